@@ -1,6 +1,7 @@
 /* Runs the program in each fixtures/rules/RULE/CASE, and compares its output with expected.txt.
  * A case named fail-* must show its rule, and one named pass-* must not. The command is a diff of
  * old.avsc and new.avsc, or a lint of new.avsc, unless a file `arguments` holds another.
+ * Only the case's own rule is selected, so that a new rule changes no other rule's output.
  * AVROLINT_BLESS=1 rewrites expected.txt. */
 #include "groups.h"
 
@@ -31,9 +32,10 @@ static const char *arguments_of(const char *folder)
     if (disk_exists(path_join(arena, folder, "arguments")))
         return text_replace(arena, read_text(path_join(arena, folder, "arguments")), "\n", "");
     bool has_old = disk_exists(path_join(arena, folder, "old.avsc"));
-    bool is_about_events = rule_of(folder)->group >= GROUP_ENVELOPE;
-    return arena_printf(arena, "%s new.avsc %s", has_old ? "diff old.avsc" : "lint",
-                        is_about_events ? "--topic acua.event.cuenta" : "--ignore envelope,topic");
+    bool is_about_events =
+        rule_of(folder)->group == GROUP_ENVELOPE || rule_of(folder)->group == GROUP_TOPIC;
+    return arena_printf(arena, "%s new.avsc%s", has_old ? "diff old.avsc" : "lint",
+                        is_about_events ? " --topic acua.event.cuenta" : "");
 }
 
 static struct run_result run_in(const char *folder)
@@ -41,7 +43,9 @@ static struct run_result run_in(const char *folder)
     const char *program = getenv("AVROLINT");
     program = disk_real_path(arena, program ? program : "build/avrolint");
     ck_assert_msg(program, "AVROLINT must name the program");
-    string_list words = text_split(arena, arena_printf(arena, " %s", arguments_of(folder)), ' ');
+    string_list words = text_split(
+        arena, arena_printf(arena, " %s --select %s", arguments_of(folder), rule_of(folder)->id),
+        ' ');
     words.items[0] = program;
     PUSH(arena, &words, NULL);
 
