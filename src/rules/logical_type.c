@@ -23,6 +23,15 @@ static const char *name_of(struct findings *findings, struct logical logical)
     return logical.type ? logical_describe(findings->scratch, logical) : "";
 }
 
+/* Stored fingerprints hash this, so it must not follow a change to the wording of messages. */
+static const char *code_of(struct findings *findings, struct logical logical)
+{
+    if (logical.type && logical.type->family == LOGICAL_DECIMAL)
+        return arena_printf(findings->scratch, "decimal(%d, %d)", (int)logical.precision,
+                            (int)logical.scale);
+    return logical.type ? logical.type->name : "";
+}
+
 /* It points at the first of the two attributes that the new type has. */
 static struct subject about_logical(struct findings *findings, struct sides sides, const char *key)
 {
@@ -32,7 +41,7 @@ static struct subject about_logical(struct findings *findings, struct sides side
         at = node_get(sides.new_type->json, "logicalType");
     subject.at = at ? at : subject.at;
     subject.detail =
-        from_to(findings, name_of(findings, sides.before), name_of(findings, sides.after));
+        from_to(findings, code_of(findings, sides.before), code_of(findings, sides.after));
     return subject;
 }
 

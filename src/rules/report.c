@@ -112,7 +112,7 @@ void report_problem(struct findings *findings, const struct schema *schema,
     const struct field *field = problem->field;
     findings->latest->path = arena_strdup(findings->arena, field_path(findings->scratch, field));
     findings->latest->identity = identity_of(field ? field->record->name.full : NULL,
-                                             field ? field->name : NULL, problem->message);
+                                             field ? field->name : NULL, problem->code);
     findings->latest->help = arena_strdup(findings->arena, problem->help);
     if (problem->earlier.end > 0)
         add_related(findings, schema->source, problem->earlier, earlier);

@@ -16,6 +16,11 @@ struct problem {
     enum problem_kind kind;
     struct span span;
     const char *message;
+
+    /* Stored fingerprints hash this, so it must never change. It starts out as the message: to
+     * reword a problem, keep the words that it is added with, and then set `message`. */
+    const char *code;
+
     const char *help;
     const char *replacement; /* for the span, where exactly one repair is right */
     struct span earlier;     /* what it clashes with; empty if nothing */

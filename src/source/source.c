@@ -10,7 +10,7 @@ struct problem *source_vadd_problem(struct source *source, enum problem_kind kin
     struct problem *problem = NEW(source->arena, struct problem);
     problem->kind = kind;
     problem->span = span;
-    problem->message = arena_vprintf(source->arena, format, arguments);
+    problem->message = problem->code = arena_vprintf(source->arena, format, arguments);
     PUSH(source->arena, &source->problems, problem);
     source->is_invalid |= kind == PROBLEM_JSON;
     return problem;
