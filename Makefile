@@ -7,7 +7,7 @@ VERSION := $(shell sed -n 's/.*AVROLINT_VERSION "\(.*\)"/\1/p' src/base/version.
 PROGRAM := $(BUILD)/avrolint
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
-ASSETS := $(sort $(wildcard src/report/*/*.html src/report/*/*.css src/report/*/*.js))
+ASSETS := $(sort $(wildcard src/catalogue/assets/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/assets.o
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 

@@ -3,8 +3,8 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "catalogue/catalogue.h"
 #include "cli/output.h"
-#include "report/catalogue/catalogue.h"
 
 /* A folder's name may have an equals sign of its own. */
 static struct environment_request request_of(struct arena *arena, const char *operand)

@@ -1,7 +1,7 @@
 #include "cli/option_table.h"
 
 #include "base/text.h"
-#include "project/topic.h"
+#include "platform/topic.h"
 
 enum {
     IN_LINTERS = IN_DIFF | IN_LINT | IN_CHECK,

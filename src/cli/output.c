@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "project/ci.h"
+#include "origin/git/ci.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/text.h"
-#include "project/ci.h"
+#include "origin/git/ci.h"
 
 #include <time.h>
 #include <unistd.h>

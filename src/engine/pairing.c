@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "project/topic.h"
+#include "platform/topic.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "project/baseline.h"
 
 #include "base/text.h"
-#include "project/branch.h"
-#include "project/ci.h"
+#include "origin/git/branch.h"
+#include "origin/git/ci.h"
 
 struct finder {
     struct project *project;

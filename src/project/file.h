@@ -2,7 +2,7 @@
 #ifndef AVROLINT_PROJECT_FILE_H
 #define AVROLINT_PROJECT_FILE_H
 
-#include "project/git.h"
+#include "origin/git/git.h"
 #include "project/sketch.h"
 #include "schema/schema.h"
 

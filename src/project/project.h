@@ -3,8 +3,8 @@
 #ifndef AVROLINT_PROJECT_PROJECT_H
 #define AVROLINT_PROJECT_PROJECT_H
 
-#include "project/accepted.h"
-#include "project/config.h"
+#include "config/accepted.h"
+#include "config/config.h"
 #include "project/file_set.h"
 
 struct project {

@@ -3,8 +3,8 @@
 #define AVROLINT_RULES_RULE_H
 
 #include "compat/change.h"
-#include "rules/report.h"
-#include "rules/wording.h"
+#include "rules/support/reporter.h"
+#include "rules/support/wording.h"
 #include "schema/default.h"
 #include "schema/describe.h"
 

@@ -1,7 +1,7 @@
 #include "schema/standalone.h"
 
 #include "base/text.h"
-#include "schema/envelope.h"
+#include "platform/envelope.h"
 
 /* A record takes three levels of JSON for one of these. */
 enum {

@@ -1,7 +1,7 @@
 /* The configuration and the accepted file. */
 #include "harness.h"
 
-#include "project/topic.h"
+#include "platform/topic.h"
 
 static void use_config(struct arena *arena, const struct config *config)
 {

@@ -4,8 +4,8 @@
 #include "base/path.h"
 
 static const char *const layers[] = {
-    "base",  "source",         "finding", "schema", "compat", "project",
-    "rules", "counterexample", "engine",  "report", "cli",
+    "base",     "source", "finding", "schema", "compat", "diff",   "counterexample", "config",
+    "platform", "origin", "project", "rules",  "engine", "report", "catalogue",      "cli",
 };
 
 /* COUNT_OF(layers) for a path in none. */

@@ -1,0 +1,81 @@
+#include "catalogue/catalogue.h"
+
+#include "catalogue/model/environment.h"
+#include "catalogue/model/promotion.h"
+#include "catalogue/model/shared.h"
+#include "catalogue/model/survey.h"
+#include "catalogue/model/topics.h"
+
+static const char *payload_name(const struct envelope *envelope)
+{
+    const field_list *fields = &envelope->record->definition->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (envelope_takes_anything(fields->items[i]))
+            return fields->items[i]->name;
+    return "payload";
+}
+
+static bool read_environments(const struct settings *settings, const request_list *requests,
+                              struct catalogue *catalogue, struct error *error)
+{
+    size_t schemas = 0;
+    for (size_t i = 0; i < requests->count; i++) {
+        struct environment *environment =
+            environment_read(settings, requests->items[i].name, requests->items[i].source, error);
+        if (!environment || !survey_entries(settings, environment, error))
+            return false;
+        PUSH(catalogue->arena, &catalogue->environments, environment);
+        schemas += environment->entries.count;
+    }
+    if (schemas > 0)
+        return true;
+    /* More likely a mistyped source than a wish to empty the published site. */
+    error_set(error, "there is no schema in `%s`%s", requests->items[0].source,
+              requests->count > 1 ? ", or in any other source" : "");
+    return FAIL_HELP(error, "a source holds *.avsc files, or a registry's replies as *.json");
+}
+
+static void collect_unlisted(struct catalogue *catalogue, struct environment *environment)
+{
+    struct arena *arena = catalogue->arena;
+    for (size_t i = 0; i < environment->entries.count; i++) {
+        struct entry *entry = environment->entries.items[i];
+        if (entry_is_listed(entry))
+            continue;
+        entry->anchor =
+            arena_printf(arena, "file-%s-%zu", environment->slug, environment->unlisted.count + 1);
+        PUSH(arena, &environment->unlisted, entry);
+    }
+    catalogue->unlisted += environment->unlisted.count;
+}
+
+static void name_pages(struct catalogue *catalogue, size_t at)
+{
+    struct arena *arena = catalogue->arena;
+    struct environment *environment = catalogue->environments.items[at];
+    if (environment->shared.count > 0)
+        environment->types_page = arena_printf(arena, "types.%s.html", environment->slug);
+    if (at + 1 < catalogue->environments.count)
+        environment->promotion_page = arena_printf(arena, "promotion.%s.%s.html", environment->slug,
+                                                   catalogue->environments.items[at + 1]->slug);
+}
+
+bool catalogue_build(const struct settings *settings, const request_list *requests,
+                     struct catalogue *catalogue, struct error *error)
+{
+    *catalogue = (struct catalogue){.arena = settings->project->arena,
+                                    .mode = settings->mode,
+                                    .payload_name = payload_name(&settings->envelope)};
+    if (!read_environments(settings, requests, catalogue, error))
+        return false;
+    topics_gather(settings, catalogue);
+    for (size_t at = 0; at < requests->count; at++) {
+        collect_unlisted(catalogue, catalogue->environments.items[at]);
+        shared_types_collect(catalogue, at);
+        name_pages(catalogue, at);
+    }
+    for (size_t at = 0; at + 1 < requests->count; at++)
+        if (!promotion_judge(settings, catalogue, at, error))
+            return false;
+    return true;
+}

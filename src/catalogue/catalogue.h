@@ -1,0 +1,26 @@
+/* The HTML catalogue. It is built in the project's arena, and then published:
+ *
+ *   environment -> survey -> topics -> promotion      fill the model
+ *   page_* -> view -> template -> site                turn it into files */
+#ifndef AVROLINT_CATALOGUE_CATALOGUE_H
+#define AVROLINT_CATALOGUE_CATALOGUE_H
+
+#include "catalogue/model/model.h"
+#include "engine/settings.h"
+
+#define CATALOGUE_INDEX "index.html"
+
+struct environment_request {
+    const char *name;
+    const char *source; /* a folder, or else a git revision */
+};
+
+typedef VECTOR(struct environment_request) request_list;
+
+/* A schema that is wrong is no failure: the catalogue says why it is not listed. */
+bool catalogue_build(const struct settings *settings, const request_list *requests,
+                     struct catalogue *catalogue, struct error *error);
+
+bool catalogue_publish(const struct catalogue *catalogue, const char *folder, struct error *error);
+
+#endif

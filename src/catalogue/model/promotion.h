@@ -1,0 +1,12 @@
+/* What promoting an environment to the next would do to each topic. */
+#ifndef AVROLINT_CATALOGUE_MODEL_PROMOTION_H
+#define AVROLINT_CATALOGUE_MODEL_PROMOTION_H
+
+#include "catalogue/model/model.h"
+#include "engine/settings.h"
+
+/* Fills in the updates and effects of the environment at that index, which is not the last. */
+bool promotion_judge(const struct settings *settings, struct catalogue *catalogue, size_t at,
+                     struct error *error);
+
+#endif

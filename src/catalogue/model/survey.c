@@ -1,0 +1,153 @@
+#include "catalogue/model/survey.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "catalogue/model/environment.h"
+#include "catalogue/model/inquiry.h"
+#include "engine/events.h"
+#include "platform/topic.h"
+
+struct surveyor {
+    const struct settings *settings;
+    struct arena *arena;
+    struct file_set *set;
+    struct inquiry inquiry;
+    struct table library_paths;
+    struct error *error;
+};
+
+static bool keeps_from_listing(const struct rule *rule)
+{
+    return rule->is_fatal || text_equal(rule->id, "namespace-topic-mismatch");
+}
+
+/* Of the files that it draws on, only what makes them unusable reflects on a schema. */
+static void take_findings(const struct surveyor *surveyor, struct entry *entry,
+                          const struct schema *schema)
+{
+    finding_list findings = inquiry_findings(&surveyor->inquiry, schema);
+    for (size_t i = 0; i < findings.count; i++) {
+        if (findings.items[i]->rule->is_fatal)
+            entry->is_usable = false;
+        if (findings.items[i]->rule->is_fatal || schema == entry->schema)
+            PUSH(surveyor->arena, &entry->reasons, findings.items[i]);
+    }
+}
+
+static void find_reasons(const struct surveyor *surveyor, struct entry *entry)
+{
+    entry->is_usable = true;
+    take_findings(surveyor, entry, entry->schema);
+    schema_list imports = schema_imports(surveyor->arena, entry->schema);
+    for (size_t i = 0; i < imports.count; i++)
+        take_findings(surveyor, entry, imports.items[i]);
+}
+
+static uint64_t digest_of(const struct entry *entry)
+{
+    if (!entry->schema)
+        return hash_text(HASH_START, entry->reasons.items[0]->message);
+    const struct source *source = entry->schema->source;
+    if (!entry->is_usable)
+        return hash_bytes(HASH_START, source->text.data, source->text.length);
+
+    struct arena scratch = {0};
+    uint64_t digest = node_digest(source->root);
+    type_list types = reachable_types(&scratch, entry->schema->root);
+    for (size_t i = 0; i < types.count; i++)
+        if (types.items[i]->schema != entry->schema)
+            digest = hash_number(digest, node_digest(types.items[i]->json));
+    arena_free(&scratch);
+    return digest;
+}
+
+/* The rules pass over keys, and over events that a topic's file only names. The pages show both. */
+static void add_other_events(struct arena *arena, struct entry *entry)
+{
+    const struct type *root = entry->schema->root;
+    for (size_t i = 0; !entry->is_key && i < root->branches.count; i++)
+        if (root->branches.items[i]->kind == TYPE_REFERENCE)
+            PUSH(arena, &entry->events, root->branches.items[i]);
+    if (entry->events.count == 0)
+        PUSH(arena, &entry->events, root);
+}
+
+static bool find_events(const struct surveyor *surveyor, struct entry *entry, bool is_declared)
+{
+    event_list events;
+    if (!events_of(surveyor->settings, surveyor->arena,
+                   (struct version){surveyor->set, entry->file}, entry->schema, &events,
+                   surveyor->error))
+        return false;
+    if (!entry->topic && table_get(&surveyor->library_paths, entry->file->path))
+        return true;
+    entry->has_events = events.count > 0;
+    for (size_t i = 0; i < events.count; i++)
+        PUSH(surveyor->arena, &entry->events, events.items[i].type);
+    if (is_declared || entry->is_key)
+        add_other_events(surveyor->arena, entry);
+    return true;
+}
+
+/* The rule speaks once a run, and here each file needs its own reason. */
+static void leave_out_without_topic(struct arena *arena, struct entry *entry)
+{
+    entry_leave_out(arena, entry, SEVERITY_WARNING, "nothing names this schema's topic",
+                    "name the file `TOPIC-value.avsc`, or set \"topics\" in " CONFIG_NAME
+                    "; if it only defines types for others, add it to \"shared\" there");
+    entry->reasons.items[entry->reasons.count - 1]->rule_id = "topic-unknown";
+}
+
+static bool find_role(const struct surveyor *surveyor, struct entry *entry)
+{
+    struct topic_clues clues = {.subject = entry->file->subject,
+                                .path = entry->file->path,
+                                .full_name = entry->schema ? entry->schema->root->name.full : NULL};
+    struct topic_source topic =
+        topic_find(surveyor->arena, &surveyor->settings->project->config, clues);
+    entry->topic = topic.name;
+    entry->is_key = topic.is_key;
+    if (!entry->is_usable)
+        return true;
+    if (!find_events(surveyor, entry, topic.is_declared))
+        return false;
+    if (entry->events.count == 0)
+        entry->topic = NULL;
+    else if (!entry->topic)
+        leave_out_without_topic(surveyor->arena, entry);
+    return true;
+}
+
+static bool survey_entry(const struct surveyor *surveyor, struct entry *entry)
+{
+    if (entry_is_listed(entry)) {
+        entry->schema = file_set_load(surveyor->set, surveyor->arena, entry->file, surveyor->error);
+        if (!entry->schema)
+            return false;
+        find_reasons(surveyor, entry);
+    }
+    entry->digest = digest_of(entry);
+    return find_role(surveyor, entry);
+}
+
+bool survey_entries(const struct settings *settings, struct environment *environment,
+                    struct error *error)
+{
+    struct arena *arena = settings->project->arena;
+    struct surveyor surveyor = {
+        .settings = settings, .arena = arena, .set = environment->set, .error = error};
+    for (size_t i = 0; i < settings->libraries.count; i++)
+        table_add(arena, &surveyor.library_paths, settings->libraries.items[i]->path);
+
+    const entry_list *entries = &environment->entries;
+    struct plan plan = {.files = environment->set};
+    for (size_t i = 0; i < entries->count; i++)
+        if (entry_is_listed(entries->items[i]))
+            PUSH(arena, &plan.jobs, (struct job){.file = entries->items[i]->file});
+    if (!inquiry_run(&surveyor.inquiry, settings, &plan, keeps_from_listing, error))
+        return false;
+    for (size_t i = 0; i < entries->count; i++)
+        if (!survey_entry(&surveyor, entries->items[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,136 @@
+#include "catalogue/model/topics.h"
+
+#include "base/text.h"
+#include "catalogue/model/environment.h"
+#include "catalogue/site.h"
+#include "platform/topic.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+struct gatherer {
+    const struct settings *settings;
+    struct catalogue *catalogue;
+    struct table topics;    /* by base name */
+    struct table tenancies; /* by a topic's whole name, so that all its files read it alike */
+};
+
+/* Where a name can be read in several ways, the namespace tells which is meant. */
+static struct tenancy read_tenancy(const struct settings *settings, const struct entry *entry)
+{
+    struct arena *arena = settings->project->arena;
+    tenancy_list readings = topic_tenancies(arena, &settings->project->config,
+                                            settings->choices.multitenant, entry->topic);
+    const char *space = entry->events.count > 0 ? entry->events.items[0]->name.space : NULL;
+    for (size_t i = 0; i < readings.count; i++)
+        if (text_equal(space, text_replace(arena, readings.items[i].base, "-", "_")))
+            return readings.items[i];
+    return readings.count > 0 ? readings.items[0] : (struct tenancy){.base = entry->topic};
+}
+
+static const struct tenancy *tenancy_of(struct gatherer *gatherer, const struct entry *entry)
+{
+    struct arena *arena = gatherer->catalogue->arena;
+    void **slot = table_slot(arena, &gatherer->tenancies, entry->topic);
+    if (!*slot) {
+        struct tenancy *tenancy = NEW(arena, struct tenancy);
+        *tenancy = read_tenancy(gatherer->settings, entry);
+        *slot = tenancy;
+    }
+    return *slot;
+}
+
+static struct topic *topic_named(struct gatherer *gatherer, const char *name)
+{
+    struct catalogue *catalogue = gatherer->catalogue;
+    struct arena *arena = catalogue->arena;
+    void **slot = table_slot(arena, &gatherer->topics, name);
+    if (!*slot) {
+        struct topic *topic = NEW(arena, struct topic);
+        *topic = (struct topic){name, site_slug(arena, name, true),
+                                NEW_ARRAY(arena, struct listing, catalogue->environments.count)};
+        PUSH(arena, &catalogue->topics, topic);
+        *slot = topic;
+    }
+    return *slot;
+}
+
+static bool earns_page(const struct entry *entry)
+{
+    return entry_is_listed(entry) && !entry->is_key;
+}
+
+static void place(struct gatherer *gatherer, size_t at, struct entry *entry)
+{
+    struct arena *arena = gatherer->catalogue->arena;
+    struct environment *environment = gatherer->catalogue->environments.items[at];
+    const struct tenancy *tenancy = tenancy_of(gatherer, entry);
+    struct topic *topic = topic_named(gatherer, tenancy->base);
+    struct listing *listing = &topic->listings[at];
+    entry->tenant = tenancy->tenant;
+    PUSH(arena, &listing->entries, entry);
+    if (listing->page)
+        return;
+    if (earns_page(entry)) {
+        listing->page = arena_printf(arena, "topic.%s.%s.html", environment->slug, topic->slug);
+        environment->listed_topics++;
+    } else if (entry_is_listed(entry)) {
+        entry_leave_out(arena, entry, SEVERITY_NOTE,
+                        "this is the key of a topic that is not listed",
+                        "add or mend the schema of the topic's events");
+    }
+}
+
+static void place_all(struct gatherer *gatherer, bool earning_pages)
+{
+    for (size_t at = 0; at < gatherer->catalogue->environments.count; at++) {
+        const entry_list *entries = &gatherer->catalogue->environments.items[at]->entries;
+        for (size_t i = 0; i < entries->count; i++)
+            if (entries->items[i]->topic && earns_page(entries->items[i]) == earning_pages)
+                place(gatherer, at, entries->items[i]);
+    }
+}
+
+/* By the alphabet, except that the higher of two versions, "v10" and "v9", comes first. */
+static int compare_file_names(const char *one, const char *other)
+{
+    for (; *one && *one == *other; one++, other++) {
+        if (*one != 'v' || !is_digit(one[1]) || !is_digit(other[1]))
+            continue;
+        int order = compare_sizes(strtoul(other + 1, NULL, 10), strtoul(one + 1, NULL, 10));
+        if (order != 0)
+            return order;
+    }
+    return strcmp(one, other);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *one = *(struct entry *const *)left;
+    const struct entry *other = *(struct entry *const *)right;
+    if (one->is_key != other->is_key)
+        return one->is_key - other->is_key;
+    return compare_file_names(one->file->name, other->file->name);
+}
+
+static int compare_topics(const void *left, const void *right)
+{
+    const char *one = (*(struct topic *const *)left)->name;
+    const char *other = (*(struct topic *const *)right)->name;
+    int order = strcasecmp(one, other);
+    return order != 0 ? order : strcmp(one, other);
+}
+
+void topics_gather(const struct settings *settings, struct catalogue *catalogue)
+{
+    /* Listed events go first: they settle how a name is read, and whether a key has a page. */
+    struct gatherer gatherer = {.settings = settings, .catalogue = catalogue};
+    place_all(&gatherer, true);
+    catalogue->listed_topics = catalogue->topics.count;
+    place_all(&gatherer, false);
+
+    SORT(&catalogue->topics, compare_topics);
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        for (size_t at = 0; at < catalogue->environments.count; at++)
+            SORT(&catalogue->topics.items[i]->listings[at].entries, compare_entries);
+}

@@ -1,0 +1,10 @@
+/* Sorts the entries of all environments into topics, a multitenant one under its base name. */
+#ifndef AVROLINT_CATALOGUE_MODEL_TOPICS_H
+#define AVROLINT_CATALOGUE_MODEL_TOPICS_H
+
+#include "catalogue/model/model.h"
+#include "engine/settings.h"
+
+void topics_gather(const struct settings *settings, struct catalogue *catalogue);
+
+#endif

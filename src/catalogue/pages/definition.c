@@ -1,0 +1,159 @@
+#include "catalogue/pages/definition.h"
+
+#include "base/text.h"
+#include "catalogue/model/shared.h"
+#include "catalogue/pages/parts.h"
+
+/* A type that every topic uses would otherwise put every topic on every page. */
+enum {
+    MOST_OTHER_TOPICS = 6
+};
+
+static void note_user(struct arena *arena, struct table *users, const struct field *field,
+                      const struct type *type)
+{
+    type = type_resolve(type);
+    for (size_t i = 0; i < type->branches.count; i++)
+        note_user(arena, users, field, type->branches.items[i]);
+    if (type->items)
+        note_user(arena, users, field, type->items);
+    if (!type->definition)
+        return;
+    field_list *fields = TABLE_ENSURE_PAIR(arena, users, type, NULL, field_list);
+    if (fields->count == 0 || fields->items[fields->count - 1] != field)
+        PUSH(arena, fields, field);
+}
+
+struct glossary glossary_of(struct arena *arena, const struct page *page,
+                            const struct section *section)
+{
+    struct glossary glossary = {.page = page, .section = section};
+    for (size_t i = 0; i < section->types.count; i++) {
+        const field_list *fields = &section->types.items[i]->definition->fields;
+        for (size_t j = 0; j < fields->count; j++)
+            note_user(arena, &glossary.users, fields->items[j], fields->items[j]->type);
+    }
+    return glossary;
+}
+
+static struct view *add_word(struct view *view, const char *key, const char *text)
+{
+    struct view *word = view_add(view, "words");
+    view_set(word, key, text);
+    return word;
+}
+
+static void show_collection(struct view *view, const struct glossary *glossary,
+                            const struct type *type)
+{
+    bool is_ambiguous = branch_count(type->items) > 1;
+    add_word(view, "glue", type->kind == TYPE_MAP ? "map of " : "array of ");
+    if (is_ambiguous)
+        add_word(view, "glue", "(");
+    show_type(view, glossary, type->items);
+    if (is_ambiguous)
+        add_word(view, "glue", ")");
+}
+
+void show_type(struct view *view, const struct glossary *glossary, const struct type *type)
+{
+    type = type_resolve(type);
+    if (type->kind == TYPE_UNION) {
+        for (size_t i = 0; i < type->branches.count; i++) {
+            if (i > 0)
+                add_word(view, "glue", " or ");
+            show_type(view, glossary, type->branches.items[i]);
+        }
+    } else if (type->items) {
+        show_collection(view, glossary, type);
+    } else if (type->definition) {
+        view_set(add_word(view, "name", type->name.simple), "anchor",
+                 type_anchor(view->arena, glossary->section, type));
+    } else {
+        add_word(view, "primitive", kind_name(type->kind));
+    }
+    if (type->logical.type)
+        add_word(view, "logical", logical_describe(view->arena, type->logical));
+}
+
+static void show_field(struct view *view, const struct glossary *glossary,
+                       const struct field *field)
+{
+    view_set(view, "name", field->name);
+    view_set(view, "anchor", field_anchor(view->arena, glossary->section, field));
+    view_set(view, "doc", node_get_string(field->json, "doc"));
+    show_names(view, "aliases", &field->aliases);
+    show_type(view, glossary, field->type);
+    if (field->default_json) {
+        struct buffer text = {.arena = view->arena};
+        node_write(&text, field->default_json);
+        view_set(view, "default", buffer_text(&text));
+    }
+}
+
+void show_symbols(struct view *view, const struct type *type)
+{
+    const struct definition *definition = type->definition;
+    view_set_flag(view, "has_symbols", definition->symbols.count > 0);
+    for (size_t i = 0; i < definition->symbols.count; i++) {
+        const char *name = definition->symbols.items[i];
+        struct view *symbol = view_add(view, "symbols");
+        view_set(symbol, "name", name);
+        view_set_flag(symbol, "is_default",
+                      text_equal(name, node_string(definition->enum_default)));
+    }
+}
+
+static void show_users(struct view *view, const struct glossary *glossary, const struct type *type)
+{
+    const field_list *fields = table_get_pair(&glossary->users, type, NULL);
+    view_set_flag(view, "is_used", fields != NULL);
+    for (size_t i = 0; fields && i < fields->count; i++) {
+        struct view *user = view_add(view, "users");
+        view_set(user, "record", fields->items[i]->record->name.simple);
+        view_set(user, "field", fields->items[i]->name);
+        view_set(user, "anchor", field_anchor(view->arena, glossary->section, fields->items[i]));
+    }
+}
+
+static void show_sharing(struct view *view, const struct page *page, const struct type *type)
+{
+    const struct environment *environment = page->catalogue->environments.items[page->at];
+    const struct shared_type *shared = shared_type_find(view->arena, environment, type);
+    if (!shared)
+        return;
+    struct view *sharing = view_add(view, "sharing");
+    view_set(sharing, "file", type->schema->source->name);
+    view_set(sharing, "page", environment->types_page);
+    view_set(sharing, "anchor", shared->anchor);
+    size_t others = 0;
+    for (size_t i = 0; i < shared->users.count; i++) {
+        const struct topic *topic = shared->users.items[i];
+        if (topic == page->topic || ++others > MOST_OTHER_TOPICS)
+            continue;
+        struct view *user = view_add(sharing, "topics");
+        view_set(user, "name", topic->name);
+        view_set(user, "page", topic->listings[page->at].page);
+    }
+    view_set_flag(sharing, "has_others", others > 0);
+    view_set_number(sharing, "more", others > MOST_OTHER_TOPICS ? others - MOST_OTHER_TOPICS : 0);
+}
+
+void show_definition(struct view *view, const struct glossary *glossary, const struct type *type)
+{
+    const struct definition *definition = type->definition;
+    view_set(view, "kind", kind_name(type->kind));
+    view_set(view, "name", type->name.simple);
+    view_set(view, "namespace", type->name.space);
+    view_set(view, "anchor", type_anchor(view->arena, glossary->section, type));
+    view_set(view, "doc", type_doc(type));
+    view_set_count(view, "size", (size_t)definition->size, "byte");
+    for (size_t i = 0; i < definition->aliases.count; i++)
+        view_set(view_add(view, "aliases"), "name", definition->aliases.items[i].full);
+    view_set_flag(view, "has_fields", definition->fields.count > 0);
+    for (size_t i = 0; i < definition->fields.count; i++)
+        show_field(view_add(view, "fields"), glossary, definition->fields.items[i]);
+    show_symbols(view, type);
+    show_users(view, glossary, type);
+    show_sharing(view, glossary->page, type);
+}

@@ -1,0 +1,27 @@
+/* Types as a topic's page shows them, linked to one another. */
+#ifndef AVROLINT_CATALOGUE_PAGES_DEFINITION_H
+#define AVROLINT_CATALOGUE_PAGES_DEFINITION_H
+
+#include "catalogue/pages/pages.h"
+#include "catalogue/pages/section.h"
+
+/* The named types of one section. */
+struct glossary {
+    const struct page *page;
+    const struct section *section;
+    struct table users; /* by type: the fields that hold it, as a field_list */
+};
+
+struct glossary glossary_of(struct arena *arena, const struct page *page,
+                            const struct section *section);
+
+/* For type.html: a type where it is used. */
+void show_type(struct view *view, const struct glossary *glossary, const struct type *type);
+
+/* For definition.html: a record, an enum or a fixed. */
+void show_definition(struct view *view, const struct glossary *glossary, const struct type *type);
+
+/* An enum's "symbols". */
+void show_symbols(struct view *view, const struct type *type);
+
+#endif

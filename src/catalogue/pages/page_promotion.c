@@ -1,0 +1,82 @@
+/* What would happen if one environment's schemas replaced the next one's. */
+#include "catalogue/pages/parts.h"
+
+static void show_delta(struct view *view, const struct delta *delta)
+{
+    static const char *const verbs[] = {
+        [DELTA_ADDED] = "added", [DELTA_REMOVED] = "removed", [DELTA_CHANGED] = "changed"};
+    view_set(view, "verb", verbs[delta->kind]);
+    view_set(view, "aspect", delta->aspect);
+    view_set(view, "subject", delta->subject);
+    view_set(view, "before", delta->before);
+    view_set(view, "after", delta->after);
+}
+
+static void show_update(struct view *view, const struct update *update)
+{
+    show_names(view, "files", &update->files);
+    view_set_flag(view, "is_added", !update->before);
+    view_set_flag(view, "is_removed", !update->after);
+    view_set_flag(view, "has_deltas", update->deltas.count > 0);
+    view_set_flag(view, "is_rearranged",
+                  update->effect == EFFECT_CHANGED && update->deltas.count == 0);
+    for (size_t i = 0; i < update->deltas.count; i++)
+        show_delta(view_add(view, "deltas"), &update->deltas.items[i]);
+    show_findings(view, &update->findings);
+    if (update->after && update->after->is_usable)
+        view_set(view, "unlisted", update->after->anchor);
+    if (update->after && update->before && !update->before->is_usable)
+        view_set(view, "replaces_unusable", update->before->anchor);
+}
+
+static void show_changed_topic(struct view *view, const struct page *page)
+{
+    const struct listing *listing = &page->topic->listings[page->at];
+    view_set(view, "name", page->topic->name);
+    view_set(view, "slug", page->topic->slug);
+    show_effect(view, listing->effect);
+    for (size_t at = page->at; at <= page->at + 1; at++)
+        show_listing(view_add(view, "sides"), &(struct page){page->catalogue, at, page->topic});
+    for (size_t i = 0; i < listing->updates.count; i++)
+        show_update(view_add(view, "updates"), listing->updates.items[i]);
+}
+
+static void show_topics_with(struct view *view, const struct page *page, enum effect effect)
+{
+    const struct catalogue *catalogue = page->catalogue;
+    struct view *tally = view_add(view, "tallies");
+    show_effect(tally, effect);
+    view_set_number(tally, "count", catalogue->environments.items[page->at]->effects[effect]);
+    if (effect == EFFECT_NONE)
+        return;
+    struct view *group = view_add(view, "groups");
+    show_effect(group, effect);
+    view_set_flag(tally, "has_group", true);
+    for (size_t i = 0; i < catalogue->topics.count; i++) {
+        const struct topic *topic = catalogue->topics.items[i];
+        if (topic->listings[page->at].effect == effect)
+            show_changed_topic(view_add(group, "topics"),
+                               &(struct page){catalogue, page->at, topic});
+    }
+}
+
+void show_promotion(struct view *view, const struct page *page)
+{
+    const struct environment *from = page->catalogue->environments.items[page->at];
+    const struct environment *to = page->catalogue->environments.items[page->at + 1];
+    view_set(view, "title", arena_printf(view->arena, "From %s to %s", from->name, to->name));
+    view_set(view, "from", from->name);
+    view_set(view, "from_slug", from->slug);
+    view_set(view, "from_origin", from->origin);
+    view_set(view, "to", to->name);
+    view_set(view, "to_origin", to->origin);
+    view_set_count(view, "uncompared", from->uncompared, "schema");
+    view_set_count(view, "accepted", from->accepted, "finding");
+    if (page->catalogue->mode != BREAKS_BOTH)
+        view_set(view, "direction",
+                 direction_name(page->catalogue->mode == BREAKS_FORWARD ? FORWARD : BACKWARD));
+    show_verdict(view, from);
+    for (size_t effect = EFFECT_COUNT; effect-- > 0;)
+        if (from->effects[effect] > 0)
+            show_topics_with(view, page, (enum effect)effect);
+}

@@ -1,0 +1,20 @@
+/* What Jenkins, GitHub Actions, GitLab CI and pre-commit say in the environment. */
+#ifndef AVROLINT_ORIGIN_GIT_CI_H
+#define AVROLINT_ORIGIN_GIT_CI_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* NULL if it is unset or empty. */
+const char *ci_variable(const char *name);
+
+bool ci_is_running(void);
+
+/* The branch that a pull request is to be merged into, or NULL. */
+const char *ci_target_branch(void);
+
+/* The commit that this branch was last built at, or NULL. */
+const char *ci_previous_commit(struct arena *arena);
+
+#endif

@@ -1,0 +1,142 @@
+#include "platform/topic.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+static bool is_version_or_age(const char *part)
+{
+    return text_equal(part, "old") || text_equal(part, "new") ||
+           (*part == 'v' && part[1] && !part[1 + strspn(part + 1, "0123456789")]);
+}
+
+/* A file's or folder's name without ".avsc", ".vN", ".old" and ".new". */
+static const char *stem_of(struct arena *arena, const char *path)
+{
+    char *stem = arena_strdup(arena, path_name(path));
+    for (char *dot;
+         (dot = strrchr(stem, '.')) && (text_equal(dot, ".avsc") || is_version_or_age(dot + 1));)
+        *dot = '\0';
+    return stem;
+}
+
+static bool reads_like_topic(const char *name, const char *full_name)
+{
+    size_t parts = 0;
+    for (const char *at = name; *at; at++) {
+        bool starts_part = at == name || at[-1] == '.';
+        if (starts_part ? !is_letter(*at)
+                        : !is_letter(*at) && !is_digit(*at) && !is_one_of(*at, "._-"))
+            return false;
+        parts += starts_part;
+    }
+    return parts >= 3 && !text_ends_with(name, ".") && !text_equal(name, full_name);
+}
+
+/* A registry names a subject TOPIC-value, TOPIC-FULLNAME or FULLNAME. */
+static const char *topic_of_subject(struct arena *arena, const char *subject, const char *full_name)
+{
+    const char *topic = text_without_suffix(arena, subject, "-value");
+    if (!topic && full_name)
+        topic = text_without_suffix(arena, subject, arena_printf(arena, "-%s", full_name));
+    return topic || !reads_like_topic(subject, full_name) ? topic : subject;
+}
+
+static const char *match_template(struct arena *arena, const char *template, const char *path)
+{
+    const char *mark = strstr(template, TOPIC_MARK);
+    const char *before = arena_copy(arena, template, (size_t)(mark - template));
+    char *head = arena_strdup(arena, path);
+    for (size_t start = 0; path[start]; head[start] = path[start], start++) {
+        head[start] = '\0';
+        if (!glob_matches(before, head))
+            continue;
+        for (size_t length = strcspn(path + start, "/"); length > 0; length--)
+            if (glob_covers(mark + strlen(TOPIC_MARK), path + start + length))
+                return arena_copy(arena, path + start, length);
+    }
+    return NULL;
+}
+
+static const char *topic_by_template(struct arena *arena, const struct config *config,
+                                     const char *path)
+{
+    for (size_t i = 0; i < config->topic_paths.count; i++) {
+        const char *match = match_template(arena, config->topic_paths.items[i], path);
+        if (!match)
+            continue;
+        const char *stem = stem_of(arena, match);
+        const char *topic = text_without_suffix(arena, stem, "-value");
+        return topic ? topic : stem;
+    }
+    return NULL;
+}
+
+struct topic_source topic_find(struct arena *arena, const struct config *config,
+                               struct topic_clues clues)
+{
+    const char *stem = stem_of(arena, clues.path);
+    const char *folder = stem_of(arena, path_folder(arena, clues.path));
+    const char *by_suffix = text_without_suffix(arena, stem, "-value");
+    const char *key_of = text_without_suffix(arena, clues.subject ? clues.subject : stem, "-key");
+    if (key_of || text_ends_with(stem, "-key"))
+        return (struct topic_source){.name = key_of, .is_key = true};
+
+    const struct topic_source candidates[] = {
+        {clues.option, "--topic", true, false},
+        {clues.subject ? topic_of_subject(arena, clues.subject, clues.full_name) : NULL,
+         "the registry's subject", true, false},
+        {table_get(&config->topic_files, clues.path), "\"topics.files\" in " CONFIG_NAME, true,
+         false},
+        {topic_by_template(arena, config, clues.path), "\"topics.paths\" in " CONFIG_NAME,
+         by_suffix != NULL, false},
+        {by_suffix, "the file's name", true, false},
+        {reads_like_topic(stem, clues.full_name) ? stem : NULL, "the file's name", false, false},
+        {reads_like_topic(folder, clues.full_name) ? folder : NULL, "the folder's name", false,
+         false},
+    };
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (candidates[i].name && *candidates[i].name)
+            return candidates[i];
+    return (struct topic_source){0};
+}
+
+static void try_tenant(struct arena *arena, const char *pattern, const char *tenant,
+                       const char *topic, tenancy_list *readings)
+{
+    const char *spelled = text_replace(arena, pattern, "{tenant}", tenant);
+    const char *mark = strstr(spelled, "{base}");
+    size_t before = mark ? (size_t)(mark - spelled) : 0;
+    if (!mark || strncmp(topic, spelled, before) != 0)
+        return;
+    const char *base = text_without_suffix(arena, topic + before, mark + strlen("{base}"));
+    if (base && *base)
+        PUSH(arena, readings, (struct tenancy){base, tenant});
+}
+
+/* Only the pattern's fixed text lies between the tenant and its end of the topic. */
+static void try_any_tenant(struct arena *arena, const char *pattern, const char *topic,
+                           tenancy_list *readings)
+{
+    const char *mark = strstr(pattern, "{tenant}");
+    bool comes_first = mark < strstr(pattern, "{base}");
+    size_t margin = comes_first ? (size_t)(mark - pattern) : strlen(mark) - strlen("{tenant}");
+    for (size_t length = 1; margin + length < strlen(topic); length++) {
+        const char *start = comes_first ? topic + margin : topic + strlen(topic) - margin - length;
+        if (memchr(start, '.', length))
+            return;
+        try_tenant(arena, pattern, arena_copy(arena, start, length), topic, readings);
+    }
+}
+
+tenancy_list topic_tenancies(struct arena *arena, const struct config *config, const char *pattern,
+                             const char *topic)
+{
+    tenancy_list readings = {0};
+    if (pattern)
+        try_any_tenant(arena, pattern, topic, &readings);
+    for (size_t i = 0; !pattern && i < config->multitenant.count; i++)
+        for (size_t j = 0; j < config->tenants.count; j++)
+            try_tenant(arena, config->multitenant.items[i], config->tenants.items[j], topic,
+                       &readings);
+    return readings;
+}

@@ -1,0 +1,36 @@
+/* Which topic a schema is published to. Results belong to the arena. */
+#ifndef AVROLINT_PLATFORM_TOPIC_H
+#define AVROLINT_PLATFORM_TOPIC_H
+
+#include "config/config.h"
+#include "config/topic_pattern.h"
+
+/* What is known about a schema, in falling order of authority. Any but the path may be NULL. */
+struct topic_clues {
+    const char *option;
+    const char *subject;
+    const char *path;
+    const char *full_name;
+};
+
+struct topic_source {
+    const char *name;   /* NULL if nothing tells */
+    const char *origin; /* "--topic", "the file's name", ... */
+    bool is_declared;   /* said of this very schema, which is therefore an event's */
+    bool is_key;
+};
+
+struct topic_source topic_find(struct arena *arena, const struct config *config,
+                               struct topic_clues clues);
+
+/* One reading of a topic's name as a tenant's. */
+struct tenancy {
+    const char *base, *tenant;
+};
+typedef VECTOR(struct tenancy) tenancy_list;
+
+/* The readings under `pattern`, or else under the configured patterns and tenants. */
+tenancy_list topic_tenancies(struct arena *arena, const struct config *config, const char *pattern,
+                             const char *topic);
+
+#endif

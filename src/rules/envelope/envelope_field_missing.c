@@ -1,0 +1,119 @@
+#include "rules/rule.h"
+
+#include "base/spelling.h"
+#include "base/text.h"
+#include "rules/support/envelope_walk.h"
+#include "rules/support/event_type.h"
+#include "schema/default.h"
+#include "schema/standalone.h"
+#include "source/layout.h"
+
+enum {
+    MOST_FIELDS_SEARCHED = 200
+};
+
+static const struct field *near_miss(const struct envelope_slot *slot)
+{
+    const field_list *fields = &slot->record->definition->fields;
+    struct suggestion suggestion = {.word = slot->wanted->name};
+    for (size_t i = 0; i < fields->count && i < MOST_FIELDS_SEARCHED; i++)
+        if (!record_field(slot->wanted->record, fields->items[i]->name))
+            suggestion_offer(&suggestion, fields->items[i]->name);
+    return suggestion.best ? record_field(slot->record, suggestion.best) : NULL;
+}
+
+/* The field as JSON. Its type gets the event's name in front where its own could be taken. */
+static const char *definition_of(struct findings *findings, const struct envelope_slot *slot)
+{
+    struct arena *arena = findings->scratch;
+    struct buffer text = {.arena = arena};
+    if (!field_write_standalone(&text, slot->wanted))
+        return NULL;
+    const struct type *type = type_resolve(slot->wanted->type);
+    const struct schema *schema = slot->record->schema;
+    if (!type->definition ||
+        (branch_count(schema->root) == 1 &&
+         !table_get(&schema->by_name,
+                    name_qualify(arena, type->name.simple, slot->record->name.space).full)))
+        return buffer_text(&text);
+    return text_replace(arena, buffer_text(&text),
+                        arena_printf(arena, "\"name\": \"%s\"", type->name.simple),
+                        arena_printf(arena, "\"name\": \"%s%s\"", slot->event->type->name.simple,
+                                     type->name.simple));
+}
+
+/* After the envelope's previous field, so that the fields end up in the envelope's order. */
+static void insert(struct findings *findings, const struct envelope_slot *slot,
+                   const char *definition)
+{
+    const struct node *previous = NULL;
+    for (size_t i = 0; i < slot->wanted->position; i++) {
+        const struct field *earlier =
+            record_field(slot->record, slot->wanted->record->definition->fields.items[i]->name);
+        previous = earlier ? earlier->json : previous;
+    }
+    struct error unused;
+    const struct source *parsed =
+        source_parse(findings->scratch, "", "", bytes_of(definition), &unused);
+    const struct source *source = slot->record->schema->source;
+    const struct node *fields = node_get(slot->record->json, "fields");
+    struct editor editor = start_fix(findings, source);
+    if (parsed && parsed->root)
+        edit_add_child(&editor, fields, previous, NULL,
+                       layout_as_item(source, fields, parsed->root));
+}
+
+static void suggest_field(struct findings *findings, const struct envelope_slot *slot)
+{
+    const char *definition = definition_of(findings, slot);
+    /* Only the author knows the event's data and its types. */
+    if (envelope_takes_anything(slot->wanted) || !definition) {
+        set_help(findings, "add {\"name\": \"%s\", \"type\": …}, with the event's own data",
+                 slot->wanted->name);
+        return;
+    }
+    set_help(findings, "add %s", definition);
+    if (!slot->event->is_new && !slot->wanted->default_json)
+        add_note(findings, "in a schema that is already in use, it also needs a default");
+    if (slot->event->is_new && !is_event_type(slot->wanted) &&
+        !text_equal(slot->wanted->name, "payload") &&
+        slot->record->schema == slot->event->type->schema)
+        insert(findings, slot, definition);
+}
+
+static void check_slot(struct findings *findings, const struct envelope_slot *slot)
+{
+    if (slot->field || slot->record->definition->is_damaged)
+        return;
+    report_slot(findings, slot, "the envelope field `%s` is missing", slot->path);
+    const struct field *similar = near_miss(slot);
+    if (!similar) {
+        suggest_field(findings, slot);
+        return;
+    }
+    add_related(findings, similar->record->schema->source, similar->name_json->span,
+                "this is nearly it");
+    set_help(findings, "rename `%s` to `%s`: names must match exactly, case too",
+             clip(findings, similar->name), slot->wanted->name);
+}
+
+static void check(struct findings *findings, const struct event *event)
+{
+    walk_envelope(findings, event, check_slot);
+}
+
+const struct rule rule_envelope_field_missing = {
+    .id = "envelope-field-missing",
+    .group = GROUP_ENVELOPE,
+    .severity = SEVERITY_ERROR,
+    .summary = "An event must have every field of the envelope.",
+    .explanation = "Consumers and tools rely on the same fields in every event. Unless the "
+                   "configuration names another envelope, they are id (with eventId, parentId, "
+                   "correlationId and parentCorrelationIds), created, eventType and payload. Their "
+                   "order, extra fields and the names of their types make no difference.",
+    .example = "{\"type\": \"record\", \"name\": \"Cuenta\", \"fields\": [{\"name\": \"payload\", "
+               "\"type\": \"string\"}]}",
+    .remedy = "Add the field. In a schema with no old version, --fix adds all but payload and "
+              "eventType. List a file that is no event under \"shared\".",
+    .on_event = check,
+};

@@ -1,0 +1,52 @@
+#include "rules/rule.h"
+
+#include "rules/support/envelope_walk.h"
+#include "rules/support/event_type.h"
+
+/* One of the kind that the field has now, since changing to that breaks no reader. */
+static const struct type *closest_allowed(const struct envelope *envelope,
+                                          const struct envelope_slot *slot)
+{
+    const type_list *others = table_get_pair(&envelope->alternatives, slot->wanted, NULL);
+    for (size_t i = 0; others && i < others->count; i++)
+        if (type_is(slot->field->type, type_resolve(others->items[i])->kind))
+            return type_resolve(others->items[i]);
+    return type_resolve(slot->wanted->type);
+}
+
+static void check_slot(struct findings *findings, const struct envelope_slot *slot)
+{
+    if (!slot->field || is_event_type(slot->wanted) ||
+        envelope_allows(findings->envelope, slot->wanted, slot->field->type))
+        return;
+    report_slot(findings, slot, "the envelope field `%s` is %s, but must be %s", slot->path,
+                describe(findings, slot->field->type),
+                envelope_describe(findings->scratch, findings->envelope, slot->wanted));
+    set_help(findings, "write \"type\": %s",
+             type_sketch(findings->scratch, closest_allowed(findings->envelope, slot)));
+}
+
+static void check(struct findings *findings, const struct event *event)
+{
+    if (event->type->kind == TYPE_RECORD) {
+        walk_envelope(findings, event, check_slot);
+        return;
+    }
+    report_event(findings, event, about_use(findings, event->type),
+                 "an event must be a record, not %s", with_article(findings, event->type));
+    set_help(findings, "wrap it in the envelope; or, if it is a key, name the file TOPIC-key.avsc");
+}
+
+const struct rule rule_envelope_field_type = {
+    .id = "envelope-field-type",
+    .group = GROUP_ENVELOPE,
+    .severity = SEVERITY_ERROR,
+    .summary = "An envelope field must have the envelope's type.",
+    .explanation =
+        "In the built-in envelope, id is a record; eventId a string; parentId null or a string; "
+        "correlationId a string, with or without null; parentCorrelationIds null or an array of "
+        "strings; created a string or a timestamp; and payload anything.",
+    .example = "{\"name\": \"id\", \"type\": \"string\"}",
+    .remedy = "Give the field the type that the help names.",
+    .on_event = check,
+};

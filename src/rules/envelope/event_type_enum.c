@@ -1,0 +1,74 @@
+#include "rules/rule.h"
+
+#include "rules/support/envelope_walk.h"
+#include "rules/support/event_type.h"
+
+static void check_is_enum(struct findings *findings, const struct envelope_slot *slot)
+{
+    if (!slot->field || !is_event_type(slot->wanted) ||
+        envelope_allows(findings->envelope, slot->wanted, slot->field->type))
+        return;
+    const struct type *only = only_non_null_branch(slot->field->type);
+    report_slot(findings, slot, "`%s` is %s, but must be an enum", slot->path,
+                with_article(findings, slot->field->type));
+    if (only && type_is(only, TYPE_ENUM)) {
+        add_note(findings, "every event has a type, so it cannot be null");
+        set_help(findings, "take it out of the union: \"type\": %s",
+                 type_sketch(findings->scratch, only));
+    } else {
+        add_note(findings, "nothing stops a producer from sending a misspelled type");
+        set_help(findings,
+                 "write \"type\": {\"type\": \"enum\", \"name\": \"EventType\", \"symbols\": "
+                 "[\"UNKNOWN\", \"ADDED\", …], \"default\": \"UNKNOWN\"}");
+    }
+}
+
+static void check_has_default(struct findings *findings, const struct envelope_slot *slot)
+{
+    const struct type *type =
+        slot->field && is_event_type(slot->wanted) ? type_held(slot->field, TYPE_ENUM) : NULL;
+    if (!type || type->definition->enum_default || null_branch(slot->field->type))
+        return;
+    report_slot(findings, slot, "the enum of `%s` has no default", slot->path);
+    add_note(findings, "the next event type will break every consumer that has not upgraded");
+    set_help(findings, "add %s\"default\": \"UNKNOWN\" to the enum%s",
+             enum_symbol(type, "UNKNOWN") ? "" : "the symbol \"UNKNOWN\" and ",
+             enum_symbol(type, "UNKNOWN") ? ""
+                                          : "; that is free only until the schema is released");
+}
+
+static void check_enum(struct findings *findings, const struct event *event)
+{
+    walk_envelope(findings, event, check_is_enum);
+}
+
+static void check_default(struct findings *findings, const struct event *event)
+{
+    walk_envelope(findings, event, check_has_default);
+}
+
+const struct rule rule_event_type_not_enum = {
+    .id = "event-type-not-enum",
+    .group = GROUP_ENVELOPE,
+    .severity = SEVERITY_ERROR,
+    .summary = "eventType must be an enum.",
+    .explanation = "A string invites typos, and tells consumers nothing about the types that "
+                   "exist. An enum that may be null does not count: every event has a type.",
+    .example = "{\"name\": \"eventType\", \"type\": \"string\"}",
+    .remedy = "Make it an enum with an UNKNOWN default. In a released schema that is itself a "
+              "break, to be agreed with the consumers and accepted.",
+    .on_event = check_enum,
+};
+
+const struct rule rule_event_type_no_default = {
+    .id = "event-type-no-default",
+    .group = GROUP_ENVELOPE,
+    .severity = SEVERITY_NOTE,
+    .summary = "The enum of eventType should have a default.",
+    .explanation = "Without one, each new event type breaks the consumers that have not upgraded. "
+                   "Add it from the start: later, the symbol UNKNOWN is itself a new symbol.",
+    .example =
+        "{\"type\": \"enum\", \"name\": \"EventType\", \"symbols\": [\"ADDED\", \"DELETED\"]}",
+    .remedy = "Add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\" before the first release.",
+    .on_event = check_default,
+};

@@ -1,0 +1,104 @@
+#include "rules/rule.h"
+
+#include "base/spelling.h"
+#include "base/text.h"
+#include "rules/support/event_type.h"
+
+static struct subject about_symbols(struct findings *findings, const struct change *change)
+{
+    struct subject subject = about_type(findings, change->new_type);
+    subject.detail = symbols_detail(findings, &change->symbols);
+    return subject;
+}
+
+static void check_added(struct findings *findings, const struct change *change)
+{
+    if (change->kind != CHANGE_SYMBOLS_ADDED)
+        return;
+    const struct type *type = change->new_type;
+    struct subject subject = about_symbols(findings, change);
+    subject.at = enum_symbol(type, change->symbols.items[0]);
+    report_change(
+        findings, change, subject, "enum `%s` gained %s, and had no default to fall back on",
+        clip(findings, type->name.simple), text_enumerate(findings->scratch, &change->symbols));
+    add_note(findings,
+             "consumers that have not upgraded fail on the first event with a new symbol");
+    if (change->old_type->parent && change->old_type->parent->default_json)
+        add_note(findings, "the field's default does not help: only the enum's own does");
+    if (!type->definition->enum_default && change->symbols.count == 1 &&
+        is_placeholder_symbol(change->symbols.items[0]))
+        set_help(findings, "also make it the enum's \"default\", upgrade every consumer, and "
+                           "accept this once; from then on, new symbols are safe");
+    else if (type->definition->enum_default)
+        set_help(findings,
+                 "the new default protects later symbols only: upgrade every consumer before a "
+                 "producer sends these, and accept this once");
+    else
+        set_help(
+            findings,
+            "first add only %s\"default\": \"UNKNOWN\" to the enum, upgrade every consumer, and "
+            "accept that once; from then on, new symbols are safe",
+            enum_symbol(change->old_type, "UNKNOWN") ? "" : "the symbol \"UNKNOWN\" and ");
+}
+
+/* A new symbol in the same position, or of much the same spelling. */
+static const char *likely_successor(const struct change *change)
+{
+    const string_list *before = &change->old_type->definition->symbols;
+    const string_list *after = &change->new_type->definition->symbols;
+    const char *gone = change->symbols.items[0];
+    for (size_t i = 0; change->symbols.count == 1 && i < after->count; i++) {
+        bool is_in_its_place = before->count == after->count && before->items[i] == gone;
+        if (!enum_symbol(change->old_type, after->items[i]) &&
+            (is_in_its_place || is_near_miss(after->items[i], gone)))
+            return after->items[i];
+    }
+    return NULL;
+}
+
+static void check_removed(struct findings *findings, const struct change *change)
+{
+    if (change->kind != CHANGE_SYMBOLS_REMOVED)
+        return;
+    const char *symbols = text_enumerate(findings->scratch, &change->symbols);
+    const char *successor = likely_successor(change);
+    report_change(findings, change, about_symbols(findings, change),
+                  "enum `%s` lost %s, and has no default to fall back on",
+                  clip(findings, change->new_type->name.simple), symbols);
+    add_old_place(findings, change->old_type->schema,
+                  enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
+    add_note(findings, "consumers that upgrade fail on the events in the topic that have %s",
+             change->symbols.count == 1 ? "it" : "one of them");
+    if (successor)
+        add_note(findings, "it looks like a rename to `%s`, but a symbol can have no alias",
+                 clip(findings, successor));
+    set_help(findings, "keep %s in the enum; producers can simply stop sending %s", symbols,
+             change->symbols.count == 1 ? "it" : "them");
+}
+
+const struct rule rule_enum_symbol_added = {
+    .id = "enum-symbol-added",
+    .group = GROUP_EVOLUTION,
+    .severity = SEVERITY_ERROR,
+    .summary = "A symbol may be added only to an enum that had a default.",
+    .explanation = "A consumer that has not upgraded fails on a symbol that it does not know, "
+                   "unless its enum has a default. The default of the field does not count.",
+    .example = "- \"symbols\": [\"ADDED\"]\n"
+               "+ \"symbols\": [\"ADDED\", \"DELETED\"]",
+    .remedy = "Add \"UNKNOWN\" and make it the enum's \"default\". Upgrade every consumer, and "
+              "accept that one break. Later symbols are then safe.",
+    .on_change = check_added,
+};
+
+const struct rule rule_enum_symbol_removed = {
+    .id = "enum-symbol-removed",
+    .group = GROUP_EVOLUTION,
+    .severity = SEVERITY_ERROR,
+    .summary = "A symbol may be removed only from an enum that has a default.",
+    .explanation =
+        "A consumer that upgrades fails on the events in the topic that hold the symbol.",
+    .example = "- \"symbols\": [\"ADDED\", \"DELETED\"]\n"
+               "+ \"symbols\": [\"ADDED\"]",
+    .remedy = "Keep the symbol, and stop sending it.",
+    .on_change = check_removed,
+};

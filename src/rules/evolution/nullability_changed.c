@@ -1,0 +1,41 @@
+#include "rules/rule.h"
+
+#include "rules/support/union_change.h"
+
+static void check(struct findings *findings, const struct change *change)
+{
+    if (!changes_nullability(change))
+        return;
+    bool is_nullable = change->kind == CHANGE_BRANCH_ADDED;
+    struct subject subject = about_use(findings, change->new_type);
+    subject.detail = is_nullable ? "null added" : "null removed";
+    report_change(findings, change, subject, "%s can %s be null",
+                  use_label(findings, change->new_type), is_nullable ? "now" : "no longer");
+    add_old_type(findings, change);
+    if (is_nullable) {
+        add_note(findings, "consumers that have not upgraded fail on the first null");
+        set_help(findings,
+                 "keep %s, and add a new optional field; or upgrade every consumer before a "
+                 "producer sends null",
+                 type_sketch(findings->scratch, change->old_type));
+    } else {
+        add_note(findings, "consumers that upgrade fail on the nulls already in the topic");
+        set_help(findings, "keep %s, and let the producers ensure that a value is there",
+                 type_sketch(findings->scratch, change->old_type));
+    }
+}
+
+const struct rule rule_nullability_changed = {
+    .id = "nullability-changed",
+    .group = GROUP_EVOLUTION,
+    .severity = SEVERITY_ERROR,
+    .summary = "A type must not gain or lose its null branch.",
+    .explanation =
+        "A reader whose type has no null branch fails on a null, whether or not the field has a "
+        "default. Gaining the branch breaks old consumers; losing it breaks new ones.",
+    .example = "- {\"name\": \"iban\", \"type\": \"string\"}\n"
+               "+ {\"name\": \"iban\", \"type\": [\"null\", \"string\"], \"default\": null}",
+    .remedy = "Keep the type, and add a new field if you need another. Or upgrade every consumer "
+              "before any producer, and accept the break.",
+    .on_change = check,
+};

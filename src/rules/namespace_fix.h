@@ -1,9 +1,0 @@
-/* The fix that moves an event, and the types that inherit its namespace, to another namespace. */
-#ifndef AVROLINT_RULES_NAMESPACE_FIX_H
-#define AVROLINT_RULES_NAMESPACE_FIX_H
-
-#include "rules/report.h"
-
-void fix_namespace(struct findings *findings, const struct type *event, const char *space);
-
-#endif

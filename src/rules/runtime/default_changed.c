@@ -1,0 +1,112 @@
+#include "rules/rule.h"
+
+#include "rules/support/event_type.h"
+#include "schema/default.h"
+#include "schema/equal.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_FIELDS_COMPARED = 200
+};
+
+/* Other rules speak of a default that became flawed, and mending one is no change to warn of. */
+static bool are_both_sound(const struct field *before, const struct field *after)
+{
+    enum default_flaw flaw = default_judge(before, before->default_json).flaw;
+    return default_works(flaw) && flaw == default_judge(after, after->default_json).flaw;
+}
+
+/* Whether two spellings give one value: a number in quotes, or a record's default spelled out. */
+static bool read_the_same(const struct type *type, const struct node *before,
+                          const struct node *after)
+{
+    type = type_resolve(type);
+    if ((type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE) && before->text && after->text)
+        return strtod(before->text, NULL) == strtod(after->text, NULL);
+    if (type->kind != TYPE_RECORD || before->text || after->text ||
+        type->definition->fields.count > MOST_FIELDS_COMPARED)
+        return node_digest(before) == node_digest(after);
+    for (size_t i = 0; i < type->definition->fields.count; i++) {
+        const struct field *field = type->definition->fields.items[i];
+        const struct node *one = node_get(before, field->name);
+        const struct node *other = node_get(after, field->name);
+        const struct node *given = one ? one : other;
+        if (one && other ? !read_the_same(field->type, one, other)
+                         : given && field->default_json &&
+                               node_digest(given) != node_digest(field->default_json))
+            return false;
+    }
+    return true;
+}
+
+static void report_values(struct findings *findings, const struct change *change,
+                          struct subject subject, const struct node *before, const char *name)
+{
+    const char *old_value = node_preview(findings->scratch, before);
+    const char *new_value = node_preview(findings->scratch, subject.at);
+    subject.detail = fingerprint_text(findings->scratch, node_digest(subject.at));
+    report_harmless_change(findings, change, subject, "the default of `%s` changed from %s to %s",
+                           name, old_value, new_value);
+    add_old_place(findings, change->old_type->schema, before, "the old default");
+    add_note(findings, "%s reads as %s or as %s, depending on the consumer's version",
+             change->new_field ? "an event that lacks the field" : "an unknown symbol", old_value,
+             new_value);
+    set_help(findings,
+             "keep \"default\": %s; a default is what readers assume, not what producers send",
+             old_value);
+}
+
+static void check_field(struct findings *findings, const struct change *change)
+{
+    const struct field *before = change->old_field;
+    const struct field *after = change->new_field;
+    /* If the old value does not fit the new type, the change of type is the finding. */
+    if (!after->default_json || !are_both_sound(before, after) ||
+        read_the_same(after->type, before->default_json, after->default_json) ||
+        (!types_alike(before->type, after->type) &&
+         default_is_rejected(default_judge(after, before->default_json).flaw)))
+        return;
+    struct subject subject = about_field(findings, after);
+    subject.at = after->default_json;
+    report_values(findings, change, subject, before->default_json, label(findings, after));
+}
+
+static bool has_sound_default(const struct type *type)
+{
+    return type->definition->enum_default &&
+           enum_symbol(type, type->definition->enum_default->text);
+}
+
+static void check_enum(struct findings *findings, const struct change *change)
+{
+    if (!has_sound_default(change->old_type) || !has_sound_default(change->new_type) ||
+        makes_real_event_type_default(change) || mends_event_type_default(change))
+        return;
+    struct subject subject = about_type(findings, change->new_type);
+    subject.at = change->new_type->definition->enum_default;
+    report_values(findings, change, subject, change->old_type->definition->enum_default,
+                  clip(findings, change->new_type->name.simple));
+}
+
+static void check(struct findings *findings, const struct change *change)
+{
+    if (change->kind == CHANGE_FIELD_DEFAULT)
+        check_field(findings, change);
+    else if (change->kind == CHANGE_ENUM_DEFAULT)
+        check_enum(findings, change);
+}
+
+const struct rule rule_default_changed = {
+    .id = "default-changed",
+    .group = GROUP_RUNTIME,
+    .severity = SEVERITY_WARNING,
+    .summary = "A default should keep its value.",
+    .explanation = "A default is not stored in an event: the reader supplies it. Changing it "
+                   "changes how the events from before the field existed read. Mending a default "
+                   "that avrolint complains of is not reported.",
+    .example = "- {\"name\": \"tariff\", \"type\": \"string\", \"default\": \"base\"}\n"
+               "+ {\"name\": \"tariff\", \"type\": \"string\", \"default\": \"plus\"}",
+    .remedy = "Keep the default, and let the producers send the new value.",
+    .on_change = check,
+};

@@ -1,0 +1,176 @@
+#include "rules/rule.h"
+
+#include "base/text.h"
+#include "rules/support/sample.h"
+#include "schema/attribute.h"
+
+struct sides {
+    const struct type *old_type, *new_type;
+    struct logical before, after;
+};
+
+static struct sides sides_of(const struct change *change)
+{
+    if (change->kind != CHANGE_LOGICAL_TYPE)
+        return (struct sides){0};
+    const struct type *old_type = type_resolve(change->old_type);
+    const struct type *new_type = type_resolve(change->new_type);
+    return (struct sides){old_type, new_type, old_type->logical, new_type->logical};
+}
+
+static const char *name_of(struct findings *findings, struct logical logical)
+{
+    return logical.type ? logical_describe(findings->scratch, logical) : "";
+}
+
+/* Stored fingerprints hash this, so it must not follow a change to the wording of messages. */
+static const char *code_of(struct findings *findings, struct logical logical)
+{
+    if (logical.type && logical.type->family == LOGICAL_DECIMAL)
+        return arena_printf(findings->scratch, "decimal(%d, %d)", (int)logical.precision,
+                            (int)logical.scale);
+    return logical.type ? logical.type->name : "";
+}
+
+/* It points at the first of the two attributes that the new type has. */
+static struct subject about_logical(struct findings *findings, struct sides sides, const char *key)
+{
+    struct subject subject = about_use(findings, sides.new_type);
+    const struct node *at = node_get(sides.new_type->json, key);
+    if (!at)
+        at = node_get(sides.new_type->json, "logicalType");
+    subject.at = at ? at : subject.at;
+    subject.detail =
+        from_to(findings, code_of(findings, sides.before), code_of(findings, sides.after));
+    return subject;
+}
+
+static void check_changed(struct findings *findings, const struct change *change)
+{
+    struct sides sides = sides_of(change);
+    if (!sides.before.type || !sides.after.type || logical_same_meaning(sides.before, sides.after))
+        return;
+    bool is_scale = sides.before.type == sides.after.type;
+    report_change(findings, change,
+                  about_logical(findings, sides, is_scale ? "scale" : "logicalType"),
+                  "%s changed from %s to %s", use_label(findings, sides.new_type),
+                  name_of(findings, sides.before), name_of(findings, sides.after));
+    add_old_type(findings, change);
+    if (change->directions & BREAKS_BACKWARD)
+        add_note(findings, "for consumers that upgrade, an old %s",
+                 sample_misreading(findings->scratch, sides.before, sides.after));
+    if (change->directions & BREAKS_FORWARD)
+        add_note(findings, "for consumers that have not upgraded, a new %s",
+                 sample_misreading(findings->scratch, sides.after, sides.before));
+    set_help(findings, "Avro converts nothing: keep %s, and add a new optional field for %s",
+             name_of(findings, sides.before), name_of(findings, sides.after));
+}
+
+static void check_added(struct findings *findings, const struct change *change)
+{
+    struct sides sides = sides_of(change);
+    if (sides.before.type || !sides.after.type || logical_was_intended(sides.old_type, sides.after))
+        return;
+    report_change(findings, change, about_logical(findings, sides, "logicalType"), "%s is now a %s",
+                  use_label(findings, sides.new_type), name_of(findings, sides.after));
+    findings->latest->breaks &= BREAKS_BACKWARD;
+    add_note(findings, "consumers that upgrade get the class %s instead of a plain %s: %s",
+             sides.after.type->java_class, kind_name(sides.old_type->kind),
+             sample_misfit(findings->scratch, sides.new_type));
+    set_help(findings, "make sure that every value already in the topic is a %s",
+             name_of(findings, sides.after));
+}
+
+static void check_removed(struct findings *findings, const struct change *change)
+{
+    struct sides sides = sides_of(change);
+    if (!sides.before.type || sides.after.type)
+        return;
+    report_change(findings, change, about_logical(findings, sides, "logicalType"),
+                  "%s is no longer a %s", use_label(findings, sides.new_type),
+                  name_of(findings, sides.before));
+    findings->latest->breaks &= BREAKS_FORWARD;
+    add_old_type(findings, change);
+    add_note(findings, "consumers that upgrade get %s",
+             sample_bare(findings->scratch, sides.before));
+    set_help(findings, "keep %s", type_sketch(findings->scratch, sides.old_type));
+}
+
+static void check_precision(struct findings *findings, const struct change *change)
+{
+    struct sides sides = sides_of(change);
+    if (!sides.before.type || !logical_same_meaning(sides.before, sides.after))
+        return;
+    bool is_narrowed = sides.after.precision < sides.before.precision;
+    report_change(findings, change, about_logical(findings, sides, "precision"),
+                  "the precision of %s went from %d to %d digits",
+                  use_label(findings, sides.new_type), (int)sides.before.precision,
+                  (int)sides.after.precision);
+    findings->latest->breaks &= is_narrowed ? BREAKS_BACKWARD : BREAKS_FORWARD;
+    add_note(findings, "consumers that %s still read %s %s, but fail when they write it again",
+             is_narrowed ? "upgrade" : "have not upgraded", is_narrowed ? "an old" : "a new",
+             sample_too_precise(findings->scratch, is_narrowed ? sides.after : sides.before));
+    if (is_narrowed)
+        set_help(findings, "keep \"precision\": %d, unless no value in the topic is that long",
+                 (int)sides.before.precision);
+    else
+        set_help(findings, "upgrade the consumers before a producer sends more than %d digits",
+                 (int)sides.before.precision);
+}
+
+const struct rule rule_logical_type_changed = {
+    .id = "logical-type-changed",
+    .group = GROUP_RUNTIME,
+    .severity = SEVERITY_ERROR,
+    .summary = "Stored values must keep their meaning.",
+    .explanation = "A registry looks only at the type that carries a logical type, and the decoder "
+                   "takes the stored number in the reader's unit or scale. So 18.50 reads as "
+                   "0.1850, and a time in 2024 as one in 1970, with no error anywhere.",
+    .example = "- {\"type\": \"long\", \"logicalType\": \"timestamp-millis\"}\n"
+               "+ {\"type\": \"long\", \"logicalType\": \"timestamp-micros\"}",
+    .remedy = "Keep the field, and add a new optional one.",
+    .on_change = check_changed,
+};
+
+const struct rule rule_logical_type_added = {
+    .id = "logical-type-added",
+    .group = GROUP_RUNTIME,
+    .severity = SEVERITY_WARNING,
+    .summary = "Old values may not fit a new logical type.",
+    .explanation = "Nothing ever checked that the values in the topic are of that kind, and "
+                   "consumers that upgrade get another class. Moving a misplaced \"logicalType\" "
+                   "to where Avro sees it is not reported.",
+    .example = "- \"type\": \"string\"\n"
+               "+ \"type\": {\"type\": \"string\", \"logicalType\": \"uuid\"}",
+    .remedy = "Check the values in the topic, and tell the consumers.",
+    .in_any_mode = true,
+    .on_change = check_added,
+};
+
+const struct rule rule_logical_type_removed = {
+    .id = "logical-type-removed",
+    .group = GROUP_RUNTIME,
+    .severity = SEVERITY_WARNING,
+    .summary = "Consumers lose the meaning of a value.",
+    .explanation = "Consumers that upgrade get a bare number, string or bytes. Producers may then "
+                   "send values that the others cannot convert.",
+    .example = "- \"type\": {\"type\": \"int\", \"logicalType\": \"date\"}\n"
+               "+ \"type\": \"int\"",
+    .remedy = "Keep the logical type.",
+    .in_any_mode = true,
+    .on_change = check_removed,
+};
+
+const struct rule rule_decimal_precision_changed = {
+    .id = "decimal-precision-changed",
+    .group = GROUP_RUNTIME,
+    .severity = SEVERITY_WARNING,
+    .summary = "A decimal may outgrow the smaller precision.",
+    .explanation =
+        "Java reads a longer number intact, but refuses to write it with the smaller precision, so "
+        "a consumer that passes events on fails. A database column may cut it.",
+    .example = "- \"precision\": 9, \"scale\": 2\n"
+               "+ \"precision\": 5, \"scale\": 2",
+    .remedy = "Never lower a precision. Before raising one, upgrade the consumers.",
+    .on_change = check_precision,
+};

@@ -1,0 +1,40 @@
+#include "rules/rule.h"
+
+#include "rules/support/default_advice.h"
+#include "rules/support/sample.h"
+
+static void check(struct findings *findings, const struct field *field,
+                  struct default_verdict verdict)
+{
+    if (verdict.flaw == DEFAULT_QUOTED_NULL) {
+        report_default(findings, field, verdict, "is the text \"null\", not null");
+        add_note(findings, "events that lack the field read as those four letters");
+        if (is_quoted_null(field))
+            suggest_bare_null(findings, field);
+        else
+            set_help(findings, "for no value, the type needs a \"null\" branch, and the default is "
+                               "null without quotes");
+    } else if (verdict.flaw == DEFAULT_DECIMAL_AS_TEXT) {
+        const char *number =
+            sample_decimal_of(findings->scratch, verdict.value, verdict.type->logical);
+        const char *zero = default_example(findings->scratch, verdict.type);
+        report_default(findings, field, verdict, "is read as raw bytes, not as digits or base64");
+        if (number)
+            add_note(findings, "events that lack the field read as %s", number);
+        set_help(findings, "write the unscaled number's bytes, big-endian: zero is %s",
+                 zero ? zero : "all \\u0000");
+    }
+}
+
+const struct rule rule_suspicious_default = {
+    .id = "suspicious-default",
+    .group = GROUP_SCHEMA,
+    .severity = SEVERITY_WARNING,
+    .summary = "A default should mean what it seems to.",
+    .explanation =
+        "\"null\" in quotes is a text of four letters. The default of a decimal is the bytes of "
+        "its unscaled value, one character for each, so \"0\" is 48 and \"AA==\" is 1094794557.",
+    .example = "{\"name\": \"allergy\", \"type\": [\"null\", \"string\"], \"default\": \"null\"}",
+    .remedy = "Write null without quotes, which --fix does. Write a zero decimal as \"\\u0000\".",
+    .on_default = check,
+};

@@ -1,0 +1,25 @@
+#include "rules/rule.h"
+
+#include "rules/support/default_advice.h"
+
+static void check(struct findings *findings, const struct field *field,
+                  struct default_verdict verdict)
+{
+    if (verdict.flaw != DEFAULT_LATER_BRANCH)
+        return;
+    report_default(findings, field, verdict, "does not fit the union's first branch");
+    add_note(findings, "Avro before 1.12 rejects this schema");
+    suggest_branch_first(findings, field, verdict);
+}
+
+const struct rule rule_union_default_not_first = {
+    .id = "union-default-not-first",
+    .group = GROUP_SCHEMA,
+    .severity = SEVERITY_WARNING,
+    .summary = "A union's default should fit its first branch.",
+    .explanation = "Avro 1.12 accepts a default that fits any branch. Earlier versions, which some "
+                   "consumers may still run, accept only the first.",
+    .example = "{\"name\": \"note\", \"type\": [\"string\", \"null\"], \"default\": null}",
+    .remedy = "Put that branch first, which breaks nobody. --fix does it for a null default.",
+    .on_default = check,
+};

@@ -1,0 +1,79 @@
+/* How a rule makes a finding: it reports one, and then adds to the latest. Text is copied. */
+#ifndef AVROLINT_RULES_SUPPORT_REPORTER_H
+#define AVROLINT_RULES_SUPPORT_REPORTER_H
+
+#include "compat/change.h"
+#include "platform/envelope.h"
+
+struct event;
+
+struct findings {
+    struct arena *arena;   /* the run's, for what a finding keeps */
+    struct arena *scratch; /* for what a rule needs on the way */
+    finding_list *list;
+    const struct rule *rule;
+    struct finding *latest;
+    unsigned mode; /* the directions that are protected */
+    const struct envelope *envelope;
+    bool in_event; /* the schema being examined is an event's */
+};
+
+/* What a finding is about. The owner, member and detail make up its identity, which users store:
+ * what a rule puts there must never change. */
+struct subject {
+    const struct schema *schema;
+    const struct node *at; /* NULL for the start of the file */
+    const char *path;
+    const char *owner, *member, *detail;
+};
+
+struct subject about_field(struct findings *findings, const struct field *field);
+
+/* A field that the record does not have. */
+struct subject about_member(struct findings *findings, const struct type *record, const char *name);
+
+/* A named type's definition. */
+struct subject about_type(struct findings *findings, const struct type *type);
+struct subject about_namespace(struct findings *findings, const struct type *type);
+
+/* A type where it is written: that is its field, if it has one. */
+struct subject about_use(struct findings *findings, const struct type *type);
+
+/* What to underline for a type: a definition's name, or else all of it. */
+const struct node *type_node(const struct type *type);
+
+PRINTF_LIKE(3, 4)
+void report(struct findings *findings, struct subject subject, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void report_at(struct findings *findings, struct place place, const char *format, ...);
+
+/* `earlier` labels the place that the problem clashes with. */
+void report_problem(struct findings *findings, const struct schema *schema,
+                    const struct problem *problem, const char *earlier);
+
+PRINTF_LIKE(4, 5)
+void report_event(struct findings *findings, const struct event *event, struct subject subject,
+                  const char *format, ...);
+
+/* The finding breaks the change's directions; a harmless one breaks none. */
+PRINTF_LIKE(4, 5)
+void report_change(struct findings *findings, const struct change *change, struct subject subject,
+                   const char *format, ...);
+PRINTF_LIKE(4, 5)
+void report_harmless_change(struct findings *findings, const struct change *change,
+                            struct subject subject, const char *format, ...);
+
+PRINTF_LIKE(2, 3) void add_note(struct findings *findings, const char *format, ...);
+PRINTF_LIKE(2, 3) void set_help(struct findings *findings, const char *format, ...);
+void note_who_breaks(struct findings *findings);
+
+void add_related(struct findings *findings, const struct source *source, struct span span,
+                 const char *message);
+void add_old_place(struct findings *findings, const struct schema *schema, const struct node *at,
+                   const char *message);
+void add_old_type(struct findings *findings, const struct change *change);
+
+/* The editor's edits become the finding's fix, if the finding stands in that source. */
+struct editor start_fix(struct findings *findings, const struct source *source);
+
+#endif

@@ -1,0 +1,78 @@
+#include "rules/support/wording.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "schema/describe.h"
+
+const char *clip(struct findings *findings, const char *name)
+{
+    return text_clip(findings->scratch, name);
+}
+
+const char *label(struct findings *findings, const struct field *field)
+{
+    return field_label(findings->scratch, field);
+}
+
+/* The outermost array or map, within `outer`, that the type is written in. */
+static const struct type *collection_around(const struct type *outer, const struct type *type)
+{
+    for (size_t i = 0; i < branch_count(outer); i++) {
+        const struct type *branch = branch_at(outer, i);
+        if (branch->items && branch != type && branch->json->span.start < type->json->span.start &&
+            type->json->span.end < branch->json->span.end)
+            return branch;
+    }
+    return NULL;
+}
+
+const char *use_label(struct findings *findings, const struct type *type)
+{
+    enum {
+        MOST_BRANCHES_SEARCHED = 64
+    };
+    if (!type->parent)
+        return "the schema";
+    const struct type *outer = type->parent->type;
+    const struct type *collection = type->json && branch_count(outer) <= MOST_BRANCHES_SEARCHED
+                                        ? collection_around(outer, type)
+                                        : NULL;
+    return arena_printf(findings->scratch, "%s`%s`",
+                        !collection                      ? ""
+                        : collection->kind == TYPE_ARRAY ? "an item of "
+                                                         : "a value of ",
+                        label(findings, type->parent));
+}
+
+const char *describe(struct findings *findings, const struct type *type)
+{
+    return type_describe(findings->scratch, type);
+}
+
+const char *with_article(struct findings *findings, const struct type *type)
+{
+    const char *words = describe(findings, type);
+    if (type_is(type, TYPE_UNION) || type_is(type, TYPE_NULL) || type_is(type, TYPE_BYTES))
+        return words;
+    return arena_printf(findings->scratch, "%s %s", is_one_of(*words, "aeiou") ? "an" : "a", words);
+}
+
+const char *who_reads(unsigned directions)
+{
+    return directions == BREAKS_BACKWARD  ? "consumers that upgrade"
+           : directions == BREAKS_FORWARD ? "consumers that have not upgraded"
+                                          : "consumers of either version";
+}
+
+const char *from_to(struct findings *findings, const char *before, const char *after)
+{
+    return arena_printf(findings->scratch, "%s %s", before, after);
+}
+
+const char *symbols_detail(struct findings *findings, const string_list *symbols)
+{
+    uint64_t sum = 0; /* The order of the symbols must not matter. */
+    for (size_t i = 0; i < symbols->count; i++)
+        sum += hash_text(HASH_START, symbols->items[i]);
+    return fingerprint_text(findings->scratch, sum);
+}

@@ -1,0 +1,27 @@
+/* Phrases that several rules use. They belong to the scratch arena. */
+#ifndef AVROLINT_RULES_SUPPORT_WORDING_H
+#define AVROLINT_RULES_SUPPORT_WORDING_H
+
+#include "rules/support/reporter.h"
+
+/* A name from a schema, which may be of any length, made fit for a message. */
+const char *clip(struct findings *findings, const char *name);
+
+const char *label(struct findings *findings, const struct field *field);
+
+/* "`payload.amount`", "each item of `tags`", "the schema". */
+const char *use_label(struct findings *findings, const struct type *type);
+
+const char *describe(struct findings *findings, const struct type *type);
+
+/* "an int", "null or a string". */
+const char *with_article(struct findings *findings, const struct type *type);
+
+/* The consumers that a set of directions concerns. */
+const char *who_reads(unsigned directions);
+
+/* Details for a finding's identity. */
+const char *from_to(struct findings *findings, const char *before, const char *after);
+const char *symbols_detail(struct findings *findings, const string_list *symbols);
+
+#endif

@@ -1,0 +1,94 @@
+#include "rules/rule.h"
+
+#include "base/spelling.h"
+#include "base/text.h"
+#include "rules/support/event_type.h"
+
+static bool is_life_cycle_word(const char *word)
+{
+    static const char *const words[] = {"added",   "created", "updated", "modified",
+                                        "changed", "deleted", "removed"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (is_same_word(word, words[i]))
+            return true;
+    return false;
+}
+
+/* How many real event types the enum has, and whether the word is one. */
+static size_t count_types(const struct type *type, const char *word, bool *has_word)
+{
+    size_t count = 0;
+    for (size_t i = 0; type && i < type->definition->symbols.count; i++) {
+        const char *symbol = type->definition->symbols.items[i];
+        if (!is_placeholder_symbol(symbol)) {
+            count++;
+            *has_word |= is_same_word(symbol, word);
+        }
+    }
+    return count;
+}
+
+static const char *sibling_by_type(const struct event *event, const struct type *type,
+                                   const char *own)
+{
+    for (size_t i = 0; i < event->siblings.count; i++) {
+        const char *ending = text_after_last(event->siblings.items[i], '.');
+        bool is_type = is_life_cycle_word(ending);
+        count_types(type, ending, &is_type);
+        if (is_type && !text_equal(ending, own))
+            return event->siblings.items[i];
+    }
+    return NULL;
+}
+
+bool is_named_after_event_type(const struct event *event)
+{
+    if (!event->topic || !strchr(event->bases.items[0], '.') || event->type->kind != TYPE_RECORD)
+        return false;
+    const char *ending = text_after_last(event->bases.items[0], '.');
+    bool is_type = is_life_cycle_word(ending);
+    count_types(event_types_of(event->type), ending, &is_type);
+    return is_type;
+}
+
+static void check(struct findings *findings, const struct event *event)
+{
+    if (!is_named_after_event_type(event))
+        return;
+    const char *base = event->bases.items[0];
+    const char *ending = text_after_last(base, '.');
+    bool is_type = false;
+    size_t count = count_types(event_types_of(event->type), ending, &is_type);
+    const char *sibling = sibling_by_type(event, event_types_of(event->type), ending);
+    if (!sibling && !(is_type && count == 1))
+        return;
+
+    struct subject subject = about_namespace(findings, event->type);
+    if (sibling)
+        report_event(findings, event, subject, "the topics `%s` and `%s` differ only by event type",
+                     base, sibling);
+    else
+        report_event(findings, event, subject, "the topic `%s` is named after its only event type",
+                     base);
+    add_note(findings, "Kafka keeps no order between topics, so a consumer can see a deletion "
+                       "before the addition");
+    set_help(findings,
+             "publish all events of the entity to `%.*s`, and tell them apart by `" EVENT_TYPE_FIELD
+             "`",
+             (int)(ending - 1 - base), base);
+}
+
+const struct rule rule_topic_per_event_type = {
+    .id = "topic-per-event-type",
+    .group = GROUP_TOPIC,
+    .severity = SEVERITY_WARNING,
+    .summary = "All events of one entity should go to one topic.",
+    .explanation = "Kafka keeps order only within a topic, so events that are spread over several "
+                   "can overtake each other. This is reported if a topic's last part is its only "
+                   "event type, or if two topics differ only in a last part that is an event type "
+                   "or a word such as created or deleted.",
+    .example = "acua.event.cuenta.added-value.avsc\n"
+               "acua.event.cuenta.deleted-value.avsc",
+    .remedy = "Use one topic, and tell the events apart by eventType.",
+    .on_event = check,
+};
