@@ -34,11 +34,11 @@ void change_set_fields(const struct walk *walk, struct change *change, const str
     change->new_field = walk->direction == BACKWARD ? reader : writer;
 }
 
-struct change *walk_record(struct walk *walk, const struct change *change, const void *subject)
+struct change *walk_record(struct walk *walk, const struct change *change, const void *detail)
 {
     struct comparison *comparison = walk->comparison;
     bool is_per_file = change->kind == CHANGE_NAMESPACE;
-    const char *key = arena_printf(walk->arena, "%d %p %p %p %p", (int)change->kind, subject,
+    const char *key = arena_printf(walk->arena, "%d %p %p %p %p", (int)change->kind, detail,
                                    is_per_file ? NULL : (const void *)change->old_type,
                                    is_per_file ? NULL : (const void *)change->new_type,
                                    is_per_file ? NULL : (const void *)change->anchor);

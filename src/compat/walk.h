@@ -29,9 +29,9 @@ struct change change_at(const struct walk *walk, const struct visit *visit, enum
 void change_set_fields(const struct walk *walk, struct change *change, const struct field *reader,
                        const struct field *writer);
 
-/* Merges it with the same change met before, which is returned in its place. `subject` tells apart
+/* Merges it with the same change met before, which is returned in its place. `detail` tells apart
  * the changes of one kind between the same types. */
-struct change *walk_record(struct walk *walk, const struct change *change, const void *subject);
+struct change *walk_record(struct walk *walk, const struct change *change, const void *detail);
 
 void compare_unions(struct walk *walk, const struct visit *visit);
 void compare_records(struct walk *walk, const struct visit *visit);

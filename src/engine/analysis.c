@@ -5,7 +5,7 @@
 static bool report_deleted(struct examiner *examiner, const struct file *file)
 {
     struct old_version old = {.schema =
-                                  file_parse(examiner->findings.scratch, file, examiner->error),
+                                  file_parse(examiner->reporter.scratch, file, examiner->error),
                               .is_deleted = true};
     if (old.schema)
         RUN_RULES(examiner, on_old_version, &old);
@@ -63,7 +63,7 @@ bool analyse(const struct settings *settings, const struct plan *plan, struct ar
         .proves = proves,
         .notices = &analysis->notices,
         .error = error,
-        .findings = {.arena = arena,
+        .reporter = {.arena = arena,
                      .scratch = &scratch,
                      .list = &analysis->findings,
                      .mode = settings->mode,

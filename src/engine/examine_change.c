@@ -52,8 +52,8 @@ static bool report_flaw(struct examiner *examiner, const struct old_version *old
     }
     struct position at = source_position(source, old->flaw->span.start);
     if (old->is_partly_read) {
-        PUSH(examiner->findings.arena, examiner->notices,
-             arena_printf(examiner->findings.arena,
+        PUSH(examiner->reporter.arena, examiner->notices,
+             arena_printf(examiner->reporter.arena,
                           "%s:%u:%u: %s, so that part of the old schema was not compared",
                           source->name, at.line, at.column, old->flaw->message));
         return true;
@@ -80,7 +80,7 @@ static void add_proofs(struct examiner *examiner, struct prover *prover,
     if (finding->rule->severity != SEVERITY_ERROR ||
         !settings->is_selected[rule_index(finding->rule)])
         return;
-    struct arena *arena = examiner->findings.arena;
+    struct arena *arena = examiner->reporter.arena;
     for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
         if (finding->breaks & settings->mode & 1U << direction)
             PUSH(arena, &finding->counterexamples, prove(prover, arena, change, direction));
@@ -91,7 +91,7 @@ static bool extends_library(const struct examiner *examiner, const struct change
 {
     const struct schema *schema = change->new_type->schema;
     return change->kind == CHANGE_BRANCH_ADDED && change->new_type == schema->root &&
-           !examiner->findings.in_event &&
+           !examiner->reporter.in_event &&
            globs_cover(&examiner->settings->project->config.shared, schema->source->path);
 }
 
@@ -99,7 +99,7 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
 {
     struct prover prover = {.comparison = comparison};
     struct table digests = {0};
-    finding_list *list = examiner->findings.list;
+    finding_list *list = examiner->reporter.list;
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const struct change *change = comparison->changes.items[i];
         size_t start = list->count;
@@ -117,7 +117,7 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
 bool examine_change(struct examiner *examiner, const struct schema *schema, struct version old,
                     const struct schema **old_schema)
 {
-    struct arena *scratch = examiner->findings.scratch;
+    struct arena *scratch = examiner->reporter.scratch;
     struct old_version version = {
         .schema = file_set_load(old.set, scratch, old.file, examiner->error), .successor = schema};
     if (!version.schema)

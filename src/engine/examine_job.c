@@ -10,14 +10,14 @@ enum {
 
 static size_t finding_count(const struct examiner *examiner)
 {
-    return examiner->findings.list->count;
+    return examiner->reporter.list->count;
 }
 
 /* Keeps, of the findings from `start` on, those that pass the test. */
 static void keep_only(struct examiner *examiner, size_t start,
                       bool (*keeps)(const struct finding *))
 {
-    finding_list *list = examiner->findings.list;
+    finding_list *list = examiner->reporter.list;
     size_t kept = start;
     for (size_t i = start; i < list->count; i++)
         if (keeps(list->items[i]))
@@ -81,13 +81,13 @@ static void examine_imports(struct examiner *examiner, const struct schema *sche
     for (;; schema = pending.items[--pending.count]) {
         for (size_t i = 0; i < schema->foreign.count; i++) {
             const struct type *target = schema->foreign.items[i]->target;
-            if (!target || !table_add(examiner->findings.arena, &examiner->vetted,
+            if (!target || !table_add(examiner->reporter.arena, &examiner->vetted,
                                       target->schema->source->path))
                 continue;
             size_t start = finding_count(examiner);
             examine_text(examiner, target->schema);
             keep_only(examiner, start, is_fatal);
-            PUSH(examiner->findings.scratch, &pending, target->schema);
+            PUSH(examiner->reporter.scratch, &pending, target->schema);
         }
         if (pending.count == 0)
             return;
@@ -100,7 +100,7 @@ static string_list siblings_of(struct examiner *examiner, const struct event *ev
     if (!examiner->knows_families)
         examiner->families = topic_families(examiner->settings, examiner->plan->files);
     examiner->knows_families = true;
-    return topic_siblings(examiner->findings.scratch, &examiner->families, event->bases.items[0]);
+    return topic_siblings(examiner->reporter.scratch, &examiner->families, event->bases.items[0]);
 }
 
 static void run_event_rules(struct examiner *examiner, const event_list *events, bool is_new)
@@ -118,24 +118,24 @@ static void run_event_rules(struct examiner *examiner, const event_list *events,
 static bool mark_inherited(struct examiner *examiner, size_t start, struct version old,
                            const struct schema *old_schema)
 {
-    struct findings present = examiner->findings;
+    struct reporter present = examiner->reporter;
     event_list events;
     if (!events_of(examiner->settings, present.scratch, old, old_schema, &events, examiner->error))
         return false;
     finding_list past = {0};
-    examiner->findings.arena = present.scratch;
-    examiner->findings.list = &past;
+    examiner->reporter.arena = present.scratch;
+    examiner->reporter.list = &past;
     run_event_rules(examiner, &events, false);
-    examiner->findings = present;
+    examiner->reporter = present;
 
-    struct table grievances = {0};
+    struct table old_faults = {0};
     for (size_t i = 0; i < past.count; i++)
-        table_add(present.scratch, &grievances,
-                  fingerprint_text(present.scratch, past.items[i]->grievance));
+        table_add(present.scratch, &old_faults,
+                  fingerprint_text(present.scratch, past.items[i]->fault));
     for (size_t i = start; i < present.list->count; i++) {
         struct finding *finding = present.list->items[i];
         finding->is_inherited =
-            table_get(&grievances, fingerprint_text(present.scratch, finding->grievance)) != NULL;
+            table_get(&old_faults, fingerprint_text(present.scratch, finding->fault)) != NULL;
     }
     return true;
 }
@@ -144,17 +144,17 @@ static void count_unknown_topic(struct examiner *examiner, const struct event *e
 {
     if (event->topic || examiner->run.without_topic++ > 0)
         return;
-    struct subject subject = about_namespace(&examiner->findings, event->type);
+    struct focus focus = about_namespace(&examiner->reporter, event->type);
     examiner->run.first_without_topic =
-        place_in(examiner->findings.arena, subject.schema->source, subject.at->span);
+        place_in(examiner->reporter.arena, focus.schema->source, focus.at->span);
 }
 
 /* For an old version that is not the one that the summary leads a reader to expect. */
 static void name_old_version(struct examiner *examiner, size_t start, const struct file *old)
 {
-    struct arena *arena = examiner->findings.arena;
+    struct arena *arena = examiner->reporter.arena;
     for (size_t i = start; i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->findings.list->items[i];
+        struct finding *finding = examiner->reporter.list->items[i];
         if (finding->related.count == 0)
             PUSH(arena, &finding->notes, arena_printf(arena, "compared with %s", old->name));
     }
@@ -212,15 +212,15 @@ static bool examine_versions(struct examiner *examiner, const struct job *job,
 static void name_user(struct examiner *examiner, size_t start, const struct file *file)
 {
     for (size_t i = start; i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->findings.list->items[i];
+        struct finding *finding = examiner->reporter.list->items[i];
         if (!text_equal(finding->place.path, file->path))
-            PUSH(examiner->findings.arena, &finding->used_by, file->name);
+            PUSH(examiner->reporter.arena, &finding->used_by, file->name);
     }
 }
 
 bool examine_job(struct examiner *examiner, const struct job *job)
 {
-    struct arena *scratch = examiner->findings.scratch;
+    struct arena *scratch = examiner->reporter.scratch;
     struct version version = {examiner->plan->files, job->file};
     const struct schema *schema = file_set_load(version.set, scratch, job->file, examiner->error);
     if (!schema)
@@ -236,7 +236,7 @@ bool examine_job(struct examiner *examiner, const struct job *job)
     event_list events;
     if (!events_of(examiner->settings, scratch, version, schema, &events, examiner->error))
         return false;
-    examiner->findings.in_event = events.count > 0;
+    examiner->reporter.in_event = events.count > 0;
     start = finding_count(examiner);
     if (!examine_versions(examiner, job, schema, &events))
         return false;

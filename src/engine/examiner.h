@@ -7,7 +7,7 @@
 struct examiner {
     const struct settings *settings;
     const struct plan *plan;
-    struct findings findings; /* its scratch arena lasts for one job */
+    struct reporter reporter; /* its scratch arena lasts for one job */
     bool proves;
     struct run run;
     struct table vetted; /* the paths of the files whose own faults are, or will be, reported */
@@ -21,9 +21,9 @@ struct examiner {
 #define RUN_RULES(examiner, hook, ...)                                                             \
     do {                                                                                           \
         for (size_t rule_number = 0; rule_number < RULE_COUNT; rule_number++) {                    \
-            const struct rule *rule = (examiner)->findings.rule = rules[rule_number];              \
+            const struct rule *rule = (examiner)->reporter.rule = rules[rule_number];              \
             if (rule->hook && (examiner)->settings->severities[rule_number] != SEVERITY_OFF)       \
-                rule->hook(&(examiner)->findings, __VA_ARGS__);                                    \
+                rule->hook(&(examiner)->reporter, __VA_ARGS__);                                    \
         }                                                                                          \
     } while (0)
 

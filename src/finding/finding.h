@@ -66,7 +66,7 @@ struct finding {
     uint64_t identity;    /* the owning type, the member and what changed */
     uint64_t fingerprint; /* that, the rule and the file */
     uint64_t old_digest;  /* for a change: which schema it was a change from; else 0 */
-    uint64_t grievance;   /* for an event's error: what makes it the same one in another version */
+    uint64_t fault;       /* for an event's error: what makes it the same one in another version */
 };
 
 typedef VECTOR(struct finding *) finding_list;

@@ -62,15 +62,15 @@ struct rule {
     bool is_fatal;    /* the file cannot be used, so it is reported whatever is selected */
     bool in_any_mode; /* it matters whichever directions are protected */
 
-    void (*on_problem)(struct findings *, const struct schema *, const struct problem *);
-    void (*on_undefined)(struct findings *, const struct undefined *);
-    void (*on_type)(struct findings *, const struct type *); /* each that is written as an object */
-    void (*on_field)(struct findings *, const struct field *);
-    void (*on_default)(struct findings *, const struct field *, struct default_verdict);
-    void (*on_event)(struct findings *, const struct event *);
-    void (*on_change)(struct findings *, const struct change *);
-    void (*on_old_version)(struct findings *, const struct old_version *);
-    void (*on_run)(struct findings *, const struct run *);
+    void (*on_problem)(struct reporter *, const struct schema *, const struct problem *);
+    void (*on_undefined)(struct reporter *, const struct undefined *);
+    void (*on_type)(struct reporter *, const struct type *); /* each that is written as an object */
+    void (*on_field)(struct reporter *, const struct field *);
+    void (*on_default)(struct reporter *, const struct field *, struct default_verdict);
+    void (*on_event)(struct reporter *, const struct event *);
+    void (*on_change)(struct reporter *, const struct change *);
+    void (*on_old_version)(struct reporter *, const struct old_version *);
+    void (*on_run)(struct reporter *, const struct run *);
 };
 
 #endif

@@ -23,9 +23,9 @@ static const struct field *near_miss(const struct envelope_slot *slot)
 }
 
 /* The field as JSON. Its type gets the event's name in front where its own could be taken. */
-static const char *definition_of(struct findings *findings, const struct envelope_slot *slot)
+static const char *definition_of(struct reporter *reporter, const struct envelope_slot *slot)
 {
-    struct arena *arena = findings->scratch;
+    struct arena *arena = reporter->scratch;
     struct buffer text = {.arena = arena};
     if (!field_write_standalone(&text, slot->wanted))
         return NULL;
@@ -43,7 +43,7 @@ static const char *definition_of(struct findings *findings, const struct envelop
 }
 
 /* After the envelope's previous field, so that the fields end up in the envelope's order. */
-static void insert(struct findings *findings, const struct envelope_slot *slot,
+static void insert(struct reporter *reporter, const struct envelope_slot *slot,
                    const char *definition)
 {
     const struct node *previous = NULL;
@@ -54,52 +54,52 @@ static void insert(struct findings *findings, const struct envelope_slot *slot,
     }
     struct error unused;
     const struct source *parsed =
-        source_parse(findings->scratch, "", "", bytes_of(definition), &unused);
+        source_parse(reporter->scratch, "", "", bytes_of(definition), &unused);
     const struct source *source = slot->record->schema->source;
     const struct node *fields = node_get(slot->record->json, "fields");
-    struct editor editor = start_fix(findings, source);
+    struct editor editor = start_fix(reporter, source);
     if (parsed && parsed->root)
         edit_add_child(&editor, fields, previous, NULL,
                        layout_as_item(source, fields, parsed->root));
 }
 
-static void suggest_field(struct findings *findings, const struct envelope_slot *slot)
+static void suggest_field(struct reporter *reporter, const struct envelope_slot *slot)
 {
-    const char *definition = definition_of(findings, slot);
+    const char *definition = definition_of(reporter, slot);
     /* Only the author knows the event's data and its types. */
     if (envelope_takes_anything(slot->wanted) || !definition) {
-        set_help(findings, "add {\"name\": \"%s\", \"type\": …}, with the event's own data",
+        set_help(reporter, "add {\"name\": \"%s\", \"type\": …}, with the event's own data",
                  slot->wanted->name);
         return;
     }
-    set_help(findings, "add %s", definition);
+    set_help(reporter, "add %s", definition);
     if (!slot->event->is_new && !slot->wanted->default_json)
-        add_note(findings, "in a schema that is already in use, it also needs a default");
+        add_note(reporter, "in a schema that is already in use, it also needs a default");
     if (slot->event->is_new && !is_event_type(slot->wanted) &&
         !text_equal(slot->wanted->name, "payload") &&
         slot->record->schema == slot->event->type->schema)
-        insert(findings, slot, definition);
+        insert(reporter, slot, definition);
 }
 
-static void check_slot(struct findings *findings, const struct envelope_slot *slot)
+static void check_slot(struct reporter *reporter, const struct envelope_slot *slot)
 {
     if (slot->field || slot->record->definition->is_damaged)
         return;
-    report_slot(findings, slot, "the envelope field `%s` is missing", slot->path);
+    report_slot(reporter, slot, "the envelope field `%s` is missing", slot->path);
     const struct field *similar = near_miss(slot);
     if (!similar) {
-        suggest_field(findings, slot);
+        suggest_field(reporter, slot);
         return;
     }
-    add_related(findings, similar->record->schema->source, similar->name_json->span,
+    add_related(reporter, similar->record->schema->source, similar->name_json->span,
                 "this is nearly it");
-    set_help(findings, "rename `%s` to `%s`: names must match exactly, case too",
-             clip(findings, similar->name), slot->wanted->name);
+    set_help(reporter, "rename `%s` to `%s`: names must match exactly, case too",
+             clip(reporter, similar->name), slot->wanted->name);
 }
 
-static void check(struct findings *findings, const struct event *event)
+static void check(struct reporter *reporter, const struct event *event)
 {
-    walk_envelope(findings, event, check_slot);
+    walk_envelope(reporter, event, check_slot);
 }
 
 const struct rule rule_envelope_field_missing = {

@@ -14,27 +14,27 @@ static const struct type *closest_allowed(const struct envelope *envelope,
     return type_resolve(slot->wanted->type);
 }
 
-static void check_slot(struct findings *findings, const struct envelope_slot *slot)
+static void check_slot(struct reporter *reporter, const struct envelope_slot *slot)
 {
     if (!slot->field || is_event_type(slot->wanted) ||
-        envelope_allows(findings->envelope, slot->wanted, slot->field->type))
+        envelope_allows(reporter->envelope, slot->wanted, slot->field->type))
         return;
-    report_slot(findings, slot, "the envelope field `%s` is %s, but must be %s", slot->path,
-                describe(findings, slot->field->type),
-                envelope_describe(findings->scratch, findings->envelope, slot->wanted));
-    set_help(findings, "write \"type\": %s",
-             type_sketch(findings->scratch, closest_allowed(findings->envelope, slot)));
+    report_slot(reporter, slot, "the envelope field `%s` is %s, but must be %s", slot->path,
+                describe(reporter, slot->field->type),
+                envelope_describe(reporter->scratch, reporter->envelope, slot->wanted));
+    set_help(reporter, "write \"type\": %s",
+             type_sketch(reporter->scratch, closest_allowed(reporter->envelope, slot)));
 }
 
-static void check(struct findings *findings, const struct event *event)
+static void check(struct reporter *reporter, const struct event *event)
 {
     if (event->type->kind == TYPE_RECORD) {
-        walk_envelope(findings, event, check_slot);
+        walk_envelope(reporter, event, check_slot);
         return;
     }
-    report_event(findings, event, about_use(findings, event->type),
-                 "an event must be a record, not %s", with_article(findings, event->type));
-    set_help(findings, "wrap it in the envelope; or, if it is a key, name the file TOPIC-key.avsc");
+    report_event(reporter, event, about_use(reporter, event->type),
+                 "an event must be a record, not %s", with_article(reporter, event->type));
+    set_help(reporter, "wrap it in the envelope; or, if it is a key, name the file TOPIC-key.avsc");
 }
 
 const struct rule rule_envelope_field_type = {

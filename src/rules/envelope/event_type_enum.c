@@ -3,48 +3,48 @@
 #include "rules/support/envelope_walk.h"
 #include "rules/support/event_type.h"
 
-static void check_is_enum(struct findings *findings, const struct envelope_slot *slot)
+static void check_is_enum(struct reporter *reporter, const struct envelope_slot *slot)
 {
     if (!slot->field || !is_event_type(slot->wanted) ||
-        envelope_allows(findings->envelope, slot->wanted, slot->field->type))
+        envelope_allows(reporter->envelope, slot->wanted, slot->field->type))
         return;
     const struct type *only = only_non_null_branch(slot->field->type);
-    report_slot(findings, slot, "`%s` is %s, but must be an enum", slot->path,
-                with_article(findings, slot->field->type));
+    report_slot(reporter, slot, "`%s` is %s, but must be an enum", slot->path,
+                with_article(reporter, slot->field->type));
     if (only && type_is(only, TYPE_ENUM)) {
-        add_note(findings, "every event has a type, so it cannot be null");
-        set_help(findings, "take it out of the union: \"type\": %s",
-                 type_sketch(findings->scratch, only));
+        add_note(reporter, "every event has a type, so it cannot be null");
+        set_help(reporter, "take it out of the union: \"type\": %s",
+                 type_sketch(reporter->scratch, only));
     } else {
-        add_note(findings, "nothing stops a producer from sending a misspelled type");
-        set_help(findings,
+        add_note(reporter, "nothing stops a producer from sending a misspelled type");
+        set_help(reporter,
                  "write \"type\": {\"type\": \"enum\", \"name\": \"EventType\", \"symbols\": "
                  "[\"UNKNOWN\", \"ADDED\", …], \"default\": \"UNKNOWN\"}");
     }
 }
 
-static void check_has_default(struct findings *findings, const struct envelope_slot *slot)
+static void check_has_default(struct reporter *reporter, const struct envelope_slot *slot)
 {
     const struct type *type =
         slot->field && is_event_type(slot->wanted) ? type_held(slot->field, TYPE_ENUM) : NULL;
     if (!type || type->definition->enum_default || null_branch(slot->field->type))
         return;
-    report_slot(findings, slot, "the enum of `%s` has no default", slot->path);
-    add_note(findings, "the next event type will break every consumer that has not upgraded");
-    set_help(findings, "add %s\"default\": \"UNKNOWN\" to the enum%s",
+    report_slot(reporter, slot, "the enum of `%s` has no default", slot->path);
+    add_note(reporter, "the next event type will break every consumer that has not upgraded");
+    set_help(reporter, "add %s\"default\": \"UNKNOWN\" to the enum%s",
              enum_symbol(type, "UNKNOWN") ? "" : "the symbol \"UNKNOWN\" and ",
              enum_symbol(type, "UNKNOWN") ? ""
                                           : "; that is free only until the schema is released");
 }
 
-static void check_enum(struct findings *findings, const struct event *event)
+static void check_enum(struct reporter *reporter, const struct event *event)
 {
-    walk_envelope(findings, event, check_is_enum);
+    walk_envelope(reporter, event, check_is_enum);
 }
 
-static void check_default(struct findings *findings, const struct event *event)
+static void check_default(struct reporter *reporter, const struct event *event)
 {
-    walk_envelope(findings, event, check_has_default);
+    walk_envelope(reporter, event, check_has_default);
 }
 
 const struct rule rule_event_type_not_enum = {

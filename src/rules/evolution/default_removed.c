@@ -3,44 +3,44 @@
 #include "schema/attribute.h"
 #include "schema/default.h"
 
-static void check_field(struct findings *findings, const struct change *change)
+static void check_field(struct reporter *reporter, const struct change *change)
 {
     const struct field *before = change->old_field;
     const struct field *after = change->new_field;
     enum default_flaw flaw = default_judge(before, before->default_json).flaw;
     if (after->default_json || stray_default(after).value || !default_works(flaw))
         return;
-    report_harmless_change(findings, change, about_field(findings, after),
-                           "field `%s` lost its default", label(findings, after));
-    add_old_place(findings, before->record->schema, before->default_json, "it was here");
-    add_note(findings,
+    report_harmless_change(reporter, change, about_field(reporter, after),
+                           "field `%s` lost its default", label(reporter, after));
+    add_old_place(reporter, before->record->schema, before->default_json, "it was here");
+    add_note(reporter,
              "nothing breaks now, but events from before the field existed no longer read");
     if (default_judge(after, before->default_json).flaw == flaw)
-        set_help(findings, "keep \"default\": %s",
-                 node_preview(findings->scratch, before->default_json));
+        set_help(reporter, "keep \"default\": %s",
+                 node_preview(reporter->scratch, before->default_json));
     else
-        set_help(findings, "give it a default of its new type");
+        set_help(reporter, "give it a default of its new type");
 }
 
-static void check_enum(struct findings *findings, const struct change *change)
+static void check_enum(struct reporter *reporter, const struct change *change)
 {
     const struct node *before = change->old_type->definition->enum_default;
     if (change->new_type->definition->enum_default || !enum_symbol(change->old_type, before->text))
         return;
-    report_harmless_change(findings, change, about_type(findings, change->new_type),
+    report_harmless_change(reporter, change, about_type(reporter, change->new_type),
                            "enum `%s` lost its default",
-                           clip(findings, change->new_type->name.simple));
-    add_old_place(findings, change->old_type->schema, before, "it was here");
-    add_note(findings, "nothing breaks now, but the next new symbol will");
-    set_help(findings, "keep \"default\": %s", node_preview(findings->scratch, before));
+                           clip(reporter, change->new_type->name.simple));
+    add_old_place(reporter, change->old_type->schema, before, "it was here");
+    add_note(reporter, "nothing breaks now, but the next new symbol will");
+    set_help(reporter, "keep \"default\": %s", node_preview(reporter->scratch, before));
 }
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind == CHANGE_FIELD_DEFAULT)
-        check_field(findings, change);
+        check_field(reporter, change);
     else if (change->kind == CHANGE_ENUM_DEFAULT)
-        check_enum(findings, change);
+        check_enum(reporter, change);
 }
 
 const struct rule rule_default_removed = {

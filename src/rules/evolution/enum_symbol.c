@@ -4,38 +4,38 @@
 #include "base/text.h"
 #include "rules/support/event_type.h"
 
-static struct subject about_symbols(struct findings *findings, const struct change *change)
+static struct focus about_symbols(struct reporter *reporter, const struct change *change)
 {
-    struct subject subject = about_type(findings, change->new_type);
-    subject.detail = symbols_detail(findings, &change->symbols);
-    return subject;
+    struct focus focus = about_type(reporter, change->new_type);
+    focus.detail = symbols_detail(reporter, &change->symbols);
+    return focus;
 }
 
-static void check_added(struct findings *findings, const struct change *change)
+static void check_added(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_SYMBOLS_ADDED)
         return;
     const struct type *type = change->new_type;
-    struct subject subject = about_symbols(findings, change);
-    subject.at = enum_symbol(type, change->symbols.items[0]);
+    struct focus focus = about_symbols(reporter, change);
+    focus.at = enum_symbol(type, change->symbols.items[0]);
     report_change(
-        findings, change, subject, "enum `%s` gained %s, and had no default to fall back on",
-        clip(findings, type->name.simple), text_enumerate(findings->scratch, &change->symbols));
-    add_note(findings,
+        reporter, change, focus, "enum `%s` gained %s, and had no default to fall back on",
+        clip(reporter, type->name.simple), text_enumerate(reporter->scratch, &change->symbols));
+    add_note(reporter,
              "consumers that have not upgraded fail on the first event with a new symbol");
     if (change->old_type->parent && change->old_type->parent->default_json)
-        add_note(findings, "the field's default does not help: only the enum's own does");
+        add_note(reporter, "the field's default does not help: only the enum's own does");
     if (!type->definition->enum_default && change->symbols.count == 1 &&
         is_placeholder_symbol(change->symbols.items[0]))
-        set_help(findings, "also make it the enum's \"default\", upgrade every consumer, and "
+        set_help(reporter, "also make it the enum's \"default\", upgrade every consumer, and "
                            "accept this once; from then on, new symbols are safe");
     else if (type->definition->enum_default)
-        set_help(findings,
+        set_help(reporter,
                  "the new default protects later symbols only: upgrade every consumer before a "
                  "producer sends these, and accept this once");
     else
         set_help(
-            findings,
+            reporter,
             "first add only %s\"default\": \"UNKNOWN\" to the enum, upgrade every consumer, and "
             "accept that once; from then on, new symbols are safe",
             enum_symbol(change->old_type, "UNKNOWN") ? "" : "the symbol \"UNKNOWN\" and ");
@@ -56,23 +56,23 @@ static const char *likely_successor(const struct change *change)
     return NULL;
 }
 
-static void check_removed(struct findings *findings, const struct change *change)
+static void check_removed(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_SYMBOLS_REMOVED)
         return;
-    const char *symbols = text_enumerate(findings->scratch, &change->symbols);
+    const char *symbols = text_enumerate(reporter->scratch, &change->symbols);
     const char *successor = likely_successor(change);
-    report_change(findings, change, about_symbols(findings, change),
+    report_change(reporter, change, about_symbols(reporter, change),
                   "enum `%s` lost %s, and has no default to fall back on",
-                  clip(findings, change->new_type->name.simple), symbols);
-    add_old_place(findings, change->old_type->schema,
+                  clip(reporter, change->new_type->name.simple), symbols);
+    add_old_place(reporter, change->old_type->schema,
                   enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
-    add_note(findings, "consumers that upgrade fail on the events in the topic that have %s",
+    add_note(reporter, "consumers that upgrade fail on the events in the topic that have %s",
              change->symbols.count == 1 ? "it" : "one of them");
     if (successor)
-        add_note(findings, "it looks like a rename to `%s`, but a symbol can have no alias",
-                 clip(findings, successor));
-    set_help(findings, "keep %s in the enum; producers can simply stop sending %s", symbols,
+        add_note(reporter, "it looks like a rename to `%s`, but a symbol can have no alias",
+                 clip(reporter, successor));
+    set_help(reporter, "keep %s in the enum; producers can simply stop sending %s", symbols,
              change->symbols.count == 1 ? "it" : "them");
 }
 

@@ -5,90 +5,90 @@
 #include "rules/support/default_advice.h"
 #include "schema/attribute.h"
 
-static void explain_rename(struct findings *findings, const struct change *change)
+static void explain_rename(struct reporter *reporter, const struct change *change)
 {
-    const char *old_name = clip(findings, change->old_field->name);
-    const char *new_name = clip(findings, change->new_field->name);
+    const char *old_name = clip(reporter, change->old_field->name);
+    const char *new_name = clip(reporter, change->new_field->name);
     if (string_list_has(&change->new_field->aliases, change->old_field->name))
-        add_note(findings, "the alias helps only new consumers: the old schema knows no `%s`",
+        add_note(reporter, "the alias helps only new consumers: the old schema knows no `%s`",
                  new_name);
-    if (findings->mode == BREAKS_BACKWARD)
-        set_help(findings, "let it read the old name: \"aliases\": [\"%s\"]", old_name);
+    if (reporter->mode == BREAKS_BACKWARD)
+        set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]", old_name);
     else
-        set_help(findings,
+        set_help(reporter,
                  "keep the name `%s`; or keep that field, add `%s` with a default, and fill both",
                  old_name, new_name);
 }
 
-static void suggest_default(struct findings *findings, const struct field *field)
+static void suggest_default(struct reporter *reporter, const struct field *field)
 {
     struct attribute stray = stray_default(field);
-    const char *example = default_example(findings->scratch, field->type);
+    const char *example = default_example(reporter->scratch, field->type);
     if (stray.value && default_judge(field, stray.value).flaw == DEFAULT_FINE) {
-        set_help(findings,
+        set_help(reporter,
                  "Avro ignores the default %s: write \"default\": %s beside the field's \"name\"",
                  stray.object == field->json ? "under that spelling" : "inside the type",
-                 node_preview(findings->scratch, stray.value));
-        fix_stray_default(findings, field);
-    } else if (must_not_be_null(findings, field)) {
-        set_help(findings,
+                 node_preview(reporter->scratch, stray.value));
+        fix_stray_default(reporter, field);
+    } else if (must_not_be_null(reporter, field)) {
+        set_help(reporter,
                  "the envelope allows no null here, so give it a value for old events, such as "
                  "\"default\": %s",
                  example ? example : "{…}");
     } else {
-        suggest_optional(findings, field);
+        suggest_optional(reporter, field);
     }
 }
 
-static void check_added(struct findings *findings, const struct change *change)
+static void check_added(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_FIELD_ADDED)
         return;
     const struct field *field = change->new_field;
     const struct field *former = change->old_field;
-    report_change(findings, change, about_field(findings, field), "new field `%s` has no default%s",
-                  label(findings, field),
-                  former ? arena_printf(findings->scratch, "; it looks like a rename of `%s`",
-                                        clip(findings, former->name))
+    report_change(reporter, change, about_field(reporter, field), "new field `%s` has no default%s",
+                  label(reporter, field),
+                  former ? arena_printf(reporter->scratch, "; it looks like a rename of `%s`",
+                                        clip(reporter, former->name))
                          : "");
-    note_who_breaks(findings);
+    note_who_breaks(reporter);
     if (former)
-        add_old_place(findings, former->record->schema, former->name_json, "the old name");
+        add_old_place(reporter, former->record->schema, former->name_json, "the old name");
 
     /* Making it optional would leave the rename's other half broken, and hide its values. */
-    if (former && (!former->default_json || findings->mode == BREAKS_BACKWARD)) {
-        explain_rename(findings, change);
+    if (former && (!former->default_json || reporter->mode == BREAKS_BACKWARD)) {
+        explain_rename(reporter, change);
         return;
     }
     if (former)
-        add_note(findings, "to keep reading the old values, also add \"aliases\": [\"%s\"]",
-                 clip(findings, former->name));
-    suggest_default(findings, field);
+        add_note(reporter, "to keep reading the old values, also add \"aliases\": [\"%s\"]",
+                 clip(reporter, former->name));
+    suggest_default(reporter, field);
 }
 
-static void check_removed(struct findings *findings, const struct change *change)
+static void check_removed(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_FIELD_REMOVED)
         return;
     const struct field *field = change->old_field;
     const struct field *successor = change->new_field;
-    const char *name = member_label(findings->scratch, change->new_type, field->name);
-    struct subject subject = about_member(findings, change->new_type, field->name);
+    const char *name = member_label(reporter->scratch, change->new_type, field->name);
+    struct focus focus = about_member(reporter, change->new_type, field->name);
     if (successor)
-        report_change(findings, change, subject,
+        report_change(reporter, change, focus,
                       "field `%s` had no default and is gone; it looks like a rename to `%s`", name,
-                      clip(findings, successor->name));
+                      clip(reporter, successor->name));
     else
-        report_change(findings, change, subject, "field `%s` was removed, but it had no default",
+        report_change(reporter, change, focus, "field `%s` was removed, but it had no default",
                       name);
-    add_old_place(findings, field->record->schema, field->name_json, "it was here");
-    note_who_breaks(findings);
+    add_old_place(reporter, field->record->schema, field->name_json, "it was here");
+    note_who_breaks(reporter);
 
-    const char *example = default_example(findings->scratch, field->type);
+    const char *example = default_example(reporter->scratch, field->type);
     if (successor)
-        explain_rename(findings, change);
+        explain_rename(reporter, change);
     else
-        set_help(findings,
+        set_help(reporter,
                  "put it back with a default%s%s%s; remove it once every consumer has that version",
                  example ? " (\"default\": " : "", example ? example : "", example ? ")" : "");
 }

@@ -1,20 +1,20 @@
 #include "rules/rule.h"
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_SIZE)
         return;
     int old_size = change->old_type->definition->size;
     int new_size = change->new_type->definition->size;
-    struct subject subject = about_type(findings, change->new_type);
-    subject.at = node_get(change->new_type->json, "size");
-    subject.detail = arena_printf(findings->scratch, "%d %d", old_size, new_size);
-    report_change(findings, change, subject, "fixed `%s` changed from %d to %d bytes",
-                  clip(findings, change->new_type->name.simple), old_size, new_size);
-    add_old_place(findings, change->old_type->schema, node_get(change->old_type->json, "size"),
+    struct focus focus = about_type(reporter, change->new_type);
+    focus.at = node_get(change->new_type->json, "size");
+    focus.detail = arena_printf(reporter->scratch, "%d %d", old_size, new_size);
+    report_change(reporter, change, focus, "fixed `%s` changed from %d to %d bytes",
+                  clip(reporter, change->new_type->name.simple), old_size, new_size);
+    add_old_place(reporter, change->old_type->schema, node_get(change->old_type->json, "size"),
                   "the old size");
-    note_who_breaks(findings);
-    set_help(findings,
+    note_who_breaks(reporter);
+    set_help(reporter,
              "keep \"size\": %d, and add a new optional field with a fixed of another name",
              old_size);
 }

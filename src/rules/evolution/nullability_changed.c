@@ -2,26 +2,26 @@
 
 #include "rules/support/union_change.h"
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (!changes_nullability(change))
         return;
     bool is_nullable = change->kind == CHANGE_BRANCH_ADDED;
-    struct subject subject = about_use(findings, change->new_type);
-    subject.detail = is_nullable ? "null added" : "null removed";
-    report_change(findings, change, subject, "%s can %s be null",
-                  use_label(findings, change->new_type), is_nullable ? "now" : "no longer");
-    add_old_type(findings, change);
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = is_nullable ? "null added" : "null removed";
+    report_change(reporter, change, focus, "%s can %s be null",
+                  use_label(reporter, change->new_type), is_nullable ? "now" : "no longer");
+    add_old_type(reporter, change);
     if (is_nullable) {
-        add_note(findings, "consumers that have not upgraded fail on the first null");
-        set_help(findings,
+        add_note(reporter, "consumers that have not upgraded fail on the first null");
+        set_help(reporter,
                  "keep %s, and add a new optional field; or upgrade every consumer before a "
                  "producer sends null",
-                 type_sketch(findings->scratch, change->old_type));
+                 type_sketch(reporter->scratch, change->old_type));
     } else {
-        add_note(findings, "consumers that upgrade fail on the nulls already in the topic");
-        set_help(findings, "keep %s, and let the producers ensure that a value is there",
-                 type_sketch(findings->scratch, change->old_type));
+        add_note(reporter, "consumers that upgrade fail on the nulls already in the topic");
+        set_help(reporter, "keep %s, and let the producers ensure that a value is there",
+                 type_sketch(reporter->scratch, change->old_type));
     }
 }
 

@@ -1,25 +1,25 @@
 #include "rules/rule.h"
 
-static void check_deleted(struct findings *findings, const struct old_version *old)
+static void check_deleted(struct reporter *reporter, const struct old_version *old)
 {
     if (!old->is_deleted)
         return;
-    report(findings, about_use(findings, old->schema->root), "this schema was deleted");
-    add_note(findings, "if it comes back later, it will be compared with nothing");
+    report(reporter, about_use(reporter, old->schema->root), "this schema was deleted");
+    add_note(reporter, "if it comes back later, it will be compared with nothing");
     set_help(
-        findings,
+        reporter,
         "keep it while its topic holds events; if it only moved, keep its full name or its topic");
 }
 
-static void check_unreadable(struct findings *findings, const struct old_version *old)
+static void check_unreadable(struct reporter *reporter, const struct old_version *old)
 {
     if (old->is_deleted)
         return;
-    report(findings, about_use(findings, old->successor->root),
+    report(reporter, about_use(reporter, old->successor->root),
            old->is_partly_read ? "part of the old version cannot be read, and was not compared"
                                : "the old version cannot be read, so this schema counts as new");
-    add_related(findings, old->schema->source, old->flaw->span, old->flaw->message);
-    set_help(findings, "compare it with what is deployed: `avrolint diff DEPLOYED THIS`");
+    add_related(reporter, old->schema->source, old->flaw->span, old->flaw->message);
+    set_help(reporter, "compare it with what is deployed: `avrolint diff DEPLOYED THIS`");
 }
 
 const struct rule rule_schema_deleted = {

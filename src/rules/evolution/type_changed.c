@@ -1,28 +1,28 @@
 #include "rules/rule.h"
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_TYPE)
         return;
-    struct subject subject = about_use(findings, change->new_type);
-    subject.detail = from_to(findings, type_key(change->old_type), type_key(change->new_type));
-    report_change(findings, change, subject, "%s changed from %s to %s",
-                  use_label(findings, change->new_type), describe(findings, change->old_type),
-                  describe(findings, change->new_type));
-    add_old_type(findings, change);
-    note_who_breaks(findings);
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
+    report_change(reporter, change, focus, "%s changed from %s to %s",
+                  use_label(reporter, change->new_type), describe(reporter, change->old_type),
+                  describe(reporter, change->new_type));
+    add_old_type(reporter, change);
+    note_who_breaks(reporter);
 
     enum type_kind old_kind = type_resolve(change->old_type)->kind;
     enum type_kind new_kind = type_resolve(change->new_type)->kind;
     if (is_promotion(new_kind, old_kind))
-        add_note(findings, "Avro widens %s to %s, but never narrows, however small the value",
+        add_note(reporter, "Avro widens %s to %s, but never narrows, however small the value",
                  kind_name(old_kind), kind_name(new_kind));
     if (change->new_type->parent)
-        set_help(findings, "keep %s, and add a new optional field for the %s",
-                 type_sketch(findings->scratch, change->old_type),
-                 describe(findings, change->new_type));
+        set_help(reporter, "keep %s, and add a new optional field for the %s",
+                 type_sketch(reporter->scratch, change->old_type),
+                 describe(reporter, change->new_type));
     else
-        set_help(findings, "publish the new schema to a new topic");
+        set_help(reporter, "publish the new schema to a new topic");
 }
 
 const struct rule rule_type_changed = {

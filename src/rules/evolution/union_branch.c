@@ -2,38 +2,38 @@
 
 #include "rules/support/union_change.h"
 
-static struct subject about_branch(struct findings *findings, const struct change *change)
+static struct focus about_branch(struct reporter *reporter, const struct change *change)
 {
-    struct subject subject = about_use(findings, change->new_type);
-    subject.detail = type_key(change->branch);
-    return subject;
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = type_key(change->branch);
+    return focus;
 }
 
-static void check_added(struct findings *findings, const struct change *change)
+static void check_added(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_BRANCH_ADDED || changes_nullability(change))
         return;
-    struct subject subject = about_branch(findings, change);
-    subject.at = type_node(change->branch);
-    report_change(findings, change, subject, "%s can now be %s",
-                  use_label(findings, change->new_type), with_article(findings, change->branch));
-    add_note(findings, "consumers that have not upgraded fail on the first such value");
-    set_help(findings, "%s; or upgrade every consumer before a producer sends it",
+    struct focus focus = about_branch(reporter, change);
+    focus.at = type_node(change->branch);
+    report_change(reporter, change, focus, "%s can now be %s",
+                  use_label(reporter, change->new_type), with_article(reporter, change->branch));
+    add_note(reporter, "consumers that have not upgraded fail on the first such value");
+    set_help(reporter, "%s; or upgrade every consumer before a producer sends it",
              change->new_type->parent ? "put it in a new optional field"
                                       : "give it a file of its own");
 }
 
-static void check_removed(struct findings *findings, const struct change *change)
+static void check_removed(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_BRANCH_REMOVED || changes_nullability(change))
         return;
-    report_change(findings, change, about_branch(findings, change), "%s can no longer be %s",
-                  use_label(findings, change->new_type), with_article(findings, change->branch));
-    add_old_place(findings, change->branch->schema, type_node(change->branch), "it was here");
-    add_note(findings, "consumers that upgrade fail on such values in the topic%s",
+    report_change(reporter, change, about_branch(reporter, change), "%s can no longer be %s",
+                  use_label(reporter, change->new_type), with_article(reporter, change->branch));
+    add_old_place(reporter, change->branch->schema, type_node(change->branch), "it was here");
+    add_note(reporter, "consumers that upgrade fail on such values in the topic%s",
              type_is(change->branch, TYPE_RECORD) ? ", or take them for another record" : "");
-    set_help(findings, "keep the branch %s, and stop sending it",
-             type_sketch(findings->scratch, change->branch));
+    set_help(reporter, "keep the branch %s, and stop sending it",
+             type_sketch(reporter->scratch, change->branch));
 }
 
 const struct rule rule_union_branch_added = {

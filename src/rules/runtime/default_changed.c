@@ -40,24 +40,24 @@ static bool read_the_same(const struct type *type, const struct node *before,
     return true;
 }
 
-static void report_values(struct findings *findings, const struct change *change,
-                          struct subject subject, const struct node *before, const char *name)
+static void report_values(struct reporter *reporter, const struct change *change,
+                          struct focus focus, const struct node *before, const char *name)
 {
-    const char *old_value = node_preview(findings->scratch, before);
-    const char *new_value = node_preview(findings->scratch, subject.at);
-    subject.detail = fingerprint_text(findings->scratch, node_digest(subject.at));
-    report_harmless_change(findings, change, subject, "the default of `%s` changed from %s to %s",
+    const char *old_value = node_preview(reporter->scratch, before);
+    const char *new_value = node_preview(reporter->scratch, focus.at);
+    focus.detail = fingerprint_text(reporter->scratch, node_digest(focus.at));
+    report_harmless_change(reporter, change, focus, "the default of `%s` changed from %s to %s",
                            name, old_value, new_value);
-    add_old_place(findings, change->old_type->schema, before, "the old default");
-    add_note(findings, "%s reads as %s or as %s, depending on the consumer's version",
+    add_old_place(reporter, change->old_type->schema, before, "the old default");
+    add_note(reporter, "%s reads as %s or as %s, depending on the consumer's version",
              change->new_field ? "an event that lacks the field" : "an unknown symbol", old_value,
              new_value);
-    set_help(findings,
+    set_help(reporter,
              "keep \"default\": %s; a default is what readers assume, not what producers send",
              old_value);
 }
 
-static void check_field(struct findings *findings, const struct change *change)
+static void check_field(struct reporter *reporter, const struct change *change)
 {
     const struct field *before = change->old_field;
     const struct field *after = change->new_field;
@@ -67,9 +67,9 @@ static void check_field(struct findings *findings, const struct change *change)
         (!types_alike(before->type, after->type) &&
          default_is_rejected(default_judge(after, before->default_json).flaw)))
         return;
-    struct subject subject = about_field(findings, after);
-    subject.at = after->default_json;
-    report_values(findings, change, subject, before->default_json, label(findings, after));
+    struct focus focus = about_field(reporter, after);
+    focus.at = after->default_json;
+    report_values(reporter, change, focus, before->default_json, label(reporter, after));
 }
 
 static bool has_sound_default(const struct type *type)
@@ -78,23 +78,23 @@ static bool has_sound_default(const struct type *type)
            enum_symbol(type, type->definition->enum_default->text);
 }
 
-static void check_enum(struct findings *findings, const struct change *change)
+static void check_enum(struct reporter *reporter, const struct change *change)
 {
     if (!has_sound_default(change->old_type) || !has_sound_default(change->new_type) ||
         makes_real_event_type_default(change) || mends_event_type_default(change))
         return;
-    struct subject subject = about_type(findings, change->new_type);
-    subject.at = change->new_type->definition->enum_default;
-    report_values(findings, change, subject, change->old_type->definition->enum_default,
-                  clip(findings, change->new_type->name.simple));
+    struct focus focus = about_type(reporter, change->new_type);
+    focus.at = change->new_type->definition->enum_default;
+    report_values(reporter, change, focus, change->old_type->definition->enum_default,
+                  clip(reporter, change->new_type->name.simple));
 }
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind == CHANGE_FIELD_DEFAULT)
-        check_field(findings, change);
+        check_field(reporter, change);
     else if (change->kind == CHANGE_ENUM_DEFAULT)
-        check_enum(findings, change);
+        check_enum(reporter, change);
 }
 
 const struct rule rule_default_changed = {

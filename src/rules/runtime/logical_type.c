@@ -18,103 +18,103 @@ static struct sides sides_of(const struct change *change)
     return (struct sides){old_type, new_type, old_type->logical, new_type->logical};
 }
 
-static const char *name_of(struct findings *findings, struct logical logical)
+static const char *name_of(struct reporter *reporter, struct logical logical)
 {
-    return logical.type ? logical_describe(findings->scratch, logical) : "";
+    return logical.type ? logical_describe(reporter->scratch, logical) : "";
 }
 
 /* Stored fingerprints hash this, so it must not follow a change to the wording of messages. */
-static const char *code_of(struct findings *findings, struct logical logical)
+static const char *code_of(struct reporter *reporter, struct logical logical)
 {
     if (logical.type && logical.type->family == LOGICAL_DECIMAL)
-        return arena_printf(findings->scratch, "decimal(%d, %d)", (int)logical.precision,
+        return arena_printf(reporter->scratch, "decimal(%d, %d)", (int)logical.precision,
                             (int)logical.scale);
     return logical.type ? logical.type->name : "";
 }
 
 /* It points at the first of the two attributes that the new type has. */
-static struct subject about_logical(struct findings *findings, struct sides sides, const char *key)
+static struct focus about_logical(struct reporter *reporter, struct sides sides, const char *key)
 {
-    struct subject subject = about_use(findings, sides.new_type);
+    struct focus focus = about_use(reporter, sides.new_type);
     const struct node *at = node_get(sides.new_type->json, key);
     if (!at)
         at = node_get(sides.new_type->json, "logicalType");
-    subject.at = at ? at : subject.at;
-    subject.detail =
-        from_to(findings, code_of(findings, sides.before), code_of(findings, sides.after));
-    return subject;
+    focus.at = at ? at : focus.at;
+    focus.detail =
+        from_to(reporter, code_of(reporter, sides.before), code_of(reporter, sides.after));
+    return focus;
 }
 
-static void check_changed(struct findings *findings, const struct change *change)
+static void check_changed(struct reporter *reporter, const struct change *change)
 {
     struct sides sides = sides_of(change);
     if (!sides.before.type || !sides.after.type || logical_same_meaning(sides.before, sides.after))
         return;
     bool is_scale = sides.before.type == sides.after.type;
-    report_change(findings, change,
-                  about_logical(findings, sides, is_scale ? "scale" : "logicalType"),
-                  "%s changed from %s to %s", use_label(findings, sides.new_type),
-                  name_of(findings, sides.before), name_of(findings, sides.after));
-    add_old_type(findings, change);
+    report_change(reporter, change,
+                  about_logical(reporter, sides, is_scale ? "scale" : "logicalType"),
+                  "%s changed from %s to %s", use_label(reporter, sides.new_type),
+                  name_of(reporter, sides.before), name_of(reporter, sides.after));
+    add_old_type(reporter, change);
     if (change->directions & BREAKS_BACKWARD)
-        add_note(findings, "for consumers that upgrade, an old %s",
-                 sample_misreading(findings->scratch, sides.before, sides.after));
+        add_note(reporter, "for consumers that upgrade, an old %s",
+                 sample_misreading(reporter->scratch, sides.before, sides.after));
     if (change->directions & BREAKS_FORWARD)
-        add_note(findings, "for consumers that have not upgraded, a new %s",
-                 sample_misreading(findings->scratch, sides.after, sides.before));
-    set_help(findings, "Avro converts nothing: keep %s, and add a new optional field for %s",
-             name_of(findings, sides.before), name_of(findings, sides.after));
+        add_note(reporter, "for consumers that have not upgraded, a new %s",
+                 sample_misreading(reporter->scratch, sides.after, sides.before));
+    set_help(reporter, "Avro converts nothing: keep %s, and add a new optional field for %s",
+             name_of(reporter, sides.before), name_of(reporter, sides.after));
 }
 
-static void check_added(struct findings *findings, const struct change *change)
+static void check_added(struct reporter *reporter, const struct change *change)
 {
     struct sides sides = sides_of(change);
     if (sides.before.type || !sides.after.type || logical_was_intended(sides.old_type, sides.after))
         return;
-    report_change(findings, change, about_logical(findings, sides, "logicalType"), "%s is now a %s",
-                  use_label(findings, sides.new_type), name_of(findings, sides.after));
-    findings->latest->breaks &= BREAKS_BACKWARD;
-    add_note(findings, "consumers that upgrade get the class %s instead of a plain %s: %s",
+    report_change(reporter, change, about_logical(reporter, sides, "logicalType"), "%s is now a %s",
+                  use_label(reporter, sides.new_type), name_of(reporter, sides.after));
+    reporter->latest->breaks &= BREAKS_BACKWARD;
+    add_note(reporter, "consumers that upgrade get the class %s instead of a plain %s: %s",
              sides.after.type->java_class, kind_name(sides.old_type->kind),
-             sample_misfit(findings->scratch, sides.new_type));
-    set_help(findings, "make sure that every value already in the topic is a %s",
-             name_of(findings, sides.after));
+             sample_misfit(reporter->scratch, sides.new_type));
+    set_help(reporter, "make sure that every value already in the topic is a %s",
+             name_of(reporter, sides.after));
 }
 
-static void check_removed(struct findings *findings, const struct change *change)
+static void check_removed(struct reporter *reporter, const struct change *change)
 {
     struct sides sides = sides_of(change);
     if (!sides.before.type || sides.after.type)
         return;
-    report_change(findings, change, about_logical(findings, sides, "logicalType"),
-                  "%s is no longer a %s", use_label(findings, sides.new_type),
-                  name_of(findings, sides.before));
-    findings->latest->breaks &= BREAKS_FORWARD;
-    add_old_type(findings, change);
-    add_note(findings, "consumers that upgrade get %s",
-             sample_bare(findings->scratch, sides.before));
-    set_help(findings, "keep %s", type_sketch(findings->scratch, sides.old_type));
+    report_change(reporter, change, about_logical(reporter, sides, "logicalType"),
+                  "%s is no longer a %s", use_label(reporter, sides.new_type),
+                  name_of(reporter, sides.before));
+    reporter->latest->breaks &= BREAKS_FORWARD;
+    add_old_type(reporter, change);
+    add_note(reporter, "consumers that upgrade get %s",
+             sample_bare(reporter->scratch, sides.before));
+    set_help(reporter, "keep %s", type_sketch(reporter->scratch, sides.old_type));
 }
 
-static void check_precision(struct findings *findings, const struct change *change)
+static void check_precision(struct reporter *reporter, const struct change *change)
 {
     struct sides sides = sides_of(change);
     if (!sides.before.type || !logical_same_meaning(sides.before, sides.after))
         return;
     bool is_narrowed = sides.after.precision < sides.before.precision;
-    report_change(findings, change, about_logical(findings, sides, "precision"),
+    report_change(reporter, change, about_logical(reporter, sides, "precision"),
                   "the precision of %s went from %d to %d digits",
-                  use_label(findings, sides.new_type), (int)sides.before.precision,
+                  use_label(reporter, sides.new_type), (int)sides.before.precision,
                   (int)sides.after.precision);
-    findings->latest->breaks &= is_narrowed ? BREAKS_BACKWARD : BREAKS_FORWARD;
-    add_note(findings, "consumers that %s still read %s %s, but fail when they write it again",
+    reporter->latest->breaks &= is_narrowed ? BREAKS_BACKWARD : BREAKS_FORWARD;
+    add_note(reporter, "consumers that %s still read %s %s, but fail when they write it again",
              is_narrowed ? "upgrade" : "have not upgraded", is_narrowed ? "an old" : "a new",
-             sample_too_precise(findings->scratch, is_narrowed ? sides.after : sides.before));
+             sample_too_precise(reporter->scratch, is_narrowed ? sides.after : sides.before));
     if (is_narrowed)
-        set_help(findings, "keep \"precision\": %d, unless no value in the topic is that long",
+        set_help(reporter, "keep \"precision\": %d, unless no value in the topic is that long",
                  (int)sides.before.precision);
     else
-        set_help(findings, "upgrade the consumers before a producer sends more than %d digits",
+        set_help(reporter, "upgrade the consumers before a producer sends more than %d digits",
                  (int)sides.before.precision);
 }
 

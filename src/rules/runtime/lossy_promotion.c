@@ -18,7 +18,7 @@ static const struct loss *loss_between(const struct type *writer, const struct t
     return NULL;
 }
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_PROMOTION)
         return;
@@ -29,14 +29,14 @@ static void check(struct findings *findings, const struct change *change)
     if (!loss || !(change->directions & direction))
         return;
 
-    struct subject subject = about_use(findings, change->new_type);
-    subject.detail = from_to(findings, type_key(change->old_type), type_key(change->new_type));
-    report_change(findings, change, subject, "reading the %s of %s as %s can alter it",
-                  kind_name(loss->writer), use_label(findings, change->new_type),
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
+    report_change(reporter, change, focus, "reading the %s of %s as %s can alter it",
+                  kind_name(loss->writer), use_label(reporter, change->new_type),
                   kind_name(loss->reader));
-    findings->latest->breaks = direction;
-    add_note(findings, "%s read %s", who_reads(direction), loss->example);
-    set_help(findings, "keep \"%s\", unless no value can be like that",
+    reporter->latest->breaks = direction;
+    add_note(reporter, "%s read %s", who_reads(direction), loss->example);
+    set_help(reporter, "keep \"%s\", unless no value can be like that",
              kind_name(change->old_type->kind));
 }
 

@@ -2,30 +2,30 @@
 
 #include "base/text.h"
 
-static const char *spoken(struct findings *findings, const char *space)
+static const char *spoken(struct reporter *reporter, const char *space)
 {
-    return *space ? arena_printf(findings->scratch, "`%s`", clip(findings, space)) : "none";
+    return *space ? arena_printf(reporter->scratch, "`%s`", clip(reporter, space)) : "none";
 }
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     const struct type *old_type = change->old_type;
     const struct type *new_type = change->new_type;
     if (change->kind != CHANGE_NAMESPACE ||
-        namespace_flaw(findings->scratch, old_type->name.space) ||
-        namespace_flaw(findings->scratch, new_type->name.space))
+        namespace_flaw(reporter->scratch, old_type->name.space) ||
+        namespace_flaw(reporter->scratch, new_type->name.space))
         return;
-    struct subject subject = about_namespace(findings, new_type);
-    subject.detail = from_to(findings, old_type->name.space, new_type->name.space);
-    report_harmless_change(findings, change, subject, "the namespace changed from %s to %s",
-                           spoken(findings, old_type->name.space),
-                           spoken(findings, new_type->name.space));
-    add_note(findings, "the generated class `%s` becomes `%s`%s",
-             clip(findings, old_type->name.full), clip(findings, new_type->name.full),
-             change->count > 1 ? arena_printf(findings->scratch, ", along with %zu other%s",
+    struct focus focus = about_namespace(reporter, new_type);
+    focus.detail = from_to(reporter, old_type->name.space, new_type->name.space);
+    report_harmless_change(reporter, change, focus, "the namespace changed from %s to %s",
+                           spoken(reporter, old_type->name.space),
+                           spoken(reporter, new_type->name.space));
+    add_note(reporter, "the generated class `%s` becomes `%s`%s",
+             clip(reporter, old_type->name.full), clip(reporter, new_type->name.full),
+             change->count > 1 ? arena_printf(reporter->scratch, ", along with %zu other%s",
                                               change->count - 1, plural(change->count - 1))
                                : "");
-    set_help(findings, "generic readers are unaffected; rebuild the consumers that use generated "
+    set_help(reporter, "generic readers are unaffected; rebuild the consumers that use generated "
                        "classes at the same time");
 }
 

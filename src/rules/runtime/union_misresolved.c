@@ -1,32 +1,32 @@
 #include "rules/rule.h"
 
-static const char *branch_name(struct findings *findings, const struct type *branch)
+static const char *branch_name(struct reporter *reporter, const struct type *branch)
 {
-    return clip(findings, type_key(branch));
+    return clip(reporter, type_key(branch));
 }
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_MISRESOLVED)
         return;
-    const char *written = branch_name(findings, change->branch);
-    struct subject subject = about_use(findings, change->new_type);
-    subject.detail = type_key(change->branch);
+    const char *written = branch_name(reporter, change->branch);
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = type_key(change->branch);
     if (change->branch_taken) {
-        const char *taken = branch_name(findings, change->branch_taken);
-        report_change(findings, change, subject, "in %s, Java's decoder mistakes `%s` for `%s`",
-                      use_label(findings, change->new_type), written, taken);
-        add_note(findings, "a registry passes this, and %s silently get the wrong type",
+        const char *taken = branch_name(reporter, change->branch_taken);
+        report_change(reporter, change, focus, "in %s, Java's decoder mistakes `%s` for `%s`",
+                      use_label(reporter, change->new_type), written, taken);
+        add_note(reporter, "a registry passes this, and %s silently get the wrong type",
                  who_reads(change->directions));
     } else {
-        report_change(findings, change, subject, "in %s, Java's decoder fails on each `%s`",
-                      use_label(findings, change->new_type), written);
-        add_note(findings,
+        report_change(reporter, change, focus, "in %s, Java's decoder fails on each `%s`",
+                      use_label(reporter, change->new_type), written);
+        add_note(reporter,
                  "a registry passes this by short names, but %s look for a branch by its full name",
                  who_reads(change->directions));
     }
-    add_old_type(findings, change);
-    set_help(findings,
+    add_old_type(reporter, change);
+    set_help(reporter,
              "keep the union's branches as they were: the same full names, in the same order");
 }
 

@@ -3,73 +3,73 @@
 #include "base/text.h"
 #include "rules/support/event_type.h"
 
-static void check_renamed_field(struct findings *findings, const struct change *change)
+static void check_renamed_field(struct reporter *reporter, const struct change *change)
 {
     const struct field *before = change->old_field;
     const struct field *after = change->new_field;
-    bool is_an_error = (!before->default_json && (findings->mode & BREAKS_FORWARD)) ||
-                       (!after->default_json && (findings->mode & BREAKS_BACKWARD) &&
+    bool is_an_error = (!before->default_json && (reporter->mode & BREAKS_FORWARD)) ||
+                       (!after->default_json && (reporter->mode & BREAKS_BACKWARD) &&
                         !string_list_has(&after->aliases, before->name));
     if (is_an_error)
         return;
-    struct subject subject = about_field(findings, after);
-    subject.detail = before->name;
-    report_change(findings, change, subject,
+    struct focus focus = about_field(reporter, after);
+    focus.detail = before->name;
+    report_change(reporter, change, focus,
                   "`%s` looks like a rename of `%s`, which loses its values",
-                  label(findings, after), clip(findings, before->name));
-    add_old_place(findings, before->record->schema, before->name_json, "the old name");
+                  label(reporter, after), clip(reporter, before->name));
+    add_old_place(reporter, before->record->schema, before->name_json, "the old name");
     if (change->directions & BREAKS_BACKWARD)
-        add_note(findings, "consumers that upgrade read %s for every old event",
-                 node_preview(findings->scratch, after->default_json));
+        add_note(reporter, "consumers that upgrade read %s for every old event",
+                 node_preview(reporter->scratch, after->default_json));
     if (change->directions & BREAKS_FORWARD)
-        add_note(findings, "consumers that have not upgraded read %s for every new event",
-                 node_preview(findings->scratch, before->default_json));
-    if (findings->mode == BREAKS_BACKWARD)
-        set_help(findings, "let it read the old name: \"aliases\": [\"%s\"]",
-                 clip(findings, before->name));
+        add_note(reporter, "consumers that have not upgraded read %s for every new event",
+                 node_preview(reporter->scratch, before->default_json));
+    if (reporter->mode == BREAKS_BACKWARD)
+        set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]",
+                 clip(reporter, before->name));
     else
-        set_help(findings, "keep `%s`, and fill both fields until every consumer has upgraded",
-                 clip(findings, before->name));
+        set_help(reporter, "keep `%s`, and fill both fields until every consumer has upgraded",
+                 clip(reporter, before->name));
 }
 
-static void check_removed_symbols(struct findings *findings, const struct change *change)
+static void check_removed_symbols(struct reporter *reporter, const struct change *change)
 {
     const struct type *type = change->new_type;
-    const char *symbols = text_enumerate(findings->scratch, &change->symbols);
-    struct subject subject = about_type(findings, type);
-    subject.detail = symbols_detail(findings, &change->symbols);
-    report_change(findings, change, subject, "enum `%s` lost %s", clip(findings, type->name.simple),
+    const char *symbols = text_enumerate(reporter->scratch, &change->symbols);
+    struct focus focus = about_type(reporter, type);
+    focus.detail = symbols_detail(reporter, &change->symbols);
+    report_change(reporter, change, focus, "enum `%s` lost %s", clip(reporter, type->name.simple),
                   symbols);
-    add_old_place(findings, change->old_type->schema,
+    add_old_place(reporter, change->old_type->schema,
                   enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
-    add_note(findings, "consumers that upgrade silently read an old `%s` as `%s`",
-             clip(findings, change->symbols.items[0]),
-             clip(findings, type->definition->enum_default->text));
-    set_help(findings, "keep %s while the topic holds such events", symbols);
+    add_note(reporter, "consumers that upgrade silently read an old `%s` as `%s`",
+             clip(reporter, change->symbols.items[0]),
+             clip(reporter, type->definition->enum_default->text));
+    set_help(reporter, "keep %s while the topic holds such events", symbols);
 }
 
-static void check_event_type_default(struct findings *findings, const struct change *change)
+static void check_event_type_default(struct reporter *reporter, const struct change *change)
 {
     const struct node *fallback = change->new_type->definition->enum_default;
-    struct subject subject = about_type(findings, change->new_type);
-    subject.at = fallback;
-    subject.detail = fallback->text;
-    report_harmless_change(findings, change, subject,
+    struct focus focus = about_type(reporter, change->new_type);
+    focus.at = fallback;
+    focus.detail = fallback->text;
+    report_harmless_change(reporter, change, focus,
                            "the real event type `%s` is now the default of `" EVENT_TYPE_FIELD "`",
-                           clip(findings, fallback->text));
-    add_note(findings, "consumers will act on every event type added later as if it were `%s`",
-             clip(findings, fallback->text));
-    set_help(findings, "make the default a symbol that means nothing, such as \"UNKNOWN\"");
+                           clip(reporter, fallback->text));
+    add_note(reporter, "consumers will act on every event type added later as if it were `%s`",
+             clip(reporter, fallback->text));
+    set_help(reporter, "make the default a symbol that means nothing, such as \"UNKNOWN\"");
 }
 
-static void check(struct findings *findings, const struct change *change)
+static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind == CHANGE_FIELD_RENAMED)
-        check_renamed_field(findings, change);
+        check_renamed_field(reporter, change);
     else if (change->kind == CHANGE_SYMBOLS_DEFAULTED)
-        check_removed_symbols(findings, change);
+        check_removed_symbols(reporter, change);
     else if (makes_real_event_type_default(change))
-        check_event_type_default(findings, change);
+        check_event_type_default(reporter, change);
 }
 
 const struct rule rule_value_lost = {

@@ -1,14 +1,14 @@
 #include "rules/rule.h"
 
-static void check(struct findings *findings, const struct schema *schema,
+static void check(struct reporter *reporter, const struct schema *schema,
                   const struct problem *problem)
 {
     if (problem->kind != PROBLEM_DUPLICATE_KEY)
         return;
-    report_problem(findings, schema, problem, "this one is lost");
-    add_note(findings,
+    report_problem(reporter, schema, problem, "this one is lost");
+    add_note(reporter,
              "Avro Java keeps the last value; other tools keep the first, or refuse the file");
-    set_help(findings, "delete one of the two");
+    set_help(reporter, "delete one of the two");
 }
 
 const struct rule rule_duplicate_key = {

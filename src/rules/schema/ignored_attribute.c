@@ -5,131 +5,130 @@
 #include "rules/support/attribute_fix.h"
 #include "schema/attribute.h"
 
-static void report_ignored(struct findings *findings, struct subject subject, const struct node *at,
+static void report_ignored(struct reporter *reporter, struct focus focus, const struct node *at,
                            const char *key, const char *why)
 {
-    subject.at = at;
-    subject.detail = key;
-    report(findings, subject, "Avro ignores \"%s\" %s", clip(findings, key), why);
+    focus.at = at;
+    focus.detail = key;
+    report(reporter, focus, "Avro ignores \"%s\" %s", clip(reporter, key), why);
 }
 
-static void report_misspelled(struct findings *findings, struct subject subject,
+static void report_misspelled(struct reporter *reporter, struct focus focus,
                               const struct node *member, const char *meant)
 {
-    report_ignored(findings, subject, member->key, member->key->text,
-                   "because it knows no such key");
-    set_help(findings, "did you mean \"%s\"?", meant);
+    report_ignored(reporter, focus, member->key, member->key->text, "because it knows no such key");
+    set_help(reporter, "did you mean \"%s\"?", meant);
 }
 
-static const char *decimal_parameters(struct findings *findings, const struct node *object)
+static const char *decimal_parameters(struct reporter *reporter, const struct node *object)
 {
     static const char *const keys[] = {"precision", "scale"};
-    struct buffer text = {.arena = findings->scratch};
+    struct buffer text = {.arena = reporter->scratch};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (node_get(object, keys[i]))
             buffer_printf(&text, ", \"%s\": %s", keys[i],
-                          node_preview(findings->scratch, node_get(object, keys[i])));
+                          node_preview(reporter->scratch, node_get(object, keys[i])));
     return buffer_text(&text);
 }
 
-static void check_logical_on_field(struct findings *findings, const struct field *field)
+static void check_logical_on_field(struct reporter *reporter, const struct field *field)
 {
     const struct node *name = node_get(field->json, "logicalType");
     const struct type *type = only_non_null_branch(field->type);
     const struct logical_type *known = logical_type_named(node_string(name));
     if (!node_string(name) || (known && type && type_resolve(type)->logical.type == known))
         return;
-    report_ignored(findings, about_field(findings, field), name, "logicalType", "on a field");
-    add_note(findings, "consumers get the plain %s", describe(findings, type ? type : field->type));
+    report_ignored(reporter, about_field(reporter, field), name, "logicalType", "on a field");
+    add_note(reporter, "consumers get the plain %s", describe(reporter, type ? type : field->type));
 
     const char *flaw = NULL;
     if (type)
-        logical_apply(findings->scratch, type_resolve(type), name->text, field->json, &flaw);
+        logical_apply(reporter->scratch, type_resolve(type), name->text, field->json, &flaw);
     if (flaw)
-        set_help(findings, "move it into the type; there, %s %s", name->text, flaw);
+        set_help(reporter, "move it into the type; there, %s %s", name->text, flaw);
     else if (type && type->kind <= TYPE_STRING)
-        set_help(findings, "move it into the type: {\"type\": \"%s\", \"logicalType\": %s%s}",
-                 kind_name(type->kind), node_preview(findings->scratch, name),
-                 decimal_parameters(findings, field->json));
+        set_help(reporter, "move it into the type: {\"type\": \"%s\", \"logicalType\": %s%s}",
+                 kind_name(type->kind), node_preview(reporter->scratch, name),
+                 decimal_parameters(reporter, field->json));
     else
-        set_help(findings, "move it into the type that it describes");
+        set_help(reporter, "move it into the type that it describes");
     if (known && type && !flaw)
-        fix_logical_on_field(findings, field, type);
+        fix_logical_on_field(reporter, field, type);
 }
 
-static void check_field(struct findings *findings, const struct field *field)
+static void check_field(struct reporter *reporter, const struct field *field)
 {
     FOR_EACH_MEMBER (member, field->json) {
         const char *meant = field_key_meant(field, member);
         if (!meant)
             continue;
-        report_misspelled(findings, about_field(findings, field), member, meant);
+        report_misspelled(reporter, about_field(reporter, field), member, meant);
         if (text_equal(meant, "default"))
-            fix_stray_default(findings, field);
+            fix_stray_default(reporter, field);
         else
-            fix_key(findings, field->record->schema, member, meant);
+            fix_key(reporter, field->record->schema, member, meant);
     }
-    check_logical_on_field(findings, field);
+    check_logical_on_field(reporter, field);
 }
 
-static void check_default_in_type(struct findings *findings, const struct type *type)
+static void check_default_in_type(struct reporter *reporter, const struct type *type)
 {
     const struct node *value = node_get(type->json, "default");
     const struct field *field = type->parent;
     if (!type_ignores_default(type) ||
         (field && field->default_json && node_digest(field->default_json) == node_digest(value)))
         return;
-    report_ignored(findings, about_use(findings, type), value, "default",
+    report_ignored(reporter, about_use(reporter, type), value, "default",
                    type->kind == TYPE_ENUM ? "in an enum unless it is a symbol in quotes"
                                            : "inside a type");
     if (!field || stray_default(field).value != value) {
-        set_help(findings, "remove it; a field's default stands beside the field's \"name\"");
+        set_help(reporter, "remove it; a field's default stands beside the field's \"name\"");
         return;
     }
-    add_note(findings, "so `%s` has no default", label(findings, field));
-    set_help(findings, "move \"default\": %s out of the type, beside the field's \"name\"",
-             node_preview(findings->scratch, value));
-    fix_stray_default(findings, field);
+    add_note(reporter, "so `%s` has no default", label(reporter, field));
+    set_help(reporter, "move \"default\": %s out of the type, beside the field's \"name\"",
+             node_preview(reporter->scratch, value));
+    fix_stray_default(reporter, field);
 }
 
 /* A name that is like no logical type is someone's own, which Avro allows. */
-static void check_logical_in_type(struct findings *findings, const struct type *type)
+static void check_logical_in_type(struct reporter *reporter, const struct type *type)
 {
     const struct node *name = node_get(type->json, "logicalType");
     const char *meant = node_string(name) ? logical_name_meant(name->text) : NULL;
     if (!meant || type->logical.type || type_is_unknown(type))
         return;
     const char *flaw;
-    logical_apply(findings->scratch, type, meant, type->json, &flaw);
+    logical_apply(reporter->scratch, type, meant, type->json, &flaw);
     bool is_misspelled = !text_equal(meant, name->text);
     if (is_misspelled && flaw && !is_same_word(meant, name->text))
         return;
 
-    report_ignored(findings, about_use(findings, type), name, name->text,
+    report_ignored(reporter, about_use(reporter, type), name, name->text,
                    is_misspelled ? "because it knows no such logical type" : "on this type");
-    add_note(findings, "consumers get the plain %s", describe(findings, type));
+    add_note(reporter, "consumers get the plain %s", describe(reporter, type));
     if (flaw) {
-        set_help(findings, "mend the type, or remove \"logicalType\": %s %s", meant, flaw);
+        set_help(reporter, "mend the type, or remove \"logicalType\": %s %s", meant, flaw);
         return;
     }
-    set_help(findings, "did you mean \"%s\"?", meant);
-    struct editor editor = start_fix(findings, type->schema->source);
-    edit_replace(&editor, name->span, json_quote(findings->scratch, meant));
+    set_help(reporter, "did you mean \"%s\"?", meant);
+    struct editor editor = start_fix(reporter, type->schema->source);
+    edit_replace(&editor, name->span, json_quote(reporter->scratch, meant));
 }
 
-static void check_type(struct findings *findings, const struct type *type)
+static void check_type(struct reporter *reporter, const struct type *type)
 {
     FOR_EACH_MEMBER (member, type->json) {
         const char *meant = type_key_meant(type, member);
         if (!meant)
             continue;
-        report_misspelled(findings, about_use(findings, type), member, meant);
+        report_misspelled(reporter, about_use(reporter, type), member, meant);
         if (!text_equal(meant, "default") ||
             (node_string(member) && enum_symbol(type, member->text)))
-            fix_key(findings, type->schema, member, meant);
+            fix_key(reporter, type->schema, member, meant);
     }
-    check_default_in_type(findings, type);
-    check_logical_in_type(findings, type);
+    check_default_in_type(reporter, type);
+    check_logical_in_type(reporter, type);
 }
 
 const struct rule rule_ignored_attribute = {

@@ -1,13 +1,13 @@
 #include "rules/rule.h"
 
-static void check(struct findings *findings, const struct schema *schema,
+static void check(struct reporter *reporter, const struct schema *schema,
                   const struct problem *problem)
 {
     if (problem->kind != PROBLEM_JSON)
         return;
-    report_problem(findings, schema, problem, "opened here");
+    report_problem(reporter, schema, problem, "opened here");
     if (problem->replacement) {
-        struct editor editor = start_fix(findings, schema->source);
+        struct editor editor = start_fix(reporter, schema->source);
         edit_replace(&editor, problem->span, problem->replacement);
     }
 }

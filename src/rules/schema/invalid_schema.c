@@ -1,10 +1,10 @@
 #include "rules/rule.h"
 
-static void check(struct findings *findings, const struct schema *schema,
+static void check(struct reporter *reporter, const struct schema *schema,
                   const struct problem *problem)
 {
     if (problem->kind == PROBLEM_SCHEMA)
-        report_problem(findings, schema, problem, "the first one is here");
+        report_problem(reporter, schema, problem, "the first one is here");
 }
 
 const struct rule rule_invalid_schema = {

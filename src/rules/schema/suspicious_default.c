@@ -3,25 +3,25 @@
 #include "rules/support/default_advice.h"
 #include "rules/support/sample.h"
 
-static void check(struct findings *findings, const struct field *field,
+static void check(struct reporter *reporter, const struct field *field,
                   struct default_verdict verdict)
 {
     if (verdict.flaw == DEFAULT_QUOTED_NULL) {
-        report_default(findings, field, verdict, "is the text \"null\", not null");
-        add_note(findings, "events that lack the field read as those four letters");
+        report_default(reporter, field, verdict, "is the text \"null\", not null");
+        add_note(reporter, "events that lack the field read as those four letters");
         if (is_quoted_null(field))
-            suggest_bare_null(findings, field);
+            suggest_bare_null(reporter, field);
         else
-            set_help(findings, "for no value, the type needs a \"null\" branch, and the default is "
+            set_help(reporter, "for no value, the type needs a \"null\" branch, and the default is "
                                "null without quotes");
     } else if (verdict.flaw == DEFAULT_DECIMAL_AS_TEXT) {
         const char *number =
-            sample_decimal_of(findings->scratch, verdict.value, verdict.type->logical);
-        const char *zero = default_example(findings->scratch, verdict.type);
-        report_default(findings, field, verdict, "is read as raw bytes, not as digits or base64");
+            sample_decimal_of(reporter->scratch, verdict.value, verdict.type->logical);
+        const char *zero = default_example(reporter->scratch, verdict.type);
+        report_default(reporter, field, verdict, "is read as raw bytes, not as digits or base64");
         if (number)
-            add_note(findings, "events that lack the field read as %s", number);
-        set_help(findings, "write the unscaled number's bytes, big-endian: zero is %s",
+            add_note(reporter, "events that lack the field read as %s", number);
+        set_help(reporter, "write the unscaled number's bytes, big-endian: zero is %s",
                  zero ? zero : "all \\u0000");
     }
 }

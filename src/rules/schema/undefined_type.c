@@ -67,36 +67,36 @@ static const char *name_meant(const struct type *reference)
     return text_equal(meant, reference->name.full) ? NULL : meant;
 }
 
-static void suggest(struct findings *findings, const struct undefined *undefined)
+static void suggest(struct reporter *reporter, const struct undefined *undefined)
 {
     const struct type *reference = undefined->reference;
     const char *meant = undefined->namesake ? undefined->namesake : name_meant(reference);
-    const char *translation = translate(findings->scratch, reference->name.simple);
+    const char *translation = translate(reporter->scratch, reference->name.simple);
     if (meant &&
         (!translation || is_same_word(text_after_last(meant, '.'), reference->name.simple)))
-        set_help(findings, "did you mean \"%s\"?", clip(findings, meant));
+        set_help(reporter, "did you mean \"%s\"?", clip(reporter, meant));
     else if (translation)
-        set_help(findings, "in its place, write %s", translation);
+        set_help(reporter, "in its place, write %s", translation);
     else if (undefined->broken_file)
-        set_help(findings, "mend that file first");
+        set_help(reporter, "mend that file first");
     else
-        set_help(findings, "define it here, or name the folder of the file that does with -I DIR");
+        set_help(reporter, "define it here, or name the folder of the file that does with -I DIR");
 }
 
-static void check(struct findings *findings, const struct undefined *undefined)
+static void check(struct reporter *reporter, const struct undefined *undefined)
 {
     const struct type *reference = undefined->reference;
     const struct node *word = reference_word(reference);
-    struct subject subject = about_use(findings, reference);
-    subject.at = word;
-    subject.detail = reference->name.full;
-    report(findings, subject, "the type `%s` is not defined", clip(findings, word->text));
-    if (reference_fallback(reference) && !translate(findings->scratch, reference->name.simple))
-        add_note(findings, "in this namespace, that means `%s`",
-                 clip(findings, reference->name.full));
+    struct focus focus = about_use(reporter, reference);
+    focus.at = word;
+    focus.detail = reference->name.full;
+    report(reporter, focus, "the type `%s` is not defined", clip(reporter, word->text));
+    if (reference_fallback(reference) && !translate(reporter->scratch, reference->name.simple))
+        add_note(reporter, "in this namespace, that means `%s`",
+                 clip(reporter, reference->name.full));
     if (undefined->broken_file)
-        add_note(findings, "%s may define it, but is not valid JSON", undefined->broken_file);
-    suggest(findings, undefined);
+        add_note(reporter, "%s may define it, but is not valid JSON", undefined->broken_file);
+    suggest(reporter, undefined);
 }
 
 const struct rule rule_undefined_type = {

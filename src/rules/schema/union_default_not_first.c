@@ -2,14 +2,14 @@
 
 #include "rules/support/default_advice.h"
 
-static void check(struct findings *findings, const struct field *field,
+static void check(struct reporter *reporter, const struct field *field,
                   struct default_verdict verdict)
 {
     if (verdict.flaw != DEFAULT_LATER_BRANCH)
         return;
-    report_default(findings, field, verdict, "does not fit the union's first branch");
-    add_note(findings, "Avro before 1.12 rejects this schema");
-    suggest_branch_first(findings, field, verdict);
+    report_default(reporter, field, verdict, "does not fit the union's first branch");
+    add_note(reporter, "Avro before 1.12 rejects this schema");
+    suggest_branch_first(reporter, field, verdict);
 }
 
 const struct rule rule_union_default_not_first = {

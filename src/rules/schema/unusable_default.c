@@ -4,48 +4,48 @@
 #include "base/utf8.h"
 #include "rules/support/default_advice.h"
 
-static void report_wrong_length(struct findings *findings, const struct field *field,
+static void report_wrong_length(struct reporter *reporter, const struct field *field,
                                 struct default_verdict verdict)
 {
     size_t length = utf8_count(verdict.value->text, verdict.value->length);
     int size = verdict.type->definition->size;
-    report_default(findings, field, verdict, "has %zu byte%s, but its fixed has %d", length,
+    report_default(reporter, field, verdict, "has %zu byte%s, but its fixed has %d", length,
                    plural(length), size);
-    add_note(findings, "Java silently %s",
+    add_note(reporter, "Java silently %s",
              length < (size_t)size ? "pads it with zeros" : "cuts it short");
-    set_help(findings, "write exactly %d characters, one for each byte; \\u0000 is a zero", size);
+    set_help(reporter, "write exactly %d characters, one for each byte; \\u0000 is a zero", size);
 }
 
-static void report_wrong_branch(struct findings *findings, const struct field *field,
+static void report_wrong_branch(struct reporter *reporter, const struct field *field,
                                 struct default_verdict verdict)
 {
-    report_default(findings, field, verdict, "is decoded as %s, which it is not",
-                   with_article(findings, verdict.branch_taken));
-    add_note(findings,
+    report_default(reporter, field, verdict, "is decoded as %s, which it is not",
+                   with_article(reporter, verdict.branch_taken));
+    add_note(reporter,
              "Java parses it, but then fails or reads another value in events that lack the field");
-    suggest_branch_first(findings, field, verdict);
+    suggest_branch_first(reporter, field, verdict);
 }
 
-static void check(struct findings *findings, const struct field *field,
+static void check(struct reporter *reporter, const struct field *field,
                   struct default_verdict verdict)
 {
     if (verdict.flaw == DEFAULT_NOT_A_SYMBOL) {
-        report_default(findings, field, verdict, "is %s, which is no symbol of enum `%s`",
-                       node_preview(findings->scratch, verdict.value),
-                       clip(findings, verdict.type->name.simple));
-        add_note(findings, "Java parses it, but then throws on each event that lacks the field");
+        report_default(reporter, field, verdict, "is %s, which is no symbol of enum `%s`",
+                       node_preview(reporter->scratch, verdict.value),
+                       clip(reporter, verdict.type->name.simple));
+        add_note(reporter, "Java parses it, but then throws on each event that lacks the field");
         if (is_quoted_null(field))
-            suggest_bare_null(findings, field);
+            suggest_bare_null(reporter, field);
         else
-            suggest_symbol(findings, verdict.type, verdict.value);
+            suggest_symbol(reporter, verdict.type, verdict.value);
     } else if (verdict.flaw == DEFAULT_NOT_BYTES) {
-        report_default(findings, field, verdict, "holds a character that is no byte");
-        add_note(findings, "Java silently reads each character above \\u00ff as `?`");
-        set_help(findings, "write each byte as one character from \\u0000 to \\u00ff");
+        report_default(reporter, field, verdict, "holds a character that is no byte");
+        add_note(reporter, "Java silently reads each character above \\u00ff as `?`");
+        set_help(reporter, "write each byte as one character from \\u0000 to \\u00ff");
     } else if (verdict.flaw == DEFAULT_WRONG_LENGTH) {
-        report_wrong_length(findings, field, verdict);
+        report_wrong_length(reporter, field, verdict);
     } else if (verdict.flaw == DEFAULT_WRONG_BRANCH) {
-        report_wrong_branch(findings, field, verdict);
+        report_wrong_branch(reporter, field, verdict);
     }
 }
 

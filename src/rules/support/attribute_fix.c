@@ -20,16 +20,16 @@ static bool suits_key(const struct node *value, const char *key)
     return value->kind == NODE_ARRAY;
 }
 
-void fix_key(struct findings *findings, const struct schema *schema, const struct node *member,
+void fix_key(struct reporter *reporter, const struct schema *schema, const struct node *member,
              const char *key)
 {
     if (!suits_key(member, key))
         return;
-    struct editor editor = start_fix(findings, schema->source);
-    edit_replace(&editor, member->key->span, json_quote(findings->scratch, key));
+    struct editor editor = start_fix(reporter, schema->source);
+    edit_replace(&editor, member->key->span, json_quote(reporter->scratch, key));
 }
 
-void fix_stray_default(struct findings *findings, const struct field *field)
+void fix_stray_default(struct reporter *reporter, const struct field *field)
 {
     struct attribute stray = stray_default(field);
     enum default_flaw flaw = default_judge(field, stray.value).flaw;
@@ -37,7 +37,7 @@ void fix_stray_default(struct findings *findings, const struct field *field)
      */
     if (flaw != DEFAULT_FINE && (flaw != DEFAULT_LATER_BRANCH || stray.value->kind != NODE_NULL))
         return;
-    struct editor editor = start_fix(findings, field->record->schema->source);
+    struct editor editor = start_fix(reporter, field->record->schema->source);
     if (stray.object == field->json) {
         edit_replace(&editor, stray.value->key->span, "\"default\"");
         return;
@@ -47,7 +47,7 @@ void fix_stray_default(struct findings *findings, const struct field *field)
                    edit_text_of(&editor, stray.value));
 }
 
-void fix_logical_on_field(struct findings *findings, const struct field *field,
+void fix_logical_on_field(struct reporter *reporter, const struct field *field,
                           const struct type *type)
 {
     static const char *const keys[] = {"logicalType", "precision", "scale"};
@@ -57,11 +57,11 @@ void fix_logical_on_field(struct findings *findings, const struct field *field,
         if (type->kind == TYPE_REFERENCE || node_get(type->json, keys[i]))
             return;
 
-    struct editor editor = start_fix(findings, field->record->schema->source);
+    struct editor editor = start_fix(reporter, field->record->schema->source);
     const char *colon = layout_colon(editor.source, field->json);
     const char *gap = type->json->text ? layout_space(editor.source, field->json)
                                        : layout_gap(editor.source, type->json);
-    struct buffer moved = {.arena = findings->scratch};
+    struct buffer moved = {.arena = reporter->scratch};
     const struct node *values[COUNT_OF(keys)] = {0};
     for (size_t i = 0; i < count; i++) {
         values[i] = node_get(field->json, keys[i]);
@@ -72,7 +72,7 @@ void fix_logical_on_field(struct findings *findings, const struct field *field,
     edit_remove_children(&editor, field->json, values, count);
     if (type->json->text)
         edit_replace(&editor, type->json->span,
-                     arena_printf(findings->scratch, "{\"type\"%s%s%s}", colon,
+                     arena_printf(reporter->scratch, "{\"type\"%s%s%s}", colon,
                                   edit_text_of(&editor, type->json), buffer_text(&moved)));
     else
         edit_insert(&editor, node_get(type->json, "type")->span.end, buffer_text(&moved));

@@ -4,12 +4,12 @@
 
 #include "rules/support/reporter.h"
 
-void fix_key(struct findings *findings, const struct schema *schema, const struct node *member,
+void fix_key(struct reporter *reporter, const struct schema *schema, const struct node *member,
              const char *key);
-void fix_stray_default(struct findings *findings, const struct field *field);
+void fix_stray_default(struct reporter *reporter, const struct field *field);
 
 /* Moves "logicalType", and a decimal's parameters, from the field into this branch of its type. */
-void fix_logical_on_field(struct findings *findings, const struct field *field,
+void fix_logical_on_field(struct reporter *reporter, const struct field *field,
                           const struct type *type);
 
 #endif

@@ -11,16 +11,16 @@ enum {
     MOST_BRANCHES_SKETCHED = 8
 };
 
-void report_default(struct findings *findings, const struct field *field,
+void report_default(struct reporter *reporter, const struct field *field,
                     struct default_verdict verdict, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *rest = arena_vprintf(findings->scratch, format, arguments);
+    const char *rest = arena_vprintf(reporter->scratch, format, arguments);
     va_end(arguments);
-    struct subject subject = about_field(findings, field);
-    subject.at = verdict.value;
-    report(findings, subject, "the default of `%s` %s", label(findings, field), rest);
+    struct focus focus = about_field(reporter, field);
+    focus.at = verdict.value;
+    report(reporter, focus, "the default of `%s` %s", label(reporter, field), rest);
 }
 
 bool is_quoted_null(const struct field *field)
@@ -28,31 +28,31 @@ bool is_quoted_null(const struct field *field)
     return text_equal(node_string(field->default_json), "null") && null_branch(field->type);
 }
 
-bool must_not_be_null(const struct findings *findings, const struct field *field)
+bool must_not_be_null(const struct reporter *reporter, const struct field *field)
 {
     const struct field *wanted =
-        findings->in_event ? envelope_field_for(findings->envelope, field) : NULL;
+        reporter->in_event ? envelope_field_for(reporter->envelope, field) : NULL;
     return wanted && !null_branch(field->type) && !null_branch(wanted->type) &&
            !envelope_takes_anything(wanted) &&
-           envelope_allows(findings->envelope, wanted, field->type);
+           envelope_allows(reporter->envelope, wanted, field->type);
 }
 
-static const char *sketch_with_first(struct findings *findings, const struct type *type,
+static const char *sketch_with_first(struct reporter *reporter, const struct type *type,
                                      const struct type *first)
 {
     struct type reordered = {.kind = TYPE_UNION};
-    PUSH(findings->scratch, &reordered.branches, first);
+    PUSH(reporter->scratch, &reordered.branches, first);
     for (size_t i = 0; i < branch_count(type) && i < MOST_BRANCHES_SKETCHED; i++)
         if (branch_at(type, i) != first)
-            PUSH(findings->scratch, &reordered.branches, branch_at(type, i));
-    return type_sketch(findings->scratch, &reordered);
+            PUSH(reporter->scratch, &reordered.branches, branch_at(type, i));
+    return type_sketch(reporter->scratch, &reordered);
 }
 
-const char *optional_sketch(struct findings *findings, const struct type *type)
+const char *optional_sketch(struct reporter *reporter, const struct type *type)
 {
     static const struct node null_json = {.kind = NODE_STRING, .text = "null", .length = 4};
     static const struct type null_type = {.kind = TYPE_NULL, .json = &null_json};
-    return sketch_with_first(findings, type, null_branch(type) ? null_branch(type) : &null_type);
+    return sketch_with_first(reporter, type, null_branch(type) ? null_branch(type) : &null_type);
 }
 
 static void put_null_first(const struct editor *editor, const struct field *field)
@@ -74,52 +74,52 @@ static void put_null_first(const struct editor *editor, const struct field *fiel
         edit_remove_children(editor, type->json, &null->json, 1);
 }
 
-void suggest_optional(struct findings *findings, const struct field *field)
+void suggest_optional(struct reporter *reporter, const struct field *field)
 {
     const struct type *type = field->type;
     if (branch_count(type) > 0 && branch_at(type, 0)->kind == TYPE_NULL)
-        set_help(findings, "being nullable is not enough: add \"default\": null");
+        set_help(reporter, "being nullable is not enough: add \"default\": null");
     else
-        set_help(findings, "make it optional: \"type\": %s, \"default\": null",
-                 optional_sketch(findings, type));
+        set_help(reporter, "make it optional: \"type\": %s, \"default\": null",
+                 optional_sketch(reporter, type));
     if (type->kind == TYPE_INVALID)
         return;
 
-    struct editor editor = start_fix(findings, field->record->schema->source);
+    struct editor editor = start_fix(reporter, field->record->schema->source);
     put_null_first(&editor, field);
     edit_add_child(&editor, field->json, type->json, "default", "null");
 }
 
-void suggest_bare_null(struct findings *findings, const struct field *field)
+void suggest_bare_null(struct reporter *reporter, const struct field *field)
 {
-    set_help(findings, "write null without quotes: \"default\": null");
-    struct editor editor = start_fix(findings, field->record->schema->source);
+    set_help(reporter, "write null without quotes: \"default\": null");
+    struct editor editor = start_fix(reporter, field->record->schema->source);
     edit_replace(&editor, field->default_json->span, "null");
     put_null_first(&editor, field);
 }
 
-void suggest_branch_first(struct findings *findings, const struct field *field,
+void suggest_branch_first(struct reporter *reporter, const struct field *field,
                           struct default_verdict verdict)
 {
-    set_help(findings, "put its branch first, which breaks nobody: %s",
-             sketch_with_first(findings, verdict.type, verdict.branch_meant));
+    set_help(reporter, "put its branch first, which breaks nobody: %s",
+             sketch_with_first(reporter, verdict.type, verdict.branch_meant));
     if (verdict.type != field->type || verdict.value->kind != NODE_NULL)
         return;
-    struct editor editor = start_fix(findings, field->record->schema->source);
+    struct editor editor = start_fix(reporter, field->record->schema->source);
     put_null_first(&editor, field);
 }
 
-void suggest_symbol(struct findings *findings, const struct type *type, const struct node *value)
+void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value)
 {
     const string_list *symbols = &type->definition->symbols;
     struct suggestion suggestion = {.word = value->text};
     for (size_t i = 0; i < symbols->count && i < MOST_SYMBOLS_SEARCHED; i++)
         suggestion_offer(&suggestion, symbols->items[i]);
     if (suggestion.best)
-        set_help(findings, "did you mean \"%s\"?", suggestion.best);
+        set_help(reporter, "did you mean \"%s\"?", suggestion.best);
     else if (symbols->count > 0)
-        set_help(findings, "choose among %s, or add it to the symbols",
-                 text_enumerate(findings->scratch, symbols));
+        set_help(reporter, "choose among %s, or add it to the symbols",
+                 text_enumerate(reporter->scratch, symbols));
     else
-        set_help(findings, "add it to the symbols");
+        set_help(reporter, "add it to the symbols");
 }

@@ -8,22 +8,22 @@
 
 /* The message is "the default of `FIELD` " and the rest. */
 PRINTF_LIKE(4, 5)
-void report_default(struct findings *findings, const struct field *field,
+void report_default(struct reporter *reporter, const struct field *field,
                     struct default_verdict verdict, const char *format, ...);
 
 /* Whether the default is "null" where null would do. */
 bool is_quoted_null(const struct field *field);
 
 /* Whether it is an envelope field that may not be made optional. */
-bool must_not_be_null(const struct findings *findings, const struct field *field);
+bool must_not_be_null(const struct reporter *reporter, const struct field *field);
 
 /* The type with "null" as its first branch. */
-const char *optional_sketch(struct findings *findings, const struct type *type);
+const char *optional_sketch(struct reporter *reporter, const struct type *type);
 
-void suggest_optional(struct findings *findings, const struct field *field);
-void suggest_bare_null(struct findings *findings, const struct field *field);
-void suggest_branch_first(struct findings *findings, const struct field *field,
+void suggest_optional(struct reporter *reporter, const struct field *field);
+void suggest_bare_null(struct reporter *reporter, const struct field *field);
+void suggest_branch_first(struct reporter *reporter, const struct field *field,
                           struct default_verdict verdict);
-void suggest_symbol(struct findings *findings, const struct type *type, const struct node *value);
+void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value);
 
 #endif

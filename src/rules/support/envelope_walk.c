@@ -1,7 +1,7 @@
 #include "rules/support/envelope_walk.h"
 
 struct walker {
-    struct findings *findings;
+    struct reporter *reporter;
     const struct event *event;
     slot_check *check;
     struct table entered; /* since a configured envelope may be recursive */
@@ -10,7 +10,7 @@ struct walker {
 static void walk_fields(struct walker *walker, const struct type *wanted, const struct type *record,
                         const char *prefix)
 {
-    struct arena *arena = walker->findings->scratch;
+    struct arena *arena = walker->reporter->scratch;
     if (!table_add_pair(arena, &walker->entered, wanted, record))
         return;
     for (size_t i = 0; i < wanted->definition->fields.count; i++) {
@@ -19,7 +19,7 @@ static void walk_fields(struct walker *walker, const struct type *wanted, const 
                                      *prefix ? arena_printf(arena, "%s.%s", prefix, field->name)
                                              : field->name,
                                      record, record_field(record, field->name)};
-        walker->check(walker->findings, &slot);
+        walker->check(walker->reporter, &slot);
         const struct type *inner_wanted = type_held(field, TYPE_RECORD);
         const struct type *inner = slot.field ? type_held(slot.field, TYPE_RECORD) : NULL;
         if (inner_wanted && inner)
@@ -27,23 +27,23 @@ static void walk_fields(struct walker *walker, const struct type *wanted, const 
     }
 }
 
-void walk_envelope(struct findings *findings, const struct event *event, slot_check *check)
+void walk_envelope(struct reporter *reporter, const struct event *event, slot_check *check)
 {
-    struct walker walker = {.findings = findings, .event = event, .check = check};
+    struct walker walker = {.reporter = reporter, .event = event, .check = check};
     if (event->type->kind == TYPE_RECORD)
-        walk_fields(&walker, findings->envelope->record, event->type, "");
+        walk_fields(&walker, reporter->envelope->record, event->type, "");
 }
 
-void report_slot(struct findings *findings, const struct envelope_slot *slot, const char *format,
+void report_slot(struct reporter *reporter, const struct envelope_slot *slot, const char *format,
                  ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = arena_vprintf(findings->scratch, format, arguments);
+    const char *message = arena_vprintf(reporter->scratch, format, arguments);
     va_end(arguments);
 
-    struct subject subject = slot->field ? about_field(findings, slot->field)
-                                         : about_member(findings, slot->record, slot->wanted->name);
-    subject.path = slot->path;
-    report_event(findings, slot->event, subject, "%s", message);
+    struct focus focus = slot->field ? about_field(reporter, slot->field)
+                                     : about_member(reporter, slot->record, slot->wanted->name);
+    focus.path = slot->path;
+    report_event(reporter, slot->event, focus, "%s", message);
 }

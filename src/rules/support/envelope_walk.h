@@ -12,13 +12,13 @@ struct envelope_slot {
     const struct field *field; /* NULL if it does not */
 };
 
-typedef void slot_check(struct findings *findings, const struct envelope_slot *slot);
+typedef void slot_check(struct reporter *reporter, const struct envelope_slot *slot);
 
 /* A record's fields are visited only if the event has that record. */
-void walk_envelope(struct findings *findings, const struct event *event, slot_check *check);
+void walk_envelope(struct reporter *reporter, const struct event *event, slot_check *check);
 
 PRINTF_LIKE(3, 4)
-void report_slot(struct findings *findings, const struct envelope_slot *slot, const char *format,
+void report_slot(struct reporter *reporter, const struct envelope_slot *slot, const char *format,
                  ...);
 
 #endif

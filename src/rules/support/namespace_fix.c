@@ -28,10 +28,10 @@ static void follow_move(const struct editor *editor, const struct type *event, c
         edit_replace(editor, word->span, json_quote(editor->arena, meant.full));
 }
 
-void fix_namespace(struct findings *findings, const struct type *event, const char *space)
+void fix_namespace(struct reporter *reporter, const struct type *event, const char *space)
 {
-    struct arena *arena = findings->scratch;
-    struct editor editor = start_fix(findings, event->schema->source);
+    struct arena *arena = reporter->scratch;
+    struct editor editor = start_fix(reporter, event->schema->source);
     const struct node *name = event->definition->name_json;
     const struct node *attribute = node_get(event->json, "namespace");
     if (strchr(name->text, '.'))

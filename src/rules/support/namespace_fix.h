@@ -4,6 +4,6 @@
 
 #include "rules/support/reporter.h"
 
-void fix_namespace(struct findings *findings, const struct type *event, const char *space);
+void fix_namespace(struct reporter *reporter, const struct type *event, const char *space);
 
 #endif

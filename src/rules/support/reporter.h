@@ -7,7 +7,7 @@
 
 struct event;
 
-struct findings {
+struct reporter {
     struct arena *arena;   /* the run's, for what a finding keeps */
     struct arena *scratch; /* for what a rule needs on the way */
     finding_list *list;
@@ -20,60 +20,60 @@ struct findings {
 
 /* What a finding is about. The owner, member and detail make up its identity, which users store:
  * what a rule puts there must never change. */
-struct subject {
+struct focus {
     const struct schema *schema;
     const struct node *at; /* NULL for the start of the file */
     const char *path;
     const char *owner, *member, *detail;
 };
 
-struct subject about_field(struct findings *findings, const struct field *field);
+struct focus about_field(struct reporter *reporter, const struct field *field);
 
 /* A field that the record does not have. */
-struct subject about_member(struct findings *findings, const struct type *record, const char *name);
+struct focus about_member(struct reporter *reporter, const struct type *record, const char *name);
 
 /* A named type's definition. */
-struct subject about_type(struct findings *findings, const struct type *type);
-struct subject about_namespace(struct findings *findings, const struct type *type);
+struct focus about_type(struct reporter *reporter, const struct type *type);
+struct focus about_namespace(struct reporter *reporter, const struct type *type);
 
 /* A type where it is written: that is its field, if it has one. */
-struct subject about_use(struct findings *findings, const struct type *type);
+struct focus about_use(struct reporter *reporter, const struct type *type);
 
 /* What to underline for a type: a definition's name, or else all of it. */
 const struct node *type_node(const struct type *type);
 
 PRINTF_LIKE(3, 4)
-void report(struct findings *findings, struct subject subject, const char *format, ...);
+void report(struct reporter *reporter, struct focus focus, const char *format, ...);
 PRINTF_LIKE(3, 4)
-void report_at(struct findings *findings, struct place place, const char *format, ...);
+void report_at(struct reporter *reporter, struct place place, const char *format, ...);
 
 /* `earlier` labels the place that the problem clashes with. */
-void report_problem(struct findings *findings, const struct schema *schema,
+void report_problem(struct reporter *reporter, const struct schema *schema,
                     const struct problem *problem, const char *earlier);
 
 PRINTF_LIKE(4, 5)
-void report_event(struct findings *findings, const struct event *event, struct subject subject,
+void report_event(struct reporter *reporter, const struct event *event, struct focus focus,
                   const char *format, ...);
 
 /* The finding breaks the change's directions; a harmless one breaks none. */
 PRINTF_LIKE(4, 5)
-void report_change(struct findings *findings, const struct change *change, struct subject subject,
+void report_change(struct reporter *reporter, const struct change *change, struct focus focus,
                    const char *format, ...);
 PRINTF_LIKE(4, 5)
-void report_harmless_change(struct findings *findings, const struct change *change,
-                            struct subject subject, const char *format, ...);
+void report_harmless_change(struct reporter *reporter, const struct change *change,
+                            struct focus focus, const char *format, ...);
 
-PRINTF_LIKE(2, 3) void add_note(struct findings *findings, const char *format, ...);
-PRINTF_LIKE(2, 3) void set_help(struct findings *findings, const char *format, ...);
-void note_who_breaks(struct findings *findings);
+PRINTF_LIKE(2, 3) void add_note(struct reporter *reporter, const char *format, ...);
+PRINTF_LIKE(2, 3) void set_help(struct reporter *reporter, const char *format, ...);
+void note_who_breaks(struct reporter *reporter);
 
-void add_related(struct findings *findings, const struct source *source, struct span span,
+void add_related(struct reporter *reporter, const struct source *source, struct span span,
                  const char *message);
-void add_old_place(struct findings *findings, const struct schema *schema, const struct node *at,
+void add_old_place(struct reporter *reporter, const struct schema *schema, const struct node *at,
                    const char *message);
-void add_old_type(struct findings *findings, const struct change *change);
+void add_old_type(struct reporter *reporter, const struct change *change);
 
 /* The editor's edits become the finding's fix, if the finding stands in that source. */
-struct editor start_fix(struct findings *findings, const struct source *source);
+struct editor start_fix(struct reporter *reporter, const struct source *source);
 
 #endif

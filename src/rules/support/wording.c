@@ -4,14 +4,14 @@
 #include "base/text.h"
 #include "schema/describe.h"
 
-const char *clip(struct findings *findings, const char *name)
+const char *clip(struct reporter *reporter, const char *name)
 {
-    return text_clip(findings->scratch, name);
+    return text_clip(reporter->scratch, name);
 }
 
-const char *label(struct findings *findings, const struct field *field)
+const char *label(struct reporter *reporter, const struct field *field)
 {
-    return field_label(findings->scratch, field);
+    return field_label(reporter->scratch, field);
 }
 
 /* The outermost array or map, within `outer`, that the type is written in. */
@@ -26,7 +26,7 @@ static const struct type *collection_around(const struct type *outer, const stru
     return NULL;
 }
 
-const char *use_label(struct findings *findings, const struct type *type)
+const char *use_label(struct reporter *reporter, const struct type *type)
 {
     enum {
         MOST_BRANCHES_SEARCHED = 64
@@ -37,24 +37,24 @@ const char *use_label(struct findings *findings, const struct type *type)
     const struct type *collection = type->json && branch_count(outer) <= MOST_BRANCHES_SEARCHED
                                         ? collection_around(outer, type)
                                         : NULL;
-    return arena_printf(findings->scratch, "%s`%s`",
+    return arena_printf(reporter->scratch, "%s`%s`",
                         !collection                      ? ""
                         : collection->kind == TYPE_ARRAY ? "an item of "
                                                          : "a value of ",
-                        label(findings, type->parent));
+                        label(reporter, type->parent));
 }
 
-const char *describe(struct findings *findings, const struct type *type)
+const char *describe(struct reporter *reporter, const struct type *type)
 {
-    return type_describe(findings->scratch, type);
+    return type_describe(reporter->scratch, type);
 }
 
-const char *with_article(struct findings *findings, const struct type *type)
+const char *with_article(struct reporter *reporter, const struct type *type)
 {
-    const char *words = describe(findings, type);
+    const char *words = describe(reporter, type);
     if (type_is(type, TYPE_UNION) || type_is(type, TYPE_NULL) || type_is(type, TYPE_BYTES))
         return words;
-    return arena_printf(findings->scratch, "%s %s", is_one_of(*words, "aeiou") ? "an" : "a", words);
+    return arena_printf(reporter->scratch, "%s %s", is_one_of(*words, "aeiou") ? "an" : "a", words);
 }
 
 const char *who_reads(unsigned directions)
@@ -64,15 +64,15 @@ const char *who_reads(unsigned directions)
                                           : "consumers of either version";
 }
 
-const char *from_to(struct findings *findings, const char *before, const char *after)
+const char *from_to(struct reporter *reporter, const char *before, const char *after)
 {
-    return arena_printf(findings->scratch, "%s %s", before, after);
+    return arena_printf(reporter->scratch, "%s %s", before, after);
 }
 
-const char *symbols_detail(struct findings *findings, const string_list *symbols)
+const char *symbols_detail(struct reporter *reporter, const string_list *symbols)
 {
     uint64_t sum = 0; /* The order of the symbols must not matter. */
     for (size_t i = 0; i < symbols->count; i++)
         sum += hash_text(HASH_START, symbols->items[i]);
-    return fingerprint_text(findings->scratch, sum);
+    return fingerprint_text(reporter->scratch, sum);
 }

@@ -3,14 +3,14 @@
 #include "base/text.h"
 #include "rules/support/namespace_fix.h"
 
-static const char *as_namespace(struct findings *findings, const struct event *event,
+static const char *as_namespace(struct reporter *reporter, const struct event *event,
                                 const char *topic)
 {
-    return event->hyphen_as_underscore ? text_replace(findings->scratch, topic, "-", "_") : topic;
+    return event->hyphen_as_underscore ? text_replace(reporter->scratch, topic, "-", "_") : topic;
 }
 
 /* The pattern under which the topic would be one tenant's copy of this namespace, or NULL. */
-static const char *tenant_pattern(struct findings *findings, const struct event *event)
+static const char *tenant_pattern(struct reporter *reporter, const struct event *event)
 {
     const char *space = event->type->name.space;
     size_t length = strlen(space);
@@ -19,76 +19,76 @@ static const char *tenant_pattern(struct findings *findings, const struct event 
     size_t extra = strlen(event->topic) - length - 1;
     if (text_starts_with(event->topic, space) && is_one_of(event->topic[length], "._-") &&
         !strchr(event->topic + length + 1, '.'))
-        return arena_printf(findings->scratch, "{base}%c{tenant}", event->topic[length]);
+        return arena_printf(reporter->scratch, "{base}%c{tenant}", event->topic[length]);
     if (text_ends_with(event->topic, space) && is_one_of(event->topic[extra], "._-") &&
         !memchr(event->topic, '.', extra))
-        return arena_printf(findings->scratch, "{tenant}%c{base}", event->topic[extra]);
+        return arena_printf(reporter->scratch, "{tenant}%c{base}", event->topic[extra]);
     return NULL;
 }
 
-static void suggest_underscores(struct findings *findings, const struct event *event,
+static void suggest_underscores(struct reporter *reporter, const struct event *event,
                                 const char *topic)
 {
-    const char *space = text_replace(findings->scratch, topic, "-", "_");
-    set_help(findings,
+    const char *space = text_replace(reporter->scratch, topic, "-", "_");
+    set_help(reporter,
              "a namespace cannot hold a hyphen: %sset \"topics\": {\"hyphenAsUnderscore\": true} "
              "in .avrolint.json",
              text_equal(space, event->type->name.space)
                  ? ""
-                 : arena_printf(findings->scratch, "write \"%s\", and ", space));
+                 : arena_printf(reporter->scratch, "write \"%s\", and ", space));
 }
 
-static void suggest(struct findings *findings, const struct event *event)
+static void suggest(struct reporter *reporter, const struct event *event)
 {
-    const char *wanted = as_namespace(findings, event, event->bases.items[0]);
-    const char *pattern = tenant_pattern(findings, event);
+    const char *wanted = as_namespace(reporter, event, event->bases.items[0]);
+    const char *pattern = tenant_pattern(reporter, event);
     if (pattern) {
         set_help(
-            findings,
+            reporter,
             "if this topic is one tenant's, say so with --multitenant '%s', or list that pattern "
             "and the tenant under \"topics\" in .avrolint.json%s",
             pattern,
-            namespace_flaw(findings->scratch, wanted)
+            namespace_flaw(reporter->scratch, wanted)
                 ? ""
-                : arena_printf(findings->scratch, "; else write \"namespace\": \"%s\"", wanted));
+                : arena_printf(reporter->scratch, "; else write \"namespace\": \"%s\"", wanted));
     } else if (strchr(wanted, '-')) {
-        suggest_underscores(findings, event, wanted);
-    } else if (namespace_flaw(findings->scratch, wanted)) {
-        set_help(findings, "rename the topic: a namespace %s",
-                 namespace_flaw(findings->scratch, wanted));
+        suggest_underscores(reporter, event, wanted);
+    } else if (namespace_flaw(reporter->scratch, wanted)) {
+        set_help(reporter, "rename the topic: a namespace %s",
+                 namespace_flaw(reporter->scratch, wanted));
     } else {
         if (strchr(event->type->definition->name_json->text, '.'))
-            set_help(findings, "a dotted name overrides \"namespace\": write \"name\": \"%s.%s\"",
-                     wanted, clip(findings, event->type->name.simple));
+            set_help(reporter, "a dotted name overrides \"namespace\": write \"name\": \"%s.%s\"",
+                     wanted, clip(reporter, event->type->name.simple));
         else
-            set_help(findings, "write \"namespace\": \"%s\"", wanted);
+            set_help(reporter, "write \"namespace\": \"%s\"", wanted);
         if (event->is_new && event->bases.count == 1)
-            fix_namespace(findings, event->type, wanted);
+            fix_namespace(reporter, event->type, wanted);
     }
 }
 
-static void check(struct findings *findings, const struct event *event)
+static void check(struct reporter *reporter, const struct event *event)
 {
     if (!event->topic || !event->type->definition || !*event->type->name.simple)
         return;
     const char *space = event->type->name.space;
     for (size_t i = 0; i < event->bases.count; i++)
-        if (text_equal(space, as_namespace(findings, event, event->bases.items[i])))
+        if (text_equal(space, as_namespace(reporter, event, event->bases.items[i])))
             return;
 
-    struct subject subject = about_namespace(findings, event->type);
-    subject.detail = from_to(findings, space, event->topic);
-    const char *wanted = arena_printf(findings->scratch, "%s `%s`",
+    struct focus focus = about_namespace(reporter, event->type);
+    focus.detail = from_to(reporter, space, event->topic);
+    const char *wanted = arena_printf(reporter->scratch, "%s `%s`",
                                       event->is_multitenant ? "the topic's base name" : "the topic",
                                       event->bases.items[0]);
     if (*space)
-        report_event(findings, event, subject, "the namespace `%s` is not %s",
-                     clip(findings, space), wanted);
+        report_event(reporter, event, focus, "the namespace `%s` is not %s", clip(reporter, space),
+                     wanted);
     else
-        report_event(findings, event, subject, "there is no namespace, and it must be %s", wanted);
-    add_note(findings, "the topic `%s` comes from %s", event->topic, event->topic_origin);
-    add_note(findings, "the catalogue leaves out a schema whose namespace is not its topic");
-    suggest(findings, event);
+        report_event(reporter, event, focus, "there is no namespace, and it must be %s", wanted);
+    add_note(reporter, "the topic `%s` comes from %s", event->topic, event->topic_origin);
+    add_note(reporter, "the catalogue leaves out a schema whose namespace is not its topic");
+    suggest(reporter, event);
 }
 
 const struct rule rule_namespace_topic_mismatch = {

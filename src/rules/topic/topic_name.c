@@ -1,15 +1,15 @@
 #include "rules/rule.h"
 
-static void check(struct findings *findings, const struct event *event)
+static void check(struct reporter *reporter, const struct event *event)
 {
     if (!event->unmet_pattern)
         return;
-    struct subject subject = about_namespace(findings, event->type);
-    subject.detail = event->topic;
-    report_event(findings, event, subject, "the topic `%s` does not follow the naming convention",
+    struct focus focus = about_namespace(reporter, event->type);
+    focus.detail = event->topic;
+    report_event(reporter, event, focus, "the topic `%s` does not follow the naming convention",
                  event->topic);
-    add_note(findings, "the topic comes from %s", event->topic_origin);
-    set_help(findings, "choose a name that matches %s", event->unmet_pattern);
+    add_note(reporter, "the topic comes from %s", event->topic_origin);
+    set_help(reporter, "choose a name that matches %s", event->unmet_pattern);
 }
 
 const struct rule rule_topic_name = {

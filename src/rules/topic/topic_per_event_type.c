@@ -51,7 +51,7 @@ bool is_named_after_event_type(const struct event *event)
     return is_type;
 }
 
-static void check(struct findings *findings, const struct event *event)
+static void check(struct reporter *reporter, const struct event *event)
 {
     if (!is_named_after_event_type(event))
         return;
@@ -63,16 +63,16 @@ static void check(struct findings *findings, const struct event *event)
     if (!sibling && !(is_type && count == 1))
         return;
 
-    struct subject subject = about_namespace(findings, event->type);
+    struct focus focus = about_namespace(reporter, event->type);
     if (sibling)
-        report_event(findings, event, subject, "the topics `%s` and `%s` differ only by event type",
+        report_event(reporter, event, focus, "the topics `%s` and `%s` differ only by event type",
                      base, sibling);
     else
-        report_event(findings, event, subject, "the topic `%s` is named after its only event type",
+        report_event(reporter, event, focus, "the topic `%s` is named after its only event type",
                      base);
-    add_note(findings, "Kafka keeps no order between topics, so a consumer can see a deletion "
+    add_note(reporter, "Kafka keeps no order between topics, so a consumer can see a deletion "
                        "before the addition");
-    set_help(findings,
+    set_help(reporter,
              "publish all events of the entity to `%.*s`, and tell them apart by `" EVENT_TYPE_FIELD
              "`",
              (int)(ending - 1 - base), base);

@@ -2,20 +2,20 @@
 
 #include "base/text.h"
 
-static void check(struct findings *findings, const struct run *run)
+static void check(struct reporter *reporter, const struct run *run)
 {
     if (run->without_topic == 0)
         return;
     if (run->without_topic == 1)
-        report_at(findings, run->first_without_topic,
+        report_at(reporter, run->first_without_topic,
                   "nothing names this schema's topic, so its namespace was not checked");
     else
-        report_at(findings, run->first_without_topic,
+        report_at(reporter, run->first_without_topic,
                   "nothing names the topic of this schema and %zu more, so %zu namespaces were not "
                   "checked",
                   run->without_topic - 1, run->without_topic);
     set_help(
-        findings,
+        reporter,
         "pass --topic NAME, name the file TOPIC-value.avsc, or set \"topics\" in .avrolint.json");
 }
 
