@@ -1,7 +1,7 @@
 #include "counterexample/scalar.h"
 
 #include "counterexample/binary.h"
-#include "rules/support/sample.h"
+#include "counterexample/sample.h"
 
 static struct bytes sample_bytes(struct arena *arena, const struct type *type, bool is_lifelike)
 {

@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 
 #include "base/text.h"
-#include "rules/support/sample.h"
+#include "counterexample/sample.h"
 #include "schema/attribute.h"
 
 struct sides {

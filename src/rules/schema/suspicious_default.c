@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 
+#include "counterexample/sample.h"
 #include "rules/support/default_advice.h"
-#include "rules/support/sample.h"
 
 static void check(struct reporter *reporter, const struct field *field,
                   struct default_verdict verdict)

@@ -1,4 +1,4 @@
-#include "rules/support/sample.h"
+#include "counterexample/sample.h"
 
 #include <inttypes.h>
 #include <string.h>

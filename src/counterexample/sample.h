@@ -1,6 +1,6 @@
 /* Concrete values of logical types, for messages and examples. Results belong to the arena. */
-#ifndef AVROLINT_RULES_SUPPORT_SAMPLE_H
-#define AVROLINT_RULES_SUPPORT_SAMPLE_H
+#ifndef AVROLINT_COUNTEREXAMPLE_SAMPLE_H
+#define AVROLINT_COUNTEREXAMPLE_SAMPLE_H
 
 #include "schema/schema.h"
 
