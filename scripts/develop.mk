@@ -7,7 +7,8 @@ CLANG ?= clang
 PYTEST = PYTHONDONTWRITEBYTECODE=1 AVROLINT_PLAIN=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DAVROLINT_SANITIZED
-UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
+COMMON_OBJECTS := $(BUILD)/obj/tests/common/text_plan.o
+UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c tests/common/*.c))
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.o)
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.c)))
 FUZZ_SOURCES := $(sort $(wildcard tests/fuzz/*.c))
@@ -19,7 +20,7 @@ PYTHON_SCRIPTS = $(shell find scripts -name '*.py')
 
 check test: check-unit check-cli check-integration
 
-$(UNIT_OBJECTS): | $(BUILD)/check-found
+$(filter-out $(COMMON_OBJECTS),$(UNIT_OBJECTS)): | $(BUILD)/check-found
 
 $(BUILD)/check-found:
 	@scripts/require-headers '$(CC) $(CPPFLAGS)' check.h=check
@@ -77,7 +78,8 @@ lint-scripts:
 lint-manual: $(MANUAL)
 	mandoc -Tlint -Wwarning $(MANUAL)
 
-$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/obj/tests/fuzz/harness.o $(LIBRARY_OBJECTS)
+$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/obj/tests/fuzz/harness.o $(COMMON_OBJECTS) \
+		$(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 fuzzers:
@@ -100,9 +102,13 @@ PAIRS ?= 100000
 differential: $(PROGRAM)
 	$(PYTHON) -B scripts/measure/differential.py $(MEASURE_ARGUMENTS) --pairs $(PAIRS)
 
+# Comparisons with the real libraries and servers that avrolint makes claims about.
+check-peers:
+-include $(sort $(wildcard scripts/peers/*.mk))
+
 -include $(UNIT_OBJECTS:.o=.d) $(FUZZ_SOURCES:%.c=$(BUILD)/obj/%.d)
 
 .SECONDARY: $(FUZZ_SOURCES:%.c=$(BUILD)/obj/%.o)
 .PHONY: check test sanitized check-unit check-cli check-integration bless coverage lint lint-format \
 	lint-compilers lint-tidy $(TIDY_TARGETS) lint-scripts lint-manual fuzzers fuzz fuzz-short bench \
-	differential
+	differential check-peers

@@ -55,7 +55,7 @@ _avrolint_offer_revisions() {
 _avrolint_offer_value() {
   local formats=(text concise json junit checkstyle sarif github gitlab)
   case $1 in
-  --mode) _avrolint_offer_words full backward forward ;;
+  --mode) _avrolint_offer_words full backward forward none ;;
   --color) _avrolint_offer_words auto always never ;;
   --format) _avrolint_offer_words "${formats[@]}" ;;
   --report) _avrolint_offer_words "${formats[@]/%/=}" && compopt -o nospace 2>/dev/null ;;

@@ -45,7 +45,7 @@ _avrolint_report() {
 # Adds to $specs what _arguments needs to know about each option in the help of the command $1.
 _avrolint_read_options() {
   local -A actions=(
-    --mode '(full backward forward)'
+    --mode '(full backward forward none)'
     --color '(auto always never)'
     --format "($avrolint_formats)"
     --report _avrolint_report

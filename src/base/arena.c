@@ -117,8 +117,23 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
+struct arena_cleanup {
+    struct arena_cleanup *previous;
+    void (*release)(void *);
+    void *resource;
+};
+
+void arena_on_free(struct arena *arena, void (*release)(void *), void *resource)
+{
+    struct arena_cleanup *cleanup = NEW(arena, struct arena_cleanup);
+    *cleanup = (struct arena_cleanup){arena->cleanups, release, resource};
+    arena->cleanups = cleanup;
+}
+
 void arena_free(struct arena *arena)
 {
+    for (struct arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->previous)
+        cleanup->release(cleanup->resource);
     while (arena->blocks) {
         struct arena_block *block = arena->blocks;
         arena->blocks = block->previous;

@@ -14,6 +14,7 @@
 
 struct arena {
     struct arena_block *blocks;
+    struct arena_cleanup *cleanups;
     char *next;
     size_t room;
     size_t total;
@@ -34,6 +35,9 @@ char *arena_copy(struct arena *arena, const char *bytes, size_t length);
 char *arena_strdup(struct arena *arena, const char *text);
 PRINTF_LIKE(2, 3) char *arena_printf(struct arena *arena, const char *format, ...);
 PRINTF_LIKE(2, 0) char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
+
+/* Has arena_free call `release` first, for something that holds more than the arena's memory. */
+void arena_on_free(struct arena *arena, void (*release)(void *), void *resource);
 
 /* Leaves the arena empty and usable. */
 void arena_free(struct arena *arena);

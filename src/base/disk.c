@@ -1,6 +1,7 @@
 #include "base/disk.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,8 +92,57 @@ static bool copy_permissions(int descriptor, const struct stat *original)
     return fchmod(descriptor, original->st_mode & 07777) == 0;
 }
 
-static bool write_and_rename(const char *path, const struct stat *original, struct bytes content,
-                             bool durably)
+/* One file's new content. */
+struct writing {
+    struct bytes content;
+    bool is_durable;
+    const struct bytes *expected; /* NULL to replace whatever is there */
+};
+
+static bool holds(int descriptor, struct bytes expected)
+{
+    struct arena scratch = {0};
+    struct buffer present = {.arena = &scratch};
+    bool is_same = read_until_end(descriptor, &present, expected.length) &&
+                   bytes_equal(buffer_bytes(&present), expected);
+    arena_free(&scratch);
+    return is_same;
+}
+
+static bool is_same_status(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+/* Fails with EEXIST if the file has changed. The lock keeps other runs out between the comparison
+ * and the rename; on a disk without locks, the comparison alone must do. */
+static bool rename_if_unchanged(const char *temporary, const char *path, struct bytes expected)
+{
+    int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    fcntl(descriptor, F_SETLKW, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+    struct stat locked;
+    struct stat present;
+    bool is_unchanged = holds(descriptor, expected) && fstat(descriptor, &locked) == 0 &&
+                        stat(path, &present) == 0 && is_same_status(&locked, &present);
+    errno = EEXIST;
+    return close_after(descriptor, is_unchanged && rename(temporary, path) == 0);
+}
+
+static bool put_in_place(const char *temporary, const char *path, const struct bytes *expected)
+{
+    if (!expected)
+        return rename(temporary, path) == 0;
+    if (expected->data)
+        return rename_if_unchanged(temporary, path, *expected);
+    /* Unlike rename, link refuses a name that has been taken meanwhile. Some disks lack it. */
+    if (link(temporary, path) == 0)
+        return unlink(temporary) == 0;
+    return errno != EEXIST && rename(temporary, path) == 0;
+}
+
+static bool write_and_rename(const char *path, const struct stat *original, struct writing writing)
 {
     char temporary[PATH_MAX + 32];
     snprintf(temporary, sizeof temporary, "%.*s.avrolint.XXXXXX", (int)(path_name(path) - path),
@@ -101,9 +151,10 @@ static bool write_and_rename(const char *path, const struct stat *original, stru
     if (descriptor < 0)
         return false;
 
-    bool written = copy_permissions(descriptor, original) && write_all(descriptor, content) &&
-                   (!durably || fsync(descriptor) == 0);
-    if (close_after(descriptor, written) && rename(temporary, path) == 0)
+    bool written = copy_permissions(descriptor, original) &&
+                   write_all(descriptor, writing.content) &&
+                   (!writing.is_durable || fsync(descriptor) == 0);
+    if (close_after(descriptor, written) && put_in_place(temporary, path, writing.expected))
         return true;
     int cause = errno;
     unlink(temporary);
@@ -112,43 +163,45 @@ static bool write_and_rename(const char *path, const struct stat *original, stru
 }
 
 /* An interruption waits until the temporary file is gone. */
-static bool write_undisturbed(const char *path, const struct stat *original, struct bytes content,
-                              bool durably)
+static bool write_undisturbed(const char *path, const struct stat *original, struct writing writing)
 {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    bool done = write_and_rename(path, original, content, durably);
+    bool done = write_and_rename(path, original, writing);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return done;
 }
 
-static bool write_file(const char *path, struct bytes content, bool durably)
+static bool write_file(const char *path, struct writing writing)
 {
     struct stat original;
     if (stat(path, &original) != 0)
-        return errno == ENOENT && write_undisturbed(path, NULL, content, durably);
-    /* Behind /dev/stdout may stand a regular file that others have open. */
-    if (!S_ISREG(original.st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
-        strncmp(path, "/dev/fd/", 8) == 0)
-        return write_in_place(path, content);
+        return errno == ENOENT && write_undisturbed(path, NULL, writing);
+    if (!disk_is_plain_file(path))
+        return write_in_place(path, writing.content);
 
     char target[PATH_MAX];
     return access(path, W_OK) == 0 && realpath(path, target) &&
-           write_undisturbed(target, &original, content, durably);
-}
-
-bool disk_replace(const char *path, struct bytes content, struct error *error)
-{
-    return write_file(path, content, true) ||
-           FAIL(error, "cannot write %s: %s", path, strerror(errno));
+           write_undisturbed(target, &original, writing);
 }
 
 bool disk_write(const char *path, struct bytes content, struct error *error)
 {
-    return write_file(path, content, false) ||
+    return write_file(path, (struct writing){content, false, NULL}) ||
            FAIL(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+enum exchange disk_exchange(const char *path, struct bytes expected, struct bytes content,
+                            struct error *error)
+{
+    if (write_file(path, (struct writing){content, true, &expected}))
+        return EXCHANGE_DONE;
+    if (errno == EEXIST || (errno == ENOENT && expected.data))
+        return EXCHANGE_STALE;
+    error_set(error, "cannot write %s: %s", path, strerror(errno));
+    return EXCHANGE_FAILED;
 }
 
 bool disk_make_folders(const char *path, struct error *error)
@@ -184,6 +237,30 @@ bool disk_is_regular(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Behind /dev/stdout may stand a regular file that others have open. */
+bool disk_is_plain_file(const char *name)
+{
+    return disk_is_regular(name) && !text_starts_with(name, "/dev/std") &&
+           !text_starts_with(name, "/dev/fd/");
+}
+
+bool disk_is_same_file(const char *one, const char *other)
+{
+    struct stat left;
+    struct stat right;
+    return stat(one, &left) == 0 && stat(other, &right) == 0 && is_same_status(&left, &right);
+}
+
+const char *disk_find_above(struct arena *arena, const char *folder, const char *name)
+{
+    for (;; folder = path_folder(arena, folder)) {
+        if (disk_exists(path_join(arena, folder, name)))
+            return folder;
+        if (text_equal(folder, "/"))
+            return NULL;
+    }
 }
 
 const char *disk_real_path(struct arena *arena, const char *path)

@@ -16,15 +16,32 @@ bool write_all(int descriptor, struct bytes content);
 
 /* Afterwards the file is either as it was or complete, whatever happens meanwhile. It keeps its
  * permissions, and a symbolic link stays one. A device or a pipe is simply written to. */
-bool disk_replace(const char *path, struct bytes content, struct error *error);
-
-/* The same without waiting for the disk, for output that another run can make again. */
 bool disk_write(const char *path, struct bytes content, struct error *error);
+
+enum exchange {
+    EXCHANGE_DONE,
+    EXCHANGE_STALE, /* the file no longer holds what was expected, and was left alone */
+    EXCHANGE_FAILED,
+};
+
+/* The same for a file that a person keeps. It waits for the disk, and writes only if the file still
+ * holds `expected`, whose data is NULL for no file at all. Of runs that try at once, one wins. */
+enum exchange disk_exchange(const char *path, struct bytes expected, struct bytes content,
+                            struct error *error);
 
 bool disk_make_folders(const char *path, struct error *error);
 bool disk_exists(const char *path);
 bool disk_is_folder(const char *path);
 bool disk_is_regular(const char *path);
+
+/* Whether the name is that of a file in a folder, and not of a pipe or of an open stream. */
+bool disk_is_plain_file(const char *name);
+
+/* Whether two names lead to one file that exists. */
+bool disk_is_same_file(const char *one, const char *other);
+
+/* The nearest folder, from the absolute `folder` upwards, that holds that name; or NULL. */
+const char *disk_find_above(struct arena *arena, const char *folder, const char *name);
 
 /* The absolute path without symbolic links, or NULL with errno set. */
 const char *disk_real_path(struct arena *arena, const char *path);

@@ -29,6 +29,12 @@ const char *path_name(const char *path)
     return text_after_last(path, '/');
 }
 
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
 const char *path_resolve(struct arena *arena, const char *folder, const char *path)
 {
     string_list parts =

@@ -10,6 +10,9 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 const char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 
+/* From the last dot of the file's name on; "" if it has none. */
+const char *path_extension(const char *path);
+
 /* The absolute path, free of "." and "..", that `path` names from the absolute `folder`. */
 const char *path_resolve(struct arena *arena, const char *folder, const char *path);
 

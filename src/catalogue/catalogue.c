@@ -5,6 +5,8 @@
 #include "catalogue/model/shared.h"
 #include "catalogue/model/survey.h"
 #include "catalogue/model/topics.h"
+#include "platform/envelope.h"
+#include "workspace/libraries.h"
 
 static const char *payload_name(const struct envelope *envelope)
 {
@@ -15,14 +17,14 @@ static const char *payload_name(const struct envelope *envelope)
     return "payload";
 }
 
-static bool read_environments(const struct settings *settings, const request_list *requests,
+static bool read_environments(struct workspace *workspace, const request_list *requests,
                               struct catalogue *catalogue, struct error *error)
 {
     size_t schemas = 0;
     for (size_t i = 0; i < requests->count; i++) {
         struct environment *environment =
-            environment_read(settings, requests->items[i].name, requests->items[i].source, error);
-        if (!environment || !survey_entries(settings, environment, error))
+            environment_read(workspace, requests->items[i].name, requests->items[i].source, error);
+        if (!environment || !survey_entries(workspace, environment, error))
             return false;
         PUSH(catalogue->arena, &catalogue->environments, environment);
         schemas += environment->entries.count;
@@ -60,22 +62,23 @@ static void name_pages(struct catalogue *catalogue, size_t at)
                                                    catalogue->environments.items[at + 1]->slug);
 }
 
-bool catalogue_build(const struct settings *settings, const request_list *requests,
+bool catalogue_build(struct workspace *workspace, const request_list *requests,
                      struct catalogue *catalogue, struct error *error)
 {
-    *catalogue = (struct catalogue){.arena = settings->project->arena,
-                                    .mode = settings->mode,
-                                    .payload_name = payload_name(&settings->envelope)};
-    if (!read_environments(settings, requests, catalogue, error))
+    *catalogue = (struct catalogue){.arena = workspace->run->arena,
+
+                                    .payload_name = payload_name(workspace->policy->envelope)};
+    if (!libraries_check(workspace, workspace->policy, error) ||
+        !read_environments(workspace, requests, catalogue, error))
         return false;
-    topics_gather(settings, catalogue);
+    topics_gather(catalogue);
     for (size_t at = 0; at < requests->count; at++) {
         collect_unlisted(catalogue, catalogue->environments.items[at]);
         shared_types_collect(catalogue, at);
         name_pages(catalogue, at);
     }
     for (size_t at = 0; at + 1 < requests->count; at++)
-        if (!promotion_judge(settings, catalogue, at, error))
+        if (!promotion_judge(workspace, catalogue, at, error))
             return false;
     return true;
 }

@@ -1,4 +1,4 @@
-/* The HTML catalogue. It is built in the project's arena, and then published:
+/* The HTML catalogue. It is built in the run's arena, and then published:
  *
  *   environment -> survey -> topics -> promotion      fill the model
  *   page_* -> view -> template -> site                turn it into files */
@@ -6,7 +6,7 @@
 #define AVROLINT_CATALOGUE_CATALOGUE_H
 
 #include "catalogue/model/model.h"
-#include "engine/settings.h"
+#include "workspace/workspace.h"
 
 #define CATALOGUE_INDEX "index.html"
 
@@ -18,7 +18,7 @@ struct environment_request {
 typedef VECTOR(struct environment_request) request_list;
 
 /* A schema that is wrong is no failure: the catalogue says why it is not listed. */
-bool catalogue_build(const struct settings *settings, const request_list *requests,
+bool catalogue_build(struct workspace *workspace, const request_list *requests,
                      struct catalogue *catalogue, struct error *error);
 
 bool catalogue_publish(const struct catalogue *catalogue, const char *folder, struct error *error);

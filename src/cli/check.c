@@ -2,42 +2,44 @@
 
 #include "base/text.h"
 
-static bool make_plan(const struct options *options, const struct settings *settings,
-                      struct plan *plan, struct error *error)
+static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
+                      struct error *error)
 {
     struct check_request request = options->check;
     request.paths = options->operands;
     request.is_for_fix = options->fix;
-    return plan_check(settings, &request, plan, error);
+    return plan_check(workspace, &request, plan, error);
 }
 
 /* With the options that decide what is found, so that it accepts just what was shown. */
 static const char *accept_command(const struct options *options)
 {
-    static const char *const modes[] = {
-        [BREAKS_BACKWARD] = "backward", [BREAKS_FORWARD] = "forward", [BREAKS_BOTH] = "full"};
     const struct baseline_request *baseline = &options->check.baseline;
     const char *const valued[][2] = {
         {"--against", baseline->against},
         {"--merge-base", baseline->merge_base},
         {"--to", baseline->to},
-        {"--mode", modes[options->choices.mode]},
-        {"--config", options->config},
-        {"--topic", options->choices.topic},
-        {"--multitenant", options->choices.multitenant},
+        {"--mode", options->policy.terms.mode},
+        {"--config", options->policy.config},
+        {"--topic", options->policy.topic},
+        {"--multitenant", options->policy.multitenant},
     };
     const struct {
         const char *name;
         const string_list *values;
-    } repeated[] = {{" -I", &options->choices.includes},
-                    {" --select", &options->choices.select},
-                    {" --ignore", &options->choices.ignore},
+    } repeated[] = {{" -I", &options->policy.includes},
+                    {" --select", &options->policy.select},
+                    {" --ignore", &options->policy.ignore},
                     {"", &options->operands}};
 
     struct buffer command = {.arena = options->arena};
+    const char *transitive = options->policy.terms.transitive;
     buffer_printf(&command, "avrolint check --accept 'the reason'%s%s",
-                  options->check.staged ? " --staged" : "",
-                  options->check.transitive ? " --transitive" : "");
+                  options->check.is_staged ? " --staged" : "", options->strict ? " --strict" : "");
+    if (transitive)
+        buffer_printf(&command,
+                      text_equal(transitive, "true") ? " --transitive" : " --transitive=%s",
+                      transitive);
     for (size_t i = 0; i < COUNT_OF(valued); i++)
         if (valued[i][1])
             buffer_printf(&command, " %s %s", valued[i][0],

@@ -4,6 +4,8 @@
 #include "base/version.h"
 #include "cli/output.h"
 
+#include <stdio.h>
+
 const struct command commands[] = {
     {"check", IN_CHECK, "[PATH...]", "check the schemas that a git change touches",
      "Finds what changed in git, what to compare it with, and each schema's topic.\n"

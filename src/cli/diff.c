@@ -1,10 +1,10 @@
 #include "cli/linter.h"
 
-static bool make_plan(const struct options *options, const struct settings *settings,
-                      struct plan *plan, struct error *error)
+static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
+                      struct error *error)
 {
     if (options->operands.count >= 2)
-        return plan_diff(settings, &options->operands, plan, error);
+        return plan_diff(workspace, &options->operands, plan, error);
     error_set(error, "diff needs an old and a new schema: avrolint diff OLD.avsc NEW.avsc");
     return FAIL_HELP(error, "for one schema, run `avrolint lint FILE`; to find the old version in "
                             "git, `avrolint check`");

@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "cli/linter.h"
 
 #include "base/disk.h"
 #include "base/path.h"
@@ -60,14 +60,12 @@ enum status run_docs(const struct options *options, struct error *error)
     if (!read_requests(options, &requests, error))
         return STATUS_FAILED;
 
-    struct project project;
-    struct settings settings;
+    struct workspace *workspace = open_workspace(options, error);
+    if (!workspace)
+        return STATUS_FAILED;
     struct catalogue catalogue;
-    bool done = project_open(&project, options->arena, options->config, error) &&
-                settings_init(&settings, &project, options->choices, error) &&
-                catalogue_build(&settings, &requests, &catalogue, error);
-    project_close(&project);
-    tell_notices(&project);
+    bool done = catalogue_build(workspace, &requests, &catalogue, error);
+    tell_notices(workspace->run);
     done = done && catalogue_publish(&catalogue, options->output, error) &&
            print_summary(options, &catalogue, error);
     return done ? STATUS_CLEAN : STATUS_FAILED;

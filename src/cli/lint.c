@@ -1,10 +1,10 @@
 #include "cli/linter.h"
 
-static bool make_plan(const struct options *options, const struct settings *settings,
-                      struct plan *plan, struct error *error)
+static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
+                      struct error *error)
 {
     if (options->operands.count > 0)
-        return plan_lint(settings, &options->operands, plan, error);
+        return plan_lint(workspace, &options->operands, plan, error);
     error_set(error, "lint needs a file or a folder");
     return FAIL_HELP(error, "for every schema here, run `avrolint lint .`");
 }

@@ -5,117 +5,133 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "engine/fixer.h"
+#include "cli/save.h"
 #include "report/patch.h"
 
 #include <unistd.h>
 
 struct linter {
     const struct options *options;
-    struct project project;
-    struct settings settings;
+    struct run *run;
     struct plan plan;
-    struct repairs repairs;
-    struct buffer patch;
+    struct fixes fixes;
+    struct progress progress;
     struct outcome outcome;
     struct error *error;
 };
 
-static void make_patch(struct linter *linter)
+struct workspace *open_workspace(const struct options *options, struct error *error)
 {
-    const struct project *project = &linter->project;
-    const char *root = project->repository ? project->repository : project->folder;
-    for (size_t i = 0; i < linter->repairs.files.count; i++) {
-        const struct repair *repair = &linter->repairs.files.items[i];
-        /* To git, the content of a symbolic link is the name that it points to. */
-        const char *target = disk_real_path(project->arena, repair->file->path);
-        write_patch(&linter->patch,
-                    path_relative(project->arena, root, target ? target : repair->file->path),
-                    repair->original, repair->file->content);
-    }
+    struct run *run = run_open(options->arena, error);
+    return run ? workspace_open(run, &options->policy, rule_name_check, error) : NULL;
 }
 
-static bool check_editable(const struct plan *plan, struct error *error)
+static bool check_fixable(const struct plan *plan, struct error *error)
 {
     for (size_t i = 0; i < plan->jobs.count; i++) {
-        const struct file *file = plan->jobs.items[i].file;
-        if (!file->is_editable && !file->object)
-            return FAIL(error, "--fix edits a schema's own file, and %s is not one", file->name);
+        const struct document *document = plan->jobs.items[i].document;
+        if (!document_is_fixable(document))
+            return FAIL(error, "--fix edits a schema's own file, and %s is not one",
+                        document->name);
     }
     return true;
 }
 
 static bool fix(struct linter *linter)
 {
-    if (!check_editable(&linter->plan, linter->error) ||
-        !repairs_make(&linter->settings, &linter->plan, &linter->repairs, linter->error))
+    const struct options *options = linter->options;
+    if (!check_fixable(&linter->plan, linter->error) ||
+        !fixes_make(options->arena, &linter->plan, &linter->fixes, linter->error))
         return false;
-    if (linter->options->dry_run) {
-        make_patch(linter);
-        repairs_undo(&linter->plan, &linter->repairs);
+    if (options->dry_run)
         return true;
-    }
-    if (linter->options->check.staged && linter->repairs.files.count > 0)
-        project_notice(&linter->project,
-                       "the fixes are in the work tree only; stage them with `git add`");
-    return repairs_save(&linter->repairs, linter->error);
+    /* Under --staged the report is about the index, which the fixes have not reached. */
+    if (!options->check.is_staged)
+        linter->plan = linter->fixes.plan;
+    else if (linter->fixes.documents.count > 0)
+        run_notice(linter->run, "the fixes are in the work tree only; stage them with `git add`");
+    return save_fixes(options->arena, &linter->fixes, linter->error);
 }
 
 /* After --fix, what is left is not fixable, whatever its rule believes. */
 static void count_fixes(struct linter *linter)
 {
     struct outcome *outcome = &linter->outcome;
-    outcome->fixed = linter->repairs.fixes;
+    outcome->fixed = linter->fixes.count;
     outcome->fixable = 0;
     for (size_t i = 0; i < outcome->findings.count; i++)
         outcome->findings.items[i]->fix.count = 0;
 }
 
-static bool examine(struct linter *linter, planner *make_plan)
+static bool examine(struct linter *linter)
 {
     const struct options *options = linter->options;
-    struct progress progress;
-    progress_start(&progress, &linter->settings);
-    bool done = make_plan(options, &linter->settings, &linter->plan, linter->error) &&
-                (!options->fix || fix(linter)) &&
-                engine_run(&linter->settings, &linter->plan, options->accept_reason,
-                           &linter->outcome, linter->error);
-    progress_stop(&progress);
-    linter->settings.progress_context = NULL;
-    if (done && options->fix && !options->dry_run)
+    struct analysis_request request = {.proves = options->counterexample_folder != NULL};
+    struct analysis analysis;
+    progress_watch(&linter->progress, &request);
+    bool done = analyse(options->arena, &linter->plan, request, &analysis, linter->error);
+    progress_stop(&linter->progress);
+    if (!done)
+        return false;
+
+    finding_list accepting = {0};
+    if (options->accept_reason)
+        accepting = findings_to_accept(options->arena, &analysis, options->strict);
+    if (!save_acceptances(linter->run, &linter->plan, accepting, options->accept_reason,
+                          linter->error))
+        return false;
+    linter->outcome = outcome_of(options->arena, &linter->plan, &analysis, accepting);
+    linter->outcome.has_counterexamples = request.proves;
+    if (options->fix && !options->dry_run)
         count_fixes(linter);
-    return done;
+    return save_counterexamples(options->arena, options->counterexample_folder,
+                                &linter->outcome.findings, linter->error);
 }
 
 /* A patch must reach a file or a pipe byte for byte, but a terminal must not obey it. */
 static bool print_patch(struct linter *linter)
 {
+    const struct run *run = linter->run;
+    struct buffer patch = {.arena = run->arena};
+    for (size_t i = 0; i < linter->fixes.documents.count; i++) {
+        const struct document *document = linter->fixes.documents.items[i];
+        /* To git, the content of a symbolic link is the name that it points to. */
+        const char *target = disk_real_path(run->arena, document->path);
+        write_patch(&patch,
+                    path_relative(run->arena, run->repository ? run->repository : run->folder,
+                                  target ? target : document->path),
+                    document->saved, fixed_bytes(run->arena, document));
+    }
     if (!isatty(STDOUT_FILENO))
-        return print(&linter->patch, linter->error);
-    struct buffer shown = {.arena = linter->project.arena};
-    buffer_put_lines_visible(&shown, buffer_bytes(&linter->patch));
+        return print(&patch, linter->error);
+    struct buffer shown = {.arena = run->arena};
+    buffer_put_lines_visible(&shown, buffer_bytes(&patch));
     return print(&shown, linter->error);
 }
 
-enum status run_linter(const struct options *options, planner *make_plan,
+enum status run_linter(const struct options *options, plan_maker *make_plan,
                        const char *accept_command, struct error *error)
 {
-    struct linter linter = {.options = options, .patch = {.arena = options->arena}, .error = error};
-    if (!reserve_reports(options, error))
+    struct workspace *workspace =
+        reserve_reports(options, error) ? open_workspace(options, error) : NULL;
+    if (!workspace)
         return STATUS_FAILED;
-    bool done = project_open(&linter.project, options->arena, options->config, error) &&
-                settings_init(&linter.settings, &linter.project, options->choices, error) &&
-                examine(&linter, make_plan);
-    project_close(&linter.project);
-    tell_notices(&linter.project);
+    struct linter linter = {
+        .options = options, .run = workspace->run, .progress = progress_start(), .error = error};
+    bool done = make_plan(options, workspace, &linter.plan, error) &&
+                (!options->fix || fix(&linter)) && examine(&linter);
+    tell_notices(linter.run);
     if (!done)
         return STATUS_FAILED;
 
-    linter.outcome.is_strict = options->strict;
-    linter.outcome.accept_command = accept_command;
+    struct outcome *outcome = &linter.outcome;
+    outcome->repository = linter.run->git.root ? linter.run->git.root : linter.run->repository;
+    outcome->notices = linter.run->notices;
+    outcome->is_strict = options->strict;
+    outcome->accept_command = accept_command;
     bool is_printed =
-        options->dry_run ? print_patch(&linter) : print_outcome(options, &linter.outcome, error);
-    if (!write_reports(options, &linter.outcome, error) || !is_printed)
+        options->dry_run ? print_patch(&linter) : print_outcome(options, outcome, error);
+    if (!write_reports(options, outcome, error) || !is_printed)
         return STATUS_FAILED;
-    return outcome_fails(&linter.outcome) ? STATUS_FINDINGS : STATUS_CLEAN;
+    return outcome_fails(outcome) ? STATUS_FINDINGS : STATUS_CLEAN;
 }

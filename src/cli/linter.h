@@ -4,11 +4,14 @@
 
 #include "cli/commands.h"
 
-typedef bool planner(const struct options *options, const struct settings *settings,
-                     struct plan *plan, struct error *error);
+typedef bool plan_maker(const struct options *options, struct workspace *workspace,
+                        struct plan *plan, struct error *error);
+
+/* NULL on failure. */
+struct workspace *open_workspace(const struct options *options, struct error *error);
 
 /* `accept_command` is what to suggest for a deliberate break, or NULL. */
-enum status run_linter(const struct options *options, planner *make_plan,
+enum status run_linter(const struct options *options, plan_maker *make_plan,
                        const char *accept_command, struct error *error);
 
 #endif

@@ -11,15 +11,25 @@ enum {
 static bool take_multitenant(struct options *options, const char *value, struct error *error)
 {
     const char *flaw = tenant_pattern_flaw(value);
-    options->choices.multitenant = value;
+    options->policy.multitenant = value;
     return !flaw || FAIL(error, "--multitenant %s: %s", value, flaw);
 }
 
 static bool take_mode(struct options *options, const char *value, struct error *error)
 {
-    options->choices.mode = mode_named(value);
-    return options->choices.mode ||
-           FAIL(error, "--mode is full, backward or forward, not `%s`", value);
+    unsigned directions;
+    options->policy.terms.mode = value;
+    return mode_parse(value, &directions) ||
+           FAIL(error, "--mode is full, backward, forward or none, not `%s`", value);
+}
+
+static bool take_transitive(struct options *options, const char *value, struct error *error)
+{
+    int32_t days;
+    options->policy.terms.transitive = value ? value : "true";
+    return transitive_parse(options->policy.terms.transitive, &days) ||
+           FAIL(error, "--transitive takes a number of days, as in --transitive=30d, not `%s`",
+                value);
 }
 
 static bool take_rules(struct arena *arena, string_list *list, const char *value,
@@ -36,18 +46,18 @@ static bool take_rules(struct arena *arena, string_list *list, const char *value
 
 static bool take_select(struct options *options, const char *value, struct error *error)
 {
-    return take_rules(options->arena, &options->choices.select, value, error);
+    return take_rules(options->arena, &options->policy.select, value, error);
 }
 
 static bool take_ignore(struct options *options, const char *value, struct error *error)
 {
-    return take_rules(options->arena, &options->choices.ignore, value, error);
+    return take_rules(options->arena, &options->policy.ignore, value, error);
 }
 
 static bool take_include(struct options *options, const char *value, struct error *error)
 {
     (void)error;
-    PUSH(options->arena, &options->choices.includes, value);
+    PUSH(options->arena, &options->policy.includes, value);
     return true;
 }
 
@@ -72,8 +82,6 @@ static bool take_report(struct options *options, const char *value, struct error
     const char *equals = strchr(value, '=');
     if (!equals || !equals[1])
         return FAIL(error, "--report takes FORMAT=FILE, as in junit=avrolint.xml, not `%s`", value);
-    if (is_schema_path(value))
-        return FAIL(error, "--report %s would overwrite a schema", value);
     struct report_file report = {.path = equals + 1};
     if (!find_format(arena_copy(options->arena, value, (size_t)(equals - value)), &report.format,
                      error))
@@ -98,32 +106,32 @@ const struct option option_table[] = {
      AT(check.baseline.against)},
     {"--merge-base", "REV", IN_CHECK, "compare with where this branch left REV",
      AT(check.baseline.merge_base)},
-    {"--staged", NULL, IN_CHECK, "check the index instead of the work tree", AT(check.staged)},
+    {"--staged", NULL, IN_CHECK, "check the index instead of the work tree", AT(check.is_staged)},
     {"--to", "REV", IN_CHECK, "check this revision instead of the work tree",
      AT(check.baseline.to)},
-    {"--transitive", NULL, IN_CHECK, "also compare with every earlier version",
-     AT(check.transitive)},
+    {"--transitive", "[=30d]", IN_CHECK,
+     "also compare with earlier versions: all, or so many days'", 0, take_transitive},
     {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
-    {"--topic", "NAME", IN_LINTERS, "the topic that the schema is published to", AT(choices.topic)},
+    {"--topic", "NAME", IN_LINTERS, "the topic that the schema is published to", AT(policy.topic)},
     {"--multitenant", "PATTERN", IN_LINTERS | IN_DOCS,
      "the topic is one tenant's, as in '{base}.{tenant}'", 0, take_multitenant},
-    {"--mode", "MODE", IN_LINTERS | IN_DOCS, "protect full (the default), backward or forward", 0,
-     take_mode},
+    {"--mode", "MODE", IN_LINTERS | IN_DOCS,
+     "protect full (the default), backward, forward or none", 0, take_mode},
     {"--select", "LIST", IN_LINTERS, "report only these rules and groups", 0, take_select},
     {"--ignore", "LIST", IN_LINTERS, "do not report these rules and groups", 0, take_ignore},
     {"--strict", NULL, IN_LINTERS, "fail on warnings too", AT(strict)},
     {"-I", "DIR", IN_LINTERS | IN_DOCS, "look for named types here too; repeatable", 0,
      take_include},
-    {"--fix", NULL, IN_LINTERS, "repair what can be, and report what remains", AT(fix)},
-    {"--dry-run", NULL, IN_LINTERS, "with --fix: print the repairs as a diff instead", AT(dry_run)},
+    {"--fix", NULL, IN_LINTERS, "fix what can be, and report what remains", AT(fix)},
+    {"--dry-run", NULL, IN_LINTERS, "with --fix: print the fixes as a diff instead", AT(dry_run)},
     {"--counterexamples", "DIR", IN_LINTERS, "write a data file that proves each break",
-     AT(choices.counterexample_folder)},
+     AT(counterexample_folder)},
     {"--format", "FORMAT", IN_LINTERS, "text concise json junit checkstyle sarif github gitlab", 0,
      take_format},
     {"--report", "FORMAT=FILE", IN_LINTERS, "also write that format to a file; repeatable", 0,
      take_report},
     {"--config", "FILE", IN_LINTERS | IN_DOCS, "use this instead of the nearest .avrolint.json",
-     AT(config)},
+     AT(policy.config)},
     {"--color", "WHEN", IN_ALL, "auto, always or never", 0, take_color},
     {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is an error or a warning",
      AT(quiet)},
@@ -137,8 +145,9 @@ void write_option_help(struct buffer *out, unsigned command)
 {
     for (const struct option *option = option_table; option->name; option++)
         if (option->commands & command)
-            buffer_printf(
-                out, "  %-22s %s\n",
-                arena_printf(out->arena, "%s %s", option->name, option->value ? option->value : ""),
-                option->help);
+            buffer_printf(out, "  %-22s %s\n",
+                          arena_printf(out->arena, "%s%s%s", option->name,
+                                       needs_value(option) ? " " : "",
+                                       option->value ? option->value : ""),
+                          option->help);
 }

@@ -6,7 +6,7 @@
 
 struct option {
     const char *name;
-    const char *value; /* its name in the help; NULL for a flag */
+    const char *value; /* its name in the help, in brackets if it is optional; NULL for a flag */
     unsigned commands;
     const char *help;
 
@@ -14,6 +14,11 @@ struct option {
     size_t offset;
     bool (*take)(struct options *options, const char *value, struct error *error);
 };
+
+static inline bool needs_value(const struct option *option)
+{
+    return option->value && *option->value != '[';
+}
 
 /* Ends with an option that has no name. */
 extern const struct option option_table[];

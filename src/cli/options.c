@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/option_table.h"
+#include "cli/report_files.h"
 
 struct parser {
     struct options *options;
@@ -25,7 +26,7 @@ static bool fail_unknown(const char *name, struct error *error)
 static bool store(struct options *options, const struct option *option, const char *value,
                   struct error *error)
 {
-    if (option->value && (!value || !value[strspn(value, " ")]))
+    if (needs_value(option) && (!value || !value[strspn(value, " ")]))
         return FAIL(error, "%s needs a value: %s %s", option->name, option->name, option->value);
     if (!option->value && value)
         return FAIL(error, "%s takes no value", option->name);
@@ -57,7 +58,7 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
 
     PUSH(arena, &parser->given, option);
     const char *value = argument[length] ? argument + length + is_long : NULL;
-    if (option->value && !value && parser->next < parser->end)
+    if (needs_value(option) && !value && parser->next < parser->end)
         value = *parser->next++;
     return store(parser->options, option, value, error);
 }
@@ -109,7 +110,7 @@ static bool check_combination(const struct parser *parser, struct error *error)
         {options->dry_run && options->accept_reason, "--dry-run and --accept do not go together"},
         {baseline->against && baseline->merge_base,
          "--against and --merge-base each name the baseline; give one"},
-        {baseline->to && options->check.staged,
+        {baseline->to && options->check.is_staged,
          "--staged and --to each name the new side; give one"},
         {baseline->to && options->fix,
          "--fix edits files, so it cannot repair the revision that --to names"},
@@ -136,6 +137,7 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
         else
             PUSH(arena, &options->operands, argument);
     }
+    is_valid &= check_report_files(options, is_valid ? error : &later);
     if (!is_valid || (options->operands.count > 0 && !choose_command(options, error)))
         return false;
     return !options->command || options->help || check_combination(&parser, error);

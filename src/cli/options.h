@@ -2,6 +2,7 @@
 #ifndef AVROLINT_CLI_OPTIONS_H
 #define AVROLINT_CLI_OPTIONS_H
 
+#include "plan/plan.h"
 #include "report/report.h"
 
 /* Sets of commands. */
@@ -22,9 +23,9 @@ struct options {
     struct arena *arena;
     const struct command *command; /* NULL if there is none */
     string_list operands;
-    struct choices choices;
+    struct policy_options policy;
     struct check_request check;
-    const char *config, *accept_reason, *color, *output;
+    const char *accept_reason, *color, *output, *counterexample_folder;
     const struct format *format;
     VECTOR(struct report_file) reports;
     bool strict, quiet, fix, dry_run, manual, help, version;

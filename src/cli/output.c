@@ -102,10 +102,10 @@ static void tell(struct arena *arena, const char *prefix, const char *text)
     write_all(STDERR_FILENO, buffer_bytes(&line));
 }
 
-void tell_notices(const struct project *project)
+void tell_notices(const struct run *run)
 {
-    for (size_t i = 0; i < project->notices.count; i++)
-        tell(project->arena, "avrolint: ", project->notices.items[i]);
+    for (size_t i = 0; i < run->notices.count; i++)
+        tell(run->arena, "avrolint: ", run->notices.items[i]);
 }
 
 void tell_failure(const struct options *options, const struct error *error)

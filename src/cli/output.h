@@ -16,7 +16,7 @@ bool write_reports(const struct options *options, const struct outcome *outcome,
  * that cannot be written before any file is changed. */
 bool reserve_reports(const struct options *options, struct error *error);
 
-void tell_notices(const struct project *project);
+void tell_notices(const struct run *run);
 
 /* On standard error, and in the reports. */
 void tell_failure(const struct options *options, const struct error *error);

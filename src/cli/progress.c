@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "origin/git/ci.h"
 
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -29,13 +30,17 @@ static void update(void *context, size_t done, size_t total)
     *progress = (struct progress){milliseconds() + UPDATE_EVERY_MS, true};
 }
 
-void progress_start(struct progress *progress, struct settings *settings)
+struct progress progress_start(void)
 {
-    *progress = (struct progress){milliseconds() + FIRST_UPDATE_MS, false};
+    return (struct progress){milliseconds() + FIRST_UPDATE_MS, false};
+}
+
+void progress_watch(struct progress *progress, struct analysis_request *request)
+{
     if (!isatty(STDERR_FILENO) || text_equal(ci_variable("TERM"), "dumb"))
         return;
-    settings->on_progress = update;
-    settings->progress_context = progress;
+    request->on_progress = update;
+    request->progress_context = progress;
 }
 
 void progress_stop(struct progress *progress)

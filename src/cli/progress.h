@@ -2,14 +2,15 @@
 #ifndef AVROLINT_CLI_PROGRESS_H
 #define AVROLINT_CLI_PROGRESS_H
 
-#include "engine/settings.h"
+#include "analysis/analysis.h"
 
 struct progress {
     int64_t next_update; /* in milliseconds */
     bool is_shown;
 };
 
-void progress_start(struct progress *progress, struct settings *settings);
+struct progress progress_start(void);
+void progress_watch(struct progress *progress, struct analysis_request *request);
 void progress_stop(struct progress *progress);
 
 #endif

@@ -2,121 +2,211 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "source/json_out.h"
+#include "base/utf8.h"
 
 enum {
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 2
 };
 
-static const char *key_of(struct arena *arena, const char *fingerprint, const char *against)
+const char EMPTY_ACCEPTED[] = "{\n  \"version\": 2,\n  \"accepted\": []\n}\n";
+
+/* In the order in which they are written. */
+static const struct key {
+    const char *name;
+    size_t offset;
+    bool is_required;
+} keys[] = {
+    {"fingerprint", offsetof(struct acceptance, fingerprint), true},
+    {"rule", offsetof(struct acceptance, rule), true},
+    {"file", offsetof(struct acceptance, file), true},
+    {"path", offsetof(struct acceptance, path), true},
+    {"against", offsetof(struct acceptance, against), false},
+    {"change", offsetof(struct acceptance, change), false},
+    {"users", offsetof(struct acceptance, users), false},
+    {"reason", offsetof(struct acceptance, reason), true},
+};
+
+static const char **value_of(struct acceptance *entry, const struct key *key)
 {
-    return arena_printf(arena, "%s %s", fingerprint, against ? against : "");
+    return (const char **)(void *)((char *)entry + key->offset);
 }
 
-static void add(struct accepted *accepted, struct acceptance entry)
+static bool parse_entry(struct accepted *accepted, const struct node *json, struct error *error)
 {
-    if (table_add(accepted->arena, &accepted->keys,
-                  key_of(accepted->arena, entry.fingerprint, entry.against)))
-        PUSH(accepted->arena, &accepted->entries, entry);
-}
-
-static bool parse_entry(struct accepted *accepted, const struct source *source,
-                        const struct node *json, struct error *error)
-{
-    static const char *const keys[] = {"fingerprint", "rule",    "file", "path",
-                                       "reason",      "against", NULL};
-    for (const char *const *key = keys; key[1]; key++)
-        if (!node_get_string(json, *key))
-            return FAIL_AT(source, json->span, error, "this entry lacks the string \"%s\"", *key);
-
-    /* A key that we would not write back would be lost on the next --accept. */
+    const struct source *source = accepted->source;
+    struct acceptance entry = {.json = json};
+    string_list known = {0};
+    for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+        *value_of(&entry, key) = node_get_string(json, key->name);
+        if (*value_of(&entry, key))
+            PUSH(source->arena, &known, key->name);
+        else if (key->is_required)
+            return FAIL_AT(source, json->span, error, "this entry lacks the string \"%s\"",
+                           key->name);
+    }
+    /* A misspelled key would restrict nothing, and the entry would excuse more than was meant. */
     FOR_EACH_MEMBER (member, json)
-        if (!text_is_among(member->key->text, keys) || member->kind != NODE_STRING)
+        if (!string_list_has(&known, member->key->text))
             return FAIL_AT(source, member->key->span, error, "%s is unknown, or not a string",
                            node_preview(source->arena, member->key));
-    add(accepted,
-        (struct acceptance){node_get_string(json, "fingerprint"), node_get_string(json, "rule"),
-                            node_get_string(json, "file"), node_get_string(json, "path"),
-                            node_get_string(json, "reason"), node_get_string(json, "against")});
+    PUSH(source->arena, &accepted->entries, entry);
+    acceptance_list *namesakes =
+        TABLE_ENSURE(source->arena, &accepted->by_fingerprint, entry.fingerprint, acceptance_list);
+    PUSH(source->arena, namesakes, entry);
     return true;
 }
 
 bool accepted_parse(struct accepted *accepted, const struct source *source, struct error *error)
 {
+    *accepted =
+        (struct accepted){.source = source, .folder = path_folder(source->arena, source->path)};
     if (source->problems.count > 0)
         return source_fail_with(source, source->problems.items[0], error);
 
     int32_t version = 0;
     const struct node *entries = node_get(source->root, "accepted");
     if (node_int(node_get(source->root, "version"), &version) && version > FORMAT_VERSION) {
-        error_set(error, "%s has format version %d, and this avrolint reads version %d",
+        error_set(error, "%s has format version %d, and this avrolint reads up to version %d",
                   source->name, (int)version, FORMAT_VERSION);
         return FAIL_HELP(error, "upgrade avrolint");
     }
-    if (version != FORMAT_VERSION || !node_is(entries, NODE_ARRAY))
+    if (version < 1 || !node_is(entries, NODE_ARRAY))
         return FAIL_AT(source, source->root->span, error,
-                       "expected {\"version\": 1, \"accepted\": [...]}");
+                       "expected {\"version\": %d, \"accepted\": [...]}", FORMAT_VERSION);
     FOR_EACH_CHILD (json, entries)
-        if (!parse_entry(accepted, source, json, error))
+        if (!parse_entry(accepted, json, error))
             return false;
     return true;
 }
 
-static const char *against_of(struct arena *arena, const struct finding *finding)
+struct acceptance acceptance_of(struct arena *arena, const struct finding *finding,
+                                const char *folder, const char *users, const char *reason)
 {
-    return finding->old_digest ? fingerprint_text(arena, finding->old_digest) : NULL;
+    return (struct acceptance){
+        .fingerprint = fingerprint_text(arena, fingerprint_from(finding, folder)),
+        .rule = finding->rule_id,
+        .file = path_relative(arena, folder, finding->place.path),
+        .path = finding->path,
+        .reason = reason,
+        .against = finding->old_digest ? fingerprint_text(arena, finding->old_digest) : NULL,
+        .change = finding->new_digest ? fingerprint_text(arena, finding->new_digest) : NULL,
+        .users = users ? path_relative(arena, folder, users) : NULL};
+}
+
+static bool is_same_change(const struct acceptance *entry, const struct acceptance *wanted)
+{
+    return text_equal(entry->against, wanted->against) &&
+           (!entry->change || text_equal(entry->change, wanted->change));
 }
 
 bool accepted_covers(const struct accepted *accepted, const struct finding *finding)
 {
-    struct arena *arena = accepted->arena;
-    return accepted->entries.count > 0 &&
-           table_get(&accepted->keys, key_of(arena, fingerprint_text(arena, finding->fingerprint),
-                                             against_of(arena, finding)));
+    struct arena scratch = {0};
+    struct acceptance wanted = acceptance_of(&scratch, finding, accepted->folder, NULL, NULL);
+    const acceptance_list *entries = table_get(&accepted->by_fingerprint, wanted.fingerprint);
+    bool covers = false;
+    for (size_t i = 0; entries && !covers && i < entries->count; i++) {
+        const struct acceptance *entry = &entries->items[i];
+        /* A shared type has no consumers of its own: each topic that uses it is judged apart. */
+        covers =
+            is_same_change(entry, &wanted) &&
+            (!entry->users || !finding->has_own_topic ||
+             path_below(path_resolve(&scratch, accepted->folder, entry->users), finding->user));
+    }
+    arena_free(&scratch);
+    return covers;
 }
 
-void accepted_add(struct accepted *accepted, const struct finding *finding, const char *root,
-                  const char *reason)
-{
-    struct arena *arena = accepted->arena;
-    add(accepted,
-        (struct acceptance){fingerprint_text(arena, finding->fingerprint), finding->rule_id,
-                            path_relative(arena, root, finding->place.path), finding->path, reason,
-                            against_of(arena, finding)});
-}
-
+/* The reason is left out, so that two entries for one finding are equal. */
 static int compare_entries(const void *left, const void *right)
 {
     const struct acceptance *one = left;
     const struct acceptance *other = right;
     const char *const pairs[][2] = {
-        {one->file, other->file},
-        {one->path, other->path},
-        {one->rule, other->rule},
-        {one->fingerprint, other->fingerprint},
-        {one->against ? one->against : "", other->against ? other->against : ""},
+        {one->file, other->file},       {one->path, other->path},
+        {one->rule, other->rule},       {one->fingerprint, other->fingerprint},
+        {one->against, other->against}, {one->change, other->change},
+        {one->users, other->users},
     };
     int order = 0;
     for (size_t i = 0; order == 0 && i < COUNT_OF(pairs); i++)
-        order = strcmp(pairs[i][0], pairs[i][1]);
+        order = strcmp(pairs[i][0] ? pairs[i][0] : "", pairs[i][1] ? pairs[i][1] : "");
     return order;
 }
 
-struct bytes accepted_format(struct accepted *accepted)
+static bool has_entry(const struct accepted *accepted, const struct acceptance *entry)
 {
-    SORT(&accepted->entries, compare_entries);
-    json_t *entries = json_array();
-    for (size_t i = 0; i < accepted->entries.count; i++) {
-        const struct acceptance *entry = &accepted->entries.items[i];
-        json_array_append_new(
-            entries, json_pack("{so so so so so* so}", "fingerprint", json_text(entry->fingerprint),
-                               "rule", json_text(entry->rule), "file", json_text(entry->file),
-                               "path", json_text(entry->path), "against", json_text(entry->against),
-                               "reason", json_text(entry->reason)));
+    const acceptance_list *entries = table_get(&accepted->by_fingerprint, entry->fingerprint);
+    for (size_t i = 0; entries && i < entries->count; i++)
+        if (compare_entries(&entries->items[i], entry) == 0)
+            return true;
+    return false;
+}
+
+static const char *entry_text(struct arena *arena, struct acceptance entry, const char *newline)
+{
+    struct buffer text = {.arena = arena};
+    for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++)
+        if (*value_of(&entry, key))
+            buffer_printf(&text, "%s%s      \"%s\": %s", key == keys ? "{" : ",", newline,
+                          key->name, json_quote(arena, utf8_repair(arena, *value_of(&entry, key))));
+    buffer_printf(&text, "%s    }", newline);
+    return buffer_text(&text);
+}
+
+/* `texts` go in before the entry at that index. */
+static void insert_texts(const struct editor *editor, const struct accepted *accepted, size_t index,
+                         struct buffer *texts, const char *newline)
+{
+    const struct node *array = node_get(editor->source->root, "accepted");
+    if (texts->length == 0)
+        return;
+    if (array->first)
+        edit_add_child(editor, array, index > 0 ? accepted->entries.items[index - 1].json : NULL,
+                       NULL, buffer_text(texts));
+    else
+        edit_insert(
+            editor, array->span.start + 1,
+            arena_printf(editor->arena, "%s    %s%s  ", newline, buffer_text(texts), newline));
+    texts->length = 0;
+}
+
+/* Each addition goes where it belongs in the order, so that two branches seldom conflict. */
+static void insert_entries(const struct editor *editor, const struct accepted *accepted,
+                           acceptance_list additions)
+{
+    const char *newline = strstr(editor->source->text.data, "\r\n") ? "\r\n" : "\n";
+    const acceptance_list *entries = &accepted->entries;
+    struct buffer texts = {.arena = editor->arena};
+    size_t index = 0;
+    for (size_t i = 0; i < additions.count; i++) {
+        const struct acceptance *entry = &additions.items[i];
+        if (has_entry(accepted, entry) || (i > 0 && compare_entries(entry - 1, entry) == 0))
+            continue;
+        while (index < entries->count && compare_entries(&entries->items[index], entry) < 0)
+            insert_texts(editor, accepted, index++, &texts, newline);
+        if (texts.length > 0)
+            buffer_printf(&texts, ",%s    ", newline);
+        buffer_puts(&texts, entry_text(editor->arena, *entry, newline));
     }
-    struct buffer text = {.arena = accepted->arena};
-    json_emit(&text, json_pack("{si so}", "version", FORMAT_VERSION, "accepted", entries),
-              JSON_INDENT(2));
-    buffer_putc(&text, '\n');
-    return buffer_bytes(&text);
+    insert_texts(editor, accepted, index, &texts, newline);
+}
+
+struct bytes accepted_extend(const struct accepted *accepted, acceptance_list additions)
+{
+    const struct source *source = accepted->source;
+    edit_list edits = {0};
+    struct editor editor = {source->arena, source, &edits};
+    struct span version = node_get(source->root, "version")->span;
+    bool is_version_first = version.start < node_get(source->root, "accepted")->span.start;
+    const char *number = arena_printf(source->arena, "%d", FORMAT_VERSION);
+    SORT(&additions, compare_entries);
+    /* Edits must be in the order of the text. */
+    if (is_version_first)
+        edit_replace(&editor, version, number);
+    insert_entries(&editor, accepted, additions);
+    if (!is_version_first)
+        edit_replace(&editor, version, number);
+    return encoding_encode(source->arena, source->encoding,
+                           edits_apply(source->arena, source->text, &edits));
 }

@@ -1,4 +1,5 @@
-/* The file of errors that someone has accepted as deliberate. It belongs to the arena. */
+/* The file of findings that someone has accepted as deliberate. It belongs to its source's arena.
+ */
 #ifndef AVROLINT_CONFIG_ACCEPTED_H
 #define AVROLINT_CONFIG_ACCEPTED_H
 
@@ -7,26 +8,37 @@
 
 #define ACCEPTED_NAME ".avrolint-accepted.json"
 
+/* One entry. Paths start from the accepted file's folder, and what is NULL restricts nothing. */
 struct acceptance {
     const char *fingerprint, *rule, *file, *path, *reason;
-    const char *against; /* the old schema's digest, for a change; else NULL */
+    const char *against; /* for a change, the digest of the old schema */
+    const char *change;  /* the digest of what the member became; NULL in version 1 */
+    const char *users;   /* for a shared type, the file or folder whose schemas it holds for */
+    const struct node *json;
 };
 
-/* Start with {.arena = arena}. */
+typedef VECTOR(struct acceptance) acceptance_list;
+
 struct accepted {
-    struct arena *arena;
-    VECTOR(struct acceptance) entries;
-    struct table keys;
+    const struct source *source;
+    const char *folder;
+    acceptance_list entries;
+    struct table by_fingerprint; /* an acceptance_list for each */
 };
+
+typedef VECTOR(const struct accepted *) accepted_list;
 
 bool accepted_parse(struct accepted *accepted, const struct source *source, struct error *error);
 bool accepted_covers(const struct accepted *accepted, const struct finding *finding);
 
-/* `root` is the folder that the file is in. */
-void accepted_add(struct accepted *accepted, const struct finding *finding, const char *root,
-                  const char *reason);
+/* The entry for a finding, in an accepted file in that folder. `users` is absolute, or NULL. */
+struct acceptance acceptance_of(struct arena *arena, const struct finding *finding,
+                                const char *folder, const char *users, const char *reason);
 
-/* The file's text. The order of the entries depends on nothing but the entries. */
-struct bytes accepted_format(struct accepted *accepted);
+/* The text of an accepted file that has no entries yet. */
+extern const char EMPTY_ACCEPTED[];
+
+/* The file's bytes with those of the entries that it lacks. Its comments and layout stay. */
+struct bytes accepted_extend(const struct accepted *accepted, acceptance_list additions);
 
 #endif

@@ -3,21 +3,43 @@
 #include "base/path.h"
 #include "base/spelling.h"
 #include "base/text.h"
-#include "config/topic_pattern.h"
-#include "finding/finding.h"
+
+#include <stdlib.h>
 
 struct reader {
     struct config *config;
     const struct source *source;
+    name_check *check_rule_name;
     struct error *error;
 };
 
-unsigned mode_named(const char *name)
+bool mode_parse(const char *word, unsigned *directions)
 {
-    return text_equal(name, "full")       ? BREAKS_BOTH
-           : text_equal(name, "backward") ? BREAKS_BACKWARD
-           : text_equal(name, "forward")  ? BREAKS_FORWARD
-                                          : 0;
+    static const char *const words[] = {"none", [BREAKS_BACKWARD] = "backward",
+                                        [BREAKS_FORWARD] = "forward", [BREAKS_BOTH] = "full"};
+    for (*directions = 0; *directions <= BREAKS_BOTH; ++*directions)
+        if (text_equal(word, words[*directions]))
+            return true;
+    return false;
+}
+
+bool transitive_parse(const char *word, int32_t *days)
+{
+    enum {
+        MOST_DIGITS = 6
+    };
+    size_t digits = strspn(word, "0123456789");
+    *days = text_equal(word, "true") ? ALL_HISTORY : (int32_t)strtol(word, NULL, 10);
+    return text_equal(word, "true") || text_equal(word, "false") ||
+           (digits > 0 && digits <= MOST_DIGITS && text_equal(word + digits, "d"));
+}
+
+bool severity_parse(const char *word, enum severity *severity)
+{
+    for (*severity = SEVERITY_OFF; *severity <= SEVERITY_ERROR; ++*severity)
+        if (text_equal(word, severity_name(*severity)))
+            return true;
+    return false;
 }
 
 static bool check_keys(const struct reader *reader, const struct node *object,
@@ -75,12 +97,39 @@ static bool read_list(const struct reader *reader, const struct node *array, str
     return true;
 }
 
-static bool read_mode(const struct reader *reader, const struct node *mode)
+static bool check_rules(const struct reader *reader, const struct node *rules)
 {
-    reader->config->mode = mode_named(node_string(mode));
-    return !mode || reader->config->mode ||
-           FAIL_AT(reader->source, mode->span, reader->error,
-                   "\"mode\" must be \"full\", \"backward\" or \"forward\"");
+    FOR_EACH_MEMBER (member, rules) {
+        struct error unknown;
+        enum severity severity;
+        if (!reader->check_rule_name(member->key->text, &unknown)) {
+            source_error(reader->source, member->key->span, reader->error, "%s", unknown.message);
+            return FAIL_HELP(reader->error, "%s", unknown.help);
+        }
+        if (!severity_parse(node_string(member), &severity))
+            return FAIL_AT(reader->source, member->span, reader->error,
+                           "a severity is \"error\", \"warning\", \"note\" or \"off\"");
+    }
+    return true;
+}
+
+static bool read_terms(const struct reader *reader, const struct node *object, struct terms *terms)
+{
+    const struct node *mode = node_get(object, "mode");
+    const struct node *transitive = node_get(object, "transitive");
+    *terms = (struct terms){.mode = node_string(mode),
+                            .transitive = transitive ? transitive->text : NULL,
+                            .rules = node_get(object, "rules")};
+    unsigned directions;
+    int32_t days;
+    if (mode && !mode_parse(terms->mode, &directions))
+        return FAIL_AT(reader->source, mode->span, reader->error,
+                       "\"mode\" must be \"full\", \"backward\", \"forward\" or \"none\"");
+    if (transitive && !(terms->transitive && transitive_parse(terms->transitive, &days)))
+        return FAIL_AT(reader->source, transitive->span, reader->error,
+                       "\"transitive\" must be true, false, or a number of days such as \"30d\"");
+    return !terms->rules ||
+           (expect(reader, terms->rules, NODE_OBJECT) && check_rules(reader, terms->rules));
 }
 
 static bool read_topic_files(const struct reader *reader, const struct node *files)
@@ -100,9 +149,12 @@ static bool read_topic_files(const struct reader *reader, const struct node *fil
 
 static bool read_pattern(const struct reader *reader, const struct node *pattern)
 {
-    if (!read_string(reader, pattern, &reader->config->topic_pattern))
+    const char *text;
+    const char *flaw = NULL;
+    if (!read_string(reader, pattern, &text))
         return false;
-    const char *flaw = pattern ? topic_pattern_flaw(reader->source->arena, pattern->text) : NULL;
+    if (text)
+        reader->config->topic_pattern = topic_pattern_compile(reader->source->arena, text, &flaw);
     return !flaw || FAIL_AT(reader->source, pattern->span, reader->error,
                             "\"pattern\" is not a POSIX extended regular expression: %s", flaw);
 }
@@ -157,28 +209,60 @@ static void anchor_patterns(const struct config *config, string_list *patterns)
             path_resolve(arena, folder, patterns->items[i] + (*patterns->items[i] == '/'));
 }
 
-bool config_parse(struct config *config, const struct source *source, struct error *error)
+static bool read_override(const struct reader *reader, const struct node *object)
 {
-    static const char *const keys[] = {"mode",     "branches", "exclude", "shared", "typePaths",
-                                       "envelope", "topics",   "rules",   NULL};
+    static const char *const keys[] = {"files", "topics", "mode", "rules", "transitive", NULL};
+    struct override override = {0};
+    if (!expect(reader, object, NODE_OBJECT) || !check_keys(reader, object, keys) ||
+        !read_list(reader, node_get(object, "files"), &override.files, NULL) ||
+        !read_list(reader, node_get(object, "topics"), &override.topics, NULL) ||
+        !read_terms(reader, object, &override.terms))
+        return false;
+    if (override.files.count + override.topics.count == 0) {
+        source_error(reader->source, object->span, reader->error,
+                     "this override has no \"files\" or \"topics\", so it applies to nothing");
+        return FAIL_HELP(reader->error, "add one, as in \"topics\": [\"acua.audit.*\"]");
+    }
+    anchor_patterns(reader->config, &override.files);
+    PUSH(reader->source->arena, &reader->config->overrides, override);
+    return true;
+}
+
+static bool read_overrides(const struct reader *reader, const struct node *array)
+{
+    if (!array || !expect(reader, array, NODE_ARRAY))
+        return !array;
+    FOR_EACH_CHILD (object, array)
+        if (!read_override(reader, object))
+            return false;
+    return true;
+}
+
+bool config_parse(struct config *config, const struct source *source, name_check *check_rule_name,
+                  struct error *error)
+{
+    static const char *const keys[] = {"mode",       "branches",  "exclude", "shared",
+                                       "typePaths",  "envelope",  "topics",  "rules",
+                                       "transitive", "overrides", NULL};
     if (source->problems.count > 0)
         return source_fail_with(source, source->problems.items[0], error);
 
     const struct node *root = source->root;
     const struct node *topics = node_get(root, "topics");
-    struct reader reader = {config, source, error};
-    *config = (struct config){.source = source,
-                              .folder = path_folder(source->arena, source->path),
-                              .rules = node_get(root, "rules")};
+    struct reader reader = {config, source, check_rule_name, error};
+    *config = (struct config){.source = source, .folder = path_folder(source->arena, source->path)};
     bool done = expect(&reader, root, NODE_OBJECT) && check_keys(&reader, root, keys) &&
-                read_mode(&reader, node_get(root, "mode")) &&
+                read_terms(&reader, root, &config->terms) &&
                 read_list(&reader, node_get(root, "branches"), &config->branches, NULL) &&
                 read_list(&reader, node_get(root, "exclude"), &config->exclude, NULL) &&
                 read_list(&reader, node_get(root, "shared"), &config->shared, NULL) &&
                 read_list(&reader, node_get(root, "typePaths"), &config->type_paths, NULL) &&
                 read_string(&reader, node_get(root, "envelope"), &config->envelope) &&
                 (!topics || read_topics(&reader, topics)) &&
-                expect(&reader, config->rules, NODE_OBJECT);
+                read_overrides(&reader, node_get(root, "overrides"));
+    for (size_t i = 0; i < config->type_paths.count; i++)
+        config->type_paths.items[i] =
+            path_resolve(source->arena, config->folder, config->type_paths.items[i]);
     anchor_patterns(config, &config->exclude);
     anchor_patterns(config, &config->shared);
     anchor_patterns(config, &config->topic_paths);

@@ -4,15 +4,32 @@
 #define AVROLINT_CONFIG_CONFIG_H
 
 #include "base/table.h"
-#include "source/source.h"
+#include "config/topic_pattern.h"
+#include "finding/finding.h"
 
 #define CONFIG_NAME ".avrolint.json"
+
+/* What the configuration, each of its overrides and the options can all say. NULL says nothing. */
+struct terms {
+    const char *mode;         /* a word that mode_parse takes */
+    const char *transitive;   /* a word that transitive_parse takes */
+    const struct node *rules; /* an object that gives severities to rules and groups */
+};
+
+/* Terms for the schemas that match one of the globs. */
+struct override {
+    string_list files; /* absolute */
+    string_list topics;
+    struct terms terms;
+};
 
 struct config {
     const struct source *source;
     const char *folder; /* absolute; its paths are relative to this */
-    unsigned mode;      /* the directions to protect; 0 if it does not say */
-    string_list branches, type_paths;
+    struct terms terms;
+    VECTOR(struct override) overrides;
+    string_list branches;
+    string_list type_paths;      /* absolute */
     string_list exclude, shared; /* absolute globs, like topic_paths */
     const char *envelope;        /* absolute */
 
@@ -20,14 +37,22 @@ struct config {
     struct table topic_files; /* by absolute path */
     string_list multitenant, tenants;
     bool hyphen_as_underscore;
-    const char *topic_pattern;
-
-    const struct node *rules; /* an object, whose keys only the engine can judge; or NULL */
+    const struct topic_pattern *topic_pattern;
 };
 
-bool config_parse(struct config *config, const struct source *source, struct error *error);
+/* Fails, with a suggestion, on a name that is neither a rule's nor a group's. */
+typedef bool name_check(const char *name, struct error *error);
 
-/* The directions that "full", "backward" or "forward" protects; 0 for any other word. */
-unsigned mode_named(const char *name);
+bool config_parse(struct config *config, const struct source *source, name_check *check_rule_name,
+                  struct error *error);
+
+/* The directions that "full", "backward", "forward" or "none" protects. */
+bool mode_parse(const char *word, unsigned *directions);
+
+/* How many days of history "true", "false" or "30d" asks for. */
+#define ALL_HISTORY INT32_MAX
+bool transitive_parse(const char *word, int32_t *days);
+
+bool severity_parse(const char *word, enum severity *severity);
 
 #endif

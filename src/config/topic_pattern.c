@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <regex.h>
-
 enum {
     LONGEST_PATTERN = 1000,
     MOST_REPETITIONS = 4096
@@ -62,30 +60,36 @@ static bool has_foreign_escape(const char *pattern)
     return false;
 }
 
-const char *topic_pattern_flaw(struct arena *arena, const char *pattern)
+static void release(void *compiled)
 {
-    if (has_foreign_escape(pattern))
-        return "it has no escapes like \\d or \\w; write [0-9] or [[:alnum:]_]";
-    if (strlen(pattern) > LONGEST_PATTERN || repeats_too_often(pattern))
-        return "it is too long, or repeats a repetition";
-
-    regex_t compiled;
-    int status = regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB);
-    if (status == 0) {
-        regfree(&compiled);
-        return NULL;
-    }
-    char message[128];
-    regerror(status, &compiled, message, sizeof message);
-    return arena_strdup(arena, message);
+    regfree(compiled);
 }
 
-bool topic_matches_pattern(const char *pattern, const char *topic)
+const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
+                                                  const char **flaw)
 {
-    regex_t compiled;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        out_of_memory();
-    bool matches = regexec(&compiled, topic, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return matches;
+    *flaw = NULL;
+    if (has_foreign_escape(text))
+        *flaw = "it has no escapes like \\d or \\w; write [0-9] or [[:alnum:]_]";
+    else if (strlen(text) > LONGEST_PATTERN || repeats_too_often(text))
+        *flaw = "it is too long, or repeats a repetition";
+    if (*flaw)
+        return NULL;
+
+    struct topic_pattern *pattern = NEW(arena, struct topic_pattern);
+    pattern->text = text;
+    int status = regcomp(&pattern->compiled, text, REG_EXTENDED | REG_NOSUB);
+    if (status == 0) {
+        arena_on_free(arena, release, &pattern->compiled);
+        return pattern;
+    }
+    char message[128];
+    regerror(status, &pattern->compiled, message, sizeof message);
+    *flaw = arena_strdup(arena, message);
+    return NULL;
+}
+
+bool topic_pattern_matches(const struct topic_pattern *pattern, const char *topic)
+{
+    return regexec(&pattern->compiled, topic, 0, NULL, 0) == 0;
 }

@@ -4,15 +4,25 @@
 
 #include "base/arena.h"
 
+#include <regex.h>
 #include <stdbool.h>
 
 #define TOPIC_MARK "{topic}"
 
-bool topic_matches_pattern(const char *pattern, const char *topic);
+/* The naming convention: a POSIX extended regular expression. */
+struct topic_pattern {
+    const char *text;
+    regex_t compiled;
+};
 
-/* What is wrong with each kind of pattern, or NULL. */
+/* The result is the arena's. It is NULL if the text is no valid pattern, and *flaw then says why.
+ */
+const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
+                                                  const char **flaw);
+bool topic_pattern_matches(const struct topic_pattern *pattern, const char *topic);
+
+/* What is wrong with the other two kinds of pattern, or NULL. */
 const char *topic_template_flaw(const char *template);
 const char *tenant_pattern_flaw(const char *pattern);
-const char *topic_pattern_flaw(struct arena *arena, const char *pattern);
 
 #endif

@@ -5,8 +5,6 @@
 #include "base/table.h"
 #include "base/text.h"
 
-#include <inttypes.h>
-
 const char *severity_name(enum severity severity)
 {
     static const char *const names[] = {"off", "note", "warning", "error"};
@@ -31,7 +29,13 @@ uint64_t identity_of(const char *owner, const char *member, const char *detail)
 
 const char *fingerprint_text(struct arena *arena, uint64_t fingerprint)
 {
-    return arena_printf(arena, "%016" PRIx64, fingerprint);
+    enum {
+        DIGITS = 16
+    };
+    char *text = arena_alloc(arena, DIGITS + 1);
+    for (size_t i = DIGITS; i-- > 0; fingerprint >>= 4)
+        text[i] = "0123456789abcdef"[fingerprint & 0xF];
+    return text;
 }
 
 static int compare_places(const struct place *left, const struct place *right)
@@ -85,19 +89,30 @@ static uint64_t occurrence_of(struct arena *scratch, struct table *seen,
     return occurrences->count;
 }
 
-void findings_identify(finding_list *findings, const char *root)
+static uint64_t hash_identity(const struct finding *finding, const char *path)
+{
+    return hash_number(hash_text(hash_text(HASH_START, finding->rule_id), path), finding->identity);
+}
+
+void findings_order(finding_list *findings)
 {
     struct arena scratch = {0};
     struct table seen = {0};
     sort(&scratch, findings);
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
-        uint64_t hash = hash_text(HASH_START, finding->rule_id);
-        hash = hash_text(hash, path_relative(&scratch, root, finding->place.path));
-        hash = hash_number(hash, finding->identity);
-        finding->fingerprint = hash_number(hash, occurrence_of(&scratch, &seen, finding, hash));
+        finding->occurrence =
+            occurrence_of(&scratch, &seen, finding, hash_identity(finding, finding->place.path));
     }
     arena_free(&scratch);
+}
+
+uint64_t fingerprint_from(const struct finding *finding, const char *root)
+{
+    struct arena scratch = {0};
+    uint64_t hash = hash_identity(finding, path_relative(&scratch, root, finding->place.path));
+    arena_free(&scratch);
+    return hash_number(hash, finding->occurrence);
 }
 
 static void absorb(struct arena *arena, struct finding *kept, struct finding *repeat)
@@ -109,6 +124,7 @@ static void absorb(struct arena *arena, struct finding *kept, struct finding *re
     }
     kept->breaks |= repeat->breaks;
     kept->is_inherited &= repeat->is_inherited;
+    kept->is_lowered &= repeat->is_lowered;
     if (repeat->severity > kept->severity)
         kept->severity = repeat->severity;
     for (size_t i = 0; i < repeat->used_by.count; i++)

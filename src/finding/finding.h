@@ -60,13 +60,23 @@ struct finding {
     VECTOR(struct related) related;
     edit_list fix;
     VECTOR(struct counterexample) counterexamples;
-    bool is_inherited;   /* the baseline had it too */
     string_list used_by; /* the events that reach it in a shared type */
+    bool is_selected;    /* else it only helps to judge fixes, and is not shown */
+    bool is_inherited;   /* the baseline had it too */
+    bool is_lowered;     /* and for that reason, its severity is one level less */
+
+    const struct policy *policy; /* of the schema that was being examined */
+    const struct policy *home;   /* of the file that it stands in, which may be a shared type's */
+    const char *user;            /* the path of the schema that was being examined */
+    bool is_in_shared_type;      /* other files draw on its file */
+    bool has_own_topic;          /* `user` is a topic's schema, and not a shared type itself */
 
     uint64_t identity;    /* the owning type, the member and what changed */
-    uint64_t fingerprint; /* that, the rule and the file */
+    uint64_t occurrence;  /* its number among those of one identity in its file */
+    uint64_t fingerprint; /* unique in a report, but for repeats of one finding */
     uint64_t old_digest;  /* for a change: which schema it was a change from; else 0 */
-    uint64_t fault;       /* for an event's error: what makes it the same one in another version */
+    uint64_t new_digest;  /* what the member is now, so that another change to it is told apart */
+    uint64_t fault;       /* what makes it the same fault in another version of the schema */
 };
 
 typedef VECTOR(struct finding *) finding_list;
@@ -83,11 +93,14 @@ uint64_t identity_of(const char *owner, const char *member, const char *detail);
 /* Sixteen hexadecimal digits. */
 const char *fingerprint_text(struct arena *arena, uint64_t fingerprint);
 
-/* Orders the list by file, line, column and rule, and gives each finding its fingerprint, in which
- * files count by their path from `root`. Only repeats of one finding share a fingerprint. */
-void findings_identify(finding_list *findings, const char *root);
+/* Orders the list by file, line, column and rule, and gives each finding its occurrence. */
+void findings_order(finding_list *findings);
 
-/* Merges the repeats in an identified list. */
+/* The fingerprint of an ordered finding, for an accepted file in the folder `root`. Users store
+ * these, so the result must never change. */
+uint64_t fingerprint_from(const struct finding *finding, const char *root);
+
+/* Merges the findings that share a fingerprint. */
 void findings_merge(struct arena *arena, finding_list *findings);
 
 #endif

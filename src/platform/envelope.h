@@ -3,10 +3,7 @@
 #ifndef AVROLINT_PLATFORM_ENVELOPE_H
 #define AVROLINT_PLATFORM_ENVELOPE_H
 
-#include "schema/schema.h"
-
-/* An attribute of an envelope's field: more types that it may have. */
-#define ENVELOPE_ALTERNATIVES "alsoAccepts"
+#include "schema/attribute.h"
 
 struct envelope {
     const struct type *record;

@@ -2,20 +2,23 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "platform/file_name.h"
 
-static bool is_version_or_age(const char *part)
+/* Whether an ending such as ".v2" or ".v1.1" numbers a version. */
+static bool is_version(const char *ending)
 {
-    return text_equal(part, "old") || text_equal(part, "new") ||
-           (*part == 'v' && part[1] && !part[1 + strspn(part + 1, "0123456789")]);
+    return is_one_of(ending[1], "vV") && is_digit(ending[2]) &&
+           !ending[2 + strspn(ending + 2, "0123456789.")];
 }
 
-/* A file's or folder's name without ".avsc", ".vN", ".old" and ".new". */
+/* A file's or folder's name without the endings ".avsc", ".vN", ".old" and ".new". */
 static const char *stem_of(struct arena *arena, const char *path)
 {
     char *stem = arena_strdup(arena, path_name(path));
-    for (char *dot;
-         (dot = strrchr(stem, '.')) && (text_equal(dot, ".avsc") || is_version_or_age(dot + 1));)
-        *dot = '\0';
+    for (char *dot = stem + strlen(stem); dot > stem; dot--)
+        if (*dot == '.' && (is_schema_extension(dot) || is_version(dot) ||
+                            text_equal(dot, ".old") || text_equal(dot, ".new")))
+            *dot = '\0';
     return stem;
 }
 
@@ -76,6 +79,12 @@ struct topic_source topic_find(struct arena *arena, const struct config *config,
 {
     const char *stem = stem_of(arena, clues.path);
     const char *folder = stem_of(arena, path_folder(arena, clues.path));
+    if (is_numbered_name(stem) &&
+        (text_ends_with(folder, "-value") || text_ends_with(folder, "-key")))
+        stem = folder;
+    /* A subject may start with its context, as in ":.pro:acua.event.cuenta-value". */
+    if (clues.subject && text_starts_with(clues.subject, ":.") && strchr(clues.subject + 1, ':'))
+        clues.subject = strchr(clues.subject + 1, ':') + 1;
     const char *by_suffix = text_without_suffix(arena, stem, "-value");
     const char *key_of = text_without_suffix(arena, clues.subject ? clues.subject : stem, "-key");
     if (key_of || text_ends_with(stem, "-key"))

@@ -3,7 +3,6 @@
 #define AVROLINT_PLATFORM_TOPIC_H
 
 #include "config/config.h"
-#include "config/topic_pattern.h"
 
 /* What is known about a schema, in falling order of authority. Any but the path may be NULL. */
 struct topic_clues {
@@ -14,9 +13,9 @@ struct topic_clues {
 };
 
 struct topic_source {
-    const char *name;   /* NULL if nothing tells */
-    const char *origin; /* "--topic", "the file's name", ... */
-    bool is_declared;   /* said of this very schema, which is therefore an event's */
+    const char *name;     /* NULL if nothing tells */
+    const char *named_by; /* "--topic", "the file's name", ... */
+    bool is_declared;     /* said of this very schema, which is therefore an event's */
     bool is_key;
 };
 

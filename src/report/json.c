@@ -73,7 +73,7 @@ static json_t *finding_json(const struct report *report, const struct finding *f
 
 static json_t *summary_json(const struct outcome *outcome)
 {
-    return json_pack("{sI sI sI sI sI}", "schemas", (json_int_t)outcome->schemas.count, "errors",
+    return json_pack("{sI sI sI sI sI}", "schemas", (json_int_t)outcome->schemas, "errors",
                      (json_int_t)outcome->counts[SEVERITY_ERROR], "warnings",
                      (json_int_t)outcome->counts[SEVERITY_WARNING], "notes",
                      (json_int_t)outcome->counts[SEVERITY_NOTE], "accepted",

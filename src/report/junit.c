@@ -30,8 +30,11 @@ static struct suite gather(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;
     struct suite suite = {0};
-    for (size_t i = 0; i < outcome->schemas.count; i++)
-        case_for(report, &suite, outcome->schemas.items[i]->path, outcome->schemas.items[i]->name);
+    for (size_t i = 0; i < outcome->accounts.count; i++) {
+        const struct account *account = &outcome->accounts.items[i];
+        if (account->status != ACCOUNT_DELETED)
+            case_for(report, &suite, account->document->path, account->document->name);
+    }
     for (size_t i = 0; i < outcome->findings.count; i++) {
         struct finding *finding = outcome->findings.items[i];
         struct test_case *test = case_for(report, &suite, finding->place.path, finding->place.file);

@@ -32,8 +32,7 @@ string_list finding_remarks(struct arena *arena, const struct finding *finding)
         PUSH(arena, &remarks,
              arena_printf(arena, "this type is used by %s",
                           text_enumerate(arena, &finding->used_by)));
-    if (finding->is_inherited && finding->severity == SEVERITY_WARNING &&
-        finding->rule->severity == SEVERITY_ERROR)
+    if (finding->is_lowered)
         PUSH(arena, &remarks,
              "only a warning, since the baseline already had it, and mending it may itself be a "
              "break");
@@ -56,8 +55,7 @@ const char *finding_in_full(struct arena *arena, const struct finding *finding)
 
 const char *repository_path(const struct report *report, const char *path, const char *name)
 {
-    const struct project *project = report->outcome->project;
-    const char *root = project->git.root ? project->git.root : project->repository;
+    const char *root = report->outcome->repository;
     const char *inside = root && *path == '/' ? path_below(root, path) : NULL;
     return inside ? inside : name;
 }

@@ -2,7 +2,8 @@
 #ifndef AVROLINT_REPORT_REPORT_H
 #define AVROLINT_REPORT_REPORT_H
 
-#include "engine/engine.h"
+#include "analysis/outcome.h"
+#include "rules/table.h"
 
 struct report {
     struct buffer *out;

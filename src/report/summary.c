@@ -22,11 +22,11 @@ static void write_counts(struct buffer *out, const struct outcome *outcome)
         buffer_printf(out, "%s%zu %s%s", separator, count, severity_name(severity), plural(count));
         separator = ", ";
     }
-    if (outcome->schemas.count == 0 && outcome->findings.count == 0)
+    if (outcome->schemas == 0 && outcome->findings.count == 0)
         buffer_puts(out, "no schema changed");
-    else if (outcome->schemas.count > 0)
-        buffer_printf(out, "%s in %zu schema%s", *separator ? "" : "no problems",
-                      outcome->schemas.count, plural(outcome->schemas.count));
+    else if (outcome->schemas > 0)
+        buffer_printf(out, "%s in %zu schema%s", *separator ? "" : "no problems", outcome->schemas,
+                      plural(outcome->schemas));
     if (outcome->accepted > 0)
         buffer_printf(out, " (%zu accepted)", outcome->accepted);
     if (outcome->baseline) {

@@ -29,7 +29,7 @@ struct event {
     const struct type *type;
     bool is_new;       /* it has no old version, so no repair can break anyone */
     const char *topic; /* NULL if nothing names it; the rest are then unset */
-    const char *topic_origin;
+    const char *topic_named_by;
     bool is_multitenant;
     string_list bases; /* what the namespace may be: the topic, or its readings without a tenant */
     bool hyphen_as_underscore;
@@ -47,11 +47,13 @@ struct old_version {
     const struct schema *successor;
     const struct problem *flaw;
     bool is_partly_read;
+    bool has_references; /* it is a registry's reply that names other subjects' versions */
 };
 
-struct run {
-    size_t without_topic; /* how many schemas of events */
-    struct place first_without_topic;
+/* The events' schemas that nothing names a topic for. */
+struct topicless {
+    size_t count;
+    struct place first;
 };
 
 struct rule {
@@ -60,7 +62,8 @@ struct rule {
     enum severity severity;
     const char *summary, *explanation, *example, *remedy;
     bool is_fatal;    /* the file cannot be used, so it is reported whatever is selected */
-    bool in_any_mode; /* it matters whichever directions are protected */
+    bool in_any_mode; /* it matters whichever direction is protected */
+    bool is_opt_in;   /* off until the configuration or --select names it */
 
     void (*on_problem)(struct reporter *, const struct schema *, const struct problem *);
     void (*on_undefined)(struct reporter *, const struct undefined *);
@@ -70,7 +73,7 @@ struct rule {
     void (*on_event)(struct reporter *, const struct event *);
     void (*on_change)(struct reporter *, const struct change *);
     void (*on_old_version)(struct reporter *, const struct old_version *);
-    void (*on_run)(struct reporter *, const struct run *);
+    void (*on_topicless)(struct reporter *, const struct topicless *); /* once, at the end */
 };
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "schema/schema.h"
 
+/* An attribute of an envelope's field: more types that it may have. */
+#define ENVELOPE_ALTERNATIVES "alsoAccepts"
+
 /* The key that a member was meant to have, if its own is a slip for one that the object lacks. */
 const char *field_key_meant(const struct field *field, const struct node *member);
 const char *type_key_meant(const struct type *type, const struct node *member);

@@ -159,3 +159,14 @@ uint64_t schema_digest(const struct schema *schema)
         hash = hash_definition(hash, schema->named.items[i]);
     return hash;
 }
+
+uint64_t type_digest(const struct type *type)
+{
+    return hash_use(HASH_START, type);
+}
+
+uint64_t field_digest(const struct field *field)
+{
+    uint64_t hash = hash_text(type_digest(field->type), field->name);
+    return hash_number(hash, field->default_json ? node_digest(field->default_json) : 0);
+}

@@ -22,4 +22,9 @@ bool types_alike(const struct type *left, const struct type *right);
  * so the result must never change. */
 uint64_t schema_digest(const struct schema *schema);
 
+/* The same for a type as it is used, and for a field's name, type and default. A named type counts
+ * by its name alone. */
+uint64_t type_digest(const struct type *type);
+uint64_t field_digest(const struct field *field);
+
 #endif

@@ -1,7 +1,7 @@
 #include "schema/standalone.h"
 
 #include "base/text.h"
-#include "platform/envelope.h"
+#include "schema/attribute.h"
 
 /* A record takes three levels of JSON for one of these. */
 enum {

@@ -80,7 +80,10 @@ def test_stored_file_is_honoured_and_written_alike(broken):
     assert broken.json("check").report["summary"]["accepted"] == 2
     (broken.path / ACCEPTED).unlink()
     accept(broken, reason="Sólo hay un consumidor")
-    assert (broken.path / ACCEPTED).read_text() == STORED
+    written = json.loads((broken.path / ACCEPTED).read_text())
+    # A version 2 entry also pins the change itself, so this digest must never change either.
+    assert written["accepted"][0].pop("change") == "efd09e1d448cdf2d"
+    assert written == json.loads(STORED) | {"version": 2}
 
 
 def test_other_breaks_still_fail(broken):
@@ -178,8 +181,8 @@ def test_commit_that_leaves_the_file_behind_is_told(broken):
     ("content", "words"),
     [
         ("<<<<<<< HEAD\n", f"{ACCEPTED}:1:1"),
-        ("[]", '"version": 1'),
-        ({"version": 2, "accepted": []}, "upgrade avrolint"),
+        ("[]", '"version": 2'),
+        ({"version": 3, "accepted": []}, "upgrade avrolint"),
         ({"version": 1, "accepted": [{"fingerprint": "0"}]}, '"rule"'),
         (STORED.replace('"against"', '"expires"'), '"expires"'),
     ],

@@ -219,11 +219,11 @@ def test_sha256_repository(folder):
     assert repo.json("check", "--transitive").rules == ADDED
 
 
-def test_symbolic_link_is_mentioned(released):
-    (released.path / "link.avsc").symlink_to(FILE)
-    assert "link.avsc is a symbolic link" in released.run("check").err
+def test_link_out_of_the_repository_is_mentioned(released, folder):
+    (released.path / "link.avsc").symlink_to(folder.write("outside.avsc", RELEASED))
+    assert "link.avsc was not checked: it is a symbolic link" in released.run("check").err
     released.git("add", "-A")
-    assert "link.avsc is a symbolic link" in released.run("check").err
+    assert "link.avsc was not checked: it is a symbolic link" in released.run("check").err
 
 
 def test_unreadable_baseline_does_not_block_its_repair(repo):

@@ -37,7 +37,7 @@ def work(folder):
         ("lint new.avsc --topic=", "--topic needs a value"),
         ("lint new.avsc --strict=yes", "--strict takes no value"),
         ("lint new.avsc --staged", "`lint` has no option --staged"),
-        ("lint new.avsc --mode both", "full, backward or forward"),
+        ("lint new.avsc --mode both", "full, backward, forward or none"),
         ("lint new.avsc --color blue", "auto, always or never"),
         ("lint new.avsc --format yaml", "there is no format `yaml`"),
         ("lint new.avsc --report junit", "FORMAT=FILE"),

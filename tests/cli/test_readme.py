@@ -43,6 +43,6 @@ def test_links_lead_to_files():
 def test_the_manual_names_every_option(folder):
     manual = "".join(page.read_text() for page in (ROOT / "man").glob("*.1"))
     for command in ("diff", "lint", "check", "explain", "docs"):
-        options = re.findall(r"^  -(\S+)", folder.run(command, "--help").out, re.MULTILINE)
+        options = re.findall(r"^  -([\w-]+)", folder.run(command, "--help").out, re.MULTILINE)
         assert options
         assert [name for name in options if not re.search(rf"(Fl|,) {name}\b", manual)] == []

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "platform/topic.h"
+#include "rules/table.h"
 
 static void use_config(struct arena *arena, const struct config *config)
 {
@@ -10,18 +11,22 @@ static void use_config(struct arena *arena, const struct config *config)
     promise(topic.name != NULL, "the folder names the topic if nothing else does");
     topic_tenancies(arena, config, NULL, topic.name);
     if (config->topic_pattern)
-        topic_matches_pattern(config->topic_pattern, topic.name);
+        topic_pattern_matches(config->topic_pattern, topic.name);
 }
 
 static void rewrite_accepted(struct arena *arena, struct accepted *accepted)
 {
     struct error error;
-    struct accepted again = {.arena = arena};
-    const struct source *source =
-        source_parse(arena, "again", "/again", accepted_format(accepted), &error);
+    struct accepted again;
+    struct acceptance entries[] = {
+        {.fingerprint = "\1", .rule = "r", .file = "a", .path = "", .reason = "\""},
+        {.fingerprint = "\2", .rule = "r", .file = "z", .path = "", .reason = ""}};
+    struct bytes text = accepted_extend(accepted, (acceptance_list){entries, COUNT_OF(entries), 0});
+    const struct source *source = source_parse(arena, "again", "/again", text, &error);
     promise(source && accepted_parse(&again, source, &error) &&
-                again.entries.count == accepted->entries.count,
-            "the accepted file loses no entry when it is written again");
+                again.entries.count >= accepted->entries.count &&
+                table_get(&again.by_fingerprint, "\2"),
+            "the accepted file loses no entry when it is extended");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -29,10 +34,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct arena arena = {0};
     struct error error;
     struct config config;
-    struct accepted accepted = {.arena = &arena};
+    struct accepted accepted;
     const struct source *source =
         source_parse(&arena, CONFIG_NAME, "/" CONFIG_NAME, copy_input(&arena, data, size), &error);
-    if (source && config_parse(&config, source, &error))
+    if (source && config_parse(&config, source, rule_name_check, &error))
         use_config(&arena, &config);
     if (source && accepted_parse(&accepted, source, &error))
         rewrite_accepted(&arena, &accepted);

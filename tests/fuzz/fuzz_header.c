@@ -1,7 +1,7 @@
 /* An Avro data file's header, and a registry's reply. */
 #include "harness.h"
 
-#include "project/wrapper.h"
+#include "origin/wrapper.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (file_unwrap(&arena, &file, copy_input(&arena, data, size), &error)) {
         promise(file.content.length <= size * 2 && file.content.data[file.content.length] == '\0',
                 "the schema comes from the input, and a NUL follows it");
-        file_parse(&arena, &file, &error);
+        document_new(&arena, &file, file.content, &error);
     } else {
         promise(*error.message != '\0', "a failure has a message");
     }

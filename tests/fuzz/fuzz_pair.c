@@ -1,24 +1,23 @@
 /* An old and a new schema, parted by a form feed: the comparison, counterexamples and fixes. */
 #include "harness.h"
 
-#include "engine/analysis.h"
-#include "engine/fixer.h"
+#include "analysis/analysis.h"
+#include "fix/fixer.h"
 #include "report/patch.h"
 
 #include <string.h>
 
-static void check_fixes(struct trial *trial)
+static void check_fixes(struct arena *arena, const struct plan *plan)
 {
-    struct repairs first;
-    struct repairs second;
-    if (!repairs_make(&trial->settings, &trial->plan, &first, &trial->error) ||
-        first.files.count == 0)
+    struct fixes first;
+    struct fixes second;
+    struct error error;
+    if (!fixes_make(arena, plan, &first, &error) || first.documents.count == 0)
         return;
-    struct repair repair = first.files.items[0];
-    struct buffer patch = {.arena = trial->project.arena};
-    write_patch(&patch, "new.avsc", repair.original, repair.file->content);
-    promise(!repairs_make(&trial->settings, &trial->plan, &second, &trial->error) ||
-                second.files.count == 0,
+    const struct document *fixed = first.documents.items[0];
+    struct buffer patch = {.arena = arena};
+    write_patch(&patch, "new.avsc", fixed->saved, fixed_bytes(arena, fixed));
+    promise(!fixes_make(arena, &first.plan, &second, &error) || second.documents.count == 0,
             "a second --fix changes nothing");
 }
 
@@ -26,17 +25,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
     const uint8_t *mark = size > 0 ? memchr(data, '\f', size) : NULL;
-    size_t old_size = mark ? (size_t)(mark - data) : 0;
-    struct trial trial;
-    if (mark)
-        trial_start(&trial, &arena, copy_input(&arena, data, old_size),
-                    copy_input(&arena, mark + 1, size - old_size - 1));
-    else
-        trial_start(&trial, &arena, (struct bytes){0}, copy_input(&arena, data, size));
-
+    size_t start = mark ? (size_t)(mark - data) + 1 : 0;
+    struct bytes old_text = mark ? copy_input(&arena, data, start - 1) : (struct bytes){0};
+    struct bytes new_text = copy_input(&arena, mark ? mark + 1 : data, size - start);
+    struct plan plan;
     struct analysis analysis;
-    if (analyse(&trial.settings, &trial.plan, &arena, true, &analysis, &trial.error))
-        check_fixes(&trial);
+    struct error error;
+    if (plan_of_texts(&arena, old_text, new_text, &plan, &error)) {
+        plan.is_adopting = true;
+        if (analyse(&arena, &plan, (struct analysis_request){.proves = true}, &analysis, &error))
+            check_fixes(&arena, &plan);
+    }
     arena_free(&arena);
     return 0;
 }

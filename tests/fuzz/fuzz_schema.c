@@ -16,29 +16,19 @@ static void check_standalone(struct arena *arena, const struct schema *schema)
     promise(!again || !again->is_invalid, "a standalone schema is JSON");
 }
 
-static void check_sketch(const struct schema *schema, struct bytes text)
-{
-    struct sketch sketch = sketch_of(text);
-    for (size_t i = 0; schema->source->problems.count == 0 && i < schema->named.count; i++) {
-        struct sketch name = sketch_of_name(schema->named.items[i]->name.full, AS_DEFINITION);
-        promise(sketch_may_hold(&sketch, &name), "a sketch misses no definition");
-    }
-    for (size_t i = 0; schema->source->problems.count == 0 && i < schema->foreign.count; i++) {
-        struct sketch name = sketch_of_name(schema->foreign.items[i]->name.full, AS_USE);
-        promise(sketch_may_hold(&sketch, &name), "a sketch misses no use");
-    }
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
-    struct trial trial;
-    trial_start(&trial, &arena, (struct bytes){0}, copy_input(&arena, data, size));
-    report_everywhere(&trial);
-    const struct schema *schema = file_parse(&arena, trial.plan.jobs.items[0].file, &trial.error);
-    if (schema) {
+    struct plan plan;
+    struct error error;
+    if (plan_of_texts(&arena, (struct bytes){0}, copy_input(&arena, data, size), &plan, &error)) {
+        const struct document *document = plan.jobs.items[0].document;
+        const struct schema *schema = document_parse(&arena, document, &error);
+        promise(schema != NULL, "the text of a document can be parsed");
+        promise(outlines_equal(document->outline, outline_of_schema(&arena, schema)),
+                "skimming gives the parser's outline");
+        report_everywhere(&arena, &plan);
         check_standalone(&arena, schema);
-        check_sketch(schema, trial.plan.jobs.items[0].file->content);
     }
     arena_free(&arena);
     return 0;

@@ -2,7 +2,8 @@
 #ifndef AVROLINT_FUZZ_HARNESS_H
 #define AVROLINT_FUZZ_HARNESS_H
 
-#include "engine/engine.h"
+#include "../common/text_plan.h"
+#include "analysis/outcome.h"
 
 #include <stdint.h>
 
@@ -13,19 +14,8 @@ void promise(bool is_kept, const char *what);
 
 struct bytes copy_input(struct arena *arena, const uint8_t *data, size_t size);
 
-/* A run on texts in memory, which touches no file. */
-struct trial {
-    struct project project;
-    struct settings settings;
-    struct plan plan;
-    struct error error;
-};
-
-/* Plans `diff`, or `lint` if there is no old text. */
-void trial_start(struct trial *trial, struct arena *arena, struct bytes old_text,
-                 struct bytes new_text);
-
-/* Writes the findings in every format, and checks that no escape character comes through. */
-void report_everywhere(struct trial *trial);
+/* Writes the plan's findings as text and in one more format, and checks that no escape character
+ * comes through. */
+void report_everywhere(struct arena *arena, const struct plan *plan);
 
 #endif

@@ -1,7 +1,8 @@
 #include "support.h"
 
+#include "../common/text_plan.h"
+#include "analysis/outcome.h"
 #include "base/disk.h"
-#include "engine/engine.h"
 #include "rules/rule.h"
 
 #include <glob.h>
@@ -67,32 +68,15 @@ string_list paths_matching(const char *pattern)
     return paths;
 }
 
-static struct version version_of(struct project *project, const char *path, const char *text)
-{
-    struct version version = {file_set_new(arena), project_file(project, path, path + 1)};
-    version.file->content = bytes_of(text);
-    file_set_add(version.set, version.file);
-    return version;
-}
-
 bool findings_between(const char *old_text, const char *new_text, finding_list *findings)
 {
-    struct project project = {
-        .arena = arena, .folder = "/", .root = "/", .accepted = {.arena = arena}};
-    struct settings settings;
     struct error error = {0};
-    ck_assert(settings_init(&settings, &project, (struct choices){.topic = "a.b.c"}, &error));
-
-    struct version new_version = version_of(&project, "/new.avsc", new_text);
-    struct job job = {.file = new_version.file};
-    PUSH(arena, &job.olds, version_of(&project, "/old.avsc", old_text));
-    struct plan plan = {.files = new_version.set};
-    PUSH(arena, &plan.jobs, job);
-
-    struct outcome outcome;
-    if (!engine_run(&settings, &plan, NULL, &outcome, &error))
+    struct plan plan;
+    struct analysis analysis;
+    if (!plan_of_texts(arena, bytes_of(old_text), bytes_of(new_text), &plan, &error) ||
+        !analyse(arena, &plan, (struct analysis_request){0}, &analysis, &error))
         return false;
-    *findings = outcome.findings;
+    *findings = outcome_of(arena, &plan, &analysis, (finding_list){0}).findings;
     return true;
 }
 

@@ -4,8 +4,9 @@
 #include "base/path.h"
 
 static const char *const layers[] = {
-    "base",     "source", "finding", "schema", "compat", "diff",   "counterexample", "config",
-    "platform", "origin", "project", "rules",  "engine", "report", "catalogue",      "cli",
+    "base",           "source", "finding",  "schema", "compat",    "diff",
+    "counterexample", "config", "platform", "origin", "workspace", "rules",
+    "analysis",       "plan",   "fix",      "report", "catalogue", "cli",
 };
 
 /* COUNT_OF(layers) for a path in none. */

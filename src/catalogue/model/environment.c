@@ -4,9 +4,14 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "catalogue/site.h"
-#include "project/folder.h"
-#include "project/revision.h"
-#include "project/wrapper.h"
+#include "origin/folder.h"
+#include "origin/git/links.h"
+#include "origin/git/objects.h"
+#include "origin/git/revision.h"
+#include "origin/wrapper.h"
+#include "platform/file_name.h"
+#include "workspace/libraries.h"
+#include "workspace/load.h"
 
 void entry_leave_out(struct arena *arena, struct entry *entry, enum severity severity,
                      const char *message, const char *help)
@@ -18,49 +23,45 @@ void entry_leave_out(struct arena *arena, struct entry *entry, enum severity sev
     PUSH(arena, &entry->reasons, reason);
 }
 
-/* Pages name a file by its path within its source, which is the same in every environment. */
-static void name_from(const char *top, const file_list *files)
-{
-    for (size_t i = 0; i < files->count; i++)
-        files->items[i]->name = path_below(top, files->items[i]->path);
-}
-
 /* A folder outside the project is taken for a copy of it, so that the configuration applies. */
-static bool list_folder(struct project *project, const char *folder, file_list *files,
-                        struct error *error)
+static struct origin *open_folder(struct workspace *workspace, const char *folder, file_list *files,
+                                  struct error *error)
 {
-    const char *top = project_path(project, folder);
-    if (project->config.source && !path_below(project->root, top) &&
-        !path_below(top, project->root))
-        top = project->root;
-    struct folder_search search = {.name = folder, .path = top, .takes_json = true};
-    if (!folder_list(project, search, files, error))
-        return false;
-    name_from(top, files);
-    return true;
+    const struct policy *policy = workspace->policy;
+    const char *top = run_path(workspace->run, folder);
+    if (policy->config->source && !path_below(policy->root, top) && !path_below(top, policy->root))
+        top = policy->root;
+    struct origin *origin = folder_origin(workspace->run, folder, top);
+    struct folder_search search = {.takes_json = true, .exclusion = workspace_exclusion(workspace)};
+    if (!folder_fill(origin, search, error))
+        return NULL;
+    *files = origin->files;
+    return origin;
 }
 
-static bool list_revision(struct project *project, struct environment *environment,
-                          file_list *files, struct error *error)
+static struct origin *open_revision(struct workspace *workspace, const char *revision,
+                                    file_list *files, struct error *error)
 {
-    const char *revision = environment->origin;
+    struct run *run = workspace->run;
     const char *commit = NULL;
-    if (project->repository && !(git_open(&project->git, error) &&
-                                 git_find_commit(&project->git, revision, &commit, error)))
-        return false;
+    if (run->repository &&
+        !(git_open(&run->git, error) && git_find_commit(&run->git, revision, &commit, error)))
+        return NULL;
     if (!commit) {
         error_set(error, "`%s` is neither a folder nor a git revision", revision);
-        return project->repository &&
-               FAIL_HELP(error, "if it is a branch that this clone lacks, run `git fetch origin`");
+        if (run->repository)
+            error_set_help(error,
+                           "if it is a branch that this clone lacks, run `git fetch origin`");
+        return NULL;
     }
-    const struct file_set *set = revision_list(project, commit, NULL, error);
-    if (!set)
-        return false;
-    *files = set->files;
-    name_from(project->git.root, files);
-    environment->origin =
-        arena_printf(project->arena, "%s (%s)", revision, git_abbreviate(project->arena, commit));
-    return true;
+    struct exclusion exclusion = workspace_exclusion(workspace);
+    struct origin *origin = revision_origin(run, &run->git, commit, NULL, error);
+    if (!origin || !links_follow(origin, exclusion, error) ||
+        !schemas_list(origin, exclusion, files, error))
+        return NULL;
+    origin->label =
+        arena_printf(run->arena, "%s (%s)", revision, git_abbreviate(run->arena, commit));
+    return origin;
 }
 
 /* An error reply has no subject, and neither has the reply for a schema's id. */
@@ -70,50 +71,66 @@ static const char *subject_from_name(struct arena *arena, const struct file *fil
     return stem && (text_ends_with(stem, "-value") || text_ends_with(stem, "-key")) ? stem : NULL;
 }
 
-static bool add_entry(struct arena *arena, struct environment *environment, struct file *file,
+struct reader {
+    struct workspace *workspace;
+    struct environment *environment;
+    document_list documents;
+};
+
+/* A file that cannot be used costs only its own entry, so the flaw is no failure of the run. */
+static bool add_entry(void *context, const struct file *listed, struct bytes bytes,
                       struct error *error)
 {
-    struct bytes bytes;
-    if (!file_read(arena, file, &bytes, error))
-        return false;
-    const char *subject = subject_from_name(arena, file);
-    if (!is_schema_path(file->path) && !subject && !is_registry_reply(bytes))
+    struct reader *reader = context;
+    struct arena *arena = reader->workspace->run->arena;
+    const char *subject = subject_from_name(arena, listed);
+    if (!is_schema_path(listed->path) && !subject && !is_registry_reply(bytes))
         return true;
 
+    /* Pages name a file by its path within its source, which is the same in every environment. */
+    struct file *file = file_copy(arena, listed);
+    file->name = path_below(reader->environment->side.top, file->path);
     struct entry *entry = NEW(arena, struct entry);
-    entry->file = file;
-    PUSH(arena, &environment->entries, entry);
+    *entry = (struct entry){.file = file,
+                            .policy = workspace_policy(reader->workspace, file->path, error)};
+    PUSH(arena, &reader->environment->entries, entry);
 
-    /* Outlining meets the limits on a schema here, where they cost this one file alone. */
     struct error flaw = {0};
-    if (file_unwrap(arena, file, bytes, &flaw) && file_outline(arena, file, &flaw))
-        file_set_add(environment->set, file);
-    else
+    const struct document *document = file_unwrap(arena, file, bytes, &flaw)
+                                          ? document_new(arena, file, file->content, &flaw)
+                                          : NULL;
+    if (!file->subject)
+        file->subject = subject;
+    if (!document) {
         entry_leave_out(
             arena, entry, SEVERITY_ERROR, flaw.message,
             "replace the file with an Avro schema, or add it to \"exclude\" in " CONFIG_NAME);
-    if (!file->subject)
-        file->subject = subject;
-    return true;
+        return entry->policy != NULL;
+    }
+    entry->document = workspace_govern(reader->workspace, document, error);
+    PUSH(arena, &reader->documents, entry->document);
+    return entry->document != NULL;
 }
 
-struct environment *environment_read(const struct settings *settings, const char *name,
+struct environment *environment_read(struct workspace *workspace, const char *name,
                                      const char *source, struct error *error)
 {
-    struct project *project = settings->project;
-    struct arena *arena = project->arena;
+    struct arena *arena = workspace->run->arena;
+    file_list files = {0};
+    const struct origin *origin = disk_is_folder(source)
+                                      ? open_folder(workspace, source, &files, error)
+                                      : open_revision(workspace, source, &files, error);
+    if (!origin)
+        return NULL;
     struct environment *environment = NEW(arena, struct environment);
     *environment = (struct environment){.name = name,
                                         .slug = site_slug(arena, name, false),
-                                        .origin = source,
-                                        .set = file_set_new(arena)};
-    file_list files = {0};
-    if (disk_is_folder(source) ? !list_folder(project, source, &files, error)
-                               : !list_revision(project, environment, &files, error))
+                                        .origin = origin->label,
+                                        .side = {.top = origin->top}};
+    struct reader reader = {.workspace = workspace, .environment = environment};
+    if (!files_read(arena, &files, add_entry, &reader, error))
         return NULL;
-    for (size_t i = 0; i < files.count; i++)
-        if (!add_entry(arena, environment, files.items[i], error))
-            return NULL;
-    add_libraries(settings, environment->set, NULL);
-    return file_set_index(environment->set, error) ? environment : NULL;
+    environment->side.snapshot = snapshot_with_libraries(
+        workspace, reader.documents, (struct library_search){.origin = origin}, error);
+    return environment->side.snapshot ? environment : NULL;
 }

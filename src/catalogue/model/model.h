@@ -1,16 +1,18 @@
 /* What the catalogue knows: a grid of topics by environments. Surveying fills it, and the pages
- * only read it. All of it belongs to the project's arena. */
+ * only read it. All of it belongs to the run's arena. */
 #ifndef AVROLINT_CATALOGUE_MODEL_MODEL_H
 #define AVROLINT_CATALOGUE_MODEL_MODEL_H
 
 #include "diff/delta.h"
-#include "project/project.h"
+#include "workspace/pairing.h"
 
 /* One file of one environment. */
 struct entry {
-    struct file *file;
-    const struct schema *schema; /* NULL if the file holds none */
-    const char *topic;           /* as the platform knows it, tenant included; or NULL */
+    const struct file *file;
+    const struct policy *policy;
+    const struct document *document; /* NULL if the file holds no schema */
+    const struct schema *schema;     /* NULL if the file holds none */
+    const char *topic;               /* as the platform knows it, tenant included; or NULL */
     const char *tenant;
     bool is_key;
     bool has_events;      /* in the eyes of the rules, which know no keys or bare references */
@@ -39,6 +41,7 @@ enum effect {
 struct update {
     enum effect effect;
     const struct entry *before, *after; /* either may be NULL */
+    version_list olds;                  /* all that `after` is compared with */
     string_list files;
     delta_list deltas;
     finding_list findings;
@@ -72,7 +75,7 @@ struct shared_type {
 struct environment {
     const char *name, *slug;
     const char *origin; /* "origin/main (3f2a91c)", or a folder's name */
-    struct file_set *set;
+    struct side side;
     entry_list entries, unlisted;
     size_t listed_topics;
 
@@ -84,6 +87,7 @@ struct environment {
     const char *promotion_page;
     size_t effects[EFFECT_COUNT]; /* how many topics get each */
     size_t uncompared;            /* schemas that differ, but have no topic to be paired by */
+    unsigned modes;               /* a bit for each mode that a comparison was made in */
     size_t accepted;              /* findings that someone has accepted as deliberate */
 };
 
@@ -92,7 +96,6 @@ struct catalogue {
     VECTOR(struct environment *) environments; /* in the order in which schemas are promoted */
     topic_list topics;                         /* by name */
     const char *payload_name;                  /* of the envelope's field that takes any type */
-    unsigned mode;                             /* the directions that a promotion must protect */
     size_t listed_topics, unlisted;
 };
 

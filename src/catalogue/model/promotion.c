@@ -1,7 +1,7 @@
 #include "catalogue/model/promotion.h"
 
-#include "catalogue/model/inquiry.h"
 #include "catalogue/model/update.h"
+#include "catalogue/model/verdicts.h"
 #include "diff/delta.h"
 
 static bool is_about_change(const struct rule *rule)
@@ -9,33 +9,25 @@ static bool is_about_change(const struct rule *rule)
     return rule->group == GROUP_EVOLUTION || rule->group == GROUP_RUNTIME;
 }
 
-static bool is_comparable(const struct update *update)
-{
-    return update->before && update->before->schema && update->after && update->after->is_usable;
-}
-
-static void add_jobs(struct arena *arena, struct plan *plan, const struct listing *listing,
-                     struct file_set *old_set)
+static void add_jobs(struct arena *arena, struct plan *plan, const struct listing *listing)
 {
     for (size_t i = 0; i < listing->updates.count; i++) {
         const struct update *update = listing->updates.items[i];
-        if (!is_comparable(update))
-            continue;
-        struct job job = {.file = update->after->file};
-        PUSH(arena, &job.olds, (struct version){old_set, update->before->file});
-        PUSH(arena, &plan->jobs, job);
+        if (update->olds.count > 0 && update->after->is_usable)
+            PUSH(arena, &plan->jobs,
+                 (struct job){.document = update->after->document, .olds = update->olds});
     }
 }
 
 /* A finding in a shared type names only the events that reach it; any other user gets them all. */
-static finding_list findings_for(struct arena *arena, const struct inquiry *inquiry,
+static finding_list findings_for(struct arena *arena, const struct verdicts *verdicts,
                                  const struct entry *entry)
 {
     finding_list all = {0};
     schema_list schemas = schema_imports(arena, entry->schema);
     PUSH(arena, &schemas, entry->schema);
     for (size_t i = 0; i < schemas.count; i++) {
-        finding_list findings = inquiry_findings(inquiry, schemas.items[i]);
+        finding_list findings = verdicts_on(verdicts, schemas.items[i]);
         for (size_t j = 0; j < findings.count; j++)
             if (schemas.items[i] == entry->schema || !entry->has_events ||
                 string_list_has(&findings.items[j]->used_by, entry->file->name))
@@ -51,42 +43,46 @@ static enum effect worse(enum effect one, enum effect other)
 
 static enum effect effect_of_change(const struct update *update)
 {
-    bool goes_missing = entry_is_listed(update->before) && !entry_is_listed(update->after);
-    enum effect effect = goes_missing ? EFFECT_WARNING : EFFECT_CHANGED;
+    enum effect effect = update->before ? EFFECT_CHANGED : EFFECT_ADDED;
+    if (update->before && entry_is_listed(update->before) && !entry_is_listed(update->after))
+        effect = EFFECT_WARNING;
     for (size_t i = 0; i < update->findings.count; i++) {
         if (update->findings.items[i]->severity == SEVERITY_ERROR)
             return EFFECT_BREAKING;
-        if (update->findings.items[i]->severity == SEVERITY_WARNING)
+        /* A new topic has no consumers that a warning about a change could concern. */
+        if (update->before && update->findings.items[i]->severity == SEVERITY_WARNING)
             effect = EFFECT_WARNING;
     }
     return effect;
 }
 
-static void judge_update(struct arena *arena, const struct inquiry *inquiry, struct update *update)
+static void judge_update(struct arena *arena, const struct verdicts *verdicts,
+                         struct update *update)
 {
     if (!update->after) {
         update->effect = EFFECT_REMOVED;
     } else if (!update->after->is_usable) {
         update->effect = EFFECT_INVALID;
         update->findings = update->after->reasons;
-    } else if (!update->before) {
+    } else if (!update->before && update->olds.count == 0) {
         update->effect = EFFECT_ADDED;
-    } else if (!update->before->schema) {
+    } else if (update->olds.count == 0) {
         update->effect = EFFECT_WARNING;
     } else {
-        update->findings = findings_for(arena, inquiry, update->after);
+        update->findings = findings_for(arena, verdicts, update->after);
         update->effect = effect_of_change(update);
-        if (!type_is_unknown(update->before->schema->root))
+        if (update->before && update->before->schema &&
+            !type_is_unknown(update->before->schema->root))
             update->deltas =
                 deltas_between(arena, update->before->schema->root, update->after->schema->root);
     }
 }
 
-static void judge_topic(struct arena *arena, const struct inquiry *inquiry, struct listing *listing,
-                        const struct listing *next)
+static void judge_topic(struct arena *arena, const struct verdicts *verdicts,
+                        struct listing *listing, const struct listing *next)
 {
     for (size_t i = 0; i < listing->updates.count; i++) {
-        judge_update(arena, inquiry, listing->updates.items[i]);
+        judge_update(arena, verdicts, listing->updates.items[i]);
         listing->effect = worse(listing->effect, listing->updates.items[i]->effect);
     }
     /* A new schema or tenant in a topic that is already there. */
@@ -109,28 +105,29 @@ static size_t count_uncompared(struct arena *arena, const struct environment *en
     return count;
 }
 
-bool promotion_judge(const struct settings *settings, struct catalogue *catalogue, size_t at,
+bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, size_t at,
                      struct error *error)
 {
     struct arena *arena = catalogue->arena;
     struct environment *environment = catalogue->environments.items[at];
     const struct environment *next = catalogue->environments.items[at + 1];
-    struct plan plan = {.files = environment->set, .is_adopting = true};
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        struct listing *listings = catalogue->topics.items[i]->listings;
-        updates_find(arena, &listings[at], &listings[at + 1]);
-        add_jobs(arena, &plan, &listings[at], next->set);
-    }
-    struct inquiry inquiry;
-    if (!inquiry_run(&inquiry, settings, &plan, is_about_change, error))
+    struct plan plan = {.snapshot = environment->side.snapshot, .is_adopting = true};
+    updates_find(catalogue, at);
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        add_jobs(arena, &plan, &catalogue->topics.items[i]->listings[at]);
+    environment->modes = plan.jobs.count == 0 ? 1U << workspace->policy->mode : 0;
+    for (size_t i = 0; i < plan.jobs.count; i++)
+        environment->modes |= 1U << plan.jobs.items[i].document->policy->mode;
+    struct verdicts verdicts;
+    if (!verdicts_find(&verdicts, arena, &plan, is_about_change, error))
         return false;
     for (size_t i = 0; i < catalogue->topics.count; i++) {
         struct listing *listings = catalogue->topics.items[i]->listings;
-        judge_topic(arena, &inquiry, &listings[at], &listings[at + 1]);
+        judge_topic(arena, &verdicts, &listings[at], &listings[at + 1]);
         if (listings[at].entries.count > 0 || listings[at].effect != EFFECT_NONE)
             environment->effects[listings[at].effect]++;
     }
-    environment->accepted = inquiry.accepted;
+    environment->accepted = verdicts.accepted;
     environment->uncompared = count_uncompared(arena, environment, next);
     return true;
 }

@@ -27,14 +27,30 @@ static void share(struct arena *arena, struct environment *environment, const st
 }
 
 /* A file without events shares all that it defines, which might otherwise appear nowhere. */
-static void share_types_of(struct arena *arena, struct environment *environment,
-                           const struct entry *entry)
+static void share_own_types(struct arena *arena, struct environment *environment,
+                            const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->named.count; i++)
+        if (table_get(&schema->by_name, schema->named.items[i]->name.full) ==
+            schema->named.items[i])
+            share(arena, environment, schema->named.items[i]);
+}
+
+/* A type that is shared already has had its own parts shared, so a chain of files is walked once.
+ */
+static void share_imports(struct arena *arena, struct environment *environment,
+                          const struct schema *schema)
 {
     struct arena scratch = {0};
-    type_list types = reachable_types(&scratch, entry->schema->root);
-    for (size_t i = 0; i < types.count; i++)
-        if (entry->events.count == 0 || types.items[i]->schema != entry->schema)
-            share(arena, environment, types.items[i]);
+    for (size_t i = 0; i < schema->foreign.count; i++) {
+        const struct type *target = schema->foreign.items[i]->target;
+        if (!target || shared_type_find(&scratch, environment, target))
+            continue;
+        type_list types = reachable_types(&scratch, target);
+        for (size_t j = 0; j < types.count; j++)
+            if (types.items[j]->schema != schema)
+                share(arena, environment, types.items[j]);
+    }
     arena_free(&scratch);
 }
 
@@ -78,9 +94,13 @@ void shared_types_collect(struct catalogue *catalogue, size_t at)
 {
     struct arena *arena = catalogue->arena;
     struct environment *environment = catalogue->environments.items[at];
-    for (size_t i = 0; i < environment->entries.count; i++)
-        if (entry_is_listed(environment->entries.items[i]))
-            share_types_of(arena, environment, environment->entries.items[i]);
+    const entry_list *all = &environment->entries;
+    for (size_t i = 0; i < all->count; i++)
+        if (entry_is_listed(all->items[i]) && all->items[i]->events.count == 0)
+            share_own_types(arena, environment, all->items[i]->schema);
+    for (size_t i = 0; i < all->count; i++)
+        if (entry_is_listed(all->items[i]))
+            share_imports(arena, environment, all->items[i]->schema);
     SORT(&environment->shared, compare_shared);
     give_anchors(arena, environment);
 

@@ -1,18 +1,17 @@
 #include "catalogue/model/survey.h"
 
+#include "analysis/events.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "catalogue/model/environment.h"
-#include "catalogue/model/inquiry.h"
-#include "engine/events.h"
-#include "platform/topic.h"
+#include "catalogue/model/verdicts.h"
+#include "workspace/libraries.h"
 
 struct surveyor {
-    const struct settings *settings;
+    struct workspace *workspace;
     struct arena *arena;
-    struct file_set *set;
-    struct inquiry inquiry;
-    struct table library_paths;
+    const struct snapshot *snapshot;
+    struct verdicts verdicts;
     struct error *error;
 };
 
@@ -25,7 +24,7 @@ static bool keeps_from_listing(const struct rule *rule)
 static void take_findings(const struct surveyor *surveyor, struct entry *entry,
                           const struct schema *schema)
 {
-    finding_list findings = inquiry_findings(&surveyor->inquiry, schema);
+    finding_list findings = verdicts_on(&surveyor->verdicts, schema);
     for (size_t i = 0; i < findings.count; i++) {
         if (findings.items[i]->rule->is_fatal)
             entry->is_usable = false;
@@ -38,9 +37,13 @@ static void find_reasons(const struct surveyor *surveyor, struct entry *entry)
 {
     entry->is_usable = true;
     take_findings(surveyor, entry, entry->schema);
-    schema_list imports = schema_imports(surveyor->arena, entry->schema);
+    if (!surveyor->verdicts.has_fatal)
+        return;
+    struct arena scratch = {0};
+    schema_list imports = schema_imports(&scratch, entry->schema);
     for (size_t i = 0; i < imports.count; i++)
         take_findings(surveyor, entry, imports.items[i]);
+    arena_free(&scratch);
 }
 
 static uint64_t digest_of(const struct entry *entry)
@@ -72,21 +75,18 @@ static void add_other_events(struct arena *arena, struct entry *entry)
         PUSH(arena, &entry->events, root);
 }
 
-static bool find_events(const struct surveyor *surveyor, struct entry *entry, bool is_declared)
+static void find_events(const struct surveyor *surveyor, struct entry *entry, bool is_declared)
 {
-    event_list events;
-    if (!events_of(surveyor->settings, surveyor->arena,
-                   (struct version){surveyor->set, entry->file}, entry->schema, &events,
-                   surveyor->error))
-        return false;
-    if (!entry->topic && table_get(&surveyor->library_paths, entry->file->path))
-        return true;
+    if (!entry->topic && is_library_path(surveyor->workspace, entry->policy, entry->file->path))
+        return;
+    event_list events =
+        events_of(surveyor->arena, entry->document->policy,
+                  (struct version){surveyor->snapshot, entry->document}, entry->schema);
     entry->has_events = events.count > 0;
     for (size_t i = 0; i < events.count; i++)
         PUSH(surveyor->arena, &entry->events, events.items[i].type);
     if (is_declared || entry->is_key)
         add_other_events(surveyor->arena, entry);
-    return true;
 }
 
 /* The rule speaks once a run, and here each file needs its own reason. */
@@ -98,53 +98,54 @@ static void leave_out_without_topic(struct arena *arena, struct entry *entry)
     entry->reasons.items[entry->reasons.count - 1]->rule_id = "topic-unknown";
 }
 
-static bool find_role(const struct surveyor *surveyor, struct entry *entry)
+static void find_role(const struct surveyor *surveyor, struct entry *entry)
 {
     struct topic_clues clues = {.subject = entry->file->subject,
                                 .path = entry->file->path,
                                 .full_name = entry->schema ? entry->schema->root->name.full : NULL};
-    struct topic_source topic =
-        topic_find(surveyor->arena, &surveyor->settings->project->config, clues);
+    struct topic_source topic = topic_find(surveyor->arena, entry->policy->config, clues);
     entry->topic = topic.name;
     entry->is_key = topic.is_key;
     if (!entry->is_usable)
-        return true;
-    if (!find_events(surveyor, entry, topic.is_declared))
-        return false;
+        return;
+    find_events(surveyor, entry, topic.is_declared);
     if (entry->events.count == 0)
         entry->topic = NULL;
     else if (!entry->topic)
         leave_out_without_topic(surveyor->arena, entry);
-    return true;
 }
 
 static bool survey_entry(const struct surveyor *surveyor, struct entry *entry)
 {
     if (entry_is_listed(entry)) {
-        entry->schema = file_set_load(surveyor->set, surveyor->arena, entry->file, surveyor->error);
+        entry->schema =
+            version_load(surveyor->arena, (struct version){surveyor->snapshot, entry->document},
+                         surveyor->error);
         if (!entry->schema)
             return false;
         find_reasons(surveyor, entry);
     }
-    entry->digest = digest_of(entry);
-    return find_role(surveyor, entry);
+    find_role(surveyor, entry);
+    /* A file of shared types is compared through its users, and needs no digest of its own. */
+    if (entry->events.count > 0 || !entry_is_listed(entry))
+        entry->digest = digest_of(entry);
+    return true;
 }
 
-bool survey_entries(const struct settings *settings, struct environment *environment,
+bool survey_entries(struct workspace *workspace, struct environment *environment,
                     struct error *error)
 {
-    struct arena *arena = settings->project->arena;
-    struct surveyor surveyor = {
-        .settings = settings, .arena = arena, .set = environment->set, .error = error};
-    for (size_t i = 0; i < settings->libraries.count; i++)
-        table_add(arena, &surveyor.library_paths, settings->libraries.items[i]->path);
-
+    struct arena *arena = workspace->run->arena;
+    struct surveyor surveyor = {.workspace = workspace,
+                                .arena = arena,
+                                .snapshot = environment->side.snapshot,
+                                .error = error};
     const entry_list *entries = &environment->entries;
-    struct plan plan = {.files = environment->set};
+    struct plan plan = {.snapshot = surveyor.snapshot};
     for (size_t i = 0; i < entries->count; i++)
         if (entry_is_listed(entries->items[i]))
-            PUSH(arena, &plan.jobs, (struct job){.file = entries->items[i]->file});
-    if (!inquiry_run(&surveyor.inquiry, settings, &plan, keeps_from_listing, error))
+            PUSH(arena, &plan.jobs, (struct job){.document = entries->items[i]->document});
+    if (!verdicts_find(&surveyor.verdicts, arena, &plan, keeps_from_listing, error))
         return false;
     for (size_t i = 0; i < entries->count; i++)
         if (!survey_entry(&surveyor, entries->items[i]))

@@ -4,9 +4,9 @@
 #define AVROLINT_CATALOGUE_MODEL_SURVEY_H
 
 #include "catalogue/model/model.h"
-#include "engine/settings.h"
+#include "workspace/workspace.h"
 
-bool survey_entries(const struct settings *settings, struct environment *environment,
+bool survey_entries(struct workspace *workspace, struct environment *environment,
                     struct error *error);
 
 #endif

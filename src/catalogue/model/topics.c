@@ -9,18 +9,16 @@
 #include <strings.h>
 
 struct gatherer {
-    const struct settings *settings;
     struct catalogue *catalogue;
     struct table topics;    /* by base name */
     struct table tenancies; /* by a topic's whole name, so that all its files read it alike */
 };
 
 /* Where a name can be read in several ways, the namespace tells which is meant. */
-static struct tenancy read_tenancy(const struct settings *settings, const struct entry *entry)
+static struct tenancy read_tenancy(struct arena *arena, const struct entry *entry)
 {
-    struct arena *arena = settings->project->arena;
-    tenancy_list readings = topic_tenancies(arena, &settings->project->config,
-                                            settings->choices.multitenant, entry->topic);
+    tenancy_list readings = topic_tenancies(arena, entry->policy->config,
+                                            entry->policy->options->multitenant, entry->topic);
     const char *space = entry->events.count > 0 ? entry->events.items[0]->name.space : NULL;
     for (size_t i = 0; i < readings.count; i++)
         if (text_equal(space, text_replace(arena, readings.items[i].base, "-", "_")))
@@ -34,7 +32,7 @@ static const struct tenancy *tenancy_of(struct gatherer *gatherer, const struct 
     void **slot = table_slot(arena, &gatherer->tenancies, entry->topic);
     if (!*slot) {
         struct tenancy *tenancy = NEW(arena, struct tenancy);
-        *tenancy = read_tenancy(gatherer->settings, entry);
+        *tenancy = read_tenancy(arena, entry);
         *slot = tenancy;
     }
     return *slot;
@@ -121,10 +119,10 @@ static int compare_topics(const void *left, const void *right)
     return order != 0 ? order : strcmp(one, other);
 }
 
-void topics_gather(const struct settings *settings, struct catalogue *catalogue)
+void topics_gather(struct catalogue *catalogue)
 {
     /* Listed events go first: they settle how a name is read, and whether a key has a page. */
-    struct gatherer gatherer = {.settings = settings, .catalogue = catalogue};
+    struct gatherer gatherer = {.catalogue = catalogue};
     place_all(&gatherer, true);
     catalogue->listed_topics = catalogue->topics.count;
     place_all(&gatherer, false);

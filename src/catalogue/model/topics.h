@@ -3,8 +3,7 @@
 #define AVROLINT_CATALOGUE_MODEL_TOPICS_H
 
 #include "catalogue/model/model.h"
-#include "engine/settings.h"
 
-void topics_gather(const struct settings *settings, struct catalogue *catalogue);
+void topics_gather(struct catalogue *catalogue);
 
 #endif

@@ -60,6 +60,21 @@ static void show_topics_with(struct view *view, const struct page *page, enum ef
     }
 }
 
+/* What the modes left unchecked, or NULL. */
+static const char *limit_of(unsigned modes)
+{
+    static const char *const limits[] = {
+        "The mode is none, so no compatibility was checked.",
+        [BREAKS_BACKWARD] = "Only backward compatibility was checked.",
+        [BREAKS_FORWARD] = "Only forward compatibility was checked.",
+        [BREAKS_BOTH] = NULL,
+    };
+    for (unsigned mode = 0; mode < COUNT_OF(limits); mode++)
+        if (modes == 1U << mode)
+            return limits[mode];
+    return "Some topics were checked in one direction only, or in none, as their mode says.";
+}
+
 void show_promotion(struct view *view, const struct page *page)
 {
     const struct environment *from = page->catalogue->environments.items[page->at];
@@ -72,9 +87,7 @@ void show_promotion(struct view *view, const struct page *page)
     view_set(view, "to_origin", to->origin);
     view_set_count(view, "uncompared", from->uncompared, "schema");
     view_set_count(view, "accepted", from->accepted, "finding");
-    if (page->catalogue->mode != BREAKS_BOTH)
-        view_set(view, "direction",
-                 direction_name(page->catalogue->mode == BREAKS_FORWARD ? FORWARD : BACKWARD));
+    view_set(view, "limit", limit_of(from->modes));
     show_verdict(view, from);
     for (size_t effect = EFFECT_COUNT; effect-- > 0;)
         if (from->effects[effect] > 0)

@@ -1,5 +1,5 @@
-/* The git program. Names that come from outside reach it only on the standard input of one
- * long-lived `git cat-file`, where none can be taken for an option. */
+/* The git program. Names that come from outside reach it only on its standard input, or as the
+ * value of -C, so that none can be taken for an option. */
 #ifndef AVROLINT_ORIGIN_GIT_GIT_H
 #define AVROLINT_ORIGIN_GIT_GIT_H
 
@@ -8,31 +8,32 @@
 #include "base/process.h"
 #include "base/vector.h"
 
-#include <stdio.h>
-
-/* So many requests fit in any pipe, so that writing them never waits for git to be read from. */
-enum {
-    GIT_MOST_REQUESTS = 56
+/* One `git cat-file`, and what it has sent that is not yet taken. */
+struct object_stream {
+    struct process process;
+    struct bytes unsent;
+    char *next, *end, *limit;
 };
 
-/* Start with {.arena = arena}. Results are that arena's, unless another is given. */
+/* Start with {.arena = arena}. Results belong to that arena, and freeing it ends the reader. */
 struct git {
     struct arena *arena;
-    const char *root; /* of the work tree; NULL until git_open */
+    const char *folder; /* to run in; NULL for the current one */
+    bool is_submodule;  /* `folder` has a repository of its own, whatever the environment says */
+    const char *root;   /* of the work tree; NULL until git_open */
     bool is_shallow;
-    struct process reader;
-    FILE *replies;
-};
-
-struct git_object {
-    const char *id; /* NULL if there is no such object */
-    bool is_blob;
-    struct bytes content; /* cut off one byte past the limit on a schema */
+    bool is_partial; /* a clone that fetches blobs only when they are asked for */
+    struct object_stream reader;
 };
 
 /* Does nothing the second time. */
 bool git_open(struct git *git, struct error *error);
-void git_close(struct git *git);
+
+/* Starts git, for a caller that reads from it as it goes. */
+bool git_start(struct git *git, struct process *process, const char *command, struct error *error);
+
+/* Makes an error of what a git that failed has said, and returns false. */
+bool git_fail(const char *command, int status, const char *complaints, struct error *error);
 
 struct git_output {
     struct bytes text;
@@ -43,23 +44,12 @@ struct git_output {
  * merge-base that finds none gives empty output. */
 bool git_run(struct git *git, const char *command, struct git_output *output, struct error *error);
 
+/* The same for a command that reads all of `input` before it writes much. */
+bool git_run_on(struct git *git, const char *command, struct bytes input, struct git_output *output,
+                struct error *error);
+
 /* The same for a command that prints one id. *id is NULL if it printed nothing. */
 bool git_run_for_id(struct git *git, const char *command, const char **id, struct error *error);
-
-/* Objects are received in the order of the requests, of which GIT_MOST_REQUESTS may be open. */
-bool git_request(struct git *git, const string_list *names, struct error *error);
-bool git_receive(struct git *git, struct arena *arena, struct git_object *object,
-                 struct error *error);
-bool git_read(struct git *git, struct arena *arena, const char *name, struct git_object *object,
-              struct error *error);
-
-/* Sets *commit to NULL if the revision names none. */
-bool git_find_commit(struct git *git, const char *revision, const char **commit,
-                     struct error *error);
-
-/* Fails if the revision names none. */
-bool git_require_commit(struct git *git, const char *revision, const char **commit,
-                        struct error *error);
 
 const char *git_abbreviate(struct arena *arena, const char *id);
 

@@ -3,11 +3,13 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "rules/rule.h"
+#include "schema/equal.h"
 
 struct focus about_field(struct reporter *reporter, const struct field *field)
 {
     struct focus focus = about_member(reporter, field->record, field->name);
     focus.at = field->name_json;
+    focus.field = field;
     return focus;
 }
 
@@ -53,7 +55,9 @@ static struct finding *add_finding(struct reporter *reporter, struct place place
     struct finding *finding = NEW(reporter->arena, struct finding);
     *finding = (struct finding){.rule = reporter->rule,
                                 .rule_id = reporter->rule->id,
-                                .severity = reporter->rule->severity,
+                                .severity = reporter->level.severity,
+                                .is_selected = reporter->level.is_selected,
+                                .policy = reporter->policy,
                                 .place = place,
                                 .path = "",
                                 .message = arena_vprintf(reporter->arena, format, arguments)};
@@ -93,6 +97,7 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
         reporter, place_in(reporter->arena, source, span_of(source, focus.at)), format, arguments);
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
+    finding->new_digest = focus.field ? field_digest(focus.field) : 0;
 }
 
 void report(struct reporter *reporter, struct focus focus, const char *format, ...)

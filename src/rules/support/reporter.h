@@ -3,17 +3,27 @@
 #define AVROLINT_RULES_SUPPORT_REPORTER_H
 
 #include "compat/change.h"
+#include "config/policy.h"
 #include "platform/envelope.h"
 
 struct event;
+
+/* What the policy makes of one rule. */
+struct level {
+    enum severity severity;
+    bool is_selected;
+    bool is_configured; /* the severity is the configuration's, and not the rule's own */
+};
 
 struct reporter {
     struct arena *arena;   /* the run's, for what a finding keeps */
     struct arena *scratch; /* for what a rule needs on the way */
     finding_list *list;
     const struct rule *rule;
+    struct level level;
     struct finding *latest;
-    unsigned mode; /* the directions that are protected */
+    const struct policy *policy; /* of the schema being examined, like the rest */
+    unsigned mode;               /* the directions that are protected */
     const struct envelope *envelope;
     bool in_event; /* the schema being examined is an event's */
 };
@@ -25,6 +35,7 @@ struct focus {
     const struct node *at; /* NULL for the start of the file */
     const char *path;
     const char *owner, *member, *detail;
+    const struct field *field; /* that it is about, if the schema has it */
 };
 
 struct focus about_field(struct reporter *reporter, const struct field *field);

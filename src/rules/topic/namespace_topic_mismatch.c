@@ -86,7 +86,7 @@ static void check(struct reporter *reporter, const struct event *event)
                      wanted);
     else
         report_event(reporter, event, focus, "there is no namespace, and it must be %s", wanted);
-    add_note(reporter, "the topic `%s` comes from %s", event->topic, event->topic_origin);
+    add_note(reporter, "the topic `%s` comes from %s", event->topic, event->topic_named_by);
     add_note(reporter, "the catalogue leaves out a schema whose namespace is not its topic");
     suggest(reporter, event);
 }

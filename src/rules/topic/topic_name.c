@@ -8,7 +8,7 @@ static void check(struct reporter *reporter, const struct event *event)
     focus.detail = event->topic;
     report_event(reporter, event, focus, "the topic `%s` does not follow the naming convention",
                  event->topic);
-    add_note(reporter, "the topic comes from %s", event->topic_origin);
+    add_note(reporter, "the topic comes from %s", event->topic_named_by);
     set_help(reporter, "choose a name that matches %s", event->unmet_pattern);
 }
 

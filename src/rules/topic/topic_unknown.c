@@ -2,18 +2,16 @@
 
 #include "base/text.h"
 
-static void check(struct reporter *reporter, const struct run *run)
+static void check(struct reporter *reporter, const struct topicless *topicless)
 {
-    if (run->without_topic == 0)
-        return;
-    if (run->without_topic == 1)
-        report_at(reporter, run->first_without_topic,
+    if (topicless->count == 1)
+        report_at(reporter, topicless->first,
                   "nothing names this schema's topic, so its namespace was not checked");
     else
-        report_at(reporter, run->first_without_topic,
+        report_at(reporter, topicless->first,
                   "nothing names the topic of this schema and %zu more, so %zu namespaces were not "
                   "checked",
-                  run->without_topic - 1, run->without_topic);
+                  topicless->count - 1, topicless->count);
     set_help(
         reporter,
         "pass --topic NAME, name the file TOPIC-value.avsc, or set \"topics\" in .avrolint.json");
@@ -29,5 +27,5 @@ const struct rule rule_topic_unknown = {
                    "This is reported once a run.",
     .example = "avrolint lint Cuenta.avsc",
     .remedy = "Name the topic in one of those ways, or turn the group topic off.",
-    .on_run = check,
+    .on_topicless = check,
 };

@@ -1,0 +1,233 @@
+/* The rules on the changes from a job's old versions. */
+#include "analysis/examiner.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "counterexample/prover.h"
+#include "schema/equal.h"
+
+/* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
+static bool is_no_schema(const struct type *root)
+{
+    for (size_t i = 0; i < branch_count(root); i++) {
+        const struct type *branch = branch_at(root, i);
+        bool is_shell =
+            branch->definition && !*branch->name.simple && !node_get(branch->json, "fields");
+        if (!type_is_unknown(branch) && !is_shell)
+            return false;
+    }
+    return branch_count(root) > 0;
+}
+
+static bool has_invalid_part(const struct type *type)
+{
+    for (size_t i = 0; i < type->branches.count; i++)
+        if (has_invalid_part(type->branches.items[i]))
+            return true;
+    return type->kind == TYPE_INVALID || (type->items && has_invalid_part(type->items));
+}
+
+static bool is_damaged(const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->named.count; i++)
+        if (schema->named.items[i]->definition->is_damaged)
+            return true;
+    for (size_t i = 0; i < schema->fields.count; i++)
+        if (has_invalid_part(schema->fields.items[i]->type))
+            return true;
+    return has_invalid_part(schema->root);
+}
+
+/* What keeps a part of one file's schema from being compared, or NULL. */
+static const struct problem *own_flaw(struct arena *arena, const struct schema *schema)
+{
+    if (!schema->source->root || schema->source->is_guessed)
+        return source_find_problem(schema->source, PROBLEM_JSON);
+    for (size_t i = 0; i < schema->foreign.count; i++) {
+        const struct type *reference = schema->foreign.items[i];
+        if (reference->target)
+            continue;
+        struct problem *problem = NEW(arena, struct problem);
+        problem->span = reference->json->span;
+        problem->message = arena_printf(arena, "the type `%s` is not defined",
+                                        text_clip(arena, reference->name.full));
+        return problem;
+    }
+    const struct problem *problem = source_find_problem(schema->source, PROBLEM_SCHEMA);
+    return problem && is_damaged(schema) ? problem : NULL;
+}
+
+/* The first flaw of the schema or of a file that it draws on. Bad names and defaults are none:
+ * registries hold such schemas today. Nor is Latin-1, which leaves no doubt about the schema. */
+static struct old_version find_flaw(struct arena *arena, const struct schema *schema)
+{
+    struct old_version old = {.schema = schema, .flaw = own_flaw(arena, schema)};
+    schema_list imports = old.flaw ? (schema_list){0} : schema_imports(arena, schema);
+    for (size_t i = 0; !old.flaw && i < imports.count; i++)
+        old = (struct old_version){.schema = imports.items[i],
+                                   .flaw = own_flaw(arena, imports.items[i])};
+    return old;
+}
+
+/* Tells of an old version that cannot be read at all, or fails where that is the user's mistake. */
+static bool report_unreadable(struct examiner *examiner, const struct old_version *old)
+{
+    if (examiner->plan->is_adopting) {
+        RUN_RULES(examiner, on_old_version, old);
+        return true;
+    }
+    source_error(old->schema->source, old->flaw->span, examiner->error,
+                 "the old schema cannot be read: %s", old->flaw->message);
+    if (old->schema->root->kind == TYPE_UNION && !old->schema->source->is_guessed)
+        return FAIL_HELP(examiner->error, "if this is a registry's list of subjects or versions, "
+                                          "ask it for one: /subjects/SUBJECT/versions/latest");
+    return FAIL_HELP(examiner->error, "%s", old->flaw->help ? old->flaw->help : "");
+}
+
+static uint64_t digest_of(struct arena *arena, struct table *digests, const struct schema *schema)
+{
+    void **slot = table_slot_pair(arena, digests, schema, NULL);
+    if (!*slot) {
+        *slot = NEW(arena, uint64_t);
+        *(uint64_t *)*slot = schema_digest(schema);
+    }
+    return *(uint64_t *)*slot;
+}
+
+static void add_proofs(struct examiner *examiner, struct prover *prover,
+                       const struct change *change, struct finding *finding)
+{
+    bool is_break =
+        finding->severity == SEVERITY_ERROR || finding->rule->severity == SEVERITY_ERROR;
+    if (!is_break || !finding->is_selected)
+        return;
+    struct arena *arena = examiner->reporter.arena;
+    for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
+        if (finding->breaks & finding->policy->mode & 1U << direction)
+            PUSH(arena, &finding->counterexamples, prove(prover, arena, change, direction));
+}
+
+/* A shared file's top-level array is a list of types, and is never published as a union. */
+static bool extends_library(const struct examiner *examiner, const struct change *change)
+{
+    const struct schema *schema = change->new_type->schema;
+    return change->kind == CHANGE_BRANCH_ADDED && change->new_type == schema->root &&
+           !examiner->reporter.in_event &&
+           globs_cover(&examiner->reporter.policy->config->shared, schema->source->path);
+}
+
+static bool is_protected(const struct finding *finding)
+{
+    unsigned mode = finding->policy->mode;
+    return finding->breaks == 0 || (finding->breaks & mode) || (finding->rule->in_any_mode && mode);
+}
+
+static void run_change_rules(struct examiner *examiner, struct comparison *comparison)
+{
+    struct prover prover = {.comparison = comparison};
+    struct table digests = {0};
+    finding_list *list = examiner->reporter.list;
+    for (size_t i = 0; i < comparison->changes.count; i++) {
+        const struct change *change = comparison->changes.items[i];
+        size_t start = list->count;
+        if (!extends_library(examiner, change))
+            RUN_RULES(examiner, on_change, change);
+        keep_only(examiner, start, is_protected);
+        for (size_t j = start; j < list->count; j++) {
+            list->items[j]->new_digest =
+                hash_number(type_digest(change->new_type), list->items[j]->new_digest);
+            list->items[j]->old_digest =
+                digest_of(comparison->arena, &digests, change->old_type->schema);
+            if (examiner->request.proves)
+                add_proofs(examiner, &prover, change, list->items[j]);
+        }
+    }
+}
+
+/* Sets *old_schema to NULL if nothing of it can be read. */
+static bool load_old(struct examiner *examiner, const struct schema *schema, struct version version,
+                     const struct schema **old_schema)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    *old_schema = version_load(scratch, version, examiner->error);
+    if (!*old_schema)
+        return false;
+    const struct source *source = (*old_schema)->source;
+    struct old_version old = find_flaw(scratch, *old_schema);
+    old.successor = schema;
+    old.has_references = version.document->file->has_references;
+    old.is_partly_read = source->root && !source->is_guessed &&
+                         (old.has_references || !is_no_schema((*old_schema)->root));
+    if (old.flaw && !old.is_partly_read) {
+        *old_schema = NULL;
+        return report_unreadable(examiner, &old);
+    }
+    /* If the new schema is no better, its own errors say so. */
+    if (old.flaw && !find_flaw(scratch, schema).flaw)
+        RUN_RULES(examiner, on_old_version, &old);
+    return true;
+}
+
+/* For an old version that is not the one that the summary leads a reader to expect. */
+static void name_old_version(struct examiner *examiner, size_t start, const struct job *job,
+                             size_t index)
+{
+    const struct document *old = job->olds.items[index].document;
+    bool has_moved =
+        !text_equal(old->path, job->document->path) && !text_equal(old->name, job->document->name);
+    if (index == 0 && !(examiner->plan->is_adopting && has_moved))
+        return;
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        struct finding *finding = examiner->reporter.list->items[i];
+        if (finding->related.count == 0)
+            PUSH(examiner->arena, &finding->notes,
+                 arena_printf(examiner->arena, "compared with %s", old->name));
+    }
+}
+
+/* A bystander's text is the same on both sides, so its comparison takes in that of each file whose
+ * root it reaches. */
+static void cover_imports(struct examiner *examiner, const struct schema *schema)
+{
+    type_list types = reachable_types(examiner->reporter.scratch, schema->root);
+    for (size_t i = 0; i < types.count; i++)
+        if (types.items[i] == types.items[i]->schema->root)
+            table_add_pair(examiner->arena, &examiner->covered,
+                           types.items[i]->schema->source->path, examiner->reporter.policy);
+}
+
+static bool is_covered(const struct examiner *examiner, const struct job *job)
+{
+    return job->kind == JOB_BYSTANDER && job->olds.count == 1 && !examiner->has_own_topic &&
+           table_get_pair(&examiner->covered, job->document->path, job->document->policy);
+}
+
+bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                     const struct schema **nearest)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    if (is_covered(examiner, job)) {
+        examiner->account->status = ACCOUNT_COMPARED;
+        *nearest = version_load(scratch, job->olds.items[0], examiner->error);
+        return *nearest != NULL;
+    }
+    for (size_t i = 0; i < job->olds.count; i++) {
+        size_t start = finding_count(examiner);
+        const struct schema *old;
+        if (!load_old(examiner, schema, job->olds.items[i], &old))
+            return false;
+        if (old) {
+            struct comparison *comparison = compare_schemas(scratch, old, schema, examiner->error);
+            if (!comparison)
+                return false;
+            run_change_rules(examiner, comparison);
+            examiner->account->status = ACCOUNT_COMPARED;
+        }
+        name_old_version(examiner, start, job, i);
+        *nearest = i == 0 ? old : *nearest;
+    }
+    if (job->kind == JOB_BYSTANDER)
+        cover_imports(examiner, schema);
+    return true;
+}

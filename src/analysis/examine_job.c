@@ -1,0 +1,230 @@
+/* The rules on one file. */
+#include "analysis/examiner.h"
+
+#include "analysis/level.h"
+#include "base/text.h"
+#include "schema/default.h"
+#include "workspace/name_index.h"
+
+enum {
+    MOST_SUGGESTIONS = 50
+};
+
+void keep_only(struct examiner *examiner, size_t start, bool (*keeps)(const struct finding *))
+{
+    finding_list *list = examiner->reporter.list;
+    size_t kept = start;
+    for (size_t i = start; i < list->count; i++)
+        if (keeps(list->items[i]))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+static bool is_fatal(const struct finding *finding)
+{
+    return finding->rule->is_fatal;
+}
+
+static bool is_new_fault(const struct finding *finding)
+{
+    return !finding->is_inherited && finding->severity == SEVERITY_ERROR;
+}
+
+static void examine_names(struct examiner *examiner, const struct schema *schema)
+{
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    for (size_t i = 0; i < schema->foreign.count; i++) {
+        const struct type *reference = schema->foreign.items[i];
+        if (reference->target)
+            continue;
+        const struct document *broken = snapshot_broken_document(snapshot);
+        struct undefined undefined = {
+            reference,
+            i < MOST_SUGGESTIONS ? snapshot_suggest(snapshot, reference->name.full) : NULL,
+            broken ? broken->name : NULL};
+        RUN_RULES(examiner, on_undefined, &undefined);
+    }
+}
+
+static void examine_field(struct examiner *examiner, const struct field *field)
+{
+    if (field->default_json) {
+        struct default_verdict verdict = default_judge(field, field->default_json);
+        RUN_RULES(examiner, on_default, field, verdict);
+    }
+    RUN_RULES(examiner, on_field, field);
+}
+
+/* Broken JSON was read by guesswork, so nothing is said of what it seems to hold. */
+static void examine_text(struct examiner *examiner, const struct schema *schema)
+{
+    const struct source *source = schema->source;
+    for (size_t i = 0; i < source->problems.count; i++)
+        if (!source->is_invalid || source->problems.items[i]->kind == PROBLEM_JSON)
+            RUN_RULES(examiner, on_problem, schema, source->problems.items[i]);
+    if (source->is_invalid)
+        return;
+    examine_names(examiner, schema);
+    for (size_t i = 0; i < schema->spelled_out.count; i++)
+        RUN_RULES(examiner, on_type, schema->spelled_out.items[i]);
+    for (size_t i = 0; i < schema->fields.count; i++)
+        examine_field(examiner, schema->fields.items[i]);
+}
+
+/* A schema is unusable if a file that it draws on is. */
+static void examine_imports(struct examiner *examiner, const struct schema *schema)
+{
+    schema_list pending = {0};
+    for (;; schema = pending.items[--pending.count]) {
+        for (size_t i = 0; i < schema->foreign.count; i++) {
+            const struct type *target = schema->foreign.items[i]->target;
+            if (!target || !table_add(examiner->reporter.arena, &examiner->examined,
+                                      target->schema->source->path))
+                continue;
+            size_t start = finding_count(examiner);
+            examine_text(examiner, target->schema);
+            keep_only(examiner, start, is_fatal);
+            PUSH(examiner->reporter.scratch, &pending, target->schema);
+        }
+        if (pending.count == 0)
+            return;
+    }
+}
+
+/* The first call works out the topic of every document. */
+static string_list siblings_of(struct examiner *examiner, const struct event *event)
+{
+    if (!examiner->knows_families)
+        examiner->families = topic_families(examiner->arena, examiner->plan->snapshot);
+    examiner->knows_families = true;
+    return topic_siblings(examiner->reporter.scratch, &examiner->families, event->bases.items[0]);
+}
+
+static void run_event_rules(struct examiner *examiner, const event_list *events, bool is_new)
+{
+    for (size_t i = 0; i < events->count; i++) {
+        struct event event = events->items[i];
+        event.is_new = is_new;
+        if (is_named_after_event_type(&event))
+            event.siblings = siblings_of(examiner, &event);
+        RUN_RULES(examiner, on_event, &event);
+    }
+}
+
+/* Marks the findings from `start` on that the old version has too. Such an error is only a warning,
+ * and has no fix, since mending a released event can itself be a break. */
+static void mark_inherited(struct examiner *examiner, size_t start, struct version old,
+                           const struct schema *old_schema)
+{
+    struct reporter present = examiner->reporter;
+    event_list events = events_of(present.scratch, present.policy, old, old_schema);
+    finding_list past = {0};
+    examiner->reporter.arena = present.scratch;
+    examiner->reporter.list = &past;
+    run_event_rules(examiner, &events, false);
+    examiner->reporter = present;
+
+    struct table old_faults = {0};
+    for (size_t i = 0; i < past.count; i++)
+        table_add(present.scratch, &old_faults,
+                  fingerprint_text(present.scratch, past.items[i]->fault));
+    for (size_t i = start; i < present.list->count; i++) {
+        struct finding *finding = present.list->items[i];
+        if (!table_get(&old_faults, fingerprint_text(present.scratch, finding->fault)))
+            continue;
+        finding->is_inherited = true;
+        finding->is_lowered = finding->severity == SEVERITY_ERROR;
+        finding->severity -= finding->is_lowered;
+        finding->fix.count = 0;
+    }
+}
+
+/* One finding speaks for all such schemas, so it takes the policy of the first that wants it. */
+static void count_unknown_topic(struct examiner *examiner, const struct event *event)
+{
+    size_t rule = rule_index(rule_named("topic-unknown"));
+    if (event->topic || examiner->levels[rule].severity == SEVERITY_OFF)
+        return;
+    if (examiner->topicless.count++ == 0 ||
+        examiner->levels[rule].severity >
+            rule_level(rules[rule], examiner->topicless_policy).severity) {
+        struct focus focus = about_namespace(&examiner->reporter, event->type);
+        examiner->topicless.first =
+            place_in(examiner->reporter.arena, focus.schema->source, focus.at->span);
+        examiner->topicless_policy = examiner->reporter.policy;
+    }
+}
+
+static bool is_new_default_error(const struct finding *finding)
+{
+    return !is_fatal(finding) && is_new_fault(finding);
+}
+
+/* A change to a shared type can spoil a default in a file whose text is the same as before. */
+static void examine_spoiled_defaults(struct examiner *examiner, const struct schema *schema,
+                                     const struct schema *old_schema)
+{
+    size_t start = finding_count(examiner);
+    for (size_t i = 0; i < schema->fields.count && i < old_schema->fields.count; i++) {
+        const struct field *field = schema->fields.items[i];
+        const struct field *before = old_schema->fields.items[i];
+        struct default_verdict verdict = default_judge(field, field->default_json);
+        if (verdict.flaw != default_judge(before, before->default_json).flaw)
+            RUN_RULES(examiner, on_default, field, verdict);
+    }
+    keep_only(examiner, start, is_new_default_error);
+}
+
+static void examine_events(struct examiner *examiner, const struct job *job,
+                           const event_list *events, const struct schema *nearest)
+{
+    size_t start = finding_count(examiner);
+    run_event_rules(examiner, events, job->olds.count == 0);
+    if (examiner->plan->is_adopting && nearest && finding_count(examiner) > start)
+        mark_inherited(examiner, start, job->olds.items[0], nearest);
+    if (job->kind == JOB_BYSTANDER)
+        keep_only(examiner, start, is_new_fault);
+    else if (events->count > 0)
+        count_unknown_topic(examiner, &events->items[0]);
+}
+
+static void name_user(struct examiner *examiner, size_t start, const struct document *user)
+{
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        struct finding *finding = examiner->reporter.list->items[i];
+        if (!text_equal(finding->place.path, user->path))
+            PUSH(examiner->arena, &finding->used_by, user->name);
+    }
+}
+
+bool examine_job(struct examiner *examiner, const struct job *job)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct version version = {examiner->plan->snapshot, job->document};
+    const struct schema *schema = version_load(scratch, version, examiner->error);
+    if (!schema)
+        return false;
+    event_list events = events_of(scratch, job->document->policy, version, schema);
+    examiner->reporter.in_event = false;
+    examiner->has_own_topic |= events.count > 0;
+
+    size_t start = finding_count(examiner);
+    examine_text(examiner, schema);
+    if (job->kind == JOB_BYSTANDER)
+        keep_only(examiner, start, is_fatal);
+    if (schema->source->is_invalid)
+        return true;
+    examine_imports(examiner, schema);
+
+    const struct schema *nearest = NULL;
+    examiner->reporter.in_event = events.count > 0;
+    start = finding_count(examiner);
+    if (!examine_changes(examiner, job, schema, &nearest))
+        return false;
+    if (job->kind == JOB_BYSTANDER && nearest)
+        examine_spoiled_defaults(examiner, schema, nearest);
+    examine_events(examiner, job, &events, nearest);
+    if (events.count > 0)
+        name_user(examiner, start, job->document);
+    return true;
+}

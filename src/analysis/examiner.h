@@ -1,0 +1,59 @@
+/* What the parts of an analysis share. Nothing outside this folder needs it. */
+#ifndef AVROLINT_ANALYSIS_EXAMINER_H
+#define AVROLINT_ANALYSIS_EXAMINER_H
+
+#include "analysis/analysis.h"
+#include "analysis/events.h"
+#include "rules/table.h"
+
+struct examiner {
+    struct arena *arena;
+    const struct plan *plan;
+    struct analysis_request request;
+    struct reporter reporter; /* its scratch arena lasts for one job */
+    struct error *error;
+
+    /* Of the job at hand. */
+    const struct level *levels; /* one for each rule */
+    struct topic_source topic;
+    bool has_own_topic; /* it is published, and is not only a type for others */
+    struct account *account;
+
+    struct table levels_by_policy;
+    struct table examined; /* the paths of the files whose own faults are, or will be, reported */
+    struct table covered;  /* by path and policy: the files that a user's comparison took in */
+    struct table families;
+    bool knows_families;
+    struct topicless topicless;
+    const struct policy *topicless_policy;
+};
+
+/* Calls one hook of each rule that has it and is not turned off. */
+#define RUN_RULES(examiner, hook, ...)                                                             \
+    do {                                                                                           \
+        for (size_t rule_number = 0; rule_number < RULE_COUNT; rule_number++) {                    \
+            if (!rules[rule_number]->hook ||                                                       \
+                (examiner)->levels[rule_number].severity == SEVERITY_OFF)                          \
+                continue;                                                                          \
+            (examiner)->reporter.rule = rules[rule_number];                                        \
+            (examiner)->reporter.level = (examiner)->levels[rule_number];                          \
+            rules[rule_number]->hook(&(examiner)->reporter, __VA_ARGS__);                          \
+        }                                                                                          \
+    } while (0)
+
+static inline size_t finding_count(const struct examiner *examiner)
+{
+    return examiner->reporter.list->count;
+}
+
+/* Keeps, of the findings from `start` on, those that pass the test. */
+void keep_only(struct examiner *examiner, size_t start, bool (*keeps)(const struct finding *));
+
+void examiner_use_policy(struct examiner *examiner, const struct policy *policy);
+bool examine_job(struct examiner *examiner, const struct job *job);
+
+/* Compares the job's schema with each old version. The first goes to *nearest if it can be read. */
+bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                     const struct schema **nearest);
+
+#endif

@@ -1,0 +1,71 @@
+#include "analysis/outcome.h"
+
+static bool is_accepted(const struct finding *finding)
+{
+    return !finding->rule->is_fatal && finding_is_accepted(finding);
+}
+
+static enum severity least_failing(bool is_strict)
+{
+    return is_strict ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
+
+finding_list findings_to_accept(struct arena *arena, const struct analysis *analysis,
+                                bool is_strict)
+{
+    finding_list findings = {0};
+    for (size_t i = 0; i < analysis->findings.count; i++) {
+        struct finding *finding = analysis->findings.items[i];
+        if (finding->is_selected && finding->severity >= least_failing(is_strict) &&
+            !finding->rule->is_fatal && !is_accepted(finding))
+            PUSH(arena, &findings, finding);
+    }
+    return findings;
+}
+
+struct outcome outcome_of(struct arena *arena, const struct plan *plan,
+                          const struct analysis *analysis, finding_list newly_accepted)
+{
+    struct outcome outcome = {.baseline = plan->baseline,
+                              .baseline_reason = plan->baseline_reason,
+                              .accounts = analysis->accounts,
+                              .newly_accepted = newly_accepted};
+    struct table recorded = {0};
+    for (size_t i = 0; i < newly_accepted.count; i++)
+        table_add_pair(arena, &recorded, newly_accepted.items[i], NULL);
+
+    /* Before merging: a change is accepted against one old version, and may stand against another.
+     */
+    finding_list accepted = {0};
+    for (size_t i = 0; i < analysis->findings.count; i++) {
+        struct finding *finding = analysis->findings.items[i];
+        if (!finding->is_selected)
+            continue;
+        finding_list *list = table_get_pair(&recorded, finding, NULL) || is_accepted(finding)
+                                 ? &accepted
+                                 : &outcome.findings;
+        PUSH(arena, list, finding);
+    }
+    findings_merge(arena, &accepted);
+    findings_merge(arena, &outcome.newly_accepted);
+    findings_merge(arena, &outcome.findings);
+    outcome.accepted = accepted.count;
+    for (size_t i = 0; i < outcome.findings.count; i++) {
+        outcome.counts[outcome.findings.items[i]->severity]++;
+        outcome.fixable += outcome.findings.items[i]->fix.count > 0;
+    }
+    for (size_t i = 0; i < outcome.accounts.count; i++)
+        outcome.schemas += outcome.accounts.items[i].status != ACCOUNT_DELETED;
+    return outcome;
+}
+
+bool outcome_fails(const struct outcome *outcome)
+{
+    return outcome->counts[SEVERITY_ERROR] > 0 ||
+           (outcome->is_strict && outcome->counts[SEVERITY_WARNING] > 0);
+}
+
+bool outcome_fails_on(const struct outcome *outcome, const struct finding *finding)
+{
+    return finding->severity >= least_failing(outcome->is_strict);
+}

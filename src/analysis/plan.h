@@ -1,0 +1,44 @@
+/* What a run examines. `diff`, `lint`, `check` and `docs` differ only in their plans. A plan holds
+ * all that its analysis needs, so the analysis reads nothing. */
+#ifndef AVROLINT_ANALYSIS_PLAN_H
+#define AVROLINT_ANALYSIS_PLAN_H
+
+#include "workspace/snapshot.h"
+
+enum job_kind {
+    JOB_TOUCHED,   /* the user named it, or it or its configuration has changed */
+    JOB_BYSTANDER, /* only a type that it uses has changed, so its old faults are not told */
+    JOB_DELETED,   /* the document is the old one */
+};
+
+/* A schema as another released branch has it, and as it was when the two branches parted. */
+struct rival {
+    const char *branch;
+    struct version theirs, ancestor;
+};
+
+struct job {
+    enum job_kind kind;
+    const struct document *document;
+    version_list olds; /* to compare it with, the nearest first */
+
+    version_list past; /* versions before the baseline's, to search for a field's name */
+    VECTOR(struct rival) rivals;
+};
+
+struct plan {
+    const struct snapshot *snapshot;
+    VECTOR(struct job) jobs;
+    const char *baseline;        /* in words; NULL if nothing is compared */
+    const char *baseline_reason; /* how `check` chose it */
+    string_list scope;           /* the absolute paths that `check` was narrowed to */
+
+    /* The old versions are the team's own past: one that cannot be read is only a warning, and a
+     * fault that it already had is less loud. */
+    bool is_adopting;
+};
+
+/* The same plan on a snapshot that has these documents in place of those at their paths. */
+struct plan plan_replace(struct arena *arena, const struct plan *plan, document_list replacements);
+
+#endif

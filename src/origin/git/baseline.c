@@ -1,0 +1,237 @@
+#include "origin/git/baseline.h"
+
+#include "base/text.h"
+#include "config/config.h"
+#include "origin/git/branch.h"
+#include "origin/git/ci.h"
+#include "origin/git/objects.h"
+
+struct finder {
+    struct run *run;
+    struct git *git;
+    const string_list *patterns; /* of the released branches */
+    const char *head;            /* NULL before the first commit */
+    const char *head_name;
+    const char *merge_head;
+    struct baseline *baseline;
+    struct error *error;
+};
+
+static bool settle(struct finder *finder, const char *name, const char *commit)
+{
+    struct arena *arena = finder->run->arena;
+    finder->baseline->commit = commit;
+    finder->baseline->label =
+        commit ? arena_printf(arena, "%s (%s)", name, git_abbreviate(arena, commit))
+               : "nothing (there is no earlier commit)";
+    return true;
+}
+
+static bool fail_shallow(struct finder *finder, const char *wanted)
+{
+    error_set(finder->error, "this clone is too shallow to hold %s", wanted);
+    return FAIL_HELP(finder->error,
+                     "run `git fetch --unshallow origin`, or clone with full history");
+}
+
+static bool fail_missing(struct finder *finder, const char *branch)
+{
+    const char *refspec = shell_quote(
+        finder->run->arena,
+        arena_printf(finder->run->arena, "+refs/heads/%s:refs/remotes/origin/%s", branch, branch));
+    error_set(finder->error, "the branch `%s`, which holds the old schemas, is not in this clone",
+              branch);
+    return FAIL_HELP(finder->error,
+                     "run `git fetch %sorigin %s`, or name the released branches under "
+                     "\"branches\" in " CONFIG_NAME,
+                     finder->git->is_shallow ? "--unshallow " : "", refspec);
+}
+
+/* The nearest commit that `tip` has in common with any of the branches, or NULL. */
+static bool merge_base_of(struct finder *finder, const char *tip, const branch_list *branches,
+                          const char **base)
+{
+    struct buffer command = {.arena = finder->run->arena};
+    buffer_printf(&command, "merge-base %s", tip);
+    for (size_t i = 0; i < branches->count; i++) {
+        *base = branches->items[i].commit;
+        if (text_equal(*base, tip))
+            return true;
+        buffer_printf(&command, " %s", *base);
+    }
+    return git_run_for_id(finder->git, buffer_text(&command), base, finder->error);
+}
+
+/* During a merge, what is being merged in counts as part of this branch. */
+static bool merge_base(struct finder *finder, const branch_list *branches, const char **base)
+{
+    const char *incoming = NULL;
+    if (!merge_base_of(finder, finder->head, branches, base) ||
+        (finder->merge_head && !merge_base_of(finder, finder->merge_head, branches, &incoming)))
+        return false;
+    if (!incoming || !*base) {
+        *base = incoming ? incoming : *base;
+        return true;
+    }
+    const char *command =
+        arena_printf(finder->run->arena, "merge-base --independent %s %s", incoming, *base);
+    return git_run_for_id(finder->git, command, base, finder->error);
+}
+
+static bool fail_unrelated(struct finder *finder, const char *branch)
+{
+    if (finder->git->is_shallow)
+        return fail_shallow(finder, arena_printf(finder->run->arena,
+                                                 "the commit where this branch left %s", branch));
+    error_set(finder->error, "%s and %s have no commit in common", finder->head_name, branch);
+    return FAIL_HELP(finder->error, "name the baseline itself with --against");
+}
+
+static bool use_merge_base(struct finder *finder, struct branch branch)
+{
+    const char *base = branch.commit;
+    if (finder->head && !merge_base(finder, &(branch_list){.items = &branch, .count = 1}, &base))
+        return false;
+    return base ? settle(finder, branch.name, base) : fail_unrelated(finder, branch.name);
+}
+
+/* Names the commit after the first of the branches whose history holds it. */
+static bool settle_on_branch(struct finder *finder, const branch_list *branches, const char *commit)
+{
+    branch_list holders = {0};
+    if (branches->count > 1 && !branches_list(finder->git, commit, &holders, finder->error))
+        return false;
+    for (size_t i = 0; i < branches->count; i++)
+        for (size_t j = 0; j < holders.count; j++)
+            if (text_equal(branches->items[i].reference, holders.items[j].reference))
+                return settle(finder, branches->items[i].name, commit);
+    return settle(finder, branches->items[0].name, commit);
+}
+
+static bool use_first_parent(struct finder *finder)
+{
+    const char *parent;
+    if (!git_find_commit(finder->git, arena_printf(finder->run->arena, "%s^", finder->head),
+                         &parent, finder->error))
+        return false;
+    if (!parent && finder->git->is_shallow)
+        return fail_shallow(finder, "the previous commit");
+    if (parent)
+        run_notice(finder->run,
+                   "the last successful build is not known, so only the latest commit is "
+                   "checked; earlier commits went unchecked");
+    return settle(finder, "the previous commit", parent);
+}
+
+/* A released branch is being built, so what is new is what came since its last good build. */
+static bool use_previous_build(struct finder *finder)
+{
+    const char *revision = ci_previous_commit(finder->run->arena);
+    const char *commit = NULL;
+    if (revision && !git_find_commit(finder->git, revision, &commit, finder->error))
+        return false;
+    if (commit)
+        return settle(finder, "the previous build", commit);
+    if (revision && finder->git->is_shallow)
+        return fail_shallow(finder, "the commit of the previous build");
+    return use_first_parent(finder);
+}
+
+/* A push of a released branch, to a remote that is not origin, must still be checked. */
+static bool find_pushed_before(struct finder *finder, const char **commit)
+{
+    const char *from = ci_variable("PRE_COMMIT_TO_REF") ? ci_variable("PRE_COMMIT_FROM_REF") : NULL;
+    return !from || git_find_commit(finder->git, from, commit, finder->error);
+}
+
+/* `base` is the merge base with the released branches, which is HEAD or NULL. */
+static bool fall_back_in_ci(struct finder *finder, const branch_list *released, const char *base)
+{
+    const string_list *patterns = finder->patterns;
+    if (base)
+        return use_previous_build(finder);
+    if (released->count > 0)
+        return fail_unrelated(finder, released->items[0].name);
+    return fail_missing(finder, patterns->count > 0 ? patterns->items[0] : "main");
+}
+
+static bool fall_back_locally(struct finder *finder, const branch_list *released, const char *base)
+{
+    struct run *run = finder->run;
+    const char *pushed = NULL;
+    if (!find_pushed_before(finder, &pushed))
+        return false;
+    if (pushed)
+        return settle(finder, "what was pushed before", pushed);
+    if (base)
+        return settle_on_branch(finder, released, base);
+    if (released->count > 0)
+        run_notice(run,
+                   "no commit in common with %s was found, so committed changes went unchecked",
+                   released->items[0].name);
+    else if (finder->patterns->count > 0)
+        run_notice(run, "no branch matches %s, so committed changes went unchecked",
+                   text_enumerate(run->arena, finder->patterns));
+    return settle(finder, finder->head_name, finder->head);
+}
+
+static bool use_released_branch(struct finder *finder, const branch_list *all)
+{
+    if (!finder->head)
+        return settle(finder, NULL, NULL);
+    struct run *run = finder->run;
+    branch_list released = branches_released(run->arena, all, finder->patterns);
+    const char *base = NULL;
+    if (released.count > 0 && !merge_base(finder, &released, &base))
+        return false;
+    if (base && !text_equal(base, finder->head))
+        return settle_on_branch(finder, &released, base);
+    return ci_is_running() ? fall_back_in_ci(finder, &released, base)
+                           : fall_back_locally(finder, &released, base);
+}
+
+static bool use_branches(struct finder *finder)
+{
+    branch_list all = {0};
+    if (!branches_list(finder->git, NULL, &all, finder->error))
+        return false;
+    const char *target = ci_target_branch();
+    if (!target)
+        return use_released_branch(finder, &all);
+    const struct branch *branch = branch_named(finder->run->arena, &all, target);
+    return branch ? use_merge_base(finder, *branch) : fail_missing(finder, target);
+}
+
+static bool find_head(struct finder *finder, const char *to)
+{
+    finder->head_name = to ? to : "HEAD";
+    if (!to)
+        return git_find_commit(finder->git, "HEAD", &finder->head, finder->error) &&
+               git_find_commit(finder->git, "MERGE_HEAD", &finder->merge_head, finder->error);
+    if (!git_require_commit(finder->git, to, &finder->head, finder->error))
+        return false;
+    finder->baseline->to = finder->head;
+    return true;
+}
+
+bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
+                   struct error *error)
+{
+    *baseline = (struct baseline){0};
+    struct finder finder = {.run = run,
+                            .git = &run->git,
+                            .patterns = request.branches,
+                            .baseline = baseline,
+                            .error = error};
+    if (!git_open(finder.git, error) ||
+        !find_head(&finder, request.to ? request.to : ci_variable("PRE_COMMIT_TO_REF")))
+        return false;
+
+    struct branch named = {.name = request.against ? request.against : request.merge_base};
+    if (!named.name)
+        return use_branches(&finder);
+    if (!git_require_commit(finder.git, named.name, &named.commit, error))
+        return false;
+    return request.against ? settle(&finder, named.name, named.commit)
+                           : use_merge_base(&finder, named);
+}

@@ -1,0 +1,24 @@
+/* Which commit `check` compares with. */
+#ifndef AVROLINT_ORIGIN_GIT_BASELINE_H
+#define AVROLINT_ORIGIN_GIT_BASELINE_H
+
+#include "origin/run.h"
+
+/* As the user gave them; any may be NULL. */
+struct baseline_request {
+    const char *against, *merge_base, *to;
+    bool is_staged;
+    const string_list *branches; /* the configuration's */
+};
+
+struct baseline {
+    const char *commit; /* NULL before the first commit */
+    const char *label;  /* "origin/main (3f2a91c)" */
+    const char *reason; /* how it was chosen */
+    const char *to;     /* the commit that is the new side, or NULL */
+};
+
+bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
+                   struct error *error);
+
+#endif

@@ -1,0 +1,32 @@
+#include "origin/git/submodule.h"
+
+#include "base/text.h"
+#include "origin/folder.h"
+#include "origin/git/revision.h"
+
+bool submodule_list(struct run *run, const struct file *submodule, file_list *files,
+                    struct error *error)
+{
+    const char *name = run_name(run, submodule->path);
+    if (!submodule->object)
+        return folder_list(run, (struct folder_search){.name = name}, files, error);
+
+    struct git *git = NEW(run->arena, struct git);
+    *git = (struct git){
+        .arena = run->arena, .folder = name, .is_submodule = true, .root = submodule->path};
+    const char *commit = git_abbreviate(run->arena, submodule->object);
+    /* The old side's files are named after their commit, as the submodule itself is. */
+    const char *prefix =
+        text_equal(submodule->name, name) ? NULL : arena_printf(run->arena, "%s@%s", name, commit);
+    const struct origin *origin = revision_origin(run, git, submodule->object, prefix, error);
+    if (!origin) {
+        error_set(error, "the submodule %s defines types, and its commit %s is not in this clone",
+                  name, commit);
+        return FAIL_HELP(error,
+                         "run `git submodule update --init`, and then `git -C %s fetch origin %s`",
+                         shell_quote(run->arena, name), submodule->object);
+    }
+    for (size_t i = 0; i < origin->files.count; i++)
+        PUSH(run->arena, files, origin->files.items[i]);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* What the steps of planning a check share. Nothing outside this folder needs it. */
+#ifndef AVROLINT_PLAN_PLANNER_H
+#define AVROLINT_PLAN_PLANNER_H
+
+#include "plan/plan.h"
+#include "workspace/pairing.h"
+
+struct planner {
+    const struct check_request *request;
+    struct run *run;
+    struct workspace *workspace, *old_workspace;
+    struct baseline baseline;
+    struct sides sides;
+    struct side before, after;
+    struct plan *plan;
+    struct error *error;
+};
+
+/* Finds the baseline, and reads both sides into snapshots. They stay empty if nothing that bears on
+ * a schema has changed. */
+bool load_sides(struct planner *planner);
+
+/* The paths of the documents that draw, directly or not, on a document that has changed. */
+struct table find_bystanders(const struct planner *planner);
+
+/* Gives the jobs the versions before the baseline's that they need. */
+bool add_history(struct planner *planner);
+
+#endif

@@ -1,0 +1,213 @@
+#include "workspace/name_index.h"
+
+#include "base/path.h"
+#include "base/spelling.h"
+#include "base/text.h"
+
+enum {
+    FEW_DEFINERS = 8,
+    MOST_NAMES_SEARCHED = 2000
+};
+
+struct name_entry {
+    const char *name;
+    document_list definers, users;
+    struct table best_under; /* by folder: the best definer in or below it */
+    bool has_marked_definers;
+};
+
+struct name_index {
+    bool is_filled;
+    bool has_unused_names; /* most runs ask only about the few names that some document needs */
+    struct table by_name;
+    struct table used; /* the documents whose types another uses */
+    const struct document *broken;
+};
+
+struct name_index *name_index_new(struct arena *arena)
+{
+    return NEW(arena, struct name_index);
+}
+
+static struct name_entry *add_name(const struct snapshot *snapshot, const char *name)
+{
+    struct name_entry *entry =
+        TABLE_ENSURE(snapshot->arena, &snapshot->index->by_name, name, struct name_entry);
+    entry->name = name;
+    return entry;
+}
+
+static void add_users(const struct snapshot *snapshot, const struct document *document)
+{
+    for (size_t i = 0; i < document->outline.needs.count; i++) {
+        struct need need = document->outline.needs.items[i];
+        const char *const names[] = {need.name, need.fallback};
+        for (size_t j = 0; j < COUNT_OF(names) && names[j]; j++) {
+            document_list *users = &add_name(snapshot, names[j])->users;
+            PUSH(snapshot->arena, users, document);
+        }
+    }
+    if (document->outline.is_broken)
+        snapshot->index->broken = document;
+}
+
+/* Either of the names that have users, or of all the others. */
+static void add_definers(const struct snapshot *snapshot, bool of_used_names)
+{
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        const struct document *document = snapshot->documents.items[i];
+        for (size_t j = 0; j < document->outline.defines.count; j++) {
+            const char *name = document->outline.defines.items[j];
+            struct name_entry *entry = of_used_names ? table_get(&snapshot->index->by_name, name)
+                                                     : add_name(snapshot, name);
+            if (entry && (entry->users.count > 0) == of_used_names)
+                PUSH(snapshot->arena, &entry->definers, document);
+        }
+    }
+}
+
+static struct name_index *index_of(const struct snapshot *snapshot)
+{
+    if (!snapshot->index->is_filled) {
+        for (size_t i = 0; i < snapshot->documents.count; i++)
+            add_users(snapshot, snapshot->documents.items[i]);
+        add_definers(snapshot, true);
+        snapshot->index->is_filled = true;
+    }
+    return snapshot->index;
+}
+
+document_list snapshot_users(const struct snapshot *snapshot, const char *full_name)
+{
+    const struct name_entry *entry = table_get(&index_of(snapshot)->by_name, full_name);
+    return entry ? entry->users : (document_list){0};
+}
+
+/* Among equally near documents: the run's own, then one devoted to the type, then the latest
+ * version. */
+static bool is_better(const char *from, const char *name, const struct document *one,
+                      const struct document *other)
+{
+    struct path_distance left = path_distance(from, one->path);
+    struct path_distance right = path_distance(from, other->path);
+    const int orders[] = {
+        compare_sizes(left.up, right.up),
+        compare_sizes(left.down, right.down),
+        one->is_library - other->is_library,
+        text_equal(other->outline.root_name, name) - text_equal(one->outline.root_name, name),
+        compare_sizes(strlen(other->path), strlen(one->path)),
+        strcmp(other->path, one->path),
+    };
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i] != 0)
+            return orders[i] < 0;
+    return false;
+}
+
+static bool may_use(const struct document *from, const struct document *definer)
+{
+    return !text_equal(definer->path, from->path) &&
+           (!definer->borrowers || !from->policy ||
+            table_get_pair(definer->borrowers, from->policy->config, NULL));
+}
+
+static void rank_by_folder(struct arena *arena, struct name_entry *entry)
+{
+    for (size_t i = 0; i < entry->definers.count; i++) {
+        const struct document *definer = entry->definers.items[i];
+        for (const char *folder = definer->path; *folder == '/' && folder[1];) {
+            folder = path_folder(arena, folder);
+            void **best = table_slot(arena, &entry->best_under, folder);
+            /* Seen from the root, every definer lies equally far up, so its depth decides. */
+            if (!*best || is_better("/", entry->name, definer, *best))
+                *best = (void *)definer;
+        }
+    }
+}
+
+/* With thousands of definers, a walk up the folders is quicker than a look at each. */
+static const struct document *best_from_above(struct arena *arena, struct name_entry *entry,
+                                              const char *path)
+{
+    if (entry->best_under.count == 0)
+        rank_by_folder(arena, entry);
+    const struct document *best = NULL;
+    while (!best && *path == '/' && path[1]) {
+        path = path_folder(arena, path);
+        best = table_get(&entry->best_under, path);
+    }
+    return best;
+}
+
+const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
+                                       const char *full_name)
+{
+    struct name_index *index = index_of(snapshot);
+    if (!table_get(&index->by_name, full_name) && !index->has_unused_names) {
+        add_definers(snapshot, false);
+        index->has_unused_names = true;
+    }
+    struct name_entry *entry = table_get(&index->by_name, full_name);
+    if (!entry)
+        return NULL;
+    const struct document *nearest = entry->definers.count > FEW_DEFINERS
+                                         ? best_from_above(snapshot->arena, entry, from->path)
+                                         : NULL;
+    if (nearest && may_use(from, nearest))
+        return nearest;
+    nearest = NULL;
+    for (size_t i = 0; i < entry->definers.count; i++)
+        if (may_use(from, entry->definers.items[i]) &&
+            (!nearest || is_better(from->path, full_name, entry->definers.items[i], nearest)))
+            nearest = entry->definers.items[i];
+    return nearest;
+}
+
+/* Marks the document that each user of the name gets it from. Tells whether it has any user. */
+static bool mark_definers(const struct snapshot *snapshot, const char *name)
+{
+    struct name_index *index = index_of(snapshot);
+    struct name_entry *entry = table_get(&index->by_name, name);
+    for (size_t i = 0; entry && !entry->has_marked_definers && i < entry->users.count; i++) {
+        if (entry->users.items[i]->is_library)
+            continue;
+        table_add_pair(snapshot->arena, &index->used, entry, NULL);
+        table_add_pair(snapshot->arena, &index->used,
+                       nearest_definer(snapshot, entry->users.items[i], name), NULL);
+    }
+    if (entry)
+        entry->has_marked_definers = true;
+    return entry && table_get_pair(&index->used, entry, NULL);
+}
+
+bool snapshot_is_used(const struct snapshot *snapshot, const struct document *document)
+{
+    const struct outline *outline = &document->outline;
+    for (size_t i = 0; i < outline->defines.count; i++)
+        mark_definers(snapshot, outline->defines.items[i]);
+    /* Another version of a shared type is a shared type too, though nobody links to it. */
+    return table_get_pair(&snapshot->index->used, document, NULL) ||
+           (outline->root_name && mark_definers(snapshot, outline->root_name));
+}
+
+const char *snapshot_suggest(const struct snapshot *snapshot, const char *full_name)
+{
+    const char *simple = text_after_last(full_name, '.');
+    size_t searched = 0;
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        const string_list *names = &snapshot->documents.items[i]->outline.defines;
+        for (size_t j = 0; j < names->count; j++) {
+            if (searched++ == MOST_NAMES_SEARCHED)
+                return NULL;
+            if (is_same_word(text_after_last(names->items[j], '.'), simple) &&
+                !text_equal(names->items[j], full_name))
+                return names->items[j];
+        }
+    }
+    return NULL;
+}
+
+const struct document *snapshot_broken_document(const struct snapshot *snapshot)
+{
+    return index_of(snapshot)->broken;
+}

@@ -1,0 +1,32 @@
+/* The names that a file defines and needs: enough to find a type's users without keeping every
+ * schema. An outline belongs to the arena that it was made in. */
+#ifndef AVROLINT_WORKSPACE_OUTLINE_H
+#define AVROLINT_WORKSPACE_OUTLINE_H
+
+#include "schema/schema.h"
+
+/* A name that the file uses and does not define. */
+struct need {
+    const char *name;
+    const char *fallback; /* the name to try in the null namespace, or NULL */
+};
+
+struct outline {
+    const char *root_name; /* NULL unless the root is a named type */
+    string_list defines;
+    VECTOR(struct need) needs;
+    bool is_broken; /* the text is no JSON, so it may define more */
+};
+
+struct outline outline_of_schema(struct arena *arena, const struct schema *schema);
+
+/* The same outline from the text alone, several times faster than through the parser. It returns
+ * false for any text out of the ordinary, which the caller must then parse. A NUL follows the text.
+ */
+bool outline_skim(struct arena *arena, struct bytes text, struct outline *outline);
+
+/* Adds a need, unless `seen`, which is in `scratch`, has it already. */
+void outline_add_need(struct arena *arena, struct outline *outline, struct need need,
+                      struct arena *scratch, struct table *seen);
+
+#endif

@@ -1,0 +1,85 @@
+#include "workspace/series.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "platform/file_name.h"
+
+#include <stdlib.h>
+
+static const char SEPARATORS[] = "._-/";
+
+int compare_numbers(const char *left, const char *right)
+{
+    while (is_digit(*left) && is_digit(*right)) {
+        char *left_end;
+        char *right_end;
+        int order = compare_sizes(strtoul(left, &left_end, 10), strtoul(right, &right_end, 10));
+        if (order != 0)
+            return order;
+        left = left_end + (*left_end == '.');
+        right = right_end + (*right_end == '.');
+    }
+    return is_digit(*left) - is_digit(*right);
+}
+
+/* The digits of the version that starts at `at`, or NULL. A version is a "v" that starts a word, or
+ * a capital one anywhere, and then a number; or a number that is the file's whole name. */
+static const char *number_at(const char *stem, const char *at)
+{
+    if ((at == stem || at[-1] == '/') && is_numbered_name(at))
+        return at;
+    bool starts_word = at == stem || !is_letter(at[-1]);
+    return (*at == 'V' || (*at == 'v' && starts_word)) && is_digit(at[1]) ? at + 1 : NULL;
+}
+
+static const char *number_end(const char *number)
+{
+    while (is_digit(*number) || (*number == '.' && is_digit(number[1])))
+        number++;
+    return number;
+}
+
+/* The stem without that version: where it stands, or wherever its number recurs. */
+static const char *without(struct arena *arena, const char *stem, const char *version,
+                           bool everywhere)
+{
+    struct buffer series = {.arena = arena};
+    for (const char *at = stem; *at;) {
+        const char *number = everywhere || at == version ? number_at(stem, at) : NULL;
+        if (!number || compare_numbers(number, number_at(stem, version)) != 0) {
+            buffer_putc(&series, *at++);
+            continue;
+        }
+        at = number_end(number);
+        bool starts_name = series.length == 0 || series.data[series.length - 1] == '/';
+        if (starts_name && *at)
+            at += is_one_of(*at, SEPARATORS);
+        else if (series.length > 0 && is_one_of(series.data[series.length - 1], SEPARATORS))
+            series.length--;
+    }
+    return buffer_text(&series);
+}
+
+struct numbering unnumbered(struct arena *arena, const char *path)
+{
+    return (struct numbering){arena_copy(arena, path, strlen(path) - strlen(path_extension(path))),
+                              ""};
+}
+
+numbering_list numberings_of(struct arena *arena, const char *path)
+{
+    const char *stem = unnumbered(arena, path).series;
+    numbering_list numberings = {0};
+    for (const char *at = stem + strlen(stem); at > stem;) {
+        const char *number = number_at(stem, --at);
+        if (!number)
+            continue;
+        number = arena_copy(arena, number, (size_t)(number_end(number) - number));
+        const char *here = without(arena, stem, at, false);
+        const char *everywhere = without(arena, stem, at, true);
+        PUSH(arena, &numberings, (struct numbering){here, number});
+        if (!text_equal(here, everywhere))
+            PUSH(arena, &numberings, (struct numbering){everywhere, number});
+    }
+    return numberings;
+}
