@@ -1,7 +1,7 @@
 import pytest
 
 from snapshot import publish_source
-from support import Folder, Repository
+from support import PLAIN_RULES, Folder, Repository
 
 
 @pytest.fixture
@@ -17,3 +17,10 @@ def repo(tmp_path):
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     return publish_source(tmp_path_factory.mktemp("source") / "avrolint")
+
+
+@pytest.fixture
+def plain(repo):
+    """A repository whose configuration leaves only the rules on validity and evolution."""
+    repo.commit({".avrolint.json": PLAIN_RULES})
+    return repo

@@ -10,6 +10,8 @@ PROGRAM = Path(os.environ.get("AVROLINT", ROOT / "build/avrolint")).resolve()
 # A sanitized build reserves more address space than any limit allows.
 PLAIN_PROGRAM = os.path.abspath(os.environ.get("AVROLINT_PLAIN", ROOT / "build/avrolint"))
 TOPIC = "acua.event.cuenta"
+# For schemas that follow no platform's conventions.
+PLAIN_RULES = {"rules": {"envelope": "off", "topic": "off"}}
 
 
 def environment(**extra):

@@ -7,6 +7,12 @@
 #include "base/text.h"
 #include "workspace/name_index.h"
 
+const char *account_status_name(enum account_status status)
+{
+    static const char *const names[] = {"new", "compared", "deleted", "not-compared"};
+    return names[status];
+}
+
 void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
 {
     struct arena *arena = examiner->reporter.arena;
@@ -23,8 +29,7 @@ void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
     examiner->reporter.envelope = policy->envelope;
 }
 
-/* Notes on the findings from `start` on which file they stand in, and who is to be told. */
-static void attribute(struct examiner *examiner, size_t start, const struct document *examined)
+void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined)
 {
     const struct snapshot *snapshot = examiner->plan->snapshot;
     for (size_t i = start; i < finding_count(examiner); i++) {
@@ -39,10 +44,11 @@ static void attribute(struct examiner *examiner, size_t start, const struct docu
     }
 }
 
-static bool report_deleted(struct examiner *examiner, const struct document *document)
+static bool report_deleted(struct examiner *examiner, const struct job *job)
 {
     struct old_version old = {
-        .schema = document_parse(examiner->reporter.scratch, document, examiner->error),
+        .schema = document_parse(examiner->reporter.scratch, job->document, examiner->error),
+        .is_excluded = job->is_excluded,
         .is_deleted = true};
     if (old.schema)
         RUN_RULES(examiner, on_old_version, &old);
@@ -61,15 +67,16 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
     examiner->account = account;
     *account = (struct account){.document = job->document,
                                 .status = job->kind == JOB_DELETED ? ACCOUNT_DELETED
-                                          : job->olds.count == 0   ? ACCOUNT_NEW
-                                                                   : ACCOUNT_NOT_COMPARED};
+                                          : job->olds.count == 0 && examiner->plan->baseline
+                                              ? ACCOUNT_NEW
+                                              : ACCOUNT_NOT_COMPARED};
     for (size_t i = 0; i < job->olds.count; i++)
         PUSH(arena, &account->against, job->olds.items[i].document->name);
-    bool done = job->kind == JOB_DELETED ? report_deleted(examiner, job->document)
-                                         : examine_job(examiner, job);
+    bool done =
+        job->kind == JOB_DELETED ? report_deleted(examiner, job) : examine_job(examiner, job);
     if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
         account->topic = arena_strdup(arena, examiner->topic.name);
-    attribute(examiner, start, job->document);
+    examiner_attribute(examiner, start, job->document);
     arena_free(examiner->reporter.scratch);
     return done;
 }
@@ -106,7 +113,7 @@ static void run_closing_rules(struct examiner *examiner)
         examiner_use_policy(examiner, examiner->topicless_policy);
         RUN_RULES(examiner, on_topicless, &examiner->topicless);
     }
-    attribute(examiner, start, NULL);
+    examiner_attribute(examiner, start, NULL);
 }
 
 /* Twin files under two configurations have the same path from their roots. A report needs their
@@ -145,7 +152,7 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     for (size_t i = 0; i < count; i++)
         if (plan->jobs.items[i].kind != JOB_DELETED)
             table_add(arena, &examiner.examined, plan->jobs.items[i].document->path);
-    if (!run_jobs(&examiner, analysis->accounts.items))
+    if (!run_jobs(&examiner, analysis->accounts.items) || !examine_copies(&examiner))
         return false;
     run_closing_rules(&examiner);
     findings_order(&analysis->findings);

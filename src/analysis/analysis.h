@@ -23,10 +23,13 @@ struct account {
         ACCOUNT_NEW,
         ACCOUNT_COMPARED,
         ACCOUNT_DELETED,
-        ACCOUNT_NOT_COMPARED, /* one side cannot be read, as a finding says */
+        ACCOUNT_NOT_COMPARED, /* by `lint`; or a side cannot be read, as a finding says */
     } status;
     string_list against; /* the names of the old versions */
 };
+
+/* "new", "compared", "deleted" or "not-compared". */
+const char *account_status_name(enum account_status status);
 
 typedef VECTOR(struct account) account_list;
 

@@ -1,6 +1,7 @@
 /* The rules on the changes from a job's old versions. */
 #include "analysis/examiner.h"
 
+#include "analysis/settled.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -203,6 +204,40 @@ static bool is_covered(const struct examiner *examiner, const struct job *job)
            table_get_pair(&examiner->covered, job->document->path, job->document->policy);
 }
 
+static void drop_settled(struct examiner *examiner, size_t start, const struct settled *settled)
+{
+    finding_list *list = examiner->reporter.list;
+    size_t kept = start;
+    for (size_t i = start; i < list->count; i++)
+        if (!is_settled(settled, list->items[i], examiner->has_own_topic))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+static bool examine_change(struct examiner *examiner, const struct job *job, size_t index,
+                           const struct schema *schema, struct settled *settled,
+                           const struct schema **old)
+{
+    size_t start = finding_count(examiner);
+    if (!load_old(examiner, schema, job->olds.items[index], old))
+        return false;
+    if (*old) {
+        struct comparison *comparison =
+            compare_schemas(examiner->reporter.scratch, *old, schema, examiner->error);
+        if (!comparison)
+            return false;
+        size_t first_of_changes = finding_count(examiner);
+        run_change_rules(examiner, comparison);
+        examiner->account->status = ACCOUNT_COMPARED;
+        if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {
+            settled_step_back(settled, *old);
+            drop_settled(examiner, first_of_changes, settled);
+        }
+    }
+    name_old_version(examiner, start, job, index);
+    return true;
+}
+
 bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema **nearest)
 {
@@ -212,22 +247,18 @@ bool examine_changes(struct examiner *examiner, const struct job *job, const str
         *nearest = version_load(scratch, job->olds.items[0], examiner->error);
         return *nearest != NULL;
     }
-    for (size_t i = 0; i < job->olds.count; i++) {
-        size_t start = finding_count(examiner);
+    struct settled settled = {.arena = scratch, .job = job};
+    bool done = job->olds.count == 0 || examine_change(examiner, job, 0, schema, &settled, nearest);
+    /* There can be thousands of further versions, so each is dropped once it is compared. */
+    for (size_t i = 1; done && i < job->olds.count; i++) {
+        struct arena own = {0};
         const struct schema *old;
-        if (!load_old(examiner, schema, job->olds.items[i], &old))
-            return false;
-        if (old) {
-            struct comparison *comparison = compare_schemas(scratch, old, schema, examiner->error);
-            if (!comparison)
-                return false;
-            run_change_rules(examiner, comparison);
-            examiner->account->status = ACCOUNT_COMPARED;
-        }
-        name_old_version(examiner, start, job, i);
-        *nearest = i == 0 ? old : *nearest;
+        examiner->reporter.scratch = &own;
+        done = examine_change(examiner, job, i, schema, &settled, &old);
+        examiner->reporter.scratch = scratch;
+        arena_free(&own);
     }
     if (job->kind == JOB_BYSTANDER)
         cover_imports(examiner, schema);
-    return true;
+    return done;
 }

@@ -55,20 +55,28 @@ static void examine_field(struct examiner *examiner, const struct field *field)
     RUN_RULES(examiner, on_field, field);
 }
 
-/* Broken JSON was read by guesswork, so nothing is said of what it seems to hold. */
-static void examine_text(struct examiner *examiner, const struct schema *schema)
+void examine_content(struct examiner *examiner, const struct schema *schema)
 {
-    const struct source *source = schema->source;
-    for (size_t i = 0; i < source->problems.count; i++)
-        if (!source->is_invalid || source->problems.items[i]->kind == PROBLEM_JSON)
-            RUN_RULES(examiner, on_problem, schema, source->problems.items[i]);
-    if (source->is_invalid)
-        return;
-    examine_names(examiner, schema);
+    const problem_list *problems = &schema->source->problems;
+    for (size_t i = 0; i < problems->count; i++)
+        RUN_RULES(examiner, on_problem, schema, problems->items[i]);
     for (size_t i = 0; i < schema->spelled_out.count; i++)
         RUN_RULES(examiner, on_type, schema->spelled_out.items[i]);
     for (size_t i = 0; i < schema->fields.count; i++)
         examine_field(examiner, schema->fields.items[i]);
+}
+
+/* Broken JSON was read by guesswork, so nothing is said of what it seems to hold. */
+static void examine_text(struct examiner *examiner, const struct schema *schema)
+{
+    const struct source *source = schema->source;
+    for (size_t i = 0; source->is_invalid && i < source->problems.count; i++)
+        if (source->problems.items[i]->kind == PROBLEM_JSON)
+            RUN_RULES(examiner, on_problem, schema, source->problems.items[i]);
+    if (source->is_invalid)
+        return;
+    examine_names(examiner, schema);
+    examine_content(examiner, schema);
 }
 
 /* A schema is unusable if a file that it draws on is. */
@@ -100,42 +108,31 @@ static string_list siblings_of(struct examiner *examiner, const struct event *ev
     return topic_siblings(examiner->reporter.scratch, &examiner->families, event->bases.items[0]);
 }
 
-static void run_event_rules(struct examiner *examiner, const event_list *events, bool is_new)
+/* Such a file is more likely a new shared type that nothing uses yet than an event. */
+static bool may_be_no_event(const struct examiner *examiner, const struct event *event)
 {
-    for (size_t i = 0; i < events->count; i++) {
-        struct event event = events->items[i];
+    const field_list *wanted = &examiner->reporter.envelope->record->definition->fields;
+    for (size_t i = 0; event->type->kind == TYPE_RECORD && i < wanted->count; i++)
+        if (record_field(event->type, wanted->items[i]->name))
+            return false;
+    return !event->topic && event->type->kind == TYPE_RECORD;
+}
+
+void examine_events(struct examiner *examiner, event_list events, bool is_new)
+{
+    for (size_t i = 0; i < events.count; i++) {
+        struct event event = events.items[i];
+        size_t start = finding_count(examiner);
         event.is_new = is_new;
         if (is_named_after_event_type(&event))
             event.siblings = siblings_of(examiner, &event);
         RUN_RULES(examiner, on_event, &event);
-    }
-}
-
-/* Marks the findings from `start` on that the old version has too. Such an error is only a warning,
- * and has no fix, since mending a released event can itself be a break. */
-static void mark_inherited(struct examiner *examiner, size_t start, struct version old,
-                           const struct schema *old_schema)
-{
-    struct reporter present = examiner->reporter;
-    event_list events = events_of(present.scratch, present.policy, old, old_schema);
-    finding_list past = {0};
-    examiner->reporter.arena = present.scratch;
-    examiner->reporter.list = &past;
-    run_event_rules(examiner, &events, false);
-    examiner->reporter = present;
-
-    struct table old_faults = {0};
-    for (size_t i = 0; i < past.count; i++)
-        table_add(present.scratch, &old_faults,
-                  fingerprint_text(present.scratch, past.items[i]->fault));
-    for (size_t i = start; i < present.list->count; i++) {
-        struct finding *finding = present.list->items[i];
-        if (!table_get(&old_faults, fingerprint_text(present.scratch, finding->fault)))
-            continue;
-        finding->is_inherited = true;
-        finding->is_lowered = finding->severity == SEVERITY_ERROR;
-        finding->severity -= finding->is_lowered;
-        finding->fix.count = 0;
+        for (size_t j = start; j < finding_count(examiner) && may_be_no_event(examiner, &event);
+             j++) {
+            struct finding *finding = examiner->reporter.list->items[j];
+            finding->may_be_no_event = finding->rule->group == GROUP_ENVELOPE;
+            finding->fix.count *= !finding->may_be_no_event;
+        }
     }
 }
 
@@ -175,19 +172,6 @@ static void examine_spoiled_defaults(struct examiner *examiner, const struct sch
     keep_only(examiner, start, is_new_default_error);
 }
 
-static void examine_events(struct examiner *examiner, const struct job *job,
-                           const event_list *events, const struct schema *nearest)
-{
-    size_t start = finding_count(examiner);
-    run_event_rules(examiner, events, job->olds.count == 0);
-    if (examiner->plan->is_adopting && nearest && finding_count(examiner) > start)
-        mark_inherited(examiner, start, job->olds.items[0], nearest);
-    if (job->kind == JOB_BYSTANDER)
-        keep_only(examiner, start, is_new_fault);
-    else if (events->count > 0)
-        count_unknown_topic(examiner, &events->items[0]);
-}
-
 static void name_user(struct examiner *examiner, size_t start, const struct document *user)
 {
     for (size_t i = start; i < finding_count(examiner); i++) {
@@ -195,6 +179,31 @@ static void name_user(struct examiner *examiner, size_t start, const struct docu
         if (!text_equal(finding->place.path, user->path))
             PUSH(examiner->arena, &finding->used_by, user->name);
     }
+}
+
+/* `start` is where the findings about the schema's own text begin. */
+static bool examine_versions(struct examiner *examiner, const struct job *job,
+                             const struct schema *schema, event_list events, size_t start)
+{
+    const struct schema *nearest = NULL;
+    if (!examine_changes(examiner, job, schema, &nearest) ||
+        !examine_clashes(examiner, job, schema, nearest))
+        return false;
+    if (job->kind == JOB_BYSTANDER && nearest)
+        examine_spoiled_defaults(examiner, schema, nearest);
+
+    size_t first_of_events = finding_count(examiner);
+    examine_events(examiner, events, job->olds.count == 0);
+    if (examiner->plan->is_adopting && nearest)
+        mark_inherited(examiner, job->kind == JOB_BYSTANDER ? first_of_events : start,
+                       job->olds.items[0], nearest);
+    if (job->kind == JOB_BYSTANDER)
+        keep_only(examiner, first_of_events, is_new_fault);
+    else if (events.count > 0)
+        count_unknown_topic(examiner, &events.items[0]);
+    if (examiner->plan->is_adopting && job->kind == JOB_TOUCHED)
+        note_changed_copies(examiner, job, schema, nearest);
+    return true;
 }
 
 bool examine_job(struct examiner *examiner, const struct job *job)
@@ -205,8 +214,8 @@ bool examine_job(struct examiner *examiner, const struct job *job)
     if (!schema)
         return false;
     event_list events = events_of(scratch, job->document->policy, version, schema);
-    examiner->reporter.in_event = false;
     examiner->has_own_topic |= events.count > 0;
+    examiner->reporter.in_event = false;
 
     size_t start = finding_count(examiner);
     examine_text(examiner, schema);
@@ -216,15 +225,11 @@ bool examine_job(struct examiner *examiner, const struct job *job)
         return true;
     examine_imports(examiner, schema);
 
-    const struct schema *nearest = NULL;
+    size_t first_of_changes = finding_count(examiner);
     examiner->reporter.in_event = events.count > 0;
-    start = finding_count(examiner);
-    if (!examine_changes(examiner, job, schema, &nearest))
+    if (!examine_versions(examiner, job, schema, events, start))
         return false;
-    if (job->kind == JOB_BYSTANDER && nearest)
-        examine_spoiled_defaults(examiner, schema, nearest);
-    examine_events(examiner, job, &events, nearest);
     if (events.count > 0)
-        name_user(examiner, start, job->document);
+        name_user(examiner, first_of_changes, job->document);
     return true;
 }

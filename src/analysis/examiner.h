@@ -22,6 +22,7 @@ struct examiner {
     struct table levels_by_policy;
     struct table examined; /* the paths of the files whose own faults are, or will be, reported */
     struct table covered;  /* by path and policy: the files that a user's comparison took in */
+    struct copies *copies;
     struct table families;
     bool knows_families;
     struct topicless topicless;
@@ -50,10 +51,31 @@ static inline size_t finding_count(const struct examiner *examiner)
 void keep_only(struct examiner *examiner, size_t start, bool (*keeps)(const struct finding *));
 
 void examiner_use_policy(struct examiner *examiner, const struct policy *policy);
+
+/* Notes on the findings from `start` on which file they stand in, and whom they concern. */
+void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined);
+
+/* The rules that need only the schema itself. */
+void examine_content(struct examiner *examiner, const struct schema *schema);
+void examine_events(struct examiner *examiner, event_list events, bool is_new);
+
 bool examine_job(struct examiner *examiner, const struct job *job);
 
 /* Compares the job's schema with each old version. The first goes to *nearest if it can be read. */
 bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema **nearest);
+
+/* In these two, `nearest` is NULL if there is no old version to go by. */
+bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                     const struct schema *nearest);
+void note_changed_copies(struct examiner *examiner, const struct job *job,
+                         const struct schema *schema, const struct schema *nearest);
+
+/* Runs once, after the last job. */
+bool examine_copies(struct examiner *examiner);
+
+/* Lowers the findings from `start` on that the old version has too. */
+void mark_inherited(struct examiner *examiner, size_t start, struct version old,
+                    const struct schema *old_schema);
 
 #endif

@@ -11,7 +11,7 @@ struct outcome {
     size_t schemas;        /* how many of those are on the new side */
     finding_list findings; /* in the order to show them */
     finding_list newly_accepted;
-    string_list notices; /* what could not be checked */
+    string_list notices; /* what is no finding, such as what could not be checked */
     size_t counts[SEVERITY_ERROR + 1];
     size_t accepted, fixable, fixed;
     bool is_strict; /* warnings fail the run too */

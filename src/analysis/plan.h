@@ -19,9 +19,11 @@ struct rival {
 
 struct job {
     enum job_kind kind;
+    bool is_excluded; /* a deleted one whose file is still there */
     const struct document *document;
     version_list olds; /* to compare it with, the nearest first */
 
+    bool wants_past;   /* it adds a field */
     version_list past; /* versions before the baseline's, to search for a field's name */
     VECTOR(struct rival) rivals;
 };

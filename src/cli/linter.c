@@ -43,6 +43,8 @@ static bool fix(struct linter *linter)
     if (!check_fixable(&linter->plan, linter->error) ||
         !fixes_make(options->arena, &linter->plan, &linter->fixes, linter->error))
         return false;
+    for (size_t i = 0; i < linter->fixes.effects.count; i++)
+        run_notice(linter->run, "%s", linter->fixes.effects.items[i]);
     if (options->dry_run)
         return true;
     /* Under --staged the report is about the index, which the fixes have not reached. */
@@ -129,6 +131,8 @@ enum status run_linter(const struct options *options, plan_maker *make_plan,
     outcome->notices = linter.run->notices;
     outcome->is_strict = options->strict;
     outcome->accept_command = accept_command;
+    if (options->verbose)
+        tell_accounts(options, outcome);
     bool is_printed =
         options->dry_run ? print_patch(&linter) : print_outcome(options, outcome, error);
     if (!write_reports(options, outcome, error) || !is_printed)

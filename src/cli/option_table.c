@@ -23,6 +23,14 @@ static bool take_mode(struct options *options, const char *value, struct error *
            FAIL(error, "--mode is full, backward, forward or none, not `%s`", value);
 }
 
+static bool take_against(struct options *options, const char *value, struct error *error)
+{
+    (void)error;
+    options->check.baseline.against = value;
+    options->against_count++;
+    return true;
+}
+
 static bool take_transitive(struct options *options, const char *value, struct error *error)
 {
     int32_t days;
@@ -102,15 +110,15 @@ static bool take_color(struct options *options, const char *value, struct error 
 
 const struct option option_table[] = {
     {"-o", "DIR", IN_DOCS, "the folder to write the catalogue to", AT(output)},
-    {"--against", "REV|DIR", IN_CHECK, "compare with exactly this revision or folder",
-     AT(check.baseline.against)},
+    {"--against", "REV|DIR", IN_CHECK, "compare with exactly this revision or folder", 0,
+     take_against},
     {"--merge-base", "REV", IN_CHECK, "compare with where this branch left REV",
      AT(check.baseline.merge_base)},
     {"--staged", NULL, IN_CHECK, "check the index instead of the work tree", AT(check.is_staged)},
     {"--to", "REV", IN_CHECK, "check this revision instead of the work tree",
      AT(check.baseline.to)},
-    {"--transitive", "[=30d]", IN_CHECK,
-     "also compare with earlier versions: all, or so many days'", 0, take_transitive},
+    {"--transitive", "", IN_CHECK,
+     "also compare with all earlier versions, or with =30d recent ones", 0, take_transitive},
     {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
     {"--topic", "NAME", IN_LINTERS, "the topic that the schema is published to", AT(policy.topic)},
     {"--multitenant", "PATTERN", IN_LINTERS | IN_DOCS,
@@ -135,6 +143,8 @@ const struct option option_table[] = {
     {"--color", "WHEN", IN_ALL, "auto, always or never", 0, take_color},
     {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is an error or a warning",
      AT(quiet)},
+    {"--verbose", NULL, IN_LINTERS, "also say what became of each schema, and why this baseline",
+     AT(verbose)},
     {"--manual", NULL, IN_EXPLAIN, "print all rules as a manual page", AT(manual)},
     {"--help", NULL, IN_ALL, "print this help", AT(help)},
     {"--version", NULL, IN_ALL, "print the version", AT(version)},
@@ -145,9 +155,8 @@ void write_option_help(struct buffer *out, unsigned command)
 {
     for (const struct option *option = option_table; option->name; option++)
         if (option->commands & command)
-            buffer_printf(out, "  %-22s %s\n",
-                          arena_printf(out->arena, "%s%s%s", option->name,
-                                       needs_value(option) ? " " : "",
-                                       option->value ? option->value : ""),
-                          option->help);
+            buffer_printf(
+                out, "  %-22s %s\n",
+                arena_printf(out->arena, "%s %s", option->name, option->value ? option->value : ""),
+                option->help);
 }

@@ -6,7 +6,8 @@
 
 struct option {
     const char *name;
-    const char *value; /* its name in the help, in brackets if it is optional; NULL for a flag */
+    const char *value; /* its name in the help, or "" if it is optional and must be joined on; NULL
+                          for a flag */
     unsigned commands;
     const char *help;
 
@@ -17,7 +18,7 @@ struct option {
 
 static inline bool needs_value(const struct option *option)
 {
-    return option->value && *option->value != '[';
+    return option->value && *option->value;
 }
 
 /* Ends with an option that has no name. */

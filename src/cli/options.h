@@ -28,7 +28,8 @@ struct options {
     const char *accept_reason, *color, *output, *counterexample_folder;
     const struct format *format;
     VECTOR(struct report_file) reports;
-    bool strict, quiet, fix, dry_run, manual, help, version;
+    size_t against_count;
+    bool strict, quiet, verbose, fix, dry_run, manual, help, version;
 };
 
 /* It reads on past a mistake, so that the reports to write are known even then. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "origin/git/ci.h"
+#include "report/summary.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -54,7 +55,11 @@ bool print_outcome(const struct options *options, const struct outcome *outcome,
     if (options->quiet && options->format->is_for_people && news == 0)
         return true;
     struct buffer out = {.arena = options->arena};
-    render(&out, options->format, outcome, wants_color(options->color));
+    /* Whoever reads both streams together has just been told the notices. */
+    struct outcome shown = *outcome;
+    if (options->format->is_for_people && disk_is_same_file("/dev/stdout", "/dev/stderr"))
+        shown.notices.count = 0;
+    render(&out, options->format, &shown, wants_color(options->color));
     return print(&out, error);
 }
 
@@ -106,6 +111,15 @@ void tell_notices(const struct run *run)
 {
     for (size_t i = 0; i < run->notices.count; i++)
         tell(run->arena, "avrolint: ", run->notices.items[i]);
+}
+
+/* Beside a format for programs, standard output must hold nothing else. */
+void tell_accounts(const struct options *options, const struct outcome *outcome)
+{
+    struct buffer text = {.arena = options->arena};
+    write_accounts(&text, outcome);
+    write_all(options->format->is_for_people && !options->dry_run ? STDOUT_FILENO : STDERR_FILENO,
+              buffer_bytes(&text));
 }
 
 void tell_failure(const struct options *options, const struct error *error)

@@ -16,6 +16,9 @@ bool write_reports(const struct options *options, const struct outcome *outcome,
  * that cannot be written before any file is changed. */
 bool reserve_reports(const struct options *options, struct error *error);
 
+/* For --verbose. */
+void tell_accounts(const struct options *options, const struct outcome *outcome);
+
 void tell_notices(const struct run *run);
 
 /* On standard error, and in the reports. */

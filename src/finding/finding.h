@@ -59,11 +59,13 @@ struct finding {
     const char *help;
     VECTOR(struct related) related;
     edit_list fix;
+    const char *fix_effect; /* what the fix will mean for a released schema's consumers, or NULL */
     VECTOR(struct counterexample) counterexamples;
-    string_list used_by; /* the events that reach it in a shared type */
-    bool is_selected;    /* else it only helps to judge fixes, and is not shown */
-    bool is_inherited;   /* the baseline had it too */
-    bool is_lowered;     /* and for that reason, its severity is one level less */
+    string_list used_by;  /* the events that reach it in a shared type */
+    bool is_selected;     /* else it only helps to judge fixes, and is not shown */
+    bool is_inherited;    /* the baseline had it too */
+    bool is_lowered;      /* and for that reason, its severity is one level less */
+    bool may_be_no_event; /* about the envelope, in a file with no part of one and no topic */
 
     const struct policy *policy; /* of the schema that was being examined */
     const struct policy *home;   /* of the file that it stands in, which may be a shared type's */
@@ -76,7 +78,7 @@ struct finding {
     uint64_t fingerprint; /* unique in a report, but for repeats of one finding */
     uint64_t old_digest;  /* for a change: which schema it was a change from; else 0 */
     uint64_t new_digest;  /* what the member is now, so that another change to it is told apart */
-    uint64_t fault;       /* what makes it the same fault in another version of the schema */
+    uint64_t fault;       /* for an event's fault: what makes it the same in another version */
 };
 
 typedef VECTOR(struct finding *) finding_list;

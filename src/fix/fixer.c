@@ -105,6 +105,18 @@ static bool carry_over(struct arena *arena, document_list documents, document_li
     return true;
 }
 
+/* `check` knows which faults are new, and those have no consumers yet. */
+static void count_fixes(struct fixer *fixer, const finding_list *fixed)
+{
+    fixer->fixes->count += fixed->count;
+    for (size_t i = 0; i < fixed->count; i++) {
+        const struct finding *finding = fixed->items[i];
+        if (finding->fix_effect && (finding->is_inherited || !fixer->plan->is_adopting))
+            PUSH(fixer->arena, &fixer->fixes->effects,
+                 arena_printf(fixer->arena, "%s: %s", finding->place.file, finding->fix_effect));
+    }
+}
+
 /* Makes the fixes in the arena and, unless they add an error, moves on to the result. */
 static bool attempt(struct fixer *fixer, struct arena *arena, const finding_list *batch,
                     bool *is_kept)
@@ -122,7 +134,7 @@ static bool attempt(struct fixer *fixer, struct arena *arena, const finding_list
     *is_kept = fixes_syntax(batch->items[0]) ||
                !adds_an_error(arena, &fixer->draft.analysis.findings, &next.analysis.findings);
     if (*is_kept) {
-        fixer->fixes->count += rewrite.fixed.count;
+        count_fixes(fixer, &rewrite.fixed);
         arena_free(fixer->draft.arena);
         fixer->draft = next;
     }

@@ -9,7 +9,7 @@ struct fixes {
     struct plan plan;        /* with the fixed documents in place */
     document_list documents; /* those that were fixed */
     size_t count;
-    string_list warnings; /* what the fixes that were made will mean for consumers */
+    string_list effects; /* what the fixes that were made will mean for consumers */
 };
 
 /* The result belongs to the arena. The plan stays as it was. */

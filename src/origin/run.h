@@ -9,7 +9,7 @@ struct run {
     const char *folder;     /* the current one */
     const char *repository; /* the work tree that it is in, or NULL */
     struct git git;
-    string_list notices; /* what could not be checked */
+    string_list notices; /* what is no finding, such as what could not be checked */
 };
 
 /* The run is the arena's, like the git processes that it starts. */

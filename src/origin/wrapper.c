@@ -67,7 +67,30 @@ static bool may_be_reply(struct bytes bytes)
 {
     return bytes.data && bytes.length <= MAX_SOURCE_SIZE &&
            (strlen(bytes.data) < bytes.length || strstr(bytes.data, "\"schema\"") ||
-            strstr(bytes.data, "\"error_code\""));
+            strstr(bytes.data, "\"error_code\"") || strstr(bytes.data, "\"SchemaDefinition\"") ||
+            strstr(bytes.data, "\"AVRO\""));
+}
+
+/* Where each kind of registry puts the schema's text and its format. */
+static const struct wrapping {
+    const char *schema, *format;
+} wrappings[] = {
+    {"schema", "schemaType"},           /* Confluent, and those that follow it */
+    {"schema", "type"},                 /* Pulsar's schema files */
+    {"data", "type"},                   /* Pulsar's replies */
+    {"SchemaDefinition", "DataFormat"}, /* AWS Glue */
+};
+
+/* A schema has a "type" too, but not one in capitals. */
+static const struct wrapping *wrapping_of(const struct node *root)
+{
+    const char *type = node_get_string(root, "type");
+    bool is_format = type && *type && !type[strspn(type, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")];
+    for (size_t i = 0; i < COUNT_OF(wrappings); i++)
+        if (node_get_string(root, wrappings[i].schema) &&
+            (text_equal(wrappings[i].format, "type") ? is_format : !node_get(root, "type")))
+            return &wrappings[i];
+    return NULL;
 }
 
 static const struct node *parse_reply(struct arena *arena, struct bytes bytes)
@@ -76,8 +99,7 @@ static const struct node *parse_reply(struct arena *arena, struct bytes bytes)
     const struct source *source =
         may_be_reply(bytes) ? source_parse(arena, "", "", bytes, &unused) : NULL;
     const struct node *root = source && !source->is_guessed ? source->root : NULL;
-    bool is_reply = !node_get(root, "type") &&
-                    (node_get_string(root, "schema") || node_get(root, "error_code"));
+    bool is_reply = wrapping_of(root) || (!node_get(root, "type") && node_get(root, "error_code"));
     return is_reply ? root : NULL;
 }
 
@@ -92,8 +114,8 @@ bool is_registry_reply(struct bytes bytes)
 static bool unwrap_reply(struct arena *arena, struct file *file, const struct node *reply,
                          struct error *error)
 {
-    const struct node *schema = node_get(reply, "schema");
-    if (!node_string(schema)) {
+    const struct wrapping *wrapping = wrapping_of(reply);
+    if (!wrapping) {
         const char *message = node_get_string(reply, "message");
         error_set(error, "%s is a schema registry's error reply, not a schema: %s (error_code %s)",
                   file->name, message ? text_clip(arena, message) : "no message",
@@ -101,12 +123,15 @@ static bool unwrap_reply(struct arena *arena, struct file *file, const struct no
         return FAIL_HELP(error, "check the subject's name; a schema that is not yet registered has "
                                 "no old version, so run `avrolint lint` on it");
     }
-    const char *format = node_get_string(reply, "schemaType");
+    const struct node *schema = node_get(reply, wrapping->schema);
+    const struct node *references = node_get(reply, "references");
+    const char *format = node_get_string(reply, wrapping->format);
     if (format && !text_equal(format, "AVRO"))
-        return FAIL(error, "%s is a schema registry's reply whose schemaType is %s, not AVRO",
-                    file->name, text_clip(arena, format));
+        return FAIL(error, "%s is a schema registry's reply whose %s is %s, not AVRO", file->name,
+                    wrapping->format, text_clip(arena, format));
     file->content = (struct bytes){schema->text, schema->length};
     file->subject = node_get_string(reply, "subject");
+    file->has_references = node_is(references, NODE_ARRAY) && references->first;
     file->location = file->object = NULL;
     return true;
 }

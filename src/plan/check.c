@@ -4,6 +4,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "origin/folder.h"
 #include "origin/git/objects.h"
 #include "platform/file_name.h"
 #include "workspace/load.h"
@@ -84,7 +85,9 @@ static bool as_deleted(struct planner *planner, struct job *job)
 {
     struct document *renamed = document_copy(planner->run->arena, job->document);
     renamed->name = run_name(planner->run, renamed->path);
+    const struct file *remaining = origin_find(planner->sides.after, renamed->path);
     job->kind = JOB_DELETED;
+    job->is_excluded = remaining && remaining->kind == FILE_REGULAR;
     job->document = workspace_govern(planner->workspace, renamed, planner->error);
     return job->document != NULL;
 }
@@ -170,6 +173,31 @@ static bool notice_unstaged_acceptances(struct planner *planner)
     return true;
 }
 
+/* A submodule's schemas are checked in its own repository, and here only as types that are used. */
+static void notice_submodules(struct planner *planner)
+{
+    const struct snapshot *snapshot = planner->after.snapshot;
+    for (size_t i = 0; i < planner->sides.changes.count; i++) {
+        const struct file *file = planner->sides.changes.items[i].after;
+        if (!file || file->kind != FILE_SUBMODULE)
+            continue;
+        file_list schemas = {0};
+        struct error unused;
+        bool is_used = false;
+        folder_list(planner->run,
+                    (struct folder_search){.name = file->name,
+                                           .exclusion = workspace_exclusion(planner->workspace)},
+                    &schemas, &unused);
+        for (size_t j = 0; j < schemas.count; j++)
+            is_used |= snapshot_find(snapshot, schemas.items[j]->path) != NULL;
+        if (schemas.count > 0 && !is_used)
+            run_notice(planner->run,
+                       "the submodule %s has changed, and its schemas were not checked: run "
+                       "avrolint in its own repository",
+                       file->name);
+    }
+}
+
 bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
                 struct error *error)
 {
@@ -188,9 +216,10 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
         if (!add_to_scope(&planner, request->paths.items[i]))
             return false;
     if (!add_jobs(&planner) || !plan_check_libraries(workspace, plan, error) ||
-        !add_history(&planner) ||
+        !add_memory(&planner) ||
         (request->is_staged && !planner.baseline.to && !notice_unstaged_acceptances(&planner)))
         return false;
+    notice_submodules(&planner);
     if (request->is_for_fix)
         prefer_work_tree(&planner);
     return true;

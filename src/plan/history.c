@@ -6,7 +6,8 @@
 #include "workspace/load.h"
 
 enum {
-    SECONDS_PER_DAY = 24 * 60 * 60
+    SECONDS_PER_DAY = 24 * 60 * 60,
+    COMMITS_SEARCHED = 1000 /* for a field's name, without "transitive" */
 };
 
 /* One job's schema at the point of history that has been reached. */
@@ -22,6 +23,7 @@ typedef VECTOR(struct lineage *) lineage_list;
 
 struct tracer {
     struct planner *planner;
+    bool is_transitive;
     struct timeline timeline;
     lineage_list lineages;
     struct table watchers; /* by path: the lineages that a change there has concerned */
@@ -84,8 +86,10 @@ static bool step_back(struct tracer *tracer, struct lineage *lineage, const stru
     if ((is_own && !follow_move(tracer, lineage, commit, own)) ||
         (lineage->path && !find_version(tracer, lineage, &version)))
         return false;
-    if (version.document)
+    if (version.document && tracer->is_transitive)
         PUSH(tracer->planner->run->arena, &lineage->job->olds, version);
+    if (version.document && lineage->job->wants_past)
+        PUSH(tracer->planner->run->arena, &lineage->job->past, version);
     return true;
 }
 
@@ -118,9 +122,8 @@ static bool start_lineage(struct tracer *tracer, struct job *job, const char *pa
 static bool start_lineages(struct tracer *tracer, struct job *job)
 {
     int32_t days = job->document->policy->transitive_days;
-    if (job->kind == JOB_DELETED || days == 0)
-        return true;
-    time_t since = days == ALL_HISTORY ? 0 : time(NULL) - (time_t)days * SECONDS_PER_DAY;
+    time_t since =
+        days == 0 || days == ALL_HISTORY ? 0 : time(NULL) - (time_t)days * SECONDS_PER_DAY;
     size_t first = tracer->lineages.count;
     for (size_t i = 0; i < job->olds.count; i++)
         if (job->olds.items[i].snapshot == tracer->planner->before.snapshot &&
@@ -144,41 +147,60 @@ static bool read_watched(struct tracer *tracer, const commit_list *commits)
     return documents_read(tracer->planner->old_workspace, &files, tracer->planner->error);
 }
 
-static bool read_commits(struct tracer *tracer, commit_list *commits)
+/* An option of git log that ends it where the last lineage does. */
+static const char *limit_of(const struct tracer *tracer)
 {
-    struct planner *planner = tracer->planner;
+    struct arena *arena = tracer->planner->run->arena;
     time_t since = tracer->lineages.items[0]->since;
     for (size_t i = 1; i < tracer->lineages.count; i++)
         since = tracer->lineages.items[i]->since < since ? tracer->lineages.items[i]->since : since;
-    const char *limit =
-        since > 0 ? arena_printf(planner->run->arena, "--max-age=%lld", (long long)since) : "";
-    if (!revision_history(planner->run, planner->baseline.commit, limit, commits, planner->error))
-        return false;
+    if (!tracer->is_transitive)
+        return arena_printf(arena, "--max-count=%d", COMMITS_SEARCHED);
+    return since > 0 ? arena_printf(arena, "--max-age=%lld", (long long)since) : "";
+}
+
+/* Such a clone would fetch the folders of each commit one by one. */
+static bool is_treeless(struct git *git)
+{
+    struct git_output output;
+    struct error unused;
+    return git->is_partial &&
+           git_run(git, "config --get-regexp ^remote[.].*[.]partialclonefilter$ tree:", &output,
+                   &unused);
+}
+
+static bool check_depth(const struct tracer *tracer, const commit_list *commits)
+{
+    struct planner *planner = tracer->planner;
     if (!planner->run->git.is_shallow || commits->count == 0 ||
         commits->items[commits->count - 1].has_parent)
         return true;
+    if (!tracer->is_transitive)
+        return FAIL(planner->error, "this clone is shallow");
     error_set(planner->error, "--transitive needs %s history, and this clone is shallow",
-              since > 0 ? "more" : "the whole");
+              *limit_of(tracer) ? "more" : "the whole");
     return FAIL_HELP(planner->error, "run `git fetch --unshallow origin`");
 }
 
-bool add_history(struct planner *planner)
+bool add_history(struct planner *planner, const job_list *jobs)
 {
-    struct tracer tracer = {.planner = planner, .timeline = {.planner = planner}};
-    for (size_t i = 0; i < planner->plan->jobs.count; i++)
-        if (!start_lineages(&tracer, &planner->plan->jobs.items[i]))
-            return false;
-    if (tracer.lineages.count > 0 && planner->sides.before->folder)
-        run_notice(planner->run,
-                   "a folder has no history, so \"transitive\" found no earlier versions");
-    if (tracer.lineages.count == 0 || !planner->baseline.commit)
+    if (jobs->count == 0)
         return true;
-
+    struct tracer tracer = {.planner = planner,
+                            .is_transitive = jobs->items[0]->document->policy->transitive_days > 0,
+                            .timeline = {.planner = planner}};
+    if (!tracer.is_transitive && is_treeless(&planner->run->git))
+        return FAIL(planner->error, "this clone lacks the trees of earlier commits");
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!start_lineages(&tracer, jobs->items[i]))
+            return false;
     commit_list commits = {0};
-    if (!read_commits(&tracer, &commits) || !read_watched(&tracer, &commits))
+    if (!revision_history(planner->run, planner->baseline.commit, limit_of(&tracer), &commits,
+                          planner->error) ||
+        !read_watched(&tracer, &commits))
         return false;
     for (size_t i = 0; i < commits.count; i++)
         if (!undo_commit(&tracer, &commits.items[i]))
             return false;
-    return true;
+    return check_depth(&tracer, &commits);
 }

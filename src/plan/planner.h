@@ -23,7 +23,13 @@ bool load_sides(struct planner *planner);
 /* The paths of the documents that draw, directly or not, on a document that has changed. */
 struct table find_bystanders(const struct planner *planner);
 
-/* Gives the jobs the versions before the baseline's that they need. */
-bool add_history(struct planner *planner);
+typedef VECTOR(struct job *) job_list;
+
+/* Gives each job the versions beyond the baseline's that its policy and its change call for. */
+bool add_memory(struct planner *planner);
+
+/* The jobs must all be transitive, or none of them. */
+bool add_history(struct planner *planner, const job_list *jobs);
+bool add_rivals(struct planner *planner, const job_list *jobs);
 
 #endif

@@ -21,6 +21,22 @@ static void write_error(struct buffer *out, struct position at, enum severity se
     buffer_printf(out, " source=\"avrolint.%s.%s\"/>\n", group, rule);
 }
 
+/* What concerns no one file. */
+static void write_run(const struct report *report)
+{
+    const struct outcome *outcome = report->outcome;
+    const struct position start = {1, 1};
+    if (!outcome->failure && outcome->notices.count == 0)
+        return;
+    open_file(report->out, ".");
+    for (size_t i = 0; i < outcome->notices.count; i++)
+        write_error(report->out, start, SEVERITY_NOTE, outcome->notices.items[i], "run", "notice");
+    if (outcome->failure)
+        write_error(report->out, start, SEVERITY_ERROR,
+                    failure_text(report->scratch, outcome->failure), "run", "failure");
+    buffer_puts(report->out, "  </file>\n");
+}
+
 void write_checkstyle(const struct report *report)
 {
     const finding_list *findings = &report->outcome->findings;
@@ -37,11 +53,6 @@ void write_checkstyle(const struct report *report)
             !text_equal(finding->place.file, findings->items[i + 1]->place.file))
             buffer_puts(out, "  </file>\n");
     }
-    if (report->outcome->failure) {
-        open_file(out, ".");
-        write_error(out, (struct position){1, 1}, SEVERITY_ERROR,
-                    failure_text(report->scratch, report->outcome->failure), "run", "failure");
-        buffer_puts(out, "  </file>\n");
-    }
+    write_run(report);
     buffer_puts(out, "</checkstyle>\n");
 }

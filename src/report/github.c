@@ -35,6 +35,10 @@ void write_github(const struct report *report)
                       place->start.column, finding->rule_id);
         write_message(report, finding_in_full(report->scratch, finding));
     }
+    for (size_t i = 0; i < outcome->notices.count; i++) {
+        buffer_puts(report->out, "::notice title=avrolint");
+        write_message(report, outcome->notices.items[i]);
+    }
     if (outcome->failure) {
         buffer_puts(report->out, "::error title=avrolint");
         write_message(report, failure_text(report->scratch, outcome->failure));

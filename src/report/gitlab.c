@@ -26,6 +26,13 @@ void write_gitlab(const struct report *report)
                        repository_path(report, finding->place.path, finding->place.file),
                        finding->place.start.line));
     }
+    for (size_t i = 0; i < outcome->notices.count; i++) {
+        const char *notice = outcome->notices.items[i];
+        json_array_append_new(issues,
+                              issue_json("notice", notice,
+                                         fingerprint_text(arena, identity_of(notice, NULL, NULL)),
+                                         "info", ".", 1));
+    }
     if (outcome->failure)
         json_array_append_new(issues, issue_json("failure", failure_text(arena, outcome->failure),
                                                  "failure", "blocker", ".", 1));

@@ -71,6 +71,14 @@ static json_t *finding_json(const struct report *report, const struct finding *f
     return object;
 }
 
+static json_t *account_json(const struct account *account)
+{
+    return json_pack("{so so ss so}", "file", json_text(account->document->name), "topic",
+                     account->topic ? json_text(account->topic) : json_null(), "status",
+                     account_status_name(account->status), "against",
+                     strings_json(&account->against));
+}
+
 static json_t *summary_json(const struct outcome *outcome)
 {
     return json_pack("{sI sI sI sI sI}", "schemas", (json_int_t)outcome->schemas, "errors",
@@ -95,7 +103,14 @@ void write_json(const struct report *report)
         buffer_puts(out, i > 0 ? ",\n  " : "\n  ");
         json_emit(out, finding_json(report, outcome->findings.items[i]), 0);
     }
-    buffer_puts(out, "],\n \"summary\": ");
+    buffer_puts(out, "],\n \"schemas\": [");
+    for (size_t i = 0; i < outcome->accounts.count; i++) {
+        buffer_puts(out, i > 0 ? ",\n  " : "\n  ");
+        json_emit(out, account_json(&outcome->accounts.items[i]), 0);
+    }
+    buffer_puts(out, "],\n \"notices\": ");
+    json_emit(out, strings_json(&outcome->notices), 0);
+    buffer_puts(out, ",\n \"summary\": ");
     json_emit(out, summary_json(outcome), 0);
     buffer_puts(out, "}\n");
 }

@@ -107,5 +107,11 @@ void write_junit(const struct report *report)
         write_case(report, suite.cases.items[i]);
     if (suite.cases.count == 0)
         write_only_case(report);
+    const string_list *notices = &report->outcome->notices;
+    for (size_t i = 0; i < notices->count; i++) {
+        buffer_puts(report->out, i == 0 ? "    <system-err>" : "");
+        xml_text(report->out, notices->items[i]);
+        buffer_puts(report->out, i + 1 == notices->count ? "</system-err>\n" : "\n");
+    }
     buffer_puts(report->out, "  </testsuite>\n</testsuites>\n");
 }

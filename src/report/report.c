@@ -32,7 +32,7 @@ string_list finding_remarks(struct arena *arena, const struct finding *finding)
         PUSH(arena, &remarks,
              arena_printf(arena, "this type is used by %s",
                           text_enumerate(arena, &finding->used_by)));
-    if (finding->is_lowered)
+    if (finding->is_lowered && finding->severity == SEVERITY_WARNING)
         PUSH(arena, &remarks,
              "only a warning, since the baseline already had it, and mending it may itself be a "
              "break");

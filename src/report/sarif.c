@@ -52,10 +52,15 @@ static json_t *result_json(const struct report *report, const struct finding *fi
 static json_t *invocation_json(const struct report *report)
 {
     const struct error *failure = report->outcome->failure;
-    json_t *notifications = failure
-                                ? json_pack("[{ss so}]", "level", "error", "message",
-                                            message_json(failure_text(report->scratch, failure)))
-                                : NULL;
+    const string_list *notices = &report->outcome->notices;
+    json_t *notifications = failure || notices->count > 0 ? json_array() : NULL;
+    for (size_t i = 0; i < notices->count; i++)
+        json_array_append_new(notifications, json_pack("{ss so}", "level", "warning", "message",
+                                                       message_json(notices->items[i])));
+    if (failure)
+        json_array_append_new(notifications,
+                              json_pack("{ss so}", "level", "error", "message",
+                                        message_json(failure_text(report->scratch, failure))));
     return json_pack("{sb so*}", "executionSuccessful", !failure, "toolExecutionNotifications",
                      notifications);
 }

@@ -12,6 +12,32 @@ void write_one_line(const struct report *report, const struct finding *finding,
     buffer_printf(report->out, " [%s]\n", finding->rule_id);
 }
 
+static void put_line(struct buffer *out, const char *text)
+{
+    buffer_put_visible(out, text);
+    buffer_putc(out, '\n');
+}
+
+void write_accounts(struct buffer *out, const struct outcome *outcome)
+{
+    if (outcome->baseline_reason)
+        put_line(out, arena_printf(out->arena, "the baseline is %s: %s", outcome->baseline,
+                                   outcome->baseline_reason));
+    for (size_t i = 0; i < outcome->accounts.count; i++) {
+        const struct account *account = &outcome->accounts.items[i];
+        struct buffer line = {.arena = out->arena};
+        buffer_printf(&line, "%-12s %s", account_status_name(account->status),
+                      account->document->name);
+        if (account->topic)
+            buffer_printf(&line, " (topic %s)", account->topic);
+        for (size_t j = 0; j < account->against.count; j++)
+            buffer_printf(&line, "%s%s", j == 0 ? " against " : ", ", account->against.items[j]);
+        put_line(out, buffer_text(&line));
+    }
+    if (out->length > 0)
+        buffer_putc(out, '\n');
+}
+
 static void write_counts(struct buffer *out, const struct outcome *outcome)
 {
     const char *separator = "";
@@ -39,7 +65,7 @@ static void write_counts(struct buffer *out, const struct outcome *outcome)
 static bool has_acceptable_error(const struct outcome *outcome)
 {
     for (size_t i = 0; i < outcome->findings.count; i++)
-        if (outcome->findings.items[i]->severity == SEVERITY_ERROR &&
+        if (outcome_fails_on(outcome, outcome->findings.items[i]) &&
             !outcome->findings.items[i]->rule->is_fatal)
             return true;
     return false;
@@ -54,6 +80,8 @@ void write_summary(const struct report *report)
     if (outcome->newly_accepted.count > 0)
         buffer_puts(out, "recorded in " ACCEPTED_NAME "; commit it with the change\n\n");
 
+    for (size_t i = 0; i < outcome->notices.count; i++)
+        put_line(out, arena_printf(report->scratch, "notice: %s", outcome->notices.items[i]));
     write_counts(out, outcome);
     if (outcome->fixed > 0)
         buffer_printf(out, "%zu finding%s fixed\n", outcome->fixed, plural(outcome->fixed));

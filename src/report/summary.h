@@ -4,6 +4,9 @@
 
 #include "report/report.h"
 
+/* How the baseline was chosen, and a line for each schema. */
+void write_accounts(struct buffer *out, const struct outcome *outcome);
+
 void write_summary(const struct report *report);
 
 /* "file:line:column: severity: message [rule]" */

@@ -139,14 +139,54 @@ static void write_finding(const struct report *report, const struct finding *fin
     buffer_putc(report->out, '\n');
 }
 
+static bool is_old_note(const struct finding *finding)
+{
+    return finding->is_lowered && finding->severity == SEVERITY_NOTE;
+}
+
+/* One finding in place of the file's several about the envelope, at the loudest of them. */
+static struct finding folded(struct arena *arena, struct finding *const *findings, size_t count,
+                             const struct finding *first)
+{
+    struct finding result = *first;
+    struct table seen = {0};
+    string_list missing = {0};
+    for (size_t i = 0; i < count; i++)
+        if (findings[i]->may_be_no_event && table_add(arena, &seen, findings[i]->path))
+            PUSH(arena, &missing, findings[i]->path);
+    result.message = "this file has none of the envelope's fields, and no topic";
+    result.notes = (string_list){0};
+    result.related.count = 0;
+    PUSH(arena, &result.notes, arena_printf(arena, "it lacks %s", text_enumerate(arena, &missing)));
+    result.help =
+        "if it only defines types for other schemas, list it under \"shared\" in " CONFIG_NAME
+        "; if it is an event, name the file TOPIC-value.avsc and add the envelope";
+    return result;
+}
+
+static const struct finding *loudest_of_folded(struct finding *const *findings, size_t count)
+{
+    const struct finding *loudest = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (findings[i]->may_be_no_event && (!loudest || findings[i]->severity > loudest->severity))
+            loudest = findings[i];
+    return loudest;
+}
+
 /* The findings of one file. A flood of one warning must not push the errors off the screen. */
 static void write_file(const struct report *report, struct finding *const *findings, size_t count)
 {
     size_t seen[RULE_COUNT] = {0};
+    const struct finding *loudest = loudest_of_folded(findings, count);
     for (size_t i = 0; i < count; i++) {
-        if (findings[i]->severity == SEVERITY_ERROR ||
-            ++seen[rule_index(findings[i]->rule)] <= MOST_OF_ONE_WARNING)
+        if (findings[i] == loudest) {
+            struct finding all = folded(report->scratch, findings, count, loudest);
+            write_finding(report, &all);
+        } else if (!findings[i]->may_be_no_event && !is_old_note(findings[i]) &&
+                   (findings[i]->severity == SEVERITY_ERROR ||
+                    ++seen[rule_index(findings[i]->rule)] <= MOST_OF_ONE_WARNING)) {
             write_finding(report, findings[i]);
+        }
         arena_free(report->scratch);
     }
     for (size_t i = 0; i < RULE_COUNT; i++) {
@@ -168,5 +208,13 @@ void write_text(const struct report *report)
             end++;
         write_file(report, findings->items + start, end - start);
     }
+    size_t old_notes = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        old_notes += is_old_note(findings->items[i]);
+    if (old_notes > 0)
+        buffer_printf(
+            report->out,
+            "%zu note%s about what the baseline already had; `avrolint lint .` shows %s\n",
+            old_notes, plural(old_notes), old_notes == 1 ? "it" : "them");
     write_summary(report);
 }

@@ -44,10 +44,23 @@ bool is_named_after_event_type(const struct event *event);
 struct old_version {
     const struct schema *schema;
     bool is_deleted;
+    bool is_excluded; /* it counts as deleted, though the file is still there */
     const struct schema *successor;
     const struct problem *flaw;
     bool is_partly_read;
     bool has_references; /* it is a registry's reply that names other subjects' versions */
+};
+
+/* An added or altered field, and a field of its name elsewhere whose type does not suit it. */
+struct clash {
+    const struct field *field, *other;
+    const char *branch;  /* that has the other; NULL if a version before the baseline does */
+    unsigned directions; /* the protected ones that fail */
+};
+
+/* Two files' definitions of one name, which agreed in the baseline. */
+struct divergence {
+    const struct type *type, *other;
 };
 
 /* The events' schemas that nothing names a topic for. */
@@ -73,6 +86,8 @@ struct rule {
     void (*on_event)(struct reporter *, const struct event *);
     void (*on_change)(struct reporter *, const struct change *);
     void (*on_old_version)(struct reporter *, const struct old_version *);
+    void (*on_clash)(struct reporter *, const struct clash *);
+    void (*on_divergence)(struct reporter *, const struct divergence *);
     void (*on_topicless)(struct reporter *, const struct topicless *); /* once, at the end */
 };
 

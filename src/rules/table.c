@@ -26,6 +26,9 @@
     X(default_removed)                                                                             \
     X(schema_deleted)                                                                              \
     X(baseline_unreadable)                                                                         \
+    X(field_name_reused)                                                                           \
+    X(branch_conflict)                                                                             \
+    X(type_copies_diverged)                                                                        \
     X(logical_type_changed)                                                                        \
     X(union_misresolved)                                                                           \
     X(alias_misapplied)                                                                            \

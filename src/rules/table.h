@@ -1,11 +1,11 @@
-/* The one table of rules, which feeds the engine, `explain`, the manual and SARIF. */
+/* The one table of rules, which feeds the analysis, `explain`, the manual and SARIF. */
 #ifndef AVROLINT_RULES_TABLE_H
 #define AVROLINT_RULES_TABLE_H
 
 #include "rules/rule.h"
 
 enum {
-    RULE_COUNT = 40
+    RULE_COUNT = 43
 };
 
 /* By group. */

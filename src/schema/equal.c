@@ -170,3 +170,18 @@ uint64_t field_digest(const struct field *field)
     uint64_t hash = hash_text(type_digest(field->type), field->name);
     return hash_number(hash, field->default_json ? node_digest(field->default_json) : 0);
 }
+
+uint64_t definition_digest(const struct type *type)
+{
+    const struct definition *definition = type->definition;
+    uint64_t hash = hash_text(type_digest(type), node_string(definition->enum_default));
+    for (size_t i = 0; i < definition->symbols.count; i++)
+        hash = hash_text(hash, definition->symbols.items[i]);
+    for (size_t i = 0; i < definition->fields.count; i++) {
+        const struct field *field = definition->fields.items[i];
+        hash = hash_number(hash, field_digest(field));
+        for (size_t j = 0; j < field->aliases.count; j++)
+            hash = hash_text(hash, field->aliases.items[j]);
+    }
+    return hash_number(hash, (uint64_t)definition->size << 8 | type->kind);
+}

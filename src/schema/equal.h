@@ -27,4 +27,7 @@ uint64_t schema_digest(const struct schema *schema);
 uint64_t type_digest(const struct type *type);
 uint64_t field_digest(const struct field *field);
 
+/* The same for equal definitions of a named type, whatever their docs. Nobody stores it. */
+uint64_t definition_digest(const struct type *type);
+
 #endif

@@ -20,7 +20,9 @@ struct name_index {
     bool is_filled;
     bool has_unused_names; /* most runs ask only about the few names that some document needs */
     struct table by_name;
-    struct table used; /* the documents whose types another uses */
+    struct table
+        used; /* the documents whose types another uses, and the names that have such users */
+    struct table asked; /* the documents for which `used` is settled */
     const struct document *broken;
 };
 
@@ -183,7 +185,8 @@ static bool mark_definers(const struct snapshot *snapshot, const char *name)
 bool snapshot_is_used(const struct snapshot *snapshot, const struct document *document)
 {
     const struct outline *outline = &document->outline;
-    for (size_t i = 0; i < outline->defines.count; i++)
+    bool is_first_time = table_add_pair(snapshot->arena, &snapshot->index->asked, document, NULL);
+    for (size_t i = 0; is_first_time && i < outline->defines.count; i++)
         mark_definers(snapshot, outline->defines.items[i]);
     /* Another version of a shared type is a shared type too, though nobody links to it. */
     return table_get_pair(&snapshot->index->used, document, NULL) ||

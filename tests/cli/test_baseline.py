@@ -102,8 +102,10 @@ def test_master(origin):
 
 
 def test_no_released_branch_means_head(origin):
-    origin.git("branch", "-m", "trunk")
+    origin.git("branch", "-m", "stable")
     assert baseline(origin) == label("HEAD", origin.git("rev-parse", "HEAD"))
+    assert "no released branch was found" in origin.run("check").err
+    assert origin.run("check", "--staged").err == ""
 
 
 def test_nearest_release_branch(origin):

@@ -84,6 +84,11 @@ END_TEST
 START_TEST(rule_has_both_kinds_of_case)
 {
     const char *id = rules[_i]->id;
+    if (rules[_i]->on_clash) {
+        /* These need a git history, which a fixture cannot hold. */
+        assert_holds(read_text("tests/cli/test_memory.py"), id);
+        return;
+    }
     ck_assert_msg(paths_matching(arena_printf(arena, "fixtures/rules/%s/fail-*", id)).count > 0,
                   "%s has no failing case", id);
     ck_assert_msg(paths_matching(arena_printf(arena, "fixtures/rules/%s/pass-*", id)).count > 0,

@@ -13,13 +13,15 @@ struct finder {
     const char *head;            /* NULL before the first commit */
     const char *head_name;
     const char *merge_head;
+    bool is_staged;
     struct baseline *baseline;
     struct error *error;
 };
 
-static bool settle(struct finder *finder, const char *name, const char *commit)
+static bool settle(struct finder *finder, const char *name, const char *commit, const char *reason)
 {
     struct arena *arena = finder->run->arena;
+    finder->baseline->reason = reason;
     finder->baseline->commit = commit;
     finder->baseline->label =
         commit ? arena_printf(arena, "%s (%s)", name, git_abbreviate(arena, commit))
@@ -87,25 +89,30 @@ static bool fail_unrelated(struct finder *finder, const char *branch)
     return FAIL_HELP(finder->error, "name the baseline itself with --against");
 }
 
-static bool use_merge_base(struct finder *finder, struct branch branch)
+static bool use_merge_base(struct finder *finder, struct branch branch, const char *reason)
 {
     const char *base = branch.commit;
     if (finder->head && !merge_base(finder, &(branch_list){.items = &branch, .count = 1}, &base))
         return false;
-    return base ? settle(finder, branch.name, base) : fail_unrelated(finder, branch.name);
+    finder->baseline->left_at = branch.commit;
+    PUSH(finder->run->arena, &finder->baseline->rivals, branch);
+    return base ? settle(finder, branch.name, base, reason) : fail_unrelated(finder, branch.name);
 }
 
 /* Names the commit after the first of the branches whose history holds it. */
 static bool settle_on_branch(struct finder *finder, const branch_list *branches, const char *commit)
 {
+    static const char reason[] =
+        "it is the latest commit that this branch shares with a released one";
     branch_list holders = {0};
+    finder->baseline->left_at = branches->count == 1 ? branches->items[0].commit : NULL;
     if (branches->count > 1 && !branches_list(finder->git, commit, &holders, finder->error))
         return false;
     for (size_t i = 0; i < branches->count; i++)
         for (size_t j = 0; j < holders.count; j++)
             if (text_equal(branches->items[i].reference, holders.items[j].reference))
-                return settle(finder, branches->items[i].name, commit);
-    return settle(finder, branches->items[0].name, commit);
+                return settle(finder, branches->items[i].name, commit, reason);
+    return settle(finder, branches->items[0].name, commit, reason);
 }
 
 static bool use_first_parent(struct finder *finder)
@@ -120,7 +127,8 @@ static bool use_first_parent(struct finder *finder)
         run_notice(finder->run,
                    "the last successful build is not known, so only the latest commit is "
                    "checked; earlier commits went unchecked");
-    return settle(finder, "the previous commit", parent);
+    return settle(finder, "the previous commit", parent,
+                  "CI is building a released branch, and names no previous build");
 }
 
 /* A released branch is being built, so what is new is what came since its last good build. */
@@ -131,7 +139,7 @@ static bool use_previous_build(struct finder *finder)
     if (revision && !git_find_commit(finder->git, revision, &commit, finder->error))
         return false;
     if (commit)
-        return settle(finder, "the previous build", commit);
+        return settle(finder, "the previous build", commit, "CI is building a released branch");
     if (revision && finder->git->is_shallow)
         return fail_shallow(finder, "the commit of the previous build");
     return use_first_parent(finder);
@@ -162,7 +170,8 @@ static bool fall_back_locally(struct finder *finder, const branch_list *released
     if (!find_pushed_before(finder, &pushed))
         return false;
     if (pushed)
-        return settle(finder, "what was pushed before", pushed);
+        return settle(finder, "what was pushed before", pushed,
+                      "a released branch is being pushed");
     if (base)
         return settle_on_branch(finder, released, base);
     if (released->count > 0)
@@ -172,15 +181,17 @@ static bool fall_back_locally(struct finder *finder, const branch_list *released
     else if (finder->patterns->count > 0)
         run_notice(run, "no branch matches %s, so committed changes went unchecked",
                    text_enumerate(run->arena, finder->patterns));
-    return settle(finder, finder->head_name, finder->head);
+    else if (!finder->is_staged)
+        run_notice(run, "no released branch was found, so committed changes went unchecked; name "
+                        "yours under \"branches\" in " CONFIG_NAME);
+    return settle(finder, finder->head_name, finder->head,
+                  "no released branch has a commit in common with it");
 }
 
-static bool use_released_branch(struct finder *finder, const branch_list *all)
+static bool use_released_branch(struct finder *finder, branch_list released)
 {
     if (!finder->head)
-        return settle(finder, NULL, NULL);
-    struct run *run = finder->run;
-    branch_list released = branches_released(run->arena, all, finder->patterns);
+        return settle(finder, NULL, NULL, "nothing is committed yet");
     const char *base = NULL;
     if (released.count > 0 && !merge_base(finder, &released, &base))
         return false;
@@ -190,16 +201,55 @@ static bool use_released_branch(struct finder *finder, const branch_list *all)
                            : fall_back_locally(finder, &released, base);
 }
 
+static bool use_target_commit(struct finder *finder, const char *revision)
+{
+    const char *commit;
+    if (!git_find_commit(finder->git, revision, &commit, finder->error))
+        return false;
+    if (commit)
+        return settle(finder, "the target", commit,
+                      "CI names the commit that this change starts from");
+    if (finder->git->is_shallow)
+        return fail_shallow(finder, "the commit that this change starts from");
+    error_set(finder->error, "the commit `%s`, which this change starts from, is not in this clone",
+              revision);
+    return FAIL_HELP(finder->error, "run `git fetch origin %s`",
+                     shell_quote(finder->run->arena, revision));
+}
+
+/* In the build of a fork, origin is the fork, whose own branch of that name may hold the change. */
+static const struct branch *target_among(struct arena *arena, const branch_list *all,
+                                         const char *name)
+{
+    const struct branch *upstream =
+        ci_variable("CHANGE_FORK")
+            ? branch_named(arena, all, arena_printf(arena, "upstream/%s", name))
+            : NULL;
+    return upstream ? upstream : branch_named(arena, all, name);
+}
+
 static bool use_branches(struct finder *finder)
 {
+    struct arena *arena = finder->run->arena;
     branch_list all = {0};
     if (!branches_list(finder->git, NULL, &all, finder->error))
         return false;
-    const char *target = ci_target_branch();
-    if (!target)
-        return use_released_branch(finder, &all);
-    const struct branch *branch = branch_named(finder->run->arena, &all, target);
-    return branch ? use_merge_base(finder, *branch) : fail_missing(finder, target);
+    branch_list released = branches_released(arena, &all, finder->patterns);
+    const char *commit = ci_target_commit(arena);
+    const char *name = ci_target_branch();
+    const struct branch *target = name ? target_among(arena, &all, name) : NULL;
+    for (size_t i = 0; i < released.count; i++)
+        if (!target || !text_equal(released.items[i].commit, target->commit))
+            PUSH(arena, &finder->baseline->rivals, released.items[i]);
+    if (commit && target)
+        PUSH(arena, &finder->baseline->rivals, *target);
+    if (commit)
+        return use_target_commit(finder, commit);
+    if (!name)
+        return use_released_branch(finder, released);
+    return target ? use_merge_base(finder, *target,
+                                   "it is where this branch left the pull request's target")
+                  : fail_missing(finder, name);
 }
 
 static bool find_head(struct finder *finder, const char *to)
@@ -221,17 +271,39 @@ bool baseline_find(struct run *run, struct baseline_request request, struct base
     struct finder finder = {.run = run,
                             .git = &run->git,
                             .patterns = request.branches,
+                            .is_staged = request.is_staged,
                             .baseline = baseline,
                             .error = error};
     if (!git_open(finder.git, error) ||
         !find_head(&finder, request.to ? request.to : ci_variable("PRE_COMMIT_TO_REF")))
         return false;
 
+    baseline->head = finder.head;
     struct branch named = {.name = request.against ? request.against : request.merge_base};
     if (!named.name)
         return use_branches(&finder);
     if (!git_require_commit(finder.git, named.name, &named.commit, error))
         return false;
-    return request.against ? settle(&finder, named.name, named.commit)
-                           : use_merge_base(&finder, named);
+    return request.against ? settle(&finder, named.name, named.commit, "--against names it")
+                           : use_merge_base(&finder, named,
+                                            "it is where this branch left what --merge-base names");
+}
+
+bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
+                      const char **parting, struct error *error)
+{
+    *parting = NULL;
+    if (!baseline->head || text_equal(rival.commit, baseline->commit) ||
+        text_equal(rival.commit, baseline->head))
+        return true;
+    if (text_equal(rival.commit, baseline->left_at))
+        *parting = baseline->commit;
+    else if (!git_run_for_id(
+                 &run->git,
+                 arena_printf(run->arena, "merge-base %s %s", baseline->head, rival.commit),
+                 parting, error))
+        return false;
+    if (text_equal(*parting, rival.commit))
+        *parting = NULL;
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef AVROLINT_ORIGIN_GIT_BASELINE_H
 #define AVROLINT_ORIGIN_GIT_BASELINE_H
 
+#include "origin/git/branch.h"
 #include "origin/run.h"
 
 /* As the user gave them; any may be NULL. */
@@ -16,9 +17,17 @@ struct baseline {
     const char *label;  /* "origin/main (3f2a91c)" */
     const char *reason; /* how it was chosen */
     const char *to;     /* the commit that is the new side, or NULL */
+
+    const char *head;
+    branch_list rivals;  /* the released branches and the target; none if --against is given */
+    const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */
 };
 
 bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
                    struct error *error);
+
+/* The commit where this branch and a rival parted; NULL if the rival has nothing that it lacks. */
+bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
+                      const char **parting, struct error *error);
 
 #endif

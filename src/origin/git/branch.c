@@ -56,14 +56,31 @@ static bool is_named_by(struct arena *arena, const branch_list *all, const struc
     return false;
 }
 
+static bool has_origin(const branch_list *all)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (text_starts_with(all->items[i].reference, "refs/remotes/origin/"))
+            return true;
+    return false;
+}
+
+/* A local branch that merely fits a glob, such as a new hotfix/x, must not be its own baseline. */
+static bool is_unpublished(const struct branch *branch, const char *pattern, bool is_cloned)
+{
+    return is_cloned && strpbrk(pattern, "*?") &&
+           text_starts_with(branch->reference, "refs/heads/");
+}
+
 branch_list branches_released(struct arena *arena, const branch_list *all,
                               const string_list *patterns)
 {
-    static const char *const usual[] = {"origin/HEAD", "main", "master"};
+    static const char *const usual[] = {"origin/HEAD", "main", "master", "trunk", "develop"};
     branch_list released = {0};
+    bool is_cloned = has_origin(all);
     for (size_t i = 0; i < patterns->count; i++)
         for (size_t j = 0; j < all->count; j++)
-            if (is_named_by(arena, all, &all->items[j], patterns->items[i]))
+            if (!is_unpublished(&all->items[j], patterns->items[i], is_cloned) &&
+                is_named_by(arena, all, &all->items[j], patterns->items[i]))
                 PUSH(arena, &released, all->items[j]);
 
     for (size_t i = 0; patterns->count + released.count == 0 && i < COUNT_OF(usual); i++) {

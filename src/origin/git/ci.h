@@ -1,4 +1,4 @@
-/* What Jenkins, GitHub Actions, GitLab CI and pre-commit say in the environment. */
+/* What CI servers and pre-commit say in the environment. */
 #ifndef AVROLINT_ORIGIN_GIT_CI_H
 #define AVROLINT_ORIGIN_GIT_CI_H
 
@@ -13,6 +13,9 @@ bool ci_is_running(void);
 
 /* The branch that a pull request is to be merged into, or NULL. */
 const char *ci_target_branch(void);
+
+/* The commit that a merge request or a merge queue's entry starts from, or NULL. */
+const char *ci_target_commit(struct arena *arena);
 
 /* The commit that this branch was last built at, or NULL. */
 const char *ci_previous_commit(struct arena *arena);

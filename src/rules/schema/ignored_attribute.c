@@ -31,6 +31,16 @@ static const char *decimal_parameters(struct reporter *reporter, const struct no
     return buffer_text(&text);
 }
 
+/* The fix changes no byte of an event, but it does change the generated classes. */
+static void set_fix_effect(struct reporter *reporter, const struct type *type, const char *name)
+{
+    reporter->latest->fix_effect = arena_printf(
+        reporter->arena,
+        "%s is now a %s: consumers that upgrade get the class %s instead of a plain %s",
+        use_label(reporter, type), name, logical_type_named(name)->java_class,
+        kind_name(type_resolve(type)->kind));
+}
+
 static void check_logical_on_field(struct reporter *reporter, const struct field *field)
 {
     const struct node *name = node_get(field->json, "logicalType");
@@ -52,8 +62,10 @@ static void check_logical_on_field(struct reporter *reporter, const struct field
                  decimal_parameters(reporter, field->json));
     else
         set_help(reporter, "move it into the type that it describes");
-    if (known && type && !flaw)
+    if (known && type && !flaw) {
         fix_logical_on_field(reporter, field, type);
+        set_fix_effect(reporter, type, known->name);
+    }
 }
 
 static void check_field(struct reporter *reporter, const struct field *field)
@@ -114,6 +126,7 @@ static void check_logical_in_type(struct reporter *reporter, const struct type *
     set_help(reporter, "did you mean \"%s\"?", meant);
     struct editor editor = start_fix(reporter, type->schema->source);
     edit_replace(&editor, name->span, json_quote(reporter->scratch, meant));
+    set_fix_effect(reporter, type, meant);
 }
 
 static void check_type(struct reporter *reporter, const struct type *type)
@@ -126,6 +139,8 @@ static void check_type(struct reporter *reporter, const struct type *type)
         if (!text_equal(meant, "default") ||
             (node_string(member) && enum_symbol(type, member->text)))
             fix_key(reporter, type->schema, member, meant);
+        if (text_equal(meant, "logicalType") && logical_type_named(node_string(member)))
+            set_fix_effect(reporter, type, member->text);
     }
     check_default_in_type(reporter, type);
     check_logical_in_type(reporter, type);

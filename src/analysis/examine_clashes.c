@@ -1,0 +1,77 @@
+/* Fields that clash with a version which this change is not compared with: one from before the
+ * baseline, or one on another released branch. */
+#include "analysis/examiner.h"
+
+#include "analysis/members.h"
+
+static bool is_break(const struct change *change)
+{
+    if (change->kind != CHANGE_LOGICAL_TYPE)
+        return change->kind <= CHANGE_SYMBOLS_REMOVED;
+    struct logical before = type_resolve(change->old_type)->logical;
+    struct logical after = type_resolve(change->new_type)->logical;
+    return before.type && after.type && !logical_same_meaning(before, after);
+}
+
+/* The protected directions in which the two fields' types do not read each other. */
+static bool find_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash)
+{
+    struct schema older = *clash->other->record->schema;
+    struct schema newer = *clash->field->record->schema;
+    older.root = clash->other->type;
+    newer.root = clash->field->type;
+    const struct comparison *comparison = compare_schemas(arena, &older, &newer, examiner->error);
+    for (size_t i = 0; comparison && i < comparison->changes.count; i++)
+        if (is_break(comparison->changes.items[i]))
+            clash->directions |= comparison->changes.items[i]->directions & examiner->reporter.mode;
+    return comparison != NULL;
+}
+
+/* Reports the fields that clash with that version's, and takes them off the list. */
+static bool report_clashes(struct examiner *examiner, field_list *fields, struct version version,
+                           const struct rival *rival)
+{
+    struct arena arena = {0};
+    const struct schema *other = version_load(&arena, version, examiner->error);
+    bool has_ancestor = other && rival && rival->ancestor.document;
+    const struct schema *ancestor =
+        has_ancestor ? version_load(&arena, rival->ancestor, examiner->error) : NULL;
+    bool done = other && has_ancestor == (ancestor != NULL);
+    size_t kept = 0;
+    for (size_t i = 0; done && i < fields->count; i++) {
+        struct clash clash = {.field = fields->items[i],
+                              .other = field_in(other, fields->items[i]),
+                              .branch = rival ? rival->branch : NULL};
+        if (clash.other && (!rival || is_altered_from(ancestor, clash.other)))
+            done = find_breaks(examiner, &arena, &clash);
+        if (clash.directions)
+            RUN_RULES(examiner, on_clash, &clash);
+        else
+            fields->items[kept++] = clash.field;
+    }
+    fields->count = kept;
+    arena_free(&arena);
+    return done;
+}
+
+bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                     const struct schema *nearest)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    field_list added = {0};
+    field_list altered = {0};
+    for (size_t i = 0; job->past.count + job->rivals.count > 0 && i < schema->fields.count; i++) {
+        const struct field *field = schema->fields.items[i];
+        if (is_added_to(nearest, field))
+            PUSH(scratch, &added, field);
+        if (is_altered_from(nearest, field))
+            PUSH(scratch, &altered, field);
+    }
+    bool done = true;
+    for (size_t i = 0; done && added.count > 0 && i < job->past.count; i++)
+        done = report_clashes(examiner, &added, job->past.items[i], NULL);
+    for (size_t i = 0; done && altered.count > 0 && i < job->rivals.count; i++)
+        done =
+            report_clashes(examiner, &altered, job->rivals.items[i].theirs, &job->rivals.items[i]);
+    return done;
+}

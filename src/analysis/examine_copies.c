@@ -1,0 +1,204 @@
+/* Copies of one named type in several schemas, which agreed in the baseline and no longer do. The
+ * jobs note which definitions changed, and the copies are compared once all jobs are done. */
+#include "analysis/examiner.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "schema/equal.h"
+
+/* One document's definition of the name, as digests. They are 0 until they are known. */
+struct copy {
+    const struct document *document;
+    const char *name;
+    uint64_t before, after;
+};
+
+typedef VECTOR(struct copy *) copy_list;
+
+struct copies {
+    struct table by_name;     /* a copy_list for each name whose definition changed somewhere */
+    struct table by_document; /* by copy_list and document */
+    struct table olds;        /* by document: the old version, if it is a job's; itself for none */
+    copy_list changed;
+};
+
+static struct copy *copy_in(struct arena *arena, struct copies *copies, copy_list *list,
+                            const struct document *document, const char *name)
+{
+    void **slot = table_slot_pair(arena, &copies->by_document, list, document);
+    if (!*slot) {
+        struct copy *copy = *slot = NEW(arena, struct copy);
+        *copy = (struct copy){.document = document, .name = name};
+        PUSH(arena, list, copy);
+    }
+    return *slot;
+}
+
+static struct bytes text_of(const struct type *type)
+{
+    return (struct bytes){type->schema->source->text.data + type->json->span.start,
+                          type->json->span.end - type->json->span.start};
+}
+
+void note_changed_copies(struct examiner *examiner, const struct job *job,
+                         const struct schema *schema, const struct schema *nearest)
+{
+    struct arena *arena = examiner->arena;
+    if (!examiner->copies)
+        examiner->copies = NEW(arena, struct copies);
+    struct copies *copies = examiner->copies;
+    *table_slot_pair(arena, &copies->olds, job->document, NULL) =
+        (void *)(nearest ? job->olds.items[0].document : job->document);
+    for (size_t i = 0; nearest && i < schema->named.count; i++) {
+        const struct type *type = schema->named.items[i];
+        const struct type *old = table_get(&nearest->by_name, type->name.full);
+        if (!old || table_get(&schema->by_name, type->name.full) != type ||
+            bytes_equal(text_of(old), text_of(type)))
+            continue;
+        uint64_t before = definition_digest(old);
+        uint64_t after = definition_digest(type);
+        if (before == after)
+            continue;
+        const char *name = arena_strdup(arena, type->name.full);
+        struct copy *copy =
+            copy_in(arena, copies, TABLE_ENSURE(arena, &copies->by_name, name, copy_list),
+                    job->document, name);
+        *copy = (struct copy){job->document, name, before, after};
+        PUSH(arena, &copies->changed, copy);
+    }
+}
+
+/* A copy that this change adds agreed with nothing in the baseline. */
+static bool was_there(const struct copies *copies, const struct document *document,
+                      const char *name)
+{
+    const struct document *old = table_get_pair(&copies->olds, document, NULL);
+    return !old || (old != document && string_list_has(&old->outline.defines, name));
+}
+
+static void add_unchanged_copies(struct examiner *examiner)
+{
+    struct copies *copies = examiner->copies;
+    const document_list *documents = &examiner->plan->snapshot->documents;
+    for (size_t i = 0; i < documents->count; i++) {
+        const string_list *names = &documents->items[i]->outline.defines;
+        for (size_t j = 0; j < names->count; j++) {
+            copy_list *list = table_get(&copies->by_name, names->items[j]);
+            if (list && was_there(copies, documents->items[i], names->items[j]))
+                copy_in(examiner->arena, copies, list, documents->items[i], names->items[j]);
+        }
+    }
+}
+
+/* One parse serves all the unchanged copies in the document. */
+static bool find_digests(struct examiner *examiner, const struct document *document)
+{
+    struct arena scratch = {0};
+    const struct schema *schema = document_parse(&scratch, document, examiner->error);
+    for (size_t i = 0; schema && i < schema->named.count; i++) {
+        const struct type *type = schema->named.items[i];
+        const copy_list *list = table_get(&examiner->copies->by_name, type->name.full);
+        struct copy *copy =
+            list ? table_get_pair(&examiner->copies->by_document, list, document) : NULL;
+        if (copy && !copy->after)
+            copy->before = copy->after = definition_digest(type);
+    }
+    bool is_parsed = schema != NULL;
+    arena_free(&scratch);
+    return is_parsed;
+}
+
+static bool have_same_root(const struct copy *one, const struct copy *other)
+{
+    return text_equal(one->document->outline.defines.items[0],
+                      other->document->outline.defines.items[0]);
+}
+
+/* Each environment has its own folder and class path. The other copy belongs to another one if a
+ * twin of this schema lies nearer to it. */
+static bool is_in_other_environment(const copy_list *twins, const struct copy *copy,
+                                    const struct copy *other)
+{
+    size_t up = path_distance(other->document->path, copy->document->path).up;
+    for (size_t i = 0; i < twins->count; i++)
+        if (path_distance(other->document->path, twins->items[i]->document->path).up < up)
+            return true;
+    return false;
+}
+
+static bool report_divergence(struct examiner *examiner, const struct copy *copy,
+                              const struct copy *other)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    const struct schema *ours = document_parse(scratch, copy->document, examiner->error);
+    const struct schema *theirs =
+        ours ? document_parse(scratch, other->document, examiner->error) : NULL;
+    if (!theirs)
+        return false;
+    struct divergence divergence = {table_get(&ours->by_name, copy->name),
+                                    table_get(&theirs->by_name, copy->name)};
+    size_t start = finding_count(examiner);
+    examiner_use_policy(examiner, copy->document->policy);
+    if (divergence.type && divergence.other)
+        RUN_RULES(examiner, on_divergence, &divergence);
+    examiner_attribute(examiner, start, NULL);
+    return true;
+}
+
+static bool examine_copy(struct examiner *examiner, const struct copy *copy)
+{
+    const copy_list *list = table_get(&examiner->copies->by_name, copy->name);
+    copy_list twins = {0};
+    for (size_t i = 0; i < list->count; i++)
+        if (have_same_root(copy, list->items[i]))
+            PUSH(examiner->reporter.scratch, &twins, list->items[i]);
+    for (size_t i = 0; twins.count < list->count && i < list->count; i++) {
+        const struct copy *other = list->items[i];
+        if (have_same_root(copy, other))
+            continue;
+        if (!other->after && !find_digests(examiner, other->document))
+            return false;
+        if (other->before == copy->before && other->after != copy->after &&
+            !is_in_other_environment(&twins, copy, other))
+            return report_divergence(examiner, copy, other);
+    }
+    return true;
+}
+
+static bool has_several_roots(const copy_list *list)
+{
+    for (size_t i = 1; i < list->count; i++)
+        if (!have_same_root(list->items[0], list->items[i]))
+            return true;
+    return false;
+}
+
+/* Whether all that agreed with this copy still do, as when a change is made everywhere at once. */
+static bool changed_alike(const copy_list *list)
+{
+    for (size_t i = 1; i < list->count; i++)
+        if (list->items[i]->after != list->items[0]->after)
+            return false;
+    return true;
+}
+
+bool examine_copies(struct examiner *examiner)
+{
+    struct copies *copies = examiner->copies;
+    if (!copies || copies->changed.count == 0)
+        return true;
+    add_unchanged_copies(examiner);
+    struct table judged = {0};
+    struct table doubtful = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < copies->changed.count; i++) {
+        const copy_list *list = table_get(&copies->by_name, copies->changed.items[i]->name);
+        if (table_add_pair(examiner->arena, &judged, list, NULL) && has_several_roots(list) &&
+            !changed_alike(list))
+            table_add_pair(examiner->arena, &doubtful, list, NULL);
+        if (table_get_pair(&doubtful, list, NULL))
+            done = examine_copy(examiner, copies->changed.items[i]);
+        arena_free(examiner->reporter.scratch);
+    }
+    return done;
+}

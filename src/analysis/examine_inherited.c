@@ -1,0 +1,66 @@
+/* Faults that the old version has too. Only news is loud, so that `check` can be adopted, and an
+ * edit is not held up by lines that nobody touched. */
+#include "analysis/examiner.h"
+
+#include "base/hash.h"
+
+/* A fault of the text is the same one if it says the same of the same member. */
+static const char *fault_key(struct arena *arena, const struct finding *finding)
+{
+    uint64_t key = finding->fault;
+    if (!key)
+        key = hash_text(identity_of(finding->path, finding->message, NULL), finding->rule_id);
+    return fingerprint_text(arena, key);
+}
+
+/* Mending a released event can itself be a break, so its fault has no fix and is never an error. */
+static void lower(const struct examiner *examiner, struct finding *finding)
+{
+    bool is_about_event = finding->fault != 0;
+    finding->is_inherited = true;
+    finding->is_lowered = is_about_event
+                              ? finding->severity == SEVERITY_ERROR
+                              : !examiner->levels[rule_index(finding->rule)].is_configured;
+    if (finding->is_lowered && finding->severity > SEVERITY_NOTE)
+        finding->severity--;
+    if (is_about_event)
+        finding->fix.count = 0;
+}
+
+static bool may_be_inherited(const struct finding *finding, bool is_about_event)
+{
+    return is_about_event ? finding->fault != 0
+                          : finding->rule->group == GROUP_SCHEMA && !finding->rule->is_fatal;
+}
+
+void mark_inherited(struct examiner *examiner, size_t start, struct version old,
+                    const struct schema *old_schema)
+{
+    struct reporter present = examiner->reporter;
+    bool has_event_fault = false;
+    bool has_text_fault = false;
+    for (size_t i = start; i < present.list->count; i++) {
+        has_event_fault |= may_be_inherited(present.list->items[i], true);
+        has_text_fault |= may_be_inherited(present.list->items[i], false);
+    }
+    finding_list past = {0};
+    examiner->reporter.arena = present.scratch;
+    examiner->reporter.list = &past;
+    if (has_event_fault)
+        examine_events(examiner, events_of(present.scratch, present.policy, old, old_schema),
+                       false);
+    examiner->reporter.in_event = false;
+    if (has_text_fault)
+        examine_content(examiner, old_schema);
+    examiner->reporter = present;
+
+    struct table old_faults = table_for(present.scratch, past.count);
+    for (size_t i = 0; i < past.count; i++)
+        table_add(present.scratch, &old_faults, fault_key(present.scratch, past.items[i]));
+    for (size_t i = start; past.count > 0 && i < present.list->count; i++) {
+        struct finding *finding = present.list->items[i];
+        if ((may_be_inherited(finding, true) || may_be_inherited(finding, false)) &&
+            table_get(&old_faults, fault_key(present.scratch, finding)))
+            lower(examiner, finding);
+    }
+}

@@ -1,0 +1,37 @@
+#include "analysis/members.h"
+
+#include "base/text.h"
+#include "schema/equal.h"
+
+/* By its full name; or by its short name, since a namespace can change; or as the root. */
+static const struct type *record_in(const struct schema *other, const struct type *record)
+{
+    const struct type *found = table_get(&other->by_name, record->name.full);
+    if (!found && record == record->schema->root)
+        found = other->root;
+    if (!found && other->root->definition) {
+        struct arena scratch = {0};
+        found =
+            table_get(&other->by_name,
+                      name_qualify(&scratch, record->name.simple, other->root->name.space).full);
+        arena_free(&scratch);
+    }
+    return found && found->kind == TYPE_RECORD ? found : NULL;
+}
+
+const struct field *field_in(const struct schema *other, const struct field *field)
+{
+    const struct type *record = other ? record_in(other, field->record) : NULL;
+    return record ? record_field(record, field->name) : NULL;
+}
+
+bool is_added_to(const struct schema *other, const struct field *field)
+{
+    return !other || (record_in(other, field->record) && !field_in(other, field));
+}
+
+bool is_altered_from(const struct schema *other, const struct field *field)
+{
+    const struct field *before = field_in(other, field);
+    return before ? field_digest(before) != field_digest(field) : is_added_to(other, field);
+}

@@ -1,0 +1,17 @@
+/* Fields, matched between two versions of a file by their record and their name. */
+#ifndef AVROLINT_ANALYSIS_MEMBERS_H
+#define AVROLINT_ANALYSIS_MEMBERS_H
+
+#include "schema/schema.h"
+
+/* The field as another version of its file has it, or NULL. `other` may be NULL too. */
+const struct field *field_in(const struct schema *other, const struct field *field);
+
+/* Whether the other version lacks the field, but not the record that it is in. Everything is added
+ * to no version at all. */
+bool is_added_to(const struct schema *other, const struct field *field);
+
+/* Whether it is added, or has another type or default. */
+bool is_altered_from(const struct schema *other, const struct field *field);
+
+#endif

@@ -1,0 +1,80 @@
+/* Decides which jobs need more than the baseline: earlier versions, or other branches. */
+#include "plan/planner.h"
+
+#include "analysis/level.h"
+#include "analysis/members.h"
+#include "rules/table.h"
+
+struct needs {
+    job_list transitive, searched, contested;
+};
+
+static bool is_on(const struct job *job, const char *rule)
+{
+    struct level level = rule_level(rule_named(rule), job->document->policy);
+    return level.severity != SEVERITY_OFF && level.is_selected && job->document->policy->mode != 0;
+}
+
+/* Most changes neither add nor alter a field, and so cost no look at the history. */
+static bool find_altered(struct planner *planner, const struct job *job, bool *adds, bool *alters)
+{
+    const struct document *old = job->olds.count > 0 ? job->olds.items[0].document : NULL;
+    *alters = !old;
+    if (!old || is_same_text(old->text, job->document->text))
+        return true;
+    struct arena scratch = {0};
+    const struct schema *before = document_parse(&scratch, old, planner->error);
+    const struct schema *after =
+        before ? document_parse(&scratch, job->document, planner->error) : NULL;
+    for (size_t i = 0; after && !*adds && i < after->fields.count; i++) {
+        *adds = is_added_to(before, after->fields.items[i]);
+        *alters |= is_altered_from(before, after->fields.items[i]);
+    }
+    bool is_parsed = after != NULL;
+    arena_free(&scratch);
+    return is_parsed;
+}
+
+static bool sort_job(struct planner *planner, struct job *job, struct needs *needs)
+{
+    struct arena *arena = planner->run->arena;
+    bool is_transitive = job->kind != JOB_DELETED && job->document->policy->transitive_days > 0;
+    bool adds = false;
+    bool alters = false;
+    if (job->kind == JOB_TOUCHED && planner->baseline.commit &&
+        !find_altered(planner, job, &adds, &alters))
+        return false;
+    job->wants_past = adds && is_on(job, "field-name-reused");
+    if (is_transitive)
+        PUSH(arena, &needs->transitive, job);
+    else if (job->wants_past)
+        PUSH(arena, &needs->searched, job);
+    if (alters && is_on(job, "branch-conflict"))
+        PUSH(arena, &needs->contested, job);
+    return true;
+}
+
+/* These searches only add warnings, so one that fails is told of, and does not stop the check. */
+static void excuse(struct planner *planner, const char *what)
+{
+    run_notice(planner->run, "%s: %s", what, planner->error->message);
+    *planner->error = (struct error){0};
+}
+
+bool add_memory(struct planner *planner)
+{
+    struct needs needs = {0};
+    for (size_t i = 0; i < planner->plan->jobs.count; i++)
+        if (!sort_job(planner, &planner->plan->jobs.items[i], &needs))
+            return false;
+    if (needs.transitive.count > 0 && planner->sides.before->folder)
+        run_notice(planner->run,
+                   "a folder has no history, so \"transitive\" found no earlier versions");
+    if (!planner->baseline.commit)
+        return true;
+    if (!add_rivals(planner, &needs.contested))
+        excuse(planner, "other branches were not searched for conflicts");
+    if (!add_history(planner, &needs.searched))
+        excuse(planner, "earlier uses of the added fields' names may have been missed");
+    return add_history(planner, &needs.transitive);
+}

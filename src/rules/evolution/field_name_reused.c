@@ -1,0 +1,37 @@
+#include "rules/rule.h"
+
+static void check(struct reporter *reporter, const struct clash *clash)
+{
+    if (clash->branch)
+        return;
+    report(reporter, about_field(reporter, clash->field),
+           "new field `%s` is %s, but a field of that name was once %s",
+           label(reporter, clash->field), with_article(reporter, clash->field->type),
+           with_article(reporter, clash->other->type));
+    add_old_place(reporter, clash->other->record->schema, clash->other->name_json,
+                  "the earlier field");
+    if (clash->directions & BREAKS_BACKWARD)
+        add_note(reporter, "consumers that upgrade cannot read the events written with that "
+                           "version, if the topic still has any");
+    if (clash->directions & BREAKS_FORWARD)
+        add_note(reporter, "consumers that still run that version cannot read the new events");
+    set_help(
+        reporter, "choose a name that was never used, such as `%s_v2`, or the earlier type: %s",
+        clip(reporter, clash->field->name), type_sketch(reporter->scratch, clash->other->type));
+}
+
+const struct rule rule_field_name_reused = {
+    .id = "field-name-reused",
+    .group = GROUP_EVOLUTION,
+    .severity = SEVERITY_WARNING,
+    .summary = "A removed field's name should not come back with another type.",
+    .explanation = "Only check reports this. Removing a field and adding one are each compatible, "
+                   "but Avro matches fields by name, so events from before the removal meet the "
+                   "new type. When a field is added, the last 1,000 commits are searched, or as "
+                   "far back as \"transitive\" says.",
+    .example = "last year: {\"name\": \"saldo\", \"type\": \"string\", \"default\": \"\"}\n"
+               "today:     {\"name\": \"saldo\", \"type\": \"long\", \"default\": 0}",
+    .remedy = "Choose another name. The old one is safe once no event in the topic has it, and no "
+              "consumer runs a version that does.",
+    .on_clash = check,
+};
