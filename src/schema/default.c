@@ -136,8 +136,10 @@ static struct default_verdict judge_use(struct default_parser *parser, const str
 struct default_verdict default_judge(const struct field *field, const struct node *value)
 {
     const struct type *type = field->type;
-    if (!value || ((type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE) &&
-                   value->kind == NODE_STRING && is_java_double(value->text)))
+    bool takes_quoted_number = (type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE) &&
+                               type->schema->source->language != LANGUAGE_IDL;
+    if (!value ||
+        (takes_quoted_number && value->kind == NODE_STRING && is_java_double(value->text)))
         return flawed(DEFAULT_FINE, type, value);
 
     struct arena scratch = {0};

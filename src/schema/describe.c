@@ -76,13 +76,22 @@ const char *type_sketch(struct arena *arena, const struct type *type)
     return buffer_text(&text);
 }
 
+/* Whether a field's name alone leaves open which top-level record it is in. */
+static bool has_several_at_top(const struct type *record)
+{
+    const struct schema *schema = record->schema;
+    if (schema->source->language == LANGUAGE_JSON)
+        return branch_count(schema->root) > 1;
+    return branch_count(schema->root) != 1 || branch_at(schema->root, 0) != record;
+}
+
 static void write_prefix(struct buffer *out, const struct type *record, bool names_root)
 {
     if (record->parent) {
         write_prefix(out, record->parent->record, names_root);
         buffer_puts(out, text_clip(out->arena, record->parent->name));
         buffer_putc(out, '.');
-    } else if (names_root && branch_count(record->schema->root) > 1) {
+    } else if (names_root && has_several_at_top(record)) {
         buffer_printf(out, "%s.", text_clip(out->arena, record->name.simple));
     }
 }

@@ -91,7 +91,7 @@ static void parse_reference(const struct scope *scope, struct type *type, const 
 
     /* Only a definition that is already complete can be found in the null namespace. */
     type->target = table_get(&schema->by_name, type->name.full);
-    if (!type->target)
+    if (!type->target && schema->source->language != LANGUAGE_IDL)
         type->target = table_get(&schema->by_name, word->text);
     PUSH(scope->arena, &schema->references, type);
 }
@@ -154,7 +154,7 @@ static void reject_typeless(const struct scope *scope, const struct node *json)
     else if (!inner && !scope->field && node_get(json, "protocol"))
         reject(scope, node_get(json, "protocol"),
                "this is an Avro protocol (.avpr), not a schema (.avsc)")
-            ->help = "save the value of its \"types\" as an .avsc file, and check that";
+            ->help = "give the file a name that ends in .avpr";
     else if (inner && !inner->text)
         reject(scope, inner, "a type's \"type\" must be a name, not %s", node_kind_name(inner))
             ->help = "this is wrapped once too often: remove the {\"type\": … } around it";
@@ -227,6 +227,14 @@ const struct type *parse_type(const struct scope *scope, const struct node *json
     return type;
 }
 
+/* IDL's declarations may come in any order, so only a record's use of itself is early. */
+static bool counts_as_early(const struct type *reference)
+{
+    if (reference->schema->source->language != LANGUAGE_IDL)
+        return true;
+    return reference->parent && reference->parent->record == reference->target;
+}
+
 static void bind_early_references(struct schema *schema)
 {
     for (size_t i = 0; i < schema->references.count; i++) {
@@ -234,7 +242,7 @@ static void bind_early_references(struct schema *schema)
         if (reference->target)
             continue;
         reference->target = table_get(&schema->by_name, reference->name.full);
-        reference->is_early = reference->target != NULL;
+        reference->is_early = reference->target && counts_as_early(reference);
         if (!reference->target)
             PUSH(schema->source->arena, &schema->foreign, reference);
     }
@@ -250,7 +258,9 @@ struct schema *schema_parse(struct source *source)
 {
     struct schema *schema = NEW(source->arena, struct schema);
     schema->source = source;
-    schema->root = schema_parse_extra(schema, source->root);
+    struct scope scope = {.schema = schema, .arena = source->arena, .space = ""};
+    schema->root = source->language == LANGUAGE_JSON ? parse_type(&scope, source->root)
+                                                     : parse_protocol(&scope, source->root);
     bind_early_references(schema);
     return schema;
 }

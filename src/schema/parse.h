@@ -23,6 +23,11 @@ const struct node *require(const struct scope *scope, const struct node *object,
 
 void check_name(const struct scope *scope, const struct node *json, const char *what);
 
+/* The same for the part after the last dot. */
+void check_simple_name(const struct scope *scope, const struct node *json, const char *what);
+void check_namespace(const struct scope *scope, const struct node *json, const char *space);
+void check_idl_type_name(const struct scope *scope, const struct node *name);
+
 /* The valid entries of an object's "aliases". */
 typedef VECTOR(const struct node *) node_list;
 node_list parse_aliases(const struct scope *scope, const struct node *object);
@@ -30,5 +35,11 @@ node_list parse_aliases(const struct scope *scope, const struct node *object);
 const struct type *parse_type(const struct scope *scope, const struct node *json);
 void parse_definition(const struct scope *outer, struct type *type);
 void parse_fields(const struct scope *scope, struct type *record);
+
+/* `fields` is an array, or NULL if it is missing. */
+void parse_field_list(const struct scope *scope, struct type *record, const struct node *fields);
+
+/* Returns the schema's root. */
+const struct type *parse_protocol(struct scope *scope, const struct node *file);
 
 #endif

@@ -9,7 +9,7 @@ enum {
     LARGEST_FIXED = INT32_MAX - 8
 };
 
-static void check_namespace(const struct scope *scope, const struct node *json, const char *space)
+void check_namespace(const struct scope *scope, const struct node *json, const char *space)
 {
     struct arena *arena = scope->arena;
     const char *flaw =
@@ -20,7 +20,7 @@ static void check_namespace(const struct scope *scope, const struct node *json, 
                          text_clip(arena, namespace_repair(arena, space)));
 }
 
-static void check_simple_name(const struct scope *scope, const struct node *json, const char *what)
+void check_simple_name(const struct scope *scope, const struct node *json, const char *what)
 {
     struct node simple = *json;
     simple.text = text_after_last(json->text, '.');
@@ -61,7 +61,9 @@ static void parse_name(struct scope *scope, struct type *type)
     type->definition->is_damaged = !name;
     if (name)
         check_simple_name(scope, name, "a type's name");
-    if (name && is_primitive_name(type->name.full))
+    if (name && scope->schema->source->language == LANGUAGE_IDL)
+        check_idl_type_name(scope, name);
+    else if (name && is_primitive_name(type->name.full))
         reject(scope, name, "a type cannot be named after the primitive `%s`", type->name.full)
             ->help = "choose another name";
 }
@@ -130,8 +132,12 @@ static void register_name(const struct scope *scope, struct type *type)
         struct problem *problem =
             reject(scope, type->definition->name_json, "`%s` is already defined", name);
         problem->earlier = first->definition->name_json->span;
-        problem->help = arena_printf(
-            scope->arena, "to use that type again, write just \"%s\"; else rename this one", name);
+        problem->help =
+            type->parent || scope->schema->source->language == LANGUAGE_JSON
+                ? arena_printf(scope->arena,
+                               "to use that type again, write just \"%s\"; else rename this one",
+                               name)
+                : "rename or remove one of the two";
     }
 }
 

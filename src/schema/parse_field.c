@@ -76,8 +76,13 @@ static bool parse_field(const struct scope *outer, struct type *record, const st
 
 void parse_fields(const struct scope *scope, struct type *record)
 {
-    const struct node *fields = require(scope, record->json, "this record", "fields", NODE_ARRAY,
-                                        "[{\"name\": \"value\", \"type\": \"string\"}]");
+    parse_field_list(scope, record,
+                     require(scope, record->json, "this record", "fields", NODE_ARRAY,
+                             "[{\"name\": \"value\", \"type\": \"string\"}]"));
+}
+
+void parse_field_list(const struct scope *scope, struct type *record, const struct node *fields)
+{
     record->definition->is_damaged |= !fields;
     if (!fields || !fields->first)
         return;

@@ -69,15 +69,25 @@ struct field {
     string_list aliases;
 };
 
+/* An IDL file's `import` statement. */
+struct import {
+    const struct node *path_json;
+    enum language language;      /* that its keyword asks for */
+    const struct schema *schema; /* once it is linked, unless a problem says why not */
+};
+
 struct schema {
     struct source *source;
     const struct type *root;
+    bool is_type_set;     /* the root is a union of the file's types: see type_set.h */
     type_list named;      /* in the order of the text */
     struct table by_name; /* full name to its first definition */
     field_list fields;
     type_list spelled_out;            /* the types written as JSON objects */
     VECTOR(struct type *) references; /* all of them */
     VECTOR(struct type *) foreign;    /* the references to names that the file does not define */
+    VECTOR(struct import) imports;
+    bool knows_imports; /* each has its schema or its problem */
 };
 
 /* The keys of a type's object that Java reads itself; any other is the author's. Ends with NULL. */
@@ -98,7 +108,8 @@ void schema_link(struct schema *schema, type_finder *find, void *context);
 /* The string that a reference is written as, whether bare or as an object's "type". */
 const struct node *reference_word(const struct type *reference);
 
-/* The name to try in the null namespace, or NULL if the reference was written with a namespace. */
+/* The name to try in the null namespace, or NULL if the reference was written with a namespace.
+ * IDL never tries one. */
 const char *reference_fallback(const struct type *reference);
 
 static inline const struct type *type_resolve(const struct type *type)

@@ -116,7 +116,8 @@ const struct node *reference_word(const struct type *reference)
 const char *reference_fallback(const struct type *reference)
 {
     const char *written = reference_word(reference)->text;
-    return strchr(written, '.') || !*reference->name.space ? NULL : written;
+    bool is_idl = reference->schema->source->language == LANGUAGE_IDL;
+    return is_idl || strchr(written, '.') || !*reference->name.space ? NULL : written;
 }
 
 void schema_link(struct schema *schema, type_finder *find, void *context)

@@ -25,9 +25,7 @@ static uint32_t next_token(const struct source *source, uint32_t offset)
     return (uint32_t)(skip_blanks(source->text.data + offset) - source->text.data);
 }
 
-/* A comment at the end of a line speaks of that line, so an insertion goes after it. Returns 0 if
- * a token follows on the line. */
-static uint32_t end_of_line(const struct source *source, uint32_t offset)
+uint32_t end_of_line(const struct source *source, uint32_t offset)
 {
     const char *end = source->text.data + offset;
     for (;;) {
@@ -164,6 +162,36 @@ void edit_remove_children(const struct editor *editor, const struct node *contai
         }
         previous = child;
     }
+}
+
+/* `number` keeps the order of insertions at one offset, since qsort need not be stable. */
+struct ranked_edit {
+    struct edit edit;
+    size_t number;
+};
+
+static int compare_ranked_edits(const void *left, const void *right)
+{
+    const struct ranked_edit *one = left;
+    const struct ranked_edit *other = right;
+    int order = compare_sizes(one->edit.span.start, other->edit.span.start);
+    if (order == 0)
+        order = compare_sizes(one->edit.span.end, other->edit.span.end);
+    return order != 0 ? order : compare_sizes(one->number, other->number);
+}
+
+bool edits_sort(struct arena *scratch, edit_list *edits)
+{
+    struct ranked_edit *ranked = NEW_ARRAY(scratch, struct ranked_edit, edits->count);
+    for (size_t i = 0; i < edits->count; i++)
+        ranked[i] = (struct ranked_edit){edits->items[i], i};
+    vector_sort(ranked, edits->count, sizeof *ranked, compare_ranked_edits);
+    bool are_apart = true;
+    for (size_t i = 0; i < edits->count; i++) {
+        edits->items[i] = ranked[i].edit;
+        are_apart &= i == 0 || edits->items[i - 1].span.end <= edits->items[i].span.start;
+    }
+    return are_apart;
 }
 
 struct bytes edits_apply(struct arena *arena, struct bytes text, const edit_list *edits)

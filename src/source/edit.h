@@ -33,6 +33,13 @@ void edit_add_child(const struct editor *editor, const struct node *container,
 void edit_remove_children(const struct editor *editor, const struct node *container,
                           const struct node *const *children, size_t count);
 
+/* A comment at the end of a line speaks of that line, so an insertion goes after it. Returns 0 if
+ * a token follows on the line. */
+uint32_t end_of_line(const struct source *source, uint32_t offset);
+
+/* Puts the edits in order; at one offset, insertions go first. False if two overlap. */
+bool edits_sort(struct arena *scratch, edit_list *edits);
+
 /* The text with the edits made. They must be in order and must not overlap. */
 struct bytes edits_apply(struct arena *arena, struct bytes text, const edit_list *edits);
 

@@ -13,8 +13,7 @@ uint32_t child_start(const struct node *child)
     return child->key ? child->key->span.start : child->span.start;
 }
 
-/* The line break and indentation before an offset, or NULL if it does not start a line. */
-static const char *line_break_before(const struct source *source, uint32_t offset)
+const char *line_break_before(const struct source *source, uint32_t offset)
 {
     const char *text = source->text.data;
     uint32_t start = offset;

@@ -8,6 +8,9 @@
 /* Where a child starts: at its key, if it has one. */
 uint32_t child_start(const struct node *child);
 
+/* The line break and indentation before an offset, or NULL if it does not start a line. */
+const char *line_break_before(const struct source *source, uint32_t offset);
+
 bool starts_line(const struct source *source, const struct node *child);
 
 /* What follows a comma in this container: nothing, a space, or a line break and indentation. */

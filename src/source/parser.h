@@ -8,4 +8,7 @@
  * nesting past the limit. */
 bool parse_json(struct source *source, struct error *error);
 
+/* Shadows each member whose key a later one repeats, and adds a problem for it. */
+void mark_duplicate_keys(struct source *source, struct node *object);
+
 #endif

@@ -1,6 +1,7 @@
 #include "source/position.h"
 
 #include "base/utf8.h"
+#include "source/idl/json_form.h"
 
 #include <string.h>
 
@@ -52,6 +53,8 @@ static void extend_index(const struct source *source, size_t checkpoint)
 
 struct position source_position(const struct source *source, uint32_t offset)
 {
+    if (source->form)
+        return source_position(&source->form->written, written_offset(source, offset));
     size_t checkpoint = offset / CHECKPOINT_SPACING;
     extend_index(source, checkpoint);
     return advance(source, source->lines->checkpoints.items[checkpoint],
@@ -79,6 +82,8 @@ static const char *go_on(const char *at, size_t most)
 
 struct excerpt source_excerpt(struct arena *arena, const struct source *source, struct span span)
 {
+    if (source->form)
+        return source_excerpt(arena, &source->form->written, written_span(source, span));
     const char *start = source->text.data + span.start;
     const char *end = go_on(start, LONGEST_MARK);
     if (end > source->text.data + span.end)

@@ -7,9 +7,11 @@
 #include "source/node.h"
 
 enum problem_kind {
-    PROBLEM_JSON,
+    PROBLEM_JSON, /* a mistake in the syntax, be it JSON's or IDL's */
     PROBLEM_DUPLICATE_KEY,
     PROBLEM_SCHEMA,
+    PROBLEM_IGNORED, /* an annotation in a place where it has no effect */
+    PROBLEM_IMPORT_ORDER,
 };
 
 struct problem {

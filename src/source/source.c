@@ -1,5 +1,7 @@
 #include "source/source.h"
 
+#include "source/idl/json_form.h"
+#include "source/idl/parser.h"
 #include "source/parser.h"
 #include "source/position.h"
 #include "source/wrong_file.h"
@@ -81,12 +83,14 @@ struct source *source_parse(struct arena *arena, const char *name, const char *p
     *source = (struct source){.arena = arena,
                               .name = name,
                               .path = path,
+                              .language = language_of(path, decoded.text),
                               .encoding = decoded.encoding,
                               .text = decoded.text,
                               .lines = line_index_new(arena)};
-    if (!parse_json(source, error))
+    bool is_idl = source->language == LANGUAGE_IDL;
+    if (!(is_idl ? parse_idl(source, error) : parse_json(source, error)))
         return NULL;
-    if (!source->root && report_wrong_file(source))
+    if (is_idl ? report_wrong_idl(source) : !source->root && report_wrong_file(source))
         return source;
 
     bool is_misencoded = decoded.first_bad < decoded.text.length;
@@ -94,5 +98,12 @@ struct source *source_parse(struct arena *arena, const char *name, const char *p
         report_encoding(source, (uint32_t)decoded.first_bad);
     if (!source->root || (is_misencoded && !source->encoding.is_latin1))
         withdraw_repairs(source);
+    if (is_idl && !source->is_guessed)
+        json_form_make(source);
     return source;
+}
+
+struct bytes source_written_text(const struct source *source)
+{
+    return source->form ? source->form->written.text : source->text;
 }

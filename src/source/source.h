@@ -1,10 +1,12 @@
 /* A file's text and its JSON. The text is UTF-8 with comments and line ends intact, and spans
- * index it. All of a source belongs to the arena that it was parsed in. */
+ * index it. For Avro IDL that parses, the text is the file's JSON form: see idl/json_form.h. All of
+ * a source belongs to the arena that it was parsed in. */
 #ifndef AVROLINT_SOURCE_SOURCE_H
 #define AVROLINT_SOURCE_SOURCE_H
 
 #include "base/error.h"
 #include "source/encoding.h"
+#include "source/language.h"
 #include "source/problem.h"
 
 enum {
@@ -16,6 +18,7 @@ struct source {
     struct arena *arena;
     const char *name; /* as shown to the user */
     const char *path; /* absolute; the name again for what is not a file */
+    enum language language;
     struct encoding encoding;
     struct bytes text;
     const struct node *root; /* NULL if the text is beyond recovery */
@@ -23,12 +26,16 @@ struct source {
     bool is_guessed;         /* the root rests on a guess at the author's meaning */
     problem_list problems;
     struct line_index *lines;
+    const struct json_form *form; /* NULL if the text is the file's own */
 };
 
 /* Fails only past a limit; bad text gives a source with problems. The source borrows the names
  * and the bytes, which a NUL must follow. */
 struct source *source_parse(struct arena *arena, const char *name, const char *path,
                             struct bytes bytes, struct error *error);
+
+/* The text as its author wrote it. Spans do not index this one. */
+struct bytes source_written_text(const struct source *source);
 
 PRINTF_LIKE(4, 5)
 struct problem *source_add_problem(struct source *source, enum problem_kind kind, struct span span,

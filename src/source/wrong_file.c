@@ -41,35 +41,62 @@ static const char *find_conflict_marker(const char *text)
     return text + strlen(text);
 }
 
-static bool looks_like_idl(const char *start)
+static bool report_conflict(struct source *source)
 {
-    static const char *const words[] = {"@namespace", "protocol ", "namespace ", "schema ",
-                                        "record ",    "enum ",     "import "};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (text_starts_with(start, words[i]))
-            return true;
+    const char *marker = find_conflict_marker(source->text.data);
+    return *marker &&
+           replace_problems(source, marker, "the file holds merge-conflict markers",
+                            "keep one side, and delete the lines <<<<<<<, ======= and >>>>>>>");
+}
+
+static bool report_signature(struct source *source, const char *start)
+{
+    const char *language = source->language == LANGUAGE_IDL ? "not IDL" : "not JSON";
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (text_starts_with(start, signatures[i].start))
+            return replace_problems(
+                source, start,
+                text_replace(source->arena, signatures[i].message, "not JSON", language),
+                signatures[i].help);
     return false;
 }
 
 bool report_wrong_file(struct source *source)
 {
-    const char *marker = find_conflict_marker(source->text.data);
-    if (*marker)
-        return replace_problems(source, marker, "the file holds merge-conflict markers",
-                                "keep one side, and delete the lines <<<<<<<, ======= and >>>>>>>");
-
     const char *start = skip_blanks(source->text.data);
+    if (report_conflict(source))
+        return true;
     if (start == source->text.data + source->text.length)
         return replace_problems(source, source->text.data, "the file is empty",
                                 "a schema starts like {\"type\": \"record\", \"name\": \"Event\", "
                                 "\"fields\": []}");
-    if (looks_like_idl(start) || text_ends_with(source->name, ".avdl"))
+    if (looks_like_idl(start))
         return replace_problems(source, start,
                                 "this is Avro IDL (.avdl), not a JSON schema (.avsc)",
-                                "convert it with `avro-tools idl2schemata FILE.avdl FOLDER`, and "
-                                "check the .avsc files");
-    for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (text_starts_with(start, signatures[i].start))
-            return replace_problems(source, start, signatures[i].message, signatures[i].help);
-    return false;
+                                "give the file a name that ends in .avdl");
+    return report_signature(source, start);
+}
+
+static bool explain_wrong_idl(struct source *source)
+{
+    const char *text = source->text.data;
+    if (strspn(text, " \t\r\n") == source->text.length)
+        return replace_problems(source, text, "the file is empty",
+                                "IDL starts like `namespace a.b;` and `record Event { … }`");
+    if (!source->is_guessed)
+        return false;
+    const char *start = skip_blanks(text);
+    if (report_conflict(source) || report_signature(source, start))
+        return true;
+    return is_one_of(*start, "{[") &&
+           replace_problems(source, start, "this is JSON, not Avro IDL (.avdl)",
+                            "give the file a name that ends in .avsc, or in .avpr for a protocol");
+}
+
+bool report_wrong_idl(struct source *source)
+{
+    if (!explain_wrong_idl(source))
+        return false;
+    source->root = NULL;
+    return true;
 }

@@ -1,0 +1,48 @@
+#include "analysis/generated.h"
+
+#include "base/hash.h"
+#include "rules/rule.h"
+#include "workspace/imports.h"
+
+bool is_generated_from_idl(const struct snapshot *snapshot, const struct document *document)
+{
+    return !document->outline.is_idl && document->outline.root_name &&
+           idl_defines(snapshot, document->outline.root_name);
+}
+
+static bool is_in_idl(const struct snapshot *snapshot, const struct finding *finding)
+{
+    const struct document *home = snapshot_find(snapshot, finding->place.path);
+    return home && home->outline.is_idl;
+}
+
+static const char *key_of(struct arena *arena, const struct finding *finding)
+{
+    return fingerprint_text(arena, hash_text(finding->identity, finding->rule_id));
+}
+
+static bool says_as_much(const struct finding *original, const struct finding *copy)
+{
+    return original && original->severity >= copy->severity && original->is_selected &&
+           (copy->breaks & ~original->breaks) == 0;
+}
+
+void drop_generated_findings(const struct snapshot *snapshot, finding_list *findings)
+{
+    struct arena scratch = {0};
+    struct table originals = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        if (!finding->rule->is_fatal && is_in_idl(snapshot, finding))
+            *table_slot(&scratch, &originals, key_of(&scratch, finding)) = finding;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        if (originals.count == 0 || is_in_idl(snapshot, finding) ||
+            !says_as_much(table_get(&originals, key_of(&scratch, finding)), finding))
+            findings->items[kept++] = finding;
+    }
+    findings->count = kept;
+    arena_free(&scratch);
+}

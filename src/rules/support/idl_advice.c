@@ -1,0 +1,293 @@
+#include "rules/support/idl_advice.h"
+
+#include "base/text.h"
+#include "source/idl/carry.h"
+#include "source/idl/json_form.h"
+#include "source/idl/keyword.h"
+#include "source/idl/writer.h"
+#include "source/lexer.h"
+
+/* Wording that describes JSON's layout without quoting it. */
+static const char *const phrases[][2] = {
+    {"out of the type, beside the field's \"name\"", "behind the field's name"},
+    {"beside the field's \"name\"", "behind the field's name"},
+    {"move it into the type", "put it before the type"},
+    {"the enum's \"default\"", "the enum's default"},
+    {"remove \"logicalType\"", "remove `@logicalType`"},
+    {"a \"precision\"", "a `@precision`"},
+    {"a \"scale\"", "a `@scale`"},
+    {"its \"precision\"", "its precision"},
+    {"remove \"order\"", "remove `@order`"},
+    {"overrides \"namespace\"", "overrides the namespace"},
+    {"the branches in an array", "the branches in braces"},
+    {"name the folder of the file that does with -I DIR", "import the file that does"},
+    {"is not valid JSON", "cannot be parsed"},
+    {", \"fields\": […]", ""},
+    {"-key.avsc", "-key.avdl"},
+    {"-value.avsc", "-value.avdl"},
+};
+
+struct translator {
+    struct arena *arena;
+    const struct schema *schema;
+    const struct field *field; /* that the advice is about, or NULL */
+    const char *marked;        /* the IDL from the start of the finding on */
+    struct buffer out;
+};
+
+/* IDL nests no field in another, so they are in the order of their places. */
+static const struct field *field_at(const struct schema *schema, struct span span)
+{
+    size_t low = 0;
+    for (size_t high = schema->fields.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (schema->fields.items[middle]->json->span.end <= span.start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct field *field = low < schema->fields.count ? schema->fields.items[low] : NULL;
+    return field && field->json->span.start <= span.start ? field : NULL;
+}
+
+static const char *after_string(const char *at)
+{
+    bool has_escapes;
+    const char *quote = scan_string(at, &has_escapes);
+    return quote + (*quote == '"');
+}
+
+/* Appends the value at that place as strict JSON, and returns its end. An ellipsis that stands for
+ * a value becomes a string, and one that stands for further members is left out. */
+static const char *take_json(struct buffer *json, const char *at)
+{
+    size_t depth = 0;
+    do {
+        const char *end = *at == '"' ? after_string(at) : scan_word(at);
+        if (text_starts_with(at, ", …}")) {
+            at += strlen(", …");
+        } else if (text_starts_with(at, "…")) {
+            buffer_puts(json, "\"…\"");
+            at += strlen("…");
+        } else {
+            end += end == at && *at;
+            depth += is_one_of(*at, "[{");
+            depth -= depth > 0 && is_one_of(*at, "]}");
+            buffer_append(json, at, (size_t)(end - at));
+            at = end;
+        }
+    } while (depth > 0 && *at);
+    return at;
+}
+
+static bool starts_member(const char *at)
+{
+    return *at == '"' && text_starts_with(after_string(at), ": ");
+}
+
+/* `"key": value`, and any more after commas, as an object. */
+static const char *take_members(struct buffer *json, const char *at)
+{
+    buffer_putc(json, '{');
+    for (;;) {
+        const char *value = after_string(at) + strlen(": ");
+        buffer_append(json, at, (size_t)(value - at));
+        at = take_json(json, value);
+        bool goes_on = text_starts_with(at, ", ") && starts_member(at + strlen(", "));
+        buffer_putc(json, goes_on ? ',' : '}');
+        if (!goes_on)
+            return at;
+        at += strlen(", ");
+    }
+}
+
+static const struct node *parse_piece(struct buffer *json)
+{
+    struct error unused;
+    const struct source *source = source_parse(json->arena, "", "", buffer_bytes(json), &unused);
+    return source && !source->is_invalid ? source->root : NULL;
+}
+
+/* The field as it would be with those members. It keeps its annotations, and a null default. */
+static const struct node *field_with(const struct translator *translator,
+                                     const struct node *members)
+{
+    struct buffer json = {.arena = translator->arena};
+    node_write(&json, members);
+    json.length--;
+    FOR_EACH_MEMBER (member, translator->field->json) {
+        bool is_stale =
+            member == translator->field->default_json &&
+            (member->kind != NODE_NULL || !node_is(node_get(members, "type"), NODE_ARRAY));
+        if (!is_stale && !node_get(members, member->key->text)) {
+            buffer_printf(&json, ", %s: ", json_quote(json.arena, member->key->text));
+            node_write(&json, member);
+        }
+    }
+    buffer_putc(&json, '}');
+    return parse_piece(&json);
+}
+
+static bool takes_verb(struct translator *translator, const char *verb)
+{
+    if (!text_ends_with(buffer_text(&translator->out), verb))
+        return false;
+    translator->out.length -= strlen(verb);
+    return true;
+}
+
+static const char *say_default(struct translator *translator, struct idl_writer *writer,
+                               const struct node *members, const char *rest)
+{
+    const struct node *value = members->first;
+    bool is_of_enum =
+        text_starts_with(rest, " to the enum") ||
+        (!translator->field && text_ends_with(buffer_text(&translator->out), "keep "));
+    if (is_of_enum && node_string(value))
+        return arena_printf(writer->arena, "the default `= %s;`", idl_name(writer, value->text));
+
+    /* `string? x;` looks complete, so the whole declaration shows what it lacks. */
+    const struct node *field = translator->field ? field_with(translator, members) : NULL;
+    if (field && takes_verb(translator, "add "))
+        return arena_printf(writer->arena, "give it a default, as in `%s`",
+                            idl_field(writer, field, NULL));
+    return arena_printf(writer->arena, "`= %s`", idl_value(writer, value, NULL));
+}
+
+static const char *say_namespace(const struct translator *translator, struct idl_writer *writer,
+                                 const struct node *member)
+{
+    bool is_statement =
+        *translator->marked != '"' && !node_get(translator->schema->source->root, "protocol");
+    return is_statement ? arena_printf(writer->arena, "`namespace %s;`",
+                                       idl_name(writer, node_string(member)))
+                        : arena_printf(writer->arena, "`%s`", idl_annotation(writer, member));
+}
+
+static const char *say_value(struct idl_writer *writer, const struct node *value)
+{
+    const char *kind = node_get_string(value, "type");
+    static const char *const defined[] = {"record", "error", "enum", "fixed", NULL};
+    const char *text = text_is_among(kind, defined) ? idl_definition(writer, value)
+                       : node_get(value, "name")    ? idl_field(writer, value, NULL)
+                                                    : idl_type(writer, value, NULL);
+    return arena_printf(writer->arena, "`%s`", text);
+}
+
+/* NULL for members that are no part of a schema, such as those of a configuration. */
+static const char *say_members(struct translator *translator, struct idl_writer *writer,
+                               const struct node *members, const char *rest)
+{
+    struct arena *arena = writer->arena;
+    const struct node *first = members->first;
+    const char *key = first->key->text;
+    if (text_equal(key, "type")) {
+        const struct node *field = translator->field ? field_with(translator, members) : NULL;
+        return field ? arena_printf(arena, "`%s`", idl_field(writer, field, NULL))
+                     : say_value(writer, first);
+    }
+    if (text_equal(key, "default"))
+        return say_default(translator, writer, members, rest);
+    if (text_equal(key, "namespace"))
+        return say_namespace(translator, writer, first);
+    if (text_equal(key, "aliases"))
+        return arena_printf(arena, "`%s`%s", idl_annotation(writer, first),
+                            translator->field ? " before the field's name" : "");
+    if (text_equal(key, "doc"))
+        return arena_printf(arena, "`%s`", idl_doc(writer, first, ""));
+    if (text_equal(key, "name"))
+        return arena_printf(arena, "the name `%s`", idl_name(writer, node_string(first)));
+    if (text_equal(key, "size") || text_equal(key, "precision") || text_equal(key, "scale"))
+        return arena_printf(arena, "the %s %s", key, idl_value(writer, first, NULL));
+    if (text_equal(key, "logicalType") || text_equal(key, "order") || strchr(key, '.'))
+        return arena_printf(arena, "`%s`", idl_annotation(writer, first));
+    return NULL;
+}
+
+/* A name in quotes: a primitive's, or the one that a rule offers for a misspelled word. */
+static const char *say_word(struct translator *translator, const char *word)
+{
+    bool is_offered = text_ends_with(buffer_text(&translator->out), "did you mean ") ||
+                      text_ends_with(buffer_text(&translator->out), "as in ");
+    if (*translator->marked == '"' || !(is_offered || type_keyword_for(word, NULL)))
+        return NULL;
+    return arena_printf(translator->arena, "`%s%s`",
+                        is_offered && *translator->marked == '@' ? "@" : "", word);
+}
+
+/* Values are written alike in both languages, so only these openings mark a type or a field. */
+static bool starts_type(const struct translator *translator, const char *at)
+{
+    const struct buffer *out = &translator->out;
+    bool is_introduced = out->length >= 3 && (memcmp(out->data + out->length - 2, ": ", 2) == 0 ||
+                                              memcmp(out->data + out->length - 3, "in ", 3) == 0);
+    return text_starts_with(at, "{\"type\": ") || text_starts_with(at, "{\"name\": ") ||
+           (is_introduced && *at == '[' && is_one_of(at[1], "\"{"));
+}
+
+static const char *translate_piece(struct translator *translator, const char *at)
+{
+    struct buffer json = {.arena = translator->arena};
+    bool is_members = starts_member(at);
+    const char *end = is_members ? take_members(&json, at) : take_json(&json, at);
+    const struct node *piece = parse_piece(&json);
+    struct idl_writer writer = idl_writer_for(translator->arena, translator->schema->source);
+    if (translator->field)
+        writer.space = writer.file_space = translator->field->record->name.space;
+
+    const char *said = !piece        ? NULL
+                       : is_members  ? say_members(translator, &writer, piece, end)
+                       : piece->text ? say_word(translator, piece->text)
+                                     : say_value(&writer, piece);
+    if (!said || writer.has_failed) {
+        buffer_append(&translator->out, at, (size_t)(end - at));
+        return end;
+    }
+    buffer_puts(&translator->out, said);
+    for (size_t i = 0; i < writer.hoisted.count; i++)
+        buffer_printf(&translator->out, " %s `%s`", i == 0 ? "with" : "and",
+                      writer.hoisted.items[i]);
+    return end;
+}
+
+const char *advice_in_idl(struct arena *arena, const struct schema *schema, struct span span,
+                          const char *text)
+{
+    const struct source *source = schema->source;
+    struct translator translator = {.arena = arena,
+                                    .schema = schema,
+                                    .field = field_at(schema, span),
+                                    .marked = source_written_text(source).data +
+                                              written_offset(source, span.start),
+                                    .out = {.arena = arena}};
+
+    /* Advice on a record's default quotes the members of that value, which may have any names. */
+    if (*translator.marked == '{' && translator.field)
+        return text;
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        if (strstr(text, phrases[i][0]))
+            text = text_replace(arena, text, phrases[i][0], phrases[i][1]);
+
+    /* What stands in back-ticks is a name or a command, or is IDL already. */
+    for (bool is_code = false; *text;) {
+        is_code ^= *text == '`';
+        if (!is_code && (*text == '"' || starts_type(&translator, text)))
+            text = translate_piece(&translator, text);
+        else
+            buffer_putc(&translator.out, *text++);
+    }
+    return buffer_text(&translator.out);
+}
+
+void finding_into_idl(struct arena *arena, struct finding *finding, const struct schema *schema,
+                      struct span span)
+{
+    struct arena scratch = {0};
+    if (finding->help)
+        finding->help = arena_strdup(arena, advice_in_idl(&scratch, schema, span, finding->help));
+    for (size_t i = 0; i < finding->notes.count; i++)
+        finding->notes.items[i] =
+            arena_strdup(arena, advice_in_idl(&scratch, schema, span, finding->notes.items[i]));
+    arena_free(&scratch);
+    carry_edits(arena, schema->source, &finding->fix);
+}

@@ -1,0 +1,192 @@
+#include "schema/imports.h"
+
+#include "base/text.h"
+#include "schema/equal.h"
+#include "source/idl/json_form.h"
+
+/* Visits files as Java reads them: depth first, and each once. */
+struct import_walk {
+    struct arena *arena;
+    VECTOR(const struct schema *) stack;
+    struct table seen; /* by path, since in a cycle a file is met again as another schema */
+};
+
+static struct import_walk walk_from(struct arena *arena, const struct schema *schema)
+{
+    struct import_walk walk = {.arena = arena};
+    PUSH(arena, &walk.stack, schema);
+    return walk;
+}
+
+static const struct schema *next_file(struct import_walk *walk)
+{
+    while (walk->stack.count > 0) {
+        const struct schema *schema = walk->stack.items[--walk->stack.count];
+        if (!schema || !table_add(walk->arena, &walk->seen, schema->source->path))
+            continue;
+        for (size_t i = schema->imports.count; i-- > 0;)
+            PUSH(walk->arena, &walk->stack, schema->imports.items[i].schema);
+        return schema;
+    }
+    return NULL;
+}
+
+struct table visible_types(struct arena *arena, const struct schema *schema)
+{
+    if (schema->imports.count == 0)
+        return schema->by_name;
+    struct table types = {0};
+    struct import_walk walk = walk_from(arena, schema);
+    for (const struct schema *file; (file = next_file(&walk));) {
+        for (size_t i = 0; i < file->named.count; i++) {
+            void **first = table_slot(arena, &types, file->named.items[i]->name.full);
+            *first = *first ? *first : (void *)file->named.items[i];
+        }
+    }
+    return types;
+}
+
+bool bind_imported_names(struct schema *schema)
+{
+    struct arena scratch = {0};
+    struct table types =
+        schema->foreign.count > 0 ? visible_types(&scratch, schema) : (struct table){0};
+    bool are_all_bound = true;
+    for (size_t i = 0; i < schema->foreign.count; i++) {
+        struct type *reference = schema->foreign.items[i];
+        reference->target = table_get(&types, reference->name.full);
+        are_all_bound &= reference->target != NULL;
+    }
+    arena_free(&scratch);
+    return are_all_bound;
+}
+
+bool has_broken_import(const struct schema *schema)
+{
+    if (schema->imports.count == 0)
+        return false;
+    struct arena scratch = {0};
+    struct import_walk walk = walk_from(&scratch, schema);
+    bool is_broken = false;
+    for (const struct schema *file; (file = next_file(&walk));) {
+        is_broken |= !file->source->root || file->source->is_guessed;
+        for (size_t i = 0; i < file->imports.count; i++)
+            is_broken |= !file->imports.items[i].schema;
+    }
+    arena_free(&scratch);
+    return is_broken;
+}
+
+/* A definition or a use, and when Java reads it. */
+struct sighting {
+    const struct type *type;
+    const struct import *import; /* that brings it; NULL for the file's own */
+    uint32_t offset;             /* in the IDL, of the type or of that import */
+};
+
+struct import_checker {
+    struct arena *arena;
+    struct source *source;
+    struct table definitions; /* by full name: the first sighting */
+    VECTOR(struct sighting) uses;
+    VECTOR(struct sighting) protocols; /* the imports that bring one in IDL */
+};
+
+static struct sighting sight(const struct import_checker *checker, const struct type *type,
+                             const struct import *import)
+{
+    const struct node *place = import ? import->path_json : type->json;
+    return (struct sighting){type, import, written_offset(checker->source, place->span.start)};
+}
+
+/* A clash within what one import brings is that file's to report. */
+static void note_definition(struct import_checker *checker, struct sighting seen)
+{
+    struct sighting *first =
+        TABLE_ENSURE(checker->arena, &checker->definitions, seen.type->name.full, struct sighting);
+    if (first->type && first->import != seen.import && !definitions_equal(first->type, seen.type)) {
+        struct arena *arena = checker->source->arena;
+        struct problem *problem =
+            source_add_problem(checker->source, PROBLEM_SCHEMA, seen.import->path_json->span,
+                               "this import defines `%s` again, and differently",
+                               text_clip(arena, seen.type->name.full));
+        problem->earlier =
+            (first->import ? first->import->path_json : first->type->definition->name_json)->span;
+        problem->help =
+            arena_printf(arena, "keep one definition: that in %s, or that in %s",
+                         first->type->schema->source->name, seen.type->schema->source->name);
+    }
+    if (!first->type || seen.offset < first->offset)
+        *first = seen;
+}
+
+static void note_file(struct import_checker *checker, const struct schema *file,
+                      const struct import *import)
+{
+    for (size_t i = 0; i < file->named.count; i++)
+        note_definition(checker, sight(checker, file->named.items[i], import));
+    for (size_t i = 0; i < file->references.count; i++)
+        PUSH(checker->arena, &checker->uses, sight(checker, file->references.items[i], import));
+    if (import && file->source->form && node_get(file->source->root, "protocol"))
+        PUSH(checker->arena, &checker->protocols, sight(checker, NULL, import));
+}
+
+/* The first import after which Java looks for the name in vain, or NULL. */
+static const struct import *early_protocol(const struct import_checker *checker,
+                                           struct sighting use, const struct sighting *definition)
+{
+    bool ends_with_protocol = use.import && node_get(use.import->schema->source->root, "protocol");
+    for (size_t i = 0; use.offset < definition->offset && i < checker->protocols.count; i++) {
+        struct sighting protocol = checker->protocols.items[i];
+        if (protocol.offset > use.offset || (protocol.offset == use.offset && ends_with_protocol))
+            return protocol.offset < definition->offset ? protocol.import : NULL;
+    }
+    return NULL;
+}
+
+static void check_uses(struct import_checker *checker, bool is_imported)
+{
+    struct source *source = checker->source;
+    struct table told = {0};
+    for (size_t i = 0; i < checker->uses.count; i++) {
+        struct sighting use = checker->uses.items[i];
+        if (!use.type->target)
+            continue;
+        const char *name = text_clip(checker->arena, use.type->target->name.full);
+        const struct sighting *definition =
+            table_get(&checker->definitions, use.type->target->name.full);
+        const struct import *early = definition ? early_protocol(checker, use, definition) : NULL;
+        if (early && table_add(checker->arena, &told, ""))
+            source_add_problem(source, PROBLEM_IMPORT_ORDER, early->path_json->span,
+                               "Avro Java fails after this import, since `%s` is not yet defined",
+                               name)
+                ->help = use.import ? "define or import that type before this import"
+                         : use.type->parent
+                             ? "put the imports before the types"
+                             : "define the imported types in a file without `protocol`";
+        else if (!definition && use.import && !is_imported &&
+                 table_add(checker->arena, &told, name))
+            source_add_problem(source, PROBLEM_SCHEMA, use.import->path_json->span,
+                               "this import needs `%s`, which nothing here defines", name)
+                ->help = arena_printf(source->arena, "also import %s",
+                                      use.type->target->schema->source->name);
+    }
+}
+
+void check_imports(struct schema *schema, bool is_imported)
+{
+    if (schema->imports.count == 0 || has_broken_import(schema))
+        return;
+    struct arena scratch = {0};
+    struct import_checker checker = {.arena = &scratch, .source = schema->source};
+    struct import_walk walk = {.arena = &scratch};
+    table_add(&scratch, &walk.seen, schema->source->path);
+    note_file(&checker, schema, NULL);
+    for (size_t i = 0; i < schema->imports.count; i++) {
+        PUSH(&scratch, &walk.stack, schema->imports.items[i].schema);
+        for (const struct schema *file; (file = next_file(&walk));)
+            note_file(&checker, file, &schema->imports.items[i]);
+    }
+    check_uses(&checker, is_imported);
+    arena_free(&scratch);
+}

@@ -1,0 +1,154 @@
+#include "schema/type_set.h"
+
+#include "schema/imports.h"
+
+static const struct type *outermost(const struct type *type)
+{
+    while (type->parent)
+        type = type->parent->record;
+    return type;
+}
+
+type_list unused_records(struct arena *arena, const struct schema *schema)
+{
+    struct table used = {0};
+    for (size_t i = 0; i < schema->references.count; i++) {
+        const struct type *reference = schema->references.items[i];
+        if (reference->target && reference->parent && outermost(reference) != reference->target)
+            table_add_pair(arena, &used, reference->target, NULL);
+    }
+    type_list records = {0};
+    for (size_t i = 0; i < branch_count(schema->root); i++) {
+        const struct type *member = branch_at(schema->root, i);
+        if (schema->source->language == LANGUAGE_IDL)
+            member = type_resolve(member);
+        if (member->kind == TYPE_RECORD && !table_get_pair(&used, member, NULL))
+            PUSH(arena, &records, member);
+    }
+    return records;
+}
+
+struct pairing {
+    struct arena *arena;
+    const struct schema *old_schema, *new_schema;
+    struct table successors; /* by old type */
+    struct table taken;      /* the new types that are one */
+};
+
+static void match(struct pairing *pairing, const struct type *old_type, const struct type *new_type)
+{
+    if (old_type && new_type && !table_get_pair(&pairing->successors, old_type, NULL) &&
+        table_add_pair(pairing->arena, &pairing->taken, new_type, NULL))
+        *table_slot_pair(pairing->arena, &pairing->successors, old_type, NULL) = (void *)new_type;
+}
+
+/* The named types that the file offers on their own, each once, with the unused records first. */
+static type_list members_of(struct arena *arena, const struct schema *schema)
+{
+    type_list members = unused_records(arena, schema);
+    struct table seen = {0};
+    for (size_t i = 0; i < members.count; i++)
+        table_add_pair(arena, &seen, members.items[i], NULL);
+    for (size_t i = 0; i < branch_count(schema->root); i++) {
+        const struct type *member = type_resolve(branch_at(schema->root, i));
+        if (member->definition && table_add_pair(arena, &seen, member, NULL))
+            PUSH(arena, &members, member);
+    }
+    return members;
+}
+
+/* A type with a new full name continues the one that its alias names, or else the one with its
+ * short name: Java's checker reads across a change of namespace. */
+static void match_renamed(struct pairing *pairing, const type_list *olds)
+{
+    struct table by_short_name = {0};
+    for (size_t i = 0; i < olds->count; i++)
+        if (!table_get_pair(&pairing->successors, olds->items[i], NULL))
+            *table_slot(pairing->arena, &by_short_name, olds->items[i]->name.simple) =
+                (void *)olds->items[i];
+
+    struct table known = visible_types(pairing->arena, pairing->old_schema);
+    const type_list *news = &pairing->new_schema->named;
+    for (size_t i = 0; i < news->count; i++) {
+        const struct type *type = news->items[i];
+        if (table_get(&known, type->name.full))
+            continue;
+        for (size_t j = 0; j < type->definition->aliases.count; j++)
+            match(pairing,
+                  table_get(&pairing->old_schema->by_name, type->definition->aliases.items[j].full),
+                  type);
+        match(pairing, table_get(&by_short_name, type->name.simple), type);
+    }
+}
+
+const struct type *sole_root(struct arena *arena, const struct schema *schema)
+{
+    if (!schema->is_type_set)
+        return schema->root;
+    type_list records = unused_records(arena, schema);
+    return records.count == 1 ? records.items[0] : NULL;
+}
+
+const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema)
+{
+    const struct type *event = sole_root(arena, schema);
+    if (!schema->is_type_set || !event)
+        return schema;
+    struct schema *copy = NEW(arena, struct schema);
+    *copy = *schema;
+    copy->root = event;
+    copy->is_type_set = false;
+    return copy;
+}
+
+static void add_pair(struct arena *arena, struct root_pairs *pairs, const struct type *old_type,
+                     const struct type *new_type)
+{
+    PUSH(arena, &pairs->olds, old_type);
+    PUSH(arena, &pairs->news, new_type);
+}
+
+/* A schema with a root is what its topic holds. If the set on the other side has no type of that
+ * name, it is compared with the set's event, or failing that with the set as a union. */
+static void pair_lone_root(struct pairing *pairing, struct root_pairs *pairs)
+{
+    const struct type *old_root = sole_root(pairing->arena, pairing->old_schema);
+    const struct type *new_root = sole_root(pairing->arena, pairing->new_schema);
+    old_root = type_resolve(old_root ? old_root : pairing->old_schema->root);
+    new_root = type_resolve(new_root ? new_root : pairing->new_schema->root);
+    bool old_is_set = pairing->old_schema->is_type_set;
+    const struct type *root = old_is_set ? new_root : old_root;
+    const struct table *matched = old_is_set ? &pairing->taken : &pairing->successors;
+    bool lists_names = root->kind == TYPE_UNION && pairing->successors.count > 0;
+    if (lists_names || table_get_pair(matched, root, NULL))
+        return;
+    add_pair(pairing->arena, pairs, old_root, new_root);
+}
+
+struct root_pairs pair_roots(struct arena *arena, const struct schema *old_schema,
+                             const struct schema *new_schema)
+{
+    struct root_pairs pairs = {0};
+    if (!old_schema->is_type_set && !new_schema->is_type_set) {
+        add_pair(arena, &pairs, old_schema->root, new_schema->root);
+        return pairs;
+    }
+    struct pairing pairing = {.arena = arena, .old_schema = old_schema, .new_schema = new_schema};
+    type_list olds = members_of(arena, old_schema);
+    struct table visible = visible_types(arena, new_schema);
+    for (size_t i = 0; i < olds.count; i++)
+        match(&pairing, olds.items[i], table_get(&visible, olds.items[i]->name.full));
+    match_renamed(&pairing, &olds);
+    if (old_schema->is_type_set != new_schema->is_type_set)
+        pair_lone_root(&pairing, &pairs);
+
+    const struct type *lone = pairs.olds.count > 0 ? pairs.olds.items[0] : NULL;
+    for (size_t i = 0; i < olds.count; i++) {
+        const struct type *successor = table_get_pair(&pairing.successors, olds.items[i], NULL);
+        if (successor)
+            add_pair(arena, &pairs, olds.items[i], successor);
+        else if (olds.items[i] != lone)
+            PUSH(arena, &pairs.gone, olds.items[i]);
+    }
+    return pairs;
+}

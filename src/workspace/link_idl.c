@@ -1,0 +1,75 @@
+#include "workspace/link_idl.h"
+
+#include "schema/imports.h"
+#include "workspace/imports.h"
+
+struct idl_linker {
+    struct arena scratch;
+    const struct snapshot *snapshot;
+    schema_keeper *keep;
+    void *context;
+    VECTOR(struct schema *) unresolved; /* whose imports have no schemas yet */
+};
+
+static void report_missing(struct source *source, const struct node *path)
+{
+    const char *flaw = import_flaw(path->text);
+    source_add_problem(source, PROBLEM_SCHEMA, path->span, "the import %s %s",
+                       node_preview(source->arena, path), flaw ? flaw : "is not found")
+        ->help = flaw ? "give the file's path from this one, as in `common/types.avdl`"
+                      : "correct the path, which starts beside this file; or name the folder that "
+                        "it starts in with -I DIR or \"typePaths\"";
+}
+
+static void resolve_import(struct idl_linker *linker, const struct document *importer,
+                           struct source *source, struct import *import)
+{
+    const struct node *path = import->path_json;
+    const struct document *document = imported_document(linker->snapshot, importer, path->text);
+    struct schema *imported = document ? linker->keep(linker->context, document) : NULL;
+    if (!imported) {
+        report_missing(source, path);
+    } else if (imported->source->language != import->language) {
+        source_add_problem(source, PROBLEM_SCHEMA, path->span, "`import %s` cannot read %s",
+                           import_keyword(import->language), node_preview(source->arena, path))
+            ->help = arena_printf(source->arena, "write `import %s`",
+                                  import_keyword(imported->source->language));
+    } else {
+        import->schema = imported;
+        PUSH(&linker->scratch, &linker->unresolved, imported);
+    }
+}
+
+/* Also those of the imported files, since imports are transitive. */
+static void resolve_imports(struct idl_linker *linker, const struct document *document,
+                            struct schema *schema)
+{
+    for (;;) {
+        for (size_t i = 0; !schema->knows_imports && i < schema->imports.count; i++)
+            resolve_import(linker, document, schema->source, &schema->imports.items[i]);
+        schema->knows_imports = true;
+        if (linker->unresolved.count == 0)
+            return;
+        schema = linker->unresolved.items[--linker->unresolved.count];
+        document = snapshot_find(linker->snapshot, schema->source->path);
+    }
+}
+
+void link_idl(struct version version, struct schema *schema, schema_keeper *keep, void *context)
+{
+    struct idl_linker linker = {.snapshot = version.snapshot, .keep = keep, .context = context};
+    resolve_imports(&linker, version.document, schema);
+    if (!bind_imported_names(schema)) {
+        struct table definers =
+            names_of_importers(&linker.scratch, version.snapshot, version.document);
+        for (size_t i = 0; i < schema->foreign.count; i++) {
+            struct type *reference = schema->foreign.items[i];
+            const struct document *definer = table_get(&definers, reference->name.full);
+            const struct schema *home =
+                definer && !reference->target ? keep(context, definer) : NULL;
+            if (home)
+                reference->target = table_get(&home->by_name, reference->name.full);
+        }
+    }
+    arena_free(&linker.scratch);
+}

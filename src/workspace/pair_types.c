@@ -1,0 +1,85 @@
+/* Pairs files through the named types that have moved into or out of a set of types. */
+#include "workspace/pairer.h"
+
+static bool is_type_set(const struct candidate *candidate)
+{
+    return candidate->version.document->outline.is_type_set;
+}
+
+/* The types that are compared on their own: all of a set, and else the root. */
+static string_list offered_names(const struct candidate *candidate)
+{
+    const struct outline *outline = &candidate->version.document->outline;
+    if (outline->is_type_set || !outline->root_name)
+        return outline->defines;
+    return (string_list){.items = (const char **)&outline->root_name, .count = 1};
+}
+
+static void add_defined(struct arena *arena, struct table *names, const struct candidate *candidate)
+{
+    const string_list *defines = &candidate->version.document->outline.defines;
+    for (size_t i = 0; i < defines->count; i++)
+        table_add(arena, names, defines->items[i]);
+}
+
+static bool is_unchanged(const struct candidate *candidate)
+{
+    return candidate->twin &&
+           bytes_equal(candidate->version.document->text, candidate->twin->version.document->text);
+}
+
+/* Notes, by name, which new files have gained a type; and by old file, the types that its
+ * successors still have. */
+static void note_arrivals(struct arena *arena, struct candidate *candidate, struct table *arrivals,
+                          struct table *kept)
+{
+    struct table known = {0};
+    for (size_t i = 0; i <= candidate->olds.count; i++) {
+        const struct candidate *old =
+            i < candidate->olds.count ? candidate->olds.items[i] : candidate->twin;
+        if (!old)
+            continue;
+        add_defined(arena, &known, old);
+        add_defined(arena, TABLE_ENSURE_PAIR(arena, kept, old, NULL, struct table), candidate);
+    }
+    string_list names = offered_names(candidate);
+    for (size_t i = 0; i < names.count; i++) {
+        if (table_get(&known, names.items[i]))
+            continue;
+        candidate_list *homes = TABLE_ENSURE(arena, arrivals, names.items[i], candidate_list);
+        PUSH(arena, homes, candidate);
+    }
+}
+
+static bool has_type_set(const candidate_list *candidates)
+{
+    for (size_t i = 0; i < candidates->count; i++)
+        if (is_type_set(candidates->items[i]))
+            return true;
+    return false;
+}
+
+void pair_types(struct pairer *pairer)
+{
+    struct arena *arena = pairer->arena;
+    struct table arrivals = {0};
+    struct table kept = {0};
+    if (!has_type_set(&pairer->all.olds) && !has_type_set(&pairer->all.news))
+        return;
+    for (size_t i = 0; i < pairer->all.news.count; i++)
+        if (!is_unchanged(pairer->all.news.items[i]))
+            note_arrivals(arena, pairer->all.news.items[i], &arrivals, &kept);
+
+    for (size_t i = 0; i < pairer->all.olds.count; i++) {
+        struct candidate *old = pairer->all.olds.items[i];
+        const struct table *still_there = table_get_pair(&kept, old, NULL);
+        string_list names = is_unchanged(old) ? (string_list){0} : offered_names(old);
+        for (size_t j = 0; j < names.count; j++) {
+            const candidate_list *homes = table_get(&arrivals, names.items[j]);
+            bool has_left = !still_there || !table_get(still_there, names.items[j]);
+            for (size_t k = 0; has_left && homes && k < homes->count; k++)
+                if (is_type_set(old) || is_type_set(homes->items[k]))
+                    continue_from(arena, homes->items[k], old);
+        }
+    }
+}
