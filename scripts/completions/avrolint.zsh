@@ -72,7 +72,7 @@ _avrolint() {
   local avrolint_program=$words[1] command=$words[2] MATCH MBEGIN MEND
   local -a avrolint_formats=(text concise json junit checkstyle sarif github gitlab)
   local -a specs match mbegin mend
-  local any_schema='_files -g "*.(avsc|avro|json)"'
+  local any_schema='_files -g "*.(avsc|avdl|avpr|avro|json)"'
 
   if ((CURRENT == 2)) && [[ $command != -* ]]; then
     _alternative 'commands:command:_avrolint_commands' "files:schema:$any_schema"
@@ -80,7 +80,7 @@ _avrolint() {
   fi
 
   case $command in
-  check | lint) specs=('*:schema:_files -g "*.avsc"') ;;
+  check | lint) specs=('*:schema:_files -g "*.(avsc|avdl|avpr)"') ;;
   explain) specs=(':rule:_avrolint_rules') ;;
   docs) specs=('*:source:_avrolint_source') ;;
   *) specs=("*:schema:$any_schema") command=diff ;;

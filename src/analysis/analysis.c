@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/examiner.h"
+#include "analysis/generated.h"
 #include "analysis/level.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -155,6 +156,7 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     if (!run_jobs(&examiner, analysis->accounts.items) || !examine_copies(&examiner))
         return false;
     run_closing_rules(&examiner);
+    drop_generated_findings(plan->snapshot, &analysis->findings);
     findings_order(&analysis->findings);
     give_fingerprints(&scratch, &analysis->findings);
     arena_free(&scratch);

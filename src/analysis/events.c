@@ -1,7 +1,9 @@
 #include "analysis/events.h"
 
+#include "analysis/generated.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "schema/type_set.h"
 #include "workspace/name_index.h"
 
 /* More siblings than any entity has event types. */
@@ -38,36 +40,23 @@ static const char *unmet_pattern(const struct topic_pattern *pattern, const stru
     return pattern->text;
 }
 
-static const struct type *outermost(const struct type *type)
+static bool has_users(const struct snapshot *snapshot, const struct type *type)
 {
-    while (type->parent)
-        type = type->parent->record;
-    return type;
+    document_list users = snapshot_users(snapshot, type->name.full);
+    for (size_t i = 0; i < users.count; i++)
+        if (!users.items[i]->is_library)
+            return true;
+    return false;
 }
 
-/* In a top-level array, the records that no other member uses. */
-static type_list unused_members(struct arena *arena, const struct schema *schema)
-{
-    struct table used = {0};
-    for (size_t i = 0; i < schema->references.count; i++) {
-        const struct type *reference = schema->references.items[i];
-        if (reference->target && reference->parent && outermost(reference) != reference->target)
-            table_add_pair(arena, &used, reference->target, NULL);
-    }
-    type_list members = {0};
-    for (size_t i = 0; i < schema->root->branches.count; i++) {
-        const struct type *member = schema->root->branches.items[i];
-        if (member->kind == TYPE_RECORD && !table_get_pair(&used, member, NULL))
-            PUSH(arena, &members, member);
-    }
-    return members;
-}
-
+/* A set of types is not shared as a whole: it may hold an event beside the types that others use.
+ */
 static bool is_shared(const struct config *config, struct version version, const struct type *root)
 {
     return root->kind == TYPE_ENUM || root->kind == TYPE_FIXED ||
            globs_cover(&config->shared, version.document->path) ||
-           (version.snapshot->documents.count > 1 &&
+           is_generated_from_idl(version.snapshot, version.document) ||
+           (version.snapshot->documents.count > 1 && !version.document->outline.is_type_set &&
             snapshot_is_used(version.snapshot, version.document));
 }
 
@@ -86,11 +75,13 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
 
     struct event event = event_on_topic(arena, policy, topic);
     event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
-    type_list types = root->kind == TYPE_UNION ? unused_members(arena, schema)
+    type_list types = root->kind == TYPE_UNION ? unused_records(arena, schema)
                                                : (type_list){.items = &root, .count = 1};
     for (size_t i = 0; i < types.count; i++) {
         event.type = types.items[i];
-        PUSH(arena, &events, event);
+        event.name = event.type->name.simple;
+        if (topic.is_declared || !schema->is_type_set || !has_users(version.snapshot, event.type))
+            PUSH(arena, &events, event);
     }
     return events;
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "counterexample/prover.h"
 #include "schema/equal.h"
+#include "workspace/name_index.h"
 
 /* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
 static bool is_no_schema(const struct type *root)
@@ -146,6 +147,27 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     }
 }
 
+/* A type that has moved to another file is compared there. The rest of the file that it came from
+ * is accounted for at that file's own path. */
+static void report_deleted_types(struct examiner *examiner, const struct job *job,
+                                 const struct comparison *comparison)
+{
+    const struct plan *plan = examiner->plan;
+    const struct document *twin =
+        snapshot_find(plan->snapshot, comparison->old_schema->source->path);
+    if (plan->is_adopting && twin && twin != job->document)
+        return;
+    for (size_t i = 0; i < comparison->roots.gone.count; i++) {
+        struct old_version old = {.schema = comparison->old_schema,
+                                  .is_deleted = true,
+                                  .deleted_type = comparison->roots.gone.items[i],
+                                  .successor = comparison->new_schema};
+        if (!plan->is_adopting ||
+            !nearest_definer(plan->snapshot, job->document, old.deleted_type->name.full))
+            RUN_RULES(examiner, on_old_version, &old);
+    }
+}
+
 /* Sets *old_schema to NULL if nothing of it can be read. */
 static bool load_old(struct examiner *examiner, const struct schema *schema, struct version version,
                      const struct schema **old_schema)
@@ -222,12 +244,16 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
     if (!load_old(examiner, schema, job->olds.items[index], old))
         return false;
     if (*old) {
+        struct arena *scratch = examiner->reporter.scratch;
+        bool is_published = examiner->topic.is_declared || examiner->topic.is_key;
         struct comparison *comparison =
-            compare_schemas(examiner->reporter.scratch, *old, schema, examiner->error);
+            compare_schemas(scratch, *old, is_published ? as_topic_schema(scratch, schema) : schema,
+                            examiner->error);
         if (!comparison)
             return false;
         size_t first_of_changes = finding_count(examiner);
         run_change_rules(examiner, comparison);
+        report_deleted_types(examiner, job, comparison);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {
             settled_step_back(settled, *old);

@@ -20,6 +20,7 @@ static bool find_breaks(struct examiner *examiner, struct arena *arena, struct c
     struct schema newer = *clash->field->record->schema;
     older.root = clash->other->type;
     newer.root = clash->field->type;
+    older.is_type_set = newer.is_type_set = false;
     const struct comparison *comparison = compare_schemas(arena, &older, &newer, examiner->error);
     for (size_t i = 0; comparison && i < comparison->changes.count; i++)
         if (is_break(comparison->changes.items[i]))

@@ -33,7 +33,7 @@ static bool may_be_inherited(const struct finding *finding, bool is_about_event)
                           : finding->rule->group == GROUP_SCHEMA && !finding->rule->is_fatal;
 }
 
-void mark_inherited(struct examiner *examiner, size_t start, struct version old,
+void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,
                     const struct schema *old_schema)
 {
     struct reporter present = examiner->reporter;
@@ -46,9 +46,13 @@ void mark_inherited(struct examiner *examiner, size_t start, struct version old,
     finding_list past = {0};
     examiner->reporter.arena = present.scratch;
     examiner->reporter.list = &past;
-    if (has_event_fault)
-        examine_events(examiner, events_of(present.scratch, present.policy, old, old_schema),
-                       false);
+    event_list old_events = has_event_fault
+                                ? events_of(present.scratch, present.policy, old, old_schema)
+                                : (event_list){0};
+    /* A file's only event stays the same one under another name. */
+    if (old_events.count == 1 && events.count == 1)
+        old_events.items[0].name = events.items[0].name;
+    examine_events(examiner, old_events, false);
     examiner->reporter.in_event = false;
     if (has_text_fault)
         examine_content(examiner, old_schema);

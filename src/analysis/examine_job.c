@@ -2,8 +2,10 @@
 #include "analysis/examiner.h"
 
 #include "analysis/level.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "schema/default.h"
+#include "schema/imports.h"
 #include "workspace/name_index.h"
 
 enum {
@@ -30,9 +32,23 @@ static bool is_new_fault(const struct finding *finding)
     return !finding->is_inherited && finding->severity == SEVERITY_ERROR;
 }
 
+static const char *unimported_definer(const struct examiner *examiner, const struct type *reference)
+{
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    struct arena *arena = examiner->reporter.scratch;
+    const struct document *user = snapshot_find(snapshot, reference->schema->source->path);
+    const struct document *definer = nearest_definer(snapshot, user, reference->name.full);
+    return definer && *user->path == '/'
+               ? path_relative(arena, path_folder(arena, user->path), definer->path)
+               : NULL;
+}
+
+/* A missing or broken import is reported itself, and explains the names that it would define. */
 static void examine_names(struct examiner *examiner, const struct schema *schema)
 {
     const struct snapshot *snapshot = examiner->plan->snapshot;
+    if (has_broken_import(schema))
+        return;
     for (size_t i = 0; i < schema->foreign.count; i++) {
         const struct type *reference = schema->foreign.items[i];
         if (reference->target)
@@ -41,7 +57,7 @@ static void examine_names(struct examiner *examiner, const struct schema *schema
         struct undefined undefined = {
             reference,
             i < MOST_SUGGESTIONS ? snapshot_suggest(snapshot, reference->name.full) : NULL,
-            broken ? broken->name : NULL};
+            broken ? broken->name : NULL, unimported_definer(examiner, reference)};
         RUN_RULES(examiner, on_undefined, &undefined);
     }
 }
@@ -79,20 +95,29 @@ static void examine_text(struct examiner *examiner, const struct schema *schema)
     examine_content(examiner, schema);
 }
 
+/* Counts through the names that the schema uses, and then through its imports. May be NULL. */
+static const struct schema *dependency_at(const struct schema *schema, size_t index)
+{
+    if (index >= schema->foreign.count)
+        return schema->imports.items[index - schema->foreign.count].schema;
+    const struct type *target = schema->foreign.items[index]->target;
+    return target ? target->schema : NULL;
+}
+
 /* A schema is unusable if a file that it draws on is. */
 static void examine_imports(struct examiner *examiner, const struct schema *schema)
 {
     schema_list pending = {0};
     for (;; schema = pending.items[--pending.count]) {
-        for (size_t i = 0; i < schema->foreign.count; i++) {
-            const struct type *target = schema->foreign.items[i]->target;
-            if (!target || !table_add(examiner->reporter.arena, &examiner->examined,
-                                      target->schema->source->path))
+        for (size_t i = 0; i < schema->foreign.count + schema->imports.count; i++) {
+            const struct schema *other = dependency_at(schema, i);
+            if (!other ||
+                !table_add(examiner->reporter.arena, &examiner->examined, other->source->path))
                 continue;
             size_t start = finding_count(examiner);
-            examine_text(examiner, target->schema);
+            examine_text(examiner, other);
             keep_only(examiner, start, is_fatal);
-            PUSH(examiner->reporter.scratch, &pending, target->schema);
+            PUSH(examiner->reporter.scratch, &pending, other);
         }
         if (pending.count == 0)
             return;
@@ -195,7 +220,7 @@ static bool examine_versions(struct examiner *examiner, const struct job *job,
     size_t first_of_events = finding_count(examiner);
     examine_events(examiner, events, job->olds.count == 0);
     if (examiner->plan->is_adopting && nearest)
-        mark_inherited(examiner, job->kind == JOB_BYSTANDER ? first_of_events : start,
+        mark_inherited(examiner, job->kind == JOB_BYSTANDER ? first_of_events : start, events,
                        job->olds.items[0], nearest);
     if (job->kind == JOB_BYSTANDER)
         keep_only(examiner, first_of_events, is_new_fault);

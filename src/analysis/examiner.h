@@ -39,6 +39,7 @@ struct examiner {
             (examiner)->reporter.rule = rules[rule_number];                                        \
             (examiner)->reporter.level = (examiner)->levels[rule_number];                          \
             rules[rule_number]->hook(&(examiner)->reporter, __VA_ARGS__);                          \
+            finish_finding(&(examiner)->reporter);                                                 \
         }                                                                                          \
     } while (0)
 
@@ -75,7 +76,7 @@ void note_changed_copies(struct examiner *examiner, const struct job *job,
 bool examine_copies(struct examiner *examiner);
 
 /* Lowers the findings from `start` on that the old version has too. */
-void mark_inherited(struct examiner *examiner, size_t start, struct version old,
+void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,
                     const struct schema *old_schema);
 
 #endif

@@ -34,7 +34,8 @@ static bool read_environments(struct workspace *workspace, const request_list *r
     /* More likely a mistyped source than a wish to empty the published site. */
     error_set(error, "there is no schema in `%s`%s", requests->items[0].source,
               requests->count > 1 ? ", or in any other source" : "");
-    return FAIL_HELP(error, "a source holds *.avsc files, or a registry's replies as *.json");
+    return FAIL_HELP(
+        error, "a source holds *.avsc, *.avdl or *.avpr files, or a registry's replies as *.json");
 }
 
 static void collect_unlisted(struct catalogue *catalogue, struct environment *environment)

@@ -16,7 +16,7 @@ const struct command commands[] = {
      "registry's reply, or an .avro data file. The word diff may be left out.",
      run_diff},
     {"lint", IN_LINT, "PATH...", "check files and folders, without an old version",
-     "Runs the rules that need no old version. Folders are searched for *.avsc.", run_lint},
+     "Runs the rules that need no old version. Folders are searched for schemas.", run_lint},
     {"explain", IN_EXPLAIN, "[RULE]", "list the rules, or explain one",
      "Gives a rule's reason, an example and the remedy; or lists the rules.", run_explain},
     {"docs", IN_DOCS, "-o DIR [NAME=]SOURCE...", "write the HTML catalogue",

@@ -5,6 +5,7 @@
 
 #include "compat/resolution.h"
 #include "finding/finding.h"
+#include "schema/type_set.h"
 
 enum change_kind {
     /* The checker rejects these. */
@@ -58,6 +59,7 @@ struct change {
 struct comparison {
     struct arena *arena;
     const struct schema *old_schema, *new_schema;
+    struct root_pairs roots;
     VECTOR(struct change *) changes;
     struct resolution resolutions[DIRECTION_COUNT];
     struct branch_indexes indexes;

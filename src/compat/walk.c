@@ -196,14 +196,22 @@ static void compare(struct walk *walk, const struct visit *visit)
     }
 }
 
+static const struct type *as_one_type(struct arena *arena, const type_list *roots)
+{
+    struct type *all = NEW(arena, struct type);
+    *all = (struct type){.kind = TYPE_UNION, .branches = *roots};
+    return roots->count == 1 ? roots->items[0] : all;
+}
+
+/* Each root is walked to its end before the next, so that a trail starts at an event if it can. */
 static void walk_direction(struct comparison *comparison, enum direction direction,
-                           const struct type *reader, const struct type *writer)
+                           const type_list *readers, const type_list *writers)
 {
     struct arena *arena = comparison->arena;
     struct resolution *resolution = &comparison->resolutions[direction];
     *resolution = (struct resolution){.arena = arena,
-                                      .reader = reader,
-                                      .writer = writer,
+                                      .reader = as_one_type(arena, readers),
+                                      .writer = as_one_type(arena, writers),
                                       .indexes = &comparison->indexes,
                                       .budget = &comparison->budget};
     checker_start(resolution);
@@ -211,11 +219,14 @@ static void walk_direction(struct comparison *comparison, enum direction directi
 
     struct walk walk = {
         .comparison = comparison, .resolution = resolution, .arena = arena, .direction = direction};
-    walk_enqueue(&walk,
-                 (struct visit){reader, writer, trail_extend(arena, NULL, writer, NULL, 0), NULL});
-    for (size_t i = 0; i < walk.queue.count && comparison->budget > 0; i++) {
-        struct visit visit = walk.queue.items[i];
-        compare(&walk, &visit);
+    for (size_t root = 0, i = 0; root < writers->count; root++) {
+        const struct type *writer = writers->items[root];
+        walk_enqueue(&walk, (struct visit){readers->items[root], writer,
+                                           trail_extend(arena, NULL, writer, NULL, 0), NULL});
+        for (; i < walk.queue.count && comparison->budget > 0; i++) {
+            struct visit visit = walk.queue.items[i];
+            compare(&walk, &visit);
+        }
     }
 }
 
@@ -226,10 +237,11 @@ struct comparison *compare_schemas(struct arena *arena, const struct schema *old
     *comparison = (struct comparison){.arena = arena,
                                       .old_schema = old_schema,
                                       .new_schema = new_schema,
+                                      .roots = pair_roots(arena, old_schema, new_schema),
                                       .indexes = {.arena = arena},
                                       .budget = MOST_STEPS};
-    walk_direction(comparison, BACKWARD, new_schema->root, old_schema->root);
-    walk_direction(comparison, FORWARD, old_schema->root, new_schema->root);
+    walk_direction(comparison, BACKWARD, &comparison->roots.news, &comparison->roots.olds);
+    walk_direction(comparison, FORWARD, &comparison->roots.olds, &comparison->roots.news);
     if (comparison->budget > 0)
         return comparison;
     error_set(error, "%s: comparing it with %s passes the limit of 4,000,000 pairs of types",

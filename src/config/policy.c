@@ -15,6 +15,7 @@ void policy_resolve(struct arena *arena, struct policy *policy, override_list ov
     *policy = (struct policy){.config = policy->config,
                               .options = policy->options,
                               .envelope = policy->envelope,
+                              .include_paths = policy->include_paths,
                               .mode = BREAKS_BOTH,
                               .accepted = policy->accepted,
                               .root = policy->root};

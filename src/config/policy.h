@@ -18,6 +18,7 @@ struct policy {
     const struct config *config;
     const struct policy_options *options;
     const struct envelope *envelope;
+    string_list include_paths; /* the options' includes, as absolute paths */
 
     unsigned mode;                     /* the directions that are protected */
     int32_t transitive_days;           /* how far back versions are compared; 0 for the last only */

@@ -13,7 +13,8 @@ enum {
 static void prepare(struct writer_side *side, struct arena *arena, const struct type *root)
 {
     struct buffer schema = {.arena = arena};
-    side->is_prepared = true;
+    side->root = root;
+    side->schema = (struct bytes){0};
     if (!schema_write_standalone(&schema, root))
         return;
     side->schema = buffer_bytes(&schema);
@@ -55,9 +56,12 @@ struct counterexample prove(struct prover *prover, struct arena *arena, const st
         example.why_none = "this schema has had its share of 200 files or 16 MiB";
         return example;
     }
-    if (!side->is_prepared)
-        prepare(side, comparison->arena, comparison->resolutions[direction].writer);
     const struct trail *trail = change_witness(comparison, change, direction);
+    const struct trail *start = trail;
+    while (start && start->parent)
+        start = start->parent;
+    if (start && side->root != start->type)
+        prepare(side, comparison->arena, start->type);
     example.why_none = trail ? build(side, arena, trail, &example) : why_readable(change);
     return example;
 }

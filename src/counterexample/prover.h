@@ -9,7 +9,7 @@
 struct prover {
     struct comparison *comparison;
     struct writer_side {
-        bool is_prepared;
+        const struct type *root; /* that the rest was prepared for */
         struct sizes sizes;
         struct bytes schema; /* empty if it cannot stand alone */
         size_t attempts, bytes;

@@ -72,7 +72,7 @@ static bool adds_an_error(struct arena *arena, const finding_list *before,
 /* Fixing broken JSON only uncovers errors that were there, so such a batch is never refused. */
 static bool fixes_syntax(const struct finding *finding)
 {
-    return finding->rule->on_problem != NULL;
+    return finding->rule->is_fatal && finding->rule->on_problem;
 }
 
 /* While commas are to be fixed, nothing else is, so that no other fix goes unjudged. */

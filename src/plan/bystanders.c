@@ -1,6 +1,7 @@
 /* Follows a change from the files that define types to the files that use them. */
 #include "plan/planner.h"
 
+#include "workspace/imports.h"
 #include "workspace/name_index.h"
 
 struct ripple {
@@ -38,6 +39,10 @@ static void reach_users(struct ripple *ripple, const char *path)
         const struct document *document = snapshot_find(ripple->sides[side], path);
         for (size_t i = 0; document && i < document->outline.defines.count; i++)
             follow_name(ripple, document->outline.defines.items[i]);
+        document_list importers = snapshot_importers(ripple->sides[side], path);
+        for (size_t i = 0; i < importers.count; i++)
+            if (table_add(ripple->arena, &ripple->reached, importers.items[i]->path))
+                PUSH(ripple->arena, &ripple->pending, importers.items[i]->path);
     }
     const string_list *users = table_get(&ripple->users, path);
     for (size_t i = 0; users && i < users->count; i++)

@@ -30,7 +30,8 @@ static bool add_to_scope(struct planner *planner, const char *name)
     if (!path_below(top, path) && !path_below(path, top))
         return FAIL(planner->error, "%s is outside %s, which is what is being checked", name, top);
     if (disk_is_regular(name) && !is_schema_path(name))
-        run_notice(planner->run, "%s was not checked: check looks only at *.avsc", name);
+        run_notice(planner->run,
+                   "%s was not checked: check looks only at *.avsc, *.avdl and *.avpr", name);
     PUSH(planner->run->arena, &planner->plan->scope, path);
     return true;
 }

@@ -57,7 +57,8 @@ static bool fail_empty(const struct workspace *workspace, const string_list *ope
     for (size_t i = 0; i < workspace->configs.count; i++)
         has_exclude |= workspace->configs.items[i]->exclude.count > 0;
     error_set(error, "found no schema in %s", text_enumerate(workspace->run->arena, operands));
-    return FAIL_HELP(error, "avrolint looks for *.avsc, except what git ignores%s",
+    return FAIL_HELP(error,
+                     "avrolint looks for *.avsc, *.avdl and *.avpr, except what git ignores%s",
                      has_exclude ? " and what \"exclude\" in " CONFIG_NAME " names" : "");
 }
 
@@ -95,7 +96,7 @@ static bool make_version(struct workspace *workspace, const struct operand *oper
     document_list documents = {0};
     struct library_search search = {.takes_shared = true};
     PUSH(run->arena, &documents, document);
-    if (operand->commit && document->outline.needs.count > 0) {
+    if (operand->commit && document->outline.needs.count + document->outline.imports.count > 0) {
         struct origin *revision =
             revision_origin(run, &run->git, operand->commit, operand->revision, error);
         if (!revision || !links_follow(revision, workspace_exclusion(workspace), error))

@@ -6,6 +6,7 @@
 #include "origin/folder.h"
 #include "origin/git/sides.h"
 #include "platform/file_name.h"
+#include "workspace/imports.h"
 #include "workspace/libraries.h"
 #include "workspace/load.h"
 
@@ -90,13 +91,16 @@ static bool is_configured(const struct workspace *workspace, const char *path)
 }
 
 /* Most commits touch nothing that bears on a schema, and then none need be read. */
-static bool may_differ(const struct planner *planner)
+static bool may_differ(const struct planner *planner, const file_list *schemas)
 {
+    bool has_idl = false;
+    for (size_t i = 0; i < schemas->count; i++)
+        has_idl |= language_of(schemas->items[i]->path, bytes_of("")) == LANGUAGE_IDL;
     for (size_t i = 0; i < planner->sides.changes.count; i++) {
         struct file_change change = planner->sides.changes.items[i];
         if (is_schema_path(change.path) || text_equal(path_name(change.path), CONFIG_NAME) ||
-            is_submodule(change.before) || is_submodule(change.after) ||
-            is_configured(planner->workspace, change.path))
+            (has_idl && is_importable(change.path)) || is_submodule(change.before) ||
+            is_submodule(change.after) || is_configured(planner->workspace, change.path))
             return true;
     }
     return planner->sides.after->folder != NULL;
@@ -126,7 +130,7 @@ bool load_sides(struct planner *planner)
         !schemas_list(planner->sides.after, workspace_exclusion(planner->workspace), &news,
                       planner->error))
         return false;
-    if (!may_differ(planner))
+    if (!may_differ(planner, &news))
         news.count = 0;
     else if (!schemas_list(planner->sides.before, old_exclusion(planner), &olds, planner->error))
         return false;

@@ -1,5 +1,6 @@
 #include "plan/timeline.h"
 
+#include "workspace/imports.h"
 #include "workspace/load.h"
 #include "workspace/name_index.h"
 
@@ -95,6 +96,19 @@ static bool add_definers(struct closure *closure, const struct document *user, s
     return true;
 }
 
+static bool add_import(struct closure *closure, const struct document *user, const char *written)
+{
+    struct arena *arena = closure->timeline->planner->run->arena;
+    string_list places = import_places(arena, user, written);
+    const struct document *document = NULL;
+    for (size_t i = 0; !document && i < places.count; i++)
+        if (!document_at(closure->timeline, places.items[i], &document))
+            return false;
+    if (document && table_add(arena, &closure->paths, document->path))
+        PUSH(arena, &closure->documents, document);
+    return true;
+}
+
 bool timeline_version(struct timeline *timeline, const char *path, struct version *version)
 {
     struct arena *arena = timeline->planner->run->arena;
@@ -109,6 +123,9 @@ bool timeline_version(struct timeline *timeline, const char *path, struct versio
     PUSH(arena, &closure.documents, document);
     for (size_t i = 0; i < closure.documents.count; i++) {
         const struct document *user = closure.documents.items[i];
+        for (size_t j = 0; j < user->outline.imports.count; j++)
+            if (!add_import(&closure, user, user->outline.imports.items[j]))
+                return false;
         for (size_t j = 0; j < user->outline.needs.count; j++)
             if (!add_definers(&closure, user, user->outline.needs.items[j]))
                 return false;

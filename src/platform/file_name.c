@@ -2,12 +2,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
-
-#include <strings.h>
+#include "source/language.h"
 
 bool is_schema_extension(const char *extension)
 {
-    return strcasecmp(extension, ".avsc") == 0;
+    return schema_extension(extension) == extension;
 }
 
 /* macOS leaves "._name" beside each file that it copies to another kind of disk. */

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* ".avsc", in any letter case. */
+/* ".avsc", ".avdl" or ".avpr", in any letter case. */
 bool is_schema_extension(const char *extension);
 
 /* Whether a search takes the file for a schema. */

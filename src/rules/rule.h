@@ -22,11 +22,13 @@ struct undefined {
     const struct type *reference;
     const char *namesake;    /* another file's type of that short name, or NULL */
     const char *broken_file; /* one that could not be searched, or NULL */
+    const char *unimported; /* for IDL: the path, from this file, of one that defines it; or NULL */
 };
 
 /* A type that is published to a topic. */
 struct event {
     const struct type *type;
+    const char *name;  /* tells it from the file's other events, in this version and the old one */
     bool is_new;       /* it has no old version, so no repair can break anyone */
     const char *topic; /* NULL if nothing names it; the rest are then unset */
     const char *topic_named_by;
@@ -44,7 +46,8 @@ bool is_named_after_event_type(const struct event *event);
 struct old_version {
     const struct schema *schema;
     bool is_deleted;
-    bool is_excluded; /* it counts as deleted, though the file is still there */
+    bool is_excluded;                /* it counts as deleted, though the file is still there */
+    const struct type *deleted_type; /* if only this one of a set of types is deleted */
     const struct schema *successor;
     const struct problem *flaw;
     bool is_partly_read;

@@ -12,6 +12,7 @@
     X(suspicious_default)                                                                          \
     X(union_default_not_first)                                                                     \
     X(ignored_attribute)                                                                           \
+    X(import_order)                                                                                \
     X(duplicate_key)                                                                               \
     X(field_added_without_default)                                                                 \
     X(field_removed_without_default)                                                               \

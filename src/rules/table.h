@@ -5,7 +5,7 @@
 #include "rules/rule.h"
 
 enum {
-    RULE_COUNT = 43
+    RULE_COUNT = 44
 };
 
 /* By group. */

@@ -98,13 +98,12 @@ static struct node *parse_member(struct parser *parser, const struct node *objec
 /* Accepted files hold hashes of this text, so it stays the same whatever the message says. */
 #define DUPLICATE_KEY_CODE "the key %s is repeated"
 
-static void shadow(struct parser *parser, struct node *earlier, const struct node *later)
+static void shadow(struct source *source, struct node *earlier, const struct node *later)
 {
     if (earlier->key->length != later->key->length ||
         memcmp(earlier->key->text, later->key->text, later->key->length) != 0)
         return;
     earlier->is_shadowed = true;
-    struct source *source = parser->source;
     const char *key = node_preview(source->arena, later->key);
     struct problem *problem = source_add_problem(source, PROBLEM_DUPLICATE_KEY, later->key->span,
                                                  "the key %s is repeated", key);
@@ -112,19 +111,19 @@ static void shadow(struct parser *parser, struct node *earlier, const struct nod
     problem->earlier = earlier->key->span;
 }
 
-static void mark_duplicate_keys(struct parser *parser, struct node *object)
+void mark_duplicate_keys(struct source *source, struct node *object)
 {
     struct table latest = {0};
     for (struct node *member = object->first; member; member = member->next) {
         if (object->length <= FEW_KEYS) {
             for (struct node *earlier = object->first; earlier != member; earlier = earlier->next)
                 if (!earlier->is_shadowed)
-                    shadow(parser, earlier, member);
+                    shadow(source, earlier, member);
             continue;
         }
-        void **slot = table_slot(parser->source->arena, &latest, member->key->text);
+        void **slot = table_slot(source->arena, &latest, member->key->text);
         if (*slot)
-            shadow(parser, *slot, member);
+            shadow(source, *slot, member);
         *slot = member;
     }
 }
@@ -187,7 +186,7 @@ static struct node *parse_container(struct parser *parser, enum node_kind kind, 
     container->span.end = offset_of(parser, ++parser->at);
     parser->depth--;
     if (kind == NODE_OBJECT)
-        mark_duplicate_keys(parser, container);
+        mark_duplicate_keys(parser->source, container);
     return container;
 }
 

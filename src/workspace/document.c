@@ -11,6 +11,7 @@ struct schema *document_parse(struct arena *arena, const struct document *docume
 static bool find_outline(struct arena *arena, struct document *document, struct error *error)
 {
     if (document->text.length <= MAX_SOURCE_SIZE &&
+        language_of(document->path, document->text) == LANGUAGE_JSON &&
         outline_skim(arena, document->text, &document->outline))
         return true;
     struct arena scratch = {0};

@@ -7,6 +7,7 @@
 #include "origin/git/submodule.h"
 #include "platform/file_name.h"
 #include "workspace/load.h"
+#include "workspace/load_imports.h"
 
 #include <errno.h>
 
@@ -227,7 +228,8 @@ const struct snapshot *snapshot_with_libraries(struct workspace *workspace, docu
         has_place |= documents.items[i]->policy->config->type_paths.count > 0;
         has_need |= documents.items[i]->outline.needs.count > 0;
     }
-    if (has_place && has_need && !add_libraries(&librarian, documents))
+    if ((has_place && has_need && !add_libraries(&librarian, documents)) ||
+        !imports_load(workspace, &librarian.documents, search, error))
         return NULL;
     return snapshot_new(workspace->run->arena, librarian.documents);
 }

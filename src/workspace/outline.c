@@ -1,5 +1,7 @@
 #include "workspace/outline.h"
 
+#include "schema/type_set.h"
+
 void outline_add_need(struct arena *arena, struct outline *outline, struct need need,
                       struct arena *scratch, struct table *seen)
 {
@@ -11,11 +13,17 @@ void outline_add_need(struct arena *arena, struct outline *outline, struct need 
 
 struct outline outline_of_schema(struct arena *arena, const struct schema *schema)
 {
-    struct outline outline = {.is_broken = !schema->source->root || schema->source->is_guessed};
+    struct outline outline = {.is_idl = schema->source->language == LANGUAGE_IDL,
+                              .is_type_set = schema->is_type_set,
+                              .is_broken = !schema->source->root || schema->source->is_guessed};
     for (size_t i = 0; i < schema->named.count; i++)
         PUSH(arena, &outline.defines, arena_strdup(arena, schema->named.items[i]->name.full));
-    if (schema->root->definition)
-        outline.root_name = outline.defines.items[0];
+    const struct type *root = sole_root(schema->source->arena, schema);
+    if (root && root->definition)
+        outline.root_name = arena_strdup(arena, root->name.full);
+    for (size_t i = 0; i < schema->imports.count; i++)
+        PUSH(arena, &outline.imports,
+             arena_strdup(arena, schema->imports.items[i].path_json->text));
 
     struct table seen = {0};
     for (size_t i = 0; i < schema->foreign.count; i++) {

@@ -12,10 +12,12 @@ struct need {
 };
 
 struct outline {
-    const char *root_name; /* NULL unless the root is a named type */
+    const char *root_name; /* of the root, or of a set's only event; else NULL */
     string_list defines;
     VECTOR(struct need) needs;
-    bool is_broken; /* the text is no JSON, so it may define more */
+    string_list imports; /* their paths, as written */
+    bool is_idl, is_type_set;
+    bool is_broken; /* the text does not parse, so it may define more */
 };
 
 struct outline outline_of_schema(struct arena *arena, const struct schema *schema);

@@ -124,8 +124,10 @@ static void link_twins(struct arena *arena, struct candidates twins, key_maker *
 /* An array of types goes by the first of them. */
 static const char *name_of(const struct candidate *candidate)
 {
-    const string_list *defines = &candidate->version.document->outline.defines;
-    return defines->count > 0 ? defines->items[0] : "";
+    const struct outline *outline = &candidate->version.document->outline;
+    if (outline->root_name)
+        return outline->root_name;
+    return outline->defines.count > 0 ? outline->defines.items[0] : "";
 }
 
 static const char *clue_of(struct arena *arena, const struct candidate *candidate, size_t clue)

@@ -44,6 +44,9 @@ void pair_moves(struct pairer *pairer, bool keeps_number);
 /* Topics that the configuration has pointed at another file. */
 void pair_topics(struct pairer *pairer);
 
+/* Types that have moved into or out of a set of types. */
+void pair_types(struct pairer *pairer);
+
 /* Takes the added versions that follow a released one out of the search for moves. */
 void reserve_series(struct pairer *pairer);
 void pair_series(struct pairer *pairer);

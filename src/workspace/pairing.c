@@ -132,6 +132,7 @@ pair_list pair_sides(struct arena *arena, struct side before, struct side after)
     pair_series(&pairer);
     pair_topics(&pairer);
     pair_siblings(&pairer);
+    pair_types(&pairer);
     pair_list pairs = pairs_of(arena, &pairer);
     arena_free(&scratch);
     return pairs;

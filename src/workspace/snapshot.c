@@ -1,5 +1,8 @@
 #include "workspace/snapshot.h"
 
+#include "schema/imports.h"
+#include "workspace/imports.h"
+#include "workspace/link_idl.h"
 #include "workspace/name_index.h"
 
 const struct snapshot *snapshot_new(struct arena *arena, document_list documents)
@@ -8,6 +11,7 @@ const struct snapshot *snapshot_new(struct arena *arena, document_list documents
     *snapshot = (struct snapshot){.arena = arena,
                                   .by_path = table_for(arena, documents.count),
                                   .index = name_index_new(arena),
+                                  .idl_index = idl_index_new(arena),
                                   .linked = NEW(arena, struct table)};
     for (size_t i = 0; i < documents.count; i++) {
         void **slot = table_slot(arena, &snapshot->by_path, documents.items[i]->path);
@@ -50,11 +54,10 @@ struct linker {
     bool has_failed;
 };
 
-static const struct type *find_type(void *context, const char *full_name)
+static struct schema *keep_schema(void *context, const struct document *definer)
 {
     struct linker *linker = context;
     const struct snapshot *snapshot = linker->snapshot;
-    const struct document *definer = nearest_definer(snapshot, linker->from, full_name);
     if (!definer || linker->has_failed)
         return NULL;
     struct schema *schema = table_get_pair(snapshot->linked, definer, NULL);
@@ -66,7 +69,35 @@ static const struct type *find_type(void *context, const char *full_name)
         *table_slot_pair(snapshot->arena, snapshot->linked, definer, NULL) = schema;
         PUSH(snapshot->arena, &linker->pending, (struct unlinked){definer, schema});
     }
-    return table_get(&schema->by_name, full_name);
+    return schema;
+}
+
+static const struct type *find_type(void *context, const char *full_name)
+{
+    struct linker *linker = context;
+    const struct schema *schema =
+        keep_schema(linker, nearest_definer(linker->snapshot, linker->from, full_name));
+    return schema ? table_get(&schema->by_name, full_name) : NULL;
+}
+
+/* Linking one schema may add others to the list. */
+static void link_pending(struct linker *linker)
+{
+    for (size_t i = 0; i < linker->pending.count; i++) {
+        struct unlinked next = linker->pending.items[i];
+        linker->from = next.document;
+        if (next.document->outline.is_idl)
+            link_idl((struct version){linker->snapshot, next.document}, next.schema, keep_schema,
+                     linker);
+        else
+            schema_link(next.schema, find_type, linker);
+    }
+    for (size_t i = 0; i < linker->pending.count; i++) {
+        struct unlinked linked = linker->pending.items[i];
+        if (linked.schema->imports.count > 0)
+            check_imports(linked.schema,
+                          snapshot_importers(linker->snapshot, linked.document->path).count > 0);
+    }
 }
 
 const struct schema *version_load(struct arena *arena, struct version version, struct error *error)
@@ -78,13 +109,10 @@ const struct schema *version_load(struct arena *arena, struct version version, s
     schema = document_parse(arena, version.document, error);
     if (!schema)
         return NULL;
-    struct linker linker = {.snapshot = version.snapshot, .from = version.document, .error = error};
-    schema_link(schema, find_type, &linker);
-    while (linker.pending.count > 0) {
-        struct unlinked next = linker.pending.items[--linker.pending.count];
-        linker.from = next.document;
-        schema_link(next.schema, find_type, &linker);
-    }
+    struct unlinked first = {version.document, schema};
+    struct linker linker = {
+        .snapshot = version.snapshot, .pending = {&first, 1, 1}, .error = error};
+    link_pending(&linker);
     /* If the files that it uses use it in turn, they are linked to the snapshot's copy of it. */
     const struct schema *kept = table_get_pair(linked, version.document, NULL);
     return linker.has_failed ? NULL : kept ? kept : schema;

@@ -10,6 +10,7 @@ struct snapshot {
     document_list documents;
     struct table by_path;
     struct name_index *index;
+    struct idl_index *idl_index;
     struct table *linked; /* by document: the schemas that others draw on */
 };
 

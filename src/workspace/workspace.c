@@ -132,6 +132,8 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
     struct workspace *workspace = NEW(run->arena, struct workspace);
     struct policy *policy = NEW(run->arena, struct policy);
     policy->options = options;
+    for (size_t i = 0; i < options->includes.count; i++)
+        PUSH(run->arena, &policy->include_paths, run_path(run, options->includes.items[i]));
     *workspace = (struct workspace){.run = run,
                                     .options = options,
                                     .check_rule_name = check_rule_name,

@@ -233,8 +233,8 @@ def test_way_of_saving_changes_no_finding(work, way):
             "Latin",
         ),
         ("a.avsc", b"", "empty"),
-        ("a.avdl", '@namespace("a")\nprotocol P {}', "Avro IDL"),
-        ("a.avpr", {"protocol": "P", "types": []}, "Avro protocol"),
+        ("a.avsc", '@namespace("a")\nprotocol P {}', "Avro IDL"),
+        ("a.avsc", {"protocol": "P", "types": []}, "Avro protocol"),
     ],
     ids=["Latin-1", "empty", "IDL", "protocol"],
 )

@@ -34,11 +34,19 @@ static struct version version_of(struct arena *arena, const char *path, struct b
 bool plan_of_texts(struct arena *arena, struct bytes old_text, struct bytes new_text,
                    struct plan *plan, struct error *error)
 {
+    return plan_of_texts_in(arena, ".avsc", old_text, new_text, plan, error);
+}
+
+bool plan_of_texts_in(struct arena *arena, const char *extension, struct bytes old_text,
+                      struct bytes new_text, struct plan *plan, struct error *error)
+{
     const struct policy *policy = builtin_policy(arena, error);
-    struct version version = version_of(arena, "/new.avsc", new_text, policy, error);
+    struct version version =
+        version_of(arena, arena_printf(arena, "/new%s", extension), new_text, policy, error);
     struct job job = {.document = version.document};
     if (old_text.data)
-        PUSH(arena, &job.olds, version_of(arena, "/old.avsc", old_text, policy, error));
+        PUSH(arena, &job.olds,
+             version_of(arena, arena_printf(arena, "/old%s", extension), old_text, policy, error));
     *plan = (struct plan){.snapshot = version.snapshot};
     PUSH(arena, &plan->jobs, job);
     return version.document && (!old_text.data || job.olds.items[0].document);

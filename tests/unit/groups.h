@@ -16,6 +16,8 @@
     X(edits)                                                                                       \
     X(schema)                                                                                      \
     X(defaults)                                                                                    \
+    X(idl_syntax)                                                                                  \
+    X(idl_carry)                                                                                   \
     X(compat)                                                                                      \
     X(properties)                                                                                  \
     X(fixtures)                                                                                    \

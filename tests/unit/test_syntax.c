@@ -44,7 +44,7 @@ static const struct {
     {"@", "the file is empty", "a schema starts"},
     {"@// soon\n", "the file is empty", "a schema starts"},
     {"{\n@<<<<<<< HEAD\n'a': 1\n=======\n}", "merge-conflict", "keep one side"},
-    {"/** A */ @protocol A {}", "Avro IDL", "idl2schemata"},
+    {"/** A */ @protocol A {}", "Avro IDL", "ends in .avdl"},
     {"@Obj\x01\x04", "Avro data file", "avrolint diff"},
     {"@version https://git-lfs.github.com/spec/v1", "Git LFS", "untrack"},
     {"@<!DOCTYPE html>", "HTML", "login"},

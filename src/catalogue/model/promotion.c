@@ -3,6 +3,7 @@
 #include "catalogue/model/update.h"
 #include "catalogue/model/verdicts.h"
 #include "diff/delta.h"
+#include "schema/type_set.h"
 
 static bool is_about_change(const struct rule *rule)
 {
@@ -74,7 +75,8 @@ static void judge_update(struct arena *arena, const struct verdicts *verdicts,
         if (update->before && update->before->schema &&
             !type_is_unknown(update->before->schema->root))
             update->deltas =
-                deltas_between(arena, update->before->schema->root, update->after->schema->root);
+                deltas_between(arena, as_topic_schema(arena, update->before->schema)->root,
+                               as_topic_schema(arena, update->after->schema)->root);
     }
 }
 

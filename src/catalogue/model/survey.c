@@ -102,7 +102,8 @@ static void find_role(const struct surveyor *surveyor, struct entry *entry)
 {
     struct topic_clues clues = {.subject = entry->file->subject,
                                 .path = entry->file->path,
-                                .full_name = entry->schema ? entry->schema->root->name.full : NULL};
+                                .full_name =
+                                    entry->schema ? entry->document->outline.root_name : NULL};
     struct topic_source topic = topic_find(surveyor->arena, entry->policy->config, clues);
     entry->topic = topic.name;
     entry->is_key = topic.is_key;

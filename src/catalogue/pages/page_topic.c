@@ -74,7 +74,7 @@ static void show_section(struct view *view, const struct page *page, const struc
     struct value example;
     if (value_for_show(view->arena, section->root, &example))
         show_code(view_add(view, "example"), bytes_of(example.json));
-    show_code(view_add(view, "source"), source->text);
+    show_code(view_add(view, "source"), source_written_text(source));
 }
 
 /* The promotion from the environment at that index, if it would change the topic. */

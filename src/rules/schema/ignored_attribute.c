@@ -146,6 +146,13 @@ static void check_type(struct reporter *reporter, const struct type *type)
     check_logical_in_type(reporter, type);
 }
 
+static void check_annotation(struct reporter *reporter, const struct schema *schema,
+                             const struct problem *problem)
+{
+    if (problem->kind == PROBLEM_IGNORED)
+        report_problem(reporter, schema, problem, NULL);
+}
+
 const struct rule rule_ignored_attribute = {
     .id = "ignored-attribute",
     .group = GROUP_SCHEMA,
@@ -157,6 +164,7 @@ const struct rule rule_ignored_attribute = {
     .example = "{\"name\": \"created\", \"type\": \"long\", \"logicalType\": \"timestamp-millis\"}",
     .remedy = "Move or correct the attribute. --fix does so where there is one way to do it and it "
               "breaks nothing.",
+    .on_problem = check_annotation,
     .on_field = check_field,
     .on_type = check_type,
 };

@@ -3,13 +3,8 @@
 static void check(struct reporter *reporter, const struct schema *schema,
                   const struct problem *problem)
 {
-    if (problem->kind != PROBLEM_JSON)
-        return;
-    report_problem(reporter, schema, problem, "opened here");
-    if (problem->replacement) {
-        struct editor editor = start_fix(reporter, schema->source);
-        edit_replace(&editor, problem->span, problem->replacement);
-    }
+    if (problem->kind == PROBLEM_JSON && schema->source->language != LANGUAGE_IDL)
+        report_problem(reporter, schema, problem, "opened here");
 }
 
 const struct rule rule_invalid_json = {

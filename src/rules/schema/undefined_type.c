@@ -72,8 +72,12 @@ static void suggest(struct reporter *reporter, const struct undefined *undefined
     const struct type *reference = undefined->reference;
     const char *meant = undefined->namesake ? undefined->namesake : name_meant(reference);
     const char *translation = translate(reporter->scratch, reference->name.simple);
-    if (meant &&
-        (!translation || is_same_word(text_after_last(meant, '.'), reference->name.simple)))
+    if (undefined->unimported)
+        set_help(reporter, "add `import %s %s;`",
+                 import_keyword(language_of(undefined->unimported, bytes_of(""))),
+                 json_quote(reporter->scratch, undefined->unimported));
+    else if (meant &&
+             (!translation || is_same_word(text_after_last(meant, '.'), reference->name.simple)))
         set_help(reporter, "did you mean \"%s\"?", clip(reporter, meant));
     else if (translation)
         set_help(reporter, "in its place, write %s", translation);
@@ -106,7 +110,8 @@ const struct rule rule_undefined_type = {
     .summary = "Every name must be defined.",
     .explanation =
         "A type may come from another file of the run or from one under -I; the nearest wins. A "
-        "name without a dot takes the namespace of the type that it is written in.",
+        "name without a dot takes the namespace of the type that it is written in. An IDL "
+        "file sees only the types that it imports.",
     .example = "{\"name\": \"address\", \"type\": \"Adress\"}",
     .remedy = "Correct the name, write it with its namespace, or name the folder that defines it "
               "with -I or \"typePaths\".",

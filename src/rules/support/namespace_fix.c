@@ -2,12 +2,20 @@
 
 #include "base/text.h"
 
+/* In a protocol and in IDL, the types that name no namespace share the file's. */
+static bool has_file_namespace(const struct type *type)
+{
+    return type->schema->source->language != LANGUAGE_JSON && !type->parent &&
+           !node_get(type->json, "namespace") && !strchr(type->definition->name_json->text, '.');
+}
+
 static bool moves_with(const struct type *event, const struct type *type)
 {
     while (type != event && type->parent &&
            type->definition->space_json == type->parent->record->definition->space_json)
         type = type->parent->record;
-    return type == event;
+    return type == event ||
+           (type->schema == event->schema && has_file_namespace(event) && has_file_namespace(type));
 }
 
 /* A name must go on meaning the same type, whether it is the name's place or the type that moves.
@@ -32,15 +40,17 @@ void fix_namespace(struct reporter *reporter, const struct type *event, const ch
 {
     struct arena *arena = reporter->scratch;
     struct editor editor = start_fix(reporter, event->schema->source);
-    const struct node *name = event->definition->name_json;
-    const struct node *attribute = node_get(event->json, "namespace");
-    if (strchr(name->text, '.'))
+    const struct node *owner = has_file_namespace(event) ? editor.source->root : event->json;
+    const struct node *name = node_get(owner, owner == event->json ? "name" : "protocol");
+    const struct node *attribute = node_get(owner, "namespace");
+    const char *dot = node_string(name) ? strrchr(name->text, '.') : NULL;
+    if (dot)
         edit_replace(&editor, name->span,
-                     json_quote(arena, name_qualify(arena, event->name.simple, space).full));
+                     json_quote(arena, name_qualify(arena, dot + 1, space).full));
     else if (attribute)
         edit_replace(&editor, attribute->span, json_quote(arena, space));
     else
-        edit_add_child(&editor, event->json, name, "namespace", json_quote(arena, space));
+        edit_add_child(&editor, owner, name, "namespace", json_quote(arena, space));
 
     for (size_t i = 0; i < event->schema->references.count; i++)
         follow_move(&editor, event, space, event->schema->references.items[i]);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "rules/rule.h"
+#include "rules/support/idl_advice.h"
 #include "schema/equal.h"
 
 struct focus about_field(struct reporter *reporter, const struct field *field)
@@ -48,10 +49,24 @@ const struct node *type_node(const struct type *type)
     return type->definition ? type->definition->name_json : type->json;
 }
 
+void finish_finding(struct reporter *reporter)
+{
+    if (reporter->idl)
+        finding_into_idl(reporter->arena, reporter->latest, reporter->idl, reporter->idl_span);
+    reporter->idl = NULL;
+}
+
+static void note_language(struct reporter *reporter, const struct schema *schema, struct span span)
+{
+    reporter->idl = schema->source->form ? schema : NULL;
+    reporter->idl_span = span;
+}
+
 PRINTF_LIKE(3, 0)
 static struct finding *add_finding(struct reporter *reporter, struct place place,
                                    const char *format, va_list arguments)
 {
+    finish_finding(reporter);
     struct finding *finding = NEW(reporter->arena, struct finding);
     *finding = (struct finding){.rule = reporter->rule,
                                 .rule_id = reporter->rule->id,
@@ -95,6 +110,7 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
     const struct source *source = focus.schema->source;
     struct finding *finding = add_finding(
         reporter, place_in(reporter->arena, source, span_of(source, focus.at)), format, arguments);
+    note_language(reporter, focus.schema, span_of(source, focus.at));
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
     finding->new_digest = focus.field ? field_digest(focus.field) : 0;
@@ -113,6 +129,7 @@ void report_problem(struct reporter *reporter, const struct schema *schema,
 {
     report_at(reporter, place_in(reporter->arena, schema->source, problem->span), "%s",
               problem->message);
+    note_language(reporter, schema, problem->span);
     const struct field *field = problem->field;
     reporter->latest->path = arena_strdup(reporter->arena, field_path(reporter->scratch, field));
     reporter->latest->identity = identity_of(field ? field->record->name.full : NULL,
@@ -120,6 +137,10 @@ void report_problem(struct reporter *reporter, const struct schema *schema,
     reporter->latest->help = arena_strdup(reporter->arena, problem->help);
     if (problem->earlier.end > 0)
         add_related(reporter, schema->source, problem->earlier, earlier);
+    if (problem->replacement) {
+        struct editor editor = start_fix(reporter, schema->source);
+        edit_replace(&editor, problem->span, problem->replacement);
+    }
 }
 
 void report_event(struct reporter *reporter, const struct event *event, struct focus focus,
@@ -131,10 +152,8 @@ void report_event(struct reporter *reporter, const struct event *event, struct f
     va_end(arguments);
 
     /* Without the file or the namespace, so that an old error stays old when a schema moves. */
-    const char *name =
-        branch_count(event->type->schema->root) > 1 ? event->type->name.simple : NULL;
     reporter->latest->fault =
-        hash_text(identity_of(name, focus.path, focus.detail), reporter->rule->id);
+        hash_text(identity_of(event->name, focus.path, focus.detail), reporter->rule->id);
 }
 
 /* The other file did not change, so the finding stands at the field that switched to its type. */

@@ -23,7 +23,9 @@ struct reporter {
     struct level level;
     struct finding *latest;
     const struct policy *policy; /* of the schema being examined, like the rest */
-    unsigned mode;               /* the directions that are protected */
+    const struct schema *idl;    /* if the latest finding is in IDL, and is not yet finished */
+    struct span idl_span;
+    unsigned mode; /* the directions that are protected */
     const struct envelope *envelope;
     bool in_event; /* the schema being examined is an event's */
 };
@@ -83,6 +85,9 @@ void add_related(struct reporter *reporter, const struct source *source, struct 
 void add_old_place(struct reporter *reporter, const struct schema *schema, const struct node *at,
                    const char *message);
 void add_old_type(struct reporter *reporter, const struct change *change);
+
+/* Follows each call of a rule. It turns the advice on an IDL file from JSON into IDL. */
+void finish_finding(struct reporter *reporter);
 
 /* The editor's edits become the finding's fix, if the finding stands in that source. */
 struct editor start_fix(struct reporter *reporter, const struct source *source);
