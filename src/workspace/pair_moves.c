@@ -14,11 +14,6 @@ enum clue {
     BY_FILE_NAME, /* for a schema whose root has no name */
 };
 
-/* Past this, comparing each twin with each would take for ever and bury the real findings. */
-enum {
-    MOST_COMPARISONS = 256
-};
-
 typedef VECTOR(struct candidates *) group_list;
 
 struct grouping {
@@ -101,22 +96,33 @@ static void link_all(struct arena *arena, const struct candidates *group)
     }
 }
 
-/* Twins are told apart by how many names at the end of their paths they share. Those that this
- * leaves tied are each compared with each. With `needs_file_name`, a tie is left unpaired unless
- * the file names agree. */
-static void link_twins(struct arena *arena, struct candidates twins, key_maker *part_of,
-                       bool needs_file_name)
+/* Twins that stayed in their environments' folders, as when each one's types/ became common/. */
+static void link_by_start(struct arena *arena, struct candidates tie)
+{
+    for (size_t names = greatest_depth(&tie.news); names-- > 1;) {
+        group_list groups = group_by(arena, tie, path_start, names);
+        for (size_t i = 0; i < groups.count; i++)
+            if (groups.items[i]->olds.count == 1 && groups.items[i]->news.count == 1)
+                link_all(arena, groups.items[i]);
+    }
+}
+
+/* Twins are told apart by how many names at the end of their paths they share, and then by a folder
+ * that only two of them share. Those that are still tied are each compared with each. With
+ * `needs_file_name`, a tie is left unpaired unless the file names agree. */
+static void link_twins(struct arena *arena, struct candidates twins, bool needs_file_name)
 {
     for (size_t names = greatest_depth(&twins.news) + 1; names-- > 0;) {
-        group_list ties = group_by(arena, twins, part_of, names);
+        group_list ties = group_by(arena, twins, path_end, names);
         for (size_t i = 0; i < ties.count; i++) {
-            size_t comparisons = ties.items[i]->olds.count * ties.items[i]->news.count;
-            if (needs_file_name && names == 0 && comparisons > 1)
+            struct candidates tie = *ties.items[i];
+            if (needs_file_name && names == 0 && tie.olds.count + tie.news.count > 2)
                 continue;
-            if (comparisons > MOST_COMPARISONS && part_of == path_end)
-                link_twins(arena, *ties.items[i], path_start, false);
-            else
-                link_all(arena, ties.items[i]);
+            if (tie.olds.count > 1 && tie.news.count > 1)
+                link_by_start(arena, tie);
+            group_list rest = group_by(arena, tie, path_end, 0);
+            if (rest.count > 0)
+                link_all(arena, rest.items[0]);
         }
     }
 }
@@ -169,7 +175,7 @@ static void link_copies(struct arena *arena, struct candidates twins)
 {
     for (size_t i = 0; i < twins.olds.count; i++)
         twins.olds.items[i]->is_taken = false;
-    link_twins(arena, twins, path_end, false);
+    link_twins(arena, twins, false);
     for (size_t i = 0; i < twins.olds.count; i++)
         twins.olds.items[i]->is_taken = twins.olds.items[i]->is_continued;
 }
@@ -180,7 +186,7 @@ static void link_by_clues(struct arena *arena, struct candidates candidates, enu
     for (enum clue clue = BY_TOPIC_AND_NAME; clue <= last; clue++) {
         group_list groups = group_by(arena, candidates, clue_of, clue);
         for (size_t i = 0; i < groups.count; i++)
-            link_twins(arena, *groups.items[i], path_end, clue >= BY_SHORT_NAME);
+            link_twins(arena, *groups.items[i], clue >= BY_SHORT_NAME);
     }
     for (size_t i = 0; i < twins.count; i++)
         link_copies(arena, *twins.items[i]);
@@ -259,6 +265,6 @@ void pair_topics(struct pairer *pairer)
     for (size_t i = 0; i < COUNT_OF(searches); i++) {
         group_list groups = group_by(arena, searches[i], clue_of, BY_TOPIC);
         for (size_t j = 0; j < groups.count; j++)
-            link_twins(arena, *groups.items[j], path_end, false);
+            link_twins(arena, *groups.items[j], false);
     }
 }

@@ -251,3 +251,51 @@ class TestPrePush:
         before = origin.git("rev-parse", "HEAD")
         refs = {"PRE_COMMIT_FROM_REF": before, "PRE_COMMIT_TO_REF": origin.commit({FILE: BROKEN})}
         assert origin.json("check", "--staged", env=refs).rules == ADDED
+
+
+@pytest.mark.parametrize("name", ["trunk", "develop"])
+def test_further_usual_names(origin, name):
+    origin.git("branch", "-m", name)
+    start = branch_off(origin, "feature", {FILE: BROKEN})
+    assert baseline(origin) == label(name, start)
+
+
+def test_a_local_branch_that_fits_a_glob_is_not_its_own_baseline(origin, clone):
+    origin.commit({".avrolint.json": {"branches": ["main", "hotfix/*"]}})
+    local = clone()
+    branch_off(local, "hotfix/x", {FILE: BROKEN})
+    assert local.json("check").rules == ADDED
+
+
+@pytest.mark.parametrize("variable", ["TF_BUILD", "TEAMCITY_VERSION"])
+def test_further_servers_build_main(origin, variable):
+    origin.commit({FILE: BROKEN})
+    assert origin.json("check", env={variable: "set"}).rules == ADDED
+
+
+def test_further_targets(origin, folder):
+    branch_off(origin, "develop", {"README": ""})
+    start = branch_off(origin, "feature", {FILE: BROKEN})
+    queue = folder.write("event.json", {"merge_group": {"base_sha": start}})
+    for variables in (
+        {"SYSTEM_PULLREQUEST_TARGETBRANCH": "refs/heads/develop"},
+        {"BITBUCKET_PR_DESTINATION_BRANCH": "develop"},
+        {"GITHUB_EVENT_PATH": str(queue)},
+        {"CI_MERGE_REQUEST_DIFF_BASE_SHA": start, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "feature"},
+    ):
+        assert start[:7] in baseline(origin, CI="true", **variables)
+    missing = origin.run("check", env={"CI_MERGE_REQUEST_DIFF_BASE_SHA": "1" * 40})
+    assert missing.status == 2 and "git fetch origin" in missing.err
+
+
+def test_a_forks_build_goes_by_upstream(origin, clone):
+    build = clone()
+    build.git("remote", "add", "-f", "upstream", origin.path)
+    build.git("update-ref", "refs/remotes/origin/main", build.commit({FILE: BROKEN}))
+    variables = {**JENKINS, "CHANGE_TARGET": "main"}
+    assert build.json("check", env=variables | {"CHANGE_FORK": "someone"}).rules == ADDED
+
+
+def test_the_last_against_wins_and_that_is_said(origin):
+    result = origin.json("check", "--against", "nowhere", "--against", "main")
+    assert result.report["baseline"].startswith("main") and "only the last, main," in result.err
