@@ -26,6 +26,7 @@ enum change_kind {
     CHANGE_NAMESPACE,
     CHANGE_LOGICAL_TYPE,
     CHANGE_PROMOTION,
+    /* It passes these too, but the decoder fails or takes the wrong value. */
     CHANGE_MISRESOLVED,
     CHANGE_ALIAS_AMBIGUOUS,
     CHANGE_ALIAS_STEALS,
@@ -46,6 +47,7 @@ struct change {
 
     const struct type *branch;       /* that was added, removed or misresolved */
     const struct type *branch_taken; /* by the decoder instead; NULL if it fails */
+    bool may_be_mistaken;            /* a rejected branch, of which it may take only some values */
     const struct field *aliased;     /* the reader's field whose alias goes wrong */
     const struct field *robbed;      /* the one whose value it takes */
     const char *alias;
@@ -70,6 +72,12 @@ struct comparison {
 /* Fails only if the schemas pair up in more ways than any real ones do. */
 struct comparison *compare_schemas(struct arena *arena, const struct schema *old_schema,
                                    const struct schema *new_schema, struct error *error);
+
+/* The directions in which a reader fails on the change, or silently reads a wrong value. */
+unsigned change_breaks(const struct change *change);
+
+/* Whether two resolved types give one stored value different meanings. */
+bool logical_is_misread(const struct type *one, const struct type *other);
 
 /* The way to a value on which Java's decoder fails because of this change; NULL if there is none.
  */

@@ -249,6 +249,23 @@ struct comparison *compare_schemas(struct arena *arena, const struct schema *old
     return NULL;
 }
 
+unsigned change_breaks(const struct change *change)
+{
+    if (change->kind != CHANGE_LOGICAL_TYPE)
+        return change->kind < CHANGE_SYMBOLS_DEFAULTED || change->kind >= CHANGE_MISRESOLVED
+                   ? change->directions
+                   : 0;
+    return logical_is_misread(type_resolve(change->old_type), type_resolve(change->new_type))
+               ? change->directions
+               : 0;
+}
+
+bool logical_is_misread(const struct type *one, const struct type *other)
+{
+    return one->logical.type && other->logical.type &&
+           !logical_same_meaning(one->logical, other->logical);
+}
+
 const struct trail *change_witness(struct comparison *comparison, const struct change *change,
                                    enum direction direction)
 {

@@ -19,6 +19,7 @@ struct walk {
     struct arena *arena;
     enum direction direction;
     VECTOR(struct visit) queue;
+    size_t branches_explained;
     struct table entered; /* by anchor: the pairs of definitions */
 };
 

@@ -1,12 +1,35 @@
 /* The changes between two types of which at least one is a union. */
 #include "compat/walk.h"
 
-static void record_branch(struct walk *walk, const struct visit *unions, const struct visit *branch)
+/* What the decoder does with a record that the checker rejects. Each answer searches the reader's
+ * union, so only the first few get one. */
+static void explain_branch(struct walk *walk, const struct visit *unions, struct change *change,
+                           size_t index)
+{
+    enum {
+        MOST_EXPLAINED = 32
+    };
+    change->may_be_mistaken = true;
+    if (walk->branches_explained++ >= MOST_EXPLAINED)
+        return;
+    struct resolution *resolution = walk->resolution;
+    const struct type *taken = decoder_branch(resolution, unions->reader, unions->writer, index);
+    if (!taken || decoder_rejects(resolution, taken, change->branch))
+        change->may_be_mistaken = false;
+    else if (type_is_named(taken) &&
+             !decoder_find_failure(resolution, taken, change->trails[walk->direction]))
+        change->branch_taken = taken;
+}
+
+static void record_branch(struct walk *walk, const struct visit *unions, const struct visit *branch,
+                          size_t index)
 {
     struct change change = change_at(
         walk, unions, walk->direction == FORWARD ? CHANGE_BRANCH_ADDED : CHANGE_BRANCH_REMOVED);
     change.branch = branch->writer;
     change.trails[walk->direction] = branch->trail;
+    if (type_is(change.branch, TYPE_RECORD))
+        explain_branch(walk, unions, &change, index);
     walk_record(walk, &change, change.branch);
 }
 
@@ -89,6 +112,6 @@ void compare_unions(struct walk *walk, const struct visit *visit)
         else if (branch.reader)
             walk_enqueue(walk, branch);
         else if (!may_read_more || written->kind == TYPE_NULL)
-            record_branch(walk, visit, &branch);
+            record_branch(walk, visit, &branch, i);
     }
 }

@@ -16,7 +16,7 @@ static void check_field(struct reporter *reporter, const struct change *change)
     add_note(reporter,
              "nothing breaks now, but events from before the field existed no longer read");
     if (default_judge(after, before->default_json).flaw == flaw)
-        set_help(reporter, "keep \"default\": %s",
+        set_help(reporter, "keep \"default\": %s for as long as the topic holds such events",
                  node_preview(reporter->scratch, before->default_json));
     else
         set_help(reporter, "give it a default of its new type");
@@ -53,6 +53,6 @@ const struct rule rule_default_removed = {
                    "its default can gain no symbol.",
     .example = "- {\"name\": \"tariff\", \"type\": \"string\", \"default\": \"base\"}\n"
                "+ {\"name\": \"tariff\", \"type\": \"string\"}",
-    .remedy = "Keep the default.",
+    .remedy = "Keep the default, at least until no event from before the field is left.",
     .on_change = check,
 };

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "rules/support/event_type.h"
+#include "rules/support/migration_advice.h"
 
 static struct focus about_symbols(struct reporter *reporter, const struct change *change)
 {
@@ -25,20 +26,18 @@ static void check_added(struct reporter *reporter, const struct change *change)
              "consumers that have not upgraded fail on the first event with a new symbol");
     if (change->old_type->parent && change->old_type->parent->default_json)
         add_note(reporter, "the field's default does not help: only the enum's own does");
-    if (!type->definition->enum_default && change->symbols.count == 1 &&
-        is_placeholder_symbol(change->symbols.items[0]))
-        set_help(reporter, "also make it the enum's \"default\", upgrade every consumer, and "
-                           "accept this once; from then on, new symbols are safe");
-    else if (type->definition->enum_default)
-        set_help(reporter,
-                 "the new default protects later symbols only: upgrade every consumer before a "
-                 "producer sends these, and accept this once");
-    else
-        set_help(
-            reporter,
-            "first add only %s\"default\": \"UNKNOWN\" to the enum, upgrade every consumer, and "
-            "accept that once; from then on, new symbols are safe",
-            enum_symbol(change->old_type, "UNKNOWN") ? "" : "the symbol \"UNKNOWN\" and ");
+    const char *fallback = fallback_symbol(change->old_type, type);
+    if (!fallback) {
+        suggest_stand_in(reporter, type, "; the new enum needs another name");
+        return;
+    }
+    set_help(reporter,
+             "first release the old symbols with \"default\": \"%s\" on the enum; add the new "
+             "ones once every consumer has that version%s",
+             clip(reporter, fallback),
+             type->definition->enum_default || is_placeholder_symbol(fallback)
+                 ? ""
+                 : ", with UNKNOWN as the lasting default");
 }
 
 /* A new symbol in the same position, or of much the same spelling. */
@@ -72,8 +71,14 @@ static void check_removed(struct reporter *reporter, const struct change *change
     if (successor)
         add_note(reporter, "it looks like a rename to `%s`, but a symbol can have no alias",
                  clip(reporter, successor));
-    set_help(reporter, "keep %s in the enum; producers can simply stop sending %s", symbols,
-             change->symbols.count == 1 ? "it" : "them");
+    const char *fallback = fallback_symbol(change->new_type, change->old_type);
+    const char *them = change->symbols.count == 1 ? "it" : "them";
+    set_help(reporter, "keep %s in the enum, and stop sending %s%s", symbols, them,
+             fallback ? arena_printf(reporter->scratch,
+                                     "; once the topic has none, remove %s and give the enum "
+                                     "\"default\": \"%s\"",
+                                     them, clip(reporter, fallback))
+                      : "");
 }
 
 const struct rule rule_enum_symbol_added = {
@@ -85,8 +90,10 @@ const struct rule rule_enum_symbol_added = {
                    "unless its enum has a default. The default of the field does not count.",
     .example = "- \"symbols\": [\"ADDED\"]\n"
                "+ \"symbols\": [\"ADDED\", \"DELETED\"]",
-    .remedy = "Add \"UNKNOWN\" and make it the enum's \"default\". Upgrade every consumer, and "
-              "accept that one break. Later symbols are then safe.",
+    .remedy =
+        "First release the enum with one of its old symbols as its \"default\". Once every "
+        "consumer has that version, add the symbols, with \"UNKNOWN\" as the lasting default. "
+        "Send them once every consumer knows them.",
     .on_change = check_added,
 };
 
@@ -99,6 +106,7 @@ const struct rule rule_enum_symbol_removed = {
         "A consumer that upgrades fails on the events in the topic that hold the symbol.",
     .example = "- \"symbols\": [\"ADDED\", \"DELETED\"]\n"
                "+ \"symbols\": [\"ADDED\"]",
-    .remedy = "Keep the symbol, and stop sending it.",
+    .remedy = "Keep the symbol, and stop sending it. Once no event in the topic has it, it can go "
+              "in a release that gives the enum a default.",
     .on_change = check_removed,
 };

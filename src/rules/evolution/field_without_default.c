@@ -3,21 +3,15 @@
 #include "base/text.h"
 #include "rules/support/attribute_fix.h"
 #include "rules/support/default_advice.h"
+#include "rules/support/migration_advice.h"
 #include "schema/attribute.h"
 
 static void explain_rename(struct reporter *reporter, const struct change *change)
 {
-    const char *old_name = clip(reporter, change->old_field->name);
-    const char *new_name = clip(reporter, change->new_field->name);
     if (string_list_has(&change->new_field->aliases, change->old_field->name))
         add_note(reporter, "the alias helps only new consumers: the old schema knows no `%s`",
-                 new_name);
-    if (reporter->mode == BREAKS_BACKWARD)
-        set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]", old_name);
-    else
-        set_help(reporter,
-                 "keep the name `%s`; or keep that field, add `%s` with a default, and fill both",
-                 old_name, new_name);
+                 clip(reporter, change->new_field->name));
+    suggest_rename(reporter, change->old_field, change->new_field);
 }
 
 static void suggest_default(struct reporter *reporter, const struct field *field)
@@ -37,6 +31,9 @@ static void suggest_default(struct reporter *reporter, const struct field *field
                  example ? example : "{…}");
     } else {
         suggest_optional(reporter, field);
+        if (example && !null_branch(field->type))
+            set_help(reporter, "%s; or, to require it later, add only \"default\": %s for now",
+                     reporter->latest->help, example);
     }
 }
 
@@ -102,7 +99,7 @@ const struct rule rule_field_added_without_default = {
                    "no value to put in its place, and fails on each of them.",
     .example = "+ {\"name\": \"iban\", \"type\": \"string\"}",
     .remedy = "Make it optional, with \"type\": [\"null\", \"string\"] and \"default\": null, "
-              "which --fix does; or give it a default that is true of old events.",
+              "which --fix does; or give it a default, which may go once no older event is left.",
     .on_change = check_added,
 };
 
@@ -116,6 +113,6 @@ const struct rule rule_field_removed_without_default = {
         "one. A rename is a removal too: an alias helps only the schema that has it.",
     .example = "- {\"name\": \"iban\", \"type\": \"string\"}",
     .remedy = "Give the field a default first. Remove it in a later version, once every consumer "
-              "has that one.",
+              "has that one. To rename it, first give it the new name as an alias.",
     .on_change = check_removed,
 };

@@ -1,5 +1,7 @@
 #include "rules/rule.h"
 
+#include "rules/support/migration_advice.h"
+
 static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_SIZE)
@@ -14,9 +16,8 @@ static void check(struct reporter *reporter, const struct change *change)
     add_old_place(reporter, change->old_type->schema, node_get(change->old_type->json, "size"),
                   "the old size");
     note_who_breaks(reporter);
-    set_help(reporter,
-             "keep \"size\": %d, and add a new optional field with a fixed of another name",
-             old_size);
+    suggest_stand_in(reporter, change->new_type,
+                     change->new_type->parent ? "; the new fixed needs another name" : "");
 }
 
 const struct rule rule_fixed_size_changed = {
@@ -28,6 +29,7 @@ const struct rule rule_fixed_size_changed = {
         "Fixed types of different sizes do not match, so neither version reads the other.",
     .example = "- {\"type\": \"fixed\", \"name\": \"Hash\", \"size\": 16}\n"
                "+ {\"type\": \"fixed\", \"name\": \"Hash\", \"size\": 32}",
-    .remedy = "Keep the size, and add a new optional field.",
+    .remedy = "Keep the field, add a second one with a fixed of another name and a default, and "
+              "fill both.",
     .on_change = check,
 };

@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 
+#include "rules/support/migration_advice.h"
 #include "rules/support/union_change.h"
 
 static void check(struct reporter *reporter, const struct change *change)
@@ -14,14 +15,12 @@ static void check(struct reporter *reporter, const struct change *change)
     add_old_type(reporter, change);
     if (is_nullable) {
         add_note(reporter, "consumers that have not upgraded fail on the first null");
-        set_help(reporter,
-                 "keep %s, and add a new optional field; or upgrade every consumer before a "
-                 "producer sends null",
-                 type_sketch(reporter->scratch, change->old_type));
+        suggest_stand_in(reporter, change->new_type,
+                         "; or upgrade every consumer before a producer sends null");
     } else {
         add_note(reporter, "consumers that upgrade fail on the nulls already in the topic");
-        set_help(reporter, "keep %s, and let the producers ensure that a value is there",
-                 type_sketch(reporter->scratch, change->old_type));
+        suggest_stand_in(reporter, change->new_type,
+                         "; or just let the producers ensure that a value is there");
     }
 }
 
@@ -35,7 +34,8 @@ const struct rule rule_nullability_changed = {
         "default. Gaining the branch breaks old consumers; losing it breaks new ones.",
     .example = "- {\"name\": \"iban\", \"type\": \"string\"}\n"
                "+ {\"name\": \"iban\", \"type\": [\"null\", \"string\"], \"default\": null}",
-    .remedy = "Keep the type, and add a new field if you need another. Or upgrade every consumer "
-              "before any producer, and accept the break.",
+    .remedy =
+        "Keep the field, add a second one with the new type and a default, and fill both. "
+        "Or, for a new null, upgrade every consumer before any producer, and accept the break.",
     .on_change = check,
 };

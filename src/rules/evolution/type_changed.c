@@ -1,5 +1,7 @@
 #include "rules/rule.h"
 
+#include "rules/support/migration_advice.h"
+
 static void check(struct reporter *reporter, const struct change *change)
 {
     if (change->kind != CHANGE_TYPE)
@@ -17,12 +19,7 @@ static void check(struct reporter *reporter, const struct change *change)
     if (is_promotion(new_kind, old_kind))
         add_note(reporter, "Avro widens %s to %s, but never narrows, however small the value",
                  kind_name(old_kind), kind_name(new_kind));
-    if (change->new_type->parent)
-        set_help(reporter, "keep %s, and add a new optional field for the %s",
-                 type_sketch(reporter->scratch, change->old_type),
-                 describe(reporter, change->new_type));
-    else
-        set_help(reporter, "publish the new schema to a new topic");
+    suggest_stand_in(reporter, change->new_type, "");
 }
 
 const struct rule rule_type_changed = {
@@ -35,6 +32,7 @@ const struct rule rule_type_changed = {
                    "the consumers that have not upgraded.",
     .example = "- {\"name\": \"amount\", \"type\": \"int\"}\n"
                "+ {\"name\": \"amount\", \"type\": \"long\"}",
-    .remedy = "Keep the field, and add a new optional one with the new type.",
+    .remedy = "Keep the field, add a second one with the new type and a default, and fill both. "
+              "`avrolint migrate` plans the releases that follow.",
     .on_change = check,
 };

@@ -1,5 +1,8 @@
 #include "rules/rule.h"
 
+#include "base/text.h"
+#include "rules/support/migration_advice.h"
+
 static void report_switch(struct reporter *reporter, const struct change *change,
                           const char *detail)
 {
@@ -10,9 +13,7 @@ static void report_switch(struct reporter *reporter, const struct change *change
                   describe(reporter, change->new_type));
     add_old_type(reporter, change);
     note_who_breaks(reporter);
-    set_help(reporter, "keep `%s` here, and add a new optional field for `%s`",
-             clip(reporter, type_key(change->old_type)),
-             clip(reporter, type_key(change->new_type)));
+    suggest_stand_in(reporter, change->new_type, "");
 }
 
 static void report_rename(struct reporter *reporter, const struct change *change,
@@ -31,12 +32,16 @@ static void report_rename(struct reporter *reporter, const struct change *change
                  clip(reporter, old_type->name.simple));
     else
         note_who_breaks(reporter);
-    if (reporter->mode == BREAKS_BACKWARD)
+    bool has_moved = !text_equal(old_type->name.space, new_type->name.space);
+    if (!(change->directions & reporter->mode & BREAKS_FORWARD))
         set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]",
                  clip(reporter, old_type->name.full));
     else
-        set_help(reporter, "keep \"name\": \"%s\"; an alias helps only the consumers that upgrade",
-                 clip(reporter, old_type->name.simple));
+        set_help(reporter,
+                 "first release \"name\": \"%s\", \"aliases\": [\"%s\"]; swap the two once every "
+                 "consumer has that version",
+                 clip(reporter, has_moved ? old_type->name.full : old_type->name.simple),
+                 clip(reporter, has_moved ? new_type->name.full : new_type->name.simple));
 }
 
 static void check(struct reporter *reporter, const struct change *change)
@@ -57,9 +62,11 @@ const struct rule rule_type_renamed = {
     .summary = "A record, enum or fixed must keep its name.",
     .explanation =
         "Avro's checker matches named types by their short name, or by an alias of the reader's. "
-        "The old schema has no alias for the new name, so a rename always breaks forward.",
+        "Unless the old schema has the new name as an alias, a rename breaks forward.",
     .example = "- {\"type\": \"record\", \"name\": \"Boat\", ...}\n"
                "+ {\"type\": \"record\", \"name\": \"Vessel\", ...}",
-    .remedy = "Keep the name. Under --mode backward, an alias with the old full name is enough.",
+    .remedy = "First give the type its new name as an alias. Once every consumer has that version, "
+              "rename it, with the old name as an alias. Under --mode backward, the second step is "
+              "enough.",
     .on_change = check,
 };

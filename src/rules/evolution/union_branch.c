@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 
+#include "rules/support/migration_advice.h"
 #include "rules/support/union_change.h"
 
 static struct focus about_branch(struct reporter *reporter, const struct change *change)
@@ -7,6 +8,21 @@ static struct focus about_branch(struct reporter *reporter, const struct change 
     struct focus focus = about_use(reporter, change->new_type);
     focus.detail = type_key(change->branch);
     return focus;
+}
+
+/* The checker rejects the branch, but Java's decoder takes any record whose fields happen to fit.
+ */
+static void note_what_readers_do(struct reporter *reporter, const struct change *change,
+                                 const char *values)
+{
+    const char *readers = who_reads(change->directions);
+    if (change->branch_taken)
+        add_note(reporter, "with Java, %s get no error: they read each `%s` as a `%s`", readers,
+                 clip(reporter, type_resolve(change->branch)->name.simple),
+                 clip(reporter, type_resolve(change->branch_taken)->name.simple));
+    else
+        add_note(reporter, "%s fail on %s%s", readers, values,
+                 change->may_be_mistaken ? ", or take it for another record" : "");
 }
 
 static void check_added(struct reporter *reporter, const struct change *change)
@@ -17,10 +33,15 @@ static void check_added(struct reporter *reporter, const struct change *change)
     focus.at = type_node(change->branch);
     report_change(reporter, change, focus, "%s can now be %s",
                   use_label(reporter, change->new_type), with_article(reporter, change->branch));
-    add_note(reporter, "consumers that have not upgraded fail on the first such value");
-    set_help(reporter, "%s; or upgrade every consumer before a producer sends it",
-             change->new_type->parent ? "put it in a new optional field"
-                                      : "give it a file of its own");
+    note_what_readers_do(reporter, change, "the first such value");
+    if (change->new_type->parent && !type_is_named(change->branch))
+        suggest_stand_in(reporter, change->new_type,
+                         "; or upgrade every consumer before a producer sends it");
+    else
+        set_help(reporter,
+                 "upgrade every consumer before a producer sends it, and record that: `avrolint "
+                 "check --accept 'consumers first'`; at a registry, set the subject to BACKWARD "
+                 "for that registration");
 }
 
 static void check_removed(struct reporter *reporter, const struct change *change)
@@ -30,8 +51,7 @@ static void check_removed(struct reporter *reporter, const struct change *change
     report_change(reporter, change, about_branch(reporter, change), "%s can no longer be %s",
                   use_label(reporter, change->new_type), with_article(reporter, change->branch));
     add_old_place(reporter, change->branch->schema, type_node(change->branch), "it was here");
-    add_note(reporter, "consumers that upgrade fail on such values in the topic%s",
-             type_is(change->branch, TYPE_RECORD) ? ", or take them for another record" : "");
+    note_what_readers_do(reporter, change, "each such value in the topic");
     set_help(reporter, "keep the branch %s, and stop sending it",
              type_sketch(reporter->scratch, change->branch));
 }
@@ -42,11 +62,12 @@ const struct rule rule_union_branch_added = {
     .severity = SEVERITY_ERROR,
     .summary = "A union must not gain a branch.",
     .explanation = "A consumer that has not upgraded has no branch for the new type, and fails on "
-                   "the first value of it.",
+                   "the first value of it. If that is a record, Java's decoder may instead read it "
+                   "as another record whose fields happen to fit.",
     .example = "- \"type\": [\"null\", \"string\"]\n"
                "+ \"type\": [\"null\", \"string\", \"boolean\"]",
-    .remedy = "Put the new type in a new optional field. Or upgrade every consumer before any "
-              "producer, and accept the break.",
+    .remedy = "Upgrade every consumer before any producer sends the new type, and accept the "
+              "break. Where nobody controls that order, add a second field with the wider union.",
     .on_change = check_added,
 };
 
@@ -60,6 +81,6 @@ const struct rule rule_union_branch_removed = {
                    "whose fields happen to fit.",
     .example = "- \"type\": [\"null\", \"string\", \"boolean\"]\n"
                "+ \"type\": [\"null\", \"string\"]",
-    .remedy = "Keep the branch, and stop sending it.",
+    .remedy = "Keep the branch, and stop sending it. `avrolint migrate` plans how to be rid of it.",
     .on_change = check_removed,
 };

@@ -30,11 +30,9 @@ static void report_ignored(struct reporter *reporter, const struct change *chang
                            : "is not applied");
     add_note(reporter, "a registry passes this, but %s %s", who_reads(change->directions),
              instead_of_value(reporter, change->aliased));
-    if (has_moved)
-        set_help(reporter, "keep the namespace, or give the record \"aliases\": [\"%s\"]",
-                 clip(reporter, change->old_type->name.full));
-    else
-        set_help(reporter, "keep the field's old name");
+    set_help(reporter, "first release \"name\": \"%s\", \"aliases\": [\"%s\"]%s",
+             clip(reporter, change->old_field->name), clip(reporter, change->new_field->name),
+             has_moved ? "; swap the two in a release after the record's move" : "");
 }
 
 static void report_type_alias(struct reporter *reporter, const struct change *change)

@@ -50,6 +50,6 @@ const struct rule rule_lossy_promotion = {
                    "not UTF-8 are replaced.",
     .example = "- {\"name\": \"reading\", \"type\": \"long\"}\n"
                "+ {\"name\": \"reading\", \"type\": \"float\"}",
-    .remedy = "Keep the type, and add a new optional field.",
+    .remedy = "Keep the field, add a second one with the new type and a default, and fill both.",
     .on_change = check,
 };

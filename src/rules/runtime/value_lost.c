@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/support/event_type.h"
+#include "rules/support/migration_advice.h"
 
 static void check_renamed_field(struct reporter *reporter, const struct change *change)
 {
@@ -24,12 +25,7 @@ static void check_renamed_field(struct reporter *reporter, const struct change *
     if (change->directions & BREAKS_FORWARD)
         add_note(reporter, "consumers that have not upgraded read %s for every new event",
                  node_preview(reporter->scratch, before->default_json));
-    if (reporter->mode == BREAKS_BACKWARD)
-        set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]",
-                 clip(reporter, before->name));
-    else
-        set_help(reporter, "keep `%s`, and fill both fields until every consumer has upgraded",
-                 clip(reporter, before->name));
+    suggest_rename(reporter, before, after);
 }
 
 static void check_removed_symbols(struct reporter *reporter, const struct change *change)
@@ -84,6 +80,7 @@ const struct rule rule_value_lost = {
         "default of eventType, every later type reads as that one.",
     .example = "- {\"name\": \"snow\", \"type\": \"int\", \"default\": 0}\n"
                "+ {\"name\": \"snowDepth\", \"type\": \"int\", \"default\": 0}",
-    .remedy = "Keep the old field or symbol until the topic and the consumers are done with it.",
+    .remedy = "Rename a field through aliases, as `avrolint migrate` plans it. Keep a symbol until "
+              "no event in the topic has it.",
     .on_change = check,
 };

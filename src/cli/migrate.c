@@ -1,0 +1,228 @@
+#include "cli/migrate.h"
+
+#include "base/disk.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/linter.h"
+#include "cli/output.h"
+#include "migrate/review.h"
+#include "migrate/sides.h"
+#include "report/migration.h"
+#include "workspace/name_index.h"
+
+static const struct job *job_at(const struct plan *plan, const char *path)
+{
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        if (text_equal(plan->jobs.items[i].document->path, path))
+            return &plan->jobs.items[i];
+    return NULL;
+}
+
+/* An address may hold a password, which the document's name leaves out. */
+static const char *as_operand(struct arena *arena, const char *operand,
+                              const struct document *document)
+{
+    const char *name = strstr(operand, "://") ? document->name : operand;
+    bool looks_like_option = name[0] == '-' && name[1];
+    return shell_quote(arena, looks_like_option ? arena_printf(arena, "./%s", name) : name);
+}
+
+/* What to give `migrate` for a break; NULL if nothing. A shared type's break is planned in its own
+ * file, once for all its users. */
+static const char *operands_for(const struct options *options, const struct plan *plan,
+                                const struct finding *finding)
+{
+    struct arena *arena = options->arena;
+    const struct job *job = job_at(plan, finding->place.path);
+    if (!job || job->olds.count == 0)
+        job = job_at(plan, finding->user);
+    if (!job || job->olds.count == 0 || job->kind == JOB_DELETED)
+        return NULL;
+    if (options->command->bit != IN_DIFF)
+        return as_operand(arena, job->document->name, job->document);
+    const char *const *last = &options->operands.items[options->operands.count - 1];
+    return arena_printf(arena, "%s %s", as_operand(arena, last[-1], job->olds.items[0].document),
+                        as_operand(arena, last[0], job->document));
+}
+
+string_list migrate_commands(const struct options *options, const struct plan *plan,
+                             const struct outcome *outcome)
+{
+    enum {
+        MOST_COMMANDS = 3
+    };
+    struct arena *arena = options->arena;
+    string_list offered = {0};
+    const char *previous = NULL;
+    for (size_t i = 0; i < outcome->findings.count && offered.count < MOST_COMMANDS; i++) {
+        const struct finding *finding = outcome->findings.items[i];
+        if (!finding_is_break(finding) || text_equal(finding->place.path, previous))
+            continue;
+        previous = finding->place.path;
+        const char *operands = operands_for(options, plan, finding);
+        const char *command = operands ? arena_printf(arena, "avrolint migrate %s%s", operands,
+                                                      repeat_options(options))
+                                       : NULL;
+        if (command && !string_list_has(&offered, command))
+            PUSH(arena, &offered, command);
+    }
+    return offered;
+}
+
+static bool check_command_line(const struct options *options, struct error *error)
+{
+    const struct baseline_request *baseline = &options->check.baseline;
+    size_t count = options->operands.count;
+    if (count == 0 || count > 2) {
+        error_set(error, "migrate needs a changed schema, or an old and a new one");
+        return FAIL_HELP(error, "run `avrolint migrate FILE` or `avrolint migrate OLD NEW`");
+    }
+    if (count == 2 &&
+        (baseline->against || baseline->merge_base || baseline->to || options->check.is_staged))
+        return FAIL(error, "OLD and NEW already name both sides, so --against, --merge-base, --to "
+                           "and --staged do not apply");
+    if (count == 1 && disk_is_folder(options->operands.items[0]))
+        return FAIL(error, "%s is a folder, and migrate plans for one schema",
+                    options->operands.items[0]);
+    return options->format->write == write_text || options->format->write == write_json ||
+           FAIL(error, "migrate writes text or json, not %s", options->format->name);
+}
+
+/* Leaves the plan with one job, which has an old version. */
+static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
+                      struct error *error)
+{
+    if (options->operands.count == 2)
+        return plan_diff(workspace, &options->operands, plan, error);
+    struct check_request request = options->check;
+    request.paths = options->operands;
+    if (!plan_check(workspace, &request, plan, error))
+        return false;
+    const char *name = options->operands.items[0];
+    const struct job *job = job_at(plan, run_path(workspace->run, name));
+    if (job && job->kind != JOB_DELETED && job->olds.count > 0) {
+        plan->jobs.items[0] = *job;
+        plan->jobs.count = 1;
+        return true;
+    }
+    if (job)
+        return FAIL(error, "%s is %s since %s, so there is nothing to plan", name,
+                    job->kind == JOB_DELETED ? "gone" : "new", plan->baseline);
+    error_set(error, "%s does not differ from %s, or is no schema that `check` looks at", name,
+              plan->baseline);
+    return FAIL_HELP(error, "first edit it into the schema that you want; or name both versions: "
+                            "`avrolint migrate OLD NEW`");
+}
+
+/* No step's file may land outside the step's folder. */
+static const char *path_in_step(const struct run *run, const char *path)
+{
+    const char *below = path_below(run->folder, path);
+    return below && *below ? below : path_name(path);
+}
+
+/* A file that already has this content is from an earlier run of the same plan. */
+static bool check_free(struct arena *arena, const struct step_file *file, struct table *taken,
+                       struct error *error)
+{
+    if (!table_add(arena, taken, file->written)) {
+        error_set(error, "two files of a step would be written to %s", file->written);
+        return FAIL_HELP(error, "run this in a folder that holds them all");
+    }
+    struct bytes present;
+    if (!disk_exists(file->written) ||
+        (disk_is_regular(file->written) &&
+         disk_read(arena, file->written, file->written, MAX_SOURCE_SIZE, &present, error) &&
+         bytes_equal(present, file->content)))
+        return true;
+    error_set(error, "%s exists, and migrate overwrites nothing", file->written);
+    return FAIL_HELP(error, "give -o a new folder");
+}
+
+static bool save_file(struct arena *arena, const struct step_file *file, struct error *error)
+{
+    if (disk_exists(file->written))
+        return true;
+    if (!disk_make_folders(path_folder(arena, file->written), error))
+        return false;
+    enum exchange result = disk_exchange(file->written, (struct bytes){0}, file->content, error);
+    return result == EXCHANGE_STALE ? FAIL(error, "%s has just appeared", file->written)
+                                    : result == EXCHANGE_DONE;
+}
+
+/* Writes nothing unless every file is free. */
+static bool save_steps(const struct run *run, const char *folder, struct migration *migration,
+                       struct error *error)
+{
+    struct arena *arena = run->arena;
+    VECTOR(const struct step_file *) files = {0};
+    struct table taken = {0};
+    for (size_t i = 0; i < migration->steps.count; i++) {
+        const struct step *step = &migration->steps.items[i];
+        for (size_t j = 0; j < step->files.count; j++) {
+            struct step_file *file = &step->files.items[j];
+            file->written = path_join(
+                arena, folder, arena_printf(arena, "%zu/%s", i + 1, path_in_step(run, file->path)));
+            if (!check_free(arena, file, &taken, error))
+                return false;
+            PUSH(arena, &files, file);
+        }
+    }
+    for (size_t i = 0; i < files.count; i++)
+        if (!save_file(arena, files.items[i], error))
+            return false;
+    return true;
+}
+
+/* A later step has another baseline than this run. And a path would limit an acceptance in a
+ * shared type to one of its users. */
+static const char *check_arguments(const struct options *options, const struct plan *plan,
+                                   const struct migration_request *request)
+{
+    struct options lasting = *options;
+    lasting.check = (struct check_request){0};
+    const struct document *document = plan->jobs.items[0].document;
+    bool names_file = options->operands.count == 1 && request->new_release->files.count == 1 &&
+                      !snapshot_is_used(plan->snapshot, document);
+    return arena_printf(options->arena, "%s%s%s", repeat_options(&lasting), names_file ? " " : "",
+                        names_file ? as_operand(options->arena, document->name, document) : "");
+}
+
+enum status run_migrate(const struct options *options, struct error *error)
+{
+    struct arena *arena = options->arena;
+    struct workspace *workspace =
+        check_command_line(options, error) ? open_workspace(options, error) : NULL;
+    if (!workspace)
+        return STATUS_FAILED;
+    struct plan plan;
+    struct migration_request request;
+    struct migration migration;
+    bool done =
+        make_plan(options, workspace, &plan, error) &&
+        migration_request_of(arena, &plan, &request, error) &&
+        migration_plan(arena, &request, &migration, error) &&
+        migration_review(arena, &plan, &request, &migration, error) &&
+        (!options->output || save_steps(workspace->run, options->output, &migration, error));
+    tell_notices(workspace->run);
+    if (!done)
+        return STATUS_FAILED;
+
+    const struct document *document = plan.jobs.items[0].document;
+    struct topic_source topic = document_topic(arena, document, options->policy.topic);
+    struct migration_report report = {
+        .migration = &migration,
+        .mode = request.mode,
+        .transitive_days = request.is_transitive ? ALL_HISTORY : document->policy->transitive_days,
+        .subject = topic.name
+                       ? arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value")
+                       : NULL,
+        .check_arguments = check_arguments(options, &plan, &request),
+        .folder = options->output};
+    struct buffer out = {.arena = arena};
+    (options->format->write == write_json ? write_migration_json : write_migration_text)(&out,
+                                                                                         &report);
+    if (!print(&out, error))
+        return STATUS_FAILED;
+    return migration.steps.count > 0 ? STATUS_CLEAN : STATUS_FINDINGS;
+}

@@ -1,0 +1,53 @@
+#include "migrate/release.h"
+
+void release_add(struct arena *arena, struct release *release, const struct schema *file)
+{
+    PUSH(arena, &release->files, file);
+    for (size_t i = 0; i < file->named.count; i++) {
+        void **slot = table_slot(arena, &release->types, file->named.items[i]->name.full);
+        if (!*slot)
+            *slot = (void *)file->named.items[i];
+    }
+}
+
+static const struct type *find_type(void *release, const char *full_name)
+{
+    return release_type(release, full_name);
+}
+
+const struct release *release_parse(struct arena *arena, const struct release *model,
+                                    const string_list *texts, struct error *error)
+{
+    struct release *release = NEW(arena, struct release);
+    struct schema **files = NEW_ARRAY(arena, struct schema *, texts->count);
+    for (size_t i = 0; i < texts->count; i++) {
+        const struct source *original = model->files.items[i]->source;
+        struct source *source =
+            source_parse(arena, original->name, original->path, bytes_of(texts->items[i]), error);
+        if (!source)
+            return NULL;
+        files[i] = schema_parse(source);
+        release_add(arena, release, files[i]);
+    }
+    for (size_t i = 0; i < texts->count; i++)
+        schema_link(files[i], find_type, release);
+    return release;
+}
+
+const struct type *release_root(const struct release *release)
+{
+    return release->files.items[0]->root;
+}
+
+const struct type *release_type(const struct release *release, const char *full_name)
+{
+    return table_get(&release->types, full_name);
+}
+
+const struct type *first_definition(const struct type *type)
+{
+    type = type_resolve(type);
+    const struct type *first =
+        type->definition ? table_get(&type->schema->by_name, type->name.full) : NULL;
+    return first ? first : type;
+}

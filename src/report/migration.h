@@ -1,0 +1,27 @@
+/* A migration, for people and for programs. Both append to a buffer, and use its arena. */
+#ifndef AVROLINT_REPORT_MIGRATION_H
+#define AVROLINT_REPORT_MIGRATION_H
+
+#include "migrate/migration.h"
+
+struct migration_report {
+    const struct migration *migration;
+    unsigned mode;
+    int32_t transitive_days;     /* as in a policy */
+    const char *subject;         /* at a registry; NULL if the topic is unknown */
+    const char *check_arguments; /* what makes `check` see the change as this run did, or "" */
+    const char *folder;          /* to which the steps were written, or NULL */
+};
+
+void write_migration_text(struct buffer *out, const struct migration_report *report);
+void write_migration_json(struct buffer *out, const struct migration_report *report);
+
+/* The command that records a deliberate break. */
+const char *migration_accept_command(struct arena *arena, const struct migration_report *report,
+                                     const char *reason);
+
+/* The command that a step needs to pass `check`; NULL if it passes as it is. */
+const char *step_accept_command(struct arena *arena, const struct migration_report *report,
+                                size_t index);
+
+#endif

@@ -1,0 +1,196 @@
+#include "report/migration.h"
+
+#include "base/text.h"
+#include "config/config.h"
+#include "migrate/instructions.h"
+#include "rules/table.h"
+
+/* One line, in which nothing from a schema can command the terminal. */
+PRINTF_LIKE(2, 3) static void line(struct buffer *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_put_visible(out, arena_vprintf(out->arena, format, arguments));
+    va_end(arguments);
+    buffer_putc(out, '\n');
+}
+
+static const char *registry_level(const struct migration_report *report)
+{
+    return report->mode == BREAKS_BACKWARD  ? "BACKWARD"
+           : report->mode == BREAKS_FORWARD ? "FORWARD"
+                                            : "FULL";
+}
+
+const char *migration_accept_command(struct arena *arena, const struct migration_report *report,
+                                     const char *reason)
+{
+    return arena_printf(arena, "avrolint check --accept %s%s", shell_quote(arena, reason),
+                        report->check_arguments);
+}
+
+const char *step_accept_command(struct arena *arena, const struct migration_report *report,
+                                size_t index)
+{
+    const finding_list *findings = &report->migration->steps.items[index].findings;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i]->severity == SEVERITY_ERROR)
+            return migration_accept_command(arena, report, "a step of a planned migration");
+    return NULL;
+}
+
+/* The first finding of each rule stands for the rest. */
+static void write_findings(struct buffer *out, const finding_list *findings, const char *lead)
+{
+    size_t counts[RULE_COUNT] = {0};
+    for (size_t i = 0; i < findings->count; i++)
+        counts[rule_index(findings->items[i]->rule)]++;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = findings->items[i];
+        size_t *count = &counts[rule_index(finding->rule)];
+        if (*count == 0)
+            continue;
+        line(out, "   %s%s[%s]: %s%s", lead, severity_name(finding->severity), finding->rule_id,
+             finding->message,
+             *count > 1 ? arena_printf(out->arena, " (and %zu more)", *count - 1) : "");
+        *count = 0;
+    }
+}
+
+static void write_files(struct buffer *out, const struct migration_report *report,
+                        const struct step *step)
+{
+    string_list names = {0};
+    for (size_t i = 0; i < step->files.count; i++)
+        PUSH(out->arena, &names, step->files.items[i].replaces);
+    if (step->release->files.count > 1)
+        line(out, "   This changes %s.", text_enumerate(out->arena, &names));
+    const char *command =
+        step_accept_command(out->arena, report, (size_t)(step - report->migration->steps.items));
+    write_findings(out, &step->findings, "`check` will say ");
+    if (command)
+        line(out, "   To let it pass: %s", command);
+}
+
+static void write_step(struct buffer *out, const struct migration_report *report, size_t index)
+{
+    struct instructions text = step_instructions(out->arena, report->migration, index);
+    line(out, "%zu. %s", index + 1, text.changes.items[0]);
+    for (size_t i = 1; i < text.changes.count; i++)
+        line(out, "   %s", text.changes.items[i]);
+    for (size_t i = 0; i < text.actions.count; i++)
+        line(out, "   %s", text.actions.items[i]);
+    write_files(out, report, &report->migration->steps.items[index]);
+    if (text.stop)
+        line(out, "   If %s, stop here.", text.stop);
+    if (text.wait_for)
+        line(out, "   Go on when %s.", text.wait_for);
+}
+
+static void write_steps(struct buffer *out, const struct migration_report *report)
+{
+    const struct migration *migration = report->migration;
+    const char *headline = migration_headline(out->arena, migration);
+    if (report->mode == 0)
+        line(out, "The mode `none` protects no direction, so any change takes 1 release.");
+    else
+        line(out, "%s A %s registry accepts %s.", headline, registry_level(report),
+             migration->steps.count > 1 ? "each" : "it");
+    if (migration->passes_at_once && migration->steps.count > 1)
+        line(out, "It would accept the change at once too, but consumers would then read a default "
+                  "in place of a value.");
+    buffer_putc(out, '\n');
+    for (size_t i = 0; i < migration->steps.count; i++)
+        write_step(out, report, i);
+    if (migration->steps.count > 1 && report->transitive_days > 0 &&
+        report->transitive_days != ALL_HISTORY)
+        line(out,
+             "`check` may hold a step back until the one before it has been released for %d day%s.",
+             (int)report->transitive_days, plural((size_t)report->transitive_days));
+}
+
+static void write_blockers(struct buffer *out, const struct migration_report *report)
+{
+    const struct migration *migration = report->migration;
+    if (migration->steps.count == 0)
+        line(out, "There is no plan: even its first step would fail.");
+    else
+        line(out, "The plan ends here, short of the new schema: the next step would fail%s.",
+             report->transitive_days == ALL_HISTORY
+                 ? " against an earlier version, and every one counts"
+                 : "");
+    write_findings(out, &migration->blockers, "");
+    if (report->transitive_days == ALL_HISTORY)
+        line(out, "To go further, count only the versions that the topic still holds, as with "
+                  "\"transitive\": \"30d\"; a registry's level must not end in _TRANSITIVE.");
+}
+
+static void write_new_topic(struct buffer *out)
+{
+    line(out, "Move to a new topic instead:");
+    line(out, "1. Keep the old schema, and add the new one in another file, for a new topic.");
+    line(out, "2. Producers send each event to both topics.");
+    line(out, "3. Each consumer reads the old topic up to that time, and the new one from then.");
+    line(out, "4. When nobody reads the old topic, stop sending to it, and delete its schema.");
+}
+
+static void write_shortcut(struct buffer *out, const struct migration_report *report,
+                           const char *lead)
+{
+    struct arena *arena = out->arena;
+    const struct migration *migration = report->migration;
+    bool consumers_first = migration->shortcut == SHORTCUT_CONSUMERS;
+    const char *level = consumers_first ? "BACKWARD" : "FORWARD";
+    line(out, "%s: release the new schema at once, and upgrade every %s.", lead,
+         consumers_first ? "consumer before any producer" : "producer before any consumer");
+    if (!consumers_first)
+        line(out, "   A consumer may upgrade only when no older event is left for it to read.");
+    else if (migration->new_branch)
+        line(out, "   Nobody may send `%s` until the last consumer has upgraded.",
+             text_clip(arena, type_resolve(migration->new_branch)->name.simple));
+    if (migration->shortcut_loses_values)
+        line(out, "   If a field was renamed, its default is then read in place of its value.");
+    line(out, "   Record the break: %s",
+         migration_accept_command(arena, report,
+                                  consumers_first ? "consumers first" : "producers first"));
+    line(out, "   Set the subject to %s for that registration, and back to %s afterwards:", level,
+         registry_level(report));
+    line(out,
+         "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
+         "\"$SCHEMA_REGISTRY_URL\"/config/%s",
+         level, report->subject ? shell_quote(arena, report->subject) : "SUBJECT");
+}
+
+void write_migration_text(struct buffer *out, const struct migration_report *report)
+{
+    const struct migration *migration = report->migration;
+    bool has_steps = migration->steps.count > 0;
+    bool leads = migration->shortcut != SHORTCUT_NONE && migration->new_branch && has_steps;
+    if (leads) {
+        write_shortcut(out, report, "The way to add a branch to a union");
+        buffer_puts(out, "\nIf you cannot control the order: ");
+    }
+    if (has_steps)
+        write_steps(out, report);
+    if (migration->obstacle)
+        line(out, "There is no plan of compatible releases: %s.", migration->obstacle);
+    if (migration->blockers.count > 0) {
+        buffer_puts(out, has_steps ? "\n" : "");
+        write_blockers(out, report);
+    }
+    if (migration->shortcut != SHORTCUT_NONE && !leads) {
+        buffer_putc(out, '\n');
+        write_shortcut(out, report,
+                       has_steps ? "Shorter, if you control the order"
+                                 : "If you control the order");
+    }
+    if (!has_steps) {
+        buffer_putc(out, '\n');
+        write_new_topic(out);
+    } else if (report->folder) {
+        buffer_putc(out, '\n');
+        line(out, "Each step's files are in %s, under its number.", report->folder);
+    } else if (migration->steps.count > 1) {
+        buffer_puts(out, "\n-o DIR writes each step's files.\n");
+    }
+}

@@ -1,0 +1,301 @@
+"""`avrolint migrate` from the outside: its output, its files, and plans followed through git."""
+
+import json
+import shlex
+
+import pytest
+
+from migrations import compare, plan, step_files, step_schemas
+from support import TOPIC, enum, event, field, optional, record
+
+FILE = f"{TOPIC}-value.avsc"
+INT, LONG = event(field("saldo", "int")), event(field("saldo", "long"))
+ALTA, BAJA = record("Alta", field("nif"), field("nombre")), record("Baja", field("nif"))
+
+
+def text(folder, old, new, *options):
+    folder.write("old.avsc", old)
+    folder.write("new.avsc", new)
+    return folder.run("migrate", "old.avsc", "new.avsc", *options)
+
+
+def command_in(result, start):
+    """The arguments of the one command that the output offers, which starts so."""
+    (line,) = (line for line in result.out.splitlines() if f"avrolint {start}" in line)
+    return shlex.split(line[line.index(f"avrolint {start}") :])[1:]
+
+
+def test_a_plan_says_what_to_do_and_what_to_wait_for(folder):
+    result = text(folder, INT, LONG)
+    lines = result.out.splitlines()
+    assert (result.status, result.err) == (0, "")
+    assert lines[0] == (
+        "`payload.saldo` from int to long takes 4 releases, or 2 under a new name. "
+        "A FULL registry accepts each."
+    )
+    assert lines[2] == "1. Add `payload.saldo_v2` (long, placeholder default 0) beside `saldo`."
+    assert result.out.count("Go on when") == 3
+    assert "If the name `saldo_v2` will do, stop here." in result.out
+    assert "warning[default-removed]" in result.out.split("\n4. ")[1]
+    assert result.out.index("Shorter, if you control the order") > result.out.index("\n4. ")
+    assert sorted(path.name for path in folder.path.iterdir()) == ["new.avsc", "old.avsc"]
+
+
+def test_json_has_each_step_and_the_shortcut(folder):
+    report = plan(folder, INT, LONG).report
+    assert (report["version"], report["shortcut"]) == (1, {"first": "consumers"})
+    assert [step["files"] for step in report["steps"]] == [
+        [{"file": f"steps/{number}/new.avsc", "replaces": "new.avsc"}] for number in range(1, 5)
+    ]
+    assert all(step["changes"] and step["actions"] for step in report["steps"])
+    assert [step["waitFor"] is None for step in report["steps"]] == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shortcut"),
+    [
+        (event(), event(field("iban")), {"first": "producers"}),
+        (event(field("iban")), event(), {"first": "consumers"}),
+        (INT, event(field("saldo")), None),
+        (event(), event(optional("iban")), None),
+    ],
+)
+def test_the_shortcut_is_offered_when_one_direction_breaks(folder, old, new, shortcut):
+    assert plan(folder, old, new).report["shortcut"] == shortcut
+
+
+def test_a_new_event_type_starts_with_the_ordered_release(folder):
+    old, new = (record("E", field("payload", branches)) for branches in ([ALTA], [ALTA, BAJA]))
+    out = text(folder, old, new, "--topic", TOPIC).out
+    assert out.index("upgrade every consumer before any producer") < out.index("\n1. ")
+    assert "--accept 'consumers first'" in out
+    assert f"/config/{TOPIC}-value" in out
+
+
+@pytest.mark.parametrize("new", [INT, event(field("saldo", "int"), optional("iban"))])
+def test_a_compatible_change_is_one_step(folder, new):
+    assert step_schemas(folder, plan(folder, INT, new)) == [new]
+
+
+@pytest.mark.parametrize(("mode", "count"), [("backward", 1), ("forward", 4), ("none", 1)])
+def test_the_mode_decides_what_needs_steps(folder, mode, count):
+    assert len(plan(folder, INT, LONG, "--mode", mode).report["steps"]) == count
+
+
+def test_many_changes_share_steps_and_sentences(folder):
+    def change(count):
+        sides = ([field(f"f{i}", kind) for i in range(count)] for kind in ("int", "string"))
+        return text(folder, *(event(*fields) for fields in sides)).out
+
+    assert change(200).count("\n") == change(1).count("\n")
+    assert len(change(200)) < 2 * len(change(1))
+
+
+def test_steps_keep_the_authors_layout_and_comments(folder):
+    old = """// Las cuentas
+{
+\t"name": "Cuenta", "type": "record",
+\t"fields": [
+\t\t{"type": "int", "name": "id"}, // único
+\t\t/* Ya no se usa */
+\t\t{"type": "long", "name": "fax"}, // desde 1990
+\t\t{"type": "int", "name": "fin"}
+\t]
+}
+""".replace("\n", "\r\n")
+    start, end = old.index("\t\t/* Ya"), old.index('\t\t{"type": "int", "name": "fin"')
+    encode = lambda text: text.encode("utf-16")  # noqa: E731
+    new = encode(old[:start] + old[end:])
+    first, last = step_files(folder, plan(folder, encode(old), new))
+    assert first.read_bytes() == encode(old.replace('"long",', '"long", "default": 0,'))
+    assert last.read_bytes() == new
+
+
+def test_a_record_can_be_wrapped_in_a_new_root(folder):
+    old = record("Cuenta", field("iban"))
+    steps = step_schemas(folder, plan(folder, old, record("Sobre", field("payload", old))))
+    assert len(steps) == 5
+    for before, after in zip([old, *steps], steps, strict=False):
+        assert compare(folder, before, after).status == 0
+
+
+def test_without_a_plan_it_says_how_to_move_to_a_new_topic(folder):
+    result = text(folder, '"string"', INT, "-o", "steps")
+    assert result.status == 1
+    assert "changes from string to record Cuenta" in result.out
+    assert "Move to a new topic" in result.out
+    assert not (folder.path / "steps").exists()
+    assert plan(folder, '"string"', INT).report["steps"] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        (INT, '{"type": "record" "name"', "new.avsc:1:"),
+        ("[1, 2", INT, "old.avsc:1:"),
+        (INT, event(field("saldo", "Dinero")), "Dinero"),
+        (event(field("saldo", "Dinero")), INT, "Dinero"),
+        (INT, event(field("saldo", "long", default="x")), "default"),
+    ],
+)
+def test_bad_input_is_told_with_its_place(folder, old, new, complaint):
+    result = text(folder, old, new)
+    assert (result.status, result.out) == (2, "")
+    assert complaint in result.err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [(), ("a", "b", "c"), ("old.avsc", "new.avsc", "--format", "sarif"), ("old.avsc", "none.avsc")],
+)
+def test_a_wrong_command_line_is_refused(folder, arguments):
+    text(folder, INT, LONG)
+    result = folder.run("migrate", *arguments)
+    assert (result.status, result.out) == (2, "")
+
+
+def test_no_file_is_overwritten(folder):
+    mine = folder.write("steps/3/new.avsc", "mine")
+    result = text(folder, INT, LONG, "-o", "steps")
+    assert result.status == 2 and "steps/3/new.avsc" in result.err
+    assert mine.read_text() == "mine"
+    assert not (folder.path / "steps/1").exists()
+
+
+def test_the_same_plan_may_be_written_twice(folder):
+    assert [plan(folder, INT, LONG).status for _ in range(2)] == [0, 0]
+
+
+def test_a_schemas_text_cannot_command_the_terminal(folder):
+    result = text(folder, INT, event(field("saldo", default="\u202e\x9b")))
+    assert result.status == 0
+    assert "\u202e" not in result.out and "\x9b" not in result.out
+
+
+def test_a_failing_diff_ends_with_the_command(folder):
+    folder.write("my old.avsc", INT)
+    folder.write("new.avsc", LONG)
+    failed = folder.run("diff", "my old.avsc", "new.avsc", "--mode", "forward")
+    assert "avrolint migrate" in failed.out.splitlines()[-1]
+    assert "A FORWARD registry" in folder.run(*command_in(failed, "migrate")).out
+    assert "migrate" not in folder.run("diff", "new.avsc", "new.avsc", "--topic", "other").out
+
+
+def release(repo, step):
+    """Puts a step's files in place, and commits them once `check` passes."""
+    for file in step["files"]:
+        repo.write(file["replaces"], (repo.path / file["file"]).read_bytes())
+    checked = repo.json("check")
+    foretold = {each["rule"] for each in step["findings"]}
+    news = {each["rule"] for each in checked.findings if each["group"] in ("evolution", "runtime")}
+    assert news <= foretold <= set(checked.rules), checked
+    assert (checked.status == 1) == bool(step["accept"])
+    if step["accept"]:
+        repo.run(*shlex.split(step["accept"])[1:])
+        assert repo.run("check").status == 0
+    repo.commit()
+
+
+def follow(repo, *arguments):
+    result = repo.json("migrate", *arguments, "-o", "../steps")
+    assert result.status == 0, result
+    for step in result.report["steps"]:
+        release(repo, step)
+    return result.report["steps"]
+
+
+def test_a_string_event_type_becomes_an_enum_through_real_commits(repo):
+    old = event()
+    old["fields"][2] = field("eventType")
+    repo.commit({FILE: old})
+    wanted = repo.write(FILE, event()).read_bytes()
+    steps = follow(repo, *command_in(repo.run("check"), "migrate")[1:])
+    assert [bool(step["accept"]) for step in steps] == [False, True, False, False]
+    assert (repo.path / FILE).read_bytes() == wanted
+
+
+def test_planning_again_gives_the_steps_that_are_left(repo):
+    repo.commit({FILE: INT})
+    for left in (4, 3, 2, 1):
+        repo.write(FILE, LONG)
+        steps = repo.json("migrate", FILE, "-o", f"../{left}").report["steps"]
+        assert len(steps) == left
+        release(repo, steps[0])
+
+
+def test_a_shared_type_is_migrated_in_its_own_file(repo):
+    def address(*fields):
+        return record("comun.Direccion", *fields)
+
+    repo.commit(
+        {
+            FILE: event(field("casa", "comun.Direccion")),
+            "comun/Direccion.avsc": address(field("cp", "int"), field("calle")),
+        }
+    )
+    repo.write("comun/Direccion.avsc", address(field("cp"), field("calle")))
+    assert "`Direccion.cp` from int to string" in repo.run("migrate", FILE).out
+    steps = follow(repo, FILE)
+    assert [[file["replaces"] for file in step["files"]] for step in steps] == [
+        ["comun/Direccion.avsc"]
+    ] * 4
+
+
+def test_a_renamed_shared_type_takes_all_its_users_along(repo):
+    def files(name):
+        return {
+            FILE: event(field("casa", f"comun.{name}")),
+            "acua.event.obra-value.avsc": event(
+                field("lugar", f"comun.{name}"), namespace="acua.event.obra"
+            ),
+            "comun/tipo.avsc": record(f"comun.{name}", field("calle")),
+        }
+
+    repo.commit(files("Direccion"))
+    for name, content in files("Domicilio").items():
+        repo.write(name, content)
+    assert len(follow(repo, "comun/tipo.avsc")) == 3
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_kept_field_still_finds_its_shared_type(repo, is_deleted):
+    fax = enum("comun.Fax", "SI", "NO")
+    repo.commit({FILE: event(field("fax", "comun.Fax")), "comun/Fax.avsc": fax})
+    repo.write(FILE, event())
+    if is_deleted:
+        (repo.path / "comun/Fax.avsc").unlink()
+    (file,) = repo.json("migrate", FILE, "-o", "../steps").report["steps"][0]["files"]
+    kept = field("fax", fax if is_deleted else "comun.Fax", default="SI")
+    assert json.loads((repo.path / file["file"]).read_text()) == event(kept)
+
+
+def test_where_every_version_counts_the_plan_ends_early(repo):
+    repo.commit({FILE: INT, ".avrolint.json": {"transitive": True}})
+    repo.write(FILE, LONG)
+    result = repo.run("migrate", FILE)
+    assert "against an earlier version" in result.out
+    assert "field-removed-without-default" in result.out
+    assert len(follow(repo, FILE)) == 1
+
+
+def test_where_every_version_counts_a_rename_keeps_both_fields(repo):
+    repo.commit({FILE: event(field("titular"))})
+    repo.write(FILE, event(field("cliente")))
+    follow(repo, FILE, "--transitive")
+    both = event(field("titular", default=""), field("cliente", default=""))
+    assert json.loads((repo.path / FILE).read_text()) == both
+
+
+def test_a_window_of_days_holds_steps_back_but_ends_no_plan(repo):
+    repo.commit({FILE: INT, ".avrolint.json": {"transitive": "30d"}})
+    repo.write(FILE, LONG)
+    assert len(repo.json("migrate", FILE).report["steps"]) == 4
+    assert "30 days" in repo.run("migrate", FILE).out
+
+
+@pytest.mark.parametrize(("name", "complaint"), [(FILE, "does not differ"), ("b.avsc", "is new")])
+def test_a_file_without_a_change_has_nothing_to_plan(repo, name, complaint):
+    repo.commit({FILE: INT})
+    repo.write("b.avsc", record("B"))
+    result = repo.run("migrate", name)
+    assert result.status == 2 and complaint in result.err

@@ -1,0 +1,170 @@
+/* The planner as a library: the text of its steps, and what must hold for any pair of schemas. */
+#include "groups.h"
+#include "random_schema.h"
+
+#include "compat/change.h"
+#include "migrate/instructions.h"
+
+enum {
+    SEEDS = 200
+};
+
+static const struct release *release_of(const char *text)
+{
+    struct release *release = NEW(arena, struct release);
+    release_add(arena, release, schema_parse(source_of_bytes(bytes_of(text))));
+    return release;
+}
+
+static struct migration migrate(const char *old_text, const char *new_text, unsigned mode)
+{
+    struct migration_request request = {release_of(old_text), release_of(new_text), .mode = mode};
+    struct migration migration;
+    struct error error = {0};
+    ck_assert_msg(migration_plan(arena, &request, &migration, &error), "%s", error.message);
+    return migration;
+}
+
+static const char *text_of(const struct migration *migration, size_t index)
+{
+    return migration->steps.items[index].release->files.items[0]->source->text.data;
+}
+
+#define EVENT(fields) RECORD("E", fields)
+#define ALIASED(name, alias) "{'name': '" name "', 'aliases': ['" alias "'], 'type': 'int'}"
+#define WITH_DEFAULT(symbols, value)                                                               \
+    "{'type': 'enum', 'name': 'E', 'symbols': [" symbols "], 'default': '" value "'}"
+#define POINT RECORD("P", FIELD("x", "'int'"))
+
+/* The steps leave out the last, which is the new schema. */
+static const struct {
+    unsigned mode;
+    const char *old_text, *new_text, *steps[3];
+} examples[] = {
+    {BREAKS_BOTH, EVENT(""), EVENT(DEFAULTED("a", "'int'", "1")), {NULL}},
+    {BREAKS_BOTH, EVENT(""), EVENT(FIELD("a", "'int'")), {EVENT(DEFAULTED("a", "'int'", "0"))}},
+    {BREAKS_FORWARD, EVENT(""), EVENT(FIELD("a", "'int'")), {NULL}},
+    {BREAKS_BOTH, EVENT(FIELD("a", "'int'")), EVENT(""), {EVENT(DEFAULTED("a", "'int'", "0"))}},
+    {BREAKS_BACKWARD, EVENT(FIELD("a", "'int'")), EVENT(""), {NULL}},
+    {BREAKS_BOTH,
+     EVENT(FIELD("a", "'int'")),
+     EVENT(FIELD("b", "'int'")),
+     {EVENT(ALIASED("a", "b")), EVENT(ALIASED("b", "a"))}},
+    {BREAKS_BOTH, EVENT(FIELD("a", "'int'")), EVENT(ALIASED("b", "a")), {EVENT(ALIASED("a", "b"))}},
+    {BREAKS_BACKWARD,
+     EVENT(FIELD("a", "'int'")),
+     EVENT(FIELD("b", "'int'")),
+     {EVENT(ALIASED("b", "a"))}},
+    {BREAKS_BOTH,
+     EVENT(FIELD("a", "'int'")),
+     EVENT(FIELD("a", "'long'")),
+     {EVENT(DEFAULTED("a", "'int'", "0") ", " DEFAULTED("a_v2", "'long'", "0")),
+      EVENT(DEFAULTED("a_v2", "'long'", "0")),
+      EVENT(DEFAULTED("a_v2", "'long'", "0") ", " DEFAULTED("a", "'long'", "0"))}},
+    {BREAKS_BOTH, ENUM("E", "'A'"), ENUM("E", "'A', 'B'"), {WITH_DEFAULT("'A'", "A")}},
+    {BREAKS_BOTH, ENUM("E", "'A', 'B'"), ENUM("E", "'B'"), {WITH_DEFAULT("'B'", "B")}},
+    {BREAKS_BOTH,
+     ENUM("E", "'A', 'B'"),
+     ENUM("E", "'A', 'C'"),
+     {WITH_DEFAULT("'A', 'B'", "A"), WITH_DEFAULT("'A', 'C', 'B'", "A"),
+      WITH_DEFAULT("'A', 'C'", "A")}},
+    /* The kept field now uses the type first, so the definition moves to it. */
+    {BREAKS_BOTH,
+     EVENT(FIELD("a", POINT) ", " FIELD("b", "'P'")),
+     EVENT(FIELD("b", POINT)),
+     {EVENT(DEFAULTED("a", POINT, "{'x': 0}") ", " FIELD("b", "'P'"))}},
+    /* The default of the record must name the field as that step does. */
+    {BREAKS_BOTH,
+     EVENT(DEFAULTED("p", RECORD("P", FIELD("a", "'int'")), "{'a': 0}")),
+     EVENT(DEFAULTED("p", RECORD("P", ALIASED("b", "a")), "{'b': 0}")),
+     {EVENT(DEFAULTED("p", RECORD("P", ALIASED("a", "b")), "{'a': 0}"))}},
+    /* Text from the old version takes the indentation of its new place. */
+    {BREAKS_BOTH,
+     EVENT("{\n 'name': 'a',\n 'type': 'int'\n}, {\n 'name': 'b',\n 'type': 'int'\n}"),
+     EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  }\n"),
+     {EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  },"
+            "\n  {\n   'name': 'b',\n   'type': 'int',\n   'default': 0\n  }\n")}},
+    {BREAKS_BOTH,
+     EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  }, {\n   'name': 'b',\n   'type': 'int'\n  "
+           "}"),
+     EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  }, " DEFAULTED("c", "'long'", "0")),
+     {EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  }, {\n   'name': 'b',\n   'type': 'int',"
+            "\n   'default': 0\n  }, " DEFAULTED("c", "'long'", "0"))}},
+    /* An alias must be gone before a field can have its name again. */
+    {BREAKS_BOTH,
+     EVENT(ALIASED("b", "a")),
+     EVENT(FIELD("b", "'int'") ", " DEFAULTED("a", "'int'", "0")),
+     {EVENT(FIELD("b", "'int'"))}},
+};
+
+START_TEST(example_gives_its_steps)
+{
+    struct migration migration =
+        migrate(json(examples[_i].old_text), json(examples[_i].new_text), examples[_i].mode);
+    size_t count = 0;
+    for (; count < COUNT_OF(examples[_i].steps) && examples[_i].steps[count]; count++) {
+        ck_assert_uint_gt(migration.steps.count, count);
+        ck_assert_str_eq(text_of(&migration, count), json(examples[_i].steps[count]));
+    }
+    ck_assert_uint_eq(migration.steps.count, count + 1);
+}
+END_TEST
+
+static const struct {
+    const char *old_text, *new_text, *cause;
+} dead_ends[] = {
+    {"'string'", EVENT(""), "changes from string to record E"},
+    {"['int']", "['int', 'string']", "a union that gains string"},
+    {EVENT(FIELD("a", "'E'")), EVENT(""), "`a` needs a default"},
+    {EVENT(FIELD("a", "'int'")), EVENT(ALIASED("a", "a")), "names a field that is still there"},
+};
+
+START_TEST(dead_end_names_its_cause)
+{
+    struct migration migration =
+        migrate(json(dead_ends[_i].old_text), json(dead_ends[_i].new_text), BREAKS_BOTH);
+    ck_assert_uint_eq(migration.steps.count, 0);
+    assert_holds(migration.obstacle, dead_ends[_i].cause);
+}
+END_TEST
+
+static void assert_compatible(const char *before, const char *after, unsigned mode)
+{
+    const struct schema *schema = release_of(after)->files.items[0];
+    ck_assert_msg(!source_find_problem(schema->source, PROBLEM_SCHEMA) &&
+                      !schema->source->is_invalid && schema->foreign.count == 0,
+                  "invalid: %s", after);
+    struct error error;
+    const struct comparison *comparison =
+        compare_schemas(arena, release_of(before)->files.items[0], schema, &error);
+    ck_assert_ptr_nonnull(comparison);
+    for (size_t i = 0; i < comparison->changes.count; i++)
+        ck_assert_msg(!(change_breaks(comparison->changes.items[i]) & mode),
+                      "a break from\n%s\nto\n%s", before, after);
+}
+
+START_TEST(random_pair_has_a_plan_that_can_be_resumed)
+{
+    uint64_t seed = (uint64_t)_i;
+    unsigned mode = (unsigned)_i % BREAKS_BOTH + 1;
+    const char *before = reformat(random_schema(seed, 1), seed);
+    const char *new_text = reformat(random_schema(seed, 2), seed + 1);
+    struct migration migration = migrate(before, new_text, mode);
+    ck_assert_msg(!migration.obstacle, "%s:\n%s\n%s", migration.obstacle, before, new_text);
+    for (size_t i = 0; i < migration.steps.count; i++) {
+        ck_assert_uint_eq(migrate(before, new_text, mode).steps.count, migration.steps.count - i);
+        ck_assert_uint_gt(step_instructions(arena, &migration, i).changes.count, 0);
+        assert_compatible(before, text_of(&migration, i), mode);
+        before = text_of(&migration, i);
+    }
+    ck_assert_str_eq(before, new_text);
+    assert_holds(migration_headline(arena, &migration), " release");
+}
+END_TEST
+
+void add_migrate_tests(TCase *tests)
+{
+    ADD_TABLE_TEST(tests, example_gives_its_steps, examples);
+    ADD_TABLE_TEST(tests, dead_end_names_its_cause, dead_ends);
+    tcase_add_loop_test(tests, random_pair_has_a_plan_that_can_be_resumed, 0, SEEDS);
+}
