@@ -257,7 +257,7 @@ static bool may_be_source(struct record *record, const struct field *field,
 {
     const struct draft *draft = record->draft;
     const struct field *source = match.source;
-    if (!source || table_get_pair(&draft->distrusted, source, NULL))
+    if (table_get_pair(&draft->distrusted, source, NULL))
         return false;
     if (text_equal(source->name, field->name))
         return true;
@@ -270,7 +270,7 @@ static void draft_field(struct record *record, const struct field *field, struct
 {
     const struct field *source = match.source;
     bool has_same_name = source && text_equal(source->name, field->name);
-    bool evolves = may_be_source(record, field, match) &&
+    bool evolves = source && may_be_source(record, field, match) &&
                    types_evolve(record->draft, source->type, field->type);
     hold_back_aliases(record, field, evolves ? source : NULL);
     if (evolves)

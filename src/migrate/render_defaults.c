@@ -66,18 +66,23 @@ static bool write_placeholder(struct placeholder *placeholder, const struct type
     return example != NULL;
 }
 
-/* NULL if the type has no value that can be written down. */
-static const char *placeholder_for(struct arena *arena, const struct field *field)
+/* NULL if the type has no value that can be written down. Where a union's first branch has none,
+ * or is a collection, on whose default Java 1.12.1 throws, its null moves to the front. */
+static const char *make_placeholder(const struct editor *editor, const struct field *field)
 {
-    const struct source *source = field->record->schema->source;
-    struct placeholder placeholder = {{.arena = arena},
-                                      layout_colon(source, field->json),
-                                      layout_space(source, field->json),
+    struct placeholder placeholder = {{.arena = editor->arena},
+                                      layout_colon(editor->source, field->json),
+                                      layout_space(editor->source, field->json),
                                       MOST_PLACEHOLDER_PARTS};
-    if (write_placeholder(&placeholder, field->type, 0))
+    const struct type *null = null_branch(field->type);
+    bool starts_with_collection = null && branch_at(field->type, 0)->items;
+    if (!starts_with_collection && write_placeholder(&placeholder, field->type, 0))
         return buffer_text(&placeholder.text);
-    static const struct node null = {.kind = NODE_NULL, .text = "null", .length = 4};
-    return default_works(default_judge(field, &null).flaw) ? null.text : NULL;
+    if (!null)
+        return NULL;
+    edit_add_child(editor, field->type->json, NULL, NULL, edit_text_of(editor, null->json));
+    edit_remove_children(editor, field->type->json, &null->json, 1);
+    return "null";
 }
 
 static const char *json_of(struct arena *arena, const struct node *value)
@@ -107,7 +112,7 @@ static void settle_field(const struct editor *editor, const struct field *field,
     bool has_preferred = pending && pending->preferred &&
                          default_works(default_judge(field, pending->preferred).flaw);
     const char *value =
-        has_preferred ? json_of(arena, pending->preferred) : placeholder_for(arena, field);
+        has_preferred ? json_of(arena, pending->preferred) : make_placeholder(editor, field);
     if (value)
         splice_member(editor, field->json, "default", value, "type");
     if (move) {

@@ -25,6 +25,9 @@ static bool gather(struct gatherer *gatherer, const struct document *document)
     schema_list imports = schema_imports(gatherer->arena, schema);
     for (size_t i = 0; i <= imports.count; i++) {
         const struct schema *file = i == 0 ? schema : imports.items[i - 1];
+        if (file->source->form)
+            return FAIL(gatherer->error, "%s is no JSON schema, and migrate plans only for those",
+                        file->source->name);
         if (table_add(gatherer->arena, &gatherer->paths, file->source->path))
             release_add(gatherer->arena, gatherer->release, file);
     }

@@ -78,6 +78,11 @@ static const struct {
      EVENT(DEFAULTED("p", RECORD("P", FIELD("a", "'int'")), "{'a': 0}")),
      EVENT(DEFAULTED("p", RECORD("P", ALIASED("b", "a")), "{'b': 0}")),
      {EVENT(DEFAULTED("p", RECORD("P", ALIASED("a", "b")), "{'a': 0}"))}},
+    /* Java throws on the default of a collection that opens a union. */
+    {BREAKS_BOTH,
+     EVENT(FIELD("a", "[" ARRAY("'int'") ", 'null']")),
+     EVENT(""),
+     {EVENT(DEFAULTED("a", "['null', " ARRAY("'int'") "]", "null"))}},
     /* Text from the old version takes the indentation of its new place. */
     {BREAKS_BOTH,
      EVENT("{\n 'name': 'a',\n 'type': 'int'\n}, {\n 'name': 'b',\n 'type': 'int'\n}"),
