@@ -81,6 +81,7 @@ _avrolint() {
 
   case $command in
   check | lint) specs=('*:schema:_files -g "*.(avsc|avdl|avpr)"') ;;
+  migrate) specs=("*:schema:$any_schema") ;;
   explain) specs=(':rule:_avrolint_rules') ;;
   docs) specs=('*:source:_avrolint_source') ;;
   *) specs=("*:schema:$any_schema") command=diff ;;

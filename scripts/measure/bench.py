@@ -182,6 +182,14 @@ def bench_growth(program: str, folder: Path) -> None:
         print(f"{work:<34} {time:9.1f} times the time, {memory:.1f} the memory", flush=True)
 
 
+def bench_migrate(program: str, folder: Path) -> None:
+    retyped = [{"name": f"f{i}", "type": "int" if i % 10 else "string"} for i in range(2_000)]
+    (folder / "old.avsc").write_text(json.dumps(fields(2_000), indent=2))
+    (folder / "new.avsc").write_text(json.dumps(record("R", list(retyped)), indent=2))
+    time = seconds(f"{program} migrate old.avsc new.avsc", folder)
+    show("migrate, 200 of 2,000 fields", time * 1000, None, "ms", "")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=lambda path: shlex.quote(str(Path(path).resolve())))
@@ -196,7 +204,7 @@ def main() -> None:
     ]
     with tempfile.TemporaryDirectory() as folder:
         bench_pairs(options.program, Path(folder), shlex.join(words) or None, options.corpus)
-    for bench in (bench_git, bench_growth):
+    for bench in (bench_git, bench_growth, bench_migrate):
         with tempfile.TemporaryDirectory() as folder:
             bench(options.program, Path(folder))
 

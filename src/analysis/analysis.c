@@ -26,6 +26,7 @@ void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
     }
     examiner->levels = *slot;
     examiner->reporter.policy = policy;
+    examiner->reporter.digested = NULL;
     examiner->reporter.mode = policy->mode;
     examiner->reporter.envelope = policy->envelope;
 }

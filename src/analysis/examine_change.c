@@ -138,7 +138,8 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
         keep_only(examiner, start, is_protected);
         for (size_t j = start; j < list->count; j++) {
             list->items[j]->new_digest =
-                hash_number(type_digest(change->new_type), list->items[j]->new_digest);
+                hash_number(type_digest(change->branch ? change->branch : change->new_type),
+                            list->items[j]->new_digest);
             list->items[j]->old_digest =
                 digest_of(comparison->arena, &digests, change->old_type->schema);
             if (examiner->request.proves)

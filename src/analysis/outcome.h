@@ -16,7 +16,8 @@ struct outcome {
     size_t accepted, fixable, fixed;
     bool is_strict; /* warnings fail the run too */
     bool has_counterexamples;
-    const char *accept_command;  /* to suggest for a deliberate break, or NULL */
+    const char *accept_command;   /* to suggest for a deliberate break, or NULL */
+    string_list migrate_commands; /* that plan a way around the breaks */
     const struct error *failure; /* why the run could not be finished; then there is nothing else */
 };
 

@@ -15,8 +15,13 @@ static bool make_plan(const struct options *options, struct workspace *workspace
     return plan_check(workspace, &request, plan, error);
 }
 
-/* With the options that decide what is found, so that it accepts just what was shown. */
-static const char *accept_command(const struct options *options)
+static void repeat_each(struct buffer *command, const char *option, const string_list *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        buffer_printf(command, "%s %s", option, shell_quote(command->arena, values->items[i]));
+}
+
+const char *repeat_options(const struct options *options)
 {
     const struct baseline_request *baseline = &options->check.baseline;
     const char *const valued[][2] = {
@@ -28,18 +33,9 @@ static const char *accept_command(const struct options *options)
         {"--topic", options->policy.topic},
         {"--multitenant", options->policy.multitenant},
     };
-    const struct {
-        const char *name;
-        const string_list *values;
-    } repeated[] = {{" -I", &options->policy.includes},
-                    {" --select", &options->policy.select},
-                    {" --ignore", &options->policy.ignore},
-                    {"", &options->operands}};
-
     struct buffer command = {.arena = options->arena};
     const char *transitive = options->policy.terms.transitive;
-    buffer_printf(&command, "avrolint check --accept 'the reason'%s%s",
-                  options->check.is_staged ? " --staged" : "", options->strict ? " --strict" : "");
+    buffer_puts(&command, options->check.is_staged ? " --staged" : "");
     if (transitive)
         buffer_printf(&command,
                       text_equal(transitive, "true") ? " --transitive" : " --transitive=%s",
@@ -48,10 +44,19 @@ static const char *accept_command(const struct options *options)
         if (valued[i][1])
             buffer_printf(&command, " %s %s", valued[i][0],
                           shell_quote(options->arena, valued[i][1]));
-    for (size_t i = 0; i < COUNT_OF(repeated); i++)
-        for (size_t j = 0; j < repeated[i].values->count; j++)
-            buffer_printf(&command, "%s %s", repeated[i].name,
-                          shell_quote(options->arena, repeated[i].values->items[j]));
+    repeat_each(&command, " -I", &options->policy.includes);
+    return buffer_text(&command);
+}
+
+/* With the options that decide what is found, so that it accepts just what was shown. */
+static const char *accept_command(const struct options *options)
+{
+    struct buffer command = {.arena = options->arena};
+    buffer_printf(&command, "avrolint check --accept 'the reason'%s%s",
+                  options->strict ? " --strict" : "", repeat_options(options));
+    repeat_each(&command, " --select", &options->policy.select);
+    repeat_each(&command, " --ignore", &options->policy.ignore);
+    repeat_each(&command, "", &options->operands);
     return buffer_text(&command);
 }
 

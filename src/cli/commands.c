@@ -17,6 +17,10 @@ const struct command commands[] = {
      run_diff},
     {"lint", IN_LINT, "PATH...", "check files and folders, without an old version",
      "Runs the rules that need no old version. Folders are searched for schemas.", run_lint},
+    {"migrate", IN_MIGRATE, "[OLD] FILE", "plan the safe releases for a breaking change",
+     "Prints the releases that lead from OLD to FILE, each compatible with the one before.\n"
+     "Without OLD, the old version comes from the baseline, as in check.",
+     run_migrate},
     {"explain", IN_EXPLAIN, "[RULE]", "list the rules, or explain one",
      "Gives a rule's reason, an example and the remedy; or lists the rules.", run_explain},
     {"docs", IN_DOCS, "-o DIR [NAME=]SOURCE...", "write the HTML catalogue",

@@ -26,6 +26,7 @@ const struct command *command_named(const char *name);
 enum status run_diff(const struct options *options, struct error *error);
 enum status run_lint(const struct options *options, struct error *error);
 enum status run_check(const struct options *options, struct error *error);
+enum status run_migrate(const struct options *options, struct error *error);
 enum status run_explain(const struct options *options, struct error *error);
 enum status run_docs(const struct options *options, struct error *error);
 

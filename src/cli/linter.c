@@ -3,6 +3,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/migrate.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/save.h"
@@ -133,6 +134,7 @@ enum status run_linter(const struct options *options, plan_maker *make_plan,
     outcome->accept_command = accept_command;
     if (options->verbose)
         tell_accounts(options, outcome);
+    outcome->migrate_commands = migrate_commands(options, &linter.plan, outcome);
     bool is_printed =
         options->dry_run ? print_patch(&linter) : print_outcome(options, outcome, error);
     if (!write_reports(options, outcome, error) || !is_printed)

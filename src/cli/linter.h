@@ -10,6 +10,10 @@ typedef bool plan_maker(const struct options *options, struct workspace *workspa
 /* NULL on failure. */
 struct workspace *open_workspace(const struct options *options, struct error *error);
 
+/* The options that choose the two sides and the policy, each after a space, for a command that a
+ * message offers. */
+const char *repeat_options(const struct options *options);
+
 /* `accept_command` is what to suggest for a deliberate break, or NULL. */
 enum status run_linter(const struct options *options, plan_maker *make_plan,
                        const char *accept_command, struct error *error);

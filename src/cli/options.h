@@ -12,6 +12,7 @@ enum {
     IN_CHECK = 1 << 2,
     IN_EXPLAIN = 1 << 3,
     IN_DOCS = 1 << 4,
+    IN_MIGRATE = 1 << 5,
 };
 
 struct report_file {

@@ -3,14 +3,6 @@
 
 #include "source/json_out.h"
 
-static json_t *strings_json(const string_list *list)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_text(list->items[i]));
-    return array;
-}
-
 static json_t *breaks_json(unsigned breaks)
 {
     json_t *array = json_array();
@@ -62,9 +54,9 @@ static json_t *finding_json(const struct report *report, const struct finding *f
         json_text(finding->place.file), "line", finding->place.start.line, "column",
         finding->place.start.column, "path", json_text(finding->path), "breaks",
         breaks_json(finding->breaks), "message", json_text(finding->message), "notes",
-        strings_json(&finding->notes), "help", json_text(finding->help ? finding->help : ""),
+        json_texts(&finding->notes), "help", json_text(finding->help ? finding->help : ""),
         "fingerprint", fingerprint_text(report->scratch, finding->fingerprint), "related",
-        related_json(finding), "usedBy", strings_json(&finding->used_by), "fixable",
+        related_json(finding), "usedBy", json_texts(&finding->used_by), "fixable",
         finding->fix.count > 0);
     if (report->outcome->has_counterexamples)
         add_counterexamples(object, finding);
@@ -76,7 +68,7 @@ static json_t *account_json(const struct account *account)
     return json_pack("{so so ss so}", "file", json_text(account->document->name), "topic",
                      account->topic ? json_text(account->topic) : json_null(), "status",
                      account_status_name(account->status), "against",
-                     strings_json(&account->against));
+                     json_texts(&account->against));
 }
 
 static json_t *summary_json(const struct outcome *outcome)
@@ -109,7 +101,7 @@ void write_json(const struct report *report)
         json_emit(out, account_json(&outcome->accounts.items[i]), 0);
     }
     buffer_puts(out, "],\n \"notices\": ");
-    json_emit(out, strings_json(&outcome->notices), 0);
+    json_emit(out, json_texts(&outcome->notices), 0);
     buffer_puts(out, ",\n \"summary\": ");
     json_emit(out, summary_json(outcome), 0);
     buffer_puts(out, "}\n");

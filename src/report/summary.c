@@ -93,4 +93,9 @@ void write_summary(const struct report *report)
         buffer_put_visible(out, outcome->accept_command);
         buffer_putc(out, '\n');
     }
+    for (size_t i = 0; i < outcome->migrate_commands.count; i++) {
+        buffer_puts(out, "to plan the safe releases: ");
+        buffer_put_visible(out, outcome->migrate_commands.items[i]);
+        buffer_putc(out, '\n');
+    }
 }

@@ -13,6 +13,14 @@ json_t *json_text(const char *text)
     return string;
 }
 
+json_t *json_texts(const string_list *list)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_text(list->items[i]));
+    return array;
+}
+
 /* jansson escapes only the controls below the space. Its chunks hold whole characters. */
 static int append_chunk(const char *chunk, size_t length, void *out)
 {

@@ -64,7 +64,7 @@ def test_help_lists_the_commands(folder):
     result = folder.run("--help")
     assert (result.status, result.err) == (0, "")
     listed = set(re.findall(r"^  (\w+) ", result.out, re.M))
-    assert listed == {"check", "diff", "docs", "explain", "lint"}
+    assert listed == {"check", "diff", "docs", "explain", "lint", "migrate"}
     assert folder.run("help").out == folder.run("-h").out == result.out
 
 
@@ -111,7 +111,7 @@ def test_spellings_of_a_command_line_are_equal(work):
     assert work.run(*PAIR).out == expected
     assert work.run(f"--topic={TOPIC}", "diff", "old.avsc", "new.avsc").out == expected
     dashed = work.run("diff", "--topic", TOPIC, "--", "old.avsc", "-new.avsc").out
-    assert dashed.replace("-new.avsc", "new.avsc") == expected
+    assert dashed.replace("./-", "-").replace("-new.avsc", "new.avsc") == expected
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@
     X(idl_carry)                                                                                   \
     X(compat)                                                                                      \
     X(properties)                                                                                  \
+    X(migrate)                                                                                     \
     X(fixtures)                                                                                    \
     X(layers)
 

@@ -56,7 +56,7 @@ const struct rule rule_event_type_not_enum = {
                    "exist. An enum that may be null does not count: every event has a type.",
     .example = "{\"name\": \"eventType\", \"type\": \"string\"}",
     .remedy = "Make it an enum with an UNKNOWN default. In a released schema that is itself a "
-              "break, to be agreed with the consumers and accepted.",
+              "break, for which `avrolint migrate` plans the releases.",
     .on_event = check_enum,
 };
 

@@ -113,7 +113,10 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
     note_language(reporter, focus.schema, span_of(source, focus.at));
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
-    finding->new_digest = focus.field ? field_digest(focus.field) : 0;
+    /* A field with a wide union can have thousands of findings in a row. */
+    if (focus.field && focus.field != reporter->digested)
+        reporter->digest = field_digest(reporter->digested = focus.field);
+    finding->new_digest = focus.field ? reporter->digest : 0;
 }
 
 void report(struct reporter *reporter, struct focus focus, const char *format, ...)
@@ -170,6 +173,9 @@ PRINTF_LIKE(4, 0)
 static void vreport_change(struct reporter *reporter, const struct change *change,
                            struct focus focus, const char *format, va_list arguments)
 {
+    /* A change to one branch stays the same change, whatever happens to the others. */
+    if (change->branch)
+        focus.field = NULL;
     if (!change->anchor) {
         vreport(reporter, focus, format, arguments);
         return;

@@ -25,6 +25,8 @@ struct reporter {
     const struct policy *policy; /* of the schema being examined, like the rest */
     const struct schema *idl;    /* if the latest finding is in IDL, and is not yet finished */
     struct span idl_span;
+    const struct field *digested; /* the last that `digest` was worked out for, in this job */
+    uint64_t digest;
     unsigned mode; /* the directions that are protected */
     const struct envelope *envelope;
     bool in_event; /* the schema being examined is an event's */
