@@ -6,18 +6,19 @@ new file of each pair. Without one, random pairs are generated.
 
 import argparse
 import json
+import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from statistics import median
 
 from peer import as_input
 from random_schema import random_pair, schema_text
+from shapes import SHAPES, commit_events, fields, record, write_events
 
-MANY = 10_000
+MANY, COMMITS = 10_000, 5_000
 
 
 def run(command: str, folder: Path) -> None:
@@ -97,89 +98,32 @@ def bench_pairs(program: str, folder: Path, peer: str | None, corpus: Path | Non
     )
 
 
-def record(name: str, fields: list[object]) -> dict[str, object]:
-    return {"type": "record", "name": name, "fields": fields}
-
-
-def write_events(folder: Path, count: int, extra: int = 0) -> None:
-    """Copies of the demo's event, each on its own topic, with more fields, one of a shared type."""
-    demo = json.loads((Path(__file__).parents[2] / "fixtures/demo/old.avsc").read_text())
-    payload = demo["fields"][-1]["type"]
-    payload["fields"].append({"name": "address", "type": "acua.common.Address"})
-    common = payload["fields"]
-    for number in range(count):
-        demo["namespace"] = topic = f"acua.event.entity{number}"
-        payload["fields"] = common + [
-            {"name": f"f{number}_{i}", "type": "int", "default": 0} for i in range(5 + extra)
-        ]
-        file = folder / f"team{number // 100}" / f"{topic}-value.avsc"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(demo, indent=2))
-    (folder / "address.avsc").write_text(json.dumps(record("acua.common.Address", [])))
-
-
 def bench_git(program: str, folder: Path) -> None:
-    write_events(folder, MANY)
-    author = "-c user.name=bench -c user.email=bench@example.invalid"
-    run(f"git init -q -b main && git add . && git {author} -c gc.auto=0 commit -qm all", folder)
+    commit_events(folder, MANY, COMMITS)
     run("sleep 1 && git status", folder)  # so that git trusts the files' timestamps
-    check = f"env -u CI -u JENKINS_URL {program} check --staged"
+    check = f"{program} check --staged"
     status = 1000 * seconds("git status", folder, 30)
     show(f"{MANY} schemas, none staged", 1000 * seconds(check, folder, 30), status, "ms", "status")
 
-    write_events(folder, 1, extra=1)
-    run("git add . && git ls-files -s | cut -d' ' -f2 >.git/objects.txt", folder)
-    read = "git cat-file --batch <.git/objects.txt"
-    for storage in ("loose", "packed"):
-        ours = 1000 * seconds(check, folder)
-        show(f"  one staged, {storage}", ours, 1000 * seconds(read, folder), "ms", "cat-file")
-        show("", ours, 1000 * seconds(f"{read} | cat", folder), "ms", "cat-file | cat")
-        run("git gc -q", folder)
-
-
-def fields(count: int, kind: str = "int") -> object:
-    return record("R", [{"name": f"f{i}", "type": kind} for i in range(count)])
-
-
-def symbols(numbers: range) -> object:
-    return {"type": "enum", "name": "E", "symbols": [f"S{i}" for i in numbers]}
-
-
-def branches(numbers: range) -> object:
-    return record("R", [{"name": "u", "type": [record(f"B{i}", []) for i in numbers]}])
-
-
-SHAPES: dict[str, tuple[int, Callable[[int], tuple[object, object]]]] = {
-    "fields": (10_000, lambda n: (fields(n), fields(n + 1))),
-    "symbols": (10_000, lambda n: (symbols(range(n)), symbols(range(n)[::-1]))),
-    "branches": (2_000, lambda n: (branches(range(n)), branches(range(n)[::-1]))),
-    "findings": (2_000, lambda n: (fields(n), fields(n, "string"))),
-}
-
-
-def write_size(folder: Path, shape: str, count: int) -> Path:
-    """Returns the folder of the new versions."""
-    for side in ("old", "new"):
-        (folder / side).mkdir(parents=True)
-    if shape == "files":
-        write_events(folder / "old", count)
-        write_events(folder / "new", count, extra=1)
-    else:
-        for side, schema in zip(("old", "new"), SHAPES[shape][1](count), strict=True):
-            (folder / side / "schema.avsc").write_text(json.dumps(schema))
-    return folder / "new"
+    run("git gc -q && git ls-files -s | cut -d' ' -f2 >.git/objects.txt", folder)
+    read = "git cat-file --batch <.git/objects.txt | cat"
+    for change, extra in (("a doc edited", 0), ("a field added", 1)):
+        write_events(folder, 1, extra)
+        run("git add .", folder)
+        ours = 1000 * seconds(check, folder, 20)
+        show(f"  one staged, {change}", ours, 1000 * seconds(read, folder), "ms", "cat-file")
 
 
 def bench_growth(program: str, folder: Path) -> None:
     """The two sizes take turns, since a shared machine's speed drifts within seconds."""
-    command = f"{program} check --against ../old"
-    for shape, count in {"files": 1_000, **{name: s[0] for name, s in SHAPES.items()}}.items():
-        small = write_size(folder / shape / "small", shape, count)
-        large = write_size(folder / shape / "large", shape, count * 10)
-        time = median(seconds(command, large, 3) / seconds(command, small, 3) for _ in range(9))
+    for name, (count, shape) in SHAPES.items():
+        small, arguments = shape(folder / name / "small", count)
+        large, _ = shape(folder / name / "large", count * 10)
+        command = f"{program} {arguments}"
+        time = median(seconds(command, large, 2) / seconds(command, small, 3) for _ in range(5))
         memory = megabytes(command, large) / megabytes(command, small)
-        work = f"{count} to {count * 10} {shape}"
-        print(f"{work:<34} {time:9.1f} times the time, {memory:.1f} the memory", flush=True)
+        work = f"{count} to {count * 10} {name}"
+        print(f"{work:<40} {time:5.1f} times the time, {memory:.1f} the memory", flush=True)
 
 
 def bench_migrate(program: str, folder: Path) -> None:
@@ -196,6 +140,8 @@ def main() -> None:
     parser.add_argument("--peer")
     parser.add_argument("--corpus", type=Path)
     options = parser.parse_args()
+    for variable in ("CI", "JENKINS_URL"):  # which would choose another baseline
+        os.environ.pop(variable, None)
 
     # The commands run in scratch folders, so a peer's relative path would lead nowhere.
     words = [

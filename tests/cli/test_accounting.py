@@ -74,8 +74,16 @@ def test_an_added_version_is_compared(plain, first, second):
             ["b/c.v1", "b/c.v2", "b/c.v3"],
             {"b/c.v1": ["a/c.v1"], "b/c.v2": ["a/c.v2"], "b/c.v3": ["a/c.v2"]},
         ),
-        (["s/pre/c", "s/pro/c"], ["t/pre/c", "t/pro/c"], {"t/pre/c": ["s/pre/c"], "t/pro/c": ["s/pro/c"]}),
-        (["pre/c", "pro/c"], ["a/c", "b/c"], {"a/c": ["pre/c", "pro/c"], "b/c": ["pre/c", "pro/c"]}),
+        (
+            ["s/pre/c", "s/pro/c"],
+            ["t/pre/c", "t/pro/c"],
+            {"t/pre/c": ["s/pre/c"], "t/pro/c": ["s/pro/c"]},
+        ),
+        (
+            ["pre/c", "pro/c"],
+            ["a/c", "b/c"],
+            {"a/c": ["pre/c", "pro/c"], "b/c": ["pre/c", "pro/c"]},
+        ),
         (["s/c"], ["t/s/c", "u/c"], {"t/s/c": ["s/c"], "u/c": ["s/c"]}),
         (["pre/c", "pro/c"], ["c"], {"c": ["pre/c", "pro/c"]}),
         (["a.b.c-value"], ["a.b.c-value", "a.b.c.v2-value"], {"a.b.c.v2-value": []}),
@@ -110,7 +118,10 @@ def test_docs_pairs_as_check_does(plain):
 class TestEachSideByItsOwnConfiguration:
     def test_newly_excluded(self, plain):
         result = change(plain, {"a/r.avsc": OLD}, {CONFIG: PLAIN_RULES | {"exclude": ["a"]}})
-        assert (result.rules, "excluded" in result.findings[0]["message"]) == (["schema-deleted"], True)
+        assert (result.rules, "excluded" in result.findings[0]["message"]) == (
+            ["schema-deleted"],
+            True,
+        )
 
     def test_newly_excluded_beside_a_folder(self, folder):
         for side, more in (("old", {}), ("new", {"exclude": ["a"]})):
@@ -126,7 +137,9 @@ class TestEachSideByItsOwnConfiguration:
         def pointing(name):
             return {CONFIG: PLAIN_RULES | {"topics": {"files": {name: "t"}}}}
 
-        result = change(plain, {"a.avsc": OLD, "b.avsc": NEW} | pointing("a.avsc"), pointing("b.avsc"))
+        result = change(
+            plain, {"a.avsc": OLD, "b.avsc": NEW} | pointing("a.avsc"), pointing("b.avsc")
+        )
         assert places(result) == [("b.avsc", "type-changed")]
 
     def test_type_paths_are_switched(self, plain, folder):
@@ -134,7 +147,9 @@ class TestEachSideByItsOwnConfiguration:
             path = str(folder.write(f"{name}/T.avsc", schema).parent)
             return {CONFIG: PLAIN_RULES | {"typePaths": [path]}}
 
-        assert change(plain, {FILE: USER} | using(OLD_TYPE, "1"), using(NEW_TYPE, "2")).rules == BREAK
+        assert (
+            change(plain, {FILE: USER} | using(OLD_TYPE, "1"), using(NEW_TYPE, "2")).rules == BREAK
+        )
 
     @pytest.mark.parametrize("excluded", ["types", "types/**", "types/*.avsc"])
     def test_excluded_types_are_followed_through_each_other(self, plain, excluded):
@@ -230,7 +245,9 @@ def test_a_sparse_blobless_clone_fetches_at_once(plain, tmp_path):
 
 class TestAcceptance:
     def test_holds_for_that_change_only(self, plain):
-        change(plain, {FILE: OLD}, {FILE: record("R", field("a"), field("b", "int"))}, "--accept", "x")
+        change(
+            plain, {FILE: OLD}, {FILE: record("R", field("a"), field("b", "int"))}, "--accept", "x"
+        )
         assert plain.json("check").rules == []
         plain.write(FILE, record("R", field("a"), field("b", "long")))
         assert plain.json("check").rules == ["field-added-without-default"]
@@ -315,8 +332,13 @@ class TestReplies:
     def test_references_are_not_taken_from_todays_files(self, folder):
         folder.write("types/T.avsc", NEW_TYPE)
         old = record("R", field("t", "T"), field("a"))
-        reply = {"schema": json.dumps(old), "references": [{"name": "T", "subject": "t", "version": 1}]}
-        result = self.diff(folder, reply, record("R", field("t", "T"), field("a", "long")), "-I", "types")
+        reply = {
+            "schema": json.dumps(old),
+            "references": [{"name": "T", "subject": "t", "version": 1}],
+        }
+        result = self.diff(
+            folder, reply, record("R", field("t", "T"), field("a", "long")), "-I", "types"
+        )
         assert result.rules == ["baseline-unreadable", "type-changed"]
 
     def test_a_context_is_no_part_of_the_topic(self, folder):
@@ -324,7 +346,9 @@ class TestReplies:
         assert self.diff(folder, reply, OLD).report["schemas"][0]["topic"] == "a.b.c"
 
 
-@pytest.mark.parametrize("format", ["text", "json", "junit", "checkstyle", "sarif", "github", "gitlab"])
+@pytest.mark.parametrize(
+    "format", ["text", "json", "junit", "checkstyle", "sarif", "github", "gitlab"]
+)
 def test_a_notice_is_in_every_report(plain, format):
     plain.write("notes.txt", "")
     result = plain.run("check", "notes.txt", "--report", f"{format}=report", "--format", "concise")

@@ -90,7 +90,10 @@ class TestBranchConflict:
     def test_both_add_a_field(self, parted):
         parted.write(FILE, cuenta(optional("y", "int"), optional("x")))
         [finding] = parted.json("check").findings
-        assert (finding["rule"], finding["related"][0]["file"]) == ("branch-conflict", f"main:{FILE}")
+        assert (finding["rule"], finding["related"][0]["file"]) == (
+            "branch-conflict",
+            f"main:{FILE}",
+        )
         assert parted.json("check", "--merge-base", "main").rules == ["branch-conflict"]
         assert parted.json("check", "--against", "main~").findings == []
 
@@ -139,7 +142,10 @@ class TestCopies:
     def test_one_copy_changes(self, environments):
         environments.write("pro/A.avsc", self.holder("A", optional("x")))
         [finding] = environments.json("check").findings
-        assert (finding["rule"], finding["related"][0]["file"]) == ("type-copies-diverged", "pro/B.avsc")
+        assert (finding["rule"], finding["related"][0]["file"]) == (
+            "type-copies-diverged",
+            "pro/B.avsc",
+        )
 
     def test_docs_do_not_count(self, environments):
         environments.write("pro/A.avsc", self.holder("A", doc="An amount"))

@@ -146,7 +146,9 @@ class TestConfiguredSeverity:
         kind = user["fields"][2]["type"] | {"name": "acua.Tipo"}
         user["fields"][2]["type"] = "acua.Tipo"
         rules = {"evolution": "off", "runtime": "off", "event-type-no-default": "error"}
-        repo.commit({CONFIG: {"rules": rules}, "acua.event.cuenta-value.avsc": user, "T.avsc": kind})
+        repo.commit(
+            {CONFIG: {"rules": rules}, "acua.event.cuenta-value.avsc": user, "T.avsc": kind}
+        )
         repo.write("T.avsc", enum("acua.Tipo", *kind["symbols"]))
         assert repo.json("check").rules == ["event-type-no-default"]
 

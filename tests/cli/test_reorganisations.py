@@ -50,7 +50,9 @@ class Layout:
     def money(self, environment, is_broken):
         # Twins are mutually incompatible, so pairing the wrong ones would be a false alarm.
         return record(
-            "acua.Money", field("cents", "int" if is_broken else "string"), field(f"in_{environment}")
+            "acua.Money",
+            field("cents", "int" if is_broken else "string"),
+            field(f"in_{environment}"),
         )
 
     def event(self, environment, entity, version):
@@ -120,7 +122,9 @@ def reorganise(dice, layout):
                 layout.nested = not layout.nested
             case 4:
                 layout.grown.add(entity)
-            case 5 if versions[-1] in (1, 2, 9) and len(versions) < 3 and entity not in layout.grown:
+            case 5 if (
+                versions[-1] in (1, 2, 9) and len(versions) < 3 and entity not in layout.grown
+            ):
                 layout.versions[entity] = [*versions, versions[-1] + 1]
                 layout.grown.add(entity)
             case 6 if len(versions) > 1:

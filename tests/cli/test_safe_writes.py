@@ -112,7 +112,9 @@ class TestStagedFix:
         plain.git("add", "-A")
         assert plain.run("check", "--staged", "--fix").status == 0
 
-    @pytest.mark.parametrize(("attribute", "codec"), [("UTF-16", "utf-16"), ("ISO-8859-1", "latin-1")])
+    @pytest.mark.parametrize(
+        ("attribute", "codec"), [("UTF-16", "utf-16"), ("ISO-8859-1", "latin-1")]
+    )
     def test_compares_what_git_stores_and_keeps_the_encoding(self, plain, attribute, codec):
         def saved(schema):
             return json.dumps(schema | {"doc": "Año"}, ensure_ascii=False).encode(codec)
@@ -131,7 +133,9 @@ class TestStagedFix:
 
 def test_a_fix_that_changes_a_released_class_says_so(plain):
     def stamped(*names):
-        return record("R", *[field(n, "long", logicalType="timestamp-millis", default=0) for n in names])
+        return record(
+            "R", *[field(n, "long", logicalType="timestamp-millis", default=0) for n in names]
+        )
 
     plain.commit({"r.avsc": stamped("created")})
     plain.write("r.avsc", stamped("created", "updated"))
