@@ -80,9 +80,16 @@ bool process_start(struct process *process, const char *const *arguments)
     return cause == 0;
 }
 
+void process_close_input(struct process *process)
+{
+    if (process->input >= 0)
+        close(process->input);
+    process->input = -1;
+}
+
 int process_finish(struct process *process, struct buffer *complaints)
 {
-    close(process->input);
+    process_close_input(process);
     close(process->output);
     int status = 0;
     pid_t ended;
@@ -96,4 +103,12 @@ int process_finish(struct process *process, struct buffer *complaints)
     if (ended < 0)
         return SIGNAL_STATUS;
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+}
+
+void process_kill(struct process *process)
+{
+    struct arena scratch = {0};
+    kill(process->id, SIGKILL);
+    process_finish(process, &(struct buffer){.arena = &scratch});
+    arena_free(&scratch);
 }

@@ -15,8 +15,14 @@ struct process {
 /* `arguments` ends with NULL. errno tells why it failed. */
 bool process_start(struct process *process, const char *const *arguments);
 
+/* Tells the program that its input is complete. */
+void process_close_input(struct process *process);
+
 /* Closes the pipes, waits, and appends what the program wrote to standard error. Returns its exit
  * status, or 128 plus the signal that ended it. */
 int process_finish(struct process *process, struct buffer *complaints);
+
+/* Ends a program whose output is no longer wanted, and waits for it. */
+void process_kill(struct process *process);
 
 #endif

@@ -86,16 +86,24 @@ abstract class Steps extends Script {
         return record('gitUsernamePassword', given, ['credentialsId'], ['gitToolName'])
     }
 
-    void withCredentials(List bindings, Closure body) { authorised(bindings[0].credentialsId, body) }
+    Map usernameColonPassword(Map given) { bind('usernameColonPassword', given) }
+    Map string(Map given) { bind('string', given) }
+    Map file(Map given) { bind('file', given) }
+    Map bind(String kind, Map given) { record(kind, given, ['credentialsId', 'variable']) }
+
+    void withCredentials(List bindings, Closure body) { authorised(bindings, body) }
 
     void sshagent(Map given, Closure body) {
-        authorised(record('sshagent', given, ['credentials']).credentials[0], body)
+        authorised([[credentialsId: record('sshagent', given, ['credentials']).credentials[0]]], body)
     }
 
-    // A credential is the environment that lets git reach the remote.
-    void authorised(String id, Closure body) {
+    // A credential is a variable's value, or else the environment that lets git reach the remote.
+    void authorised(List bindings, Closure body) {
         Map before = env
-        env = before + credentials[id]
+        for (Map bound in bindings) {
+            def secret = credentials[bound.credentialsId]
+            env = env + (bound.variable ? [(bound.variable): secret] : secret)
+        }
         body()
         env = before
     }

@@ -3,7 +3,7 @@
 
 def call(Map given = [:]) {
     Map options = withDefaults(given)
-    if (options.fetch) {
+    if (options.fetch && !options.registry) {
         fetchWithCredentials(options)
     }
     int status = runCheck(options)
@@ -16,6 +16,7 @@ Map withDefaults(Map given) {
         paths: [], against: null, mergeBase: null, transitive: false,
         mode: null, select: [], ignore: [], config: null, strict: false, unstableOnWarnings: false,
         fetch: true, credentialsId: null, sshCredentialsId: null,
+        registry: null, registryCredentialsId: null, registryTokenId: null, registryConfigId: null,
         executable: 'avrolint', id: 'avrolint',
     ]
     for (String name in given.keySet().toList()) {
@@ -28,7 +29,22 @@ Map withDefaults(Map given) {
     if (!(options.id ==~ /[A-Za-z0-9][A-Za-z0-9_-]*/)) {
         error "avroLint's id may hold only letters, digits, '-' and '_'"
     }
+    checkRegistry(options)
     return options
+}
+
+void checkRegistry(Map options) {
+    if (!options.registry) {
+        if (options.registryCredentialsId || options.registryTokenId || options.registryConfigId) {
+            error "avroLint has credentials for a registry, but no 'registry'"
+        }
+    } else if (options.against || options.mergeBase) {
+        error "avroLint compares with one baseline: 'registry', 'against' or 'mergeBase'"
+    } else if (!(options.registry ==~ /https?:[^@]+/)) {
+        // The log shows each command, so it would show a password in the address.
+        error "avroLint's registry must be an http(s):// address without a password; " +
+            'give the password as registryCredentialsId'
+    }
 }
 
 void fetchWithCredentials(Map options) {
@@ -46,14 +62,22 @@ void fetchWithCredentials(Map options) {
 }
 
 // Jenkins may have fetched only the branch that it builds, and a reused workspace may hold an old
-// copy of the others. A failure is not fatal: avrolint says so if the baseline is really missing.
+// copy of the others. In a pull request from a fork, origin may be the fork, and the target is then
+// on upstream. A failure is not fatal: avrolint says so if the baseline is really missing.
 void fetchBaseline() {
     int status = sh(label: 'Fetch the old schemas', returnStatus: true, script: '''
         export GIT_TERMINAL_PROMPT=0
+        fetch() {
+            [ "$(git rev-parse --is-shallow-repository)" = false ] || set -- --unshallow "$@"
+            git fetch --quiet --no-tags "$@"
+        }
+        remote=origin
+        if [ -n "${CHANGE_FORK:-}" ] && git remote | grep -qx upstream; then
+            fetch origin || true
+            remote=upstream
+        fi
         branch=${CHANGE_TARGET:-*}
-        set -- origin "+refs/heads/$branch:refs/remotes/origin/$branch"
-        [ "$(git rev-parse --is-shallow-repository)" = false ] || set -- --unshallow "$@"
-        git fetch --quiet --no-tags "$@"
+        fetch "$remote" "+refs/heads/$branch:refs/remotes/$remote/$branch"
         [ -n "${CHANGE_TARGET:-}" ] || git remote set-head origin --auto || true
     ''')
     if (status != 0) {
@@ -67,18 +91,56 @@ int runCheck(Map options) {
     String folder = shellWord(reportFolder(options))
     sh(label: 'Clear the old reports', script: "rm -rf ${folder} && mkdir ${folder}")
 
-    List words = []
-    for (word in commandLine(options)) {
-        words.add(shellWord(word))
+    Map step = [label: 'avrolint check', encoding: 'UTF-8', returnStatus: true, script: command(options)]
+    List bindings = registryBindings(options)
+    if (!bindings) {
+        return sh(step)
     }
-    return sh(label: 'avrolint check', encoding: 'UTF-8', returnStatus: true, script: words.join(' '))
+    int status = 0
+    withCredentials(bindings) {
+        status = sh(step)
+    }
+    return status
 }
 
-List commandLine(Map options) {
-    return [options.executable, 'check'] +
-        ['--report', "junit=${reportFile(options, 'junit')}"] +
+// Secrets reach avrolint in the environment, and are never part of the command.
+List registryBindings(Map options) {
+    List bindings = []
+    if (options.registryCredentialsId) {
+        bindings.add(usernameColonPassword(credentialsId: options.registryCredentialsId,
+            variable: 'SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO'))
+    }
+    if (options.registryTokenId) {
+        bindings.add(string(credentialsId: options.registryTokenId,
+            variable: 'SCHEMA_REGISTRY_BEARER_TOKEN'))
+    }
+    if (options.registryConfigId) {
+        bindings.add(file(credentialsId: options.registryConfigId, variable: 'REGISTRY_CONFIG'))
+    }
+    return bindings
+}
+
+String command(Map options) {
+    List words = []
+    // The agent may set this variable to another registry; ours would then get no credentials.
+    if (options.registryCredentialsId || options.registryTokenId) {
+        words.add('SCHEMA_REGISTRY_URL=' + shellWord(options.registry))
+    }
+    words.add(shellWord(options.executable) + ' check')
+    if (options.registryConfigId) {
+        words.add('--registry-config "$REGISTRY_CONFIG"')
+    }
+    for (word in checkArguments(options)) {
+        words.add(shellWord(word))
+    }
+    return words.join(' ')
+}
+
+List checkArguments(Map options) {
+    return ['--report', "junit=${reportFile(options, 'junit')}"] +
         ['--report', "checkstyle=${reportFile(options, 'checkstyle')}"] +
-        valued('--against', options.against) + valued('--merge-base', options.mergeBase) +
+        valued('--against', options.registry ?: options.against) +
+        valued('--merge-base', options.mergeBase) +
         valued('--mode', options.mode) + valued('--config', options.config) +
         valued('--select', listOf(options.select).join(',')) +
         valued('--ignore', listOf(options.ignore).join(',')) +

@@ -1,0 +1,30 @@
+/* Many GET requests at once, with retries and redirects. */
+#ifndef AVROLINT_ORIGIN_REGISTRY_HTTP_H
+#define AVROLINT_ORIGIN_REGISTRY_HTTP_H
+
+#include "origin/registry/curl.h"
+
+struct request {
+    const char *url;      /* that was asked for */
+    const char *location; /* where the reply came from: `url`, unless that was redirected */
+    bool is_foreign;      /* redirected to another server, so sent without credentials */
+    int tries;
+    struct reply reply;
+};
+
+typedef VECTOR(struct request *) request_list;
+
+/* Whom to tell how far a long job has come. A zeroed one tells nobody. */
+struct request_progress {
+    void (*update)(void *context, size_t done, size_t total);
+    void *context;
+};
+
+struct request *request_new(struct arena *arena, const char *url);
+
+/* Gives each request its reply, in the arena. No reply is a redirect, a 408, a 429 or a 5xx: those
+ * are followed or tried again, and fail if they persist. */
+bool http_get(struct arena *arena, const struct connection *connection,
+              const request_list *requests, struct request_progress progress, struct error *error);
+
+#endif
