@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
 
+import pytest
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -224,3 +226,17 @@ class Authority:
         context.load_verify_locations(self.folder / "ca.pem")
         context.verify_mode = clients
         return context
+
+
+@pytest.fixture
+def serve():
+    """Starts registries, and stops them after the test."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Registry(*arguments, **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()

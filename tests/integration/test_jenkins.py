@@ -240,6 +240,96 @@ def test_the_fetch_uses_the_credentials(job, parameter):
     assert job.run(STEP).verdict == PASSED, "the workspace now has the target"
 
 
+def test_the_jenkinsfile_fetches_with_credentials(job):
+    job.push_branch({SCHEMA: SAFE})
+    job.env["GIT_ALLOW_PROTOCOL"] = "none"
+    job.settings["credentials"] = {"reader": {"GIT_ALLOW_PROTOCOL": "file"}}
+    refused = job.run("Jenkinsfile")
+    assert refused.verdict[0] == "FAILURE" and "FETCH_CREDENTIALS_ID" in refused.log, refused
+    assert re.search("help: .*credentialsId", refused.log), refused
+    edited = (JENKINS / "Jenkinsfile").read_text().replace("_ID = ''", "_ID = 'reader'")
+    assert job.run_source(edited).verdict == PASSED
+
+
+@both
+def test_a_forks_target_is_fetched_from_upstream(job, file, tmp_path):
+    job.origin.git("clone", "-q", ".", tmp_path / "upstream")
+    upstream = Repository(tmp_path / "upstream")
+    upstream.commit({SCHEMA: BROKEN})
+    job.origin.git("fetch", "-q", url(upstream), "main:latest")
+    job.push_branch({SCHEMA: RELEASED}, "latest")
+    job.workspace.git("remote", "add", "upstream", url(upstream))
+    job.env.update(CHANGE_TARGET="main", CHANGE_FORK="someone")
+    build = job.run(file)
+    assert build.verdict == FOUND_ERRORS and "with upstream/main" in build.log, build
+
+
+@both
+def test_a_fork_without_upstream_uses_origin(job, file):
+    job.propose(BROKEN)
+    job.env["CHANGE_FORK"] = "someone"
+    assert job.run(file).verdict == FOUND_ERRORS
+
+
+@pytest.mark.parametrize(
+    "parameter, secret, authorization",
+    [
+        ("registryCredentialsId", "key:s3cret", "Basic a2V5OnMzY3JldA=="),
+        ("registryTokenId", "s3cret", "Bearer s3cret"),
+        ("registryConfigId", "a client.properties", "Bearer s3cret"),
+    ],
+)
+def test_the_step_checks_against_a_registry(job, serve, parameter, secret, authorization):
+    registry = serve()
+    registry.register(f"{TOPIC}-value", RELEASED)
+    registry.authorization = authorization
+    job.propose(BROKEN)
+    properties = f"schema.registry.url={registry.url}\nbearer.auth.token=s3cret"
+    job.workspace.write("a client.properties", properties)
+    job.env["SCHEMA_REGISTRY_URL"] = serve().url
+    job.settings["credentials"] = {"reader": secret}
+
+    assert "could not check" in job.run(STEP, registry=registry.url).verdict[1]
+    build = job.run(STEP, registry=registry.url, **{parameter: "reader"})
+    assert build.verdict == FOUND_ERRORS and "field-added-without-default" in build.log, build
+    assert "s3cret" not in build.log + json.dumps(build.calls)
+    assert "git fetch" not in build.log
+
+
+def test_a_wrong_use_of_a_registry_fails_before_anything_runs(job, serve):
+    address = serve().url
+    for parameters, complaint in [
+        ({"registry": address.replace("//", "//key:s3cret@")}, "without a password"),
+        ({"registry": "origin/main"}, "http(s)://"),
+        ({"registry": address, "against": "HEAD"}, "one baseline"),
+        ({"registryTokenId": "reader"}, "no 'registry'"),
+    ]:
+        build = job.run(STEP, **parameters)
+        assert complaint in build.verdict[1] and "s3cret" not in build.verdict[1], build
+        assert build.calls == []
+
+
+def test_the_catalogue_of_registries_is_published_unless_one_fails(job, serve):
+    source = (JENKINS / "Jenkinsfile.catalogue-registries").read_text()
+    for name in "pre", "pro":
+        registry = serve()
+        registry.register(f"{TOPIC}-value", RELEASED)
+        registry.authorization = f"Bearer {name}"
+        properties = f"schema.registry.url={registry.url}\nbearer.auth.token={name}"
+        job.settings["credentials"][f"registry-{name}"] = str(job.origin.write(name, properties))
+        source = re.sub(rf"{name}=https://\S+", f"{name}={registry.url}", source)
+    assert "https://" not in source
+
+    build = job.run_source(source)
+    assert build.verdict == PASSED, build
+    [site] = build.of("publishHTML")
+    assert TOPIC in (job.workspace.path / site["reportDir"] / site["reportFiles"]).read_text()
+
+    registry.authorization = "Bearer another"
+    build = job.run_source(source)
+    assert build.verdict[0] == "FAILURE" and build.of("publishHTML") == [], build
+
+
 def test_the_fetch_can_be_turned_off(job):
     job.propose(SAFE)
     assert "could not check" in job.run(STEP, fetch=False).verdict[1]

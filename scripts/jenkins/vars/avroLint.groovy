@@ -91,14 +91,14 @@ int runCheck(Map options) {
     String folder = shellWord(reportFolder(options))
     sh(label: 'Clear the old reports', script: "rm -rf ${folder} && mkdir ${folder}")
 
-    Map step = [label: 'avrolint check', encoding: 'UTF-8', returnStatus: true, script: command(options)]
+    Map check = [label: 'avrolint check', encoding: 'UTF-8', returnStatus: true, script: command(options)]
     List bindings = registryBindings(options)
     if (!bindings) {
-        return sh(step)
+        return sh(check)
     }
     int status = 0
     withCredentials(bindings) {
-        status = sh(step)
+        status = sh(check)
     }
     return status
 }
