@@ -236,7 +236,9 @@ def test_confluent_cloud_gets_its_headers(folder, registry):
 
 
 def test_credentials_reach_no_processs_arguments(folder, registry, tmp_path):
-    spy = folder.write("bin/curl", f'#!/bin/sh\necho "$@" >>seen\nexec {shutil.which("curl")} "$@"\n')
+    spy = folder.write(
+        "bin/curl", f'#!/bin/sh\necho "$@" >>seen\nexec {shutil.which("curl")} "$@"\n'
+    )
     spy.chmod(0o755)
     registry.authorization = BASIC
     url = registry.url.replace("//", f"//{IN_ADDRESS}")
@@ -350,7 +352,8 @@ def test_credentials_follow_a_redirect_on_the_same_server(folder, serve):
     registry = stocked(serve(Dialect("/moved")))
     registry.authorization = BASIC
     registry.intercept = lambda handler: (
-        not handler.path.startswith("/moved") and handler.send(301, Location="/moved" + handler.path)
+        not handler.path.startswith("/moved")
+        and handler.send(301, Location="/moved" + handler.path)
     )
     assert lint(folder, registry.origin, USER_PROPERTY).status == 0
 
@@ -384,7 +387,9 @@ def test_the_certificate_must_be_for_the_host(folder, serve, authority):
 
 
 def test_the_wrong_scheme_is_suggested(folder, registry, serve, authority):
-    registry.RequestHandlerClass = type("Impatient", (registry.RequestHandlerClass,), {"timeout": 1})
+    registry.RequestHandlerClass = type(
+        "Impatient", (registry.RequestHandlerClass,), {"timeout": 1}
+    )
     assert_fails(lint(folder, registry.url.replace("http:", "https:")), "cannot read", "http://")
     secure = serve(tls=authority.context())
     assert_fails(lint(folder, secure.url.replace("https:", "http:")), "cannot read", "https://")

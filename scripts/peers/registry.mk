@@ -1,0 +1,19 @@
+# Runs avrolint against a real Apicurio Registry on loopback. It needs Java, Maven and curl.
+# CORPUS supplies real changes; without it they are random.
+
+APICURIO_VERSION := 2.3.1.Final
+APICURIO := $(abspath $(BUILD))/peers/apicurio/apicurio-registry-app-$(APICURIO_VERSION)
+
+check-peers: check-peers-registry
+
+check-peers-registry: $(PROGRAM) $(APICURIO)-runner.jar
+	PYTHONPATH=scripts/measure $(PYTHON) -B scripts/peers/registry_apicurio.py $^ \
+		$(if $(CORPUS),--corpus '$(CORPUS)')
+
+$(APICURIO)-runner.jar:
+	mkdir -p $(@D)
+	cd $(@D) && mvn -q -B dependency:copy -DoutputDirectory=. \
+		-Dartifact=io.apicurio:apicurio-registry-app:$(APICURIO_VERSION):tar.gz:all
+	tar -xzmf $(APICURIO)-all.tar.gz -C $(@D)
+
+.PHONY: check-peers check-peers-registry

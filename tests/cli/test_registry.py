@@ -1,0 +1,523 @@
+"""What `check`, `diff`, `lint` and `docs` make of a registry's subjects."""
+
+import os
+import pty
+import subprocess
+from dataclasses import replace
+from urllib.parse import quote
+
+import pytest
+
+from registry_server import DIALECTS, ClosedPort, Dialect
+from support import PROGRAM, TOPIC, environment, event, field, optional, places, record
+
+SUBJECT = f"{TOPIC}-value"
+FILE = f"{SUBJECT}.avsc"
+MONEY = "acua.common.Money"
+RELEASED = event(field("saldo", "long"))
+SAFE = event(field("saldo", "long"), optional("iban"))
+ADDED = event(field("saldo", "long"), field("iban"))  # breaks backward
+REMOVED = event()  # breaks forward
+BREAK = ["field-added-without-default"]
+
+
+@pytest.fixture
+def registry(serve):
+    return serve()
+
+
+@pytest.fixture(params=DIALECTS)
+def any_registry(serve, request):
+    return serve(request.param)
+
+
+def check(folder, registry, *options):
+    return folder.json("check", "--against", registry.url, *options)
+
+
+def statuses(result):
+    return {schema["file"]: schema["status"] for schema in result.report["schemas"]}
+
+
+def compared_with(result):
+    """For each schema, the subject and number of each old version."""
+    return {
+        schema["file"]: [name.partition("/subjects/")[2] for name in schema["against"]]
+        for schema in result.report["schemas"]
+        if schema["against"]
+    }
+
+
+def money(*fields):
+    return record(MONEY, field("cents", "long"), *fields)
+
+
+def test_a_schema_is_compared_with_its_subjects_latest_version(folder, any_registry):
+    any_registry.register(SUBJECT, event(field("saldo", "boolean")))
+    latest = any_registry.register(SUBJECT, RELEASED)
+    any_registry.register("another.teams.topic-value", RELEASED)
+    folder.write(FILE, SAFE)
+    result = check(folder, any_registry)
+    assert (result.status, result.rules) == (0, []), result
+    assert result.report["schemas"][0]["against"] == [latest]
+    folder.write(FILE, ADDED)
+    result = check(folder, any_registry)
+    assert (result.status, places(result)) == (1, [(FILE, *BREAK)]), result
+
+
+def test_a_subject_that_is_not_found_is_new_and_counted(folder, any_registry):
+    folder.write(FILE, RELEASED)
+    assert statuses(check(folder, any_registry)) == {FILE: "new"}
+    result = folder.run("check", "--against", any_registry.url)
+    assert result.status == 0 and "1 subject not found" in result.out, result
+
+
+@pytest.mark.parametrize("files", [{FILE: RELEASED}, {"Plain.avsc": record("Plain")}, {}])
+def test_a_wrong_address_makes_nothing_new(folder, any_registry, files):
+    for name, schema in files.items():
+        folder.write(name, schema)
+    result = folder.run("check", "--against", f"{any_registry.url}/wrong")
+    assert result.status == 2 and "HTTP 404" in result.err, result
+    with ClosedPort() as port:
+        assert folder.run("check", "--against", port.url).status == 2
+
+
+def test_only_the_named_paths_are_asked_for(folder, registry):
+    registry.register(SUBJECT, RELEASED)
+    folder.write(f"a/{FILE}", ADDED)
+    folder.write("b/acua.event.otro-value.avsc", event(namespace="acua.event.otro"))
+    assert check(folder, registry, "b").status == 0
+    assert not any(TOPIC in path for path in registry.paths)
+    assert check(folder, registry, "a").rules == BREAK
+
+
+def test_a_committed_schema_is_compared_too(repo, registry):
+    registry.register(SUBJECT, RELEASED)
+    repo.commit({FILE: ADDED})
+    repo.write(FILE, SAFE)
+    assert check(repo, registry).rules == []
+    assert check(repo, registry, "--staged").rules == BREAK
+    assert check(repo, registry, "--to", "HEAD").rules == BREAK
+
+
+@pytest.mark.parametrize("is_global", [False, True])
+@pytest.mark.parametrize(
+    "level, mode, failing",
+    [
+        ("NONE", "none", []),
+        ("BACKWARD", "none", [ADDED]),
+        ("FORWARD", "none", [REMOVED]),
+        ("FULL", "none", [ADDED, REMOVED]),
+        ("NONE", "forward", [REMOVED]),
+        ("BACKWARD", "forward", [ADDED, REMOVED]),
+    ],
+)
+def test_the_level_and_the_mode_both_protect(folder, any_registry, is_global, level, mode, failing):
+    old = any_registry.register(SUBJECT, RELEASED)
+    any_registry.level = level if is_global else "FULL"
+    any_registry.levels = {} if is_global else {SUBJECT: level}
+    for schema in ADDED, REMOVED:
+        folder.write(FILE, schema)
+        assert check(folder, any_registry, "--mode", mode).status == (schema in failing)
+        assert folder.run("diff", old, FILE, "--mode", mode).status == (schema in failing)
+
+
+def test_old_apicurio_enforces_its_global_level_while_it_says_none(folder, serve):
+    registry = serve(Dialect("/apis/ccompat/v6", "FULL"))
+    registry.register(SUBJECT, RELEASED)
+    registry.levels[SUBJECT] = "NONE"
+    folder.write(FILE, ADDED)
+    assert check(folder, registry, "--mode", "none").rules == BREAK
+
+
+def test_an_unknown_level_is_no_pass(folder, registry):
+    registry.register(SUBJECT, RELEASED)
+    registry.level = "SIDEWAYS"
+    folder.write(FILE, SAFE)
+    result = check(folder, registry)
+    assert result.status == 2 and "compatibility level" in result.err, result
+
+
+@pytest.mark.parametrize(
+    "level, options",
+    [("FULL_TRANSITIVE", []), ("NONE", ["--transitive"]), ("NONE", ["--transitive=9d"])],
+)
+def test_transitive_means_every_version_that_is_not_deleted(folder, any_registry, level, options):
+    any_registry.register(SUBJECT, event(field("saldo", "long"), optional("iban", "int")))
+    any_registry.register(SUBJECT, "deleted")
+    any_registry.register(SUBJECT, RELEASED)
+    any_registry.deleted.add((SUBJECT, 2))
+    folder.write(FILE, SAFE)
+    assert check(folder, any_registry).status == 0
+    any_registry.levels[SUBJECT] = level
+    result = check(folder, any_registry, *options)
+    assert result.status == 1, result
+    assert compared_with(result) == {FILE: [f"{SUBJECT}/versions/{n}" for n in (3, 1)]}
+
+
+def test_a_cut_list_of_versions_is_completed(folder, serve):
+    registry = serve(replace(DIALECTS["apicurio"], version_limit=2))
+    for _ in range(6):
+        registry.register(SUBJECT, RELEASED)
+    registry.deleted.add((SUBJECT, 4))
+    folder.write(FILE, SAFE)
+    result = check(folder, registry, "--transitive")
+    assert compared_with(result) == {FILE: [f"{SUBJECT}/versions/{n}" for n in (6, 5, 3, 2, 1)]}
+
+
+def test_references_are_read_at_their_pinned_versions(folder, any_registry):
+    any_registry.register("money", money())
+    any_registry.register("money", money(field("currency")))
+    any_registry.deleted.add(("money", 1))
+    wallet = record("acua.common.Wallet", field("cash", MONEY))
+    any_registry.register("wallet", wallet, (MONEY, "money", 1))
+    schema = event(field("wallet", wallet["name"]))
+    old = any_registry.register(SUBJECT, schema, (wallet["name"], "wallet", 1))
+    folder.write(FILE, schema)
+    folder.write("Wallet.avsc", wallet)
+    folder.write("Money.avsc", money())
+    assert check(folder, any_registry).rules == []
+
+    folder.write("Money.avsc", money(field("currency")))
+    assert places(check(folder, any_registry)) == [("Money.avsc", *BREAK)]
+    assert folder.json("diff", old, FILE, "-I", ".").rules == BREAK
+
+
+def test_two_subjects_may_pin_different_versions_of_a_type(folder, registry):
+    for number, topic in enumerate(["acua.event.uno", "acua.event.dos"], 1):
+        registry.register("money", money(*[field("currency")] * (number - 1)))
+        schema = event(field("saldo", MONEY), namespace=topic)
+        registry.register(f"{topic}-value", schema, (MONEY, "money", number))
+        folder.write(f"{topic}-value.avsc", event(field("saldo", money()), namespace=topic))
+    assert places(check(folder, registry)) == [
+        ("acua.event.dos-value.avsc", "field-removed-without-default")
+    ]
+    assert folder.json("lint", registry.url).rules == []
+
+
+def test_only_a_reference_defines_a_type(folder, registry):
+    registry.register("money", money())
+    registry.register(SUBJECT, event(field("saldo", MONEY)))
+    folder.write("Money.avsc", money())
+    assert folder.json("lint", registry.url, "-I", ".").rules == ["undefined-type"]
+
+
+def test_a_union_of_references_is_a_schema(folder, registry):
+    registry.register("event", RELEASED)
+    name = f"{TOPIC}.Cuenta"
+    old = registry.register(SUBJECT, [name], (name, "event", 1))
+    folder.write(FILE, [ADDED])
+    assert folder.json("diff", old, FILE).status == 1
+    folder.write(FILE, [SAFE])
+    assert folder.json("diff", old, FILE).status == 0
+
+
+def test_a_reference_stays_in_its_referrers_context(folder, registry):
+    registry.register("money", '"int"')
+    registry.register(":.pre:money", money())
+    registry.register(f":.pre:{SUBJECT}", event(field("saldo", MONEY)), (MONEY, "money", 1))
+    result = folder.json("lint", f"{registry.url}/subjects/:.pre:{SUBJECT}/versions/latest")
+    assert (result.status, result.rules) == (0, []), result
+    assert result.report["schemas"][0]["topic"] == TOPIC
+
+
+@pytest.mark.parametrize(
+    "references, complaint",
+    [
+        ({"a": "a"}, "form a cycle"),
+        ({"a": "b", "b": "c", "c": "b"}, "form a cycle"),
+        ({"a": "gone"}, "version 1 of the subject `gone`, which the registry does not show"),
+        ({"a": "proto"}, "is not Avro"),
+        ({f"s{i}": f"s{i + 1}" for i in range(300)}, "more than 200 deep"),
+    ],
+)
+def test_unsound_references_fail(folder, registry, references, complaint):
+    registry.register("proto", "message A {}", schemaType="PROTOBUF")
+    registry.register("s300", '"int"')
+    for subject, target in references.items():
+        registry.register(subject, record(subject), (target, target, 1))
+    result = folder.run("lint", registry.url)
+    assert result.status == 2 and complaint in result.err and "help:" in result.err, result
+
+
+def test_references_without_an_end_fail(folder, registry):
+    def invent(handler):
+        number = int(handler.path.split("/")[2])
+        reference = {"name": "a", "subject": str(number + 1), "version": 1}
+        return handler.send(200, {"version": 1, "schema": '"a"', "references": [reference]})
+
+    registry.intercept = invent
+    result = folder.run("lint", f"{registry.url}/subjects/1/versions/1")
+    assert result.status == 2 and "have no end" in result.err, result
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {},
+        {"version": 1},
+        {"version": "1", "schema": '"int"'},
+        {"version": 1, "schema": {"type": "int"}},
+        {"version": 1, "schema": '"int"', "references": {}},
+        {"version": 1, "schema": '"int"', "references": [{"name": "a"}]},
+        {"error_code": 40401},
+    ],
+)
+def test_a_reply_that_is_no_version_fails(folder, registry, reply):
+    registry.intercept = lambda handler: handler.send(200, reply)
+    folder.write(FILE, SAFE)
+    result = check(folder, registry)
+    assert result.status == 2 and "not a version of a subject" in result.err, result
+
+
+@pytest.mark.parametrize(
+    "strategy, subject",
+    [("record", f"{TOPIC}.Cuenta"), ("topic-record", f"{TOPIC}-{TOPIC}.Cuenta")],
+)
+def test_subjects_may_be_named_after_records(folder, registry, strategy, subject):
+    registry.register(subject, RELEASED)
+    folder.write(FILE, ADDED)
+    assert statuses(check(folder, registry)) == {FILE: "new"}
+    folder.write(".avrolint.json", {"topics": {"subjects": strategy}})
+    assert check(folder, registry).rules == BREAK
+
+
+def test_an_unknown_strategy_is_refused(folder, registry):
+    folder.write(".avrolint.json", {"topics": {"subjects": "name"}})
+    result = check(folder, registry)
+    assert result.status == 2 and "topic-record" in result.err, result
+
+
+def test_a_key_has_a_subject_of_its_own(folder, registry):
+    registry.register(SUBJECT, RELEASED)
+    registry.register(f"{TOPIC}-key", record("Key", field("id")))
+    folder.write(f"{TOPIC}-key.avsc", record("Key", field("id", "long")))
+    result = check(folder, registry)
+    assert "type-changed" in result.rules, result
+    assert compared_with(result) == {f"{TOPIC}-key.avsc": [f"{TOPIC}-key/versions/1"]}
+
+
+def test_a_schema_without_a_topic_is_found_by_its_namespace_or_said_to_be_unchecked(
+    folder, registry
+):
+    registry.register(SUBJECT, RELEASED)
+    folder.write("Cuenta.avsc", ADDED)
+    folder.write("Otra.avsc", event(name="Otra"))
+    result = check(folder, registry, "--select", "evolution")
+    assert statuses(result) == {"Cuenta.avsc": "compared", "Otra.avsc": "not-compared"}, result
+    assert ("Cuenta.avsc", *BREAK) in places(result)
+    assert "1 schema without a subject" in folder.run("check", "--against", registry.url).out
+
+
+def test_a_topics_folder_gives_its_subject_only_to_the_last_event(folder, registry):
+    registry.register(SUBJECT, event(field("saldo", money())))
+    folder.write(f"{TOPIC}/v1.avsc", event())
+    folder.write(f"{TOPIC}/v2.avsc", event(field("saldo", MONEY)))
+    folder.write(f"{TOPIC}/Money.avsc", money())
+    result = check(folder, registry)
+    assert result.rules == [], result
+    assert list(compared_with(result)) == [f"{TOPIC}/v2.avsc"]
+
+
+TENANTS = {"topics": {"multitenant": ["{tenant}.{base}"], "tenants": ["costa", "sierra", "selva"]}}
+
+
+def test_a_multitenant_schema_is_compared_with_each_tenant(folder, registry):
+    registry.register(f"costa.{SUBJECT}", ADDED)
+    registry.register(f"sierra.{SUBJECT}", RELEASED)
+    folder.write(".avrolint.json", TENANTS)
+    folder.write(FILE, ADDED)
+    result = check(folder, registry)
+    assert result.rules == BREAK, result
+    assert compared_with(result) == {
+        FILE: [f"{t}.{SUBJECT}/versions/1" for t in ("costa", "sierra")]
+    }
+
+    folder.write(f"sierra.{FILE}", SAFE)
+    result = check(folder, registry)
+    assert result.rules == [], result
+    assert compared_with(result) == {
+        FILE: [f"costa.{SUBJECT}/versions/1"],
+        f"sierra.{FILE}": [f"sierra.{SUBJECT}/versions/1"],
+    }
+
+
+def test_other_formats_are_counted_and_skipped(folder, any_registry):
+    any_registry.register(SUBJECT, RELEASED, schemaType="AVRO")
+    any_registry.register(
+        "a.b.proto-value", "message A {}", ("x", "gone", 1), schemaType="PROTOBUF"
+    )
+    any_registry.register("a.b.json-value", "{}", schemaType="JSON")
+    result = folder.run("lint", any_registry.url)
+    assert result.status == 0 and "2 subjects that are not Avro" in result.out, result
+
+    folder.write("a.b.json-value.avsc", event(namespace="a.b.json"))
+    result = check(folder, any_registry)
+    assert statuses(result) == {"a.b.json-value.avsc": "not-compared"}, result
+    assert result.rules == ["baseline-unreadable"]
+    result = folder.run("lint", f"{any_registry.url}/subjects/a.b.json-value/versions/1")
+    assert result.status == 2 and "JSON" in result.err, result
+
+
+def test_lint_examines_each_latest_version_under_its_subjects_topic(folder, any_registry):
+    any_registry.register(SUBJECT, "{")
+    any_registry.register(SUBJECT, RELEASED)
+    wrong = any_registry.register("acua.event.otro-value", RELEASED)
+    result = folder.json("lint", any_registry.url)
+    assert (result.status, places(result)) == (1, [(wrong, "namespace-topic-mismatch")]), result
+    assert folder.run("lint", any_registry.url, "--fix").status != 0
+    assert not list(folder.path.iterdir())
+
+
+def stock(registry, count):
+    for number in range(count):
+        registry.register(f"s{number}", '"int"')
+
+
+def test_a_long_list_is_read_to_its_end(folder, any_registry):
+    stock(any_registry, 1200)
+    assert len(folder.json("lint", any_registry.url).report["schemas"]) == 1200
+
+
+def test_a_short_page_is_not_the_last(folder, serve):
+    registry = serve(Dialect(subject_limit=7, pages=True))
+    stock(registry, 20)
+    assert len(folder.json("lint", registry.url).report["schemas"]) == 20
+
+
+def test_a_list_that_is_cut_and_cannot_be_paged_is_no_pass(folder, serve):
+    registry = serve(Dialect(subject_limit=1000))
+    stock(registry, 1001)
+    result = folder.run("lint", registry.url)
+    assert result.status == 2 and "exactly 1000 subjects" in result.err, result
+
+
+def test_old_apicurio_gives_the_rest_through_its_own_interface(folder, serve):
+    def list_artifacts(handler):
+        path, _, query = handler.path.partition("?offset=")
+        if path != "/apis/registry/v2/groups/default/artifacts":
+            return False
+        names = list(registry.subjects)[int(query.partition("&")[0]) :][:1000]
+        return handler.send(200, {"artifacts": [{"id": name} for name in names]})
+
+    registry = serve(Dialect("/apis/ccompat/v6", subject_limit=1000))
+    registry.intercept = list_artifacts
+    stock(registry, 1001)
+    assert len(folder.json("lint", registry.url).report["schemas"]) == 1001
+
+
+def test_a_list_without_an_end_fails(folder, registry):
+    def invent(handler):
+        return handler.send(200, [f"{len(registry.requests)}.{i}" for i in range(200_000)])
+
+    registry.intercept = invent
+    result = folder.run("lint", registry.url)
+    assert result.status == 2 and "has no end" in result.err, result
+
+
+NAMES = [
+    "a/b",
+    "../../up",
+    "..",
+    "a b+c%2F",
+    "año?#&",
+    '<script>"\\',
+    "\x1b[2J",
+    "{a,b}[1-2]",
+    "x" * 400,
+]
+
+
+def test_a_subjects_name_is_data(folder, registry, tmp_path):
+    for name in NAMES:
+        registry.register(name, RELEASED)
+        registry.register(f"{name}-value", RELEASED)
+    result = folder.run("lint", registry.url)
+    assert result.status == 1 and "\x1b" not in result.out + result.err, result
+    assert len(folder.json("lint", registry.url).report["schemas"]) == 2 * len(NAMES)
+    assert f"/subjects/{quote('a b+c%2F', safe='')}/versions/latest" in registry.paths
+
+    assert folder.run("docs", "-o", "site", f"pro={registry.url}").status == 0
+    written = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert all(folder.path / "site" in path.parents for path in written)
+    assert not any('<script>"' in path.read_text() for path in written if path.suffix == ".html")
+
+
+def test_a_version_is_an_operand_on_either_side(folder, any_registry):
+    first, second = (any_registry.register(SUBJECT, schema) for schema in (RELEASED, ADDED))
+    folder.write(FILE, ADDED)
+    assert folder.json("diff", first, second).rules == BREAK
+    assert folder.json(first + "/schema", FILE).rules == BREAK
+    assert folder.json("diff", first.removesuffix("1") + "latest", FILE).rules == []
+
+    for old, complaint in [
+        (first + "0", "no version 10"),
+        (first.replace(TOPIC, "other"), "`other-value`"),
+        (any_registry.url, "/versions/latest"),
+    ]:
+        result = folder.run("diff", old, FILE)
+        assert result.status == 2 and complaint in result.err, result
+    result = folder.run("check", "--against", first)
+    assert result.status == 2 and "avrolint diff" in result.err, result
+
+
+def test_the_catalogue_shows_each_environments_registry(folder, serve):
+    pre, pro = serve(), serve("apicurio")
+    for registry, fields in (pre, [field("currency")]), (pro, []):
+        registry.register("money", money(field("never_deployed")))
+        registry.register("money", money(*fields))
+        registry.register("money", money(field("not_yet_used")))
+        registry.register(SUBJECT, event(field("saldo", MONEY)), (MONEY, "money", 2))
+    pro.register("a.b.proto-value", "message A {}", schemaType="PROTOBUF")
+    env = {"SCHEMA_REGISTRY_BEARER_TOKEN": "s3cret"}
+    result = folder.run("docs", "-o", "site", f"pre={pre.url}", f"pro={pro.url}", env=env)
+    assert result.status == 0, result
+    assert pre.authorizations == pro.authorizations == {None}
+
+    site = "".join(path.read_text() for path in folder.path.rglob("*.html"))
+    assert TOPIC in site and "currency" in site and "never_deployed" not in site
+    assert "field-added-without-default" in site and "a.b.proto-value" in site
+
+
+@pytest.mark.parametrize(
+    "style", ["text", "json", "junit", "checkstyle", "sarif", "github", "gitlab"]
+)
+def test_no_output_shows_the_password_of_an_address(folder, registry, style):
+    old = registry.register(SUBJECT, RELEASED).replace("//", "//key:s3cret@")
+    base = registry.url.replace("//", "//key:s3cret@")
+    folder.write(FILE, ADDED)
+    for command in (
+        ["check", "--verbose", f"--against={base}"],
+        ["check", "--against", base, "--against", base],
+        ["check", f"--agianst={base}"],
+        ["check", "--merge-base", base],
+        ["check", base],
+        ["diff", old, FILE],
+        ["diff", old, old, old],
+        ["lint", base],
+        [base],
+    ):
+        result = folder.run(*command, "--format", style)
+        assert "s3cret" not in result.out + result.err, command
+    assert folder.run("docs", "-o", "site", base).status in (0, 2)
+    assert folder.run("docs", "-o", "site", f"pro={base}").status == 0
+    assert not any(b"s3cret" in path.read_bytes() for path in folder.path.rglob("*.*"))
+
+
+def test_a_break_against_a_registry_can_be_accepted(folder, registry):
+    registry.register(SUBJECT, RELEASED)
+    folder.write(FILE, ADDED)
+    reason = f"{registry.url}/ticket?id=1"
+    assert check(folder, registry, "--accept", reason).status == 0
+    assert check(folder, registry).status == 0
+
+
+def test_a_terminal_gets_progress(folder, registry):
+    stock(registry, 2)
+    registry.delay = 0.3
+    screen, terminal = pty.openpty()
+    command = [PROGRAM, "lint", "-q", registry.url]
+    subprocess.run(command, cwd=folder.path, env=environment(), stderr=terminal, check=False)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert b"avrolint: 2 of 2 requests" in shown.read(4096)
