@@ -13,26 +13,26 @@ enum {
     VERSION_SOFT_DELETED = 40406
 };
 
-bool registry_get(struct registry *registry, const request_list *requests, struct error *error)
+bool registry_get(struct registry *registry, const http_request_list *requests, struct error *error)
 {
     return http_get(registry->arena, &registry->connection, requests, registry->progress, error);
 }
 
-bool registry_get_one(struct registry *registry, const char *url, struct request **request,
+bool registry_get_one(struct registry *registry, const char *url, struct http_request **request,
                       struct error *error)
 {
-    *request = request_new(registry->arena, url);
-    return registry_get(registry, &(request_list){.items = request, .count = 1}, error);
+    *request = http_request_new(registry->arena, url);
+    return registry_get(registry, &(http_request_list){.items = request, .count = 1}, error);
 }
 
-bool answer_is_absent(const struct request *request)
+bool answer_is_absent(const struct http_request *request)
 {
     int32_t code = request->reply.status == HTTP_NOT_FOUND ? reply_error_code(&request->reply) : 0;
     return code == SUBJECT_NOT_FOUND || code == VERSION_NOT_FOUND || code == SUBJECT_SOFT_DELETED ||
            code == VERSION_SOFT_DELETED;
 }
 
-const struct node *answer_json(const struct registry *registry, const struct request *request,
+const struct node *answer_json(const struct registry *registry, const struct http_request *request,
                                enum node_kind kind, const char *expected, struct error *error)
 {
     if (request->reply.status != HTTP_OK) {

@@ -19,7 +19,7 @@ enum {
 };
 
 struct lane {
-    request_list requests;
+    http_request_list requests;
     size_t answered;
     bool is_running;
     struct curl curl;
@@ -33,9 +33,9 @@ struct batch {
     size_t answered;
 };
 
-struct request *request_new(struct arena *arena, const char *url)
+struct http_request *http_request_new(struct arena *arena, const char *url)
 {
-    struct request *request = NEW(arena, struct request);
+    struct http_request *request = NEW(arena, struct http_request);
     request->url = request->location = url;
     return request;
 }
@@ -64,7 +64,7 @@ static bool is_temporary(int status)
 }
 
 /* The wait doubles with each try. Retry-After can only lengthen it, since Redpanda's is 0. */
-static bool retry_later(struct batch *batch, struct lane *lane, struct request *request,
+static bool retry_later(struct batch *batch, struct lane *lane, struct http_request *request,
                         struct error *error)
 {
     const struct connection *connection = batch->connection;
@@ -85,7 +85,7 @@ static bool receive(struct batch *batch, struct lane *lane, struct error *error)
 {
     curl_receive(&lane->curl);
     for (; lane->answered < lane->requests.count; lane->answered++, batch->answered++) {
-        struct request *request = lane->requests.items[lane->answered];
+        struct http_request *request = lane->requests.items[lane->answered];
         if (!curl_take_reply(&lane->curl, batch->arena, &request->reply))
             return curl_check(&lane->curl, request->url, error);
         if (is_temporary(request->reply.status))
@@ -122,7 +122,7 @@ static bool advance(struct batch *batch, struct error *error)
 }
 
 static bool run_batch(struct arena *arena, const struct connection *connection,
-                      const request_list *requests, struct request_progress progress,
+                      const http_request_list *requests, struct http_progress progress,
                       struct error *error)
 {
     struct batch batch = {.arena = arena, .connection = connection};
@@ -144,7 +144,7 @@ static bool run_batch(struct arena *arena, const struct connection *connection,
 
 /* Points a request at the target of its redirect. */
 static bool redirect(struct arena *arena, const struct connection *connection,
-                     struct request *request, struct error *error)
+                     struct http_request *request, struct error *error)
 {
     const char *target = request->reply.redirect;
     const char *server = is_address(target) ? address_server(arena, target) : NULL;
@@ -160,25 +160,25 @@ static bool redirect(struct arena *arena, const struct connection *connection,
 }
 
 bool http_get(struct arena *arena, const struct connection *connection,
-              const request_list *requests, struct request_progress progress, struct error *error)
+              const http_request_list *requests, struct http_progress progress, struct error *error)
 {
     struct connection anonymous = *connection;
     anonymous.credentials = (struct credentials){0};
 
-    request_list own = *requests;
-    request_list foreign = {0};
+    http_request_list own = *requests;
+    http_request_list foreign = {0};
     for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         if (!run_batch(arena, connection, &own, progress, error) ||
             !run_batch(arena, &anonymous, &foreign, progress, error))
             return false;
-        own = foreign = (request_list){0};
+        own = foreign = (http_request_list){0};
         for (size_t i = 0; i < requests->count; i++) {
-            struct request *request = requests->items[i];
+            struct http_request *request = requests->items[i];
             if (!request->reply.redirect)
                 continue;
             if (!redirect(arena, connection, request, error))
                 return false;
-            request_list *next = request->is_foreign ? &foreign : &own;
+            http_request_list *next = request->is_foreign ? &foreign : &own;
             PUSH(arena, next, request);
         }
         if (own.count + foreign.count == 0)

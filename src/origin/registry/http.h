@@ -4,7 +4,7 @@
 
 #include "origin/registry/curl.h"
 
-struct request {
+struct http_request {
     const char *url;      /* that was asked for */
     const char *location; /* where the reply came from: `url`, unless that was redirected */
     bool is_foreign;      /* redirected to another server, so sent without credentials */
@@ -12,19 +12,20 @@ struct request {
     struct reply reply;
 };
 
-typedef VECTOR(struct request *) request_list;
+typedef VECTOR(struct http_request *) http_request_list;
 
 /* Whom to tell how far a long job has come. A zeroed one tells nobody. */
-struct request_progress {
+struct http_progress {
     void (*update)(void *context, size_t done, size_t total);
     void *context;
 };
 
-struct request *request_new(struct arena *arena, const char *url);
+struct http_request *http_request_new(struct arena *arena, const char *url);
 
 /* Gives each request its reply, in the arena. No reply is a redirect, a 408, a 429 or a 5xx: those
  * are followed or tried again, and fail if they persist. */
 bool http_get(struct arena *arena, const struct connection *connection,
-              const request_list *requests, struct request_progress progress, struct error *error);
+              const http_request_list *requests, struct http_progress progress,
+              struct error *error);
 
 #endif

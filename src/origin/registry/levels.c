@@ -7,7 +7,7 @@
 
 static const char EXPECTED[] = "a compatibility level";
 
-static const struct level levels[] = {
+static const struct compatibility levels[] = {
     {"NONE", 0, false},
     {"BACKWARD", BREAKS_BACKWARD, false},
     {"FORWARD", BREAKS_FORWARD, false},
@@ -18,8 +18,8 @@ static const struct level levels[] = {
 };
 
 /* Leaves the level without a name if the reply holds only other settings. */
-static bool parse_level(const struct registry *registry, const struct request *request,
-                        struct level *level, struct error *error)
+static bool parse_level(const struct registry *registry, const struct http_request *request,
+                        struct compatibility *level, struct error *error)
 {
     const struct node *settings = answer_json(registry, request, NODE_OBJECT, EXPECTED, error);
     if (!settings)
@@ -33,9 +33,10 @@ static bool parse_level(const struct registry *registry, const struct request *r
     return !name || level->name || fail_unexpected(request, EXPECTED, error);
 }
 
-static bool read_global_level(struct registry *registry, struct level *level, struct error *error)
+static bool read_global_level(struct registry *registry, struct compatibility *level,
+                              struct error *error)
 {
-    struct request *request;
+    struct http_request *request;
     return registry_get_one(registry, arena_printf(registry->arena, "%s/config", registry->base),
                             &request, error) &&
            parse_level(registry, request, level, error) &&
@@ -43,7 +44,7 @@ static bool read_global_level(struct registry *registry, struct level *level, st
 }
 
 /* Apicurio 2.3 says NONE for a subject without a rule of its own, yet enforces its global rule. */
-static bool is_inherited(const struct registry *registry, struct level level)
+static bool is_inherited(const struct registry *registry, struct compatibility level)
 {
     return !level.name || (level.mode == 0 && text_ends_with(registry->base, "/apis/ccompat/v6"));
 }
@@ -52,18 +53,18 @@ bool registry_read_levels(struct registry *registry, const subject_list *subject
                           struct error *error)
 {
     struct arena *arena = registry->arena;
-    request_list requests = {0};
+    http_request_list requests = {0};
     for (size_t i = 0; i < subjects->count; i++) {
         const char *url = arena_printf(arena, "%s/config/%s?defaultToGlobal=true", registry->base,
                                        address_encode(arena, subjects->items[i]->name));
-        PUSH(arena, &requests, request_new(arena, url));
+        PUSH(arena, &requests, http_request_new(arena, url));
     }
     if (!registry_get(registry, &requests, error))
         return false;
 
-    struct level global = {0};
+    struct compatibility global = {0};
     for (size_t i = 0; i < subjects->count; i++) {
-        struct level own = {0};
+        struct compatibility own = {0};
         if (requests.items[i]->reply.status != HTTP_NOT_FOUND &&
             !parse_level(registry, requests.items[i], &own, error))
             return false;

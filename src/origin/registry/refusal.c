@@ -27,7 +27,7 @@ static bool is_web_page(const struct reply *reply)
 }
 
 /* "cannot read URL", and where it was redirected to. */
-static const char *opening(struct arena *arena, const struct request *request)
+static const char *opening(struct arena *arena, const struct http_request *request)
 {
     if (!request->is_foreign)
         return arena_printf(arena, "cannot read %s", request->url);
@@ -36,7 +36,7 @@ static const char *opening(struct arena *arena, const struct request *request)
 }
 
 static void help_with_credentials(const struct credentials *credentials,
-                                  const struct request *request, struct error *error)
+                                  const struct http_request *request, struct error *error)
 {
     if (request->is_foreign)
         error_set_help(error, "credentials do not follow a redirect to another server; if that is "
@@ -67,7 +67,7 @@ static const char *meaning_of(int status)
                                               : "";
 }
 
-bool fail_refused(const struct connection *connection, const struct request *request,
+bool fail_refused(const struct connection *connection, const struct http_request *request,
                   struct error *error)
 {
     const struct reply *reply = &request->reply;
@@ -98,7 +98,7 @@ bool fail_refused(const struct connection *connection, const struct request *req
     return false;
 }
 
-bool fail_unexpected(const struct request *request, const char *expected, struct error *error)
+bool fail_unexpected(const struct http_request *request, const char *expected, struct error *error)
 {
     struct arena scratch = {0};
     bool is_page = is_web_page(&request->reply);

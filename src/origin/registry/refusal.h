@@ -18,10 +18,10 @@ enum {
 int32_t reply_error_code(const struct reply *reply);
 
 /* For a status other than 200. Returns false. */
-bool fail_refused(const struct connection *connection, const struct request *request,
+bool fail_refused(const struct connection *connection, const struct http_request *request,
                   struct error *error);
 
 /* For a body that is not what was `expected`, such as "a list of subjects". Returns false. */
-bool fail_unexpected(const struct request *request, const char *expected, struct error *error);
+bool fail_unexpected(const struct http_request *request, const char *expected, struct error *error);
 
 #endif

@@ -9,7 +9,7 @@
 struct registries {
     struct arena *arena;
     string_list config_paths; /* of --registry-config */
-    struct request_progress progress;
+    struct http_progress progress;
     VECTOR(struct address) addresses; /* on the command line */
     struct table opened;              /* struct registry, by its base */
 };

@@ -11,12 +11,12 @@ struct registry {
     struct arena *arena;
     const char *base; /* its address, without credentials */
     struct connection connection;
-    struct request_progress progress;
+    struct http_progress progress;
     struct table versions; /* struct registered, by its address */
 };
 
 /* The directions that a subject protects, and whether against every earlier version. */
-struct level {
+struct compatibility {
     const char *name;
     unsigned mode;
     bool is_transitive;
@@ -43,8 +43,8 @@ typedef VECTOR(struct registered *) registered_list;
 
 struct subject {
     const char *name;
-    registered_list versions; /* those that were read, newest first; none if it was not found */
-    struct level level;       /* set by registry_read_levels */
+    registered_list versions;   /* those that were read, newest first; none if it was not found */
+    struct compatibility level; /* set by registry_read_levels */
 };
 
 typedef VECTOR(struct subject *) subject_list;

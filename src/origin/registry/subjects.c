@@ -20,8 +20,8 @@ struct listing {
 };
 
 /* Apicurio's own interface lists objects, whose `id` is the subject. */
-static bool add_page(struct registry *registry, const struct request *request, bool is_apicurio,
-                     struct listing *listing, struct error *error)
+static bool add_page(struct registry *registry, const struct http_request *request,
+                     bool is_apicurio, struct listing *listing, struct error *error)
 {
     const struct node *page =
         answer_json(registry, request, is_apicurio ? NODE_OBJECT : NODE_ARRAY, EXPECTED, error);
@@ -51,7 +51,7 @@ static bool read_pages(struct registry *registry, const char *url, bool is_apicu
                                 : arena_printf(registry->arena, "?offset=%zu&limit=%d",
                                                listing->offset, USUAL_LIMIT);
         size_t known = listing->names.count;
-        struct request *request;
+        struct http_request *request;
         if (!registry_get_one(registry, arena_printf(registry->arena, "%s%s", url, query), &request,
                               error) ||
             !add_page(registry, request, is_apicurio, listing, error))
@@ -109,7 +109,7 @@ bool registry_list_subjects(struct registry *registry, string_list *names, struc
 
 bool registry_probe(struct registry *registry, struct error *error)
 {
-    struct request *request;
+    struct http_request *request;
     return registry_get_one(registry, list_address(registry), &request, error) &&
            add_page(registry, request, false, &(struct listing){0}, error);
 }

@@ -39,8 +39,9 @@ static bool parse_references(struct arena *arena, const struct node *list,
 }
 
 /* The version keeps the name that it was asked for by, which may be an alias of its subject. */
-static struct registered *parse_version(struct registry *registry, const struct request *request,
-                                        const char *subject, struct error *error)
+static struct registered *parse_version(struct registry *registry,
+                                        const struct http_request *request, const char *subject,
+                                        struct error *error)
 {
     const struct node *reply = answer_json(registry, request, NODE_OBJECT, A_VERSION, error);
     if (!reply)
@@ -70,7 +71,7 @@ static const char *address_of(const struct registry *registry, const struct refe
 
 /* The latest version is kept under its number too, where references look for it. */
 static bool keep_version(struct registry *registry, const struct reference *reference,
-                         const struct request *request, struct error *error)
+                         const struct http_request *request, struct error *error)
 {
     struct registered *version = parse_version(registry, request, reference->subject, error);
     if (!version)
@@ -89,7 +90,7 @@ bool versions_fetch(struct registry *registry, const reference_list *wanted, boo
     struct arena *arena = registry->arena;
     struct table addresses = {0};
     reference_list asked = {0};
-    request_list requests = {0};
+    http_request_list requests = {0};
     for (size_t i = 0; i < wanted->count; i++) {
         const char *url = address_of(registry, wanted->items[i]);
         if (table_get(&registry->versions, url) || !table_add(arena, &addresses, url))
@@ -97,7 +98,7 @@ bool versions_fetch(struct registry *registry, const reference_list *wanted, boo
         if (includes_deleted && wanted->items[i]->version != LATEST_VERSION)
             url = arena_printf(arena, "%s?deleted=true", url);
         PUSH(arena, &asked, wanted->items[i]);
-        PUSH(arena, &requests, request_new(arena, url));
+        PUSH(arena, &requests, http_request_new(arena, url));
     }
     if (!registry_get(registry, &requests, error))
         return false;
@@ -148,7 +149,7 @@ bool registry_read_versions(struct registry *registry, const subject_list *subje
 
 /* Deletions leave gaps, so the list says which numbers exist. Apicurio cuts it at 500, so each
  * number between its end and the version that we have is tried as well. */
-static bool order_history(struct registry *registry, const struct request *request,
+static bool order_history(struct registry *registry, const struct http_request *request,
                           struct subject *subject, struct order *order, struct error *error)
 {
     const struct node *list = answer_json(registry, request, NODE_ARRAY, A_LIST, error);
@@ -183,7 +184,7 @@ bool registry_read_history(struct registry *registry, const subject_list *subjec
 {
     struct arena *arena = registry->arena;
     subject_list asked = {0};
-    request_list requests = {0};
+    http_request_list requests = {0};
     for (size_t i = 0; i < subjects->count; i++) {
         struct subject *subject = subjects->items[i];
         if (subject->versions.items[0]->version == 1)
@@ -191,7 +192,7 @@ bool registry_read_history(struct registry *registry, const subject_list *subjec
         const char *url = arena_printf(arena, "%s/subjects/%s/versions", registry->base,
                                        address_encode(arena, subject->name));
         PUSH(arena, &asked, subject);
-        PUSH(arena, &requests, request_new(arena, url));
+        PUSH(arena, &requests, http_request_new(arena, url));
     }
     if (!registry_get(registry, &requests, error))
         return false;
