@@ -142,7 +142,7 @@ class Registry(ThreadingHTTPServer):
 
     def __init__(self, dialect="confluent", tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.dialect = DIALECTS.get(dialect, dialect)
+        self.dialect = DIALECTS[dialect] if isinstance(dialect, str) else dialect
         self.tls = tls
         self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.url = self.origin + self.dialect.path

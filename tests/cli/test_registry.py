@@ -349,12 +349,12 @@ def test_other_formats_are_counted_and_skipped(folder, any_registry):
     )
     any_registry.register("a.b.json-value", "{}", schemaType="JSON")
     result = folder.run("lint", any_registry.url)
-    assert result.status == 0 and "2 subjects that are not Avro" in result.out, result
+    assert result.status == 0 and "2 subjects in another format" in result.out, result
 
     folder.write("a.b.json-value.avsc", event(namespace="a.b.json"))
     result = check(folder, any_registry)
     assert statuses(result) == {"a.b.json-value.avsc": "not-compared"}, result
-    assert result.rules == ["baseline-unreadable"]
+    assert "another format than Avro, so not compared: `a.b.json-value`" in result.err
     result = folder.run("lint", f"{any_registry.url}/subjects/a.b.json-value/versions/1")
     assert result.status == 2 and "JSON" in result.err, result
 
@@ -520,4 +520,4 @@ def test_a_terminal_gets_progress(folder, registry):
     subprocess.run(command, cwd=folder.path, env=environment(), stderr=terminal, check=False)
     os.close(terminal)
     with open(screen, "rb", buffering=0) as shown:
-        assert b"avrolint: 2 of 2 requests" in shown.read(4096)
+        assert b"avrolint: 0 of 2 replies" in shown.read(4096)

@@ -12,8 +12,8 @@ static const char VERSIONS[] = "/versions/";
 
 bool is_address(const char *text)
 {
-    return strncasecmp(text, "http://", strlen("http://")) == 0 ||
-           strncasecmp(text, "https://", strlen("https://")) == 0;
+    return text && (strncasecmp(text, "http://", strlen("http://")) == 0 ||
+                    strncasecmp(text, "https://", strlen("https://")) == 0);
 }
 
 static const char *after_scheme(const char *text)

@@ -21,6 +21,7 @@ struct address {
     int32_t version;
 };
 
+/* Whether it starts with http:// or https://. NULL does not. */
 bool is_address(const char *text);
 
 /* Takes BASE, or BASE/subjects/SUBJECT/versions/VERSION. An error never quotes the user info. */

@@ -133,10 +133,12 @@ static bool run_batch(struct arena *arena, const struct connection *connection,
     }
     bool done = true;
     while (done && batch.answered < requests->count) {
-        done = advance(&batch, error);
         if (progress.update)
             progress.update(progress.context, batch.answered, requests->count);
+        done = advance(&batch, error);
     }
+    if (progress.update)
+        progress.update(progress.context, requests->count, requests->count);
     for (size_t i = 0; i < LANE_COUNT; i++)
         stop_lane(&batch.lanes[i]);
     return done;

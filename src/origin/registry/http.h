@@ -14,7 +14,8 @@ struct http_request {
 
 typedef VECTOR(struct http_request *) http_request_list;
 
-/* Whom to tell how far a long job has come. A zeroed one tells nobody. */
+/* Whom to tell how far a long job has come. Its last word has `done` equal to `total`, even after
+ * a failure. A zeroed one tells nobody. */
 struct http_progress {
     void (*update)(void *context, size_t done, size_t total);
     void *context;

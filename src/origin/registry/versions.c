@@ -4,6 +4,7 @@
 #include "origin/registry/address.h"
 #include "origin/registry/answer.h"
 #include "origin/registry/refusal.h"
+#include "platform/topic.h"
 
 enum {
     MOST_UNLISTED_VERSIONS = 10000
@@ -16,10 +17,10 @@ static const char A_LIST[] = "a list of versions";
  */
 static const char *in_context_of(struct arena *arena, const char *referrer, const char *subject)
 {
-    const char *end = text_starts_with(referrer, ":.") ? strchr(referrer + 1, ':') : NULL;
-    if (!end || text_starts_with(subject, ":."))
+    if (subject_without_context(subject) != subject)
         return subject;
-    return arena_printf(arena, "%.*s%s", (int)(end + 1 - referrer), referrer, subject);
+    int length = (int)(subject_without_context(referrer) - referrer);
+    return arena_printf(arena, "%.*s%s", length, referrer, subject);
 }
 
 static bool parse_references(struct arena *arena, const struct node *list,
