@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "plan/claims.h"
+#include "plan/levels.h"
 #include "plan/registered.h"
 #include "workspace/name_index.h"
 
@@ -10,8 +11,7 @@
 struct match {
     const struct claim *claim;
     subject_list subjects;
-    const struct document *document; /* under the subjects' levels */
-    bool is_new;                     /* it has a subject, which the registry lacks */
+    bool is_new; /* it has a subject, which the registry lacks */
 };
 
 struct matcher {
@@ -75,8 +75,8 @@ static bool read_latest(struct matcher *matcher, const claim_list *claims)
     struct table wanted = find_wanted(arena, matcher->plan);
     subject_list all = {0};
     for (size_t i = 0; i < claims->count; i++) {
-        struct match match = {.claim = &claims->items[i], .document = claims->items[i].document};
-        if (!table_get_pair(&wanted, match.document, NULL))
+        struct match match = {.claim = &claims->items[i]};
+        if (!table_get_pair(&wanted, match.claim->document, NULL))
             continue;
         for (size_t j = 0; j < match.claim->subjects.count; j++) {
             struct subject *subject = NEW(arena, struct subject);
@@ -100,8 +100,7 @@ static bool sift_subjects(struct matcher *matcher, struct match *match)
     bool is_found = false;
     for (size_t i = 0; i < match->subjects.count; i++) {
         struct subject *subject = match->subjects.items[i];
-        const struct registered *latest =
-            subject->versions.count ? subject->versions.items[0] : NULL;
+        struct registered *latest = subject->versions.count ? subject->versions.items[0] : NULL;
         if (!latest)
             continue;
         is_found = true;
@@ -128,8 +127,7 @@ static bool sift_subjects(struct matcher *matcher, struct match *match)
     return true;
 }
 
-/* Reads the levels, the earlier versions where those count, and every version's references. */
-static bool read_rest(struct matcher *matcher)
+static bool add_jobs(struct matcher *matcher)
 {
     subject_list all = {0};
     for (size_t i = 0; i < matcher->matches.count; i++) {
@@ -139,55 +137,22 @@ static bool read_rest(struct matcher *matcher)
         for (size_t j = 0; j < match->subjects.count; j++)
             PUSH(matcher->arena, &all, match->subjects.items[j]);
     }
-    if (!registry_read_levels(matcher->registry, &all, matcher->error))
+    if (!registry_read_references(matcher->registry, &all, matcher->error))
         return false;
 
-    subject_list transitive = {0};
-    for (size_t i = 0; i < matcher->matches.count; i++) {
-        struct match *match = &matcher->matches.items[i];
-        for (size_t j = 0; j < match->subjects.count; j++) {
-            struct subject *subject = match->subjects.items[j];
-            if (subject->level.is_transitive || match->claim->document->policy->transitive_days > 0)
-                PUSH(matcher->arena, &transitive, subject);
-            match->document = document_under_level(matcher->arena, match->document, subject->level);
-        }
-    }
-    return registry_read_history(matcher->registry, &transitive, matcher->error) &&
-           registry_read_references(matcher->registry, &all, matcher->error);
-}
-
-static bool add_olds(struct matcher *matcher, const struct subject *subject, struct job *job)
-{
-    for (size_t i = 0; i < subject->versions.count; i++) {
-        const struct registered *registered = subject->versions.items[i];
-        if (registered->format) {
-            PUSH(matcher->arena, &matcher->not_avro, subject->name);
-            continue;
-        }
-        struct version old;
-        if (!registered_old(matcher->workspace, registered, job->document->policy, &old,
-                            matcher->error))
-            return false;
-        PUSH(matcher->arena, &job->olds, old);
-    }
-    return true;
-}
-
-static bool add_jobs(struct matcher *matcher)
-{
-    struct plan *plan = matcher->plan;
-    document_list governed = {0};
     for (size_t i = 0; i < matcher->matches.count; i++) {
         const struct match *match = &matcher->matches.items[i];
-        struct job job = {.document = match->document,
+        struct job job = {.document = match->claim->document,
                           .is_unpaired = match->subjects.count == 0 && !match->is_new};
-        for (size_t j = 0; j < match->subjects.count; j++)
-            if (!add_olds(matcher, match->subjects.items[j], &job))
+        for (size_t j = 0; j < match->subjects.count; j++) {
+            struct version old;
+            if (!registered_old(matcher->workspace, match->subjects.items[j]->versions.items[0],
+                                job.document->policy, &old, matcher->error))
                 return false;
-        PUSH(matcher->arena, &plan->jobs, job);
-        PUSH(matcher->arena, &governed, match->document);
+            PUSH(matcher->arena, &job.olds, old);
+        }
+        PUSH(matcher->arena, &matcher->plan->jobs, job);
     }
-    plan->snapshot = snapshot_replace(matcher->arena, plan->snapshot, governed);
     return true;
 }
 
@@ -202,8 +167,11 @@ bool add_deployed_jobs(struct workspace *workspace, const char *address, struct 
                               .error = error};
     claim_list claims;
     if (!matcher.registry || !claims_find(matcher.registry, plan->snapshot, &claims, error) ||
-        !read_latest(&matcher, &claims) || !read_rest(&matcher) || !add_jobs(&matcher))
+        !read_latest(&matcher, &claims) || !add_jobs(&matcher) ||
+        !plan_obey_levels(workspace, plan, true, error))
         return false;
+    if (plan->jobs.count == 0)
+        run_notice(run, "there is no schema here to compare with the registry");
     remark(run, &plan->remarks, &matcher.not_found, "subject", "not found", "so taken to be new");
     remark(run, &plan->remarks, &matcher.not_avro, "subject", "in another format than Avro",
            "so not compared");

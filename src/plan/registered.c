@@ -1,9 +1,9 @@
 #include "plan/registered.h"
 
-#include "base/text.h"
+#include <string.h>
 
 const struct document *registered_document(struct workspace *workspace,
-                                           const struct registered *registered, struct error *error)
+                                           struct registered *registered, struct error *error)
 {
     struct arena *arena = workspace->run->arena;
     void **slot = table_slot_pair(arena, workspace->documents, registered, NULL);
@@ -12,12 +12,11 @@ const struct document *registered_document(struct workspace *workspace,
     return *slot;
 }
 
-bool registered_version(struct workspace *workspace, const struct registered *registered,
-                        const struct document *document, struct version *version,
-                        struct error *error)
+bool registered_version(struct workspace *workspace, const struct document *document,
+                        struct version *version, struct error *error)
 {
     struct arena *arena = workspace->run->arena;
-    registered_list pins = registered_dependencies(arena, registered);
+    registered_list pins = registered_dependencies(arena, document->file->registered);
     document_list documents = {0};
     PUSH(arena, &documents, document);
     for (size_t i = 0; i < pins.count; i++) {
@@ -33,7 +32,7 @@ bool registered_version(struct workspace *workspace, const struct registered *re
     return true;
 }
 
-bool registered_old(struct workspace *workspace, const struct registered *registered,
+bool registered_old(struct workspace *workspace, struct registered *registered,
                     const struct policy *policy, struct version *version, struct error *error)
 {
     const struct document *plain = registered_document(workspace, registered, error);
@@ -41,7 +40,7 @@ bool registered_old(struct workspace *workspace, const struct registered *regist
         return false;
     struct document *document = document_copy(workspace->run->arena, plain);
     document->policy = policy;
-    return registered_version(workspace, registered, document, version, error);
+    return registered_version(workspace, document, version, error);
 }
 
 struct collector {
@@ -129,35 +128,5 @@ bool registered_documents(struct workspace *workspace, const struct reading *rea
             return false;
         PUSH(arena, documents, document);
     }
-    return true;
-}
-
-const struct document *document_under_level(struct arena *arena, const struct document *document,
-                                            struct compatibility level)
-{
-    struct policy policy = *document->policy;
-    policy.mode |= level.mode;
-    if (level.is_transitive)
-        policy.transitive_days = ALL_HISTORY;
-    if (policy.mode == document->policy->mode &&
-        policy.transitive_days == document->policy->transitive_days)
-        return document;
-    struct policy *kept = NEW(arena, struct policy);
-    *kept = policy;
-    struct document *governed = document_copy(arena, document);
-    governed->policy = kept;
-    return governed;
-}
-
-bool obey_subject(const struct reading *reading, const struct document **document,
-                  struct error *error)
-{
-    struct subject *subject = reading->subject;
-    if (!subject)
-        return true;
-    if (!registry_read_levels(reading->registry, &(subject_list){.items = &subject, .count = 1},
-                              error))
-        return false;
-    *document = document_under_level(reading->registry->arena, *document, subject->level);
     return true;
 }

@@ -504,6 +504,50 @@ def test_no_output_shows_the_password_of_an_address(folder, registry, style):
     assert not any(b"s3cret" in path.read_bytes() for path in folder.path.rglob("*.*"))
 
 
+@pytest.mark.parametrize("level, is_safe", [("NONE", True), ("FULL", True), ("FULL_TRANSITIVE", False)])
+def test_a_promotion_is_judged_as_check_judges_it(folder, serve, level, is_safe):
+    pre, pro = serve(), serve()
+    pro.register(SUBJECT, event(field("saldo", "long"), optional("iban", "int")))
+    pro.register(SUBJECT, RELEASED)
+    pro.level = level
+    pre.register(SUBJECT, SAFE)
+    pre.register("a.b.proto-value", "message A {}", schemaType="PROTOBUF")
+    folder.write(FILE, SAFE)
+    assert check(folder, pro, "--mode", "none").status == (not is_safe)
+    for source in pre.url, ".":
+        folder.run("docs", "-o", "site", f"pre={source}", f"pro={pro.url}", "--mode", "none")
+        page = (folder.path / "site/promotion.pre.pro.html").read_text()
+        assert ("type-changed" not in page) == ("Not safe" not in page) == is_safe
+
+
+def test_a_shared_type_is_checked_through_its_users(folder, registry):
+    registry.register(SUBJECT, event(field("saldo", money())))
+    folder.write(FILE, event(field("saldo", MONEY)))
+    folder.write("common/Money.avsc", money(field("currency")))
+    assert places(check(folder, registry, "common")) == [("common/Money.avsc", *BREAK)]
+
+
+def test_tenants_are_found_by_a_pattern_alone(folder, registry):
+    registry.register(f"{TOPIC}.costa-value", RELEASED)
+    registry.register("acua.event.otro-value", REMOVED)
+    registry.register(f":.pre:{TOPIC}.sierra-value", REMOVED)
+    folder.write(FILE, ADDED)
+    result = check(folder, registry, "--multitenant", "{base}.{tenant}", "--select", "evolution")
+    assert compared_with(result) == {FILE: [f"{TOPIC}.costa-value/versions/1"]}, result
+
+
+def test_a_break_can_be_fixed_under_the_subjects_level(repo, registry):
+    registry.register(SUBJECT, RELEASED)
+    repo.commit({FILE: ADDED})
+    assert check(repo, registry, "--mode", "none", "--staged", "--fix").rules == BREAK
+    assert check(repo, registry).rules == []
+
+
+def test_an_empty_registry_is_no_clean_one(folder, registry):
+    assert folder.run("lint", registry.url).status == 2
+    assert folder.run("docs", "-o", "site", f"pro={registry.url}").status == 2
+
+
 def test_a_break_against_a_registry_can_be_accepted(folder, registry):
     registry.register(SUBJECT, RELEASED)
     folder.write(FILE, ADDED)

@@ -4,7 +4,7 @@ static bool read_one_version(const struct address *address, struct reading *read
                              struct error *error)
 {
     struct registry *registry = reading->registry;
-    struct subject *subject = reading->subject = NEW(registry->arena, struct subject);
+    struct subject *subject = NEW(registry->arena, struct subject);
     subject_list subjects = {.items = &subject, .count = 1};
     subject->name = address->subject;
     if (!registry_read_versions(registry, &subjects, address->version, error))
@@ -61,18 +61,23 @@ bool registry_read_address(struct registries *registries, const char *text, stru
                            : read_every_subject(reading, error);
 }
 
-bool registry_read_operand(struct registries *registries, const char *text, struct reading *reading,
-                           struct error *error)
+struct file *registry_read_operand(struct registries *registries, const char *text,
+                                   struct error *error)
 {
     struct address address;
-    if (!address_parse(registries->arena, text, &address, error))
-        return false;
-    if (address.subject)
-        return registry_read_address(registries, text, reading, error);
-    error_set(error, "%s is a whole registry, not one schema", address.text);
-    return FAIL_HELP(error,
-                     "add /subjects/SUBJECT/versions/latest, or run `avrolint check --against %s`",
-                     address.base);
+    struct reading reading = {.registry = registries_open(registries, text, &address, error)};
+    if (!reading.registry)
+        return NULL;
+    if (!address.subject) {
+        error_set(error, "%s is a whole registry, not one schema", address.text);
+        error_set_help(
+            error, "add /subjects/SUBJECT/versions/latest, or run `avrolint check --against %s`",
+            address.base);
+        return NULL;
+    }
+    return read_one_version(&address, &reading, error)
+               ? registered_file(registries->arena, reading.versions.items[0])
+               : NULL;
 }
 
 struct registry *registry_open_whole(struct registries *registries, const char *text,
@@ -88,10 +93,11 @@ struct registry *registry_open_whole(struct registries *registries, const char *
     return NULL;
 }
 
-struct file *registered_file(struct arena *arena, const struct registered *version)
+struct file *registered_file(struct arena *arena, struct registered *version)
 {
     struct file *file = file_new(arena, version->address, version->address, NULL);
     file->content = version->schema;
     file->subject = version->subject;
+    file->registered = version;
     return file;
 }

@@ -8,7 +8,6 @@
 
 struct reading {
     struct registry *registry;
-    struct subject *subject;  /* if the address names one version; else NULL */
     registered_list versions; /* the Avro ones */
     registered_list skipped;  /* those in other formats */
     string_list hidden;       /* subjects that it lists, and then says that it does not have */
@@ -17,15 +16,15 @@ struct reading {
 bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,
                            struct error *error);
 
-/* The same, but fails unless the address names one version. */
-bool registry_read_operand(struct registries *registries, const char *text, struct reading *reading,
-                           struct error *error);
+/* The file of an address that must name one version. NULL on failure. */
+struct file *registry_read_operand(struct registries *registries, const char *text,
+                                   struct error *error);
 
 /* For a command that compares with, or shows, all of a registry. */
 struct registry *registry_open_whole(struct registries *registries, const char *text,
                                      struct error *error);
 
 /* The version as a file, whose path and name are its address. */
-struct file *registered_file(struct arena *arena, const struct registered *version);
+struct file *registered_file(struct arena *arena, struct registered *version);
 
 #endif

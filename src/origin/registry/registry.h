@@ -31,6 +31,7 @@ struct reference {
 
 /* One version of a subject. */
 struct registered {
+    struct registry *registry;
     const char *subject;
     int32_t version;
     const char *address;

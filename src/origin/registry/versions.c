@@ -50,6 +50,7 @@ static struct registered *parse_version(struct registry *registry,
     const struct node *schema = node_get(reply, "schema");
     const char *format = answer_name(node_get(reply, "schemaType"));
     struct registered *version = NEW(registry->arena, struct registered);
+    version->registry = registry;
     version->subject = subject;
     if (!node_string(schema) || !node_int(node_get(reply, "version"), &version->version) ||
         version->version < 1 ||
