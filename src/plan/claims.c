@@ -28,16 +28,21 @@ static const char *base_name(struct arena *arena, const struct policy *policy, c
     return readings.items[0].base;
 }
 
-/* `space` is the namespace of the first event, or NULL. */
-static void name_subjects(struct arena *arena, struct claim *claim, struct topic_source topic,
-                          const char *space)
+static void add_once(struct arena *arena, string_list *names, const char *name)
+{
+    if (!string_list_has(names, name))
+        PUSH(arena, names, arena_strdup(arena, name));
+}
+
+/* Adds the subjects of one of the document's types. `name` is NULL for a root that has none, such
+ * as a union, which can only be registered under its topic. */
+static void add_subjects(struct arena *arena, struct claim *claim, struct topic_source topic,
+                         const char *name, const char *space)
 {
     const struct policy *policy = claim->document->policy;
-    const char *name = claim->document->outline.root_name;
-    /* A root without a name, such as a union, can only be registered under its topic. */
     enum subject_naming naming = name ? policy->config->subject_naming : SUBJECT_BY_TOPIC;
     if (naming == SUBJECT_BY_RECORD)
-        PUSH(arena, &claim->subjects, name);
+        add_once(arena, &claim->subjects, name);
 
     claim->is_guess = !topic.name && naming != SUBJECT_BY_RECORD;
     const char *topic_name = topic.name ? topic.name : space;
@@ -47,35 +52,33 @@ static void name_subjects(struct arena *arena, struct claim *claim, struct topic
         const char *ending = naming == SUBJECT_BY_TOPIC_AND_RECORD ? name
                              : topic.is_key                        ? "key"
                                                                    : "value";
-        PUSH(arena, &claim->subjects, arena_printf(arena, "%s-%s", topic_name, ending));
+        const char *base = base_name(arena, policy, topic_name, space);
+        add_once(arena, &claim->subjects, arena_printf(arena, "%s-%s", topic_name, ending));
         if (has_tenants(policy))
-            claim->tenants_key =
-                arena_printf(arena, "%s-%s", base_name(arena, policy, topic_name, space), ending);
+            add_once(arena, &claim->bases, arena_printf(arena, "%s-%s", base, ending));
     }
-    /* A serializer names the subjects of keys by a setting of its own, often left at the default.
+    /* A serializer names its keys' subjects by a setting of their own, often left at the default.
      */
-    if (topic.is_key && naming != SUBJECT_BY_TOPIC)
-        PUSH(arena, &claim->subjects, arena_printf(arena, "%s-key", topic_name));
+    if (topic.is_key)
+        add_once(arena, &claim->subjects, arena_printf(arena, "%s-key", topic_name));
 }
 
-static bool make_claim(struct arena *arena, struct version version, struct claim *claim,
-                       struct error *error)
+/* A set of types has no root, so each of its events may have a subject. */
+static struct claim claim_of(struct arena *arena, struct version version,
+                             const struct schema *schema)
 {
     const struct document *document = version.document;
     struct topic_source topic = document_topic(arena, document, document->policy->options->topic);
-    struct arena scratch = {0};
-    const struct schema *schema = version_load(&scratch, version, error);
-    bool is_loaded = schema != NULL;
-    if (is_loaded) {
-        event_list events = events_of(&scratch, document->policy, version, schema);
-        *claim = (struct claim){.document = document};
-        claim->is_optional = events.count == 0 && !topic.is_declared && !topic.is_key;
-        name_subjects(arena, claim, topic,
-                      events.count > 0 ? arena_strdup(arena, events.items[0].type->name.space)
-                                       : NULL);
-    }
-    arena_free(&scratch);
-    return is_loaded;
+    event_list events = events_of(arena, document->policy, version, schema);
+    struct claim claim = {.document = document,
+                          .is_optional = events.count == 0 && !topic.is_declared && !topic.is_key};
+    if (!schema->is_type_set || events.count == 0)
+        add_subjects(arena, &claim, topic, document->outline.root_name,
+                     events.count > 0 ? events.items[0].type->name.space : NULL);
+    for (size_t i = 0; schema->is_type_set && i < events.count; i++)
+        add_subjects(arena, &claim, topic, events.items[i].type->name.full,
+                     events.items[i].type->name.space);
+    return claim;
 }
 
 /* Notes the claim's numbers in `highest`, and tells whether another's is higher. */
@@ -129,37 +132,49 @@ static struct table index_tenants(const struct registry *registry, const struct 
     return index;
 }
 
-/* A tenant whose subject is some schema's own is left to that schema. */
+struct tenant_finder {
+    struct registry *registry;
+    string_list listed;
+    struct table indexes; /* by configuration: what index_tenants gives */
+    struct table owned;   /* the subjects that are some schema's own */
+    struct table sharers; /* by base: how many schemas have it, as a size_t */
+};
+
+/* Tenants without a schema of their own go to the schema that is named after the base, or else to
+ * the only one that has this base. */
+static void add_tenants_of(struct tenant_finder *finder, struct claim *claim, const char *base)
+{
+    struct arena *arena = finder->registry->arena;
+    const struct policy *policy = claim->document->policy;
+    const size_t *sharers = table_get(&finder->sharers, base);
+    if (*sharers > 1 && !string_list_has(&claim->subjects, base))
+        return;
+    bool is_indexed = table_get_pair(&finder->indexes, policy->config, NULL) != NULL;
+    struct table *index =
+        TABLE_ENSURE_PAIR(arena, &finder->indexes, policy->config, NULL, struct table);
+    if (!is_indexed)
+        *index = index_tenants(finder->registry, policy, &finder->listed);
+    const string_list *subjects = table_get(index, base);
+    for (size_t i = 0; subjects && i < subjects->count; i++)
+        if (!table_get(&finder->owned, subjects->items[i]))
+            add_once(arena, &claim->subjects, subjects->items[i]);
+}
+
 static bool add_tenants(struct registry *registry, const claim_list *claims, struct error *error)
 {
-    struct arena *arena = registry->arena;
-    struct table owned = {0};
-    bool needs_list = false;
+    struct tenant_finder finder = {.registry = registry};
     for (size_t i = 0; i < claims->count; i++) {
-        if (claims->items[i].subjects.count > 0)
-            table_add(arena, &owned, claims->items[i].subjects.items[0]);
-        needs_list |= claims->items[i].tenants_key != NULL;
+        const struct claim *claim = &claims->items[i];
+        for (size_t j = 0; !claim->is_guess && j < claim->subjects.count; j++)
+            table_add(registry->arena, &finder.owned, claim->subjects.items[j]);
+        for (size_t j = 0; j < claim->bases.count; j++)
+            ++*TABLE_ENSURE(registry->arena, &finder.sharers, claim->bases.items[j], size_t);
     }
-    string_list listed = {0};
-    if (needs_list && !registry_list_subjects(registry, &listed, error))
+    if (finder.sharers.count > 0 && !registry_list_subjects(registry, &finder.listed, error))
         return false;
-
-    struct table indexes = {0}; /* by configuration */
-    for (size_t i = 0; i < claims->count; i++) {
-        struct claim *claim = &claims->items[i];
-        const struct policy *policy = claim->document->policy;
-        if (!claim->tenants_key)
-            continue;
-        bool is_indexed = table_get_pair(&indexes, policy->config, NULL) != NULL;
-        struct table *index =
-            TABLE_ENSURE_PAIR(arena, &indexes, policy->config, NULL, struct table);
-        if (!is_indexed)
-            *index = index_tenants(registry, policy, &listed);
-        const string_list *subjects = table_get(index, claim->tenants_key);
-        for (size_t j = 0; subjects && j < subjects->count; j++)
-            if (!table_get(&owned, subjects->items[j]))
-                PUSH(arena, &claim->subjects, subjects->items[j]);
-    }
+    for (size_t i = 0; i < claims->count; i++)
+        for (size_t j = 0; j < claims->items[i].bases.count; j++)
+            add_tenants_of(&finder, &claims->items[i], claims->items[i].bases.items[j]);
     return true;
 }
 
@@ -169,12 +184,16 @@ bool claims_find(struct registry *registry, const struct snapshot *snapshot, cla
     *claims = (claim_list){0};
     for (size_t i = 0; i < snapshot->documents.count; i++) {
         struct version version = {snapshot, snapshot->documents.items[i]};
-        struct claim claim;
         if (version.document->is_library)
             continue;
-        if (!make_claim(registry->arena, version, &claim, error))
+        struct arena scratch = {0};
+        const struct schema *schema = version_load(&scratch, version, error);
+        bool is_loaded = schema != NULL;
+        if (is_loaded)
+            PUSH(registry->arena, claims, claim_of(registry->arena, version, schema));
+        arena_free(&scratch);
+        if (!is_loaded)
             return false;
-        PUSH(registry->arena, claims, claim);
     }
     drop_earlier_versions(registry->arena, claims);
     return add_tenants(registry, claims, error);

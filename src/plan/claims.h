@@ -8,7 +8,7 @@
 
 struct claim {
     const struct document *document;
-    string_list subjects; /* its own first, then its tenants'. The registry may lack any of them */
+    string_list subjects; /* its own, and then its tenants'. The registry may lack any of them */
 
     /* It is a shared type, or an earlier version in a series, and so may well have no subject. */
     bool is_optional;
@@ -17,7 +17,7 @@ struct claim {
      * type of the same name. */
     bool is_guess;
 
-    const char *tenants_key; /* the subject without its tenant, or NULL */
+    string_list bases; /* what its subjects are called without a tenant, if there are tenants */
 };
 
 typedef VECTOR(struct claim) claim_list;

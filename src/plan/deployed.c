@@ -92,6 +92,12 @@ static bool read_latest(struct matcher *matcher, const claim_list *claims)
                : registry_read_versions(matcher->registry, &all, LATEST_VERSION, matcher->error);
 }
 
+static bool has_root(const struct outline *outline, const char *name)
+{
+    return outline->is_type_set ? name && string_list_has(&outline->defines, name)
+                                : text_equal(outline->root_name, name);
+}
+
 /* Keeps the subjects that the schema can be compared with, or notes why there is none. */
 static bool sift_subjects(struct matcher *matcher, struct match *match)
 {
@@ -112,8 +118,7 @@ static bool sift_subjects(struct matcher *matcher, struct match *match)
             registered_document(matcher->workspace, latest, matcher->error);
         if (!old)
             return false;
-        if (!claim->is_guess ||
-            text_equal(old->outline.root_name, claim->document->outline.root_name))
+        if (!claim->is_guess || has_root(&claim->document->outline, old->outline.root_name))
             PUSH(matcher->arena, &kept, subject);
     }
     match->subjects = kept;

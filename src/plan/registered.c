@@ -64,7 +64,7 @@ static const struct file *file_of(struct collector *collector, struct registered
         file->name =
             is_latest ? version->subject
                       : arena_printf(arena, "%s, version %d", version->subject, version->version);
-        file->path = address_encode(arena, file->name);
+        file->path = arena_printf(arena, "%s.avsc", address_encode(arena, file->name));
     }
     PUSH(arena, &collector->versions, version);
     return file;

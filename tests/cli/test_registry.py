@@ -416,6 +416,7 @@ def test_a_list_without_an_end_fails(folder, registry):
 
 
 NAMES = [
+    "a.avdl",
     "a/b",
     "../../up",
     "..",
@@ -504,7 +505,9 @@ def test_no_output_shows_the_password_of_an_address(folder, registry, style):
     assert not any(b"s3cret" in path.read_bytes() for path in folder.path.rglob("*.*"))
 
 
-@pytest.mark.parametrize("level, is_safe", [("NONE", True), ("FULL", True), ("FULL_TRANSITIVE", False)])
+@pytest.mark.parametrize(
+    "level, is_safe", [("NONE", True), ("FULL", True), ("FULL_TRANSITIVE", False)]
+)
 def test_a_promotion_is_judged_as_check_judges_it(folder, serve, level, is_safe):
     pre, pro = serve(), serve()
     pro.register(SUBJECT, event(field("saldo", "long"), optional("iban", "int")))
@@ -541,6 +544,30 @@ def test_a_break_can_be_fixed_under_the_subjects_level(repo, registry):
     repo.commit({FILE: ADDED})
     assert check(repo, registry, "--mode", "none", "--staged", "--fix").rules == BREAK
     assert check(repo, registry).rules == []
+
+
+IDL = """namespace acua.event.cuenta;
+record Alta { long saldo; string iban; }
+record Baja { long saldo; }
+"""
+
+
+@pytest.mark.parametrize("strategy, prefix", [("record", ""), ("topic-record", f"{TOPIC}-")])
+def test_each_event_of_an_idl_file_has_its_subject(folder, registry, strategy, prefix):
+    for name in "Alta", "Baja":
+        registry.register(
+            f"{prefix}{TOPIC}.{name}", record(f"{TOPIC}.{name}", field("saldo", "long"))
+        )
+    folder.write("events.avdl", IDL)
+    folder.write(".avrolint.json", {"topics": {"subjects": strategy}})
+    result = check(folder, registry, "--select", "evolution")
+    assert result.rules == BREAK and len(compared_with(result)["events.avdl"]) == 2, result
+
+
+def test_an_idl_file_is_compared_with_its_topics_subject(folder, registry):
+    registry.register(SUBJECT, record(f"{TOPIC}.Alta", field("saldo", "long")))
+    folder.write(f"{SUBJECT}.avdl", IDL.partition("record Baja")[0])
+    assert check(folder, registry, "--select", "evolution").rules == BREAK
 
 
 def test_an_empty_registry_is_no_clean_one(folder, registry):

@@ -40,7 +40,7 @@ const struct node *answer_json(const struct registry *registry, const struct htt
         return NULL;
     }
     const struct source *source =
-        source_parse(registry->arena, request->url, request->url, request->reply.body, error);
+        source_parse(registry->arena, request->url, "", request->reply.body, error);
     if (source && !source->is_invalid && node_is(source->root, kind))
         return source->root;
     fail_unexpected(request, expected, error);
