@@ -6,7 +6,8 @@ MANDIR ?= $(DATADIR)/man
 BASH_COMPLETION_DIR ?= $(DATADIR)/bash-completion/completions
 ZSH_COMPLETION_DIR ?= $(DATADIR)/zsh/site-functions
 
-JENKINS_FILES := Jenkinsfile Jenkinsfile.catalogue vars/avroLint.groovy
+JENKINS_FILES := Jenkinsfile Jenkinsfile.catalogue Jenkinsfile.catalogue-registries \
+	vars/avroLint.groovy
 
 # Calls $(1) with the mode, source and destination of each file, so that `install` and `uninstall`
 # cannot disagree.

@@ -1,5 +1,6 @@
 import pytest
 
+from registry_server import serve  # noqa: F401 (a fixture)
 from snapshot import publish_source
 from support import PLAIN_RULES, Folder, Repository
 

@@ -64,6 +64,7 @@ _avrolint_offer_value() {
   --against) _avrolint_offer_revisions && _avrolint_offer_files ;;
   --merge-base | --to) _avrolint_offer_revisions ;;
   --config) _avrolint_offer_files json ;;
+  --registry-config) _avrolint_offer_files properties ;;
   -I | -o | --counterexamples) _avrolint_offer_files ;;
   --topic | --multitenant | --accept) ;;
   *) return 1 ;;

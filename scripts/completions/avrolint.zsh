@@ -55,6 +55,7 @@ _avrolint_read_options() {
     --merge-base _avrolint_revisions
     --to _avrolint_revisions
     --config '_files -g "*.json"'
+    --registry-config _files
     --counterexamples '_files -/'
     -I '_files -/'
     -o '_files -/'

@@ -69,7 +69,7 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
     examiner->account = account;
     *account = (struct account){.document = job->document,
                                 .status = job->kind == JOB_DELETED ? ACCOUNT_DELETED
-                                          : job->olds.count == 0 && examiner->plan->baseline
+                                          : job_is_new(job) && examiner->plan->baseline
                                               ? ACCOUNT_NEW
                                               : ACCOUNT_NOT_COMPARED};
     for (size_t i = 0; i < job->olds.count; i++)

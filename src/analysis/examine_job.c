@@ -218,7 +218,7 @@ static bool examine_versions(struct examiner *examiner, const struct job *job,
         examine_spoiled_defaults(examiner, schema, nearest);
 
     size_t first_of_events = finding_count(examiner);
-    examine_events(examiner, events, job->olds.count == 0);
+    examine_events(examiner, events, job_is_new(job));
     if (examiner->plan->is_adopting && nearest)
         mark_inherited(examiner, job->kind == JOB_BYSTANDER ? first_of_events : start, events,
                        job->olds.items[0], nearest);

@@ -28,6 +28,7 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
 {
     struct outcome outcome = {.baseline = plan->baseline,
                               .baseline_reason = plan->baseline_reason,
+                              .remarks = plan->remarks,
                               .accounts = analysis->accounts,
                               .newly_accepted = newly_accepted};
     struct table recorded = {0};

@@ -12,6 +12,7 @@ struct outcome {
     finding_list findings; /* in the order to show them */
     finding_list newly_accepted;
     string_list notices; /* what is no finding, such as what could not be checked */
+    string_list remarks; /* the plan's */
     size_t counts[SEVERITY_ERROR + 1];
     size_t accepted, fixable, fixed;
     bool is_strict; /* warnings fail the run too */

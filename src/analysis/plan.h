@@ -22,6 +22,7 @@ struct job {
     bool is_excluded; /* a deleted one whose file is still there */
     const struct document *document;
     version_list olds; /* to compare it with, the nearest first */
+    bool is_unpaired;  /* it has no old version, and yet is not known to be new */
 
     bool wants_past;   /* it adds a field */
     version_list past; /* versions before the baseline's, to search for a field's name */
@@ -34,11 +35,17 @@ struct plan {
     const char *baseline;        /* in words; NULL if nothing is compared */
     const char *baseline_reason; /* how `check` chose it */
     string_list scope;           /* the absolute paths that `check` was narrowed to */
+    string_list remarks;         /* for the summary, such as "2 subjects not found" */
 
     /* The old versions are the team's own past: one that cannot be read is only a warning, and a
      * fault that it already had is less loud. */
     bool is_adopting;
 };
+
+static inline bool job_is_new(const struct job *job)
+{
+    return job->olds.count == 0 && !job->is_unpaired;
+}
 
 /* The same plan on a snapshot that has these documents in place of those at their paths. */
 struct plan plan_replace(struct arena *arena, const struct plan *plan, document_list replacements);

@@ -1,10 +1,12 @@
 #include "catalogue/catalogue.h"
 
+#include "catalogue/model/deployed.h"
 #include "catalogue/model/environment.h"
 #include "catalogue/model/promotion.h"
 #include "catalogue/model/shared.h"
 #include "catalogue/model/survey.h"
 #include "catalogue/model/topics.h"
+#include "origin/registry/address.h"
 #include "platform/envelope.h"
 #include "workspace/libraries.h"
 
@@ -22,8 +24,11 @@ static bool read_environments(struct workspace *workspace, const request_list *r
 {
     size_t schemas = 0;
     for (size_t i = 0; i < requests->count; i++) {
+        struct environment_request request = requests->items[i];
         struct environment *environment =
-            environment_read(workspace, requests->items[i].name, requests->items[i].source, error);
+            is_address(request.source)
+                ? environment_from_registry(workspace, request.name, request.source, error)
+                : environment_read(workspace, request.name, request.source, error);
         if (!environment || !survey_entries(workspace, environment, error))
             return false;
         PUSH(catalogue->arena, &catalogue->environments, environment);

@@ -12,11 +12,14 @@ const struct command commands[] = {
      "The baseline is a pull request's target, or where this branch left the main one.",
      run_check},
     {"diff", IN_DIFF, "OLD... NEW", "check NEW, and compare it with each OLD",
-     "An operand is a file, a pipe, - or REV:path from git. It holds a schema, a schema\n"
-     "registry's reply, or an .avro data file. The word diff may be left out.",
+     "An operand is a file, a pipe, -, REV:path from git, or a version in a registry:\n"
+     "URL/subjects/SUBJECT/versions/latest. It holds a schema, a schema registry's\n"
+     "reply, or an .avro data file. The word diff may be left out.",
      run_diff},
     {"lint", IN_LINT, "PATH...", "check files and folders, without an old version",
-     "Runs the rules that need no old version. Folders are searched for schemas.", run_lint},
+     "Runs the rules that need no old version. Folders are searched for schemas.\n"
+     "A registry's URL stands for the latest version of each of its subjects.",
+     run_lint},
     {"migrate", IN_MIGRATE, "[OLD] FILE", "plan the safe releases for a breaking change",
      "Prints the releases that lead from OLD to FILE, each compatible with the one before.\n"
      "Without OLD, the old version comes from the baseline, as in check.",
@@ -24,8 +27,8 @@ const struct command commands[] = {
     {"explain", IN_EXPLAIN, "[RULE]", "list the rules, or explain one",
      "Gives a rule's reason, an example and the remedy; or lists the rules.", run_explain},
     {"docs", IN_DOCS, "-o DIR [NAME=]SOURCE...", "write the HTML catalogue",
-     "A SOURCE is the folder or git revision of an environment. Give them in the order\n"
-     "in which schemas are promoted: pre=origin/develop pro=origin/main.",
+     "A SOURCE is the folder, git revision or registry's URL of an environment. Give them\n"
+     "in the order in which schemas are promoted: pre=origin/develop pro=origin/main.",
      run_docs},
     {0},
 };

@@ -9,7 +9,8 @@
 /* A folder's name may have an equals sign of its own. */
 static struct environment_request request_of(struct arena *arena, const char *operand)
 {
-    const char *equals = disk_is_folder(operand) ? NULL : strchr(operand, '=');
+    const char *equals =
+        disk_is_folder(operand) || is_address(operand) ? NULL : strchr(operand, '=');
     if (!equals)
         return (struct environment_request){operand, operand};
     return (struct environment_request){arena_copy(arena, operand, (size_t)(equals - operand)),
@@ -21,7 +22,7 @@ static bool read_requests(const struct options *options, request_list *requests,
 {
     if (!options->output || options->operands.count == 0) {
         error_set(error, "docs needs %s",
-                  options->output ? "a SOURCE: a folder or a git revision" : "-o DIR");
+                  options->output ? "a SOURCE: a folder, a git revision or a registry" : "-o DIR");
         return FAIL_HELP(error,
                          "for example, `avrolint docs -o site pre=origin/develop pro=origin/main`");
     }

@@ -24,7 +24,11 @@ struct linter {
 struct workspace *open_workspace(const struct options *options, struct error *error)
 {
     struct run *run = run_open(options->arena, error);
-    return run ? workspace_open(run, &options->policy, rule_name_check, error) : NULL;
+    if (!run)
+        return NULL;
+    run->registries = options->registries;
+    progress_watch_registries(run->registries);
+    return workspace_open(run, &options->policy, rule_name_check, error);
 }
 
 static bool check_fixable(const struct plan *plan, struct error *error)

@@ -106,12 +106,19 @@ static bool take_color(struct options *options, const char *value, struct error 
            FAIL(error, "--color is auto, always or never, not `%s`", value);
 }
 
+static bool take_registry_config(struct options *options, const char *value, struct error *error)
+{
+    (void)error;
+    PUSH(options->arena, &options->registries->config_paths, value);
+    return true;
+}
+
 #define AT(member) offsetof(struct options, member), NULL
 
 const struct option option_table[] = {
     {"-o", "DIR", IN_DOCS | IN_MIGRATE, "the folder to write to", AT(output)},
-    {"--against", "REV|DIR", IN_CHECK | IN_MIGRATE, "compare with exactly this revision or folder",
-     0, take_against},
+    {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
+     "compare with exactly this revision, folder or registry", 0, take_against},
     {"--merge-base", "REV", IN_CHECK | IN_MIGRATE, "compare with where this branch left REV",
      AT(check.baseline.merge_base)},
     {"--staged", NULL, IN_CHECK | IN_MIGRATE, "check the index instead of the work tree",
@@ -142,6 +149,8 @@ const struct option option_table[] = {
      take_report},
     {"--config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
      "use this instead of the nearest .avrolint.json", AT(policy.config)},
+    {"--registry-config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
+     "a registry client's properties; repeatable", 0, take_registry_config},
     {"--color", "WHEN", IN_ALL, "auto, always or never", 0, take_color},
     {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is an error or a warning",
      AT(quiet)},

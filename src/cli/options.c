@@ -60,6 +60,10 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
     const char *value = argument[length] ? argument + length + is_long : NULL;
     if (needs_value(option) && !value && parser->next < parser->end)
         value = *parser->next++;
+    /* A reason may be the address of a ticket. */
+    if (value && !text_equal(name, "--accept") &&
+        !registries_take_argument(parser->options->registries, &value, error))
+        return false;
     return store(parser->options, option, value, error);
 }
 
@@ -125,6 +129,8 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
                    struct error *error)
 {
     *options = (struct options){.arena = arena, .format = formats};
+    options->registries = NEW(arena, struct registries);
+    options->registries->arena = arena;
     struct parser parser = {.options = options, .next = arguments, .end = arguments + count};
     struct error later;
     bool is_valid = true;
@@ -134,8 +140,11 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
             takes_options = false;
         else if (takes_options && argument[0] == '-' && argument[1])
             is_valid &= parse_option(&parser, argument, is_valid ? error : &later);
-        else
+        else if (registries_take_argument(options->registries, &argument,
+                                          is_valid ? error : &later))
             PUSH(arena, &options->operands, argument);
+        else
+            is_valid = false;
     }
     is_valid &= check_report_files(options, is_valid ? error : &later);
     if (!is_valid || (options->operands.count > 0 && !choose_command(options, error)))

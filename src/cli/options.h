@@ -2,6 +2,7 @@
 #ifndef AVROLINT_CLI_OPTIONS_H
 #define AVROLINT_CLI_OPTIONS_H
 
+#include "origin/registry/registries.h"
 #include "plan/plan.h"
 #include "report/report.h"
 
@@ -26,6 +27,7 @@ struct options {
     string_list operands;
     struct policy_options policy;
     struct check_request check;
+    struct registries *registries;
     const char *accept_reason, *color, *output, *counterexample_folder;
     const struct format *format;
     VECTOR(struct report_file) reports;

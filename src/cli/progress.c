@@ -1,10 +1,10 @@
 #include "cli/progress.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "origin/git/ci.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -14,33 +14,52 @@ enum {
 
 static const char CLEAR_LINE[] = "\r\033[K";
 
-static int64_t milliseconds(void)
+static void show(struct progress *progress, size_t done, size_t total, const char *things)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    if (clock_milliseconds() < progress->next_update)
+        return;
+    fprintf(stderr, "%savrolint: %zu of %zu %s", CLEAR_LINE, done, total, things);
+    *progress = (struct progress){clock_milliseconds() + UPDATE_EVERY_MS, true};
 }
 
-static void update(void *context, size_t done, size_t total)
+static void count_schemas(void *context, size_t done, size_t total)
 {
-    struct progress *progress = context;
-    if (milliseconds() < progress->next_update)
-        return;
-    fprintf(stderr, "%savrolint: %zu of %zu schemas", CLEAR_LINE, done, total);
-    *progress = (struct progress){milliseconds() + UPDATE_EVERY_MS, true};
+    show(context, done, total, "schemas");
+}
+
+static void count_requests(void *context, size_t done, size_t total)
+{
+    if (done < total)
+        show(context, done, total, "replies from the registry");
+    else
+        progress_stop(context);
+}
+
+static bool can_show(void)
+{
+    return isatty(STDERR_FILENO) && !text_equal(ci_variable("TERM"), "dumb");
 }
 
 struct progress progress_start(void)
 {
-    return (struct progress){milliseconds() + FIRST_UPDATE_MS, false};
+    return (struct progress){clock_milliseconds() + FIRST_UPDATE_MS, false};
 }
 
 void progress_watch(struct progress *progress, struct analysis_request *request)
 {
-    if (!isatty(STDERR_FILENO) || text_equal(ci_variable("TERM"), "dumb"))
+    if (!can_show())
         return;
-    request->on_progress = update;
+    request->on_progress = count_schemas;
     request->progress_context = progress;
+}
+
+void progress_watch_registries(struct registries *registries)
+{
+    if (registries->addresses.count == 0 || !can_show())
+        return;
+    struct progress *progress = NEW(registries->arena, struct progress);
+    *progress = progress_start();
+    registries->progress = (struct http_progress){count_requests, progress};
 }
 
 void progress_stop(struct progress *progress)

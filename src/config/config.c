@@ -169,10 +169,26 @@ static bool check_tenants(const struct reader *reader, const struct node *topics
     return FAIL_HELP(reader->error, "list them beside it, as in \"tenants\": [\"norte\", \"sur\"]");
 }
 
+static bool read_subject_naming(const struct reader *reader, const struct node *value)
+{
+    static const char *const words[] = {[SUBJECT_BY_TOPIC] = "topic",
+                                        [SUBJECT_BY_RECORD] = "record",
+                                        [SUBJECT_BY_TOPIC_AND_RECORD] = "topic-record"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (text_equal(node_string(value), words[i])) {
+            reader->config->subject_naming = (enum subject_naming)i;
+            return true;
+        }
+    }
+    return !value || FAIL_AT(reader->source, value->span, reader->error,
+                             "\"subjects\" is \"topic\", \"record\" or \"topic-record\"");
+}
+
 static bool read_topics(const struct reader *reader, const struct node *topics)
 {
     static const char *const keys[] = {
-        "paths", "files", "multitenant", "tenants", "hyphenAsUnderscore", "pattern", NULL};
+        "paths",   "files",    "multitenant", "tenants", "hyphenAsUnderscore",
+        "pattern", "subjects", NULL};
     struct config *config = reader->config;
     const struct node *hyphen = node_get(topics, "hyphenAsUnderscore");
     config->hyphen_as_underscore = hyphen && text_equal(hyphen->text, "true");
@@ -184,6 +200,7 @@ static bool read_topics(const struct reader *reader, const struct node *topics)
                      tenant_pattern_flaw) &&
            read_list(reader, node_get(topics, "tenants"), &config->tenants, NULL) &&
            expect(reader, hyphen, NODE_BOOLEAN) &&
+           read_subject_naming(reader, node_get(topics, "subjects")) &&
            read_pattern(reader, node_get(topics, "pattern")) && check_tenants(reader, topics);
 }
 

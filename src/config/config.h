@@ -23,6 +23,13 @@ struct override {
     struct terms terms;
 };
 
+/* How a registry names a schema's subject. */
+enum subject_naming {
+    SUBJECT_BY_TOPIC,
+    SUBJECT_BY_RECORD,
+    SUBJECT_BY_TOPIC_AND_RECORD,
+};
+
 struct config {
     const struct source *source;
     const char *folder; /* absolute; its paths are relative to this */
@@ -38,6 +45,7 @@ struct config {
     string_list multitenant, tenants;
     bool hyphen_as_underscore;
     const struct topic_pattern *topic_pattern;
+    enum subject_naming subject_naming;
 };
 
 /* Fails, with a suggestion, on a name that is neither a rule's nor a group's. */

@@ -20,8 +20,9 @@ struct file {
     const char *object;
     const char *location;
 
-    struct git *git;     /* that has the object, or whose work tree has the location */
-    const char *subject; /* of the registry's reply that it came in */
+    struct git *git;               /* that has the object, or whose work tree has the location */
+    const char *subject;           /* of the registry's reply that it came in */
+    struct registered *registered; /* the registry's version that it is, or NULL */
     bool has_references; /* that reply names other subjects' versions, which it does not hold */
 };
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/git/objects.h"
+#include "origin/registry/reading.h"
 #include "origin/wrapper.h"
 #include "source/source.h"
 
@@ -58,8 +59,13 @@ bool operand_read(struct run *run, const char *argument, struct operand *operand
     *operand = (struct operand){0};
     if (text_equal(argument, "-"))
         return read_standard_input(run, operand, error);
+    if (is_address(argument)) {
+        operand->file = registry_read_operand(run->registries, argument, error);
+        return operand->file != NULL;
+    }
     if (strstr(argument, "://") && !disk_exists(argument)) {
-        error_set(error, "cannot read %s: avrolint fetches nothing from the network", argument);
+        error_set(error, "cannot read %s: a registry's address starts with http:// or https://",
+                  argument);
         return FAIL_HELP(error, "pipe it in: `curl -s URL | avrolint diff - NEW.avsc`");
     }
     if (*argument != ':' && strchr(argument, ':') && !disk_exists(argument))

@@ -1,4 +1,4 @@
-/* What a user can name on the command line: a file, a pipe, `-`, or REV:path. */
+/* What a user can name on the command line: a file, a pipe, `-`, REV:path or an address. */
 #ifndef AVROLINT_ORIGIN_OPERAND_H
 #define AVROLINT_ORIGIN_OPERAND_H
 

@@ -9,6 +9,7 @@ struct run {
     const char *folder;     /* the current one */
     const char *repository; /* the work tree that it is in, or NULL */
     struct git git;
+    struct registries *registries;
     string_list notices; /* what is no finding, such as what could not be checked */
 };
 

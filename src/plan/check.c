@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "origin/folder.h"
 #include "origin/git/objects.h"
+#include "origin/registry/address.h"
+#include "plan/deployed.h"
 #include "platform/file_name.h"
 #include "workspace/load.h"
 
@@ -148,8 +150,11 @@ static void prefer_work_tree(struct planner *planner)
         const struct document *on_disk = disk_is_regular(file->location)
                                              ? document_load(planner->workspace, file, &unused)
                                              : NULL;
-        if (on_disk && is_same_text(on_disk->text, job->document->text))
-            PUSH(run->arena, &replacements, on_disk);
+        if (!on_disk || !is_same_text(on_disk->text, job->document->text))
+            continue;
+        struct document *replacement = document_copy(run->arena, on_disk);
+        replacement->policy = job->document->policy;
+        PUSH(run->arena, &replacements, replacement);
     }
     *planner->plan = plan_replace(run->arena, planner->plan, replacements);
 }
@@ -216,8 +221,10 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
     for (size_t i = 0; i < request->paths.count; i++)
         if (!add_to_scope(&planner, request->paths.items[i]))
             return false;
-    if (!add_jobs(&planner) || !plan_check_libraries(workspace, plan, error) ||
-        !add_memory(&planner) ||
+    const char *against = request->baseline.against;
+    bool has_jobs = is_address(against) ? add_deployed_jobs(workspace, against, plan, error)
+                                        : add_jobs(&planner) && add_memory(&planner);
+    if (!has_jobs || !plan_check_libraries(workspace, plan, error) ||
         (request->is_staged && !planner.baseline.to && !notice_unstaged_acceptances(&planner)))
         return false;
     notice_submodules(&planner);

@@ -7,6 +7,9 @@
 #include "origin/git/links.h"
 #include "origin/git/revision.h"
 #include "origin/operand.h"
+#include "plan/deployed.h"
+#include "plan/levels.h"
+#include "plan/registered.h"
 #include "workspace/libraries.h"
 #include "workspace/load.h"
 
@@ -67,16 +70,21 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
 {
     file_list files = {0};
     document_list documents = {0};
+    string_list remarks = {0};
     if (!reads_input_once(operands, error))
         return false;
-    for (size_t i = 0; i < operands->count; i++)
-        if (!list_operand(workspace, operands->items[i], &files, error))
+    for (size_t i = 0; i < operands->count; i++) {
+        const char *name = operands->items[i];
+        if (is_address(name) ? !add_deployed_documents(workspace, name, &documents, &remarks, error)
+                             : !list_operand(workspace, name, &files, error))
             return false;
-    if (files.count == 0)
+    }
+    if (files.count + documents.count + remarks.count == 0)
         return fail_empty(workspace, operands, error);
     if (!documents_load(workspace, &files, &documents, error))
         return false;
     *plan = (struct plan){
+        .remarks = remarks,
         .snapshot = snapshot_with_libraries(workspace, documents,
                                             (struct library_search){.takes_shared = true}, error)};
     for (size_t i = 0; plan->snapshot && i < plan->snapshot->documents.count; i++)
@@ -92,6 +100,8 @@ static bool make_version(struct workspace *workspace, const struct operand *oper
                          const struct document *document, bool is_old, struct version *version,
                          struct error *error)
 {
+    if (document->file->registered)
+        return registered_version(workspace, document, version, error);
     struct run *run = workspace->run;
     document_list documents = {0};
     struct library_search search = {.takes_shared = true};
@@ -154,5 +164,6 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
                      : text_equal(operands->items[0], "-") ? "standard input"
                                                            : operands->items[0];
     PUSH(arena, &plan->jobs, job);
-    return plan_check_libraries(workspace, plan, error);
+    return plan_obey_levels(workspace, plan, false, error) &&
+           plan_check_libraries(workspace, plan, error);
 }

@@ -4,7 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
+#include "origin/git/objects.h"
 #include "origin/git/sides.h"
+#include "origin/registry/address.h"
 #include "platform/file_name.h"
 #include "workspace/imports.h"
 #include "workspace/libraries.h"
@@ -73,6 +75,42 @@ static bool list_revisions(struct planner *planner)
     return true;
 }
 
+/* Against a registry the old side stays empty, so that the new side lists every local schema. */
+static bool list_new_side(struct planner *planner)
+{
+    const struct check_request *request = planner->request;
+    struct run *run = planner->run;
+    struct sides *sides = &planner->sides;
+    struct exclusion exclusion = workspace_exclusion(planner->workspace);
+    planner->baseline =
+        (struct baseline){.label = request->baseline.against, .reason = "--against names it"};
+    if (run->repository || request->is_staged || request->baseline.to) {
+        const char *to = request->baseline.to;
+        if (!git_open(&run->git, planner->error) ||
+            (to && !git_require_commit(&run->git, to, &planner->baseline.to, planner->error)) ||
+            !sides_from_git(run, &planner->baseline, request->is_staged, exclusion, sides,
+                            planner->error))
+            return false;
+        workspace_set_origin(planner->workspace, sides->after);
+    } else {
+        sides->before = origin_new(run, "", run->folder);
+        sides->after = folder_origin(run, ".", run->folder);
+        if (!folder_fill(sides->after, (struct folder_search){.exclusion = exclusion},
+                         planner->error))
+            return false;
+    }
+    planner->old_workspace = workspace_before(planner->workspace, sides->before);
+    return true;
+}
+
+static bool list_sides(struct planner *planner)
+{
+    const char *against = planner->request->baseline.against;
+    if (is_address(against))
+        return list_new_side(planner);
+    return names_folder(planner->run, against) ? list_folders(planner) : list_revisions(planner);
+}
+
 static bool is_submodule(const struct file *file)
 {
     return file && file->kind == FILE_SUBMODULE;
@@ -123,10 +161,9 @@ static bool load_side(struct planner *planner, const file_list *files, bool is_n
 
 bool load_sides(struct planner *planner)
 {
-    bool is_folder = names_folder(planner->run, planner->request->baseline.against);
     file_list olds = {0};
     file_list news = {0};
-    if (!(is_folder ? list_folders(planner) : list_revisions(planner)) ||
+    if (!list_sides(planner) ||
         !schemas_list(planner->sides.after, workspace_exclusion(planner->workspace), &news,
                       planner->error))
         return false;

@@ -35,6 +35,12 @@ static bool reads_like_topic(const char *name, const char *full_name)
     return parts >= 3 && !text_ends_with(name, ".") && !text_equal(name, full_name);
 }
 
+const char *subject_without_context(const char *subject)
+{
+    const char *end = text_starts_with(subject, ":.") ? strchr(subject + 1, ':') : NULL;
+    return end ? end + 1 : subject;
+}
+
 /* A registry names a subject TOPIC-value, TOPIC-FULLNAME or FULLNAME. */
 static const char *topic_of_subject(struct arena *arena, const char *subject, const char *full_name)
 {
@@ -82,9 +88,8 @@ struct topic_source topic_find(struct arena *arena, const struct config *config,
     if (is_numbered_name(stem) &&
         (text_ends_with(folder, "-value") || text_ends_with(folder, "-key")))
         stem = folder;
-    /* A subject may start with its context, as in ":.pro:acua.event.cuenta-value". */
-    if (clues.subject && text_starts_with(clues.subject, ":.") && strchr(clues.subject + 1, ':'))
-        clues.subject = strchr(clues.subject + 1, ':') + 1;
+    if (clues.subject)
+        clues.subject = subject_without_context(clues.subject);
     const char *by_suffix = text_without_suffix(arena, stem, "-value");
     const char *key_of = text_without_suffix(arena, clues.subject ? clues.subject : stem, "-key");
     if (key_of || text_ends_with(stem, "-key"))

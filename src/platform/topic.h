@@ -22,6 +22,9 @@ struct topic_source {
 struct topic_source topic_find(struct arena *arena, const struct config *config,
                                struct topic_clues clues);
 
+/* A subject may start with its context, as in ":.pro:acua.event.cuenta-value". */
+const char *subject_without_context(const char *subject);
+
 /* One reading of a topic's name as a tenant's. */
 struct tenancy {
     const char *base, *tenant;

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "origin/registry/address.h"
 #include "source/json_out.h"
 
 static json_t *message_json(const char *text)
@@ -22,6 +23,8 @@ static json_t *rule_json(struct arena *arena, const struct rule *rule)
 
 static const char *uri_of(struct arena *arena, const char *path)
 {
+    if (is_address(path))
+        return path;
     struct buffer uri = {.arena = arena};
     buffer_puts(&uri, *path == '/' ? "file://" : "");
     for (; *path; path++) {

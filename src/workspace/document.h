@@ -20,6 +20,9 @@ struct document {
 
     /* The configurations whose schemas may use a library. If it is NULL, all may. */
     const struct table *borrowers;
+
+    /* For a registry's version: the paths of the only documents that it takes types from. */
+    const string_list *pins;
 };
 
 typedef VECTOR(const struct document *) document_list;

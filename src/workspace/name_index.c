@@ -141,9 +141,22 @@ static const struct document *best_from_above(struct arena *arena, struct name_e
     return best;
 }
 
+static const struct document *pinned_definer(const struct snapshot *snapshot,
+                                             const string_list *pins, const char *full_name)
+{
+    for (size_t i = 0; i < pins->count; i++) {
+        const struct document *pinned = snapshot_find(snapshot, pins->items[i]);
+        if (string_list_has(&pinned->outline.defines, full_name))
+            return pinned;
+    }
+    return NULL;
+}
+
 const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
                                        const char *full_name)
 {
+    if (from->pins)
+        return pinned_definer(snapshot, from->pins, full_name);
     struct name_index *index = index_of(snapshot);
     if (!table_get(&index->by_name, full_name) && !index->has_unused_names) {
         add_definers(snapshot, false);

@@ -71,7 +71,7 @@ class TestRevisions:
             ("HEAD:gone.avsc", "no file gone.avsc in HEAD"),
             ("HEAD:schemas", "no file schemas in HEAD"),
             ("HEAD:../outside.avsc", "no file"),
-            ("https://registry.example.invalid/subjects", "curl"),
+            ("s3://bucket/old.avsc", "curl"),
             ("schemas", "check --against"),
         ],
     )

@@ -3,6 +3,7 @@
 #include "catalogue/model/update.h"
 #include "catalogue/model/verdicts.h"
 #include "diff/delta.h"
+#include "plan/levels.h"
 #include "schema/type_set.h"
 
 static bool is_about_change(const struct rule *rule)
@@ -117,6 +118,8 @@ bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, s
     updates_find(catalogue, at);
     for (size_t i = 0; i < catalogue->topics.count; i++)
         add_jobs(arena, &plan, &catalogue->topics.items[i]->listings[at]);
+    if (!plan_obey_levels(workspace, &plan, true, error))
+        return false;
     environment->modes = plan.jobs.count == 0 ? 1U << workspace->policy->mode : 0;
     for (size_t i = 0; i < plan.jobs.count; i++)
         environment->modes |= 1U << plan.jobs.items[i].document->policy->mode;

@@ -29,11 +29,21 @@ static bool settle(struct finder *finder, const char *name, const char *commit, 
     return true;
 }
 
+/* The Jenkins files have just tried the fetch that the help suggests. */
+static const char *why_fetch_fails(void)
+{
+    return ci_variable("JENKINS_URL")
+               ? ". In Jenkins, a fetch from a private repository needs the checkout's "
+                 "credentialsId: give it to avroLint, or to the Jenkinsfile's FETCH_CREDENTIALS_ID"
+               : "";
+}
+
 static bool fail_shallow(struct finder *finder, const char *wanted)
 {
     error_set(finder->error, "this clone is too shallow to hold %s", wanted);
     return FAIL_HELP(finder->error,
-                     "run `git fetch --unshallow origin`, or clone with full history");
+                     "run `git fetch --unshallow origin`, or clone with full history%s",
+                     why_fetch_fails());
 }
 
 static bool fail_missing(struct finder *finder, const char *branch)
@@ -45,8 +55,8 @@ static bool fail_missing(struct finder *finder, const char *branch)
               branch);
     return FAIL_HELP(finder->error,
                      "run `git fetch %sorigin %s`, or name the released branches under "
-                     "\"branches\" in " CONFIG_NAME,
-                     finder->git->is_shallow ? "--unshallow " : "", refspec);
+                     "\"branches\" in " CONFIG_NAME "%s",
+                     finder->git->is_shallow ? "--unshallow " : "", refspec, why_fetch_fails());
 }
 
 /* The nearest commit that `tip` has in common with any of the branches, or NULL. */
