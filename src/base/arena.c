@@ -37,9 +37,18 @@ static char *add_block(struct arena *arena, size_t size)
     return block->bytes;
 }
 
-static char *reserve_in_new_block(struct arena *arena, size_t size)
+static size_t aligned(size_t size)
 {
-    size_t block_size = arena->total / 2 + SMALLEST_BLOCK;
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+/* Kept out of line, so that the usual case needs no stack frame. */
+__attribute__((noinline)) static char *reserve_in_new_block(struct arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        out_of_memory();
+    size = aligned(size);
+    size_t block_size = aligned(arena->total / 2 + SMALLEST_BLOCK);
     if (block_size > LARGEST_BLOCK)
         block_size = LARGEST_BLOCK;
     if (size >= block_size / 4)
@@ -53,15 +62,12 @@ static char *reserve_in_new_block(struct arena *arena, size_t size)
 
 void *arena_reserve(struct arena *arena, size_t size)
 {
-    if (size > SIZE_MAX / 2)
-        out_of_memory();
-    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    /* The room is a multiple of the alignment, so what fits unrounded fits rounded too. */
     if (size >= arena->room)
         return reserve_in_new_block(arena, size);
-
     char *bytes = arena->next;
-    arena->next += size;
-    arena->room -= size;
+    arena->next += aligned(size);
+    arena->room -= aligned(size);
     return bytes;
 }
 

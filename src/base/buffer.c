@@ -42,16 +42,20 @@ void buffer_repeat(struct buffer *buffer, char byte, size_t count)
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
+    /* Most texts fit the room that is there, and are then formatted only once. */
+    char *room = buffer_room(buffer, 0);
+    size_t size = buffer->capacity - buffer->length;
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = vsnprintf(room, size, format, arguments);
     va_end(arguments);
     if (length < 0)
         out_of_memory();
-
-    va_start(arguments, format);
-    vsnprintf(buffer_room(buffer, (size_t)length), (size_t)length + 1, format, arguments);
-    va_end(arguments);
+    if ((size_t)length >= size) {
+        va_start(arguments, format);
+        vsnprintf(buffer_room(buffer, (size_t)length), (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
     buffer->length += (size_t)length;
 }
 

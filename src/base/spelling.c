@@ -1,6 +1,7 @@
 #include "base/spelling.h"
 
-#include <ctype.h>
+#include "base/text.h"
+
 #include <stdint.h>
 
 /* Longer words are never compared, which bounds the cost of a comparison. */
@@ -11,17 +12,22 @@ enum {
 struct word {
     char letters[LONGEST_WORD];
     size_t length;
+    uint32_t alphabet; /* roughly, a bit for each letter that it has */
 };
 
 static bool fold(const char *text, struct word *word)
 {
-    for (word->length = 0; *text; text++) {
-        if (word->length == LONGEST_WORD)
-            return false;
-        if (*text != '_' && *text != '-' && *text != ' ')
-            word->letters[word->length++] = (char)tolower((unsigned char)*text);
+    size_t length = 0;
+    uint32_t alphabet = 0;
+    for (; *text && length < LONGEST_WORD; text++) {
+        if (*text == '_' || *text == '-' || *text == ' ')
+            continue;
+        word->letters[length++] = (char)(is_letter(*text) ? *text | ('a' - 'A') : *text);
+        alphabet |= UINT32_C(1) << (*text & 31);
     }
-    return true;
+    word->length = length;
+    word->alphabet = alphabet;
+    return !*text;
 }
 
 static size_t smaller(size_t left, size_t right)
@@ -61,7 +67,11 @@ static size_t slips_between(const char *word, const char *meant)
     size_t allowed = wanted.length < 3 ? 0 : wanted.length < 7 ? 1 : 2;
     if (typed.length + allowed < wanted.length || wanted.length + allowed < typed.length)
         return SIZE_MAX;
-    size_t distance = edit_distance(&typed, &wanted);
+    /* Each slip loses at most one letter, which rules out most words without the distance. */
+    uint32_t lost = wanted.alphabet & ~typed.alphabet;
+    for (size_t i = 0; i < allowed; i++)
+        lost &= lost - 1;
+    size_t distance = lost ? SIZE_MAX : edit_distance(&typed, &wanted);
     return distance <= allowed ? distance : SIZE_MAX;
 }
 

@@ -106,6 +106,10 @@ void buffer_put_visible(struct buffer *buffer, const char *text)
 {
     const char *unwritten = text;
     while (*text) {
+        if (*text >= ' ' && *text <= '~') {
+            text++;
+            continue;
+        }
         const char *start = text;
         uint32_t character = utf8_next(&text);
         bool is_raw_byte = character < ' ' || character == 0x7F || character == UTF8_INVALID;

@@ -109,6 +109,8 @@ bool is_same_text(struct bytes one, struct bytes other)
         return false;
     if (one.length == other.length && (one.data == other.data || bytes_equal(one, other)))
         return true;
+    if (!memchr(one.data, '\r', one.length) && !memchr(other.data, '\r', other.length))
+        return false;
     size_t i = 0;
     size_t j = 0;
     for (; i < one.length && j < other.length; i++, j++) {

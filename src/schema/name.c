@@ -12,11 +12,10 @@ struct name name_qualify(struct arena *arena, const char *written, const char *s
     if (!*space)
         return (struct name){simple, simple, ""};
 
-    struct buffer full = {.arena = arena};
-    buffer_puts(&full, space);
-    buffer_putc(&full, '.');
-    buffer_puts(&full, simple);
-    return (struct name){buffer_text(&full), simple, space};
+    size_t length = strlen(space);
+    char *full = arena_reserve(arena, length + 1 + strlen(simple) + 1);
+    stpcpy(stpcpy(stpcpy(full, space), "."), simple);
+    return (struct name){full, simple, space};
 }
 
 static bool fits_in_name(uint32_t character, bool is_first)

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <jansson.h>
+#include <limits.h>
 
 enum {
     UNICODE_ESCAPE_LENGTH = 6
@@ -17,16 +18,11 @@ static const char *skip_comment(const char *at)
     return end ? end + 2 : at;
 }
 
-const char *skip_blanks(const char *at)
+const char *skip_comments(const char *at)
 {
-    for (;;) {
-        while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
-            at++;
-        const char *after = *at == '/' ? skip_comment(at) : at;
-        if (after == at)
-            return at;
-        at = after;
-    }
+    for (const char *after; *at == '/' && (after = skip_comment(at)) != at;)
+        at = after + strspn(after, " \t\r\n");
+    return at;
 }
 
 /* Zero for an escape that JSON does not have. */
@@ -42,11 +38,24 @@ static size_t escape_length(const char *at)
     return UNICODE_ESCAPE_LENGTH;
 }
 
+/* A table costs half of the three comparisons, in the loop that sees most of every file. */
+static const bool ends_plain_text[UCHAR_MAX + 1] = {
+    1,         1,         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    1,         1,         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, /* controls */
+    ['"'] = 1, ['\\'] = 1};
+
+static bool is_plain(char byte)
+{
+    return !ends_plain_text[(unsigned char)byte];
+}
+
 const char *scan_string(const char *at, bool *has_escapes)
 {
     *has_escapes = false;
     for (at++;; at += escape_length(at)) {
-        while ((unsigned char)*at >= ' ' && *at != '"' && *at != '\\')
+        while (is_plain(at[0]) && is_plain(at[1]) && is_plain(at[2]) && is_plain(at[3]))
+            at += 4;
+        while (is_plain(*at))
             at++;
         if (*at != '\\' || escape_length(at) == 0)
             return at;

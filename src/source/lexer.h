@@ -7,8 +7,20 @@
 
 #include <stdbool.h>
 
-/* White space and comments. It stops at a comment that never ends. */
-const char *skip_blanks(const char *at);
+/* Comments, and the white space after each. It stops at a comment that never ends. */
+const char *skip_comments(const char *at);
+
+/* White space and comments. It is inline since it runs between any two tokens. */
+static inline const char *skip_blanks(const char *at)
+{
+    while ((unsigned char)*at <= ' ') {
+        if (*at != ' ' && *at != '\n' && *at != '\t' && *at != '\r')
+            return at;
+        for (at++; at[0] == ' ' && at[1] == ' ';)
+            at += 2;
+    }
+    return *at == '/' ? skip_comments(at) : at;
+}
 
 /* From an opening quote to the closing quote, or to what is not allowed in a string. */
 const char *scan_string(const char *at, bool *has_escapes);

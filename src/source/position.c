@@ -28,12 +28,12 @@ struct line_index *line_index_new(struct arena *arena)
 static struct position advance(const struct source *source, struct position position, size_t from,
                                size_t to)
 {
-    for (size_t i = from; i < to; i++) {
-        if (source->text.data[i] == source->lines->line_end)
-            position = (struct position){position.line + 1, 1};
-        else
-            position.column += !utf8_is_continuation(source->text.data[i]);
-    }
+    const char *at = source->text.data + from;
+    const char *end = source->text.data + to;
+    for (const char *found; (found = memchr(at, source->lines->line_end, (size_t)(end - at)));
+         at = found + 1)
+        position = (struct position){position.line + 1, 1};
+    position.column += (unsigned)utf8_count(at, (size_t)(end - at));
     return position;
 }
 
