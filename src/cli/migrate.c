@@ -54,6 +54,10 @@ string_list migrate_commands(const struct options *options, const struct plan *p
     struct arena *arena = options->arena;
     string_list offered = {0};
     const char *previous = NULL;
+
+    /* After a failed `git commit -a`, the change is in the work tree and not in the index. */
+    struct options unstaged = *options;
+    unstaged.check.is_staged = false;
     for (size_t i = 0; i < outcome->findings.count && offered.count < MOST_COMMANDS; i++) {
         const struct finding *finding = outcome->findings.items[i];
         if (!finding_is_break(finding) || text_equal(finding->place.path, previous))
@@ -61,7 +65,7 @@ string_list migrate_commands(const struct options *options, const struct plan *p
         previous = finding->place.path;
         const char *operands = operands_for(options, plan, finding);
         const char *command = operands ? arena_printf(arena, "avrolint migrate %s%s", operands,
-                                                      repeat_options(options))
+                                                      repeat_options(&unstaged))
                                        : NULL;
         if (command && !string_list_has(&offered, command))
             PUSH(arena, &offered, command);

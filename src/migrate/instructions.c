@@ -49,9 +49,11 @@ static move_list moves_of_kind(struct arena *arena, const struct step *step, enu
     return moves;
 }
 
-/* NULL unless all that the step holds back could stay so for good. */
+/* NULL unless all that the step holds back could stay so for good, and pass `check`. */
 static const char *terms_for_stopping(struct arena *arena, const struct step *step)
 {
+    if (step_needs_acceptance(step))
+        return NULL;
     string_list terms = {0};
     for (enum move_kind kind = 0; kind <= MOVE_WAIT; kind++) {
         move_list moves = moves_of_kind(arena, step, kind, true);

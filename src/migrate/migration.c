@@ -240,3 +240,11 @@ bool migration_plan(struct arena *arena, const struct migration_request *request
     }
     return true;
 }
+
+bool step_needs_acceptance(const struct step *step)
+{
+    for (size_t i = 0; i < step->findings.count; i++)
+        if (step->findings.items[i]->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}

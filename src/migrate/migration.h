@@ -52,4 +52,7 @@ struct migration {
 bool migration_plan(struct arena *arena, const struct migration_request *request,
                     struct migration *migration, struct error *error);
 
+/* Whether `check` will fail on the step until that is accepted. */
+bool step_needs_acceptance(const struct step *step);
+
 #endif

@@ -98,6 +98,40 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
     }
 }
 
+static bool looks_at_history(const struct rule *rule)
+{
+    return rule->group == GROUP_EVOLUTION && !rule->on_change && !rule->on_old_version;
+}
+
+/* The job's comparison covers the types of other files, but their history takes jobs of their own.
+ */
+static bool review_shared_files(struct reviewer *reviewer, struct plan plan, struct step *step)
+{
+    struct arena *arena = reviewer->arena;
+    const struct document *own = plan.jobs.items[0].document;
+    plan = (struct plan){.snapshot = plan.snapshot, .is_adopting = true};
+    for (size_t i = 0; i < step->files.count; i++) {
+        struct job job = {.document = snapshot_find(plan.snapshot, step->files.items[i].path)};
+        for (size_t j = 0; job.document != own && j < reviewer->released.count; j++) {
+            const struct snapshot *snapshot = reviewer->released.items[j].snapshot;
+            struct version version = {snapshot, snapshot_find(snapshot, job.document->path)};
+            version_list *versions = j == 0 ? &job.olds : &job.past;
+            if (version.document)
+                PUSH(arena, versions, version);
+        }
+        if (job.olds.count > 0)
+            PUSH(arena, &plan.jobs, job);
+    }
+    struct analysis analysis;
+    if (!analyse(arena, &plan, (struct analysis_request){.is_wanted = looks_at_history}, &analysis,
+                 reviewer->error))
+        return false;
+    finding_list findings = outcome_of(arena, &plan, &analysis, (finding_list){0}).findings;
+    for (size_t i = 0; i < findings.count; i++)
+        PUSH(arena, &step->findings, findings.items[i]);
+    return true;
+}
+
 static bool review_step(struct reviewer *reviewer, struct step *step, bool is_first,
                         finding_list *blockers)
 {
@@ -116,6 +150,8 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
         return false;
     struct outcome outcome = outcome_of(arena, &plan, &analysis, (finding_list){0});
     sort_findings(arena, &outcome.findings, step, blockers);
+    if (!review_shared_files(reviewer, plan, step))
+        return false;
 
     version_list released = {0};
     PUSH(arena, &released, (struct version){plan.snapshot, job->document});

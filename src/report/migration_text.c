@@ -32,11 +32,9 @@ const char *migration_accept_command(struct arena *arena, const struct migration
 const char *step_accept_command(struct arena *arena, const struct migration_report *report,
                                 size_t index)
 {
-    const finding_list *findings = &report->migration->steps.items[index].findings;
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i]->severity == SEVERITY_ERROR)
-            return migration_accept_command(arena, report, "a step of a planned migration");
-    return NULL;
+    return step_needs_acceptance(&report->migration->steps.items[index])
+               ? migration_accept_command(arena, report, "a step of a planned migration")
+               : NULL;
 }
 
 /* The first finding of each rule stands for the rest. */
@@ -57,17 +55,16 @@ static void write_findings(struct buffer *out, const finding_list *findings, con
     }
 }
 
-static void write_files(struct buffer *out, const struct migration_report *report,
-                        const struct step *step)
+static void write_review(struct buffer *out, const struct migration_report *report, size_t index)
 {
+    const struct step *step = &report->migration->steps.items[index];
     string_list names = {0};
     for (size_t i = 0; i < step->files.count; i++)
         PUSH(out->arena, &names, step->files.items[i].replaces);
-    if (step->release->files.count > 1)
+    if (step->release->files.count > 1 && names.count > 0)
         line(out, "   This changes %s.", text_enumerate(out->arena, &names));
-    const char *command =
-        step_accept_command(out->arena, report, (size_t)(step - report->migration->steps.items));
     write_findings(out, &step->findings, "`check` will say ");
+    const char *command = step_accept_command(out->arena, report, index);
     if (command)
         line(out, "   To let it pass: %s", command);
 }
@@ -80,7 +77,7 @@ static void write_step(struct buffer *out, const struct migration_report *report
         line(out, "   %s", text.changes.items[i]);
     for (size_t i = 0; i < text.actions.count; i++)
         line(out, "   %s", text.actions.items[i]);
-    write_files(out, report, &report->migration->steps.items[index]);
+    write_review(out, report, index);
     if (text.stop)
         line(out, "   If %s, stop here.", text.stop);
     if (text.wait_for)

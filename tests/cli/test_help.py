@@ -57,7 +57,7 @@ def keeping(rule, old, new, pattern):
 
 ALTA, BAJA = record("Alta", field("nif"), field("nombre")), record("Baja", field("nif"))
 MILLIS, MICROS = logical("long", "timestamp-millis"), logical("long", "timestamp-micros")
-FIRST_RELEASE = r'first release ("name": .*\])'
+FIRST_RELEASE = r'first release it as `(\S+)` with ("aliases": .*\])'
 OLD_NAME = r'let it read the old name: ("aliases": .*)'
 
 ADVICE = [
@@ -90,7 +90,7 @@ ADVICE = [
             holding("int"),
             event(field("b", "int")),
             FIRST_RELEASE,
-            lambda text: event(field("b", "int") | members(text)),
+            lambda name, text: event(field("b", "int") | {"name": name} | members(text)),
             True,
         )
         for rule in ("field-added-without-default", "field-removed-without-default")
@@ -125,7 +125,7 @@ ADVICE = [
         event(optional("nieve")),
         event(optional("nieveCaida")),
         FIRST_RELEASE,
-        lambda text: event(optional("nieveCaida") | members(text)),
+        lambda name, text: event(optional("nieveCaida") | {"name": name} | members(text)),
         True,
     ),
     Advice(
@@ -133,7 +133,7 @@ ADVICE = [
         record("Barco"),
         record("Nave"),
         FIRST_RELEASE,
-        lambda text: record("Nave") | members(text),
+        lambda name, text: record("Nave") | {"name": name} | members(text),
         True,
     ),
     Advice(
@@ -149,7 +149,7 @@ ADVICE = [
         record("mar.Barco"),
         record("rio.Nave"),
         FIRST_RELEASE,
-        lambda text: record("rio.Nave") | members(text),
+        lambda name, text: record("rio.Nave") | {"name": name} | members(text),
         True,
     ),
     *[
@@ -157,7 +157,7 @@ ADVICE = [
             "enum-symbol-added",
             holding(enum("E", *symbols)),
             holding(new),
-            r'first release the old symbols with ("default": "\w+") on the enum',
+            r'first add only ("default": "\w+") to the enum',
             lambda text, symbols=symbols: holding(enum("E", *symbols) | members(text)),
             True,
         )
@@ -171,7 +171,7 @@ ADVICE = [
         "enum-symbol-removed",
         holding(enum("E", "A", "B")),
         holding(enum("E", "B")),
-        r'remove it and give the enum ("default": "\w+")',
+        r'remove it and add ("default": "\w+") to the enum',
         lambda text: holding(enum("E", "B") | members(text)),
         True,
     ),
@@ -252,7 +252,9 @@ ADVICE = [
         record("x.R", field("a", "int", default=0)),
         record("y.R", field("b", "int", default=0, aliases=["a"])),
         FIRST_RELEASE,
-        lambda text: record("y.R", field("b", "int", default=0) | members(text)),
+        lambda name, text: record(
+            "y.R", field("b", "int", default=0) | {"name": name} | members(text)
+        ),
         True,
     ),
 ]

@@ -211,7 +211,17 @@ def test_a_string_event_type_becomes_an_enum_through_real_commits(repo):
     wanted = repo.write(FILE, event()).read_bytes()
     steps = follow(repo, *command_in(repo.run("check"), "migrate")[1:])
     assert [bool(step["accept"]) for step in steps] == [False, True, False, False]
+    assert not any(step["mayStopIf"] for step in steps)
     assert (repo.path / FILE).read_bytes() == wanted
+
+
+def test_the_command_from_a_hook_works_when_nothing_is_staged_any_more(repo):
+    repo.commit({FILE: INT})
+    repo.write(FILE, LONG)
+    repo.git("add", FILE)
+    command = command_in(repo.run("check", "--staged"), "migrate")
+    repo.git("reset", "-q")
+    assert repo.run(*command).status == 0
 
 
 def test_planning_again_gives_the_steps_that_are_left(repo):

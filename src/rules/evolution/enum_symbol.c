@@ -32,8 +32,8 @@ static void check_added(struct reporter *reporter, const struct change *change)
         return;
     }
     set_help(reporter,
-             "first release the old symbols with \"default\": \"%s\" on the enum; add the new "
-             "ones once every consumer has that version%s",
+             "first add only \"default\": \"%s\" to the enum; add the new symbols once every "
+             "consumer has that version%s",
              clip(reporter, fallback),
              type->definition->enum_default || is_placeholder_symbol(fallback)
                  ? ""
@@ -73,12 +73,14 @@ static void check_removed(struct reporter *reporter, const struct change *change
                  clip(reporter, successor));
     const char *fallback = fallback_symbol(change->new_type, change->old_type);
     const char *them = change->symbols.count == 1 ? "it" : "them";
-    set_help(reporter, "keep %s in the enum, and stop sending %s%s", symbols, them,
-             fallback ? arena_printf(reporter->scratch,
-                                     "; once the topic has none, remove %s and give the enum "
-                                     "\"default\": \"%s\"",
-                                     them, clip(reporter, fallback))
-                      : "");
+    set_help(
+        reporter, "keep %s in the enum, and stop sending %s%s", symbols, them,
+        fallback
+            ? arena_printf(
+                  reporter->scratch,
+                  "; once the topic has none, remove %s and add \"default\": \"%s\" to the enum",
+                  them, clip(reporter, fallback))
+            : "");
 }
 
 const struct rule rule_enum_symbol_added = {
@@ -88,12 +90,10 @@ const struct rule rule_enum_symbol_added = {
     .summary = "A symbol may be added only to an enum that had a default.",
     .explanation = "A consumer that has not upgraded fails on a symbol that it does not know, "
                    "unless its enum has a default. The default of the field does not count.",
-    .example = "- \"symbols\": [\"ADDED\"]\n"
-               "+ \"symbols\": [\"ADDED\", \"DELETED\"]",
-    .remedy =
-        "First release the enum with one of its old symbols as its \"default\". Once every "
-        "consumer has that version, add the symbols, with \"UNKNOWN\" as the lasting default. "
-        "Send them once every consumer knows them.",
+    .example = "- \"symbols\": [\"ADDED\"]\n+ \"symbols\": [\"ADDED\", \"DELETED\"]",
+    .remedy = "First release the enum with one of its old symbols as its \"default\". Once every "
+              "consumer has that version, add the symbols, with \"UNKNOWN\" as the lasting "
+              "default. Send them once every consumer knows them.",
     .on_change = check_added,
 };
 
@@ -104,8 +104,7 @@ const struct rule rule_enum_symbol_removed = {
     .summary = "A symbol may be removed only from an enum that has a default.",
     .explanation =
         "A consumer that upgrades fails on the events in the topic that hold the symbol.",
-    .example = "- \"symbols\": [\"ADDED\", \"DELETED\"]\n"
-               "+ \"symbols\": [\"ADDED\"]",
+    .example = "- \"symbols\": [\"ADDED\", \"DELETED\"]\n+ \"symbols\": [\"ADDED\"]",
     .remedy = "Keep the symbol, and stop sending it. Once no event in the topic has it, it can go "
               "in a release that gives the enum a default.",
     .on_change = check_removed,

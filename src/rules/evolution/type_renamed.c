@@ -38,7 +38,7 @@ static void report_rename(struct reporter *reporter, const struct change *change
                  clip(reporter, old_type->name.full));
     else
         set_help(reporter,
-                 "first release \"name\": \"%s\", \"aliases\": [\"%s\"]; swap the two once every "
+                 "first release it as `%s` with \"aliases\": [\"%s\"]; swap the two once every "
                  "consumer has that version",
                  clip(reporter, has_moved ? old_type->name.full : old_type->name.simple),
                  clip(reporter, has_moved ? new_type->name.full : new_type->name.simple));

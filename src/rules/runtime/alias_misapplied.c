@@ -30,7 +30,7 @@ static void report_ignored(struct reporter *reporter, const struct change *chang
                            : "is not applied");
     add_note(reporter, "a registry passes this, but %s %s", who_reads(change->directions),
              instead_of_value(reporter, change->aliased));
-    set_help(reporter, "first release \"name\": \"%s\", \"aliases\": [\"%s\"]%s",
+    set_help(reporter, "first release it as `%s` with \"aliases\": [\"%s\"]%s",
              clip(reporter, change->old_field->name), clip(reporter, change->new_field->name),
              has_moved ? "; swap the two in a release after the record's move" : "");
 }

@@ -62,7 +62,7 @@ void suggest_rename(struct reporter *reporter, const struct field *before,
         set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]", old_name);
     else
         set_help(reporter,
-                 "first release \"name\": \"%s\", \"aliases\": [\"%s\"]; swap the two once every "
+                 "first release it as `%s` with \"aliases\": [\"%s\"]; swap the two once every "
                  "consumer has that version",
                  old_name, new_name);
 }
