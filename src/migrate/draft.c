@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "schema/type_set.h"
 
 struct type_draft *draft_of_type(struct draft *draft, const struct type *target)
 {
@@ -77,10 +78,24 @@ static void draft_type(struct draft *draft, const struct type *target)
         draft_fields(draft, target);
 }
 
+/* A set of types is paired by name. If it has one event, that may also have been renamed. */
+static void evolve_roots(struct draft *draft)
+{
+    const struct schema *current = draft->current->files.items[0];
+    const struct schema *target = draft->target->files.items[0];
+    struct root_pairs roots = pair_roots(draft->arena, current, target);
+    for (size_t i = 0; i < roots.olds.count; i++)
+        types_evolve(draft, roots.olds.items[i], roots.news.items[i]);
+    const struct type *old_event = sole_root(draft->arena, current);
+    const struct type *new_event = sole_root(draft->arena, target);
+    if (roots.gone.count > 0 && old_event && new_event)
+        types_evolve(draft, old_event, new_event);
+}
+
 void draft_step(struct draft *draft)
 {
     draft->indexes.arena = draft->arena;
-    types_evolve(draft, release_root(draft->current), release_root(draft->target));
+    evolve_roots(draft);
 
     /* Partners go first: a type that a kept field uses may turn out to be renamed elsewhere. */
     size_t drafted = 0;

@@ -36,6 +36,8 @@ static void tell_rename(struct draft *draft, enum move_kind kind, struct name fr
     bool has_moved = !text_equal(from.space, to.space);
     draft_move(draft, (struct move){.kind = kind,
                                     .is_of_type = true,
+                                    .saves_values =
+                                        draft->mode && draft->target->files.items[0]->is_type_set,
                                     .name = has_moved ? from.full : from.simple,
                                     .other = has_moved ? to.full : to.simple});
 }

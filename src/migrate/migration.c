@@ -54,8 +54,8 @@ static void find_shortcut(struct migration *migration, const struct comparison *
         if (!new_branch && change->kind == CHANGE_BRANCH_ADDED && type_is_named(change->branch))
             new_branch = change->branch;
     }
-    migration->passes_at_once = !(broken & request->mode);
-    if (broken == BREAKS_BOTH || migration->passes_at_once)
+    migration->passes_at_once = !(broken & request->mode) && comparison->roots.gone.count == 0;
+    if (broken == BREAKS_BOTH || !(broken & request->mode))
         return;
     migration->shortcut_loses_values = (losing & ~broken) != 0;
     migration->shortcut = broken == BREAKS_FORWARD ? SHORTCUT_CONSUMERS : SHORTCUT_PRODUCERS;

@@ -1,5 +1,7 @@
 #include "migrate/release.h"
 
+#include "source/idl/carry.h"
+
 void release_add(struct arena *arena, struct release *release, const struct schema *file)
 {
     PUSH(arena, &release->files, file);
@@ -15,15 +17,28 @@ static const struct type *find_type(void *release, const char *full_name)
     return release_type(release, full_name);
 }
 
+/* The same file with other JSON. IDL gets the change in its own syntax, and is read again. */
+static struct source *with_json(struct arena *arena, const struct source *original,
+                                const char *json, struct error *error)
+{
+    struct bytes text = bytes_equal(bytes_of(json), original->text)
+                            ? source_written_text(original)
+                            : carry_text(arena, original, bytes_of(json));
+    if (text.data)
+        return source_parse(arena, original->name, original->path, text, error);
+    error_set(error, "%s: a step of the plan cannot be written in IDL", original->name);
+    error_set_help(error, "if a message uses a type that is renamed, change the message later");
+    return NULL;
+}
+
 const struct release *release_parse(struct arena *arena, const struct release *model,
                                     const string_list *texts, struct error *error)
 {
     struct release *release = NEW(arena, struct release);
     struct schema **files = NEW_ARRAY(arena, struct schema *, texts->count);
     for (size_t i = 0; i < texts->count; i++) {
-        const struct source *original = model->files.items[i]->source;
         struct source *source =
-            source_parse(arena, original->name, original->path, bytes_of(texts->items[i]), error);
+            with_json(arena, model->files.items[i]->source, texts->items[i], error);
         if (!source)
             return NULL;
         files[i] = schema_parse(source);

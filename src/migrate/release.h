@@ -12,7 +12,8 @@ struct release {
 /* The release borrows the schema, which must be linked. */
 void release_add(struct arena *arena, struct release *release, const struct schema *file);
 
-/* The files of `model` with other JSON, one text for each. NULL if a text passes a limit. */
+/* The files of `model` with other JSON, one text for each. NULL if a text passes a limit, or if a
+ * file is IDL and that cannot say it. */
 const struct release *release_parse(struct arena *arena, const struct release *model,
                                     const string_list *texts, struct error *error);
 

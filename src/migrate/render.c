@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "fix/splice.h"
+#include "source/idl/writer.h"
 
 /* A record takes three levels of JSON for one of these. */
 enum {
@@ -192,9 +193,10 @@ static void write_named(struct renderer *renderer, const struct editor *editor,
                         const struct type *use, const char *space)
 {
     const struct type *type = definition_for(renderer, use);
+    bool may_be_ahead = (use->is_early && is_of_target(renderer, use)) ||
+                        (renderer->file->source->language != LANGUAGE_JSON && use != type);
     bool stays_where_it_is =
-        is_of_target(renderer, type) &&
-        (type->schema != renderer->file || (use->is_early && is_of_target(renderer, use)));
+        is_of_target(renderer, type) && (type->schema != renderer->file || may_be_ahead);
     if (stays_where_it_is || !table_add_pair(editor->arena, &renderer->written, type, NULL)) {
         write_reference(editor, use, draft_of_type(renderer->draft, type)->name, space);
     } else if (type == use) {
@@ -218,6 +220,29 @@ static void write_type(struct renderer *renderer, const struct editor *editor,
         write_named(renderer, editor, type, space);
 }
 
+/* Whether it is written in a protocol's message or in IDL's `schema` statement. */
+static bool is_outside_definitions(const struct type *type)
+{
+    while (type->parent)
+        type = type->parent->record;
+    return table_get(&type->schema->by_name, type->name.full) != type;
+}
+
+/* A protocol, like IDL, lists its definitions within a namespace of the file's. */
+static void write_protocol(struct renderer *renderer, const struct editor *editor)
+{
+    const struct schema *file = renderer->file;
+    const char *space = idl_space_of(editor->arena, file->source->root, "");
+    for (size_t i = 0; i < file->named.count; i++)
+        if (!file->named.items[i]->parent)
+            write_named(renderer, editor, file->named.items[i], space);
+    for (size_t i = 0; i < file->references.count; i++) {
+        const struct type *reference = file->references.items[i];
+        if (reference->target && is_outside_definitions(reference))
+            write_named(renderer, editor, reference, space);
+    }
+}
+
 const struct release *render_draft(struct draft *draft, struct error *error)
 {
     struct arena *arena = draft->arena;
@@ -230,7 +255,10 @@ const struct release *render_draft(struct draft *draft, struct error *error)
     for (size_t i = 0; i < target->files.count; i++) {
         renderer.file = target->files.items[i];
         struct editor editor = new_editor(arena, renderer.file);
-        write_type(&renderer, &editor, renderer.file->root, "");
+        if (editor.source->language == LANGUAGE_JSON)
+            write_type(&renderer, &editor, renderer.file->root, "");
+        else
+            write_protocol(&renderer, &editor);
         struct node whole = {.span = {0, (uint32_t)editor.source->text.length}};
         PUSH(arena, &texts, clip(&renderer, &editor, &whole).text);
     }

@@ -25,7 +25,7 @@ static const struct document *step_document(struct reviewer *reviewer, const str
     const struct document *document = snapshot_find(reviewer->plan->snapshot, source->path);
     if (bytes_equal(source->text, reviewer->request->new_release->files.items[index]->source->text))
         return document;
-    return document_edited(reviewer->arena, document, source->text, reviewer->error);
+    return document_edited(reviewer->arena, document, source_written_text(source), reviewer->error);
 }
 
 /* The first step starts from the work tree, which holds the new schema, and also lists what it
@@ -89,7 +89,8 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
         bool is_about_change =
-            finding->rule->group == GROUP_EVOLUTION || finding->rule->group == GROUP_RUNTIME;
+            !finding->rule->on_old_version &&
+            (finding->rule->group == GROUP_EVOLUTION || finding->rule->group == GROUP_RUNTIME);
         if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change))
             PUSH(arena, blockers, finding);
         else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&

@@ -3,6 +3,7 @@
 #include "analysis/analysis.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "schema/imports.h"
 #include "workspace/name_index.h"
 
 struct gatherer {
@@ -25,9 +26,6 @@ static bool gather(struct gatherer *gatherer, const struct document *document)
     schema_list imports = schema_imports(gatherer->arena, schema);
     for (size_t i = 0; i <= imports.count; i++) {
         const struct schema *file = i == 0 ? schema : imports.items[i - 1];
-        if (file->source->form)
-            return FAIL(gatherer->error, "%s is no JSON schema, and migrate plans only for those",
-                        file->source->name);
         if (table_add(gatherer->arena, &gatherer->paths, file->source->path))
             release_add(gatherer->arena, gatherer->release, file);
     }
@@ -53,16 +51,22 @@ static bool gather_users(struct gatherer *after, const struct release *before)
     return true;
 }
 
-/* A field that a step keeps may use a shared type that the new schema does not. */
+/* A field that a step keeps may use a shared type that the new schema does not. IDL can name only
+ * what it imports. */
 static bool gather_former_imports(struct gatherer *after, const struct release *before,
                                   const struct document *document)
 {
+    struct table imported = visible_types(after->arena, after->release->files.items[0]);
     for (size_t i = 1; i < before->files.count; i++) {
         const type_list *named = &before->files.items[i]->named;
         for (size_t j = 0; j < named->count; j++) {
             const char *name = named->items[j]->name.full;
-            if (!release_type(after->release, name) &&
-                !gather(after, nearest_definer(after->snapshot, document, name)))
+            const struct type *visible = table_get(&imported, name);
+            const struct document *definer =
+                visible ? snapshot_find(after->snapshot, visible->schema->source->path)
+                : document->outline.is_idl ? NULL
+                                           : nearest_definer(after->snapshot, document, name);
+            if (!release_type(after->release, name) && !gather(after, definer))
                 return false;
         }
     }

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from migrations import compare, plan, step_files, step_schemas
+from migrations import commit_step, commit_steps, compare, plan, step_files, step_schemas
 from support import TOPIC, enum, event, field, optional, record
 
 FILE = f"{TOPIC}-value.avsc"
@@ -181,35 +181,12 @@ def test_a_failing_diff_ends_with_the_command(folder):
     assert "migrate" not in folder.run("diff", "new.avsc", "new.avsc", "--topic", "other").out
 
 
-def release(repo, step):
-    """Puts a step's files in place, and commits them once `check` passes."""
-    for file in step["files"]:
-        repo.write(file["replaces"], (repo.path / file["file"]).read_bytes())
-    checked = repo.json("check")
-    foretold = {each["rule"] for each in step["findings"]}
-    news = {each["rule"] for each in checked.findings if each["group"] in ("evolution", "runtime")}
-    assert news <= foretold <= set(checked.rules), checked
-    assert (checked.status == 1) == bool(step["accept"])
-    if step["accept"]:
-        repo.run(*shlex.split(step["accept"])[1:])
-        assert repo.run("check").status == 0
-    repo.commit()
-
-
-def follow(repo, *arguments):
-    result = repo.json("migrate", *arguments, "-o", "../steps")
-    assert result.status == 0, result
-    for step in result.report["steps"]:
-        release(repo, step)
-    return result.report["steps"]
-
-
 def test_a_string_event_type_becomes_an_enum_through_real_commits(repo):
     old = event()
     old["fields"][2] = field("eventType")
     repo.commit({FILE: old})
     wanted = repo.write(FILE, event()).read_bytes()
-    steps = follow(repo, *command_in(repo.run("check"), "migrate")[1:])
+    steps = commit_steps(repo, *command_in(repo.run("check"), "migrate")[1:])
     assert [bool(step["accept"]) for step in steps] == [False, True, False, False]
     assert not any(step["mayStopIf"] for step in steps)
     assert (repo.path / FILE).read_bytes() == wanted
@@ -230,7 +207,7 @@ def test_planning_again_gives_the_steps_that_are_left(repo):
         repo.write(FILE, LONG)
         steps = repo.json("migrate", FILE, "-o", f"../{left}").report["steps"]
         assert len(steps) == left
-        release(repo, steps[0])
+        commit_step(repo, steps[0])
 
 
 def test_a_shared_type_is_migrated_in_its_own_file(repo):
@@ -245,7 +222,7 @@ def test_a_shared_type_is_migrated_in_its_own_file(repo):
     )
     repo.write("comun/Direccion.avsc", address(field("cp"), field("calle")))
     assert "`Direccion.cp` from int to string" in repo.run("migrate", FILE).out
-    steps = follow(repo, FILE)
+    steps = commit_steps(repo, FILE)
     assert [[file["replaces"] for file in step["files"]] for step in steps] == [
         ["comun/Direccion.avsc"]
     ] * 4
@@ -264,7 +241,7 @@ def test_a_renamed_shared_type_takes_all_its_users_along(repo):
     repo.commit(files("Direccion"))
     for name, content in files("Domicilio").items():
         repo.write(name, content)
-    assert len(follow(repo, "comun/tipo.avsc")) == 3
+    assert len(commit_steps(repo, "comun/tipo.avsc")) == 3
 
 
 @pytest.mark.parametrize("is_deleted", [False, True])
@@ -285,13 +262,13 @@ def test_where_every_version_counts_the_plan_ends_early(repo):
     result = repo.run("migrate", FILE)
     assert "against an earlier version" in result.out
     assert "field-removed-without-default" in result.out
-    assert len(follow(repo, FILE)) == 1
+    assert len(commit_steps(repo, FILE)) == 1
 
 
 def test_where_every_version_counts_a_rename_keeps_both_fields(repo):
     repo.commit({FILE: event(field("titular"))})
     repo.write(FILE, event(field("cliente")))
-    follow(repo, FILE, "--transitive")
+    commit_steps(repo, FILE, "--transitive")
     both = event(field("titular", default=""), field("cliente", default=""))
     assert json.loads((repo.path / FILE).read_text()) == both
 
