@@ -31,10 +31,22 @@ static struct source *with_json(struct arena *arena, const struct source *origin
     return NULL;
 }
 
+/* A step changes no import statement, but it may change the file that one names. */
+static void link_imports(struct schema *file, const struct schema *model,
+                         const struct table *by_path)
+{
+    for (size_t i = 0; i < file->imports.count && i < model->imports.count; i++) {
+        const struct schema *imported = model->imports.items[i].schema;
+        const struct schema *changed = imported ? table_get(by_path, imported->source->path) : NULL;
+        file->imports.items[i].schema = changed ? changed : imported;
+    }
+}
+
 const struct release *release_parse(struct arena *arena, const struct release *model,
                                     const string_list *texts, struct error *error)
 {
     struct release *release = NEW(arena, struct release);
+    struct table by_path = {0};
     struct schema **files = NEW_ARRAY(arena, struct schema *, texts->count);
     for (size_t i = 0; i < texts->count; i++) {
         struct source *source =
@@ -43,9 +55,12 @@ const struct release *release_parse(struct arena *arena, const struct release *m
             return NULL;
         files[i] = schema_parse(source);
         release_add(arena, release, files[i]);
+        *table_slot(arena, &by_path, source->path) = files[i];
     }
-    for (size_t i = 0; i < texts->count; i++)
+    for (size_t i = 0; i < texts->count; i++) {
+        link_imports(files[i], model->files.items[i], &by_path);
         schema_link(files[i], find_type, release);
+    }
     return release;
 }
 

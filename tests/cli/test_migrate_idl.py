@@ -48,7 +48,8 @@ def steps_between(folder, old, new, extension="avdl"):
 def test_a_step_edits_the_authors_idl(folder, head, old, steps, new):
     def text(line):
         middle = f"  {line}\n" if line else ""
-        return f"{head}// Una cuenta\nrecord Cuenta {{\n  long id; // único\n{middle}  date alta;\n}}\n"
+        body = f"  long id; // único\n{middle}  date alta;\n"
+        return f"{head}// Una cuenta\nrecord Cuenta {{\n{body}}}\n"
 
     assert steps_between(folder, text(old), text(new)) == [text(step) for step in steps]
 
@@ -101,6 +102,13 @@ def test_an_imported_type_is_migrated_in_its_own_file(repo):
     repo.write("tipos.avdl", "namespace acua;\nrecord D { string cp; }\n")
     steps = commit_steps(repo, "cuenta.avdl")
     assert [[file["replaces"] for file in step["files"]] for step in steps] == [["tipos.avdl"]] * 4
+
+
+def test_a_type_that_moves_to_an_imported_file_is_still_planned_for(repo):
+    repo.commit({"cuenta.avdl": "record D { int cp; }\nrecord Cuenta { D casa; }\n"})
+    repo.write("cuenta.avdl", 'import idl "tipos.avdl";\nrecord Cuenta { D casa; }\n')
+    repo.write("tipos.avdl", "record D { int cp; int piso; }\n")
+    assert len(commit_steps(repo, "cuenta.avdl")) == 2
 
 
 def test_the_old_version_may_be_json(folder):

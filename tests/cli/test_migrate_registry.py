@@ -1,0 +1,37 @@
+"""`migrate` with a registry's version as the old one."""
+
+import pytest
+
+from support import TOPIC, event, field
+
+SUBJECT = f"{TOPIC}-value"
+FILE = f"{SUBJECT}.avsc"
+
+
+@pytest.fixture
+def registry(serve, folder):
+    server = serve()
+    server.register(SUBJECT, event(field("saldo", "int")))
+    folder.write(FILE, event(field("saldo", "long")))
+    return server
+
+
+@pytest.mark.parametrize(
+    ("level", "count", "ends_early"), [("FULL", 4, False), ("FULL_TRANSITIVE", 1, True)]
+)
+def test_the_subjects_level_decides_how_far_the_plan_goes(
+    folder, registry, level, count, ends_early
+):
+    registry.levels[SUBJECT] = level
+    report = folder.json("migrate", FILE, "--against", registry.url).report
+    assert (len(report["steps"]), bool(report["blockers"])) == (count, ends_early)
+
+
+def test_the_offered_command_holds_no_password(folder, registry):
+    address = registry.url.replace("://", "://ana:secreto@")
+    for arguments in (
+        ("check", "--against", address),
+        ("diff", f"{address}/subjects/{SUBJECT}/versions/latest", FILE),
+    ):
+        result = folder.run(*arguments)
+        assert "avrolint migrate" in result.out and "secreto" not in result.out + result.err
