@@ -25,7 +25,7 @@ static const struct document *step_document(struct reviewer *reviewer, const str
     const struct document *document = snapshot_find(reviewer->plan->snapshot, source->path);
     if (bytes_equal(source->text, reviewer->request->new_release->files.items[index]->source->text))
         return document;
-    return document_edited(reviewer->arena, document, source->text, reviewer->error);
+    return document_edited(reviewer->arena, document, source_written_text(source), reviewer->error);
 }
 
 /* The first step starts from the work tree, which holds the new schema, and also lists what it
@@ -89,13 +89,48 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
         bool is_about_change =
-            finding->rule->group == GROUP_EVOLUTION || finding->rule->group == GROUP_RUNTIME;
+            !finding->rule->on_old_version &&
+            (finding->rule->group == GROUP_EVOLUTION || finding->rule->group == GROUP_RUNTIME);
         if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change))
             PUSH(arena, blockers, finding);
         else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&
                  !finding->rule->on_topicless)
             PUSH(arena, &step->findings, finding);
     }
+}
+
+static bool looks_at_history(const struct rule *rule)
+{
+    return rule->group == GROUP_EVOLUTION && !rule->on_change && !rule->on_old_version;
+}
+
+/* The job's comparison covers the types of other files, but their history takes jobs of their own.
+ */
+static bool review_shared_files(struct reviewer *reviewer, struct plan plan, struct step *step)
+{
+    struct arena *arena = reviewer->arena;
+    const struct document *own = plan.jobs.items[0].document;
+    plan = (struct plan){.snapshot = plan.snapshot, .is_adopting = true};
+    for (size_t i = 0; i < step->files.count; i++) {
+        struct job job = {.document = snapshot_find(plan.snapshot, step->files.items[i].path)};
+        for (size_t j = 0; job.document != own && j < reviewer->released.count; j++) {
+            const struct snapshot *snapshot = reviewer->released.items[j].snapshot;
+            struct version version = {snapshot, snapshot_find(snapshot, job.document->path)};
+            version_list *versions = j == 0 ? &job.olds : &job.past;
+            if (version.document)
+                PUSH(arena, versions, version);
+        }
+        if (job.olds.count > 0)
+            PUSH(arena, &plan.jobs, job);
+    }
+    struct analysis analysis;
+    if (!analyse(arena, &plan, (struct analysis_request){.is_wanted = looks_at_history}, &analysis,
+                 reviewer->error))
+        return false;
+    finding_list findings = outcome_of(arena, &plan, &analysis, (finding_list){0}).findings;
+    for (size_t i = 0; i < findings.count; i++)
+        PUSH(arena, &step->findings, findings.items[i]);
+    return true;
 }
 
 static bool review_step(struct reviewer *reviewer, struct step *step, bool is_first,
@@ -116,6 +151,8 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
         return false;
     struct outcome outcome = outcome_of(arena, &plan, &analysis, (finding_list){0});
     sort_findings(arena, &outcome.findings, step, blockers);
+    if (!review_shared_files(reviewer, plan, step))
+        return false;
 
     version_list released = {0};
     PUSH(arena, &released, (struct version){plan.snapshot, job->document});

@@ -51,11 +51,11 @@ def test_a_finding_points_at_the_idl_and_helps_in_it(folder):
         ("", "R2 x = {}; } record R2 { int type;", 'add "type": 0'),
         ("int x;", "", "put it back with a default (`= 0`)"),
         ("int x = 1;", "int x = 2;", "keep `= 1`;"),
-        ("} fixed F(1); record S {", "} fixed F(2); record S {", "keep the size 1,"),
+        ("int x;", "int y;", 'release it as `x` with `@aliases(["y"])` before the field'),
         (
             "} enum E {A} record S {",
             "} enum E {A, B} record S {",
-            "the default `= UNKNOWN;` to the enum",
+            "the default `= A;` to the enum",
         ),
     ],
 )
