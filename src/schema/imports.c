@@ -31,19 +31,25 @@ static const struct schema *next_file(struct import_walk *walk)
     return NULL;
 }
 
+type_list visible_definitions(struct arena *arena, const struct schema *schema)
+{
+    type_list types = {0};
+    struct import_walk walk = walk_from(arena, schema);
+    for (const struct schema *file; (file = next_file(&walk));)
+        for (size_t i = 0; i < file->named.count; i++)
+            PUSH(arena, &types, file->named.items[i]);
+    return types;
+}
+
 struct table visible_types(struct arena *arena, const struct schema *schema)
 {
     if (schema->imports.count == 0)
         return schema->by_name;
-    struct table types = {0};
-    struct import_walk walk = walk_from(arena, schema);
-    for (const struct schema *file; (file = next_file(&walk));) {
-        for (size_t i = 0; i < file->named.count; i++) {
-            void **first = table_slot(arena, &types, file->named.items[i]->name.full);
-            *first = *first ? *first : (void *)file->named.items[i];
-        }
-    }
-    return types;
+    type_list types = visible_definitions(arena, schema);
+    struct table by_name = table_for(arena, types.count);
+    for (size_t i = types.count; i-- > 0;)
+        *table_slot(arena, &by_name, types.items[i]->name.full) = (void *)types.items[i];
+    return by_name;
 }
 
 bool bind_imported_names(struct schema *schema)
@@ -104,7 +110,8 @@ static void note_definition(struct import_checker *checker, struct sighting seen
 {
     struct sighting *first =
         TABLE_ENSURE(checker->arena, &checker->definitions, seen.type->name.full, struct sighting);
-    if (first->type && first->import != seen.import && !definitions_equal(first->type, seen.type)) {
+    if (first->type && seen.import && first->import != seen.import &&
+        !definitions_equal(first->type, seen.type)) {
         struct arena *arena = checker->source->arena;
         struct problem *problem =
             source_add_problem(checker->source, PROBLEM_SCHEMA, seen.import->path_json->span,

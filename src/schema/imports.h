@@ -4,7 +4,10 @@
 
 #include "schema/schema.h"
 
-/* By full name: the file's own types, and those that it imports directly or not. */
+/* The file's own definitions, and then those that it imports directly or not. */
+type_list visible_definitions(struct arena *arena, const struct schema *schema);
+
+/* The same by full name. Of two definitions, the first counts. */
 struct table visible_types(struct arena *arena, const struct schema *schema);
 
 /* Binds the foreign references that the imports answer, and tells whether that is all of them. */

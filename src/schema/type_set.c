@@ -42,9 +42,12 @@ static void match(struct pairing *pairing, const struct type *old_type, const st
         *table_slot_pair(pairing->arena, &pairing->successors, old_type, NULL) = (void *)new_type;
 }
 
-/* The named types that the file offers on their own, each once, with the unused records first. */
+/* The named types that the file offers on their own, each once, with the unused records first. A
+ * file that only gathers imports offers what they bring. */
 static type_list members_of(struct arena *arena, const struct schema *schema)
 {
+    if (schema->is_type_set && schema->named.count == 0)
+        return visible_definitions(arena, schema);
     type_list members = unused_records(arena, schema);
     struct table seen = {0};
     for (size_t i = 0; i < members.count; i++)
@@ -91,8 +94,8 @@ const struct type *sole_root(struct arena *arena, const struct schema *schema)
 
 const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema)
 {
-    const struct type *event = sole_root(arena, schema);
-    if (!schema->is_type_set || !event)
+    const struct type *event = schema->is_type_set ? sole_root(arena, schema) : NULL;
+    if (!event)
         return schema;
     struct schema *copy = NEW(arena, struct schema);
     *copy = *schema;
@@ -112,10 +115,10 @@ static void add_pair(struct arena *arena, struct root_pairs *pairs, const struct
  * name, it is compared with the set's event, or failing that with the set as a union. */
 static void pair_lone_root(struct pairing *pairing, struct root_pairs *pairs)
 {
-    const struct type *old_root = sole_root(pairing->arena, pairing->old_schema);
-    const struct type *new_root = sole_root(pairing->arena, pairing->new_schema);
-    old_root = type_resolve(old_root ? old_root : pairing->old_schema->root);
-    new_root = type_resolve(new_root ? new_root : pairing->new_schema->root);
+    const struct type *old_root =
+        type_resolve(as_topic_schema(pairing->arena, pairing->old_schema)->root);
+    const struct type *new_root =
+        type_resolve(as_topic_schema(pairing->arena, pairing->new_schema)->root);
     bool old_is_set = pairing->old_schema->is_type_set;
     const struct type *root = old_is_set ? new_root : old_root;
     const struct table *matched = old_is_set ? &pairing->taken : &pairing->successors;

@@ -47,7 +47,8 @@ static const char *without_escapes(struct arena *arena, const char *written)
     for (const char *at = written; *at; at++) {
         bool is_escape = *at == '%' && isxdigit((unsigned char)at[1]) &&
                          isxdigit((unsigned char)at[2]) && !text_starts_with(at, "%00");
-        buffer_putc(&path, is_escape ? (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
+        long byte = is_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at;
+        buffer_putc(&path, (char)byte);
         at += is_escape ? 2 : 0;
     }
     return buffer_text(&path);

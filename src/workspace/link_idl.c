@@ -1,7 +1,14 @@
 #include "workspace/link_idl.h"
 
+#include "base/text.h"
 #include "schema/imports.h"
 #include "workspace/imports.h"
+
+#include <strings.h>
+
+enum {
+    MOST_DOCUMENTS_SEARCHED = 5000
+};
 
 struct idl_linker {
     struct arena scratch;
@@ -11,12 +18,36 @@ struct idl_linker {
     VECTOR(struct schema *) unresolved; /* whose imports have no schemas yet */
 };
 
-static void report_missing(struct source *source, const struct node *path)
+/* Help that names a document whose path ends like the import, letter case aside; or NULL. */
+static const char *suggest_document(struct arena *arena, const struct snapshot *snapshot,
+                                    const char *written)
+{
+    while (text_starts_with(written, "./") || text_starts_with(written, "../"))
+        written = strchr(written, '/') + 1;
+    for (size_t i = 0; i < snapshot->documents.count && i < MOST_DOCUMENTS_SEARCHED; i++) {
+        const char *name = snapshot->documents.items[i]->name;
+        size_t start = strlen(name) - strlen(written);
+        if (strlen(name) < strlen(written) || (start > 0 && name[start - 1] != '/') ||
+            strcasecmp(name + start, written) != 0)
+            continue;
+        if (!text_equal(name + start, written))
+            return arena_printf(arena, "there is %s, and letter case counts", name);
+        return arena_printf(
+            arena, "there is %s: correct the path, or name `%.*s` with -I or in \"typePaths\"",
+            name, start > 0 ? (int)start - 1 : 1, start > 0 ? name : ".");
+    }
+    return NULL;
+}
+
+static void report_missing(const struct snapshot *snapshot, struct source *source,
+                           const struct node *path)
 {
     const char *flaw = import_flaw(path->text);
+    const char *help = flaw ? "give the file's path from this one, as in `common/types.avdl`"
+                            : suggest_document(source->arena, snapshot, path->text);
     source_add_problem(source, PROBLEM_SCHEMA, path->span, "the import %s %s",
                        node_preview(source->arena, path), flaw ? flaw : "is not found")
-        ->help = flaw ? "give the file's path from this one, as in `common/types.avdl`"
+        ->help = help ? help
                       : "correct the path, which starts beside this file; or name the folder that "
                         "it starts in with -I DIR or \"typePaths\"";
 }
@@ -28,7 +59,7 @@ static void resolve_import(struct idl_linker *linker, const struct document *imp
     const struct document *document = imported_document(linker->snapshot, importer, path->text);
     struct schema *imported = document ? linker->keep(linker->context, document) : NULL;
     if (!imported) {
-        report_missing(source, path);
+        report_missing(linker->snapshot, source, path);
     } else if (imported->source->language != import->language) {
         source_add_problem(source, PROBLEM_SCHEMA, path->span, "`import %s` cannot read %s",
                            import_keyword(import->language), node_preview(source->arena, path))

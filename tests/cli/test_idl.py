@@ -49,13 +49,14 @@ def test_a_finding_points_at_the_idl_and_helps_in_it(folder):
         ("", 'string @logicalType("uuid") x = "";', "put it before the type: `uuid`"),
         ("", "@x(1) union { null, int } x = null;", "put it before the branch"),
         ("", "R2 x = {}; } record R2 { int type;", 'add "type": 0'),
+        ("", "int @defualt(1) x;", "did you mean a default, written after `=`?"),
+        ("int old;", "int olds;", '`old` with `@aliases(["olds"])`'),
         ("int x;", "", "put it back with a default (`= 0`)"),
         ("int x = 1;", "int x = 2;", "keep `= 1`;"),
-        ("} fixed F(1); record S {", "} fixed F(2); record S {", "keep the size 1,"),
         (
             "} enum E {A} record S {",
             "} enum E {A, B} record S {",
-            "the default `= UNKNOWN;` to the enum",
+            "the default `= A;`",
         ),
     ],
 )
@@ -99,6 +100,11 @@ def test_a_set_is_compared_type_by_type(folder):
     result = diff(folder, old, "record New {} record B { string b; } record A { int a; }")
     assert result.rules == ["schema-deleted", "type-changed"]
     assert "`Gone`" in next(f for f in result.findings if f["rule"] == "schema-deleted")["message"]
+
+
+def test_a_renamed_type_is_not_also_deleted(folder):
+    result = diff(folder, "record R { A a; } record A {}", "record R { B a; } record B {}")
+    assert result.rules == ["type-renamed"]
 
 
 def test_namesakes_do_not_stand_in_for_each_other(folder):

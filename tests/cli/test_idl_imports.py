@@ -71,6 +71,14 @@ def test_a_bad_import_is_one_finding(folder, statement, message):
     assert "private" not in folder.run("lint", "main.avdl").out
 
 
+@pytest.mark.parametrize(
+    ("path", "help"),
+    [("api/common/types.avdl", "name `api` with -I"), ("app/Common/types.avdl", "letter case")],
+)
+def test_a_missing_import_names_the_file_that_was_meant(folder, path, help):
+    assert help in lint(folder, {"app/main.avdl": MAIN, path: SHARED}, ".").findings[0]["help"]
+
+
 def test_a_type_that_is_not_imported_is_undefined(folder):
     files = {"a/main.avdl": "namespace n; record Main { Shared s; }", "b/types.avdl": SHARED}
     result = lint(folder, files, "b")
@@ -142,6 +150,13 @@ def test_each_side_takes_its_imports_from_its_own_revision(repo):
     repo.commit({"main.avdl": MAIN, "common/types.avdl": SHARED})
     repo.write("common/types.avdl", BROKEN)
     assert "type-changed" in repo.json("diff", "HEAD:main.avdl", "main.avdl").rules
+
+
+def test_a_file_of_only_imports_stands_for_their_types(repo):
+    repo.commit({"all.avdl": 'import idl "types.avdl";', "types.avdl": SHARED})
+    repo.write("types.avdl", BROKEN)
+    assert repo.json("diff", "HEAD:all.avdl", "all.avdl").rules == ["type-changed"]
+    assert check(repo).rules == ["type-changed"]
 
 
 def test_pointing_an_import_at_another_file_is_compared(repo):

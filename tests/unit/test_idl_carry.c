@@ -55,6 +55,8 @@ static const char *const changes[][4] = {
      "namespace b.c; record R {}"},
     {"/** P */\nprotocol P {}", "'protocol': 'P'", "'protocol': 'P', 'namespace': 'a'",
      "/** P */\n@namespace('a')\nprotocol P {}"},
+    {"protocol P { void f(array<A?> a); }", "'A'", "'b.B'",
+     "protocol P { void f(array<b.B?> a); }"},
     {"record R { double a = NaN; }", "'name': 'a'", "'name': 'b'", "record R { double b = NaN; }"},
 };
 

@@ -32,6 +32,7 @@ struct translator {
     const struct schema *schema;
     const struct field *field; /* that the advice is about, or NULL */
     const char *marked;        /* the IDL from the start of the finding on */
+    bool is_in_enum;
     struct buffer out;
 };
 
@@ -139,11 +140,8 @@ static bool takes_verb(struct translator *translator, const char *verb)
 static const char *say_default(struct translator *translator, struct idl_writer *writer,
                                const struct node *members, const char *rest)
 {
-    const struct node *value = members->first;
-    bool is_of_enum =
-        text_starts_with(rest, " to the enum") ||
-        (!translator->field && text_ends_with(buffer_text(&translator->out), "keep "));
-    if (is_of_enum && node_string(value))
+    const struct node *value = node_get(members, "default");
+    if (node_string(value) && (translator->is_in_enum || text_starts_with(rest, " to the enum")))
         return arena_printf(writer->arena, "the default `= %s;`", idl_name(writer, value->text));
 
     /* `string? x;` looks complete, so the whole declaration shows what it lacks. */
@@ -174,34 +172,48 @@ static const char *say_value(struct idl_writer *writer, const struct node *value
     return arena_printf(writer->arena, "`%s`", text);
 }
 
-/* NULL for members that are no part of a schema, such as those of a configuration. */
-static const char *say_members(struct translator *translator, struct idl_writer *writer,
-                               const struct node *members, const char *rest)
+/* NULL for a member that is no part of a schema, such as one of a configuration. */
+static const char *say_member(struct translator *translator, struct idl_writer *writer,
+                              const struct node *members, const struct node *member,
+                              const char *rest)
 {
     struct arena *arena = writer->arena;
-    const struct node *first = members->first;
-    const char *key = first->key->text;
-    if (text_equal(key, "type")) {
-        const struct node *field = translator->field ? field_with(translator, members) : NULL;
-        return field ? arena_printf(arena, "`%s`", idl_field(writer, field, NULL))
-                     : say_value(writer, first);
-    }
+    const char *key = member->key->text;
+    if (text_equal(key, "type"))
+        return say_value(writer, member);
     if (text_equal(key, "default"))
         return say_default(translator, writer, members, rest);
     if (text_equal(key, "namespace"))
-        return say_namespace(translator, writer, first);
+        return say_namespace(translator, writer, member);
     if (text_equal(key, "aliases"))
-        return arena_printf(arena, "`%s`%s", idl_annotation(writer, first),
+        return arena_printf(arena, "`%s`%s", idl_annotation(writer, member),
                             translator->field ? " before the field's name" : "");
     if (text_equal(key, "doc"))
-        return arena_printf(arena, "`%s`", idl_doc(writer, first, ""));
+        return arena_printf(arena, "`%s`", idl_doc(writer, member, ""));
     if (text_equal(key, "name"))
-        return arena_printf(arena, "the name `%s`", idl_name(writer, node_string(first)));
+        return arena_printf(arena, "the name `%s`", idl_name(writer, node_string(member)));
     if (text_equal(key, "size") || text_equal(key, "precision") || text_equal(key, "scale"))
-        return arena_printf(arena, "the %s %s", key, idl_value(writer, first, NULL));
+        return arena_printf(arena, "the %s %s", key, idl_value(writer, member, NULL));
     if (text_equal(key, "logicalType") || text_equal(key, "order") || strchr(key, '.'))
-        return arena_printf(arena, "`%s`", idl_annotation(writer, first));
+        return arena_printf(arena, "`%s`", idl_annotation(writer, member));
     return NULL;
+}
+
+static const char *say_members(struct translator *translator, struct idl_writer *writer,
+                               const struct node *members, const char *rest)
+{
+    const struct node *field =
+        translator->field && node_get(members, "type") ? field_with(translator, members) : NULL;
+    if (field)
+        return arena_printf(writer->arena, "`%s`", idl_field(writer, field, NULL));
+    struct buffer out = {.arena = writer->arena};
+    FOR_EACH_MEMBER (member, members) {
+        const char *said = say_member(translator, writer, members, member, rest);
+        if (!said)
+            return NULL;
+        buffer_printf(&out, "%s%s", out.length > 0 ? " with " : "", said);
+    }
+    return buffer_text(&out);
 }
 
 /* A name in quotes: a primitive's, or the one that a rule offers for a misspelled word. */
@@ -211,8 +223,12 @@ static const char *say_word(struct translator *translator, const char *word)
                       text_ends_with(buffer_text(&translator->out), "as in ");
     if (*translator->marked == '"' || !(is_offered || type_keyword_for(word, NULL)))
         return NULL;
-    return arena_printf(translator->arena, "`%s%s`",
-                        is_offered && *translator->marked == '@' ? "@" : "", word);
+    bool is_annotation = is_offered && *translator->marked == '@';
+    if (is_annotation && text_equal(word, "default"))
+        return "a default, written after `=`";
+    if (is_annotation && text_equal(word, "doc"))
+        return "a doc comment, `/** … */`";
+    return arena_printf(translator->arena, "`%s%s`", is_annotation ? "@" : "", word);
 }
 
 /* Values are written alike in both languages, so only these openings mark a type or a field. */
@@ -254,12 +270,14 @@ const char *advice_in_idl(struct arena *arena, const struct schema *schema, stru
                           const char *text)
 {
     const struct source *source = schema->source;
-    struct translator translator = {.arena = arena,
-                                    .schema = schema,
-                                    .field = field_at(schema, span),
-                                    .marked = source_written_text(source).data +
-                                              written_offset(source, span.start),
-                                    .out = {.arena = arena}};
+    struct translator translator = {
+        .arena = arena,
+        .schema = schema,
+        .field = field_at(schema, span),
+        .marked = source_written_text(source).data + written_offset(source, span.start),
+        .is_in_enum =
+            node_get(form_child_around(node_get(source->root, "types"), span), "symbols") != NULL,
+        .out = {.arena = arena}};
 
     /* Advice on a record's default quotes the members of that value, which may have any names. */
     if (*translator.marked == '{' && translator.field)

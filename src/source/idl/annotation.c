@@ -145,7 +145,7 @@ void annotate(struct idl_parser *parser, struct builder *object, enum annotated 
             add_child(object, annotation);
     }
     const struct node *logical = owner != ON_FIELD ? node_get(object->node, "logicalType") : NULL;
-    if (text_equal(node_string(logical), "decimal") && lacks_scale(object->node))
+    if (logical && text_equal(logical->text, "decimal") && lacks_scale(object->node))
         add_member(parser, object, "scale",
                    new_scalar(parser, NODE_INTEGER, logical->span, bytes_of("0")));
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "source/idl/carrier.h"
 #include "source/idl/json_form.h"
+#include "source/idl/keyword.h"
 #include "source/layout.h"
 
 static const char *line_end_of(const struct source *written)
@@ -97,6 +98,39 @@ static void carry_namespace(struct carrier *carrier, const struct node *before,
                     arena_printf(writer->arena, "namespace %s;%s%s", text, line_end, line_end));
 }
 
+static bool holds_a_type(const struct node *member)
+{
+    static const char *const keys[] = {"type", "items", "values", "response", "errors", NULL};
+    return text_is_among(member->key->text, keys);
+}
+
+static bool is_reference(const struct node *type)
+{
+    return node_string(type) && !type_keyword_for(type->text, NULL) &&
+           !text_equal(type->text, "array") && !text_equal(type->text, "map");
+}
+
+/* Messages follow a type that is renamed. False for any other change to them. */
+static bool carry_references(struct carrier *carrier, const struct node *before,
+                             const struct node *after, bool is_type)
+{
+    if (nodes_match(before, after))
+        return true;
+    if (is_type && is_reference(before) && is_reference(after)) {
+        edit_replace(&carrier->editor, idl_span(carrier, before),
+                     idl_name(&carrier->writer, after->text));
+        return true;
+    }
+    if (before->text || !node_is(after, before->kind) || after->length != before->length)
+        return false;
+    for (before = before->first, after = after->first; before;
+         before = before->next, after = after->next)
+        if (!nodes_match(before->key, after->key) ||
+            !carry_references(carrier, before, after, before->key ? holds_a_type(before) : is_type))
+            return false;
+    return true;
+}
+
 static void carry_file(struct carrier *carrier, const struct node *before, const struct node *after)
 {
     struct idl_writer *writer = &carrier->writer;
@@ -105,7 +139,8 @@ static void carry_file(struct carrier *carrier, const struct node *before, const
     const struct node *types = node_get(after, "types");
     if (!node_is(types, NODE_ARRAY) ||
         !nodes_match(node_get(before, "imports"), node_get(after, "imports")) ||
-        !nodes_match(node_get(before, "messages"), node_get(after, "messages"))) {
+        !carry_references(carrier, node_get(before, "messages"), node_get(after, "messages"),
+                          false)) {
         writer->has_failed = true;
         return;
     }
@@ -127,18 +162,6 @@ struct part {
     const struct node *previous, *definition, *field;
 };
 
-static const struct node *child_around(const struct node *list, struct span span,
-                                       const struct node **previous)
-{
-    *previous = NULL;
-    for (const struct node *child = list ? list->first : NULL; child; child = child->next) {
-        if (child->span.end > span.end)
-            return child->span.start < span.start ? child : NULL;
-        *previous = child;
-    }
-    return NULL;
-}
-
 static bool is_declared_with(const struct source *source, const struct node *field,
                              const struct node *other)
 {
@@ -149,10 +172,13 @@ static bool is_declared_with(const struct source *source, const struct node *fie
 static struct part part_around(const struct source *source, struct span span)
 {
     struct part part = {0};
-    const struct node *previous;
-    part.definition = child_around(node_get(source->root, "types"), span, &part.previous);
-    const struct node *field = child_around(node_get(part.definition, "fields"), span, &previous);
-    if (field && !is_declared_with(source, field, previous) &&
+    const struct node *types = node_get(source->root, "types");
+    part.definition = form_child_around(types, span);
+    if (part.definition && part.definition != types->first)
+        part.previous = part.definition - 1;
+    const struct node *fields = node_get(part.definition, "fields");
+    const struct node *field = form_child_around(fields, span);
+    if (field && !is_declared_with(source, field, field != fields->first ? field - 1 : NULL) &&
         !is_declared_with(source, field, field->next))
         part.field = field;
     return part;

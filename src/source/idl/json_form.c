@@ -31,9 +31,10 @@ static void observe_style(struct json_form *form, const struct node *array)
 
 /* Fields that are declared together share their type's nodes, so each node is copied. The blanks
  * inside brackets keep every landmark at an offset of its own. */
-static struct node *write_node(struct form_writer *writer, const struct node *node)
+static struct node *write_node(struct form_writer *writer, const struct node *node,
+                               struct node *copy)
 {
-    struct node *copy = NEW(writer->text.arena, struct node);
+    struct arena *arena = writer->text.arena;
     *copy = (struct node){.kind = node->kind, .text = node->text, .length = node->length};
     copy->span.start = add_landmark(writer, node->span.start);
     if (node->text) {
@@ -48,12 +49,14 @@ static struct node *write_node(struct form_writer *writer, const struct node *no
     buffer_putc(&writer->text, node->kind == NODE_ARRAY ? '[' : '{');
     add_landmark(writer, node->span.end);
     copy->length = 0;
+    struct node *children = NEW_ARRAY(arena, struct node, node->length);
     struct node **link = &copy->first;
     FOR_EACH_MEMBER (child, node) {
-        buffer_puts(&writer->text, copy->length++ > 0 ? ", " : " ");
-        struct node *key = child->key ? write_node(writer, child->key) : NULL;
+        buffer_puts(&writer->text, copy->length > 0 ? ", " : " ");
+        struct node *key =
+            child->key ? write_node(writer, child->key, NEW(arena, struct node)) : NULL;
         buffer_puts(&writer->text, key ? ": " : "");
-        *link = write_node(writer, child);
+        *link = write_node(writer, child, &children[copy->length++]);
         (*link)->key = key;
         link = &(*link)->next;
     }
@@ -79,7 +82,7 @@ void json_form_make(struct source *source)
     form->written.root = NULL;
 
     struct form_writer writer = {form, {.arena = source->arena}};
-    source->root = write_node(&writer, source->root);
+    source->root = write_node(&writer, source->root, NEW(source->arena, struct node));
     for (size_t i = 0; i < source->problems.count; i++) {
         struct problem *problem = source->problems.items[i];
         problem->span = write_blank(&writer, problem->span);
@@ -88,6 +91,21 @@ void json_form_make(struct source *source)
     }
     source->text = buffer_bytes(&writer.text);
     source->form = form;
+}
+
+const struct node *form_child_around(const struct node *container, struct span span)
+{
+    size_t count = container && !container->text ? container->length : 0;
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (container->first[middle].span.end <= span.end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && container->first[low].span.start < span.start ? &container->first[low]
+                                                                        : NULL;
 }
 
 uint32_t written_offset(const struct source *source, uint32_t offset)

@@ -23,8 +23,12 @@ struct json_form {
     struct idl_style style;
 };
 
-/* Replaces the text and the nodes of a source that parse_idl has read without a guess. */
+/* Replaces the text and the nodes of a source that parse_idl has read without a guess. The
+ * children of each new node are an array, so they can be searched by their place. */
 void json_form_make(struct source *source);
+
+/* The child of a JSON form's container that has the span strictly inside it. Both may be NULL. */
+const struct node *form_child_around(const struct node *container, struct span span);
 
 /* Where in the IDL's text a place of the JSON form is. */
 uint32_t written_offset(const struct source *source, uint32_t offset);

@@ -149,7 +149,7 @@ struct bytes literal_doc(struct arena *arena, struct bytes token)
     size_t stars = shared_stars(text);
     size_t indent = shared_indent(text);
     size_t length = 0;
-    for (const char *line = text, *next; line; line = next) {
+    for (const char *line = text, *next; *line; line = next ? next : "") {
         next = next_line(line);
         if (stars > 0) {
             line += strspn(line, " \t") + stars;

@@ -15,7 +15,7 @@ static struct node *parse_response(struct idl_parser *parser, const struct node 
         return new_word(parser, span, "null");
     struct node *type = parse_idl_type(parser);
     const struct node *plain = type && is_optional(parser, type) ? type->first->next : type;
-    bool is_reference = node_string(plain) && !type_keyword_for(plain->text, NULL);
+    bool is_reference = node_is(plain, NODE_STRING) && !type_keyword_for(plain->text, NULL);
     if (is_reference && annotations->first)
         source_add_problem(parser->source, PROBLEM_SCHEMA, annotations->first->key->span,
                            "Avro Java allows no annotation on a message that returns a named type")

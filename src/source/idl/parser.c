@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "source/idl/parse.h"
+#include "source/parser.h"
 
 static const char *const declaration_words[] = {"record", "enum",     "fixed", "error",
                                                 "import", "protocol", NULL};
@@ -181,6 +182,7 @@ bool parse_idl(struct source *source, struct error *error)
     parser.types = new_container(&parser, NODE_ARRAY, parser.token.span);
     parser.messages = new_container(&parser, NODE_OBJECT, parser.token.span);
     parse_file(&parser, &file);
+    mark_duplicate_keys(source, parser.messages.node);
     add_member(&parser, &file, "imports", parser.imports.node);
     add_member(&parser, &file, "types", parser.types.node);
     add_member(&parser, &file, "messages", parser.messages.node);
