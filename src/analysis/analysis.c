@@ -34,12 +34,18 @@ void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
 void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined)
 {
     const struct snapshot *snapshot = examiner->plan->snapshot;
+    const struct document *last_home = NULL;
+    bool is_used = false;
     for (size_t i = start; i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
         const struct document *home = snapshot_find(snapshot, finding->place.path);
         finding->home = home && !home->is_library ? home->policy : finding->policy;
         finding->user = examined ? examined->path : finding->place.path;
-        finding->is_in_shared_type = home && snapshot_is_used(snapshot, home);
+        /* The answer takes a look at each of the file's types, so it is not sought each time. */
+        if (home != last_home)
+            is_used = home && snapshot_is_used(snapshot, home);
+        last_home = home;
+        finding->is_in_shared_type = is_used;
         finding->has_own_topic = examined && examiner->has_own_topic;
         if (!home || !document_is_fixable(home))
             finding->fix.count = 0;

@@ -158,13 +158,19 @@ static void report_deleted_types(struct examiner *examiner, const struct job *jo
         snapshot_find(plan->snapshot, comparison->old_schema->source->path);
     if (plan->is_adopting && twin && twin != job->document)
         return;
+    struct table renamed = {0};
+    for (size_t i = 0; comparison->roots.gone.count > 0 && i < comparison->changes.count; i++)
+        if (comparison->changes.items[i]->kind == CHANGE_NAME)
+            table_add_pair(comparison->arena, &renamed, comparison->changes.items[i]->old_type,
+                           NULL);
     for (size_t i = 0; i < comparison->roots.gone.count; i++) {
         struct old_version old = {.schema = comparison->old_schema,
                                   .is_deleted = true,
                                   .deleted_type = comparison->roots.gone.items[i],
                                   .successor = comparison->new_schema};
-        if (!plan->is_adopting ||
-            !nearest_definer(plan->snapshot, job->document, old.deleted_type->name.full))
+        bool has_moved = plan->is_adopting && nearest_definer(plan->snapshot, job->document,
+                                                              old.deleted_type->name.full);
+        if (!has_moved && !table_get_pair(&renamed, old.deleted_type, NULL))
             RUN_RULES(examiner, on_old_version, &old);
     }
 }

@@ -2,23 +2,6 @@
 
 #include "base/text.h"
 
-struct numbered_edit {
-    struct edit edit;
-    size_t number;
-};
-typedef VECTOR(struct numbered_edit) numbered_edits;
-
-/* At one offset, insertions go first, and keep their order. */
-static int compare_edits(const void *left, const void *right)
-{
-    const struct numbered_edit *one = left;
-    const struct numbered_edit *other = right;
-    int order = compare_sizes(one->edit.span.start, other->edit.span.start);
-    if (order == 0)
-        order = compare_sizes(one->edit.span.end, other->edit.span.end);
-    return order != 0 ? order : compare_sizes(one->number, other->number);
-}
-
 /* `taken` has a flag for each offset, so edits that merely touch count as overlapping. */
 static bool claim(char *taken, const edit_list *fix)
 {
@@ -36,20 +19,17 @@ static edit_list choose_edits(struct arena *arena, size_t length, const finding_
                               finding_list *fixed)
 {
     char *taken = arena_alloc(arena, length + 1);
-    numbered_edits chosen = {0};
+    edit_list chosen = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const edit_list *fix = &findings->items[i]->fix;
         if (!claim(taken, fix))
             continue;
         PUSH(arena, fixed, findings->items[i]);
         for (size_t j = 0; j < fix->count; j++)
-            PUSH(arena, &chosen, (struct numbered_edit){fix->items[j], chosen.count});
+            PUSH(arena, &chosen, fix->items[j]);
     }
-    SORT(&chosen, compare_edits);
-    edit_list edits = {0};
-    for (size_t i = 0; i < chosen.count; i++)
-        PUSH(arena, &edits, chosen.items[i].edit);
-    return edits;
+    edits_sort(arena, &chosen);
+    return chosen;
 }
 
 bool rewrite_documents(struct arena *arena, const struct snapshot *snapshot,
