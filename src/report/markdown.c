@@ -1,0 +1,137 @@
+/* A pull request's comment: the verdict, the findings, and each topic's changes. */
+#include "report/markdown_text.h"
+#include "report/summary.h"
+
+#include "base/text.h"
+
+/* GitHub refuses a comment of more than 65,536 characters. Findings get at most two thirds, so that
+ * a flood of them leaves room for the changes. */
+enum {
+    LONGEST_COMMENT = 60000,
+    LONGEST_FINDINGS = LONGEST_COMMENT / 3 * 2
+};
+
+/* Appends the text if the comment then stays within `limit`. */
+static bool append_within(const struct report *report, struct buffer *text, size_t limit)
+{
+    bool fits = report->out->length + text->length <= limit;
+    if (fits)
+        buffer_append(report->out, text->data, text->length);
+    return fits;
+}
+
+static void write_omitted(const struct report *report, size_t count, const char *noun)
+{
+    if (count > 0)
+        buffer_printf(report->out, "\n… and %zu more %s%s; `--format json` lists them all.\n",
+                      count, noun, plural(count));
+}
+
+static void write_verdict(const struct report *report)
+{
+    struct buffer summary = {.arena = report->scratch};
+    write_summary(&(struct report){&summary, report->scratch, report->outcome, false});
+    buffer_printf(report->out, "## avrolint: %s\n",
+                  outcome_fails(report->outcome) ? "failed" : "passed");
+
+    string_list lines = text_split(report->scratch, buffer_text(&summary), '\n');
+    for (size_t i = 0; i < lines.count; i++)
+        if (*lines.items[i])
+            buffer_printf(report->out, "\n%s\n", markdown_message(report->scratch, lines.items[i]));
+}
+
+static bool write_finding(const struct report *report, const struct finding *finding)
+{
+    struct arena *arena = report->scratch;
+    const struct place *place = &finding->place;
+    const char *where = arena_printf(
+        arena, "%s:%u", repository_path(report, place->path, place->file), place->start.line);
+    struct buffer item = {.arena = arena};
+    buffer_printf(&item, "- **%s** in %s: %s (`%s`)\n", severity_name(finding->severity),
+                  markdown_code(arena, where), markdown_message(arena, finding->message),
+                  finding->rule_id);
+    string_list remarks = finding_remarks(arena, finding);
+    for (size_t i = 0; i < remarks.count; i++)
+        buffer_printf(&item, "  - %s\n", markdown_message(arena, remarks.items[i]));
+    return append_within(report, &item, LONGEST_FINDINGS);
+}
+
+/* Errors come first, so that they are the last to be left out. */
+static void write_findings(const struct report *report)
+{
+    const finding_list *findings = &report->outcome->findings;
+    size_t omitted = 0;
+    if (findings->count > 0)
+        buffer_puts(report->out, "\n### Findings\n\n");
+    for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--) {
+        for (size_t i = 0; i < findings->count; i++) {
+            if (findings->items[i]->severity == severity &&
+                (omitted > 0 || !write_finding(report, findings->items[i])))
+                omitted++;
+            arena_free(report->scratch);
+        }
+    }
+    write_omitted(report, omitted, "finding");
+}
+
+static const char *mark_as_code(struct arena *arena, const char *text, bool is_name)
+{
+    (void)is_name;
+    return markdown_code(arena, text);
+}
+
+static void write_heading(struct buffer *out, const struct changed_file *file)
+{
+    struct arena *arena = out->arena;
+    buffer_puts(out, "\n#### ");
+    if (file->topic)
+        buffer_printf(out, "%s in ", markdown_code(arena, file->topic));
+    buffer_printf(out, "%s\n\n", markdown_code(arena, file->file));
+    if (file->used_by.count > 0)
+        buffer_printf(out, "Used by %s.\n\n",
+                      markdown_message(arena, text_enumerate(arena, &file->used_by)));
+}
+
+/* Returns how many of the file's changes fitted. */
+static size_t write_changed_file(const struct report *report, const struct changed_file *file)
+{
+    for (size_t i = 0; i < file->differences.count; i++) {
+        struct buffer item = {.arena = report->scratch};
+        if (i == 0)
+            write_heading(&item, file);
+        buffer_printf(&item, "- %s\n",
+                      difference_marked_up(item.arena, &file->differences.items[i], mark_as_code));
+        if (!append_within(report, &item, LONGEST_COMMENT))
+            return i;
+    }
+    return file->differences.count;
+}
+
+static void write_changes(const struct report *report)
+{
+    const struct changelog *log = &report->outcome->changes;
+    size_t omitted = changelog_count(log);
+    if (omitted > 0)
+        buffer_puts(report->out, "\n### Changes\n");
+    for (size_t i = 0; i < log->files.count; i++) {
+        size_t written = write_changed_file(report, log->files.items[i]);
+        omitted -= written;
+        arena_free(report->scratch);
+        if (written < log->files.items[i]->differences.count)
+            break;
+    }
+    write_omitted(report, omitted, "change");
+}
+
+void write_markdown(const struct report *report)
+{
+    const struct error *failure = report->outcome->failure;
+    if (failure) {
+        buffer_printf(report->out, "## avrolint: not checked\n\nThe run did not finish: %s\n",
+                      markdown_message(report->scratch, failure_text(report->scratch, failure)));
+        return;
+    }
+    write_verdict(report);
+    write_findings(report);
+    write_changes(report);
+}
