@@ -1,20 +1,27 @@
 #include "schema/standalone.h"
 
 #include "base/text.h"
-#include "schema/attribute.h"
-
-/* A record takes three levels of JSON for one of these. */
-enum {
-    DEEPEST_TYPE = MAX_JSON_DEPTH / 3
-};
 
 struct writer {
     struct buffer *out;
-    struct table defined;
-    unsigned depth;
+    struct table defined; /* by full name */
+    unsigned depth;       /* in levels of JSON */
+    struct error *error;
+
+    /* Set only when fields are copied. */
+    const struct schema *copied;
+    const struct copy_options *copy;
 };
 
 static bool write_type(struct writer *writer, const struct type *type, const char *space);
+
+static bool fail(const struct writer *writer, const struct type *type, const char *problem,
+                 const char *name)
+{
+    struct span span = type->json ? type->json->span : (struct span){0};
+    return FAIL_AT(type->schema->source, span, writer->error, "%s%s%s%s", name ? "`" : "",
+                   name ? text_clip(writer->out->arena, name) : "", name ? "` " : "", problem);
+}
 
 static void write_key(struct writer *writer, const struct node *member, bool *is_first)
 {
@@ -26,42 +33,78 @@ static void write_key(struct writer *writer, const struct node *member, bool *is
 
 static bool write_field(struct writer *writer, const struct field *field)
 {
+    if (!field->type->json)
+        return fail(writer, field->record, "has no type", field->name);
+    const char *substitute =
+        writer->copy ? writer->copy->substitute(writer->copy->context, field) : NULL;
     bool is_first = true;
+    writer->depth++;
     FOR_EACH_MEMBER (member, field->json) {
-        if (text_equal(member->key->text, ENVELOPE_ALTERNATIVES))
+        if (writer->copy && text_equal(member->key->text, writer->copy->dropped_key))
             continue;
         write_key(writer, member, &is_first);
-        if (member != field->type->json)
+        if (!text_equal(member->key->text, "type"))
             node_write(writer->out, member);
+        else if (substitute)
+            buffer_puts(writer->out, substitute);
         else if (!write_type(writer, field->type, field->record->name.space))
             return false;
     }
+    writer->depth--;
     buffer_putc(writer->out, '}');
-    return field->type->json != NULL;
+    return true;
 }
 
-static bool write_list(struct writer *writer, const struct type *type, const char *space)
+static bool write_fields(struct writer *writer, const field_list *fields)
 {
-    size_t count = type->definition ? type->definition->fields.count : type->branches.count;
-    buffer_putc(writer->out, '[');
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < fields->count; i++) {
         buffer_puts(writer->out, i > 0 ? ", " : "");
-        if (type->definition ? !write_field(writer, type->definition->fields.items[i])
-                             : !write_type(writer, type->branches.items[i], space))
+        if (!write_field(writer, fields->items[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool write_union(struct writer *writer, const struct type *type, const char *space)
+{
+    buffer_putc(writer->out, '[');
+    for (size_t i = 0; i < type->branches.count; i++) {
+        buffer_puts(writer->out, i > 0 ? ", " : "");
+        if (!write_type(writer, type->branches.items[i], space))
             return false;
     }
     buffer_putc(writer->out, ']');
     return true;
 }
 
+/* The namespace is written only where it differs from the enclosing one. */
+static void write_name(struct writer *writer, struct name name, const char *space)
+{
+    buffer_put_json_string(writer->out, bytes_of(name.simple));
+    if (text_equal(name.space, space))
+        return;
+    buffer_puts(writer->out, ", \"namespace\": ");
+    buffer_put_json_string(writer->out, bytes_of(name.space));
+}
+
 static bool write_member(struct writer *writer, const struct type *type, const struct node *member,
                          const char *space)
 {
-    if (type->items && member == type->items->json)
+    const char *key = member->key->text;
+    if (type->items && text_equal(key, type->kind == TYPE_ARRAY ? "items" : "values"))
         return write_type(writer, type->items, space);
-    if (type->kind == TYPE_RECORD && text_equal(member->key->text, "fields"))
-        return write_list(writer, type, space);
-    node_write(writer->out, member);
+    if (type->kind == TYPE_RECORD && text_equal(key, "fields")) {
+        buffer_putc(writer->out, '[');
+        writer->depth++;
+        bool done = write_fields(writer, &type->definition->fields);
+        writer->depth--;
+        buffer_putc(writer->out, ']');
+        return done;
+    }
+    if (type->definition && text_equal(key, "name"))
+        write_name(writer, type->name, space);
+    else
+        node_write(writer->out, member);
     return true;
 }
 
@@ -75,39 +118,69 @@ static bool write_object(struct writer *writer, const struct type *type, const c
         if (!write_member(writer, type, member, space))
             return false;
     }
-    if (type->definition && !text_equal(type->name.space, space))
-        buffer_printf(writer->out, ", \"namespace\": %s",
-                      json_quote(writer->out->arena, type->name.space));
     buffer_putc(writer->out, '}');
+    return true;
+}
+
+static bool write_reference(struct writer *writer, const struct type *type, const char *space)
+{
+    /* Avro has no spelling for "in no namespace": it tries the enclosing one first. */
+    if (!*type->name.space && *space &&
+        table_get(&writer->defined, name_qualify(writer->out->arena, type->name.full, space).full))
+        return fail(writer, type,
+                    "has no namespace, so in one file it would be taken for another type of that "
+                    "name",
+                    type->name.full);
+    bool takes_new_namespace =
+        type->schema == writer->copied && text_equal(type->name.space, space);
+    buffer_put_json_string(writer->out,
+                           bytes_of(takes_new_namespace ? type->name.simple : type->name.full));
     return true;
 }
 
 static bool write_type(struct writer *writer, const struct type *type, const char *space)
 {
     type = type_resolve(type);
-    if (type_is_unknown(type) || (type->definition && type->definition->is_damaged) ||
-        writer->depth == DEEPEST_TYPE)
-        return false;
-    if (type->json->text ||
-        (type->definition && !table_add(writer->out->arena, &writer->defined, type->name.full))) {
-        buffer_put_json_string(writer->out, bytes_of(type_key(type)));
+    if (type->kind == TYPE_REFERENCE)
+        return fail(writer, type, "is not defined", type->name.full);
+    if (type->kind == TYPE_INVALID || (type->definition && type->definition->is_damaged))
+        return fail(writer, type, "this type cannot be read", NULL);
+    if (type->json->text) {
+        buffer_put_json_string(writer->out, bytes_of(kind_name(type->kind)));
         return true;
     }
+    if (type->definition && ((writer->copied && type->schema != writer->copied) ||
+                             !table_add(writer->out->arena, &writer->defined, type->name.full)))
+        return write_reference(writer, type, space);
+    if (writer->depth >= MAX_JSON_DEPTH)
+        return fail(writer, type, "in one file, this type would be nested deeper than Avro reads",
+                    NULL);
     writer->depth++;
-    bool done = type->kind == TYPE_UNION ? write_list(writer, type, space)
+    bool done = type->kind == TYPE_UNION ? write_union(writer, type, space)
                                          : write_object(writer, type, space);
     writer->depth--;
     return done;
 }
 
-bool schema_write_standalone(struct buffer *out, const struct type *root)
+bool schema_write_bundle(struct buffer *out, const struct type *root, struct error *error)
 {
-    struct writer writer = {.out = out};
+    struct writer writer = {.out = out, .error = error};
     return write_type(&writer, root, "");
 }
 
-bool field_write_standalone(struct buffer *out, const struct field *field)
+bool schema_write_standalone(struct buffer *out, const struct type *root)
 {
-    struct writer writer = {.out = out};
-    return write_field(&writer, field);
+    struct error unused;
+    return schema_write_bundle(out, root, &unused);
+}
+
+bool fields_write_copies(struct buffer *out, const field_list *fields,
+                         const struct copy_options *options)
+{
+    struct error unused;
+    struct writer writer = {.out = out,
+                            .error = &unused,
+                            .copied = fields->count > 0 ? fields->items[0]->record->schema : NULL,
+                            .copy = options};
+    return write_fields(&writer, fields);
 }

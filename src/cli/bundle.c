@@ -1,0 +1,56 @@
+#include "cli/linter.h"
+
+#include "analysis/analysis.h"
+#include "base/disk.h"
+#include "cli/output.h"
+#include "schema/bundle.h"
+
+static bool is_fatal(const struct rule *rule)
+{
+    return rule->is_fatal;
+}
+
+/* A bundle is for a registry, so what Avro rejects must not become one. */
+static bool check_usable(struct arena *arena, const struct plan *plan, struct error *error)
+{
+    struct analysis analysis;
+    if (!analyse(arena, plan, (struct analysis_request){.is_wanted = is_fatal}, &analysis, error))
+        return false;
+    if (analysis.findings.count == 0)
+        return true;
+    const struct finding *first = analysis.findings.items[0];
+    error_set(error, "%s:%u:%u: %s", first->place.file, first->place.start.line,
+              first->place.start.column, first->message);
+    return FAIL_HELP(error, "%s", first->help ? first->help : "");
+}
+
+static bool bundle(const struct options *options, struct error *error)
+{
+    struct arena *arena = options->arena;
+    if (options->operands.count != 1 || disk_is_folder(options->operands.items[0]))
+        return FAIL(error, "bundle takes one FILE");
+
+    /* The operand is read as the NEW of a `diff` that has no OLD. */
+    struct workspace *workspace = open_workspace(options, error);
+    struct plan plan;
+    bool is_planned = workspace && plan_diff(workspace, &options->operands, &plan, error);
+    if (workspace)
+        tell_notices(workspace->run);
+    if (!is_planned || !check_usable(arena, &plan, error))
+        return false;
+
+    const struct schema *schema =
+        version_load(arena, (struct version){plan.snapshot, plan.jobs.items[0].document}, error);
+    if (!schema)
+        return false;
+    const struct type *root = options->type_name
+                                  ? bundle_find_type(arena, schema, options->type_name, error)
+                                  : schema->root;
+    struct buffer out = {.arena = arena};
+    return root && bundle_text(arena, root, &out, error) && print(&out, error);
+}
+
+enum status run_bundle(const struct options *options, struct error *error)
+{
+    return bundle(options, error) ? STATUS_CLEAN : STATUS_FAILED;
+}
