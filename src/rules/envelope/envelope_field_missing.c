@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "platform/envelope_usage.h"
 #include "rules/support/envelope_walk.h"
 #include "rules/support/event_type.h"
 #include "schema/default.h"
@@ -22,12 +23,29 @@ static const struct field *near_miss(const struct envelope_slot *slot)
     return suggestion.best ? record_field(slot->record, suggestion.best) : NULL;
 }
 
-/* The field as JSON. Its type gets the event's name in front where its own could be taken. */
+struct copy {
+    struct arena *arena;
+    const struct envelope_usage *usage;
+};
+
+/* Only the author knows the event's types, so a shared enum of them may not be the right one. */
+static const char *shared_type_json(const void *context, const struct field *wanted)
+{
+    const struct copy *copy = context;
+    return is_event_type(wanted) ? NULL : envelope_usage_json(copy->arena, copy->usage, wanted);
+}
+
+/* The field as JSON, with the shared types that other events use. A type that it defines
+ * gets the event's name in front where its own could be taken. */
 static const char *definition_of(struct reporter *reporter, const struct envelope_slot *slot)
 {
     struct arena *arena = reporter->scratch;
     struct buffer text = {.arena = arena};
-    if (!field_write_standalone(&text, slot->wanted))
+    const struct field *wanted = slot->wanted;
+    struct copy copy = {arena, slot->event->envelope_usage};
+    if (!fields_write_copies(
+            &text, &(field_list){.items = &wanted, .count = 1},
+            &(struct copy_options){ENVELOPE_ALTERNATIVES, shared_type_json, &copy}))
         return NULL;
     const struct type *type = type_resolve(slot->wanted->type);
     const struct schema *schema = slot->record->schema;

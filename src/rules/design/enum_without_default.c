@@ -1,0 +1,61 @@
+#include "rules/rule.h"
+
+#include "rules/design/design.h"
+#include "rules/support/event_type.h"
+
+static const char *placeholder_in(const struct type *type)
+{
+    const string_list *symbols = &type->definition->symbols;
+    for (size_t i = 0; i < symbols->count; i++)
+        if (is_placeholder_symbol(symbols->items[i]))
+            return symbols->items[i];
+    return NULL;
+}
+
+static bool is_left_to_envelope_rule(const struct reporter *reporter, const struct design *design,
+                                     const struct type *type)
+{
+    const struct field *field = type->parent;
+    return design->has_event_type_rule && field && is_event_type(field) &&
+           is_envelope_field(reporter, field) && !null_branch(field->type);
+}
+
+static void check_enum(struct reporter *reporter, const struct type *type)
+{
+    const char *placeholder = placeholder_in(type);
+    report(reporter, about_type(reporter, type), "the new enum `%s` has no default",
+           clip(reporter, type->name.simple));
+    add_note(reporter, "its next symbol will break every consumer that has not upgraded");
+    if (placeholder)
+        set_help(reporter, "add \"default\": \"%s\" to the enum", clip(reporter, placeholder));
+    else
+        set_help(reporter, "add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\" to the enum; "
+                           "that is free only until it is released");
+}
+
+static void check(struct reporter *reporter, struct design *design)
+{
+    const type_list *types = &design->schema->named;
+    for (size_t i = 0; (reporter->mode & BREAKS_FORWARD) && i < types->count; i++) {
+        const struct type *type = types->items[i];
+        if (type->kind == TYPE_ENUM && !type->definition->enum_default &&
+            !type->definition->is_damaged && !is_left_to_envelope_rule(reporter, design, type) &&
+            is_new_type(design, type))
+            check_enum(reporter, type);
+    }
+}
+
+const struct rule rule_enum_without_default = {
+    .id = "enum-without-default",
+    .group = GROUP_DESIGN,
+    .severity = SEVERITY_NOTE,
+    .summary = "A new enum should have a default.",
+    .explanation = "A consumer reads a symbol that it does not know as the enum's default, and "
+                   "fails if there is none. The default of a field does not help. This is reported "
+                   "only when check or diff sees the enum added, and only if the forward direction "
+                   "is protected.",
+    .example = "{\"type\": \"enum\", \"name\": \"Canal\", \"symbols\": [\"WEB\", \"OFICINA\"]}",
+    .remedy = "Add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\", unless the set of symbols "
+              "can never grow.",
+    .on_design = check,
+};
