@@ -1,0 +1,149 @@
+#include "setup/survey.h"
+
+#include "analysis/analysis.h"
+#include "analysis/events.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "origin/folder.h"
+#include "setup/build_output.h"
+#include "setup/default_branch.h"
+#include "workspace/envelope_file.h"
+#include "workspace/load.h"
+#include "workspace/name_index.h"
+
+/* The schemas below the current folder, but for those that have a configuration further down. */
+static bool list_ungoverned(struct workspace *workspace, file_list *files, struct error *error)
+{
+    struct run *run = workspace->run;
+    file_list all = {0};
+    if (!folder_list(run, (struct folder_search){.name = "."}, &all, error))
+        return false;
+    for (size_t i = 0; i < all.count; i++) {
+        const struct policy *policy = workspace_policy(workspace, all.items[i]->path, error);
+        if (!policy)
+            return false;
+        if (policy->config == workspace->policy->config &&
+            path_below(run->folder, all.items[i]->path))
+            PUSH(run->arena, files, all.items[i]);
+    }
+    return true;
+}
+
+/* The new configuration will replace any that is further up, so the files are read under none. */
+static const struct snapshot *load_unconfigured(struct workspace *workspace, const file_list *files,
+                                                struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    struct config *config = NEW(arena, struct config);
+    struct policy *policy = NEW(arena, struct policy);
+    config->folder = workspace->run->folder;
+    *policy =
+        (struct policy){.config = config, .options = workspace->options, .root = config->folder};
+    policy_resolve(arena, policy, (override_list){0});
+    if (!envelope_load(workspace, policy, error) || !documents_read(workspace, files, error))
+        return NULL;
+    document_list documents = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        struct document *document = document_copy(arena, document_of(workspace, files->items[i]));
+        document->policy = policy;
+        PUSH(arena, &documents, document);
+    }
+    return snapshot_new(arena, documents);
+}
+
+static bool is_fatal(const struct rule *rule)
+{
+    return rule->is_fatal;
+}
+
+/* Fills a set with the paths of the files that Avro would reject. */
+static bool find_unusable(struct arena *arena, const struct snapshot *snapshot, struct table *paths,
+                          struct error *error)
+{
+    struct plan plan = {.snapshot = snapshot};
+    for (size_t i = 0; i < snapshot->documents.count; i++)
+        PUSH(arena, &plan.jobs, (struct job){.document = snapshot->documents.items[i]});
+    struct analysis analysis;
+    if (!analyse(arena, &plan, (struct analysis_request){.is_wanted = is_fatal}, &analysis, error))
+        return false;
+    for (size_t i = 0; i < analysis.findings.count; i++)
+        table_add(arena, paths, analysis.findings.items[i]->place.path);
+    return true;
+}
+
+/* An event that lacks one field has a mistake. One that lacks more was never meant to have them. */
+static bool has_envelope(const struct envelope *envelope, const struct type *event)
+{
+    const field_list *wanted = &envelope->record->definition->fields;
+    size_t missing = 0;
+    for (size_t i = 0; i < wanted->count; i++)
+        missing += event->kind != TYPE_RECORD || !record_field(event, wanted->items[i]->name);
+    return missing <= 1;
+}
+
+static enum topic_fit topic_fit(struct arena *arena, const struct event *event)
+{
+    const char *space = event->type->name.space;
+    if (!event->topic)
+        return TOPIC_UNFIT;
+    if (text_equal(space, event->topic))
+        return TOPIC_FITS;
+    return text_equal(space, text_replace(arena, event->topic, "-", "_"))
+               ? TOPIC_FITS_WITH_UNDERSCORES
+               : TOPIC_UNFIT;
+}
+
+static bool describe_schema(struct arena *scratch, struct version version,
+                            struct surveyed_schema *surveyed, struct error *error)
+{
+    const struct policy *policy = version.document->policy;
+    const struct schema *schema = version_load(scratch, version, error);
+    if (!schema)
+        return false;
+    struct topic_source topic = document_topic(scratch, version.document, NULL);
+    event_list events = events_of(scratch, policy, version, schema);
+    surveyed->is_event = events.count > 0;
+    surveyed->is_used = snapshot_is_used(version.snapshot, version.document);
+    surveyed->has_topic = topic.name || topic.is_key;
+    for (size_t i = 0; i < events.count; i++) {
+        surveyed->has_envelope |= has_envelope(policy->envelope, events.items[i].type);
+        if (surveyed->topic_fit == TOPIC_UNFIT)
+            surveyed->topic_fit = topic_fit(scratch, &events.items[i]);
+    }
+    return true;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(((const struct surveyed_schema *)left)->path,
+                  ((const struct surveyed_schema *)right)->path);
+}
+
+bool survey_make(struct workspace *workspace, struct survey *survey, struct error *error)
+{
+    struct run *run = workspace->run;
+    file_list files = {0};
+    *survey = (struct survey){0};
+    if (!list_ungoverned(workspace, &files, error) ||
+        !build_output_remove(run, &files, &survey->build_output, error) ||
+        !default_branch_find(run, &survey->default_branch, error))
+        return false;
+    const struct snapshot *snapshot = load_unconfigured(workspace, &files, error);
+    struct table unusable = {0};
+    if (!snapshot || !find_unusable(run->arena, snapshot, &unusable, error))
+        return false;
+
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        const struct document *document = snapshot->documents.items[i];
+        struct surveyed_schema schema = {.path = path_below(run->folder, document->path),
+                                         .is_unusable = table_get(&unusable, document->path)};
+        struct arena scratch = {0};
+        bool done = describe_schema(&scratch, (struct version){snapshot, document}, &schema, error);
+        arena_free(&scratch);
+        if (!done)
+            return false;
+        PUSH(run->arena, &survey->schemas, schema);
+    }
+    SORT(&survey->schemas, compare_paths);
+    return true;
+}
