@@ -53,20 +53,20 @@ _avrolint_offer_revisions() {
 
 # Fails if the option takes no value.
 _avrolint_offer_value() {
-  local formats=(text concise json junit checkstyle sarif github gitlab)
+  local formats=(text concise json junit checkstyle sarif github gitlab markdown)
   case $1 in
   --mode) _avrolint_offer_words full backward forward none ;;
   --color) _avrolint_offer_words auto always never ;;
   --format) _avrolint_offer_words "${formats[@]}" ;;
   --report) _avrolint_offer_words "${formats[@]/%/=}" && compopt -o nospace 2>/dev/null ;;
-  --report=FILE) _avrolint_offer_files xml json sarif txt ;;
+  --report=FILE) _avrolint_offer_files xml json sarif txt md ;;
   --select | --ignore) _avrolint_offer "${word%"${word##*,}"}" < <(_avrolint_rules_and_groups) ;;
   --against) _avrolint_offer_revisions && _avrolint_offer_files ;;
   --merge-base | --to) _avrolint_offer_revisions ;;
   --config) _avrolint_offer_files json ;;
   --registry-config) _avrolint_offer_files properties ;;
   -I | -o | --counterexamples) _avrolint_offer_files ;;
-  --topic | --multitenant | --accept) ;;
+  --events | --type | --topic | --multitenant | --accept) ;;
   *) return 1 ;;
   esac
   return 0
@@ -76,6 +76,7 @@ _avrolint_offer_operand() {
   case $1 in
   explain) _avrolint_offer < <(_avrolint_rules_and_groups) ;;
   docs) _avrolint_offer_revisions && _avrolint_offer_files ;;
+  init | new) ;;
   check | lint) _avrolint_offer_files avsc avdl avpr ;;
   *) _avrolint_offer_files avsc avdl avpr avro json ;;
   esac

@@ -71,7 +71,7 @@ _avrolint_read_options() {
 
 _avrolint() {
   local avrolint_program=$words[1] command=$words[2] MATCH MBEGIN MEND
-  local -a avrolint_formats=(text concise json junit checkstyle sarif github gitlab)
+  local -a avrolint_formats=(text concise json junit checkstyle sarif github gitlab markdown)
   local -a specs match mbegin mend
   local any_schema='_files -g "*.(avsc|avdl|avpr|avro|json)"'
 
@@ -83,6 +83,9 @@ _avrolint() {
   case $command in
   check | lint) specs=('*:schema:_files -g "*.(avsc|avdl|avpr)"') ;;
   migrate) specs=("*:schema:$any_schema") ;;
+  bundle) specs=(":schema:$any_schema") ;;
+  init) ;;
+  new) specs=(':topic: ') ;;
   explain) specs=(':rule:_avrolint_rules') ;;
   docs) specs=('*:source:_avrolint_source') ;;
   *) specs=("*:schema:$any_schema") command=diff ;;

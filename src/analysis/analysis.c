@@ -58,9 +58,11 @@ static bool report_deleted(struct examiner *examiner, const struct job *job)
         .schema = document_parse(examiner->reporter.scratch, job->document, examiner->error),
         .is_excluded = job->is_excluded,
         .is_deleted = true};
-    if (old.schema)
-        RUN_RULES(examiner, on_old_version, &old);
-    return old.schema != NULL;
+    if (!old.schema)
+        return false;
+    RUN_RULES(examiner, on_old_version, &old);
+    list_changes(examiner, job, old.schema, NULL);
+    return true;
 }
 
 static bool run_job(struct examiner *examiner, const struct job *job, struct account *account)

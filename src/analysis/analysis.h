@@ -4,11 +4,13 @@
 #define AVROLINT_ANALYSIS_ANALYSIS_H
 
 #include "analysis/plan.h"
+#include "diff/changelog.h"
 #include "rules/rule.h"
 
 struct analysis_request {
     bool proves;                            /* make counterexamples */
     bool (*is_wanted)(const struct rule *); /* NULL runs every rule that is on */
+    struct changelog *changes;              /* to list the differences in; NULL saves the work */
 
     /* Called before each schema, if set. */
     void (*on_progress)(void *context, size_t done, size_t total);

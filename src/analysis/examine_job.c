@@ -149,6 +149,7 @@ void examine_events(struct examiner *examiner, event_list events, bool is_new)
         struct event event = events.items[i];
         size_t start = finding_count(examiner);
         event.is_new = is_new;
+        event.envelope_usage = envelope_usage_for(examiner, event.type);
         if (is_named_after_event_type(&event))
             event.siblings = siblings_of(examiner, &event);
         RUN_RULES(examiner, on_event, &event);
@@ -228,6 +229,8 @@ static bool examine_versions(struct examiner *examiner, const struct job *job,
         count_unknown_topic(examiner, &events.items[0]);
     if (examiner->plan->is_adopting && job->kind == JOB_TOUCHED)
         note_changed_copies(examiner, job, schema, nearest);
+    examine_design(examiner, job, schema, &events, nearest);
+    list_changes(examiner, job, schema, nearest);
     return true;
 }
 

@@ -25,6 +25,8 @@ struct examiner {
     struct copies *copies;
     struct table families;
     bool knows_families;
+    struct table envelope_usages; /* by configuration */
+    size_t first_with_old;        /* no job before this one has an old version */
     struct topicless topicless;
     const struct policy *topicless_policy;
 };
@@ -78,5 +80,15 @@ bool examine_copies(struct examiner *examiner);
 /* Lowers the findings from `start` on that the old version has too. */
 void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,
                     const struct schema *old_schema);
+
+/* `nearest` is NULL if there is no old version, or if it cannot be read. */
+void examine_design(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                    const event_list *events, const struct schema *nearest);
+void list_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                  const struct schema *nearest);
+
+/* The shared types that the other events use; NULL if this one will not be given any. */
+const struct envelope_usage *envelope_usage_for(struct examiner *examiner,
+                                                const struct type *event);
 
 #endif

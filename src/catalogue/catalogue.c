@@ -10,15 +10,6 @@
 #include "platform/envelope.h"
 #include "workspace/libraries.h"
 
-static const char *payload_name(const struct envelope *envelope)
-{
-    const field_list *fields = &envelope->record->definition->fields;
-    for (size_t i = 0; i < fields->count; i++)
-        if (envelope_takes_anything(fields->items[i]))
-            return fields->items[i]->name;
-    return "payload";
-}
-
 static bool read_environments(struct workspace *workspace, const request_list *requests,
                               struct catalogue *catalogue, struct error *error)
 {
@@ -71,9 +62,10 @@ static void name_pages(struct catalogue *catalogue, size_t at)
 bool catalogue_build(struct workspace *workspace, const request_list *requests,
                      struct catalogue *catalogue, struct error *error)
 {
-    *catalogue = (struct catalogue){.arena = workspace->run->arena,
+    *catalogue =
+        (struct catalogue){.arena = workspace->run->arena,
 
-                                    .payload_name = payload_name(workspace->policy->envelope)};
+                           .payload_name = envelope_payload_name(workspace->policy->envelope)};
     if (!libraries_check(workspace, workspace->policy, error) ||
         !read_environments(workspace, requests, catalogue, error))
         return false;

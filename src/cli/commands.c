@@ -30,6 +30,16 @@ const struct command commands[] = {
      "A SOURCE is the folder, git revision or registry's URL of an environment. Give them\n"
      "in the order in which schemas are promoted: pre=origin/develop pro=origin/main.",
      run_docs},
+    {"init", IN_INIT, "", "write the configuration that fits this repository",
+     "Writes .avrolint.json in the current folder, with a comment for each choice,\n"
+     "and says how to add the hook. It overwrites nothing.",
+     run_init},
+    {"new", IN_NEW, "TOPIC --events LIST", "write a new topic's schema",
+     "Writes TOPIC-value.avsc, or the file that \"topics.paths\" names, with the envelope\n"
+     "and a payload that can gain event types. It overwrites nothing.",
+     run_new},
+    {"bundle", IN_BUNDLE, "FILE", "print a schema with other files' types inlined",
+     "Prints plain JSON that needs no other file, as a schema registry takes it.", run_bundle},
     {0},
 };
 

@@ -29,6 +29,9 @@ enum status run_check(const struct options *options, struct error *error);
 enum status run_migrate(const struct options *options, struct error *error);
 enum status run_explain(const struct options *options, struct error *error);
 enum status run_docs(const struct options *options, struct error *error);
+enum status run_init(const struct options *options, struct error *error);
+enum status run_new(const struct options *options, struct error *error);
+enum status run_bundle(const struct options *options, struct error *error);
 
 /* The whole program. The arguments do not include its name. */
 enum status run_program(int count, char *const *arguments);

@@ -70,11 +70,21 @@ static void count_fixes(struct linter *linter)
         outcome->findings.items[i]->fix.count = 0;
 }
 
+static bool wants_changes(const struct options *options)
+{
+    bool wants = options->changes || format_lists_changes(options->format);
+    for (size_t i = 0; i < options->reports.count; i++)
+        wants |= format_lists_changes(options->reports.items[i].format);
+    return wants;
+}
+
 static bool examine(struct linter *linter)
 {
     const struct options *options = linter->options;
     struct analysis_request request = {.proves = options->counterexample_folder != NULL};
+    struct changelog changes = {.arena = options->arena};
     struct analysis analysis;
+    request.changes = wants_changes(options) ? &changes : NULL;
     progress_watch(&linter->progress, &request);
     bool done = analyse(options->arena, &linter->plan, request, &analysis, linter->error);
     progress_stop(&linter->progress);
@@ -88,6 +98,9 @@ static bool examine(struct linter *linter)
                           linter->error))
         return false;
     linter->outcome = outcome_of(options->arena, &linter->plan, &analysis, accepting);
+    changelog_sort(&changes);
+    linter->outcome.changes = changes;
+    linter->outcome.shows_changes = options->changes;
     linter->outcome.has_counterexamples = request.proves;
     if (options->fix && !options->dry_run)
         count_fixes(linter);

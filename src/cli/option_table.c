@@ -5,7 +5,7 @@
 
 enum {
     IN_LINTERS = IN_DIFF | IN_LINT | IN_CHECK,
-    IN_ALL = IN_LINTERS | IN_EXPLAIN | IN_DOCS | IN_MIGRATE,
+    IN_ALL = IN_LINTERS | IN_EXPLAIN | IN_DOCS | IN_MIGRATE | IN_INIT | IN_NEW | IN_BUNDLE,
 };
 
 static bool take_multitenant(struct options *options, const char *value, struct error *error)
@@ -76,8 +76,8 @@ static bool find_format(const char *name, const struct format **format, struct e
         return true;
     }
     error_set(error, "there is no format `%s`", name);
-    return FAIL_HELP(error,
-                     "choose text, concise, json, junit, checkstyle, sarif, github or gitlab");
+    return FAIL_HELP(
+        error, "choose text, concise, json, junit, checkstyle, sarif, github, gitlab or markdown");
 }
 
 static bool take_format(struct options *options, const char *value, struct error *error)
@@ -117,6 +117,9 @@ static bool take_registry_config(struct options *options, const char *value, str
 
 const struct option option_table[] = {
     {"-o", "DIR", IN_DOCS | IN_MIGRATE, "the folder to write to", AT(output)},
+    {"-o", "FILE", IN_NEW, "the file to write the schema to", AT(output)},
+    {"--events", "LIST", IN_NEW, "the event types, as in ADDED,UPDATED", AT(event_types)},
+    {"--type", "NAME", IN_BUNDLE, "print only this named type", AT(type_name)},
     {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
      "compare with exactly this revision, folder or registry", 0, take_against},
     {"--merge-base", "REV", IN_CHECK | IN_MIGRATE, "compare with where this branch left REV",
@@ -137,19 +140,21 @@ const struct option option_table[] = {
     {"--select", "LIST", IN_LINTERS, "report only these rules and groups", 0, take_select},
     {"--ignore", "LIST", IN_LINTERS, "do not report these rules and groups", 0, take_ignore},
     {"--strict", NULL, IN_LINTERS, "fail on warnings too", AT(strict)},
-    {"-I", "DIR", IN_LINTERS | IN_DOCS | IN_MIGRATE, "look for named types here too; repeatable", 0,
-     take_include},
+    {"-I", "DIR", IN_LINTERS | IN_DOCS | IN_MIGRATE | IN_NEW | IN_BUNDLE,
+     "look for named types here too; repeatable", 0, take_include},
     {"--fix", NULL, IN_LINTERS, "fix what can be, and report what remains", AT(fix)},
     {"--dry-run", NULL, IN_LINTERS, "with --fix: print the fixes as a diff instead", AT(dry_run)},
     {"--counterexamples", "DIR", IN_LINTERS, "write a data file that proves each break",
      AT(counterexample_folder)},
+    {"--changes", NULL, IN_DIFF | IN_CHECK, "also list what changed, compatible or not",
+     AT(changes)},
     {"--format", "FORMAT", IN_LINTERS | IN_MIGRATE,
-     "text concise json junit checkstyle sarif github gitlab", 0, take_format},
+     "text concise json junit checkstyle sarif github gitlab markdown", 0, take_format},
     {"--report", "FORMAT=FILE", IN_LINTERS, "also write that format to a file; repeatable", 0,
      take_report},
-    {"--config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
+    {"--config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE | IN_NEW | IN_BUNDLE,
      "use this instead of the nearest .avrolint.json", AT(policy.config)},
-    {"--registry-config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
+    {"--registry-config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE | IN_BUNDLE,
      "a registry client's properties; repeatable", 0, take_registry_config},
     {"--color", "WHEN", IN_ALL, "auto, always or never", 0, take_color},
     {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is an error or a warning",

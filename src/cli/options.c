@@ -94,12 +94,21 @@ static bool choose_command(struct options *options, struct error *error)
                            : FAIL_HELP(error, "`avrolint --help` lists the commands");
 }
 
+/* An option may have several rows, where it means something else to each command. */
+static bool takes_option(const struct command *command, const char *name)
+{
+    for (const struct option *option = option_table; option->name; option++)
+        if ((option->commands & command->bit) && text_equal(option->name, name))
+            return true;
+    return false;
+}
+
 static bool check_combination(const struct parser *parser, struct error *error)
 {
     const struct options *options = parser->options;
     const struct baseline_request *baseline = &options->check.baseline;
     for (size_t i = 0; i < parser->given.count; i++) {
-        if (!(parser->given.items[i]->commands & options->command->bit)) {
+        if (!takes_option(options->command, parser->given.items[i]->name)) {
             error_set(error, "`%s` has no option %s", options->command->name,
                       parser->given.items[i]->name);
             return FAIL_HELP(error, "`avrolint %s --help` lists its options",
@@ -147,6 +156,7 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
             is_valid = false;
     }
     is_valid &= check_report_files(options, is_valid ? error : &later);
+    options->policy.reads_all_libraries = options->fix;
     if (!is_valid || (options->operands.count > 0 && !choose_command(options, error)))
         return false;
     return !options->command || options->help || check_combination(&parser, error);

@@ -14,6 +14,9 @@ enum {
     IN_EXPLAIN = 1 << 3,
     IN_DOCS = 1 << 4,
     IN_MIGRATE = 1 << 5,
+    IN_INIT = 1 << 6,
+    IN_NEW = 1 << 7,
+    IN_BUNDLE = 1 << 8,
 };
 
 struct report_file {
@@ -29,10 +32,11 @@ struct options {
     struct check_request check;
     struct registries *registries;
     const char *accept_reason, *color, *output, *counterexample_folder;
+    const char *event_types, *type_name;
     const struct format *format;
     VECTOR(struct report_file) reports;
     size_t against_count;
-    bool strict, quiet, verbose, fix, dry_run, manual, help, version;
+    bool strict, quiet, verbose, changes, fix, dry_run, manual, help, version;
 };
 
 /* It reads on past a mistake, so that the reports to write are known even then. */

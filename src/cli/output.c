@@ -51,7 +51,8 @@ bool print_outcome(const struct options *options, const struct outcome *outcome,
                    struct error *error)
 {
     size_t news = outcome->counts[SEVERITY_ERROR] + outcome->counts[SEVERITY_WARNING] +
-                  outcome->fixed + outcome->newly_accepted.count;
+                  outcome->fixed + outcome->newly_accepted.count +
+                  (outcome->shows_changes ? outcome->changes.files.count : 0);
     if (options->quiet && options->format->is_for_people && news == 0)
         return true;
     struct buffer out = {.arena = options->arena};

@@ -12,6 +12,7 @@ struct policy_options {
     struct terms terms;
     string_list select, ignore; /* valid names of rules and groups */
     string_list includes;       /* more places that define types */
+    bool reads_all_libraries;   /* even if no schema needs one yet, since an edit may */
 };
 
 struct policy {

@@ -104,6 +104,21 @@ bool envelope_takes_anything(const struct field *wanted)
     return type->kind == TYPE_RECORD && type->definition->fields.count == 0;
 }
 
+const struct field *envelope_payload(const struct envelope *envelope)
+{
+    const field_list *fields = &envelope->record->definition->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (envelope_takes_anything(fields->items[i]))
+            return fields->items[i];
+    return NULL;
+}
+
+const char *envelope_payload_name(const struct envelope *envelope)
+{
+    const struct field *payload = envelope_payload(envelope);
+    return payload ? payload->name : "payload";
+}
+
 bool envelope_allows(const struct envelope *envelope, const struct field *wanted,
                      const struct type *type)
 {

@@ -28,6 +28,10 @@ const char *envelope_describe(struct arena *arena, const struct envelope *envelo
 /* A record without fields stands for any type. */
 bool envelope_takes_anything(const struct field *wanted);
 
+/* The first top-level field that takes any type, or NULL; and its name, or else "payload". */
+const struct field *envelope_payload(const struct envelope *envelope);
+const char *envelope_payload_name(const struct envelope *envelope);
+
 /* The envelope's field that stands where this field of an event is written, or NULL. */
 const struct field *envelope_field_for(const struct envelope *envelope, const struct field *field);
 

@@ -1,9 +1,13 @@
 /* One line for each finding, as compilers write them for editors. */
 #include "report/summary.h"
 
+#include "report/changes.h"
+
 void write_concise(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;
+    if (outcome->shows_changes)
+        write_changes_concise(report);
     for (size_t i = 0; i < outcome->newly_accepted.count; i++)
         write_one_line(report, outcome->newly_accepted.items[i], "accepted");
     for (size_t i = 0; i < outcome->findings.count; i++)

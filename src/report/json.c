@@ -1,6 +1,7 @@
 /* avrolint's own JSON. Findings are written one at a time, so that jansson never holds them all. */
 #include "report/report.h"
 
+#include "report/changes.h"
 #include "source/json_out.h"
 
 static json_t *breaks_json(unsigned breaks)
@@ -90,6 +91,8 @@ void write_json(const struct report *report)
         buffer_puts(out, ",\n \"error\": ");
         json_emit(out, json_text(failure_text(report->scratch, outcome->failure)), 0);
     }
+    buffer_puts(out, ",\n \"changes\": ");
+    write_changes_json(report);
     buffer_puts(out, ",\n \"findings\": [");
     for (size_t i = 0; i < outcome->findings.count; i++) {
         buffer_puts(out, i > 0 ? ",\n  " : "\n  ");

@@ -12,8 +12,14 @@ const struct format formats[] = {
     {"sarif", write_sarif, false},
     {"github", write_github, false},
     {"gitlab", write_gitlab, false},
+    {"markdown", write_markdown, false},
     {NULL, NULL, false},
 };
+
+bool format_lists_changes(const struct format *format)
+{
+    return format->write == write_json || format->write == write_markdown;
+}
 
 const struct format *format_named(const char *name)
 {

@@ -22,6 +22,9 @@ struct format {
 extern const struct format formats[];
 const struct format *format_named(const char *name);
 
+/* Whether it lists the changes without being asked to. */
+bool format_lists_changes(const struct format *format);
+
 void write_text(const struct report *report);
 void write_concise(const struct report *report);
 void write_json(const struct report *report);
@@ -30,6 +33,7 @@ void write_checkstyle(const struct report *report);
 void write_sarif(const struct report *report);
 void write_github(const struct report *report);
 void write_gitlab(const struct report *report);
+void write_markdown(const struct report *report);
 
 /* What follows a finding's message: its notes, its users, and its help, one to an item. */
 string_list finding_remarks(struct arena *arena, const struct finding *finding);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "report/changes.h"
 
 enum {
     MOST_OF_ONE_WARNING = 5,
@@ -202,6 +203,8 @@ static void write_file(const struct report *report, struct finding *const *findi
 void write_text(const struct report *report)
 {
     const finding_list *findings = &report->outcome->findings;
+    if (report->outcome->shows_changes)
+        write_changes_text(report);
     for (size_t start = 0, end = 0; start < findings->count; start = end) {
         while (end < findings->count &&
                text_equal(findings->items[end]->place.file, findings->items[start]->place.file))

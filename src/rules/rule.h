@@ -14,6 +14,7 @@ enum group {
     GROUP_RUNTIME,
     GROUP_ENVELOPE,
     GROUP_TOPIC,
+    GROUP_DESIGN,
     GROUP_COUNT,
 };
 
@@ -35,6 +36,7 @@ struct event {
     bool is_multitenant;
     string_list bases; /* what the namespace may be: the topic, or its readings without a tenant */
     bool hyphen_as_underscore;
+    const struct envelope_usage *envelope_usage; /* NULL unless it lacks a part of the envelope */
     const char *unmet_pattern; /* the naming convention, if the topic does not follow it */
     string_list siblings;      /* the base names that differ at most in their last part */
 };
@@ -72,6 +74,8 @@ struct topicless {
     struct place first;
 };
 
+struct design;
+
 struct rule {
     const char *id;
     enum group group;
@@ -87,6 +91,7 @@ struct rule {
     void (*on_field)(struct reporter *, const struct field *);
     void (*on_default)(struct reporter *, const struct field *, struct default_verdict);
     void (*on_event)(struct reporter *, const struct event *);
+    void (*on_design)(struct reporter *, struct design *);
     void (*on_change)(struct reporter *, const struct change *);
     void (*on_old_version)(struct reporter *, const struct old_version *);
     void (*on_clash)(struct reporter *, const struct clash *);

@@ -47,7 +47,8 @@
     X(namespace_topic_mismatch)                                                                    \
     X(topic_unknown)                                                                               \
     X(topic_name)                                                                                  \
-    X(topic_per_event_type)
+    X(topic_per_event_type)                                                                        \
+    X(payload_cannot_grow) X(enum_without_default) X(doc_missing) X(naming_inconsistent)
 
 #define DECLARE(name) extern const struct rule rule_##name;
 #define LIST(name) &rule_##name,
@@ -60,8 +61,8 @@ _Static_assert(COUNT_OF(rules) == RULE_COUNT, "RULE_COUNT must follow the table"
 
 const char *group_name(enum group group)
 {
-    static const char *const names[GROUP_COUNT] = {"schema", "evolution", "runtime", "envelope",
-                                                   "topic"};
+    static const char *const names[GROUP_COUNT] = {"schema",   "evolution", "runtime",
+                                                   "envelope", "topic",     "design"};
     return names[group];
 }
 

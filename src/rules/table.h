@@ -5,7 +5,7 @@
 #include "rules/rule.h"
 
 enum {
-    RULE_COUNT = 44
+    RULE_COUNT = 48
 };
 
 /* By group. */

@@ -128,3 +128,11 @@ const char *layout_as_item(const struct source *source, const struct node *array
     write_value(&text, &style, value, gap);
     return buffer_text(&text);
 }
+
+struct bytes layout_as_file(struct arena *arena, const struct node *value)
+{
+    struct buffer text = {.arena = arena};
+    write_value(&text, &(struct style){": ", " ", "  ", true}, value, "\n");
+    buffer_putc(&text, '\n');
+    return buffer_bytes(&text);
+}

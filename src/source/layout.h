@@ -26,4 +26,7 @@ const char *layout_space(const struct source *source, const struct node *object)
 const char *layout_as_item(const struct source *source, const struct node *array,
                            const struct node *value);
 
+/* A value as the whole text of a new file, indented by two spaces. It belongs to the arena. */
+struct bytes layout_as_file(struct arena *arena, const struct node *value);
+
 #endif

@@ -223,7 +223,8 @@ const struct snapshot *snapshot_with_libraries(struct workspace *workspace, docu
 {
     struct librarian librarian = {workspace, workspace->run, search, documents, {0}, error};
     bool has_place = search.takes_shared || search.folder || workspace->options->includes.count > 0;
-    bool has_need = false;
+    bool has_need =
+        workspace->options->reads_all_libraries && documents.count > 0 && !search.folder;
     for (size_t i = 0; i < documents.count; i++) {
         has_place |= documents.items[i]->policy->config->type_paths.count > 0;
         has_need |= documents.items[i]->outline.needs.count > 0;

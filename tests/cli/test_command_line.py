@@ -64,7 +64,17 @@ def test_help_lists_the_commands(folder):
     result = folder.run("--help")
     assert (result.status, result.err) == (0, "")
     listed = set(re.findall(r"^  (\w+) ", result.out, re.M))
-    assert listed == {"check", "diff", "docs", "explain", "lint", "migrate"}
+    assert listed == {
+        "bundle",
+        "check",
+        "diff",
+        "docs",
+        "explain",
+        "init",
+        "lint",
+        "migrate",
+        "new",
+    }
     assert folder.run("help").out == folder.run("-h").out == result.out
 
 

@@ -270,7 +270,7 @@ def test_a_namespace_does_not_matter_once_its_rule_is_off(folder):
     [
         (json.dumps(event(field("a"))), "Nothing to promote", "1 the same"),
         (event(field("a"), optional("b")), "Safe to promote", "added field Datos.b null or string"),
-        (event(field("a", doc="Nuevo")), "Safe to promote", "added doc of Datos.a Nuevo"),
+        (event(field("a", doc="Nuevo")), "Safe to promote", "added doc to Datos.a Nuevo"),
         (event(field("a"), field("b")), "Not safe", "explain field-added-without-default"),
         (event(field("a", "int")), "Not safe", "changed type of Datos.a string int"),
         (event(), "Not safe", "removed field Datos.a"),

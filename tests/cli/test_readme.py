@@ -29,9 +29,9 @@ def test_adoption_without_the_conventions(repo):
     assert repo.run("check").status == 0
     assert repo.run("lint", ".").status == 1
 
-    [configure] = re.findall(r"^echo .* > \.avrolint\.json$", README, re.MULTILINE)
-    repo.execute("sh", "-c", configure)
-    assert repo.run("lint", ".").out == "no problems in 1 schema\n"
+    [commands] = re.findall(r"```sh\n(avrolint init .*?)```", README, re.DOTALL)
+    assert repo.execute("sh", "-ec", commands, env=ON_PATH).status == 0
+    assert repo.run("lint", ".").out == "no problems in 2 schemas\n"
 
 
 def test_links_lead_to_files():

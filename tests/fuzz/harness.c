@@ -23,9 +23,12 @@ void report_everywhere(struct arena *arena, const struct plan *plan)
 {
     struct analysis analysis;
     struct error error;
-    if (!analyse(arena, plan, (struct analysis_request){0}, &analysis, &error))
+    struct changelog changes = {.arena = arena};
+    if (!analyse(arena, plan, (struct analysis_request){.changes = &changes}, &analysis, &error))
         return;
     struct outcome outcome = outcome_of(arena, plan, &analysis, (finding_list){0});
+    outcome.changes = changes;
+    outcome.shows_changes = true;
     /* One other format for each input, since SARIF alone takes longer than all the rest of a run.
      */
     size_t count = 1;

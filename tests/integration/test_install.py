@@ -11,7 +11,7 @@ from support import ROOT, TOPIC, Folder, event, field
 
 SCHEMA = f"{TOPIC}-value.avsc"
 VERSION = re.search(r'"(\d.*)"', (ROOT / "src/base/version.h").read_text())[1]
-COMMANDS = ["check", "diff", "docs", "explain", "lint"]
+COMMANDS = ["bundle", "check", "diff", "docs", "explain", "init", "lint", "migrate", "new"]
 COMPLETIONS = ROOT / "scripts/completions"
 
 

@@ -3,7 +3,7 @@
 #ifndef AVROLINT_CATALOGUE_MODEL_MODEL_H
 #define AVROLINT_CATALOGUE_MODEL_MODEL_H
 
-#include "diff/delta.h"
+#include "diff/difference.h"
 #include "workspace/pairing.h"
 
 /* One file of one environment. */
@@ -43,7 +43,7 @@ struct update {
     const struct entry *before, *after; /* either may be NULL */
     version_list olds;                  /* all that `after` is compared with */
     string_list files;
-    delta_list deltas;
+    difference_list differences;
     finding_list findings;
 };
 

@@ -2,7 +2,7 @@
 
 #include "catalogue/model/update.h"
 #include "catalogue/model/verdicts.h"
-#include "diff/delta.h"
+#include "diff/difference.h"
 #include "plan/levels.h"
 #include "schema/type_set.h"
 
@@ -75,9 +75,9 @@ static void judge_update(struct arena *arena, const struct verdicts *verdicts,
         update->effect = effect_of_change(update);
         if (update->before && update->before->schema &&
             !type_is_unknown(update->before->schema->root))
-            update->deltas =
-                deltas_between(arena, as_topic_schema(arena, update->before->schema)->root,
-                               as_topic_schema(arena, update->after->schema)->root);
+            update->differences =
+                differences_between(arena, as_topic_schema(arena, update->before->schema)->root,
+                                    as_topic_schema(arena, update->after->schema)->root);
     }
 }
 

@@ -1,15 +1,13 @@
 /* What would happen if one environment's schemas replaced the next one's. */
 #include "catalogue/pages/parts.h"
 
-static void show_delta(struct view *view, const struct delta *delta)
+static void show_difference(struct view *view, const struct difference *difference)
 {
-    static const char *const verbs[] = {
-        [DELTA_ADDED] = "added", [DELTA_REMOVED] = "removed", [DELTA_CHANGED] = "changed"};
-    view_set(view, "verb", verbs[delta->kind]);
-    view_set(view, "aspect", delta->aspect);
-    view_set(view, "subject", delta->subject);
-    view_set(view, "before", delta->before);
-    view_set(view, "after", delta->after);
+    view_set(view, "verb", difference_verb(difference->kind));
+    view_set(view, "aspect", difference->aspect);
+    view_set(view, "name", *difference->name ? difference->name : "the schema");
+    view_set(view, "before", difference->before);
+    view_set(view, "after", difference->after);
 }
 
 static void show_update(struct view *view, const struct update *update)
@@ -17,11 +15,11 @@ static void show_update(struct view *view, const struct update *update)
     show_names(view, "files", &update->files);
     view_set_flag(view, "is_added", !update->before);
     view_set_flag(view, "is_removed", !update->after);
-    view_set_flag(view, "has_deltas", update->deltas.count > 0);
+    view_set_flag(view, "has_differences", update->differences.count > 0);
     view_set_flag(view, "is_rearranged",
-                  update->effect == EFFECT_CHANGED && update->deltas.count == 0);
-    for (size_t i = 0; i < update->deltas.count; i++)
-        show_delta(view_add(view, "deltas"), &update->deltas.items[i]);
+                  update->effect == EFFECT_CHANGED && update->differences.count == 0);
+    for (size_t i = 0; i < update->differences.count; i++)
+        show_difference(view_add(view, "differences"), &update->differences.items[i]);
     show_findings(view, &update->findings);
     if (update->after && update->after->is_usable)
         view_set(view, "unlisted", update->after->anchor);
