@@ -1,0 +1,62 @@
+/* Kafka Connect with Confluent's Avro converter, as both are set up by default. */
+#include "clients/connect.h"
+
+#include "base/text.h"
+#include "clients/client.h"
+
+#include <stdlib.h>
+
+static const char title[] = "Kafka Connect";
+
+const struct client client_connect = {
+    .name = "connect",
+    .title = title,
+    .hazards = {[HAZARD_DEFAULT_FOR_NULL] = title},
+};
+
+static const struct logical_type nanos_of_day = {
+    .name = "time-nanos", .family = LOGICAL_TIME, .per_second = 1000000000};
+
+static const struct {
+    const char *connect_name, *logical_name;
+} meanings[] = {
+    {"org.apache.kafka.connect.data.Decimal", "decimal"},
+    {"org.apache.kafka.connect.data.Date", "date"},
+    {"org.apache.kafka.connect.data.Time", "time-millis"},
+    {"org.apache.kafka.connect.data.Timestamp", "timestamp-millis"},
+    {"io.debezium.time.Date", "date"},
+    {"io.debezium.time.Time", "time-millis"},
+    {"io.debezium.time.MicroTime", "time-micros"},
+    {"io.debezium.time.Timestamp", "timestamp-millis"},
+    {"io.debezium.time.MicroTimestamp", "timestamp-micros"},
+    {"io.debezium.time.NanoTimestamp", "timestamp-nanos"},
+};
+
+/* Connect keeps a decimal's scale as a string, and may give no precision. */
+static struct logical decimal_meaning(const struct type *type, struct logical decimal)
+{
+    enum {
+        USUAL_PRECISION = 64,
+        LARGEST_SCALE = 1000
+    };
+    const char *text = node_get_string(node_get(type->json, "connect.parameters"), "scale");
+    long scale = text ? strtol(text, NULL, 10) : -1;
+    if (scale < 0 || scale > LARGEST_SCALE)
+        return (struct logical){0};
+    decimal.scale = (int32_t)scale;
+    decimal.precision = scale > USUAL_PRECISION ? decimal.scale : USUAL_PRECISION;
+    return decimal;
+}
+
+struct logical connect_meaning(const struct type *type)
+{
+    const char *name = node_get_string(type->json, CONNECT_NAME);
+    struct logical meaning = {0};
+    if (text_equal(name, "io.debezium.time.NanoTime"))
+        meaning.type = &nanos_of_day; /* Avro has no such logical type. */
+    for (size_t i = 0; name && i < COUNT_OF(meanings); i++)
+        if (text_equal(name, meanings[i].connect_name))
+            meaning.type = logical_type_named(meanings[i].logical_name);
+    return meaning.type && meaning.type->family == LOGICAL_DECIMAL ? decimal_meaning(type, meaning)
+                                                                   : meaning;
+}
