@@ -1,12 +1,12 @@
 /* Confluent's schema registry. It runs Java's checker, and by default judges no defaults. */
 #include "clients/client.h"
 
-static const char on_old_avro[] = "Confluent's registry 7.9 to 8.1.0 (Avro Java 1.11.4)";
-static const char with_strict_names[] = "Confluent's registry from 8.0.3 and 8.1.1";
+static const char on_old_avro[] = "Confluent's registry (7.9 to 8.1.0)";
+static const char with_strict_names[] = "Confluent's registry (from 8.0.3 and 8.1.1)";
 
 const struct client client_confluent = {
     .name = "confluent",
-    .title = "Confluent's registry 7.9 and 8",
+    .title = "Confluent's registry (7.9 and 8)",
     .hazards =
         {
             [HAZARD_TYPE_NAME] = with_strict_names,

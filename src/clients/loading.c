@@ -52,6 +52,15 @@ const char *first_comment(struct bytes text)
     return NULL;
 }
 
+const char *in_small_letters(struct arena *arena, const char *text)
+{
+    char *small = arena_strdup(arena, text);
+    for (char *at = small; *at; at++)
+        if (is_letter(*at))
+            *at |= 'a' - 'A';
+    return small;
+}
+
 static void search_text(struct search *search)
 {
     const struct source *source = search->schema->source;
@@ -62,6 +71,7 @@ static void search_text(struct search *search)
     if (!comment)
         return;
     struct node *opening = NEW(search->arena, struct node);
+    opening->text = "//";
     opening->span.start = (uint32_t)(comment - source->text.data);
     opening->span.end = opening->span.start + (uint32_t)strlen("//");
     sight_in_type(search, HAZARD_COMMENT, NULL, opening);
@@ -142,9 +152,7 @@ static void search_case_twins(struct search *search, const field_list *fields)
     struct table by_folded_name = table_for(search->arena, fields->count);
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = fields->items[i];
-        char *folded = arena_strdup(search->arena, field->name);
-        for (char *at = folded; *at; at++)
-            *at = is_letter(*at) ? (char)(*at | ('a' - 'A')) : *at;
+        const char *folded = in_small_letters(search->arena, field->name);
         void **twin = table_slot(search->arena, &by_folded_name, folded);
         if (*twin)
             sight(search, (struct sighting){.hazard = HAZARD_CASE_TWINS,

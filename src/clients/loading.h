@@ -10,4 +10,7 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
 /* Where the first comment of a JSON text starts, or NULL. */
 const char *first_comment(struct bytes text);
 
+/* Only ASCII letters change. The result belongs to the arena. */
+const char *in_small_letters(struct arena *arena, const char *text);
+
 #endif

@@ -1,6 +1,8 @@
 #include "rules/rule.h"
 
 #include "base/text.h"
+#include "clients/connect.h"
+#include "clients/counterparts.h"
 #include "counterexample/sample.h"
 #include "schema/attribute.h"
 
@@ -45,6 +47,18 @@ static struct focus about_logical(struct reporter *reporter, struct sides sides,
     return focus;
 }
 
+static void explain_misreading(struct reporter *reporter, const struct change *change,
+                               struct sides sides)
+{
+    add_old_type(reporter, change);
+    if (change->directions & BREAKS_BACKWARD)
+        add_note(reporter, "for consumers that upgrade, an old %s",
+                 sample_misreading(reporter->scratch, sides.before, sides.after));
+    if (change->directions & BREAKS_FORWARD)
+        add_note(reporter, "for consumers that have not upgraded, a new %s",
+                 sample_misreading(reporter->scratch, sides.after, sides.before));
+}
+
 static void check_changed(struct reporter *reporter, const struct change *change)
 {
     struct sides sides = sides_of(change);
@@ -55,15 +69,55 @@ static void check_changed(struct reporter *reporter, const struct change *change
                   about_logical(reporter, sides, is_scale ? "scale" : "logicalType"),
                   "%s changed from %s to %s", use_label(reporter, sides.new_type),
                   name_of(reporter, sides.before), name_of(reporter, sides.after));
-    add_old_type(reporter, change);
-    if (change->directions & BREAKS_BACKWARD)
-        add_note(reporter, "for consumers that upgrade, an old %s",
-                 sample_misreading(reporter->scratch, sides.before, sides.after));
-    if (change->directions & BREAKS_FORWARD)
-        add_note(reporter, "for consumers that have not upgraded, a new %s",
-                 sample_misreading(reporter->scratch, sides.after, sides.before));
+    explain_misreading(reporter, change, sides);
     set_help(reporter, "Avro converts nothing: keep %s, and add a new optional field for %s",
              name_of(reporter, sides.before), name_of(reporter, sides.after));
+}
+
+static struct logical meaning_of(const struct type *type)
+{
+    return type->logical.type ? type->logical : connect_meaning(type);
+}
+
+static const char *unit_name(struct reporter *reporter, const struct type *type)
+{
+    struct logical meaning = meaning_of(type);
+    return type->logical.type || meaning.type->family == LOGICAL_DECIMAL
+               ? name_of(reporter, meaning)
+               : node_get_string(type->json, CONNECT_NAME);
+}
+
+static void compare_units(struct reporter *reporter, const struct type *old_type,
+                          const struct type *new_type)
+{
+    struct sides sides = {old_type, new_type, meaning_of(old_type), meaning_of(new_type)};
+    struct change change = {.old_type = old_type, .new_type = new_type};
+    if (old_type->kind == new_type->kind || is_promotion(new_type->kind, old_type->kind))
+        change.directions |= BREAKS_BACKWARD;
+    if (old_type->kind == new_type->kind || is_promotion(old_type->kind, new_type->kind))
+        change.directions |= BREAKS_FORWARD;
+    if (!change.directions || !sides.before.type || !sides.after.type ||
+        logical_same_meaning(sides.before, sides.after))
+        return;
+    report_change(reporter, &change, about_logical(reporter, sides, CONNECT_NAME),
+                  "%s changed from %s to %s", use_label(reporter, new_type),
+                  unit_name(reporter, old_type), unit_name(reporter, new_type));
+    explain_misreading(reporter, &change, sides);
+    set_help(reporter, "nothing converts the number: keep %s, and add a new optional field for %s",
+             unit_name(reporter, old_type), unit_name(reporter, new_type));
+}
+
+/* Debezium gives a number's unit only in "connect.name", which Java's checker and decoder ignore.
+ */
+static void check_connect_names(struct reporter *reporter, struct comparison *comparison)
+{
+    if (!schema_has_attribute(comparison->old_schema, CONNECT_NAME) &&
+        !schema_has_attribute(comparison->new_schema, CONNECT_NAME))
+        return;
+    counterpart_list all = counterparts_of(comparison);
+    for (size_t i = 0; i < all.count; i++)
+        if (!all.items[i].old_type->logical.type || !all.items[i].new_type->logical.type)
+            compare_units(reporter, all.items[i].old_type, all.items[i].new_type);
 }
 
 static void check_added(struct reporter *reporter, const struct change *change)
@@ -125,11 +179,13 @@ const struct rule rule_logical_type_changed = {
     .summary = "Stored values must keep their meaning.",
     .explanation = "A registry looks only at the type that carries a logical type, and the decoder "
                    "takes the stored number in the reader's unit or scale. So 18.50 reads as "
-                   "0.1850, and a time in 2024 as one in 1970, with no error anywhere.",
+                   "0.1850, and a time in 2024 as one in 1970, with no error anywhere. The same "
+                   "goes for a unit that Debezium or Kafka Connect gives in \"connect.name\".",
     .example = "- {\"type\": \"long\", \"logicalType\": \"timestamp-millis\"}\n"
                "+ {\"type\": \"long\", \"logicalType\": \"timestamp-micros\"}",
     .remedy = "Keep the field, and add a new optional one.",
     .on_change = check_changed,
+    .on_comparison = check_connect_names,
 };
 
 const struct rule rule_logical_type_added = {

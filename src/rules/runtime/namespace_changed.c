@@ -1,6 +1,7 @@
 #include "rules/rule.h"
 
 #include "base/text.h"
+#include "clients/client.h"
 
 static const char *spoken(struct reporter *reporter, const char *space)
 {
@@ -25,8 +26,13 @@ static void check(struct reporter *reporter, const struct change *change)
              change->count > 1 ? arena_printf(reporter->scratch, ", along with %zu other%s",
                                               change->count - 1, plural(change->count - 1))
                                : "");
-    set_help(reporter, "generic readers are unaffected; rebuild the consumers that use generated "
-                       "classes at the same time");
+    set_help(reporter, "Java's generic readers are unaffected; rebuild the consumers that use "
+                       "generated classes at the same time");
+    if (!client_is_in(reporter->clients, CLIENT_AVSC))
+        add_note(
+            reporter,
+            "%s cannot read across such a move; if a consumer uses it, list `avsc` in `clients`",
+            client_at(CLIENT_AVSC)->title);
 }
 
 const struct rule rule_namespace_changed = {
@@ -34,9 +40,10 @@ const struct rule rule_namespace_changed = {
     .group = GROUP_RUNTIME,
     .severity = SEVERITY_WARNING,
     .summary = "Generated classes move with their namespace.",
-    .explanation =
-        "A registry passes the change, and generic readers get every value. But a consumer that "
-        "looks up its generated class by the writer's full name no longer finds it.",
+    .explanation = "A registry passes the change, and Java's generic readers get every value. But "
+                   "a consumer that "
+                   "looks up its generated class by the writer's full name no longer finds it, and "
+                   "Node's avsc fails.",
     .example = "- \"namespace\": \"acua.cuenta\"\n"
                "+ \"namespace\": \"acua.event.cuenta\"",
     .remedy =

@@ -1,0 +1,135 @@
+#include "rules/rule.h"
+
+#include "base/text.h"
+#include "clients/accessors.h"
+#include "clients/defaults.h"
+#include "clients/java_names.h"
+#include "clients/reading.h"
+#include "rules/support/client_names.h"
+#include "rules/support/default_advice.h"
+
+static void check_default(struct reporter *reporter, const struct field *field,
+                          struct default_verdict verdict)
+{
+    client_set clients = clients_replacing_null(field, field->default_json, reporter->clients);
+    if (!clients || !default_works(verdict.flaw))
+        return;
+    struct focus focus = about_field(reporter, field);
+    focus.at = field->default_json;
+    focus.detail = "default-for-null";
+    report(reporter, focus, "%s reads a null in `%s` as the default %s",
+           client_titles(reporter, clients, HAZARD_DEFAULT_FOR_NULL), label(reporter, field),
+           node_preview(reporter->scratch, field->default_json));
+    set_clients(reporter, clients);
+    set_help(reporter, "write \"type\": %s, \"default\": null; or take null out of the type",
+             optional_sketch(reporter, field->type));
+}
+
+static void report_getter(struct reporter *reporter, const struct change *change,
+                          const char *titles)
+{
+    const char *before = java_accessor(reporter->scratch, change->old_field, "");
+    const char *after = java_accessor(reporter->scratch, change->new_field, "");
+    struct focus focus = about_field(reporter, change->new_field);
+    focus.detail = from_to(reporter, before, after);
+    report_harmless_change(
+        reporter, change, focus, "%s renames the getter of `%s` from get%s() to get%s()", titles,
+        label(reporter, change->new_field), clip(reporter, before), clip(reporter, after));
+    const field_list *fields = &change->new_type->definition->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (text_equal(java_accessor(reporter->scratch, fields->items[i], ""), before))
+            add_note(reporter, "get%s() now returns `%s`, and code that calls it may still compile",
+                     clip(reporter, before), clip(reporter, fields->items[i]->name));
+    set_help(reporter,
+             "let names differ in more than a leading `_` or the case of the first letter");
+}
+
+static void report_strings(struct reporter *reporter, const struct change *change,
+                           const char *titles)
+{
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = "string-class";
+    size_t others = change->count - 1;
+    report_harmless_change(
+        reporter, change, focus, "%s%s lost \"avro.java.string\": \"String\"",
+        use_label(reporter, change->new_type),
+        others > 0 ? arena_printf(reporter->scratch, " and %zu other%s", others, plural(others))
+                   : "");
+    add_old_type(reporter, change);
+    add_note(reporter,
+             "generic readers of %s get Utf8 instead of String: a cast throws, and "
+             "map.get(\"key\") returns null",
+             titles);
+    set_help(reporter, "keep the attribute, or have those consumers call toString() first");
+}
+
+static void report_member(struct reporter *reporter, const struct change *change,
+                          const char *titles)
+{
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = "branch-moved";
+    report_harmless_change(
+        reporter, change, focus, "%s moves `%s` in %s from member%zu to member%zu", titles,
+        clip(reporter, type_key(change->branch_taken)), use_label(reporter, change->new_type),
+        spark_member(change->old_type, change->branch),
+        spark_member(change->new_type, change->branch_taken));
+    add_old_type(reporter, change);
+    add_note(reporter, "it names a union's columns by position, so queries get another branch");
+    set_help(reporter, "keep the order of the branches, and add new ones at the end");
+}
+
+static void report_branch(struct reporter *reporter, const struct change *change,
+                          const char *titles)
+{
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = "other-branch";
+    report_change(reporter, change, focus, "with %s, a `%s` in %s arrives as a `%s`", titles,
+                  clip(reporter, type_key(change->branch)), use_label(reporter, change->new_type),
+                  clip(reporter, type_key(change->branch_taken)));
+    add_note(reporter, "between two versions, the first branch that could fit is used");
+    set_help(reporter, "put narrower numbers first, keep string and bytes in separate fields, and "
+                       "give each named branch a short name of its own");
+}
+
+typedef void change_reporter(struct reporter *, const struct change *, const char *titles);
+
+static void report_all(struct reporter *reporter, change_sighting_list sightings)
+{
+    static change_reporter *const reporters[HAZARD_COUNT] = {
+        [HAZARD_GETTER_RENAMED] = report_getter,
+        [HAZARD_STRING_CLASS] = report_strings,
+        [HAZARD_BRANCH_MOVED] = report_member,
+        [HAZARD_OTHER_BRANCH] = report_branch,
+    };
+    for (size_t i = 0; i < sightings.count; i++) {
+        const struct change_sighting *sighting = sightings.items[i];
+        if (!reporters[sighting->hazard])
+            continue;
+        reporters[sighting->hazard](reporter, &sighting->change,
+                                    client_titles(reporter, sighting->clients, sighting->hazard));
+        set_clients(reporter, sighting->clients);
+    }
+}
+
+static void check_change(struct reporter *reporter, struct comparison *comparison)
+{
+    report_all(reporter, accessor_hazards(comparison, reporter->clients));
+    report_all(reporter, reading_hazards(comparison, reporter->clients));
+}
+
+const struct rule rule_client_reads_differently = {
+    .id = "client-reads-differently",
+    .group = GROUP_PORTABILITY,
+    .severity = SEVERITY_WARNING,
+    .summary = "A listed client should get the value that was meant.",
+    .explanation =
+        "Nothing fails, but a consumer gets something else. Generated Java renumbers "
+        "the getters of fields whose names are alike, and gives Utf8 for String once "
+        "\"avro.java.string\" is gone. Spark names a union's branches by position. Kafka "
+        "Connect gives a field's default for a stored null.",
+    .example = "  {\"name\": \"_id\", \"type\": \"string\"},\n"
+               "+ {\"name\": \"id\", \"type\": [\"null\", \"string\"], \"default\": null}",
+    .remedy = "Avoid the construct, or check the consumers that use that client.",
+    .on_default = check_default,
+    .on_comparison = check_change,
+};

@@ -1,0 +1,93 @@
+#include "rules/rule.h"
+
+#include "base/text.h"
+#include "clients/java_code.h"
+#include "rules/support/client_names.h"
+
+/* In the cause, @ stands for the fault's words. The code goes into fingerprints. */
+static const struct {
+    const char *code, *cause, *help;
+} wordings[JAVA_FAULT_KIND_COUNT] = {
+    [JAVA_SAME_ACCESSOR] = {"same-accessor", "two fields give the method get@()",
+                            "rename one of them: underscores do not tell names apart"},
+    [JAVA_SAME_VARIABLE] = {"same-variable", "`@` is also the name of another field's builder",
+                            "rename one of the two fields"},
+    [JAVA_ACCESSOR_TAKEN] = {"accessor-taken", "the class has a method get@() of its own",
+                             "rename the field"},
+    [JAVA_FIELD_HIDES] = {"field-hides", "it uses the name `@` for something else",
+                          "rename the field"},
+    [JAVA_TYPE_HIDES] = {"type-hides", "it uses the name `@` for something else",
+                         "choose another name"},
+    [JAVA_PACKAGE_HIDDEN] = {"package-hidden",
+                             "it uses the name `@` for something other than a package",
+                             "start the namespace with another word"},
+    [JAVA_NO_PACKAGE] = {"no-package", "`@` has no package, so a class in a package cannot use it",
+                         "give that type a namespace"},
+    [JAVA_PACKAGE_IS_CLASS] = {"package-is-class", "`@` is both a class and a package",
+                               "choose a namespace that is not a type's name"},
+    [JAVA_ESCAPE_IN_DOC] = {"escape-in-doc", "javac takes the \\u in its doc for an escape",
+                            "write the doc without a backslash before a `u`"},
+    [JAVA_TOO_LARGE] = {"too-large", "it passes Java's limit of 64 KB for a method or a string",
+                        NULL},
+};
+
+static const char *versions_of(const struct java_fault *fault)
+{
+    if (fault->kind == JAVA_ESCAPE_IN_DOC || text_equal(fault->words, "result"))
+        return "Avro 1.12.1";
+    bool is_symbol = fault->type->kind == TYPE_ENUM && !text_equal(fault->type->name.simple, "org");
+    if (text_equal(fault->words, "JsonSchemaParser") ||
+        (is_symbol && text_equal(fault->words, "org")))
+        return "Avro 1.12.2";
+    return "Avro 1.12.1 or 1.12.2";
+}
+
+static void report_fault(struct reporter *reporter, const struct java_fault *fault)
+{
+    const struct type *type = fault->type;
+    struct focus focus = fault->field                         ? about_field(reporter, fault->field)
+                         : fault->kind == JAVA_PACKAGE_HIDDEN ? about_namespace(reporter, type)
+                                                              : about_type(reporter, type);
+    focus.detail = wordings[fault->kind].code;
+    report(reporter, focus, "the Java that %s generates for `%s` does not compile: %s",
+           versions_of(fault),
+           fault->field ? label(reporter, fault->field) : clip(reporter, type->name.simple),
+           text_replace(reporter->scratch, wordings[fault->kind].cause, "@",
+                        fault->words ? clip(reporter, fault->words) : ""));
+    set_clients(reporter, 1U << CLIENT_JAVA);
+    if (fault->other)
+        add_old_place(reporter, type->schema, fault->other->name_json, "the other field");
+    if (fault->kind != JAVA_TOO_LARGE)
+        set_help(reporter, "%s", wordings[fault->kind].help);
+    else if (type->kind == TYPE_ENUM)
+        set_help(reporter, "about %zu of these symbols fit: use a string instead", fault->most);
+    else
+        set_help(reporter, "about %zu of these fields fit: group some in nested records",
+                 fault->most);
+}
+
+static void check(struct reporter *reporter, const struct schema *schema)
+{
+    if (!client_is_in(reporter->clients, CLIENT_JAVA))
+        return;
+    java_fault_list faults = java_faults(reporter->scratch, schema);
+    for (size_t i = 0; i < faults.count; i++)
+        report_fault(reporter, &faults.items[i]);
+}
+
+const struct rule rule_generated_code_broken = {
+    .id = "generated-code-broken",
+    .group = GROUP_PORTABILITY,
+    .severity = SEVERITY_WARNING,
+    .summary = "The generated Java classes must compile.",
+    .explanation =
+        "Avro's generator escapes Java's keywords, but not the names that its own code "
+        "uses. It also drops underscores from getters, so two fields can give one method, "
+        "and it puts every field in methods that Java limits to 64 KB. The schema "
+        "registers, and then each consumer's build fails.",
+    .example = "{\"name\": \"customer_id\", \"type\": \"string\"},\n"
+               "{\"name\": \"customerId\", \"type\": \"string\"}",
+    .remedy = "Choose another name before the first release. If no consumer generates Java, take "
+              "`java` off `clients`.",
+    .on_schema = check,
+};
