@@ -38,6 +38,8 @@ const struct client client_hamba = {
             [HAZARD_DEFAULT_NOT_BYTES] = tried,
             [HAZARD_BRANCHES_MERGE] = tried,
             [HAZARD_ENDLESS_RESOLUTION] = tried,
+            [HAZARD_UNION_DEFAULT] = tried,
+            [HAZARD_NULL_FIELD] = tried,
             [HAZARD_OTHER_BRANCH] = tried,
             [HAZARD_TOO_LARGE] = tried,
         },

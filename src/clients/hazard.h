@@ -47,6 +47,8 @@ enum hazard {
     HAZARD_BRANCHES_MERGE,
     HAZARD_ENDLESS_RESOLUTION,
     HAZARD_JAVASCRIPT_FIELD,
+    HAZARD_UNION_DEFAULT, /* is needed, and is a value of a named type or a collection */
+    HAZARD_NULL_FIELD,    /* that only one side has */
 
     /* A client gets another value, without an error. */
     HAZARD_OTHER_BRANCH,

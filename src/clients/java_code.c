@@ -10,10 +10,26 @@
 
 #include <strings.h>
 
+/* What follows `get` in the methods that a generated class has whatever its fields. */
+static const struct {
+    const char *name;
+    bool of_records, of_errors;
+} own_accessors[] = {
+    {"Class", true, true},        {"ClassSchema", true, true},       {"Schema", true, true},
+    {"SpecificData", true, true}, {"Decoder", true, false},          {"Encoder", true, false},
+    {"Cause", false, true},       {"LocalizedMessage", false, true}, {"Message", false, true},
+    {"StackTrace", false, true},  {"Suppressed", false, true},       {"Value", false, true},
+};
+
 struct search {
     struct arena *arena;
     const struct schema *schema;
     struct java_decoders decoders;
+    uint32_t own_stems[COUNT_OF(own_accessors)];
+    struct table simple_names; /* of the file's types */
+    string_list suspects;      /* those that generated code might use for something else */
+    bool has_escapes;          /* the text has a backslash before a `u` */
+    const char *last_space;
     struct table reported;
     java_fault_list found;
 };
@@ -26,6 +42,14 @@ static const char *const imported[] = {"BinaryMessageDecoder",
                                        "SpecificData",
                                        "Utf8",
                                        NULL};
+
+/* The first words of the calls by which equals() and hashCode() treat fields. */
+static const char *const helpers[] = {"java",    "Boolean", "Double", "Float",
+                                      "Integer", "Long",    "Utf8",   NULL};
+
+/* Each record's code has these too. */
+static const char *const always_used[] = {"java", "IndexOutOfBoundsException", "Object",
+                                          "SuppressWarnings", NULL};
 
 /* One field, or one type, gives one fault. */
 static void add(struct search *search, struct java_fault fault)
@@ -48,12 +72,19 @@ static void add_at_type(struct search *search, enum java_fault_kind kind, const 
 
 static bool is_taken(const struct field *field, const char *accessor)
 {
-    static const char *const of_all[] = {"Class", "ClassSchema", "Schema", "SpecificData", NULL};
-    static const char *const of_records[] = {"Decoder", "Encoder", NULL};
-    static const char *const of_errors[] = {
-        "Cause", "LocalizedMessage", "Message", "StackTrace", "Suppressed", "Value", NULL};
-    return text_is_among(accessor, of_all) ||
-           text_is_among(accessor, record_is_error(field->record) ? of_errors : of_records);
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        if (text_equal(accessor, own_accessors[i].name))
+            return record_is_error(field->record) ? own_accessors[i].of_errors
+                                                  : own_accessors[i].of_records;
+    return false;
+}
+
+static bool may_be_taken(const struct search *search, uint32_t stem)
+{
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        if (search->own_stems[i] == stem)
+            return true;
+    return false;
 }
 
 static void claim_accessor(struct search *search, struct table *owners, const struct field *field,
@@ -69,12 +100,45 @@ static void claim_accessor(struct search *search, struct table *owners, const st
         *owner = (void *)field;
 }
 
+/* A hash of the name's ASCII letters and digits in one case, up to any "builder". Two fields
+ * can clash only if they have the same. */
+static uint32_t stem_hash(const char *name)
+{
+    enum {
+        SMALL = 'a' - 'A'
+    };
+    uint32_t hash = 0;
+    for (; *name; name++) {
+        if (*name == '_' || (unsigned char)*name >= 0x80)
+            continue;
+        if ((*name | SMALL) == 'b' && strncasecmp(name, "builder", strlen("builder")) == 0)
+            break;
+        hash = hash * 31U + (uint32_t)(*name | SMALL);
+    }
+    return hash;
+}
+
+/* Deriving every accessor would add a twentieth to a run, so fields are first sorted into buckets,
+ * and those that are alone in theirs are passed over. */
 static void search_accessors(struct search *search, const struct type *record)
 {
+    enum {
+        BUCKETS_PER_FIELD = 32
+    };
     const field_list *fields = &record->definition->fields;
-    struct table owners = table_for(search->arena, fields->count);
+    size_t bucket_count = fields->count * BUCKETS_PER_FIELD + 1;
+    unsigned char *crowds = NEW_ARRAY(search->arena, unsigned char, bucket_count);
+    uint32_t *hashes = NEW_ARRAY(search->arena, uint32_t, fields->count);
+    for (size_t i = 0; i < fields->count; i++) {
+        hashes[i] = stem_hash(fields->items[i]->name);
+        if (crowds[hashes[i] % bucket_count] < 2)
+            crowds[hashes[i] % bucket_count]++;
+    }
+    struct table owners = {0};
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = fields->items[i];
+        if (crowds[hashes[i] % bucket_count] == 1 && !may_be_taken(search, hashes[i]))
+            continue;
         claim_accessor(search, &owners, field, "");
         if (!java_built_record(field))
             continue;
@@ -98,7 +162,6 @@ static bool is_converted(const struct type *type)
     return type->logical.type && type->logical.type->family != LOGICAL_DECIMAL;
 }
 
-/* The first word of the call by which equals() or hashCode() treats a field. */
 static const char *helper_for(const struct field *field)
 {
     static const char *const boxes[TYPE_INVALID + 1] = {[TYPE_BOOLEAN] = "Boolean",
@@ -114,27 +177,22 @@ static const char *helper_for(const struct field *field)
     return boxes[field->type->kind] ? boxes[field->type->kind] : "java";
 }
 
-static bool is_number(const struct type *type)
-{
-    return type->kind >= TYPE_INT && type->kind <= TYPE_DOUBLE && !is_converted(type);
-}
-
 static const struct type *in_package(struct search *search, const struct type *record,
                                      const char *word)
 {
+    if (!table_get(&search->simple_names, word))
+        return NULL;
     return table_get(&search->schema->by_name,
                      name_qualify(search->arena, word, record->name.space).full);
 }
 
-static void search_word(struct search *search, const struct type *record, const char *word)
+static bool calls_helper(const struct type *record, const char *helper)
 {
-    const struct field *field = record_field(record, word);
-    if (field)
-        add_at_field(search, JAVA_FIELD_HIDES, field, NULL, word);
-    const struct type *type =
-        text_is_among(word, imported) ? NULL : in_package(search, record, word);
-    if (type)
-        add_at_type(search, JAVA_TYPE_HIDES, type, word);
+    const field_list *fields = &record->definition->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (is_compared(fields->items[i]) && text_equal(helper_for(fields->items[i]), helper))
+            return true;
+    return false;
 }
 
 static const char *first_word(struct search *search, const struct type *type)
@@ -195,15 +253,18 @@ static bool has_logical_field(const field_list *fields)
     return false;
 }
 
-static bool hides_own_member(const struct field *field)
+static bool hides_something(const struct field *field)
 {
     static const char *const of_all[] = {"serialVersionUID", "SpecificData", "JsonSchemaParser",
                                          NULL};
     static const char *const of_records[] = {"ENCODER", "DECODER", NULL};
     if (text_equal(field->name, "result"))
-        return is_compared(field) && !is_number(field->type);
+        return is_compared(field) &&
+               (!java_is_primitive(field->type) || field->type->kind == TYPE_BOOLEAN);
     if (text_equal(field->name, "conversions"))
         return has_logical_field(&field->record->definition->fields);
+    if (text_is_among(field->name, helpers))
+        return calls_helper(field->record, field->name);
     return text_is_among(field->name, of_all) ||
            (text_is_among(field->name, of_records) && !record_is_error(field->record));
 }
@@ -223,28 +284,33 @@ static bool has_broken_escape(const struct node *object)
     return false;
 }
 
+static void search_neighbour(struct search *search, const struct type *record, const char *word)
+{
+    const struct type *hiding = in_package(search, record, word);
+    if (hiding)
+        add_at_type(search, JAVA_TYPE_HIDES, hiding, word);
+}
+
 static void search_record(struct search *search, const struct type *record)
 {
     const field_list *fields = &record->definition->fields;
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = fields->items[i];
-        if (hides_own_member(field))
+        if (hides_something(field))
             add_at_field(search, JAVA_FIELD_HIDES, field, NULL, field->name);
-        if (has_broken_escape(field->json))
+        if (search->has_escapes && has_broken_escape(field->json))
             add_at_field(search, JAVA_ESCAPE_IN_DOC, field, NULL, NULL);
-        if (is_compared(field))
-            search_word(search, record, helper_for(field));
         search_field_class(search, field);
     }
     search_accessors(search, record);
+    if (*record->name.space)
+        search_neighbour(search, record, first_word(search, record));
 
-    static const char *const classes[] = {"java", "Object", "SuppressWarnings",
-                                          "IndexOutOfBoundsException"};
-    for (size_t i = 0; i <= COUNT_OF(classes); i++) {
-        const char *word = i < COUNT_OF(classes) ? classes[i] : first_word(search, record);
-        const struct type *hiding = in_package(search, record, word);
-        if (hiding && (i < COUNT_OF(classes) || *record->name.space))
-            add_at_type(search, JAVA_TYPE_HIDES, hiding, word);
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const char *word = search->suspects.items[i];
+        if (text_is_among(word, always_used) ||
+            (!text_is_among(word, imported) && calls_helper(record, word)))
+            search_neighbour(search, record, word);
     }
 }
 
@@ -294,12 +360,15 @@ static void search_name(struct search *search, const struct type *type)
         add_at_type(search, JAVA_TYPE_HIDES, type, name);
     if (type->kind == TYPE_ENUM && enum_symbol(type, "org"))
         add_at_type(search, JAVA_TYPE_HIDES, type, "org");
-    if (type->kind == TYPE_FIXED && text_equal(name, "org"))
-        add_at_type(search, JAVA_TYPE_HIDES, type, "org");
 
     const char *space = type->name.space;
-    if (type->kind == TYPE_RECORD && *space && is_class_in_sight(first_word(search, type)))
+    if (type->kind == TYPE_RECORD && *space && *space < 'a' &&
+        is_class_in_sight(first_word(search, type)))
         add_at_type(search, JAVA_PACKAGE_HIDDEN, type, first_word(search, type));
+    /* Types in one namespace mostly follow each other, and one fault for all of them is enough. */
+    if (text_equal(space, search->last_space))
+        return;
+    search->last_space = space;
     for (const char *dot = strchr(space, '.'); dot; dot = strchr(dot + 1, '.')) {
         size_t length = (size_t)(dot + 1 - space) + strcspn(dot + 1, ".");
         const char *package = arena_copy(search->arena, space, length);
@@ -311,12 +380,21 @@ static void search_name(struct search *search, const struct type *type)
 java_fault_list java_faults(struct arena *arena, const struct schema *schema)
 {
     struct search search = {.arena = arena, .schema = schema, .decoders = {.arena = arena}};
+    search.has_escapes = strstr(schema->source->text.data, "\\u") != NULL;
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        search.own_stems[i] = stem_hash(own_accessors[i].name);
+    for (size_t i = 0; i < schema->named.count; i++) {
+        const char *name = schema->named.items[i]->name.simple;
+        if (table_add(arena, &search.simple_names, name) &&
+            (text_is_among(name, helpers) || text_is_among(name, always_used)))
+            PUSH(arena, &search.suspects, name);
+    }
     for (size_t i = 0; i < schema->named.count; i++) {
         const struct type *type = schema->named.items[i];
         if (type->definition->is_damaged)
             continue;
         search_name(&search, type);
-        if (has_broken_escape(type->json))
+        if (search.has_escapes && has_broken_escape(type->json))
             add_at_type(&search, JAVA_ESCAPE_IN_DOC, type, NULL);
         size_t most = java_members_that_fit(&search.decoders, type);
         if (most > 0)

@@ -20,9 +20,12 @@ static bool starts_with_capital(const char *name)
     return (*name < 'a' || *name > 'z') && is_capital(utf8_next(&name));
 }
 
+/* Only the first letter changes. */
 static const char *with_other_case(struct arena *arena, const char *name)
 {
     struct buffer other = {.arena = arena};
+    for (; *name == '_'; name++)
+        buffer_putc(&other, '_');
     if (*name) {
         uint32_t first = utf8_next(&name);
         utf8_append(&other, is_capital(first)                   ? first + CASE_DISTANCE
@@ -90,6 +93,11 @@ const char *java_accessor(struct arena *arena, const struct field *field, const 
     if (twins > 0)
         buffer_printf(&name, "%s%zu", is_escaped && !*suffix ? "" : "$", twins - 1);
     return buffer_text(&name);
+}
+
+bool java_is_primitive(const struct type *type)
+{
+    return type->kind >= TYPE_BOOLEAN && type->kind <= TYPE_DOUBLE && !type->logical.type;
 }
 
 const struct type *java_held_type(const struct type *type)

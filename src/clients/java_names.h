@@ -11,6 +11,9 @@ size_t java_twin_count(struct arena *arena, const struct field *field);
 /* What follows `get`, `set`, `has` or `clear`. The suffix is "" or "Builder". */
 const char *java_accessor(struct arena *arena, const struct field *field, const char *suffix);
 
+/* Whether a field of this type is an int, a boolean or the like, and no object. */
+bool java_is_primitive(const struct type *type);
+
 /* The one type that a value has in Java, resolved: that of a union with null is the other branch.
  * NULL for another union, which is an Object. */
 const struct type *java_held_type(const struct type *type);

@@ -15,8 +15,11 @@ enum {
     COPY_BOXING_BYTES = 9,
     COPY_BUILDER_BYTES = 18,
 
-    /* customDecode(), for a union with null. */
+    /* customDecode() reads each field twice, the second time in a switch. Once that half passes
+     * 32 KB, javac widens every jump and the whole no longer fits; so a case counts double. */
+    DECODE_CASE_BYTES = 7,
     DECODE_NULLABLE_BYTES = 41,
+    DECODE_BOXING_BYTES = 6,
 
     /* An enum's initialiser, for each symbol; and its schema, besides the name, doc and symbols. */
     SYMBOL_BYTES = 16,
@@ -64,13 +67,15 @@ static size_t decode_bytes(const struct type *type)
     };
     type = type_resolve(type);
     const struct type *inner = type->kind == TYPE_UNION ? java_held_type(type) : type->items;
-    return bytes[type->kind] + (inner ? decode_bytes(inner) : 0);
+    if (!inner)
+        return bytes[type->kind];
+    return bytes[type->kind] + decode_bytes(inner) +
+           (java_is_primitive(inner) ? DECODE_BOXING_BYTES : 0);
 }
 
 static size_t copy_bytes(const struct field *field)
 {
-    const struct type *type = field->type;
-    if (type->kind >= TYPE_BOOLEAN && type->kind <= TYPE_DOUBLE && !type->logical.type)
+    if (java_is_primitive(field->type))
         return COPY_BYTES + COPY_BOXING_BYTES;
     return java_built_record(field) ? COPY_BYTES + COPY_BUILDER_BYTES : COPY_BYTES;
 }
@@ -82,7 +87,7 @@ static size_t fields_that_fit(struct java_decoders *decoders, const struct type 
     size_t decoding = 0;
     for (size_t i = 0; i < fields->count; i++) {
         copying += copy_bytes(fields->items[i]);
-        decoding += decode_bytes(fields->items[i]->type);
+        decoding += DECODE_CASE_BYTES + decode_bytes(fields->items[i]->type);
         if (copying > MOST_BYTES || (decoding > MOST_BYTES && java_has_decoder(decoders, record)))
             return i > 0 ? i : 1;
     }
@@ -104,5 +109,11 @@ static size_t symbols_that_fit(const struct type *type)
 
 size_t java_members_that_fit(struct java_decoders *decoders, const struct type *type)
 {
+    /* Most types are too short for it. An array in an array has most code for its text. */
+    enum {
+        MOST_CODE_PER_CHARACTER = 12
+    };
+    if (type->json->span.end - type->json->span.start < MOST_BYTES / MOST_CODE_PER_CHARACTER)
+        return 0;
     return type->kind == TYPE_ENUM ? symbols_that_fit(type) : fields_that_fit(decoders, type);
 }

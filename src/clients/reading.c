@@ -102,20 +102,54 @@ static void sight_name(struct reading *reading, struct step step)
           text_equal(reader.simple, writer.simple) ? move : NULL);
 }
 
+static void sight_field(struct reading *reading, enum hazard hazard, struct step records,
+                        const struct field *field)
+{
+    bool is_new = (field->record == records.reader) == (reading->direction == BACKWARD);
+    const struct type *new_record =
+        reading->direction == BACKWARD ? records.reader : records.writer;
+    struct change *change =
+        sight(reading, hazard, records,
+              arena_printf(reading->arena, "%s %s", new_record->name.full, field->name));
+    *(is_new ? &change->new_field : &change->old_field) = field;
+}
+
+static bool holds_only_null(const struct type *type)
+{
+    while (type->items)
+        type = type->items;
+    return type->kind == TYPE_NULL;
+}
+
+static bool default_is_complex_branch(const struct field *field)
+{
+    const type_list *branches = &field->type->branches;
+    return branches->count > 0 && branches->items[0]->kind > TYPE_STRING &&
+           field->default_json->kind != NODE_NULL;
+}
+
 static void read_fields(struct reading *reading, const struct type *reader,
                         const struct type *writer)
 {
+    struct step records = {.reader = reader, .writer = writer};
     for (size_t i = reader->definition->fields.count; i-- > 0;) {
         const struct field *field = reader->definition->fields.items[i];
         const struct field *source = checker_source(field, writer, NULL);
+        if (is_javascript_property(field->name))
+            sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, field);
         if (source)
             push(reading, field->type, source->type);
-        if (!is_javascript_property(field->name) || record_field(writer, field->name))
-            continue;
-        struct change *change =
-            sight(reading, HAZARD_JAVASCRIPT_FIELD, (struct step){reader, writer, NULL},
-                  arena_printf(reading->arena, "%p", (const void *)field));
-        *(reading->direction == BACKWARD ? &change->new_field : &change->old_field) = field;
+        else if (field->default_json && field->type->kind == TYPE_NULL)
+            sight_field(reading, HAZARD_NULL_FIELD, records, field);
+        else if (field->default_json && default_is_complex_branch(field))
+            sight_field(reading, HAZARD_UNION_DEFAULT, records, field);
+    }
+    for (size_t i = 0; i < writer->definition->fields.count; i++) {
+        const struct field *written = writer->definition->fields.items[i];
+        if (is_javascript_property(written->name))
+            sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, written);
+        if (holds_only_null(written->type) && !decoder_target(reading->java, reader, written))
+            sight_field(reading, HAZARD_NULL_FIELD, records, written);
     }
 }
 

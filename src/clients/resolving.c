@@ -26,8 +26,10 @@ static bool seems_to_fit(const struct resolving *resolving, const struct type *r
         if (!resolver->names_match(reader, writer) ||
             definition_has_moved(resolving, reader_use, writer_use))
             return false;
-        return reader->kind == writer->kind ? reader->definition->size == writer->definition->size
-                                            : resolver->chooses_by_name;
+        if (reader->kind == writer->kind)
+            return reader->definition->size == writer->definition->size;
+        /* By name it can take a type of another kind. A fixed is read well all the same. */
+        return resolver->chooses_by_name && writer->kind != TYPE_FIXED;
     }
     if (reader->kind != writer->kind)
         return is_promotion(reader->kind, writer->kind);

@@ -55,6 +55,12 @@ public class AskJava {
     parser.setValidateDefaults(false).parse(new File(path));
   }
 
+  static void differ(String one, String other) throws Exception {
+    if (load(one).equals(load(other))) {
+      throw new Exception("they are equal");
+    }
+  }
+
   static void read(String reader, String writer, String records) throws Exception {
     var decoder = new GenericDatumReader<Object>(load(writer), load(reader));
     for (String line : Files.readAllLines(Path.of(records))) {
@@ -102,6 +108,7 @@ public class AskJava {
           case "load" -> load(words[1]);
           case "register" -> register(words[1]);
           case "compile" -> compile(words[1]);
+          case "differ" -> differ(words[1], words[2]);
           default -> read(words[1], words[2], words[3]);
         }
         System.out.println("ok");

@@ -95,7 +95,9 @@ def random_names(random: Random) -> Json:
             elif json.dumps(definition) in kind:
                 defined.add(definition["name"])
         fields.append(field(name, json.loads(kind)))
-    space = random.choice(["shop.", "shop.", "", f"{random.choice(pool)}.", f"{fields[0]['name']}.x."])
+    space = random.choice(
+        ["shop.", "shop.", "", f"{random.choice(pool)}.", f"{fields[0]['name']}.x."]
+    )
     return record(*fields, name=f"{space}Order")
 
 
@@ -130,14 +132,28 @@ def structures() -> Iterator[Json]:
         yield record(field("a", COLOUR | {"namespace": value}))
     for order in ("ignore", "IGNORE", "Descending"):
         yield record(field("result", order=order))
-    for precision, scale in itertools.product((None, 0, -1, 2, 9, "9", 2.5), (None, -1, 3, "2", 2.0)):
+    for precision, scale in itertools.product(
+        (None, 0, -1, 2, 9, "9", 2.5), (None, -1, 3, "2", 2.0)
+    ):
         given = {k: v for k, v in (("precision", precision), ("scale", scale)) if v is not None}
         yield record(field("a", logical("bytes", "decimal", **given)))
         yield record(field("a", fixed("Money", logicalType="decimal", **given)))
 
 
 def defaults() -> Iterator[Json]:
-    values: list[Json] = [None, True, 1, 1.5, 2**53, -(2**63), "", "RED", "ab", "\u20ac\u20ac", "NaN"]
+    values: list[Json] = [
+        None,
+        True,
+        1,
+        1.5,
+        2**53,
+        -(2**63),
+        "",
+        "RED",
+        "ab",
+        "\u20ac\u20ac",
+        "NaN",
+    ]
     values += ["1.5", "1f", [], ["a"], [None], {}, {"x": 1}, {"k": 2**60}]
     kinds = [*KINDS, *({"type": kind} for kind in PRIMITIVES), ["string", "null"]]
     kinds += [[COLOUR, "null"], ["int", "double"], array(["null", "string"]), [PART, "null"]]
@@ -147,9 +163,11 @@ def defaults() -> Iterator[Json]:
 
 def wide() -> Iterator[Json]:
     """Records and enums on both sides of what fits in a class file."""
-    kinds = ["int", "string", ["null", "string"], ["null", "long"], array("string"), INSTANT]
-    kinds += [mapping("string"), "Part", ["null", "Colour"], ["null", array("Part")]]
-    for kind, width in itertools.product(kinds, (150, 250, 400, 550, 700, 900, 1100)):
+    limits: list[tuple[Json, int]] = [("int", 920), ("string", 920), (INSTANT, 1050), ("Part", 815)]
+    limits += [(["null", "string"], 585), (["null", "long"], 850), (["null", "Colour"], 830)]
+    limits += [(array("string"), 195), (mapping("string"), 210), (["null", array("Part")], 175)]
+    for (kind, limit), share in itertools.product(limits, (0.5, 0.9, 0.96, 1.04, 1.1, 1.5)):
+        width = round(limit * share)
         fields = [field(f"f{number}", kind) for number in range(width)]
         yield record(field("part", PART), field("colour", COLOUR), *fields)
     for count, length in ((2000, 4), (3000, 4), (4000, 4), (1000, 60), (1000, 70)):
@@ -177,12 +195,18 @@ def awkward_changes() -> list[tuple[bytes, bytes]]:
     """What random_schema.py does not make: awkward names, logical types and moved definitions."""
     plain = field("id")
     pairs = [(record(plain), record(plain, field(word, default=""))) for word in WORDS]
+    pairs += [(record(field(word)), record(field(word), field("z", default=""))) for word in WORDS]
+    for first in (mapping("int"), fixed("Hash"), array("int")):
+        value = {"map": {}, "fixed": "ab", "array": []}[first["type"]]
+        pairs.append((record(plain), record(plain, field("a", [first, "null"], default=value))))
     for schema in defaults():
         pairs.append((record(plain), record(plain, *schema["fields"])))
     for kind in (PART, COLOUR, fixed("Hash")):
         for wrap in (lambda k: k, lambda k: ["null", k], array, mapping):
             first = field("first", ["null", kind], default=None)
-            pairs.append((record(field("a", wrap(kind))), record(first, field("a", wrap(kind["name"])))))
+            pairs.append(
+                (record(field("a", wrap(kind))), record(first, field("a", wrap(kind["name"]))))
+            )
     for first, second in itertools.permutations([*KINDS, {"type": "string"}], 2):
         pairs.append((record(field("a", first)), record(field("a", second))))
     for branches in itertools.permutations([*PRIMITIVES[2:], INSTANT], 2):

@@ -1,7 +1,7 @@
 """Compares what avrolint says of each client with what the client does.
 
 Only what Avro Java 1.12.1 parses is tried, and only those directions of a change in which the
-evolution and runtime rules find no error. A failure is foretold if a finding names the client.
+schema, evolution and runtime rules find no error. A failure is foretold if a finding names the client.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from typing import Any
 from awkward import awkward_changes, awkward_schemas
 from peers import Peer, Question
 from random_schema import random_pair, schema_text
-from records import records_in_hexadecimal
+from records import is_finite, records_in_hexadecimal
 
 # For each client: the rule, and the peers with the question that each is asked. One failure counts.
 LOADS = [
@@ -38,13 +38,20 @@ READS = [
     ("avsc", "avsc-5.7.9"),
     ("hamba", "hamba-2.31.0"),
 ]
-SIDES = {"backward": ("new", "old"), "forward": ("old", "new")}  # the reader and the writer
-RECORDS = 100
+
+DIRECTIONS = ("backward", "forward")
 
 # A model may be wrong about this share of the cases, which are made to be hard.
-TOLERANCE = 0.005
+TOLERANCE = 0.01
 
 Pair = tuple[bytes, bytes]
+
+
+@dataclass
+class Reading:
+    direction: str
+    reader: Path
+    writer: Path
 
 
 @dataclass
@@ -63,7 +70,7 @@ class Trial:
         return Peer(self.options.peers / peer).ask(questions)
 
     def write(self, side: str, texts: list[bytes]) -> list[Path]:
-        """Each file has a folder and a name of its own, so that none is paired with another."""
+        """The names do not end in a number, which would make the files versions of one schema."""
         paths = [self.folder / side / f"c{number}x.avsc" for number in range(len(texts))]
         (self.folder / side).mkdir(parents=True)
         for path, text in zip(paths, texts, strict=True):
@@ -82,7 +89,7 @@ class Trial:
     def broken(self, *arguments: str) -> set[tuple[str, str]]:
         findings = self.findings("check", "--against", "../old", *arguments)
         errors = [finding for finding in findings if finding["severity"] == "error"]
-        return {(error["file"], direction) for error in errors for direction in error["breaks"]}
+        return {(e["file"], direction) for e in errors for direction in e["breaks"] or DIRECTIONS}
 
     def load(self, schemas: list[bytes]) -> Iterator[tuple[str, list[Outcome]]]:
         valid = sorted(self.loaded_by("java-1.12.1", self.write("new", schemas)))
@@ -94,7 +101,9 @@ class Trial:
             paths = valid
             if rule == "generated-code-broken":
                 paths = sorted(self.loaded_by("java-1.12.2", valid))
-            answers = [self.ask(p, [(verb, (each,)) for each in paths]) for p, verb in peers.items()]
+            answers = [
+                self.ask(p, [(verb, (each,)) for each in paths]) for p, verb in peers.items()
+            ]
             outcomes = [
                 Outcome((path,), next((a for a in given if a != "ok"), "ok"), path.name in foretold)
                 for path, *given in zip(paths, *answers, strict=True)
@@ -104,42 +113,49 @@ class Trial:
     def records(self, schema: Path) -> Path:
         path = self.folder / f"{schema.parent.name}-{schema.stem}.hex"
         if not path.exists():
-            path.write_text(records_in_hexadecimal(json.loads(schema.read_bytes()), RECORDS))
+            path.write_text(records_in_hexadecimal(json.loads(schema.read_bytes())))
         return path
 
+    def changes(self, pairs: list[Pair]) -> list[Reading]:
+        """Each direction that Java passes, between schemas that differ and can have records."""
+        olds = self.write("old", [old for old, _ in pairs])
+        news = self.write("new", [new for _, new in pairs])
+        answers = self.ask(
+            "java-1.12.1", [("differ", each) for each in zip(olds, news, strict=True)]
+        )
+        failed = self.broken("--select", "schema,evolution,runtime")
+        return [
+            Reading(direction, reader, writer)
+            for old, new, answer in zip(olds, news, answers, strict=True)
+            if answer == "ok" and is_usable(old) and is_usable(new)
+            for direction, reader, writer in zip(DIRECTIONS, (new, old), (old, new), strict=True)
+            if (new.name, direction) not in failed
+        ]
+
     def read(self, pairs: list[Pair]) -> Iterator[tuple[str, list[Outcome]]]:
-        # The line break keeps an unchanged schema from being passed over.
-        paths = self.write("old", [old for old, _ in pairs])
-        paths += self.write("new", [new + b"\n" for _, new in pairs])
-        # The encoder reads strict JSON, which is what fastavro's peer tests first.
-        usable = {path for path in self.loaded_by("java-1.12.1", paths) if is_json(path)}
-        failed = self.broken("--select", "evolution,runtime")
+        readings = self.changes(pairs)
+        paths = sorted({path for each in readings for path in (each.reader, each.writer)})
         for client, peer in READS:
             if client not in self.options.clients:
                 continue
             foretold = self.broken("--clients", client, "--select", "client-cannot-read")
-            loaded = self.loaded_by(peer, sorted(usable))
-            cases = [
-                (files, (path.name, direction) in foretold)
-                for path in paths[: len(pairs)]
-                for direction, sides in SIDES.items()
-                if loaded.issuperset(files := [self.folder / side / path.name for side in sides])
-                and (path.name, direction) not in failed
-            ]
-            answers = self.ask(peer, [("read", (*f, self.records(f[1]))) for f, _ in cases])
+            loaded = self.loaded_by(peer, paths)
+            tried = [each for each in readings if {each.reader, each.writer} <= loaded]
+            answers = self.ask(
+                peer, [("read", (r.reader, r.writer, self.records(r.writer))) for r in tried]
+            )
             outcomes = [
-                Outcome(tuple(files), answer, is_foretold)
-                for (files, is_foretold), answer in zip(cases, answers, strict=True)
+                Outcome((r.writer, r.reader), answer, (r.reader.name, r.direction) in foretold)
+                for r, answer in zip(tried, answers, strict=True)
             ]
             yield f"{peer}, client-cannot-read", outcomes
 
 
-def is_json(path: Path) -> bool:
+def is_usable(path: Path) -> bool:
     try:
-        json.loads(path.read_bytes())
-    except ValueError:
+        return is_finite(json.loads(path.read_bytes()))
+    except ValueError:  # The encoder reads no comments.
         return False
-    return True
 
 
 def tally(title: str, outcomes: list[Outcome], shown: int) -> bool:

@@ -5,6 +5,7 @@ A peer reads one question a line, with tabs between the words, and answers `ok` 
     load SCHEMA                 does it parse?
     register SCHEMA             the same, set up as Confluent's registry is (Java only)
     compile SCHEMA              does the generated code compile? (Java only)
+    differ SCHEMA SCHEMA        is there anything to resolve? (Java only)
     read READER WRITER RECORDS  can it read these records, one a line in hexadecimal?
 """
 

@@ -20,6 +20,7 @@ LEAVES = {
     "string": sized(b"00000000-0000-0000-0000-000000000000"),
 }
 DEEPEST = 24
+ATTEMPTS = 100
 
 
 class Encoder:
@@ -59,6 +60,22 @@ class Encoder:
         return self.encode(*self.named.get(qualify(word, space)) or self.named[word], depth + 1)
 
 
+def is_finite(schema: Json) -> bool:
+    """Whether each record of the schema has a value: one that must hold itself has none."""
+    encoder = Encoder(schema)
+
+    def has_value(definition: Json, space: str) -> bool:
+        for _ in range(ATTEMPTS):
+            try:
+                encoder.encode(definition, space, 0)
+                return True
+            except (RecursionError, ValueError):
+                continue
+        return False
+
+    return all(has_value(*named) for named in encoder.named.values())
+
+
 def qualify(name: str, space: str) -> str:
     return f"{space}.{name}" if space and "." not in name else name
 
@@ -76,11 +93,11 @@ def parts_of(kind: Json) -> list[Json]:
     return [kind[key]] if key else []
 
 
-def records_in_hexadecimal(schema: Json, attempts: int) -> str:
+def records_in_hexadecimal(schema: Json) -> str:
     """One record a line. An attempt that grows too deep, or meets an empty union, is dropped."""
     encoder = Encoder(schema)
     lines = set()
-    for _ in range(attempts):
+    for _ in range(ATTEMPTS):
         try:
             lines.add(encoder.encode(schema, "", 0).hex() + "\n")
         except (RecursionError, ValueError):

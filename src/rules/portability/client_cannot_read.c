@@ -68,17 +68,36 @@ static void report_branch(struct reporter *reporter, const struct change_sightin
                        "a short name of its own");
 }
 
-static void report_field(struct reporter *reporter, const struct change *change, const char *titles)
+static void report_field(struct reporter *reporter, const struct change_sighting *sighting,
+                         const char *titles)
 {
+    static const struct {
+        const char *code, *cause, *help;
+    } wordings[HAZARD_COUNT] = {
+        [HAZARD_JAVASCRIPT_FIELD] = {"javascript-field",
+                                     "every JavaScript object has a property of that name",
+                                     "choose another name"},
+        [HAZARD_UNION_DEFAULT] =
+            {"union-default",
+             "it cannot fill in a union's default that is of a named type, an array or a map",
+             "put \"null\" first in the union, and make null the default"},
+        [HAZARD_NULL_FIELD] = {"null-field",
+                               "it can neither skip nor fill in a value of the type null",
+                               "give it the type [\"null\", \"string\"]"},
+    };
+    const struct change *change = &sighting->change;
     const struct field *field = change->new_field ? change->new_field : change->old_field;
     struct focus focus = change->new_field ? about_field(reporter, field)
                                            : about_member(reporter, change->new_type, field->name);
-    focus.detail = "javascript-field";
-    report_change(reporter, change, focus, "%s cannot read events that lack `%s`", titles,
+    focus.detail = wordings[sighting->hazard].code;
+    report_change(reporter, change, focus, "%s fails on the field `%s`", titles,
                   label(reporter, field));
-    add_note(reporter, "every JavaScript object has a `%s`, which it takes for the field",
-             field->name);
-    set_help(reporter, change->new_field ? "choose another name" : "keep the field");
+    add_note(reporter, "%s", wordings[sighting->hazard].cause);
+    if (change->new_field)
+        set_help(reporter, "%s", wordings[sighting->hazard].help);
+    else
+        set_help(reporter,
+                 "keep the field until those consumers no longer have it in their schema");
 }
 
 static void report_whole(struct reporter *reporter, const struct change_sighting *sighting,
@@ -117,8 +136,8 @@ static void check(struct reporter *reporter, struct comparison *comparison)
             report_moved_definition(reporter, &sighting->change, titles);
         else if (hazard == HAZARD_WRONG_BRANCH || hazard == HAZARD_BRANCHES_MERGE)
             report_branch(reporter, sighting, titles);
-        else if (hazard == HAZARD_JAVASCRIPT_FIELD)
-            report_field(reporter, &sighting->change, titles);
+        else if (sighting->change.old_field || sighting->change.new_field)
+            report_field(reporter, sighting, titles);
         else
             report_whole(reporter, sighting, titles);
         set_clients(reporter, sighting->clients);

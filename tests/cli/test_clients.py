@@ -1,0 +1,409 @@
+"""The portability rules. What each client does was seen by running it: `make check-peers`."""
+
+import json
+
+import pytest
+
+from support import enum, field, optional, record
+
+ALL = "java,confluent,fastavro,avsc,hamba,avro-c,connect,spark"
+PART = record("Part", field("x", "int"))
+COLOUR = enum("Colour", "RED", "BLUE")
+
+
+def order(*fields, namespace="shop", **attributes):
+    return record("Order", *fields, namespace=namespace, **attributes)
+
+
+def array(items):
+    return {"type": "array", "items": items}
+
+
+def lint(folder, schema, rule, *arguments):
+    folder.write("new.avsc", schema)
+    return folder.json("lint", "new.avsc", "--select", rule, *arguments)
+
+
+def diff(folder, old, new, rule, *arguments):
+    folder.write("old.avsc", old)
+    folder.write("new.avsc", new)
+    return folder.json("diff", "old.avsc", "new.avsc", "--select", rule, *arguments)
+
+
+def hurt(result):
+    return [" ".join(finding["clients"]) for finding in result.findings]
+
+
+PLAIN = json.dumps(order(field("a", doc="see http://a/*b*/")))
+DECIMAL = {"type": "bytes", "logicalType": "decimal", "precision": 2}
+PAIR = {"type": "fixed", "name": "Pair", "size": 2}
+LOADING = [
+    (PLAIN, None),
+    ("// first\n/* second */" + PLAIN, "fastavro avsc hamba avro-c"),
+    ("\ufeff" + PLAIN, "hamba avro-c"),
+    (order(field("año")), "confluent avsc hamba avro-c"),
+    (order(field("a", enum("Año", "A"))), "confluent avsc hamba avro-c"),
+    (order(field("a", enum("E", "AÑO"))), "confluent fastavro avsc hamba"),
+    (order(field("a", PART), namespace="españa"), "confluent avsc hamba"),
+    (order(field("a"), aliases=["Año"]), "confluent avsc hamba"),
+    (order(field("a", aliases=["a-b"])), "hamba"),
+    (order(field("a", enum("string", "A"))), "avsc"),
+    (order(field("a", enum("E", "valueOf"))), "avsc"),
+    (order(field("id"), field("ID")), "spark"),
+    (
+        order(field("a", "Colour"), field("b", "Colour"), field("c", COLOUR)),
+        "confluent fastavro avsc hamba avro-c",
+    ),
+    (order(field("a", COLOUR), field("b", COLOUR)), "confluent fastavro avsc hamba avro-c"),
+    (order(field("a", COLOUR), field("b", {"type": "Colour"})), "java fastavro avsc"),
+    ([COLOUR, order(field("a", "Colour"))], "fastavro avsc hamba avro-c"),
+    (order(optional("next", "Order")), "spark"),
+    (order(field("a", PART), field("b", "Part")), None),
+    (order(field("a", record("Empty"))), "spark"),
+    (order(field("a", enum("E"))), "avsc hamba avro-c"),
+    (order(field("a", array([]))), "avsc avro-c"),
+    (order(field("a")) | {"type": "error"}, "avro-c"),
+    (order(field("a", order="IGNORE")), "avsc hamba"),
+    (order(field("a", doc=1)), "hamba"),
+    (order(field("a", COLOUR | {"default": 1})), "fastavro avsc hamba"),
+    (order(field("a", DECIMAL | {"scale": 3})), "fastavro"),
+    (order(field("a", DECIMAL | {"scale": 0})), None),
+    (order(field("a", ["string", "null"], default=None)), "avsc hamba"),
+    (order(field("a", array(["string", "null"]), default=[None, None])), "avsc hamba"),
+    (order(field("a", "double", default="NaN")), "avsc hamba"),
+    (order(field("a", {"type": "double"}, default="NaN")), "fastavro avsc hamba"),
+    (order(field("a", {"type": "double"}, default=1)), "fastavro"),
+    (order(field("a", "double", default=1)), None),
+    (order(field("a", "long", default=2**63 - 1)), "avsc"),
+    (order(field("a", COLOUR, default="GREEN")), "avsc hamba"),
+    (order(field("a", PAIR, default="abc")), "avsc"),
+    (order(field("a", "bytes", default="€")), "hamba"),
+]
+
+
+@pytest.mark.parametrize(("schema", "clients"), LOADING)
+def test_one_construct_gives_one_finding_with_all_its_clients(folder, schema, clients):
+    result = lint(folder, schema, "client-rejects-schema", "--clients", ALL)
+    assert hurt(result) == ([clients] if clients else []), result
+
+
+def test_only_listed_clients_are_named_and_with_their_versions(folder):
+    result = lint(folder, order(field("año")), "portability", "--clients", "avsc,spark")
+    assert hurt(result) == ["avsc"]
+    assert "avsc 5.7.9" in result.findings[0]["message"]
+    assert hurt(lint(folder, order(field("año")), "portability")) == ["confluent"]
+
+
+def test_an_unknown_client_is_an_error_with_a_suggestion(folder):
+    result = lint(folder, PLAIN, "portability", "--clients", "java,fastavr")
+    assert result.status == 2
+    assert "did you mean `fastavro`?" in result.err
+
+
+def test_avro_c_is_quoted_where_only_it_knows_the_cause(folder):
+    result = lint(folder, order(field("a", default="\0")), "portability", "--clients", "avro-c")
+    assert hurt(result) == ["avro-c"]
+    assert result.findings[0]["notes"][0].startswith("it says: Error parsing JSON")
+
+
+def test_avro_c_gets_the_types_of_other_files(folder):
+    folder.write("types/part.avsc", PART | {"namespace": "shop"})
+    schema = order(field("a", "Part"))
+    assert hurt(lint(folder, schema, "portability", "--clients", "avro-c", "-I", "types")) == []
+
+
+def test_a_chain_that_would_overflow_avro_c_is_reported_as_untried(folder):
+    chain = [record(f"R{n}", field("a", f"R{n - 1}" if n else "int")) for n in range(30000)]
+    result = lint(
+        folder, json.dumps([*chain, enum("E")]), "portability", "--clients", "avro-c,spark"
+    )
+    assert hurt(result) == ["avro-c"]
+    result = lint(folder, json.dumps(chain), "portability", "--clients", "avro-c,spark")
+    assert "too large to try" in result.findings[0]["message"]
+
+
+FAR = record("Far", field("x", "Colour"), namespace="far")
+FIXES = [
+    (
+        order(field("a", "Colour"), field("b", COLOUR)),
+        order(field("a", COLOUR), field("b", "Colour")),
+    ),
+    (
+        order(
+            field("a", "Part"), field("b", COLOUR), field("c", record("Part", field("x", "Colour")))
+        ),
+        order(
+            field("a", record("Part", field("x", COLOUR))), field("b", "Colour"), field("c", "Part")
+        ),
+    ),
+    (
+        order(field("a", "far.Colour"), field("b", FAR | {"fields": [field("x", COLOUR)]})),
+        order(field("a", COLOUR | {"name": "far.Colour"}), field("b", FAR)),
+    ),
+    (order(field("a", PART), field("b", PART)), order(field("a", PART), field("b", "Part"))),
+    (
+        order(field("a", PART), field("b", {"type": "Part"})),
+        order(field("a", PART), field("b", "Part")),
+    ),
+    (order(field("a", order="Ignore")), order(field("a", order="ignore"))),
+    (
+        order(field("a", {"type": "float"}, default=1)),
+        order(field("a", {"type": "float"}, default=1.0)),
+    ),
+    (order(field("a", ["string", "null"], default=None)), order(optional("a"))),
+]
+
+
+@pytest.mark.parametrize(("before", "after"), FIXES)
+def test_a_fix_keeps_the_meaning_and_the_layout(folder, before, after):
+    result = lint(folder, before, "client-rejects-schema", "--clients", ALL, "--fix")
+    assert result.findings == []
+    assert (folder.path / "new.avsc").read_text() == folder.write("after.json", after).read_text()
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        order(field("a", PART), field("b", PART | {"doc": "Only here"})),
+        order(field("a", PART), field("b", {"type": "Part", "doc": "Only here"})),
+        json.dumps(order(field("a", PART), field("b", {"type": "Part"}))).replace(
+            '"Part"}', '"Part" /* why */}'
+        ),
+    ],
+)
+def test_no_fix_drops_what_the_author_wrote(folder, schema):
+    result = lint(folder, schema, "client-rejects-schema")
+    assert [finding["fixable"] for finding in result.findings] == [False]
+
+
+def wide(kind, count):
+    return order(*(field(f"f{number}", kind) for number in range(count)))
+
+
+INSTANT = {"type": "long", "logicalType": "timestamp-millis"}
+GENERATED = [
+    (order(field("customer_id"), field("customerId")), "getCustomerId()"),
+    (order(field("id"), field("Id"), field("_id")), None),
+    (order(field("_Id"), field("id_")), "getId()"),
+    (order(field("part", PART), field("part_builder")), "getPartBuilder()"),
+    (order(field("part"), field("partBuilder")), None),
+    (order(field("class"), field("schema"), field("default"), namespace="pg.public"), None),
+    (order(field("_class")), "getClass()"),
+    (order(field("encoder")), "getEncoder()"),
+    (order(field("value")), None),
+    (order(field("value")) | {"type": "error"}, "getValue()"),
+    (order(field("result")), "`result`"),
+    (order(field("result", "long")), None),
+    (order(field("result", order="ignore")), None),
+    (order(field("conversions"), field("at", INSTANT)), "`conversions`"),
+    (order(field("conversions")), None),
+    (order(field("shop"), field("part", PART)), "`shop`"),
+    (order(field("shop"), field("colour", COLOUR)), "`shop`"),
+    (order(field("shop"), field("colour", COLOUR), field("at", INSTANT)), None),
+    (order(field("shop")), None),
+    (order(field("java", "bytes")), "`java`"),
+    (order(field("java", "int")), None),
+    (order(field("colour", COLOUR), namespace="in.shop"), "`in`"),
+    (order(field("a"), namespace="System.Events"), "`System`"),
+    (order(field("a", enum("Object", "A"))), "`Object`"),
+    (order(field("a", enum("far.Object", "A"))), None),
+    (order(field("a", enum("E", "org"))), "1.12.2 generates"),
+    (order(field("a", PART | {"namespace": ""})), "no package"),
+    (order(field("a", PART | {"namespace": "shop.Order"})), "class and a package"),
+    (order(field("a", doc="C:\\users")), "escape"),
+    (order(field("a", doc="\\\\users or \\u00f1")), None),
+    (wide(["null", "string"], 560), None),
+    (wide(["null", "string"], 600), "64 KB"),
+    (wide(INSTANT, 1000), None),
+    (wide(INSTANT, 1100), "64 KB"),
+    (enum("Code", *(f"S{number:070}" for number in range(1000))), "64 KB"),
+]
+
+
+@pytest.mark.parametrize(("schema", "cause"), GENERATED, ids=range(len(GENERATED)))
+def test_generated_java(folder, schema, cause):
+    messages = [f["message"] for f in lint(folder, schema, "generated-code-broken").findings]
+    assert [cause in message for message in messages] == ([True] if cause else []), messages
+
+
+def test_generated_java_matters_only_if_java_is_listed(folder):
+    assert (
+        lint(folder, order(field("result")), "portability", "--clients", "confluent").findings == []
+    )
+
+
+def grown(*fields):
+    """A pair whose only change is harmless, so that the clients have to resolve these fields."""
+    return order(*fields), order(*fields, optional("extra"))
+
+
+BOTH = ["backward", "forward"]
+NAMESAKES = [record("a.Item", field("a", "int")), record("b.Item", field("b", "int"))]
+READING = [
+    (*grown(field("a", PART)), None, None),
+    (order(field("a", PART)), order(field("a", PART), namespace="store"), "avsc", BOTH),
+    (
+        order(field("a")),
+        order(field("a"), namespace="store", aliases=["shop.Order"]),
+        "avsc",
+        ["forward"],
+    ),
+    (
+        order(field("a", PART)),
+        order(optional("b", PART), field("a", "Part")),
+        "fastavro",
+        ["backward"],
+    ),
+    (*grown(field("a", NAMESAKES)), "fastavro", BOTH),
+    (*grown(field("a", ["long", "int"])), "hamba", BOTH),
+    (*grown(field("a", ["int", "long"])), None, None),
+    (*grown(optional("next", "Order")), "hamba", BOTH),
+    (*grown(field("constructor")), "avsc", BOTH),
+    (
+        order(field("a")),
+        order(field("a"), field("b", [COLOUR, "null"], default="RED")),
+        "hamba",
+        ["backward"],
+    ),
+    (order(field("a")), order(field("a"), field("b", "null", default=None)), "hamba", BOTH),
+    (order(field("a", "int")), order(field("a")), None, None),
+    (order(field("a", PART)), order(field("a", PART | {"name": "Piece"})), None, None),
+]
+
+
+@pytest.mark.parametrize(("old", "new", "client", "breaks"), READING)
+def test_changes_that_only_java_reads(folder, old, new, client, breaks):
+    result = diff(folder, old, new, "client-cannot-read", "--clients", ALL)
+    found = [(finding["clients"], finding["breaks"]) for finding in result.findings]
+    assert found == ([([client], breaks)] if client else []), result
+    assert result.status == bool(client)
+    assert diff(folder, old, new, "client-cannot-read").findings == []
+
+
+def test_a_direction_that_the_mode_leaves_open_is_not_reported(folder):
+    old, new = order(field("a")), order(field("a"), namespace="store", aliases=["shop.Order"])
+    result = diff(folder, old, new, "portability", "--clients", "avsc", "--mode", "backward")
+    assert result.findings == []
+
+
+def test_the_advised_releases_move_a_namespace_for_avsc(folder):
+    first = order(field("a"), aliases=["store.Order"])
+    second = order(field("a"), namespace="store", aliases=["shop.Order"])
+    assert diff(folder, first, second, "portability", "--clients", "avsc").findings == []
+
+
+HINTED = {"type": "string", "avro.java.string": "String"}
+CARD, CASH = record("Card", field("a")), record("Cash", field("b"))
+DIFFERENCES = [
+    (order(field("_id")), order(field("_id"), optional("id")), "java", "getId() to getId$0()"),
+    (order(field("_id"), optional("id")), order(field("_id")), "java", "getId$0() to getId()"),
+    (*grown(field("_id"), field("id")), None, None),
+    (
+        order(field("a", HINTED), optional("b", HINTED)),
+        order(field("a"), optional("b")),
+        "java",
+        "`a` and 1 other",
+    ),
+    (order(field("a")), order(field("a", HINTED)), None, None),
+    (
+        order(field("a", [CARD, CASH])),
+        order(field("a", [CASH, CARD])),
+        "spark",
+        "member0 to member1",
+    ),
+    (
+        order(field("a", [CARD, "null", CASH])),
+        order(field("a", ["null", CARD, CASH, "int"])),
+        None,
+        None,
+    ),
+    (order(field("a", ["string", "null"])), order(field("a", ["null", "string"])), None, None),
+    (
+        order(field("a")),
+        order(field("a"), field("b", ["string", "null"], default="x")),
+        "connect",
+        "a null in `b`",
+    ),
+    (
+        *grown(field("a", ["bytes", "string"])),
+        "fastavro avsc hamba",
+        "`string` in `a` arrives as a `bytes`",
+    ),
+]
+
+
+@pytest.mark.parametrize(("old", "new", "clients", "words"), DIFFERENCES)
+def test_values_that_change_silently(folder, old, new, clients, words):
+    result = diff(folder, old, new, "client-reads-differently", "--clients", ALL)
+    assert hurt(result) == ([clients] if clients else []), result
+    assert all(words in finding["message"] for finding in result.findings), result
+
+
+def named(kind, name, **attributes):
+    return order(optional("at", {"type": kind, "connect.name": name, **attributes}))
+
+
+def scaled(scale):
+    parameters = {"connect.parameters": {"scale": scale}}
+    return named("bytes", "org.apache.kafka.connect.data.Decimal", **parameters)
+
+
+MILLIS = named("long", "io.debezium.time.Timestamp")
+UNITS = [
+    (MILLIS, named("long", "io.debezium.time.MicroTimestamp"), BOTH),
+    (MILLIS, named("long", "org.apache.kafka.connect.data.Timestamp"), None),
+    (MILLIS, order(optional("at", INSTANT)), None),
+    (MILLIS, order(optional("at", INSTANT | {"logicalType": "timestamp-micros"})), BOTH),
+    (MILLIS, named("long", "my.own.Name"), None),
+    (named("int", "io.debezium.time.Date"), MILLIS, ["backward"]),
+    (named("long", "io.debezium.time.MicroTime"), named("long", "io.debezium.time.NanoTime"), BOTH),
+    (scaled("2"), scaled("4"), BOTH),
+]
+
+
+@pytest.mark.parametrize(("old", "new", "breaks"), UNITS)
+def test_a_unit_in_a_connect_name(folder, old, new, breaks):
+    result = diff(folder, old, new, "logical-type-changed")
+    assert [finding["breaks"] for finding in result.findings] == ([breaks] if breaks else [])
+
+
+KEY = order(field("id", PART))
+KEYS = [
+    (json.dumps(KEY, sort_keys=True), False),
+    ("// a comment\n" + json.dumps(KEY), False),
+    (record("shop.Order", field("id", record("shop.Part", field("x", {"type": "int"})))), False),
+    (KEY | {"doc": "An order"}, True),
+    (KEY | {"owner": "sales"}, True),
+    (KEY | {"aliases": ["Sale"]}, True),
+    (order(field("id", PART, aliases=["key"])), True),
+    (order(field("id", record("Part", field("x", "int", doc="Its number")))), True),
+    (order(field("id", record("Part", field("x", "int", default=0)))), True),
+    (order(field("id", PART), optional("extra")), True),
+    (order(field("id", PART), namespace="store"), True),
+]
+
+
+@pytest.mark.parametrize(("new", "is_changed"), KEYS)
+def test_a_key_may_change_only_in_layout(repo, new, is_changed):
+    repo.commit({"shop-key.avsc": KEY, "shop-value.avsc": KEY})
+    repo.write("shop-key.avsc", new)
+    repo.write("shop-value.avsc", new)
+    result = repo.json("check", "--against", "HEAD", "--select", "key-schema-changed")
+    assert [finding["file"] for finding in result.findings] == ["shop-key.avsc"] * is_changed
+    assert result.status == is_changed
+
+
+def test_a_key_changes_with_a_shared_type(repo):
+    part = PART | {"namespace": "shop"}
+    repo.commit({"shop-key.avsc": order(field("id", "Part")), "part.avsc": part})
+    repo.write("part.avsc", part | {"doc": "A part"})
+    result = repo.json("check", "--against", "HEAD", "--select", "key-schema-changed")
+    assert [finding["file"] for finding in result.findings] == ["shop-key.avsc"]
+
+
+def test_a_primitive_key_changes_with_its_attributes(repo):
+    repo.commit({"shop-key.avsc": '"string"'})
+    repo.write("shop-key.avsc", HINTED)
+    assert repo.json("check", "--against", "HEAD", "--select", "runtime").rules == [
+        "key-schema-changed"
+    ]
