@@ -10,11 +10,13 @@
 #include <string.h>
 
 /* The Makefile asks pkg-config. */
-#ifndef AVRO_C_VERSION
-#define AVRO_C_VERSION "as linked"
+#ifndef AVRO_C_RELEASE
+#define AVRO_C_RELEASE (as linked)
 #endif
+#define QUOTE(words) #words
+#define QUOTE_EXPANDED(words) QUOTE(words)
 
-static const char linked[] = "avro-c " AVRO_C_VERSION;
+static const char linked[] = "avro-c " QUOTE_EXPANDED(AVRO_C_RELEASE);
 
 const struct client client_avro_c = {
     .name = "avro-c",

@@ -104,16 +104,15 @@ static void claim_accessor(struct search *search, struct table *owners, const st
  * can clash only if they have the same. */
 static uint32_t stem_hash(const char *name)
 {
-    enum {
-        SMALL = 'a' - 'A'
-    };
+    const unsigned small = 'a' - 'A';
     uint32_t hash = 0;
     for (; *name; name++) {
-        if (*name == '_' || (unsigned char)*name >= 0x80)
+        unsigned byte = (unsigned char)*name;
+        if (byte == '_' || byte >= 0x80)
             continue;
-        if ((*name | SMALL) == 'b' && strncasecmp(name, "builder", strlen("builder")) == 0)
+        if ((byte | small) == 'b' && strncasecmp(name, "builder", strlen("builder")) == 0)
             break;
-        hash = hash * 31U + (uint32_t)(*name | SMALL);
+        hash = hash * 31U + (byte | small);
     }
     return hash;
 }

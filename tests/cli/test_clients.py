@@ -1,6 +1,7 @@
 """The portability rules. What each client does was seen by running it: `make check-peers`."""
 
 import json
+import re
 
 import pytest
 
@@ -407,3 +408,75 @@ def test_a_primitive_key_changes_with_its_attributes(repo):
     assert repo.json("check", "--against", "HEAD", "--select", "runtime").rules == [
         "key-schema-changed"
     ]
+
+
+def test_clients_come_from_the_configuration_its_overrides_and_the_option(folder):
+    overrides = [
+        {"files": ["node/*"], "clients": ["avsc"]},
+        {"files": ["nobody/*"], "clients": []},
+    ]
+    folder.write(".avrolint.json", {"clients": ["hamba", "confluent"], "overrides": overrides})
+    for name in ("a", "nobody/b", "node/c"):
+        folder.write(f"{name}.avsc", order(field("año"), namespace=name.replace("/", ".")))
+    command = ("lint", ".", "--select", "portability")
+    assert hurt(folder.json(*command)) == ["confluent hamba", "avsc"]
+    assert (
+        hurt(folder.json(*command, "--clients", "avro-c", "--clients", "avsc"))
+        == ["avsc avro-c"] * 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("clients", "complaint"),
+    [
+        (["node"], "1:14: there is no client `node`"),
+        ("avsc", "must be an array"),
+        ([1], "must be a string"),
+    ],
+)
+def test_a_bad_list_of_clients_in_the_configuration(folder, clients, complaint):
+    folder.write(".avrolint.json", json.dumps({"clients": clients}))
+    result = lint(folder, PLAIN, "portability")
+    assert result.status == 2
+    assert complaint in result.err
+
+
+HUGE = 2**63 - 1
+ADVICE = [
+    (order(), order(field("a", {"type": "long", "default": HUGE}))),
+    (order(), order(field("a", "long", defualt=HUGE))),
+    (order(), order(field("a", "long", default=str(HUGE)))),
+    (order(field("a", "long", default=HUGE)), order(field("a", "long"))),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), ADVICE)
+def test_no_default_is_recommended_that_a_listed_client_rejects(folder, old, new):
+    def advises_it(*arguments):
+        findings = diff(folder, old, new, "schema,evolution", *arguments).findings
+        assert findings
+        return any(re.search(f'"default": {HUGE}( |$)', finding["help"]) for finding in findings)
+
+    assert advises_it()
+    assert not advises_it("--clients", "avsc")
+    diff(folder, old, new, "schema,evolution", "--clients", "avsc", "--fix")
+    assert json.loads((folder.path / "new.avsc").read_text())["fields"][0].get("default") != HUGE
+
+
+def test_an_accepted_change_of_a_key_does_not_cover_the_next(repo):
+    command = ("check", "--against", "HEAD", "--select", "key-schema-changed")
+    repo.commit({"shop-key.avsc": KEY})
+    repo.write("shop-key.avsc", KEY | {"doc": "One"})
+    assert repo.run(*command, "--accept", "the topic is empty").status == 0
+    assert repo.run(*command).status == 0
+    repo.write("shop-key.avsc", KEY | {"doc": "Two"})
+    assert repo.run(*command).status == 1
+
+
+def test_a_key_is_not_held_to_versions_before_the_last(repo):
+    repo.commit({"shop-key.avsc": KEY | {"doc": "Long ago"}})
+    repo.commit({"shop-key.avsc": KEY})
+    repo.write("shop-key.avsc", json.dumps(KEY))
+    assert (
+        repo.json("check", "--against", "HEAD", "--transitive", "--select", "runtime").rules == []
+    )

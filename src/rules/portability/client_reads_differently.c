@@ -11,7 +11,8 @@
 static void check_default(struct reporter *reporter, const struct field *field,
                           struct default_verdict verdict)
 {
-    client_set clients = clients_replacing_null(field, field->default_json, reporter->clients);
+    client_set clients =
+        clients_replacing_null(field, field->default_json, reporter->policy->clients);
     if (!clients || !default_works(verdict.flaw))
         return;
     struct focus focus = about_field(reporter, field);
@@ -113,8 +114,8 @@ static void report_all(struct reporter *reporter, change_sighting_list sightings
 
 static void check_change(struct reporter *reporter, struct comparison *comparison)
 {
-    report_all(reporter, accessor_hazards(comparison, reporter->clients));
-    report_all(reporter, reading_hazards(comparison, reporter->clients));
+    report_all(reporter, accessor_hazards(comparison, reporter->policy->clients));
+    report_all(reporter, reading_hazards(comparison, reporter->policy->clients));
 }
 
 const struct rule rule_client_reads_differently = {

@@ -68,7 +68,7 @@ static void report_fault(struct reporter *reporter, const struct java_fault *fau
 
 static void check(struct reporter *reporter, const struct schema *schema)
 {
-    if (!client_is_in(reporter->clients, CLIENT_JAVA))
+    if (!client_is_in(reporter->policy->clients, CLIENT_JAVA))
         return;
     java_fault_list faults = java_faults(reporter->scratch, schema);
     for (size_t i = 0; i < faults.count; i++)

@@ -28,7 +28,7 @@ static void check(struct reporter *reporter, const struct change *change)
                                : "");
     set_help(reporter, "Java's generic readers are unaffected; rebuild the consumers that use "
                        "generated classes at the same time");
-    if (!client_is_in(reporter->clients, CLIENT_AVSC))
+    if (!client_is_in(reporter->policy->clients, CLIENT_AVSC))
         add_note(
             reporter,
             "%s cannot read across such a move; if a consumer uses it, list `avsc` in `clients`",

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "clients/defaults.h"
 #include "rules/support/wording.h"
 #include "schema/describe.h"
 #include "source/layout.h"
@@ -35,6 +36,12 @@ bool must_not_be_null(const struct reporter *reporter, const struct field *field
     return wanted && !null_branch(field->type) && !null_branch(wanted->type) &&
            !envelope_takes_anything(wanted) &&
            envelope_allows(reporter->envelope, wanted, field->type);
+}
+
+bool clients_take_default(struct reporter *reporter, const struct field *field,
+                          const struct node *value)
+{
+    return default_hazards(reporter->scratch, field, value, reporter->policy->clients).count == 0;
 }
 
 static const char *sketch_with_first(struct reporter *reporter, const struct type *type,

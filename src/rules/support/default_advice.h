@@ -17,6 +17,10 @@ bool is_quoted_null(const struct field *field);
 /* Whether it is an envelope field that may not be made optional. */
 bool must_not_be_null(const struct reporter *reporter, const struct field *field);
 
+/* Whether every listed client would load the field with that default. No other is recommended. */
+bool clients_take_default(struct reporter *reporter, const struct field *field,
+                          const struct node *value);
+
 /* The type with "null" as its first branch. */
 const char *optional_sketch(struct reporter *reporter, const struct type *type);
 
