@@ -34,6 +34,11 @@ struct search {
     java_fault_list found;
 };
 
+/* No file system takes a longer path, and each part of a namespace costs a copy up to it. */
+enum {
+    LONGEST_PACKAGE = 4096
+};
+
 /* The generated record imports these, or declares them. */
 static const char *const imported[] = {"BinaryMessageDecoder",
                                        "BinaryMessageEncoder",
@@ -368,7 +373,8 @@ static void search_name(struct search *search, const struct type *type)
     if (text_equal(space, search->last_space))
         return;
     search->last_space = space;
-    for (const char *dot = strchr(space, '.'); dot; dot = strchr(dot + 1, '.')) {
+    for (const char *dot = strchr(space, '.'); dot && dot - space < LONGEST_PACKAGE;
+         dot = strchr(dot + 1, '.')) {
         size_t length = (size_t)(dot + 1 - space) + strcspn(dot + 1, ".");
         const char *package = arena_copy(search->arena, space, length);
         if (table_get(&search->schema->by_name, package))

@@ -8,6 +8,10 @@
 #include "rules/support/client_names.h"
 #include "rules/support/default_advice.h"
 
+enum {
+    MOST_FIELDS_SEARCHED = 1000
+};
+
 static void check_default(struct reporter *reporter, const struct field *field,
                           struct default_verdict verdict)
 {
@@ -37,7 +41,7 @@ static void report_getter(struct reporter *reporter, const struct change *change
         reporter, change, focus, "%s renames the getter of `%s` from get%s() to get%s()", titles,
         label(reporter, change->new_field), clip(reporter, before), clip(reporter, after));
     const field_list *fields = &change->new_type->definition->fields;
-    for (size_t i = 0; i < fields->count; i++)
+    for (size_t i = 0; fields->count <= MOST_FIELDS_SEARCHED && i < fields->count; i++)
         if (text_equal(java_accessor(reporter->scratch, fields->items[i], ""), before))
             add_note(reporter, "get%s() now returns `%s`, and code that calls it may still compile",
                      clip(reporter, before), clip(reporter, fields->items[i]->name));

@@ -38,9 +38,12 @@ static bool can_be_named(const struct type *definition)
 /* A line break, and the indentation of the line on which the type starts. */
 static const char *line_start(struct arena *arena, const struct type *type)
 {
-    const char *text = type->schema->source->text.data;
-    const char *line = text + type->json->span.start;
-    while (line > text && line[-1] != '\n')
+    enum {
+        LONGEST_LINE = 1000 /* A file on one line would otherwise cost its square. */
+    };
+    uint32_t start = type->json->span.start;
+    const char *line = type->schema->source->text.data + start;
+    for (uint32_t back = 0; back < start && back < LONGEST_LINE && line[-1] != '\n'; back++)
         line--;
     return arena_printf(arena, "\n%.*s", (int)strspn(line, " \t"), line);
 }
