@@ -82,9 +82,12 @@ enum avro_c_answer avro_c_ask(struct arena *arena, const struct schema *schema,
     if (source->is_invalid || source_find_problem(source, PROBLEM_SCHEMA))
         return AVRO_C_NOT_ASKED;
 
-    /* It knows no other file, so it gets what `bundle` would print. */
+    if (schema->is_type_set && schema->root->branches.count == 0)
+        return AVRO_C_ACCEPTS;
+
+    /* It knows no other file and no IDL, so it gets what `bundle` would print. */
     struct buffer bundled = {.arena = arena};
-    bool needs_bundle = schema->foreign.count > 0;
+    bool needs_bundle = schema->foreign.count > 0 || source->language != LANGUAGE_JSON;
     if (needs_bundle && !schema_write_standalone(&bundled, schema->root))
         return AVRO_C_NOT_ASKED;
     struct bytes text = needs_bundle ? buffer_bytes(&bundled)

@@ -41,7 +41,8 @@ static void add_parts(struct pairing *pairing, const struct type *old_type,
 counterpart_list counterparts_of(struct comparison *comparison)
 {
     struct pairing pairing = {.comparison = comparison};
-    add(&pairing, comparison->old_schema->root, comparison->new_schema->root);
+    for (size_t i = 0; i < comparison->roots.news.count; i++)
+        add(&pairing, comparison->roots.olds.items[i], comparison->roots.news.items[i]);
     for (size_t i = 0; i < pairing.found.count; i++)
         add_parts(&pairing, pairing.found.items[i].old_type, pairing.found.items[i].new_type);
     return pairing.found;

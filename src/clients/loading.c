@@ -15,6 +15,12 @@ struct search {
     sighting_list found;
 };
 
+/* IDL and protocols reach a client as JSON that a tool writes, with each type at its first use. */
+static bool is_given_as_written(const struct schema *schema)
+{
+    return schema->source->language == LANGUAGE_JSON;
+}
+
 static bool matters(const struct search *search, enum hazard hazard)
 {
     return clients_hurt_by(search->listed, hazard) != 0;
@@ -186,7 +192,8 @@ static void search_definition(struct search *search, const struct type *type)
         return;
     if (search->schema->by_name.count < search->schema->named.count && is_repeat(type)) {
         /* What is inside a repeated record goes away with it. */
-        if (!type->parent || !is_repeat(type->parent->record))
+        if (is_given_as_written(search->schema) &&
+            (!type->parent || !is_repeat(type->parent->record)))
             sight_in_type(search, HAZARD_REDEFINITION, type, type->definition->name_json);
         return;
     }
@@ -205,11 +212,12 @@ static void search_references(struct search *search)
     for (size_t i = 0; i < search->schema->references.count; i++) {
         const struct type *reference = search->schema->references.items[i];
         const struct type *target = reference->target;
-        if (reference->json->kind == NODE_OBJECT && target)
+        bool as_written = is_given_as_written(search->schema);
+        if (as_written && reference->json->kind == NODE_OBJECT && target)
             sight_in_type(search, HAZARD_WRAPPED_REFERENCE, reference, reference->json);
         if (!target || target->schema != search->schema)
             continue;
-        if (reference->json->span.start < target->json->span.start &&
+        if (as_written && reference->json->span.start < target->json->span.start &&
             table_add_pair(search->arena, &used_early, target, NULL))
             sight_in_type(search, HAZARD_EARLY_USE, reference, reference_word(reference));
         if (*reference->name.space && !*target->name.space)
@@ -321,7 +329,8 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
 {
     struct search search = {.arena = arena, .schema = schema, .listed = listed};
     bool looks_closely = (listed & ~(client_set)DEFAULT_CLIENTS) != 0;
-    search_text(&search);
+    if (is_given_as_written(schema))
+        search_text(&search);
     search_references(&search);
     for (size_t i = 0; i < schema->named.count; i++)
         search_definition(&search, schema->named.items[i]);
@@ -331,7 +340,8 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
             search_field_closely(&search, schema->fields.items[i]);
     }
     if (looks_closely) {
-        search_empty_unions(&search, schema->root);
+        if (!schema->is_type_set)
+            search_empty_unions(&search, schema->root);
         search_decimals(&search);
     }
     if (client_is_in(listed, CLIENT_AVRO_C))

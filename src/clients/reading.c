@@ -192,13 +192,21 @@ static void read_step(struct reading *reading, struct step step)
         read_definitions(reading, step);
 }
 
-static void read_as(struct reading *reading)
+static bool has_budget(const struct reading *reading)
 {
-    struct step roots = {.reader = reading->java->reader, .writer = reading->java->writer};
-    resolving_start(&reading->resolving, client_at(reading->client), reading->java);
+    return reading->resolving.budget > 0 && *reading->java->budget > 0;
+}
+
+static void read_roots(struct reading *reading, struct step roots)
+{
+    /* Between equal schemas there is nothing to resolve. */
+    if (table_get_pair(&reading->open_pairs, type_resolve(roots.reader),
+                       type_resolve(roots.writer)) ||
+        schemas_equal(reading->arena, roots.reader, roots.writer))
+        return;
+    resolving_set_roots(&reading->resolving, roots.reader, roots.writer);
     PUSH(reading->arena, &reading->stack, roots);
-    while (reading->stack.count > 0 && reading->resolving.budget > 0 &&
-           *reading->java->budget > 0) {
+    while (reading->stack.count > 0 && has_budget(reading)) {
         struct step step = reading->stack.items[--reading->stack.count];
         reading->resolving.budget--;
         if (step.is_open)
@@ -206,25 +214,34 @@ static void read_as(struct reading *reading)
         else
             read_step(reading, step);
     }
-    if (reading->resolving.budget == 0 || *reading->java->budget == 0)
-        sight(reading, HAZARD_TOO_LARGE, roots, NULL);
+    if (!has_budget(reading))
+        sight(reading, HAZARD_TOO_LARGE, roots, "");
+}
+
+static void read_as(struct reading *reading, const struct root_pairs *roots)
+{
+    bool reader_is_new = reading->direction == BACKWARD;
+    const type_list *readers = reader_is_new ? &roots->news : &roots->olds;
+    const type_list *writers = reader_is_new ? &roots->olds : &roots->news;
+    resolving_start(&reading->resolving, reading->arena, client_at(reading->client));
+    for (size_t i = 0; i < readers->count && reading->resolving.budget > 0; i++)
+        read_roots(reading,
+                   (struct step){.reader = readers->items[i], .writer = writers->items[i]});
 }
 
 change_sighting_list reading_hazards(struct comparison *comparison, client_set listed)
 {
     struct sightings found = {0};
     for (enum client_id id = 0; id < CLIENT_COUNT; id++) {
-        /* Between equal schemas there is nothing to resolve. */
-        if (!client_is_in(listed, id) || !client_at(id)->resolver ||
-            schemas_equal(comparison->arena, comparison->old_schema->root,
-                          comparison->new_schema->root))
+        if (!client_is_in(listed, id) || !client_at(id)->resolver)
             continue;
         for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
             read_as(&(struct reading){.arena = comparison->arena,
                                       .client = id,
                                       .direction = direction,
                                       .java = &comparison->resolutions[direction],
-                                      .found = &found});
+                                      .found = &found},
+                    &comparison->roots);
     }
     return found.list;
 }

@@ -2,7 +2,8 @@
 
 /* Enough for unions of a few thousand branches, each of which is tried against each. */
 enum {
-    MOST_PAIRS = 20000000
+    MOST_PAIRS = 20000000,
+    COST_OF_A_USE = 20
 };
 
 bool definition_has_moved(const struct resolving *resolving, const struct type *reader,
@@ -106,19 +107,27 @@ static bool expand(struct solver *solver, struct goal *goal)
     return !reader->definition || expand_definitions(goal, resolving);
 }
 
-void resolving_start(struct resolving *resolving, const struct client *client,
-                     const struct resolution *java)
+void resolving_start(struct resolving *resolving, struct arena *arena, const struct client *client)
 {
     *resolving = (struct resolving){.client = client,
-                                    .solver = {.arena = java->arena,
+                                    .solver = {.arena = arena,
                                                .expand = expand,
                                                .context = resolving,
                                                .budget = &resolving->budget},
                                     .budget = MOST_PAIRS};
-    if (client->hazards[HAZARD_DEFINITION_MOVED]) {
-        resolving->reader_uses = uses_find(java->arena, java->reader);
-        resolving->writer_uses = uses_find(java->arena, java->writer);
-    }
+}
+
+void resolving_set_roots(struct resolving *resolving, const struct type *reader,
+                         const struct type *writer)
+{
+    if (!resolving->client->hazards[HAZARD_DEFINITION_MOVED])
+        return;
+    resolving->reader_uses = uses_find(resolving->solver.arena, reader);
+    resolving->writer_uses = uses_find(resolving->solver.arena, writer);
+
+    /* Many roots that share many types would cost their product. */
+    size_t cost = (size_t)resolving->reader_uses.firsts.count * COST_OF_A_USE;
+    resolving->budget -= cost < resolving->budget ? cost : resolving->budget;
 }
 
 bool client_reads(struct resolving *resolving, const struct type *reader, const struct type *writer)

@@ -13,8 +13,11 @@ struct resolving {
     size_t budget; /* of pairs; at zero, the answers no longer hold */
 };
 
-void resolving_start(struct resolving *resolving, const struct client *client,
-                     const struct resolution *java);
+void resolving_start(struct resolving *resolving, struct arena *arena, const struct client *client);
+
+/* Comes before the questions about the types below these two. */
+void resolving_set_roots(struct resolving *resolving, const struct type *reader,
+                         const struct type *writer);
 
 /* Types are given and answered as they are written. */
 

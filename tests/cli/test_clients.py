@@ -480,3 +480,41 @@ def test_a_key_is_not_held_to_versions_before_the_last(repo):
     assert (
         repo.json("check", "--against", "HEAD", "--transitive", "--select", "runtime").rules == []
     )
+
+
+IDL = """namespace %s;
+// Order comes before the type that it uses.
+record Order { Part part; int %s; }
+record Part { int x; }
+"""
+
+
+def test_idl_is_judged_as_the_json_that_clients_get(folder):
+    command = ("--select", "portability", "--clients", ALL)
+    folder.write("old.avdl", IDL % ("shop", "year"))
+    assert folder.json("lint", "old.avdl", *command).findings == []
+    folder.write("new.avdl", IDL % ("shop", "año"))
+    result = folder.json("lint", "new.avdl", *command)
+    assert (hurt(result), result.findings[0]["line"]) == (["confluent avsc hamba avro-c"], 3)
+    folder.write("new.avdl", IDL % ("store", "year"))
+    assert hurt(folder.json("diff", "old.avdl", "new.avdl", *command)) == ["avsc"]
+
+
+def test_a_key_in_idl_changes_with_its_doc_and_not_with_a_comment(repo):
+    text = "namespace shop;\n%s\nrecord Key { string id; }\n"
+    command = ("check", "--against", "HEAD", "--select", "runtime")
+    repo.commit({"shop-key.avdl": text % ""})
+    repo.write("shop-key.avdl", text % "// a comment")
+    assert repo.json(*command).rules == []
+    repo.write("shop-key.avdl", text % "/** a doc */")
+    assert repo.json(*command).rules == ["key-schema-changed"]
+
+
+def test_a_fault_that_the_baseline_has_is_only_a_note(repo):
+    repo.commit({"a.avsc": order(field("año"))})
+    repo.write("a.avsc", order(field("año"), optional("result")))
+    findings = repo.json("check", "--against", "HEAD", "--select", "portability").findings
+    assert [(f["path"], f["severity"]) for f in findings] == [
+        ("año", "note"),
+        ("result", "warning"),
+    ]

@@ -49,10 +49,11 @@ static const struct type *first_changed(struct arena *arena, const struct type *
 
 static void check(struct reporter *reporter, struct comparison *comparison)
 {
-    const struct type *root = comparison->new_schema->root;
-    const struct type *changed =
-        reporter->is_key ? first_changed(reporter->scratch, comparison->old_schema->root, root)
-                         : NULL;
+    const struct root_pairs *roots = &comparison->roots;
+    if (!reporter->is_key || roots->news.count == 0)
+        return;
+    const struct type *root = roots->news.items[0];
+    const struct type *changed = first_changed(reporter->scratch, roots->olds.items[0], root);
     if (!changed)
         return;
     report(reporter, about_type(reporter, root), "the schema of a topic's key changed");
