@@ -14,7 +14,8 @@ LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wundef -Wvla -Wwrite-strings
 BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Isrc \
-	$(shell $(PKG_CONFIG) --cflags jansson avro-c 2>/dev/null)
+	$(shell $(PKG_CONFIG) --cflags jansson avro-c 2>/dev/null) \
+	$(patsubst %,-DAVRO_C_RELEASE=%,$(shell $(PKG_CONFIG) --modversion avro-c 2>/dev/null))
 
 # The shared avro-c loads four compression libraries that we never call, which takes longer than
 # checking a schema does.

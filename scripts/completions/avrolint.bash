@@ -56,6 +56,7 @@ _avrolint_offer_value() {
   local formats=(text concise json junit checkstyle sarif github gitlab markdown)
   case $1 in
   --mode) _avrolint_offer_words full backward forward none ;;
+  --clients) _avrolint_offer_words java confluent fastavro avsc hamba avro-c connect spark ;;
   --color) _avrolint_offer_words auto always never ;;
   --format) _avrolint_offer_words "${formats[@]}" ;;
   --report) _avrolint_offer_words "${formats[@]/%/=}" && compopt -o nospace 2>/dev/null ;;

@@ -46,6 +46,7 @@ _avrolint_report() {
 _avrolint_read_options() {
   local -A actions=(
     --mode '(full backward forward none)'
+    --clients '(java confluent fastavro avsc hamba avro-c connect spark)'
     --color '(auto always never)'
     --format "($avrolint_formats)"
     --report _avrolint_report

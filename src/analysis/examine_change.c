@@ -175,6 +175,20 @@ static void report_deleted_types(struct examiner *examiner, const struct job *jo
     }
 }
 
+/* These findings belong to no one type, so an acceptance holds for the two files as they are. */
+static void run_comparison_rules(struct examiner *examiner, struct comparison *comparison)
+{
+    size_t start = finding_count(examiner);
+    RUN_RULES(examiner, on_comparison, comparison);
+    keep_only(examiner, start, is_protected);
+    struct table digests = {0};
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        struct finding *finding = examiner->reporter.list->items[i];
+        finding->old_digest = digest_of(comparison->arena, &digests, comparison->old_schema);
+        finding->new_digest = digest_of(comparison->arena, &digests, comparison->new_schema);
+    }
+}
+
 /* Sets *old_schema to NULL if nothing of it can be read. */
 static bool load_old(struct examiner *examiner, const struct schema *schema, struct version version,
                      const struct schema **old_schema)
@@ -260,6 +274,8 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
             return false;
         size_t first_of_changes = finding_count(examiner);
         run_change_rules(examiner, comparison);
+        examiner->reporter.is_key = examiner->topic.is_key && index == 0;
+        run_comparison_rules(examiner, comparison);
         report_deleted_types(examiner, job, comparison);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {

@@ -29,8 +29,10 @@ static void lower(const struct examiner *examiner, struct finding *finding)
 
 static bool may_be_inherited(const struct finding *finding, bool is_about_event)
 {
-    return is_about_event ? finding->fault != 0
-                          : finding->rule->group == GROUP_SCHEMA && !finding->rule->is_fatal;
+    enum group group = finding->rule->group;
+    if (is_about_event)
+        return finding->fault != 0;
+    return (group == GROUP_SCHEMA || group == GROUP_PORTABILITY) && !finding->rule->is_fatal;
 }
 
 void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,

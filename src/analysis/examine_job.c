@@ -76,6 +76,7 @@ void examine_content(struct examiner *examiner, const struct schema *schema)
     const problem_list *problems = &schema->source->problems;
     for (size_t i = 0; i < problems->count; i++)
         RUN_RULES(examiner, on_problem, schema, problems->items[i]);
+    RUN_RULES(examiner, on_schema, schema);
     for (size_t i = 0; i < schema->spelled_out.count; i++)
         RUN_RULES(examiner, on_type, schema->spelled_out.items[i]);
     for (size_t i = 0; i < schema->fields.count; i++)

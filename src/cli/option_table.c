@@ -31,6 +31,19 @@ static bool take_against(struct options *options, const char *value, struct erro
     return true;
 }
 
+static bool take_clients(struct options *options, const char *value, struct error *error)
+{
+    struct arena *arena = options->arena;
+    client_set *clients = NEW(arena, client_set);
+    *clients = options->policy.terms.clients ? *options->policy.terms.clients : 0;
+    options->policy.terms.clients = clients;
+    string_list names = text_split(arena, text_replace(arena, value, " ", ""), ',');
+    for (size_t i = 0; i < names.count; i++)
+        if (!client_set_add(clients, names.items[i], error))
+            return false;
+    return true;
+}
+
 static bool take_transitive(struct options *options, const char *value, struct error *error)
 {
     int32_t days;
@@ -137,6 +150,8 @@ const struct option option_table[] = {
      "the topic is one tenant's, as in '{base}.{tenant}'", 0, take_multitenant},
     {"--mode", "MODE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
      "protect full (the default), backward, forward or none", 0, take_mode},
+    {"--clients", "LIST", IN_LINTERS, "what reads the schemas; java,confluent by default", 0,
+     take_clients},
     {"--select", "LIST", IN_LINTERS, "report only these rules and groups", 0, take_select},
     {"--ignore", "LIST", IN_LINTERS, "do not report these rules and groups", 0, take_ignore},
     {"--strict", NULL, IN_LINTERS, "fail on warnings too", AT(strict)},

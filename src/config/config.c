@@ -97,18 +97,39 @@ static bool read_list(const struct reader *reader, const struct node *array, str
     return true;
 }
 
+static bool fail_at_name(const struct reader *reader, const struct node *name,
+                         const struct error *unknown)
+{
+    source_error(reader->source, name->span, reader->error, "%s", unknown->message);
+    return FAIL_HELP(reader->error, "%s", unknown->help);
+}
+
 static bool check_rules(const struct reader *reader, const struct node *rules)
 {
     FOR_EACH_MEMBER (member, rules) {
         struct error unknown;
         enum severity severity;
-        if (!reader->check_rule_name(member->key->text, &unknown)) {
-            source_error(reader->source, member->key->span, reader->error, "%s", unknown.message);
-            return FAIL_HELP(reader->error, "%s", unknown.help);
-        }
+        if (!reader->check_rule_name(member->key->text, &unknown))
+            return fail_at_name(reader, member->key, &unknown);
         if (!severity_parse(node_string(member), &severity))
             return FAIL_AT(reader->source, member->span, reader->error,
                            "a severity is \"error\", \"warning\", \"note\" or \"off\"");
+    }
+    return true;
+}
+
+static bool read_clients(const struct reader *reader, const struct node *names, struct terms *terms)
+{
+    if (!names || !expect(reader, names, NODE_ARRAY))
+        return !names;
+    client_set *clients = NEW(reader->source->arena, client_set);
+    terms->clients = clients;
+    FOR_EACH_CHILD (name, names) {
+        struct error unknown;
+        if (!expect(reader, name, NODE_STRING))
+            return false;
+        if (!client_set_add(clients, name->text, &unknown))
+            return fail_at_name(reader, name, &unknown);
     }
     return true;
 }
@@ -128,6 +149,8 @@ static bool read_terms(const struct reader *reader, const struct node *object, s
     if (transitive && !(terms->transitive && transitive_parse(terms->transitive, &days)))
         return FAIL_AT(reader->source, transitive->span, reader->error,
                        "\"transitive\" must be true, false, or a number of days such as \"30d\"");
+    if (!read_clients(reader, node_get(object, "clients"), terms))
+        return false;
     return !terms->rules ||
            (expect(reader, terms->rules, NODE_OBJECT) && check_rules(reader, terms->rules));
 }
@@ -228,7 +251,8 @@ static void anchor_patterns(const struct config *config, string_list *patterns)
 
 static bool read_override(const struct reader *reader, const struct node *object)
 {
-    static const char *const keys[] = {"files", "topics", "mode", "rules", "transitive", NULL};
+    static const char *const keys[] = {"files",      "topics",  "mode", "rules",
+                                       "transitive", "clients", NULL};
     struct override override = {0};
     if (!expect(reader, object, NODE_OBJECT) || !check_keys(reader, object, keys) ||
         !read_list(reader, node_get(object, "files"), &override.files, NULL) ||
@@ -260,7 +284,7 @@ bool config_parse(struct config *config, const struct source *source, name_check
 {
     static const char *const keys[] = {"mode",       "branches",  "exclude", "shared",
                                        "typePaths",  "envelope",  "topics",  "rules",
-                                       "transitive", "overrides", NULL};
+                                       "transitive", "overrides", "clients", NULL};
     if (source->problems.count > 0)
         return source_fail_with(source, source->problems.items[0], error);
 

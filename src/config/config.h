@@ -4,6 +4,7 @@
 #define AVROLINT_CONFIG_CONFIG_H
 
 #include "base/table.h"
+#include "clients/client.h"
 #include "config/topic_pattern.h"
 #include "finding/finding.h"
 
@@ -14,6 +15,7 @@ struct terms {
     const char *mode;         /* a word that mode_parse takes */
     const char *transitive;   /* a word that transitive_parse takes */
     const struct node *rules; /* an object that gives severities to rules and groups */
+    const client_set *clients;
 };
 
 /* Terms for the schemas that match one of the globs. */

@@ -6,6 +6,8 @@ static void apply(struct arena *arena, struct policy *policy, const struct terms
         mode_parse(terms->mode, &policy->mode);
     if (terms->transitive)
         transitive_parse(terms->transitive, &policy->transitive_days);
+    if (terms->clients)
+        policy->clients = *terms->clients;
     if (terms->rules)
         PUSH(arena, &policy->rules, terms->rules);
 }
@@ -17,6 +19,7 @@ void policy_resolve(struct arena *arena, struct policy *policy, override_list ov
                               .envelope = policy->envelope,
                               .include_paths = policy->include_paths,
                               .mode = BREAKS_BOTH,
+                              .clients = DEFAULT_CLIENTS,
                               .accepted = policy->accepted,
                               .root = policy->root};
     apply(arena, policy, &policy->config->terms);

@@ -22,6 +22,7 @@ struct policy {
     string_list include_paths; /* the options' includes, as absolute paths */
 
     unsigned mode;                     /* the directions that are protected */
+    client_set clients;                /* what reads the schema */
     int32_t transitive_days;           /* how far back versions are compared; 0 for the last only */
     VECTOR(const struct node *) rules; /* objects that give severities; later ones win */
 
@@ -31,7 +32,7 @@ struct policy {
 
 typedef VECTOR(const struct override *) override_list;
 
-/* Sets the mode, the days and the rules from the configuration, the overrides and the options. */
+/* Sets all that terms can say from the configuration, the overrides and the options. */
 void policy_resolve(struct arena *arena, struct policy *policy, override_list overrides);
 
 /* The member of "rules" that decides a rule's severity, or NULL. */

@@ -61,6 +61,7 @@ struct finding {
     edit_list fix;
     const char *fix_effect; /* what the fix will mean for a released schema's consumers, or NULL */
     VECTOR(struct counterexample) counterexamples;
+    string_list clients;  /* the names of those that it concerns */
     string_list used_by;  /* the events that reach it in a shared type */
     bool is_selected;     /* else it only helps to judge fixes, and is not shown */
     bool is_inherited;    /* the baseline had it too */

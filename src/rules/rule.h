@@ -12,6 +12,7 @@ enum group {
     GROUP_SCHEMA,
     GROUP_EVOLUTION,
     GROUP_RUNTIME,
+    GROUP_PORTABILITY,
     GROUP_ENVELOPE,
     GROUP_TOPIC,
     GROUP_DESIGN,
@@ -87,12 +88,14 @@ struct rule {
 
     void (*on_problem)(struct reporter *, const struct schema *, const struct problem *);
     void (*on_undefined)(struct reporter *, const struct undefined *);
+    void (*on_schema)(struct reporter *, const struct schema *);
     void (*on_type)(struct reporter *, const struct type *); /* each that is written as an object */
     void (*on_field)(struct reporter *, const struct field *);
     void (*on_default)(struct reporter *, const struct field *, struct default_verdict);
     void (*on_event)(struct reporter *, const struct event *);
     void (*on_design)(struct reporter *, struct design *);
     void (*on_change)(struct reporter *, const struct change *);
+    void (*on_comparison)(struct reporter *, struct comparison *); /* for what is no `change` */
     void (*on_old_version)(struct reporter *, const struct old_version *);
     void (*on_clash)(struct reporter *, const struct clash *);
     void (*on_divergence)(struct reporter *, const struct divergence *);

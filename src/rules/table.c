@@ -31,6 +31,7 @@
     X(branch_conflict)                                                                             \
     X(type_copies_diverged)                                                                        \
     X(logical_type_changed)                                                                        \
+    X(key_schema_changed)                                                                          \
     X(union_misresolved)                                                                           \
     X(alias_misapplied)                                                                            \
     X(value_lost)                                                                                  \
@@ -40,6 +41,10 @@
     X(decimal_precision_changed)                                                                   \
     X(default_changed)                                                                             \
     X(namespace_changed)                                                                           \
+    X(client_rejects_schema)                                                                       \
+    X(client_cannot_read)                                                                          \
+    X(client_reads_differently)                                                                    \
+    X(generated_code_broken)                                                                       \
     X(envelope_field_missing)                                                                      \
     X(envelope_field_type)                                                                         \
     X(event_type_not_enum)                                                                         \
@@ -61,8 +66,8 @@ _Static_assert(COUNT_OF(rules) == RULE_COUNT, "RULE_COUNT must follow the table"
 
 const char *group_name(enum group group)
 {
-    static const char *const names[GROUP_COUNT] = {"schema",   "evolution", "runtime",
-                                                   "envelope", "topic",     "design"};
+    static const char *const names[GROUP_COUNT] = {
+        "schema", "evolution", "runtime", "portability", "envelope", "topic", "design"};
     return names[group];
 }
 

@@ -5,7 +5,7 @@
 #include "rules/rule.h"
 
 enum {
-    RULE_COUNT = 48
+    RULE_COUNT = 53
 };
 
 /* By group. */

@@ -18,7 +18,7 @@ ESCAPE = "\x1b["
 def work(folder):
     """new.avsc breaks each direction once; warned.avsc has only a warning."""
     folder.write("old.avsc", event(field("saldo", "int")))
-    folder.write("new.avsc", event(field("saldo", "long"), field("año", doc="Número")))
+    folder.write("new.avsc", event(field("saldo", "long"), field("year", doc="Número del año")))
     folder.write("warned.avsc", event(field("a", ["string", "null"], default=None)))
     return folder
 

@@ -46,7 +46,7 @@ class TestFinding:
 
     def test_may_have_comments_and_a_byte_order_mark(self, folder):
         text = '\ufeff{ // años\r\n"rules": {"topic": "off"}}'
-        assert lint(folder, text, {FILE: event(namespace="other")}).rules == []
+        assert lint(folder, text, {FILE: event(namespace="elsewhere")}).rules == []
 
 
 @pytest.mark.parametrize(
@@ -255,7 +255,7 @@ class TestRules:
 
     def test_rule_beats_its_group_in_any_order(self, folder):
         rules = {"topic-unknown": "error", "topic": "off"}
-        files = {"a.avsc": event(), FILE: event(namespace="other")}
+        files = {"a.avsc": event(), FILE: event(namespace="elsewhere")}
         assert lint(folder, {"rules": rules}, files).rules == ["topic-unknown"]
 
     def test_select_brings_back_what_is_off(self, folder):

@@ -4,9 +4,9 @@
 #include "base/path.h"
 
 static const char *const layers[] = {
-    "base",   "source",   "finding", "schema",    "compat",    "diff",     "counterexample",
-    "config", "platform", "origin",  "workspace", "rules",     "analysis", "plan",
-    "fix",    "migrate",  "setup",   "report",    "catalogue", "cli",
+    "base",           "source", "finding",  "schema", "compat",    "clients",   "diff",
+    "counterexample", "config", "platform", "origin", "workspace", "rules",     "analysis",
+    "plan",           "fix",    "migrate",  "setup",  "report",    "catalogue", "cli",
 };
 
 /* COUNT_OF(layers) for a path in none. */
@@ -32,7 +32,8 @@ static void check_file(const char *path)
     const char *file = path_below("src", path);
     const char *text = read_text(path);
     ck_assert_msg(layer_of(file) < COUNT_OF(layers), "%s is in no known folder", path);
-    ck_assert_msg(!strstr(text, "#include <avro") || path_below("counterexample", file),
+    ck_assert_msg(!strstr(text, "#include <avro") || path_below("counterexample", file) ||
+                      path_below("clients", file),
                   "%s must not use avro-c", path);
     for (const char *at = text; (at = strstr(at, directive));) {
         at += strlen(directive);

@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 
+#include "rules/support/default_advice.h"
 #include "schema/attribute.h"
 #include "schema/default.h"
 
@@ -15,7 +16,9 @@ static void check_field(struct reporter *reporter, const struct change *change)
     add_old_place(reporter, before->record->schema, before->default_json, "it was here");
     add_note(reporter,
              "nothing breaks now, but events from before the field existed no longer read");
-    if (default_judge(after, before->default_json).flaw == flaw)
+    if (!clients_take_default(reporter, after, before->default_json))
+        set_help(reporter, "give it another default: a listed client rejects the old one");
+    else if (default_judge(after, before->default_json).flaw == flaw)
         set_help(reporter, "keep \"default\": %s for as long as the topic holds such events",
                  node_preview(reporter->scratch, before->default_json));
     else

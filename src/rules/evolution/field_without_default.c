@@ -18,7 +18,8 @@ static void suggest_default(struct reporter *reporter, const struct field *field
 {
     struct attribute stray = stray_default(field);
     const char *example = default_example(reporter->scratch, field->type);
-    if (stray.value && default_judge(field, stray.value).flaw == DEFAULT_FINE) {
+    if (stray.value && default_judge(field, stray.value).flaw == DEFAULT_FINE &&
+        clients_take_default(reporter, field, stray.value)) {
         set_help(reporter,
                  "Avro ignores the default %s: write \"default\": %s beside the field's \"name\"",
                  stray.object == field->json ? "under that spelling" : "inside the type",

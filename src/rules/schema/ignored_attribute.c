@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "rules/support/attribute_fix.h"
+#include "rules/support/default_advice.h"
 #include "schema/attribute.h"
 
 static void report_ignored(struct reporter *reporter, struct focus focus, const struct node *at,
@@ -98,6 +99,11 @@ static void check_default_in_type(struct reporter *reporter, const struct type *
         return;
     }
     add_note(reporter, "so `%s` has no default", label(reporter, field));
+    if (value->kind != NODE_NULL && !clients_take_default(reporter, field, value)) {
+        set_help(reporter, "write a default beside the field's \"name\", but not this one: a "
+                           "listed client rejects it");
+        return;
+    }
     set_help(reporter, "move \"default\": %s out of the type, beside the field's \"name\"",
              node_preview(reporter->scratch, value));
     fix_stray_default(reporter, field);

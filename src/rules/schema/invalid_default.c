@@ -13,7 +13,8 @@ static const struct node *fits_unquoted(struct reporter *reporter, const struct 
     if (!parsed || parsed->is_invalid)
         return NULL;
     enum default_flaw flaw = default_judge(field, parsed->root).flaw;
-    return default_works(flaw) ? parsed->root : NULL;
+    return default_works(flaw) && clients_take_default(reporter, field, parsed->root) ? parsed->root
+                                                                                      : NULL;
 }
 
 static void explain_wrong_type(struct reporter *reporter, const struct field *field,

@@ -1,6 +1,7 @@
 #include "rules/support/attribute_fix.h"
 
 #include "base/text.h"
+#include "rules/support/default_advice.h"
 #include "schema/attribute.h"
 #include "schema/default.h"
 #include "source/layout.h"
@@ -36,6 +37,8 @@ void fix_stray_default(struct reporter *reporter, const struct field *field)
     /* Avro before 1.12 rejects a default of a later branch, and only for null is that mended next.
      */
     if (flaw != DEFAULT_FINE && (flaw != DEFAULT_LATER_BRANCH || stray.value->kind != NODE_NULL))
+        return;
+    if (flaw == DEFAULT_FINE && !clients_take_default(reporter, field, stray.value))
         return;
     struct editor editor = start_fix(reporter, field->record->schema->source);
     if (stray.object == field->json) {
