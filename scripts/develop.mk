@@ -5,6 +5,7 @@
 PYTHON ?= /usr/bin/python3
 CLANG ?= clang
 PYTEST = PYTHONDONTWRITEBYTECODE=1 AVROLINT_PLAIN=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q
+IN_PARALLEL = $(shell $(PYTHON) -c 'import xdist' 2>/dev/null && echo --numprocesses=auto)
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DAVROLINT_SANITIZED
 COMMON_OBJECTS := $(BUILD)/obj/tests/common/text_plan.o
@@ -18,7 +19,8 @@ C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch]))
 SHELL_FILES = $(shell grep -rlE '^\#!/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck shell' .ci scripts tests)
 PYTHON_SCRIPTS = $(shell find scripts -name '*.py')
 
-check test: check-unit check-cli check-integration
+check test: check-light check-integration
+check-light: check-unit check-cli
 
 $(filter-out $(COMMON_OBJECTS),$(UNIT_OBJECTS)): | $(BUILD)/check-found
 
@@ -36,7 +38,7 @@ check-unit: sanitized
 	AVROLINT=$(abspath $(BUILD)/sanitized/avrolint) $(BUILD)/sanitized/unit-tests
 
 check-cli: sanitized $(PROGRAM)
-	AVROLINT=$(abspath $(BUILD)/sanitized/avrolint) $(PYTEST) tests/cli
+	AVROLINT=$(abspath $(BUILD)/sanitized/avrolint) $(PYTEST) $(IN_PARALLEL) tests/cli
 
 check-integration: $(PROGRAM)
 	AVROLINT=$(abspath $(PROGRAM)) $(PYTEST) tests/integration
@@ -109,6 +111,6 @@ check-peers:
 -include $(UNIT_OBJECTS:.o=.d) $(FUZZ_SOURCES:%.c=$(BUILD)/obj/%.d)
 
 .SECONDARY: $(FUZZ_SOURCES:%.c=$(BUILD)/obj/%.o)
-.PHONY: check test sanitized check-unit check-cli check-integration bless coverage lint lint-format \
+.PHONY: check test check-light sanitized check-unit check-cli check-integration bless coverage lint lint-format \
 	lint-compilers lint-tidy $(TIDY_TARGETS) lint-scripts lint-manual fuzzers fuzz fuzz-short bench \
 	differential check-peers

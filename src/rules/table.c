@@ -53,7 +53,10 @@
     X(topic_unknown)                                                                               \
     X(topic_name)                                                                                  \
     X(topic_per_event_type)                                                                        \
-    X(payload_cannot_grow) X(enum_without_default) X(doc_missing) X(naming_inconsistent)
+    X(payload_cannot_grow)                                                                         \
+    X(enum_without_default)                                                                        \
+    X(doc_missing)                                                                                 \
+    X(naming_inconsistent)
 
 #define DECLARE(name) extern const struct rule rule_##name;
 #define LIST(name) &rule_##name,

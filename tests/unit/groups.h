@@ -18,6 +18,7 @@
     X(defaults)                                                                                    \
     X(idl_syntax)                                                                                  \
     X(idl_carry)                                                                                   \
+    X(outline)                                                                                     \
     X(compat)                                                                                      \
     X(properties)                                                                                  \
     X(migrate)                                                                                     \
