@@ -50,7 +50,7 @@ const struct wording move_wordings[MOVE_KIND_COUNT] = {
                                        "Since old types have their names, call $l."},
                             .item = "the new `$n` `$o`"},
     [MOVE_KEEP_REPLACED] = {.change = {"Give `$n` the $d.", "Give defaults to $l."},
-                            .stop = {""},
+                            .stop = {.one = ""},
                             .item = "`$n` ($D)"},
     [MOVE_KEEP_REMOVED] =
         {.change = {"Keep `$n`, and give it the $d.",
@@ -59,12 +59,13 @@ const struct wording move_wordings[MOVE_KIND_COUNT] = {
                     "Consumers stop reading the fields that are to go. Producers still fill them."},
          .item = "`$n` ($D)",
          .topic = "Removing `$n`"},
-    [MOVE_ANNOUNCE_NAME] = {.change = {"Keep the name `$n`, and add the alias `$o`.",
-                                       "Keep each old name, and add the new one as an alias: $l."},
-                            .action = {"Consumers upgrade, and can then read either name. Their "
-                                       "Avro library must apply aliases."},
-                            .item = "`$n` (alias `$o`)",
-                            .topic = "Renaming `$n` to `$o`"},
+    [MOVE_ANNOUNCE_NAME] =
+        {.change = {"Keep the name `$n`, and add the alias `$o`.",
+                    "Keep each old name, and add the new one as an alias: $l."},
+         .action = {.one = "Consumers upgrade, and can then read either name. Their "
+                           "Avro library must apply aliases."},
+         .item = "`$n` (alias `$o`)",
+         .topic = "Renaming `$n` to `$o`"},
     [MOVE_RENAME_ALIASED] = {.change = {"Rename `$n` to `$o`, with the alias `$b`.",
                                         "Rename $l, each with its old name as an alias."},
                              .action = {"Code moves to the new name as it upgrades.",
@@ -80,13 +81,12 @@ const struct wording move_wordings[MOVE_KIND_COUNT] = {
                               .topic = "Replacing `$n`",
                               .wait = WAIT_FOR_OLD_EVENTS,
                               .follows_old_events = true},
-    [MOVE_ENUM_DEFAULT] =
-        {.change = {"Give enum `$n` the $d, and no new symbol yet.",
-                    "Give these enums a default, and no new symbol yet: $l."},
-         .action =
-             {"An enum's default lets the next release pass. No consumer will fall back on it."},
-         .item = "`$n` ($D)",
-         .topic = "Adding $s to enum `$n`"},
+    [MOVE_ENUM_DEFAULT] = {.change = {"Give enum `$n` the $d, and no new symbol yet.",
+                                      "Give these enums a default, and no new symbol yet: $l."},
+                           .action = {.one = "An enum's default lets the next release pass. No "
+                                             "consumer will fall back on it."},
+                           .item = "`$n` ($D)",
+                           .topic = "Adding $s to enum `$n`"},
     [MOVE_KEEP_SYMBOLS] =
         {.change = {"Keep $s in enum `$n` for now.", "For now, keep $l."},
          .action =
@@ -105,7 +105,7 @@ const struct wording move_wordings[MOVE_KIND_COUNT] = {
                                   "Leave out $l, since other fields have those names as aliases."},
                        .topic = "Adding `$n`",
                        .wait = WAIT_FOR_OLD_EVENTS},
-    [MOVE_WAIT] = {.stop = {""}},
+    [MOVE_WAIT] = {.stop = {.one = ""}},
     [MOVE_ADD] = {.change = {"Add `$n` ($t).", "Add $l."}},
     [MOVE_REMOVE] =
         {.change = {"Remove `$n`.", "Remove $l."},
@@ -119,10 +119,11 @@ const struct wording move_wordings[MOVE_KIND_COUNT] = {
                      .action = {"Code moves to the new name as it upgrades.",
                                 "Code moves to the new names as it upgrades."},
                      .item = "`$n` to `$o`"},
-    [MOVE_ADD_SYMBOLS] = {.change = {"Add $s to enum `$n`.", "Add $l."},
-                          .action = {"Producers send no new symbol until every consumer runs this "
-                                     "version: an older one would read the enum's default."},
-                          .item = "$s to `$n`"},
+    [MOVE_ADD_SYMBOLS] =
+        {.change = {"Add $s to enum `$n`.", "Add $l."},
+         .action = {.one = "Producers send no new symbol until every consumer runs this "
+                           "version: an older one would read the enum's default."},
+         .item = "$s to `$n`"},
     [MOVE_REMOVE_SYMBOLS] = {.change = {"Remove $s from enum `$n`.", "Remove $l."},
                              .action = {"Release this only when producers have stopped sending $s, "
                                         "and the topic holds no such event.",
