@@ -76,9 +76,6 @@ struct comparison *compare_schemas(struct arena *arena, const struct schema *old
 /* The directions in which a reader fails on the change, or silently reads a wrong value. */
 unsigned change_breaks(const struct change *change);
 
-/* Whether two resolved types give one stored value different meanings. */
-bool logical_is_misread(const struct type *one, const struct type *other);
-
 /* The way to a value on which Java's decoder fails because of this change; NULL if there is none.
  */
 const struct trail *change_witness(struct comparison *comparison, const struct change *change,

@@ -255,15 +255,10 @@ unsigned change_breaks(const struct change *change)
         return change->kind < CHANGE_SYMBOLS_DEFAULTED || change->kind >= CHANGE_MISRESOLVED
                    ? change->directions
                    : 0;
-    return logical_is_misread(type_resolve(change->old_type), type_resolve(change->new_type))
-               ? change->directions
-               : 0;
-}
-
-bool logical_is_misread(const struct type *one, const struct type *other)
-{
-    return one->logical.type && other->logical.type &&
-           !logical_same_meaning(one->logical, other->logical);
+    struct logical before = type_resolve(change->old_type)->logical;
+    struct logical after = type_resolve(change->new_type)->logical;
+    return before.type && after.type && !logical_same_meaning(before, after) ? change->directions
+                                                                             : 0;
 }
 
 const struct trail *change_witness(struct comparison *comparison, const struct change *change,

@@ -58,6 +58,7 @@ struct draft {
     VECTOR(struct pending_field) pending;
     move_list moves;
     bool has_other_changes; /* compatible ones, which no move tells of */
+    bool changes_unit;      /* which is a break even where the comparison sees none */
     struct branch_indexes indexes;
 };
 

@@ -6,6 +6,7 @@
 #include "migrate/draft.h"
 
 #include "base/text.h"
+#include "clients/connect.h"
 #include "compat/rename.h"
 #include "migrate/match.h"
 #include "rules/support/migration_advice.h"
@@ -61,6 +62,11 @@ static const char *describe(struct arena *arena, const struct type *type)
     enum {
         MOST_BRANCHES_NAMED = 3
     };
+    const struct type *only = only_non_null_branch(type);
+    const char *unit =
+        only && !only->logical.type ? node_get_string(only->json, CONNECT_NAME) : NULL;
+    if (unit && !type_is_named(only))
+        return arena_printf(arena, "%s as %s", type_describe(arena, type), text_clip(arena, unit));
     return branch_count(type) > MOST_BRANCHES_NAMED
                ? arena_printf(arena, "a union of %zu types", branch_count(type))
                : type_describe(arena, type);

@@ -2,6 +2,7 @@
 #include "migrate/draft.h"
 
 #include "base/text.h"
+#include "clients/connect.h"
 #include "compat/change.h"
 
 struct partners {
@@ -52,14 +53,24 @@ static bool named_can_evolve(struct attempt *attempt, const struct type *current
 static bool can_read(struct attempt *attempt, enum direction direction, const struct type *current,
                      const struct type *target);
 
+/* Debezium and Kafka Connect may give a number's unit in an attribute of their own. */
+static bool differ_in_unit(const struct type *current, const struct type *target)
+{
+    struct logical before = current->logical.type ? current->logical : connect_meaning(current);
+    struct logical after = target->logical.type ? target->logical : connect_meaning(target);
+    return before.type && after.type && !logical_same_meaning(before, after);
+}
+
 static bool can_read_branch(struct attempt *attempt, enum direction direction,
                             const struct type *current, const struct type *target)
 {
     struct draft *draft = attempt->draft;
     current = first_definition(current);
     target = first_definition(target);
-    if (logical_is_misread(current, target))
+    if (differ_in_unit(current, target)) {
+        draft->changes_unit = true;
         return false;
+    }
     draft->has_other_changes |= current->logical.type != target->logical.type;
     if (current->kind != target->kind)
         return direction == BACKWARD ? is_promotion(target->kind, current->kind)

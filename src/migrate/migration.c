@@ -150,6 +150,8 @@ static void add_step(struct planner *planner, const struct draft *draft,
             PUSH(planner->arena, &step.moves, move);
     }
     PUSH(planner->arena, &planner->migration->steps, step);
+    if (draft->changes_unit)
+        planner->migration->shortcut = SHORTCUT_NONE;
 }
 
 /* What keeps Avro from parsing a step; NULL if nothing. */
@@ -187,7 +189,7 @@ static bool plan_step(struct planner *planner, const struct release *current,
         draft_step(&draft);
         const struct release *release = draft.target;
         const struct comparison *trial = direct;
-        if (holds_back(&draft, passes_as_it_is)) {
+        if (holds_back(&draft, passes_as_it_is && !draft.changes_unit)) {
             if (!(release = render_draft(&draft, planner->error)) ||
                 !(release = render_defaults(&draft, release, planner->error)) ||
                 !(trial = compare(planner, current, release)))

@@ -173,5 +173,8 @@ bool migration_review(struct arena *arena, const struct plan *plan,
         if (migration->blockers.count > 0)
             migration->steps.count = i;
     }
+    /* No order of upgrades avoids what stops even a compatible step, as a changed key does. */
+    if (migration->blockers.count > 0 && !request->is_transitive)
+        migration->shortcut = SHORTCUT_NONE;
     return true;
 }

@@ -94,8 +94,9 @@ static void write_steps(struct buffer *out, const struct migration_report *repor
         line(out, "%s A %s registry accepts %s.", headline, registry_level(report),
              migration->steps.count > 1 ? "each" : "it");
     if (migration->passes_at_once && migration->steps.count > 1)
-        line(out, "It would accept the change at once too, but consumers would then read a default "
-                  "in place of a value.");
+        line(
+            out,
+            "It would also accept the change at once, but consumers would then read wrong values.");
     buffer_putc(out, '\n');
     for (size_t i = 0; i < migration->steps.count; i++)
         write_step(out, report, i);

@@ -111,6 +111,23 @@ def test_steps_keep_the_authors_layout_and_comments(folder):
     assert last.read_bytes() == new
 
 
+def test_a_unit_that_only_debezium_knows_gets_a_second_field(folder):
+    old, new = (
+        event(field("alta", {"type": "long", "connect.name": f"io.debezium.time.{name}"}))
+        for name in ("Timestamp", "MicroTimestamp")
+    )
+    assert len(step_schemas(folder, plan(folder, old, new))) == 4
+    assert "from long as io.debezium.time.Timestamp to" in text(folder, old, new).out
+
+
+def test_a_key_has_neither_a_plan_nor_a_shortcut(folder):
+    folder.write("old.avsc", record("K", field("a", "int")))
+    folder.write("cuenta-key.avsc", record("K", field("a", "long")))
+    result = folder.json("migrate", "old.avsc", "cuenta-key.avsc")
+    assert (result.status, result.report["shortcut"]) == (1, None)
+    assert [each["rule"] for each in result.report["blockers"]] == ["key-schema-changed"]
+
+
 def test_a_record_can_be_wrapped_in_a_new_root(folder):
     old = record("Cuenta", field("iban"))
     steps = step_schemas(folder, plan(folder, old, record("Sobre", field("payload", old))))
