@@ -105,7 +105,9 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
     const struct type *before = change->old_type;
     const struct type *after = change->new_type;
     if (change->aliased)
-        return arena_printf(arena, "the alias `%s` of `%s` names a field that is still there",
+        return arena_printf(arena,
+                            "the alias `%s` of `%s` names a field that is still there; remove that "
+                            "alias, and plan again",
                             text_clip(arena, change->alias), field_label(arena, change->aliased));
     if (change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED)
         return arena_printf(arena, "`%s` needs a default, and its type has no value to write down",
