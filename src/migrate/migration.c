@@ -105,7 +105,9 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
     const struct type *before = change->old_type;
     const struct type *after = change->new_type;
     if (change->aliased)
-        return arena_printf(arena, "the alias `%s` of `%s` names a field that is still there",
+        return arena_printf(arena,
+                            "the alias `%s` of `%s` names a field that is still there; remove that "
+                            "alias, and plan again",
                             text_clip(arena, change->alias), field_label(arena, change->aliased));
     if (change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED)
         return arena_printf(arena, "`%s` needs a default, and its type has no value to write down",
@@ -150,6 +152,8 @@ static void add_step(struct planner *planner, const struct draft *draft,
             PUSH(planner->arena, &step.moves, move);
     }
     PUSH(planner->arena, &planner->migration->steps, step);
+    if (draft->changes_unit)
+        planner->migration->shortcut = SHORTCUT_NONE;
 }
 
 /* What keeps Avro from parsing a step; NULL if nothing. */
@@ -187,7 +191,7 @@ static bool plan_step(struct planner *planner, const struct release *current,
         draft_step(&draft);
         const struct release *release = draft.target;
         const struct comparison *trial = direct;
-        if (holds_back(&draft, passes_as_it_is)) {
+        if (holds_back(&draft, passes_as_it_is && !draft.changes_unit)) {
             if (!(release = render_draft(&draft, planner->error)) ||
                 !(release = render_defaults(&draft, release, planner->error)) ||
                 !(trial = compare(planner, current, release)))
