@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
+
 static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
                       struct error *error)
 {
@@ -21,6 +23,14 @@ static void repeat_each(struct buffer *command, const char *option, const string
         buffer_printf(command, "%s %s", option, shell_quote(command->arena, values->items[i]));
 }
 
+/* For `git commit -a` or `git commit FILE`, git stages into a temporary index, and drops it when
+ * the hook fails. A command that the user types afterwards would find nothing staged. */
+static bool is_index_temporary(void)
+{
+    const char *index = getenv("GIT_INDEX_FILE");
+    return index && text_ends_with(index, ".lock");
+}
+
 const char *repeat_options(const struct options *options)
 {
     const struct baseline_request *baseline = &options->check.baseline;
@@ -35,7 +45,7 @@ const char *repeat_options(const struct options *options)
     };
     struct buffer command = {.arena = options->arena};
     const char *transitive = options->policy.terms.transitive;
-    buffer_puts(&command, options->check.is_staged ? " --staged" : "");
+    buffer_puts(&command, options->check.is_staged && !is_index_temporary() ? " --staged" : "");
     if (transitive)
         buffer_printf(&command,
                       text_equal(transitive, "true") ? " --transitive" : " --transitive=%s",

@@ -4,8 +4,6 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "origin/folder.h"
-#include "origin/git/objects.h"
 #include "origin/registry/address.h"
 #include "plan/deployed.h"
 #include "platform/file_name.h"
@@ -159,51 +157,6 @@ static void prefer_work_tree(struct planner *planner)
     *planner->plan = plan_replace(run->arena, planner->plan, replacements);
 }
 
-/* Accepted files are read from the work tree, so a commit could pass here and fail in CI. */
-static bool notice_unstaged_acceptances(struct planner *planner)
-{
-    struct run *run = planner->run;
-    for (size_t i = 0; i < planner->workspace->accepted.count; i++) {
-        const struct accepted *accepted = planner->workspace->accepted.items[i];
-        const char *listed = path_below(run->git.root, accepted->source->path);
-        struct git_object blob;
-        if (accepted->entries.count == 0 || !listed)
-            continue;
-        if (!git_read(&run->git, arena_printf(run->arena, ":0:%s", listed), &blob, planner->error))
-            return false;
-        if (!blob.is_blob ||
-            !is_same_text(encoding_decode(run->arena, blob.content).text, accepted->source->text))
-            run_notice(run, "what was accepted is not staged; run `git add %s`",
-                       shell_quote(run->arena, accepted->source->name));
-    }
-    return true;
-}
-
-/* A submodule's schemas are checked in its own repository, and here only as types that are used. */
-static void notice_submodules(struct planner *planner)
-{
-    const struct snapshot *snapshot = planner->after.snapshot;
-    for (size_t i = 0; i < planner->sides.changes.count; i++) {
-        const struct file *file = planner->sides.changes.items[i].after;
-        if (!file || file->kind != FILE_SUBMODULE)
-            continue;
-        file_list schemas = {0};
-        struct error unused;
-        bool is_used = false;
-        folder_list(planner->run,
-                    (struct folder_search){.name = file->name,
-                                           .exclusion = workspace_exclusion(planner->workspace)},
-                    &schemas, &unused);
-        for (size_t j = 0; j < schemas.count; j++)
-            is_used |= snapshot_find(snapshot, schemas.items[j]->path) != NULL;
-        if (schemas.count > 0 && !is_used)
-            run_notice(planner->run,
-                       "the submodule %s has changed, and its schemas were not checked: run "
-                       "avrolint in its own repository",
-                       file->name);
-    }
-}
-
 bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
                 struct error *error)
 {
@@ -224,10 +177,8 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
     const char *against = request->baseline.against;
     bool has_jobs = is_address(against) ? add_deployed_jobs(workspace, against, plan, error)
                                         : add_jobs(&planner) && add_memory(&planner);
-    if (!has_jobs || !plan_check_libraries(workspace, plan, error) ||
-        (request->is_staged && !planner.baseline.to && !notice_unstaged_acceptances(&planner)))
+    if (!has_jobs || !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
         return false;
-    notice_submodules(&planner);
     if (request->is_for_fix)
         prefer_work_tree(&planner);
     return true;

@@ -32,4 +32,7 @@ bool add_memory(struct planner *planner);
 bool add_history(struct planner *planner, const job_list *jobs);
 bool add_rivals(struct planner *planner, const job_list *jobs);
 
+/* Comes last, when the jobs are known. */
+bool add_notices(struct planner *planner);
+
 #endif

@@ -111,14 +111,17 @@ static bool list_sides(struct planner *planner)
     return names_folder(planner->run, against) ? list_folders(planner) : list_revisions(planner);
 }
 
-static bool is_submodule(const struct file *file)
+/* There may be schemas behind either. */
+static bool is_link_or_submodule(const struct file *file)
 {
-    return file && file->kind == FILE_SUBMODULE;
+    return file && file->kind != FILE_REGULAR;
 }
 
-/* Whether a configuration names the file, which need not be called like a schema. */
+/* Whether -I or a configuration names the file, which need not be called like a schema. */
 static bool is_configured(const struct workspace *workspace, const char *path)
 {
+    if (string_list_has(&workspace->policy->include_paths, path))
+        return true;
     for (size_t i = 0; i < workspace->configs.count; i++) {
         const struct config *config = workspace->configs.items[i];
         if (text_equal(path, config->source->path) || text_equal(path, config->envelope) ||
@@ -137,8 +140,8 @@ static bool may_differ(const struct planner *planner, const file_list *schemas)
     for (size_t i = 0; i < planner->sides.changes.count; i++) {
         struct file_change change = planner->sides.changes.items[i];
         if (is_schema_path(change.path) || text_equal(path_name(change.path), CONFIG_NAME) ||
-            (has_idl && is_importable(change.path)) || is_submodule(change.before) ||
-            is_submodule(change.after) || is_configured(planner->workspace, change.path))
+            (has_idl && is_importable(change.path)) || is_link_or_submodule(change.before) ||
+            is_link_or_submodule(change.after) || is_configured(planner->workspace, change.path))
             return true;
     }
     return planner->sides.after->folder != NULL;

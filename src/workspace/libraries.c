@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
+#include "origin/git/links.h"
 #include "origin/git/submodule.h"
 #include "platform/file_name.h"
 #include "workspace/load.h"
@@ -134,13 +135,25 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
     return true;
 }
 
+/* git knows the files behind a link only by their own paths, and each side has its own link. */
+static struct shelf behind_links(const struct librarian *librarian, struct shelf shelf)
+{
+    const struct origin *origin = librarian->search.origin;
+    const char *path = origin && !shelf.globs ? links_resolve(origin, shelf.path) : shelf.path;
+    if (!text_equal(path, shelf.path)) {
+        shelf.path = path;
+        shelf.name = run_name(librarian->run, path);
+    }
+    return shelf;
+}
+
 /* A document that is there already stays what it is, but a library gains a borrower. */
 static bool add_shelf(struct librarian *librarian, struct shelf shelf)
 {
     struct arena *arena = librarian->run->arena;
     file_list listed = {0};
     file_list files = {0};
-    if (!list_shelf(librarian, shelf, &listed))
+    if (!list_shelf(librarian, behind_links(librarian, shelf), &listed))
         return false;
     for (size_t i = 0; i < listed.count; i++) {
         const char *path = listed.items[i]->path;

@@ -186,6 +186,12 @@ class TestSubmodule:
         hook = {"GIT_DIR": str(bumped.path / ".git"), "GIT_INDEX_FILE": ".git/index"}
         assert bumped.json("check", "--staged", env=hook).rules == BREAK
 
+    def test_with_an_edit_that_is_not_committed(self, bumped):
+        bumped.git("submodule", "update", "-q")
+        assert bumped.json("check").rules == []
+        bumped.write("types/T.avsc", NEW_TYPE)
+        assert bumped.json("check").rules == BREAK
+
     def test_without_its_commits(self, bumped):
         bumped.git("add", "-f", "types")
         bumped.git("submodule", "deinit", "-f", "types")

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "config/config.h"
 #include "platform/file_name.h"
 
 #include <limits.h>
@@ -23,23 +24,24 @@ static const char *pointed_to(struct arena *arena, const struct file *link)
     return is_read ? path_resolve(arena, path_folder(arena, link->path), target.data) : NULL;
 }
 
-/* The regular file that a path leads to, through links to files and to folders; or NULL. */
-static const struct file *resolve(const struct origin *origin, const char *path)
+const char *links_resolve(const struct origin *origin, const char *path)
 {
     struct arena *arena = origin->run->arena;
     for (size_t links = 0; links < MOST_LINKS; links++) {
         const struct file *file = NULL;
         for (const char *at = path; !file && !text_equal(at, "/"); at = path_folder(arena, at))
             file = origin_find(origin, at);
-        const char *rest = file ? path_below(file->path, path) : "";
-        if (!file || file->kind != FILE_LINK)
-            return file && file->kind == FILE_REGULAR && !*rest ? file : NULL;
-        const char *target = pointed_to(arena, file);
+        const char *target = file && file->kind == FILE_LINK ? pointed_to(arena, file) : NULL;
         if (!target)
-            return NULL;
-        path = path_resolve(arena, target, rest);
+            break;
+        path = path_resolve(arena, target, path_below(file->path, path));
     }
-    return NULL;
+    return path;
+}
+
+static bool is_followed(const char *path)
+{
+    return is_schema_path(path) || text_equal(path_name(path), CONFIG_NAME);
 }
 
 /* `followed` gets the links' paths. Without `exclusion`, no notice is given. */
@@ -49,11 +51,11 @@ static bool follow(struct origin *origin, const struct exclusion *exclusion, str
     struct arena *arena = origin->run->arena;
     for (size_t i = 0; i < origin->files.count; i++) {
         const struct file *link = origin->files.items[i];
-        if (link->kind != FILE_LINK || !is_schema_path(link->path))
+        if (link->kind != FILE_LINK || !is_followed(link->path))
             continue;
-        const struct file *target = resolve(origin, link->path);
+        const struct file *target = origin_find(origin, links_resolve(origin, link->path));
         bool is_excluded = true;
-        if (target) {
+        if (target && target->kind == FILE_REGULAR) {
             struct file *file = file_copy(arena, target);
             file->path = link->path;
             file->name = link->name;
@@ -61,7 +63,7 @@ static bool follow(struct origin *origin, const struct exclusion *exclusion, str
         } else if (exclusion && !exclusion_test(*exclusion, link->path, &is_excluded, error)) {
             return false;
         }
-        if (!is_excluded)
+        if (!is_excluded && is_schema_path(link->path))
             run_notice(origin->run,
                        "%s was not checked: it is a symbolic link to no file of this repository",
                        link->name);

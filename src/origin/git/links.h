@@ -4,8 +4,11 @@
 
 #include "origin/origin.h"
 
-/* Gives each schema that is a link the bytes of its target in the same origin. One that leads to no
- * file there stays a link, and gets a notice unless it is excluded. */
+/* Where an absolute path leads in the origin, through links to files and to folders. */
+const char *links_resolve(const struct origin *origin, const char *path);
+
+/* Gives each schema or configuration that is a link the bytes of its target in the same origin. One
+ * that leads to no file there stays a link, and gets a notice unless it is excluded. */
 bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error);
 
 /* The same on both sides. A link whose target has changed is added to their changes. */

@@ -67,6 +67,10 @@ static void add_change(struct run *run, const char *record, const char *path, st
             return;
         words[i] = space + 1;
     }
+    /* A submodule with edits is listed with its old commit twice. Its files are on the disk. */
+    if (text_starts_with(words[1], "160") &&
+        strncmp(words[2], words[3], (size_t)(words[3] - words[2])) == 0)
+        words[3] = "0 ";
     struct file_change change = {
         path,
         file_of(run, &run->git, (struct raw_file){words[0], words[2]}, path, diff.old_prefix),

@@ -8,8 +8,9 @@
 static const char *diff_command(struct arena *arena, const char *base, const char *to,
                                 bool is_staged)
 {
-    /* A submodule counts by its commit, whatever .gitmodules says is to be ignored. */
-    static const char options[] = "-z --no-renames --ignore-submodules=dirty";
+    /* A submodule counts by its commit and its edits, whatever .gitmodules says is to be ignored.
+     */
+    static const char options[] = "-z --no-renames --ignore-submodules=untracked";
     if (to)
         return arena_printf(arena, "diff-tree -r %s %s %s --", options, base, to);
     return arena_printf(arena, "diff-index %s%s %s --",

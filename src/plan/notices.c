@@ -1,0 +1,147 @@
+/* Tells of changes that could hide a break from a check, and that are no fault of one schema. */
+#include "plan/planner.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "origin/folder.h"
+#include "origin/git/links.h"
+#include "origin/git/objects.h"
+
+/* Accepted files are read from the work tree, so a commit could pass here and fail in CI. */
+static bool notice_unstaged_acceptances(struct planner *planner)
+{
+    struct run *run = planner->run;
+    for (size_t i = 0; i < planner->workspace->accepted.count; i++) {
+        const struct accepted *accepted = planner->workspace->accepted.items[i];
+        const char *listed = path_below(run->git.root, accepted->source->path);
+        struct git_object blob;
+        if (accepted->entries.count == 0 || !listed)
+            continue;
+        if (!git_read(&run->git, arena_printf(run->arena, ":0:%s", listed), &blob, planner->error))
+            return false;
+        if (!blob.is_blob ||
+            !is_same_text(encoding_decode(run->arena, blob.content).text, accepted->source->text))
+            run_notice(run, "what was accepted is not staged; run `git add %s`",
+                       shell_quote(run->arena, accepted->source->name));
+    }
+    return true;
+}
+
+/* A submodule's schemas are checked in its own repository, and here only as types that are used. */
+static void notice_submodules(struct planner *planner)
+{
+    const struct snapshot *snapshot = planner->after.snapshot;
+    for (size_t i = 0; i < planner->sides.changes.count; i++) {
+        const struct file *file = planner->sides.changes.items[i].after;
+        if (!file || file->kind != FILE_SUBMODULE)
+            continue;
+        file_list schemas = {0};
+        struct error unused;
+        bool is_used = false;
+        folder_list(planner->run,
+                    (struct folder_search){.name = file->name,
+                                           .exclusion = workspace_exclusion(planner->workspace)},
+                    &schemas, &unused);
+        for (size_t j = 0; j < schemas.count; j++)
+            is_used |= snapshot_find(snapshot, schemas.items[j]->path) != NULL;
+        if (schemas.count > 0 && !is_used)
+            run_notice(planner->run,
+                       "the submodule %s has changed, and its schemas were not checked: run "
+                       "avrolint in its own repository",
+                       file->name);
+    }
+}
+
+/* git shows no changed file when a link such as `current` is pointed at another folder. */
+static void notice_linked_folders(struct planner *planner)
+{
+    const document_list *olds = &planner->before.snapshot->documents;
+    for (size_t i = 0; i < planner->sides.changes.count; i++) {
+        struct file_change change = planner->sides.changes.items[i];
+        if (!change.before || change.before->kind != FILE_LINK)
+            continue;
+        const char *folder = links_resolve(planner->sides.before, change.path);
+        bool has_schemas = false;
+        for (size_t j = 0; !has_schemas && j < olds->count; j++)
+            has_schemas = !olds->items[j]->is_library && path_below(folder, olds->items[j]->path);
+        if (has_schemas && !text_equal(folder, links_resolve(planner->sides.after, change.path)))
+            run_notice(planner->run,
+                       "the link %s no longer leads to %s, and what it leads to now was not "
+                       "compared with the schemas there",
+                       run_name(planner->run, change.path), run_name(planner->run, folder));
+    }
+}
+
+/* One notice stands for all the schemas of its kind, since there may be thousands. */
+static const char *and_others(struct arena *arena, size_t count)
+{
+    return count > 1 ? arena_printf(arena, " (the same holds for %zu more)", count - 1) : "";
+}
+
+/* A change can relax the mode that it is checked in, by editing the configuration or by moving. */
+static void notice_relaxed_modes(struct planner *planner)
+{
+    const struct document *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
+        const struct job *job = &planner->plan->jobs.items[i];
+        const struct document *old = job->olds.count > 0 ? job->olds.items[0].document : NULL;
+        if (old && old->policy && (old->policy->mode & ~job->document->policy->mode) &&
+            !is_same_text(old->text, job->document->text) && count++ == 0)
+            first = job->document;
+    }
+    if (first)
+        run_notice(planner->run,
+                   "this change edits %s and also relaxes its mode, so a break in a direction that "
+                   "was protected is not reported%s",
+                   first->name, and_others(planner->run->arena, count));
+}
+
+/* The topic of a schema that certainly is that topic's value, or NULL. */
+static const char *declared_topic(struct arena *arena, const struct document *document)
+{
+    struct topic_source topic = document_topic(arena, document, NULL);
+    return topic.is_declared && !topic.is_key && !document->is_library ? topic.name : NULL;
+}
+
+/* A second file for a released topic may be another environment's copy, so it is not compared with
+ * the first. But it may as well be meant to replace it. */
+static void notice_second_files(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    struct table added = {0};
+    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
+        const struct job *job = &planner->plan->jobs.items[i];
+        const char *topic = job->kind == JOB_TOUCHED && job_is_new(job)
+                                ? declared_topic(arena, job->document)
+                                : NULL;
+        if (topic)
+            *table_slot(arena, &added, topic) = (void *)job->document;
+    }
+    const document_list *olds = &planner->before.snapshot->documents;
+    const struct document *first = NULL;
+    const struct document *released = NULL;
+    size_t count = 0;
+    for (size_t i = 0; added.count > 0 && i < olds->count; i++) {
+        const char *topic = declared_topic(arena, olds->items[i]);
+        const struct document *second = topic ? table_get(&added, topic) : NULL;
+        if (second && !is_same_text(second->text, olds->items[i]->text) && count++ == 0) {
+            first = second;
+            released = olds->items[i];
+        }
+    }
+    if (first)
+        run_notice(planner->run,
+                   "%s counts as new, and was not compared with %s, which has the same topic%s",
+                   first->name, run_name(planner->run, released->path), and_others(arena, count));
+}
+
+bool add_notices(struct planner *planner)
+{
+    notice_submodules(planner);
+    notice_linked_folders(planner);
+    notice_relaxed_modes(planner);
+    notice_second_files(planner);
+    return !planner->request->is_staged || planner->baseline.to ||
+           notice_unstaged_acceptances(planner);
+}
