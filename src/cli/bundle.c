@@ -45,7 +45,7 @@ static bool bundle(const struct options *options, struct error *error)
         return false;
     const struct type *root = options->type_name
                                   ? bundle_find_type(arena, schema, options->type_name, error)
-                                  : schema->root;
+                                  : bundle_root(arena, schema);
     struct buffer out = {.arena = arena};
     return root && bundle_text(arena, root, &out, error) && print(&out, error);
 }

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "schema/describe.h"
+#include "schema/imports.h"
+#include "schema/type_set.h"
 
 static struct difference difference_in(const char *what, const char *aspect,
                                        enum difference_kind kind, const char *before,
@@ -272,9 +274,14 @@ static void index_first(struct arena *arena, struct table *table, const char *na
         *slot = (void *)type;
 }
 
-static struct type_index index_types(struct arena *arena, const struct type *root)
+/* `paired` are further roots: a set's type may have moved to a file that the set only imports. */
+static struct type_index index_types(struct arena *arena, const struct type *root, type_list paired)
 {
-    struct type_index index = {.all = reachable_types(arena, root)};
+    struct type roots = {.kind = TYPE_UNION};
+    PUSH(arena, &roots.branches, root);
+    for (size_t i = 0; i < paired.count; i++)
+        PUSH(arena, &roots.branches, paired.items[i]);
+    struct type_index index = {.all = reachable_types(arena, &roots)};
     for (size_t i = 0; i < index.all.count; i++) {
         const struct type *type = index.all.items[i];
         /* A file may repeat a definition, and its first one counts. */
@@ -285,14 +292,50 @@ static struct type_index index_types(struct arena *arena, const struct type *roo
     return index;
 }
 
+static bool is_whole_set(const struct type *type)
+{
+    return type->schema->is_type_set && type == type->schema->root;
+}
+
+/* A set's types stand on their own, so one that comes or goes is a difference in itself. */
+static void compare_set_members(struct differ *differ, const struct schema *before,
+                                const struct schema *after, const type_list *gone)
+{
+    struct arena *arena = differ->arena;
+    struct table known = visible_types(arena, before);
+    for (size_t i = 0; after->is_type_set && i < after->named.count; i++) {
+        const struct type *type = after->named.items[i];
+        if (!table_get(&differ->predecessors, type->name.full) &&
+            !table_get(&known, type->name.full))
+            add_difference(differ, (struct site){.type = type},
+                           difference_in("type", kind_name(type->kind), DIFFERENCE_ADDED, NULL,
+                                         type->name.full));
+    }
+    for (size_t i = 0; i < gone->count; i++) {
+        const struct type *type = gone->items[i];
+        /* It is reported in the new version's file. */
+        const struct type absent = {
+            .name = type->name, .definition = type->definition, .schema = after};
+        if (!table_get(&differ->successors, type->name.full))
+            add_difference(differ, (struct site){.type = &absent},
+                           difference_in("type", kind_name(type->kind), DIFFERENCE_REMOVED,
+                                         type->name.full, NULL));
+    }
+}
+
 static struct differ compare_versions(struct arena *arena, const struct type *before,
                                       const struct type *after)
 {
+    bool has_set = is_whole_set(before) || is_whole_set(after);
+    struct root_pairs roots = has_set ? pair_roots(arena, before->schema, after->schema)
+                                      : (struct root_pairs){{&before, 1, 1}, {&after, 1, 1}, {0}};
     struct differ differ = {.arena = arena,
                             .indexes = {.arena = arena},
-                            .olds = index_types(arena, before),
-                            .news = index_types(arena, after)};
-    compare_types(&differ, (struct site){.type = after}, before, after);
+                            .olds = index_types(arena, before, roots.olds),
+                            .news = index_types(arena, after, roots.news)};
+    for (size_t i = 0; i < roots.news.count; i++)
+        compare_types(&differ, (struct site){.type = roots.news.items[i]}, roots.olds.items[i],
+                      roots.news.items[i]);
     size_t compared = compare_queued(&differ, 0);
 
     /* A type that the versions use at different fields was not met on the way. */
@@ -304,6 +347,8 @@ static struct differ compare_versions(struct arena *arena, const struct type *be
         if (old && try_pairing(&differ, old, type))
             compared = compare_queued(&differ, compared);
     }
+    if (has_set)
+        compare_set_members(&differ, before->schema, after->schema, &roots.gone);
     return differ;
 }
 

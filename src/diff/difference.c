@@ -2,12 +2,14 @@
 
 #include "base/text.h"
 #include "schema/describe.h"
+#include "schema/type_set.h"
 
 struct difference difference_of_schema(struct arena *arena, enum difference_kind kind,
                                        const struct schema *schema)
 {
     const char *file = schema->source->name;
-    const char *root = type_is_unknown(schema->root) ? NULL : type_describe(arena, schema->root);
+    const struct type *type = sole_root(arena, schema);
+    const char *root = !type || type_is_unknown(type) ? NULL : type_describe(arena, type);
     return (struct difference){.kind = kind,
                                .what = "schema",
                                .aspect = "schema",

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "schema/imports.h"
 #include "schema/standalone.h"
 #include "source/layout.h"
 
@@ -27,7 +28,9 @@ static void fail_to_find(struct arena *arena, const struct schema *schema, const
 const struct type *bundle_find_type(struct arena *arena, const struct schema *schema,
                                     const char *name, struct error *error)
 {
-    type_list types = reachable_types(arena, schema->root);
+    struct type offered = {.kind = TYPE_UNION, .branches = visible_definitions(arena, schema)};
+    PUSH(arena, &offered.branches, schema->root);
+    type_list types = reachable_types(arena, &offered);
     const struct type *found = NULL;
     struct table seen = {0};
     string_list namesakes = {0};
@@ -46,6 +49,21 @@ const struct type *bundle_find_type(struct arena *arena, const struct schema *sc
         error_set(error, "%s has %s; give --type the full name of one", schema->source->name,
                   text_enumerate(arena, &namesakes));
     return namesakes.count == 1 ? found : NULL;
+}
+
+const struct type *bundle_root(struct arena *arena, const struct schema *schema)
+{
+    if (!schema->is_type_set || schema->named.count > 0)
+        return schema->root;
+    struct type *imported = NEW(arena, struct type);
+    *imported = *schema->root;
+    imported->branches = (type_list){0};
+    type_list types = visible_definitions(arena, schema);
+    struct table seen = {0};
+    for (size_t i = 0; i < types.count; i++)
+        if (table_add(arena, &seen, types.items[i]->name.full))
+            PUSH(arena, &imported->branches, types.items[i]);
+    return imported;
 }
 
 bool bundle_text(struct arena *arena, const struct type *root, struct buffer *out,

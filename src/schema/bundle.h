@@ -4,9 +4,12 @@
 
 #include "schema/schema.h"
 
-/* The named type that the schema defines or uses. A short name will do if only one type has it. */
+/* The named type that the schema defines, imports or uses. A short name will do if only one type has it. */
 const struct type *bundle_find_type(struct arena *arena, const struct schema *schema,
                                     const char *name, struct error *error);
+
+/* What stands for the whole file: its root, or for IDL that only gathers imports, their types. */
+const struct type *bundle_root(struct arena *arena, const struct schema *schema);
 
 /* Indented JSON that needs no other file, and is safe to show in a terminal. */
 bool bundle_text(struct arena *arena, const struct type *root, struct buffer *out,

@@ -134,6 +134,9 @@ struct proposal proposal_for(struct arena *arena, const struct survey *survey)
         .build_output = survey->build_output,
         .broken_tests = paths_covering(arena, survey, is_broken_test, is_no_broken_test, true)};
     choose_shared(arena, survey, &proposal);
+    for (size_t i = 0; i < survey->import_folders.count; i++)
+        if (!string_list_has(&proposal.type_paths, survey->import_folders.items[i]))
+            PUSH(arena, &proposal.type_paths, survey->import_folders.items[i]);
     for (size_t i = 0; i < survey->schemas.count; i++) {
         const struct surveyed_schema *schema = &survey->schemas.items[i];
         if (!is_event(schema))

@@ -8,6 +8,7 @@
 #include "setup/build_output.h"
 #include "setup/default_branch.h"
 #include "workspace/envelope_file.h"
+#include "workspace/imports.h"
 #include "workspace/load.h"
 #include "workspace/name_index.h"
 
@@ -29,8 +30,51 @@ static bool list_ungoverned(struct workspace *workspace, file_list *files, struc
     return true;
 }
 
+/* The one folder from which an import's path leads to a document; NULL if there is none or more. */
+static const char *folder_of_import(struct arena *arena, const struct table *by_name,
+                                    const char *written)
+{
+    const document_list *namesakes = table_get(by_name, path_name(written));
+    const char *found = NULL;
+    for (size_t i = 0; namesakes && i < namesakes->count; i++) {
+        const char *folder = text_without_suffix(arena, namesakes->items[i]->path,
+                                                 arena_printf(arena, "/%s", written));
+        if (folder && found)
+            return NULL;
+        found = folder ? folder : found;
+    }
+    return found;
+}
+
+/* Build tools find an IDL import on the class path, which may hold other modules' folders. */
+static void find_import_folders(const struct run *run, const struct snapshot *snapshot,
+                                struct config *config, struct survey *survey)
+{
+    struct arena *arena = run->arena;
+    const document_list *documents = &snapshot->documents;
+    struct table by_name = {0};
+    for (size_t i = 0; i < documents->count; i++) {
+        document_list *namesakes =
+            TABLE_ENSURE(arena, &by_name, path_name(documents->items[i]->path), document_list);
+        PUSH(arena, namesakes, documents->items[i]);
+    }
+    for (size_t i = 0; i < documents->count; i++) {
+        const string_list *imports = &documents->items[i]->outline.imports;
+        for (size_t j = 0; j < imports->count; j++) {
+            const char *folder = imported_document(snapshot, documents->items[i], imports->items[j])
+                                     ? NULL
+                                     : folder_of_import(arena, &by_name, imports->items[j]);
+            const char *inside = folder ? path_below(run->folder, folder) : NULL;
+            if (!inside)
+                continue;
+            PUSH(arena, &config->type_paths, folder);
+            PUSH(arena, &survey->import_folders, *inside ? inside : ".");
+        }
+    }
+}
+
 /* The new configuration will replace any that is further up, so the files are read under none. */
-static const struct snapshot *load_unconfigured(struct workspace *workspace, const file_list *files,
+static const struct snapshot *load_unconfigured(struct workspace *workspace, const file_list *files, struct survey *survey,
                                                 struct error *error)
 {
     struct arena *arena = workspace->run->arena;
@@ -48,6 +92,7 @@ static const struct snapshot *load_unconfigured(struct workspace *workspace, con
         document->policy = policy;
         PUSH(arena, &documents, document);
     }
+    find_import_folders(workspace->run, snapshot_new(arena, documents), config, survey);
     return snapshot_new(arena, documents);
 }
 
@@ -103,7 +148,7 @@ static bool describe_schema(struct arena *scratch, struct version version,
     struct topic_source topic = document_topic(scratch, version.document, NULL);
     event_list events = events_of(scratch, policy, version, schema);
     surveyed->is_event = events.count > 0;
-    surveyed->is_used = snapshot_is_used(version.snapshot, version.document);
+    surveyed->is_used = !version.document->outline.is_idl && snapshot_is_used(version.snapshot, version.document);
     surveyed->has_topic = topic.name || topic.is_key;
     for (size_t i = 0; i < events.count; i++) {
         surveyed->has_envelope |= has_envelope(policy->envelope, events.items[i].type);
@@ -128,7 +173,7 @@ bool survey_make(struct workspace *workspace, struct survey *survey, struct erro
         !build_output_remove(run, &files, &survey->build_output, error) ||
         !default_branch_find(run, &survey->default_branch, error))
         return false;
-    const struct snapshot *snapshot = load_unconfigured(workspace, &files, error);
+    const struct snapshot *snapshot = load_unconfigured(workspace, &files, survey, error);
     struct table unusable = {0};
     if (!snapshot || !find_unusable(run->arena, snapshot, &unusable, error))
         return false;

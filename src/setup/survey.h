@@ -14,7 +14,7 @@ enum topic_fit {
 struct surveyed_schema {
     const char *path;
     bool is_event;
-    bool is_used;     /* another file uses one of its types */
+    bool is_used;     /* another file uses one of its types, without an import */
     bool is_unusable; /* Avro would reject it */
     bool has_envelope;
     bool has_topic;
@@ -23,6 +23,7 @@ struct surveyed_schema {
 
 struct survey {
     VECTOR(struct surveyed_schema) schemas; /* in order of their paths, without build output */
+    string_list import_folders; /* in which an IDL import is, but would not be looked for */
     string_list build_output;               /* folders */
     const char *default_branch;             /* NULL if nothing tells */
 };

@@ -285,3 +285,31 @@ def test_comment_fits_githubs_limit_and_counts_the_rest(folder):
     assert len(out) <= 65536
     for item, noun in (("- **error**", "findings"), ("- added field", "changes")):
         assert out.count(item) + int(re.search(rf"and (\d+) more {noun}", out)[1]) == 3000
+
+
+def idl_changes(folder, old, new, old_name="old.avdl"):
+    folder.write(old_name, old)
+    folder.write("new.avdl", new)
+    return messages(folder.json("diff", old_name, "new.avdl").report["changes"])
+
+
+def test_idl_set_is_paired_by_name(folder):
+    old = "protocol P { record A { int x; } record B { A a; } enum Gone { X } }"
+    new = "protocol P { fixed Id(4); record B { A a; } record A { int x; int y = 0; } }"
+    listed = idl_changes(folder, old, new)
+    assert re.fullmatch(r"added field `(A|B\.a)\.y`: int, default 0", listed[0])
+    assert listed[1:] == ["added fixed `Id`: Id", "removed enum `Gone`: Gone"]
+
+
+def test_conversion_to_idl_is_no_change(folder):
+    old = holding(field("a", A, doc="Two words"), optional("b"), namespace="n")
+    body = "record A { string x; } record R { /** Two\n words */ A a; string? b = null; }"
+    assert idl_changes(folder, old, f'@namespace("n") protocol P {{ {body} }}', "old.avsc") == []
+    assert idl_changes(folder, old, f"namespace n; schema R; {body}", "old.avsc") == []
+
+
+def test_type_that_moves_to_an_imported_file_is_no_change(folder):
+    folder.write("a.avdl", "protocol A { enum E { X } }")
+    old = "protocol P { enum E { X } record R { int x; } }"
+    new = 'protocol P { import idl "a.avdl"; record R { int x; } }'
+    assert idl_changes(folder, old, new) == []

@@ -170,3 +170,14 @@ def test_advice_fits_the_hooks_that_are_there(repo, existing, advice):
     out = repo.run("init").out
     assert advice in out
     assert "printf" not in out
+
+
+def test_import_from_another_module_becomes_a_type_path(repo):
+    repo.commit(
+        {
+            "api/resources/c/money.avdl": "protocol M { record Money { long cents; } }",
+            "app/avro/pago.avdl": 'protocol P { import idl "c/money.avdl"; record P { Money m; } }',
+        }
+    )
+    assert init(repo) == {"branches": ["main"], "typePaths": ["api/resources"], "rules": OFF}
+    assert repo.run("lint", "app/avro/pago.avdl").status == 0

@@ -259,3 +259,14 @@ def test_style_rules_are_off_and_then_speak_of_news_alone(repo):
     assert ("doc-missing", "payload.fecha_alta") in design_findings(
         repo, "lint", ".", "--select", "doc-missing"
     )
+
+
+def test_only_the_added_types_of_an_idl_set_are_new(repo):
+    old = "enum Old { A } record X {} record Y {} record First { union { X, Y } payload; }"
+    repo.commit({"set.avdl": f"protocol P {{ {old} }}"})
+    new = "enum New { A } record Second { union { X, Y } payload; }"
+    repo.write("set.avdl", f"protocol P {{ {old} {new} }}")
+    assert design_findings(repo, "check") == [
+        ("enum-without-default", ""),
+        ("payload-cannot-grow", "payload"),
+    ]
