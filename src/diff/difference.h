@@ -27,9 +27,8 @@ struct difference {
 
 typedef VECTOR(struct difference) difference_list;
 
-/* In the order of the new version, outer types first. Unknown types are compared by name, and so are the
- * types of an IDL set. The list
- * belongs to the arena, and borrows from the schemas. */
+/* In the order of the new version, outer types first. Unknown types are compared by name, and so
+ * are the types of an IDL set. The list belongs to the arena, and borrows from the schemas. */
 difference_list differences_between(struct arena *arena, const struct type *before,
                                     const struct type *after);
 

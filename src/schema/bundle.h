@@ -4,7 +4,8 @@
 
 #include "schema/schema.h"
 
-/* The named type that the schema defines, imports or uses. A short name will do if only one type has it. */
+/* The named type that the schema defines, imports or uses. A short name will do if only one type
+ * has it. */
 const struct type *bundle_find_type(struct arena *arena, const struct schema *schema,
                                     const char *name, struct error *error);
 

@@ -88,10 +88,11 @@ static const char *payload_json(struct template *template)
             claim_name(template, arena_printf(arena, "%s%s", template->name,
                                               casing_apply(arena, symbol, CASING_PASCAL)));
         buffer_printf(&json,
-                      "%s{\"name\": \"%s\", \"doc\": \"Set if the event type is %s.\", \"type\": "
+                      "%s{\"name\": \"%s%s\", \"doc\": \"Set if the event type is %s.\", \"type\": "
                       "[\"null\", {\"type\": \"record\", \"name\": \"%s\", \"fields\": [%s]}], "
                       "\"default\": null}",
-                      i > 0 ? ", " : "", casing_apply(arena, symbol, CASING_CAMEL), symbol, record,
+                      i > 0 ? ", " : "", casing_apply(arena, symbol, CASING_CAMEL),
+                      template->request->suffixes_fields ? "Event" : "", symbol, record,
                       template->request->fills_records ? filler : "");
     }
     buffer_puts(&json, "]}");
@@ -147,11 +148,21 @@ static void write_missing_fields(struct buffer *json, const struct template *tem
                       envelope_payload_name(envelope), template->payload_json);
 }
 
+/* The last part of the namespace that is no version, as "v2" is. */
+static const char *entity_of(struct arena *arena, const char *space)
+{
+    string_list parts = text_split(arena, space, '.');
+    const char *last = parts.items[parts.count - 1];
+    bool is_version =
+        is_one_of(*last, "vV") && last[1] && !last[1 + strspn(last + 1, "0123456789")];
+    return is_version && parts.count > 1 ? parts.items[parts.count - 2] : last;
+}
+
 bool event_template(struct arena *arena, const struct event_request *request, struct bytes *text,
                     struct error *error)
 {
     struct template template = {.arena = arena, .request = request};
-    const char *entity = casing_apply(arena, text_after_last(request->space, '.'), CASING_PASCAL);
+    const char *entity = casing_apply(arena, entity_of(arena, request->space), CASING_PASCAL);
     reserve_envelope_names(&template);
     template.name = claim_name(&template, name_repair(arena, entity));
     template.event_type_json = enum_json(&template);

@@ -5,11 +5,12 @@
 #include "platform/envelope_usage.h"
 
 struct event_request {
-    const char *space;       /* the namespace, whose last part also names the event */
+    const char *space;       /* the namespace, which also names the event */
     string_list event_types; /* the symbols of eventType, apart from UNKNOWN */
     const struct envelope *envelope;
     const struct envelope_usage *usage;
-    bool fills_records; /* some client cannot load a record without fields */
+    bool fills_records;   /* some client cannot load a record without fields */
+    bool suffixes_fields; /* generated code has its own use for a name such as `result` */
 };
 
 /* Reads "ADDED,UPDATED". Fails on a name that is no symbol, or that is too like another. */

@@ -172,9 +172,15 @@ bool new_topic_make(struct workspace *workspace, struct topic_request request,
     event.space = namespace_for(arena, policy, request.topic);
     event.envelope = policy->envelope;
     event.usage = envelope_usage_in(arena, snapshot, policy);
-    if (fill(arena, snapshot, &event, made, error))
-        return true;
-    /* The objection may be that of a client which cannot load a record without fields. */
-    event.fills_records = true;
-    return fill(arena, snapshot, &event, made, error);
+
+    /* The rules know what the configured clients reject, so each way round it is tried in turn. */
+    for (int fills = false; fills <= true; fills++) {
+        for (int suffixes = false; suffixes <= true; suffixes++) {
+            event.fills_records = fills;
+            event.suffixes_fields = suffixes;
+            if (fill(arena, snapshot, &event, made, error))
+                return true;
+        }
+    }
+    return false;
 }

@@ -96,7 +96,8 @@ struct bytes proposal_text(struct arena *arena, const struct proposal *proposal)
     write_exclude(&out, proposal);
     write_list(&out, "These define types for other schemas, and are not events themselves.",
                "shared", &proposal->shared, true);
-    write_list(&out, "Other schemas take types from these folders, and would not find them without this.",
+    write_list(&out,
+               "Other schemas take types from these folders, and would not find them without this.",
                "typePaths", &proposal->type_paths, false);
     if (proposal->needs_underscores)
         buffer_puts(&out,

@@ -74,8 +74,8 @@ static void find_import_folders(const struct run *run, const struct snapshot *sn
 }
 
 /* The new configuration will replace any that is further up, so the files are read under none. */
-static const struct snapshot *load_unconfigured(struct workspace *workspace, const file_list *files, struct survey *survey,
-                                                struct error *error)
+static const struct snapshot *load_unconfigured(struct workspace *workspace, const file_list *files,
+                                                struct survey *survey, struct error *error)
 {
     struct arena *arena = workspace->run->arena;
     struct config *config = NEW(arena, struct config);
@@ -148,7 +148,8 @@ static bool describe_schema(struct arena *scratch, struct version version,
     struct topic_source topic = document_topic(scratch, version.document, NULL);
     event_list events = events_of(scratch, policy, version, schema);
     surveyed->is_event = events.count > 0;
-    surveyed->is_used = !version.document->outline.is_idl && snapshot_is_used(version.snapshot, version.document);
+    surveyed->is_used =
+        !version.document->outline.is_idl && snapshot_is_used(version.snapshot, version.document);
     surveyed->has_topic = topic.name || topic.is_key;
     for (size_t i = 0; i < events.count; i++) {
         surveyed->has_envelope |= has_envelope(policy->envelope, events.items[i].type);

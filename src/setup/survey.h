@@ -24,8 +24,8 @@ struct surveyed_schema {
 struct survey {
     VECTOR(struct surveyed_schema) schemas; /* in order of their paths, without build output */
     string_list import_folders; /* in which an IDL import is, but would not be looked for */
-    string_list build_output;               /* folders */
-    const char *default_branch;             /* NULL if nothing tells */
+    string_list build_output;   /* folders */
+    const char *default_branch; /* NULL if nothing tells */
 };
 
 bool survey_make(struct workspace *workspace, struct survey *survey, struct error *error);

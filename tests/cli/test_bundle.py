@@ -113,7 +113,9 @@ def test_chain_too_deep_for_one_file_is_refused(folder):
 
 def test_idl_offers_its_own_and_its_imported_types(folder):
     folder.write("money.avdl", "protocol M { record Money { long cents; } enum Spare { X } }")
-    folder.write("pago.avdl", 'schema P; import idl "money.avdl"; record P { Money m; } fixed F(1);')
+    folder.write(
+        "pago.avdl", 'schema P; import idl "money.avdl"; record P { Money m; } fixed F(1);'
+    )
     money = record("Money", field("cents", "long"))
     assert bundle(folder, "pago.avdl") == record("P", field("m", money))
     assert bundle(folder, "money.avdl") == [money, enum("Spare", "X")]

@@ -159,7 +159,7 @@ def test_any_topic_will_do_where_its_rules_are_off(folder):
         ([TOPIC, "--events", "UNKNOWN"], "besides UNKNOWN"),
         ([TOPIC, "--events", "A", "-o", "a.txt"], ".avsc"),
         (["acua.event.mi-cuenta", "--events", "A"], "hyphenAsUnderscore"),
-        (["other.event.cuenta", "--events", "A"], "naming convention"),
+        (["otra.event.cuenta", "--events", "A"], "naming convention"),
         ([f"{TOPIC}.added", "--events", "ADDED"], "its only event type"),
     ],
 )
@@ -270,3 +270,16 @@ def test_only_the_added_types_of_an_idl_set_are_new(repo):
         ("enum-without-default", ""),
         ("payload-cannot-grow", "payload"),
     ]
+
+
+def test_records_get_a_field_for_a_client_that_rejects_empty_ones(folder):
+    folder.write(".avrolint.json", {"clients": ["spark"]})
+    added = types_of(types_of(create(folder))["payload"])["added"][1]
+    assert [each["default"] for each in added["fields"]] == [None]
+    assert folder.run("lint", ".", "--strict").status == 0
+
+
+def test_names_suit_generated_code_and_leave_out_a_version(folder):
+    schema = create(folder, topic=f"{TOPIC}.v2", events="ADDED,RESULT")
+    assert schema["name"] == "Cuenta"
+    assert list(types_of(types_of(schema)["payload"])) == ["addedEvent", "resultEvent"]
