@@ -159,7 +159,7 @@ def test_any_topic_will_do_where_its_rules_are_off(folder):
         ([TOPIC, "--events", "UNKNOWN"], "besides UNKNOWN"),
         ([TOPIC, "--events", "A", "-o", "a.txt"], ".avsc"),
         (["acua.event.mi-cuenta", "--events", "A"], "hyphenAsUnderscore"),
-        (["other.event.cuenta", "--events", "A"], "naming convention"),
+        (["otra.event.cuenta", "--events", "A"], "naming convention"),
         ([f"{TOPIC}.added", "--events", "ADDED"], "its only event type"),
     ],
 )
@@ -259,3 +259,27 @@ def test_style_rules_are_off_and_then_speak_of_news_alone(repo):
     assert ("doc-missing", "payload.fecha_alta") in design_findings(
         repo, "lint", ".", "--select", "doc-missing"
     )
+
+
+def test_only_the_added_types_of_an_idl_set_are_new(repo):
+    old = "enum Old { A } record X {} record Y {} record First { union { X, Y } payload; }"
+    repo.commit({"set.avdl": f"protocol P {{ {old} }}"})
+    new = "enum New { A } record Second { union { X, Y } payload; }"
+    repo.write("set.avdl", f"protocol P {{ {old} {new} }}")
+    assert design_findings(repo, "check") == [
+        ("enum-without-default", ""),
+        ("payload-cannot-grow", "payload"),
+    ]
+
+
+def test_records_get_a_field_for_a_client_that_rejects_empty_ones(folder):
+    folder.write(".avrolint.json", {"clients": ["spark"]})
+    added = types_of(types_of(create(folder))["payload"])["added"][1]
+    assert [each["default"] for each in added["fields"]] == [None]
+    assert folder.run("lint", ".", "--strict").status == 0
+
+
+def test_names_suit_generated_code_and_leave_out_a_version(folder):
+    schema = create(folder, topic=f"{TOPIC}.v2", events="ADDED,RESULT")
+    assert schema["name"] == "Cuenta"
+    assert list(types_of(types_of(schema)["payload"])) == ["addedEvent", "resultEvent"]
