@@ -48,6 +48,7 @@ void mark_inherited(struct examiner *examiner, size_t start, event_list events, 
     finding_list past = {0};
     examiner->reporter.arena = present.scratch;
     examiner->reporter.list = &past;
+    examiner->reporter.is_unread = true;
     event_list old_events = has_event_fault
                                 ? events_of(present.scratch, present.policy, old, old_schema)
                                 : (event_list){0};

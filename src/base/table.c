@@ -118,8 +118,11 @@ static struct table_entry string_key(const char *text)
         hash ^= hash >> 32;
     }
     uint64_t rest = 0;
-    for (; i < length; i++)
-        rest = rest << 8 | (unsigned char)text[i];
+    if (length >= sizeof rest)
+        memcpy(&rest, text + length - sizeof rest, sizeof rest);
+    else
+        for (; i < length; i++)
+            rest = rest << 8 | (unsigned char)text[i];
     hash = (hash ^ rest) * GOLDEN_RATIO;
     return (struct table_entry){text, (uintptr_t)(hash ^ hash >> 32), NULL};
 }

@@ -85,3 +85,12 @@ def test_the_way_to_accept_works_after_a_refused_commit_of_all_files(plain):
     (plain.path / ".git/index").rename(plain.path / ".git/index.lock")
     refused = plain.run("check", "--staged", env={"GIT_INDEX_FILE": ".git/index.lock"})
     assert "--accept" in refused.out and "--staged" not in refused.out, refused
+
+
+def test_the_last_of_many_users_is_read(plain):
+    """From a thousand files on, git is asked for them in another way."""
+    users = {f"users/{n}.avsc": USER | {"name": f"R{n}"} for n in range(1200)}
+    plain.commit(users | {"T.avsc": OLD})
+    plain.write("T.avsc", NEW)
+    result = plain.json("check")
+    assert (result.rules, result.report["summary"]["schemas"]) == (BREAK, 1201)

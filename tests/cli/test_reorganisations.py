@@ -6,7 +6,8 @@ it may fail without one, but it is never silent about one. AVROLINT_LAYOUTS sets
 
 import os
 import shutil
-from dataclasses import dataclass, field as member
+from dataclasses import dataclass
+from dataclasses import field as member
 from random import Random
 
 import pytest

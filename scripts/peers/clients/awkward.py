@@ -49,20 +49,8 @@ KINDS: list[Json] = [
 ]
 
 # Java's and JavaScript's own words, and every identifier of the generated code.
-WORDS = """
-    class default new int enum null true _ __ var yield record sealed permits Builder builder
-    schema Schema classSchema class_schema _class class_ _schema schema_ SCHEMA MODEL message cause
-    value Value other result o b e i in out field resolver fieldOrder size0 e0 a0 m0 k0 v0 ga0
-    actualSize0 e1 conversions conversion serialVersionUID ENCODER DECODER WRITER READER encoder
-    decoder Encoder specificData specific_data SpecificData Utf8 JsonSchemaParser SchemaStore
-    BinaryMessageEncoder BinaryMessageDecoder GenericArray Optional java org javax shop Order
-    Object String Integer Long Float Double Boolean Void Enum Class Exception Throwable Override
-    SuppressWarnings IndexOutOfBoundsException CharSequence List Map Array Record Field fields data
-    fieldSetFlags customCoders hashCode toString equals build bytes values name ordinal stackTrace
-    localizedMessage suppressed detailMessage constructor prototype __proto__ valueOf
-    hasOwnProperty length function this type clone año Ñandú ßeta 名前 a1 _1
-""".split()
-TWINS = "id Id ID _id _Id __id id_ i_d iD idBuilder id_builder IdBuilder éa Éa".split()
+WORDS = ["class", "default", "new", "int", "enum", "null", "true", "_", "__", "var", "yield", "record", "sealed", "permits", "Builder", "builder", "schema", "Schema", "classSchema", "class_schema", "_class", "class_", "_schema", "schema_", "SCHEMA", "MODEL", "message", "cause", "value", "Value", "other", "result", "o", "b", "e", "i", "in", "out", "field", "resolver", "fieldOrder", "size0", "e0", "a0", "m0", "k0", "v0", "ga0", "actualSize0", "e1", "conversions", "conversion", "serialVersionUID", "ENCODER", "DECODER", "WRITER", "READER", "encoder", "decoder", "Encoder", "specificData", "specific_data", "SpecificData", "Utf8", "JsonSchemaParser", "SchemaStore", "BinaryMessageEncoder", "BinaryMessageDecoder", "GenericArray", "Optional", "java", "org", "javax", "shop", "Order", "Object", "String", "Integer", "Long", "Float", "Double", "Boolean", "Void", "Enum", "Class", "Exception", "Throwable", "Override", "SuppressWarnings", "IndexOutOfBoundsException", "CharSequence", "List", "Map", "Array", "Record", "Field", "fields", "data", "fieldSetFlags", "customCoders", "hashCode", "toString", "equals", "build", "bytes", "values", "name", "ordinal", "stackTrace", "localizedMessage", "suppressed", "detailMessage", "constructor", "prototype", "__proto__", "valueOf", "hasOwnProperty", "length", "function", "this", "type", "clone", "año", "Ñandú", "ßeta", "名前", "a1", "_1"]
+TWINS = ["id", "Id", "ID", "_id", "_Id", "__id", "id_", "i_d", "iD", "idBuilder", "id_builder", "IdBuilder", "éa", "Éa"]
 
 
 def places(word: str) -> Iterator[Json]:

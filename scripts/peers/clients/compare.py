@@ -18,8 +18,9 @@ from typing import Any
 
 from awkward import awkward_changes, awkward_schemas
 from peers import Peer, Question
-from random_schema import random_pair, schema_text
 from records import is_finite, records_in_hexadecimal
+
+from random_schema import random_pair, schema_text
 
 # For each client: the rule, and the peers with the question that each is asked. One failure counts.
 LOADS = [

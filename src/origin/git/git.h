@@ -12,6 +12,7 @@
 struct object_stream {
     struct process process;
     struct bytes unsent;
+    bool is_buffered; /* git holds back its last replies until its input ends */
     char *next, *end, *limit;
 };
 

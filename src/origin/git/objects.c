@@ -11,6 +11,7 @@
 
 enum {
     LONGEST_NAME = 3000,
+    MANY_OBJECTS = 1000,
     CHUNK_SIZE = 1 << 20
 };
 
@@ -30,7 +31,9 @@ static bool request(struct git *git, struct bytes names, struct error *error)
     git->reader.unsent = names;
     if (git->reader.process.id)
         return true;
-    if (!git_start(git, &git->reader.process, "cat-file --batch", error))
+    const char *command =
+        git->reader.is_buffered ? "cat-file --batch --buffer" : "cat-file --batch";
+    if (!git_start(git, &git->reader.process, command, error))
         return false;
     fcntl(git->reader.process.input, F_SETFL, O_NONBLOCK);
     arena_on_free(git->arena, stop, &git->reader);
@@ -60,6 +63,8 @@ static void send_names(struct object_stream *stream)
         stream->unsent.data += count > 0 ? count : 0;
         stream->unsent.length -= count > 0 ? (size_t)count : 0;
     }
+    if (stream->is_buffered && stream->unsent.length == 0)
+        process_close_input(&stream->process);
 }
 
 /* Reads until `size` bytes lie at `next`. Objects stay where they were read, and are not copied. */
@@ -167,6 +172,12 @@ bool git_read_all(struct git *git, const string_list *ids, object_receiver *rece
 {
     if (git->is_partial && ids->count > 1)
         fetch_missing(git, ids);
+    /* Writing each reply by itself nearly doubles git's time, so a long list gets a git of its own.
+     */
+    if (ids->count >= MANY_OBJECTS) {
+        stop(&git->reader);
+        git->reader.is_buffered = true;
+    }
     bool done = true;
     for (size_t i = 0; done && i < ids->count; i++) {
         struct git_object object;
@@ -175,7 +186,7 @@ bool git_read_all(struct git *git, const string_list *ids, object_receiver *rece
                receive_object(git, &object, error) && receive(context, i, &object, error);
     }
     /* Replies that are still to come would be taken for the answers to later requests. */
-    if (!done)
+    if (!done || git->reader.is_buffered)
         stop(&git->reader);
     return done;
 }

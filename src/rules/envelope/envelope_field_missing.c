@@ -104,6 +104,8 @@ static void check_slot(struct reporter *reporter, const struct envelope_slot *sl
     if (slot->field || slot->record->definition->is_damaged)
         return;
     report_slot(reporter, slot, "the envelope field `%s` is missing", slot->path);
+    if (reporter->is_unread)
+        return;
     const struct field *similar = near_miss(slot);
     if (!similar) {
         suggest_field(reporter, slot);

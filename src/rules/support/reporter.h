@@ -29,8 +29,9 @@ struct reporter {
     uint64_t digest;
     unsigned mode; /* the directions that are protected */
     const struct envelope *envelope;
-    bool in_event; /* the schema being examined is an event's */
-    bool is_key;   /* it is a key's, and is being compared with its nearest old version */
+    bool is_unread; /* the findings are only matched with others, so they need no help */
+    bool in_event;  /* the schema being examined is an event's */
+    bool is_key;    /* it is a key's, and is being compared with its nearest old version */
 };
 
 /* What a finding is about. The owner, member and detail make up its identity, which users store:
