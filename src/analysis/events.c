@@ -6,7 +6,7 @@
 #include "schema/type_set.h"
 #include "workspace/name_index.h"
 
-/* More siblings than any entity has event types. */
+/* No entity has this many event types, so the search for sibling topics stops here. */
 enum {
     LARGEST_FAMILY = 256
 };

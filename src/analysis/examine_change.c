@@ -207,13 +207,13 @@ static bool load_old(struct examiner *examiner, const struct schema *schema, str
         *old_schema = NULL;
         return report_unreadable(examiner, &old);
     }
-    /* If the new schema is no better, its own errors say so. */
+    /* If the new schema is unusable too, its own errors are enough. */
     if (old.flaw && !find_flaw(scratch, schema).flaw)
         RUN_RULES(examiner, on_old_version, &old);
     return true;
 }
 
-/* For an old version that is not the one that the summary leads a reader to expect. */
+/* Names the old version in a finding, when it is not the baseline that the summary names. */
 static void name_old_version(struct examiner *examiner, size_t start, const struct job *job,
                              size_t index)
 {

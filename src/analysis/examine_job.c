@@ -83,7 +83,7 @@ void examine_content(struct examiner *examiner, const struct schema *schema)
         examine_field(examiner, schema->fields.items[i]);
 }
 
-/* Broken JSON was read by guesswork, so nothing is said of what it seems to hold. */
+/* Past a syntax error the parser only guesses, so the other rules are not run on its result. */
 static void examine_text(struct examiner *examiner, const struct schema *schema)
 {
     const struct source *source = schema->source;
@@ -105,7 +105,7 @@ static const struct schema *dependency_at(const struct schema *schema, size_t in
     return target ? target->schema : NULL;
 }
 
-/* A schema is unusable if a file that it draws on is. */
+/* A schema is unusable if a file that defines one of its types is unusable. */
 static void examine_imports(struct examiner *examiner, const struct schema *schema)
 {
     schema_list pending = {0};

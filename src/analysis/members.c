@@ -9,7 +9,7 @@ static const struct type *record_in(const struct schema *other, const struct typ
     const struct type *found = table_get(&other->by_name, record->name.full);
     if (!found && record == record->schema->root)
         found = other->root;
-    if (!found && other->root->definition) {
+    else if (!found && other->root->definition) {
         struct arena scratch = {0};
         found =
             table_get(&other->by_name,

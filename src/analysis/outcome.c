@@ -35,8 +35,8 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
     for (size_t i = 0; i < newly_accepted.count; i++)
         table_add_pair(arena, &recorded, newly_accepted.items[i], NULL);
 
-    /* Before merging: a change is accepted against one old version, and may stand against another.
-     */
+    /* This comes before equal findings are merged, since a change may be accepted against one old
+     * version and not against another. */
     finding_list accepted = {0};
     for (size_t i = 0; i < analysis->findings.count; i++) {
         struct finding *finding = analysis->findings.items[i];

@@ -162,7 +162,7 @@ static bool write_and_rename(const char *path, const struct stat *original, stru
     return false;
 }
 
-/* An interruption waits until the temporary file is gone. */
+/* Signals are held back, so that Ctrl-C cannot leave the temporary file behind. */
 static bool write_undisturbed(const char *path, const struct stat *original, struct writing writing)
 {
     sigset_t all;
@@ -239,7 +239,7 @@ bool disk_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* Behind /dev/stdout may stand a regular file that others have open. */
+/* /dev/stdout may lead to a regular file that others have open, which must not be replaced. */
 bool disk_is_plain_file(const char *name)
 {
     return disk_is_regular(name) && !text_starts_with(name, "/dev/std") &&

@@ -48,7 +48,8 @@ static int spawn(pid_t *id, const char *const *arguments, int pipes[STREAM_COUNT
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         posix_spawn_file_actions_adddup2(&actions, pipes[stream][child_end(stream)], stream);
 
-    /* The child must not inherit our indifference to closed pipes. */
+    /* avrolint ignores SIGPIPE. The child gets the default back, so that it ends when we stop
+     * reading. */
     sigset_t defaults;
     sigemptyset(&defaults);
     sigaddset(&defaults, SIGPIPE);

@@ -56,7 +56,7 @@ static size_t edit_distance(const struct word *from, const struct word *to)
     return rows[from->length % 3][to->length];
 }
 
-/* SIZE_MAX where the words are too far apart to be a slip. */
+/* SIZE_MAX if the words differ by more than a typing mistake. */
 static size_t slips_between(const char *word, const char *meant)
 {
     struct word typed;

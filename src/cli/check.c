@@ -59,7 +59,7 @@ const char *repeat_options(const struct options *options)
     return buffer_text(&command);
 }
 
-/* With the options that decide what is found, so that it accepts just what was shown. */
+/* The command repeats the options that decide what is found, so it accepts just what was shown. */
 static const char *accept_command(const struct options *options)
 {
     struct buffer command = {.arena = options->arena};

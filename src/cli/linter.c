@@ -60,7 +60,7 @@ static bool fix(struct linter *linter)
     return save_fixes(options->arena, &linter->fixes, linter->error);
 }
 
-/* After --fix, what is left is not fixable, whatever its rule believes. */
+/* A finding that --fix has left could not be fixed, even if its rule offers a fix. */
 static void count_fixes(struct linter *linter)
 {
     struct outcome *outcome = &linter->outcome;
@@ -108,7 +108,7 @@ static bool examine(struct linter *linter)
                                 &linter->outcome.findings, linter->error);
 }
 
-/* A patch must reach a file or a pipe byte for byte, but a terminal must not obey it. */
+/* A file or a pipe gets the patch byte for byte. A terminal gets control characters spelled out. */
 static bool print_patch(struct linter *linter)
 {
     const struct run *run = linter->run;

@@ -195,7 +195,8 @@ static const struct type *choose_record(struct resolution *resolution, const str
 {
     const struct type *known = table_get_pair(&resolution->choices, reader, writer);
     if (!known) {
-        /* The union itself stands for "no branch". A choice that rests on itself finds one. */
+        /* The remembered choice is the union itself if no branch fits. A choice that depends on
+         * itself, through a recursive type, is taken to succeed. */
         *table_slot_pair(resolution->arena, &resolution->choices, reader, writer) = (void *)writer;
         known = choose_by_structure(resolution, reader, writer, depth);
         *table_slot_pair(resolution->arena, &resolution->choices, reader, writer) =

@@ -1,7 +1,7 @@
 /* Searches for a value that the decoder cannot read. */
 #include "compat/resolution.h"
 
-/* A reader's type (NULL if the decoder finds none) facing the end of a writer's trail. */
+/* The writer's type at the end of a trail, with the type that the decoder reads it as, or NULL. */
 struct probe {
     const struct type *reader;
     const struct trail *trail;

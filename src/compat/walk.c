@@ -135,7 +135,7 @@ static void compare_namespaces(struct walk *walk, const struct visit *visit)
         ->count++;
 }
 
-/* Whether a type got its new name in its own file, which then answers for the change. */
+/* Whether a type was renamed in the file that defines it. The change is then reported there. */
 static bool is_renamed_in_place(const struct type *old_type, const struct type *new_type)
 {
     return text_equal(old_type->schema->source->path, new_type->schema->source->path) &&

@@ -42,7 +42,7 @@ static bool has_alias(const struct field *field, const char *name)
     return string_list_has(&field->aliases, name);
 }
 
-/* The unread field of the writer that an unfilled field of the reader probably is. */
+/* Guesses a rename: the writer's unmatched field that is most like the reader's unmatched one. */
 static const struct field *likely_rename(const struct matching *matching, const struct field *field)
 {
     for (size_t i = 0; i < matching->unread.count && i < MOST_SEARCHED; i++) {
@@ -107,7 +107,7 @@ void check_ambiguous_aliases(struct walk *walk, const struct visit *visit)
     }
 }
 
-/* Reports the fields that the decoder fills otherwise than the checker believes. */
+/* Reports the fields that the decoder fills from another field than the checker matched. */
 static void check_aliases(struct walk *walk, const struct matching *matching)
 {
     const struct visit *visit = matching->visit;

@@ -227,7 +227,7 @@ static bool read_topics(const struct reader *reader, const struct node *topics)
            read_pattern(reader, node_get(topics, "pattern")) && check_tenants(reader, topics);
 }
 
-/* With its brace escaped, a folder called {topic} is no mark. */
+/* Escaping the brace keeps a real folder called {topic} from being read as the placeholder. */
 static const char *escape_pattern(struct arena *arena, const char *text)
 {
     struct buffer escaped = {.arena = arena};

@@ -5,7 +5,7 @@
 #include "counterexample/scalar.h"
 #include "source/json_out.h"
 
-/* A value for show takes the small way out past these. */
+/* Past these limits, an example takes each type's smallest value. */
 enum {
     SHOWN_DEPTH = 12,
     SHOWN_SIZE = 600
@@ -102,7 +102,7 @@ static json_t *make_enum(struct maker *maker, const struct type *type, const str
 {
     const string_list *symbols = &type->definition->symbols;
     size_t index = step ? step->index : 0;
-    /* The default stands for what is unknown, which makes a poor example. */
+    /* An enum's default is usually UNKNOWN, which makes a poor example. */
     if (maker->is_for_show && symbols->count > 1 &&
         text_equal(symbols->items[0], node_string(type->definition->enum_default)))
         index = 1;

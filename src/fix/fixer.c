@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "fix/rewrite.h"
 
-/* Each refused fix takes a few rounds to single out. Real files need a handful in all. */
+/* It takes a few rounds to find each fix that adds an error. Real files need a handful in all. */
 enum {
     MOST_ROUNDS = 200
 };

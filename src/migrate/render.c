@@ -4,7 +4,7 @@
 #include "fix/splice.h"
 #include "source/idl/writer.h"
 
-/* A record takes three levels of JSON for one of these. */
+/* Each nested record takes three levels of JSON. */
 enum {
     DEEPEST_DEFINITION = MAX_JSON_DEPTH / 3
 };

@@ -159,7 +159,8 @@ bool folder_fill(struct origin *origin, struct folder_search search, struct erro
     return true;
 }
 
-/* A Java project has folders called main, so a revision comes first unless the name is a path. */
+/* A Java project has folders called main. So a name is taken as a revision first, unless it is
+ * written like a path. */
 bool names_folder(struct run *run, const char *name)
 {
     if (!name || !disk_is_folder(name))

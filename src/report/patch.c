@@ -65,8 +65,8 @@ static struct sighting *sighting_of(struct arena *arena, struct table *seen, str
         struct sighting);
 }
 
-/* Fixes hardly reorder lines, so those that stand once on each side pin the two texts together.
- * That takes linear time, where a shortest diff of thousands of fixes would not. */
+/* Fixes seldom reorder lines, so the texts are aligned on the lines that occur once in each. That
+ * takes linear time, which a shortest diff of thousands of fixes would not. */
 static void find_blocks(struct differ *differ)
 {
     struct table seen = {0};

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* Correct somewhere in a schema, and so never taken for a slip. */
+/* These keys are correct somewhere in a schema, so they are never taken for a misspelling. */
 static const char *const known_keys[] = {
     "name",  "type", "doc",       "default", "order",       "aliases",   "fields", "symbols",
     "items", "size", "namespace", "values",  "logicalType", "precision", "scale",  NULL,
@@ -23,7 +23,7 @@ static const char *key_meant(const struct node *object, const char *key, const c
     return meant && text_is_among(meant, keys) && !node_get(object, meant) ? meant : NULL;
 }
 
-/* A required key is not listed: its absence is an error, which names the slip. */
+/* Required keys are not listed: a missing one is an error, which points out the misspelling. */
 const char *field_key_meant(const struct field *field, const struct node *member)
 {
     static const char *const keys[] = {"default", "doc", "aliases", "order", "logicalType", NULL};

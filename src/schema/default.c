@@ -50,8 +50,8 @@ static enum default_flaw judge_bytes(const struct type *type, const struct node 
     return is_decimal && is_digits_or_base64(value) ? DEFAULT_DECIMAL_AS_TEXT : DEFAULT_FINE;
 }
 
-/* The decoder takes the first branch that passes this test, which for an enum, a record or a
- * collection looks at nothing. */
+/* The decoder takes the first branch that passes this test. An enum, a record or a collection
+ * always passes. */
 static bool decoder_takes(const struct type *branch, const struct node *value)
 {
     switch (type_resolve(branch)->kind) {

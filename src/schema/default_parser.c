@@ -44,7 +44,7 @@ static bool encloses(const struct type *record, const struct field *field)
     return field != NULL;
 }
 
-/* Where the union has one branch of the value's shape, that branch's complaint says more. */
+/* If only one branch has the value's shape, its complaint is more useful than the union's. */
 static struct default_verdict try_branches(struct default_parser *parser, const struct type *type,
                                            const struct node *value)
 {
@@ -127,7 +127,7 @@ struct default_verdict default_parse(struct default_parser *parser, const struct
     if (type_is_unknown(type) || !has_shape(type->kind, value))
         return verdict_on(type, value, type_is_unknown(type));
 
-    /* Until its definition ends, Java sees an empty record in a name's place. */
+    /* Inside a record's own definition, Java treats that record as having no fields yet. */
     if (is_early && (type->kind != TYPE_RECORD || encloses(type, parser->field)))
         return (struct default_verdict){.flaw = DEFAULT_PREMATURE, .type = type, .value = value};
     return value->text ? verdict_on(type, value, true) : parse_children(parser, type, value);

@@ -118,7 +118,8 @@ static void erase_emptied_line(const struct editor *editor, uint32_t start, uint
         erase(editor, blanks, start);
 }
 
-/* Neighbours go with the comma before them or the one after, whichever keeps the lines apart. */
+/* Adjacent children are erased with the comma before them or the one after, whichever does not join
+ * two lines. */
 static void remove_run(const struct editor *editor, const struct node *previous,
                        const struct node *first, const struct node *last)
 {

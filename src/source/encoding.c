@@ -99,7 +99,7 @@ struct decoded encoding_decode(struct arena *arena, struct bytes bytes)
     encoding.name = "Latin-1";
     encoding.is_latin1 = true;
     struct decoded decoded = transcode(arena, encoding, bytes);
-    /* In a file that is mostly UTF-8, the accents before the bad byte are not to blame. */
+    /* In a file that is mostly UTF-8, point at the invalid byte, and not at the first accent. */
     decoded.first_bad = transcode(arena, encoding, (struct bytes){bytes.data, valid}).text.length;
     return decoded;
 }

@@ -64,7 +64,7 @@ static void report_encoding(struct source *source, uint32_t offset)
         ->help = "save the file as UTF-8";
 }
 
-/* Replacing a span is safe only if all else is understood and can be written back unchanged. */
+/* A span can be replaced only if the rest of the file parsed, and can be written back unchanged. */
 static void withdraw_repairs(struct source *source)
 {
     for (size_t i = 0; i < source->problems.count; i++)

@@ -3,7 +3,7 @@
 #include "rules/support/envelope_walk.h"
 #include "rules/support/event_type.h"
 
-/* One of the kind that the field has now, since changing to that breaks no reader. */
+/* Prefers an allowed type of the kind that the field has now, which breaks no reader. */
 static const struct type *closest_allowed(const struct envelope *envelope,
                                           const struct envelope_slot *slot)
 {

@@ -53,7 +53,7 @@ static void check_added(struct reporter *reporter, const struct change *change)
     if (former)
         add_old_place(reporter, former->record->schema, former->name_json, "the old name");
 
-    /* Making it optional would leave the rename's other half broken, and hide its values. */
+    /* A renamed field gets no fix: as a new optional field, it would lose the old values. */
     if (former && (!former->default_json || reporter->mode == BREAKS_BACKWARD)) {
         explain_rename(reporter, change);
         return;

@@ -10,7 +10,7 @@ enum {
     MOST_FIELDS_COMPARED = 200
 };
 
-/* Other rules speak of a default that became flawed, and mending one is no change to warn of. */
+/* Other rules report a default that became invalid, and repairing one needs no warning. */
 static bool are_both_sound(const struct field *before, const struct field *after)
 {
     enum default_flaw flaw = default_judge(before, before->default_json).flaw;

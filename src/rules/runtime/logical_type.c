@@ -34,7 +34,7 @@ static const char *code_of(struct reporter *reporter, struct logical logical)
     return logical.type ? logical.type->name : "";
 }
 
-/* It points at the first of the two attributes that the new type has. */
+/* The finding points at the first of the two attributes that the new type has. */
 static struct focus about_logical(struct reporter *reporter, struct sides sides, const char *key)
 {
     struct focus focus = about_use(reporter, sides.new_type);

@@ -109,7 +109,7 @@ static void check_default_in_type(struct reporter *reporter, const struct type *
     fix_stray_default(reporter, field);
 }
 
-/* A name that is like no logical type is someone's own, which Avro allows. */
+/* A name that resembles no standard logical type is a custom one, which Avro allows. */
 static void check_logical_in_type(struct reporter *reporter, const struct type *type)
 {
     const struct node *name = node_get(type->json, "logicalType");

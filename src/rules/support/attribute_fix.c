@@ -34,8 +34,8 @@ void fix_stray_default(struct reporter *reporter, const struct field *field)
 {
     struct attribute stray = stray_default(field);
     enum default_flaw flaw = default_judge(field, stray.value).flaw;
-    /* Avro before 1.12 rejects a default of a later branch, and only for null is that mended next.
-     */
+    /* Avro before 1.12 rejects a default that is not of the first branch. A later fix reorders the
+     * union only for a null default. */
     if (flaw != DEFAULT_FINE && (flaw != DEFAULT_LATER_BRANCH || stray.value->kind != NODE_NULL))
         return;
     if (flaw == DEFAULT_FINE && !clients_take_default(reporter, field, stray.value))

@@ -34,7 +34,7 @@ bool is_placeholder_symbol(const char *symbol)
     return false;
 }
 
-/* The enum may be defined elsewhere, so it is the way to it that tells. */
+/* The enum may be defined in another file, so it is recognised by the field that leads to it. */
 static const char *new_event_type_default(const struct change *change)
 {
     if (change->kind != CHANGE_ENUM_DEFAULT)

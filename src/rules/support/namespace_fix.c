@@ -18,8 +18,8 @@ static bool moves_with(const struct type *event, const struct type *type)
            (type->schema == event->schema && has_file_namespace(event) && has_file_namespace(type));
 }
 
-/* A name must go on meaning the same type, whether it is the name's place or the type that moves.
- */
+/* A name must still mean the same type after the namespace changes, whether it is the type or the
+ * record that uses it that moves. */
 static void follow_move(const struct editor *editor, const struct type *event, const char *space,
                         const struct type *reference)
 {

@@ -154,7 +154,7 @@ void report_event(struct reporter *reporter, const struct event *event, struct f
     vreport(reporter, focus, format, arguments);
     va_end(arguments);
 
-    /* Without the file or the namespace, so that an old error stays old when a schema moves. */
+    /* The file and the namespace are left out, so that a fault is still recognised after a move. */
     reporter->latest->fault =
         hash_text(identity_of(event->name, focus.path, focus.detail), reporter->rule->id);
 }
