@@ -262,12 +262,19 @@ static bool use_branches(struct finder *finder)
                   : fail_missing(finder, name);
 }
 
+static bool find_merge_head(struct finder *finder)
+{
+    const char *incoming = ci_incoming_commit(finder->run->arena);
+    return git_find_commit(finder->git, incoming ? incoming : "MERGE_HEAD", &finder->merge_head,
+                           finder->error);
+}
+
 static bool find_head(struct finder *finder, const char *to)
 {
     finder->head_name = to ? to : "HEAD";
     if (!to)
         return git_find_commit(finder->git, "HEAD", &finder->head, finder->error) &&
-               git_find_commit(finder->git, "MERGE_HEAD", &finder->merge_head, finder->error);
+               find_merge_head(finder);
     if (!git_require_commit(finder->git, to, &finder->head, finder->error))
         return false;
     finder->baseline->to = finder->head;

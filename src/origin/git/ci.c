@@ -5,6 +5,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+extern char **environ;
+
 const char *ci_variable(const char *name)
 {
     const char *value = getenv(name);
@@ -57,4 +59,19 @@ const char *ci_previous_commit(struct arena *arena)
 
     /* For a branch's first build, GitLab and GitHub give all zeros. */
     return commit && commit[strspn(commit, "0")] ? commit : NULL;
+}
+
+const char *ci_incoming_commit(struct arena *arena)
+{
+    /* The id is in the variable's name, as in GITHEAD_1f3a...=main. */
+    static const char prefix[] = "GITHEAD_";
+    for (char **variable = environ; *variable; variable++) {
+        if (!text_starts_with(*variable, prefix))
+            continue;
+        const char *id = *variable + strlen(prefix);
+        size_t length = strspn(id, "0123456789abcdef");
+        if (length > 0 && id[length] == '=')
+            return arena_copy(arena, id, length);
+    }
+    return NULL;
 }

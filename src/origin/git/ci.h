@@ -1,4 +1,4 @@
-/* What CI servers and pre-commit say in the environment. */
+/* What CI servers, git and pre-commit say in the environment. */
 #ifndef AVROLINT_ORIGIN_GIT_CI_H
 #define AVROLINT_ORIGIN_GIT_CI_H
 
@@ -19,5 +19,9 @@ const char *ci_target_commit(struct arena *arena);
 
 /* The commit that this branch was last built at, or NULL. */
 const char *ci_previous_commit(struct arena *arena);
+
+/* The commit that the `git merge` which started this hook is merging in, or NULL. Git writes
+ * MERGE_HEAD only after the pre-merge-commit hook has run. */
+const char *ci_incoming_commit(struct arena *arena);
 
 #endif
