@@ -13,14 +13,18 @@ LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wundef -Wvla -Wwrite-strings
-BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Isrc \
-	$(shell $(PKG_CONFIG) --cflags jansson avro-c 2>/dev/null) \
-	$(patsubst %,-DAVRO_C_RELEASE=%,$(shell $(PKG_CONFIG) --modversion avro-c 2>/dev/null))
+
+ask = $(shell scripts/ask-pkg-config '$(PKG_CONFIG)' $(1) $(2))
+BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Isrc $(call ask,--cflags,jansson) \
+	$(call ask,--cflags,avro-c) $(patsubst %,-DAVRO_C_RELEASE=%,$(call ask,--modversion,avro-c))
 
 # The shared avro-c loads four compression libraries that we never call, which takes longer than
-# checking a schema does.
-AVRO_LIBS ?= $(if $(filter /%,$(shell $(CC) -print-file-name=libavro.a)),-l:libavro.a,-lavro)
-LIBS := $(shell $(PKG_CONFIG) --libs-only-L jansson avro-c 2>/dev/null) $(AVRO_LIBS) -ljansson
+# checking a schema does. So the static one is linked, if it is installed.
+AVRO_FOLDERS := $(call ask,--libs-only-L,avro-c)
+STATIC_AVRO := $(if $(AVRO_FOLDERS),$(wildcard $(AVRO_FOLDERS:-L%=%/libavro.a)), \
+	$(filter /%,$(shell $(CC) -print-file-name=libavro.a 2>/dev/null)))
+AVRO_LIBS ?= $(firstword $(STATIC_AVRO) -lavro)
+LIBS := $(AVRO_FOLDERS) $(AVRO_LIBS) $(call ask,--libs-only-L,jansson) -ljansson
 
 all: $(PROGRAM)
 
@@ -37,7 +41,7 @@ $(BUILD)/obj/assets.o: scripts/embed $(ASSETS) | $(BUILD)/libraries-found
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
 
 $(BUILD)/libraries-found:
-	@scripts/require-headers '$(CC) $(BASE_FLAGS) $(CPPFLAGS)' jansson.h=libjansson-dev avro.h=libavro-dev
+	@scripts/require-headers '$(CC) $(BASE_FLAGS) $(CPPFLAGS)' jansson.h=jansson avro.h=avro-c
 	@mkdir -p $(@D) && touch $@
 
 # The rules' page comes from the program's own table of rules.

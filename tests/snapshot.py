@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 from support import PROGRAM, ROOT, Repository
 
@@ -37,3 +38,19 @@ def path_without(folder, *absent):
             (folder / name).symlink_to(os.path.abspath(os.path.join(directory, name)))
             seen.add(name)
     return str(folder)
+
+
+def flags_that_hide(folder, *absent):
+    """CPPFLAGS under which the compiler finds every system header but these."""
+    said = subprocess.run(
+        ["cc", "-E", "-v", "-x", "c", os.devnull], capture_output=True, text=True, check=True
+    ).stderr
+    searched = [line.strip() for line in said.splitlines() if line.startswith(" /")]
+    flags = ["-nostdinc"]
+    for number, directory in enumerate(filter(os.path.isdir, searched)):
+        copy = folder / str(number)
+        copy.mkdir(parents=True)
+        for name in set(os.listdir(directory)) - set(absent):
+            (copy / name).symlink_to(os.path.join(directory, name))
+        flags.append(f"-isystem {copy}")
+    return " ".join(flags)
