@@ -36,13 +36,19 @@ _avrolint_offer_words() {
   _avrolint_offer < <(printf '%s\n' "$@")
 }
 
-# Offers folders, and the files with one of these extensions. Bash quotes what it takes for a file.
+# Offers each line of standard input as the next item of a list that is separated by commas.
+_avrolint_offer_item() {
+  _avrolint_offer "${word%"${word##*,}"}"
+}
+
+# Offers folders, and the files with one of these extensions in any letter case. Bash quotes what it
+# takes for a file.
 _avrolint_offer_files() {
   local extension
   compopt -o filenames 2>/dev/null
   _avrolint_offer < <(compgen -d -- "$word")
   for extension in "$@"; do
-    _avrolint_offer < <(compgen -f -X "!*.$extension" -- "$word")
+    _avrolint_offer < <(compgen -f -- "$word" | grep -i "\.$extension\$")
   done
 }
 
@@ -51,22 +57,26 @@ _avrolint_offer_revisions() {
   _avrolint_offer < <(_avrolint_revisions)
 }
 
-# Fails if the option takes no value.
+# Offers values for the option $1 of the command $2. Fails if the option takes no value.
 _avrolint_offer_value() {
   local formats=(text concise json junit checkstyle sarif github gitlab markdown)
+  local clients=(java confluent fastavro avsc hamba avro-c connect spark)
+  [[ $2 != migrate ]] || formats=(text json)
   case $1 in
   --mode) _avrolint_offer_words full backward forward none ;;
-  --clients) _avrolint_offer_words java confluent fastavro avsc hamba avro-c connect spark ;;
+  --clients) _avrolint_offer_item < <(printf '%s\n' "${clients[@]}") ;;
+  --transitive=DAYS) _avrolint_offer_words 7d 30d 90d ;;
   --color) _avrolint_offer_words auto always never ;;
   --format) _avrolint_offer_words "${formats[@]}" ;;
   --report) _avrolint_offer_words "${formats[@]/%/=}" && compopt -o nospace 2>/dev/null ;;
   --report=FILE) _avrolint_offer_files xml json sarif txt md ;;
-  --select | --ignore) _avrolint_offer "${word%"${word##*,}"}" < <(_avrolint_rules_and_groups) ;;
+  --select | --ignore) _avrolint_offer_item < <(_avrolint_rules_and_groups) ;;
   --against) _avrolint_offer_revisions && _avrolint_offer_files ;;
   --merge-base | --to) _avrolint_offer_revisions ;;
   --config) _avrolint_offer_files json ;;
   --registry-config) _avrolint_offer_files properties ;;
-  -I | -o | --counterexamples) _avrolint_offer_files ;;
+  -I | --counterexamples) _avrolint_offer_files ;;
+  -o) if [[ $2 == new ]]; then _avrolint_offer_files avsc; else _avrolint_offer_files; fi ;;
   --events | --type | --topic | --multitenant | --accept) ;;
   *) return 1 ;;
   esac
@@ -91,8 +101,10 @@ _avrolint() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   [[ $word != = ]] || word=
   [[ ! ${COMP_WORDS[*]:0:COMP_CWORD+1} =~ --report\ (=\ )?[a-z]+\ =(\ [^ ]+)?$ ]] || previous=--report=FILE
+  # --transitive takes a value only after an equals sign.
+  [[ ! ${COMP_WORDS[*]:0:COMP_CWORD+1} =~ --transitive\ =(\ [^ ]+)?$ ]] || previous=--transitive=DAYS
 
-  _avrolint_offer_value "$previous" && return
+  _avrolint_offer_value "$previous" "$command" && return
   if [[ $word == -* ]]; then
     [[ $command != -* ]] || command='diff'
     _avrolint_offer < <(_avrolint_options "$command")

@@ -22,6 +22,13 @@ _avrolint_rule_list() {
   _avrolint_rules -q -S ,
 }
 
+_avrolint_client_list() {
+  local expl
+  compset -P '*,'
+  _wanted clients expl client compadd -q -S , - \
+    java confluent fastavro avsc hamba avro-c connect spark
+}
+
 _avrolint_revisions() {
   local expl
   _wanted revisions expl revision compadd - HEAD ${(f)"$(git for-each-ref \
@@ -46,26 +53,31 @@ _avrolint_report() {
 _avrolint_read_options() {
   local -A actions=(
     --mode '(full backward forward none)'
-    --clients '(java confluent fastavro avsc hamba avro-c connect spark)'
+    --clients _avrolint_client_list
     --color '(auto always never)'
     --format "($avrolint_formats)"
     --report _avrolint_report
+    --transitive '(7d 30d 90d)'
     --select _avrolint_rule_list
     --ignore _avrolint_rule_list
     --against _avrolint_source
     --merge-base _avrolint_revisions
     --to _avrolint_revisions
     --config '_files -g "*.json"'
-    --registry-config _files
+    --registry-config '_files -g "*.properties"'
     --counterexamples '_files -/'
     -I '_files -/'
     -o '_files -/'
   )
+  [[ $1 != new ]] || actions[-o]='_files -g "*.avsc"'
+  [[ $1 != migrate ]] || actions[--format]='(text json)'
   local line name value joined
   for line in ${(M)${(f)"$(_avrolint_ask $1 --help)"}:#  -*}; do
     [[ $line =~ '^  ([^ ]+) ([^ ]*) +(.*)' ]] || continue
     name=$match[1] value=$match[2] joined=+
     [[ $name != --* ]] || joined='='
+    # Its value is optional, and follows only an equals sign.
+    [[ $name != --transitive ]] || joined='=-' value=:DAYS
     specs+=("*$name${value:+$joined}[${match[3]//:/\\:}]${value:+:$value:${actions[$name]:- }}")
   done
 }
@@ -74,7 +86,7 @@ _avrolint() {
   local avrolint_program=$words[1] command=$words[2] MATCH MBEGIN MEND
   local -a avrolint_formats=(text concise json junit checkstyle sarif github gitlab markdown)
   local -a specs match mbegin mend
-  local any_schema='_files -g "*.(avsc|avdl|avpr|avro|json)"'
+  local any_schema='_files -g "*.(#i)(avsc|avdl|avpr|avro|json)"'
 
   if ((CURRENT == 2)) && [[ $command != -* ]]; then
     _alternative 'commands:command:_avrolint_commands' "files:schema:$any_schema"
@@ -82,7 +94,7 @@ _avrolint() {
   fi
 
   case $command in
-  check | lint) specs=('*:schema:_files -g "*.(avsc|avdl|avpr)"') ;;
+  check | lint) specs=('*:schema:_files -g "*.(#i)(avsc|avdl|avpr)"') ;;
   migrate) specs=("*:schema:$any_schema") ;;
   bundle) specs=(":schema:$any_schema") ;;
   init) ;;

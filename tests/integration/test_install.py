@@ -2,11 +2,12 @@
 
 import os
 import re
+import shutil
 import tarfile
 
 import pytest
 
-from snapshot import QUICK_BUILD, path_with_program, path_without, url
+from snapshot import QUICK_BUILD, flags_that_hide, path_with_program, path_without, url
 from support import ROOT, TOPIC, Folder, event, field
 
 SCHEMA = f"{TOPIC}-value.avsc"
@@ -127,6 +128,94 @@ def test_the_debian_package(unpacked, folder, repo):
     assert_does_the_main_job(folder.path / "root/usr/bin/avrolint", repo)
 
 
+def test_line_ends_survive_autocrlf(source, folder):
+    succeed(folder, "git", "clone", "-q", "-c", "core.autocrlf=true", url(source), "clone")
+    for name in source.git("ls-files", "-z").split("\0")[:-1]:
+        cloned = folder.path / "clone" / name
+        assert cloned.read_bytes() == (source.path / name).read_bytes(), name
+
+
+def check_libraries(folder, **env):
+    """The first step of a build, which looks for what the rest needs."""
+    build = folder.path / "build"
+    goal = [f"BUILD={build}", f"{build}/libraries-found"]
+    return folder.execute("make", "-s", "-C", ROOT, *goal, env=env)
+
+
+def rebuild_avro_user(unpacked, folder, **env):
+    """Checks the libraries, compiles a file that needs avro-c, and links, in a copy of a build."""
+    tree = Folder(shutil.copytree(unpacked.path, folder.path / "tree"))
+    for made in ("libraries-found", "obj/src/clients/avro_c.o"):
+        (tree.path / "build" / made).unlink()
+    make(tree, **env)
+    return tree.path / "build/avrolint"
+
+
+def test_libraries_in_the_usual_folders_need_no_pkg_config(unpacked, folder, repo):
+    path = path_without(folder.path / "bin", "pkg-config", "pkgconf")
+    assert_does_the_main_job(rebuild_avro_user(unpacked, folder, PATH=path), repo)
+
+
+def test_an_avro_c_that_requires_an_unknown_package_is_found(unpacked, folder, repo):
+    prefix = folder.path / "prefix"
+    folder.write(
+        "prefix/lib/pkgconfig/avro-c.pc",
+        f"prefix={prefix}\nName: avro-c\nDescription: Avro\nVersion: 1.11.3\n"
+        "Libs: -L${prefix}/lib -lavro\nCflags: -I${prefix}/include\n"
+        "Requires: zlib liblzma libsnappy\n",
+    )
+    (prefix / "include").mkdir()
+    for header in ("avro", "avro.h"):
+        (prefix / "include" / header).symlink_to(f"/usr/include/{header}")
+    shutil.copy(succeed(folder, "cc", "-print-file-name=libavro.a").strip(), prefix / "lib")
+    env = {
+        "PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig"),
+        "CPPFLAGS": flags_that_hide(folder.path / "headers", "avro", "avro.h"),
+        "LDFLAGS": f"-Wl,-Map={folder.path}/map",
+    }
+    assert folder.execute("pkg-config", "--cflags", "avro-c", env=env).status != 0
+
+    program = rebuild_avro_user(unpacked, folder, **env)
+    assert_does_the_main_job(program, repo)
+    assert b"avro-c 1.11.3" in program.read_bytes()
+    assert f"{prefix}/lib/libavro.a" in (folder.path / "map").read_text()
+
+
+def test_a_missing_pkg_config_is_named_when_a_library_is_not_found(folder):
+    flags = flags_that_hide(folder.path / "headers", "avro.h")
+    assert "pkg-config," not in check_libraries(folder, CPPFLAGS=flags).err
+    path = path_without(folder.path / "bin", "pkg-config")
+    result = check_libraries(folder, CPPFLAGS=flags, PATH=path)
+    assert result.status != 0 and "pkg-config, which would say where, is missing" in result.err
+    assert "jansson" not in result.err
+
+
+@pytest.mark.parametrize("env", [{"CC": "no-such-cc"}, {"CPPFLAGS": "-nostdinc"}])
+def test_a_compiler_that_does_not_work_is_not_blamed_on_the_libraries(folder, env):
+    result = check_libraries(folder, **env)
+    assert result.status != 0 and "is missing or does not work" in result.err, result
+    assert "jansson" not in result.err
+
+
+@pytest.mark.parametrize(
+    "kernel, manager, advice",
+    [
+        ("Linux", "apt-get", ["sudo apt-get install libjansson-dev libavro-dev"]),
+        ("Linux", "dnf", ["sudo dnf install jansson-devel", "Build avro-c with cmake"]),
+        ("Darwin", "brew", ["brew install jansson avro-c"]),
+        ("Linux", "pacman", ["package manager, headers included: jansson avro-c"]),
+    ],
+)
+def test_the_advice_fits_the_system(folder, kernel, manager, advice):
+    path = path_without(folder.path / "bin", "uname", "apt-get", "dnf", manager)
+    folder.write("bin/uname", f"#!/bin/sh\necho {kernel}\n").chmod(0o755)
+    folder.write(f"bin/{manager}", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    flags = flags_that_hide(folder.path / "headers", "jansson.h", "avro.h")
+    result = check_libraries(folder, CPPFLAGS=flags, PATH=path)
+    assert result.status != 0 and all(line in result.err for line in advice), result
+    assert ("apt-get" in result.err) == (manager == "apt-get")
+
+
 BASH = """
 source "$1"; shift
 COMP_WORDS=(avrolint "$@"); COMP_CWORD=$#
@@ -200,13 +289,40 @@ def test_completion_knows_which_options_take_a_value(complete, repo):
 
 def test_completion_offers_values(complete, repo):
     repo.commit({SCHEMA: event(), "notes.txt": ""})
-    assert complete("lint", "--mode", "") == {"full", "backward", "forward"}
+    assert complete("lint", "--mode", "") == {"full", "backward", "forward", "none"}
+    assert complete("migrate", "--format", "") == {"text", "json"}
     assert complete("lint", "--format", "g") == {"github", "gitlab"}
     assert complete("explain", "fixed-") == {"fixed-size-changed"}
     assert complete("check", "--select", "evo") == {"evolution"}
     assert "main" in complete("check", "--merge-base", "")
     files = complete("lint", "")
     assert SCHEMA in files and "notes.txt" not in files
+
+
+def test_completion_offers_the_formats_and_clients_that_the_program_has(complete, folder):
+    formats = re.search(r"--format FORMAT +(.*)", folder.run("lint", "--help").out)[1]
+    assert complete("lint", "--format", "") == set(formats.split())
+    clients = re.search(r"choose among (.*)", folder.run("lint", ".", "--clients", "x").err)[1]
+    assert complete("lint", "--clients", "") == set(clients.split(", "))
+    [offered] = complete("lint", "--clients", "java,sp")
+    assert offered.endswith("spark")
+
+
+@pytest.mark.parametrize("command", ["check", "lint", "diff", "migrate", "bundle"])
+def test_completion_offers_schemas_of_every_language_and_case(complete, repo, command):
+    schemas = {"a.avsc", "b.avdl", "c.avpr", "D.AVSC"}
+    for name in [*schemas, "notes.txt"]:
+        repo.write(name, "")
+    assert complete(command, "") & {*schemas, "notes.txt"} == schemas
+
+
+@pytest.mark.parametrize(
+    "complete, words",
+    [("bash", ["--transitive", "=", "3"]), ("zsh", ["--transitive=3"])],
+    indirect=["complete"],
+)
+def test_completion_offers_days_for_transitive(complete, words):
+    assert {word for word in complete("check", *words) if not word.startswith("-")} == {"30d"}
 
 
 @pytest.mark.parametrize("complete", ["bash"], indirect=True)
