@@ -61,35 +61,21 @@ static void write_remaining(struct buffer *out, const struct options *options)
                       plural(errors), warnings, plural(warnings));
 }
 
-/* Where git looks for the hook, which core.hooksPath or a linked work tree can move. */
-static const char *hook_path(struct run *run)
+/* Where git looks for a hook, which core.hooksPath or a linked work tree can move. */
+static const char *hook_path(struct run *run, const char *hook)
 {
     struct git_output output;
     struct error unused;
-    if (!git_run(&run->git, "rev-parse --git-path hooks/pre-commit", &output, &unused))
-        return ".git/hooks/pre-commit";
+    const char *command = arena_printf(run->arena, "rev-parse --git-path hooks/%s", hook);
+    if (!git_run(&run->git, command, &output, &unused))
+        return path_join(run->arena, ".git/hooks", hook);
     return arena_copy(run->arena, output.text.data, strcspn(output.text.data, "\n"));
 }
 
-static void write_hook_advice(struct buffer *out, struct run *run)
+static void write_plain_hook_advice(struct buffer *out, struct run *run, const char *hook)
 {
-    struct arena *arena = run->arena;
-    if (!run->repository) {
-        buffer_puts(out, "\nThis is no git repository, so compare with a folder of the released "
-                         "schemas:\n  avrolint check --against DIR\n");
-        return;
-    }
-    buffer_puts(out, "\nCommit the file. To check each commit, ");
-    if (disk_exists(path_join(arena, run->repository, ".pre-commit-config.yaml"))) {
-        buffer_puts(out, "add this to the repos in .pre-commit-config.yaml:\n"
-                         "  - repo: local\n    hooks:\n      - id: avrolint\n"
-                         "        name: avrolint\n        entry: " HOOK_COMMAND "\n"
-                         "        language: system\n        pass_filenames: false\n"
-                         "        always_run: true\n        verbose: true\n");
-        return;
-    }
-    const char *path = hook_path(run);
-    const char *word = shell_quote(arena, path);
+    const char *path = hook_path(run, hook);
+    const char *word = shell_quote(run->arena, path);
     if (disk_exists(path))
         buffer_printf(out, "add this line to %s:\n  " HOOK_COMMAND " || exit\n", path);
     else
@@ -97,6 +83,32 @@ static void write_hook_advice(struct buffer *out, struct run *run)
                       "add the hook:\n  printf '#!/bin/sh\\nexec " HOOK_COMMAND "\\n' >%s\n"
                       "  chmod +x %s\n",
                       word, word);
+}
+
+static void write_hook_advice(struct buffer *out, struct run *run)
+{
+    if (!run->repository) {
+        buffer_puts(out, "\nThis is no git repository, so compare with a folder of the released "
+                         "schemas:\n  avrolint check --against DIR\n");
+        return;
+    }
+    buffer_puts(out, "\nCommit the file. To check each commit, ");
+    if (disk_exists(path_join(run->arena, run->repository, ".pre-commit-config.yaml"))) {
+        buffer_puts(out,
+                    "add this to the repos in .pre-commit-config.yaml:\n"
+                    "  - repo: local\n    hooks:\n      - id: avrolint\n"
+                    "        name: avrolint\n        entry: " HOOK_COMMAND "\n"
+                    "        language: system\n        pass_filenames: false\n"
+                    "        always_run: true\n        verbose: true\n"
+                    "        stages: [commit, merge-commit, push]\n"
+                    "        # since pre-commit 3.2: [pre-commit, pre-merge-commit, pre-push]\n"
+                    "To check merges too, run:\n"
+                    "  pre-commit install -t pre-commit -t pre-merge-commit\n");
+        return;
+    }
+    write_plain_hook_advice(out, run, "pre-commit");
+    buffer_puts(out, "To check merges too, ");
+    write_plain_hook_advice(out, run, "pre-merge-commit");
 }
 
 static bool init(const struct options *options, struct error *error)

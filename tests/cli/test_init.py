@@ -154,6 +154,7 @@ def test_printed_commands_install_a_hook_that_stops_a_break(repo):
     repo.commit({"User.avsc": USER})
     commands = re.findall(r"(?m)^ +((?:printf|chmod) .*)", repo.run("init").out)
     assert repo.execute("sh", "-ec", "\n".join(commands)).status == 0
+    assert os.access(repo.path / ".git/hooks/pre-merge-commit", os.X_OK)
     repo.write("User.avsc", {**USER, "fields": []})
     path = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
     result = repo.execute("git", "commit", "-am", "break", env=path)
@@ -169,7 +170,8 @@ def test_advice_fits_the_hooks_that_are_there(repo, existing, advice):
     repo.write(existing, "# mine\n")
     out = repo.run("init").out
     assert advice in out
-    assert "printf" not in out
+    assert ">.git/hooks/pre-commit" not in out
+    assert "pre-merge-commit" in out
 
 
 def test_import_from_another_module_becomes_a_type_path(repo):

@@ -1,11 +1,14 @@
 """The hooks, under the real pre-commit and the real git, installed from a local git URL."""
 
+import os
+import re
 import shutil
+import sys
 
 import pytest
 
-from snapshot import QUICK_BUILD, path_with_program, path_without, url
-from support import ROOT, TOPIC, Repository, event, field, optional
+from snapshot import QUICK_BUILD, flags_that_hide, path_with_program, path_without, url
+from support import ROOT, TOPIC, Repository, event, field, optional, record
 
 SCHEMA = f"schemas/{TOPIC}-value.avsc"
 RELEASED = event(field("saldo", "long", default=0))
@@ -38,6 +41,19 @@ class Developer(Repository):
     def use_plain_hook(self, stage):
         (self.path / ".git/hooks").mkdir(exist_ok=True)
         shutil.copy(ROOT / "scripts/hooks/git-hook", self.path / ".git/hooks" / stage)
+
+    def release(self, files):
+        self.commit(files)
+        self.git("branch", "-f", "main")
+        self.git("push", "-q", "origin", "main")
+
+    def add_a_field_on_both_branches(self):
+        """In different places, so that git merges the two without a conflict."""
+        saldo = field("saldo", "long", default=0)
+        self.git("switch", "-q", "main")
+        self.commit({SCHEMA: event(optional("iban"), saldo)})
+        self.git("switch", "-q", "feature")
+        self.commit({SCHEMA: event(saldo, optional("iban"))})
 
     def attempt(self, *arguments):
         result = self.execute("git", *arguments, env=self.env, timeout=900)
@@ -134,6 +150,90 @@ def test_the_plain_hook_checks_every_pushed_branch_and_lets_one_be_deleted(devel
     assert developer.attempt("push", "origin", ":a").status == 0
 
 
+@pytest.mark.parametrize("stage", ["prepare-commit-msg", "post-checkout"])
+def test_other_stages_block_nothing(developer, install, stage):
+    install(stage)
+    developer.git("branch", "before")
+    developer.commit({SCHEMA: BROKEN})
+    for command in ("commit --no-verify --allow-empty -m on", "switch before", "switch feature"):
+        result = developer.attempt(*command.split())
+        assert result.status == 0 and BREAK not in result.shown, result
+
+
+def test_the_readme_s_set_up_stops_a_merge_that_repeats_a_field(developer, source, home):
+    [config] = re.findall(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    config = re.sub(r"https://\S+", url(source), config)
+    config = config.replace("TAG-OR-COMMIT", source.git("rev-parse", "HEAD"))
+    developer.add_a_field_on_both_branches()
+    developer.commit({".pre-commit-config.yaml": config})
+    developer.env["PRE_COMMIT_HOME"] = str(home)
+    assert developer.execute("pre-commit", "install", env=developer.env).status == 0
+    assert_blocked(developer.attempt("merge", "--no-edit", "main"), "error[invalid-schema]")
+
+
+def test_a_merge_that_repeats_a_field_is_blocked(developer, install):
+    developer.add_a_field_on_both_branches()
+    install("pre-merge-commit")
+    assert_blocked(developer.attempt("merge", "--no-edit", "main"), "error[invalid-schema]")
+
+
+def test_a_merge_is_not_blamed_for_what_main_has_released(developer, install):
+    developer.git("switch", "-q", "main")
+    developer.commit({SCHEMA: BROKEN})
+    developer.git("push", "-q", "origin", "main")
+    developer.git("switch", "-q", "feature")
+    developer.commit({"notes.txt": "unrelated"})
+    install("pre-merge-commit")
+    result = developer.attempt("merge", "--no-edit", "main")
+    assert result.status == 0, result
+
+
+IDL = "namespace a; schema R; record R { string id; %s }"
+PROTOCOL = '{"protocol": "P", "types": [{"type": "record", "name": "R", "fields": [%s]}]}'
+
+
+@pytest.mark.parametrize(
+    "name, released, broken",
+    [
+        ("Event.AVSC", RELEASED, BROKEN),
+        ("r.avdl", IDL % "", IDL % "string iban;"),
+        ("r.avpr", PROTOCOL % "", PROTOCOL % '{"name": "iban", "type": "string"}'),
+    ],
+    ids=["upper case", "avdl", "avpr"],
+)
+@pytest.mark.parametrize("install", ["avrolint-system"], indirect=True)
+def test_every_kind_of_schema_is_checked(developer, install, name, released, broken):
+    developer.release({name: released})
+    install("pre-commit")
+    developer.write(name, broken)
+    assert_blocked(developer.attempt("commit", "-a", "-m", "break"), BREAK)
+
+
+@pytest.mark.parametrize("install", ["avrolint-system"], indirect=True)
+def test_a_commit_of_only_a_nested_configuration_is_checked(developer, install):
+    install("pre-commit")
+    developer.write("schemas/.avrolint.json", {"mode": "sideways"})
+    developer.git("add", "schemas")
+    assert_blocked(developer.attempt("commit", "-m", "configure"), '"mode" must be')
+
+
+@pytest.mark.parametrize("install", ["avrolint-system"], indirect=True)
+def test_a_commit_that_only_moves_a_submodule_is_checked(developer, install):
+    shared = Repository(developer.path / "shared")
+    shared.commit({"Money.avsc": record("common.Money", field("amount"))})
+    developer.release(
+        {
+            ".gitmodules": '[submodule "shared"]\npath = shared\nurl = ./shared\n',
+            ".avrolint.json": {"typePaths": ["shared"]},
+            SCHEMA: event(field("saldo", "common.Money")),
+        }
+    )
+    install("pre-commit")
+    shared.commit({"Money.avsc": record("common.Money", field("amount"), field("currency"))})
+    developer.git("add", "shared")
+    assert_blocked(developer.attempt("commit", "-m", "bump"), BREAK)
+
+
 def test_args_reach_avrolint(developer, source, home):
     developer.use_framework(source, home, "avrolint-system", args=["--strict"])
     assert_blocked(developer.try_commit(DOUBTFUL), "default-changed")
@@ -162,9 +262,31 @@ def test_it_is_built_once_and_needs_no_installed_program(developer, source, home
     assert_blocked(developer.try_commit(BROKEN), BREAK)
 
 
+# Runs a command on a terminal of its own. What the command writes to its standard streams is
+# dropped, so only what is written to /dev/tty comes out.
+ON_A_TERMINAL = """
+import pty, sys
+pty.spawn(["sh", "-c", '"$@" >/dev/null 2>&1', "sh", *sys.argv[1:]])
+"""
+
+
+def test_the_first_build_is_announced_on_the_terminal(developer, source, tmp_path):
+    developer.use_framework(source, tmp_path / "cache", "avrolint")
+    stand_in = tmp_path / "bin/make"
+    stand_in.write_text(
+        '#!/bin/sh\necho "make $*" >/dev/tty\n'
+        'for word; do :; done\ncp -L "$(command -v avrolint)" "${word#BUILD=}"\n'
+    )
+    stand_in.chmod(0o755)
+    commit = [sys.executable, "-c", ON_A_TERMINAL, "git", "commit", "--allow-empty", "-m", "on"]
+    first = developer.execute(*commit, env=developer.env).out
+    assert re.search(rf"Building avrolint.*\smake -s -j {os.cpu_count()} ", first, re.DOTALL), first
+    assert developer.execute(*commit, env=developer.env).out.strip() == ""
+
+
 def test_a_missing_package_is_named_and_nothing_is_left_half_built(developer, source, tmp_path):
     developer.use_framework(source, tmp_path / "cache", "avrolint")
-    developer.env["CPPFLAGS"] = "-nostdinc"
+    developer.env["CPPFLAGS"] = flags_that_hide(tmp_path / "headers", "jansson.h", "avro.h")
     assert_blocked(developer.try_commit(SAFE), "apt-get install libjansson-dev libavro-dev")
     developer.env["PATH"] = path_without(tmp_path / "bare", "make")
     assert_blocked(developer.try_commit(SAFE), "apt-get install make")
