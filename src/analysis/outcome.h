@@ -17,7 +17,8 @@ struct outcome {
     string_list remarks;      /* the plan's */
     size_t counts[SEVERITY_ERROR + 1];
     size_t accepted, fixable, fixed;
-    bool is_strict; /* warnings fail the run too */
+    bool awaits_staging; /* the findings are the index's, and the fixes are in the work tree */
+    bool is_strict;      /* warnings fail the run too */
     bool has_counterexamples;
     const char *accept_command;   /* to suggest for a deliberate break, or NULL */
     string_list migrate_commands; /* that plan a way around the breaks */

@@ -66,6 +66,7 @@ static void count_fixes(struct linter *linter)
     struct outcome *outcome = &linter->outcome;
     outcome->fixed = linter->fixes.count;
     outcome->fixable = 0;
+    outcome->awaits_staging = linter->options->check.is_staged && outcome->fixed > 0;
     for (size_t i = 0; i < outcome->findings.count; i++)
         outcome->findings.items[i]->fix.count = 0;
 }

@@ -85,6 +85,12 @@ void write_summary(const struct report *report)
     for (size_t i = 0; i < outcome->notices.count; i++)
         put_line(out, arena_printf(report->scratch, "notice: %s", outcome->notices.items[i]));
     write_counts(out, outcome);
+    if (outcome->awaits_staging) {
+        buffer_printf(out,
+                      "%zu finding%s fixed in the work tree; `git add` the files and check again\n",
+                      outcome->fixed, plural(outcome->fixed));
+        return;
+    }
     if (outcome->fixed > 0)
         buffer_printf(out, "%zu finding%s fixed\n", outcome->fixed, plural(outcome->fixed));
     if (outcome->fixable > 0)

@@ -109,6 +109,7 @@ class TestStagedFix:
         plain.git("add", "-A")
         result = plain.run("check", "--staged", "--fix")
         assert result.status == 1 and "stage them with `git add`" in result.err, result
+        assert "1 finding fixed in the work tree" in result.out and "--accept" not in result.out
         plain.git("add", "-A")
         assert plain.run("check", "--staged", "--fix").status == 0
 
