@@ -32,6 +32,10 @@ static void check_form(struct arena *arena, const struct source *source)
 static void check_carry(struct arena *arena, const struct schema *before,
                         const struct schema *after)
 {
+    /* In JSON these are strings, and within a record's value nothing says that they were numbers.
+     */
+    if (strstr(after->source->text.data, "NaN") || strstr(after->source->text.data, "Infinity"))
+        return;
     struct bytes carried = carry_text(arena, before->source, after->source->text);
     struct source *source = carried.data ? read_idl(arena, carried) : NULL;
     if (!source)

@@ -25,7 +25,8 @@ static const char *const changes[][4] = {
     {"record R { union {null, long} b; int a; }", "'type': 'int'", "'type': ['null', 'int']",
      "record R { union {null, long} b; union {null, int} a; }"},
     {"record R { array<int>a; }", "{ 'type': 'array', 'items': 'int' }",
-     "['null', " ARRAY("'int'") "]", "record R { union { null, array<int> } a; }"},
+     "['null', " ARRAY("'int'") "]", "record R { union { null, array<int> }a; }"},
+    {"record R { int@x(1) a; }", ", 'x': 1", "", "record R { int a; }"},
     {"record R { int? a; }", "'name': 'a'", "'name': 'a', 'default': 1",
      "record R { union { null, int } a = 1; }"},
     {"record R { union { int, /* n */ null } a; }", "'int', 'null'", "'null', 'int'",
@@ -57,6 +58,8 @@ static const char *const changes[][4] = {
      "/** P */\n@namespace('a')\nprotocol P {}"},
     {"protocol P { void f(array<A?> a); }", "'A'", "'b.B'",
      "protocol P { void f(array<b.B?> a); }"},
+    {"record R { map<float> a; }", "'name': 'a'", "'name': 'a', 'default': {'NaN': 'NaN'}",
+     "record R { map<float> a = {'NaN': NaN}; }"},
     {"record R { double a = NaN; }", "'name': 'a'", "'name': 'b'", "record R { double b = NaN; }"},
 };
 

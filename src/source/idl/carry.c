@@ -184,6 +184,33 @@ static struct part part_around(const struct source *source, struct span span)
     return part;
 }
 
+static bool is_word_byte(char byte)
+{
+    return is_letter(byte) || is_digit(byte) || is_one_of(byte, "_`") ||
+           (unsigned char)byte >= 0x80;
+}
+
+/* Text without blanks, such as `array<int>a`, may need one where an edit ends or starts. */
+static void keep_words_apart(const struct editor *editor)
+{
+    const char *text = editor->source->text.data;
+    const char *last = "";
+    for (size_t i = 0; i < editor->edits->count; i++) {
+        struct edit *edit = &editor->edits->items[i];
+        if (edit->span.start > (i > 0 ? edit[-1].span.end : 0))
+            last = text + edit->span.start - 1;
+        bool joins_last = is_word_byte(*last) && is_word_byte(*edit->text);
+        if (*edit->text)
+            last = edit->text + strlen(edit->text) - 1;
+        bool touches_next = i + 1 < editor->edits->count && edit[1].span.start == edit->span.end;
+        bool joins_rest =
+            !touches_next && is_word_byte(*last) && is_word_byte(text[edit->span.end]);
+        if (joins_last || joins_rest)
+            edit->text = arena_printf(editor->arena, "%s%s%s", joins_last ? " " : "", edit->text,
+                                      joins_rest ? " " : "");
+    }
+}
+
 /* `changed` is the part's new JSON. The edits go to the editor's list, in order. */
 static bool carry_part(struct arena *scratch, struct editor editor, struct part part,
                        struct bytes changed)
@@ -208,7 +235,10 @@ static bool carry_part(struct arena *scratch, struct editor editor, struct part 
         carry_file(&carrier, editor.source->root, parsed->root);
     }
     place_hoisted(&carrier, part.previous, part.definition);
-    return !carrier.writer.has_failed && edits_sort(scratch, editor.edits);
+    if (carrier.writer.has_failed || !edits_sort(scratch, editor.edits))
+        return false;
+    keep_words_apart(&carrier.editor);
+    return true;
 }
 
 /* Only the part around the edits is read again, since a large file may have a fix for each field.

@@ -92,10 +92,7 @@ static void carry_field_type(struct carrier *carrier, struct aligned type, struc
     if (end[-1] == '}' && type.after->kind == NODE_ARRAY && type.after->first)
         carry_comma_list(carrier, type.before, type.after, true);
     else
-        replace(carrier, type.before,
-                arena_printf(carrier->writer.arena, "%s%s",
-                             idl_type(&carrier->writer, type.after, value.after),
-                             (unsigned char)*end > ' ' ? " " : ""));
+        replace(carrier, type.before, idl_type(&carrier->writer, type.after, value.after));
 }
 
 void carry_field(struct carrier *carrier, const struct node *before, const struct node *after)

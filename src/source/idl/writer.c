@@ -46,23 +46,33 @@ const char *idl_name(struct idl_writer *writer, const char *name)
 
 static bool holds_reals(const struct node *type)
 {
-    const char *name = type->kind == NODE_OBJECT ? node_get_string(type, "type") : type->text;
-    if (type->kind == NODE_ARRAY)
-        FOR_EACH_CHILD (branch, type)
-            if (holds_reals(branch))
-                return true;
-    return text_equal(name, "float") || text_equal(name, "double");
+    if (type->text)
+        return text_equal(type->text, "float") || text_equal(type->text, "double");
+    FOR_EACH_CHILD (part, type)
+        if (holds_reals(part))
+            return true;
+    return false;
 }
 
 /* JSON has NaN and the infinities only as strings, and IDL only as numbers. */
 const char *idl_value(struct idl_writer *writer, const struct node *value, const struct node *type)
 {
     static const char *const specials[] = {"NaN", "Infinity", "-Infinity", NULL};
-    if (text_equal(value->text, "…") ||
-        (type && text_is_among(value->text, specials) && holds_reals(type)))
+    bool has_reals = type && holds_reals(type);
+    if (text_equal(value->text, "…") || (has_reals && text_is_among(value->text, specials)))
         return value->text;
     struct buffer out = {.arena = writer->arena};
-    node_write(&out, value);
+    if (value->text || !has_reals) {
+        node_write(&out, value);
+        return buffer_text(&out);
+    }
+    buffer_putc(&out, value->kind == NODE_ARRAY ? '[' : '{');
+    FOR_EACH_CHILD (child, value) {
+        if (child->key)
+            buffer_printf(&out, "%s: ", idl_value(writer, child->key, NULL));
+        buffer_printf(&out, "%s%s", idl_value(writer, child, type), child->next ? ", " : "");
+    }
+    buffer_putc(&out, value->kind == NODE_ARRAY ? ']' : '}');
     return buffer_text(&out);
 }
 
