@@ -29,12 +29,12 @@ def write_case(folder: Path, shape: int, detail: int, is_spoiled: bool) -> Path:
     return folder / "main.avdl"
 
 
-def run(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout
+def run(*command: object, cwd: Path | None = None) -> str:
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=cwd).stdout
 
 
-def findings(*command: object) -> list[dict[str, Any]]:
-    return list(json.loads(run(*command, "--format", "json"))["findings"])
+def findings(*command: object, cwd: Path | None = None) -> list[dict[str, Any]]:
+    return list(json.loads(run(*command, "--format", "json", cwd=cwd))["findings"])
 
 
 def list_definitions(node: Any, space: str, found: dict[str, Any]) -> Any:
@@ -55,6 +55,7 @@ def list_definitions(node: Any, space: str, found: dict[str, Any]) -> Any:
     space = name.rpartition(".")[0]
     node["aliases"] = sorted(map(qualified, node.get("aliases", [])))
     for field in node.get("fields", []):
+        field.setdefault("aliases", [])
         field["type"] = list_definitions(field["type"], space, found)
     found[name] = node
     return name
@@ -73,6 +74,8 @@ def judge_file(program: str, file: Path, answer: str) -> str:
     if verdict == "invalid":
         if any(finding["rule"] == "import-order" for finding in found):
             return "rejected by Java for the order of imports, which avrolint warns of"
+        if not fatal and "Schema fields not set yet" in detail:
+            return "a default for a record that holds itself, on which only Java fails"
         return "invalid for both" if fatal else f"DIFFERENT: only Java rejects it: {detail[:200]}"
     if any("Avro Java drops it" in message for message in fatal):
         return "a union in a union, which Java misreads and avrolint rejects"
@@ -88,12 +91,16 @@ def judge_file(program: str, file: Path, answer: str) -> str:
 def judge_change(program: str, old: Path, new: Path, answer: str) -> str:
     if answer.startswith("invalid"):
         return "a change that Java cannot read"
-    found = findings(program, "diff", old, new, "--select", "evolution")
+    found = findings(
+        program, "check", "--against", old.parent, "--select", "evolution", cwd=new.parent
+    )
     errors = [finding for finding in found if finding["severity"] == "error"]
     ours = {direction for finding in errors for direction in finding["breaks"]}
     theirs = set(answer.split())
     # With a main schema, avrolint compares only the types that it can hold.
-    if ours == theirs or (ours < theirs and "schema" in new.read_text()):
+    if ours < theirs and any("schema" in file.read_text() for file in new.parent.rglob("*.avdl")):
+        return "a change that also breaks a type beside the main schema"
+    if ours == theirs:
         return f"a change that {'breaks' if theirs else 'is compatible'}"
     return f"DIFFERENT: it breaks {theirs} in Java, and {ours} in avrolint"
 
@@ -132,7 +139,9 @@ def main() -> int:
     java = ["java", "-Dfile.encoding=UTF-8", "-Dslf4j.internal.verbosity=ERROR"]
     java += ["-cp", f"{options.classes}:{options.classes}/*", "AskIdl"]
     with tempfile.TemporaryDirectory() as scratch:
-        agrees = compare(options.program, shlex.join(java), options.files, Path(scratch))
+        agrees = compare(
+            str(Path(options.program).resolve()), shlex.join(java), options.files, Path(scratch)
+        )
 
     ours = median_seconds([options.program, "diff", *TIMED_PAIR], 101)
     theirs = median_seconds([*java, "diff", *TIMED_PAIR], 7)
