@@ -125,6 +125,8 @@ class Trial:
         if not taken or not isinstance(rest, dict):
             self.registry.register(f"{topic}-value", whole)
             return
+        # Apicurio 2.3 stores equal texts once, with the references of the first.
+        rest["subject"] = topic
         references = [{"name": name, "subject": f"{topic}.{name}", "version": 1} for name in taken]
         for name, definition in taken.items():
             self.registry.register(f"{topic}.{name}", json.dumps(definition))
