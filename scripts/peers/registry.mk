@@ -16,4 +16,8 @@ $(APICURIO)-runner.jar:
 		-Dartifact=io.apicurio:apicurio-registry-app:$(APICURIO_VERSION):tar.gz:all
 	tar -xzmf $(APICURIO)-all.tar.gz -C $(@D)
 
-.PHONY: check-peers check-peers-registry
+# This one needs no peer: it times avrolint against a slow server of its own.
+bench-registry: $(PROGRAM)
+	PYTHONPATH=scripts/measure $(PYTHON) -B scripts/peers/registry_bench.py $(PROGRAM)
+
+.PHONY: check-peers check-peers-registry bench-registry

@@ -65,6 +65,16 @@ static bool report_deleted(struct examiner *examiner, const struct job *job)
     return true;
 }
 
+/* A job with old versions becomes ACCOUNT_COMPARED once one of them has been read. */
+static enum account_status first_status(const struct plan *plan, const struct job *job)
+{
+    if (job->kind == JOB_DELETED)
+        return ACCOUNT_DELETED;
+    if (job->is_covered)
+        return ACCOUNT_COMPARED;
+    return job_is_new(job) && plan->baseline ? ACCOUNT_NEW : ACCOUNT_NOT_COMPARED;
+}
+
 static bool run_job(struct examiner *examiner, const struct job *job, struct account *account)
 {
     struct arena *arena = examiner->reporter.arena;
@@ -75,11 +85,8 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
         document_topic(examiner->reporter.scratch, job->document, policy->options->topic);
     examiner->has_own_topic = examiner->topic.is_declared || examiner->topic.is_key;
     examiner->account = account;
-    *account = (struct account){.document = job->document,
-                                .status = job->kind == JOB_DELETED ? ACCOUNT_DELETED
-                                          : job_is_new(job) && examiner->plan->baseline
-                                              ? ACCOUNT_NEW
-                                              : ACCOUNT_NOT_COMPARED};
+    *account =
+        (struct account){.document = job->document, .status = first_status(examiner->plan, job)};
     for (size_t i = 0; i < job->olds.count; i++)
         PUSH(arena, &account->against, job->olds.items[i].document->name);
     bool done =

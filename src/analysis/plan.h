@@ -23,6 +23,7 @@ struct job {
     const struct document *document;
     version_list olds; /* to compare it with, the nearest first */
     bool is_unpaired;  /* it has no old version, and yet is not known to be new */
+    bool is_covered;   /* it is unpaired, but a schema that uses its types is compared */
 
     bool wants_past;   /* it adds a field */
     version_list past; /* versions before the baseline's, to search for a field's name */

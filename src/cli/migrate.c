@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "migrate/review.h"
 #include "migrate/sides.h"
+#include "plan/levels.h"
 #include "report/migration.h"
 #include "workspace/name_index.h"
 
@@ -96,8 +97,10 @@ static bool check_command_line(const struct options *options, struct error *erro
 static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
                       struct error *error)
 {
+    /* A transitive subject holds each step to the versions before OLD as well. */
     if (options->operands.count == 2)
-        return plan_diff(workspace, &options->operands, plan, error);
+        return plan_diff(workspace, &options->operands, plan, error) &&
+               plan_obey_levels(workspace, plan, true, error);
     struct check_request request = options->check;
     request.paths = options->operands;
     if (!plan_check(workspace, &request, plan, error))
@@ -108,6 +111,10 @@ static bool make_plan(const struct options *options, struct workspace *workspace
         plan->jobs.items[0] = *job;
         plan->jobs.count = 1;
         return true;
+    }
+    if (job && job->is_unpaired) {
+        error_set(error, "%s has no Avro subject of its own in %s", name, plan->baseline);
+        return FAIL_HELP(error, "for a shared type, name a schema that uses it");
     }
     if (job)
         return FAIL(error, "%s is %s since %s, so there is nothing to plan", name,
@@ -214,11 +221,13 @@ enum status run_migrate(const struct options *options, struct error *error)
 
     const struct document *document = plan.jobs.items[0].document;
     struct topic_source topic = document_topic(arena, document, options->policy.topic);
+    const struct file *old = plan.jobs.items[0].olds.items[0].document->file;
     struct migration_report report = {
         .migration = &migration,
         .mode = request.mode,
         .transitive_days = request.is_transitive ? ALL_HISTORY : document->policy->transitive_days,
-        .subject = topic.name
+        .subject = old->subject ? old->subject
+                   : topic.name
                        ? arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value")
                        : NULL,
         .check_arguments = check_arguments(options, &plan, &request),

@@ -161,6 +161,31 @@ static bool add_jobs(struct matcher *matcher)
     return true;
 }
 
+/* Marks the jobs of the shared types that a compared schema draws on, directly or not. */
+static void mark_covered(struct arena *arena, struct plan *plan)
+{
+    struct table reached = {0};
+    document_list pending = {0};
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        if (plan->jobs.items[i].olds.count > 0)
+            PUSH(arena, &pending, plan->jobs.items[i].document);
+    while (pending.count > 0) {
+        const struct document *user = pending.items[--pending.count];
+        for (size_t i = 0; i < user->outline.needs.count; i++) {
+            struct need need = user->outline.needs.items[i];
+            const struct document *definer = nearest_definer(plan->snapshot, user, need.name);
+            if (!definer && need.fallback)
+                definer = nearest_definer(plan->snapshot, user, need.fallback);
+            if (definer && table_add(arena, &reached, definer->path))
+                PUSH(arena, &pending, definer);
+        }
+    }
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        struct job *job = &plan->jobs.items[i];
+        job->is_covered = job->is_unpaired && table_get(&reached, job->document->path);
+    }
+}
+
 bool add_deployed_jobs(struct workspace *workspace, const char *address, struct plan *plan,
                        struct error *error)
 {
@@ -175,6 +200,7 @@ bool add_deployed_jobs(struct workspace *workspace, const char *address, struct 
         !read_latest(&matcher, &claims) || !add_jobs(&matcher) ||
         !plan_obey_levels(workspace, plan, true, error))
         return false;
+    mark_covered(run->arena, plan);
     if (plan->jobs.count == 0)
         run_notice(run, "there is no schema here to compare with the registry");
     remark(run, &plan->remarks, &matcher.not_found, "subject", "not found", "so taken to be new");

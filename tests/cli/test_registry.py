@@ -527,7 +527,11 @@ def test_a_shared_type_is_checked_through_its_users(folder, registry):
     registry.register(SUBJECT, event(field("saldo", money())))
     folder.write(FILE, event(field("saldo", MONEY)))
     folder.write("common/Money.avsc", money(field("currency")))
-    assert places(check(folder, registry, "common")) == [("common/Money.avsc", *BREAK)]
+    result = check(folder, registry, "common")
+    assert places(result) == [("common/Money.avsc", *BREAK)]
+    assert statuses(result) == {FILE: "compared", "common/Money.avsc": "compared"}
+    result = folder.run("migrate", "common/Money.avsc", "--against", registry.url)
+    assert result.status == 2 and "name a schema that uses it" in result.err, result
 
 
 def test_tenants_are_found_by_a_pattern_alone(folder, registry):
@@ -568,6 +572,41 @@ def test_an_idl_file_is_compared_with_its_topics_subject(folder, registry):
     registry.register(SUBJECT, record(f"{TOPIC}.Alta", field("saldo", "long")))
     folder.write(f"{SUBJECT}.avdl", IDL.partition("record Baja")[0])
     assert check(folder, registry, "--select", "evolution").rules == BREAK
+
+
+@pytest.mark.parametrize("names_version", [False, True])
+def test_each_step_of_a_migration_passes_against_the_one_before(folder, registry, names_version):
+    registry.register("money", money())
+    old = registry.register(SUBJECT, event(field("saldo", MONEY)), (MONEY, "money", 1))
+    folder.write(FILE, event(field("saldo", MONEY), field("iban")))
+    folder.write("Money.avsc", money())
+    operands = (
+        [old, FILE, "-I", "Money.avsc"] if names_version else [FILE, "--against", registry.url]
+    )
+    steps = folder.json("migrate", *operands, "-o", "../steps").report["steps"]
+    assert len(steps) == 2
+    for step in steps:
+        for file in step["files"]:
+            folder.write(file["replaces"], (folder.path / file["file"]).read_bytes())
+        text = (folder.path / FILE).read_text()
+        assert check(folder, registry).status == 0
+        registry.register(SUBJECT, text, (MONEY, "money", 1))
+
+
+def test_a_transitive_subject_cuts_a_migration_short(folder, registry):
+    old = registry.register(SUBJECT, RELEASED)
+    folder.write(FILE, ADDED)
+    assert len(folder.json("migrate", old, FILE).report["steps"]) == 2
+    registry.level = "FULL_TRANSITIVE"
+    assert len(folder.json("migrate", old, FILE).report["steps"]) == 1
+
+
+def test_a_migration_is_held_to_a_transitive_subjects_earlier_versions(folder, registry):
+    registry.register(SUBJECT, event(field("saldo", "long"), optional("iban", "int")))
+    old = registry.register(SUBJECT, RELEASED)
+    registry.level = "FULL_TRANSITIVE"
+    folder.write(FILE, SAFE)
+    assert folder.run("migrate", old, FILE).status == 1
 
 
 def test_an_empty_registry_is_no_clean_one(folder, registry):
