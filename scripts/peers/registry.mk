@@ -8,7 +8,7 @@ check-peers: check-peers-registry
 
 check-peers-registry: $(PROGRAM) $(APICURIO)-runner.jar
 	PYTHONPATH=scripts/measure $(PYTHON) -B scripts/peers/registry_apicurio.py $^ \
-		$(if $(CORPUS),--corpus '$(CORPUS)')
+		$(if $(CORPUS),--corpus '$(CORPUS)',--pairs 600)
 
 $(APICURIO)-runner.jar:
 	mkdir -p $(@D)

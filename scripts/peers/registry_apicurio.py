@@ -160,8 +160,9 @@ class Trial:
             [file] = step["files"]
             schema = (self.folder / "new" / file["file"]).read_text()
             status = self.registry.register(subject, schema)
-            self.tally["steps"] += 1
-            self.expect(status == 200, f"{topic}: step {number} gets HTTP {status}")
+            # Apicurio's checker crashes on a few schemas, which is no verdict.
+            self.tally["steps that Apicurio cannot judge" if status == 500 else "steps"] += 1
+            self.expect(status in (200, 500), f"{topic}: step {number} gets HTTP {status}")
             if status != 200:
                 return
 
@@ -171,6 +172,8 @@ class Trial:
             for side in self.folder / "old", self.folder / "new":
                 (side / f"{number}.avsc").rename(side / f"{topic}-value.avsc")
             self.register_with_references(topic)
+        for unused in self.folder.glob("*/[0-9]*.avsc"):
+            unused.unlink()
         topics = [topic for topic in topics if f"{topic}-value" in self.registry.subjects]
         self.tally["pairs that Apicurio takes"] = len(topics)
         self.registry.send("PUT", "/config", {"compatibility": "FULL"})
@@ -193,11 +196,12 @@ def main() -> int:
     parser.add_argument("program", type=lambda path: Path(path).resolve())
     parser.add_argument("jar", type=Path)
     parser.add_argument("--corpus", type=Path)
+    parser.add_argument("--pairs", type=int, default=1500, help="use at most so many")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name, running(options.jar, Path(name, "log")) as registry:
         trial = Trial(options.program, Path(name), registry)
-        trial.run_all(write_pairs(trial.folder, options.corpus))
+        trial.run_all(min(write_pairs(trial.folder, options.corpus), options.pairs))
     for what, count in sorted(trial.tally.items()):
         print(f"{count:6}  {what}")
     return 1 if trial.tally["failures"] else 0

@@ -42,8 +42,8 @@ static void find_released_enums(struct examiner *examiner, const struct job *job
 void examine_design(struct examiner *examiner, const struct job *job, const struct schema *schema,
                     const event_list *events, const struct schema *nearest)
 {
-    /* A bystander adds nothing, and beside an unreadable old version nothing is known to be new. */
-    if (job->kind == JOB_BYSTANDER || (job->olds.count > 0 && !nearest))
+    /* A bystander adds nothing, and with no readable old version nothing is known to be new. */
+    if (job->kind == JOB_BYSTANDER || (!job_is_new(job) && !nearest))
         return;
     struct design design = {.arena = examiner->reporter.scratch,
                             .schema = schema,
@@ -61,7 +61,7 @@ void list_changes(struct examiner *examiner, const struct job *job, const struct
                   const struct schema *nearest)
 {
     struct changelog *log = examiner->request.changes;
-    if (!log || !is_change(examiner->plan) || (job->olds.count > 0 && !nearest))
+    if (!log || !is_change(examiner->plan) || (!job_is_new(job) && !nearest))
         return;
     /* A shared type that a change only passes through has no changes but those of its users. */
     if (job->kind == JOB_BYSTANDER && !examiner->has_own_topic &&

@@ -60,7 +60,7 @@ static void write_counts(struct buffer *out, const struct outcome *outcome)
         buffer_put_visible(out, outcome->baseline);
     }
     for (size_t i = 0; i < outcome->remarks.count; i++)
-        buffer_printf(out, "; %s", outcome->remarks.items[i]);
+        buffer_printf(out, " (%s)", outcome->remarks.items[i]);
     buffer_putc(out, '\n');
 }
 

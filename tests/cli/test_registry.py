@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pytest
 
 from registry_server import DIALECTS, ClosedPort, Dialect
-from support import PROGRAM, TOPIC, environment, event, field, optional, places, record
+from support import PROGRAM, TOPIC, enum, environment, event, field, optional, places, record
 
 SUBJECT = f"{TOPIC}-value"
 FILE = f"{SUBJECT}.avsc"
@@ -393,17 +393,24 @@ def test_a_list_that_is_cut_and_cannot_be_paged_is_no_pass(folder, serve):
 
 
 def test_old_apicurio_gives_the_rest_through_its_own_interface(folder, serve):
-    def list_artifacts(handler):
-        path, _, query = handler.path.partition("?offset=")
-        if path != "/apis/registry/v2/groups/default/artifacts":
-            return False
-        names = list(registry.subjects)[int(query.partition("&")[0]) :][:1000]
-        return handler.send(200, {"artifacts": [{"id": name} for name in names]})
-
     registry = serve(Dialect("/apis/ccompat/v6", subject_limit=1000))
-    registry.intercept = list_artifacts
     stock(registry, 1001)
+    artifacts = [{"id": name} for name in registry.subjects]
+    registry.intercept = lambda handler: (
+        handler.path.startswith("/apis/registry/v2/groups/default/artifacts?")
+        and handler.send(200, {"artifacts": artifacts, "count": 1001})
+    )
     assert len(folder.json("lint", registry.url).report["schemas"]) == 1001
+    artifacts.pop()
+    result = folder.run("lint", registry.url)
+    assert result.status == 2 and "cut short" in result.err, result
+
+
+def test_pages_that_overlap_are_no_pass(folder, registry):
+    pages = iter([["a", "b"], ["b", "d"], []])
+    registry.intercept = lambda handler: handler.send(200, next(pages))
+    result = folder.run("lint", registry.url)
+    assert result.status == 2 and "overlap" in result.err, result
 
 
 def test_a_list_without_an_end_fails(folder, registry):
@@ -481,7 +488,7 @@ def test_the_catalogue_shows_each_environments_registry(folder, serve):
 
 
 @pytest.mark.parametrize(
-    "style", ["text", "json", "junit", "checkstyle", "sarif", "github", "gitlab"]
+    "style", ["text", "json", "junit", "checkstyle", "sarif", "github", "gitlab", "markdown"]
 )
 def test_no_output_shows_the_password_of_an_address(folder, registry, style):
     old = registry.register(SUBJECT, RELEASED).replace("//", "//key:s3cret@")
@@ -530,6 +537,7 @@ def test_a_shared_type_is_checked_through_its_users(folder, registry):
     result = check(folder, registry, "common")
     assert places(result) == [("common/Money.avsc", *BREAK)]
     assert statuses(result) == {FILE: "compared", "common/Money.avsc": "compared"}
+    assert [change["path"] for change in result.report["changes"]] == ["currency"]
     result = folder.run("migrate", "common/Money.avsc", "--against", registry.url)
     assert result.status == 2 and "name a schema that uses it" in result.err, result
 
@@ -607,6 +615,37 @@ def test_a_migration_is_held_to_a_transitive_subjects_earlier_versions(folder, r
     registry.level = "FULL_TRANSITIVE"
     folder.write(FILE, SAFE)
     assert folder.run("migrate", old, FILE).status == 1
+
+
+def test_a_version_is_bundled_with_the_types_that_it_pins(folder, registry):
+    registry.register("money", money())
+    registry.register("money", money(field("currency")))
+    wallet = record("acua.common.Wallet", field("cash", MONEY))
+    registry.register("wallet", wallet, (MONEY, "money", 2))
+    schema = record("a.Event", field("saldo", MONEY), field("wallet", wallet["name"]))
+    # Of two versions of one type, the first that the references lead to is taken.
+    pins = (MONEY, "money", 1), (wallet["name"], "wallet", 1)
+    url = registry.register(SUBJECT, schema, *pins)
+    registry.authorization = "Bearer t"
+    folder.write("client.properties", f"schema.registry.url={registry.url}\nbearer.auth.token=t")
+    result = folder.run("bundle", url, "--registry-config", "client.properties")
+    saldo, purse = (member["type"] for member in result.report["fields"])
+    assert (saldo["fields"], purse["fields"]) == (money()["fields"], wallet["fields"])
+
+
+def test_changes_are_listed_against_a_registry(folder, registry):
+    registry.register(SUBJECT, RELEASED)
+    folder.write(FILE, SAFE)
+    [change] = check(folder, registry).report["changes"]
+    assert (change["file"], change["kind"], change["path"]) == (FILE, "added", "payload.iban")
+
+
+def test_a_deployed_shared_enum_is_not_new(folder, registry):
+    colour = enum("acua.common.Colour", "RED")
+    registry.register(SUBJECT, event(field("colour", colour)))
+    folder.write(FILE, event(field("colour", colour["name"])))
+    folder.write("Colour.avsc", colour)
+    assert check(folder, registry).findings == []
 
 
 def test_an_empty_registry_is_no_clean_one(folder, registry):

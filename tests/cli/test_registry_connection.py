@@ -305,6 +305,7 @@ def test_the_brokers_stores_are_not_the_registrys(folder, registry):
         ("http://{host}/s3cret@{host}", "%2F"),
         ("http://key:s3cret@{host}?a=s3cret", "a query"),
         ("http://{host},http://key:s3cret@{host}", "a list of several"),
+        ("http://key:s3cret@:80/{host}", "lacks its host"),
         ("http://key:s3cret@{host}/a b", "spaces"),
         ("http://key:s3cret@{host}/subjects/a", "/versions/latest"),
         ("http://key:s3cret@{host}/subjects/a/versions/0", "/versions/latest"),

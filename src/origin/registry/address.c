@@ -150,7 +150,8 @@ static bool check_base(struct arena *arena, const char *text, const char *end, s
     for (const char *at = start_of_host(text); at < end; at++)
         if ((unsigned char)*at <= ' ')
             return FAIL(error, "a registry's address cannot hold spaces or control characters");
-    return start_of_host(text) < path || FAIL(error, "a registry's address lacks its host");
+    return (start_of_host(text) < path && *start_of_host(text) != ':') ||
+           FAIL(error, "a registry's address lacks its host");
 }
 
 bool address_parse(struct arena *arena, const char *text, struct address *address,
