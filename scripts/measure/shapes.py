@@ -111,8 +111,9 @@ def chain(arguments: str) -> Shape:
     """Each file uses the one before, and the first one changes."""
 
     def shape(folder: Path, count: int) -> Case:
-        for side, first in (("old", []), ("new", [field("added", "int")])):
-            write(folder / side / "t0.avsc", record("T0", first))
+        write(folder / "old" / "t0.avsc", record("T0", []))
+        write(folder / "new" / "t0.avsc", record("T0", [field("added", "int")]))
+        for side in ("old", "new"):
             for i in range(1, count):
                 write(folder / side / f"t{i}.avsc", record(f"T{i}", [field("f", f"T{i - 1}")]))
             write(folder / side / "a-value.avsc", record("a.A", [field("f", f"T{count - 1}")]))
