@@ -15,7 +15,7 @@ client-peers: $(addprefix $(CLIENT_PEERS)/,java-1.11.4/AskJava.class java-1.12.1
 	avro-c/ask)
 
 $(CLIENT_PEERS)/java-%/AskJava.class: $(CLIENT_SCRIPTS)/AskJava.java $(CLIENT_SCRIPTS)/pom.xml
-	mkdir -p $(@D) && cp $(CLIENT_SCRIPTS)/pom.xml $(@D)
+	rm -rf $(@D) && mkdir -p $(@D) && cp $(CLIENT_SCRIPTS)/pom.xml $(@D)
 	cd $(@D) && mvn -q -B dependency:copy-dependencies -Davro.version=$* -DoutputDirectory=.
 	javac -cp '$(@D)/*' -d $(@D) $<
 
@@ -30,6 +30,6 @@ $(CLIENT_PEERS)/hamba-%/ask: $(CLIENT_SCRIPTS)/ask_hamba.go
 	cd $(@D) && go mod init ask && go get github.com/hamba/avro/v2@v$* && go build
 
 $(CLIENT_PEERS)/avro-c/ask: $(CLIENT_SCRIPTS)/ask_avro_c.c
-	mkdir -p $(@D) && $(CC) $(BASE_FLAGS) -o $@ $< $(LIBS)
+	rm -rf $(@D) && mkdir -p $(@D) && $(CC) $(BASE_FLAGS) -o $@ $< $(LIBS)
 
 .PHONY: check-peers check-peers-clients client-peers

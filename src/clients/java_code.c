@@ -401,6 +401,8 @@ java_fault_list java_faults(struct arena *arena, const struct schema *schema)
         search_name(&search, type);
         if (search.has_escapes && has_broken_escape(type->json))
             add_at_type(&search, JAVA_ESCAPE_IN_DOC, type, NULL);
+        if (java_doc_is_too_long(type))
+            add_at_type(&search, JAVA_DOC_TOO_LONG, type, NULL);
         size_t most = java_members_that_fit(&search.decoders, type);
         if (most > 0)
             add(&search, (struct java_fault){.kind = JAVA_TOO_LARGE, .type = type, .most = most});

@@ -15,6 +15,7 @@ enum java_fault_kind {
     JAVA_NO_PACKAGE,     /* the field's type has no namespace, and its record has one */
     JAVA_PACKAGE_IS_CLASS,
     JAVA_ESCAPE_IN_DOC,
+    JAVA_DOC_TOO_LONG,
     JAVA_TOO_LARGE,
     JAVA_FAULT_KIND_COUNT,
 };

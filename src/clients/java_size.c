@@ -23,7 +23,7 @@ enum {
 
     /* An enum's initialiser, for each symbol; and its schema, besides the name, doc and symbols. */
     SYMBOL_BYTES = 16,
-    ENUM_TEXT_BYTES = 55,
+    SCHEMA_TEXT_BYTES = 55,
 };
 
 /* The solver decides pairs, so each type is paired with itself. */
@@ -94,11 +94,21 @@ static size_t fields_that_fit(struct java_decoders *decoders, const struct type 
     return 0;
 }
 
+static size_t text_bytes(const struct type *type)
+{
+    const struct node *doc = node_get(type->json, "doc");
+    return SCHEMA_TEXT_BYTES + strlen(type->name.full) + (doc ? doc->length : 0);
+}
+
+bool java_doc_is_too_long(const struct type *type)
+{
+    return type->kind != TYPE_RECORD && text_bytes(type) > MOST_BYTES;
+}
+
 static size_t symbols_that_fit(const struct type *type)
 {
     const string_list *symbols = &type->definition->symbols;
-    const struct node *doc = node_get(type->json, "doc");
-    size_t text = ENUM_TEXT_BYTES + strlen(type->name.full) + (doc ? doc->length : 0);
+    size_t text = text_bytes(type);
     for (size_t i = 0; i < symbols->count; i++) {
         text += strlen(symbols->items[i]) + strlen("\"\",");
         if (text > MOST_BYTES || (i + 1) * SYMBOL_BYTES > MOST_BYTES)

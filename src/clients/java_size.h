@@ -15,6 +15,9 @@ struct java_decoders {
  * union but those of one type with null. */
 bool java_has_decoder(struct java_decoders *decoders, const struct type *record);
 
+/* The schema of an enum or a fixed goes into one string constant; a record's is split. */
+bool java_doc_is_too_long(const struct type *type);
+
 /* How many of a definition's fields or symbols fit, counted from the first; 0 if all do. */
 size_t java_members_that_fit(struct java_decoders *decoders, const struct type *type);
 

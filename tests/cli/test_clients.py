@@ -215,6 +215,7 @@ GENERATED = [
     (order(field("a", doc="\\\\users or \\u00f1")), None),
     (wide(["null", "string"], 560), None),
     (wide(["null", "string"], 600), "64 KB"),
+    (PAIR | {"doc": "ñ" * 33000}, "its doc"),
     (wide(INSTANT, 1000), None),
     (wide(INSTANT, 1100), "64 KB"),
     (enum("Code", *(f"S{number:070}" for number in range(1000))), "64 KB"),

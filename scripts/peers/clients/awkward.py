@@ -49,12 +49,26 @@ KINDS: list[Json] = [
 ]
 
 # Java's and JavaScript's own words, and every identifier of the generated code.
-WORDS = ["class", "default", "new", "int", "enum", "null", "true", "_", "__", "var", "yield", "record", "sealed", "permits", "Builder", "builder", "schema", "Schema", "classSchema", "class_schema", "_class", "class_", "_schema", "schema_", "SCHEMA", "MODEL", "message", "cause", "value", "Value", "other", "result", "o", "b", "e", "i", "in", "out", "field", "resolver", "fieldOrder", "size0", "e0", "a0", "m0", "k0", "v0", "ga0", "actualSize0", "e1", "conversions", "conversion", "serialVersionUID", "ENCODER", "DECODER", "WRITER", "READER", "encoder", "decoder", "Encoder", "specificData", "specific_data", "SpecificData", "Utf8", "JsonSchemaParser", "SchemaStore", "BinaryMessageEncoder", "BinaryMessageDecoder", "GenericArray", "Optional", "java", "org", "javax", "shop", "Order", "Object", "String", "Integer", "Long", "Float", "Double", "Boolean", "Void", "Enum", "Class", "Exception", "Throwable", "Override", "SuppressWarnings", "IndexOutOfBoundsException", "CharSequence", "List", "Map", "Array", "Record", "Field", "fields", "data", "fieldSetFlags", "customCoders", "hashCode", "toString", "equals", "build", "bytes", "values", "name", "ordinal", "stackTrace", "localizedMessage", "suppressed", "detailMessage", "constructor", "prototype", "__proto__", "valueOf", "hasOwnProperty", "length", "function", "this", "type", "clone", "año", "Ñandú", "ßeta", "名前", "a1", "_1"]
-TWINS = ["id", "Id", "ID", "_id", "_Id", "__id", "id_", "i_d", "iD", "idBuilder", "id_builder", "IdBuilder", "éa", "Éa"]
+WORD_LINES = """
+    class default new int enum null true _ __ var yield record sealed permits Builder builder
+    schema Schema classSchema class_schema _class class_ _schema schema_ SCHEMA MODEL message cause
+    value Value other result o b e i in out field resolver fieldOrder size0 e0 a0 m0 k0 v0 ga0
+    actualSize0 e1 conversions conversion serialVersionUID ENCODER DECODER WRITER READER encoder
+    decoder Encoder specificData specific_data SpecificData Utf8 JsonSchemaParser SchemaStore
+    BinaryMessageEncoder BinaryMessageDecoder GenericArray Optional java org javax shop Order
+    Object String Integer Long Float Double Boolean Void Enum Class Exception Throwable Override
+    SuppressWarnings IndexOutOfBoundsException CharSequence List Map Array Record Field fields data
+    fieldSetFlags customCoders hashCode toString equals build bytes values name ordinal stackTrace
+    localizedMessage suppressed detailMessage constructor prototype __proto__ valueOf
+    hasOwnProperty length function this type clone año Ñandú ßeta 名前 a1 _1
+"""
+WORDS = WORD_LINES.split()
+TWINS = ["id", "Id", "ID", "_id", "_Id", "__id", "id_", "i_d", "iD"]
+TWINS += ["idBuilder", "id_builder", "IdBuilder", "éa", "Éa"]
 
 
 def places(word: str) -> Iterator[Json]:
-    """The word as each kind of name, beside types that bring out each part of the generated code."""
+    """The word as each kind of name, beside types that bring out all the generated code."""
     company = [field("a", "int"), field("b1", "string"), field("c", PART), field("d", COLOUR)]
     numbers = [field(f"n_{kind}", kind) for kind in ("long", "float", "double", "boolean")]
     yield record(field(word))
@@ -125,7 +139,7 @@ def structures() -> Iterator[Json]:
     ):
         given = {k: v for k, v in (("precision", precision), ("scale", scale)) if v is not None}
         yield record(field("a", logical("bytes", "decimal", **given)))
-        yield record(field("a", fixed("Money", logicalType="decimal", **given)))
+        yield record(field("a", fixed("Money", logicalType="decimal") | given))
 
 
 def defaults() -> Iterator[Json]:

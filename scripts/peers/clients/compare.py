@@ -1,7 +1,8 @@
 """Compares what avrolint says of each client with what the client does.
 
 Only what Avro Java 1.12.1 parses is tried, and only those directions of a change in which the
-schema, evolution and runtime rules find no error. A failure is foretold if a finding names the client.
+schema, evolution and runtime rules find no error. A failure is foretold if a finding names the
+client.
 """
 
 import argparse

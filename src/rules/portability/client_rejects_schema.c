@@ -88,8 +88,8 @@ static struct focus focus_of(struct reporter *reporter, const struct sighting *s
                          : sighting->type->definition ? about_type(reporter, sighting->type)
                                                       : about_use(reporter, sighting->type);
     focus.at = sighting->at;
-    focus.detail = from_to(reporter, wordings[sighting->hazard].code,
-                           node_string(sighting->at) ? sighting->at->text : "");
+    const char *word = node_string(sighting->at);
+    focus.detail = from_to(reporter, wordings[sighting->hazard].code, word ? word : "");
     return focus;
 }
 
@@ -138,7 +138,8 @@ static void report_sighting(struct reporter *reporter, const struct sighting *si
         add_note(reporter, sighting->hazard == HAZARD_REFUSED ? "it says: %s" : "the other is `%s`",
                  clip(reporter, sighting->words));
     set_help(reporter, "%s", text_replace(scratch, wording->help, "@", json));
-    offer_fix(reporter, sighting);
+    if (sighting->at)
+        offer_fix(reporter, sighting);
 }
 
 static void check(struct reporter *reporter, const struct schema *schema)

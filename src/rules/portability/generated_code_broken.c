@@ -27,6 +27,8 @@ static const struct {
                                "choose a namespace that is not a type's name"},
     [JAVA_ESCAPE_IN_DOC] = {"escape-in-doc", "javac takes the \\u in its doc for an escape",
                             "write the doc without a backslash before a `u`"},
+    [JAVA_DOC_TOO_LONG] = {"doc-too-long", "its doc passes Java's limit of 64 KB for a string",
+                           "shorten the doc"},
     [JAVA_TOO_LARGE] = {"too-large", "it passes Java's limit of 64 KB for a method or a string",
                         NULL},
 };
