@@ -38,14 +38,13 @@ const struct client client_avro_c = {
         },
 };
 
-/* When the parser gives up it frees what it built, with a call for each type in a chain of
- * references. Each level of such a chain takes an opening bracket in the text. */
+/* When the parser gives up it frees what it built. Versions whose references own their targets
+ * recurse along a whole chain of them, and each link of a chain takes an opening bracket. */
 enum {
     MOST_BRACKETS = 20000
 };
 
-/* The library leaks recursive schemas, and after some errors uses what it has freed. Memory from
- * an arena is all released, and none of it early. */
+/* The library leaks on some errors. Memory from an arena is all released, and none of it early. */
 static void *allocate(void *arena, void *old, size_t old_size, size_t size)
 {
     if (size == 0)
@@ -77,7 +76,7 @@ static size_t count_brackets(struct bytes text)
 enum avro_c_answer avro_c_ask(struct arena *arena, const struct schema *schema,
                               const char **complaint)
 {
-    /* The parser crashes on some schemas that are not well formed. */
+    /* The parser checks little of what it is given, so it gets only well-formed schemas. */
     const struct source *source = schema->source;
     if (source->is_invalid || source_find_problem(source, PROBLEM_SCHEMA))
         return AVRO_C_NOT_ASKED;

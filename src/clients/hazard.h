@@ -14,7 +14,7 @@ enum hazard {
     HAZARD_FIELD_NAME,
     HAZARD_SYMBOL,
     HAZARD_TYPE_ALIAS,
-    HAZARD_FIELD_ALIAS,
+    HAZARD_ODD_ALIAS,      /* any other alias that is no name in ASCII, such as ".Name" */
     HAZARD_PRIMITIVE_NAME, /* a type called `string` or the like, in a namespace */
     HAZARD_JAVASCRIPT_NAME,
     HAZARD_CASE_TWINS,
@@ -47,8 +47,8 @@ enum hazard {
     HAZARD_BRANCHES_MERGE,
     HAZARD_ENDLESS_RESOLUTION,
     HAZARD_JAVASCRIPT_FIELD,
-    HAZARD_UNION_DEFAULT, /* is needed, and is a value of a named type or a collection */
-    HAZARD_NULL_FIELD,    /* that only one side has */
+    HAZARD_UNION_DEFAULT, /* is needed, and its branch is or holds a named type */
+    HAZARD_NULL_FIELD,    /* that the reader has to skip */
 
     /* A client gets another value, without an error. */
     HAZARD_OTHER_BRANCH,

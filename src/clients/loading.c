@@ -96,9 +96,13 @@ static void search_aliases(struct search *search, const struct node *object,
 {
     FOR_EACH_CHILD (alias, node_get(object, "aliases")) {
         sighting.at = alias;
-        if (alias->kind == NODE_STRING &&
-            (!is_ascii(alias->text) ||
-             (sighting.field && name_flaw(search->arena, bytes_of(alias->text)))))
+        if (alias->kind != NODE_STRING)
+            continue;
+        bool is_odd = sighting.field ? name_flaw(search->arena, bytes_of(alias->text))
+                                     : namespace_flaw(search->arena, alias->text);
+        sighting.hazard =
+            sighting.type && !is_ascii(alias->text) ? HAZARD_TYPE_ALIAS : HAZARD_ODD_ALIAS;
+        if (is_odd || !is_ascii(alias->text))
             sight(search, sighting);
     }
 }
@@ -127,8 +131,7 @@ static void search_name(struct search *search, const struct type *type)
     if (!inherits && !is_ascii(type->name.space))
         sight_in_type(search, HAZARD_NAMESPACE, type, definition->space_json);
     if (definition->aliases.count > 0)
-        search_aliases(search, type->json,
-                       (struct sighting){.hazard = HAZARD_TYPE_ALIAS, .type = type});
+        search_aliases(search, type->json, (struct sighting){.type = type});
     if (is_javascript_property(type->name.full))
         sight_in_type(search, HAZARD_JAVASCRIPT_NAME, type, definition->name_json);
     for (enum type_kind kind = TYPE_NULL; kind <= TYPE_STRING; kind++)
@@ -282,8 +285,7 @@ static void search_field(struct search *search, const struct field *field)
     if (!is_ascii(field->name))
         sight_in_field(search, HAZARD_FIELD_NAME, field, field->name_json);
     if (field->aliases.count > 0)
-        search_aliases(search, field->json,
-                       (struct sighting){.hazard = HAZARD_FIELD_ALIAS, .field = field});
+        search_aliases(search, field->json, (struct sighting){.field = field});
 }
 
 /* What no default client minds, so that the usual run does not pay for it. */

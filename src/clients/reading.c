@@ -114,18 +114,26 @@ static void sight_field(struct reading *reading, enum hazard hazard, struct step
     *(is_new ? &change->new_field : &change->old_field) = field;
 }
 
-static bool holds_only_null(const struct type *type)
+/* Whether a field or an item in the type's text is a null that is no branch of a union. */
+static bool holds_bare_null(const struct type *type)
 {
-    while (type->items)
-        type = type->items;
-    return type->kind == TYPE_NULL;
+    for (size_t i = 0; i < type->branches.count; i++)
+        if (type->branches.items[i]->kind != TYPE_NULL && holds_bare_null(type->branches.items[i]))
+            return true;
+    for (size_t i = 0; type->definition && i < type->definition->fields.count; i++)
+        if (holds_bare_null(type->definition->fields.items[i]->type))
+            return true;
+    return type->items ? holds_bare_null(type->items) : type->kind == TYPE_NULL;
 }
 
+/* Whether the default is for a union's branch that is neither a primitive nor a collection of them.
+ */
 static bool default_is_complex_branch(const struct field *field)
 {
-    const type_list *branches = &field->type->branches;
-    return branches->count > 0 && branches->items[0]->kind > TYPE_STRING &&
-           field->default_json->kind != NODE_NULL;
+    if (field->type->branches.count == 0 || field->default_json->kind == NODE_NULL)
+        return false;
+    const struct type *first = field->type->branches.items[0];
+    return (first->items ? first->items : first)->kind > TYPE_STRING;
 }
 
 static void read_fields(struct reading *reading, const struct type *reader,
@@ -139,8 +147,6 @@ static void read_fields(struct reading *reading, const struct type *reader,
             sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, field);
         if (source)
             push(reading, field->type, source->type);
-        else if (field->default_json && field->type->kind == TYPE_NULL)
-            sight_field(reading, HAZARD_NULL_FIELD, records, field);
         else if (field->default_json && default_is_complex_branch(field))
             sight_field(reading, HAZARD_UNION_DEFAULT, records, field);
     }
@@ -148,7 +154,7 @@ static void read_fields(struct reading *reading, const struct type *reader,
         const struct field *written = writer->definition->fields.items[i];
         if (is_javascript_property(written->name))
             sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, written);
-        if (holds_only_null(written->type) && !decoder_target(reading->java, reader, written))
+        if (!decoder_target(reading->java, reader, written) && holds_bare_null(written->type))
             sight_field(reading, HAZARD_NULL_FIELD, records, written);
     }
 }

@@ -48,6 +48,7 @@ LOADING = [
     (order(field("a", PART), namespace="españa"), "confluent avsc hamba"),
     (order(field("a"), aliases=["Año"]), "confluent avsc hamba"),
     (order(field("a", aliases=["a-b"])), "hamba"),
+    (order(field("a"), aliases=[".Order"]), "hamba"),
     (order(field("a", enum("string", "A"))), "avsc"),
     (order(field("a", enum("E", "valueOf"))), "avsc"),
     (order(field("id"), field("ID")), "spark"),
@@ -267,7 +268,7 @@ READING = [
         "hamba",
         ["backward"],
     ),
-    (order(field("a")), order(field("a"), field("b", "null", default=None)), "hamba", BOTH),
+    (order(field("a")), order(field("a"), field("b", "null", default=None)), "hamba", ["forward"]),
     (order(field("a", "int")), order(field("a")), None, None),
     (order(field("a", PART)), order(field("a", PART | {"name": "Piece"})), None, None),
 ]

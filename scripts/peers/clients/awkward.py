@@ -168,7 +168,7 @@ def wide() -> Iterator[Json]:
     limits: list[tuple[Json, int]] = [("int", 920), ("string", 920), (INSTANT, 1050), ("Part", 815)]
     limits += [(["null", "string"], 585), (["null", "long"], 850), (["null", "Colour"], 830)]
     limits += [(array("string"), 195), (mapping("string"), 210), (["null", array("Part")], 175)]
-    for (kind, limit), share in itertools.product(limits, (0.5, 0.9, 0.96, 1.04, 1.1, 1.5)):
+    for (kind, limit), share in itertools.product(limits, (0.96, 1.04)):
         width = round(limit * share)
         fields = [field(f"f{number}", kind) for number in range(width)]
         yield record(field("part", PART), field("colour", COLOUR), *fields)

@@ -79,11 +79,11 @@ static void report_field(struct reporter *reporter, const struct change_sighting
                                      "choose another name"},
         [HAZARD_UNION_DEFAULT] =
             {"union-default",
-             "it cannot fill in a union's default that is of a named type, an array or a map",
+             "it cannot fill in a union's default of a named type, or of a collection of such",
              "put \"null\" first in the union, and make null the default"},
         [HAZARD_NULL_FIELD] = {"null-field",
-                               "it can neither skip nor fill in a value of the type null",
-                               "give it the type [\"null\", \"string\"]"},
+                               "it cannot skip a value of the type null outside a union",
+                               "write [\"null\", \"string\"] in place of that \"null\""},
     };
     const struct change *change = &sighting->change;
     const struct field *field = change->new_field ? change->new_field : change->old_field;
