@@ -1,5 +1,5 @@
 /* A method, and a string constant, can have 65,535 bytes. The sizes here are those of javac 17's
- * code for each kind of field, read from class files; the estimate is good to about 3%. */
+ * code for each kind of field, read from class files; the estimate is good to a few percent. */
 #include "clients/java_size.h"
 
 #include "clients/client.h"
@@ -54,6 +54,7 @@ bool java_has_decoder(struct java_decoders *decoders, const struct type *record)
     return solver_holds(&decoders->solver, record, record);
 }
 
+/* Collections count as in a record of many, whose local variables need wide instructions. */
 static size_t decode_bytes(const struct type *type)
 {
     static const unsigned short bytes[TYPE_INVALID + 1] = {
@@ -62,8 +63,8 @@ static size_t decode_bytes(const struct type *type)
         [TYPE_FLOAT] = 23,  [TYPE_DOUBLE] = 23,
         [TYPE_BYTES] = 31,  [TYPE_STRING] = 64,
         [TYPE_RECORD] = 59, [TYPE_ENUM] = 31,
-        [TYPE_FIXED] = 68,  [TYPE_ARRAY] = 265,
-        [TYPE_MAP] = 243,   [TYPE_UNION] = DECODE_NULLABLE_BYTES,
+        [TYPE_FIXED] = 68,  [TYPE_ARRAY] = 320,
+        [TYPE_MAP] = 290,   [TYPE_UNION] = DECODE_NULLABLE_BYTES,
     };
     type = type_resolve(type);
     const struct type *inner = type->kind == TYPE_UNION ? java_held_type(type) : type->items;
@@ -121,7 +122,7 @@ size_t java_members_that_fit(struct java_decoders *decoders, const struct type *
 {
     /* Most types are too short for it. An array in an array has most code for its text. */
     enum {
-        MOST_CODE_PER_CHARACTER = 12
+        MOST_CODE_PER_CHARACTER = 16
     };
     if (type->json->span.end - type->json->span.start < MOST_BYTES / MOST_CODE_PER_CHARACTER)
         return 0;

@@ -167,7 +167,7 @@ def wide() -> Iterator[Json]:
     """Records and enums on both sides of what fits in a class file."""
     limits: list[tuple[Json, int]] = [("int", 920), ("string", 920), (INSTANT, 1050), ("Part", 815)]
     limits += [(["null", "string"], 585), (["null", "long"], 850), (["null", "Colour"], 830)]
-    limits += [(array("string"), 195), (mapping("string"), 210), (["null", array("Part")], 175)]
+    limits += [(array("string"), 168), (mapping("string"), 182), (["null", array("Part")], 153)]
     for (kind, limit), share in itertools.product(limits, (0.96, 1.04)):
         width = round(limit * share)
         fields = [field(f"f{number}", kind) for number in range(width)]

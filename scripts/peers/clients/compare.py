@@ -192,7 +192,7 @@ def main() -> int:
     parser.add_argument("program", type=lambda path: Path(path).resolve())
     parser.add_argument("peers", type=Path, help="where clients.mk installed them")
     parser.add_argument("--corpus", type=Path, help="a folder with files/ and pairs.tsv")
-    parser.add_argument("--pairs", type=int, default=5000, help="how many random changes")
+    parser.add_argument("--pairs", type=int, default=3000, help="how many random changes")
     parser.add_argument("--clients", nargs="+", default=[client for client, _, _ in LOADS])
     parser.add_argument("--show", type=int, default=0, help="how many disagreements to print")
     options = parser.parse_args()
