@@ -53,7 +53,8 @@ static void examine_names(struct examiner *examiner, const struct schema *schema
         const struct type *reference = schema->foreign.items[i];
         if (reference->target)
             continue;
-        const struct document *broken = snapshot_broken_document(snapshot);
+        const struct document *broken =
+            i < MOST_SUGGESTIONS ? snapshot_broken_definer(snapshot, reference->name.full) : NULL;
         struct undefined undefined = {
             reference,
             i < MOST_SUGGESTIONS ? snapshot_suggest(snapshot, reference->name.full) : NULL,

@@ -1,5 +1,6 @@
 #include "catalogue/catalogue.h"
 
+#include "catalogue/model/bundles.h"
 #include "catalogue/model/deployed.h"
 #include "catalogue/model/environment.h"
 #include "catalogue/model/promotion.h"
@@ -64,15 +65,16 @@ bool catalogue_build(struct workspace *workspace, const request_list *requests,
 {
     *catalogue =
         (struct catalogue){.arena = workspace->run->arena,
-
                            .payload_name = envelope_payload_name(workspace->policy->envelope)};
     if (!libraries_check(workspace, workspace->policy, error) ||
         !read_environments(workspace, requests, catalogue, error))
         return false;
+    survey_across(catalogue);
     topics_gather(catalogue);
     for (size_t at = 0; at < requests->count; at++) {
         collect_unlisted(catalogue, catalogue->environments.items[at]);
         shared_types_collect(catalogue, at);
+        bundles_name(catalogue, at);
         name_pages(catalogue, at);
     }
     for (size_t at = 0; at + 1 < requests->count; at++)

@@ -1,19 +1,21 @@
 /* Turns the catalogue into files. */
 #include "base/disk.h"
 #include "catalogue/catalogue.h"
+#include "catalogue/model/bundles.h"
 #include "catalogue/pages/pages.h"
 #include "catalogue/pages/template.h"
 #include "catalogue/site.h"
 
-extern const char asset_style_css[], asset_search_js[];
+extern const char asset_style_css[], asset_search_js[], asset_copy_js[];
 
-/* A page, a fixed text, or else the search index. */
+/* A page, a fixed text, a bundle, or else the search index. */
 struct output {
     const char *name;
     const char *template;
     void (*show)(struct view *, const struct page *);
     struct page page;
     const char *text;
+    const struct entry *bundled;
 };
 
 typedef VECTOR(struct output) output_list;
@@ -22,7 +24,16 @@ static void add_page(output_list *outputs, const char *name, const char *templat
                      void (*show)(struct view *, const struct page *), struct page page)
 {
     if (name)
-        PUSH(page.catalogue->arena, outputs, (struct output){name, template, show, page, NULL});
+        PUSH(page.catalogue->arena, outputs,
+             (struct output){.name = name, .template = template, .show = show, .page = page});
+}
+
+static void add_bundles(struct arena *arena, output_list *outputs, const entry_list *entries)
+{
+    for (size_t i = 0; i < entries->count; i++)
+        if (entries->items[i]->bundle)
+            PUSH(arena, outputs,
+                 (struct output){.name = entries->items[i]->bundle, .bundled = entries->items[i]});
 }
 
 /* The index comes last, so that whoever is browsing meets no link to a page yet to be written. */
@@ -32,8 +43,10 @@ static output_list outputs_of(const struct catalogue *catalogue)
     struct page whole = {.catalogue = catalogue};
     PUSH(catalogue->arena, &outputs, (struct output){.name = "style.css", .text = asset_style_css});
     PUSH(catalogue->arena, &outputs, (struct output){.name = "search.js", .text = asset_search_js});
+    PUSH(catalogue->arena, &outputs, (struct output){.name = "copy.js", .text = asset_copy_js});
     for (size_t at = 0; at < catalogue->environments.count; at++) {
         const struct environment *environment = catalogue->environments.items[at];
+        add_bundles(catalogue->arena, &outputs, &environment->entries);
         for (size_t i = 0; i < catalogue->topics.count; i++) {
             const struct topic *topic = catalogue->topics.items[i];
             add_page(&outputs, topic->listings[at].page, "topic", show_topic,
@@ -61,13 +74,16 @@ static bool write_output(const struct site *site, const struct output *output, s
 {
     struct arena scratch = {0};
     struct buffer content = site_start_file(&scratch, output->name);
+    bool done = true;
     if (output->template)
         render_page(&content, output);
     else if (output->text)
         buffer_puts(&content, output->text);
+    else if (output->bundled)
+        done = bundle_write(&content, output->bundled, error);
     else
         write_search_index(&content, output->page.catalogue);
-    bool done = site_write(site, output->name, &content, error);
+    done = done && site_write(site, output->name, &content, error);
     arena_free(&scratch);
     return done;
 }

@@ -12,9 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Two slugs and their trimmings must fit in a name of 255 bytes. */
 enum {
-    LONGEST_SLUG = 100
+    LONGEST_SLUG = 100, /* two of them and their trimmings must fit in a name of 255 bytes */
+    SIGNATURE_BITS = 48
 };
 
 const char *site_slug(struct arena *arena, const char *text, bool keeps_dots)
@@ -33,11 +33,33 @@ const char *site_slug(struct arena *arena, const char *text, bool keeps_dots)
     return buffer_text(&slug);
 }
 
+/* JSON has no comments, so there the line spells a hash of the name in spaces and tabs. */
+static const char *blank_signature(struct arena *arena, const char *name)
+{
+    struct buffer line = {.arena = arena};
+    uint64_t hash = hash_text(HASH_START, name);
+    for (int bit = 0; bit < SIGNATURE_BITS; bit++)
+        buffer_putc(&line, hash >> bit & 1 ? '\t' : ' ');
+    return buffer_text(&line);
+}
+
 static const char *signature(struct arena *arena, const char *name)
 {
+    if (text_ends_with(name, ".json"))
+        return blank_signature(arena, name);
     bool is_page = text_ends_with(name, ".html");
     return arena_printf(arena, "%s Written by avrolint docs as %s %s", is_page ? "<!--" : "/*",
                         name, is_page ? "-->" : "*/");
+}
+
+bool site_has_signed(const char *name, struct bytes content)
+{
+    struct arena scratch = {0};
+    const char *line = signature(&scratch, name);
+    bool is_signed =
+        content.length >= strlen(line) && memcmp(content.data, line, strlen(line)) == 0;
+    arena_free(&scratch);
+    return is_signed;
 }
 
 static bool starts_with(struct arena *arena, const char *path, const char *text)

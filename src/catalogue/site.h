@@ -20,6 +20,9 @@ struct site {
  * texts on a disk that ignores case. The result is the arena's. */
 const char *site_slug(struct arena *arena, const char *text, bool keeps_dots);
 
+/* Whether a run wrote this content under this name. A site may lie inside one of its sources. */
+bool site_has_signed(const char *name, struct bytes content);
+
 /* Fails if a file that is not ours has the name. */
 bool site_claim(struct site *site, const char *name, struct error *error);
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "catalogue/catalogue.h"
+#include "catalogue/model/topics.h"
 #include "cli/output.h"
 
 /* A folder's name may have an equals sign of its own. */
@@ -44,8 +45,8 @@ static bool print_summary(const struct options *options, const struct catalogue 
 {
     struct buffer out = {.arena = options->arena};
     size_t environments = catalogue->environments.count;
-    buffer_printf(&out, "%zu topic%s in %zu environment%s", catalogue->listed_topics,
-                  plural(catalogue->listed_topics), environments, plural(environments));
+    buffer_printf(&out, "%s in %zu environment%s", census_text(options->arena, catalogue->listed),
+                  environments, plural(environments));
     if (catalogue->unlisted > 0)
         buffer_printf(&out, ", %zu schema%s not listed", catalogue->unlisted,
                       plural(catalogue->unlisted));

@@ -22,7 +22,7 @@ enum group {
 /* A name that nothing defines. */
 struct undefined {
     const struct type *reference;
-    const char *namesake;    /* another file's type of that short name, or NULL */
+    const char *namesake;    /* another file's type of that short name or a similar one, or NULL */
     const char *broken_file; /* one that could not be searched, or NULL */
     const char *unimported; /* for IDL: the path, from this file, of one that defines it; or NULL */
 };

@@ -6,7 +6,8 @@
 
 enum {
     FEW_DEFINERS = 8,
-    MOST_NAMES_SEARCHED = 2000
+    MOST_NAMES_SEARCHED = 2000,
+    MOST_BROKEN_SEARCHED = 20
 };
 
 struct name_entry {
@@ -23,7 +24,7 @@ struct name_index {
     struct table
         used; /* the documents whose types another uses, and the names that have such users */
     struct table asked; /* the documents for which `used` is settled */
-    const struct document *broken;
+    document_list broken;
 };
 
 struct name_index *name_index_new(struct arena *arena)
@@ -50,7 +51,7 @@ static void add_users(const struct snapshot *snapshot, const struct document *do
         }
     }
     if (document->outline.is_broken)
-        snapshot->index->broken = document;
+        PUSH(snapshot->arena, &snapshot->index->broken, document);
 }
 
 /* Either of the names that have users, or of all the others. */
@@ -209,21 +210,36 @@ bool snapshot_is_used(const struct snapshot *snapshot, const struct document *do
 const char *snapshot_suggest(const struct snapshot *snapshot, const char *full_name)
 {
     const char *simple = text_after_last(full_name, '.');
+    struct suggestion best = {0};
     size_t searched = 0;
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
+    for (size_t i = 0; i < snapshot->documents.count && searched < MOST_NAMES_SEARCHED; i++) {
         const string_list *names = &snapshot->documents.items[i]->outline.defines;
-        for (size_t j = 0; j < names->count; j++) {
-            if (searched++ == MOST_NAMES_SEARCHED)
-                return NULL;
-            if (is_same_word(text_after_last(names->items[j], '.'), simple) &&
-                !text_equal(names->items[j], full_name))
-                return names->items[j];
+        for (size_t j = 0; j < names->count && searched++ < MOST_NAMES_SEARCHED; j++) {
+            const char *name = names->items[j];
+            struct suggestion offer = {.word = simple};
+            suggestion_offer(&offer, text_after_last(name, '.'));
+            if (!offer.best || text_equal(name, full_name))
+                continue;
+            /* Of names that are equally near, one in the same namespace wins. */
+            bool is_neighbour = offer.best - name == simple - full_name &&
+                                strncmp(name, full_name, (size_t)(simple - full_name)) == 0;
+            size_t distance = (2 * offer.distance) + !is_neighbour;
+            if (!best.best || distance < best.distance)
+                best = (struct suggestion){.best = name, .distance = distance};
         }
     }
-    return NULL;
+    return best.best;
 }
 
-const struct document *snapshot_broken_document(const struct snapshot *snapshot)
+const struct document *snapshot_broken_definer(const struct snapshot *snapshot,
+                                               const char *full_name)
 {
-    return index_of(snapshot)->broken;
+    const char *simple = text_after_last(full_name, '.');
+    const document_list *broken = &index_of(snapshot)->broken;
+    for (size_t i = 0; i < broken->count && i < MOST_BROKEN_SEARCHED; i++) {
+        const struct document *document = broken->items[i];
+        if (strstr(path_name(document->path), simple) || strstr(document->text.data, simple))
+            return document;
+    }
+    return NULL;
 }

@@ -19,7 +19,8 @@ bool snapshot_is_used(const struct snapshot *snapshot, const struct document *do
 /* The name of a type that some document defines and that was probably meant, or NULL. */
 const char *snapshot_suggest(const struct snapshot *snapshot, const char *full_name);
 
-/* A document that may define more than its outline says, or NULL. */
-const struct document *snapshot_broken_document(const struct snapshot *snapshot);
+/* A document that does not parse, and whose name or text mentions the type; or NULL. */
+const struct document *snapshot_broken_definer(const struct snapshot *snapshot,
+                                               const char *full_name);
 
 #endif

@@ -9,7 +9,7 @@ import avro.io
 import avro.schema
 import pytest
 
-from support import ROOT, TOPIC, enum, event, field, optional, record
+from support import PLAIN_RULES, ROOT, TOPIC, enum, event, field, optional, record
 
 FILE = f"{TOPIC}-value.avsc"
 MARKUP = '</td><script>alert("x")</script> & <img src=x onerror=alert(1)> {{title}}'
@@ -59,7 +59,7 @@ class Site(dict):
         script = (path / "search-index.js").read_text(encoding="utf-8")
         self.index = json.loads(re.sub(r",(\s*\])", r"\1", script[script.index("[") : -2]))
         for _, _, page, items in self.index:
-            for _, _, anchor, _ in items:
+            for _, _, anchor, *_ in items:
                 self.check_link(path, "search-index.js", f"{page}#{anchor}")
 
     def check_link(self, path, name, link):
@@ -109,7 +109,7 @@ def test_the_example(folder):
     assert result.out == "4 topics in 2 environments, 1 schema not listed: site/index.html\n"
     site = Site(folder.path / "site")
     assert "Not safe to promote" in site["index.html"].text
-    assert "1 breaking 1 changed 2 new 1 the same" in site.promotion
+    assert "1 invalid 1 breaking 1 changed 1 new 1 the same" in site.promotion
 
 
 def test_a_topic_shows_its_payload_before_its_folded_envelope(folder):
@@ -215,7 +215,7 @@ def test_a_shared_type_links_the_topics_that_use_it(folder):
     site = publish(folder, "pro")
     assert "centimos" in site.topic().text
     assert "topic.pro.acua.event.pago.html" in site.topic().links
-    assert re.search("Color.*No listed topic uses it.*Dinero", site["types.pro.html"].text)
+    assert re.search("Color.*No topic uses it.*Dinero", site["types.pro.html"].text)
     assert "Every schema is listed" in site.unlisted
 
 
@@ -274,7 +274,7 @@ def test_a_namespace_does_not_matter_once_its_rule_is_off(folder):
         (event(field("a"), field("b")), "Not safe", "explain field-added-without-default"),
         (event(field("a", "int")), "Not safe", "changed type of Datos.a string int"),
         (event(), "Not safe", "removed field Datos.a"),
-        (event(field("a"), namespace="otro"), "with care", "is not listed"),
+        (event(field("a"), namespace="otro"), "Not safe", "is not listed"),
         ("{", "Not safe", "explain invalid-json"),
     ],
     ids=["layout", "optional", "doc", "required", "type", "removed", "namespace", "invalid"],
@@ -300,7 +300,7 @@ def test_a_promotion_mentions_an_accepted_break(repo):
 
 def test_a_schema_without_a_topic_calls_for_care_only_if_it_differs(folder):
     folder.write("pro/Suelto.avsc", event())
-    for schema, verdict in (event(), "Nothing to promote"), (event(field("a")), "with care"):
+    for schema, verdict in (event(), "Nothing to promote"), (event(optional("a")), "with care"):
         folder.write("pre/Suelto.avsc", schema)
         assert verdict in publish(folder, "pre", "pro").promotion
 
@@ -314,7 +314,7 @@ def test_a_change_to_a_shared_type_is_a_change_to_its_topics(folder):
     folder.write("pro/Dinero.avsc", record("comun.Dinero", field("a")))
     schema = event(field("saldo", "comun.Dinero"))
     text = promote(folder, schema, schema).promotion
-    assert re.search(f"breaking {TOPIC}.*field-added-without-default.*Dinero.b", text)
+    assert re.search(f"breaking {TOPIC}.*Dinero.b.*field-added-without-default", text)
 
 
 def test_a_schema_that_moves_within_its_topic_is_still_compared(folder):
@@ -403,10 +403,14 @@ def test_a_rerun_removes_its_own_pages_and_no_other_file(folder):
     publish(folder, "pro")
     folder.write("site/topic.pro.mine.html", "mine")
     shutil.copy(folder.path / "site/unlisted.html", folder.path / "site/copy.html")
+    shutil.copy(folder.path / f"site/schema.pro.{TOPIC}.json", folder.path / "site/copy.json")
     before = contents(folder.path / "site")
     gone.unlink()
     publish(folder, "pro")
-    assert set(before) - set(contents(folder.path / "site")) == {"topic.pro.acua.event.pago.html"}
+    assert set(before) - set(contents(folder.path / "site")) == {
+        "topic.pro.acua.event.pago.html",
+        "schema.pro.acua.event.pago.json",
+    }
 
 
 def test_a_rerun_rewrites_only_the_pages_that_change(folder):
@@ -416,7 +420,7 @@ def test_a_rerun_rewrites_only_the_pages_that_change(folder):
     folder.write(f"pro/{FILE}", event(field("iban")))
     assert "iban" in publish(folder, "pro").topic().text
     rewritten = {file.name for file, inode in before.items() if file.stat().st_ino != inode}
-    assert rewritten == {f"topic.pro.{TOPIC}.html", "search-index.js"}
+    assert rewritten == {f"topic.pro.{TOPIC}.html", f"schema.pro.{TOPIC}.json", "search-index.js"}
 
 
 @pytest.mark.parametrize("is_link", [False, True])
@@ -448,3 +452,192 @@ def test_a_run_that_cannot_be_done_says_why(repo, arguments, complaint):
     result = repo.run("docs", *arguments)
     assert result.status == 2 and complaint in result.err, result
     assert not (repo.path / "site").exists()
+
+
+PAGO = "acua.event.pago"
+MONEY = record("comun.Money", field("cents", "long"))
+RICHER = record("comun.Money", field("cents", "long"), field("currency"))
+SHARED = {".avrolint.json": {"shared": ["common"]}}
+COPIED = {
+    "common/Money.avsc": MONEY,
+    f"events/{FILE}": event(field("saldo", "comun.Money")),
+    f"events/{PAGO}-value.avsc": event(field("saldo", MONEY), namespace=PAGO),
+}
+DEFAULTED = record("comun.Price", field("a", "comun.Money", default={"cents": 1}))
+
+
+def change(repo, before, after):
+    """The site of a promotion, which must tell what `check` does."""
+    repo.commit({FILE: event()} if not before else before)
+    for name, content in after.items():
+        (repo.path / name).unlink() if content is None else repo.write(name, content)
+    repo.commit()
+    checked = repo.json("check", "--against", "main~1")
+    site = publish(repo, "pre=main", "pro=main~1")
+    assert ("Not safe" in site.promotion) == (checked.status == 1)
+    for rule in checked.rules:
+        assert f"explain {rule}" in site.promotion
+    return site
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (COPIED, {"common/Money.avsc": RICHER}, "Not safe.*Money.avsc added field Money.currency"),
+        (
+            SHARED | {"common/Money.avsc": MONEY},
+            {"common/Money.avsc": RICHER},
+            "Not safe.*breaking common/Money.avsc",
+        ),
+        (SHARED | {"common/Money.avsc": MONEY}, {"common/Money.avsc": "{"}, "invalid common/Money"),
+        (
+            SHARED | {"common/Money.avsc": MONEY},
+            {"common/Money.avsc": MONEY | {"doc": "Euros"}},
+            "Safe to promote.*changed common/Money.avsc added doc",
+        ),
+        (
+            SHARED | {"common/Money.avsc": MONEY, "common/Price.avsc": DEFAULTED},
+            {"common/Money.avsc": RICHER},
+            "common/Price.avsc.*invalid-default",
+        ),
+        (SHARED | {FILE: event()}, {"common/Money.avsc": MONEY}, "Safe.*new common/Money.avsc"),
+        ({"Suelto.avsc": event()}, {"Suelto.avsc": None}, "with care.*removed Suelto.avsc"),
+        ({"Suelto.avsc": event()}, {"Suelto.avsc": event(field("a"))}, "breaking Suelto.avsc"),
+        ({}, {f"{PAGO}-value.avsc": event(namespace="otro")}, f"Not safe.*invalid {PAGO}"),
+        ({}, {f"{PAGO}-value.avsc": record("P", namespace=PAGO)}, f"Not safe.*invalid {PAGO}"),
+        (
+            {FILE: event(), ".avrolint.json": {"rules": {"schema-deleted": "error"}}},
+            {FILE: None},
+            f"Not safe.*breaking {TOPIC}",
+        ),
+        (COPIED | {"Roto.avsc": "{", "Suelto.avsc": event()}, {"README": ""}, "Nothing to promote"),
+    ],
+    ids=[
+        "copied",
+        "unused",
+        "unused-broken",
+        "unused-doc",
+        "spoiled-default",
+        "unused-new",
+        "topicless-deleted",
+        "topicless-break",
+        "new-namespace",
+        "new-envelope",
+        "deletion-forbidden",
+        "old-faults",
+    ],
+)
+def test_a_promotion_tells_what_check_does(repo, before, after, expected):
+    assert re.search(expected, change(repo, before, after).promotion)
+
+
+def test_a_breaking_topic_shows_the_plan_that_migrate_gives(repo):
+    site = change(repo, {}, {FILE: event(field("iban"))})
+    plan = repo.run("migrate", FILE, "--against", "main~1").out
+    steps = [line.replace("`", "") for line in plan.splitlines() if re.match(r"\d\. ", line)]
+    assert len(steps) == 2 and all(step in site.promotion for step in steps)
+
+
+def test_a_shared_types_break_is_planned_once(repo):
+    users = {
+        f"{topic}-value.avsc": event(field("a", "comun.Money"), namespace=topic)
+        for topic in (TOPIC, PAGO)
+    }
+    text = change(repo, users | {"Money.avsc": MONEY}, {"Money.avsc": RICHER}).promotion
+    assert text.count("The plan") == 1 and text.count("See the plan for Money.avsc") == 2
+    assert f"It changes {TOPIC}, {PAGO}" in text
+
+
+def test_past_thirty_plans_the_command_is_given(folder):
+    for number in range(31):
+        topic = f"a.b.t{number:02}"
+        folder.write(f"pro/{topic}-value.avsc", event(namespace=topic))
+        folder.write(f"pre/{topic}-value.avsc", event(field("a"), namespace=topic))
+    text = publish(folder, "pre", "pro").promotion
+    assert text.count("The plan") == 30 and "run avrolint migrate a.b.t30-value.avsc" in text
+
+
+@pytest.mark.parametrize("has_envelope", [True, False])
+def test_a_topic_stays_when_another_schema_embeds_its_record(repo, has_envelope):
+    schema = event() if has_envelope else record("Cuenta", namespace=TOPIC)
+    before = {".avrolint.json": {"rules": {"envelope": "off"}}, f"{TOPIC}/Cuenta.avsc": schema}
+    user = event(field("a", f"{TOPIC}.Cuenta"), namespace=PAGO)
+    site = change(repo, before, {f"{PAGO}-value.avsc": user})
+    assert site.topic("pre") and "1 new 1 the same" in site.promotion
+    alone = publish(repo, "pre=main")
+    assert len(alone.topics) == 1 + has_envelope
+    assert (f"suggests the topic {TOPIC}" in alone["types.pre.html"].text) != has_envelope
+
+
+@pytest.mark.parametrize("source", [".", "main"])
+def test_a_schema_saved_as_json_is_mentioned(repo, source):
+    repo.commit({FILE: event(), f"{PAGO}/Pago.json": event(), "package.json": {"type": "module"}})
+    publish(repo, f"pro={source}")
+    site = publish(repo, f"pro={source}")
+    assert re.search("1 schema .*Pago.json.*rename it", site.unlisted)
+
+
+def test_a_huge_json_file_in_a_revision_is_no_obstacle(repo):
+    repo.commit({FILE: event(), "data.json": b"[" + b"0," * 40_000_000 + b"0]"})
+    assert publish(repo, "pro=main").topics
+
+
+def test_a_json_schema_that_differs_calls_for_care(repo):
+    site = change(repo, {FILE: event(), "a.json": MONEY}, {"a.json": RICHER})
+    assert re.search("with care.*a.json.*passes over", site.promotion)
+
+
+def test_without_topics_schemas_go_by_their_full_names(repo):
+    before = {".avrolint.json": PLAIN_RULES, "a.avsc": MONEY, "b.avsc": record("x.b", field("a"))}
+    site = change(repo, before, {"a.avsc": "{", "b.avsc": record("x.b")})
+    assert re.search("2 schemas.*comun.Money.*x.b", site["index.html"].text)
+    assert "1 invalid 1 breaking" in site.promotion
+    assert "Schema x.b in pro" in site.topic(name="x.b").text
+    assert repo.run("docs", "-o", "site", "main~1").out.startswith("2 schemas in 1 environment:")
+
+
+def test_used_by_names_the_schemas_that_are_not_listed(folder):
+    folder.write("pro/Money.avsc", MONEY)
+    for name in FILE, f"{PAGO}-value.avsc", "Suelto.avsc":
+        folder.write(f"pro/{name}", event(field("a", "comun.Money")))
+    text = publish(folder, "pro")["types.pro.html"].text
+    assert f"Used by {TOPIC}, {PAGO} (not listed), Suelto.avsc (not listed)" in text
+
+
+def test_replies_share_the_types_that_several_of_them_define(folder):
+    for topic, money in (TOPIC, MONEY), (PAGO, MONEY), ("acua.event.z", RICHER):
+        schema = event(field("a", money), namespace=topic)
+        folder.write(f"pro/{topic}.json", reply(f"{topic}-value", schema))
+    text = publish(folder, "pro")["types.pro.html"].text
+    assert re.search(f"Money.*Used by {TOPIC}, {PAGO} record Money.*currency.*acua.event.z", text)
+    assert "Datos" not in text
+
+
+@pytest.mark.parametrize("home", ["pro/common", "pro/loose", "types"])
+def test_a_type_that_no_topic_uses_is_shown_with_its_fields(folder, home):
+    folder.write(".avrolint.json", {"shared": ["pro/common"]})
+    folder.write("types/Color.avsc", enum("comun.Color", "AZUL"))
+    folder.write(f"pro/{FILE}", event(field("a", "comun.Color")))
+    folder.write(f"{home}/Money.avsc", MONEY)
+    text = publish(folder, "-I", "types", "pro")["types.pro.html"].text
+    assert re.search("Money.*cents long.*No topic uses it", text)
+
+
+def test_each_listed_schema_links_its_bundle_and_no_shared_type_has_one(folder):
+    folder.write("pro/Money.avsc", MONEY)
+    folder.write(f"pro/{FILE}", event(field("a", "comun.Money", doc="Año")))
+    folder.write(f"pro/{TOPIC}-key.avsc", '"string"')
+    links = [link for link in publish(folder, "pro").topic().links if link.endswith(".json")]
+    value, key = ((folder.path / "site" / link).read_text(encoding="utf-8") for link in links)
+    assert value.lstrip() == folder.run("bundle", "-I", "pro", f"pro/{FILE}").out
+    assert avro.schema.parse(value).name == "Cuenta" and json.loads(key) == "string"
+    assert len(list(folder.path.glob("site/*.json"))) == 2
+
+
+def test_a_schema_too_deep_to_bundle_says_so(folder):
+    folder.write("pro/t0.avsc", record("T0"))
+    for number in range(1, 500):
+        folder.write(f"pro/t{number}.avsc", record(f"T{number}", field("a", f"T{number - 1}")))
+    folder.write(f"pro/{FILE}", event(field("a", "T499")))
+    assert "There is no bundled schema" in publish(folder, "pro").topic().text
+    assert not list(folder.path.glob("site/*.json"))

@@ -1,6 +1,7 @@
 """The catalogue in Chromium: from file://, and as Jenkins serves it."""
 
 import functools
+import json
 import os
 import shutil
 import threading
@@ -13,7 +14,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support import ROOT, TOPIC, Folder, event, field
+from support import ROOT, TOPIC, Folder, enum, event, field
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><b>Año</b> &amp; más"
 JENKINS_POLICY = "sandbox allow-same-origin; default-src 'none'; img-src 'self'; style-src 'self';"
@@ -40,6 +41,13 @@ def site(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("catalogue"))
     shutil.copytree(ROOT / "fixtures/catalogue", folder.path, dirs_exist_ok=True)
     folder.write(f"pro/{TOPIC}-value.avsc", event(field("nota", doc=MARKUP)))
+    wide = [field(f"relleno{number}") for number in range(80)]
+    for environment, kind in ("pre", "long"), ("pro", "int"):
+        fields = *wide[:40], field("caudal", kind, aliases=["flujo"]), *wide[40:]
+        schema = event(*fields, namespace="acua.event.wide")
+        folder.write(f"{environment}/acua.event.wide-value.avsc", schema)
+    folder.write("pro/Season.avsc", enum("acua.common.Season", "DROUGHT", aliases=["Estacion"]))
+    folder.write("pro/loose.avsc", event(name="Huerfano", namespace="x"))
     result = folder.run("docs", "-o", "site", "pre", "pro")
     assert result.status == 0, result
     return folder.path / "site"
@@ -132,6 +140,16 @@ def test_markup_in_a_doc_is_shown_as_text(browser):
         ("cubic metre", "Account.tariff"),
         ("ano mas", "Datos.nota"),
         ("leak", "acua.event.leak"),
+        ("acua.common.Money", "Money"),
+        ("payload.iban", "Invoice.iban"),
+        ("event.payload.iban", "Invoice.iban"),
+        ("season", "Season"),
+        ("drought", "Season.DROUGHT"),
+        ("estacion", "Season"),
+        ("flujo", "Datos.caudal"),
+        ("huerfano", "loose.avsc"),
+        ('"cubic metre"', "Account.tariff"),
+        ("¿'iban'?", "Invoice.iban"),
     ],
 )
 def test_search_covers_topics_types_fields_and_docs(browser, query, best):
@@ -154,7 +172,7 @@ def test_a_hit_in_the_envelope_unfolds_it(browser):
     assert texts(browser, "h1") == ["acua.event.invoice"]
 
 
-def test_under_the_policy_of_jenkins_only_the_search_is_missing(browser, jenkins):
+def test_under_the_policy_of_jenkins_only_search_and_copy_are_missing(browser, jenkins):
     browser.get(f"{jenkins}/index.html")
     assert not find(browser, "#search").is_displayed()
     assert find(browser, ".pipeline").value_of_css_property("display") == "flex"
@@ -164,6 +182,12 @@ def test_under_the_policy_of_jenkins_only_the_search_is_missing(browser, jenkins
     follow(browser, "acua.event.invoice")
     find(browser, "#envelope summary").click()
     assert "eventId" in texts(browser, "th")
+    assert not texts(browser, "button")
+    follow(browser, "The bundled schema")
+    assert '"name": "Money"' in find(browser, "pre").text
+    browser.back()
+    follow(browser, "breaking")
+    assert "The plan" in find(browser, "main").text
     follow(browser, "Not listed")
     assert 'write "namespace": "acua.event.leak"' in find(browser, "main").text
 
@@ -173,3 +197,102 @@ def test_no_page_is_wider_than_a_phone(browser, site):
     for page in sorted(site.glob("*.html")):
         browser.get(page.as_uri())
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 360, page
+
+
+def press(browser, *keys):
+    for key in keys:
+        browser.switch_to.active_element.send_keys(key)
+
+
+def wait_for(browser, condition):
+    WebDriverWait(browser, 30).until(lambda _: condition())
+
+
+def is_in_view(browser, element):
+    """On the screen, and under nothing else."""
+    script = """const box = arguments[0].getBoundingClientRect();
+        const top = document.elementFromPoint(box.left + 5, box.top + box.height / 2);
+        return arguments[0].contains(top)"""
+    return browser.execute_script(script, element)
+
+
+def test_a_field_is_found_with_each_of_its_types(browser):
+    search(browser, "caudal")
+    assert texts(browser, "#hits .type") == ["int", "long"]
+    assert texts(browser, "#hits .muted") == ["acua.event.wide · pro", "acua.event.wide · pre"]
+
+
+def test_the_arrow_keys_lead_through_the_results(browser):
+    search(browser, "caudal")
+    press(browser, Keys.DOWN, Keys.UP)
+    assert browser.switch_to.active_element == find(browser, "#search")
+    press(browser, Keys.DOWN, Keys.DOWN, Keys.DOWN, Keys.ENTER)
+    assert find(browser, ":target").text == "caudal\nalias flujo\nlong"
+
+
+@pytest.mark.parametrize("start", ["index.html", "topic.pro.acua.event.wide.html"])
+def test_going_back_from_a_hit_keeps_the_query(browser, site, start):
+    browser.get((site / start).as_uri())
+    search(browser, "caudal")
+    press(browser, Keys.ENTER)
+    assert find(browser, ":target").is_displayed()
+    browser.back()
+    wait_for(browser, lambda: texts(browser, "#hits .name") == ["Datos.caudal"] * 2)
+    assert find(browser, "#search").get_property("value") == "caudal"
+    browser.forward()
+    wait_for(browser, lambda: find(browser, ":target").is_displayed())
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_a_hit_lands_with_its_topic_and_headings_in_view(browser, width):
+    resize(browser, width)
+    search(browser, "caudal")
+    press(browser, Keys.ENTER)
+    row = find(browser, ":target")
+    heading = row.find_element(By.XPATH, "../../thead//th")
+    topic = find(browser, ".whereabouts code")
+    assert "Datos" in heading.text and topic.text == "acua.event.wide"
+    assert not is_in_view(browser, find(browser, "h1"))
+    assert all(is_in_view(browser, element) for element in (row, heading, topic))
+
+
+@pytest.mark.parametrize("has_clipboard", [True, False])
+def test_the_example_is_copied_by_keyboard(browser, has_clipboard):
+    follow(browser, "acua.event.invoice")
+    if not has_clipboard:
+        browser.execute_script("delete Navigator.prototype.clipboard")
+    example = json.loads(find(browser, "#example code").text)
+    find(browser, "#example summary").send_keys(Keys.TAB)
+    press(browser, Keys.ENTER)
+    wait_for(browser, lambda: find(browser, "#example button").text == "Copied")
+    find(browser, "#search").send_keys(Keys.CONTROL, "v")
+    assert json.loads(find(browser, "#search").get_property("value")) == example
+    # The next test must not find it on the clipboard.
+    find(browser, "#search").send_keys("x", Keys.CONTROL, "a", "x")
+
+
+def test_a_copied_list_keeps_its_commas(browser, site):
+    browser.get((site / "types.pro.html").as_uri())
+    script = "getSelection().selectAllChildren(document.body); return getSelection().toString()"
+    assert "Used by acua.event.account, acua.event.invoice" in browser.execute_script(script)
+
+
+def test_the_count_follows_the_filter_without_scripts(browser, jenkins):
+    browser.get(f"{jenkins}/index.html")
+    total = len(texts(browser, ".topics .name"))
+    assert find(browser, "thead th").text == f"{total} TOPICS"
+    find(browser, "label").click()
+    shown = len(texts(browser, ".topics .name"))
+    assert shown < total and find(browser, "thead th").text == f"{shown} OF {total} TOPICS"
+
+
+def test_on_a_phone_every_target_fits_a_finger(browser, site):
+    resize(browser, 360)
+    script = """document.querySelectorAll("details").forEach((each) => (each.open = true));
+        return [...document.querySelectorAll("a, button, summary, label, #search")]
+        .filter((each) => each.offsetWidth > 0)
+        .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
+        .map((each) => each.outerHTML)"""
+    for page in sorted(site.glob("*.html")):
+        browser.get(page.as_uri())
+        assert browser.execute_script(script) == [], page

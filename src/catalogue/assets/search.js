@@ -12,6 +12,7 @@
   const hits = document.getElementById("hits");
   const main = document.querySelector("main");
   let items = null;
+  let isLoading = false;
 
   // Neither case nor accents matter. Each character keeps its place, so that matches can be marked.
   function fold(text) {
@@ -20,18 +21,34 @@
 
   function flatten([topic, environment, page, entries]) {
     const foldedTopic = fold(topic);
-    return entries.map(([kind, name, anchor, doc]) => ({
+    return entries.map(([kind, name, anchor, doc, type, tenants, otherNames]) => ({
       kind,
       name,
       doc,
-      place: name === topic ? environment : `${topic} · ${environment}`,
+      type,
+      place: [name === topic ? "" : topic, tenants, environment].filter(Boolean).join(" · "),
       link: anchor ? `${page}#${anchor}` : page,
-      folded: { name: fold(name), doc: fold(doc), topic: foldedTopic },
+      folded: {
+        name: fold(name),
+        otherNames: fold(otherNames).split(" "),
+        doc: fold(doc),
+        topic: foldedTopic,
+      },
     }));
+  }
+
+  // People paste names with their quotes, and type questions.
+  function wordsOf(query) {
+    return fold(query)
+      .split(/[\s"“”«»`¿?]+/)
+      .map((word) => word.replace(/^[^\p{L}\p{N}_]+|[^\p{L}\p{N}_]+$/gu, ""))
+      .filter(Boolean);
   }
 
   // The index can be large, so only those who search load it.
   function loadIndex() {
+    if (isLoading) return;
+    isLoading = true;
     const script = document.createElement("script");
     script.src = "search-index.js";
     script.onload = () => {
@@ -42,11 +59,24 @@
     document.head.append(script);
   }
 
-  function scoreWord({ name, doc }, word) {
+  function scoreName(name, word) {
     if (name === word || name.endsWith(`.${word}`)) return 8;
     if (name.includes(word, name.lastIndexOf(".") + 1)) return 4;
-    if (name.includes(word)) return 2;
-    return doc.includes(word) ? 1 : 0;
+    return name.includes(word) ? 2 : 0;
+  }
+
+  // Of another name only the last part counts, or a namespace would find all that is in it.
+  function scoreOtherName(name, word) {
+    if (name === word || name.endsWith(`.${word}`)) return 6;
+    return name.includes(word, name.lastIndexOf(".") + 2 - word.length) ? 2 : 0;
+  }
+
+  function scoreWord({ name, otherNames, doc }, word) {
+    const points = otherNames.reduce(
+      (best, other) => Math.max(best, scoreOtherName(other, word)),
+      scoreName(name, word),
+    );
+    return points || (doc.includes(word) ? 1 : 0);
   }
 
   // A word that only the topic's name has narrows a search, but finds nothing by itself.
@@ -57,7 +87,7 @@
       if (points === 0 && !item.folded.topic.includes(word)) return 0;
       total += points;
     }
-    return item.kind === "topic" || item.kind === "not listed" ? total * 3 : total;
+    return ["topic", "schema", "not listed"].includes(item.kind) ? total * 3 : total;
   }
 
   function firstMatch(folded, words, from) {
@@ -97,6 +127,9 @@
       "a",
       "",
       marked("name", item.name, words),
+      " ",
+      element("code", "type", item.type),
+      " ",
       element("span", "kind", item.kind),
       " ",
       element("span", "muted", item.place),
@@ -111,22 +144,64 @@
     return count === 1 ? "1 result" : `${count || "No"} results`;
   }
 
-  function search() {
-    const words = fold(box.value).split(/\s+/).filter(Boolean);
-    results.hidden = words.length === 0;
-    main.hidden = !results.hidden;
-    if (results.hidden || !items) return;
-    const found = items
+  function rank(words) {
+    return items
       .map((item) => ({ item, points: score(item, words) }))
       .filter(({ points }) => points > 0)
       .sort((one, other) => other.points - one.points);
+  }
+
+  function search() {
+    let words = wordsOf(box.value);
+    results.hidden = words.length === 0;
+    main.hidden = !results.hidden;
+    if (results.hidden || !items) return;
+    let found = rank(words);
+    // The index knows a field only by the last two parts of its path.
+    if (found.length === 0) {
+      words = words.map((word) => word.split(".").slice(-2).join("."));
+      found = rank(words);
+    }
     tally.textContent = describe(found.length);
     hits.replaceChildren(...found.slice(0, MOST_HITS).map(({ item }) => hit(item, words)));
   }
 
-  function close() {
-    box.value = "";
+  function show(query) {
+    box.value = query;
+    if (query) loadIndex();
     search();
+  }
+
+  // The query is kept in the history, for whoever comes back from a hit.
+  function restoreQuery() {
+    show(history.state?.query ?? "");
+  }
+
+  function forgetQuery() {
+    if (history.state) history.replaceState(null, "");
+  }
+
+  // A hit may be on this very page, which must show again before the browser can scroll to it.
+  function followHit({ ctrlKey, metaKey, shiftKey }) {
+    if (ctrlKey || metaKey || shiftKey) return;
+    history.replaceState({ query: box.value }, "");
+    show("");
+  }
+
+  function navigate(event) {
+    if (results.hidden) return;
+    const stops = [box, ...hits.querySelectorAll("a")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
+      event.preventDefault();
+      stops[stops.indexOf(event.target) + step]?.focus();
+    } else if (event.key === "Enter" && event.target === box) {
+      stops[1]?.click();
+    } else if (event.key === "Escape") {
+      forgetQuery();
+      show("");
+      box.focus();
+    }
   }
 
   // Not every browser unfolds what a link leads into.
@@ -135,19 +210,19 @@
   }
 
   box.hidden = false;
-  box.addEventListener("focus", loadIndex, { once: true });
+  box.addEventListener("focus", loadIndex);
+  box.addEventListener("input", forgetQuery);
   box.addEventListener("input", search);
-  box.addEventListener("keydown", ({ key }) => {
-    if (key === "Enter" && !results.hidden) hits.querySelector("a")?.click();
-    if (key === "Escape") close();
-  });
-  // A hit may be on this very page, which must show again before the browser can scroll to it.
-  hits.addEventListener("click", ({ ctrlKey, metaKey }) => ctrlKey || metaKey || close());
+  box.addEventListener("keydown", navigate);
+  hits.addEventListener("keydown", navigate);
+  hits.addEventListener("click", followHit);
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === box) return;
     event.preventDefault();
     box.focus();
   });
+  window.addEventListener("popstate", restoreQuery);
+  window.addEventListener("pageshow", () => history.state && restoreQuery());
   window.addEventListener("hashchange", unfoldTarget);
   window.addEventListener("load", unfoldTarget);
 })();

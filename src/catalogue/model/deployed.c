@@ -8,7 +8,6 @@ static void add_skipped(struct workspace *workspace, struct environment *environ
                         const char *subject, const char *reason, const char *help)
 {
     struct arena *arena = workspace->run->arena;
-    /* It gets no topic, or its promotion would be judged like that of a broken Avro schema. */
     struct file *file = file_new(arena, "-", subject, NULL);
     struct entry *entry = NEW(arena, struct entry);
     *entry = (struct entry){.file = file, .policy = workspace->policy};

@@ -1,6 +1,7 @@
 #include "catalogue/model/environment.h"
 
 #include "base/disk.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "catalogue/site.h"
@@ -39,6 +40,23 @@ static struct origin *open_folder(struct workspace *workspace, const char *folde
     return origin;
 }
 
+/* Only to tell which of them are schemas under the wrong name. */
+static bool add_json_files(const struct origin *origin, struct arena *arena,
+                           struct exclusion exclusion, file_list *files, struct error *error)
+{
+    for (size_t i = 0; i < origin->files.count; i++) {
+        const struct file *file = origin->files.items[i];
+        bool is_excluded = false;
+        if (file->kind != FILE_REGULAR || !text_ends_with(file->path, ".json"))
+            continue;
+        if (!exclusion_test(exclusion, file->path, &is_excluded, error))
+            return false;
+        if (!is_excluded)
+            PUSH(arena, files, file);
+    }
+    return true;
+}
+
 static struct origin *open_revision(struct workspace *workspace, const char *revision,
                                     file_list *files, struct error *error)
 {
@@ -57,7 +75,8 @@ static struct origin *open_revision(struct workspace *workspace, const char *rev
     struct exclusion exclusion = workspace_exclusion(workspace);
     struct origin *origin = revision_origin(run, &run->git, commit, NULL, error);
     if (!origin || !links_follow(origin, exclusion, error) ||
-        !schemas_list(origin, exclusion, files, error))
+        !schemas_list(origin, exclusion, files, error) ||
+        !add_json_files(origin, run->arena, exclusion, files, error))
         return NULL;
     origin->label =
         arena_printf(run->arena, "%s (%s)", revision, git_abbreviate(run->arena, commit));
@@ -75,7 +94,24 @@ struct reader {
     struct workspace *workspace;
     struct environment *environment;
     document_list documents;
+    bool takes_replies;
 };
+
+static bool looks_like_schema(struct bytes bytes)
+{
+    struct arena scratch = {0};
+    struct error unused;
+    const struct source *source = source_parse(&scratch, "", "", bytes, &unused);
+    const struct node *root = source ? source->root : NULL;
+    if (node_is(root, NODE_ARRAY))
+        root = root->first;
+    const char *kind = node_get_string(root, "type");
+    bool is_schema = (text_equal(kind, "record") && node_get(root, "fields")) ||
+                     (text_equal(kind, "enum") && node_get(root, "symbols")) ||
+                     (text_equal(kind, "fixed") && node_get(root, "size"));
+    arena_free(&scratch);
+    return is_schema;
+}
 
 /* A file that cannot be used costs only its own entry, so the flaw is no failure of the run. */
 static bool add_entry(void *context, const struct file *listed, struct bytes bytes,
@@ -84,7 +120,9 @@ static bool add_entry(void *context, const struct file *listed, struct bytes byt
     struct reader *reader = context;
     struct arena *arena = reader->workspace->run->arena;
     const char *subject = subject_from_name(arena, listed);
-    if (!is_schema_path(listed->path) && !subject && !is_registry_reply(bytes))
+    bool is_read = is_schema_path(listed->path) ||
+                   (reader->takes_replies && (subject || is_registry_reply(bytes)));
+    if (site_has_signed(path_name(listed->path), bytes) || (!is_read && !looks_like_schema(bytes)))
         return true;
 
     /* Pages name a file by its path within its source, which is the same in every environment. */
@@ -95,6 +133,13 @@ static bool add_entry(void *context, const struct file *listed, struct bytes byt
                             .policy = workspace_policy(reader->workspace, file->path, error)};
     PUSH(arena, &reader->environment->entries, entry);
 
+    if (!is_read) {
+        entry->digest = hash_bytes(HASH_START, bytes.data, bytes.length);
+        entry_leave_out(arena, entry, SEVERITY_NOTE,
+                        "this looks like an Avro schema, but `check` passes over `.json` files",
+                        "rename it to end in `.avsc`, or add it to \"exclude\" in " CONFIG_NAME);
+        return entry->policy != NULL;
+    }
     struct error flaw = {0};
     const struct document *document = file_unwrap(arena, file, bytes, &flaw)
                                           ? document_new(arena, file, file->content, &flaw)
@@ -127,7 +172,9 @@ struct environment *environment_read(struct workspace *workspace, const char *na
                                         .slug = site_slug(arena, name, false),
                                         .origin = origin->label,
                                         .side = {.top = origin->top}};
-    struct reader reader = {.workspace = workspace, .environment = environment};
+    struct reader reader = {.workspace = workspace,
+                            .environment = environment,
+                            .takes_replies = disk_is_folder(source)};
     if (!files_read(arena, &files, add_entry, &reader, error))
         return NULL;
     environment->side.snapshot = snapshot_with_libraries(

@@ -14,6 +14,8 @@ struct entry {
     const struct schema *schema;     /* NULL if the file holds none */
     const char *topic;               /* as the platform knows it, tenant included; or NULL */
     const char *tenant;
+    const char *dormant_topic; /* the topic that it would have, if no other schema used it */
+    bool goes_by_name;         /* topics are not in use, so its full name stands in for one */
     bool is_key;
     bool has_events;      /* in the eyes of the rules, which know no keys or bare references */
     bool is_usable;       /* Avro would accept it, and every type that it uses */
@@ -21,6 +23,8 @@ struct entry {
     uint64_t digest;      /* of all that it says and uses, whatever its layout */
     finding_list reasons; /* why it is not listed; empty if it is */
     const char *anchor;   /* on the page of the schemas that are not listed */
+    const char *bundle;   /* the file that holds it with all its types, or NULL */
+    const char *why_no_bundle;
 };
 
 typedef VECTOR(struct entry *) entry_list;
@@ -37,7 +41,7 @@ enum effect {
     EFFECT_COUNT,
 };
 
-/* One change to a topic's schemas. Tenants that get the same change share it. */
+/* One change to a schema. A topic's tenants that get the same change share it. */
 struct update {
     enum effect effect;
     const struct entry *before, *after; /* either may be NULL */
@@ -45,7 +49,14 @@ struct update {
     string_list files;
     difference_list differences;
     finding_list findings;
+    string_list reaches; /* for a file that is no topic's: the topics that it changes */
+
+    /* The way around a break in this very file, as `migrate` words it. */
+    const char *plan;
+    bool lacks_plan; /* it has such a break, but so have too many others */
 };
+
+typedef VECTOR(struct update *) update_list;
 
 /* One topic in one environment. */
 struct listing {
@@ -54,22 +65,37 @@ struct listing {
 
     /* What promoting it to the next environment would do. */
     enum effect effect;
-    VECTOR(struct update *) updates;
+    update_list updates;
 };
 
 /* A multitenant topic is one topic, under its base name. */
 struct topic {
     const char *name, *slug;
     struct listing *listings; /* one for each environment */
+    bool goes_by_name;        /* it is only a schema's full name */
 };
 
 typedef VECTOR(struct topic *) topic_list;
 
-/* A named type that stands in a file of its own, or that other files use. */
+/* A topic, or a schema that is not listed. */
+struct user {
+    const char *name, *link;
+    bool is_listed;
+};
+
+/* A named type that stands in a file of its own, that other files use, or that several topics each
+ * have a copy of. */
 struct shared_type {
     const struct type *type;
-    const char *anchor;
-    topic_list users;
+    const char *label; /* its full name, numbered if another has the same */
+    size_t copies;     /* how many more files define it alike */
+    const char *dormant_topic;
+    VECTOR(struct user) users;
+};
+
+/* How many rows of the index are topics, and how many are schemas that go by their names. */
+struct census {
+    size_t topics, schemas;
 };
 
 struct environment {
@@ -77,7 +103,7 @@ struct environment {
     const char *origin; /* "origin/main (3f2a91c)", or a folder's name */
     struct side side;
     entry_list entries, unlisted;
-    size_t listed_topics;
+    struct census listed;
 
     VECTOR(struct shared_type *) shared;
     struct table shared_by_key;
@@ -86,9 +112,10 @@ struct environment {
     /* Its promotion to the next environment; the last one has none. */
     const char *promotion_page;
     size_t effects[EFFECT_COUNT]; /* how many topics get each */
-    size_t uncompared;            /* schemas that differ, but have no topic to be paired by */
-    unsigned modes;               /* a bit for each mode that a comparison was made in */
-    size_t accepted;              /* findings that someone has accepted as deliberate */
+    update_list
+        other_updates; /* to shared types, and to the files that have no topic; the worst first */
+    unsigned modes;    /* a bit for each mode that a comparison was made in */
+    size_t accepted;   /* findings that someone has accepted as deliberate */
 };
 
 struct catalogue {
@@ -96,7 +123,8 @@ struct catalogue {
     VECTOR(struct environment *) environments; /* in the order in which schemas are promoted */
     topic_list topics;                         /* by name */
     const char *payload_name;                  /* of the envelope's field that takes any type */
-    size_t listed_topics, unlisted;
+    struct census listed;
+    size_t unlisted;
 };
 
 static inline bool entry_is_listed(const struct entry *entry)

@@ -1,4 +1,4 @@
-/* What promoting an environment to the next would do to each topic. */
+/* What promoting an environment to the next would do, as `check` would judge it. */
 #ifndef AVROLINT_CATALOGUE_MODEL_PROMOTION_H
 #define AVROLINT_CATALOGUE_MODEL_PROMOTION_H
 

@@ -1,4 +1,4 @@
-/* Which topics use each type that is defined outside their own file. */
+/* The types that are not just one topic's, and who uses each. */
 #ifndef AVROLINT_CATALOGUE_MODEL_SHARED_H
 #define AVROLINT_CATALOGUE_MODEL_SHARED_H
 

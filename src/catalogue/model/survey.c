@@ -1,10 +1,15 @@
 #include "catalogue/model/survey.h"
 
 #include "analysis/events.h"
+#include "analysis/generated.h"
+#include "analysis/level.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "catalogue/model/environment.h"
 #include "catalogue/model/verdicts.h"
+#include "rules/table.h"
+#include "schema/type_set.h"
 #include "workspace/libraries.h"
 
 struct surveyor {
@@ -49,7 +54,7 @@ static void find_reasons(const struct surveyor *surveyor, struct entry *entry)
 static uint64_t digest_of(const struct entry *entry)
 {
     if (!entry->schema)
-        return hash_text(HASH_START, entry->reasons.items[0]->message);
+        return hash_text(entry->digest, entry->reasons.items[0]->message);
     const struct source *source = entry->schema->source;
     if (!entry->is_usable)
         return hash_bytes(HASH_START, source->text.data, source->text.length);
@@ -94,8 +99,52 @@ static void leave_out_without_topic(struct arena *arena, struct entry *entry)
 {
     entry_leave_out(arena, entry, SEVERITY_WARNING, "nothing names this schema's topic",
                     "name the file `TOPIC-value.avsc`, or set \"topics\" in " CONFIG_NAME
-                    "; if it only defines types for others, add it to \"shared\" there");
+                    "; if it only defines types for others, add it to \"shared\" there; "
+                    "to list schemas by their full names, turn the rules of `topic` off there");
     entry->reasons.items[entry->reasons.count - 1]->rule_id = "topic-unknown";
+}
+
+static bool topics_are_in_use(const struct policy *policy)
+{
+    return rule_level(rule_named("topic-unknown"), policy).severity != SEVERITY_OFF;
+}
+
+/* A file with several events, or with one that has no name, goes by its own name. */
+static void go_by_name(struct entry *entry)
+{
+    const char *name = entry->document->outline.root_name;
+    entry->topic = name && *name ? name : entry->file->name;
+    entry->goes_by_name = true;
+}
+
+/* To the rules, a record is a shared type as soon as another schema uses it, unless its topic is
+ * declared. This is its root, if nothing else makes it one. */
+static const struct type *embedded_root(const struct surveyor *surveyor, const struct entry *entry)
+{
+    const struct config *config = entry->policy->config;
+    const char *path = entry->file->path;
+    const struct type *root = sole_root(surveyor->arena, entry->schema);
+    bool is_set_apart = globs_cover(&config->shared, path) || text_equal(path, config->envelope) ||
+                        is_generated_from_idl(surveyor->snapshot, entry->document);
+    return root && root->kind == TYPE_RECORD && !is_set_apart ? root : NULL;
+}
+
+/* An event may have a flawed envelope, but no mere type has most of one. */
+static bool has_envelope(const struct entry *entry, const struct type *record)
+{
+    const field_list *wanted = &entry->policy->envelope->record->definition->fields;
+    size_t present = 0;
+    for (size_t i = 0; i < wanted->count; i++)
+        present += record_field(record, wanted->items[i]->name) != NULL;
+    return present > wanted->count / 2;
+}
+
+static void wake_topic(struct arena *arena, struct entry *entry)
+{
+    entry->topic = entry->dormant_topic;
+    entry->dormant_topic = NULL;
+    PUSH(arena, &entry->events, sole_root(arena, entry->schema));
+    entry->digest = digest_of(entry);
 }
 
 static void find_role(const struct surveyor *surveyor, struct entry *entry)
@@ -110,10 +159,24 @@ static void find_role(const struct surveyor *surveyor, struct entry *entry)
     if (!entry->is_usable)
         return;
     find_events(surveyor, entry, topic.is_declared);
-    if (entry->events.count == 0)
-        entry->topic = NULL;
-    else if (!entry->topic)
-        leave_out_without_topic(surveyor->arena, entry);
+    if (!entry->topic && !topics_are_in_use(entry->policy))
+        go_by_name(entry);
+    if (entry->events.count > 0) {
+        if (!entry->topic)
+            leave_out_without_topic(surveyor->arena, entry);
+        return;
+    }
+    const struct type *root = entry->topic ? embedded_root(surveyor, entry) : NULL;
+    entry->dormant_topic = root ? entry->topic : NULL;
+    entry->topic = NULL;
+    if (root && has_envelope(entry, root))
+        wake_topic(surveyor->arena, entry);
+}
+
+/* What is no Avro schema to `check` is not a topic's either. */
+static bool is_passed_over(const struct entry *entry)
+{
+    return !entry_is_listed(entry) && entry->reasons.items[0]->severity == SEVERITY_NOTE;
 }
 
 static bool survey_entry(const struct surveyor *surveyor, struct entry *entry)
@@ -126,7 +189,8 @@ static bool survey_entry(const struct surveyor *surveyor, struct entry *entry)
             return false;
         find_reasons(surveyor, entry);
     }
-    find_role(surveyor, entry);
+    if (!is_passed_over(entry))
+        find_role(surveyor, entry);
     /* A file of shared types is compared through its users, and needs no digest of its own. */
     if (entry->events.count > 0 || !entry_is_listed(entry))
         entry->digest = digest_of(entry);
@@ -146,10 +210,41 @@ bool survey_entries(struct workspace *workspace, struct environment *environment
     for (size_t i = 0; i < entries->count; i++)
         if (entry_is_listed(entries->items[i]))
             PUSH(arena, &plan.jobs, (struct job){.document = entries->items[i]->document});
-    if (!verdicts_find(&surveyor.verdicts, arena, &plan, keeps_from_listing, error))
+    if (!verdicts_find(&surveyor.verdicts, arena, &plan,
+                       (struct analysis_request){.is_wanted = keeps_from_listing}, error))
         return false;
     for (size_t i = 0; i < entries->count; i++)
         if (!survey_entry(&surveyor, entries->items[i]))
             return false;
     return true;
+}
+
+static void follow_twin(struct arena *arena, struct entry *entry, const struct entry *twin)
+{
+    if (text_equal(entry->dormant_topic, twin->topic)) {
+        wake_topic(arena, entry);
+    } else if (!entry->is_usable && twin->goes_by_name) {
+        entry->topic = twin->topic;
+        entry->goes_by_name = true;
+    }
+}
+
+void survey_across(struct catalogue *catalogue)
+{
+    struct table with_topics = {0};
+    for (size_t at = 0; at < catalogue->environments.count; at++) {
+        const entry_list *entries = &catalogue->environments.items[at]->entries;
+        for (size_t i = 0; i < entries->count; i++)
+            if (entries->items[i]->topic)
+                *table_slot(catalogue->arena, &with_topics, entries->items[i]->file->name) =
+                    entries->items[i];
+    }
+    for (size_t at = 0; at < catalogue->environments.count; at++) {
+        const entry_list *entries = &catalogue->environments.items[at]->entries;
+        for (size_t i = 0; i < entries->count; i++) {
+            const struct entry *twin = table_get(&with_topics, entries->items[i]->file->name);
+            if (twin && !entries->items[i]->topic)
+                follow_twin(catalogue->arena, entries->items[i], twin);
+        }
+    }
 }

@@ -9,4 +9,8 @@
 bool survey_entries(struct workspace *workspace, struct environment *environment,
                     struct error *error);
 
+/* Once all environments are surveyed: a file that has a topic in one keeps it in the others, though
+ * another schema embeds it there, or it is too broken to have a name. */
+void survey_across(struct catalogue *catalogue);
+
 #endif

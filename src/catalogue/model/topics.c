@@ -17,6 +17,8 @@ struct gatherer {
 /* Where a name can be read in several ways, the namespace tells which is meant. */
 static struct tenancy read_tenancy(struct arena *arena, const struct entry *entry)
 {
+    if (entry->goes_by_name)
+        return (struct tenancy){.base = entry->topic};
     tenancy_list readings = topic_tenancies(arena, entry->policy->config,
                                             entry->policy->options->multitenant, entry->topic);
     const char *space = entry->events.count > 0 ? entry->events.items[0]->name.space : NULL;
@@ -38,7 +40,7 @@ static const struct tenancy *tenancy_of(struct gatherer *gatherer, const struct 
     return *slot;
 }
 
-static struct topic *topic_named(struct gatherer *gatherer, const char *name)
+static struct topic *topic_named(struct gatherer *gatherer, const char *name, bool goes_by_name)
 {
     struct catalogue *catalogue = gatherer->catalogue;
     struct arena *arena = catalogue->arena;
@@ -46,7 +48,8 @@ static struct topic *topic_named(struct gatherer *gatherer, const char *name)
     if (!*slot) {
         struct topic *topic = NEW(arena, struct topic);
         *topic = (struct topic){name, site_slug(arena, name, true),
-                                NEW_ARRAY(arena, struct listing, catalogue->environments.count)};
+                                NEW_ARRAY(arena, struct listing, catalogue->environments.count),
+                                goes_by_name};
         PUSH(arena, &catalogue->topics, topic);
         *slot = topic;
     }
@@ -58,12 +61,18 @@ static bool earns_page(const struct entry *entry)
     return entry_is_listed(entry) && !entry->is_key;
 }
 
+static void count_in(struct census *census, const struct topic *topic)
+{
+    census->topics += !topic->goes_by_name;
+    census->schemas += topic->goes_by_name;
+}
+
 static void place(struct gatherer *gatherer, size_t at, struct entry *entry)
 {
     struct arena *arena = gatherer->catalogue->arena;
     struct environment *environment = gatherer->catalogue->environments.items[at];
     const struct tenancy *tenancy = tenancy_of(gatherer, entry);
-    struct topic *topic = topic_named(gatherer, tenancy->base);
+    struct topic *topic = topic_named(gatherer, tenancy->base, entry->goes_by_name);
     struct listing *listing = &topic->listings[at];
     entry->tenant = tenancy->tenant;
     PUSH(arena, &listing->entries, entry);
@@ -71,7 +80,7 @@ static void place(struct gatherer *gatherer, size_t at, struct entry *entry)
         return;
     if (earns_page(entry)) {
         listing->page = arena_printf(arena, "topic.%s.%s.html", environment->slug, topic->slug);
-        environment->listed_topics++;
+        count_in(&environment->listed, topic);
     } else if (entry_is_listed(entry)) {
         entry_leave_out(arena, entry, SEVERITY_NOTE,
                         "this is the key of a topic that is not listed",
@@ -119,12 +128,23 @@ static int compare_topics(const void *left, const void *right)
     return order != 0 ? order : strcmp(one, other);
 }
 
+const char *census_text(struct arena *arena, struct census census)
+{
+    const char *topics = arena_printf(arena, "%zu topic%s", census.topics, plural(census.topics));
+    if (census.schemas == 0)
+        return topics;
+    const char *schemas =
+        arena_printf(arena, "%zu schema%s", census.schemas, plural(census.schemas));
+    return census.topics == 0 ? schemas : arena_printf(arena, "%s and %s", topics, schemas);
+}
+
 void topics_gather(struct catalogue *catalogue)
 {
     /* Listed events go first: they settle how a name is read, and whether a key has a page. */
     struct gatherer gatherer = {.catalogue = catalogue};
     place_all(&gatherer, true);
-    catalogue->listed_topics = catalogue->topics.count;
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        count_in(&catalogue->listed, catalogue->topics.items[i]);
     place_all(&gatherer, false);
 
     SORT(&catalogue->topics, compare_topics);

@@ -6,4 +6,7 @@
 
 void topics_gather(struct catalogue *catalogue);
 
+/* "3 topics", "1 schema", or "3 topics and 1 schema". */
+const char *census_text(struct arena *arena, struct census census);
+
 #endif

@@ -5,8 +5,8 @@
 struct finder {
     struct arena *arena;
     struct table pairs;     /* by new document */
-    struct table entries;   /* the next environment's, by document */
-    struct table continued; /* those of its entries that their topic keeps */
+    struct table entries;   /* of both environments, by document */
+    struct table continued; /* the old entries that their topic keeps */
 };
 
 static bool has_same_topic(const struct entry *one, const struct entry *other)
@@ -38,23 +38,37 @@ static bool is_same_update(const struct update *one, const struct update *other)
 {
     bool is_plain =
         one->olds.count == (one->before && one->after) && one->olds.count == other->olds.count;
-    return is_plain && are_alike(one->before, other->before) &&
+    return is_plain && one->effect == other->effect &&
+           one->findings.count == other->findings.count && are_alike(one->before, other->before) &&
            are_alike(one->after, other->after) &&
            (!one->after || one->after->document->policy == other->after->document->policy);
 }
 
+void updates_add(struct arena *arena, update_list *updates, struct update *update)
+{
+    const char *file = (update->after ? update->after : update->before)->file->name;
+    for (size_t i = 0; i < updates->count; i++) {
+        if (is_same_update(updates->items[i], update)) {
+            PUSH(arena, &updates->items[i]->files, file);
+            return;
+        }
+    }
+    PUSH(arena, &update->files, file);
+    PUSH(arena, updates, update);
+}
+
+bool update_is_idle(const struct update *update)
+{
+    return update->before && update->after && update->olds.count <= 1 &&
+           update->before->digest == update->after->digest &&
+           (update->olds.count == 0 || update->olds.items[0].document == update->before->document);
+}
+
 static void add_update(struct arena *arena, struct listing *listing, struct update wanted)
 {
-    struct update *update = NULL;
-    for (size_t i = 0; !update && i < listing->updates.count; i++)
-        if (is_same_update(listing->updates.items[i], &wanted))
-            update = listing->updates.items[i];
-    if (!update) {
-        update = NEW(arena, struct update);
-        *update = wanted;
-        PUSH(arena, &listing->updates, update);
-    }
-    PUSH(arena, &update->files, (wanted.after ? wanted.after : wanted.before)->file->name);
+    struct update *update = NEW(arena, struct update);
+    *update = wanted;
+    PUSH(arena, &listing->updates, update);
 }
 
 static void pair_entry(struct finder *finder, const struct entry *entry, struct listing *listing,
@@ -62,35 +76,60 @@ static void pair_entry(struct finder *finder, const struct entry *entry, struct 
 {
     const struct pair *pair = table_get_pair(&finder->pairs, entry->document, NULL);
     struct update update = {.after = entry, .olds = pair ? pair->olds : (version_list){0}};
-    bool differs = false;
     for (size_t i = 0; i < update.olds.count; i++) {
         const struct entry *old =
             table_get_pair(&finder->entries, update.olds.items[i].document, NULL);
-        differs |= !old || old->digest != entry->digest;
         if (!old || !has_same_topic(entry, old))
             continue;
         table_add_pair(finder->arena, &finder->continued, old, NULL);
         update.before = update.before ? update.before : old;
     }
-    if (!update.before && (update.before = unreadable_counterpart(entry, next))) {
+    if (!update.before && (update.before = unreadable_counterpart(entry, next)))
         table_add_pair(finder->arena, &finder->continued, update.before, NULL);
-        differs |= update.before->digest != entry->digest;
-    }
-    if (differs || !update.before)
-        add_update(finder->arena, listing, update);
+    add_update(finder->arena, listing, update);
 }
 
-void updates_find(struct catalogue *catalogue, size_t at)
+/* `check` passes over a schema unless its text, or a type that it uses, has changed. A file of
+ * shared types has no digest to tell the latter by. */
+static void add_job(struct finder *finder, struct plan *plan, const struct pair *pair)
+{
+    struct job job = {.kind = pair->is_deleted ? JOB_DELETED : JOB_TOUCHED,
+                      .document = pair->document,
+                      .olds = pair->olds};
+    const struct document *old = pair->olds.count == 1 ? pair->olds.items[0].document : NULL;
+    if (old && text_equal(old->name, job.document->name) &&
+        is_same_text(old->text, job.document->text)) {
+        const struct entry *before = table_get_pair(&finder->entries, old, NULL);
+        const struct entry *after = table_get_pair(&finder->entries, job.document, NULL);
+        if (after->digest != 0 && after->digest == before->digest)
+            return;
+        job.kind = JOB_BYSTANDER;
+    }
+    PUSH(finder->arena, &plan->jobs, job);
+}
+
+static void index_entries(struct finder *finder, const entry_list *entries)
+{
+    for (size_t i = 0; i < entries->count; i++)
+        *table_slot_pair(finder->arena, &finder->entries, entries->items[i]->document, NULL) =
+            entries->items[i];
+}
+
+struct plan updates_find(struct catalogue *catalogue, size_t at)
 {
     struct arena *arena = catalogue->arena;
+    const struct environment *environment = catalogue->environments.items[at];
     const struct environment *next = catalogue->environments.items[at + 1];
     struct finder finder = {.arena = arena};
-    pair_list pairs = pair_sides(arena, next->side, catalogue->environments.items[at]->side);
-    for (size_t i = 0; i < pairs.count; i++)
+    index_entries(&finder, &environment->entries);
+    index_entries(&finder, &next->entries);
+    struct plan plan = {
+        .snapshot = environment->side.snapshot, .baseline = next->name, .is_adopting = true};
+    pair_list pairs = pair_sides(arena, next->side, environment->side);
+    for (size_t i = 0; i < pairs.count; i++) {
         *table_slot_pair(arena, &finder.pairs, pairs.items[i].document, NULL) = &pairs.items[i];
-    for (size_t i = 0; i < next->entries.count; i++)
-        *table_slot_pair(arena, &finder.entries, next->entries.items[i]->document, NULL) =
-            next->entries.items[i];
+        add_job(&finder, &plan, &pairs.items[i]);
+    }
 
     for (size_t i = 0; i < catalogue->topics.count; i++) {
         struct listing *listing = &catalogue->topics.items[i]->listings[at];
@@ -102,4 +141,5 @@ void updates_find(struct catalogue *catalogue, size_t at)
                 add_update(arena, listing, (struct update){.before = old});
         }
     }
+    return plan;
 }

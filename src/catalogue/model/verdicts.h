@@ -6,14 +6,14 @@
 #include "analysis/analysis.h"
 
 struct verdicts {
+    finding_list all;
     struct table by_path; /* a finding_list for each file that has findings */
     size_t accepted;
     bool has_fatal; /* some file cannot be used */
 };
 
-/* Runs only the rules that pass the test. */
 bool verdicts_find(struct verdicts *verdicts, struct arena *arena, const struct plan *plan,
-                   bool (*is_wanted)(const struct rule *), struct error *error);
+                   struct analysis_request request, struct error *error);
 
 finding_list verdicts_on(const struct verdicts *verdicts, const struct schema *schema);
 

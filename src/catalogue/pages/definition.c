@@ -36,6 +36,35 @@ struct glossary glossary_of(struct arena *arena, const struct page *page,
     return glossary;
 }
 
+const field_list *glossary_holders(const struct glossary *glossary, const struct type *type)
+{
+    return table_get_pair(&glossary->users, type, NULL);
+}
+
+static const struct shared_type *as_shared(struct arena *arena, const struct page *page,
+                                           const struct type *type)
+{
+    return shared_type_find(arena, page->catalogue->environments.items[page->at], type);
+}
+
+/* NULL if the page does not define the type. */
+static const char *anchor_of_type(struct arena *arena, const struct glossary *glossary,
+                                  const struct type *type)
+{
+    if (glossary->section)
+        return type_anchor(arena, glossary->section, type);
+    const struct shared_type *shared = as_shared(arena, glossary->page, type);
+    return shared ? shared_anchor(arena, shared, NULL) : NULL;
+}
+
+static const char *anchor_of_field(struct arena *arena, const struct glossary *glossary,
+                                   const struct field *field)
+{
+    if (glossary->section)
+        return field_anchor(arena, glossary->section, field);
+    return shared_anchor(arena, as_shared(arena, glossary->page, field->record), field);
+}
+
 static struct view *add_word(struct view *view, const char *key, const char *text)
 {
     struct view *word = view_add(view, "words");
@@ -68,7 +97,9 @@ void show_type(struct view *view, const struct glossary *glossary, const struct 
         show_collection(view, glossary, type);
     } else if (type->definition) {
         view_set(add_word(view, "name", type->name.simple), "anchor",
-                 type_anchor(view->arena, glossary->section, type));
+                 anchor_of_type(view->arena, glossary, type));
+    } else if (type->kind == TYPE_REFERENCE) {
+        add_word(view, "name", type->name.full);
     } else {
         add_word(view, "primitive", kind_name(type->kind));
     }
@@ -80,7 +111,7 @@ static void show_field(struct view *view, const struct glossary *glossary,
                        const struct field *field)
 {
     view_set(view, "name", field->name);
-    view_set(view, "anchor", field_anchor(view->arena, glossary->section, field));
+    view_set(view, "anchor", anchor_of_field(view->arena, glossary, field));
     view_set(view, "doc", node_get_string(field->json, "doc"));
     show_names(view, "aliases", &field->aliases);
     show_type(view, glossary, field->type);
@@ -106,7 +137,7 @@ void show_symbols(struct view *view, const struct type *type)
 
 static void show_users(struct view *view, const struct glossary *glossary, const struct type *type)
 {
-    const field_list *fields = table_get_pair(&glossary->users, type, NULL);
+    const field_list *fields = glossary_holders(glossary, type);
     view_set_flag(view, "is_used", fields != NULL);
     for (size_t i = 0; fields && i < fields->count; i++) {
         struct view *user = view_add(view, "users");
@@ -116,27 +147,39 @@ static void show_users(struct view *view, const struct glossary *glossary, const
     }
 }
 
-static void show_sharing(struct view *view, const struct page *page, const struct type *type)
+static void show_other_topics(struct view *view, const struct shared_type *shared,
+                              const struct topic *own)
 {
-    const struct environment *environment = page->catalogue->environments.items[page->at];
-    const struct shared_type *shared = shared_type_find(view->arena, environment, type);
+    size_t others = shared->users.count - (own && shared->users.count > 0);
+    size_t shown = own && others > MOST_OTHER_TOPICS ? MOST_OTHER_TOPICS : others;
+    view_set_flag(view, "has_others", others > 0);
+    view_set_number(view, "more", others - shown);
+    for (size_t i = 0; shown > 0; i++) {
+        struct user user = shared->users.items[i];
+        if (own && user.name == own->name)
+            continue;
+        struct view *item = view_add(view, "topics");
+        view_set(item, "name", user.name);
+        view_set(item, "link", user.link);
+        view_set_flag(item, "is_listed", user.is_listed);
+        shown--;
+    }
+}
+
+static void show_sharing(struct view *view, const struct glossary *glossary,
+                         const struct type *type)
+{
+    const struct page *page = glossary->page;
+    const struct shared_type *shared = as_shared(view->arena, page, type);
     if (!shared)
         return;
-    struct view *sharing = view_add(view, "sharing");
-    view_set(sharing, "file", type->schema->source->name);
-    view_set(sharing, "page", environment->types_page);
-    view_set(sharing, "anchor", shared->anchor);
-    size_t others = 0;
-    for (size_t i = 0; i < shared->users.count; i++) {
-        const struct topic *topic = shared->users.items[i];
-        if (topic == page->topic || ++others > MOST_OTHER_TOPICS)
-            continue;
-        struct view *user = view_add(sharing, "topics");
-        view_set(user, "name", topic->name);
-        view_set(user, "page", topic->listings[page->at].page);
-    }
-    view_set_flag(sharing, "has_others", others > 0);
-    view_set_number(sharing, "more", others > MOST_OTHER_TOPICS ? others - MOST_OTHER_TOPICS : 0);
+    struct view *sharing = view_add(view, glossary->section ? "sharing" : "origin");
+    view_set(sharing, "file", shared->type->schema->source->name);
+    view_set(sharing, "page", page->catalogue->environments.items[page->at]->types_page);
+    view_set(sharing, "anchor", shared_anchor(view->arena, shared, NULL));
+    view_set_count(sharing, "copies", shared->copies, "other file");
+    view_set(sharing, "dormant_topic", shared->dormant_topic);
+    show_other_topics(sharing, shared, page->topic);
 }
 
 void show_definition(struct view *view, const struct glossary *glossary, const struct type *type)
@@ -145,7 +188,7 @@ void show_definition(struct view *view, const struct glossary *glossary, const s
     view_set(view, "kind", kind_name(type->kind));
     view_set(view, "name", type->name.simple);
     view_set(view, "namespace", type->name.space);
-    view_set(view, "anchor", type_anchor(view->arena, glossary->section, type));
+    view_set(view, "anchor", anchor_of_type(view->arena, glossary, type));
     view_set(view, "doc", type_doc(type));
     view_set_count(view, "size", (size_t)definition->size, "byte");
     for (size_t i = 0; i < definition->aliases.count; i++)
@@ -155,5 +198,5 @@ void show_definition(struct view *view, const struct glossary *glossary, const s
         show_field(view_add(view, "fields"), glossary, definition->fields.items[i]);
     show_symbols(view, type);
     show_users(view, glossary, type);
-    show_sharing(view, glossary->page, type);
+    show_sharing(view, glossary, type);
 }

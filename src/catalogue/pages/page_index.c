@@ -1,5 +1,6 @@
 /* The environments, and the topics across them. */
 #include "base/text.h"
+#include "catalogue/model/topics.h"
 #include "catalogue/pages/parts.h"
 #include "catalogue/pages/section.h"
 
@@ -9,7 +10,7 @@ static void show_environment(struct view *view, const struct environment *enviro
     view_set(view, "slug", environment->slug);
     if (!text_equal(environment->origin, environment->name))
         view_set(view, "origin", environment->origin);
-    view_set_count(view, "topics", environment->listed_topics, "topic");
+    view_set(view, "topics", census_text(view->arena, environment->listed));
     view_set_number(view, "unlisted", environment->unlisted.count);
     view_set_count(view, "shared", environment->shared.count, "shared type");
     view_set(view, "types_page", environment->types_page);
@@ -46,6 +47,14 @@ static void show_cell(struct view *view, const struct page *page)
         show_effect(step, listing->effect);
 }
 
+static bool differs(const struct page *page)
+{
+    for (size_t at = 0; at < page->catalogue->environments.count; at++)
+        if (page->topic->listings[at].effect != EFFECT_NONE)
+            return true;
+    return false;
+}
+
 /* A topic is presented as it is in the last environment that lists it: the one most people use. */
 static void show_row(struct view *view, const struct page *page)
 {
@@ -56,28 +65,33 @@ static void show_row(struct view *view, const struct page *page)
     string_list tenants = tenants_of(view->arena, page);
     show_names(view, "tenants", &tenants);
 
-    bool differs = false;
-    for (size_t at = 0; at < page->catalogue->environments.count; at++) {
+    for (size_t at = 0; at < page->catalogue->environments.count; at++)
         show_cell(view_add(view, "cells"), &(struct page){page->catalogue, at, page->topic});
-        differs |= page->topic->listings[at].effect != EFFECT_NONE;
-    }
-    view_set_flag(view, "differs", differs);
+    view_set_flag(view, "differs", differs(page));
 }
 
 void show_index(struct view *view, const struct page *page)
 {
     const struct catalogue *catalogue = page->catalogue;
     view_set_flag(view, "has_promotions", catalogue->environments.count > 1);
-    view_set_count(view, "topics", catalogue->listed_topics, "topic");
+    view_set(view, "heading",
+             catalogue->listed.schemas > catalogue->listed.topics ? "Schemas" : "Topics");
+    if (catalogue->listed.topics + catalogue->listed.schemas > 0)
+        view_set(view, "topics", census_text(view->arena, catalogue->listed));
     for (size_t at = 0; at < catalogue->environments.count; at++)
         show_environment(view_add(view, "environments"), catalogue->environments.items[at]);
 
+    size_t differing = 0;
     for (size_t i = 0; i < catalogue->topics.count; i++) {
         const struct topic *topic = catalogue->topics.items[i];
         size_t end = catalogue->environments.count;
         while (end > 0 && !topic->listings[end - 1].page)
             end--;
-        if (end > 0)
-            show_row(view_add(view, "rows"), &(struct page){catalogue, end - 1, topic});
+        if (end == 0)
+            continue;
+        struct page row = {catalogue, end - 1, topic};
+        show_row(view_add(view, "rows"), &row);
+        differing += differs(&row);
     }
+    view_set(view, "differing", arena_printf(view->arena, "%zu", differing));
 }

@@ -74,6 +74,8 @@ static void show_section(struct view *view, const struct page *page, const struc
     struct value example;
     if (value_for_show(view->arena, section->root, &example))
         show_code(view_add(view, "example"), bytes_of(example.json));
+    view_set(view, "bundle", section->entry->bundle);
+    view_set(view, "why_no_bundle", section->entry->why_no_bundle);
     show_code(view_add(view, "source"), source_written_text(source));
 }
 
@@ -125,6 +127,8 @@ void show_topic(struct view *view, const struct page *page)
     view_set(view, "title",
              arena_printf(view->arena, "%s in %s", page->topic->name, environment->name));
     view_set(view, "topic", page->topic->name);
+    view_set(view, "environment", environment->name);
+    view_set_flag(view, "goes_by_name", page->topic->goes_by_name);
     show_environments(view, page);
     show_entries(view, &listing->entries);
 

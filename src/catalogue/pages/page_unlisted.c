@@ -18,6 +18,7 @@ void show_unlisted(struct view *view, const struct page *page)
         view_set(item, "name", environment->name);
         view_set(item, "slug", environment->slug);
         view_set_count(item, "count", environment->unlisted.count, "schema");
+        view_set(item, "types_page", environment->types_page);
         for (size_t i = 0; i < environment->unlisted.count; i++)
             show_entry(view_add(item, "entries"), environment->unlisted.items[i]);
     }

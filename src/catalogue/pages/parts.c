@@ -14,13 +14,13 @@ void show_names(struct view *view, const char *key, const string_list *names)
         view_set(view_add(view, key), "name", names->items[i]);
 }
 
-/* For prose.html: messages put names between backquotes. */
-static void show_prose(struct view *view, const char *key, const char *text)
+struct view *show_prose(struct view *view, const char *key, const char *text)
 {
     struct view *prose = view_add(view, key);
     string_list runs = text_split(view->arena, text, '`');
     for (size_t i = 0; i < runs.count; i++)
         view_set(view_add(prose, "runs"), i % 2 ? "code" : "text", runs.items[i]);
+    return prose;
 }
 
 static void show_place(struct view *view, const struct place *place)
@@ -113,12 +113,18 @@ static void set_verdict(struct view *view, const char *verdict, const char *tone
 
 void show_verdict(struct view *view, const struct environment *environment)
 {
-    const size_t *effects = environment->effects;
-    if (effects[EFFECT_BREAKING] || effects[EFFECT_INVALID])
+    enum effect worst = EFFECT_COUNT - 1;
+    while (worst > EFFECT_NONE && environment->effects[worst] == 0)
+        worst--;
+    const update_list *others = &environment->other_updates;
+    if (others->count > 0 && others->items[0]->effect > worst)
+        worst = others->items[0]->effect;
+
+    if (worst >= EFFECT_BREAKING)
         set_verdict(view, "Not safe to promote", "error");
-    else if (effects[EFFECT_WARNING] || effects[EFFECT_REMOVED] || environment->uncompared)
+    else if (worst >= EFFECT_REMOVED)
         set_verdict(view, "Promote with care", "warning");
-    else if (effects[EFFECT_ADDED] || effects[EFFECT_CHANGED])
+    else if (worst > EFFECT_NONE)
         set_verdict(view, "Safe to promote", "fine");
     else
         set_verdict(view, "Nothing to promote", "same");

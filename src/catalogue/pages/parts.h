@@ -7,6 +7,9 @@
 /* A list of views, each with a "name". */
 void show_names(struct view *view, const char *key, const string_list *names);
 
+/* For prose.html: a message, which puts names between backquotes. Returns the view that it adds. */
+struct view *show_prose(struct view *view, const char *key, const char *text);
+
 /* For finding.html, the errors first. */
 void show_findings(struct view *view, const finding_list *findings);
 

@@ -74,6 +74,13 @@ const char *field_anchor(struct arena *arena, const struct section *section,
                         field->name);
 }
 
+const char *shared_anchor(struct arena *arena, const struct shared_type *shared,
+                          const struct field *field)
+{
+    return field ? arena_printf(arena, "field-%s.%s", shared->label, field->name)
+                 : arena_printf(arena, "type-%s", shared->label);
+}
+
 const char *type_doc(const struct type *type)
 {
     return node_get_string(type->json, "doc");

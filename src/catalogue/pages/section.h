@@ -23,6 +23,10 @@ const char *type_anchor(struct arena *arena, const struct section *section,
 const char *field_anchor(struct arena *arena, const struct section *section,
                          const struct field *field);
 
+/* On the page of shared types: of the field, or of the type itself if that is NULL. */
+const char *shared_anchor(struct arena *arena, const struct shared_type *shared,
+                          const struct field *field);
+
 /* The doc of a named type, or NULL. */
 const char *type_doc(const struct type *type);
 

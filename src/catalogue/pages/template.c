@@ -8,7 +8,8 @@
 extern const char asset_code_html[], asset_definition_html[], asset_finding_html[],
     asset_foot_html[], asset_head_html[], asset_index_html[], asset_listing_html[],
     asset_promotion_html[], asset_prose_html[], asset_section_html[], asset_symbols_html[],
-    asset_topic_html[], asset_type_html[], asset_types_html[], asset_unlisted_html[];
+    asset_topic_html[], asset_type_html[], asset_types_html[], asset_unlisted_html[],
+    asset_update_html[], asset_users_html[];
 
 static const struct {
     const char *name, *text;
@@ -20,7 +21,8 @@ static const struct {
     {"prose", asset_prose_html},       {"section", asset_section_html},
     {"symbols", asset_symbols_html},   {"topic", asset_topic_html},
     {"type", asset_type_html},         {"types", asset_types_html},
-    {"unlisted", asset_unlisted_html},
+    {"unlisted", asset_unlisted_html}, {"update", asset_update_html},
+    {"users", asset_users_html},
 };
 
 struct tag {
@@ -88,7 +90,7 @@ static bool next_tag(const char *at, const char *end, struct tag *tag)
         return false;
     const char *key = start + strlen("{{");
     char sigil = '\0';
-    if (is_one_of(*key, "#^/>"))
+    if (is_one_of(*key, "#^/>,"))
         sigil = *key++;
     const char *close = strchr(key, '}');
     assert(start[1] == '{' && close);
@@ -131,6 +133,8 @@ static void render(struct buffer *out, const char *at, const char *end, const st
         at = tag.end;
         if (tag.sigil == '>') {
             render_named(out, tag.key, view);
+        } else if (tag.sigil == ',') {
+            buffer_puts(out, view->next ? ", " : "");
         } else if (tag.sigil) {
             at = render_section(out, tag, end, view);
         } else {

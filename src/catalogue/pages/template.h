@@ -3,6 +3,7 @@
  *   {{key}}               the view's text, escaped; no tag writes text as markup
  *   {{#key}}...{{/key}}   once for each view in that list, or once if the key is set
  *   {{^key}}...{{/key}}   once if the key is not set
+ *   {{,}}                 a comma and a space, unless the view is the last of its list
  *   {{>name}}             the template name.html, with the same view
  *
  * A key is looked up in the current view alone. A section cannot hold one of its own name. The

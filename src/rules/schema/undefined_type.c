@@ -67,10 +67,22 @@ static const char *name_meant(const struct type *reference)
     return text_equal(meant, reference->name.full) ? NULL : meant;
 }
 
+/* A slip in another file's name comes last: what is near at hand explains a name better, and so
+ * does a broken file that mentions it. */
+static const char *likeliest_name(const struct undefined *undefined)
+{
+    const char *elsewhere = undefined->namesake;
+    if (elsewhere &&
+        is_same_word(text_after_last(elsewhere, '.'), undefined->reference->name.simple))
+        return elsewhere;
+    const char *nearby = name_meant(undefined->reference);
+    return nearby || undefined->broken_file ? nearby : elsewhere;
+}
+
 static void suggest(struct reporter *reporter, const struct undefined *undefined)
 {
     const struct type *reference = undefined->reference;
-    const char *meant = undefined->namesake ? undefined->namesake : name_meant(reference);
+    const char *meant = likeliest_name(undefined);
     const char *translation = translate(reporter->scratch, reference->name.simple);
     if (undefined->unimported)
         set_help(reporter, "add `import %s %s;`",
