@@ -468,9 +468,12 @@ DEFAULTED = record("comun.Price", field("a", "comun.Money", default={"cents": 1}
 
 def change(repo, before, after):
     """The site of a promotion, which must tell what `check` does."""
-    repo.commit({FILE: event()} if not before else before)
+    repo.commit(before or {FILE: event()})
     for name, content in after.items():
-        (repo.path / name).unlink() if content is None else repo.write(name, content)
+        if content is None:
+            (repo.path / name).unlink()
+        else:
+            repo.write(name, content)
     repo.commit()
     checked = repo.json("check", "--against", "main~1")
     site = publish(repo, "pre=main", "pro=main~1")
@@ -510,6 +513,11 @@ def change(repo, before, after):
             {FILE: None},
             f"Not safe.*breaking {TOPIC}",
         ),
+        (
+            SHARED | {"common/Money.avsc": MONEY, "common/Price.avsc": DEFAULTED},
+            {"common/Money.avsc": None},
+            "invalid common/Price.avsc",
+        ),
         (COPIED | {"Roto.avsc": "{", "Suelto.avsc": event()}, {"README": ""}, "Nothing to promote"),
     ],
     ids=[
@@ -524,6 +532,7 @@ def change(repo, before, after):
         "new-namespace",
         "new-envelope",
         "deletion-forbidden",
+        "definer-deleted",
         "old-faults",
     ],
 )

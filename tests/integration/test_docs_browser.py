@@ -185,7 +185,7 @@ def test_under_the_policy_of_jenkins_only_search_and_copy_are_missing(browser, j
     assert not texts(browser, "button")
     follow(browser, "The bundled schema")
     assert '"name": "Money"' in find(browser, "pre").text
-    browser.back()
+    browser.get(f"{jenkins}/index.html")
     follow(browser, "breaking")
     assert "The plan" in find(browser, "main").text
     follow(browser, "Not listed")

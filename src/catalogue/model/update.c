@@ -1,6 +1,7 @@
 #include "catalogue/model/update.h"
 
 #include "base/text.h"
+#include "catalogue/model/ripple.h"
 
 struct finder {
     struct arena *arena;
@@ -89,23 +90,43 @@ static void pair_entry(struct finder *finder, const struct entry *entry, struct 
     add_update(finder->arena, listing, update);
 }
 
-/* `check` passes over a schema unless its text, or a type that it uses, has changed. A file of
- * shared types has no digest to tell the latter by. */
-static void add_job(struct finder *finder, struct plan *plan, const struct pair *pair)
+/* The old entry, if the pair is one file with one text; else NULL. */
+static const struct entry *unchanged_twin(const struct finder *finder, const struct pair *pair)
 {
-    struct job job = {.kind = pair->is_deleted ? JOB_DELETED : JOB_TOUCHED,
-                      .document = pair->document,
-                      .olds = pair->olds};
     const struct document *old = pair->olds.count == 1 ? pair->olds.items[0].document : NULL;
-    if (old && text_equal(old->name, job.document->name) &&
-        is_same_text(old->text, job.document->text)) {
-        const struct entry *before = table_get_pair(&finder->entries, old, NULL);
-        const struct entry *after = table_get_pair(&finder->entries, job.document, NULL);
-        if (after->digest != 0 && after->digest == before->digest)
-            return;
-        job.kind = JOB_BYSTANDER;
+    return old && text_equal(old->name, pair->document->name) &&
+                   is_same_text(old->text, pair->document->text)
+               ? table_get_pair(&finder->entries, old, NULL)
+               : NULL;
+}
+
+static struct table find_bystanders(const struct finder *finder, const pair_list *pairs)
+{
+    twins_list unchanged = {0};
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct entry *before = unchanged_twin(finder, &pairs->items[i]);
+        const struct entry *after =
+            table_get_pair(&finder->entries, pairs->items[i].document, NULL);
+        if (before)
+            PUSH(finder->arena, &unchanged, (struct twins){before->schema, after->schema});
     }
-    PUSH(finder->arena, &plan->jobs, job);
+    return ripple_find(finder->arena, unchanged);
+}
+
+/* `check` passes over a schema unless its text, or a type that it uses, has changed. */
+static void add_jobs(const struct finder *finder, struct plan *plan, const pair_list *pairs)
+{
+    struct table bystanders = find_bystanders(finder, pairs);
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct pair *pair = &pairs->items[i];
+        struct job job = {.kind = pair->is_deleted               ? JOB_DELETED
+                                  : unchanged_twin(finder, pair) ? JOB_BYSTANDER
+                                                                 : JOB_TOUCHED,
+                          .document = pair->document,
+                          .olds = pair->olds};
+        if (job.kind != JOB_BYSTANDER || table_get(&bystanders, job.document->path))
+            PUSH(finder->arena, &plan->jobs, job);
+    }
 }
 
 static void index_entries(struct finder *finder, const entry_list *entries)
@@ -126,10 +147,9 @@ struct plan updates_find(struct catalogue *catalogue, size_t at)
     struct plan plan = {
         .snapshot = environment->side.snapshot, .baseline = next->name, .is_adopting = true};
     pair_list pairs = pair_sides(arena, next->side, environment->side);
-    for (size_t i = 0; i < pairs.count; i++) {
+    for (size_t i = 0; i < pairs.count; i++)
         *table_slot_pair(arena, &finder.pairs, pairs.items[i].document, NULL) = &pairs.items[i];
-        add_job(&finder, &plan, &pairs.items[i]);
-    }
+    add_jobs(&finder, &plan, &pairs);
 
     for (size_t i = 0; i < catalogue->topics.count; i++) {
         struct listing *listing = &catalogue->topics.items[i]->listings[at];
