@@ -156,7 +156,7 @@ static void find_role(const struct surveyor *surveyor, struct entry *entry)
     struct topic_source topic = topic_find(surveyor->arena, entry->policy->config, clues);
     entry->topic = topic.name;
     entry->is_key = topic.is_key;
-    if (!entry->is_usable)
+    if (!entry->schema || !entry->is_usable)
         return;
     find_events(surveyor, entry, topic.is_declared);
     if (!entry->topic && !topics_are_in_use(entry->policy))

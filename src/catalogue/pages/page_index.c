@@ -74,8 +74,9 @@ void show_index(struct view *view, const struct page *page)
 {
     const struct catalogue *catalogue = page->catalogue;
     view_set_flag(view, "has_promotions", catalogue->environments.count > 1);
-    view_set(view, "heading",
-             catalogue->listed.schemas > catalogue->listed.topics ? "Schemas" : "Topics");
+    bool goes_by_names = catalogue->listed.schemas > catalogue->listed.topics;
+    view_set(view, "heading", goes_by_names ? "Schemas" : "Topics");
+    view_set(view, "noun", goes_by_names ? "schemas" : "topics");
     if (catalogue->listed.topics + catalogue->listed.schemas > 0)
         view_set(view, "topics", census_text(view->arena, catalogue->listed));
     for (size_t at = 0; at < catalogue->environments.count; at++)
