@@ -1,28 +1,9 @@
 #include "cli/linter.h"
 
-#include "analysis/analysis.h"
+#include "analysis/usable.h"
 #include "base/disk.h"
 #include "cli/output.h"
 #include "schema/bundle.h"
-
-static bool is_fatal(const struct rule *rule)
-{
-    return rule->is_fatal;
-}
-
-/* A bundle is for a registry, so what Avro rejects must not become one. */
-static bool check_usable(struct arena *arena, const struct plan *plan, struct error *error)
-{
-    struct analysis analysis;
-    if (!analyse(arena, plan, (struct analysis_request){.is_wanted = is_fatal}, &analysis, error))
-        return false;
-    if (analysis.findings.count == 0)
-        return true;
-    const struct finding *first = analysis.findings.items[0];
-    error_set(error, "%s:%u:%u: %s", first->place.file, first->place.start.line,
-              first->place.start.column, first->message);
-    return FAIL_HELP(error, "%s", first->help ? first->help : "");
-}
 
 static bool bundle(const struct options *options, struct error *error)
 {
@@ -36,7 +17,8 @@ static bool bundle(const struct options *options, struct error *error)
     bool is_planned = workspace && plan_diff(workspace, &options->operands, &plan, error);
     if (workspace)
         tell_notices(workspace->run);
-    if (!is_planned || !check_usable(arena, &plan, error))
+    /* A bundle is for a registry, so what Avro rejects must not become one. */
+    if (!is_planned || !require_usable(arena, &plan, error))
         return false;
 
     const struct schema *schema =

@@ -1,6 +1,6 @@
 #include "migrate/sides.h"
 
-#include "analysis/analysis.h"
+#include "analysis/usable.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "schema/imports.h"
@@ -73,24 +73,11 @@ static bool gather_former_imports(struct gatherer *after, const struct release *
     return true;
 }
 
-static bool is_fatal(const struct rule *rule)
-{
-    return rule->is_fatal;
-}
-
 static bool check_new_side(struct arena *arena, const struct plan *plan, struct error *error)
 {
     struct job job = {.document = plan->jobs.items[0].document};
     struct plan alone = {.snapshot = plan->snapshot, .jobs = {&job, 1, 1}};
-    struct analysis analysis;
-    if (!analyse(arena, &alone, (struct analysis_request){.is_wanted = is_fatal}, &analysis, error))
-        return false;
-    if (analysis.findings.count == 0)
-        return true;
-    const struct finding *first = analysis.findings.items[0];
-    error_set(error, "%s:%u:%u: %s", first->place.file, first->place.start.line,
-              first->place.start.column, first->message);
-    return FAIL_HELP(error, "%s", first->help ? first->help : "");
+    return require_usable(arena, &alone, error);
 }
 
 /* A bad name or default is no obstacle, since registries hold such schemas. A gap is. */

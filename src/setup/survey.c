@@ -1,7 +1,7 @@
 #include "setup/survey.h"
 
-#include "analysis/analysis.h"
 #include "analysis/events.h"
+#include "analysis/usable.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
@@ -96,11 +96,6 @@ static const struct snapshot *load_unconfigured(struct workspace *workspace, con
     return snapshot_new(arena, documents);
 }
 
-static bool is_fatal(const struct rule *rule)
-{
-    return rule->is_fatal;
-}
-
 /* Fills a set with the paths of the files that Avro would reject. */
 static bool find_unusable(struct arena *arena, const struct snapshot *snapshot, struct table *paths,
                           struct error *error)
@@ -109,7 +104,7 @@ static bool find_unusable(struct arena *arena, const struct snapshot *snapshot, 
     for (size_t i = 0; i < snapshot->documents.count; i++)
         PUSH(arena, &plan.jobs, (struct job){.document = snapshot->documents.items[i]});
     struct analysis analysis;
-    if (!analyse(arena, &plan, (struct analysis_request){.is_wanted = is_fatal}, &analysis, error))
+    if (!analyse_fatal(arena, &plan, &analysis, error))
         return false;
     for (size_t i = 0; i < analysis.findings.count; i++)
         table_add(arena, paths, analysis.findings.items[i]->place.path);
