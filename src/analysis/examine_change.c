@@ -110,13 +110,21 @@ static void add_proofs(struct examiner *examiner, struct prover *prover,
             PUSH(arena, &finding->counterexamples, prove(prover, arena, change, direction));
 }
 
-/* A shared file's top-level array is a list of types, and is never published as a union. */
-static bool extends_library(const struct examiner *examiner, const struct change *change)
+/* A shared file's top-level array is a list of types, and is never published as a union. So it may
+ * gain a type, or hand one to another file, where the type's users compare it. */
+static bool rearranges_library(const struct examiner *examiner, const struct change *change)
 {
     const struct schema *schema = change->new_type->schema;
-    return change->kind == CHANGE_BRANCH_ADDED && change->new_type == schema->root &&
-           !examiner->reporter.in_event &&
-           globs_cover(&examiner->reporter.policy->config->shared, schema->source->path);
+    if (change->new_type != schema->root || examiner->reporter.in_event ||
+        examiner->topic.is_declared ||
+        !globs_cover(&examiner->reporter.policy->config->shared, schema->source->path))
+        return false;
+    if (change->kind != CHANGE_BRANCH_REMOVED || !change->branch->definition)
+        return change->kind == CHANGE_BRANCH_ADDED;
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    const struct document *document = snapshot_find(snapshot, schema->source->path);
+    return examiner->plan->is_adopting && document &&
+           nearest_definer(snapshot, document, change->branch->name.full);
 }
 
 static bool is_protected(const struct finding *finding)
@@ -133,7 +141,7 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const struct change *change = comparison->changes.items[i];
         size_t start = list->count;
-        if (!extends_library(examiner, change))
+        if (!rearranges_library(examiner, change))
             RUN_RULES(examiner, on_change, change);
         keep_only(examiner, start, is_protected);
         for (size_t j = start; j < list->count; j++) {
@@ -148,10 +156,20 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     }
 }
 
+/* A file that already had a type of that name, such as another environment's, has not gained it. */
+static bool has_moved(const struct plan *plan, const struct job *job, struct version old,
+                      const char *full_name)
+{
+    const struct document *home =
+        plan->is_adopting ? nearest_definer(plan->snapshot, job->document, full_name) : NULL;
+    const struct document *before = home ? snapshot_find(old.snapshot, home->path) : NULL;
+    return home && !(before && string_list_has(&before->outline.defines, full_name));
+}
+
 /* A type that has moved to another file is compared there. The rest of the file that it came from
  * is accounted for at that file's own path. */
 static void report_deleted_types(struct examiner *examiner, const struct job *job,
-                                 const struct comparison *comparison)
+                                 struct version version, const struct comparison *comparison)
 {
     const struct plan *plan = examiner->plan;
     const struct document *twin =
@@ -168,9 +186,8 @@ static void report_deleted_types(struct examiner *examiner, const struct job *jo
                                   .is_deleted = true,
                                   .deleted_type = comparison->roots.gone.items[i],
                                   .successor = comparison->new_schema};
-        bool has_moved = plan->is_adopting && nearest_definer(plan->snapshot, job->document,
-                                                              old.deleted_type->name.full);
-        if (!has_moved && !table_get_pair(&renamed, old.deleted_type, NULL))
+        if (!has_moved(plan, job, version, old.deleted_type->name.full) &&
+            !table_get_pair(&renamed, old.deleted_type, NULL))
             RUN_RULES(examiner, on_old_version, &old);
     }
 }
@@ -218,9 +235,9 @@ static void name_old_version(struct examiner *examiner, size_t start, const stru
                              size_t index)
 {
     const struct document *old = job->olds.items[index].document;
-    bool has_moved =
+    bool is_elsewhere =
         !text_equal(old->path, job->document->path) && !text_equal(old->name, job->document->name);
-    if (index == 0 && !(examiner->plan->is_adopting && has_moved))
+    if (index == 0 && !(examiner->plan->is_adopting && is_elsewhere))
         return;
     for (size_t i = start; i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
@@ -257,6 +274,40 @@ static void drop_settled(struct examiner *examiner, size_t start, const struct s
     list->count = kept;
 }
 
+/* False for a file that has only handed some of its types to the job's. */
+static bool is_same_topic(const struct examiner *examiner, const struct job *job,
+                          const struct document *old)
+{
+    if (!examiner->plan->is_adopting || old->file->registered ||
+        text_equal(old->path, job->document->path))
+        return true;
+    struct topic_source topic = document_topic(examiner->reporter.scratch, old, NULL);
+    return text_equal(topic.name, examiner->topic.name) && topic.is_key == examiner->topic.is_key;
+}
+
+/* Sets of types are compared name by name. But if a set is a topic's and has one event, consumers
+ * read that event, whatever it is called. */
+static struct comparison *compare_versions(struct examiner *examiner, const struct job *job,
+                                           const struct document *old_document,
+                                           const struct schema *old, const struct schema *schema)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct topic_source topic = examiner->topic;
+    bool is_certain = topic.is_declared || topic.is_key;
+    if ((old->is_type_set || schema->is_type_set) &&
+        (is_certain || (topic.name && examiner->reporter.in_event)) &&
+        is_same_topic(examiner, job, old_document)) {
+        const struct type *was = sole_root(scratch, old);
+        const struct type *is = sole_root(scratch, schema);
+        bool is_replaced =
+            was && is && type_resolve(was)->definition && type_resolve(is)->definition &&
+            !text_equal(type_resolve(was)->name.simple, type_resolve(is)->name.simple);
+        old = is_replaced ? as_topic_schema(scratch, old) : old;
+        schema = is_replaced || is_certain ? as_topic_schema(scratch, schema) : schema;
+    }
+    return compare_schemas(scratch, old, schema, examiner->error);
+}
+
 static bool examine_change(struct examiner *examiner, const struct job *job, size_t index,
                            const struct schema *schema, struct settled *settled,
                            const struct schema **old)
@@ -265,18 +316,15 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
     if (!load_old(examiner, schema, job->olds.items[index], old))
         return false;
     if (*old) {
-        struct arena *scratch = examiner->reporter.scratch;
-        bool is_published = examiner->topic.is_declared || examiner->topic.is_key;
         struct comparison *comparison =
-            compare_schemas(scratch, *old, is_published ? as_topic_schema(scratch, schema) : schema,
-                            examiner->error);
+            compare_versions(examiner, job, job->olds.items[index].document, *old, schema);
         if (!comparison)
             return false;
         size_t first_of_changes = finding_count(examiner);
         run_change_rules(examiner, comparison);
         examiner->reporter.is_key = examiner->topic.is_key && index == 0;
         run_comparison_rules(examiner, comparison);
-        report_deleted_types(examiner, job, comparison);
+        report_deleted_types(examiner, job, job->olds.items[index], comparison);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {
             settled_step_back(settled, *old);

@@ -1,5 +1,5 @@
-/* Faults that the old version has too. Only news is loud, so that `check` can be adopted, and an
- * edit is not held up by lines that nobody touched. */
+/* Faults that the old version has too. Their severity is lowered, so that `check` can be adopted,
+ * and an edit is not held up by lines that nobody touched. */
 #include "analysis/examiner.h"
 
 #include "base/hash.h"

@@ -1,6 +1,7 @@
 /* Follows a change from the files that define types to the files that use them. */
 #include "plan/planner.h"
 
+#include "base/path.h"
 #include "workspace/imports.h"
 #include "workspace/name_index.h"
 
@@ -50,7 +51,15 @@ static void reach_users(struct ripple *ripple, const char *path)
             PUSH(ripple->arena, &ripple->pending, users->items[i]);
 }
 
-struct table find_bystanders(const struct planner *planner)
+bool scope_holds(const string_list *scope, const char *path)
+{
+    for (size_t i = 0; i < scope->count; i++)
+        if (path_below(scope->items[i], path))
+            return true;
+    return scope->count == 0;
+}
+
+struct table find_bystanders(const struct planner *planner, const string_list *scope)
 {
     const struct snapshot *before = planner->before.snapshot;
     const struct snapshot *after = planner->after.snapshot;
@@ -58,11 +67,13 @@ struct table find_bystanders(const struct planner *planner)
     for (size_t i = 0; i < after->documents.count; i++) {
         const struct document *document = after->documents.items[i];
         const struct document *old = snapshot_find(before, document->path);
-        if (!old || !is_same_text(old->text, document->text))
+        if ((!old || !is_same_text(old->text, document->text)) &&
+            scope_holds(scope, document->path))
             reach_users(&ripple, document->path);
     }
     for (size_t i = 0; i < before->documents.count; i++)
-        if (!snapshot_find(after, before->documents.items[i]->path))
+        if (!snapshot_find(after, before->documents.items[i]->path) &&
+            scope_holds(scope, before->documents.items[i]->path))
             reach_users(&ripple, before->documents.items[i]->path);
     while (ripple.pending.count > 0)
         reach_users(&ripple, ripple.pending.items[--ripple.pending.count]);

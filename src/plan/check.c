@@ -39,14 +39,10 @@ static bool add_to_scope(struct planner *planner, const char *name)
 /* A schema that moved out of the scope is still compared, and so is one that moved into it. */
 static bool is_in_scope(const string_list *scope, const struct pair *pair)
 {
-    for (size_t i = 0; i < scope->count; i++) {
-        if (path_below(scope->items[i], pair->document->path))
+    for (size_t i = 0; i < pair->olds.count; i++)
+        if (scope_holds(scope, pair->olds.items[i].document->path))
             return true;
-        for (size_t j = 0; j < pair->olds.count; j++)
-            if (path_below(scope->items[i], pair->olds.items[j].document->path))
-                return true;
-    }
-    return scope->count == 0;
+    return scope_holds(scope, pair->document->path);
 }
 
 static bool differs_at(const struct planner *planner, const char *path)
@@ -58,7 +54,6 @@ static bool differs_at(const struct planner *planner, const char *path)
 /* What tells a schema that must be examined from one that need not be. */
 struct accountant {
     struct planner *planner;
-    struct table bystanders;
     struct table judged, changed; /* configurations */
 };
 
@@ -104,7 +99,7 @@ static bool account_for(struct accountant *accountant, const struct pair *pair)
     if (pair->is_deleted && !as_deleted(planner, &job))
         return false;
     if (!pair->is_deleted && !is_touched(accountant, pair)) {
-        if (!table_get(&accountant->bystanders, pair->document->path))
+        if (!table_get(&planner->bystanders, pair->document->path))
             return true;
         job.kind = JOB_BYSTANDER;
     }
@@ -123,7 +118,8 @@ static int compare_jobs(const void *left, const void *right)
 static bool add_jobs(struct planner *planner)
 {
     pair_list pairs = pair_sides(planner->run->arena, planner->before, planner->after);
-    struct accountant accountant = {.planner = planner, .bystanders = find_bystanders(planner)};
+    struct accountant accountant = {.planner = planner};
+    planner->bystanders = find_bystanders(planner, &(string_list){0});
     for (size_t i = 0; i < pairs.count; i++)
         if (!account_for(&accountant, &pairs.items[i]))
             return false;

@@ -1,11 +1,13 @@
 /* Tells of changes that could hide a break from a check, and that are no fault of one schema. */
 #include "plan/planner.h"
 
+#include "analysis/level.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
 #include "origin/git/links.h"
 #include "origin/git/objects.h"
+#include "rules/table.h"
 
 /* Accepted files are read from the work tree, so a commit could pass here and fail in CI. */
 static bool notice_unstaged_acceptances(struct planner *planner)
@@ -78,30 +80,84 @@ static const char *and_others(struct arena *arena, size_t count)
     return count > 1 ? arena_printf(arena, " (the same holds for %zu more)", count - 1) : "";
 }
 
-/* A change can relax the mode that it is checked in, by editing the configuration or by moving. */
-static void notice_relaxed_modes(struct planner *planner)
+/* Whether some break fails a check under the first policy and not under the second. */
+static bool is_relaxed(const struct policy *before, const struct policy *after)
 {
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        if ((rules[i]->group == GROUP_EVOLUTION || rules[i]->group == GROUP_RUNTIME) &&
+            rule_level(rules[i], before).severity == SEVERITY_ERROR &&
+            rule_level(rules[i], after).severity != SEVERITY_ERROR)
+            return true;
+    return (before->mode & ~after->mode) || after->transitive_days < before->transitive_days;
+}
+
+/* `judged` has a flag for each pair of policies, since thousands of schemas can share one. */
+static bool is_edited_and_relaxed(const struct planner *planner, const struct job *job,
+                                  struct table *judged)
+{
+    struct arena *arena = planner->run->arena;
+    const struct document *document = job->document;
+    for (size_t i = 0; i < job->olds.count; i++) {
+        const struct document *old = job->olds.items[i].document;
+        if (job->olds.items[i].snapshot != planner->before.snapshot)
+            continue;
+        void **slot = table_slot_pair(arena, judged, old->policy, document->policy);
+        if (!*slot) {
+            *slot = NEW(arena, bool);
+            *(bool *)*slot = is_relaxed(old->policy, document->policy);
+        }
+        if (*(bool *)*slot && (table_get(&planner->bystanders, document->path) ||
+                               !is_same_text(old->text, document->text)))
+            return true;
+    }
+    return false;
+}
+
+/* A change can relax the policy that it is checked by, in the configuration or by a move. */
+static void notice_relaxed_policies(struct planner *planner)
+{
+    struct table judged = {0};
     const struct document *first = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
-        const struct job *job = &planner->plan->jobs.items[i];
-        const struct document *old = job->olds.count > 0 ? job->olds.items[0].document : NULL;
-        if (old && old->policy && (old->policy->mode & ~job->document->policy->mode) &&
-            !is_same_text(old->text, job->document->text) && count++ == 0)
-            first = job->document;
-    }
+    for (size_t i = 0; i < planner->plan->jobs.count; i++)
+        if (is_edited_and_relaxed(planner, &planner->plan->jobs.items[i], &judged) && count++ == 0)
+            first = planner->plan->jobs.items[i].document;
     if (first)
         run_notice(planner->run,
-                   "this change edits %s and also relaxes its mode, so a break in a direction that "
-                   "was protected is not reported%s",
+                   "this change alters %s and also relaxes its \"mode\", \"rules\" or "
+                   "\"transitive\", so a break may go unreported%s",
                    first->name, and_others(planner->run->arena, count));
 }
 
-/* The topic of a schema that certainly is that topic's value, or NULL. */
-static const char *declared_topic(struct arena *arena, const struct document *document)
+/* A user can have a stricter policy than the type's own file, or be a key. */
+static void notice_users_out_of_scope(struct planner *planner)
+{
+    const string_list *scope = &planner->plan->scope;
+    const document_list *documents = &planner->after.snapshot->documents;
+    if (scope->count == 0 || planner->bystanders.count == 0)
+        return;
+    struct table users = find_bystanders(planner, scope);
+    const struct document *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < documents->count; i++)
+        if (table_get(&users, documents->items[i]->path) && !documents->items[i]->is_library &&
+            !scope_holds(scope, documents->items[i]->path) && count++ == 0)
+            first = documents->items[i];
+    if (first)
+        run_notice(planner->run,
+                   "%s uses a type that has changed, but is outside the paths that were checked%s",
+                   first->name, and_others(planner->run->arena, count));
+}
+
+/* What two files for the same topic have in common; NULL for a file without a topic. Where the
+ * topic is only a folder's, the folder may hold other types too, so the root's name counts. */
+static const char *topic_key(struct arena *arena, const struct document *document)
 {
     struct topic_source topic = document_topic(arena, document, NULL);
-    return topic.is_declared && !topic.is_key && !document->is_library ? topic.name : NULL;
+    const char *root = topic.is_declared || topic.is_key ? "" : document->outline.root_name;
+    return topic.name && root && !document->is_library
+               ? arena_printf(arena, "%s\n%d\n%s", topic.name, topic.is_key, root)
+               : NULL;
 }
 
 /* A second file for a released topic may be another environment's copy, so it is not compared with
@@ -112,9 +168,8 @@ static void notice_second_files(struct planner *planner)
     struct table added = {0};
     for (size_t i = 0; i < planner->plan->jobs.count; i++) {
         const struct job *job = &planner->plan->jobs.items[i];
-        const char *topic = job->kind == JOB_TOUCHED && job_is_new(job)
-                                ? declared_topic(arena, job->document)
-                                : NULL;
+        const char *topic =
+            job->kind == JOB_TOUCHED && job_is_new(job) ? topic_key(arena, job->document) : NULL;
         if (topic)
             *table_slot(arena, &added, topic) = (void *)job->document;
     }
@@ -123,7 +178,7 @@ static void notice_second_files(struct planner *planner)
     const struct document *released = NULL;
     size_t count = 0;
     for (size_t i = 0; added.count > 0 && i < olds->count; i++) {
-        const char *topic = declared_topic(arena, olds->items[i]);
+        const char *topic = topic_key(arena, olds->items[i]);
         const struct document *second = topic ? table_get(&added, topic) : NULL;
         if (second && !is_same_text(second->text, olds->items[i]->text) && count++ == 0) {
             first = second;
@@ -140,7 +195,8 @@ bool add_notices(struct planner *planner)
 {
     notice_submodules(planner);
     notice_linked_folders(planner);
-    notice_relaxed_modes(planner);
+    notice_relaxed_policies(planner);
+    notice_users_out_of_scope(planner);
     notice_second_files(planner);
     return !planner->request->is_staged || planner->baseline.to ||
            notice_unstaged_acceptances(planner);

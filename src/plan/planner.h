@@ -12,6 +12,7 @@ struct planner {
     struct baseline baseline;
     struct sides sides;
     struct side before, after;
+    struct table bystanders; /* by path */
     struct plan *plan;
     struct error *error;
 };
@@ -20,8 +21,11 @@ struct planner {
  * a schema has changed. */
 bool load_sides(struct planner *planner);
 
-/* The paths of the documents that draw, directly or not, on a document that has changed. */
-struct table find_bystanders(const struct planner *planner);
+/* Whether a path is under one of the scope's. An empty scope holds every path. */
+bool scope_holds(const string_list *scope, const char *path);
+
+/* The paths of the documents that draw, directly or not, on a changed document in the scope. */
+struct table find_bystanders(const struct planner *planner, const string_list *scope);
 
 typedef VECTOR(struct job *) job_list;
 

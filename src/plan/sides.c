@@ -111,7 +111,7 @@ static bool list_sides(struct planner *planner)
     return names_folder(planner->run, against) ? list_folders(planner) : list_revisions(planner);
 }
 
-/* There may be schemas behind either. */
+/* A changed link or submodule may lead to schemas, whatever its own name. */
 static bool is_link_or_submodule(const struct file *file)
 {
     return file && file->kind != FILE_REGULAR;

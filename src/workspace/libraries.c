@@ -36,7 +36,8 @@ static bool test_excluded(void *context, const char *path, bool *is_excluded, st
     return true;
 }
 
-/* "exclude" thins out a folder of types, but does not empty one that is named for its types. */
+/* "exclude" applies inside a folder of types, unless it covers the whole folder: naming that with
+ * -I or "typePaths" then wins. */
 static struct exclusion exclusion_of(struct arena *arena, struct shelf shelf)
 {
     const string_list *globs = &shelf.policy->config->exclude;
@@ -66,7 +67,8 @@ static bool is_bumped(const struct librarian *librarian, struct shelf shelf,
     return !twin || !text_equal(twin->object, file->object);
 }
 
-/* `bumped` gets the submodules whose files the disk has no say in. */
+/* `bumped` gets the paths of the submodules whose commit differs between the sides. Their files
+ * must not also be taken from the disk. */
 static bool list_versioned(struct librarian *librarian, struct shelf shelf, file_list *files,
                            string_list *bumped)
 {
@@ -147,7 +149,8 @@ static struct shelf behind_links(const struct librarian *librarian, struct shelf
     return shelf;
 }
 
-/* A document that is there already stays what it is, but a library gains a borrower. */
+/* A file that already has a document is not added again. If it is a library, this configuration may
+ * now use it too. */
 static bool add_shelf(struct librarian *librarian, struct shelf shelf)
 {
     struct arena *arena = librarian->run->arena;

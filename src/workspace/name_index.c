@@ -54,7 +54,8 @@ static void add_users(const struct snapshot *snapshot, const struct document *do
         PUSH(snapshot->arena, &snapshot->index->broken, document);
 }
 
-/* Either of the names that have users, or of all the others. */
+/* Indexes the definers of the names that some document needs or, if `of_used_names` is false, of
+ * all other names. */
 static void add_definers(const struct snapshot *snapshot, bool of_used_names)
 {
     for (size_t i = 0; i < snapshot->documents.count; i++) {

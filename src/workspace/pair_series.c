@@ -88,7 +88,7 @@ static bool is_other_topic(struct arena *arena, const struct candidate *added,
                            const struct member *member)
 {
     struct topic_source topic = document_topic(arena, member->candidate->version.document, NULL);
-    return !*member->number && topic.is_declared && added->topic.is_declared &&
+    return topic.is_declared && added->topic.is_declared &&
            !text_equal(topic.name, added->topic.name);
 }
 

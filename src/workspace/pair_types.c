@@ -1,6 +1,8 @@
 /* Pairs files through the named types that have moved into or out of a set of types. */
 #include "workspace/pairer.h"
 
+#include "base/path.h"
+
 static bool is_type_set(const struct candidate *candidate)
 {
     return candidate->version.document->outline.is_type_set;
@@ -59,6 +61,25 @@ static bool has_type_set(const candidate_list *candidates)
     return false;
 }
 
+static size_t folders_up(const struct candidate *old, const struct candidate *home)
+{
+    return path_distance(old->version.document->path, home->version.document->path).up;
+}
+
+/* When each environment's folder moves its own copy of a type, the nearest home is this copy's. */
+static void continue_in_nearest(struct arena *arena, const candidate_list *homes,
+                                struct candidate *old)
+{
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < homes->count; i++)
+        if (folders_up(old, homes->items[i]) < least)
+            least = folders_up(old, homes->items[i]);
+    for (size_t i = 0; i < homes->count; i++)
+        if (folders_up(old, homes->items[i]) == least &&
+            (is_type_set(old) || is_type_set(homes->items[i])))
+            continue_from(arena, homes->items[i], old);
+}
+
 void pair_types(struct pairer *pairer)
 {
     struct arena *arena = pairer->arena;
@@ -77,9 +98,8 @@ void pair_types(struct pairer *pairer)
         for (size_t j = 0; j < names.count; j++) {
             const candidate_list *homes = table_get(&arrivals, names.items[j]);
             bool has_left = !still_there || !table_get(still_there, names.items[j]);
-            for (size_t k = 0; has_left && homes && k < homes->count; k++)
-                if (is_type_set(old) || is_type_set(homes->items[k]))
-                    continue_from(arena, homes->items[k], old);
+            if (has_left && homes)
+                continue_in_nearest(arena, homes, old);
         }
     }
 }

@@ -71,7 +71,7 @@ static void pair_siblings(struct pairer *pairer)
     struct table by_key = {0};
     for (size_t i = 0; i < pairer->unpaired.news.count; i++) {
         struct candidate *added = pairer->unpaired.news.items[i];
-        if (added->olds.count > 0 || added->numberings.count > 0 || !added->topic.name ||
+        if (added->olds.count > 0 || !added->topic.name ||
             !added->version.document->outline.root_name)
             continue;
         for (size_t j = by_key.count > 0 ? pairer->all.olds.count : 0; j < pairer->all.olds.count;

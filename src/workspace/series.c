@@ -16,27 +16,35 @@ int compare_numbers(const char *left, const char *right)
         int order = compare_sizes(strtoul(left, &left_end, 10), strtoul(right, &right_end, 10));
         if (order != 0)
             return order;
-        left = left_end + (*left_end == '.');
-        right = right_end + (*right_end == '.');
+        left = left_end + is_one_of(*left_end, "._");
+        right = right_end + is_one_of(*right_end, "._");
     }
     return is_digit(*left) - is_digit(*right);
 }
 
+static const char *number_end(const char *number)
+{
+    while (is_digit(*number) || (is_one_of(*number, "._") && is_digit(number[1])))
+        number++;
+    return number;
+}
+
+/* Such as "1.2.0". A folder with a plain number could as well be a year or a tenant. */
+static bool is_release_folder(const char *name)
+{
+    const char *end = number_end(name);
+    return is_digit(*name) && *end == '/' && memchr(name, '.', (size_t)(end - name));
+}
+
 /* The digits of the version that starts at `at`, or NULL. A version is a "v" that starts a word, or
- * a capital one anywhere, and then a number; or a number that is the file's whole name. */
+ * a capital one anywhere, and then a number; or a number that is the whole name of the file or of a
+ * release's folder. */
 static const char *number_at(const char *stem, const char *at)
 {
-    if ((at == stem || at[-1] == '/') && is_numbered_name(at))
+    if ((at == stem || at[-1] == '/') && (is_numbered_name(at) || is_release_folder(at)))
         return at;
     bool starts_word = at == stem || !is_letter(at[-1]);
     return (*at == 'V' || (*at == 'v' && starts_word)) && is_digit(at[1]) ? at + 1 : NULL;
-}
-
-static const char *number_end(const char *number)
-{
-    while (is_digit(*number) || (*number == '.' && is_digit(number[1])))
-        number++;
-    return number;
 }
 
 /* The stem without that version: where it stands, or wherever its number recurs. */

@@ -1,5 +1,4 @@
-/* Finds the policy for each file of one side of a run, and reads files into documents. This is
- * where reading ends: what comes after it sees only documents. It belongs to the run's arena. */
+/* Finds the policy for each file of one side of a run. It belongs to the run's arena. */
 #ifndef AVROLINT_WORKSPACE_WORKSPACE_H
 #define AVROLINT_WORKSPACE_WORKSPACE_H
 

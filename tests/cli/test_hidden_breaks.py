@@ -1,5 +1,7 @@
 """Changes that touch no schema's text, or that change how a schema is judged."""
 
+import pytest
+
 from support import PLAIN_RULES, field, record
 
 CONFIG, FILE = ".avrolint.json", "acua.event.cuenta-value.avsc"
@@ -65,7 +67,7 @@ def test_an_edit_under_a_laxer_mode_is_mentioned(plain):
     assert notices(plain) == []
     plain.write(FILE, NEW)
     [notice] = notices(plain)
-    assert f"edits {FILE} and also relaxes its mode" in notice
+    assert f"alters {FILE} and also relaxes" in notice
 
 
 def test_a_second_file_for_a_topic_is_mentioned_unless_it_is_a_copy(plain):
@@ -94,3 +96,123 @@ def test_the_last_of_many_users_is_read(plain):
     plain.write("T.avsc", NEW)
     result = plain.json("check")
     assert (result.rules, result.report["summary"]["schemas"]) == (BREAK, 1201)
+
+
+def idl(text):
+    return f"namespace a.b.c; {text}\n"
+
+
+def change(repo, before, after, *arguments):
+    repo.commit(before)
+    for name, content in after.items():
+        (repo.path / name).unlink() if content is None else repo.write(name, content)
+    return repo.json("check", *arguments)
+
+
+BARE, WRAPPED = idl("record R { int x; }"), idl("record R { int x; } record E { R payload; }")
+
+
+@pytest.mark.parametrize("name", ["a.b.c-value.avdl", "a.b.c.avdl", "a.b.c/event.avdl"])
+@pytest.mark.parametrize(("old", "new"), [(BARE, WRAPPED), (WRAPPED, BARE)])
+def test_a_topic_gets_another_event_in_idl(plain, name, old, new):
+    assert "type-renamed" in change(plain, {name: old}, {name: new}).rules
+
+
+def test_a_set_without_a_topic_gains_a_record(plain):
+    assert change(plain, {"types.avdl": BARE}, {"types.avdl": WRAPPED}).rules == []
+
+
+def test_a_type_moves_into_a_topics_idl(plain):
+    before = {
+        "r.avdl": BARE,
+        "a.b.c-value.avdl": idl('import idl "r.avdl"; record E { R payload; }'),
+    }
+    assert change(plain, before, {"r.avdl": None, "a.b.c-value.avdl": WRAPPED}).rules == []
+
+
+def test_each_environment_extracts_its_own_copy(plain):
+    before, after = {}, {}
+    for folder, kind in (("pre", "long"), ("pro", "int")):
+        before[f"{folder}/e.avdl"] = WRAPPED.replace("int", kind)
+        after[f"{folder}/r.avdl"] = BARE.replace("int", kind)
+        after[f"{folder}/e.avdl"] = idl('import idl "r.avdl"; record E { R payload; }')
+    assert change(plain, before, after).rules == []
+
+
+def test_a_twin_does_not_hide_a_deleted_type(plain):
+    both = idl("record R { int x; } record Q { int x; }")
+    result = change(plain, {"pre/t.avdl": both, "pro/t.avdl": both}, {"pro/t.avdl": BARE})
+    assert result.rules == ["schema-deleted"]
+
+
+@pytest.mark.parametrize(("moved", "rules"), [(OLD, []), (NEW, BREAK)])
+def test_a_type_leaves_a_shared_array(plain, moved, rules):
+    other = record("Other")
+    before = {CONFIG: PLAIN_RULES | {"shared": ["t"]}, "t/all.avsc": [other, OLD], FILE: USER}
+    assert change(plain, before, {"t/all.avsc": [other], "t/T.avsc": moved}).rules == rules
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rules"),
+    [
+        ("a.b.c/V1__first", "a.b.c/V2__second", BREAK),
+        ("s_v1_1", "s_v2_0", BREAK),
+        ("1.9.0/s", "1.10.0/s", BREAK),
+        ("2025/s", "2026/s", []),
+        ("a.b.c.v1-value", "a.b.c.v2-value", []),
+    ],
+)
+def test_spellings_of_a_version(plain, old, new, rules):
+    assert change(plain, {f"{old}.avsc": OLD}, {f"{new}.avsc": NEW}).rules == rules
+
+
+def test_users_outside_the_path_are_mentioned(plain):
+    result = change(plain, {"t/T.avsc": OLD, FILE: USER}, {"t/T.avsc": OLD | {"doc": "x"}}, "t")
+    [notice] = result.report["notices"]
+    assert notice.startswith(f"{FILE} uses a type that has changed")
+    assert plain.json("check", FILE).report["notices"] == []
+
+
+@pytest.mark.parametrize("laxer", [{"rules": {"evolution": "off"}}, {"transitive": "1d"}])
+def test_laxer_rules_or_a_shorter_window_are_mentioned(plain, laxer):
+    strict = PLAIN_RULES | {"transitive": "30d"}
+    after = {CONFIG: strict | laxer, FILE: OLD | {"doc": "x"}}
+    [notice] = change(plain, {CONFIG: strict, FILE: OLD}, after).report["notices"]
+    assert "also relaxes" in notice
+
+
+def test_merging_a_second_released_branch_keeps_the_baseline(plain):
+    plain.commit({CONFIG: PLAIN_RULES | {"branches": ["main", "develop"]}})
+    plain.git("checkout", "-b", "develop")
+    plain.commit({FILE: OLD})
+    plain.git("checkout", "main")
+    plain.write("README", "later")
+    plain.git("add", "README")
+    plain.git("commit", "-m", "later", env={"GIT_COMMITTER_DATE": "2090-01-01T00:00:00"})
+    plain.git("checkout", "-b", "feature", "develop")
+    plain.commit({FILE: NEW})
+    plain.git("merge", "--no-commit", "main")
+    assert plain.json("check", "--staged").rules == BREAK
+    plain.commit()
+    assert plain.json("check").rules == BREAK
+
+
+def test_a_released_branch_that_was_not_fetched_is_mentioned(plain):
+    plain.commit({CONFIG: PLAIN_RULES | {"branches": ["main", "develop", "hotfix/*"]}})
+    [notice] = notices(plain)
+    assert "`develop` is not in this clone" in notice
+
+
+def test_gitlab_builds_the_result_of_a_merge(plain):
+    fork, tip = plain.commit({FILE: OLD}), plain.commit({FILE: NEW})
+    plain.commit({"README": "all that the merge request changes"})
+    variables = {"CI": "1", "CI_MERGE_REQUEST_DIFF_BASE_SHA": fork}
+    assert plain.json("check", env=variables).rules == BREAK
+    variables["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] = tip
+    assert plain.json("check", env=variables).rules == []
+
+
+def test_a_topics_union_is_no_list_of_shared_types(plain):
+    types = {"t/T.avsc": OLD, "t/U.avsc": record("U"), f"t/{FILE}": ["T"]}
+    before = types | {CONFIG: PLAIN_RULES | {"shared": ["t"]}}
+    assert change(plain, before, {f"t/{FILE}": ["T", "U"]}).rules == ["union-branch-added"]

@@ -29,7 +29,8 @@ static bool settle(struct finder *finder, const char *name, const char *commit, 
     return true;
 }
 
-/* The Jenkins files have just tried the fetch that the help suggests. */
+/* Our Jenkins files already try this fetch, so in Jenkins the likely cause is missing credentials.
+ */
 static const char *why_fetch_fails(void)
 {
     return ci_variable("JENKINS_URL")
@@ -59,19 +60,60 @@ static bool fail_missing(struct finder *finder, const char *branch)
                      finder->git->is_shallow ? "--unshallow " : "", refspec, why_fetch_fails());
 }
 
+/* A branch that has merged in a second released branch shares a different commit with each. Takes
+ * the one on the line that the branch started from. `released` is the branches' commits. */
+static bool choose_base(struct finder *finder, const char *tip, const char *released,
+                        const string_list *bases, const char **base)
+{
+    struct arena *arena = finder->run->arena;
+    struct git_output own;
+    const char *start = NULL;
+    if (!git_run(finder->git,
+                 arena_printf(arena, "rev-list --first-parent --reverse %s --not%s", tip, released),
+                 &own, finder->error) ||
+        !git_find_commit(
+            finder->git,
+            arena_printf(arena, "%.*s^", (int)strcspn(own.text.data, "\n"), own.text.data), &start,
+            finder->error))
+        return false;
+    for (size_t i = bases->count; start && i-- > 0;) {
+        const char *common;
+        if (!git_run_for_id(finder->git,
+                            arena_printf(arena, "merge-base %s %s", start, bases->items[i]),
+                            &common, finder->error))
+            return false;
+        *base = text_equal(common, start) ? bases->items[i] : *base;
+    }
+    run_notice(finder->run,
+               "this branch has merged more than one released state, and only %s is the baseline; "
+               "to compare with another branch, add --merge-base",
+               git_abbreviate(arena, *base));
+    return true;
+}
+
 /* The nearest commit that `tip` has in common with any of the branches, or NULL. */
 static bool merge_base_of(struct finder *finder, const char *tip, const branch_list *branches,
                           const char **base)
 {
-    struct buffer command = {.arena = finder->run->arena};
-    buffer_printf(&command, "merge-base %s", tip);
+    struct arena *arena = finder->run->arena;
+    struct buffer released = {.arena = arena};
     for (size_t i = 0; i < branches->count; i++) {
         *base = branches->items[i].commit;
         if (text_equal(*base, tip))
             return true;
-        buffer_printf(&command, " %s", *base);
+        buffer_printf(&released, " %s", *base);
     }
-    return git_run_for_id(finder->git, buffer_text(&command), base, finder->error);
+    struct git_output output;
+    if (!git_run(finder->git,
+                 arena_printf(arena, "merge-base --all %s%s", tip, buffer_text(&released)), &output,
+                 finder->error))
+        return false;
+    string_list bases = text_split(arena, output.text.data, '\n');
+    while (bases.count > 0 && !*bases.items[bases.count - 1])
+        bases.count--;
+    *base = bases.count > 0 ? bases.items[0] : NULL;
+    return bases.count < 2 || branches->count < 2 ||
+           choose_base(finder, tip, buffer_text(&released), &bases, base);
 }
 
 /* During a merge, what is being merged in counts as part of this branch. */
@@ -85,8 +127,9 @@ static bool merge_base(struct finder *finder, const branch_list *branches, const
         *base = incoming ? incoming : *base;
         return true;
     }
+    /* The later of the two; if neither holds the other, this branch's own. */
     const char *command =
-        arena_printf(finder->run->arena, "merge-base --independent %s %s", incoming, *base);
+        arena_printf(finder->run->arena, "merge-base --independent %s %s", *base, incoming);
     return git_run_for_id(finder->git, command, base, finder->error);
 }
 
@@ -238,6 +281,20 @@ static const struct branch *target_among(struct arena *arena, const branch_list 
     return upstream ? upstream : branch_named(arena, all, name);
 }
 
+/* If all of them are missing, the search for a baseline says so itself. */
+static void notice_missing_branches(struct finder *finder, const branch_list *all,
+                                    const branch_list *released)
+{
+    for (size_t i = 0; released->count > 0 && i < finder->patterns->count; i++) {
+        const char *name = finder->patterns->items[i];
+        if (!strpbrk(name, "*?") && !branch_named(finder->run->arena, all, name))
+            run_notice(
+                finder->run,
+                "the released branch `%s` is not in this clone, so nothing was compared with it",
+                name);
+    }
+}
+
 static bool use_branches(struct finder *finder)
 {
     struct arena *arena = finder->run->arena;
@@ -255,8 +312,10 @@ static bool use_branches(struct finder *finder)
         PUSH(arena, &finder->baseline->rivals, *target);
     if (commit)
         return use_target_commit(finder, commit);
-    if (!name)
+    if (!name) {
+        notice_missing_branches(finder, &all, &released);
         return use_released_branch(finder, released);
+    }
     return target ? use_merge_base(finder, *target,
                                    "it is where this branch left the pull request's target")
                   : fail_missing(finder, name);

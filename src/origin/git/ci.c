@@ -45,7 +45,10 @@ static const char *github_event(struct arena *arena, const char *object, const c
 
 const char *ci_target_commit(struct arena *arena)
 {
-    const char *commit = ci_variable("CI_MERGE_REQUEST_DIFF_BASE_SHA");
+    /* GitLab sets the first when it builds the result of merging with the target's tip. */
+    const char *commit = ci_variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA");
+    if (!commit)
+        commit = ci_variable("CI_MERGE_REQUEST_DIFF_BASE_SHA");
     return commit ? commit : github_event(arena, "merge_group", "base_sha");
 }
 
