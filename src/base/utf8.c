@@ -75,3 +75,10 @@ const char *utf8_repair(struct arena *arena, const char *text)
     }
     return buffer_text(&repaired);
 }
+
+uint32_t join_surrogates(uint32_t high, uint32_t low)
+{
+    if (!is_surrogate(high) || high >= LOW_SURROGATE || !is_surrogate(low) || low < LOW_SURROGATE)
+        return UTF8_INVALID;
+    return FIRST_ASTRAL + ((high - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
+}

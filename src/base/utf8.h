@@ -30,9 +30,19 @@ static inline bool utf8_is_continuation(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+/* UTF-16 writes each character from FIRST_ASTRAL on as a high and a low surrogate. */
+enum {
+    HIGH_SURROGATE = 0xD800,
+    LOW_SURROGATE = 0xDC00,
+    FIRST_ASTRAL = 0x10000,
+};
+
 static inline bool is_surrogate(uint32_t character)
 {
-    return character >= 0xD800 && character <= 0xDFFF;
+    return character >= HIGH_SURROGATE && character <= 0xDFFF;
 }
+
+/* The character that two UTF-16 units stand for; UTF8_INVALID if they are no surrogate pair. */
+uint32_t join_surrogates(uint32_t high, uint32_t low);
 
 #endif

@@ -5,10 +5,7 @@
 #include <string.h>
 
 enum {
-    BYTE_ORDER_MARK = 0xFEFF,
-    HIGH_SURROGATE = 0xD800,
-    LOW_SURROGATE = 0xDC00,
-    FIRST_ASTRAL = 0x10000,
+    BYTE_ORDER_MARK = 0xFEFF
 };
 
 static const char UTF8_MARK[] = "\xEF\xBB\xBF";
@@ -61,10 +58,10 @@ static uint32_t next_character(struct encoding encoding, struct bytes bytes, siz
     if (!is_surrogate(unit))
         return unit < UTF8_INVALID ? unit : UTF8_INVALID;
     uint32_t low = encoding.unit_size == 2 && left >= 4 ? read_unit(encoding, start + 2) : 0;
-    if (unit >= LOW_SURROGATE || low < LOW_SURROGATE || !is_surrogate(low))
-        return UTF8_INVALID;
-    *offset += encoding.unit_size;
-    return FIRST_ASTRAL + ((unit - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
+    uint32_t character = join_surrogates(unit, low);
+    if (character != UTF8_INVALID)
+        *offset += encoding.unit_size;
+    return character;
 }
 
 static struct decoded transcode(struct arena *arena, struct encoding encoding, struct bytes bytes)

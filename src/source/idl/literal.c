@@ -10,8 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    UNICODE_DIGITS = 4,
-    LOW_SURROGATE = 0xDC00
+    UNICODE_DIGITS = 4
 };
 
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
@@ -82,10 +81,11 @@ static uint32_t take_character(const char **cursor)
         return high;
     const char *after = *cursor;
     uint32_t low = *after == '\\' ? take_escape(&after) : 0;
-    if (high >= LOW_SURROGATE || low < LOW_SURROGATE || !is_surrogate(low))
+    uint32_t character = join_surrogates(high, low);
+    if (character == UTF8_INVALID)
         return UTF8_REPLACEMENT;
     *cursor = after;
-    return 0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF);
+    return character;
 }
 
 struct bytes literal_string(struct arena *arena, struct bytes token, const char **flaw)
