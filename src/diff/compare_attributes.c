@@ -102,12 +102,6 @@ static void compare_custom(struct differ *differ, struct site site, const struct
             compare_attribute(differ, site, olds.items[i], NULL);
 }
 
-static const char *sort_order(const struct field *field)
-{
-    const char *order = node_get_string(field->json, "order");
-    return order ? order : "ascending";
-}
-
 /* A renamed field's aliases without the other version's name, which the rename already tells. */
 static string_list other_aliases(struct arena *arena, const struct field *field,
                                  const struct field *counterpart)
@@ -132,8 +126,9 @@ void compare_field_attributes(struct differ *differ, const struct field *before,
     string_list old_aliases = other_aliases(differ->arena, before, after);
     string_list new_aliases = other_aliases(differ->arena, after, before);
     compare_members(differ, site, "alias", NULL, &old_aliases, &new_aliases);
-    if (strcasecmp(sort_order(before), sort_order(after)) != 0)
-        compare_values(differ, site, "sort-order", sort_order(before), sort_order(after));
+    if (strcasecmp(field_sort_order(before), field_sort_order(after)) != 0)
+        compare_values(differ, site, "sort-order", field_sort_order(before),
+                       field_sort_order(after));
     compare_custom(differ, site, before->json, after->json, keys, no_keys);
 }
 

@@ -45,16 +45,10 @@ static bool uses_equal(const struct type *left, const struct type *right)
     return attributes_equal(left, right) && parts_match(left, right, uses_equal);
 }
 
-static const char *sort_order(const struct field *field)
-{
-    const char *order = node_get_string(field->json, "order");
-    return order ? order : "ascending";
-}
-
 static bool fields_equal(const struct field *left, const struct field *right)
 {
     return text_equal(left->name, right->name) && uses_equal(left->type, right->type) &&
-           strcasecmp(sort_order(left), sort_order(right)) == 0 &&
+           strcasecmp(field_sort_order(left), field_sort_order(right)) == 0 &&
            other_attributes(left->json, field_keys, false) ==
                other_attributes(right->json, field_keys, false);
 }

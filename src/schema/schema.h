@@ -143,6 +143,9 @@ const struct type *type_held(const struct field *field, enum type_kind kind);
 const struct field *record_field(const struct type *record, const char *name);
 const struct node *enum_symbol(const struct type *type, const char *symbol);
 
+/* The field's "order" as it is written, in any letter case; "ascending" if it has none. */
+const char *field_sort_order(const struct field *field);
+
 /* The named types that a value of this type can hold, each once, resolved. */
 type_list reachable_types(struct arena *arena, const struct type *root);
 

@@ -83,6 +83,12 @@ const struct node *enum_symbol(const struct type *type, const char *symbol)
     return table_get(&type_resolve(type)->definition->members, symbol);
 }
 
+const char *field_sort_order(const struct field *field)
+{
+    const char *order = node_get_string(field->json, "order");
+    return order ? order : "ascending";
+}
+
 static void collect_named(struct arena *arena, const struct type *type, struct table *seen,
                           type_list *found)
 {

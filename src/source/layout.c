@@ -122,7 +122,7 @@ const char *layout_as_item(const struct source *source, const struct node *array
         .colon = layout_colon(source, model),
         .space = layout_space(source, model),
         .indent = is_one_of(*gap, "\r\n") ? indent_unit(source) : NULL,
-        .objects_span_lines = model->first && line_break_before(source, child_start(model->first)),
+        .objects_span_lines = model->first && starts_line(source, model->first),
     };
     struct buffer text = {.arena = source->arena};
     write_value(&text, &style, value, gap);

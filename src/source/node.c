@@ -112,8 +112,7 @@ const char *json_quote(struct arena *arena, const char *text)
     return buffer_text(&quoted);
 }
 
-/* IDL has NaN and the infinities, which Java writes in JSON as strings. */
-static bool is_beyond_json(const struct node *node)
+bool node_is_beyond_json(const struct node *node)
 {
     return node->kind == NODE_REAL && !is_digit(node->text[node->length - 1]);
 }
@@ -123,7 +122,7 @@ static void write_up_to(struct buffer *out, const struct node *node, size_t limi
 {
     if (node->text) {
         struct bytes text = {node->text, node->length < limit ? node->length : limit};
-        if (node->kind == NODE_STRING || is_beyond_json(node))
+        if (node->kind == NODE_STRING || node_is_beyond_json(node))
             buffer_put_json_string(out, text);
         else
             buffer_append(out, text.data, text.length);

@@ -65,6 +65,9 @@ const char *node_kind_name(const struct node *node);
 /* The same for equal values, whatever their layout, order of keys or spelling of numbers. */
 uint64_t node_digest(const struct node *node);
 
+/* Whether it is IDL's NaN or an infinity, which Java writes in JSON as a string. */
+bool node_is_beyond_json(const struct node *node);
+
 /* Strict JSON on one line. */
 void node_write(struct buffer *out, const struct node *node);
 void buffer_put_json_string(struct buffer *out, struct bytes text);

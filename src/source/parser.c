@@ -95,9 +95,6 @@ static struct node *parse_member(struct parser *parser, const struct node *objec
     return value;
 }
 
-/* Accepted files hold hashes of this text, so it stays the same whatever the message says. */
-#define DUPLICATE_KEY_CODE "the key %s is repeated"
-
 static void shadow(struct source *source, struct node *earlier, const struct node *later)
 {
     if (earlier->key->length != later->key->length ||
@@ -107,7 +104,6 @@ static void shadow(struct source *source, struct node *earlier, const struct nod
     const char *key = node_preview(source->arena, later->key);
     struct problem *problem = source_add_problem(source, PROBLEM_DUPLICATE_KEY, later->key->span,
                                                  "the key %s is repeated", key);
-    problem->code = arena_printf(source->arena, DUPLICATE_KEY_CODE, key);
     problem->earlier = earlier->key->span;
 }
 

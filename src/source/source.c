@@ -64,8 +64,7 @@ static void report_encoding(struct source *source, uint32_t offset)
         ->help = "save the file as UTF-8";
 }
 
-/* A span can be replaced only if the rest of the file parsed, and can be written back unchanged. */
-static void withdraw_repairs(struct source *source)
+void source_withdraw_repairs(struct source *source)
 {
     for (size_t i = 0; i < source->problems.count; i++)
         source->problems.items[i]->replacement = NULL;
@@ -96,8 +95,9 @@ struct source *source_parse(struct arena *arena, const char *name, const char *p
     bool is_misencoded = decoded.first_bad < decoded.text.length;
     if (is_misencoded)
         report_encoding(source, (uint32_t)decoded.first_bad);
+    /* A repair is safe only if the rest of the file parsed, and can be written back unchanged. */
     if (!source->root || (is_misencoded && !source->encoding.is_latin1))
-        withdraw_repairs(source);
+        source_withdraw_repairs(source);
     if (is_idl && !source->is_guessed)
         json_form_make(source);
     return source;

@@ -44,6 +44,9 @@ PRINTF_LIKE(4, 0)
 struct problem *source_vadd_problem(struct source *source, enum problem_kind kind, struct span span,
                                     const char *format, va_list arguments);
 
+/* Takes the replacement from each problem so far, so that none is fixed automatically. */
+void source_withdraw_repairs(struct source *source);
+
 /* The first problem of that kind, or NULL. */
 const struct problem *source_find_problem(const struct source *source, enum problem_kind kind);
 

@@ -9,8 +9,7 @@ bool nodes_match(const struct node *left, const struct node *right)
         return left == right;
 
     /* IDL's NaN comes back from JSON as a string. */
-    bool is_special = left->kind == NODE_REAL && right->kind == NODE_STRING &&
-                      !is_digit(left->text[left->length - 1]);
+    bool is_special = node_is_beyond_json(left) && right->kind == NODE_STRING;
     if ((left->kind != right->kind && !is_special) || left->length != right->length)
         return false;
     if (left->text)

@@ -61,6 +61,12 @@ struct bytes spanned_text(const struct idl_parser *parser, struct span span)
     return (struct bytes){parser->source->text.data + span.start, span.end - span.start};
 }
 
+const char *token_text(const struct idl_parser *parser)
+{
+    struct bytes text = spanned_text(parser, parser->token.span);
+    return arena_copy(parser->arena, text.data, text.length);
+}
+
 bool expect(struct idl_parser *parser, const char *mark, const char *where)
 {
     return take(parser, mark) ||
@@ -94,8 +100,7 @@ struct node *expect_name(struct idl_parser *parser, const char *what)
         unexpected(parser, what);
         return NULL;
     }
-    struct bytes word = spanned_text(parser, span);
-    const char *name = arena_copy(parser->arena, word.data, word.length);
+    const char *name = token_text(parser);
     advance_token(parser);
     return new_word(parser, span,
                     strchr(name, '`') ? text_replace(parser->arena, name, "`", "") : name);

@@ -87,14 +87,13 @@ static const char *likely_meaning(const struct idl_parser *parser, const char *e
 
 bool unexpected(struct idl_parser *parser, const char *expected)
 {
-    struct bytes found = spanned_text(parser, parser->token.span);
     if (parser->token.kind == TOKEN_END)
         give_up_at(parser, (struct span){parser->previous_end, parser->previous_end},
                    "expected %s, but the file ends", expected)
             ->help = "add what is missing; was the file cut short?";
     else
         give_up_at(parser, parser->token.span, "expected %s, found `%s`", expected,
-                   text_clip(parser->arena, arena_copy(parser->arena, found.data, found.length)))
+                   text_clip(parser->arena, token_text(parser)))
             ->help = likely_meaning(parser, expected);
     return false;
 }

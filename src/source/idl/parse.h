@@ -39,6 +39,9 @@ bool is_at(const struct idl_parser *parser, const char *spelling);
 bool take(struct idl_parser *parser, const char *spelling);
 struct bytes spanned_text(const struct idl_parser *parser, struct span span);
 
+/* A copy of the token that the parser is at. */
+const char *token_text(const struct idl_parser *parser);
+
 /* `where` ends the sentence "expected `(` ...". */
 bool expect(struct idl_parser *parser, const char *mark, const char *where);
 bool expect_semicolon(struct idl_parser *parser, const char *where);

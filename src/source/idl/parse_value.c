@@ -7,12 +7,6 @@
 
 #include <strings.h>
 
-static const char *token_text(const struct idl_parser *parser)
-{
-    struct bytes text = spanned_text(parser, parser->token.span);
-    return arena_copy(parser->arena, text.data, text.length);
-}
-
 static struct node *take_scalar_token(struct idl_parser *parser, enum node_kind kind,
                                       struct bytes value)
 {

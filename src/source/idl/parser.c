@@ -37,8 +37,7 @@ static bool parse_import(struct idl_parser *parser)
 
 static bool reject_declaration(struct idl_parser *parser)
 {
-    struct bytes text = spanned_text(parser, parser->token.span);
-    const char *word = arena_copy(parser->arena, text.data, text.length);
+    const char *word = token_text(parser);
     for (size_t i = 0; i < COUNT_OF(misplaced); i++) {
         if (text_equal(word, misplaced[i][0])) {
             give_up_at(parser, parser->token.span, "`%s` cannot stand here", word)->help =
@@ -192,7 +191,7 @@ bool parse_idl(struct source *source, struct error *error)
     source->root = finish(&parser, &file);
 
     /* A repair is sure only if the rest of the file was understood. */
-    for (size_t i = 0; parser.mistakes > 0 && i < source->problems.count; i++)
-        source->problems.items[i]->replacement = NULL;
+    if (parser.mistakes > 0)
+        source_withdraw_repairs(source);
     return true;
 }
