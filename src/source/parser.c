@@ -159,8 +159,10 @@ static bool parse_separator(struct parser *parser, const struct node *container,
             mend_comma(parser, (struct span){comma, comma + 1},
                        "JSON allows no trailing comma after the last item", "remove this `,`", "");
     } else if (*parser->at != closer) {
-        if (!starts_child(container, parser->at))
-            return give_up(parser, EXPECT_SEPARATOR, container) != NULL;
+        if (!starts_child(container, parser->at)) {
+            report_syntax_error(parser->source, parser->at, EXPECT_SEPARATOR, container);
+            return false;
+        }
         mend_comma(parser, (struct span){child_end, child_end}, "a comma is missing",
                    "type `,` here", ",");
     }

@@ -7,17 +7,17 @@
 
 /* The list's braces and items with their places in the IDL, so that JSON's edits can serve. An
  * item starts after the comma before it, with its doc comment and its annotations. */
-static struct node *shadow_list(struct carrier *carrier, const struct node *list)
+static struct node *list_as_written(struct carrier *carrier, const struct node *list)
 {
     struct bytes text = carrier->editor.source->text;
-    struct node *shadow = NEW_ARRAY(carrier->writer.arena, struct node, list->length + 1);
+    struct node *written = NEW_ARRAY(carrier->writer.arena, struct node, list->length + 1);
     struct token mark = token_after(text, idl_span(carrier, list).start);
     if (mark.kind == TOKEN_WORD)
         mark = token_after(text, mark.span.end);
-    *shadow = (struct node){.kind = NODE_ARRAY,
-                            .span = {mark.span.start, idl_span(carrier, list).end},
-                            .first = list->first ? shadow + 1 : NULL};
-    struct node *item = shadow + 1;
+    *written = (struct node){.kind = NODE_ARRAY,
+                             .span = {mark.span.start, idl_span(carrier, list).end},
+                             .first = list->first ? written + 1 : NULL};
+    struct node *item = written + 1;
     FOR_EACH_CHILD (child, list) {
         struct token first = token_after(text, mark.span.end);
         item->span.start = first.doc.end > 0 ? first.doc.start : first.span.start;
@@ -25,7 +25,7 @@ static struct node *shadow_list(struct carrier *carrier, const struct node *list
         item->next = child->next ? item + 1 : NULL;
         mark = token_after(text, item++->span.end);
     }
-    return shadow;
+    return written;
 }
 
 static const char *write_item(struct carrier *carrier, const struct node *item, bool is_type)
@@ -38,8 +38,8 @@ void carry_comma_list(struct carrier *carrier, const struct node *before, const 
                       bool holds_types)
 {
     struct arena *arena = carrier->writer.arena;
-    const struct node *shadow = shadow_list(carrier, before);
-    const char *gap = layout_gap(carrier->editor.source, shadow);
+    const struct node *written = list_as_written(carrier, before);
+    const char *gap = layout_gap(carrier->editor.source, written);
     alignment items = align_items(arena, before, after);
     VECTOR(const struct node *) removed = {0};
     const struct node *previous = NULL;
@@ -47,7 +47,7 @@ void carry_comma_list(struct carrier *carrier, const struct node *before, const 
     for (size_t i = 0; i < items.count; i++) {
         struct aligned item = items.items[i];
         if (item.before) {
-            previous = previous ? previous->next : shadow->first;
+            previous = previous ? previous->next : written->first;
             if (!item.after)
                 PUSH(arena, &removed, previous);
             else if (!nodes_match(item.before, item.after))
@@ -59,11 +59,11 @@ void carry_comma_list(struct carrier *carrier, const struct node *before, const 
         if (i + 1 < items.count && !items.items[i + 1].before) {
             buffer_printf(&added, ",%s", gap);
         } else {
-            edit_add_child(&carrier->editor, shadow, previous, NULL, buffer_text(&added));
+            edit_add_child(&carrier->editor, written, previous, NULL, buffer_text(&added));
             added.length = 0;
         }
     }
-    edit_remove_children(&carrier->editor, shadow, removed.items, removed.count);
+    edit_remove_children(&carrier->editor, written, removed.items, removed.count);
 }
 
 /* How the record starts a field's line. */

@@ -116,7 +116,10 @@ uint32_t written_offset(const struct source *source, uint32_t offset)
     size_t low = 0;
     for (size_t high = source->form->landmarks.count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        *(landmarks[middle].json <= offset ? &low : &high) = middle;
+        if (landmarks[middle].json <= offset)
+            low = middle;
+        else
+            high = middle;
     }
     return landmarks[low].idl;
 }
