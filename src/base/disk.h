@@ -10,7 +10,7 @@
 bool disk_read(struct arena *arena, const char *path, const char *name, size_t limit,
                struct bytes *content, struct error *error);
 
-/* The same for an open file; errno tells why it failed. */
+/* These work on an open file, and errno tells why they failed. `limit` is as for disk_read. */
 bool read_until_end(int descriptor, struct buffer *content, size_t limit);
 bool write_all(int descriptor, struct bytes content);
 
@@ -24,8 +24,9 @@ enum exchange {
     EXCHANGE_FAILED,
 };
 
-/* The same for a file that a person keeps. It waits for the disk, and writes only if the file still
- * holds `expected`, whose data is NULL for no file at all. Of runs that try at once, one wins. */
+/* Like disk_write, for a file that a user edits. It waits for the disk, and writes only if the file
+ * still holds `expected`, whose data is NULL for no file at all. Of runs that try at once, one
+ * wins. */
 enum exchange disk_exchange(const char *path, struct bytes expected, struct bytes content,
                             struct error *error);
 

@@ -126,16 +126,6 @@ void buffer_put_visible(struct buffer *buffer, const char *text)
     buffer_append(buffer, unwritten, (size_t)(text - unwritten));
 }
 
-const char *shell_quote(struct arena *arena, const char *text)
-{
-    const char *at = text;
-    while (is_letter(*at) || is_digit(*at) || is_one_of(*at, "_-+./:=@,"))
-        at++;
-    if (at > text && !*at)
-        return text;
-    return arena_printf(arena, "'%s'", text_replace(arena, text, "'", "'\\''"));
-}
-
 void buffer_put_lines_visible(struct buffer *buffer, struct bytes text)
 {
     for (const char *at = text.data; at < text.data + text.length; at++) {
@@ -145,4 +135,14 @@ void buffer_put_lines_visible(struct buffer *buffer, struct bytes text)
         if (is_one_of(*at, "\t\n"))
             buffer_putc(buffer, *at);
     }
+}
+
+const char *shell_quote(struct arena *arena, const char *text)
+{
+    const char *at = text;
+    while (is_letter(*at) || is_digit(*at) || is_one_of(*at, "_-+./:=@,"))
+        at++;
+    if (at > text && !*at)
+        return text;
+    return arena_printf(arena, "'%s'", text_replace(arena, text, "'", "'\\''"));
 }

@@ -61,10 +61,11 @@ bool is_invisible_command(uint32_t character);
 /* Appends text with what a terminal would act on, and bytes that are not UTF-8, spelled out. */
 void buffer_put_visible(struct buffer *buffer, const char *text);
 
+/* The same, but tabs and line feeds stay as they are, and carriage returns and NULs are left out.
+ * A NUL must follow the text. */
+void buffer_put_lines_visible(struct buffer *buffer, struct bytes text);
+
 /* One word for a shell, for a command that a message offers. */
 const char *shell_quote(struct arena *arena, const char *text);
-
-/* The same, but tabs and line ends stay as they are. A NUL must follow the text. */
-void buffer_put_lines_visible(struct buffer *buffer, struct bytes text);
 
 #endif

@@ -7,6 +7,7 @@
 #include "finding/finding.h"
 #include "schema/type_set.h"
 
+/* change_breaks tells the three groups apart by their order, so add a kind inside its group. */
 enum change_kind {
     /* The checker rejects these. */
     CHANGE_FIELD_ADDED,   /* without a default; old_field is what it probably replaces */
@@ -65,8 +66,8 @@ struct comparison {
     VECTOR(struct change *) changes;
     struct resolution resolutions[DIRECTION_COUNT];
     struct branch_indexes indexes;
-    struct table recorded;
-    size_t budget;
+    struct table recorded; /* the changes, by their kind and place */
+    size_t budget;         /* the steps that are left; at zero the comparison gives up */
 };
 
 /* Fails only if the schemas pair up in more ways than any real ones do. */
@@ -76,8 +77,7 @@ struct comparison *compare_schemas(struct arena *arena, const struct schema *old
 /* The directions in which a reader fails on the change, or silently reads a wrong value. */
 unsigned change_breaks(const struct change *change);
 
-/* The way to a value on which Java's decoder fails because of this change; NULL if there is none.
- */
+/* The way to a value on which Java's decoder fails because of this change, or NULL. */
 const struct trail *change_witness(struct comparison *comparison, const struct change *change,
                                    enum direction direction);
 

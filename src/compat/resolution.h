@@ -15,8 +15,8 @@ struct resolution {
     struct solver twins;        /* which unions the decoder maps by position */
     struct table type_aliases;  /* the reader's types, by alias */
     struct table field_aliases; /* by the full name of a reader's record: its fields, by alias */
-    bool has_field_aliases;
-    struct table choices; /* the decoder's choice of branch, by union and written type */
+    bool has_field_aliases;     /* even where the decoder applies none, since the checker does */
+    struct table choices;       /* the decoder's choice of branch, by union and written type */
 };
 
 /* A way from the writer's root down to one of its types, given from its end. */

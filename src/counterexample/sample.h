@@ -15,7 +15,7 @@ const char *sample_misreading(struct arena *arena, struct logical writer, struct
 /* What becomes of a plain value that was never meant as this logical type. */
 const char *sample_misfit(struct arena *arena, const struct type *type);
 
-/* "the bare number 19797 instead of 2024-03-15" */
+/* "the bare number 19797 instead of the LocalDate 2024-03-15" */
 const char *sample_bare(struct arena *arena, struct logical logical);
 
 /* A decimal with one digit more than this one can hold. */

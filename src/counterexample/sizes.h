@@ -19,6 +19,8 @@ struct sizes sizes_measure(struct arena *arena, const struct type *root);
 
 /* More than LARGEST_VALUE if the type has no value within the limits, or none at all. */
 size_t smallest_size(const struct sizes *sizes, const struct type *type);
+
+/* The index of the union's branch that has the smallest value. */
 size_t smallest_branch(const struct sizes *sizes, const struct type *type);
 
 #endif

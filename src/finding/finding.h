@@ -53,7 +53,7 @@ struct finding {
     enum severity severity;
     struct place place;
     const char *path; /* field names, joined with dots */
-    unsigned breaks;
+    unsigned breaks;  /* a set of directions, such as BREAKS_BACKWARD */
     const char *message;
     string_list notes;
     const char *help;
@@ -66,7 +66,7 @@ struct finding {
     bool is_selected;     /* else it only helps to judge fixes, and is not shown */
     bool is_inherited;    /* the baseline had it too */
     bool is_lowered;      /* and for that reason, its severity is one level less */
-    bool may_be_no_event; /* about the envelope, in a file with no part of one and no topic */
+    bool may_be_no_event; /* an envelope finding on a record with no envelope field or topic */
 
     const struct policy *policy; /* of the schema that was being examined */
     const struct policy *home;   /* of the file that it stands in, which may be a shared type's */
@@ -79,7 +79,7 @@ struct finding {
     uint64_t fingerprint; /* unique in a report, but for repeats of one finding */
     uint64_t old_digest;  /* for a change: which schema it was a change from; else 0 */
     uint64_t new_digest;  /* what the member is now, so that another change to it is told apart */
-    uint64_t fault;       /* for an event's fault: what makes it the same in another version */
+    uint64_t fault;       /* identifies an event's fault across versions and moves; else 0 */
 };
 
 typedef VECTOR(struct finding *) finding_list;

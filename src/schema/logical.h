@@ -6,6 +6,7 @@
 
 struct type;
 
+/* Code compares these by order: the decimals come first, and the dates and times last. */
 enum logical_family {
     LOGICAL_DECIMAL,
     LOGICAL_BIG_DECIMAL,
@@ -23,7 +24,7 @@ struct logical_type {
     unsigned kinds;      /* a bit for each type_kind that can carry it */
     int32_t fixed_size;  /* that a fixed must have; 0 for any */
     int64_t per_second;  /* for times and timestamps */
-    const char *carrier; /* the same in words */
+    const char *carrier; /* `kinds` and `fixed_size` in words, for a message */
     const char *java_class;
 };
 

@@ -8,6 +8,8 @@
 #include "schema/name.h"
 #include "source/source.h"
 
+/* Code compares these by order. The primitives come first, up to TYPE_STRING, and among them each
+ * number comes before those that it can be promoted to. The named types follow. */
 enum type_kind {
     TYPE_NULL,
     TYPE_BOOLEAN,

@@ -24,9 +24,9 @@ struct problem {
     const char *code;
 
     const char *help;
-    const char *replacement; /* for the span, where exactly one repair is right */
-    struct span earlier;     /* what it clashes with; empty if nothing */
-    const struct field *field;
+    const char *replacement;   /* for the span, where exactly one repair is right */
+    struct span earlier;       /* what it clashes with; empty if nothing */
+    const struct field *field; /* that it stands in, or NULL */
 };
 
 typedef VECTOR(struct problem *) problem_list;
