@@ -8,6 +8,8 @@
 #include "schema/name.h"
 #include "source/source.h"
 
+/* Code compares these by order. The primitives come first, up to TYPE_STRING, and among them each
+ * number comes before those that it can be promoted to. The named types follow. */
 enum type_kind {
     TYPE_NULL,
     TYPE_BOOLEAN,
@@ -142,6 +144,9 @@ const struct type *type_held(const struct field *field, enum type_kind kind);
 
 const struct field *record_field(const struct type *record, const char *name);
 const struct node *enum_symbol(const struct type *type, const char *symbol);
+
+/* The field's "order" as it is written, in any letter case; "ascending" if it has none. */
+const char *field_sort_order(const struct field *field);
 
 /* The named types that a value of this type can hold, each once, resolved. */
 type_list reachable_types(struct arena *arena, const struct type *root);
