@@ -1,7 +1,7 @@
 #include "migrate/render.h"
 
 #include "base/text.h"
-#include "fix/splice.h"
+#include "migrate/splice.h"
 #include "source/idl/writer.h"
 
 /* Each nested record takes three levels of JSON. */

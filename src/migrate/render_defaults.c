@@ -2,7 +2,7 @@
 #include "migrate/render.h"
 
 #include "base/text.h"
-#include "fix/splice.h"
+#include "migrate/splice.h"
 #include "rules/support/migration_advice.h"
 #include "schema/default.h"
 #include "source/layout.h"

@@ -1,7 +1,7 @@
 /* Edits to a schema's text that have a meaning: set an attribute, or bring in text from another
  * version. Each follows the layout around it, and leaves the rest byte for byte. */
-#ifndef AVROLINT_FIX_SPLICE_H
-#define AVROLINT_FIX_SPLICE_H
+#ifndef AVROLINT_MIGRATE_SPLICE_H
+#define AVROLINT_MIGRATE_SPLICE_H
 
 #include "source/edit.h"
 

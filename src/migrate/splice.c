@@ -1,4 +1,4 @@
-#include "fix/splice.h"
+#include "migrate/splice.h"
 
 #include "base/text.h"
 #include "source/layout.h"
