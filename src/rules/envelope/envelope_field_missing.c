@@ -111,8 +111,8 @@ static void check_slot(struct reporter *reporter, const struct envelope_slot *sl
         suggest_field(reporter, slot);
         return;
     }
-    add_related(reporter, similar->record->schema->source, similar->name_json->span,
-                "this is nearly it");
+    add_related_span(reporter, similar->record->schema->source, similar->name_json->span,
+                     "this is nearly it");
     set_help(reporter, "rename `%s` to `%s`: names must match exactly, case too",
              clip(reporter, similar->name), slot->wanted->name);
 }

@@ -7,7 +7,7 @@ static void check(struct reporter *reporter, const struct old_version *old)
     report(reporter, about_use(reporter, old->successor->root),
            old->is_partly_read ? "part of the old version cannot be read, and was not compared"
                                : "the old version cannot be read, so this schema counts as new");
-    add_related(reporter, old->schema->source, old->flaw->span, old->flaw->message);
+    add_related_span(reporter, old->schema->source, old->flaw->span, old->flaw->message);
     if (old->has_references)
         set_help(reporter, "the reply's \"references\" pin versions that it does not hold; give "
                            "the registry's address in place of the saved reply");

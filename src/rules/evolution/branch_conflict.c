@@ -7,8 +7,7 @@ static void check(struct reporter *reporter, const struct clash *clash)
     report(reporter, about_field(reporter, clash->field), "`%s` is %s here, but %s has made it %s",
            label(reporter, clash->field), with_article(reporter, clash->field->type),
            clip(reporter, clash->branch), with_article(reporter, clash->other->type));
-    add_old_place(reporter, clash->other->record->schema, clash->other->name_json,
-                  "on that branch");
+    add_related(reporter, clash->other->record->schema, clash->other->name_json, "on that branch");
     add_note(reporter, "once both are released, the consumers of one fail on the other's events");
     set_help(reporter, "choose another name, or that branch's type: %s",
              type_sketch(reporter->scratch, clash->other->type));

@@ -13,7 +13,7 @@ static void check_field(struct reporter *reporter, const struct change *change)
         return;
     report_harmless_change(reporter, change, about_field(reporter, after),
                            "field `%s` lost its default", label(reporter, after));
-    add_old_place(reporter, before->record->schema, before->default_json, "it was here");
+    add_related(reporter, before->record->schema, before->default_json, "it was here");
     add_note(reporter,
              "nothing breaks now, but events from before the field existed no longer read");
     if (!clients_take_default(reporter, after, before->default_json))
@@ -33,7 +33,7 @@ static void check_enum(struct reporter *reporter, const struct change *change)
     report_harmless_change(reporter, change, about_type(reporter, change->new_type),
                            "enum `%s` lost its default",
                            clip(reporter, change->new_type->name.simple));
-    add_old_place(reporter, change->old_type->schema, before, "it was here");
+    add_related(reporter, change->old_type->schema, before, "it was here");
     add_note(reporter, "nothing breaks now, but the next new symbol will");
     set_help(reporter, "keep \"default\": %s", node_preview(reporter->scratch, before));
 }

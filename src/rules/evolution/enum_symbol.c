@@ -64,8 +64,8 @@ static void check_removed(struct reporter *reporter, const struct change *change
     report_change(reporter, change, about_symbols(reporter, change),
                   "enum `%s` lost %s, and has no default to fall back on",
                   clip(reporter, change->new_type->name.simple), symbols);
-    add_old_place(reporter, change->old_type->schema,
-                  enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
+    add_related(reporter, change->old_type->schema,
+                enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
     add_note(reporter, "consumers that upgrade fail on the events in the topic that have %s",
              change->symbols.count == 1 ? "it" : "one of them");
     if (successor)

@@ -8,8 +8,8 @@ static void check(struct reporter *reporter, const struct clash *clash)
            "new field `%s` is %s, but a field of that name was once %s",
            label(reporter, clash->field), with_article(reporter, clash->field->type),
            with_article(reporter, clash->other->type));
-    add_old_place(reporter, clash->other->record->schema, clash->other->name_json,
-                  "the earlier field");
+    add_related(reporter, clash->other->record->schema, clash->other->name_json,
+                "the earlier field");
     if (clash->directions & BREAKS_BACKWARD)
         add_note(reporter, "consumers that upgrade cannot read the events written with that "
                            "version, if the topic still has any");

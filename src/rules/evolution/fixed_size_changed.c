@@ -13,8 +13,8 @@ static void check(struct reporter *reporter, const struct change *change)
     focus.detail = arena_printf(reporter->scratch, "%d %d", old_size, new_size);
     report_change(reporter, change, focus, "fixed `%s` changed from %d to %d bytes",
                   clip(reporter, change->new_type->name.simple), old_size, new_size);
-    add_old_place(reporter, change->old_type->schema, node_get(change->old_type->json, "size"),
-                  "the old size");
+    add_related(reporter, change->old_type->schema, node_get(change->old_type->json, "size"),
+                "the old size");
     note_who_breaks(reporter);
     suggest_stand_in(reporter, change->new_type,
                      change->new_type->parent ? "; the new fixed needs another name" : "");

@@ -7,7 +7,7 @@ static void report_deleted_type(struct reporter *reporter, const struct old_vers
     focus.owner = type->name.full;
     report(reporter, focus, "the %s `%s` was deleted", kind_name(type->kind),
            clip(reporter, type->name.simple));
-    add_old_place(reporter, type->schema, type_node(type), "it was here");
+    add_related(reporter, type->schema, type_node(type), "it was here");
     set_help(reporter,
              "keep it while a topic holds its events; if it was renamed, give the new "
              "type \"aliases\": [\"%s\"]",

@@ -6,7 +6,7 @@ static void check(struct reporter *reporter, const struct divergence *divergence
     report(reporter, about_type(reporter, divergence->type),
            "`%s` no longer agrees with its copy in %s", clip(reporter, other->name.full),
            other->schema->source->name);
-    add_old_place(reporter, other->schema, type_node(other), "the other copy");
+    add_related(reporter, other->schema, type_node(other), "the other copy");
     add_note(reporter, "both give the same class, so a program that uses both schemas gets "
                        "whichever is first on its class path");
     set_help(reporter, "make the same change in every copy, or define the type once, in a file of "

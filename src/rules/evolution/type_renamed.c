@@ -25,7 +25,7 @@ static void report_rename(struct reporter *reporter, const struct change *change
     focus.detail = detail;
     report_change(reporter, change, focus, "%s `%s` was renamed to `%s`", kind_name(new_type->kind),
                   clip(reporter, old_type->name.simple), clip(reporter, new_type->name.simple));
-    add_old_place(reporter, old_type->schema, old_type->definition->name_json, "the old name");
+    add_related(reporter, old_type->schema, old_type->definition->name_json, "the old name");
     if (new_type->kind == TYPE_RECORD)
         add_note(reporter,
                  "a schema registry rejects this, and code generated for `%s` no longer matches",

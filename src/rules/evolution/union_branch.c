@@ -50,7 +50,7 @@ static void check_removed(struct reporter *reporter, const struct change *change
         return;
     report_change(reporter, change, about_branch(reporter, change), "%s can no longer be %s",
                   use_label(reporter, change->new_type), with_article(reporter, change->branch));
-    add_old_place(reporter, change->branch->schema, type_node(change->branch), "it was here");
+    add_related(reporter, change->branch->schema, type_node(change->branch), "it was here");
     note_what_readers_do(reporter, change, "each such value in the topic");
     set_help(reporter, "keep the branch %s, and stop sending it",
              type_sketch(reporter->scratch, change->branch));

@@ -98,8 +98,8 @@ static void offer_fix(struct reporter *reporter, const struct sighting *sighting
     const struct node *at = sighting->at;
     struct editor editor = start_fix(reporter, sighting->schema->source);
     if (sighting->hazard == HAZARD_EARLY_USE) {
-        add_old_place(reporter, sighting->schema, type_node(sighting->type->target),
-                      "it is defined here");
+        add_related(reporter, sighting->schema, type_node(sighting->type->target),
+                    "it is defined here");
         fix_early_use(reporter, sighting->type);
     } else if (sighting->hazard == HAZARD_REDEFINITION) {
         fix_redefinition(reporter, sighting->type);

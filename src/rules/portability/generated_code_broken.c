@@ -58,7 +58,7 @@ static void report_fault(struct reporter *reporter, const struct java_fault *fau
                         fault->words ? clip(reporter, fault->words) : ""));
     set_clients(reporter, 1U << CLIENT_JAVA);
     if (fault->other)
-        add_old_place(reporter, type->schema, fault->other->name_json, "the other field");
+        add_related(reporter, type->schema, fault->other->name_json, "the other field");
     if (fault->kind != JAVA_TOO_LARGE)
         set_help(reporter, "%s", wordings[fault->kind].help);
     else if (type->kind == TYPE_ENUM)

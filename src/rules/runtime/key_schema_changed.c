@@ -58,7 +58,7 @@ static void check(struct reporter *reporter, struct comparison *comparison)
         return;
     report(reporter, about_type(reporter, root), "the schema of a topic's key changed");
     if (changed != root)
-        add_old_place(reporter, changed->schema, type_node(changed), "this type differs");
+        add_related(reporter, changed->schema, type_node(changed), "this type differs");
     add_note(reporter, "even a new doc gives it a new id, which is part of each key's bytes");
     add_note(reporter, "so keys move to other partitions: their events lose their order, and "
                        "compaction keeps both old and new");

@@ -18,7 +18,7 @@ static void check_renamed_field(struct reporter *reporter, const struct change *
     report_change(reporter, change, focus,
                   "`%s` looks like a rename of `%s`, which loses its values",
                   label(reporter, after), clip(reporter, before->name));
-    add_old_place(reporter, before->record->schema, before->name_json, "the old name");
+    add_related(reporter, before->record->schema, before->name_json, "the old name");
     if (change->directions & BREAKS_BACKWARD)
         add_note(reporter, "consumers that upgrade read %s for every old event",
                  node_preview(reporter->scratch, after->default_json));
@@ -36,8 +36,8 @@ static void check_removed_symbols(struct reporter *reporter, const struct change
     focus.detail = symbols_detail(reporter, &change->symbols);
     report_change(reporter, change, focus, "enum `%s` lost %s", clip(reporter, type->name.simple),
                   symbols);
-    add_old_place(reporter, change->old_type->schema,
-                  enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
+    add_related(reporter, change->old_type->schema,
+                enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
     add_note(reporter, "consumers that upgrade silently read an old `%s` as `%s`",
              clip(reporter, change->symbols.items[0]),
              clip(reporter, type->definition->enum_default->text));

@@ -266,8 +266,9 @@ static const char *translate_piece(struct translator *translator, const char *at
     return end;
 }
 
-const char *advice_in_idl(struct arena *arena, const struct schema *schema, struct span span,
-                          const char *text)
+/* The text speaks of what is at the span. The result is the text itself or the arena's. */
+static const char *advice_in_idl(struct arena *arena, const struct schema *schema, struct span span,
+                                 const char *text)
 {
     const struct source *source = schema->source;
     struct translator translator = {

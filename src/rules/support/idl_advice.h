@@ -5,13 +5,8 @@
 #include "finding/finding.h"
 #include "schema/schema.h"
 
-/* The text with its pieces of JSON schemas rewritten. It speaks of what is at that span of a
- * source that has a JSON form. The result is the text itself or the arena's. */
-const char *advice_in_idl(struct arena *arena, const struct schema *schema, struct span span,
-                          const char *text);
-
-/* Does that to the help and the notes, and makes the fix one for the IDL's own text. A fix that
- * IDL cannot express is dropped. */
+/* Rewrites the pieces of JSON schemas in the help and the notes of a finding at that span, and
+ * makes the fix one for the IDL's own text. A fix that IDL cannot express is dropped. */
 void finding_into_idl(struct arena *arena, struct finding *finding, const struct schema *schema,
                       struct span span);
 

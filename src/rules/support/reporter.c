@@ -114,8 +114,10 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
     /* A field with a wide union can have thousands of findings in a row. */
-    if (focus.field && focus.field != reporter->digested)
-        reporter->digest = field_digest(reporter->digested = focus.field);
+    if (focus.field && focus.field != reporter->digested) {
+        reporter->digested = focus.field;
+        reporter->digest = field_digest(focus.field);
+    }
     finding->new_digest = focus.field ? reporter->digest : 0;
 }
 
@@ -139,7 +141,7 @@ void report_problem(struct reporter *reporter, const struct schema *schema,
                                              field ? field->name : NULL, problem->code);
     reporter->latest->help = arena_strdup(reporter->arena, problem->help);
     if (problem->earlier.end > 0)
-        add_related(reporter, schema->source, problem->earlier, earlier);
+        add_related_span(reporter, schema->source, problem->earlier, earlier);
     if (problem->replacement) {
         struct editor editor = start_fix(reporter, schema->source);
         edit_replace(&editor, problem->span, problem->replacement);
@@ -181,7 +183,7 @@ static void vreport_change(struct reporter *reporter, const struct change *chang
         return;
     }
     vreport(reporter, move_to_anchor(reporter, change->anchor, focus), format, arguments);
-    add_old_place(reporter, focus.schema, focus.at, "in the type that this field now uses");
+    add_related(reporter, focus.schema, focus.at, "in the type that this field now uses");
 }
 
 void report_change(struct reporter *reporter, const struct change *change, struct focus focus,
@@ -228,23 +230,23 @@ void note_who_breaks(struct reporter *reporter)
         add_note(reporter, "consumers that have not upgraded cannot read the new events");
 }
 
-void add_related(struct reporter *reporter, const struct source *source, struct span span,
-                 const char *message)
+void add_related_span(struct reporter *reporter, const struct source *source, struct span span,
+                      const char *message)
 {
     PUSH(reporter->arena, &reporter->latest->related,
          (struct related){place_in(reporter->arena, source, span),
                           arena_strdup(reporter->arena, message)});
 }
 
-void add_old_place(struct reporter *reporter, const struct schema *schema, const struct node *at,
-                   const char *message)
+void add_related(struct reporter *reporter, const struct schema *schema, const struct node *at,
+                 const char *message)
 {
-    add_related(reporter, schema->source, span_of(schema->source, at), message);
+    add_related_span(reporter, schema->source, span_of(schema->source, at), message);
 }
 
 void add_old_type(struct reporter *reporter, const struct change *change)
 {
-    add_old_place(reporter, change->old_type->schema, type_node(change->old_type), "the old type");
+    add_related(reporter, change->old_type->schema, type_node(change->old_type), "the old type");
 }
 
 struct editor start_fix(struct reporter *reporter, const struct source *source)

@@ -22,12 +22,12 @@ struct reporter {
     const struct rule *rule;
     struct level level;
     struct finding *latest;
-    const struct policy *policy; /* of the schema being examined, like the rest */
+    const struct policy *policy; /* of the schema being examined */
     const struct schema *idl;    /* if the latest finding is in IDL, and is not yet finished */
     struct span idl_span;
-    const struct field *digested; /* the last that `digest` was worked out for, in this job */
-    uint64_t digest;
-    unsigned mode; /* the directions that are protected */
+    const struct field *digested; /* the field of this job's latest finding that had one */
+    uint64_t digest;              /* its field_digest, kept for the next finding */
+    unsigned mode;                /* the directions that are protected */
     const struct envelope *envelope;
     bool is_unread; /* the findings are only matched with others, so they need no help */
     bool in_event;  /* the schema being examined is an event's */
@@ -82,12 +82,15 @@ void report_harmless_change(struct reporter *reporter, const struct change *chan
 
 PRINTF_LIKE(2, 3) void add_note(struct reporter *reporter, const char *format, ...);
 PRINTF_LIKE(2, 3) void set_help(struct reporter *reporter, const char *format, ...);
+
+/* A note for each direction that the latest finding breaks. */
 void note_who_breaks(struct reporter *reporter);
 
-void add_related(struct reporter *reporter, const struct source *source, struct span span,
+/* These point the reader at a second place, in any file and either version. */
+void add_related_span(struct reporter *reporter, const struct source *source, struct span span,
+                      const char *message);
+void add_related(struct reporter *reporter, const struct schema *schema, const struct node *at,
                  const char *message);
-void add_old_place(struct reporter *reporter, const struct schema *schema, const struct node *at,
-                   const char *message);
 void add_old_type(struct reporter *reporter, const struct change *change);
 
 /* Follows each call of a rule. It turns the advice on an IDL file from JSON into IDL. */

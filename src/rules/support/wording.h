@@ -7,9 +7,10 @@
 /* A name from a schema, which may be of any length, made fit for a message. */
 const char *clip(struct reporter *reporter, const char *name);
 
+/* How a message names a field. */
 const char *label(struct reporter *reporter, const struct field *field);
 
-/* "`payload.amount`", "each item of `tags`", "the schema". */
+/* "`payload.amount`", "an item of `tags`", "the schema". */
 const char *use_label(struct reporter *reporter, const struct type *type);
 
 const char *describe(struct reporter *reporter, const struct type *type);
