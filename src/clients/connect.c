@@ -48,8 +48,10 @@ static struct logical decimal_meaning(const struct type *type, struct logical de
     return decimal;
 }
 
-struct logical connect_meaning(const struct type *type)
+struct logical type_meaning(const struct type *type)
 {
+    if (type->logical.type)
+        return type->logical;
     const char *name = node_get_string(type->json, CONNECT_NAME);
     struct logical meaning = {0};
     if (text_equal(name, "io.debezium.time.NanoTime"))

@@ -7,7 +7,8 @@
 
 #define CONNECT_NAME "connect.name"
 
-/* The logical type that stores its values in the same unit; `type` is NULL if there is none. */
-struct logical connect_meaning(const struct type *type);
+/* The type's own logical type, or else the one that stores values in the unit that its
+ * "connect.name" stands for. The result's `type` is NULL if there is neither. */
+struct logical type_meaning(const struct type *type);
 
 #endif

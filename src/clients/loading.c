@@ -107,18 +107,21 @@ static void search_aliases(struct search *search, const struct node *object,
     }
 }
 
-static void search_strings(struct search *search, const struct node *object,
-                           struct sighting sighting)
+/* Java ignores a "doc" or a "namespace" that is no string. */
+static void expect_string(struct search *search, const struct node *value, struct sighting sighting)
 {
-    static const char *const keys[] = {"doc", "namespace"};
     sighting.hazard = HAZARD_TEXT_EXPECTED;
-    for (size_t i = 0; i < (sighting.field ? 1 : COUNT_OF(keys)); i++) {
-        sighting.at = node_get(object, keys[i]);
-        bool is_unread = i == 0 && sighting.type && sighting.type->kind == TYPE_FIXED;
-        if (sighting.at && sighting.at->kind != NODE_STRING && sighting.at->kind != NODE_NULL &&
-            !is_unread)
-            sight(search, sighting);
-    }
+    sighting.at = value;
+    if (value && value->kind != NODE_STRING && value->kind != NODE_NULL)
+        sight(search, sighting);
+}
+
+static void search_strings(struct search *search, const struct type *type)
+{
+    /* hamba, the one client that minds, does not read the doc of a fixed. */
+    if (type->kind != TYPE_FIXED)
+        expect_string(search, node_get(type->json, "doc"), (struct sighting){.type = type});
+    expect_string(search, node_get(type->json, "namespace"), (struct sighting){.type = type});
 }
 
 static void search_name(struct search *search, const struct type *type)
@@ -202,7 +205,7 @@ static void search_definition(struct search *search, const struct type *type)
     }
     search_name(search, type);
     if (matters(search, HAZARD_TEXT_EXPECTED))
-        search_strings(search, type->json, (struct sighting){.type = type});
+        search_strings(search, type);
     if (type->kind == TYPE_ENUM)
         search_enum(search, type);
     else if (type->kind == TYPE_RECORD)
@@ -291,7 +294,7 @@ static void search_field(struct search *search, const struct field *field)
 /* What no default client minds, so that the usual run does not pay for it. */
 static void search_field_closely(struct search *search, const struct field *field)
 {
-    search_strings(search, field->json, (struct sighting){.field = field});
+    expect_string(search, node_get(field->json, "doc"), (struct sighting){.field = field});
     search_empty_unions(search, field->type);
     const struct node *order = node_get(field->json, "order");
     if (node_string(order) && strpbrk(order->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))

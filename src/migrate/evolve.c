@@ -56,8 +56,8 @@ static bool can_read(struct attempt *attempt, enum direction direction, const st
 /* Debezium and Kafka Connect may give a number's unit in an attribute of their own. */
 static bool differ_in_unit(const struct type *current, const struct type *target)
 {
-    struct logical before = current->logical.type ? current->logical : connect_meaning(current);
-    struct logical after = target->logical.type ? target->logical : connect_meaning(target);
+    struct logical before = type_meaning(current);
+    struct logical after = type_meaning(target);
     return before.type && after.type && !logical_same_meaning(before, after);
 }
 

@@ -11,10 +11,15 @@ struct reviewer {
     struct error *error;
 };
 
+static bool judges_changes(const struct rule *rule)
+{
+    return rule->group == GROUP_EVOLUTION || rule->group == GROUP_RUNTIME;
+}
+
 bool finding_is_break(const struct finding *finding)
 {
     return finding->severity == SEVERITY_ERROR && finding->breaks != 0 &&
-           (finding->rule->group == GROUP_EVOLUTION || finding->rule->group == GROUP_RUNTIME);
+           judges_changes(finding->rule);
 }
 
 /* The new side's document of a file, with the text that the step gives it. */
@@ -88,9 +93,7 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
 {
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
-        bool is_about_change =
-            !finding->rule->on_old_version &&
-            (finding->rule->group == GROUP_EVOLUTION || finding->rule->group == GROUP_RUNTIME);
+        bool is_about_change = !finding->rule->on_old_version && judges_changes(finding->rule);
         if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change))
             PUSH(arena, blockers, finding);
         else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&

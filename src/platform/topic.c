@@ -7,8 +7,7 @@
 /* Whether an ending such as ".v2" or ".v1.1" numbers a version. */
 static bool is_version(const char *ending)
 {
-    return is_one_of(ending[1], "vV") && is_digit(ending[2]) &&
-           !ending[2 + strspn(ending + 2, "0123456789.")];
+    return is_one_of(ending[1], "vV") && is_numbered_name(ending + 2);
 }
 
 /* A file's or folder's name without the endings ".avsc", ".vN", ".old" and ".new". */

@@ -74,14 +74,9 @@ static void check_changed(struct reporter *reporter, const struct change *change
              name_of(reporter, sides.before), name_of(reporter, sides.after));
 }
 
-static struct logical meaning_of(const struct type *type)
-{
-    return type->logical.type ? type->logical : connect_meaning(type);
-}
-
 static const char *unit_name(struct reporter *reporter, const struct type *type)
 {
-    struct logical meaning = meaning_of(type);
+    struct logical meaning = type_meaning(type);
     return type->logical.type || meaning.type->family == LOGICAL_DECIMAL
                ? name_of(reporter, meaning)
                : node_get_string(type->json, CONNECT_NAME);
@@ -90,7 +85,7 @@ static const char *unit_name(struct reporter *reporter, const struct type *type)
 static void compare_units(struct reporter *reporter, const struct type *old_type,
                           const struct type *new_type)
 {
-    struct sides sides = {old_type, new_type, meaning_of(old_type), meaning_of(new_type)};
+    struct sides sides = {old_type, new_type, type_meaning(old_type), type_meaning(new_type)};
     struct change change = {.old_type = old_type, .new_type = new_type};
     if (old_type->kind == new_type->kind || is_promotion(new_type->kind, old_type->kind))
         change.directions |= BREAKS_BACKWARD;

@@ -14,28 +14,37 @@ static bool is_life_cycle_word(const char *word)
     return false;
 }
 
-/* How many real event types the enum has, and whether the word is one. */
-static size_t count_types(const struct type *type, const char *word, bool *has_word)
+/* The symbols of the event's eventType, without UNKNOWN and its like. */
+static size_t count_event_types(const struct event *event)
 {
+    const struct type *type = event_types_of(event->type);
     size_t count = 0;
-    for (size_t i = 0; type && i < type->definition->symbols.count; i++) {
-        const char *symbol = type->definition->symbols.items[i];
-        if (!is_placeholder_symbol(symbol)) {
-            count++;
-            *has_word |= is_same_word(symbol, word);
-        }
-    }
+    for (size_t i = 0; type && i < type->definition->symbols.count; i++)
+        count += !is_placeholder_symbol(type->definition->symbols.items[i]);
     return count;
 }
 
-static const char *sibling_by_type(const struct event *event, const struct type *type,
-                                   const char *own)
+static bool has_event_type(const struct event *event, const char *word)
+{
+    const struct type *type = event_types_of(event->type);
+    for (size_t i = 0; type && i < type->definition->symbols.count; i++) {
+        const char *symbol = type->definition->symbols.items[i];
+        if (is_same_word(symbol, word) && !is_placeholder_symbol(symbol))
+            return true;
+    }
+    return false;
+}
+
+static bool reads_like_event_type(const struct event *event, const char *word)
+{
+    return is_life_cycle_word(word) || has_event_type(event, word);
+}
+
+static const char *sibling_by_type(const struct event *event, const char *own_ending)
 {
     for (size_t i = 0; i < event->siblings.count; i++) {
         const char *ending = text_after_last(event->siblings.items[i], '.');
-        bool is_type = is_life_cycle_word(ending);
-        count_types(type, ending, &is_type);
-        if (is_type && !text_equal(ending, own))
+        if (!text_equal(ending, own_ending) && reads_like_event_type(event, ending))
             return event->siblings.items[i];
     }
     return NULL;
@@ -45,10 +54,7 @@ bool is_named_after_event_type(const struct event *event)
 {
     if (!event->topic || !strchr(event->bases.items[0], '.') || event->type->kind != TYPE_RECORD)
         return false;
-    const char *ending = text_after_last(event->bases.items[0], '.');
-    bool is_type = is_life_cycle_word(ending);
-    count_types(event_types_of(event->type), ending, &is_type);
-    return is_type;
+    return reads_like_event_type(event, text_after_last(event->bases.items[0], '.'));
 }
 
 static void check(struct reporter *reporter, const struct event *event)
@@ -57,10 +63,8 @@ static void check(struct reporter *reporter, const struct event *event)
         return;
     const char *base = event->bases.items[0];
     const char *ending = text_after_last(base, '.');
-    bool is_type = false;
-    size_t count = count_types(event_types_of(event->type), ending, &is_type);
-    const char *sibling = sibling_by_type(event, event_types_of(event->type), ending);
-    if (!sibling && !(is_type && count == 1))
+    const char *sibling = sibling_by_type(event, ending);
+    if (!sibling && !(has_event_type(event, ending) && count_event_types(event) == 1))
         return;
 
     struct focus focus = about_namespace(reporter, event->type);
