@@ -75,7 +75,7 @@ static bool fixes_syntax(const struct finding *finding)
     return finding->rule->is_fatal && finding->rule->on_problem;
 }
 
-/* While commas are to be fixed, nothing else is, so that no other fix goes unjudged. */
+/* Fixes of syntax get a batch to themselves: it is never refused, so no other fix may be in it. */
 static void prefer_syntax(finding_list *candidates)
 {
     size_t kept = 0;
@@ -162,7 +162,10 @@ static bool fix_until_settled(struct fixer *fixer)
             return false;
         if (!is_kept && batch.count == 1)
             table_add(fixer->arena, &fixer->refused, fingerprint_text(fixer->arena, first));
-        most = is_kept ? most + (most < SIZE_MAX / 2 ? most : 0) : (batch.count + 1) / 2;
+        if (!is_kept)
+            most = (batch.count + 1) / 2;
+        else if (most < SIZE_MAX / 2)
+            most *= 2;
     }
     return true;
 }

@@ -62,7 +62,7 @@ struct draft {
     struct branch_indexes indexes;
 };
 
-/* Fills in a draft that is set up to `distrusted`. */
+/* The caller sets the members from `arena` to `distrusted`, and this fills in the rest. */
 void draft_step(struct draft *draft);
 
 struct type_draft *draft_of_type(struct draft *draft, const struct type *target);

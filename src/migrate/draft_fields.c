@@ -96,7 +96,8 @@ static void keep(struct record *record, const struct field *source, const struct
                  enum move_kind kind)
 {
     struct draft *draft = record->draft;
-    record->fates[source->position] = (struct fate){true, true, place};
+    record->fates[source->position] =
+        (struct fate){.is_settled = true, .is_kept = true, .place = place};
     PUSH(draft->arena, &draft->carried, source->type);
     struct move *move = tell(record, kind, source->name, NULL);
     move->is_done = source->default_json != NULL;

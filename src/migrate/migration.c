@@ -184,9 +184,12 @@ static bool plan_step(struct planner *planner, const struct release *current,
     bool passes_as_it_is = !obstacle;
     struct table distrusted = {0};
     for (size_t i = 0; i < MOST_DRAFTS; i++) {
-        struct draft draft = {planner->arena,          current,
-                              request->new_release,    request->mode,
-                              request->is_transitive,  request->is_list_of_types,
+        struct draft draft = {.arena = planner->arena,
+                              .current = current,
+                              .target = request->new_release,
+                              .mode = request->mode,
+                              .is_transitive = request->is_transitive,
+                              .is_list_of_types = request->is_list_of_types,
                               .distrusted = distrusted};
         draft_step(&draft);
         const struct release *release = draft.target;
@@ -223,7 +226,7 @@ bool migration_plan(struct arena *arena, const struct migration_request *request
     *migration = (struct migration){0};
     struct planner planner = {arena, request, migration, error};
     const struct release *current = request->old_release;
-    const struct change *first = NULL;
+    const struct change *last_break = NULL;
     while (current != request->new_release || migration->steps.count == 0) {
         const struct comparison *direct = compare(&planner, current, request->new_release);
         if (!direct)
@@ -231,9 +234,10 @@ bool migration_plan(struct arena *arena, const struct migration_request *request
         if (migration->steps.count == 0)
             find_shortcut(migration, direct, request);
         const struct change *broken = first_break(direct, request);
-        first = broken ? broken : first;
+        last_break = broken ? broken : last_break;
         if (migration->steps.count == MOST_STEPS)
-            migration->obstacle = first ? describe_obstacle(arena, first) : "the steps never end";
+            migration->obstacle =
+                last_break ? describe_obstacle(arena, last_break) : "the steps never end";
         else if (!plan_step(&planner, current, direct))
             return false;
         if (migration->obstacle) {

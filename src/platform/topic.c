@@ -95,17 +95,18 @@ struct topic_source topic_find(struct arena *arena, const struct config *config,
         return (struct topic_source){.name = key_of, .is_key = true};
 
     const struct topic_source candidates[] = {
-        {clues.option, "--topic", true, false},
+        {clues.option, "--topic", .is_declared = true},
         {clues.subject ? topic_of_subject(arena, clues.subject, clues.full_name) : NULL,
-         "the registry's subject", true, false},
-        {table_get(&config->topic_files, clues.path), "\"topics.files\" in " CONFIG_NAME, true,
-         false},
+         "the registry's subject", .is_declared = true},
+        {table_get(&config->topic_files, clues.path), "\"topics.files\" in " CONFIG_NAME,
+         .is_declared = true},
         {topic_by_template(arena, config, clues.path), "\"topics.paths\" in " CONFIG_NAME,
-         by_suffix != NULL, false},
-        {by_suffix, "the file's name", true, false},
-        {reads_like_topic(stem, clues.full_name) ? stem : NULL, "the file's name", false, false},
-        {reads_like_topic(folder, clues.full_name) ? folder : NULL, "the folder's name", false,
-         false},
+         .is_declared = by_suffix != NULL},
+        {by_suffix, "the file's name", .is_declared = true},
+        {reads_like_topic(stem, clues.full_name) ? stem : NULL, "the file's name",
+         .is_declared = false},
+        {reads_like_topic(folder, clues.full_name) ? folder : NULL, "the folder's name",
+         .is_declared = false},
     };
     for (size_t i = 0; i < COUNT_OF(candidates); i++)
         if (candidates[i].name && *candidates[i].name)

@@ -16,6 +16,12 @@ static const char *literal_path(struct arena *arena, const char *glob)
     return buffer_text(&path);
 }
 
+/* A template that ends in a folder covers the files in it. */
+static bool names_folder(const char *last_part)
+{
+    return !strchr(last_part, '*') && !text_ends_with(last_part, ".avsc");
+}
+
 static const char *fill_template(struct arena *arena, const char *template, const char *topic)
 {
     const char *usual_name = arena_printf(arena, "%s-value.avsc", topic);
@@ -27,9 +33,8 @@ static const char *fill_template(struct arena *arena, const char *template, cons
         name = text_replace(arena, name, "v*.avsc", "v1.avsc");
     else if (text_ends_with(name, "{topic}*.avsc") || text_ends_with(name, "{topic}.*"))
         name = text_replace(arena, text_replace(arena, name, "*.avsc", ".avsc"), ".*", ".avsc");
-    else if (!strchr(name, '*') && !text_ends_with(name, ".avsc"))
-        name =
-            path_join(arena, name, usual_name); /* It names a folder, and covers what is in it. */
+    else if (names_folder(name))
+        name = path_join(arena, name, usual_name);
     glob = path_join(arena, path_folder(arena, glob), name);
     return literal_path(arena, text_replace(arena, glob, "{topic}", topic));
 }

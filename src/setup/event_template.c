@@ -41,59 +41,58 @@ bool event_types_parse(struct arena *arena, const char *list, string_list *event
 }
 
 /* The parts of the schema that are not the envelope's. */
-struct template
-{
+struct parts {
     struct arena *arena;
     const struct event_request *request;
     struct table taken; /* the names of types, folded: file systems may ignore case */
     const char *name, *event_type_json, *payload_json;
 };
 
-static const char *claim_name(struct template *template, const char *name)
+static const char *claim_name(struct parts *parts, const char *name)
 {
-    struct arena *arena = template->arena;
-    while (!table_add(arena, &template->taken, folded(arena, name)))
+    struct arena *arena = parts->arena;
+    while (!table_add(arena, &parts->taken, folded(arena, name)))
         name = arena_printf(arena, "%sEvent", name);
     return name;
 }
 
-static const char *enum_json(struct template *template)
+static const char *enum_json(struct parts *parts)
 {
-    const string_list *event_types = &template->request->event_types;
-    struct buffer json = {.arena = template->arena};
+    const string_list *event_types = &parts->request->event_types;
+    struct buffer json = {.arena = parts->arena};
     buffer_printf(&json,
                   "{\"type\": \"enum\", \"name\": \"%s\", \"doc\": \"A consumer reads a type that "
                   "it does not know yet as UNKNOWN.\", \"symbols\": [\"%s\"",
-                  claim_name(template, "EventType"), UNKNOWN);
+                  claim_name(parts, "EventType"), UNKNOWN);
     for (size_t i = 0; i < event_types->count; i++)
         buffer_printf(&json, ", \"%s\"", event_types->items[i]);
     buffer_printf(&json, "], \"default\": \"%s\"}", UNKNOWN);
     return buffer_text(&json);
 }
 
-static const char *payload_json(struct template *template)
+static const char *payload_json(struct parts *parts)
 {
     static const char filler[] = "{\"name\": \"note\", \"doc\": \"Replace this with the event's "
                                  "data.\", \"type\": [\"null\", \"string\"], \"default\": null}";
-    struct arena *arena = template->arena;
-    const string_list *event_types = &template->request->event_types;
+    struct arena *arena = parts->arena;
+    const string_list *event_types = &parts->request->event_types;
     struct buffer json = {.arena = arena};
     buffer_printf(&json,
                   "{\"type\": \"record\", \"name\": \"%s\", \"doc\": \"One optional field for each "
                   "event type. Only the event's own is set.\", \"fields\": [",
-                  claim_name(template, "Payload"));
+                  claim_name(parts, "Payload"));
     for (size_t i = 0; i < event_types->count; i++) {
         const char *symbol = event_types->items[i];
         const char *record =
-            claim_name(template, arena_printf(arena, "%s%s", template->name,
-                                              casing_apply(arena, symbol, CASING_PASCAL)));
+            claim_name(parts, arena_printf(arena, "%s%s", parts->name,
+                                           casing_apply(arena, symbol, CASING_PASCAL)));
         buffer_printf(&json,
                       "%s{\"name\": \"%s%s\", \"doc\": \"Set if the event type is %s.\", \"type\": "
                       "[\"null\", {\"type\": \"record\", \"name\": \"%s\", \"fields\": [%s]}], "
                       "\"default\": null}",
                       i > 0 ? ", " : "", casing_apply(arena, symbol, CASING_CAMEL),
-                      template->request->suffixes_fields ? "Event" : "", symbol, record,
-                      template->request->fills_records ? filler : "");
+                      parts->request->suffixes_fields ? "Event" : "", symbol, record,
+                      parts->request->fills_records ? filler : "");
     }
     buffer_puts(&json, "]}");
     return buffer_text(&json);
@@ -110,42 +109,42 @@ static bool covers_event_types(const struct type *shared, const string_list *eve
 
 static const char *substitute(const void *context, const struct field *wanted)
 {
-    const struct template *template = context;
-    const struct event_request *request = template->request;
+    const struct parts *parts = context;
+    const struct event_request *request = parts->request;
     if (wanted == envelope_payload(request->envelope))
-        return template->payload_json;
+        return parts->payload_json;
     if (is_event_type(wanted) &&
         !covers_event_types(envelope_usage_type(request->usage, wanted), &request->event_types))
-        return template->event_type_json;
-    return envelope_usage_json(template->arena, request->usage, wanted);
+        return parts->event_type_json;
+    return envelope_usage_json(parts->arena, request->usage, wanted);
 }
 
 /* The envelope's types are copied with their names, except the two that the template replaces. */
-static void reserve_envelope_names(struct template *template)
+static void reserve_envelope_names(struct parts *parts)
 {
-    const struct envelope *envelope = template->request->envelope;
+    const struct envelope *envelope = parts->request->envelope;
     const type_list *types = &envelope->record->schema->named;
     for (size_t i = 0; i < types->count; i++) {
         const struct field *parent = types->items[i]->parent;
         if (parent && parent != envelope_payload(envelope) && !is_event_type(parent))
-            table_add(template->arena, &template->taken,
-                      folded(template->arena, types->items[i]->name.simple));
+            table_add(parts->arena, &parts->taken,
+                      folded(parts->arena, types->items[i]->name.simple));
     }
 }
 
 /* An envelope may leave out the event type or the payload, since an event may have more fields. */
-static void write_missing_fields(struct buffer *json, const struct template *template)
+static void write_missing_fields(struct buffer *json, const struct parts *parts)
 {
-    const struct envelope *envelope = template->request->envelope;
+    const struct envelope *envelope = parts->request->envelope;
     const char *separator = envelope->record->definition->fields.count > 0 ? ", " : "";
     if (!record_field(envelope->record, EVENT_TYPE_FIELD)) {
         buffer_printf(json, "%s{\"name\": \"" EVENT_TYPE_FIELD "\", \"type\": %s}", separator,
-                      template->event_type_json);
+                      parts->event_type_json);
         separator = ", ";
     }
     if (!record_field(envelope->record, envelope_payload_name(envelope)))
         buffer_printf(json, "%s{\"name\": \"%s\", \"type\": %s}", separator,
-                      envelope_payload_name(envelope), template->payload_json);
+                      envelope_payload_name(envelope), parts->payload_json);
 }
 
 /* The last part of the namespace that is no version, as "v2" is. */
@@ -161,22 +160,22 @@ static const char *entity_of(struct arena *arena, const char *space)
 bool event_template(struct arena *arena, const struct event_request *request, struct bytes *text,
                     struct error *error)
 {
-    struct template template = {.arena = arena, .request = request};
+    struct parts parts = {.arena = arena, .request = request};
     const char *entity = casing_apply(arena, entity_of(arena, request->space), CASING_PASCAL);
-    reserve_envelope_names(&template);
-    template.name = claim_name(&template, name_repair(arena, entity));
-    template.event_type_json = enum_json(&template);
-    template.payload_json = payload_json(&template);
+    reserve_envelope_names(&parts);
+    parts.name = claim_name(&parts, name_repair(arena, entity));
+    parts.event_type_json = enum_json(&parts);
+    parts.payload_json = payload_json(&parts);
 
     struct buffer json = {.arena = arena};
     buffer_printf(&json,
                   "{\"type\": \"record\", \"name\": \"%s\", \"namespace\": \"%s\", \"doc\": \"The "
                   "events of one %s.\", \"fields\": [",
-                  template.name, request->space, template.name);
-    struct copy_options options = {ENVELOPE_ALTERNATIVES, substitute, &template};
+                  parts.name, request->space, parts.name);
+    struct copy_options options = {ENVELOPE_ALTERNATIVES, substitute, &parts};
     if (!fields_write_copies(&json, &request->envelope->record->definition->fields, &options))
         return FAIL(error, "the envelope cannot be copied: one of its types cannot be read");
-    write_missing_fields(&json, &template);
+    write_missing_fields(&json, &parts);
     buffer_puts(&json, "]}");
 
     const struct source *source =
