@@ -3,7 +3,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/migrate.h"
+#include "cli/offers.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/save.h"
@@ -29,6 +29,14 @@ struct workspace *open_workspace(const struct options *options, struct error *er
     run->registries = options->registries;
     progress_watch_registries(run->registries);
     return workspace_open(run, &options->policy, rule_name_check, error);
+}
+
+const struct job *job_at(const struct plan *plan, const char *path)
+{
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        if (text_equal(plan->jobs.items[i].document->path, path))
+            return &plan->jobs.items[i];
+    return NULL;
 }
 
 static bool check_fixable(const struct plan *plan, struct error *error)
@@ -130,8 +138,8 @@ static bool print_patch(struct linter *linter)
     return print(&shown, linter->error);
 }
 
-enum status run_linter(const struct options *options, plan_maker *make_plan,
-                       const char *accept_command, struct error *error)
+enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
+                       struct error *error)
 {
     struct workspace *workspace =
         reserve_reports(options, error) ? open_workspace(options, error) : NULL;
@@ -149,7 +157,7 @@ enum status run_linter(const struct options *options, plan_maker *make_plan,
     outcome->repository = linter.run->git.root ? linter.run->git.root : linter.run->repository;
     outcome->notices = linter.run->notices;
     outcome->is_strict = options->strict;
-    outcome->accept_command = accept_command;
+    outcome->accept_command = acceptance;
     if (options->verbose)
         tell_accounts(options, outcome);
     outcome->migrate_commands = migrate_commands(options, &linter.plan, outcome);

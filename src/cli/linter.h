@@ -10,12 +10,11 @@ typedef bool plan_maker(const struct options *options, struct workspace *workspa
 /* NULL on failure. */
 struct workspace *open_workspace(const struct options *options, struct error *error);
 
-/* The options that choose the two sides and the policy, each after a space, for a command that a
- * message offers. */
-const char *repeat_options(const struct options *options);
+/* The job of the document at that absolute path, or NULL. */
+const struct job *job_at(const struct plan *plan, const char *path);
 
-/* `accept_command` is what to suggest for a deliberate break, or NULL. */
-enum status run_linter(const struct options *options, plan_maker *make_plan,
-                       const char *accept_command, struct error *error);
+/* `acceptance` is the command to offer for a deliberate break, or NULL. */
+enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
+                       struct error *error);
 
 #endif

@@ -1,78 +1,15 @@
-#include "cli/migrate.h"
+#include "cli/linter.h"
 
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/linter.h"
+#include "cli/offers.h"
 #include "cli/output.h"
 #include "migrate/review.h"
 #include "migrate/sides.h"
 #include "plan/levels.h"
 #include "report/migration.h"
 #include "workspace/name_index.h"
-
-static const struct job *job_at(const struct plan *plan, const char *path)
-{
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (text_equal(plan->jobs.items[i].document->path, path))
-            return &plan->jobs.items[i];
-    return NULL;
-}
-
-/* An address may hold a password, which the document's name leaves out. */
-static const char *as_operand(struct arena *arena, const char *operand,
-                              const struct document *document)
-{
-    const char *name = strstr(operand, "://") ? document->name : operand;
-    bool looks_like_option = name[0] == '-' && name[1];
-    return shell_quote(arena, looks_like_option ? arena_printf(arena, "./%s", name) : name);
-}
-
-/* What to give `migrate` for a break; NULL if nothing. A shared type's break is planned in its own
- * file, once for all its users. */
-static const char *operands_for(const struct options *options, const struct plan *plan,
-                                const struct finding *finding)
-{
-    struct arena *arena = options->arena;
-    const struct job *job = job_at(plan, finding->place.path);
-    if (!job || job->olds.count == 0)
-        job = job_at(plan, finding->user);
-    if (!job || job->olds.count == 0 || job->kind == JOB_DELETED)
-        return NULL;
-    if (options->command->bit != IN_DIFF)
-        return as_operand(arena, job->document->name, job->document);
-    const char *const *last = &options->operands.items[options->operands.count - 1];
-    return arena_printf(arena, "%s %s", as_operand(arena, last[-1], job->olds.items[0].document),
-                        as_operand(arena, last[0], job->document));
-}
-
-string_list migrate_commands(const struct options *options, const struct plan *plan,
-                             const struct outcome *outcome)
-{
-    enum {
-        MOST_COMMANDS = 3
-    };
-    struct arena *arena = options->arena;
-    string_list offered = {0};
-    const char *previous = NULL;
-
-    /* After a failed `git commit -a`, the change is in the work tree and not in the index. */
-    struct options unstaged = *options;
-    unstaged.check.is_staged = false;
-    for (size_t i = 0; i < outcome->findings.count && offered.count < MOST_COMMANDS; i++) {
-        const struct finding *finding = outcome->findings.items[i];
-        if (!finding_is_break(finding) || text_equal(finding->place.path, previous))
-            continue;
-        previous = finding->place.path;
-        const char *operands = operands_for(options, plan, finding);
-        const char *command = operands ? arena_printf(arena, "avrolint migrate %s%s", operands,
-                                                      repeat_options(&unstaged))
-                                       : NULL;
-        if (command && !string_list_has(&offered, command))
-            PUSH(arena, &offered, command);
-    }
-    return offered;
-}
 
 static bool check_command_line(const struct options *options, struct error *error)
 {
