@@ -1,4 +1,4 @@
-/* Writing a file that must not exist yet, for `init` and `new`. */
+/* Writing a file that must not exist yet, for `init`, `new` and `migrate`. */
 #ifndef AVROLINT_CLI_CREATE_H
 #define AVROLINT_CLI_CREATE_H
 

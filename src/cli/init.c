@@ -139,9 +139,7 @@ static bool init(const struct options *options, struct error *error)
     else
         buffer_puts(&text, "\nStart a topic with `avrolint new TOPIC --events ADDED,UPDATED`.\n");
     write_hook_advice(&text, workspace->run);
-    struct buffer out = {.arena = arena};
-    buffer_put_lines_visible(&out, buffer_bytes(&text));
-    return print(&out, error);
+    return print_visible(&text, error);
 }
 
 enum status run_init(const struct options *options, struct error *error)

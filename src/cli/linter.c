@@ -131,11 +131,8 @@ static bool print_patch(struct linter *linter)
                                   target ? target : document->path),
                     document->saved, fixed_bytes(run->arena, document));
     }
-    if (!isatty(STDOUT_FILENO))
-        return print(&patch, linter->error);
-    struct buffer shown = {.arena = run->arena};
-    buffer_put_lines_visible(&shown, buffer_bytes(&patch));
-    return print(&shown, linter->error);
+    return isatty(STDOUT_FILENO) ? print_visible(&patch, linter->error)
+                                 : print(&patch, linter->error);
 }
 
 enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,

@@ -3,6 +3,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/create.h"
 #include "cli/offers.h"
 #include "cli/output.h"
 #include "migrate/review.h"
@@ -69,7 +70,8 @@ static const char *path_in_step(const struct run *run, const char *path)
     return below && *below ? below : path_name(path);
 }
 
-/* A file that already has this content is from an earlier run of the same plan. */
+/* Fails if the name is taken. A file that already has this content does not count: it is from an
+ * earlier run of the same plan. */
 static bool check_free(struct arena *arena, const struct step_file *file, struct table *taken,
                        struct error *error)
 {
@@ -85,17 +87,6 @@ static bool check_free(struct arena *arena, const struct step_file *file, struct
         return true;
     error_set(error, "%s exists, and migrate overwrites nothing", file->written);
     return FAIL_HELP(error, "give -o a new folder");
-}
-
-static bool save_file(struct arena *arena, const struct step_file *file, struct error *error)
-{
-    if (disk_exists(file->written))
-        return true;
-    if (!disk_make_folders(path_folder(arena, file->written), error))
-        return false;
-    enum exchange result = disk_exchange(file->written, (struct bytes){0}, file->content, error);
-    return result == EXCHANGE_STALE ? FAIL(error, "%s has just appeared", file->written)
-                                    : result == EXCHANGE_DONE;
 }
 
 /* Writes nothing unless every file is free. */
@@ -116,14 +107,17 @@ static bool save_steps(const struct run *run, const char *folder, struct migrati
             PUSH(arena, &files, file);
         }
     }
-    for (size_t i = 0; i < files.count; i++)
-        if (!save_file(arena, files.items[i], error))
+    for (size_t i = 0; i < files.count; i++) {
+        const struct step_file *file = files.items[i];
+        if (!disk_exists(file->written) && !create_file(arena, file->written, file->content, error))
             return false;
+    }
     return true;
 }
 
-/* A later step has another baseline than this run. And a path would limit an acceptance in a
- * shared type to one of its users. */
+/* The arguments of the `check --accept` that a step may need. They leave out this run's baseline,
+ * since a later step has another. They name the file only if no shared type is involved, since a
+ * path would limit the acceptance to one of that type's users. */
 static const char *check_arguments(const struct options *options, const struct plan *plan,
                                    const struct migration_request *request)
 {

@@ -21,9 +21,7 @@ static bool print_next_steps(struct arena *arena, const char *topic, struct new_
                       "add this to " CONFIG_NAME ":\n  \"topics\": {\"files\": {%s: \"%s\"}}\n",
                       json_quote(arena, path), topic);
     }
-    struct buffer out = {.arena = arena};
-    buffer_put_lines_visible(&out, buffer_bytes(&text));
-    return print(&out, error);
+    return print_visible(&text, error);
 }
 
 static bool write_new(const struct options *options, struct error *error)

@@ -25,6 +25,13 @@ bool print(struct buffer *text, struct error *error)
     return errno != EPIPE && FAIL(error, "cannot write to standard output: %s", strerror(errno));
 }
 
+bool print_visible(struct buffer *text, struct error *error)
+{
+    struct buffer shown = {.arena = text->arena};
+    buffer_put_lines_visible(&shown, buffer_bytes(text));
+    return print(&shown, error);
+}
+
 static bool wants_color(const char *when)
 {
     if (when && !text_equal(when, "auto"))

@@ -7,6 +7,9 @@
 /* On a closed pipe it fails with an empty message: the reader has had enough. */
 bool print(struct buffer *text, struct error *error);
 
+/* The same, with what a terminal would act on spelled out. Tabs and line ends stay. */
+bool print_visible(struct buffer *text, struct error *error);
+
 bool print_outcome(const struct options *options, const struct outcome *outcome,
                    struct error *error);
 bool write_reports(const struct options *options, const struct outcome *outcome,
