@@ -3,17 +3,8 @@
 #include "base/text.h"
 #include "config/config.h"
 #include "migrate/instructions.h"
+#include "report/report.h"
 #include "rules/table.h"
-
-/* One line, in which nothing from a schema can command the terminal. */
-PRINTF_LIKE(2, 3) static void line(struct buffer *out, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_put_visible(out, arena_vprintf(out->arena, format, arguments));
-    va_end(arguments);
-    buffer_putc(out, '\n');
-}
 
 static const char *registry_level(const struct migration_report *report)
 {
@@ -48,9 +39,9 @@ static void write_findings(struct buffer *out, const finding_list *findings, con
         size_t *count = &counts[rule_index(finding->rule)];
         if (*count == 0)
             continue;
-        line(out, "   %s%s[%s]: %s%s", lead, severity_name(finding->severity), finding->rule_id,
-             finding->message,
-             *count > 1 ? arena_printf(out->arena, " (and %zu more)", *count - 1) : "");
+        write_line(out, "   %s%s[%s]: %s%s", lead, severity_name(finding->severity),
+                   finding->rule_id, finding->message,
+                   *count > 1 ? arena_printf(out->arena, " (and %zu more)", *count - 1) : "");
         *count = 0;
     }
 }
@@ -62,26 +53,26 @@ static void write_review(struct buffer *out, const struct migration_report *repo
     for (size_t i = 0; i < step->files.count; i++)
         PUSH(out->arena, &names, step->files.items[i].replaces);
     if (step->release->files.count > 1 && names.count > 0)
-        line(out, "   This changes %s.", text_enumerate(out->arena, &names));
+        write_line(out, "   This changes %s.", text_enumerate(out->arena, &names));
     write_findings(out, &step->findings, "`check` will say ");
     const char *command = step_accept_command(out->arena, report, index);
     if (command)
-        line(out, "   To let it pass: %s", command);
+        write_line(out, "   To let it pass: %s", command);
 }
 
 static void write_step(struct buffer *out, const struct migration_report *report, size_t index)
 {
     struct instructions text = step_instructions(out->arena, report->migration, index);
-    line(out, "%zu. %s", index + 1, text.changes.items[0]);
+    write_line(out, "%zu. %s", index + 1, text.changes.items[0]);
     for (size_t i = 1; i < text.changes.count; i++)
-        line(out, "   %s", text.changes.items[i]);
+        write_line(out, "   %s", text.changes.items[i]);
     for (size_t i = 0; i < text.actions.count; i++)
-        line(out, "   %s", text.actions.items[i]);
+        write_line(out, "   %s", text.actions.items[i]);
     write_review(out, report, index);
     if (text.stop)
-        line(out, "   If %s, stop here.", text.stop);
+        write_line(out, "   If %s, stop here.", text.stop);
     if (text.wait_for)
-        line(out, "   Go on when %s.", text.wait_for);
+        write_line(out, "   Go on when %s.", text.wait_for);
 }
 
 static void write_steps(struct buffer *out, const struct migration_report *report)
@@ -89,12 +80,12 @@ static void write_steps(struct buffer *out, const struct migration_report *repor
     const struct migration *migration = report->migration;
     const char *headline = migration_headline(out->arena, migration);
     if (report->mode == 0)
-        line(out, "The mode `none` protects no direction, so any change takes 1 release.");
+        write_line(out, "The mode `none` protects no direction, so any change takes 1 release.");
     else
-        line(out, "%s A %s registry accepts %s.", headline, registry_level(report),
-             migration->steps.count > 1 ? "each" : "it");
+        write_line(out, "%s A %s registry accepts %s.", headline, registry_level(report),
+                   migration->steps.count > 1 ? "each" : "it");
     if (migration->passes_at_once && migration->steps.count > 1)
-        line(
+        write_line(
             out,
             "It would also accept the change at once, but consumers would then read wrong values.");
     buffer_putc(out, '\n');
@@ -102,34 +93,39 @@ static void write_steps(struct buffer *out, const struct migration_report *repor
         write_step(out, report, i);
     if (migration->steps.count > 1 && report->transitive_days > 0 &&
         report->transitive_days != ALL_HISTORY)
-        line(out,
-             "`check` may hold a step back until the one before it has been released for %d day%s.",
-             (int)report->transitive_days, plural((size_t)report->transitive_days));
+        write_line(
+            out,
+            "`check` may hold a step back until the one before it has been released for %d day%s.",
+            (int)report->transitive_days, plural((size_t)report->transitive_days));
 }
 
 static void write_blockers(struct buffer *out, const struct migration_report *report)
 {
     const struct migration *migration = report->migration;
     if (migration->steps.count == 0)
-        line(out, "There is no plan: even its first step would fail.");
+        write_line(out, "There is no plan: even its first step would fail.");
     else
-        line(out, "The plan ends here, short of the new schema: the next step would fail%s.",
-             report->transitive_days == ALL_HISTORY
-                 ? " against an earlier version, and every one counts"
-                 : "");
+        write_line(out, "The plan ends here, short of the new schema: the next step would fail%s.",
+                   report->transitive_days == ALL_HISTORY
+                       ? " against an earlier version, and every one counts"
+                       : "");
     write_findings(out, &migration->blockers, "");
     if (report->transitive_days == ALL_HISTORY)
-        line(out, "To go further, count only the versions that the topic still holds, as with "
-                  "\"transitive\": \"30d\"; a registry's level must not end in _TRANSITIVE.");
+        write_line(out,
+                   "To go further, count only the versions that the topic still holds, as with "
+                   "\"transitive\": \"30d\"; a registry's level must not end in _TRANSITIVE.");
 }
 
 static void write_new_topic(struct buffer *out)
 {
-    line(out, "Move to a new topic instead:");
-    line(out, "1. Keep the old schema, and add the new one in another file, for a new topic.");
-    line(out, "2. Producers send each event to both topics.");
-    line(out, "3. Each consumer reads the old topic up to that time, and the new one from then.");
-    line(out, "4. When nobody reads the old topic, stop sending to it, and delete its schema.");
+    write_line(out, "Move to a new topic instead:");
+    write_line(out,
+               "1. Keep the old schema, and add the new one in another file, for a new topic.");
+    write_line(out, "2. Producers send each event to both topics.");
+    write_line(out,
+               "3. Each consumer reads the old topic up to that time, and the new one from then.");
+    write_line(out,
+               "4. When nobody reads the old topic, stop sending to it, and delete its schema.");
 }
 
 static void write_shortcut(struct buffer *out, const struct migration_report *report,
@@ -139,24 +135,28 @@ static void write_shortcut(struct buffer *out, const struct migration_report *re
     const struct migration *migration = report->migration;
     bool consumers_first = migration->shortcut == SHORTCUT_CONSUMERS;
     const char *level = consumers_first ? "BACKWARD" : "FORWARD";
-    line(out, "%s: release the new schema at once, and upgrade every %s.", lead,
-         consumers_first ? "consumer before any producer" : "producer before any consumer");
+    write_line(out, "%s: release the new schema at once, and upgrade every %s.", lead,
+               consumers_first ? "consumer before any producer" : "producer before any consumer");
     if (!consumers_first)
-        line(out, "   A consumer may upgrade only when no older event is left for it to read.");
+        write_line(out,
+                   "   A consumer may upgrade only when no older event is left for it to read.");
     else if (migration->new_branch)
-        line(out, "   Nobody may send `%s` until the last consumer has upgraded.",
-             text_clip(arena, type_resolve(migration->new_branch)->name.simple));
+        write_line(out, "   Nobody may send `%s` until the last consumer has upgraded.",
+                   text_clip(arena, type_resolve(migration->new_branch)->name.simple));
     if (migration->shortcut_loses_values)
-        line(out, "   If a field was renamed, its default is then read in place of its value.");
-    line(out, "   Record the break: %s",
-         migration_accept_command(arena, report,
-                                  consumers_first ? "consumers first" : "producers first"));
-    line(out, "   Set the subject to %s for that registration, and back to %s afterwards:", level,
-         registry_level(report));
-    line(out,
-         "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
-         "\"$SCHEMA_REGISTRY_URL\"/config/%s",
-         level, report->subject ? shell_quote(arena, report->subject) : "SUBJECT");
+        write_line(out,
+                   "   If a field was renamed, its default is then read in place of its value.");
+    write_line(out, "   Record the break: %s",
+               migration_accept_command(arena, report,
+                                        consumers_first ? "consumers first" : "producers first"));
+    write_line(out,
+               "   Set the subject to %s for that registration, and back to %s afterwards:", level,
+               registry_level(report));
+    write_line(
+        out,
+        "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
+        "\"$SCHEMA_REGISTRY_URL\"/config/%s",
+        level, report->subject ? shell_quote(arena, report->subject) : "SUBJECT");
 }
 
 void write_migration_text(struct buffer *out, const struct migration_report *report)
@@ -171,7 +171,7 @@ void write_migration_text(struct buffer *out, const struct migration_report *rep
     if (has_steps)
         write_steps(out, report);
     if (migration->obstacle)
-        line(out, "There is no plan of compatible releases: %s.", migration->obstacle);
+        write_line(out, "There is no plan of compatible releases: %s.", migration->obstacle);
     if (migration->blockers.count > 0) {
         buffer_puts(out, has_steps ? "\n" : "");
         write_blockers(out, report);
@@ -187,7 +187,7 @@ void write_migration_text(struct buffer *out, const struct migration_report *rep
         write_new_topic(out);
     } else if (report->folder) {
         buffer_putc(out, '\n');
-        line(out, "Each step's files are in %s, under its number.", report->folder);
+        write_line(out, "Each step's files are in %s, under its number.", report->folder);
     } else if (migration->steps.count > 1) {
         buffer_puts(out, "\n-o DIR writes each step's files.\n");
     }

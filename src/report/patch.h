@@ -1,4 +1,4 @@
-/* The repairs that --fix would make, as a unified diff that `git apply` takes. */
+/* The edits that --fix would make, as a unified diff that `git apply` takes. */
 #ifndef AVROLINT_REPORT_PATCH_H
 #define AVROLINT_REPORT_PATCH_H
 

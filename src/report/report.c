@@ -29,6 +29,15 @@ const struct format *format_named(const char *name)
     return NULL;
 }
 
+void write_line(struct buffer *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_put_visible(out, arena_vprintf(out->arena, format, arguments));
+    va_end(arguments);
+    buffer_putc(out, '\n');
+}
+
 string_list finding_remarks(struct arena *arena, const struct finding *finding)
 {
     string_list remarks = {0};

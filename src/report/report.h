@@ -35,6 +35,9 @@ void write_github(const struct report *report);
 void write_gitlab(const struct report *report);
 void write_markdown(const struct report *report);
 
+/* One line, with what a terminal would act on spelled out, since it may quote a schema. */
+PRINTF_LIKE(2, 3) void write_line(struct buffer *out, const char *format, ...);
+
 /* What follows a finding's message: its notes, its users, and its help, one to an item. */
 string_list finding_remarks(struct arena *arena, const struct finding *finding);
 

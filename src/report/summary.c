@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 
-void write_one_line(const struct report *report, const struct finding *finding,
-                    const char *severity)
+void write_finding_line(const struct report *report, const struct finding *finding,
+                        const char *severity)
 {
     buffer_put_visible(report->out, finding->place.file);
     buffer_printf(report->out, ":%u:%u: %s: ", finding->place.start.line,
@@ -12,17 +12,10 @@ void write_one_line(const struct report *report, const struct finding *finding,
     buffer_printf(report->out, " [%s]\n", finding->rule_id);
 }
 
-static void put_line(struct buffer *out, const char *text)
-{
-    buffer_put_visible(out, text);
-    buffer_putc(out, '\n');
-}
-
 void write_accounts(struct buffer *out, const struct outcome *outcome)
 {
     if (outcome->baseline_reason)
-        put_line(out, arena_printf(out->arena, "the baseline is %s: %s", outcome->baseline,
-                                   outcome->baseline_reason));
+        write_line(out, "the baseline is %s: %s", outcome->baseline, outcome->baseline_reason);
     for (size_t i = 0; i < outcome->accounts.count; i++) {
         const struct account *account = &outcome->accounts.items[i];
         struct buffer line = {.arena = out->arena};
@@ -32,7 +25,7 @@ void write_accounts(struct buffer *out, const struct outcome *outcome)
             buffer_printf(&line, " (topic %s)", account->topic);
         for (size_t j = 0; j < account->against.count; j++)
             buffer_printf(&line, "%s%s", j == 0 ? " against " : ", ", account->against.items[j]);
-        put_line(out, buffer_text(&line));
+        write_line(out, "%s", buffer_text(&line));
     }
     if (out->length > 0)
         buffer_putc(out, '\n');
@@ -78,12 +71,12 @@ void write_summary(const struct report *report)
     const struct outcome *outcome = report->outcome;
     struct buffer *out = report->out;
     for (size_t i = 0; i < outcome->newly_accepted.count; i++)
-        write_one_line(report, outcome->newly_accepted.items[i], "accepted");
+        write_finding_line(report, outcome->newly_accepted.items[i], "accepted");
     if (outcome->newly_accepted.count > 0)
         buffer_puts(out, "recorded in " ACCEPTED_NAME "; commit it with the change\n\n");
 
     for (size_t i = 0; i < outcome->notices.count; i++)
-        put_line(out, arena_printf(report->scratch, "notice: %s", outcome->notices.items[i]));
+        write_line(out, "notice: %s", outcome->notices.items[i]);
     write_counts(out, outcome);
     if (outcome->awaits_staging) {
         buffer_printf(out,
@@ -96,14 +89,8 @@ void write_summary(const struct report *report)
     if (outcome->fixable > 0)
         buffer_printf(out, "%zu finding%s fixable with --fix\n", outcome->fixable,
                       outcome->fixable == 1 ? " is" : "s are");
-    if (outcome->accept_command && has_acceptable_error(outcome)) {
-        buffer_puts(out, "if a break is deliberate, record it: ");
-        buffer_put_visible(out, outcome->accept_command);
-        buffer_putc(out, '\n');
-    }
-    for (size_t i = 0; i < outcome->migrate_commands.count; i++) {
-        buffer_puts(out, "to plan the safe releases: ");
-        buffer_put_visible(out, outcome->migrate_commands.items[i]);
-        buffer_putc(out, '\n');
-    }
+    if (outcome->accept_command && has_acceptable_error(outcome))
+        write_line(out, "if a break is deliberate, record it: %s", outcome->accept_command);
+    for (size_t i = 0; i < outcome->migrate_commands.count; i++)
+        write_line(out, "to plan the safe releases: %s", outcome->migrate_commands.items[i]);
 }

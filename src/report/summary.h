@@ -10,7 +10,7 @@ void write_accounts(struct buffer *out, const struct outcome *outcome);
 void write_summary(const struct report *report);
 
 /* "file:line:column: severity: message [rule]" */
-void write_one_line(const struct report *report, const struct finding *finding,
-                    const char *severity);
+void write_finding_line(const struct report *report, const struct finding *finding,
+                        const char *severity);
 
 #endif
