@@ -57,12 +57,6 @@ static void stop_lane(struct lane *lane)
     lane->is_running = false;
 }
 
-static bool is_temporary(int status)
-{
-    return status == HTTP_REQUEST_TIMEOUT || status == HTTP_TOO_MANY_REQUESTS ||
-           status >= HTTP_SERVER_ERROR;
-}
-
 /* The wait doubles with each try. Retry-After can only lengthen it, since Redpanda's is 0. */
 static bool retry_later(struct batch *batch, struct lane *lane, struct http_request *request,
                         struct error *error)
@@ -88,10 +82,10 @@ static bool receive(struct batch *batch, struct lane *lane, struct error *error)
         struct http_request *request = lane->requests.items[lane->answered];
         if (!curl_take_reply(&lane->curl, batch->arena, &request->reply))
             return curl_check(&lane->curl, request->url, error);
-        if (is_temporary(request->reply.status))
+        if (reply_is_temporary(&request->reply))
             return retry_later(batch, lane, request, error);
         /* Stop at once: a thousand more tries of a wrong password could lock the account. */
-        if (request->reply.status == HTTP_UNAUTHORIZED || request->reply.status == HTTP_FORBIDDEN)
+        if (reply_denies_access(&request->reply))
             return fail_refused(batch->connection, request, error);
     }
     stop_lane(lane);

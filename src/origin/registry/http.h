@@ -14,7 +14,7 @@ struct http_request {
 
 typedef VECTOR(struct http_request *) http_request_list;
 
-/* Whom to tell how far a long job has come. Its last word has `done` equal to `total`, even after
+/* Whom to tell how far a long job has come. The last call has `done` equal to `total`, even after
  * a failure. A zeroed one tells nobody. */
 struct http_progress {
     void (*update)(void *context, size_t done, size_t total);
@@ -24,7 +24,7 @@ struct http_progress {
 struct http_request *http_request_new(struct arena *arena, const char *url);
 
 /* Gives each request its reply, in the arena. No reply is a redirect, a 408, a 429 or a 5xx: those
- * are followed or tried again, and fail if they persist. */
+ * are followed or tried again, and fail if they persist. A 401 or a 403 fails at once. */
 bool http_get(struct arena *arena, const struct connection *connection,
               const http_request_list *requests, struct http_progress progress,
               struct error *error);

@@ -28,7 +28,7 @@ static bool check_target(const struct registered *referrer, const struct referen
                      REMEDY);
 }
 
-/* Reads what `referrers` refer to, and puts those of them that were not seen in their place. */
+/* Reads the versions that `referrers` refer to, and replaces the list with those not yet seen. */
 static bool read_one_step(struct registry *registry, registered_list *referrers, struct table *seen,
                           struct error *error)
 {

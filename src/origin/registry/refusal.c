@@ -9,6 +9,17 @@ static const char CHECK_BASE[] =
     "give the address that serializers have as schema.registry.url; Apicurio's ends with "
     "/apis/ccompat/v7, or /v6 before version 2.4";
 
+bool reply_is_temporary(const struct reply *reply)
+{
+    return reply->status == HTTP_REQUEST_TIMEOUT || reply->status == HTTP_TOO_MANY_REQUESTS ||
+           reply->status >= HTTP_SERVER_ERROR;
+}
+
+bool reply_denies_access(const struct reply *reply)
+{
+    return reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN;
+}
+
 int32_t reply_error_code(const struct reply *reply)
 {
     struct arena scratch = {0};
@@ -87,10 +98,9 @@ bool fail_refused(const struct connection *connection, const struct http_request
     error_set(error, "%s", buffer_text(&text));
     arena_free(&scratch);
 
-    if (reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN)
+    if (reply_denies_access(reply))
         help_with_credentials(&connection->credentials, request, error);
-    else if (reply->status == HTTP_TOO_MANY_REQUESTS || reply->status == HTTP_REQUEST_TIMEOUT ||
-             reply->status >= HTTP_SERVER_ERROR)
+    else if (reply_is_temporary(reply))
         error_set_help(error, "try again later, or raise max.retries in the file of "
                               "--registry-config");
     else

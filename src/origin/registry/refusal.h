@@ -14,6 +14,11 @@ enum {
     HTTP_SERVER_ERROR = 500
 };
 
+/* Whether the same request may succeed later. */
+bool reply_is_temporary(const struct reply *reply);
+
+bool reply_denies_access(const struct reply *reply);
+
 /* The `error_code` in a registry's own reply, or 0. */
 int32_t reply_error_code(const struct reply *reply);
 
