@@ -12,7 +12,7 @@
 
 struct environment_request {
     const char *name;
-    const char *source; /* a folder, or else a git revision */
+    const char *source; /* a registry's address, a folder, or else a git revision */
 };
 
 typedef VECTOR(struct environment_request) request_list;

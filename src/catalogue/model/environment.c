@@ -40,7 +40,7 @@ static struct origin *open_folder(struct workspace *workspace, const char *folde
     return origin;
 }
 
-/* Only to tell which of them are schemas under the wrong name. */
+/* A revision's *.json files are read only to report those that are schemas under the wrong name. */
 static bool add_json_files(const struct origin *origin, struct arena *arena,
                            struct exclusion exclusion, file_list *files, struct error *error)
 {

@@ -94,7 +94,7 @@ static void find_events(const struct surveyor *surveyor, struct entry *entry, bo
         add_other_events(surveyor->arena, entry);
 }
 
-/* The rule speaks once a run, and here each file needs its own reason. */
+/* The rule topic-unknown gives one finding for a whole run, but each file here needs a reason. */
 static void leave_out_without_topic(struct arena *arena, struct entry *entry)
 {
     entry_leave_out(arena, entry, SEVERITY_WARNING, "nothing names this schema's topic",
@@ -129,7 +129,7 @@ static const struct type *embedded_root(const struct surveyor *surveyor, const s
     return root && root->kind == TYPE_RECORD && !is_set_apart ? root : NULL;
 }
 
-/* An event may have a flawed envelope, but no mere type has most of one. */
+/* Most of the envelope's fields are enough: an event may lack some, and a shared type has few. */
 static bool has_envelope(const struct entry *entry, const struct type *record)
 {
     const field_list *wanted = &entry->policy->envelope->record->definition->fields;
@@ -173,7 +173,7 @@ static void find_role(const struct surveyor *surveyor, struct entry *entry)
         wake_topic(surveyor->arena, entry);
 }
 
-/* What is no Avro schema to `check` is not a topic's either. */
+/* A file that `check` would not read, such as a schema named *.json, gets no topic. */
 static bool is_passed_over(const struct entry *entry)
 {
     return !entry_is_listed(entry) && entry->reasons.items[0]->severity == SEVERITY_NOTE;

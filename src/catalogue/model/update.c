@@ -15,7 +15,7 @@ static bool has_same_topic(const struct entry *one, const struct entry *other)
     return one->is_key == other->is_key && text_equal(one->topic, other->topic);
 }
 
-/* A file that holds no schema takes no part in the pairing, so its topic must do. */
+/* pair_sides never sees a file that holds no schema, so such a file is matched by its topic. */
 static const struct entry *unreadable_counterpart(const struct entry *entry,
                                                   const struct listing *next)
 {

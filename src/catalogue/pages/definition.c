@@ -9,17 +9,17 @@ enum {
     MOST_OTHER_TOPICS = 6
 };
 
-static void note_user(struct arena *arena, struct table *users, const struct field *field,
-                      const struct type *type)
+static void note_holder(struct arena *arena, struct table *holders, const struct field *field,
+                        const struct type *type)
 {
     type = type_resolve(type);
     for (size_t i = 0; i < type->branches.count; i++)
-        note_user(arena, users, field, type->branches.items[i]);
+        note_holder(arena, holders, field, type->branches.items[i]);
     if (type->items)
-        note_user(arena, users, field, type->items);
+        note_holder(arena, holders, field, type->items);
     if (!type->definition)
         return;
-    field_list *fields = TABLE_ENSURE_PAIR(arena, users, type, NULL, field_list);
+    field_list *fields = TABLE_ENSURE_PAIR(arena, holders, type, NULL, field_list);
     if (fields->count == 0 || fields->items[fields->count - 1] != field)
         PUSH(arena, fields, field);
 }
@@ -31,14 +31,14 @@ struct glossary glossary_of(struct arena *arena, const struct page *page,
     for (size_t i = 0; i < section->types.count; i++) {
         const field_list *fields = &section->types.items[i]->definition->fields;
         for (size_t j = 0; j < fields->count; j++)
-            note_user(arena, &glossary.users, fields->items[j], fields->items[j]->type);
+            note_holder(arena, &glossary.holders, fields->items[j], fields->items[j]->type);
     }
     return glossary;
 }
 
 const field_list *glossary_holders(const struct glossary *glossary, const struct type *type)
 {
-    return table_get_pair(&glossary->users, type, NULL);
+    return table_get_pair(&glossary->holders, type, NULL);
 }
 
 static const struct shared_type *as_shared(struct arena *arena, const struct page *page,
@@ -135,15 +135,16 @@ void show_symbols(struct view *view, const struct type *type)
     }
 }
 
-static void show_users(struct view *view, const struct glossary *glossary, const struct type *type)
+static void show_holders(struct view *view, const struct glossary *glossary,
+                         const struct type *type)
 {
     const field_list *fields = glossary_holders(glossary, type);
-    view_set_flag(view, "is_used", fields != NULL);
+    view_set_flag(view, "has_holders", fields != NULL);
     for (size_t i = 0; fields && i < fields->count; i++) {
-        struct view *user = view_add(view, "users");
-        view_set(user, "record", fields->items[i]->record->name.simple);
-        view_set(user, "field", fields->items[i]->name);
-        view_set(user, "anchor", field_anchor(view->arena, glossary->section, fields->items[i]));
+        struct view *holder = view_add(view, "holders");
+        view_set(holder, "record", fields->items[i]->record->name.simple);
+        view_set(holder, "field", fields->items[i]->name);
+        view_set(holder, "anchor", field_anchor(view->arena, glossary->section, fields->items[i]));
     }
 }
 
@@ -197,6 +198,6 @@ void show_definition(struct view *view, const struct glossary *glossary, const s
     for (size_t i = 0; i < definition->fields.count; i++)
         show_field(view_add(view, "fields"), glossary, definition->fields.items[i]);
     show_symbols(view, type);
-    show_users(view, glossary, type);
+    show_holders(view, glossary, type);
     show_sharing(view, glossary, type);
 }

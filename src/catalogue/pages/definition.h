@@ -9,7 +9,7 @@
 struct glossary {
     const struct page *page;
     const struct section *section; /* NULL on the page of shared types */
-    struct table users;            /* by type: the fields that hold it, as a field_list */
+    struct table holders;          /* by type: the fields that hold it, as a field_list */
 };
 
 struct glossary glossary_of(struct arena *arena, const struct page *page,
