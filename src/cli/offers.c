@@ -54,6 +54,7 @@ const char *accept_command(const struct options *options)
     struct buffer command = {.arena = options->arena};
     buffer_printf(&command, "avrolint check --accept 'the reason'%s%s",
                   options->strict ? " --strict" : "", repeat_options(options));
+    repeat_each(&command, " --clients", &options->client_names);
     repeat_each(&command, " --select", &options->policy.select);
     repeat_each(&command, " --ignore", &options->policy.ignore);
     repeat_each(&command, "", &options->operands);

@@ -38,9 +38,11 @@ static bool take_clients(struct options *options, const char *value, struct erro
     *clients = options->policy.terms.clients ? *options->policy.terms.clients : 0;
     options->policy.terms.clients = clients;
     string_list names = text_split(arena, text_replace(arena, value, " ", ""), ',');
-    for (size_t i = 0; i < names.count; i++)
+    for (size_t i = 0; i < names.count; i++) {
         if (!client_set_add(clients, names.items[i], error))
             return false;
+        PUSH(arena, &options->client_names, names.items[i]);
+    }
     return true;
 }
 

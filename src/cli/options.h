@@ -33,6 +33,7 @@ struct options {
     struct registries *registries;
     const char *accept_reason, *color, *output, *counterexample_folder;
     const char *event_types, *type_name;
+    string_list client_names; /* as --clients gave them */
     const struct format *format;
     VECTOR(struct report_file) reports;
     size_t against_count;

@@ -67,6 +67,15 @@ def test_offered_command_accepts_just_what_was_shown(broken):
     assert [entry["rule"] for entry in entries(broken)] == [ADDED]
 
 
+def test_offered_command_keeps_the_clients(broken):
+    broken.write(FILE, event(field("saldo"), optional("SALDO")))
+    arguments = "check", "--strict", "--select", "portability", "--clients", "spark"
+    shown = broken.run(*arguments).out
+    offered = shlex.split(shown[shown.index("avrolint check --accept") :].splitlines()[0])
+    assert broken.run(*offered[1:]).status == 0
+    assert broken.run(*arguments).status == 0
+
+
 def test_accepted_break_passes_and_is_counted(broken):
     assert "payload.iban" in accept(broken).out
     result = broken.json("check")
