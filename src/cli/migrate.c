@@ -150,19 +150,10 @@ enum status run_migrate(const struct options *options, struct error *error)
     if (!done)
         return STATUS_FAILED;
 
-    const struct document *document = plan.jobs.items[0].document;
-    struct topic_source topic = document_topic(arena, document, options->policy.topic);
-    const struct file *old = plan.jobs.items[0].olds.items[0].document->file;
-    struct migration_report report = {
-        .migration = &migration,
-        .mode = request.mode,
-        .transitive_days = request.is_transitive ? ALL_HISTORY : document->policy->transitive_days,
-        .subject = old->subject ? old->subject
-                   : topic.name
-                       ? arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value")
-                       : NULL,
-        .check_arguments = check_arguments(options, &plan, &request),
-        .folder = options->output};
+    struct migration_report report =
+        migration_report_of(arena, &plan.jobs.items[0], &request, &migration);
+    report.check_arguments = check_arguments(options, &plan, &request);
+    report.folder = options->output;
     struct buffer out = {.arena = arena};
     (options->format->write == write_json ? write_migration_json : write_migration_text)(&out,
                                                                                          &report);

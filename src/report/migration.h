@@ -2,6 +2,7 @@
 #ifndef AVROLINT_REPORT_MIGRATION_H
 #define AVROLINT_REPORT_MIGRATION_H
 
+#include "analysis/plan.h"
 #include "migrate/migration.h"
 
 struct migration_report {
@@ -12,6 +13,11 @@ struct migration_report {
     const char *check_arguments; /* what makes `check` see the change as this run did, or "" */
     const char *folder;          /* to which the steps were written, or NULL */
 };
+
+/* The report on a job's migration, with no arguments for `check` and no folder. */
+struct migration_report migration_report_of(struct arena *arena, const struct job *job,
+                                            const struct migration_request *request,
+                                            const struct migration *migration);
 
 void write_migration_text(struct buffer *out, const struct migration_report *report);
 void write_migration_json(struct buffer *out, const struct migration_report *report);

@@ -13,21 +13,6 @@ static const char *registry_level(const struct migration_report *report)
                                             : "FULL";
 }
 
-const char *migration_accept_command(struct arena *arena, const struct migration_report *report,
-                                     const char *reason)
-{
-    return arena_printf(arena, "avrolint check --accept %s%s", shell_quote(arena, reason),
-                        report->check_arguments);
-}
-
-const char *step_accept_command(struct arena *arena, const struct migration_report *report,
-                                size_t index)
-{
-    return step_needs_acceptance(&report->migration->steps.items[index])
-               ? migration_accept_command(arena, report, "a step of a planned migration")
-               : NULL;
-}
-
 /* The first finding of each rule stands for the rest. */
 static void write_findings(struct buffer *out, const finding_list *findings, const char *lead)
 {
@@ -149,9 +134,9 @@ static void write_shortcut(struct buffer *out, const struct migration_report *re
     write_line(out, "   Record the break: %s",
                migration_accept_command(arena, report,
                                         consumers_first ? "consumers first" : "producers first"));
-    write_line(out,
-               "   Set the subject to %s for that registration, and back to %s afterwards:", level,
-               registry_level(report));
+    write_line(
+        out, "   Set the subject to %s for that registration, and back to %s%s afterwards:", level,
+        registry_level(report), report->transitive_days == ALL_HISTORY ? "_TRANSITIVE" : "");
     write_line(
         out,
         "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "

@@ -35,3 +35,20 @@ def test_the_offered_command_holds_no_password(folder, registry):
     ):
         result = folder.run(*arguments)
         assert "avrolint migrate" in result.out and "secreto" not in result.out + result.err
+
+
+@pytest.mark.parametrize("level", ["FULL", "FULL_TRANSITIVE"])
+def test_the_shortcut_restores_the_subjects_level(folder, registry, level):
+    registry.levels[SUBJECT] = level
+    assert (
+        f"back to {level} afterwards" in folder.run("migrate", FILE, "--against", registry.url).out
+    )
+
+
+def test_the_catalogues_plan_names_the_subject_that_the_registry_has(folder, serve):
+    subject = f"{TOPIC}-{TOPIC}.{event()['name']}"
+    pre, pro = serve(), serve()
+    pre.register(subject, event(field("saldo", "long")))
+    pro.register(subject, event(field("saldo", "int")))
+    folder.run("docs", "-o", "site", f"pre={pre.url}", f"pro={pro.url}")
+    assert f"/config/{subject}<" in (folder.path / "site/promotion.pre.pro.html").read_text()

@@ -33,15 +33,7 @@ static void write_plan(struct buffer *out, const struct plan *whole, struct job 
         buffer_printf(out, "There is no plan: %s.\n", obstacle.message);
         return;
     }
-    struct topic_source topic = document_topic(arena, job.document, NULL);
-    struct migration_report report = {
-        .migration = &migration,
-        .mode = request.mode,
-        .transitive_days = job.document->policy->transitive_days,
-        .subject = topic.name
-                       ? arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value")
-                       : NULL,
-        .check_arguments = ""};
+    struct migration_report report = migration_report_of(arena, &job, &request, &migration);
     write_migration_text(out, &report);
 }
 
