@@ -1,78 +1,16 @@
-#include "cli/migrate.h"
+#include "cli/linter.h"
 
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/linter.h"
+#include "cli/create.h"
+#include "cli/offers.h"
 #include "cli/output.h"
 #include "migrate/review.h"
 #include "migrate/sides.h"
 #include "plan/levels.h"
 #include "report/migration.h"
 #include "workspace/name_index.h"
-
-static const struct job *job_at(const struct plan *plan, const char *path)
-{
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (text_equal(plan->jobs.items[i].document->path, path))
-            return &plan->jobs.items[i];
-    return NULL;
-}
-
-/* An address may hold a password, which the document's name leaves out. */
-static const char *as_operand(struct arena *arena, const char *operand,
-                              const struct document *document)
-{
-    const char *name = strstr(operand, "://") ? document->name : operand;
-    bool looks_like_option = name[0] == '-' && name[1];
-    return shell_quote(arena, looks_like_option ? arena_printf(arena, "./%s", name) : name);
-}
-
-/* What to give `migrate` for a break; NULL if nothing. A shared type's break is planned in its own
- * file, once for all its users. */
-static const char *operands_for(const struct options *options, const struct plan *plan,
-                                const struct finding *finding)
-{
-    struct arena *arena = options->arena;
-    const struct job *job = job_at(plan, finding->place.path);
-    if (!job || job->olds.count == 0)
-        job = job_at(plan, finding->user);
-    if (!job || job->olds.count == 0 || job->kind == JOB_DELETED)
-        return NULL;
-    if (options->command->bit != IN_DIFF)
-        return as_operand(arena, job->document->name, job->document);
-    const char *const *last = &options->operands.items[options->operands.count - 1];
-    return arena_printf(arena, "%s %s", as_operand(arena, last[-1], job->olds.items[0].document),
-                        as_operand(arena, last[0], job->document));
-}
-
-string_list migrate_commands(const struct options *options, const struct plan *plan,
-                             const struct outcome *outcome)
-{
-    enum {
-        MOST_COMMANDS = 3
-    };
-    struct arena *arena = options->arena;
-    string_list offered = {0};
-    const char *previous = NULL;
-
-    /* After a failed `git commit -a`, the change is in the work tree and not in the index. */
-    struct options unstaged = *options;
-    unstaged.check.is_staged = false;
-    for (size_t i = 0; i < outcome->findings.count && offered.count < MOST_COMMANDS; i++) {
-        const struct finding *finding = outcome->findings.items[i];
-        if (!finding_is_break(finding) || text_equal(finding->place.path, previous))
-            continue;
-        previous = finding->place.path;
-        const char *operands = operands_for(options, plan, finding);
-        const char *command = operands ? arena_printf(arena, "avrolint migrate %s%s", operands,
-                                                      repeat_options(&unstaged))
-                                       : NULL;
-        if (command && !string_list_has(&offered, command))
-            PUSH(arena, &offered, command);
-    }
-    return offered;
-}
 
 static bool check_command_line(const struct options *options, struct error *error)
 {
@@ -132,7 +70,8 @@ static const char *path_in_step(const struct run *run, const char *path)
     return below && *below ? below : path_name(path);
 }
 
-/* A file that already has this content is from an earlier run of the same plan. */
+/* Fails if the name is taken. A file that already has this content does not count: it is from an
+ * earlier run of the same plan. */
 static bool check_free(struct arena *arena, const struct step_file *file, struct table *taken,
                        struct error *error)
 {
@@ -148,17 +87,6 @@ static bool check_free(struct arena *arena, const struct step_file *file, struct
         return true;
     error_set(error, "%s exists, and migrate overwrites nothing", file->written);
     return FAIL_HELP(error, "give -o a new folder");
-}
-
-static bool save_file(struct arena *arena, const struct step_file *file, struct error *error)
-{
-    if (disk_exists(file->written))
-        return true;
-    if (!disk_make_folders(path_folder(arena, file->written), error))
-        return false;
-    enum exchange result = disk_exchange(file->written, (struct bytes){0}, file->content, error);
-    return result == EXCHANGE_STALE ? FAIL(error, "%s has just appeared", file->written)
-                                    : result == EXCHANGE_DONE;
 }
 
 /* Writes nothing unless every file is free. */
@@ -179,14 +107,17 @@ static bool save_steps(const struct run *run, const char *folder, struct migrati
             PUSH(arena, &files, file);
         }
     }
-    for (size_t i = 0; i < files.count; i++)
-        if (!save_file(arena, files.items[i], error))
+    for (size_t i = 0; i < files.count; i++) {
+        const struct step_file *file = files.items[i];
+        if (!disk_exists(file->written) && !create_file(arena, file->written, file->content, error))
             return false;
+    }
     return true;
 }
 
-/* A later step has another baseline than this run. And a path would limit an acceptance in a
- * shared type to one of its users. */
+/* The arguments of the `check --accept` that a step may need. They leave out this run's baseline,
+ * since a later step has another. They name the file only if no shared type is involved, since a
+ * path would limit the acceptance to one of that type's users. */
 static const char *check_arguments(const struct options *options, const struct plan *plan,
                                    const struct migration_request *request)
 {
@@ -219,19 +150,10 @@ enum status run_migrate(const struct options *options, struct error *error)
     if (!done)
         return STATUS_FAILED;
 
-    const struct document *document = plan.jobs.items[0].document;
-    struct topic_source topic = document_topic(arena, document, options->policy.topic);
-    const struct file *old = plan.jobs.items[0].olds.items[0].document->file;
-    struct migration_report report = {
-        .migration = &migration,
-        .mode = request.mode,
-        .transitive_days = request.is_transitive ? ALL_HISTORY : document->policy->transitive_days,
-        .subject = old->subject ? old->subject
-                   : topic.name
-                       ? arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value")
-                       : NULL,
-        .check_arguments = check_arguments(options, &plan, &request),
-        .folder = options->output};
+    struct migration_report report =
+        migration_report_of(arena, &plan.jobs.items[0], &request, &migration);
+    report.check_arguments = check_arguments(options, &plan, &request);
+    report.folder = options->output;
     struct buffer out = {.arena = arena};
     (options->format->write == write_json ? write_migration_json : write_migration_text)(&out,
                                                                                          &report);
