@@ -25,7 +25,8 @@ bool is_javascript_property(const char *name)
 
 static bool names_match(const struct type *reader, const struct type *writer)
 {
-    return text_equal(reader->name.full, writer->name.full) || has_type_alias(reader, writer);
+    return text_equal(reader->name.full, writer->name.full) ||
+           type_has_alias(reader, writer->name.full);
 }
 
 static const struct resolver resolver = {.names_match = names_match};

@@ -50,14 +50,6 @@ client_set clients_hurt_by(client_set listed, enum hazard hazard)
     return hurt & listed;
 }
 
-bool has_type_alias(const struct type *reader, const struct type *writer)
-{
-    for (size_t i = 0; i < reader->definition->aliases.count; i++)
-        if (text_equal(reader->definition->aliases.items[i].full, writer->name.full))
-            return true;
-    return false;
-}
-
 bool record_is_error(const struct type *record)
 {
     return text_equal(node_get_string(record->json, "type"), "error");

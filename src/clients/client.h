@@ -55,9 +55,6 @@ client_set clients_hurt_by(client_set listed, enum hazard hazard);
 
 /* What several clients' files and searches ask. */
 
-/* Whether a reader's definition has the writer's full name as an alias. */
-bool has_type_alias(const struct type *reader, const struct type *writer);
-
 /* Whether a record is written as "type": "error". */
 bool record_is_error(const struct type *record);
 

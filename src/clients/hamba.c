@@ -7,7 +7,8 @@ static const char tried[] = "hamba/avro 2.31.0";
 
 static bool names_match(const struct type *reader, const struct type *writer)
 {
-    return text_equal(reader->name.simple, writer->name.simple) || has_type_alias(reader, writer);
+    return text_equal(reader->name.simple, writer->name.simple) ||
+           type_has_alias(reader, writer->name.full);
 }
 
 static const struct resolver resolver = {.names_match = names_match};

@@ -19,10 +19,7 @@ bool checker_names_match(const struct type *reader, const struct type *writer)
     /* From inside a namespace, Java spells an alias without one ".Name", which matches nothing. */
     if (*reader->name.space && !*writer->name.space)
         return false;
-    for (size_t i = 0; i < reader->definition->aliases.count; i++)
-        if (text_equal(reader->definition->aliases.items[i].full, writer->name.full))
-            return true;
-    return false;
+    return type_has_alias(reader, writer->name.full);
 }
 
 const struct field *checker_source(const struct field *field, const struct type *writer,

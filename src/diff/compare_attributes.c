@@ -68,8 +68,6 @@ static void compare_attribute(struct differ *differ, struct site site, const str
                    after ? arena_printf(arena, "%s: %s", key, as_json(arena, after)) : NULL);
 }
 
-typedef VECTOR(const struct node *) node_list;
-
 static node_list members_other_than(struct arena *arena, const struct node *object,
                                     const char *const *keys, const char *const *more_keys)
 {

@@ -3,14 +3,6 @@
 
 #include "base/text.h"
 
-static bool has_alias(const struct type *type, const char *full_name)
-{
-    for (size_t i = 0; i < type->definition->aliases.count; i++)
-        if (text_equal(type->definition->aliases.items[i].full, full_name))
-            return true;
-    return false;
-}
-
 /* The type's aliases in the step become the target's, without `dropped` and with `added`. */
 static void change_aliases(struct draft *draft, const struct type *target, const char *dropped,
                            const char *added)
@@ -47,7 +39,7 @@ static void tell_dropped_aliases(struct draft *draft, const struct type *current
 {
     for (size_t i = 0; i < current->definition->aliases.count; i++) {
         struct name alias = current->definition->aliases.items[i];
-        if (!has_alias(target, alias.full))
+        if (!type_has_alias(target, alias.full))
             draft_move(draft, (struct move){.kind = MOVE_DROP_ALIAS,
                                             .name = target->name.simple,
                                             .other = text_equal(alias.space, target->name.space)
@@ -64,7 +56,7 @@ static bool needs_aliases(struct draft *draft, const struct type *current,
     if (!text_equal(current->name.simple, target->name.simple))
         return true;
     return !text_equal(current->name.full, target->name.full) &&
-           (has_alias(current, target->name.full) ||
+           (type_has_alias(current, target->name.full) ||
             table_get_pair(&draft->distrusted, current, NULL));
 }
 
@@ -86,13 +78,14 @@ void draft_name(struct draft *draft, const struct type *target)
 
     /* No alias reaches from a namespace to a type without one, so such a type moves first. */
     bool moves_first = !*current->name.space != !*target->name.space;
-    if (moves_first || ((draft->mode & BREAKS_FORWARD) && !has_alias(current, target->name.full))) {
+    if (moves_first ||
+        ((draft->mode & BREAKS_FORWARD) && !type_has_alias(current, target->name.full))) {
         type->name = moves_first
                          ? name_qualify(draft->arena, current->name.simple, target->name.space)
                          : current->name;
         change_aliases(draft, target, type->name.full, target->name.full);
         tell_rename(draft, MOVE_ANNOUNCE_NAME, type->name, target->name);
-    } else if ((draft->mode & BREAKS_BACKWARD) && !has_alias(target, current->name.full)) {
+    } else if ((draft->mode & BREAKS_BACKWARD) && !type_has_alias(target, current->name.full)) {
         change_aliases(draft, target, NULL, current->name.full);
         tell_rename(draft, MOVE_RENAME_ALIASED, current->name, target->name);
     } else {

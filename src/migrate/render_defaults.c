@@ -121,8 +121,6 @@ static void settle_field(const struct editor *editor, const struct field *field,
     }
 }
 
-typedef VECTOR(const struct node *) node_list;
-
 static void settle_record(const struct editor *editor, const struct type *record,
                           const struct table *pending_by_field)
 {

@@ -29,7 +29,6 @@ void check_namespace(const struct scope *scope, const struct node *json, const c
 void check_idl_type_name(const struct scope *scope, const struct node *name);
 
 /* The valid entries of an object's "aliases". */
-typedef VECTOR(const struct node *) node_list;
 node_list parse_aliases(const struct scope *scope, const struct node *object);
 
 const struct type *parse_type(const struct scope *scope, const struct node *json);

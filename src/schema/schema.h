@@ -151,4 +151,7 @@ const char *field_sort_order(const struct field *field);
 /* The named types that a value of this type can hold, each once, resolved. */
 type_list reachable_types(struct arena *arena, const struct type *root);
 
+/* The type must have a definition. */
+bool type_has_alias(const struct type *type, const char *full_name);
+
 #endif

@@ -136,3 +136,11 @@ void schema_link(struct schema *schema, type_finder *find, void *context)
             reference->target = find(context, fallback);
     }
 }
+
+bool type_has_alias(const struct type *type, const char *full_name)
+{
+    for (size_t i = 0; i < type->definition->aliases.count; i++)
+        if (text_equal(type->definition->aliases.items[i].full, full_name))
+            return true;
+    return false;
+}

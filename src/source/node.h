@@ -3,6 +3,7 @@
 #define AVROLINT_SOURCE_NODE_H
 
 #include "base/buffer.h"
+#include "base/vector.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,6 +33,8 @@ struct node {
     struct node *first; /* child */
     struct node *next;  /* sibling */
 };
+
+typedef VECTOR(const struct node *) node_list;
 
 #define FOR_EACH_CHILD(child, container)                                                           \
     for (const struct node *child = (container)->first; child; child = child->next)
