@@ -28,9 +28,23 @@ static bool find_breaks(struct examiner *examiner, struct arena *arena, struct c
     return comparison != NULL;
 }
 
+/* Only a reader's aliases count, so one that revives a name can only spoil the reading of old
+ * events. An alias for a field of the nearest version is a rename, which the comparison has judged.
+ */
+static bool find_alias_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash,
+                              const struct schema *other, const struct schema *nearest)
+{
+    clash->other = field_aliased_in(other, clash->field);
+    if (!clash->other || field_aliased_in(nearest, clash->field))
+        return true;
+    bool done = find_breaks(examiner, arena, clash);
+    clash->directions &= BREAKS_BACKWARD;
+    return done;
+}
+
 /* Reports the fields that clash with that version's, and takes them off the list. */
 static bool report_clashes(struct examiner *examiner, field_list *fields, struct version version,
-                           const struct rival *rival)
+                           const struct rival *rival, const struct schema *nearest)
 {
     struct arena arena = {0};
     const struct schema *other = version_load(&arena, version, examiner->error);
@@ -45,6 +59,8 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
                               .branch = rival ? rival->branch : NULL};
         if (clash.other && (!rival || is_altered_from(ancestor, clash.other)))
             done = find_breaks(examiner, &arena, &clash);
+        else if (!rival)
+            done = find_alias_breaks(examiner, &arena, &clash, other, nearest);
         if (clash.directions)
             RUN_RULES(examiner, on_clash, &clash);
         else
@@ -70,9 +86,9 @@ bool examine_clashes(struct examiner *examiner, const struct job *job, const str
     }
     bool done = true;
     for (size_t i = 0; done && added.count > 0 && i < job->past.count; i++)
-        done = report_clashes(examiner, &added, job->past.items[i], NULL);
+        done = report_clashes(examiner, &added, job->past.items[i], NULL, nearest);
     for (size_t i = 0; done && altered.count > 0 && i < job->rivals.count; i++)
-        done =
-            report_clashes(examiner, &altered, job->rivals.items[i].theirs, &job->rivals.items[i]);
+        done = report_clashes(examiner, &altered, job->rivals.items[i].theirs,
+                              &job->rivals.items[i], nearest);
     return done;
 }

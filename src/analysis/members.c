@@ -3,10 +3,13 @@
 #include "base/text.h"
 #include "schema/equal.h"
 
-/* By its full name; or by its short name, since a namespace can change; or as the root. */
+/* By its full name or an alias; or as the root; or by its short name, since a namespace can change.
+ */
 static const struct type *record_in(const struct schema *other, const struct type *record)
 {
     const struct type *found = table_get(&other->by_name, record->name.full);
+    for (size_t i = 0; !found && i < record->definition->aliases.count; i++)
+        found = table_get(&other->by_name, record->definition->aliases.items[i].full);
     if (!found && record == record->schema->root)
         found = other->root;
     else if (!found && other->root->definition) {
@@ -23,6 +26,15 @@ const struct field *field_in(const struct schema *other, const struct field *fie
 {
     const struct type *record = other ? record_in(other, field->record) : NULL;
     return record ? record_field(record, field->name) : NULL;
+}
+
+const struct field *field_aliased_in(const struct schema *other, const struct field *field)
+{
+    const struct type *record = other ? record_in(other, field->record) : NULL;
+    const struct field *found = NULL;
+    for (size_t i = 0; record && !found && i < field->aliases.count; i++)
+        found = record_field(record, field->aliases.items[i]);
+    return found;
 }
 
 bool is_added_to(const struct schema *other, const struct field *field)

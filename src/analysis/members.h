@@ -7,6 +7,9 @@
 /* The field as another version of its file has it, or NULL. `other` may be NULL too. */
 const struct field *field_in(const struct schema *other, const struct field *field);
 
+/* The same for the field that one of its aliases names. */
+const struct field *field_aliased_in(const struct schema *other, const struct field *field);
+
 /* Whether the other version lacks the field, but not the record that it is in. Everything is added
  * to no version at all. */
 bool is_added_to(const struct schema *other, const struct field *field);

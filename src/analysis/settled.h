@@ -3,18 +3,21 @@
 #ifndef AVROLINT_ANALYSIS_SETTLED_H
 #define AVROLINT_ANALYSIS_SETTLED_H
 
-#include "analysis/plan.h"
+#include "analysis/examiner.h"
 
-/* Start with the arena and the job set. */
+/* Start with the arena, the job and its new schema set. */
 struct settled {
     struct arena *arena;
     const struct job *job;
-    struct table seen;       /* the digests of the versions met so far */
-    acceptance_list entries; /* with absolute paths */
+    const struct schema *schema;
+    struct table by_against; /* an acceptance_list for each old digest, with absolute paths */
+    struct table used;       /* the entries that have settled their member */
+    acceptance_list members; /* those entries, and a copy for each place that a member moved to */
 };
 
-/* Takes note of the job's next old version, going back in time. */
-void settled_step_back(struct settled *settled, const struct schema *old);
+/* Takes note of the job's old version at that index. Call it for each, going back in time. */
+bool settled_step_back(struct settled *settled, const struct examiner *examiner, size_t index,
+                       const struct schema *old);
 
 /* Whether a finding about the version last noted is about a settled member, or a part of one. */
 bool is_settled(const struct settled *settled, const struct finding *finding, bool has_own_topic);

@@ -93,9 +93,16 @@ struct acceptance acceptance_of(struct arena *arena, const struct finding *findi
         .users = users ? path_relative(arena, folder, users) : NULL};
 }
 
+/* Earlier releases wrote these rules' entries without "against", and such entries still hold. */
+static bool holds_for_any_version(const struct acceptance *entry)
+{
+    return !entry->against && (text_equal(entry->rule, "schema-deleted") ||
+                               text_equal(entry->rule, "baseline-unreadable"));
+}
+
 static bool is_same_change(const struct acceptance *entry, const struct acceptance *wanted)
 {
-    return text_equal(entry->against, wanted->against) &&
+    return (text_equal(entry->against, wanted->against) || holds_for_any_version(entry)) &&
            (!entry->change || text_equal(entry->change, wanted->change));
 }
 

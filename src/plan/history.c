@@ -1,6 +1,7 @@
 /* Follows schemas back through the baseline's history, across moves and deletions. */
 #include "plan/timeline.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "origin/git/revision.h"
 #include "workspace/load.h"
@@ -17,6 +18,7 @@ struct lineage {
     const struct snapshot *closure; /* the documents that it draws on there; NULL without a file */
     time_t since;                   /* versions that were replaced before this are left out */
     const struct commit *last_step;
+    bool is_inline; /* the file at `path` is another schema, which this one was extracted from */
 };
 
 typedef VECTOR(struct lineage *) lineage_list;
@@ -29,7 +31,8 @@ struct tracer {
     struct table watchers; /* by path: the lineages that a change there has concerned */
     struct table watched;  /* by watchers and lineage */
     struct table moves;    /* in the commit at hand */
-    bool knows_moves;
+    struct table homes;    /* of the types that it extracted */
+    bool knows_moves, knows_homes;
 };
 
 static void watch(struct tracer *tracer, struct lineage *lineage, const char *path)
@@ -40,14 +43,66 @@ static void watch(struct tracer *tracer, struct lineage *lineage, const char *pa
         PUSH(arena, watchers, lineage);
 }
 
+/* The path of the baseline's submodule that holds the file, or NULL. */
+static const char *submodule_of(const struct planner *planner, const struct file *file)
+{
+    if (file->git == &planner->run->git)
+        return NULL;
+    for (const char *at = file->path; strlen(at) > 1; at = path_folder(planner->run->arena, at)) {
+        const struct file *holder = origin_find(planner->sides.before, at);
+        if (holder && holder->kind == FILE_SUBMODULE)
+            return at;
+    }
+    return NULL;
+}
+
+/* The history lists neither the files inside a submodule nor the edits to a link's target. */
+static void notice_if_untraced(const struct tracer *tracer, const struct file *file)
+{
+    struct run *run = tracer->planner->run;
+    if (!tracer->is_transitive)
+        return;
+    const char *submodule = submodule_of(tracer->planner, file);
+    if (submodule)
+        run_notice(
+            run,
+            "\"transitive\" did not compare the earlier versions of the types in the submodule %s",
+            run_name(run, submodule));
+    else if (file->is_linked || file->kind == FILE_LINK)
+        run_notice(run,
+                   "\"transitive\" did not compare the versions that %s had as a symbolic link",
+                   run_name(run, file->path));
+}
+
 static bool find_version(struct tracer *tracer, struct lineage *lineage, struct version *version)
 {
     if (!timeline_version(&tracer->timeline, lineage->path, version))
         return false;
     lineage->closure = version->snapshot;
     watch(tracer, lineage, lineage->path);
-    for (size_t i = 0; version->snapshot && i < version->snapshot->documents.count; i++)
+    for (size_t i = 0; version->snapshot && i < version->snapshot->documents.count; i++) {
         watch(tracer, lineage, version->snapshot->documents.items[i]->path);
+        notice_if_untraced(tracer, version->snapshot->documents.items[i]->file);
+    }
+    return true;
+}
+
+/* A record that the commit gave a file of its own had its earlier fields where it was written. */
+static bool follow_extraction(struct tracer *tracer, struct lineage *lineage,
+                              const struct commit *commit)
+{
+    const char *name = lineage->job->document->outline.root_name;
+    if (!name || !lineage->job->wants_past)
+        return true;
+    if (!tracer->knows_homes &&
+        !extractions_find(tracer->planner, &commit->changes, &tracer->homes))
+        return false;
+    tracer->knows_homes = true;
+    const char *home = table_get(&tracer->homes, name);
+    if (home) {
+        lineage->path = home;
+        lineage->is_inline = true;
+    }
     return true;
 }
 
@@ -64,7 +119,19 @@ static bool follow_move(struct tracer *tracer, struct lineage *lineage, const st
     const char *other = table_get(&tracer->moves, lineage->path);
     if (other)
         lineage->path = change->after ? other : NULL;
-    return true;
+    return other || change->before || follow_extraction(tracer, lineage, commit);
+}
+
+static void add_version(struct tracer *tracer, const struct lineage *lineage,
+                        struct version version)
+{
+    struct job *job = lineage->job;
+    if (tracer->is_transitive && !lineage->is_inline)
+        PUSH(tracer->planner->run->arena, &job->olds, version);
+    if (job->wants_past &&
+        (!lineage->is_inline ||
+         string_list_has(&version.document->outline.defines, job->document->outline.root_name)))
+        PUSH(tracer->planner->run->arena, &job->past, version);
 }
 
 static bool step_back(struct tracer *tracer, struct lineage *lineage, const struct commit *commit,
@@ -82,22 +149,22 @@ static bool step_back(struct tracer *tracer, struct lineage *lineage, const stru
     const struct file_change *own = table_get(&tracer->timeline.overlay, lineage->path);
     const file_change_list *changes = &commit->changes;
     bool is_own = own && own >= changes->items && own < changes->items + changes->count;
+    if (is_own && own->before)
+        notice_if_untraced(tracer, own->before);
     struct version version = {0};
     if ((is_own && !follow_move(tracer, lineage, commit, own)) ||
         (lineage->path && !find_version(tracer, lineage, &version)))
         return false;
-    if (version.document && tracer->is_transitive)
-        PUSH(tracer->planner->run->arena, &lineage->job->olds, version);
-    if (version.document && lineage->job->wants_past)
-        PUSH(tracer->planner->run->arena, &lineage->job->past, version);
+    if (version.document)
+        add_version(tracer, lineage, version);
     return true;
 }
 
 static bool undo_commit(struct tracer *tracer, const struct commit *commit)
 {
     timeline_undo(&tracer->timeline, &commit->changes);
-    tracer->moves = (struct table){0};
-    tracer->knows_moves = false;
+    tracer->moves = tracer->homes = (struct table){0};
+    tracer->knows_moves = tracer->knows_homes = false;
     for (size_t i = 0; i < commit->changes.count; i++) {
         const char *path = commit->changes.items[i].path;
         const lineage_list *watchers = table_get(&tracer->watchers, path);

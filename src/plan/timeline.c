@@ -163,3 +163,28 @@ bool moves_find(struct planner *planner, const file_change_list *changes, struct
     }
     return true;
 }
+
+bool extractions_find(struct planner *planner, const file_change_list *changes, struct table *homes)
+{
+    struct arena *arena = planner->run->arena;
+    file_list files = {0}; /* each edited file as it was, and then as it became */
+    for (size_t i = 0; i < changes->count; i++) {
+        if (!regular(changes->items[i].before) || !regular(changes->items[i].after))
+            continue;
+        PUSH(arena, &files, changes->items[i].before);
+        PUSH(arena, &files, changes->items[i].after);
+    }
+    if (!documents_read(planner->old_workspace, &files, planner->error))
+        return false;
+    for (size_t i = 0; i < files.count; i += 2) {
+        const struct document *before = document_of(planner->old_workspace, files.items[i]);
+        const struct document *after = document_of(planner->old_workspace, files.items[i + 1]);
+        struct table kept = {0};
+        for (size_t j = 0; j < after->outline.defines.count; j++)
+            table_add(arena, &kept, after->outline.defines.items[j]);
+        for (size_t j = 0; j < before->outline.defines.count; j++)
+            if (!table_get(&kept, before->outline.defines.items[j]))
+                *table_slot(arena, homes, before->outline.defines.items[j]) = (void *)before->path;
+    }
+    return true;
+}
