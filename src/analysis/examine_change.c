@@ -327,7 +327,8 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
         report_deleted_types(examiner, job, job->olds.items[index], comparison);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {
-            settled_step_back(settled, *old);
+            if (!settled_step_back(settled, examiner, index, *old))
+                return false;
             drop_settled(examiner, first_of_changes, settled);
         }
     }
@@ -344,7 +345,7 @@ bool examine_changes(struct examiner *examiner, const struct job *job, const str
         *nearest = version_load(scratch, job->olds.items[0], examiner->error);
         return *nearest != NULL;
     }
-    struct settled settled = {.arena = scratch, .job = job};
+    struct settled settled = {.arena = scratch, .job = job, .schema = schema};
     bool done = job->olds.count == 0 || examine_change(examiner, job, 0, schema, &settled, nearest);
     /* There can be thousands of further versions, so each is dropped once it is compared. */
     for (size_t i = 1; done && i < job->olds.count; i++) {

@@ -24,6 +24,7 @@ struct file {
     const char *subject;           /* of the registry's reply that it came in */
     struct registered *registered; /* the registry's version that it is, or NULL */
     bool has_references; /* that reply names other subjects' versions, which it does not hold */
+    bool is_linked; /* it stands in for a symbolic link in git, and has the bytes of its target */
 };
 
 typedef VECTOR(const struct file *) file_list;

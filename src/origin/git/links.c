@@ -59,6 +59,7 @@ static bool follow(struct origin *origin, const struct exclusion *exclusion, str
             struct file *file = file_copy(arena, target);
             file->path = link->path;
             file->name = link->name;
+            file->is_linked = true;
             origin->files.items[i] = *table_slot(arena, &origin->by_path, file->path) = file;
         } else if (exclusion && !exclusion_test(*exclusion, link->path, &is_excluded, error)) {
             return false;

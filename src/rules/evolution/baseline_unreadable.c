@@ -1,5 +1,7 @@
 #include "rules/rule.h"
 
+#include "base/hash.h"
+
 static void check(struct reporter *reporter, const struct old_version *old)
 {
     if (old->is_deleted)
@@ -7,6 +9,8 @@ static void check(struct reporter *reporter, const struct old_version *old)
     report(reporter, about_use(reporter, old->successor->root),
            old->is_partly_read ? "part of the old version cannot be read, and was not compared"
                                : "the old version cannot be read, so this schema counts as new");
+    /* What cannot be read is missing from the model, so only the text tells two versions apart. */
+    reporter->latest->old_digest = hash_text(HASH_START, old->schema->source->text.data);
     add_related_span(reporter, old->schema->source, old->flaw->span, old->flaw->message);
     if (old->has_references)
         set_help(reporter, "the reply's \"references\" pin versions that it does not hold; give "

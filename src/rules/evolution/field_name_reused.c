@@ -1,12 +1,16 @@
 #include "rules/rule.h"
 
+#include "base/text.h"
+
 static void check(struct reporter *reporter, const struct clash *clash)
 {
     if (clash->branch)
         return;
+    bool is_alias = !text_equal(clash->field->name, clash->other->name);
     report(reporter, about_field(reporter, clash->field),
-           "new field `%s` is %s, but a field of that name was once %s",
-           label(reporter, clash->field), with_article(reporter, clash->field->type),
+           "new field `%s` is %s, but %s was once %s", label(reporter, clash->field),
+           with_article(reporter, clash->field->type),
+           is_alias ? "the field that its alias names" : "a field of that name",
            with_article(reporter, clash->other->type));
     add_related(reporter, clash->other->record->schema, clash->other->name_json,
                 "the earlier field");
@@ -15,9 +19,14 @@ static void check(struct reporter *reporter, const struct clash *clash)
                            "version, if the topic still has any");
     if (clash->directions & BREAKS_FORWARD)
         add_note(reporter, "consumers that still run that version cannot read the new events");
-    set_help(
-        reporter, "choose a name that was never used, such as `%s_v2`, or the earlier type: %s",
-        clip(reporter, clash->field->name), type_sketch(reporter->scratch, clash->other->type));
+    if (is_alias)
+        set_help(reporter, "remove the alias `%s`, or choose the earlier type: %s",
+                 clip(reporter, clash->other->name),
+                 type_sketch(reporter->scratch, clash->other->type));
+    else
+        set_help(
+            reporter, "choose a name that was never used, such as `%s_v2`, or the earlier type: %s",
+            clip(reporter, clash->field->name), type_sketch(reporter->scratch, clash->other->type));
 }
 
 const struct rule rule_field_name_reused = {

@@ -1,5 +1,7 @@
 #include "rules/rule.h"
 
+#include "schema/equal.h"
+
 static void report_deleted_type(struct reporter *reporter, const struct old_version *old)
 {
     const struct type *type = old->deleted_type;
@@ -14,14 +16,8 @@ static void report_deleted_type(struct reporter *reporter, const struct old_vers
              clip(reporter, type->name.full));
 }
 
-static void check(struct reporter *reporter, const struct old_version *old)
+static void report_deleted_file(struct reporter *reporter, const struct old_version *old)
 {
-    if (!old->is_deleted)
-        return;
-    if (old->deleted_type) {
-        report_deleted_type(reporter, old);
-        return;
-    }
     report(reporter, about_use(reporter, old->schema->root),
            old->is_excluded ? "this schema is now excluded, and is no longer checked"
                             : "this schema was deleted");
@@ -29,6 +25,17 @@ static void check(struct reporter *reporter, const struct old_version *old)
     set_help(
         reporter,
         "keep it while its topic holds events; if it only moved, keep its full name or its topic");
+}
+
+static void check(struct reporter *reporter, const struct old_version *old)
+{
+    if (!old->is_deleted)
+        return;
+    if (old->deleted_type)
+        report_deleted_type(reporter, old);
+    else
+        report_deleted_file(reporter, old);
+    reporter->latest->old_digest = schema_digest(old->schema);
 }
 
 const struct rule rule_schema_deleted = {
