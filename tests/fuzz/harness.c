@@ -6,10 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void promise(bool is_kept, const char *what)
+void break_promise(const char *what)
 {
-    if (is_kept)
-        return;
     fprintf(stderr, "broken promise: %s\n", what);
     abort();
 }

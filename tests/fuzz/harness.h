@@ -9,8 +9,15 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Aborts, which the fuzzer records, if a promise is not kept. */
-void promise(bool is_kept, const char *what);
+/* Aborts, which the fuzzer records. */
+_Noreturn void break_promise(const char *what);
+
+/* Inline, so that the static analyser knows what holds after it. */
+static inline void promise(bool is_kept, const char *what)
+{
+    if (!is_kept)
+        break_promise(what);
+}
 
 struct bytes copy_input(struct arena *arena, const uint8_t *data, size_t size);
 
