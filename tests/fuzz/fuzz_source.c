@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct arena arena = {0};
     struct error error;
     struct bytes input = copy_input(&arena, data, size);
-    const struct source *source = source_parse(&arena, "input", "input", input, &error);
+    const struct source *source = source_parse(&arena, "a.avsc", "a.avsc", input, &error);
     if (source) {
         promise(source->root || source->is_invalid, "unreadable text has a problem");
         for (size_t i = 0; i < source->problems.count; i++)
