@@ -520,3 +520,10 @@ def test_a_fault_that_the_baseline_has_is_only_a_note(repo):
         ("año", "note"),
         ("result", "warning"),
     ]
+
+
+@pytest.mark.parametrize("name", [{"name": ""}, {}, {"name": 1}])
+def test_a_type_without_a_name_is_no_second_definition(folder, name):
+    folder.write("a.avsc", {"type": "record", "fields": []} | name)
+    result = folder.json("lint", "a.avsc", "--select", "portability")
+    assert (result.status, result.rules) == (1, ["invalid-schema"])
