@@ -65,14 +65,6 @@ static const char *path_end(struct arena *arena, const struct candidate *candida
     return names == 0 ? at : NULL;
 }
 
-static const char *path_start(struct arena *arena, const struct candidate *candidate, size_t names)
-{
-    const char *at = candidate->path;
-    for (; names > 0 && (at = strchr(at, '/')); names--)
-        at++;
-    return at ? arena_copy(arena, candidate->path, (size_t)(at - candidate->path)) : NULL;
-}
-
 static size_t greatest_depth(const candidate_list *candidates)
 {
     size_t greatest = 0;
@@ -96,19 +88,59 @@ static void link_all(struct arena *arena, const struct candidates *group)
     }
 }
 
-/* Twins that stayed in their environments' folders, as when each one's types/ became common/. */
-static void link_by_start(struct arena *arena, struct candidates tie)
+static string_list folder_names(struct arena *arena, const struct candidate *candidate)
 {
-    for (size_t names = greatest_depth(&tie.news); names-- > 1;) {
-        group_list groups = group_by(arena, tie, path_start, names);
-        for (size_t i = 0; i < groups.count; i++)
-            if (groups.items[i]->olds.count == 1 && groups.items[i]->news.count == 1)
-                link_all(arena, groups.items[i]);
-    }
+    string_list names = text_split(arena, candidate->path, '/');
+    names.count--;
+    return names;
 }
 
-/* Twins are told apart by how many names at the end of their paths they share, and then by a folder
- * that only two of them share. Those that are still tied are each compared with each. With
+/* For each folder's name, the candidates that have it in their paths. */
+static struct table by_folder_name(struct arena *arena, const candidate_list *candidates)
+{
+    struct table holders = {0};
+    for (size_t i = 0; i < candidates->count; i++) {
+        string_list names = folder_names(arena, candidates->items[i]);
+        for (size_t j = 0; j < names.count; j++)
+            table_add_pair(arena, TABLE_ENSURE(arena, &holders, names.items[j], struct table),
+                           candidates->items[i], NULL);
+    }
+    return holders;
+}
+
+static bool is_on_some(const struct table *holders, const char *name, size_t count)
+{
+    const struct table *those = table_get(holders, name);
+    return those && those->count < count;
+}
+
+/* Twins that kept their environments' names, as when pre/types became avro/pre/common. A folder's
+ * name tells them apart if some but not all of each side have it. */
+static void link_by_folders(struct arena *arena, struct candidates tie)
+{
+    const candidate_list sides[] = {tie.olds, tie.news};
+    struct table olds = by_folder_name(arena, &tie.olds);
+    struct table news = by_folder_name(arena, &tie.news);
+    struct grouping grouping = {0};
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        for (size_t i = 0; i < sides[side].count; i++) {
+            string_list names = folder_names(arena, sides[side].items[i]);
+            struct buffer key = {.arena = arena};
+            for (size_t j = 0; j < names.count; j++)
+                if (is_on_some(&olds, names.items[j], tie.olds.count) &&
+                    is_on_some(&news, names.items[j], tie.news.count))
+                    buffer_printf(&key, "%s/", names.items[j]);
+            if (key.length > 0)
+                join(arena, &grouping, buffer_text(&key), sides[side].items[i], side == 1);
+        }
+    }
+    for (size_t i = 0; i < grouping.groups.count; i++)
+        if (grouping.groups.items[i]->olds.count == 1 && grouping.groups.items[i]->news.count == 1)
+            link_all(arena, grouping.groups.items[i]);
+}
+
+/* Twins are told apart by how many names at the end of their paths they share, and then by the
+ * folders that only two of them share. Those that are still tied are each compared with each. With
  * `needs_file_name`, a tie is left unpaired unless the file names agree. */
 static void link_twins(struct arena *arena, struct candidates twins, bool needs_file_name)
 {
@@ -119,7 +151,7 @@ static void link_twins(struct arena *arena, struct candidates twins, bool needs_
             if (needs_file_name && names == 0 && tie.olds.count + tie.news.count > 2)
                 continue;
             if (tie.olds.count > 1 && tie.news.count > 1)
-                link_by_start(arena, tie);
+                link_by_folders(arena, tie);
             group_list rest = group_by(arena, tie, path_end, 0);
             if (rest.count > 0)
                 link_all(arena, rest.items[0]);

@@ -108,7 +108,7 @@ def random_layout(dice):
 
 def reorganise(dice, layout):
     """Changes the layout without a break. Tells whether the paths still show what became what."""
-    is_clear, top, first_versions = True, layout.top, dict(layout.versions)
+    is_clear = True
     for _ in range(dice.randint(0, 3)):
         entity = dice.choice(layout.entities)
         versions = layout.versions[entity]
@@ -138,12 +138,7 @@ def reorganise(dice, layout):
             case 9:
                 layout.stems[entity] = f"{entity}_renamed"
                 is_clear = is_clear and len(layout.environments) == 1
-    # Twins whose paths change at both ends are compared with each other, as the manual says.
-    has_new_end = layout.types_folder != "types" or any(
-        not set(versions) & set(layout.versions[entity])
-        for entity, versions in first_versions.items()
-    )
-    return is_clear and not (len(layout.environments) > 1 and layout.top != top and has_new_end)
+    return is_clear
 
 
 def plant_break(dice, layout):
