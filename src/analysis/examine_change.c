@@ -89,12 +89,10 @@ static bool report_unreadable(struct examiner *examiner, const struct old_versio
 
 static uint64_t digest_of(struct arena *arena, struct table *digests, const struct schema *schema)
 {
-    void **slot = table_slot_pair(arena, digests, schema, NULL);
-    if (!*slot) {
-        *slot = NEW(arena, uint64_t);
-        *(uint64_t *)*slot = schema_digest(schema);
-    }
-    return *(uint64_t *)*slot;
+    uint64_t *digest = TABLE_ENSURE_PAIR(arena, digests, schema, NULL, uint64_t);
+    if (*digest == 0)
+        *digest = schema_digest(schema);
+    return *digest;
 }
 
 static void add_proofs(struct examiner *examiner, struct prover *prover,
@@ -133,6 +131,15 @@ static bool is_protected(const struct finding *finding)
     return finding->breaks == 0 || (finding->breaks & mode) || (finding->rule->in_any_mode && mode);
 }
 
+/* A branch stands for its union, so that an acceptance outlives changes to the other branches. */
+static uint64_t digest_change(const struct change *change, uint64_t field)
+{
+    if (change->branch)
+        return hash_number(type_digest(change->branch), field);
+    return hash_number(hash_number(type_digest(change->old_type), type_digest(change->new_type)),
+                       field);
+}
+
 static void run_change_rules(struct examiner *examiner, struct comparison *comparison)
 {
     struct prover prover = {.comparison = comparison};
@@ -145,9 +152,7 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
             RUN_RULES(examiner, on_change, change);
         keep_only(examiner, start, is_protected);
         for (size_t j = start; j < list->count; j++) {
-            list->items[j]->new_digest =
-                hash_number(type_digest(change->branch ? change->branch : change->new_type),
-                            list->items[j]->new_digest);
+            list->items[j]->change_digest = digest_change(change, list->items[j]->change_digest);
             list->items[j]->old_digest =
                 digest_of(comparison->arena, &digests, change->old_type->schema);
             if (examiner->request.proves)
@@ -202,7 +207,7 @@ static void run_comparison_rules(struct examiner *examiner, struct comparison *c
     for (size_t i = start; i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
         finding->old_digest = digest_of(comparison->arena, &digests, comparison->old_schema);
-        finding->new_digest = digest_of(comparison->arena, &digests, comparison->new_schema);
+        finding->change_digest = digest_of(comparison->arena, &digests, comparison->new_schema);
     }
 }
 
@@ -274,38 +279,18 @@ static void drop_settled(struct examiner *examiner, size_t start, const struct s
     list->count = kept;
 }
 
-/* False for a file that has only handed some of its types to the job's. */
-static bool is_same_topic(const struct examiner *examiner, const struct job *job,
-                          const struct document *old)
+/* An acceptance is judged by whether the baseline already has it. A registry keeps none. */
+static void note_baseline(struct examiner *examiner, size_t start, const struct job *job,
+                          size_t index)
 {
-    if (!examiner->plan->is_adopting || old->file->registered ||
-        text_equal(old->path, job->document->path))
-        return true;
-    struct topic_source topic = document_topic(examiner->reporter.scratch, old, NULL);
-    return text_equal(topic.name, examiner->topic.name) && topic.is_key == examiner->topic.is_key;
-}
-
-/* Sets of types are compared name by name. But if a set is a topic's and has one event, consumers
- * read that event, whatever it is called. */
-static struct comparison *compare_versions(struct examiner *examiner, const struct job *job,
-                                           const struct document *old_document,
-                                           const struct schema *old, const struct schema *schema)
-{
-    struct arena *scratch = examiner->reporter.scratch;
-    struct topic_source topic = examiner->topic;
-    bool is_certain = topic.is_declared || topic.is_key;
-    if ((old->is_type_set || schema->is_type_set) &&
-        (is_certain || (topic.name && examiner->reporter.in_event)) &&
-        is_same_topic(examiner, job, old_document)) {
-        const struct type *was = sole_root(scratch, old);
-        const struct type *is = sole_root(scratch, schema);
-        bool is_replaced =
-            was && is && type_resolve(was)->definition && type_resolve(is)->definition &&
-            !text_equal(type_resolve(was)->name.simple, type_resolve(is)->name.simple);
-        old = is_replaced ? as_topic_schema(scratch, old) : old;
-        schema = is_replaced || is_certain ? as_topic_schema(scratch, schema) : schema;
+    struct version baseline = job->olds.items[0];
+    if (!examiner->plan->is_adopting || baseline.document->file->registered ||
+        baseline.snapshot == examiner->plan->snapshot)
+        return;
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        examiner->reporter.list->items[i]->baseline_policy = baseline.document->policy;
+        examiner->reporter.list->items[i]->is_against_baseline = index == 0;
     }
-    return compare_schemas(scratch, old, schema, examiner->error);
 }
 
 static bool examine_change(struct examiner *examiner, const struct job *job, size_t index,
@@ -325,9 +310,11 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
         examiner->reporter.is_key = examiner->topic.is_key && index == 0;
         run_comparison_rules(examiner, comparison);
         report_deleted_types(examiner, job, job->olds.items[index], comparison);
+        note_baseline(examiner, first_of_changes, job, index);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {
-            if (!settled_step_back(settled, examiner, index, *old))
+            struct step step = {index, *old, finding_count(examiner) > first_of_changes};
+            if (!settled_step_back(settled, examiner, step))
                 return false;
             drop_settled(examiner, first_of_changes, settled);
         }

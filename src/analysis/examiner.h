@@ -64,6 +64,11 @@ void examine_events(struct examiner *examiner, event_list events, bool is_new);
 
 bool examine_job(struct examiner *examiner, const struct job *job);
 
+/* `schema` is the job's, or a released version of it. The result is in the scratch arena. */
+struct comparison *compare_versions(const struct examiner *examiner, const struct job *job,
+                                    const struct document *old_document, const struct schema *old,
+                                    const struct schema *schema);
+
 /* Compares the job's schema with each old version. The first goes to *nearest if it can be read. */
 bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema **nearest);

@@ -2,7 +2,15 @@
 
 static bool is_accepted(const struct finding *finding)
 {
-    return !finding->rule->is_fatal && finding_is_accepted(finding);
+    return !finding->rule->is_fatal && finding_acceptance(finding);
+}
+
+/* Such an entry was merged ahead of its break, or is left from one that was given up. */
+static bool has_old_acceptance(const struct finding *finding)
+{
+    const struct acceptance *entry =
+        finding->is_against_baseline ? finding_acceptance(finding) : NULL;
+    return entry && acceptance_is_released(entry, &finding->baseline_policy->accepted);
 }
 
 static enum severity least_failing(bool is_strict)
@@ -46,6 +54,8 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
                                  ? &accepted
                                  : &outcome.findings;
         PUSH(arena, list, finding);
+        if (list == &accepted && has_old_acceptance(finding))
+            PUSH(arena, &outcome.accepted_earlier, finding);
     }
     findings_merge(arena, &accepted);
     findings_merge(arena, &outcome.newly_accepted);

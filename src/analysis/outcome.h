@@ -11,10 +11,11 @@ struct outcome {
     size_t schemas;        /* how many of those are on the new side */
     finding_list findings; /* in the order to show them */
     finding_list newly_accepted;
-    struct changelog changes; /* empty unless an output lists them */
-    bool shows_changes;       /* in the formats for people too */
-    string_list notices;      /* what is no finding, such as what could not be checked */
-    string_list remarks;      /* the plan's */
+    finding_list accepted_earlier; /* new breaks whose acceptances the baseline already has */
+    struct changelog changes;      /* empty unless an output lists them */
+    bool shows_changes;            /* in the formats for people too */
+    string_list notices;           /* what is no finding, such as what could not be checked */
+    string_list remarks;           /* the plan's */
     size_t counts[SEVERITY_ERROR + 1];
     size_t accepted, fixable, fixed;
     bool awaits_staging; /* the findings are the index's, and the fixes are in the work tree */

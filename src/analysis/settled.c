@@ -19,6 +19,8 @@ static void index_entries(struct settled *settled)
                 entry.users = path_resolve(arena, files->items[i]->folder, entry.users);
             acceptance_list *entries =
                 TABLE_ENSURE(arena, &settled->by_against, entry.against, acceptance_list);
+            if (entries->count == 0)
+                PUSH(arena, &settled->groups, entries);
             PUSH(arena, entries, entry);
         }
     }
@@ -87,16 +89,15 @@ struct release {
     finding_list findings;
 };
 
-static bool examine_release(const struct examiner *examiner, const struct schema *old,
-                            struct version later, struct release *release)
+static bool examine_release(const struct examiner *examiner, const struct job *job,
+                            struct step step, struct version later, struct release *release)
 {
     struct arena *scratch = examiner->reporter.scratch;
     const struct schema *schema = version_load(scratch, later, examiner->error);
     if (!schema)
         return false;
-    bool is_published = examiner->topic.is_declared || examiner->topic.is_key;
-    struct comparison *comparison = compare_schemas(
-        scratch, old, is_published ? as_topic_schema(scratch, schema) : schema, examiner->error);
+    struct comparison *comparison =
+        compare_versions(examiner, job, job->olds.items[step.index].document, step.old, schema);
     if (!comparison)
         return false;
     release->files = files_of(scratch, schema);
@@ -124,34 +125,46 @@ static bool was_released(const struct release *release, const struct acceptance 
 
 typedef VECTOR(const struct acceptance *) candidate_entries;
 
-static candidate_entries unused_entries_against(const struct settled *settled,
-                                                struct arena *scratch, const struct schema *old)
+static void add_unused(const struct settled *settled, struct arena *scratch,
+                       const acceptance_list *entries, bool only_breaks, candidate_entries *unused)
+{
+    for (size_t i = 0; entries && i < entries->count; i++) {
+        const struct acceptance *entry = &entries->items[i];
+        if (!table_get_pair(&settled->used, entry, NULL) && (!only_breaks || is_break(entry)))
+            PUSH(scratch, unused, entry);
+    }
+}
+
+/* Other changes may have been merged between an acceptance and its release. So where a version
+ * gives findings, the breaks that were accepted against other versions are tried too. */
+static candidate_entries entries_to_try(const struct settled *settled, struct arena *scratch,
+                                        struct step step)
 {
     candidate_entries unused = {0};
-    schema_list files = files_of(scratch, old);
-    for (size_t i = 0; i < files.count; i++) {
-        const acceptance_list *entries = table_get(
-            &settled->by_against, fingerprint_text(scratch, schema_digest(files.items[i])));
-        for (size_t j = 0; entries && j < entries->count; j++)
-            if (!table_get_pair(&settled->used, &entries->items[j], NULL))
-                PUSH(scratch, &unused, &entries->items[j]);
-    }
+    schema_list files = files_of(scratch, step.old);
+    for (size_t i = 0; i < files.count; i++)
+        add_unused(settled, scratch,
+                   table_get(&settled->by_against,
+                             fingerprint_text(scratch, schema_digest(files.items[i]))),
+                   false, &unused);
+    for (size_t i = 0; step.has_findings && i < settled->groups.count; i++)
+        add_unused(settled, scratch, settled->groups.items[i], true, &unused);
     return unused;
 }
 
 static bool settle_release(struct settled *settled, const struct examiner *examiner,
-                           const struct schema *old, struct version later)
+                           struct step step, struct version later)
 {
     struct arena *scratch = examiner->reporter.scratch;
-    candidate_entries entries = unused_entries_against(settled, scratch, old);
+    candidate_entries entries = entries_to_try(settled, scratch, step);
     struct release release = {0};
-    if (entries.count > 0 && !examine_release(examiner, old, later, &release))
+    if (entries.count > 0 && !examine_release(examiner, settled->job, step, later, &release))
         return false;
     for (size_t i = 0; i < entries.count; i++) {
         const struct acceptance *entry = entries.items[i];
-        if (is_break(entry) && !was_released(&release, entry))
+        if ((is_break(entry) && !was_released(&release, entry)) ||
+            !table_add_pair(settled->arena, &settled->used, entry, NULL))
             continue;
-        table_add_pair(settled->arena, &settled->used, entry, NULL);
         PUSH(settled->arena, &settled->members, *entry);
         for (size_t j = 0; j < release.files.count; j++)
             if (text_equal(release.files.items[j]->source->path, entry->file))
@@ -160,19 +173,18 @@ static bool settle_release(struct settled *settled, const struct examiner *exami
     return true;
 }
 
-bool settled_step_back(struct settled *settled, const struct examiner *examiner, size_t index,
-                       const struct schema *old)
+bool settled_step_back(struct settled *settled, const struct examiner *examiner, struct step step)
 {
     if (settled->by_against.count == 0)
         index_entries(settled);
     /* A break from the baseline's own version is this change's, and is not yet released. */
-    if (index == 0 || settled->by_against.count == 0)
+    if (step.index == 0 || settled->by_against.count == 0)
         return true;
     /* The break mostly came with the very next version. If that was only one of several commits
      * of a change, or belongs to another file of a series, the baseline shows it. */
     const struct version *olds = settled->job->olds.items;
-    return settle_release(settled, examiner, old, olds[index - 1]) &&
-           (index == 1 || settle_release(settled, examiner, old, olds[0]));
+    return settle_release(settled, examiner, step, olds[step.index - 1]) &&
+           (step.index == 1 || settle_release(settled, examiner, step, olds[0]));
 }
 
 /* The entry names the file by the path that it had when the break was accepted. */

@@ -11,13 +11,20 @@ struct settled {
     const struct job *job;
     const struct schema *schema;
     struct table by_against; /* an acceptance_list for each old digest, with absolute paths */
-    struct table used;       /* the entries that have settled their member */
+    VECTOR(const acceptance_list *) groups; /* those lists */
+    struct table used;                      /* the entries that have settled their member */
     acceptance_list members; /* those entries, and a copy for each place that a member moved to */
 };
 
-/* Takes note of the job's old version at that index. Call it for each, going back in time. */
-bool settled_step_back(struct settled *settled, const struct examiner *examiner, size_t index,
-                       const struct schema *old);
+/* One of the job's old versions, which has just been compared with its new one. */
+struct step {
+    size_t index;
+    const struct schema *old;
+    bool has_findings;
+};
+
+/* Takes note of that version. Call it for each, going back in time. */
+bool settled_step_back(struct settled *settled, const struct examiner *examiner, struct step step);
 
 /* Whether a finding about the version last noted is about a settled member, or a part of one. */
 bool is_settled(const struct settled *settled, const struct finding *finding, bool has_own_topic);

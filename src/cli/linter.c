@@ -87,6 +87,17 @@ static bool wants_changes(const struct options *options)
     return wants;
 }
 
+static void notice_old_acceptances(struct linter *linter)
+{
+    const finding_list *findings = &linter->outcome.accepted_earlier;
+    for (size_t i = 0; i < findings->count; i++)
+        run_notice(linter->run,
+                   "%s: %s. An acceptance from before this change excuses that (\"%s\"); if it no "
+                   "longer holds, delete it from " ACCEPTED_NAME,
+                   findings->items[i]->place.file, findings->items[i]->message,
+                   text_clip(linter->run->arena, finding_acceptance(findings->items[i])->reason));
+}
+
 static bool examine(struct linter *linter)
 {
     const struct options *options = linter->options;
@@ -107,6 +118,7 @@ static bool examine(struct linter *linter)
                           linter->error))
         return false;
     linter->outcome = outcome_of(options->arena, &linter->plan, &analysis, accepting);
+    notice_old_acceptances(linter);
     changelog_sort(&changes);
     linter->outcome.changes = changes;
     linter->outcome.shows_changes = options->changes;

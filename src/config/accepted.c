@@ -89,7 +89,7 @@ struct acceptance acceptance_of(struct arena *arena, const struct finding *findi
         .path = finding->path,
         .reason = reason,
         .against = finding->old_digest ? fingerprint_text(arena, finding->old_digest) : NULL,
-        .change = finding->new_digest ? fingerprint_text(arena, finding->new_digest) : NULL,
+        .change = finding->change_digest ? fingerprint_text(arena, finding->change_digest) : NULL,
         .users = users ? path_relative(arena, folder, users) : NULL};
 }
 
@@ -98,30 +98,6 @@ static bool holds_for_any_version(const struct acceptance *entry)
 {
     return !entry->against && (text_equal(entry->rule, "schema-deleted") ||
                                text_equal(entry->rule, "baseline-unreadable"));
-}
-
-static bool is_same_change(const struct acceptance *entry, const struct acceptance *wanted)
-{
-    return (text_equal(entry->against, wanted->against) || holds_for_any_version(entry)) &&
-           (!entry->change || text_equal(entry->change, wanted->change));
-}
-
-bool accepted_covers(const struct accepted *accepted, const struct finding *finding)
-{
-    struct arena scratch = {0};
-    struct acceptance wanted = acceptance_of(&scratch, finding, accepted->folder, NULL, NULL);
-    const acceptance_list *entries = table_get(&accepted->by_fingerprint, wanted.fingerprint);
-    bool covers = false;
-    for (size_t i = 0; entries && !covers && i < entries->count; i++) {
-        const struct acceptance *entry = &entries->items[i];
-        /* A shared type has no consumers of its own: each topic that uses it is judged apart. */
-        covers =
-            is_same_change(entry, &wanted) &&
-            (!entry->users || !finding->has_own_topic ||
-             path_below(path_resolve(&scratch, accepted->folder, entry->users), finding->user));
-    }
-    arena_free(&scratch);
-    return covers;
 }
 
 /* The reason is left out, so that two entries for one finding are equal. */
@@ -148,6 +124,44 @@ static bool has_entry(const struct accepted *accepted, const struct acceptance *
         if (compare_entries(&entries->items[i], entry) == 0)
             return true;
     return false;
+}
+
+bool acceptance_is_released(const struct acceptance *entry, const accepted_list *released)
+{
+    for (size_t i = 0; i < released->count; i++)
+        if (has_entry(released->items[i], entry))
+            return true;
+    return false;
+}
+
+/* An entry that arrives together with its break outlives other changes to the schema, which may be
+ * merged first. Once it is released, it holds against its own old schema alone. */
+static bool is_same_change(const struct acceptance *entry, const struct acceptance *wanted,
+                           const accepted_list *released)
+{
+    if (entry->change && !text_equal(entry->change, wanted->change))
+        return false;
+    return text_equal(entry->against, wanted->against) || holds_for_any_version(entry) ||
+           (entry->change && released && !acceptance_is_released(entry, released));
+}
+
+const struct acceptance *accepted_find(const struct accepted *accepted,
+                                       const struct finding *finding, const accepted_list *released)
+{
+    struct arena scratch = {0};
+    struct acceptance wanted = acceptance_of(&scratch, finding, accepted->folder, NULL, NULL);
+    const acceptance_list *entries = table_get(&accepted->by_fingerprint, wanted.fingerprint);
+    const struct acceptance *found = NULL;
+    for (size_t i = 0; entries && !found && i < entries->count; i++) {
+        const struct acceptance *entry = &entries->items[i];
+        /* A shared type has no consumers of its own: each topic that uses it is judged apart. */
+        if (is_same_change(entry, &wanted, released) &&
+            (!entry->users || !finding->has_own_topic ||
+             path_below(path_resolve(&scratch, accepted->folder, entry->users), finding->user)))
+            found = entry;
+    }
+    arena_free(&scratch);
+    return found;
 }
 
 static const char *entry_text(struct arena *arena, struct acceptance entry, const char *newline)

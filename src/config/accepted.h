@@ -12,7 +12,7 @@
 struct acceptance {
     const char *fingerprint, *rule, *file, *path, *reason;
     const char *against; /* for a change, the digest of the old schema */
-    const char *change;  /* the digest of what the member became; NULL in version 1 */
+    const char *change;  /* the digest of what the member was and became; NULL in version 1 */
     const char *users;   /* for a shared type, the file or folder whose schemas it holds for */
     const struct node *json;
 };
@@ -29,7 +29,13 @@ struct accepted {
 typedef VECTOR(const struct accepted *) accepted_list;
 
 bool accepted_parse(struct accepted *accepted, const struct source *source, struct error *error);
-bool accepted_covers(const struct accepted *accepted, const struct finding *finding);
+
+/* The entry that excuses the finding, or NULL. `released` are the baseline's accepted files, or
+ * NULL if there is no such baseline. */
+const struct acceptance *accepted_find(const struct accepted *accepted,
+                                       const struct finding *finding,
+                                       const accepted_list *released);
+bool acceptance_is_released(const struct acceptance *entry, const accepted_list *released);
 
 /* The entry for a finding, in an accepted file in that folder. `users` is absolute, or NULL. */
 struct acceptance acceptance_of(struct arena *arena, const struct finding *finding,

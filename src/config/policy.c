@@ -40,16 +40,20 @@ const struct node *policy_severity(const struct policy *policy, const char *rule
     return member;
 }
 
-static bool policy_accepts(const struct policy *policy, const struct finding *finding)
+static const struct acceptance *find_acceptance(const struct policy *policy,
+                                                const struct finding *finding)
 {
-    for (size_t i = 0; i < policy->accepted.count; i++)
-        if (accepted_covers(policy->accepted.items[i], finding))
-            return true;
-    return false;
+    const struct policy *baseline = finding->baseline_policy;
+    const struct acceptance *entry = NULL;
+    for (size_t i = 0; !entry && i < policy->accepted.count; i++)
+        entry = accepted_find(policy->accepted.items[i], finding,
+                              baseline ? &baseline->accepted : NULL);
+    return entry;
 }
 
-bool finding_is_accepted(const struct finding *finding)
+const struct acceptance *finding_acceptance(const struct finding *finding)
 {
-    return policy_accepts(finding->policy, finding) ||
-           (finding->home != finding->policy && policy_accepts(finding->home, finding));
+    const struct acceptance *entry = find_acceptance(finding->policy, finding);
+    return entry || finding->home == finding->policy ? entry
+                                                     : find_acceptance(finding->home, finding);
 }

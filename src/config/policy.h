@@ -39,7 +39,8 @@ void policy_resolve(struct arena *arena, struct policy *policy, override_list ov
 const struct node *policy_severity(const struct policy *policy, const char *rule,
                                    const char *group);
 
-/* Whether an accepted file of the examined schema, or of the finding's own file, covers it. */
-bool finding_is_accepted(const struct finding *finding);
+/* The entry that excuses it, in an accepted file of the examined schema or of the finding's own
+ * file; else NULL. */
+const struct acceptance *finding_acceptance(const struct finding *finding);
 
 #endif

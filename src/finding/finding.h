@@ -74,12 +74,15 @@ struct finding {
     bool is_in_shared_type;      /* other files draw on its file */
     bool has_own_topic;          /* `user` is a topic's schema, and not a shared type itself */
 
-    uint64_t identity;    /* the owning type, the member and what changed */
-    uint64_t occurrence;  /* its number among those of one identity in its file */
-    uint64_t fingerprint; /* unique in a report, but for repeats of one finding */
-    uint64_t old_digest;  /* for a change: which schema it was a change from; else 0 */
-    uint64_t new_digest;  /* what the member is now, so that another change to it is told apart */
-    uint64_t fault;       /* identifies an event's fault across versions and moves; else 0 */
+    const struct policy *baseline_policy; /* for a change in git or a folder; else NULL */
+    bool is_against_baseline;             /* and not against an earlier version */
+
+    uint64_t identity;      /* the owning type, the member and what changed */
+    uint64_t occurrence;    /* its number among those of one identity in its file */
+    uint64_t fingerprint;   /* unique in a report, but for repeats of one finding */
+    uint64_t old_digest;    /* for a change: which schema it was a change from; else 0 */
+    uint64_t change_digest; /* what the member was and is, to tell another change to it apart */
+    uint64_t fault;         /* identifies an event's fault across versions and moves; else 0 */
 };
 
 typedef VECTOR(struct finding *) finding_list;

@@ -32,7 +32,7 @@ static bool list_candidates(struct fixer *fixer, struct arena *arena, finding_li
     const finding_list *findings = &fixer->draft.analysis.findings;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
-        if (finding->fix.count == 0 || !finding->is_selected || finding_is_accepted(finding) ||
+        if (finding->fix.count == 0 || !finding->is_selected || finding_acceptance(finding) ||
             table_get(&fixer->refused, fingerprint_text(arena, finding->fingerprint)))
             continue;
         if (!snapshot_find(fixer->plan->snapshot, finding->place.path)->file->location) {

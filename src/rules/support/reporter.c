@@ -118,7 +118,7 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
         reporter->digested = focus.field;
         reporter->digest = field_digest(focus.field);
     }
-    finding->new_digest = focus.field ? reporter->digest : 0;
+    finding->change_digest = focus.field ? reporter->digest : 0;
 }
 
 void report(struct reporter *reporter, struct focus focus, const char *format, ...)

@@ -1,0 +1,39 @@
+/* Decides what stands for each of two versions when they are compared. */
+#include "analysis/examiner.h"
+
+#include "base/text.h"
+#include "schema/type_set.h"
+
+/* False for a file that has only handed some of its types to the job's. */
+static bool is_same_topic(const struct examiner *examiner, const struct job *job,
+                          const struct document *old)
+{
+    if (!examiner->plan->is_adopting || old->file->registered ||
+        text_equal(old->path, job->document->path))
+        return true;
+    struct topic_source topic = document_topic(examiner->reporter.scratch, old, NULL);
+    return text_equal(topic.name, examiner->topic.name) && topic.is_key == examiner->topic.is_key;
+}
+
+/* Sets of types are compared name by name. But if a set is a topic's and has one event, consumers
+ * read that event, whatever it is called. */
+struct comparison *compare_versions(const struct examiner *examiner, const struct job *job,
+                                    const struct document *old_document, const struct schema *old,
+                                    const struct schema *schema)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct topic_source topic = examiner->topic;
+    bool is_certain = topic.is_declared || topic.is_key;
+    if ((old->is_type_set || schema->is_type_set) &&
+        (is_certain || (topic.name && examiner->reporter.in_event)) &&
+        is_same_topic(examiner, job, old_document)) {
+        const struct type *was = sole_root(scratch, old);
+        const struct type *is = sole_root(scratch, schema);
+        bool is_replaced =
+            was && is && type_resolve(was)->definition && type_resolve(is)->definition &&
+            !text_equal(type_resolve(was)->name.simple, type_resolve(is)->name.simple);
+        old = is_replaced ? as_topic_schema(scratch, old) : old;
+        schema = is_replaced || is_certain ? as_topic_schema(scratch, schema) : schema;
+    }
+    return compare_schemas(scratch, old, schema, examiner->error);
+}
