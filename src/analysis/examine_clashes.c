@@ -57,7 +57,8 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
         struct clash clash = {.field = fields->items[i],
                               .other = field_in(other, fields->items[i]),
                               .branch = rival ? rival->branch : NULL};
-        if (clash.other && (!rival || is_altered_from(ancestor, clash.other)))
+        if (clash.other &&
+            (rival ? is_altered_from(ancestor, clash.other) : is_added_to(nearest, clash.field)))
             done = find_breaks(examiner, &arena, &clash);
         else if (!rival)
             done = find_alias_breaks(examiner, &arena, &clash, other, nearest);
@@ -79,7 +80,7 @@ bool examine_clashes(struct examiner *examiner, const struct job *job, const str
     field_list altered = {0};
     for (size_t i = 0; job->past.count + job->rivals.count > 0 && i < schema->fields.count; i++) {
         const struct field *field = schema->fields.items[i];
-        if (is_added_to(nearest, field))
+        if (takes_new_name(nearest, field))
             PUSH(scratch, &added, field);
         if (is_altered_from(nearest, field))
             PUSH(scratch, &altered, field);

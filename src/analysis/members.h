@@ -17,4 +17,7 @@ bool is_added_to(const struct schema *other, const struct field *field);
 /* Whether it is added, or has another type or default. */
 bool is_altered_from(const struct schema *other, const struct field *field);
 
+/* Whether it is added, or gains an alias. Either way it reads what was written under a new name. */
+bool takes_new_name(const struct schema *other, const struct field *field);
+
 #endif

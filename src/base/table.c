@@ -173,3 +173,11 @@ bool table_add_pair(struct arena *arena, struct table *table, const void *first,
 {
     return mark(table_slot_pair(arena, table, first, second));
 }
+
+struct table table_of(struct arena *arena, const string_list *keys)
+{
+    struct table table = {0};
+    for (size_t i = 0; i < keys->count; i++)
+        table_add(arena, &table, keys->items[i]);
+    return table;
+}

@@ -3,7 +3,7 @@
 #ifndef AVROLINT_BASE_TABLE_H
 #define AVROLINT_BASE_TABLE_H
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,6 +16,9 @@ struct table {
 
 /* An empty table that holds so many keys without growing. */
 struct table table_for(struct arena *arena, size_t count);
+
+/* The strings as a set. */
+struct table table_of(struct arena *arena, const string_list *keys);
 
 /* The value, or NULL. */
 void *table_get(const struct table *table, const char *key);

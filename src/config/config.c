@@ -166,6 +166,9 @@ static bool read_topic_files(const struct reader *reader, const struct node *fil
             return false;
         const char *path = path_resolve(arena, reader->config->folder, member->key->text);
         *table_slot(arena, &reader->config->topic_files, path) = (void *)topic;
+        string_list *paths =
+            TABLE_ENSURE(arena, &reader->config->files_by_topic, topic, string_list);
+        PUSH(arena, paths, path);
     }
     return true;
 }

@@ -43,7 +43,8 @@ struct config {
     const char *envelope;        /* absolute */
 
     string_list topic_paths;
-    struct table topic_files; /* by absolute path */
+    struct table topic_files;    /* by absolute path */
+    struct table files_by_topic; /* the reverse: a string_list for each topic */
     string_list multitenant, tenants;
     bool hyphen_as_underscore;
     const struct topic_pattern *topic_pattern;

@@ -3,10 +3,8 @@
 
 #include "analysis/level.h"
 #include "analysis/members.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "rules/table.h"
-#include "workspace/series.h"
 
 struct needs {
     job_list transitive, searched, contested;
@@ -22,7 +20,7 @@ static bool is_on(const struct job *job, const char *rule)
 static bool find_altered(struct planner *planner, const struct job *job, bool *adds, bool *alters)
 {
     const struct document *old = job->olds.count > 0 ? job->olds.items[0].document : NULL;
-    *alters = !old;
+    *adds = *alters = !old;
     if (!old || is_same_text(old->text, job->document->text))
         return true;
     struct arena scratch = {0};
@@ -30,7 +28,7 @@ static bool find_altered(struct planner *planner, const struct job *job, bool *a
     const struct schema *after =
         before ? document_parse(&scratch, job->document, planner->error) : NULL;
     for (size_t i = 0; after && !*adds && i < after->fields.count; i++) {
-        *adds = is_added_to(before, after->fields.items[i]);
+        *adds = takes_new_name(before, after->fields.items[i]);
         *alters |= is_altered_from(before, after->fields.items[i]);
     }
     bool is_parsed = after != NULL;
@@ -57,65 +55,6 @@ static bool sort_job(struct planner *planner, struct job *job, struct needs *nee
     return true;
 }
 
-/* A released file of a series that is kept side by side. */
-struct sibling {
-    const struct document *document;
-    const char *number;
-};
-
-typedef VECTOR(struct sibling) sibling_list;
-
-static numbering_list numberings_in(struct arena *arena, struct side side,
-                                    const struct document *document)
-{
-    const char *path = path_below(side.top, document->path);
-    return path && !document->is_library ? numberings_of(arena, path) : (numbering_list){0};
-}
-
-static void index_siblings(struct planner *planner, struct table *by_series)
-{
-    struct arena *arena = planner->run->arena;
-    const document_list *documents = &planner->before.snapshot->documents;
-    for (size_t i = 0; i < documents->count; i++) {
-        numbering_list numberings = numberings_in(arena, planner->before, documents->items[i]);
-        for (size_t j = 0; j < numberings.count; j++) {
-            sibling_list *siblings =
-                TABLE_ENSURE(arena, by_series, numberings.items[j].series, sibling_list);
-            PUSH(arena, siblings,
-                 (struct sibling){documents->items[i], numberings.items[j].number});
-        }
-    }
-}
-
-static bool are_other_topics(struct arena *arena, const struct document *one,
-                             const struct document *other)
-{
-    struct topic_source first = document_topic(arena, one, NULL);
-    struct topic_source second = document_topic(arena, other, NULL);
-    return first.is_declared && second.is_declared && !text_equal(first.name, second.name);
-}
-
-/* The lower numbers of a series are a schema's past too. A job with several old versions is
- * compared with them already. */
-static void add_lower_siblings(struct planner *planner, struct job *job, struct table *by_series)
-{
-    struct arena *arena = planner->run->arena;
-    if (!job->wants_past || job->olds.count > 1)
-        return;
-    numbering_list numberings = numberings_in(arena, planner->after, job->document);
-    if (numberings.count == 0)
-        return;
-    if (by_series->count == 0)
-        index_siblings(planner, by_series);
-    const sibling_list *siblings = table_get(by_series, numberings.items[0].series);
-    for (size_t i = 0; siblings && i < siblings->count; i++) {
-        struct sibling sibling = siblings->items[i];
-        if (compare_numbers(sibling.number, numberings.items[0].number) < 0 &&
-            !are_other_topics(arena, sibling.document, job->document))
-            PUSH(arena, &job->past, (struct version){planner->before.snapshot, sibling.document});
-    }
-}
-
 /* These searches only add warnings, so one that fails is told of, and does not stop the check. */
 static void excuse(struct planner *planner, const char *what)
 {
@@ -132,11 +71,9 @@ bool add_memory(struct planner *planner)
     if (needs.transitive.count > 0 && planner->sides.before->folder)
         run_notice(planner->run,
                    "a folder has no history, so \"transitive\" found no earlier versions");
+    add_siblings(planner);
     if (!planner->baseline.commit)
         return true;
-    struct table by_series = {0};
-    for (size_t i = 0; i < planner->plan->jobs.count; i++)
-        add_lower_siblings(planner, &planner->plan->jobs.items[i], &by_series);
     if (!add_rivals(planner, &needs.contested))
         excuse(planner, "other branches were not searched for conflicts");
     if (!add_history(planner, &needs.searched))

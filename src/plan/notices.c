@@ -91,7 +91,11 @@ static bool is_relaxed(const struct policy *before, const struct policy *after)
     return (before->mode & ~after->mode) || after->transitive_days < before->transitive_days;
 }
 
-/* `judged` has a flag for each pair of policies, since thousands of schemas can share one. */
+/* Kept for each pair of policies, since thousands of schemas can share one. */
+struct relaxation {
+    bool is_judged, is_relaxed;
+};
+
 static bool is_edited_and_relaxed(const struct planner *planner, const struct job *job,
                                   struct table *judged)
 {
@@ -101,13 +105,12 @@ static bool is_edited_and_relaxed(const struct planner *planner, const struct jo
         const struct document *old = job->olds.items[i].document;
         if (job->olds.items[i].snapshot != planner->before.snapshot)
             continue;
-        void **slot = table_slot_pair(arena, judged, old->policy, document->policy);
-        if (!*slot) {
-            *slot = NEW(arena, bool);
-            *(bool *)*slot = is_relaxed(old->policy, document->policy);
-        }
-        if (*(bool *)*slot && (table_get(&planner->bystanders, document->path) ||
-                               !is_same_text(old->text, document->text)))
+        struct relaxation *known =
+            TABLE_ENSURE_PAIR(arena, judged, old->policy, document->policy, struct relaxation);
+        if (!known->is_judged)
+            *known = (struct relaxation){true, is_relaxed(old->policy, document->policy)};
+        if (known->is_relaxed && (table_get(&planner->bystanders, document->path) ||
+                                  !is_same_text(old->text, document->text)))
             return true;
     }
     return false;
@@ -149,18 +152,19 @@ static void notice_users_out_of_scope(struct planner *planner)
                    first->name, and_others(planner->run->arena, count));
 }
 
-/* What two files for the same topic have in common; NULL for a file without a topic. Where the
- * topic is only a folder's, the folder may hold other types too, so the root's name counts. */
-static const char *topic_key(struct arena *arena, const struct document *document)
+/* What two files for the same schema have in common, or NULL. Where the topic is only a folder's,
+ * or is not known, other types share it, so the root's name counts. */
+static const char *schema_key(struct arena *arena, const struct document *document)
 {
     struct topic_source topic = document_topic(arena, document, NULL);
-    const char *root = topic.is_declared || topic.is_key ? "" : document->outline.root_name;
-    return topic.name && root && !document->is_library
-               ? arena_printf(arena, "%s\n%d\n%s", topic.name, topic.is_key, root)
+    const char *root =
+        topic.name && (topic.is_declared || topic.is_key) ? "" : document->outline.root_name;
+    return root && !document->is_library
+               ? arena_printf(arena, "%s\n%d\n%s", topic.name ? topic.name : "", topic.is_key, root)
                : NULL;
 }
 
-/* A second file for a released topic may be another environment's copy, so it is not compared with
+/* A second file for a released schema may be another environment's copy, so it is not compared with
  * the first. But it may as well be meant to replace it. */
 static void notice_second_files(struct planner *planner)
 {
@@ -168,27 +172,28 @@ static void notice_second_files(struct planner *planner)
     struct table added = {0};
     for (size_t i = 0; i < planner->plan->jobs.count; i++) {
         const struct job *job = &planner->plan->jobs.items[i];
-        const char *topic =
-            job->kind == JOB_TOUCHED && job_is_new(job) ? topic_key(arena, job->document) : NULL;
-        if (topic)
-            *table_slot(arena, &added, topic) = (void *)job->document;
+        const char *key =
+            job->kind == JOB_TOUCHED && job_is_new(job) ? schema_key(arena, job->document) : NULL;
+        if (key)
+            *table_slot(arena, &added, key) = (void *)job->document;
     }
     const document_list *olds = &planner->before.snapshot->documents;
     const struct document *first = NULL;
     const struct document *released = NULL;
     size_t count = 0;
     for (size_t i = 0; added.count > 0 && i < olds->count; i++) {
-        const char *topic = topic_key(arena, olds->items[i]);
-        const struct document *second = topic ? table_get(&added, topic) : NULL;
+        const char *key = schema_key(arena, olds->items[i]);
+        const struct document *second = key ? table_get(&added, key) : NULL;
         if (second && !is_same_text(second->text, olds->items[i]->text) && count++ == 0) {
             first = second;
             released = olds->items[i];
         }
     }
     if (first)
-        run_notice(planner->run,
-                   "%s counts as new, and was not compared with %s, which has the same topic%s",
-                   first->name, run_name(planner->run, released->path), and_others(arena, count));
+        run_notice(
+            planner->run, "%s counts as new, and was not compared with %s, which has the same %s%s",
+            first->name, run_name(planner->run, released->path),
+            document_topic(arena, first, NULL).name ? "topic" : "name", and_others(arena, count));
 }
 
 bool add_notices(struct planner *planner)

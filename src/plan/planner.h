@@ -32,6 +32,12 @@ typedef VECTOR(struct job *) job_list;
 /* Gives each job the versions beyond the baseline's that its policy and its change call for. */
 bool add_memory(struct planner *planner);
 
+void add_siblings(struct planner *planner);
+
+/* Whether each declares a topic, and not the same one. Then neither is a version of the other. */
+bool are_other_topics(struct arena *arena, const struct document *one,
+                      const struct document *other);
+
 /* The jobs must all be transitive, or none of them. */
 bool add_history(struct planner *planner, const job_list *jobs);
 bool add_rivals(struct planner *planner, const job_list *jobs);

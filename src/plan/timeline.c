@@ -164,27 +164,38 @@ bool moves_find(struct planner *planner, const file_change_list *changes, struct
     return true;
 }
 
-bool extractions_find(struct planner *planner, const file_change_list *changes, struct table *homes)
+static void add_departures(struct arena *arena, const struct document *before,
+                           const struct document *after, struct table *homes)
+{
+    struct table kept = after ? table_of(arena, &after->outline.defines) : (struct table){0};
+    for (size_t i = 0; i < before->outline.defines.count; i++) {
+        const char *name = before->outline.defines.items[i];
+        if (table_get(&kept, name))
+            continue;
+        document_list *documents = TABLE_ENSURE(arena, homes, name, document_list);
+        PUSH(arena, documents, before);
+    }
+}
+
+bool departures_find(struct planner *planner, const file_change_list *changes, struct table *homes)
 {
     struct arena *arena = planner->run->arena;
-    file_list files = {0}; /* each edited file as it was, and then as it became */
+    struct workspace *workspace = planner->old_workspace;
+    file_list files = {0};
     for (size_t i = 0; i < changes->count; i++) {
-        if (!regular(changes->items[i].before) || !regular(changes->items[i].after))
-            continue;
-        PUSH(arena, &files, changes->items[i].before);
-        PUSH(arena, &files, changes->items[i].after);
+        if (regular(changes->items[i].before))
+            PUSH(arena, &files, changes->items[i].before);
+        if (regular(changes->items[i].before) && regular(changes->items[i].after))
+            PUSH(arena, &files, changes->items[i].after);
     }
-    if (!documents_read(planner->old_workspace, &files, planner->error))
+    if (!documents_read(workspace, &files, planner->error))
         return false;
-    for (size_t i = 0; i < files.count; i += 2) {
-        const struct document *before = document_of(planner->old_workspace, files.items[i]);
-        const struct document *after = document_of(planner->old_workspace, files.items[i + 1]);
-        struct table kept = {0};
-        for (size_t j = 0; j < after->outline.defines.count; j++)
-            table_add(arena, &kept, after->outline.defines.items[j]);
-        for (size_t j = 0; j < before->outline.defines.count; j++)
-            if (!table_get(&kept, before->outline.defines.items[j]))
-                *table_slot(arena, homes, before->outline.defines.items[j]) = (void *)before->path;
+    for (size_t i = 0; i < changes->count; i++) {
+        struct file_change change = changes->items[i];
+        if (regular(change.before))
+            add_departures(arena, document_of(workspace, change.before),
+                           regular(change.after) ? document_of(workspace, change.after) : NULL,
+                           homes);
     }
     return true;
 }

@@ -23,9 +23,8 @@ bool timeline_version(struct timeline *timeline, const char *path, struct versio
 /* Finds the files that the changes move. `moves` leads from each of the two paths to the other. */
 bool moves_find(struct planner *planner, const file_change_list *changes, struct table *moves);
 
-/* Finds the types that the changes take out of files that remain. `homes` leads from each one's
- * full name to the path of that file. */
-bool extractions_find(struct planner *planner, const file_change_list *changes,
-                      struct table *homes);
+/* Finds the types that the changes take out of files. `homes` leads from each one's full name to a
+ * document_list of those files, as they were. */
+bool departures_find(struct planner *planner, const file_change_list *changes, struct table *homes);
 
 #endif

@@ -5,6 +5,7 @@
 #include "platform/file_name.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 static const char SEPARATORS[] = "._-/";
 
@@ -29,22 +30,36 @@ static const char *number_end(const char *number)
     return number;
 }
 
-/* Such as "1.2.0". A folder with a plain number could as well be a year or a tenant. */
-static bool is_release_folder(const char *name)
+/* Such as "1.2.0". A plain number could as well be a year, a tenant or a standard. */
+static bool is_dotted_number(const char *text)
 {
-    const char *end = number_end(name);
-    return is_digit(*name) && *end == '/' && memchr(name, '.', (size_t)(end - name));
+    return is_digit(*text) && memchr(text, '.', (size_t)(number_end(text) - text));
+}
+
+/* IPv4 and IPv6 are two things, and not two versions of one. */
+static bool names_ip_version(const char *stem, const char *v)
+{
+    const char *end = v > stem && is_one_of(v[-1], "._-") ? v - 1 : v;
+    if (end - stem < 2 || strncasecmp(end - 2, "ip", 2) != 0)
+        return false;
+    bool starts_word = end - 2 == stem || !is_letter(end[-3]) || (end[-2] == 'I' && end[-3] >= 'a');
+    return starts_word && is_one_of(v[1], "46") && number_end(v + 1) == v + 2;
 }
 
 /* The digits of the version that starts at `at`, or NULL. A version is a "v" that starts a word, or
- * a capital one anywhere, and then a number; or a number that is the whole name of the file or of a
- * release's folder. */
+ * a capital one anywhere, and then a number; or a number that is the whole name of the file; or a
+ * dotted number that is a folder's name or, after a hyphen, ends a name. */
 static const char *number_at(const char *stem, const char *at)
 {
-    if ((at == stem || at[-1] == '/') && (is_numbered_name(at) || is_release_folder(at)))
+    bool starts_name = at == stem || at[-1] == '/';
+    if (starts_name && is_numbered_name(at))
+        return at;
+    if ((starts_name || at[-1] == '-') && is_dotted_number(at) &&
+        (!*number_end(at) || *number_end(at) == '/'))
         return at;
     bool starts_word = at == stem || !is_letter(at[-1]);
-    return (*at == 'V' || (*at == 'v' && starts_word)) && is_digit(at[1]) ? at + 1 : NULL;
+    bool is_marked = (*at == 'V' || (*at == 'v' && starts_word)) && is_digit(at[1]);
+    return is_marked && !names_ip_version(stem, at) ? at + 1 : NULL;
 }
 
 /* The stem without that version: where it stands, or wherever its number recurs. */
@@ -90,4 +105,10 @@ numbering_list numberings_of(struct arena *arena, const char *path)
             PUSH(arena, &numberings, (struct numbering){everywhere, number});
     }
     return numberings;
+}
+
+struct numbering series_place(struct arena *arena, const char *path)
+{
+    numbering_list numberings = numberings_of(arena, path);
+    return numberings.count > 0 ? numberings.items[0] : unnumbered(arena, path);
 }

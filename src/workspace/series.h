@@ -1,5 +1,5 @@
 /* Versions that are kept side by side: files whose paths differ only in a number, as "v2", "V2",
- * "v1.1" or a whole name "2.avsc" writes it. Results belong to the arena. */
+ * "v1.1", "-1.1.0" or a whole name "2.avsc" writes it. Results belong to the arena. */
 #ifndef AVROLINT_WORKSPACE_SERIES_H
 #define AVROLINT_WORKSPACE_SERIES_H
 
@@ -18,6 +18,9 @@ numbering_list numberings_of(struct arena *arena, const char *path);
 
 /* The path as the first version of the series that its numbered siblings form. Its number is "". */
 struct numbering unnumbered(struct arena *arena, const char *path);
+
+/* The first of its numberings, or else the path as unnumbered. */
+struct numbering series_place(struct arena *arena, const char *path);
 
 /* "" comes first, and "1.9" before "1.10". */
 int compare_numbers(const char *left, const char *right);

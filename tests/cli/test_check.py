@@ -345,7 +345,7 @@ class TestTransitive:
         history.git("rm", FILE)
         history.commit()
         history.write(FILE, event(field("saldo")))
-        assert history.json("check").rules == []
+        assert history.json("check").rules == ["field-name-reused"]
         assert ADDED[0] in history.json("check", "--transitive").rules
 
     def test_reports_a_break_once(self, history):

@@ -160,6 +160,12 @@ def test_a_type_leaves_a_shared_array(plain, moved, rules):
         ("1.9.0/s", "1.10.0/s", BREAK),
         ("2025/s", "2026/s", []),
         ("a.b.c.v1-value", "a.b.c.v2-value", []),
+        ("cuenta-1.0.0", "cuenta-1.1.0", BREAK),
+        ("iso-8583", "iso-20022", []),
+        ("IPV4", "IPV6", []),
+        ("HostIpV4", "HostIpV6", []),
+        ("ip_v4", "ip_v6", []),
+        ("ShipV4", "ShipV6", BREAK),
     ],
 )
 def test_spellings_of_a_version(plain, old, new, rules):
@@ -216,3 +222,40 @@ def test_a_topics_union_is_no_list_of_shared_types(plain):
     types = {"t/T.avsc": OLD, "t/U.avsc": record("U"), f"t/{FILE}": ["T"]}
     before = types | {CONFIG: PLAIN_RULES | {"shared": ["t"]}}
     assert change(plain, before, {f"t/{FILE}": ["T", "U"]}).rules == ["union-branch-added"]
+
+
+def test_a_second_file_for_a_name_is_mentioned(plain):
+    result = change(plain, {"1/T.avsc": OLD}, {"2/T.avsc": NEW})
+    [notice] = result.report["notices"]
+    assert notice.endswith("not compared with 1/T.avsc, which has the same name")
+
+
+def test_every_record_that_could_be_the_key_is_checked(plain):
+    name, text = "a.b.c-key.avdl", "record S { int y; } record K { int x; %s}"
+    result = change(plain, {name: text % ""}, {name: text % "int y = 0; "})
+    assert result.rules == ["key-schema-changed"]
+
+
+class TestPromotionByHand:
+    """develop has released each step, but main's consumers would meet them all at once."""
+
+    @pytest.fixture
+    def merging(self, plain):
+        plain.commit({CONFIG: PLAIN_RULES | {"branches": ["main", "develop"]}, FILE: OLD})
+        plain.git("update-ref", "refs/remotes/origin/main", "HEAD")
+        plain.git("checkout", "-b", "develop")
+        plain.commit({FILE: NEW})
+        plain.git("checkout", "main")
+        plain.git("merge", "--no-ff", "--no-commit", "develop")
+        return plain
+
+    def test_the_merge(self, merging):
+        assert merging.json("check", "--staged").rules == BREAK
+
+    def test_the_push(self, merging):
+        pushing = {
+            "PRE_COMMIT_TO_REF": merging.commit(),
+            "PRE_COMMIT_REMOTE_BRANCH": "refs/heads/main",
+        }
+        merging.git("checkout", "develop")
+        assert merging.json("check", env=pushing).rules == BREAK

@@ -171,3 +171,192 @@ class TestAcceptedLossOfAnOldVersion:
         del accepted["accepted"][0]["against"]
         plain.write(ACCEPTED, accepted)
         assert plain.json("check").rules == []
+
+
+REQUIRED, DEFAULTED = cuenta(field("x", "int")), cuenta(field("x", "int", default=0))
+
+
+def remove(repo, name):
+    repo.git("rm", name)
+    repo.commit()
+
+
+def idl(*records):
+    return "namespace a;\n" + "\n".join(records) + "\n"
+
+
+class TestHistoryAcrossFiles:
+    """`x` was required, then had a default, and is now removed."""
+
+    def test_a_copy_whose_original_was_deleted_later(self, plain):
+        plain.commit({f"old/{FILE}": REQUIRED})
+        plain.commit({f"new/{FILE}": DEFAULTED})
+        remove(plain, f"old/{FILE}")
+        assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == REMOVED
+
+    def test_a_copy_whose_original_is_deleted_now(self, plain):
+        plain.commit({f"old/{FILE}": REQUIRED})
+        plain.commit({f"new/{FILE}": DEFAULTED})
+        plain.git("rm", f"old/{FILE}")
+        assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == [*REMOVED, "schema-deleted"]
+
+    @pytest.mark.parametrize("is_released", [False, True])
+    def test_a_topic_that_is_made_again_elsewhere(self, plain, is_released):
+        plain.commit({f"old/{FILE}": REQUIRED})
+        remove(plain, f"old/{FILE}")
+        if is_released:
+            plain.commit({f"new/{FILE}": DEFAULTED})
+        assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == REMOVED
+
+    def test_but_not_a_twin_that_was_retired(self, plain):
+        plain.commit({f"dev/{FILE}": REQUIRED, f"pro/{FILE}": DEFAULTED})
+        remove(plain, f"dev/{FILE}")
+        assert transitive_rules(plain, {f"pro/{FILE}": cuenta()}) == []
+
+    def test_nor_a_twin_that_has_moved(self, plain):
+        plain.commit({f"dev/{FILE}": REQUIRED})
+        plain.commit({f"pro/{FILE}": DEFAULTED})
+        plain.git("rm", f"dev/{FILE}")
+        plain.commit({f"lab/{FILE}": REQUIRED | {"doc": "Moved"}})
+        assert transitive_rules(plain, {f"pro/{FILE}": cuenta()}) == []
+
+    def test_nor_another_topic_with_the_same_root(self, plain):
+        plain.commit({"a.b.old-value.avsc": REQUIRED})
+        remove(plain, "a.b.old-value.avsc")
+        assert transitive_rules(plain, {FILE: cuenta()}) == []
+
+    def test_a_topic_that_was_pointed_at_another_file(self, plain):
+        def config(name):
+            return {".avrolint.json": PLAIN_RULES | {"topics": {"files": {name: "a.b.c"}}}}
+
+        plain.commit(config("one.avsc") | {"one.avsc": REQUIRED, "two.avsc": DEFAULTED})
+        plain.commit(config("two.avsc"))
+        assert transitive_rules(plain, {"two.avsc": cuenta()}) == REMOVED
+
+    @pytest.mark.parametrize("is_deleted", [False, True])
+    @pytest.mark.parametrize("edited", ["cuenta.v2.avsc", "cuenta.v3.avsc"])
+    @pytest.mark.parametrize("first", ["cuenta.avsc", "cuenta.v1.avsc"])
+    def test_a_lower_number_of_a_series(self, plain, first, edited, is_deleted):
+        plain.commit({first: REQUIRED})
+        plain.commit({"cuenta.v2.avsc": DEFAULTED})
+        if is_deleted:
+            remove(plain, first)
+        assert transitive_rules(plain, {edited: cuenta()}) == REMOVED
+
+    @pytest.mark.parametrize("name", ["Q", "R"])
+    def test_files_that_were_merged_into_one_idl(self, plain, name):
+        plain.commit({f"{n}.avsc": record(f"a.{n}", field("x", "int")) for n in "QR"})
+        plain.git("rm", "Q.avsc", "R.avsc")
+        merged = idl("record Q { int x = 0; }", "record R { int x = 0; }")
+        plain.commit({"all.avdl": merged})
+        edited = merged.replace(f"{name} {{ int x = 0; }}", f"{name} {{}}")
+        assert transitive_rules(plain, {"all.avdl": edited}) == REMOVED
+
+    def test_a_type_that_moved_between_idl_files(self, plain):
+        plain.commit({"a.avdl": idl("record N {}")})
+        plain.commit({"a.avdl": idl("record M { int x; }", "record N {}")})
+        plain.commit({"a.avdl": idl("record N {}"), "m.avdl": idl("record M { int x = 0; }")})
+        assert transitive_rules(plain, {"m.avdl": idl("/** A */ record M { int x = 0; }")}) == []
+        assert transitive_rules(plain, {"m.avdl": idl("record M {}")}) == REMOVED
+
+    def test_a_type_that_leaves_idl_meets_no_version_without_it(self, plain):
+        plain.commit({"a.avdl": idl("record N { int n; }")})
+        plain.commit({"a.avdl": idl("record M {}", "record N { int n; }")})
+        files = {"a.avdl": idl("record N { int n; }"), "M.avsc": record("a.M")}
+        assert transitive_rules(plain, files) == []
+
+    def test_a_fast_forward_that_hides_versions_gets_a_notice(self, plain):
+        plain.commit({FILE: DEFAULTED})
+        plain.git("branch", "feature")
+        plain.commit({FILE: REQUIRED})
+        plain.commit({FILE: DEFAULTED | {"doc": "Again"}})
+        plain.git("checkout", "feature")
+        plain.commit({"README": "A feature"})
+        plain.git("merge", "--no-edit", "main")
+        plain.git("checkout", "main")
+        plain.git("merge", "--ff-only", "feature")
+        plain.write(FILE, cuenta())
+        [notice] = plain.json("check", "--transitive").report["notices"]
+        assert "the versions that main had before it was merged" in notice
+
+
+class TestNameReusedElsewhere:
+    def test_in_a_higher_number_of_a_series(self, plain):
+        plain.commit({"cuenta.v1.avsc": cuenta(), "cuenta.v2.avsc": cuenta(optional("x", "int"))})
+        plain.write("cuenta.v1.avsc", cuenta(optional("x")))
+        assert plain.json("check").rules == ["field-name-reused"]
+
+    def test_in_the_history_of_a_lower_number(self, plain):
+        plain.commit({"cuenta.v1.avsc": cuenta(optional("x", "int"))})
+        plain.commit({"cuenta.v1.avsc": cuenta()})
+        plain.commit({"cuenta.v2.avsc": cuenta()})
+        plain.write("cuenta.v2.avsc", cuenta(optional("x")))
+        assert plain.json("check").rules == ["field-name-reused"]
+
+    def test_in_a_record_that_was_renamed_without_an_alias(self, plain):
+        plain.commit({FILE: holding("P", optional("x", "int"))})
+        plain.commit({FILE: holding("Q")})
+        plain.write(FILE, holding("Q", optional("x")))
+        assert plain.json("check").rules == ["field-name-reused"]
+
+    def test_as_a_new_alias_of_a_released_field(self, plain):
+        plain.commit({FILE: cuenta(optional("x", "int"))})
+        plain.commit({FILE: cuenta(optional("y"))})
+        plain.write(FILE, cuenta(optional("y") | {"aliases": ["x"]}))
+        [finding] = plain.json("check").findings
+        assert finding["message"].startswith("field `y` is null or string, but the field that")
+
+
+class TestAnAcceptanceAndOtherChanges:
+    BROKEN = cuenta(field("x"), optional("y"))
+
+    def accept_and_be_overtaken(self, repo, other):
+        repo.commit({FILE: REQUIRED})
+        accept(repo, {FILE: cuenta(field("x"))})
+        repo.write(FILE, other)
+        repo.git("commit", "-m", "Another change is merged first", FILE)
+        repo.write(FILE, self.BROKEN)
+
+    def test_it_outlives_a_change_to_another_field(self, plain):
+        self.accept_and_be_overtaken(plain, cuenta(field("x", "int"), optional("y")))
+        result = plain.json("check")
+        assert (result.rules, result.report["notices"]) == ([], [])
+        plain.commit()
+        assert transitive_rules(plain, {FILE: self.BROKEN | {"doc": "Settled"}}) == []
+
+    def test_but_not_a_change_to_the_same_field(self, plain):
+        self.accept_and_be_overtaken(plain, cuenta(field("x", "boolean"), optional("y")))
+        assert plain.json("check").rules == ["type-changed"]
+
+    def test_once_released_it_holds_for_its_old_schema_alone(self, plain):
+        self.accept_and_be_overtaken(plain, cuenta(field("x", "int"), optional("y")))
+        plain.commit({FILE: cuenta(field("x", "int"), optional("y"))})
+        plain.write(FILE, self.BROKEN)
+        assert plain.json("check").rules == ["type-changed"]
+
+    def test_a_leftover_gets_a_notice(self, plain):
+        plain.commit({FILE: REQUIRED})
+        accept(plain, {FILE: cuenta(field("x"))})
+        plain.commit({FILE: REQUIRED})
+        plain.write(FILE, cuenta(field("x")))
+        [notice] = plain.json("check").report["notices"]
+        assert 'from before this change excuses that ("agreed")' in notice
+
+
+def test_an_accepted_replacement_of_an_idl_event_stays_settled(plain):
+    name = "acua.event.cuenta-value.avdl"
+    plain.commit({name: idl("record A { int x; }")})
+    accept(plain, {name: idl("record A { int x; }", "record B { A a; }")})
+    plain.commit()
+    edited = idl("record A { int x; }", "record B { A a; int n = 0; }")
+    assert transitive_rules(plain, {name: edited}) == []
+
+
+def test_a_conflict_inside_an_enum_is_told_as_such(plain):
+    plain.commit({FILE: cuenta()})
+    plain.git("branch", "feature")
+    plain.commit({FILE: cuenta(field("e", enum("E", "A", "B"), default="A"))})
+    plain.git("checkout", "feature")
+    plain.write(FILE, cuenta(field("e", enum("E", "A", "C"), default="A")))
+    [finding] = [f for f in plain.json("check").findings if f["rule"] == "branch-conflict"]
+    assert finding["message"].endswith("but main has defined it differently")

@@ -22,6 +22,12 @@ static bool settle(struct finder *finder, const char *name, const char *commit, 
 {
     struct arena *arena = finder->run->arena;
     finder->baseline->reason = reason;
+    for (size_t i = 0; i < finder->baseline->rivals.count; i++) {
+        struct branch branch = finder->baseline->rivals.items[i];
+        if (text_equal(branch.name, name) ||
+            (!finder->baseline->branch && text_equal(branch.commit, finder->head)))
+            finder->baseline->branch = branch_short_name(branch.name);
+    }
     finder->baseline->commit = commit;
     finder->baseline->label =
         commit ? arena_printf(arena, "%s (%s)", name, git_abbreviate(arena, commit))
@@ -295,6 +301,31 @@ static void notice_missing_branches(struct finder *finder, const branch_list *al
     }
 }
 
+/* The branch that is being pushed to, or else the one that is checked out; NULL if unknown. */
+static const char *destination_of(const struct finder *finder, const branch_list *all)
+{
+    const char *pushed_to = ci_variable("PRE_COMMIT_REMOTE_BRANCH");
+    if (finder->baseline->to)
+        return pushed_to && text_starts_with(pushed_to, "refs/heads/")
+                   ? pushed_to + strlen("refs/heads/")
+                   : NULL;
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].is_checked_out)
+            return all->items[i].name;
+    return NULL;
+}
+
+/* What a released branch receives is new to its consumers, even if another one has released it. */
+static branch_list narrow_to_destination(const struct finder *finder, const branch_list *all,
+                                         branch_list released)
+{
+    const char *destination = destination_of(finder, all);
+    for (size_t i = 0; i < released.count; i++)
+        if (text_equal(branch_short_name(released.items[i].name), destination))
+            return (branch_list){.items = &released.items[i], .count = 1};
+    return released;
+}
+
 static bool use_branches(struct finder *finder)
 {
     struct arena *arena = finder->run->arena;
@@ -314,7 +345,7 @@ static bool use_branches(struct finder *finder)
         return use_target_commit(finder, commit);
     if (!name) {
         notice_missing_branches(finder, &all, &released);
-        return use_released_branch(finder, released);
+        return use_released_branch(finder, narrow_to_destination(finder, &all, released));
     }
     return target ? use_merge_base(finder, *target,
                                    "it is where this branch left the pull request's target")

@@ -18,6 +18,7 @@ struct baseline {
     const char *reason; /* how it was chosen */
     const char *to;     /* the commit that is the new side, or NULL */
 
+    const char *branch; /* the released branch that it is on, without "origin/"; NULL if unknown */
     const char *head;
     branch_list rivals;  /* the released branches and the target; none if --against is given */
     const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */

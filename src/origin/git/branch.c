@@ -12,22 +12,23 @@ static const char *shorten(const char *reference)
 
 bool branches_list(struct git *git, const char *commit, branch_list *branches, struct error *error)
 {
-    const char *command = arena_printf(
-        git->arena,
-        "for-each-ref --format=%%(objectname):%%(refname):%%(symref)%s%s refs/heads refs/remotes",
-        commit ? " --contains " : "", commit ? commit : "");
+    const char *command =
+        arena_printf(git->arena,
+                     "for-each-ref --format=%%(objectname):%%(refname):%%(symref):%%(HEAD)%s%s "
+                     "refs/heads refs/remotes",
+                     commit ? " --contains " : "", commit ? commit : "");
     struct git_output output;
     if (!git_run(git, command, &output, error))
         return false;
     string_list lines = text_split(git->arena, output.text.data, '\n');
     for (size_t i = 0; i < lines.count; i++) {
         string_list words = text_split(git->arena, lines.items[i], ':');
-        if (words.count != 3)
+        if (words.count != 4)
             continue;
         bool is_symbolic = text_starts_with(words.items[2], "refs/remotes/");
         PUSH(git->arena, branches,
              (struct branch){shorten(words.items[is_symbolic ? 2 : 1]), words.items[0],
-                             words.items[1]});
+                             words.items[1], *words.items[3] == '*'});
     }
     return true;
 }
@@ -41,6 +42,11 @@ const struct branch *branch_named(struct arena *arena, const branch_list *all, c
                 return &all->items[j];
     }
     return NULL;
+}
+
+const char *branch_short_name(const char *name)
+{
+    return text_starts_with(name, "origin/") ? name + strlen("origin/") : name;
 }
 
 static bool is_named_by(struct arena *arena, const branch_list *all, const struct branch *branch,

@@ -8,6 +8,7 @@ struct branch {
     const char *name; /* "origin/main" */
     const char *commit;
     const char *reference; /* "refs/remotes/origin/HEAD" */
+    bool is_checked_out;
 };
 
 typedef VECTOR(struct branch) branch_list;
@@ -17,6 +18,9 @@ bool branches_list(struct git *git, const char *commit, branch_list *branches, s
 
 /* origin's branch of that name, else the local one, else NULL. */
 const struct branch *branch_named(struct arena *arena, const branch_list *all, const char *name);
+
+/* The name without "origin/", which is the same for a local branch and for origin's. */
+const char *branch_short_name(const char *name);
 
 /* Those that the patterns name; without patterns, the repository's main branch. */
 branch_list branches_released(struct arena *arena, const branch_list *all,

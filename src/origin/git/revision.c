@@ -112,31 +112,55 @@ bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *chan
     return true;
 }
 
+/* git writes "Merge branch 'main' into x" or "Merge remote-tracking branch 'origin/main'". */
+static const char *merged_branch(struct arena *arena, const char *subject)
+{
+    const char *quote = text_starts_with(subject, "Merge ") ? strstr(subject, "branch '") : NULL;
+    if (!quote)
+        return NULL;
+    const char *name = quote + strlen("branch '");
+    return arena_copy(arena, name, strcspn(name, "'"));
+}
+
+/* `record` is "DATE,PARENT PARENT,SUBJECT". */
+static struct commit commit_of(struct arena *arena, const char *record)
+{
+    char *parents;
+    struct commit commit = {.date = strtol(record, &parents, 10)};
+    parents += *parents == ',';
+    size_t length = strcspn(parents, ",");
+    commit.parent = length > 0 ? git_abbreviate(arena, parents) : "";
+    if (parents[length] && memchr(parents, ' ', length))
+        commit.merged = merged_branch(arena, parents + length + 1);
+    return commit;
+}
+
 bool revision_history(struct run *run, const char *commit, const char *limit, commit_list *commits,
                       struct error *error)
 {
     const char *command =
         arena_printf(run->arena,
                      "log --first-parent -m --raw -z --no-abbrev --no-renames --no-color "
-                     "--no-show-signature --format=%%ct,%%P %s%s%s --",
+                     "--no-show-signature --format=%%ct,%%P,%%s %s%s%s --",
                      limit, *limit ? " " : "", commit);
     struct records records;
     if (!records_read(&run->git, command, &records, error))
         return false;
-    struct raw_diff diff = {0};
     for (const char *record; (record = records_next(&records));) {
         record += strspn(record, "\n");
         if (*record != ':') {
-            const char *parents = text_after_last(record, ',');
-            diff.old_prefix = git_abbreviate(run->arena, parents);
-            PUSH(run->arena, commits,
-                 (struct commit){.date = strtol(record, NULL, 10), .has_parent = *parents != '\0'});
+            PUSH(run->arena, commits, commit_of(run->arena, record));
             continue;
         }
         const char *listed = records_next(&records);
-        if (listed && is_schema_path(listed) && commits->count > 0)
-            add_change(run, record, git_path(&run->git, listed), diff,
-                       &commits->items[commits->count - 1].changes);
+        if (!listed || commits->count == 0)
+            continue;
+        struct commit *latest = &commits->items[commits->count - 1];
+        bool is_config = text_equal(path_name(listed), CONFIG_NAME);
+        if (is_config || is_schema_path(listed))
+            add_change(run, record, git_path(&run->git, listed),
+                       (struct raw_diff){.old_prefix = latest->parent},
+                       is_config ? &latest->config_changes : &latest->changes);
     }
     return true;
 }

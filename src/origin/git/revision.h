@@ -20,11 +20,13 @@ struct raw_diff {
 bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
                    struct error *error);
 
-/* What one commit did to the schemas. */
+/* What one commit did to the schemas and the configurations. */
 struct commit {
     time_t date;
-    bool has_parent;
+    const char *parent; /* the first, abbreviated; "" if there is none */
+    const char *merged; /* for a merge, the branch that its message says was merged in; or NULL */
     file_change_list changes;
+    file_change_list config_changes;
 };
 
 typedef VECTOR(struct commit) commit_list;

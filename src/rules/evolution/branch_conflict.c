@@ -1,12 +1,17 @@
 #include "rules/rule.h"
 
+#include "base/text.h"
+
 static void check(struct reporter *reporter, const struct clash *clash)
 {
     if (!clash->branch)
         return;
-    report(reporter, about_field(reporter, clash->field), "`%s` is %s here, but %s has made it %s",
-           label(reporter, clash->field), with_article(reporter, clash->field->type),
-           clip(reporter, clash->branch), with_article(reporter, clash->other->type));
+    const char *ours = with_article(reporter, clash->field->type);
+    const char *theirs = with_article(reporter, clash->other->type);
+    report(reporter, about_field(reporter, clash->field), "`%s` is %s here, but %s has %s %s",
+           label(reporter, clash->field), ours, clip(reporter, clash->branch),
+           text_equal(ours, theirs) ? "defined it" : "made it",
+           text_equal(ours, theirs) ? "differently" : theirs);
     add_related(reporter, clash->other->record->schema, clash->other->name_json, "on that branch");
     add_note(reporter, "once both are released, the consumers of one fail on the other's events");
     set_help(reporter, "choose another name, or that branch's type: %s",

@@ -7,8 +7,8 @@ static void check(struct reporter *reporter, const struct clash *clash)
     if (clash->branch)
         return;
     bool is_alias = !text_equal(clash->field->name, clash->other->name);
-    report(reporter, about_field(reporter, clash->field),
-           "new field `%s` is %s, but %s was once %s", label(reporter, clash->field),
+    report(reporter, about_field(reporter, clash->field), "%s `%s` is %s, but %s was once %s",
+           is_alias ? "field" : "new field", label(reporter, clash->field),
            with_article(reporter, clash->field->type),
            is_alias ? "the field that its alias names" : "a field of that name",
            with_article(reporter, clash->other->type));

@@ -47,15 +47,9 @@ static const struct type *first_changed(struct arena *arena, const struct type *
     return schemas_equal(arena, old_root, new_root) ? NULL : new_root;
 }
 
-static void check(struct reporter *reporter, struct comparison *comparison)
+static void report_key(struct reporter *reporter, const struct type *root,
+                       const struct type *changed)
 {
-    const struct root_pairs *roots = &comparison->roots;
-    if (!reporter->is_key || roots->news.count == 0)
-        return;
-    const struct type *root = roots->news.items[0];
-    const struct type *changed = first_changed(reporter->scratch, roots->olds.items[0], root);
-    if (!changed)
-        return;
     report(reporter, about_type(reporter, root), "the schema of a topic's key changed");
     if (changed != root)
         add_related(reporter, changed->schema, type_node(changed), "this type differs");
@@ -63,6 +57,25 @@ static void check(struct reporter *reporter, struct comparison *comparison)
     add_note(reporter, "so keys move to other partitions: their events lose their order, and "
                        "compaction keeps both old and new");
     set_help(reporter, "keep the key's schema as it is, or move to a new topic");
+}
+
+/* A set of types may hold several records that could be the key. One finding speaks for all. */
+static void check(struct reporter *reporter, struct comparison *comparison)
+{
+    const struct root_pairs *roots = &comparison->roots;
+    if (!reporter->is_key)
+        return;
+    size_t count = comparison->new_schema->is_type_set
+                       ? unused_records(reporter->scratch, comparison->old_schema).count
+                       : 1;
+    for (size_t i = 0; i < roots->news.count && (i == 0 || i < count); i++) {
+        const struct type *changed =
+            first_changed(reporter->scratch, roots->olds.items[i], roots->news.items[i]);
+        if (changed) {
+            report_key(reporter, roots->news.items[i], changed);
+            return;
+        }
+    }
 }
 
 const struct rule rule_key_schema_changed = {

@@ -1,0 +1,140 @@
+#include "plan/retired.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "plan/timeline.h"
+#include "workspace/load.h"
+#include "workspace/series.h"
+
+struct deletion {
+    const struct document *document; /* its last version */
+    const struct commit *commit;     /* NULL if it is the change under check that deletes it */
+};
+
+typedef VECTOR(struct deletion) deletion_list;
+
+/* What a schema keeps wherever it goes: its topic, its full name and its series. A short name is
+ * not enough here, since years of history hold many unrelated ones. */
+static string_list keys_of(const struct planner *planner, const struct document *document)
+{
+    struct arena *arena = planner->run->arena;
+    string_list keys = {0};
+    struct topic_source topic = document_topic(arena, document, NULL);
+    if (topic.name && (topic.is_declared || topic.is_key))
+        PUSH(arena, &keys, arena_printf(arena, "topic %d %s", topic.is_key, topic.name));
+    if (document->outline.root_name)
+        PUSH(arena, &keys, arena_printf(arena, "name %s", document->outline.root_name));
+    const char *path = path_relative(arena, planner->before.top, document->path);
+    PUSH(arena, &keys, arena_printf(arena, "series %s", series_place(arena, path).series));
+    return keys;
+}
+
+static void add_deletion(struct retired *retired, struct deletion deletion)
+{
+    struct arena *arena = retired->planner->run->arena;
+    string_list keys = keys_of(retired->planner, deletion.document);
+    for (size_t i = 0; i < keys.count; i++) {
+        deletion_list *deletions =
+            TABLE_ENSURE(arena, &retired->by_key, keys.items[i], deletion_list);
+        PUSH(arena, deletions, deletion);
+    }
+}
+
+/* A file whose very bytes the commit adds elsewhere has moved, and need not be read. */
+static file_list deleted_by(const struct planner *planner, const struct commit *commit)
+{
+    struct arena *arena = planner->run->arena;
+    const file_change_list *changes = &commit->changes;
+    struct table added = {0};
+    file_list deleted = {0};
+    for (size_t i = 0; i < changes->count; i++)
+        if (!changes->items[i].before)
+            table_add(arena, &added, changes->items[i].after->object);
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct file *file = changes->items[i].before;
+        if (!changes->items[i].after && file->kind == FILE_REGULAR &&
+            !table_get(&added, file->object) && !origin_find(planner->sides.before, file->path))
+            PUSH(arena, &deleted, file);
+    }
+    return deleted;
+}
+
+static bool index_deletions(struct retired *retired)
+{
+    struct planner *planner = retired->planner;
+    struct arena *arena = planner->run->arena;
+    file_list files = {0};
+    VECTOR(const struct commit *) commits = {0};
+    for (size_t i = 0; i < retired->commits->count; i++) {
+        file_list deleted = deleted_by(planner, &retired->commits->items[i]);
+        for (size_t j = 0; j < deleted.count; j++) {
+            PUSH(arena, &files, deleted.items[j]);
+            PUSH(arena, &commits, &retired->commits->items[i]);
+        }
+    }
+    document_list documents = {0};
+    if (!documents_load(planner->old_workspace, &files, &documents, planner->error))
+        return false;
+    for (size_t i = 0; i < planner->plan->jobs.count; i++)
+        if (planner->plan->jobs.items[i].kind == JOB_DELETED)
+            add_deletion(retired, (struct deletion){planner->plan->jobs.items[i].document, NULL});
+    for (size_t i = 0; i < commits.count; i++)
+        add_deletion(retired, (struct deletion){documents.items[i], commits.items[i]});
+    retired->is_indexed = true;
+    return true;
+}
+
+static bool find_if_moved(struct retired *retired, struct deletion deletion, bool *has_moved)
+{
+    struct arena *arena = retired->planner->run->arena;
+    *has_moved = false;
+    if (!deletion.commit)
+        return true;
+    bool is_known = table_get_pair(&retired->moves, deletion.commit, NULL) != NULL;
+    struct table *moves =
+        TABLE_ENSURE_PAIR(arena, &retired->moves, deletion.commit, NULL, struct table);
+    if (!is_known && !moves_find(retired->planner, &deletion.commit->changes, moves))
+        return false;
+    *has_moved = table_get(moves, deletion.document->path) != NULL;
+    return true;
+}
+
+/* Among twins and the numbers of a series, the pairing chooses as it does for any change. */
+static void add_paired(const struct planner *planner, document_list candidates,
+                       const struct document *document, string_list *paths)
+{
+    struct arena *arena = planner->run->arena;
+    document_list alone = {0};
+    PUSH(arena, &alone, document);
+    pair_list pairs =
+        pair_sides(arena, (struct side){snapshot_new(arena, candidates), planner->before.top},
+                   (struct side){snapshot_new(arena, alone), planner->before.top});
+    for (size_t i = 0; i < pairs.count; i++)
+        for (size_t j = 0; j < pairs.items[i].olds.count; j++)
+            PUSH(arena, paths, pairs.items[i].olds.items[j].document->path);
+}
+
+bool retired_find(struct retired *retired, const struct document *document, string_list *paths)
+{
+    struct arena *arena = retired->planner->run->arena;
+    if (!retired->is_indexed && !index_deletions(retired))
+        return false;
+    string_list keys =
+        retired->by_key.count > 0 ? keys_of(retired->planner, document) : (string_list){0};
+    document_list candidates = {0};
+    for (size_t i = 0; i < keys.count; i++) {
+        const deletion_list *deletions = table_get(&retired->by_key, keys.items[i]);
+        for (size_t j = 0; deletions && j < deletions->count; j++) {
+            bool has_moved;
+            if (are_other_topics(arena, deletions->items[j].document, document))
+                continue;
+            if (!find_if_moved(retired, deletions->items[j], &has_moved))
+                return false;
+            if (!has_moved)
+                PUSH(arena, &candidates, deletions->items[j].document);
+        }
+    }
+    if (candidates.count > 0)
+        add_paired(retired->planner, candidates, document, paths);
+    return true;
+}

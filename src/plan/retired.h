@@ -1,0 +1,21 @@
+/* Schemas that were deleted at one path, and that a file at another may continue: one that was
+ * copied from them before, or made again afterwards. A move within one commit is not among them. */
+#ifndef AVROLINT_PLAN_RETIRED_H
+#define AVROLINT_PLAN_RETIRED_H
+
+#include "origin/git/revision.h"
+#include "plan/planner.h"
+
+/* Start with the planner and the commits. Nothing is read until the first question. */
+struct retired {
+    struct planner *planner;
+    const commit_list *commits;
+    bool is_indexed;
+    struct table by_key;
+    struct table moves; /* by commit */
+};
+
+/* Appends the paths of the retired schemas that the document continues. */
+bool retired_find(struct retired *retired, const struct document *document, string_list *paths);
+
+#endif

@@ -1,0 +1,97 @@
+/* The other released files of a series, whose events may be in the same topic. */
+#include "plan/planner.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "workspace/series.h"
+
+struct sibling {
+    const struct document *document;
+    const char *number;
+};
+
+typedef VECTOR(struct sibling) sibling_list;
+
+bool are_other_topics(struct arena *arena, const struct document *one, const struct document *other)
+{
+    struct topic_source first = document_topic(arena, one, NULL);
+    struct topic_source second = document_topic(arena, other, NULL);
+    return (first.is_declared || first.is_key) && (second.is_declared || second.is_key) &&
+           (first.is_key != second.is_key || !text_equal(first.name, second.name));
+}
+
+static struct numbering place_of(struct arena *arena, struct side side,
+                                 const struct document *document)
+{
+    return series_place(arena, path_relative(arena, side.top, document->path));
+}
+
+static int compare_latest_first(const void *left, const void *right)
+{
+    return compare_numbers(((const struct sibling *)right)->number,
+                           ((const struct sibling *)left)->number);
+}
+
+static bool has_old(const struct job *job, const struct document *document)
+{
+    for (size_t i = 0; i < job->olds.count; i++)
+        if (job->olds.items[i].document == document)
+            return true;
+    return false;
+}
+
+static bool wants_siblings(const struct job *job)
+{
+    return job->kind != JOB_DELETED &&
+           (job->wants_past || job->document->policy->transitive_days > 0);
+}
+
+/* Under "transitive", the lower numbers are earlier versions like any other. In any case a field's
+ * name is taken if another number has it. */
+static void add_to_job(struct planner *planner, struct job *job, const sibling_list *siblings)
+{
+    struct arena *arena = planner->run->arena;
+    const char *number = place_of(arena, planner->after, job->document).number;
+    bool is_transitive = job->document->policy->transitive_days > 0;
+    for (size_t i = 0; i < siblings->count; i++) {
+        struct sibling sibling = siblings->items[i];
+        struct version version = {planner->before.snapshot, sibling.document};
+        int order = compare_numbers(sibling.number, number);
+        if (order == 0 || has_old(job, sibling.document) ||
+            are_other_topics(arena, sibling.document, job->document))
+            continue;
+        if (order < 0 && is_transitive)
+            PUSH(arena, &job->olds, version);
+        else if (job->wants_past && job->olds.count > 0)
+            PUSH(arena, &job->past, version);
+    }
+}
+
+void add_siblings(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    struct table by_series = {0};
+    struct job *jobs = planner->plan->jobs.items;
+    for (size_t i = 0; i < planner->plan->jobs.count; i++)
+        if (wants_siblings(&jobs[i]))
+            TABLE_ENSURE(arena, &by_series,
+                         place_of(arena, planner->after, jobs[i].document).series, sibling_list);
+    const document_list *released = &planner->before.snapshot->documents;
+    for (size_t i = 0; by_series.count > 0 && i < released->count; i++) {
+        const struct document *document = released->items[i];
+        struct numbering place = place_of(arena, planner->before, document);
+        sibling_list *siblings = table_get(&by_series, place.series);
+        if (siblings && !document->is_library)
+            PUSH(arena, siblings, (struct sibling){document, place.number});
+    }
+    struct table sorted = {0};
+    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
+        if (!wants_siblings(&jobs[i]))
+            continue;
+        sibling_list *siblings =
+            table_get(&by_series, place_of(arena, planner->after, jobs[i].document).series);
+        if (table_add_pair(arena, &sorted, siblings, NULL))
+            SORT(siblings, compare_latest_first);
+        add_to_job(planner, &jobs[i], siblings);
+    }
+}

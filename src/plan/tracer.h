@@ -1,0 +1,59 @@
+/* What the walk through the baseline's history shares with the search for a schema's forebears. */
+#ifndef AVROLINT_PLAN_TRACER_H
+#define AVROLINT_PLAN_TRACER_H
+
+#include "plan/retired.h"
+#include "plan/timeline.h"
+
+/* What the file that is being followed is to the job's. */
+enum kinship {
+    KIN_SELF,    /* an earlier version */
+    KIN_DONOR,   /* it handed some of its types to a set, or was a set that handed some on */
+    KIN_RELATIVE /* it held the job's record inline, or is another number of its series */
+};
+
+/* One file that a job's schema comes from, at the point of history that has been reached. */
+struct lineage {
+    struct job *job;
+    const char *path; /* NULL once it has ended */
+    enum kinship kinship;
+    const struct snapshot *closure; /* the documents that it draws on there; NULL without a file */
+    const struct commit *last_step;
+};
+
+typedef VECTOR(struct lineage *) lineage_list;
+
+struct tracer {
+    struct planner *planner;
+    bool is_transitive;
+    time_t since; /* where the longest window starts */
+    struct timeline timeline;
+    struct retired retired;
+    struct table by_job;   /* a lineage_list for each */
+    struct table watchers; /* by path: the lineages that a change there has concerned */
+    struct table watched;  /* by watchers and lineage */
+    job_list configured;   /* those whose topic "topics.files" gives */
+
+    const struct commit *commit; /* at hand; NULL at the baseline */
+    struct table moves, homes;   /* what it moved, and where the types that it moved had been */
+    bool knows_moves, knows_homes;
+};
+
+/* Versions that were replaced before this are left out. */
+time_t window_start(const struct job *job);
+
+/* Starts to follow that file for the job, unless it is followed already. */
+bool follow(struct tracer *tracer, struct job *job, const char *path, enum kinship kinship);
+
+/* Follows what the commit at hand made the lineage's file from. `change` is to that file. */
+bool follow_change(struct tracer *tracer, struct lineage *lineage,
+                   const struct file_change *change);
+
+/* `first` is the earliest version of a file, which may have been made from a retired one. */
+bool follow_retired(struct tracer *tracer, struct job *job, const struct document *first,
+                    enum kinship kinship);
+
+/* Follows the files that had the jobs' topics in this earlier version of a configuration. */
+bool follow_topics(struct tracer *tracer, const struct file *file);
+
+#endif
