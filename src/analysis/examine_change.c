@@ -108,19 +108,33 @@ static void add_proofs(struct examiner *examiner, struct prover *prover,
             PUSH(arena, &finding->counterexamples, prove(prover, arena, change, direction));
 }
 
-/* A shared file's top-level array is a list of types, and is never published as a union. So it may
- * gain a type, or hand one to another file, where the type's users compare it. */
+/* Whether the file only lists types for others: the configuration says so, or such a list has just
+ * been split into files, or been gathered from them. */
+static bool is_list_of_types(const struct examiner *examiner, const struct change *change,
+                             const struct document *document)
+{
+    const struct schema *before = change->old_type->schema;
+    const struct schema *after = change->new_type->schema;
+    if (examiner->reporter.in_event || examiner->topic.is_declared)
+        return false;
+    return globs_cover(&examiner->reporter.policy->config->shared, after->source->path) ||
+           (examiner->plan->is_adopting && document && !examiner->topic.is_key &&
+            (before->root->kind == TYPE_UNION) != (after->root->kind == TYPE_UNION) &&
+            !text_equal(before->source->path, after->source->path) &&
+            snapshot_is_used(examiner->plan->snapshot, document));
+}
+
+/* A list of types is never published as a union. So it may gain a type, or hand one to another
+ * file, where the type's users compare it. */
 static bool rearranges_library(const struct examiner *examiner, const struct change *change)
 {
     const struct schema *schema = change->new_type->schema;
-    if (change->new_type != schema->root || examiner->reporter.in_event ||
-        examiner->topic.is_declared ||
-        !globs_cover(&examiner->reporter.policy->config->shared, schema->source->path))
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    const struct document *document = snapshot_find(snapshot, schema->source->path);
+    if (change->new_type != schema->root || !is_list_of_types(examiner, change, document))
         return false;
     if (change->kind != CHANGE_BRANCH_REMOVED || !change->branch->definition)
         return change->kind == CHANGE_BRANCH_ADDED;
-    const struct snapshot *snapshot = examiner->plan->snapshot;
-    const struct document *document = snapshot_find(snapshot, schema->source->path);
     return examiner->plan->is_adopting && document &&
            nearest_definer(snapshot, document, change->branch->name.full);
 }

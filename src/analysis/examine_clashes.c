@@ -42,12 +42,25 @@ static bool find_alias_breaks(struct examiner *examiner, struct arena *arena, st
     return done;
 }
 
-/* Reports the fields that clash with that version's, and takes them off the list. */
-static bool report_clashes(struct examiner *examiner, field_list *fields, struct version version,
-                           const struct rival *rival, const struct schema *nearest)
+/* A version that the job's fields are looked up in. */
+struct counterpart {
+    struct version version;
+    bool is_host; /* it is another schema, which only had some of the same types */
+    const struct rival *rival;
+};
+
+static bool defines_record_of(const struct schema *schema, const struct field *field)
 {
+    return table_get(&schema->by_name, field->record->name.full) != NULL;
+}
+
+/* Reports the fields that clash with that version's, and takes them off the list. */
+static bool report_clashes(struct examiner *examiner, field_list *fields,
+                           struct counterpart counterpart, const struct schema *nearest)
+{
+    const struct rival *rival = counterpart.rival;
     struct arena arena = {0};
-    const struct schema *other = version_load(&arena, version, examiner->error);
+    const struct schema *other = version_load(&arena, counterpart.version, examiner->error);
     bool has_ancestor = other && rival && rival->ancestor.document;
     const struct schema *ancestor =
         has_ancestor ? version_load(&arena, rival->ancestor, examiner->error) : NULL;
@@ -57,10 +70,11 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
         struct clash clash = {.field = fields->items[i],
                               .other = field_in(other, fields->items[i]),
                               .branch = rival ? rival->branch : NULL};
-        if (clash.other &&
-            (rival ? is_altered_from(ancestor, clash.other) : is_added_to(nearest, clash.field)))
+        bool is_related = !counterpart.is_host || defines_record_of(other, clash.field);
+        if (is_related && clash.other &&
+            (rival ? is_altered_from(ancestor, clash.other) : !field_in(nearest, clash.field)))
             done = find_breaks(examiner, &arena, &clash);
-        else if (!rival)
+        else if (is_related && !rival)
             done = find_alias_breaks(examiner, &arena, &clash, other, nearest);
         if (clash.directions)
             RUN_RULES(examiner, on_clash, &clash);
@@ -72,24 +86,53 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
     return done;
 }
 
+/* A record that has just moved here from another file is judged by what it was there. */
+static bool list_added(struct examiner *examiner, const struct job *job,
+                       const struct schema *schema, const struct schema *nearest, field_list *added)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct table hosts = {0}; /* by a type's full name */
+    for (size_t i = 0; i < job->hosts.count; i++) {
+        const struct schema *host = version_load(scratch, job->hosts.items[i], examiner->error);
+        if (!host)
+            return false;
+        for (size_t j = 0; j < host->named.count; j++)
+            *table_slot(scratch, &hosts, host->named.items[j]->name.full) = (void *)host;
+    }
+    for (size_t i = 0; i < schema->fields.count; i++) {
+        const struct field *field = schema->fields.items[i];
+        const struct schema *host = nearest && defines_record_of(nearest, field)
+                                        ? NULL
+                                        : table_get(&hosts, field->record->name.full);
+        if (takes_new_name(host ? host : nearest, field))
+            PUSH(scratch, added, field);
+    }
+    return true;
+}
+
 bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema *nearest)
 {
-    struct arena *scratch = examiner->reporter.scratch;
     field_list added = {0};
-    field_list altered = {0};
-    for (size_t i = 0; job->past.count + job->rivals.count > 0 && i < schema->fields.count; i++) {
-        const struct field *field = schema->fields.items[i];
-        if (takes_new_name(nearest, field))
-            PUSH(scratch, &added, field);
-        if (is_altered_from(nearest, field))
-            PUSH(scratch, &altered, field);
-    }
-    bool done = true;
+    bool done = job->past.count + job->hosts_past.count == 0 ||
+                list_added(examiner, job, schema, nearest, &added);
     for (size_t i = 0; done && added.count > 0 && i < job->past.count; i++)
-        done = report_clashes(examiner, &added, job->past.items[i], NULL, nearest);
-    for (size_t i = 0; done && altered.count > 0 && i < job->rivals.count; i++)
-        done = report_clashes(examiner, &altered, job->rivals.items[i].theirs,
-                              &job->rivals.items[i], nearest);
+        done = report_clashes(examiner, &added, (struct counterpart){.version = job->past.items[i]},
+                              nearest);
+    for (size_t i = 0; done && added.count > 0 && i < job->hosts_past.count; i++)
+        done = report_clashes(
+            examiner, &added,
+            (struct counterpart){.version = job->hosts_past.items[i], .is_host = true}, nearest);
+
+    field_list altered = {0};
+    for (size_t i = 0; job->rivals.count > 0 && i < schema->fields.count; i++)
+        if (is_altered_from(nearest, schema->fields.items[i]))
+            PUSH(examiner->reporter.scratch, &altered, schema->fields.items[i]);
+    for (size_t i = 0; done && altered.count > 0 && i < job->rivals.count; i++) {
+        const struct rival *rival = &job->rivals.items[i];
+        done =
+            report_clashes(examiner, &altered,
+                           (struct counterpart){.version = rival->theirs, .rival = rival}, nearest);
+    }
     return done;
 }

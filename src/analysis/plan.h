@@ -25,8 +25,10 @@ struct job {
     bool is_unpaired;  /* it has no old version, and yet is not known to be new */
     bool is_covered;   /* it is unpaired, but a schema that uses its types is compared */
 
-    bool wants_past;   /* it adds a field */
-    version_list past; /* versions before the baseline's, to search for a field's name */
+    bool wants_past;         /* it adds a field */
+    version_list past;       /* versions before the baseline's, to search for a field's name */
+    version_list hosts;      /* the baseline's other files that its types have just moved from */
+    version_list hosts_past; /* versions of other files that once had its types, to search too */
     VECTOR(struct rival) rivals;
 };
 

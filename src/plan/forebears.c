@@ -29,26 +29,27 @@ static const struct document *nearest_to(const char *path, const document_list *
     return nearest;
 }
 
-/* Follows the types that the commit brought into the file. `before` is NULL for a new file. */
+/* Follows the job's types that the commit brought into the file. `before` is NULL for a new file.
+ */
 static bool follow_types(struct tracer *tracer, const struct lineage *lineage,
                          const struct document *before, const struct document *after)
 {
     struct arena *arena = tracer->planner->run->arena;
+    struct job *job = lineage->job;
+    string_list names =
+        job->wants_past ? job->document->outline.defines : outline_offers(&job->document->outline);
+    struct table wanted = table_of(arena, &names);
     struct table known = before ? table_of(arena, &before->outline.defines) : (struct table){0};
     for (size_t i = 0; i < after->outline.defines.count; i++) {
         const char *name = after->outline.defines.items[i];
-        if (table_get(&known, name) ||
-            !(after->outline.is_type_set || text_equal(name, after->outline.root_name)))
+        if (table_get(&known, name) || !table_get(&wanted, name))
             continue;
         if (!tracer->knows_homes &&
             !departures_find(tracer->planner, &tracer->commit->changes, &tracer->homes))
             return false;
         tracer->knows_homes = true;
         const struct document *home = nearest_to(after->path, table_get(&tracer->homes, name));
-        bool is_donor = home && lineage->kinship != KIN_RELATIVE &&
-                        (after->outline.is_type_set || home->outline.is_type_set);
-        if (home && (is_donor || lineage->job->wants_past) &&
-            !follow(tracer, lineage->job, home->path, is_donor ? KIN_DONOR : KIN_RELATIVE))
+        if (home && !follow(tracer, job, home->path, KIN_HOST))
             return false;
     }
     return true;

@@ -24,13 +24,19 @@ static void watch(struct tracer *tracer, struct lineage *lineage, const char *pa
         PUSH(arena, watchers, lineage);
 }
 
-static bool share_a_type(const struct document *one, const struct document *other)
+/* Types are compared name by name only where one of the two files is a set. */
+static bool can_compare_types(const struct document *one, const struct document *other)
 {
+    if (!one->outline.is_type_set && !other->outline.is_type_set)
+        return one->outline.root_name &&
+               text_equal(one->outline.root_name, other->outline.root_name);
     struct arena scratch = {0};
-    struct table names = table_of(&scratch, &one->outline.defines);
+    string_list ours = outline_offers(&one->outline);
+    string_list theirs = outline_offers(&other->outline);
+    struct table names = table_of(&scratch, &ours);
     bool is_shared = false;
-    for (size_t i = 0; !is_shared && i < other->outline.defines.count; i++)
-        is_shared = table_get(&names, other->outline.defines.items[i]) != NULL;
+    for (size_t i = 0; !is_shared && i < theirs.count; i++)
+        is_shared = table_get(&names, theirs.items[i]) != NULL;
     arena_free(&scratch);
     return is_shared;
 }
@@ -38,13 +44,15 @@ static bool share_a_type(const struct document *one, const struct document *othe
 static void add_version(struct tracer *tracer, const struct lineage *lineage,
                         struct version version)
 {
+    struct arena *arena = tracer->planner->run->arena;
     struct job *job = lineage->job;
-    if (lineage->kinship != KIN_SELF && !share_a_type(job->document, version.document))
-        return;
-    if (tracer->is_transitive && lineage->kinship != KIN_RELATIVE)
-        PUSH(tracer->planner->run->arena, &job->olds, version);
+    bool is_host = lineage->kinship == KIN_HOST;
+    if (tracer->is_transitive && (lineage->kinship == KIN_SELF ||
+                                  (is_host && can_compare_types(job->document, version.document))))
+        PUSH(arena, &job->olds, version);
+    version_list *past = is_host ? &job->hosts_past : &job->past;
     if (job->wants_past)
-        PUSH(tracer->planner->run->arena, &job->past, version);
+        PUSH(arena, past, version);
 }
 
 /* Gives the job the version from before the commit at hand. It has the baseline's already. */
@@ -70,7 +78,8 @@ bool follow(struct tracer *tracer, struct job *job, const char *path, enum kinsh
     struct arena *arena = tracer->planner->run->arena;
     lineage_list *lineages = TABLE_ENSURE_PAIR(arena, &tracer->by_job, job, NULL, lineage_list);
     for (size_t i = 0; i < lineages->count; i++)
-        if (text_equal(lineages->items[i]->path, path) && lineages->items[i]->kinship <= kinship)
+        if (text_equal(lineages->items[i]->path, path) &&
+            (lineages->items[i]->kinship == KIN_SELF || lineages->items[i]->kinship == kinship))
             return true;
     struct lineage *lineage = NEW(arena, struct lineage);
     *lineage = (struct lineage){job, path, kinship, .last_step = tracer->commit};
@@ -120,11 +129,10 @@ static bool undo_commit(struct tracer *tracer, const struct commit *commit)
 
 static enum kinship kinship_of(const struct job *job, const struct document *old)
 {
-    bool has_set = old->outline.is_type_set || job->document->outline.is_type_set;
-    return has_set && !text_equal(old->path, job->document->path) &&
-                   share_a_type(old, job->document)
-               ? KIN_DONOR
-               : KIN_SELF;
+    bool is_same = text_equal(old->path, job->document->path) ||
+                   (old->outline.root_name &&
+                    text_equal(old->outline.root_name, job->document->outline.root_name));
+    return !is_same && can_compare_types(job->document, old) ? KIN_HOST : KIN_SELF;
 }
 
 /* A new file is followed too, in case it was deleted once. */
@@ -141,11 +149,16 @@ static bool start_lineages(struct tracer *tracer, struct job *job)
             !follow(tracer, job, old->path, kinship_of(job, old)))
             return false;
     }
+    if (!table_get_pair(&tracer->by_job, job, NULL) &&
+        !follow(tracer, job, job->document->path, KIN_SELF))
+        return false;
     for (size_t i = 0; i < job->past.count; i++)
-        if (!follow(tracer, job, job->past.items[i].document->path, KIN_RELATIVE))
+        if (!follow(tracer, job, job->past.items[i].document->path, KIN_SIBLING))
             return false;
-    return table_get_pair(&tracer->by_job, job, NULL) ||
-           follow(tracer, job, job->document->path, KIN_SELF);
+    for (size_t i = 0; i < job->hosts.count; i++)
+        if (!follow(tracer, job, job->hosts.items[i].document->path, KIN_HOST))
+            return false;
+    return true;
 }
 
 /* Reading them one by one would wait for git each time, and in a partial clone for the network. */

@@ -5,6 +5,7 @@
 #include "analysis/members.h"
 #include "base/text.h"
 #include "rules/table.h"
+#include "workspace/name_index.h"
 
 struct needs {
     job_list transitive, searched, contested;
@@ -36,16 +37,43 @@ static bool find_altered(struct planner *planner, const struct job *job, bool *a
     return is_parsed;
 }
 
+/* The baseline's file that the job takes a type from: the nearest, unless that keeps its own. */
+static const struct document *host_of(const struct planner *planner, const struct job *job,
+                                      const char *name)
+{
+    const struct document *host = nearest_definer(planner->before.snapshot, job->document, name);
+    const struct document *now = host ? snapshot_find(planner->after.snapshot, host->path) : NULL;
+    return now && string_list_has(&now->outline.defines, name) ? NULL : host;
+}
+
+static void add_hosts(struct planner *planner, struct job *job)
+{
+    struct arena *arena = planner->run->arena;
+    const struct document *old = job->olds.count > 0 ? job->olds.items[0].document : NULL;
+    if (old && is_same_text(old->text, job->document->text))
+        return;
+    struct table known = old ? table_of(arena, &old->outline.defines) : (struct table){0};
+    struct table seen = {0};
+    for (size_t i = 0; i < job->document->outline.defines.count; i++) {
+        const char *name = job->document->outline.defines.items[i];
+        const struct document *host = table_get(&known, name) ? NULL : host_of(planner, job, name);
+        if (host && table_add(arena, &seen, host->path))
+            PUSH(arena, &job->hosts, (struct version){planner->before.snapshot, host});
+    }
+}
+
 static bool sort_job(struct planner *planner, struct job *job, struct needs *needs)
 {
     struct arena *arena = planner->run->arena;
     bool is_transitive = job->kind != JOB_DELETED && job->document->policy->transitive_days > 0;
     bool adds = false;
     bool alters = false;
-    if (job->kind == JOB_TOUCHED && planner->baseline.commit &&
-        !find_altered(planner, job, &adds, &alters))
-        return false;
-    job->wants_past = adds && is_on(job, "field-name-reused");
+    if (job->kind == JOB_TOUCHED && planner->baseline.commit) {
+        if (!find_altered(planner, job, &adds, &alters))
+            return false;
+        add_hosts(planner, job);
+    }
+    job->wants_past = (adds || job->hosts.count > 0) && is_on(job, "field-name-reused");
     if (is_transitive)
         PUSH(arena, &needs->transitive, job);
     else if (job->wants_past)

@@ -8,8 +8,8 @@
 /* What the file that is being followed is to the job's. */
 enum kinship {
     KIN_SELF,    /* an earlier version */
-    KIN_DONOR,   /* it handed some of its types to a set, or was a set that handed some on */
-    KIN_RELATIVE /* it held the job's record inline, or is another number of its series */
+    KIN_SIBLING, /* another number of its series, which is only searched for names */
+    KIN_HOST     /* it had one of the job's types */
 };
 
 /* One file that a job's schema comes from, at the point of history that has been reached. */

@@ -20,6 +20,14 @@ struct outline {
     bool is_broken; /* the text does not parse, so it may define more */
 };
 
+/* The types that are compared on their own: all of a set, and else the root. */
+static inline string_list outline_offers(const struct outline *outline)
+{
+    if (outline->is_type_set || !outline->root_name)
+        return outline->defines;
+    return (string_list){.items = (const char **)&outline->root_name, .count = 1};
+}
+
 struct outline outline_of_schema(struct arena *arena, const struct schema *schema);
 
 /* The same outline from the text alone, several times faster than through the parser. It returns

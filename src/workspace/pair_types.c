@@ -8,13 +8,9 @@ static bool is_type_set(const struct candidate *candidate)
     return candidate->version.document->outline.is_type_set;
 }
 
-/* The types that are compared on their own: all of a set, and else the root. */
 static string_list offered_names(const struct candidate *candidate)
 {
-    const struct outline *outline = &candidate->version.document->outline;
-    if (outline->is_type_set || !outline->root_name)
-        return outline->defines;
-    return (string_list){.items = (const char **)&outline->root_name, .count = 1};
+    return outline_offers(&candidate->version.document->outline);
 }
 
 static void add_defined(struct arena *arena, struct table *names, const struct candidate *candidate)
