@@ -2,6 +2,7 @@
 #include "analysis/examiner.h"
 
 #include "analysis/shared_envelope.h"
+#include "base/text.h"
 #include "rules/design/design.h"
 #include "workspace/name_index.h"
 
@@ -57,6 +58,20 @@ void examine_design(struct examiner *examiner, const struct job *job, const stru
     RUN_RULES(examiner, on_design, &design);
 }
 
+/* A file that took some types from a set has not removed the others, if they still exist. */
+static struct table types_left_behind(const struct examiner *examiner, const struct job *job)
+{
+    const struct document *old = job->olds.count > 0 ? job->olds.items[0].document : NULL;
+    struct table names = {0};
+    if (!examiner->plan->is_adopting || !old || !old->outline.is_type_set ||
+        text_equal(old->path, job->document->path))
+        return names;
+    for (size_t i = 0; i < old->outline.defines.count; i++)
+        if (nearest_definer(examiner->plan->snapshot, job->document, old->outline.defines.items[i]))
+            table_add(examiner->reporter.scratch, &names, old->outline.defines.items[i]);
+    return names;
+}
+
 void list_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                   const struct schema *nearest)
 {
@@ -68,10 +83,11 @@ void list_changes(struct examiner *examiner, const struct job *job, const struct
         snapshot_is_used(examiner->plan->snapshot, job->document))
         return;
     const char *topic = examiner->has_own_topic ? examiner->topic.name : NULL;
+    struct table elsewhere = types_left_behind(examiner, job);
     if (job->kind == JOB_DELETED)
-        changelog_add(log, schema, NULL, examiner->topic.name);
+        changelog_add(log, schema, NULL, examiner->topic.name, &elsewhere);
     else
-        changelog_add(log, nearest, schema, topic);
+        changelog_add(log, nearest, schema, topic, &elsewhere);
 }
 
 const struct envelope_usage *envelope_usage_for(struct examiner *examiner, const struct type *event)

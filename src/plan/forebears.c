@@ -1,10 +1,10 @@
 /* Finds the other files that a schema came from, as the walk through the history reaches them. */
 #include "plan/tracer.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "plan/untraced.h"
 #include "workspace/load.h"
+#include "workspace/twins.h"
 
 bool follow_retired(struct tracer *tracer, struct job *job, const struct document *first,
                     enum kinship kinship)
@@ -23,8 +23,7 @@ static const struct document *nearest_to(const char *path, const document_list *
 {
     const struct document *nearest = NULL;
     for (size_t i = 0; documents && i < documents->count; i++)
-        if (!nearest || path_distance(path, documents->items[i]->path).up <
-                            path_distance(path, nearest->path).up)
+        if (!nearest || compare_nearness(path, documents->items[i]->path, nearest->path) < 0)
             nearest = documents->items[i];
     return nearest;
 }

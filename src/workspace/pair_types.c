@@ -1,7 +1,7 @@
 /* Pairs files through the named types that have moved into or out of a set of types. */
 #include "workspace/pairer.h"
 
-#include "base/path.h"
+#include "workspace/twins.h"
 
 static bool is_type_set(const struct candidate *candidate)
 {
@@ -57,21 +57,23 @@ static bool has_type_set(const candidate_list *candidates)
     return false;
 }
 
-static size_t folders_up(const struct candidate *old, const struct candidate *home)
+static int compare_homes(const struct candidate *old, const struct candidate *one,
+                         const struct candidate *other)
 {
-    return path_distance(old->version.document->path, home->version.document->path).up;
+    return compare_nearness(old->version.document->path, one->version.document->path,
+                            other->version.document->path);
 }
 
 /* When each environment's folder moves its own copy of a type, the nearest home is this copy's. */
 static void continue_in_nearest(struct arena *arena, const candidate_list *homes,
                                 struct candidate *old)
 {
-    size_t least = SIZE_MAX;
+    const struct candidate *nearest = homes->items[0];
+    for (size_t i = 1; i < homes->count; i++)
+        if (compare_homes(old, homes->items[i], nearest) < 0)
+            nearest = homes->items[i];
     for (size_t i = 0; i < homes->count; i++)
-        if (folders_up(old, homes->items[i]) < least)
-            least = folders_up(old, homes->items[i]);
-    for (size_t i = 0; i < homes->count; i++)
-        if (folders_up(old, homes->items[i]) == least &&
+        if (compare_homes(old, homes->items[i], nearest) == 0 &&
             (is_type_set(old) || is_type_set(homes->items[i])))
             continue_from(arena, homes->items[i], old);
 }

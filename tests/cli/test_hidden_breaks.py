@@ -259,3 +259,18 @@ class TestPromotionByHand:
         }
         merging.git("checkout", "develop")
         assert merging.json("check", env=pushing).rules == BREAK
+
+
+def test_a_file_that_takes_one_type_has_not_removed_the_others(plain):
+    before = {"all.avdl": "record M {} record N {}"}
+    result = change(plain, before, {"all.avdl": "record N {}", "m.avdl": "record M {}"}, "m.avdl")
+    assert result.report["changes"] == []
+
+
+def test_twins_split_their_types_while_their_folder_moves(plain):
+    plain.commit({f"old/{e}/all.avdl": f"record M {{ int {e}; }} record N {{}}" for e in "xy"})
+    plain.git("rm", "-r", "old")
+    for e in "xy":
+        plain.write(f"new/{e}/M.avsc", record("M", field(e, "int")))
+        plain.write(f"new/{e}/N.avsc", record("N"))
+    assert plain.json("check").rules == []

@@ -1,0 +1,9 @@
+/* Which of several twins, such as each environment's copy of a file, belongs with a path. */
+#ifndef AVROLINT_WORKSPACE_TWINS_H
+#define AVROLINT_WORKSPACE_TWINS_H
+
+/* Negative if `one` is nearer to `from` than `other` is, and zero if nothing tells. The nearer one
+ * is fewer folders up, or else has more of its folders' names. All three paths are absolute. */
+int compare_nearness(const char *from, const char *one, const char *other);
+
+#endif
