@@ -1,7 +1,7 @@
 #include "analysis/events.h"
 
 #include "analysis/generated.h"
-#include "base/path.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "schema/type_set.h"
 #include "workspace/name_index.h"

@@ -2,8 +2,8 @@
 #include "analysis/examiner.h"
 
 #include "analysis/settled.h"
+#include "base/glob.h"
 #include "base/hash.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "counterexample/prover.h"
 #include "schema/equal.h"

@@ -1,7 +1,7 @@
 #include "analysis/shared_envelope.h"
 
 #include "analysis/events.h"
-#include "base/path.h"
+#include "base/glob.h"
 #include "workspace/name_index.h"
 
 /* So many documents show a habit, and the cost stays the same however large the repository is. */

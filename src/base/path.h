@@ -28,12 +28,4 @@ struct path_distance {
 };
 struct path_distance path_distance(const char *from, const char *to);
 
-/* `?` and `*` stay within a folder, and `**` crosses folders. A backslash takes the next character
- * literally. */
-bool glob_matches(const char *pattern, const char *path);
-
-/* The same, but a pattern that matches a folder also covers all that is in it. */
-bool glob_covers(const char *pattern, const char *path);
-bool globs_cover(const string_list *patterns, const char *path);
-
 #endif

@@ -1,7 +1,7 @@
 #include "migrate/sides.h"
 
 #include "analysis/usable.h"
-#include "base/path.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "schema/imports.h"
 #include "workspace/name_index.h"

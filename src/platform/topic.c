@@ -1,5 +1,6 @@
 #include "platform/topic.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "platform/file_name.h"

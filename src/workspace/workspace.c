@@ -1,6 +1,7 @@
 #include "workspace/workspace.h"
 
 #include "base/disk.h"
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "workspace/envelope_file.h"

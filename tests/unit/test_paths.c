@@ -1,6 +1,7 @@
 /* Paths as text, and glob patterns. */
 #include "groups.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 
 static const char *const resolutions[][3] = {

@@ -1,6 +1,6 @@
 #include "origin/git/branch.h"
 
-#include "base/path.h"
+#include "base/glob.h"
 #include "base/text.h"
 
 static const char *const PREFIXES[] = {"refs/remotes/origin/", "refs/heads/", "refs/remotes/"};
