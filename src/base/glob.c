@@ -26,12 +26,23 @@ static bool widen_double_star(struct retry *star)
     return last != NULL;
 }
 
+/* How many characters of the pattern match this one of the path; 0 if it does not match. */
+static size_t match_character(const char *pattern, char character)
+{
+    if (*pattern == '\\' && pattern[1])
+        return pattern[1] == character ? 2 : 0;
+    if (*pattern == '?')
+        return character && character != '/';
+    return *pattern == character;
+}
+
 static bool match(const char *pattern, const char *path, bool takes_folders)
 {
     struct retry at = {pattern, path};
     struct retry star = {0};
     struct retry double_star = {0};
     while (*at.pattern || (*at.path && !(takes_folders && *at.path == '/'))) {
+        size_t matched = match_character(at.pattern, *at.path);
         if (text_starts_with(at.pattern, "**")) {
             at.pattern += at.pattern[2] == '/' ? 3 : 2;
             double_star = at;
@@ -39,10 +50,8 @@ static bool match(const char *pattern, const char *path, bool takes_folders)
         } else if (*at.pattern == '*') {
             at.pattern++;
             star = at;
-        } else if (*at.pattern == '\\' && at.pattern[1] && at.pattern[1] == *at.path) {
-            at = (struct retry){at.pattern + 2, at.path + 1};
-        } else if (*at.pattern == *at.path || (*at.pattern == '?' && *at.path && *at.path != '/')) {
-            at = (struct retry){at.pattern + 1, at.path + 1};
+        } else if (matched > 0) {
+            at = (struct retry){at.pattern + matched, at.path + 1};
         } else if (widen_star(&star)) {
             at = star;
         } else if (widen_double_star(&double_star)) {

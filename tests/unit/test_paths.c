@@ -62,6 +62,11 @@ static const struct {
     {"/r?a", "/r/a", false, false},
     {"/r/\\*", "/r/*", true, true},
     {"/r/\\*", "/r/a", false, false},
+    {"/r/\\*", "/r/\\x", false, false},
+    {"/r/\\?", "/r/\\x", false, false},
+    {"/r/\\a", "/r/\\a", false, false},
+    {"/r/\\\\*", "/r/\\x", true, true},
+    {"/r/a\\", "/r/a\\", true, true},
 };
 
 START_TEST(globs_match)
