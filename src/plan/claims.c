@@ -9,25 +9,6 @@ static bool has_tenants(const struct policy *policy)
     return policy->options->multitenant || policy->config->multitenant.count > 0;
 }
 
-static tenancy_list tenancies_of(struct arena *arena, const struct policy *policy,
-                                 const char *topic)
-{
-    return topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
-}
-
-/* A file may be named after the base name or after one tenant's topic. The namespace tells which.
- */
-static const char *base_name(struct arena *arena, const struct policy *policy, const char *topic,
-                             const char *space)
-{
-    tenancy_list readings = tenancies_of(arena, policy, topic);
-    PUSH(arena, &readings, (struct tenancy){.base = topic});
-    for (size_t i = 0; i < readings.count; i++)
-        if (text_equal(space, text_replace(arena, readings.items[i].base, "-", "_")))
-            return readings.items[i].base;
-    return readings.items[0].base;
-}
-
 static void add_once(struct arena *arena, string_list *names, const char *name)
 {
     if (!string_list_has(names, name))
@@ -52,7 +33,9 @@ static void add_subjects(struct arena *arena, struct claim *claim, struct topic_
         const char *ending = naming == SUBJECT_BY_TOPIC_AND_RECORD ? name
                              : topic.is_key                        ? "key"
                                                                    : "value";
-        const char *base = base_name(arena, policy, topic_name, space);
+        const char *base =
+            topic_tenancy(arena, policy->config, policy->options->multitenant, topic_name, space)
+                .base;
         add_once(arena, &claim->subjects, arena_printf(arena, "%s-%s", topic_name, ending));
         if (has_tenants(policy))
             add_once(arena, &claim->bases, arena_printf(arena, "%s-%s", base, ending));
@@ -122,7 +105,8 @@ static struct table index_tenants(const struct registry *registry, const struct 
         if (!ending || (subject != listed->items[i] && !has_context))
             continue;
         const char *topic = arena_copy(arena, subject, (size_t)(ending - subject));
-        tenancy_list readings = tenancies_of(arena, policy, topic);
+        tenancy_list readings =
+            topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
         for (size_t j = 0; j < readings.count; j++) {
             const char *key = arena_printf(arena, "%s%s", readings.items[j].base, ending);
             string_list *subjects = TABLE_ENSURE(arena, &index, key, string_list);

@@ -155,3 +155,23 @@ tenancy_list topic_tenancies(struct arena *arena, const struct config *config, c
                        &readings);
     return readings;
 }
+
+static bool is_namespace_of(struct arena *arena, const char *space, const char *base)
+{
+    return text_equal(space, text_replace(arena, base, "-", "_"));
+}
+
+struct tenancy topic_tenancy(struct arena *arena, const struct config *config, const char *pattern,
+                             const char *topic, const char *space)
+{
+    tenancy_list readings = topic_tenancies(arena, config, pattern, topic);
+    for (size_t i = 0; i < readings.count; i++)
+        if (is_namespace_of(arena, space, readings.items[i].base))
+            return readings.items[i];
+
+    /* A pattern alone finds a tenant in nearly any name, even in a base name. A configured tenant
+     * is certain, so there a namespace that includes the tenant is just a wrong namespace. */
+    if (readings.count == 0 || (pattern && is_namespace_of(arena, space, topic)))
+        return (struct tenancy){.base = topic};
+    return readings.items[0];
+}

@@ -35,4 +35,9 @@ typedef VECTOR(struct tenancy) tenancy_list;
 tenancy_list topic_tenancies(struct arena *arena, const struct config *config, const char *pattern,
                              const char *topic);
 
+/* The reading that fits an event's namespace, which may be NULL; else the first. It has no tenant
+ * if the topic is a base name. */
+struct tenancy topic_tenancy(struct arena *arena, const struct config *config, const char *pattern,
+                             const char *topic, const char *space);
+
 #endif

@@ -198,6 +198,20 @@ def test_a_multitenant_topic_appears_once_with_its_tenants(folder):
     assert len(site.topic().listings) == 2
 
 
+def test_a_file_named_after_the_base_name_is_no_tenants(folder):
+    folder.write(".avrolint.json", {"rules": {"namespace-topic-mismatch": "off"}})
+    for name in TOPIC, f"{TOPIC}.norte":
+        folder.write(f"pro/{name}-value.avsc", event())
+    site = publish(folder, "--multitenant", "{base}.{tenant}", "pro")
+    assert site.topics == [f"topic.pro.{TOPIC}.html"]
+
+
+def test_a_configured_tenant_stays_one_whatever_its_namespace(folder):
+    folder.write(".avrolint.json", {**TENANTS, "rules": {"namespace-topic-mismatch": "off"}})
+    folder.write(f"pro/{TOPIC}.norte-value.avsc", event(namespace=f"{TOPIC}.norte"))
+    assert publish(folder, "pro").topics == [f"topic.pro.{TOPIC}.html"]
+
+
 def test_tenants_that_differ_are_shown_and_promoted_apart(folder):
     for name in "pre/{}.norte", "pro/{}.norte", "pro/{}.sur":
         folder.write(name.format(TOPIC) + "-value.avsc", event())

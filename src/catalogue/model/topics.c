@@ -14,18 +14,13 @@ struct gatherer {
     struct table tenancies; /* by a topic's whole name, so that all its files read it alike */
 };
 
-/* Where a name can be read in several ways, the namespace tells which is meant. */
 static struct tenancy read_tenancy(struct arena *arena, const struct entry *entry)
 {
     if (entry->goes_by_name)
         return (struct tenancy){.base = entry->topic};
-    tenancy_list readings = topic_tenancies(arena, entry->policy->config,
-                                            entry->policy->options->multitenant, entry->topic);
     const char *space = entry->events.count > 0 ? entry->events.items[0]->name.space : NULL;
-    for (size_t i = 0; i < readings.count; i++)
-        if (text_equal(space, text_replace(arena, readings.items[i].base, "-", "_")))
-            return readings.items[i];
-    return readings.count > 0 ? readings.items[0] : (struct tenancy){.base = entry->topic};
+    return topic_tenancy(arena, entry->policy->config, entry->policy->options->multitenant,
+                         entry->topic, space);
 }
 
 static const struct tenancy *tenancy_of(struct gatherer *gatherer, const struct entry *entry)
