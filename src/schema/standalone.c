@@ -40,10 +40,10 @@ static bool write_field(struct writer *writer, const struct field *field)
     bool is_first = true;
     writer->depth++;
     FOR_EACH_MEMBER (member, field->json) {
-        if (writer->copy && text_equal(member->key->text, writer->copy->dropped_key))
+        if (writer->copy && node_has_key(member, writer->copy->dropped_key))
             continue;
         write_key(writer, member, &is_first);
-        if (!text_equal(member->key->text, "type"))
+        if (!node_has_key(member, "type"))
             node_write(writer->out, member);
         else if (substitute)
             buffer_puts(writer->out, substitute);
@@ -90,10 +90,9 @@ static void write_name(struct writer *writer, struct name name, const char *spac
 static bool write_member(struct writer *writer, const struct type *type, const struct node *member,
                          const char *space)
 {
-    const char *key = member->key->text;
-    if (type->items && text_equal(key, type->kind == TYPE_ARRAY ? "items" : "values"))
+    if (type->items && node_has_key(member, type->kind == TYPE_ARRAY ? "items" : "values"))
         return write_type(writer, type->items, space);
-    if (type->kind == TYPE_RECORD && text_equal(key, "fields")) {
+    if (type->kind == TYPE_RECORD && node_has_key(member, "fields")) {
         buffer_putc(writer->out, '[');
         writer->depth++;
         bool done = write_fields(writer, &type->definition->fields);
@@ -101,7 +100,7 @@ static bool write_member(struct writer *writer, const struct type *type, const s
         buffer_putc(writer->out, ']');
         return done;
     }
-    if (type->definition && text_equal(key, "name"))
+    if (type->definition && node_has_key(member, "name"))
         write_name(writer, type->name, space);
     else
         node_write(writer->out, member);
@@ -112,7 +111,7 @@ static bool write_object(struct writer *writer, const struct type *type, const c
 {
     bool is_first = true;
     FOR_EACH_MEMBER (member, type->json) {
-        if (type->definition && text_equal(member->key->text, "namespace"))
+        if (type->definition && node_has_key(member, "namespace"))
             continue;
         write_key(writer, member, &is_first);
         if (!write_member(writer, type, member, space))

@@ -11,6 +11,11 @@ enum {
     LONGEST_PREVIEW = 80
 };
 
+bool node_has_key(const struct node *member, const char *key)
+{
+    return text_equal(member->key->text, key) && member->key->length == strlen(key);
+}
+
 const struct node *node_get(const struct node *object, const char *key)
 {
     if (!node_is(object, NODE_OBJECT))

@@ -117,7 +117,10 @@ void mark_duplicate_keys(struct source *source, struct node *object)
                     shadow(source, earlier, member);
             continue;
         }
-        void **slot = table_slot(source->arena, &latest, member->key->text);
+        /* A key may hold U+0000, at which the table would stop. Its JSON spelling cannot. */
+        struct buffer spelling = {.arena = source->arena};
+        node_write(&spelling, member->key);
+        void **slot = table_slot(source->arena, &latest, buffer_text(&spelling));
         if (*slot)
             shadow(source, *slot, member);
         *slot = member;

@@ -123,3 +123,9 @@ def test_idl_offers_its_own_and_its_imported_types(folder):
     assert bundle(folder, "all.avdl") == bundle(folder, "money.avdl")
     for name in ("F", "Spare"):
         assert bundle(folder, "pago.avdl", "--type", name)["name"] == name
+
+
+def test_an_attribute_that_is_a_known_key_up_to_a_nul_is_kept(folder):
+    schema = record("R", field("a", **{"type\0x": 1}), **{"name\0": 2, "namespace\0": 3})
+    folder.write("r.avsc", schema)
+    assert bundle(folder, "r.avsc") == schema

@@ -19,6 +19,19 @@ START_TEST(last_of_a_repeated_key_wins)
 }
 END_TEST
 
+START_TEST(a_key_goes_on_past_a_nul)
+{
+    struct buffer text = {.arena = arena};
+    buffer_puts(&text, "{'a\\u0000x': 1, 'a\\u0000y': 1, 'a': 1, ");
+    for (int i = 0; i < widths[_i]; i++)
+        buffer_printf(&text, "'key%d': 0, ", i);
+    buffer_puts(&text, "'a\\u0000x': 2}");
+    const struct source *source = source_of(buffer_text(&text));
+    ck_assert_uint_eq(source->problems.count, 1);
+    ck_assert(source->root->first->is_shadowed);
+}
+END_TEST
+
 static const struct {
     const char *text;
     bool is_int, is_long;
@@ -70,6 +83,7 @@ END_TEST
 void add_nodes_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, last_of_a_repeated_key_wins, widths);
+    ADD_TABLE_TEST(tests, a_key_goes_on_past_a_nul, widths);
     ADD_TABLE_TEST(tests, whole_numbers_have_ranges, numbers);
     ADD_TABLE_TEST(tests, digest_follows_the_value, values);
 }
