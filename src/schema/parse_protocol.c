@@ -76,6 +76,8 @@ static void parse_reply(const struct scope *scope, const struct node *message)
 {
     const struct node *one_way = node_get(message, "one-way");
     const struct node *errors = node_get(message, "errors");
+    if (one_way && !require(scope, message, "", "one-way", NODE_BOOLEAN, "true"))
+        return;
     bool is_one_way = one_way && text_equal(one_way->text, "true");
     const struct node *response =
         is_one_way ? node_get(message, "response")

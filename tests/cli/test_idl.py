@@ -143,6 +143,14 @@ def test_a_pipe_is_known_by_its_start(folder):
     assert "type-changed" in result.rules
 
 
+@pytest.mark.parametrize("value", [True, False, "true", "false", 1, None])
+def test_one_way_must_be_a_boolean(folder, value):
+    message = {"request": [], "response": "null", "one-way": value}
+    folder.write("p.avpr", {"protocol": "P", "messages": {"m": message}})
+    result = folder.json("lint", "p.avpr", "--select", "schema")
+    assert result.rules == ([] if isinstance(value, bool) else ["invalid-schema"])
+
+
 def test_a_protocol_in_json_is_a_set_too(folder):
     def protocol(*types):
         return {"protocol": "P", "namespace": "n", "types": list(types)}
