@@ -70,7 +70,7 @@ bool bundle_text(struct arena *arena, const struct type *root, struct buffer *ou
                  struct error *error)
 {
     struct buffer line = {.arena = arena};
-    if (!schema_write_bundle(&line, root, error))
+    if (!schema_write_standalone_or_explain(&line, root, error))
         return false;
     const char *name = arena_printf(arena, "the bundle of %s", root->schema->source->name);
     const struct source *source = source_parse(arena, name, "", buffer_bytes(&line), error);

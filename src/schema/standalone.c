@@ -161,7 +161,8 @@ static bool write_type(struct writer *writer, const struct type *type, const cha
     return done;
 }
 
-bool schema_write_bundle(struct buffer *out, const struct type *root, struct error *error)
+bool schema_write_standalone_or_explain(struct buffer *out, const struct type *root,
+                                        struct error *error)
 {
     struct writer writer = {.out = out, .error = error};
     return write_type(&writer, root, "");
@@ -170,7 +171,7 @@ bool schema_write_bundle(struct buffer *out, const struct type *root, struct err
 bool schema_write_standalone(struct buffer *out, const struct type *root)
 {
     struct error unused;
-    return schema_write_bundle(out, root, &unused);
+    return schema_write_standalone_or_explain(out, root, &unused);
 }
 
 bool fields_write_copies(struct buffer *out, const field_list *fields,

@@ -10,7 +10,8 @@
 bool schema_write_standalone(struct buffer *out, const struct type *root);
 
 /* The same, for a caller that tells the user why it failed. */
-bool schema_write_bundle(struct buffer *out, const struct type *root, struct error *error);
+bool schema_write_standalone_or_explain(struct buffer *out, const struct type *root,
+                                        struct error *error);
 
 /* How the copy of a field differs from its original. */
 struct copy_options {
