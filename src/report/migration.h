@@ -4,17 +4,19 @@
 
 #include "analysis/plan.h"
 #include "migrate/migration.h"
+#include "origin/registry/registry.h"
 
 struct migration_report {
     const struct migration *migration;
     unsigned mode;
     int32_t transitive_days;     /* as in a policy */
     const char *subject;         /* at a registry; NULL if the topic is unknown */
+    struct compatibility level;  /* the subject's; it has no name unless the registry was asked */
     const char *check_arguments; /* what makes `check` see the change as this run did, or "" */
     const char *folder;          /* to which the steps were written, or NULL */
 };
 
-/* The report on a job's migration, with no arguments for `check` and no folder. */
+/* The report on a job's migration, with no level, no arguments for `check` and no folder. */
 struct migration_report migration_report_of(struct arena *arena, const struct job *job,
                                             const struct migration_request *request,
                                             const struct migration *migration);

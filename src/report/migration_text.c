@@ -6,11 +6,9 @@
 #include "report/report.h"
 #include "rules/table.h"
 
-static const char *registry_level(const struct migration_report *report)
+static const char *level_name(unsigned mode)
 {
-    return report->mode == BREAKS_BACKWARD  ? "BACKWARD"
-           : report->mode == BREAKS_FORWARD ? "FORWARD"
-                                            : "FULL";
+    return mode == BREAKS_BACKWARD ? "BACKWARD" : mode == BREAKS_FORWARD ? "FORWARD" : "FULL";
 }
 
 /* The first finding of each rule stands for the rest. */
@@ -67,7 +65,7 @@ static void write_steps(struct buffer *out, const struct migration_report *repor
     if (report->mode == 0)
         write_line(out, "The mode `none` protects no direction, so any change takes 1 release.");
     else
-        write_line(out, "%s A %s registry accepts %s.", headline, registry_level(report),
+        write_line(out, "%s A %s registry accepts %s.", headline, level_name(report->mode),
                    migration->steps.count > 1 ? "each" : "it");
     if (migration->passes_at_once && migration->steps.count > 1)
         write_line(
@@ -113,13 +111,30 @@ static void write_new_topic(struct buffer *out)
                "4. When nobody reads the old topic, stop sending to it, and delete its schema.");
 }
 
+/* `kept` is the one direction that the shortcut does not break. */
+static void write_level_change(struct buffer *out, const struct migration_report *report,
+                               unsigned kept)
+{
+    struct compatibility present = report->level;
+    if (present.name && !present.is_transitive && (present.mode & ~kept) == 0) {
+        write_line(out, "   The subject's level, %s, allows that registration.", present.name);
+        return;
+    }
+    write_line(out, "   Set the subject to %s for that registration, and back to %s afterwards:",
+               level_name(kept), present.name ? present.name : "its present level");
+    write_line(
+        out,
+        "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
+        "\"$SCHEMA_REGISTRY_URL\"/config/%s",
+        level_name(kept), report->subject ? shell_quote(out->arena, report->subject) : "SUBJECT");
+}
+
 static void write_shortcut(struct buffer *out, const struct migration_report *report,
                            const char *lead)
 {
     struct arena *arena = out->arena;
     const struct migration *migration = report->migration;
     bool consumers_first = migration->shortcut == SHORTCUT_CONSUMERS;
-    const char *level = consumers_first ? "BACKWARD" : "FORWARD";
     write_line(out, "%s: release the new schema at once, and upgrade every %s.", lead,
                consumers_first ? "consumer before any producer" : "producer before any consumer");
     if (!consumers_first)
@@ -134,14 +149,7 @@ static void write_shortcut(struct buffer *out, const struct migration_report *re
     write_line(out, "   Record the break: %s",
                migration_accept_command(arena, report,
                                         consumers_first ? "consumers first" : "producers first"));
-    write_line(
-        out, "   Set the subject to %s for that registration, and back to %s%s afterwards:", level,
-        registry_level(report), report->transitive_days == ALL_HISTORY ? "_TRANSITIVE" : "");
-    write_line(
-        out,
-        "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
-        "\"$SCHEMA_REGISTRY_URL\"/config/%s",
-        level, report->subject ? shell_quote(arena, report->subject) : "SUBJECT");
+    write_level_change(out, report, consumers_first ? BREAKS_BACKWARD : BREAKS_FORWARD);
 }
 
 void write_migration_text(struct buffer *out, const struct migration_report *report)

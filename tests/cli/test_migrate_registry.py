@@ -37,12 +37,25 @@ def test_the_offered_command_holds_no_password(folder, registry):
         assert "avrolint migrate" in result.out and "secreto" not in result.out + result.err
 
 
-@pytest.mark.parametrize("level", ["FULL", "FULL_TRANSITIVE"])
-def test_the_shortcut_restores_the_subjects_level(folder, registry, level):
+@pytest.mark.parametrize("level", ["FULL", "FULL_TRANSITIVE", "FORWARD", "BACKWARD_TRANSITIVE"])
+@pytest.mark.parametrize("options", [[], ["--transitive"]])
+def test_the_shortcut_restores_the_subjects_level(folder, registry, level, options):
     registry.levels[SUBJECT] = level
-    assert (
-        f"back to {level} afterwards" in folder.run("migrate", FILE, "--against", registry.url).out
-    )
+    out = folder.run("migrate", FILE, "--against", registry.url, *options).out
+    assert f"to BACKWARD for that registration, and back to {level} afterwards" in out
+
+
+@pytest.mark.parametrize("level", ["BACKWARD", "NONE"])
+def test_the_shortcut_leaves_alone_a_level_that_allows_it(folder, registry, level):
+    registry.levels[SUBJECT] = level
+    out = folder.run("migrate", FILE, "--against", registry.url).out
+    assert f"The subject's level, {level}, allows" in out and "curl" not in out
+
+
+def test_without_a_registry_the_shortcut_guesses_no_level(folder):
+    folder.write("old.avsc", event(field("saldo", "int")))
+    folder.write(FILE, event(field("saldo", "long")))
+    assert "back to its present level afterwards" in folder.run("migrate", "old.avsc", FILE).out
 
 
 def test_the_catalogues_plan_names_the_subject_that_the_registry_has(folder, serve):
