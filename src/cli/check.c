@@ -8,10 +8,6 @@ static bool make_plan(const struct options *options, struct workspace *workspace
     struct check_request request = options->check;
     request.paths = options->operands;
     request.is_for_fix = options->fix;
-    if (options->against_count > 1)
-        run_notice(workspace->run,
-                   "--against was given more than once, and only the last, %s, was used",
-                   request.baseline.against);
     return plan_check(workspace, &request, plan, error);
 }
 

@@ -28,6 +28,9 @@ struct workspace *open_workspace(const struct options *options, struct error *er
         return NULL;
     run->registries = options->registries;
     progress_watch_registries(run->registries);
+    if (options->against_count > 1)
+        run_notice(run, "--against was given more than once, and only the last, %s, was used",
+                   options->check.baseline.against);
     return workspace_open(run, &options->policy, rule_name_check, error);
 }
 

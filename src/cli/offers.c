@@ -12,6 +12,13 @@ static void repeat_each(struct buffer *command, const char *option, const string
         buffer_printf(command, "%s %s", option, shell_quote(command->arena, values->items[i]));
 }
 
+/* One word for a shell, which avrolint will not take for an option. */
+static const char *quote_path(struct arena *arena, const char *path)
+{
+    bool looks_like_option = path[0] == '-' && path[1];
+    return shell_quote(arena, looks_like_option ? arena_printf(arena, "./%s", path) : path);
+}
+
 /* For `git commit -a` or `git commit FILE`, git stages into a temporary index, and drops it when
  * the hook fails. A command that the user types afterwards would find nothing staged. */
 static bool is_index_temporary(void)
@@ -43,6 +50,7 @@ const char *repeat_options(const struct options *options)
         if (valued[i][1])
             buffer_printf(&command, " %s %s", valued[i][0],
                           shell_quote(options->arena, valued[i][1]));
+    repeat_each(&command, " --clients", &options->client_names);
     repeat_each(&command, " -I", &options->policy.includes);
     repeat_each(&command, " --registry-config", &options->registries->config_paths);
     return buffer_text(&command);
@@ -54,19 +62,17 @@ const char *accept_command(const struct options *options)
     struct buffer command = {.arena = options->arena};
     buffer_printf(&command, "avrolint check --accept 'the reason'%s%s",
                   options->strict ? " --strict" : "", repeat_options(options));
-    repeat_each(&command, " --clients", &options->client_names);
     repeat_each(&command, " --select", &options->policy.select);
     repeat_each(&command, " --ignore", &options->policy.ignore);
-    repeat_each(&command, "", &options->operands);
+    for (size_t i = 0; i < options->operands.count; i++)
+        buffer_printf(&command, " %s", quote_path(options->arena, options->operands.items[i]));
     return buffer_text(&command);
 }
 
 /* A registry's version goes by its document's name, which has a number in place of `latest`. */
 const char *as_operand(struct arena *arena, const char *operand, const struct document *document)
 {
-    const char *name = strstr(operand, "://") ? document->name : operand;
-    bool looks_like_option = name[0] == '-' && name[1];
-    return shell_quote(arena, looks_like_option ? arena_printf(arena, "./%s", name) : name);
+    return quote_path(arena, strstr(operand, "://") ? document->name : operand);
 }
 
 /* What to give `migrate` for a break; NULL if nothing. A shared type's break is planned in its own

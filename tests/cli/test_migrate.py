@@ -303,3 +303,31 @@ def test_a_file_without_a_change_has_nothing_to_plan(repo, name, complaint):
     repo.write("b.avsc", record("B"))
     result = repo.run("migrate", name)
     assert result.status == 2 and complaint in result.err
+
+
+def test_the_offered_commands_work_for_a_file_named_like_an_option(repo):
+    name = "-cuenta.avsc"
+    repo.commit({name: INT})
+    repo.write(name, LONG)
+    failed = repo.run("check", "--", name)
+    planned = repo.run(*command_in(failed, "migrate"))
+    assert planned.status == 0, planned
+    for offer in failed, planned:
+        assert repo.run(*command_in(offer, "check --accept")).status == 0
+        (repo.path / ".avrolint-accepted.json").unlink()
+
+
+def test_a_repeated_against_gets_a_notice(repo):
+    repo.commit({FILE: INT})
+    repo.write(FILE, LONG)
+    result = repo.run("migrate", FILE, "--against", "nowhere", "--against", "HEAD")
+    assert result.status == 0 and "only the last, HEAD, was used" in result.err
+
+
+def test_the_clients_are_passed_on_and_judge_each_step(repo):
+    repo.commit({FILE: INT})
+    repo.write(FILE, event(field("saldo", "long"), optional("nada", record("Nada"))))
+    planned = repo.run(*command_in(repo.run("check", "--clients", "spark"), "migrate"))
+    assert "`check` will say warning[client-rejects-schema]" in planned.out
+    assert "--clients" in command_in(planned, "check --accept")
+    assert "client-rejects-schema" not in repo.run("migrate", FILE).out
