@@ -134,6 +134,9 @@ def test_markup_in_a_doc_is_shown_as_text(browser):
     [
         ("invoice", "acua.event.invoice"),
         ("reading.south", "acua.event.reading.south"),
+        ("acua.event.invoice-value", "acua.event.invoice"),
+        ("events/acua.event.invoice-value.avsc", "acua.event.invoice"),
+        ("common/Money.avsc", "Money"),
         ("money", "Money"),
         ("IBAN", "Invoice.iban"),
         ("cancelled", "EventType.CANCELLED"),

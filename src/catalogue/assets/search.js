@@ -151,15 +151,25 @@
       .sort((one, other) => other.points - one.points);
   }
 
+  // A pasted path or subject, such as events/a.b.c-value.avsc, stands for its topic or type.
+  function withoutFileParts(word) {
+    return word.replace(/^.*[/\\]/, "").replace(/(-value|-key)?(\.(avsc|avdl|avpr))?$/, "") || word;
+  }
+
+  // The index knows a field only by the last two parts of its path.
+  function lastTwoParts(word) {
+    return word.split(".").slice(-2).join(".");
+  }
+
   function search() {
     let words = wordsOf(box.value);
     results.hidden = words.length === 0;
     main.hidden = !results.hidden;
     if (results.hidden || !items) return;
     let found = rank(words);
-    // The index knows a field only by the last two parts of its path.
-    if (found.length === 0) {
-      words = words.map((word) => word.split(".").slice(-2).join("."));
+    for (const shorten of [withoutFileParts, lastTwoParts]) {
+      if (found.length > 0) break;
+      words = words.map(shorten);
       found = rank(words);
     }
     tally.textContent = describe(found.length);
