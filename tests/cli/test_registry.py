@@ -342,6 +342,14 @@ def test_a_multitenant_schema_is_compared_with_each_tenant(folder, registry):
     }
 
 
+def test_a_namespace_that_includes_the_tenant_hides_no_other_tenant(folder, registry):
+    registry.register(f"sierra.{SUBJECT}", RELEASED)
+    folder.write(".avrolint.json", TENANTS)
+    folder.write(f"costa.{FILE}", {**ADDED, "namespace": f"costa.{TOPIC}"})
+    result = check(folder, registry, "--select", "evolution")
+    assert compared_with(result) == {f"costa.{FILE}": [f"sierra.{SUBJECT}/versions/1"]}, result
+
+
 def test_other_formats_are_counted_and_skipped(folder, any_registry):
     any_registry.register(SUBJECT, RELEASED, schemaType="AVRO")
     any_registry.register(
