@@ -1,6 +1,7 @@
 /* Paths as text, and glob patterns. */
 #include "groups.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 
 static const char *const resolutions[][3] = {
@@ -61,6 +62,11 @@ static const struct {
     {"/r?a", "/r/a", false, false},
     {"/r/\\*", "/r/*", true, true},
     {"/r/\\*", "/r/a", false, false},
+    {"/r/\\*", "/r/\\x", false, false},
+    {"/r/\\?", "/r/\\x", false, false},
+    {"/r/\\a", "/r/\\a", false, false},
+    {"/r/\\\\*", "/r/\\x", true, true},
+    {"/r/a\\", "/r/a\\", true, true},
 };
 
 START_TEST(globs_match)
