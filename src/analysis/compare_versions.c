@@ -15,6 +15,24 @@ static bool is_same_topic(const struct examiner *examiner, const struct job *job
     return text_equal(topic.name, examiner->topic.name) && topic.is_key == examiner->topic.is_key;
 }
 
+static bool has_event_named(struct arena *arena, const struct schema *schema, const char *name)
+{
+    type_list events = unused_records(arena, schema);
+    for (size_t i = 0; i < events.count; i++)
+        if (text_equal(events.items[i]->name.simple, name))
+            return true;
+    return false;
+}
+
+/* Whether the topic's one event has become a part of several new ones. */
+static bool is_wrapped(struct arena *arena, const struct type *was, const struct schema *schema)
+{
+    was = was ? type_resolve(was) : NULL;
+    return was && was->kind == TYPE_RECORD && schema->is_type_set &&
+           table_get(&schema->by_name, was->name.full) && unused_records(arena, schema).count > 1 &&
+           !has_event_named(arena, schema, was->name.simple);
+}
+
 /* Sets of types are compared name by name. But if a set is a topic's and has one event, consumers
  * read that event, whatever it is called. */
 struct comparison *compare_versions(const struct examiner *examiner, const struct job *job,
@@ -29,6 +47,9 @@ struct comparison *compare_versions(const struct examiner *examiner, const struc
         is_same_topic(examiner, job, old_document)) {
         const struct type *was = sole_root(scratch, old);
         const struct type *is = sole_root(scratch, schema);
+        if (is_certain && is_wrapped(scratch, was, schema))
+            return compare_schemas(scratch, as_topic_schema(scratch, old),
+                                   as_union_of_events(scratch, schema), examiner->error);
         bool is_replaced =
             was && is && type_resolve(was)->definition && type_resolve(is)->definition &&
             !text_equal(type_resolve(was)->name.simple, type_resolve(is)->name.simple);

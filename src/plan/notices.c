@@ -74,8 +74,7 @@ static void notice_linked_folders(struct planner *planner)
     }
 }
 
-/* One notice stands for all the schemas of its kind, since there may be thousands. */
-static const char *and_others(struct arena *arena, size_t count)
+const char *and_others(struct arena *arena, size_t count)
 {
     return count > 1 ? arena_printf(arena, " (the same holds for %zu more)", count - 1) : "";
 }
@@ -152,57 +151,13 @@ static void notice_users_out_of_scope(struct planner *planner)
                    first->name, and_others(planner->run->arena, count));
 }
 
-/* What two files for the same schema have in common, or NULL. Where the topic is only a folder's,
- * or is not known, other types share it, so the root's name counts. */
-static const char *schema_key(struct arena *arena, const struct document *document)
-{
-    struct topic_source topic = document_topic(arena, document, NULL);
-    const char *root =
-        topic.name && (topic.is_declared || topic.is_key) ? "" : document->outline.root_name;
-    return root && !document->is_library
-               ? arena_printf(arena, "%s\n%d\n%s", topic.name ? topic.name : "", topic.is_key, root)
-               : NULL;
-}
-
-/* A second file for a released schema may be another environment's copy, so it is not compared with
- * the first. But it may as well be meant to replace it. */
-static void notice_second_files(struct planner *planner)
-{
-    struct arena *arena = planner->run->arena;
-    struct table added = {0};
-    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
-        const struct job *job = &planner->plan->jobs.items[i];
-        const char *key =
-            job->kind == JOB_TOUCHED && job_is_new(job) ? schema_key(arena, job->document) : NULL;
-        if (key)
-            *table_slot(arena, &added, key) = (void *)job->document;
-    }
-    const document_list *olds = &planner->before.snapshot->documents;
-    const struct document *first = NULL;
-    const struct document *released = NULL;
-    size_t count = 0;
-    for (size_t i = 0; added.count > 0 && i < olds->count; i++) {
-        const char *key = schema_key(arena, olds->items[i]);
-        const struct document *second = key ? table_get(&added, key) : NULL;
-        if (second && !is_same_text(second->text, olds->items[i]->text) && count++ == 0) {
-            first = second;
-            released = olds->items[i];
-        }
-    }
-    if (first)
-        run_notice(
-            planner->run, "%s counts as new, and was not compared with %s, which has the same %s%s",
-            first->name, run_name(planner->run, released->path),
-            document_topic(arena, first, NULL).name ? "topic" : "name", and_others(arena, count));
-}
-
 bool add_notices(struct planner *planner)
 {
     notice_submodules(planner);
     notice_linked_folders(planner);
     notice_relaxed_policies(planner);
     notice_users_out_of_scope(planner);
-    notice_second_files(planner);
+    add_pairing_notices(planner);
     return !planner->request->is_staged || planner->baseline.to ||
            notice_unstaged_acceptances(planner);
 }

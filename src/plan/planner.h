@@ -34,15 +34,15 @@ bool add_memory(struct planner *planner);
 
 void add_siblings(struct planner *planner);
 
-/* Whether each declares a topic, and not the same one. Then neither is a version of the other. */
-bool are_other_topics(struct arena *arena, const struct document *one,
-                      const struct document *other);
-
 /* The jobs must all be transitive, or none of them. */
 bool add_history(struct planner *planner, const job_list *jobs);
 bool add_rivals(struct planner *planner, const job_list *jobs);
 
 /* Comes last, when the jobs are known. */
 bool add_notices(struct planner *planner);
+void add_pairing_notices(struct planner *planner);
+
+/* One notice stands for all the schemas of its kind, since there may be thousands. This ends it. */
+const char *and_others(struct arena *arena, size_t count);
 
 #endif

@@ -1,10 +1,8 @@
 #include "plan/retired.h"
 
-#include "base/path.h"
-#include "base/text.h"
 #include "plan/timeline.h"
 #include "workspace/load.h"
-#include "workspace/series.h"
+#include "workspace/marks.h"
 
 struct deletion {
     const struct document *document; /* its last version */
@@ -13,29 +11,15 @@ struct deletion {
 
 typedef VECTOR(struct deletion) deletion_list;
 
-/* What a schema keeps wherever it goes: its topic, its full name and its series. A short name is
- * not enough here, since years of history hold many unrelated ones. */
-static string_list keys_of(const struct planner *planner, const struct document *document)
-{
-    struct arena *arena = planner->run->arena;
-    string_list keys = {0};
-    struct topic_source topic = document_topic(arena, document, NULL);
-    if (topic.name && (topic.is_declared || topic.is_key))
-        PUSH(arena, &keys, arena_printf(arena, "topic %d %s", topic.is_key, topic.name));
-    if (document->outline.root_name)
-        PUSH(arena, &keys, arena_printf(arena, "name %s", document->outline.root_name));
-    const char *path = path_relative(arena, planner->before.top, document->path);
-    PUSH(arena, &keys, arena_printf(arena, "series %s", series_place(arena, path).series));
-    return keys;
-}
-
 static void add_deletion(struct retired *retired, struct deletion deletion)
 {
     struct arena *arena = retired->planner->run->arena;
-    string_list keys = keys_of(retired->planner, deletion.document);
-    for (size_t i = 0; i < keys.count; i++) {
+    struct marks marks = marks_of(arena, retired->planner->before.top, deletion.document);
+    for (size_t i = 0; i < MARK_COUNT; i++) {
+        if (!marks.keys[i])
+            continue;
         deletion_list *deletions =
-            TABLE_ENSURE(arena, &retired->by_key, keys.items[i], deletion_list);
+            TABLE_ENSURE(arena, &retired->by_mark, marks.keys[i], deletion_list);
         PUSH(arena, deletions, deletion);
     }
 }
@@ -119,11 +103,11 @@ bool retired_find(struct retired *retired, const struct document *document, stri
     struct arena *arena = retired->planner->run->arena;
     if (!retired->is_indexed && !index_deletions(retired))
         return false;
-    string_list keys =
-        retired->by_key.count > 0 ? keys_of(retired->planner, document) : (string_list){0};
+    struct marks marks = marks_of(arena, retired->planner->before.top, document);
     document_list candidates = {0};
-    for (size_t i = 0; i < keys.count; i++) {
-        const deletion_list *deletions = table_get(&retired->by_key, keys.items[i]);
+    for (size_t i = 0; i < MARK_COUNT; i++) {
+        const deletion_list *deletions =
+            marks.keys[i] ? table_get(&retired->by_mark, marks.keys[i]) : NULL;
         for (size_t j = 0; deletions && j < deletions->count; j++) {
             bool has_moved;
             if (are_other_topics(arena, deletions->items[j].document, document))

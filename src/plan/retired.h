@@ -11,7 +11,7 @@ struct retired {
     struct planner *planner;
     const commit_list *commits;
     bool is_indexed;
-    struct table by_key;
+    struct table by_mark;
     struct table moves; /* by commit */
 };
 

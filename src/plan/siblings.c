@@ -2,7 +2,7 @@
 #include "plan/planner.h"
 
 #include "base/path.h"
-#include "base/text.h"
+#include "workspace/marks.h"
 #include "workspace/series.h"
 
 struct sibling {
@@ -11,14 +11,6 @@ struct sibling {
 };
 
 typedef VECTOR(struct sibling) sibling_list;
-
-bool are_other_topics(struct arena *arena, const struct document *one, const struct document *other)
-{
-    struct topic_source first = document_topic(arena, one, NULL);
-    struct topic_source second = document_topic(arena, other, NULL);
-    return (first.is_declared || first.is_key) && (second.is_declared || second.is_key) &&
-           (first.is_key != second.is_key || !text_equal(first.name, second.name));
-}
 
 static struct numbering place_of(struct arena *arena, struct side side,
                                  const struct document *document)

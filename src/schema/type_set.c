@@ -92,16 +92,28 @@ const struct type *sole_root(struct arena *arena, const struct schema *schema)
     return records.count == 1 ? records.items[0] : NULL;
 }
 
+static const struct schema *with_root(struct arena *arena, const struct schema *schema,
+                                      const struct type *root)
+{
+    struct schema *copy = NEW(arena, struct schema);
+    *copy = *schema;
+    copy->root = root;
+    copy->is_type_set = false;
+    return copy;
+}
+
 const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema)
 {
     const struct type *event = schema->is_type_set ? sole_root(arena, schema) : NULL;
-    if (!event)
-        return schema;
-    struct schema *copy = NEW(arena, struct schema);
-    *copy = *schema;
-    copy->root = event;
-    copy->is_type_set = false;
-    return copy;
+    return event ? with_root(arena, schema, event) : schema;
+}
+
+const struct schema *as_union_of_events(struct arena *arena, const struct schema *schema)
+{
+    struct type *events = NEW(arena, struct type);
+    *events = *schema->root;
+    events->branches = unused_records(arena, schema);
+    return with_root(arena, schema, events);
 }
 
 static void add_pair(struct arena *arena, struct root_pairs *pairs, const struct type *old_type,

@@ -13,6 +13,9 @@ const struct type *sole_root(struct arena *arena, const struct schema *schema);
 /* A set with one event, seen as the schema of that event's topic. Any other stays as it is. */
 const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema);
 
+/* A set, seen as the schema of a topic that has all of its events. */
+const struct schema *as_union_of_events(struct arena *arena, const struct schema *schema);
+
 /* What to compare with what: olds.items[i] with news.items[i]. */
 struct root_pairs {
     type_list olds, news;

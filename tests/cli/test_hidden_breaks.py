@@ -274,3 +274,32 @@ def test_twins_split_their_types_while_their_folder_moves(plain):
         plain.write(f"new/{e}/M.avsc", record("M", field(e, "int")))
         plain.write(f"new/{e}/N.avsc", record("N"))
     assert plain.json("check").rules == []
+
+
+class TestMoreEventsForATopic:
+    NAME, FIRST = "a.b.c-value.avdl", "record A { int x; }"
+
+    def test_one_beside_the_first_is_mentioned(self, plain):
+        result = change(plain, {self.NAME: self.FIRST}, {self.NAME: self.FIRST + "record B {}"})
+        [notice] = result.report["notices"]
+        assert result.status == 0 and "now has more than one event" in notice
+
+    def test_two_that_wrap_the_first_are_a_break(self, plain):
+        wrapped = self.FIRST + "record E { A a; } record F { A a; }"
+        result = change(plain, {self.NAME: self.FIRST}, {self.NAME: wrapped})
+        assert set(result.rules) == {"union-branch-added", "union-branch-removed"}
+
+
+@pytest.mark.parametrize("name", ["acua.event.pago-value.avsc", "acua.event.cuenta-key.avsc"])
+def test_a_topic_that_loses_its_schema_to_another_is_mentioned(plain, name):
+    plain.commit({FILE: OLD})
+    plain.git("mv", FILE, name)
+    assert notices(plain) == [
+        f"{name} was the schema of the topic acua.event.cuenta, which now has none"
+    ]
+
+
+def test_a_file_without_a_number_beside_a_series_is_mentioned(plain):
+    result = change(plain, {"t.v2.avsc": record("T2")}, {"t.avsc": NEW})
+    [notice] = result.report["notices"]
+    assert notice.endswith("t.v2.avsc, which has the same series")

@@ -1,0 +1,30 @@
+/* What shows that two files may hold the same schema, wherever they are. A short name is not among
+ * these, since a large repository has many unrelated ones. Results belong to the arena. */
+#ifndef AVROLINT_WORKSPACE_MARKS_H
+#define AVROLINT_WORKSPACE_MARKS_H
+
+#include "workspace/document.h"
+
+enum mark {
+    MARK_TOPIC,
+    MARK_NAME,
+    MARK_SERIES,
+    MARK_COUNT
+};
+
+/* Keys for a table. A document that lacks a mark has NULL for it. */
+struct marks {
+    const char *keys[MARK_COUNT];
+};
+
+/* `top` is the folder that the document's side is read from. */
+struct marks marks_of(struct arena *arena, const char *top, const struct document *document);
+
+/* "topic", "name" or "series". */
+const char *mark_name(enum mark mark);
+
+/* Whether each declares a topic, and not the same one. Then neither is a version of the other. */
+bool are_other_topics(struct arena *arena, const struct document *one,
+                      const struct document *other);
+
+#endif
