@@ -27,23 +27,24 @@ static void lower(const struct examiner *examiner, struct finding *finding)
         finding->fix.count = 0;
 }
 
-static bool may_be_inherited(const struct finding *finding, bool is_about_event)
+/* A file that Avro cannot use must be mended when it is edited, and not before. */
+static bool is_text_fault(const struct finding *finding, bool is_edited)
 {
     enum group group = finding->rule->group;
-    if (is_about_event)
-        return finding->fault != 0;
-    return (group == GROUP_SCHEMA || group == GROUP_PORTABILITY) && !finding->rule->is_fatal;
+    return (group == GROUP_SCHEMA || group == GROUP_PORTABILITY) &&
+           !(finding->rule->is_fatal && is_edited);
 }
 
 void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,
                     const struct schema *old_schema)
 {
+    bool is_edited = !is_same_text(old.document->text, examiner->account->document->text);
     struct reporter present = examiner->reporter;
     bool has_event_fault = false;
     bool has_text_fault = false;
     for (size_t i = start; i < present.list->count; i++) {
-        has_event_fault |= may_be_inherited(present.list->items[i], true);
-        has_text_fault |= may_be_inherited(present.list->items[i], false);
+        has_event_fault |= present.list->items[i]->fault != 0;
+        has_text_fault |= is_text_fault(present.list->items[i], is_edited);
     }
     finding_list past = {0};
     examiner->reporter.arena = present.scratch;
@@ -66,7 +67,7 @@ void mark_inherited(struct examiner *examiner, size_t start, event_list events, 
         table_add(present.scratch, &old_faults, fault_key(present.scratch, past.items[i]));
     for (size_t i = start; past.count > 0 && i < present.list->count; i++) {
         struct finding *finding = present.list->items[i];
-        if ((may_be_inherited(finding, true) || may_be_inherited(finding, false)) &&
+        if ((finding->fault != 0 || is_text_fault(finding, is_edited)) &&
             table_get(&old_faults, fault_key(present.scratch, finding)))
             lower(examiner, finding);
     }

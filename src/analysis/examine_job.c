@@ -27,6 +27,11 @@ static bool is_fatal(const struct finding *finding)
     return finding->rule->is_fatal;
 }
 
+static bool is_news(const struct finding *finding)
+{
+    return !finding->is_inherited;
+}
+
 static bool is_new_fault(const struct finding *finding)
 {
     return !finding->is_inherited && finding->severity == SEVERITY_ERROR;
@@ -223,12 +228,13 @@ static bool examine_versions(struct examiner *examiner, const struct job *job,
     size_t first_of_events = finding_count(examiner);
     examine_events(examiner, events, job_is_new(job));
     if (examiner->plan->is_adopting && nearest)
-        mark_inherited(examiner, job->kind == JOB_BYSTANDER ? first_of_events : start, events,
-                       job->olds.items[0], nearest);
-    if (job->kind == JOB_BYSTANDER)
+        mark_inherited(examiner, start, events, job->olds.items[0], nearest);
+    if (job->kind == JOB_BYSTANDER) {
         keep_only(examiner, first_of_events, is_new_fault);
-    else if (events.count > 0)
+        keep_only(examiner, start, is_news);
+    } else if (events.count > 0) {
         count_unknown_topic(examiner, &events.items[0]);
+    }
     if (examiner->plan->is_adopting && job->kind == JOB_TOUCHED)
         note_changed_copies(examiner, job, schema, nearest);
     examine_design(examiner, job, schema, &events, nearest);

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "origin/registry/address.h"
 #include "plan/deployed.h"
-#include "platform/file_name.h"
 #include "workspace/load.h"
 
 static bool has_file_under(const struct origin *origin, const char *path)
@@ -29,9 +28,6 @@ static bool add_to_scope(struct planner *planner, const char *name)
     }
     if (!path_below(top, path) && !path_below(path, top))
         return FAIL(planner->error, "%s is outside %s, which is what is being checked", name, top);
-    if (disk_is_regular(name) && !is_schema_path(name))
-        run_notice(planner->run,
-                   "%s was not checked: check looks only at *.avsc, *.avdl and *.avpr", name);
     PUSH(planner->run->arena, &planner->plan->scope, path);
     return true;
 }

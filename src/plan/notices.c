@@ -1,56 +1,89 @@
 /* Tells of changes that could hide a break from a check, and that are no fault of one schema. */
 #include "plan/planner.h"
 
-#include "analysis/level.h"
+#include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
 #include "origin/git/links.h"
 #include "origin/git/objects.h"
-#include "rules/table.h"
+#include "origin/git/revision.h"
+#include "platform/file_name.h"
 
 /* Accepted files are read from the work tree, so a commit could pass here and fail in CI. */
 static bool notice_unstaged_acceptances(struct planner *planner)
 {
     struct run *run = planner->run;
+    const char *to = planner->baseline.to;
     for (size_t i = 0; i < planner->workspace->accepted.count; i++) {
         const struct accepted *accepted = planner->workspace->accepted.items[i];
         const char *listed = path_below(run->git.root, accepted->source->path);
         struct git_object blob;
         if (accepted->entries.count == 0 || !listed)
             continue;
-        if (!git_read(&run->git, arena_printf(run->arena, ":0:%s", listed), &blob, planner->error))
+        if (!git_read(&run->git, arena_printf(run->arena, "%s:%s", to ? to : ":0", listed), &blob,
+                      planner->error))
             return false;
-        if (!blob.is_blob ||
-            !is_same_text(encoding_decode(run->arena, blob.content).text, accepted->source->text))
+        if (blob.is_blob &&
+            is_same_text(encoding_decode(run->arena, blob.content).text, accepted->source->text))
+            continue;
+        if (to)
+            run_notice(run, "what was accepted was read from the work tree; %s differs in %s",
+                       accepted->source->name, git_abbreviate(run->arena, to));
+        else
             run_notice(run, "what was accepted is not staged; run `git add %s`",
                        shell_quote(run->arena, accepted->source->name));
     }
     return true;
 }
 
+static bool has_document_under(const struct snapshot *snapshot, const char *folder)
+{
+    for (size_t i = 0; i < snapshot->documents.count; i++)
+        if (path_below(folder, snapshot->documents.items[i]->path))
+            return true;
+    return false;
+}
+
+static bool has_schemas_on_disk(const struct planner *planner, const char *name)
+{
+    file_list schemas = {0};
+    struct error unused;
+    folder_list(
+        planner->run,
+        (struct folder_search){.name = name, .exclusion = workspace_exclusion(planner->workspace)},
+        &schemas, &unused);
+    return schemas.count > 0;
+}
+
 /* A submodule's schemas are checked in its own repository, and here only as types that are used. */
+static void notice_submodule(struct planner *planner, struct file_change change)
+{
+    struct run *run = planner->run;
+    const char *name = run_name(run, change.path);
+    bool is_used = has_document_under(planner->after.snapshot, change.path);
+    if (!change.after && is_used && !has_document_under(planner->before.snapshot, change.path))
+        run_notice(run, "the schemas under %s count as new, since it was a submodule before", name);
+    if (!change.after || is_used)
+        return;
+    if (has_schemas_on_disk(planner, name))
+        run_notice(run,
+                   "the submodule %s has changed, and its schemas were not checked: run avrolint "
+                   "in its own repository",
+                   name);
+    else if (change.before && !disk_exists(path_join(run->arena, name, ".git")))
+        run_notice(run,
+                   "the submodule %s has changed, but is not checked out, so no schema in it was "
+                   "checked",
+                   name);
+}
+
 static void notice_submodules(struct planner *planner)
 {
-    const struct snapshot *snapshot = planner->after.snapshot;
     for (size_t i = 0; i < planner->sides.changes.count; i++) {
-        const struct file *file = planner->sides.changes.items[i].after;
-        if (!file || file->kind != FILE_SUBMODULE)
-            continue;
-        file_list schemas = {0};
-        struct error unused;
-        bool is_used = false;
-        folder_list(planner->run,
-                    (struct folder_search){.name = file->name,
-                                           .exclusion = workspace_exclusion(planner->workspace)},
-                    &schemas, &unused);
-        for (size_t j = 0; j < schemas.count; j++)
-            is_used |= snapshot_find(snapshot, schemas.items[j]->path) != NULL;
-        if (schemas.count > 0 && !is_used)
-            run_notice(planner->run,
-                       "the submodule %s has changed, and its schemas were not checked: run "
-                       "avrolint in its own repository",
-                       file->name);
+        struct file_change change = planner->sides.changes.items[i];
+        if ((change.after ? change.after : change.before)->kind == FILE_SUBMODULE)
+            notice_submodule(planner, change);
     }
 }
 
@@ -79,58 +112,6 @@ const char *and_others(struct arena *arena, size_t count)
     return count > 1 ? arena_printf(arena, " (the same holds for %zu more)", count - 1) : "";
 }
 
-/* Whether some break fails a check under the first policy and not under the second. */
-static bool is_relaxed(const struct policy *before, const struct policy *after)
-{
-    for (size_t i = 0; i < RULE_COUNT; i++)
-        if ((rules[i]->group == GROUP_EVOLUTION || rules[i]->group == GROUP_RUNTIME) &&
-            rule_level(rules[i], before).severity == SEVERITY_ERROR &&
-            rule_level(rules[i], after).severity != SEVERITY_ERROR)
-            return true;
-    return (before->mode & ~after->mode) || after->transitive_days < before->transitive_days;
-}
-
-/* Kept for each pair of policies, since thousands of schemas can share one. */
-struct relaxation {
-    bool is_judged, is_relaxed;
-};
-
-static bool is_edited_and_relaxed(const struct planner *planner, const struct job *job,
-                                  struct table *judged)
-{
-    struct arena *arena = planner->run->arena;
-    const struct document *document = job->document;
-    for (size_t i = 0; i < job->olds.count; i++) {
-        const struct document *old = job->olds.items[i].document;
-        if (job->olds.items[i].snapshot != planner->before.snapshot)
-            continue;
-        struct relaxation *known =
-            TABLE_ENSURE_PAIR(arena, judged, old->policy, document->policy, struct relaxation);
-        if (!known->is_judged)
-            *known = (struct relaxation){true, is_relaxed(old->policy, document->policy)};
-        if (known->is_relaxed && (table_get(&planner->bystanders, document->path) ||
-                                  !is_same_text(old->text, document->text)))
-            return true;
-    }
-    return false;
-}
-
-/* A change can relax the policy that it is checked by, in the configuration or by a move. */
-static void notice_relaxed_policies(struct planner *planner)
-{
-    struct table judged = {0};
-    const struct document *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < planner->plan->jobs.count; i++)
-        if (is_edited_and_relaxed(planner, &planner->plan->jobs.items[i], &judged) && count++ == 0)
-            first = planner->plan->jobs.items[i].document;
-    if (first)
-        run_notice(planner->run,
-                   "this change alters %s and also relaxes its \"mode\", \"rules\" or "
-                   "\"transitive\", so a break may go unreported%s",
-                   first->name, and_others(planner->run->arena, count));
-}
-
 /* A user can have a stricter policy than the type's own file, or be a key. */
 static void notice_users_out_of_scope(struct planner *planner)
 {
@@ -151,13 +132,54 @@ static void notice_users_out_of_scope(struct planner *planner)
                    first->name, and_others(planner->run->arena, count));
 }
 
+static bool has_schema_under(struct planner *planner, const struct origin *origin, const char *path)
+{
+    for (size_t i = 0; i < origin->files.count; i++) {
+        const char *file = origin->files.items[i]->path;
+        bool is_excluded = false;
+        struct error unused;
+        if (path_below(path, file) && is_schema_path(file) &&
+            exclusion_test(workspace_exclusion(planner->workspace), file, &is_excluded, &unused) &&
+            !is_excluded)
+            return true;
+    }
+    return false;
+}
+
+/* Such a path could never fail the check. If nothing has changed, the sides were not listed. */
+static bool notice_empty_paths(struct planner *planner)
+{
+    struct run *run = planner->run;
+    const string_list *scope = &planner->plan->scope;
+    const struct origin *before = planner->sides.before;
+    if (scope->count > 0 && before->files.count == 0 && planner->baseline.commit)
+        before = revision_origin(run, &run->git, planner->baseline.commit, NULL, planner->error);
+    for (size_t i = 0; before && i < scope->count; i++) {
+        const char *path = scope->items[i];
+        if (has_schema_under(planner, planner->sides.after, path) ||
+            has_schema_under(planner, before, path) ||
+            has_document_under(planner->before.snapshot, path))
+            continue;
+        if (disk_is_regular(path) && !is_schema_path(path))
+            run_notice(run, "%s was not checked: check looks only at *.avsc, *.avdl and *.avpr",
+                       planner->request->paths.items[i]);
+        else
+            run_notice(run,
+                       "%s holds nothing to check: check leaves out what is excluded, ignored by "
+                       "git or in another repository",
+                       planner->request->paths.items[i]);
+    }
+    return before != NULL;
+}
+
 bool add_notices(struct planner *planner)
 {
     notice_submodules(planner);
     notice_linked_folders(planner);
-    notice_relaxed_policies(planner);
+    add_policy_notices(planner);
     notice_users_out_of_scope(planner);
     add_pairing_notices(planner);
-    return !planner->request->is_staged || planner->baseline.to ||
-           notice_unstaged_acceptances(planner);
+    bool is_work_tree = !planner->request->is_staged && !planner->baseline.to;
+    return notice_empty_paths(planner) && notice_moved_target(planner) &&
+           (is_work_tree || notice_unstaged_acceptances(planner));
 }

@@ -41,6 +41,10 @@ bool add_rivals(struct planner *planner, const job_list *jobs);
 /* Comes last, when the jobs are known. */
 bool add_notices(struct planner *planner);
 void add_pairing_notices(struct planner *planner);
+void add_policy_notices(struct planner *planner);
+
+/* Two changes to one schema can each be safe, and their merge not. */
+bool notice_moved_target(struct planner *planner);
 
 /* One notice stands for all the schemas of its kind, since there may be thousands. This ends it. */
 const char *and_others(struct arena *arena, size_t count);

@@ -12,17 +12,24 @@ struct elsewhere {
     struct table moves;
 };
 
-static bool visit(struct planner *planner, const char *commit, const char *name,
-                  struct elsewhere *elsewhere)
+/* Lists what turns that commit into the baseline. Its own files are named after `name`. */
+static bool list_changes(struct planner *planner, const char *commit, const char *name,
+                         file_change_list *changes)
 {
     struct raw_diff diff = {.command = arena_printf(planner->run->arena,
                                                     "diff-tree -r -z --no-renames %s %s --", commit,
                                                     planner->baseline.commit),
                             .old_prefix = name};
+    return text_equal(commit, planner->baseline.commit) ||
+           revision_diff(planner->run, diff, changes, planner->error);
+}
+
+static bool visit(struct planner *planner, const char *commit, const char *name,
+                  struct elsewhere *elsewhere)
+{
     *elsewhere = (struct elsewhere){.timeline = {.planner = planner}};
     file_change_list all = {0};
-    if (!text_equal(commit, planner->baseline.commit) &&
-        !revision_diff(planner->run, diff, &all, planner->error))
+    if (!list_changes(planner, commit, name, &all))
         return false;
     for (size_t i = 0; i < all.count; i++)
         if (is_schema_path(all.items[i].path))
@@ -70,5 +77,37 @@ bool add_rivals(struct planner *planner, const job_list *jobs)
     for (size_t i = 0; jobs->count > 0 && i < planner->baseline.rivals.count; i++)
         if (!add_branch(planner, jobs, planner->baseline.rivals.items[i]))
             return false;
+    return true;
+}
+
+static bool bears_on(const struct table *paths, const struct job *job)
+{
+    const struct source *config = job->document->policy->config->source;
+    return table_get(paths, job->document->path) || (config && table_get(paths, config->path)) ||
+           (job->olds.count > 0 && table_get(paths, job->olds.items[0].document->path));
+}
+
+bool notice_moved_target(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    const struct baseline *baseline = &planner->baseline;
+    file_change_list changes = {0};
+    if (!baseline->is_pull_request || planner->plan->jobs.count == 0)
+        return true;
+    if (!list_changes(planner, baseline->left_at, NULL, &changes))
+        return false;
+    struct table paths = {0};
+    for (size_t i = 0; i < changes.count; i++)
+        table_add(arena, &paths, changes.items[i].path);
+    const struct document *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < planner->plan->jobs.count; i++)
+        if (bears_on(&paths, &planner->plan->jobs.items[i]) && count++ == 0)
+            first = planner->plan->jobs.items[i].document;
+    if (first)
+        run_notice(planner->run,
+                   "the target has also changed %s or its configuration, and the result of the "
+                   "merge was not checked%s; merge the target into this branch",
+                   first->name, and_others(arena, count));
     return true;
 }

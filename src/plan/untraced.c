@@ -1,30 +1,18 @@
 #include "plan/untraced.h"
 
-#include "base/path.h"
 #include "base/text.h"
-
-/* The path of the baseline's submodule that holds the file, or NULL. */
-static const char *submodule_of(const struct planner *planner, const struct file *file)
-{
-    if (file->git == &planner->run->git)
-        return NULL;
-    for (const char *at = file->path; strlen(at) > 1; at = path_folder(planner->run->arena, at)) {
-        const struct file *holder = origin_find(planner->sides.before, at);
-        if (holder && holder->kind == FILE_SUBMODULE)
-            return at;
-    }
-    return NULL;
-}
+#include "origin/git/submodule.h"
 
 void notice_untraced_file(const struct planner *planner, const struct file *file)
 {
     struct run *run = planner->run;
-    const char *submodule = submodule_of(planner, file);
+    const struct file *submodule =
+        file->git == &run->git ? NULL : submodule_holding(planner->sides.before, file->path);
     if (submodule)
         run_notice(
             run,
             "\"transitive\" did not compare the earlier versions of the types in the submodule %s",
-            run_name(run, submodule));
+            run_name(run, submodule->path));
     else if (file->is_linked || file->kind == FILE_LINK)
         run_notice(run,
                    "\"transitive\" did not compare the versions that %s had as a symbolic link",
@@ -36,7 +24,9 @@ void notice_untraced_file(const struct planner *planner, const struct file *file
 void notice_untraced_merge(const struct planner *planner, const struct commit *commit)
 {
     const char *branch = planner->baseline.branch;
-    if (commit->merged && text_equal(branch_short_name(commit->merged), branch))
+    if (branch &&
+        (text_equal(commit->merged, branch) ||
+         text_equal(commit->merged, arena_printf(planner->run->arena, "origin/%s", branch))))
         run_notice(planner->run,
                    "\"transitive\" did not compare the versions that %s had before it was merged "
                    "into %s and fast-forwarded",

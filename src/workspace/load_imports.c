@@ -2,6 +2,9 @@
 
 #include "base/disk.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "origin/git/links.h"
+#include "origin/git/submodule.h"
 #include "workspace/imports.h"
 #include "workspace/load.h"
 
@@ -17,6 +20,8 @@ struct import_loader {
     struct table path_counts; /* by real path */
     file_list files;          /* of the round at hand */
     document_list importers;  /* one for each of those */
+    struct table submodules;  /* by path: the files of each that has been listed, by their paths */
+    struct error *error;
 };
 
 /* Outside the project, only what is called like a schema is read, wherever its links lead. */
@@ -32,37 +37,93 @@ static const struct file *file_on_disk(struct import_loader *loader, const char 
     return file_new(run->arena, path, name, name);
 }
 
+/* A file behind a link is known to its importer by the path through the link. */
+static const struct file *as_imported(struct import_loader *loader, const struct file *file,
+                                      const char *path)
+{
+    struct arena *arena = loader->workspace->run->arena;
+    if (text_equal(file->path, path))
+        return file;
+    if (!is_importable(file->path) ||
+        ++*TABLE_ENSURE(arena, &loader->path_counts, file->path, size_t) > MOST_PATHS_OF_A_FILE)
+        return NULL;
+    struct file *copy = file_copy(arena, file);
+    copy->path = path;
+    copy->is_linked = true;
+    return copy;
+}
+
+/* Sets *file to the submodule's file at that path, if it has one. */
+static bool find_in_submodule(struct import_loader *loader, const struct file *submodule,
+                              const char *path, const struct file **file)
+{
+    struct run *run = loader->workspace->run;
+    bool is_listed = table_get(&loader->submodules, submodule->path) != NULL;
+    struct table *by_path =
+        TABLE_ENSURE(run->arena, &loader->submodules, submodule->path, struct table);
+    file_list files = {0};
+    if (!is_listed && !submodule_list(run, submodule, &files, loader->error))
+        return false;
+    for (size_t i = 0; i < files.count; i++)
+        *table_slot(run->arena, by_path, files.items[i]->path) = (void *)files.items[i];
+    *file = table_get(by_path, path);
+    return true;
+}
+
+/* One that is the same on both sides is taken from the disk, like any other folder. */
+static const struct file *bumped_submodule_of(const struct import_loader *loader, const char *path)
+{
+    const struct file *submodule = submodule_holding(loader->search.origin, path);
+    const struct origin *other = loader->search.other;
+    if (!submodule || !other)
+        return NULL;
+    const struct file *twin = origin_find(other, submodule->path);
+    return twin && text_equal(twin->object, submodule->object) ? NULL : submodule;
+}
+
 /* A revision's file never comes from the disk. Only what no revision has may: a file that the
- * build generates or unpacks. */
-static const struct file *file_at(struct import_loader *loader, const struct document *importer,
-                                  const char *path)
+ * build generates or unpacks. *file is NULL if there is none. */
+static bool find_file(struct import_loader *loader, const struct document *importer,
+                      const char *path, const struct file **file)
 {
     const struct origin *origin = loader->search.origin;
     const struct origin *other = loader->search.other;
-    if (!origin || !path_below(origin->top, path))
-        return file_on_disk(loader, path);
-    const struct file *file = origin_find(origin, path);
-    if (file)
-        return file->kind == FILE_REGULAR ? file : NULL;
-    bool is_unversioned = other ? !origin_find(other, path)
+    if (!origin || !path_below(origin->top, path)) {
+        *file = file_on_disk(loader, path);
+        return true;
+    }
+    const char *target = links_resolve(origin, path);
+    const struct file *submodule = bumped_submodule_of(loader, target);
+    *file = origin_find(origin, target);
+    if (submodule && !find_in_submodule(loader, submodule, target, file))
+        return false;
+    if (*file || submodule) {
+        *file = *file && (*file)->kind == FILE_REGULAR ? as_imported(loader, *file, path) : NULL;
+        return true;
+    }
+    bool is_unversioned = other ? !origin_find(other, target)
                                 : is_library_path(loader->workspace, importer->policy, path);
-    return is_unversioned ? file_on_disk(loader, path) : NULL;
+    *file = is_unversioned ? file_on_disk(loader, path) : NULL;
+    return true;
 }
 
-static void request(struct import_loader *loader, const struct document *importer,
+static bool request(struct import_loader *loader, const struct document *importer,
                     const char *written)
 {
     struct arena *arena = loader->workspace->run->arena;
     string_list places = import_places(arena, importer, written);
     for (size_t i = 0; i < places.count && !table_get(&loader->present, places.items[i]); i++) {
-        const struct file *file = file_at(loader, importer, places.items[i]);
+        const struct file *file;
+        if (!find_file(loader, importer, places.items[i], &file))
+            return false;
         if (file) {
             table_add(arena, &loader->present, file->path);
             PUSH(arena, &loader->files, file);
             PUSH(arena, &loader->importers, importer);
-            return;
+            break;
         }
     }
+    return true;
 }
 
 /* Each round reads, all at once, what the documents of the round before import. */
@@ -70,7 +131,7 @@ bool imports_load(struct workspace *workspace, document_list *documents,
                   struct library_search search, struct error *error)
 {
     struct arena *arena = workspace->run->arena;
-    struct import_loader loader = {.workspace = workspace, .search = search};
+    struct import_loader loader = {.workspace = workspace, .search = search, .error = error};
     for (size_t next = 0; next < documents->count;) {
         for (; next < documents->count; next++) {
             const struct document *importer = documents->items[next];
@@ -78,7 +139,8 @@ bool imports_load(struct workspace *workspace, document_list *documents,
                 for (size_t i = 0; i < documents->count; i++)
                     table_add(arena, &loader.present, documents->items[i]->path);
             for (size_t i = 0; i < importer->outline.imports.count; i++)
-                request(&loader, importer, importer->outline.imports.items[i]);
+                if (!request(&loader, importer, importer->outline.imports.items[i]))
+                    return false;
         }
         if (!documents_read(workspace, &loader.files, error))
             return false;

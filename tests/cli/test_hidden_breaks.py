@@ -1,5 +1,7 @@
 """Changes that touch no schema's text, or that change how a schema is judged."""
 
+import shutil
+
 import pytest
 
 from support import PLAIN_RULES, field, record
@@ -303,3 +305,150 @@ def test_a_file_without_a_number_beside_a_series_is_mentioned(plain):
     result = change(plain, {"t.v2.avsc": record("T2")}, {"t.avsc": NEW})
     [notice] = result.report["notices"]
     assert notice.endswith("t.v2.avsc, which has the same series")
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [({"mode": "none"}, "also relaxes"), ({"exclude": ["*.avsc"]}, "also excludes it")],
+)
+def test_a_first_configuration_that_hides_an_edit_is_mentioned(repo, config, words):
+    repo.commit({FILE: OLD})
+    repo.write(CONFIG, PLAIN_RULES | config)
+    assert notices(repo) == []
+    repo.write(FILE, NEW)
+    [notice] = notices(repo)
+    assert words in notice
+
+
+def test_dropping_a_client_is_mentioned(plain):
+    before = {CONFIG: PLAIN_RULES | {"clients": ["avsc"]}, FILE: OLD}
+    result = change(plain, before, {CONFIG: PLAIN_RULES, FILE: OLD | {"doc": "x"}})
+    [notice] = result.report["notices"]
+    assert "also relaxes" in notice
+
+
+def test_a_new_version_of_unpacked_types_is_mentioned(plain):
+    config = PLAIN_RULES | {"typePaths": ["target"]}
+    plain.commit({CONFIG: config, ".gitignore": "target", "target/T.avsc": OLD, FILE: USER})
+    plain.write("README", "No build file")
+    assert notices(plain) == []
+    plain.write("pom.xml", "<project/>")
+    [notice] = notices(plain)
+    assert "the types under target are not in git" in notice
+
+
+@pytest.mark.parametrize("path", ["target", f"target/{FILE}", "one"])
+def test_a_path_without_a_schema_to_check_is_mentioned(plain, path):
+    plain.commit({CONFIG: types_in("one"), ".gitignore": "target", f"target/{FILE}": OLD})
+    plain.commit(TWO_FOLDERS | {f"events/{FILE}": OLD})
+    assert plain.json("check", "events").report["notices"] == []
+    [notice] = plain.json("check", path).report["notices"]
+    assert notice.startswith(f"{path} holds nothing to check")
+
+
+def test_an_import_through_a_link(plain):
+    link(plain, "types", "one")
+    config = PLAIN_RULES | {"exclude": ["one", "two"]}
+    user = 'import schema "types/T.avsc"; record R { T t; }'
+    plain.commit(TWO_FOLDERS | {CONFIG: config, "r.avdl": user})
+    plain.write("one/T.avsc", NEW)
+    assert plain.json("check").rules == BREAK
+
+
+class TestASubmodule:
+    @staticmethod
+    def commit_inside(repo, content):
+        repo.write("vendor/T.avsc", content)
+        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Change a type"]):
+            repo.git("-C", "vendor", "-c", "user.name=a", "-c", "user.email=a@b", *command)
+
+    def test_that_idl_imports_from(self, plain):
+        self.commit_inside(plain, OLD)
+        plain.commit({"r.avdl": 'import schema "vendor/T.avsc"; record R { T t; }'})
+        self.commit_inside(plain, NEW)
+        assert plain.json("check").rules == BREAK
+        plain.git("add", "vendor")
+        assert plain.json("check", "--staged").rules == BREAK
+
+    def test_that_is_not_checked_out(self, plain):
+        self.commit_inside(plain, OLD)
+        plain.commit()
+        self.commit_inside(plain, NEW)
+        plain.git("add", "vendor")
+        shutil.rmtree(plain.path / "vendor")
+        (plain.path / "vendor").mkdir()
+        [notice] = notices(plain)
+        assert "is not checked out" in notice
+
+    def test_that_becomes_a_folder(self, plain):
+        self.commit_inside(plain, OLD)
+        plain.commit()
+        plain.git("rm", "--cached", "vendor")
+        shutil.rmtree(plain.path / "vendor/.git")
+        plain.write("vendor/T.avsc", NEW)
+        plain.git("add", "-A")
+        assert notices(plain) == [
+            "the schemas under vendor count as new, since it was a submodule before"
+        ]
+
+
+class TestADoubtfulBaseline:
+    PULL_REQUEST = (("CHANGE_TARGET", "main"),)
+
+    def test_the_only_remote_is_origin_by_any_name(self, plain):
+        plain.git("update-ref", "refs/remotes/github/main", plain.commit({FILE: OLD}))
+        plain.commit({FILE: NEW})
+        assert plain.json("check").rules == BREAK
+
+    def test_a_stale_fork(self, plain):
+        plain.git("update-ref", "refs/remotes/origin/main", plain.commit())
+        plain.git("update-ref", "refs/remotes/upstream/main", plain.commit({FILE: OLD}))
+        plain.write(FILE, NEW)
+        [notice] = notices(plain)
+        assert notice.startswith("this branch has commits of upstream/main")
+
+    def test_branches_in_a_nested_configuration(self, plain):
+        plain.commit({f"s/{CONFIG}": PLAIN_RULES | {"branches": ["develop"]}})
+        plain.write(f"s/{FILE}", OLD)
+        [notice] = notices(plain)
+        assert notice.startswith(f'"branches" in s/{CONFIG} was not used')
+
+    def test_a_pull_request_that_is_not_checked_out(self, plain):
+        plain.commit({FILE: OLD})
+        [notice] = plain.json("check", env=dict(self.PULL_REQUEST)).report["notices"]
+        assert "none of the pull request's commits was checked" in notice
+
+    def test_a_target_that_has_changed_the_same_schema(self, plain):
+        plain.commit({FILE: OLD})
+        plain.git("branch", "feature")
+        plain.commit({FILE: OLD | {"doc": "Theirs"}})
+        plain.git("checkout", "feature")
+        plain.commit({FILE: OLD | {"aliases": ["Ours"]}})
+        [notice] = plain.json("check", env=dict(self.PULL_REQUEST)).report["notices"]
+        assert notice.startswith(f"the target has also changed {FILE}")
+
+    def test_a_previous_build_means_ci(self, plain):
+        previous = {"GIT_PREVIOUS_SUCCESSFUL_COMMIT": plain.commit({FILE: OLD})}
+        plain.commit({FILE: NEW})
+        assert plain.json("check", env=previous).rules == BREAK
+
+
+def test_an_acceptance_that_is_not_in_the_checked_commit_is_mentioned(plain):
+    plain.commit({FILE: OLD})
+    plain.git("checkout", "-b", "feature")
+    plain.commit({FILE: NEW})
+    plain.run("check", "--accept", "agreed")
+    [notice] = plain.json("check", "--to", "HEAD").report["notices"]
+    assert notice.startswith("what was accepted was read from the work tree")
+
+
+def test_an_old_invalid_default_is_an_error_only_where_its_file_is_edited(plain):
+    legacy = record("R", field("t", "T"), field("s", default=None))
+    plain.commit({FILE: legacy, "T.avsc": OLD})
+    plain.write("T.avsc", OLD | {"doc": "x"})
+    assert plain.json("check").rules == []
+    plain.write(CONFIG, PLAIN_RULES | {"mode": "full"})
+    result = plain.json("check")
+    assert (result.status, result.rules) == (0, ["invalid-default"])
+    plain.write(FILE, legacy | {"doc": "x"})
+    assert plain.json("check").status == 1

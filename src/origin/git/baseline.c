@@ -26,7 +26,7 @@ static bool settle(struct finder *finder, const char *name, const char *commit, 
         struct branch branch = finder->baseline->rivals.items[i];
         if (text_equal(branch.name, name) ||
             (!finder->baseline->branch && text_equal(branch.commit, finder->head)))
-            finder->baseline->branch = branch_short_name(branch.name);
+            finder->baseline->branch = branch_short_name(&branch);
     }
     finder->baseline->commit = commit;
     finder->baseline->label =
@@ -301,6 +301,47 @@ static void notice_missing_branches(struct finder *finder, const branch_list *al
     }
 }
 
+/* The default is wrong in a fork whose own main is stale, or after the main branch was renamed. */
+static bool notice_nearer_branches(struct finder *finder, const branch_list *all,
+                                   const branch_list *released)
+{
+    struct arena *arena = finder->run->arena;
+    const char *base = finder->baseline->commit;
+    if (finder->patterns->count > 0 || !base || text_equal(base, finder->head) ||
+        !finder->baseline->left_at)
+        return true;
+    branch_list others = branches_like_released(arena, all, released);
+    for (size_t i = 0; i < others.count; i++) {
+        const char *shared;
+        if (!git_run_for_id(finder->git,
+                            arena_printf(arena, "merge-base %s %s %s", finder->head, base,
+                                         others.items[i].commit),
+                            &shared, finder->error))
+            return false;
+        if (!shared || text_equal(shared, base))
+            continue;
+        run_notice(finder->run,
+                   "this branch has commits of %s that the baseline lacks; if that branch is "
+                   "released, name it under \"branches\" in " CONFIG_NAME,
+                   others.items[i].name);
+        break;
+    }
+    return true;
+}
+
+static bool use_target(struct finder *finder, struct branch target)
+{
+    finder->baseline->is_pull_request = true;
+    if (!use_merge_base(finder, target, "it is where this branch left the pull request's target"))
+        return false;
+    if (text_equal(finder->baseline->commit, finder->head))
+        run_notice(finder->run,
+                   "%s has no commit that %s lacks, so none of the pull request's commits was "
+                   "checked; check out the pull request, and fetch its real target",
+                   finder->head_name, target.name);
+    return true;
+}
+
 /* The branch that is being pushed to, or else the one that is checked out; NULL if unknown. */
 static const char *destination_of(const struct finder *finder, const branch_list *all)
 {
@@ -321,7 +362,7 @@ static branch_list narrow_to_destination(const struct finder *finder, const bran
 {
     const char *destination = destination_of(finder, all);
     for (size_t i = 0; i < released.count; i++)
-        if (text_equal(branch_short_name(released.items[i].name), destination))
+        if (text_equal(branch_short_name(&released.items[i]), destination))
             return (branch_list){.items = &released.items[i], .count = 1};
     return released;
 }
@@ -344,12 +385,12 @@ static bool use_branches(struct finder *finder)
     if (commit)
         return use_target_commit(finder, commit);
     if (!name) {
+        finder->baseline->is_by_branches = true;
         notice_missing_branches(finder, &all, &released);
-        return use_released_branch(finder, narrow_to_destination(finder, &all, released));
+        return use_released_branch(finder, narrow_to_destination(finder, &all, released)) &&
+               notice_nearer_branches(finder, &all, &released);
     }
-    return target ? use_merge_base(finder, *target,
-                                   "it is where this branch left the pull request's target")
-                  : fail_missing(finder, name);
+    return target ? use_target(finder, *target) : fail_missing(finder, name);
 }
 
 static bool find_merge_head(struct finder *finder)
@@ -386,7 +427,8 @@ bool baseline_find(struct run *run, struct baseline_request request, struct base
         return false;
 
     baseline->head = finder.head;
-    struct branch named = {.name = request.against ? request.against : request.merge_base};
+    struct branch named = {.name = request.against ? request.against : request.merge_base,
+                           .reference = ""};
     if (!named.name)
         return use_branches(&finder);
     if (!git_require_commit(finder.git, named.name, &named.commit, error))

@@ -18,7 +18,9 @@ struct baseline {
     const char *reason; /* how it was chosen */
     const char *to;     /* the commit that is the new side, or NULL */
 
-    const char *branch; /* the released branch that it is on, without "origin/"; NULL if unknown */
+    const char *branch;  /* the released branch that it is on, without "origin/"; NULL if unknown */
+    bool is_by_branches; /* "branches" or its default chose it */
+    bool is_pull_request; /* it is the merge base with a pull request's target */
     const char *head;
     branch_list rivals;  /* the released branches and the target; none if --against is given */
     const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */

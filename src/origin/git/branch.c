@@ -3,11 +3,39 @@
 #include "base/glob.h"
 #include "base/text.h"
 
-static const char *const PREFIXES[] = {"refs/remotes/origin/", "refs/heads/", "refs/remotes/"};
+static const char ORIGIN[] = "refs/remotes/origin/";
+static const char REMOTES[] = "refs/remotes/";
+static const char *const PREFIXES[] = {ORIGIN, "refs/heads/", REMOTES};
 
 static const char *shorten(const char *reference)
 {
     return strchr(reference + strlen("refs/"), '/') + 1;
+}
+
+/* Its branches keep their names, and are listed once more under origin's references. */
+static void adopt_only_remote(struct arena *arena, branch_list *branches)
+{
+    const char *remote = NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < branches->count; i++) {
+        const char *reference = branches->items[i].reference;
+        if (!text_starts_with(reference, REMOTES))
+            continue;
+        if (!remote) {
+            remote = reference;
+            length = strlen(REMOTES) + strcspn(reference + strlen(REMOTES), "/") + 1;
+        }
+        if (strncmp(reference, remote, length) != 0 || strlen(reference) < length ||
+            text_starts_with(reference, ORIGIN))
+            return;
+    }
+    for (size_t i = 0, count = branches->count; i < count; i++) {
+        struct branch branch = branches->items[i];
+        if (!text_starts_with(branch.reference, REMOTES))
+            continue;
+        branch.reference = arena_printf(arena, "%s%s", ORIGIN, branch.reference + length);
+        PUSH(arena, branches, branch);
+    }
 }
 
 bool branches_list(struct git *git, const char *commit, branch_list *branches, struct error *error)
@@ -25,11 +53,12 @@ bool branches_list(struct git *git, const char *commit, branch_list *branches, s
         string_list words = text_split(git->arena, lines.items[i], ':');
         if (words.count != 4)
             continue;
-        bool is_symbolic = text_starts_with(words.items[2], "refs/remotes/");
+        bool is_symbolic = text_starts_with(words.items[2], REMOTES);
         PUSH(git->arena, branches,
              (struct branch){shorten(words.items[is_symbolic ? 2 : 1]), words.items[0],
                              words.items[1], *words.items[3] == '*'});
     }
+    adopt_only_remote(git->arena, branches);
     return true;
 }
 
@@ -44,9 +73,10 @@ const struct branch *branch_named(struct arena *arena, const branch_list *all, c
     return NULL;
 }
 
-const char *branch_short_name(const char *name)
+const char *branch_short_name(const struct branch *branch)
 {
-    return text_starts_with(name, "origin/") ? name + strlen("origin/") : name;
+    return text_starts_with(branch->reference, ORIGIN) ? strchr(branch->name, '/') + 1
+                                                       : branch->name;
 }
 
 static bool is_named_by(struct arena *arena, const branch_list *all, const struct branch *branch,
@@ -65,7 +95,7 @@ static bool is_named_by(struct arena *arena, const branch_list *all, const struc
 static bool has_origin(const branch_list *all)
 {
     for (size_t i = 0; i < all->count; i++)
-        if (text_starts_with(all->items[i].reference, "refs/remotes/origin/"))
+        if (text_starts_with(all->items[i].reference, ORIGIN))
             return true;
     return false;
 }
@@ -95,4 +125,21 @@ branch_list branches_released(struct arena *arena, const branch_list *all,
             PUSH(arena, &released, *branch);
     }
     return released;
+}
+
+branch_list branches_like_released(struct arena *arena, const branch_list *all,
+                                   const branch_list *released)
+{
+    branch_list others = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        struct branch branch = all->items[i];
+        const char *name = strchr(branch.name, '/');
+        bool is_other = text_starts_with(branch.reference, REMOTES) &&
+                        (text_equal(name, "/main") || text_equal(name, "/master"));
+        for (size_t j = 0; j < released->count; j++)
+            is_other &= !text_equal(branch.commit, released->items[j].commit);
+        if (is_other)
+            PUSH(arena, &others, branch);
+    }
+    return others;
 }

@@ -16,7 +16,7 @@ const char *ci_variable(const char *name)
 bool ci_is_running(void)
 {
     return ci_variable("CI") || ci_variable("JENKINS_URL") || ci_variable("TF_BUILD") ||
-           ci_variable("TEAMCITY_VERSION");
+           ci_variable("TEAMCITY_VERSION") || ci_variable("GIT_PREVIOUS_SUCCESSFUL_COMMIT");
 }
 
 const char *ci_target_branch(void)

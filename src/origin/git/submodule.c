@@ -1,5 +1,6 @@
 #include "origin/git/submodule.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
 #include "origin/git/revision.h"
@@ -29,4 +30,14 @@ bool submodule_list(struct run *run, const struct file *submodule, file_list *fi
     for (size_t i = 0; i < origin->files.count; i++)
         PUSH(run->arena, files, origin->files.items[i]);
     return true;
+}
+
+const struct file *submodule_holding(const struct origin *origin, const char *path)
+{
+    for (const char *at = path; strlen(at) > 1; at = path_folder(origin->run->arena, at)) {
+        const struct file *holder = table_get(&origin->by_path, at);
+        if (holder && holder->kind == FILE_SUBMODULE)
+            return holder;
+    }
+    return NULL;
 }

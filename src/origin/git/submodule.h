@@ -8,4 +8,7 @@
 bool submodule_list(struct run *run, const struct file *submodule, file_list *files,
                     struct error *error);
 
+/* The origin's submodule that an absolute path lies in, or NULL. */
+const struct file *submodule_holding(const struct origin *origin, const char *path);
+
 #endif
