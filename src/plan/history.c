@@ -76,14 +76,14 @@ static bool take_version(struct tracer *tracer, struct lineage *lineage)
 bool follow(struct tracer *tracer, struct job *job, const char *path, enum kinship kinship)
 {
     struct arena *arena = tracer->planner->run->arena;
-    lineage_list *lineages = TABLE_ENSURE_PAIR(arena, &tracer->by_job, job, NULL, lineage_list);
-    for (size_t i = 0; i < lineages->count; i++)
-        if (text_equal(lineages->items[i]->path, path) &&
-            (lineages->items[i]->kinship == KIN_SELF || lineages->items[i]->kinship == kinship))
-            return true;
-    struct lineage *lineage = NEW(arena, struct lineage);
+    struct table *by_path = TABLE_ENSURE_PAIR(arena, &tracer->by_job, job, NULL, struct table);
+    void **slot = table_slot(arena, by_path, path);
+    const struct lineage *known = *slot;
+    if (known && text_equal(known->path, path) &&
+        (known->kinship == KIN_SELF || known->kinship == kinship))
+        return true;
+    struct lineage *lineage = *slot = NEW(arena, struct lineage);
     *lineage = (struct lineage){job, path, kinship, .last_step = tracer->commit};
-    PUSH(arena, lineages, lineage);
     return take_version(tracer, lineage);
 }
 

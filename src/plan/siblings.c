@@ -2,6 +2,7 @@
 #include "plan/planner.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "workspace/marks.h"
 #include "workspace/series.h"
 
@@ -24,12 +25,26 @@ static int compare_latest_first(const void *left, const void *right)
                            ((const struct sibling *)left)->number);
 }
 
-static bool has_old(const struct job *job, const struct document *document)
+/* The length of a short name without a version at its end, as in "CuentaV2". */
+static size_t stem_length(const char *name)
 {
-    for (size_t i = 0; i < job->olds.count; i++)
-        if (job->olds.items[i].document == document)
-            return true;
-    return false;
+    size_t length = strlen(name);
+    while (length > 0 && (is_digit(name[length - 1]) || name[length - 1] == '_'))
+        length--;
+    if (name[length] && length > 0 && is_one_of(name[length - 1], "vV"))
+        length--;
+    return length > 0 && name[length - 1] == '_' ? length - 1 : length;
+}
+
+/* Numbered files need not be versions: a registry's schemas may have been saved under their ids. */
+static bool have_other_roots(const struct document *one, const struct document *other)
+{
+    if (!one->outline.root_name || !other->outline.root_name)
+        return false;
+    const char *first = text_after_last(one->outline.root_name, '.');
+    const char *second = text_after_last(other->outline.root_name, '.');
+    return stem_length(first) != stem_length(second) ||
+           strncmp(first, second, stem_length(first)) != 0;
 }
 
 static bool wants_siblings(const struct job *job)
@@ -45,11 +60,15 @@ static void add_to_job(struct planner *planner, struct job *job, const sibling_l
     struct arena *arena = planner->run->arena;
     const char *number = place_of(arena, planner->after, job->document).number;
     bool is_transitive = job->document->policy->transitive_days > 0;
+    struct table compared = {0};
+    for (size_t i = 0; i < job->olds.count; i++)
+        table_add_pair(arena, &compared, job->olds.items[i].document, NULL);
     for (size_t i = 0; i < siblings->count; i++) {
         struct sibling sibling = siblings->items[i];
         struct version version = {planner->before.snapshot, sibling.document};
         int order = compare_numbers(sibling.number, number);
-        if (order == 0 || has_old(job, sibling.document) ||
+        if (order == 0 || table_get_pair(&compared, sibling.document, NULL) ||
+            have_other_roots(sibling.document, job->document) ||
             are_other_topics(arena, sibling.document, job->document))
             continue;
         if (order < 0 && is_transitive)

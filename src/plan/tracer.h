@@ -29,7 +29,7 @@ struct tracer {
     time_t since; /* where the longest window starts */
     struct timeline timeline;
     struct retired retired;
-    struct table by_job;   /* a lineage_list for each */
+    struct table by_job;   /* for each, its lineages by the paths where they started */
     struct table watchers; /* by path: the lineages that a change there has concerned */
     struct table watched;  /* by watchers and lineage */
     job_list configured;   /* those whose topic "topics.files" gives */

@@ -286,6 +286,12 @@ class TestNameReusedElsewhere:
         plain.write("cuenta.v1.avsc", cuenta(optional("x")))
         assert plain.json("check").rules == ["field-name-reused"]
 
+    @pytest.mark.parametrize(("name", "rules"), [("CuentaV1", ["field-name-reused"]), ("Pago", [])])
+    def test_only_if_that_number_has_the_same_root(self, plain, name, rules):
+        plain.commit({"1.avsc": record(name, optional("x", "int")), "2.avsc": cuenta()})
+        plain.write("2.avsc", cuenta(optional("x")))
+        assert plain.json("check").rules == rules
+
     def test_in_the_history_of_a_lower_number(self, plain):
         plain.commit({"cuenta.v1.avsc": cuenta(optional("x", "int"))})
         plain.commit({"cuenta.v1.avsc": cuenta()})
