@@ -17,6 +17,11 @@ struct topic_source {
     const char *named_by; /* "--topic", "the file's name", ... */
     bool is_declared;     /* said of this very schema, which is therefore an event's */
     bool is_key;
+    bool is_by_folder; /* only its folder makes it a key, so it may be just a part of one */
+
+    /* The name with the ".v2" that the path gives it, or NULL. The path cannot tell whether that
+     * numbers the schema or the topic. */
+    const char *versioned_name;
 };
 
 struct topic_source topic_find(struct arena *arena, const struct config *config,
