@@ -1,78 +1,237 @@
 #include "plan/claims.h"
 
 #include "analysis/events.h"
+#include "analysis/generated.h"
+#include "base/glob.h"
 #include "base/text.h"
+#include "origin/registry/address.h"
+#include "plan/tenants.h"
+#include "schema/type_set.h"
+#include "workspace/name_index.h"
 #include "workspace/series.h"
 
-static bool has_tenants(const struct policy *policy)
-{
-    return policy->options->multitenant || policy->config->multitenant.count > 0;
-}
+/* What is needed to make one document's claim. */
+struct claimant {
+    struct arena *arena, *scratch;
+    struct version version;
+    const struct schema *schema;
+    struct topic_source topic;
+    struct claim claim;
+    struct table subjects; /* of its leads */
+    size_t event;          /* that leads are being added for */
+};
 
-static void add_once(struct arena *arena, string_list *names, const char *name)
+static void add_lead(struct claimant *claimant, struct lead lead)
 {
-    if (!string_list_has(names, name))
-        PUSH(arena, names, arena_strdup(arena, name));
-}
-
-/* Adds the subjects of one of the document's types. `name` is NULL for a root that has none, such
- * as a union, which can only be registered under its topic. */
-static void add_subjects(struct arena *arena, struct claim *claim, struct topic_source topic,
-                         const char *name, const char *space)
-{
-    const struct policy *policy = claim->document->policy;
-    enum subject_naming naming = name ? policy->config->subject_naming : SUBJECT_BY_TOPIC;
-    if (naming == SUBJECT_BY_RECORD)
-        add_once(arena, &claim->subjects, name);
-
-    claim->is_guess = !topic.name && naming != SUBJECT_BY_RECORD;
-    const char *topic_name = topic.name ? topic.name : space;
-    if (claim->is_optional || !topic_name || !*topic_name)
+    if (!table_add(claimant->scratch, &claimant->subjects, lead.subject))
         return;
-    if (naming != SUBJECT_BY_RECORD) {
-        const char *ending = naming == SUBJECT_BY_TOPIC_AND_RECORD ? name
-                             : topic.is_key                        ? "key"
-                                                                   : "value";
-        const char *base =
-            topic_tenancy(arena, policy->config, policy->options->multitenant, topic_name, space)
-                .base;
-        add_once(arena, &claim->subjects, arena_printf(arena, "%s-%s", topic_name, ending));
-        if (has_tenants(policy))
-            add_once(arena, &claim->bases, arena_printf(arena, "%s-%s", base, ending));
-    }
+    lead.event = claimant->event;
+    lead.subject = arena_strdup(claimant->arena, lead.subject);
+    lead.base = arena_strdup(claimant->arena, lead.base);
+    PUSH(claimant->arena, &claimant->claim.leads, lead);
+}
+
+/* Adds TOPIC-ending. If nothing names the topic, the namespace is tried. */
+static void add_topic_lead(struct claimant *claimant, const char *space, const char *ending,
+                           enum lead_basis basis)
+{
+    struct arena *scratch = claimant->scratch;
+    const struct policy *policy = claimant->version.document->policy;
+    const char *topic = claimant->topic.name ? claimant->topic.name : space;
+    if (!topic || !*topic)
+        return;
+    struct lead lead = {.subject = arena_printf(scratch, "%s-%s", topic, ending),
+                        .basis = claimant->topic.name ? basis : LEAD_FROM_TYPES};
+    const char *pattern = policy->options->multitenant;
+    if (pattern || policy->config->multitenant.count > 0)
+        lead.base = arena_printf(scratch, "%s-%s",
+                                 topic_tenancy(scratch, policy->config, pattern, topic, space).base,
+                                 ending);
+    add_lead(claimant, lead);
+}
+
+/* The subjects of one of the document's types. A root without a name, such as a union, can only be
+ * registered under its topic. */
+static void add_leads_of(struct claimant *claimant, struct name name, enum lead_basis basis)
+{
+    const struct config *config = claimant->version.document->policy->config;
+    enum subject_naming naming = name.full ? config->subject_naming : SUBJECT_BY_TOPIC;
+    bool is_key = claimant->topic.is_key;
+    claimant->event = basis == LEAD_CERTAIN ? ++claimant->claim.event_count : 0;
+    if (naming == SUBJECT_BY_RECORD)
+        add_lead(claimant, (struct lead){.subject = name.full, .basis = basis});
+    if (naming == SUBJECT_BY_TOPIC_AND_RECORD)
+        add_topic_lead(claimant, name.space, name.full, basis);
     /* A serializer names its keys' subjects by a setting of their own, often left at the default.
      */
-    if (topic.is_key)
-        add_once(arena, &claim->subjects, arena_printf(arena, "%s-key", topic_name));
+    if (naming == SUBJECT_BY_TOPIC || is_key)
+        add_topic_lead(claimant, name.space, is_key ? "key" : "value", basis);
+    /* Under any strategy, a type that others refer to is usually registered by its full name. */
+    if (name.full && (basis != LEAD_CERTAIN || !claimant->topic.name))
+        add_lead(claimant, (struct lead){.subject = name.full, .basis = LEAD_FROM_TYPES});
 }
 
-/* A set of types has no root, so each of its events may have a subject. */
-static struct claim claim_of(struct arena *arena, struct version version,
-                             const struct schema *schema)
+/* A union goes by the namespace of its first named branch. */
+static struct name name_of_root(const struct type *root)
 {
+    if (root->definition)
+        return root->name;
+    for (size_t i = 0; i < branch_count(root); i++)
+        if (branch_at(root, i)->name.full)
+            return (struct name){.space = branch_at(root, i)->name.space};
+    return (struct name){0};
+}
+
+/* A file such as ["a.Added", "a.Deleted"] holds no event itself, but is what its topic is read by.
+ */
+static bool only_names_events(const struct claimant *claimant)
+{
+    const struct document *document = claimant->version.document;
+    const struct config *config = document->policy->config;
+    return document->outline.defines.count == 0 && document->outline.needs.count > 0 &&
+           !claimant->schema->is_type_set && config->subject_naming == SUBJECT_BY_TOPIC &&
+           !globs_cover(&config->shared, document->path);
+}
+
+static enum claim_role role_of(const struct claimant *claimant, const event_list *events)
+{
+    const struct snapshot *snapshot = claimant->version.snapshot;
+    const struct document *document = claimant->version.document;
+    struct topic_source topic = claimant->topic;
+    if (events->count > 0 || topic.is_declared || only_names_events(claimant) ||
+        (topic.is_key && !(topic.is_by_folder && snapshot_is_used(snapshot, document))))
+        return CLAIM_PUBLISHED;
+    if (document->outline.defines.count == 0 || is_generated_from_idl(snapshot, document) ||
+        text_equal(document->path, document->policy->config->envelope))
+        return CLAIM_INCIDENTAL;
+    return CLAIM_SHARED;
+}
+
+/* A set has no root, so any of its types may have a subject. */
+static void add_leads_of_set(struct claimant *claimant, const event_list *events)
+{
+    const struct schema *schema = claimant->schema;
+    bool is_published = claimant->claim.role == CLAIM_PUBLISHED;
+    struct table added = {0};
+    for (size_t i = 0; i < events->count; i++) {
+        add_leads_of(claimant, events->items[i].type->name, LEAD_CERTAIN);
+        table_add_pair(claimant->scratch, &added, events->items[i].type, NULL);
+    }
+    if (is_published && events->count == 0) {
+        const struct type *root = sole_root(claimant->scratch, schema);
+        add_leads_of(claimant, root ? type_resolve(root)->name : (struct name){0}, LEAD_CERTAIN);
+    }
+    for (size_t i = 0; !(is_published && claimant->topic.is_key) && i < schema->named.count; i++)
+        if (!table_get_pair(&added, schema->named.items[i], NULL))
+            add_leads_of(claimant, schema->named.items[i]->name, LEAD_NEIGHBOUR);
+}
+
+static void add_root(struct claimant *claimant, const char *name)
+{
+    if (name)
+        table_add(claimant->arena, &claimant->claim.roots, arena_strdup(claimant->arena, name));
+}
+
+static struct claim claim_of(struct claimant claimant)
+{
+    const struct schema *schema = claimant.schema;
+    const struct document *document = claimant.version.document;
+    event_list events = events_of(claimant.scratch, document->policy, claimant.version, schema);
+    claimant.claim =
+        (struct claim){.document = document,
+                       .role = role_of(&claimant, &events),
+                       .is_union = !schema->is_type_set && schema->root->kind == TYPE_UNION};
+    if (schema->is_type_set) {
+        for (size_t i = 0; i < schema->named.count; i++)
+            add_root(&claimant, schema->named.items[i]->name.full);
+        add_leads_of_set(&claimant, &events);
+        return claimant.claim;
+    }
+    for (size_t i = 0; i < branch_count(schema->root); i++)
+        add_root(&claimant, branch_at(schema->root, i)->name.full);
+    add_leads_of(&claimant, name_of_root(schema->root),
+                 claimant.claim.role == CLAIM_PUBLISHED ? LEAD_CERTAIN : LEAD_NEIGHBOUR);
+    return claimant.claim;
+}
+
+bool claim_shares_root(const struct claim *claim, const struct schema *registered)
+{
+    const struct type *root = registered->root;
+    for (size_t i = 0; (root->kind == TYPE_UNION) == claim->is_union && i < branch_count(root);
+         i++) {
+        const char *name = branch_at(root, i)->name.full;
+        if (name && table_get(&claim->roots, name))
+            return true;
+    }
+    return false;
+}
+
+/* Appends the document's claim. If its topic's name may have a version in it, `versioned` gets the
+ * claim that it would then have; and else one without a document, so that the lists go together. */
+static bool add_claim(struct arena *arena, struct version version, claim_list *claims,
+                      claim_list *versioned, struct error *error)
+{
+    struct arena scratch = {0};
     const struct document *document = version.document;
-    struct topic_source topic = document_topic(arena, document, document->policy->options->topic);
-    event_list events = events_of(arena, document->policy, version, schema);
-    struct claim claim = {.document = document,
-                          .is_optional = events.count == 0 && !topic.is_declared && !topic.is_key};
-    if (!schema->is_type_set || events.count == 0)
-        add_subjects(arena, &claim, topic, document->outline.root_name,
-                     events.count > 0 ? events.items[0].type->name.space : NULL);
-    for (size_t i = 0; schema->is_type_set && i < events.count; i++)
-        add_subjects(arena, &claim, topic, events.items[i].type->name.full,
-                     events.items[i].type->name.space);
-    return claim;
+    struct claimant claimant = {
+        .arena = arena,
+        .scratch = &scratch,
+        .version = version,
+        .schema = version_load(&scratch, version, error),
+        .topic = document_topic(&scratch, document, document->policy->options->topic)};
+    bool is_loaded = claimant.schema != NULL;
+    if (is_loaded) {
+        PUSH(arena, claims, claim_of(claimant));
+        const char *other = claimant.topic.versioned_name;
+        bool is_open = other && !text_equal(other, claimant.topic.name);
+        claimant.topic.name = other;
+        PUSH(arena, versioned, is_open ? claim_of(claimant) : (struct claim){0});
+    }
+    arena_free(&scratch);
+    return is_loaded;
 }
 
-/* Notes the claim's numbers in `highest`, and tells whether another's is higher. */
-static bool is_outnumbered(struct arena *arena, struct table *highest, const struct claim *claim)
+/* "orders.v2" is a topic of its own, and no version of "orders", if the registry has a subject for
+ * it. */
+static bool prefer_versioned_topics(struct registry *registry, const claim_list *claims,
+                                    const claim_list *versioned, struct error *error)
 {
-    numbering_list numberings = numberings_of(arena, claim->document->path);
+    struct arena *arena = registry->arena;
+    claim_list trials = {0};
+    for (size_t i = 0; i < versioned->count; i++)
+        PUSH(arena, &trials, versioned->items[i]);
+    if (!tenants_add_leads(registry, &trials, error))
+        return false;
+    subject_list subjects = {0};
+    VECTOR(size_t) askers = {0};
+    for (size_t i = 0; i < trials.count; i++) {
+        for (size_t j = 0; j < trials.items[i].leads.count; j++) {
+            /* A subject that is a type's full name says nothing about a topic. */
+            const char *name = trials.items[i].leads.items[j].subject;
+            if (!strchr(name, '-'))
+                continue;
+            struct subject *subject = NEW(arena, struct subject);
+            *subject = (struct subject){.name = name, .is_guess = true};
+            PUSH(arena, &subjects, subject);
+            PUSH(arena, &askers, i);
+        }
+    }
+    if (!registry_read_versions(registry, &subjects, LATEST_VERSION, error))
+        return false;
+    for (size_t i = 0; i < subjects.count; i++)
+        if (subjects.items[i]->versions.count > 0)
+            claims->items[askers.items[i]] = versioned->items[askers.items[i]];
+    return true;
+}
+
+/* Notes the numbers in `highest`, and tells whether another file's for that subject is higher. */
+static bool is_outnumbered(struct arena *arena, struct table *highest, const char *subject,
+                           const numbering_list *numberings)
+{
     bool is_lower = false;
-    for (size_t i = 0; claim->subjects.count > 0 && i < numberings.count; i++) {
-        struct numbering own = numberings.items[i];
-        void **slot = table_slot(
-            arena, highest, arena_printf(arena, "%s %s", claim->subjects.items[0], own.series));
+    for (size_t i = 0; i < numberings->count; i++) {
+        struct numbering own = numberings->items[i];
+        void **slot = table_slot(arena, highest, arena_printf(arena, "%s %s", subject, own.series));
         if (!*slot || compare_numbers(own.number, *slot) > 0)
             *slot = (void *)own.number;
         is_lower |= compare_numbers(own.number, *slot) < 0;
@@ -80,105 +239,41 @@ static bool is_outnumbered(struct arena *arena, struct table *highest, const str
     return is_lower;
 }
 
-/* Of the versions of a series that share a subject, only the last is still to be registered. */
+static void drop_outnumbered(struct arena *arena, struct table *highest, struct claim *claim)
+{
+    numbering_list numberings = numberings_of(arena, claim->document->path);
+    size_t kept = 0;
+    for (size_t i = 0; i < claim->leads.count; i++)
+        if (!is_outnumbered(arena, highest, claim->leads.items[i].subject, &numberings))
+            claim->leads.items[kept++] = claim->leads.items[i];
+    if (kept < claim->leads.count && claim->role != CLAIM_INCIDENTAL)
+        claim->role = CLAIM_EARLIER;
+    claim->leads.count = kept;
+}
+
+/* Of the versions of a series that share a subject, only the last is still to be registered. The
+ * second pass finds those that came before their last. */
 static void drop_earlier_versions(struct arena *arena, const claim_list *claims)
 {
     struct table highest = {0};
-    for (size_t i = 0; i < claims->count; i++)
-        is_outnumbered(arena, &highest, &claims->items[i]);
-    for (size_t i = 0; i < claims->count; i++)
-        if (is_outnumbered(arena, &highest, &claims->items[i]))
-            claims->items[i] =
-                (struct claim){.document = claims->items[i].document, .is_optional = true};
-}
-
-/* The listed subjects of tenants' topics, by what they are called without the tenant. */
-static struct table index_tenants(const struct registry *registry, const struct policy *policy,
-                                  const string_list *listed)
-{
-    struct arena *arena = registry->arena;
-    bool has_context = strstr(registry->base, "/contexts/") != NULL;
-    struct table index = {0};
-    for (size_t i = 0; i < listed->count; i++) {
-        const char *subject = subject_without_context(listed->items[i]);
-        const char *ending = strrchr(subject, '-');
-        if (!ending || (subject != listed->items[i] && !has_context))
-            continue;
-        const char *topic = arena_copy(arena, subject, (size_t)(ending - subject));
-        tenancy_list readings =
-            topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
-        for (size_t j = 0; j < readings.count; j++) {
-            const char *key = arena_printf(arena, "%s%s", readings.items[j].base, ending);
-            string_list *subjects = TABLE_ENSURE(arena, &index, key, string_list);
-            PUSH(arena, subjects, subject);
-        }
-    }
-    return index;
-}
-
-struct tenant_finder {
-    struct registry *registry;
-    string_list listed;
-    struct table indexes; /* by configuration: what index_tenants gives */
-    struct table owned;   /* the subjects that are some schema's own */
-    struct table sharers; /* by base: how many schemas have it, as a size_t */
-};
-
-/* Tenants without a schema of their own go to the schema that is named after the base, or else to
- * the only one that has this base. */
-static void add_tenants_of(struct tenant_finder *finder, struct claim *claim, const char *base)
-{
-    struct arena *arena = finder->registry->arena;
-    const struct policy *policy = claim->document->policy;
-    const size_t *sharers = table_get(&finder->sharers, base);
-    if (*sharers > 1 && !string_list_has(&claim->subjects, base))
-        return;
-    bool is_indexed = table_get_pair(&finder->indexes, policy->config, NULL) != NULL;
-    struct table *index =
-        TABLE_ENSURE_PAIR(arena, &finder->indexes, policy->config, NULL, struct table);
-    if (!is_indexed)
-        *index = index_tenants(finder->registry, policy, &finder->listed);
-    const string_list *subjects = table_get(index, base);
-    for (size_t i = 0; subjects && i < subjects->count; i++)
-        if (!table_get(&finder->owned, subjects->items[i]))
-            add_once(arena, &claim->subjects, subjects->items[i]);
-}
-
-static bool add_tenants(struct registry *registry, const claim_list *claims, struct error *error)
-{
-    struct tenant_finder finder = {.registry = registry};
-    for (size_t i = 0; i < claims->count; i++) {
-        const struct claim *claim = &claims->items[i];
-        for (size_t j = 0; !claim->is_guess && j < claim->subjects.count; j++)
-            table_add(registry->arena, &finder.owned, claim->subjects.items[j]);
-        for (size_t j = 0; j < claim->bases.count; j++)
-            ++*TABLE_ENSURE(registry->arena, &finder.sharers, claim->bases.items[j], size_t);
-    }
-    if (finder.sharers.count > 0 && !registry_list_subjects(registry, &finder.listed, error))
-        return false;
-    for (size_t i = 0; i < claims->count; i++)
-        for (size_t j = 0; j < claims->items[i].bases.count; j++)
-            add_tenants_of(&finder, &claims->items[i], claims->items[i].bases.items[j]);
-    return true;
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < claims->count; i++)
+            drop_outnumbered(arena, &highest, &claims->items[i]);
 }
 
 bool claims_find(struct registry *registry, const struct snapshot *snapshot, claim_list *claims,
                  struct error *error)
 {
     *claims = (claim_list){0};
+    claim_list versioned = {0};
     for (size_t i = 0; i < snapshot->documents.count; i++) {
         struct version version = {snapshot, snapshot->documents.items[i]};
-        if (version.document->is_library)
-            continue;
-        struct arena scratch = {0};
-        const struct schema *schema = version_load(&scratch, version, error);
-        bool is_loaded = schema != NULL;
-        if (is_loaded)
-            PUSH(registry->arena, claims, claim_of(registry->arena, version, schema));
-        arena_free(&scratch);
-        if (!is_loaded)
+        if (!version.document->is_library &&
+            !add_claim(registry->arena, version, claims, &versioned, error))
             return false;
     }
+    if (!prefer_versioned_topics(registry, claims, &versioned, error))
+        return false;
     drop_earlier_versions(registry->arena, claims);
-    return add_tenants(registry, claims, error);
+    return tenants_add_leads(registry, claims, error);
 }

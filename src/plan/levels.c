@@ -1,28 +1,35 @@
 #include "plan/levels.h"
 
+#include "base/text.h"
+#include "diff/difference.h"
 #include "plan/registered.h"
+#include "schema/imports.h"
 
-/* The subjects of the jobs' old versions in one registry. The two lists go together. */
+/* The subjects of the jobs' old versions in one registry. The three lists go together. */
 struct batch {
     struct registry *registry;
+    const struct snapshot *snapshot; /* of the jobs */
     subject_list subjects;
+    version_list olds;
     VECTOR(struct job *) jobs;
 };
 
 typedef VECTOR(struct batch) batch_list;
 
-static void add_to_batch(struct arena *arena, batch_list *batches, struct job *job,
-                         struct registered *old)
+static void add_to_batch(struct arena *arena, batch_list *batches, const struct snapshot *snapshot,
+                         struct job *job, struct version version)
 {
+    struct registered *old = version.document->file->registered;
     size_t at = 0;
     while (at < batches->count && batches->items[at].registry != old->registry)
         at++;
     if (at == batches->count)
-        PUSH(arena, batches, (struct batch){.registry = old->registry});
+        PUSH(arena, batches, (struct batch){.registry = old->registry, .snapshot = snapshot});
     struct subject *subject = NEW(arena, struct subject);
     subject->name = old->subject;
     PUSH(arena, &subject->versions, old);
     PUSH(arena, &batches->items[at].subjects, subject);
+    PUSH(arena, &batches->items[at].olds, version);
     PUSH(arena, &batches->items[at].jobs, job);
 }
 
@@ -63,6 +70,54 @@ static bool add_earlier_versions(struct workspace *workspace, const struct subje
     return true;
 }
 
+/* Java's code generator adds this to the schema that producers register. */
+static bool is_generators_doing(const struct difference *difference)
+{
+    return text_equal(difference->what, "attribute") && !difference->after &&
+           text_starts_with(difference->before, "\"avro.java.string\"");
+}
+
+static bool has_same_type(struct arena *arena, const struct schema *old,
+                          const struct schema *schema)
+{
+    const struct type *type = schema->root;
+    if (schema->is_type_set) {
+        struct table visible = visible_types(arena, schema);
+        type = old->root->name.full ? table_get(&visible, old->root->name.full) : NULL;
+    }
+    if (!type)
+        return false;
+    difference_list differences = differences_between(arena, old->root, type);
+    for (size_t i = 0; i < differences.count; i++)
+        if (!is_generators_doing(&differences.items[i]))
+            return false;
+    return true;
+}
+
+/* Whether the job's schema is that version already. A registry then answers with the id that it
+ * has, and compares nothing. A schema that cannot be loaded is left for the analysis to report. */
+static bool is_registered(const struct snapshot *snapshot, const struct job *job,
+                          struct version old)
+{
+    struct arena scratch = {0};
+    struct error unused;
+    const struct schema *before = version_load(&scratch, old, &unused);
+    const struct schema *after =
+        version_load(&scratch, (struct version){snapshot, job->document}, &unused);
+    bool is_same = before && after && has_same_type(&scratch, before, after);
+    arena_free(&scratch);
+    return is_same;
+}
+
+static bool needs_history(const struct batch *batch, size_t index)
+{
+    const struct job *job = batch->jobs.items[index];
+    struct version old = batch->olds.items[index];
+    return (batch->subjects.items[index]->level.is_transitive ||
+            job->document->policy->transitive_days > 0) &&
+           old.document->file->registered->version > 1 && !is_registered(batch->snapshot, job, old);
+}
+
 static bool obey_batch(struct workspace *workspace, const struct batch *batch, bool adds_history,
                        struct error *error)
 {
@@ -72,8 +127,7 @@ static bool obey_batch(struct workspace *workspace, const struct batch *batch, b
     /* All of these are chosen first, so that one tenant's level does not count for another's. */
     subject_list transitive = {0};
     for (size_t i = 0; adds_history && i < batch->subjects.count; i++)
-        if (batch->subjects.items[i]->level.is_transitive ||
-            batch->jobs.items[i]->document->policy->transitive_days > 0)
+        if (needs_history(batch, i))
             PUSH(arena, &transitive, batch->subjects.items[i]);
     if (!registry_read_history(batch->registry, &transitive, error) ||
         !registry_read_references(batch->registry, &transitive, error))
@@ -97,7 +151,7 @@ bool plan_obey_levels(struct workspace *workspace, struct plan *plan, bool adds_
         struct job *job = &plan->jobs.items[i];
         for (size_t j = 0; j < job->olds.count; j++)
             if (job->olds.items[j].document->file->registered)
-                add_to_batch(arena, &batches, job, job->olds.items[j].document->file->registered);
+                add_to_batch(arena, &batches, plan->snapshot, job, job->olds.items[j]);
     }
     if (batches.count == 0)
         return true;

@@ -85,7 +85,8 @@ static bool receive(struct batch *batch, struct lane *lane, struct error *error)
         if (reply_is_temporary(&request->reply))
             return retry_later(batch, lane, request, error);
         /* Stop at once: a thousand more tries of a wrong password could lock the account. */
-        if (reply_denies_access(&request->reply))
+        if (reply_denies_access(&request->reply) &&
+            !(request->is_guess && reply_denies_subject(&request->reply)))
             return fail_refused(batch->connection, request, error);
     }
     stop_lane(lane);

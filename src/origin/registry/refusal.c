@@ -20,6 +20,14 @@ bool reply_denies_access(const struct reply *reply)
     return reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN;
 }
 
+bool reply_denies_subject(const struct reply *reply)
+{
+    enum {
+        OPERATION_DENIED = 40301
+    };
+    return reply->status == HTTP_FORBIDDEN && reply_error_code(reply) == OPERATION_DENIED;
+}
+
 int32_t reply_error_code(const struct reply *reply)
 {
     struct arena scratch = {0};

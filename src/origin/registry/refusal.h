@@ -19,6 +19,9 @@ bool reply_is_temporary(const struct reply *reply);
 
 bool reply_denies_access(const struct reply *reply);
 
+/* Whether the registry knows the account, and only keeps this subject from it. */
+bool reply_denies_subject(const struct reply *reply);
+
 /* The `error_code` in a registry's own reply, or 0. */
 int32_t reply_error_code(const struct reply *reply);
 

@@ -27,6 +27,7 @@ struct reference {
     const char *subject;
     int32_t version;
     struct registered *target; /* set by registry_read_references */
+    bool is_guess, is_denied;  /* as for a subject */
 };
 
 /* One version of a subject. */
@@ -46,6 +47,9 @@ struct subject {
     const char *name;
     registered_list versions;   /* those that were read, newest first; none if it was not found */
     struct compatibility level; /* set by registry_read_levels */
+
+    /* A guess may be another team's, so it is no failure if the account is denied it. */
+    bool is_guess, is_denied;
 };
 
 typedef VECTOR(struct subject *) subject_list;

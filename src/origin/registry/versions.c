@@ -101,13 +101,16 @@ bool versions_fetch(struct registry *registry, const reference_list *wanted, boo
             url = arena_printf(arena, "%s?deleted=true", url);
         PUSH(arena, &asked, wanted->items[i]);
         PUSH(arena, &requests, http_request_new(arena, url));
+        requests.items[requests.count - 1]->is_guess = wanted->items[i]->is_guess;
     }
     if (!registry_get(registry, &requests, error))
         return false;
-    for (size_t i = 0; i < asked.count; i++)
-        if (!answer_is_absent(requests.items[i]) &&
+    for (size_t i = 0; i < asked.count; i++) {
+        asked.items[i]->is_denied = reply_denies_subject(&requests.items[i]->reply);
+        if (!asked.items[i]->is_denied && !answer_is_absent(requests.items[i]) &&
             !keep_version(registry, asked.items[i], requests.items[i], error))
             return false;
+    }
     for (size_t i = 0; i < wanted->count; i++)
         wanted->items[i]->target =
             table_get(&registry->versions, address_of(registry, wanted->items[i]));
@@ -124,7 +127,8 @@ static void order_version(struct arena *arena, struct order *order, struct subje
                           int32_t version)
 {
     struct reference *reference = NEW(arena, struct reference);
-    *reference = (struct reference){.subject = subject->name, .version = version};
+    *reference = (struct reference){
+        .subject = subject->name, .version = version, .is_guess = subject->is_guess};
     PUSH(arena, &order->versions, reference);
     PUSH(arena, &order->subjects, subject);
 }
@@ -133,10 +137,12 @@ static bool fill_order(struct registry *registry, const struct order *order, str
 {
     if (!versions_fetch(registry, &order->versions, false, error))
         return false;
-    for (size_t i = 0; i < order->versions.count; i++)
+    for (size_t i = 0; i < order->versions.count; i++) {
+        order->subjects.items[i]->is_denied = order->versions.items[i]->is_denied;
         if (order->versions.items[i]->target)
             PUSH(registry->arena, &order->subjects.items[i]->versions,
                  order->versions.items[i]->target);
+    }
     return true;
 }
 
