@@ -4,12 +4,23 @@
 #include "base/text.h"
 #include "schema/type_set.h"
 
+/* Whether the old version's subject is named after one of the set's types, and not after a topic.
+ */
+static bool is_subject_of_member(const struct job *job, const struct document *old)
+{
+    const char *name = old->outline.root_name;
+    const char *subject = old->file->subject;
+    return subject && text_equal(text_after_last(subject_without_context(subject), '-'), name) &&
+           string_list_has(&job->document->outline.defines, name);
+}
+
 /* False for a file that has only handed some of its types to the job's. */
 static bool is_same_topic(const struct examiner *examiner, const struct job *job,
                           const struct document *old)
 {
-    if (!examiner->plan->is_adopting || old->file->registered ||
-        text_equal(old->path, job->document->path))
+    if (old->file->registered)
+        return !is_subject_of_member(job, old);
+    if (!examiner->plan->is_adopting || text_equal(old->path, job->document->path))
         return true;
     struct topic_source topic = document_topic(examiner->reporter.scratch, old, NULL);
     return text_equal(topic.name, examiner->topic.name) && topic.is_key == examiner->topic.is_key;

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "counterexample/prover.h"
+#include "origin/registry/registry.h"
 #include "schema/equal.h"
 #include "workspace/name_index.h"
 
@@ -307,6 +308,18 @@ static void note_baseline(struct examiner *examiner, size_t start, const struct 
     }
 }
 
+/* Whether producers write with that old version now: it is the nearest, or its subject's latest. */
+static bool is_in_use(const struct job *job, size_t index)
+{
+    const struct registered *old = job->olds.items[index].document->file->registered;
+    for (size_t i = 0; i < index; i++) {
+        const struct registered *nearer = job->olds.items[i].document->file->registered;
+        if (!old || !nearer || text_equal(nearer->subject, old->subject))
+            return false;
+    }
+    return true;
+}
+
 static bool examine_change(struct examiner *examiner, const struct job *job, size_t index,
                            const struct schema *schema, struct settled *settled,
                            const struct schema **old)
@@ -321,7 +334,7 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
             return false;
         size_t first_of_changes = finding_count(examiner);
         run_change_rules(examiner, comparison);
-        examiner->reporter.is_key = examiner->topic.is_key && index == 0;
+        examiner->reporter.is_key = examiner->topic.is_key && is_in_use(job, index);
         run_comparison_rules(examiner, comparison);
         report_deleted_types(examiner, job, job->olds.items[index], comparison);
         note_baseline(examiner, first_of_changes, job, index);

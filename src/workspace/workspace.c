@@ -255,12 +255,9 @@ struct exclusion workspace_exclusion(struct workspace *workspace)
 }
 
 /* A tenant's topic also goes by its base name. */
-static bool matches_topic(struct arena *scratch, const string_list *globs,
-                          const struct document *document)
+static bool matches_name(struct arena *scratch, const string_list *globs,
+                         const struct policy *policy, const char *topic)
 {
-    const struct policy *policy = document->policy;
-    const char *topic =
-        globs->count > 0 ? document_topic(scratch, document, policy->options->topic).name : NULL;
     if (!topic)
         return false;
     tenancy_list readings =
@@ -271,6 +268,17 @@ static bool matches_topic(struct arena *scratch, const string_list *globs,
             if (glob_matches(globs->items[i], readings.items[j].base))
                 return true;
     return false;
+}
+
+static bool matches_topic(struct arena *scratch, const string_list *globs,
+                          const struct document *document)
+{
+    if (globs->count == 0)
+        return false;
+    const struct policy *policy = document->policy;
+    struct topic_source topic = document_topic(scratch, document, policy->options->topic);
+    return matches_name(scratch, globs, policy, topic.name) ||
+           matches_name(scratch, globs, policy, topic.versioned_name);
 }
 
 /* Documents that match the same overrides share a policy, which is found one override at a time. */
