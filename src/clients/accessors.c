@@ -5,6 +5,8 @@
 #include "clients/java_names.h"
 
 static const char STRING_CLASS[] = "avro.java.string";
+static const char VALUE_CLASS[] = "java-class";
+static const char KEY_CLASS[] = "java-key-class";
 
 struct search {
     struct comparison *comparison;
@@ -40,6 +42,20 @@ static void compare_string_classes(struct search *search, struct counterpart typ
     if (!search->lost_strings)
         search->lost_strings = sight(search, HAZARD_STRING_CLASS, types);
     search->lost_strings->count++;
+}
+
+const char *java_parsed_class(const struct type *type)
+{
+    if (type->kind != TYPE_STRING && type->kind != TYPE_MAP)
+        return NULL;
+    const char *name =
+        node_get_string(type->json, type->kind == TYPE_MAP ? KEY_CLASS : VALUE_CLASS);
+    return text_equal(name, "java.lang.String") ? NULL : name;
+}
+
+static bool names_classes(const struct schema *schema)
+{
+    return schema_has_attribute(schema, VALUE_CLASS) || schema_has_attribute(schema, KEY_CLASS);
 }
 
 static void compare_getters(struct search *search, struct counterpart records)
@@ -121,7 +137,10 @@ change_sighting_list accessor_hazards(struct comparison *comparison, client_set 
     bool minds_getters = clients_hurt_by(listed, HAZARD_GETTER_RENAMED) &&
                          (has_twins(comparison->arena, comparison->old_schema) ||
                           has_twins(comparison->arena, comparison->new_schema));
-    if (!minds_members && !minds_strings && !minds_getters)
+    bool minds_classes =
+        clients_hurt_by(listed, HAZARD_PARSED_CLASS) &&
+        (names_classes(comparison->old_schema) || names_classes(comparison->new_schema));
+    if (!minds_members && !minds_strings && !minds_getters && !minds_classes)
         return search.found;
 
     counterpart_list all = counterparts_of(comparison);
@@ -131,6 +150,9 @@ change_sighting_list accessor_hazards(struct comparison *comparison, client_set 
             continue;
         if (minds_strings)
             compare_string_classes(&search, types);
+        if (minds_classes &&
+            !text_equal(java_parsed_class(types.old_type), java_parsed_class(types.new_type)))
+            sight(&search, HAZARD_PARSED_CLASS, types);
         if (minds_getters && types.new_type->kind == TYPE_RECORD)
             compare_getters(&search, types);
         if (minds_members)

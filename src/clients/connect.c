@@ -14,8 +14,18 @@ const struct client client_connect = {
     .hazards = {[HAZARD_DEFAULT_FOR_NULL] = title},
 };
 
-static const struct logical_type nanos_of_day = {
-    .name = "time-nanos", .family = LOGICAL_TIME, .per_second = 1000000000};
+/* Avro has no logical type for these. Stored fingerprints hash the second name. */
+static const struct {
+    const char *connect_name;
+    struct logical_type type;
+} own_meanings[] = {
+    {"io.debezium.time.NanoTime",
+     {.name = "time-nanos", .family = LOGICAL_TIME, .per_second = 1000000000}},
+    {"io.debezium.time.MicroDuration",
+     {.name = "duration-micros", .family = LOGICAL_ELAPSED, .per_second = 1000000}},
+    {"io.debezium.time.NanoDuration",
+     {.name = "duration-nanos", .family = LOGICAL_ELAPSED, .per_second = 1000000000}},
+};
 
 static const struct {
     const char *connect_name, *logical_name;
@@ -54,8 +64,9 @@ struct logical type_meaning(const struct type *type)
         return type->logical;
     const char *name = node_get_string(type->json, CONNECT_NAME);
     struct logical meaning = {0};
-    if (text_equal(name, "io.debezium.time.NanoTime"))
-        meaning.type = &nanos_of_day; /* Avro has no such logical type. */
+    for (size_t i = 0; name && i < COUNT_OF(own_meanings); i++)
+        if (text_equal(name, own_meanings[i].connect_name))
+            meaning.type = &own_meanings[i].type;
     for (size_t i = 0; name && i < COUNT_OF(meanings); i++)
         if (text_equal(name, meanings[i].connect_name))
             meaning.type = logical_type_named(meanings[i].logical_name);

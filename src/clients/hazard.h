@@ -55,6 +55,7 @@ enum hazard {
     HAZARD_DEFAULT_FOR_NULL,
     HAZARD_GETTER_RENAMED,
     HAZARD_STRING_CLASS,
+    HAZARD_PARSED_CLASS, /* the class that is built from a string or a map's key */
     HAZARD_BRANCH_MOVED,
 
     HAZARD_TOO_LARGE, /* to find out */

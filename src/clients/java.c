@@ -11,5 +11,6 @@ const struct client client_java = {
             [HAZARD_WRAPPED_REFERENCE] = "Avro Java 1.12.2",
             [HAZARD_GETTER_RENAMED] = tried,
             [HAZARD_STRING_CLASS] = tried,
+            [HAZARD_PARSED_CLASS] = tried,
         },
 };

@@ -5,6 +5,7 @@
 
 #include "compat/resolution.h"
 #include "finding/finding.h"
+#include "schema/default_use.h"
 #include "schema/type_set.h"
 
 /* change_breaks tells the three groups apart by their order, so add a kind inside its group. */
@@ -27,11 +28,14 @@ enum change_kind {
     CHANGE_NAMESPACE,
     CHANGE_LOGICAL_TYPE,
     CHANGE_PROMOTION,
+    CHANGE_DEFAULT_MAY_FAIL, /* the field is gone, and some old readers throw on its default */
     /* It passes these too, but the decoder fails or takes the wrong value. */
     CHANGE_MISRESOLVED,
+    CHANGE_DEFAULT_FAILS, /* the field is gone, and every old reader throws on its default */
     CHANGE_ALIAS_AMBIGUOUS,
     CHANGE_ALIAS_STEALS,
     CHANGE_ALIAS_IGNORED,
+    CHANGE_ALIAS_CHAINED, /* it takes a value that another alias has just moved */
     CHANGE_TYPE_ALIAS_STEALS,
 };
 
@@ -53,8 +57,9 @@ struct change {
     const struct field *robbed;      /* the one whose value it takes */
     const char *alias;
     string_list symbols;
-    bool is_switch; /* CHANGE_NAME: both types still exist, so this is no rename */
-    size_t count;   /* CHANGE_NAMESPACE: how many types moved */
+    enum default_failure failure; /* of the old field's default */
+    bool is_switch;               /* CHANGE_NAME: both types still exist, so this is no rename */
+    size_t count;                 /* CHANGE_NAMESPACE: how many types moved */
 
     const struct trail *trails[DIRECTION_COUNT];
 };

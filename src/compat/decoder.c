@@ -27,20 +27,40 @@ static void collect_aliases(struct resolution *resolution, const struct type *ty
     }
 }
 
+static struct name rename_type(const struct resolution *resolution, struct name name)
+{
+    const struct type *renamed = table_get(&resolution->type_aliases, name.full);
+    return renamed ? renamed->name : name;
+}
+
+/* `record` is the name that its record gets in the same round. */
+static const char *rename_field(const struct resolution *resolution, struct name record,
+                                const char *name)
+{
+    const struct table *by_alias = table_get(&resolution->field_aliases, record.full);
+    const struct field *renamed = by_alias ? table_get(by_alias, name) : NULL;
+    return renamed ? renamed->name : name;
+}
+
 struct name decoder_name(const struct resolution *resolution, const struct type *writer)
 {
-    writer = type_resolve(writer);
-    const struct type *renamed = table_get(&resolution->type_aliases, writer->name.full);
-    return renamed ? renamed->name : writer->name;
+    struct name name = rename_type(resolution, type_resolve(writer)->name);
+    return resolution->renames_twice ? rename_type(resolution, name) : name;
+}
+
+const char *decoder_first_field_name(const struct resolution *resolution,
+                                     const struct field *written)
+{
+    return rename_field(resolution, rename_type(resolution, written->record->name), written->name);
 }
 
 static const char *decoder_field_name(const struct resolution *resolution,
                                       const struct field *written)
 {
-    const struct table *by_alias =
-        table_get(&resolution->field_aliases, decoder_name(resolution, written->record).full);
-    const struct field *renamed = by_alias ? table_get(by_alias, written->name) : NULL;
-    return renamed ? renamed->name : written->name;
+    const char *name = decoder_first_field_name(resolution, written);
+    return resolution->renames_twice
+               ? rename_field(resolution, decoder_name(resolution, written->record), name)
+               : name;
 }
 
 const struct field *decoder_target(const struct resolution *resolution, const struct type *reader,
@@ -133,6 +153,16 @@ static bool expand_twins(struct solver *solver, struct goal *goal)
     return !reader->definition || expand_twin_definitions(solver, goal);
 }
 
+static const char *first_type_name(const void *resolution, const struct type *writer)
+{
+    return rename_type(resolution, writer->name).full;
+}
+
+static const char *first_field_name(const void *resolution, const struct field *written)
+{
+    return decoder_first_field_name(resolution, written);
+}
+
 void decoder_start(struct resolution *resolution)
 {
     resolution->twins = (struct solver){.arena = resolution->arena,
@@ -144,10 +174,17 @@ void decoder_start(struct resolution *resolution)
         collect_aliases(resolution, types.items[i]);
     resolution->has_field_aliases = resolution->field_aliases.count > 0;
 
-    /* Java applies no alias between schemas that it finds equal. */
-    if (resolution->type_aliases.count + resolution->field_aliases.count > 0 &&
-        schemas_equal(resolution->arena, resolution->reader, resolution->writer))
+    if (resolution->type_aliases.count + resolution->field_aliases.count == 0)
+        return;
+
+    /* Java's datum reader applies the aliases, and its Resolver applies them again to the result.
+     * Each does nothing if it finds the two schemas equal. */
+    struct renaming first_round = {resolution, first_type_name, first_field_name};
+    if (schemas_equal(resolution->arena, resolution->reader, resolution->writer))
         resolution->type_aliases = resolution->field_aliases = (struct table){0};
+    else
+        resolution->renames_twice = !schemas_equal_renamed(resolution->arena, resolution->reader,
+                                                           resolution->writer, &first_round);
 }
 
 static const struct type *choose(struct resolution *resolution, const struct type *reader,
@@ -221,22 +258,31 @@ static const struct type *choose(struct resolution *resolution, const struct typ
     return NULL;
 }
 
-/* If an alias gives a branch the name of another, Java cannot even build the union. */
-static bool collides(struct resolution *resolution, const struct type *writer,
-                     const struct type *branch)
+/* Whether another branch, which has one of the names of `renamed`, ends up with this one's name. */
+static bool has_namesake(struct resolution *resolution, const struct type *writer,
+                         const struct type *branch, const struct type *renamed)
 {
-    const struct type *renamed = table_get(&resolution->type_aliases, type_key(branch));
-    if (!renamed || !type_is_named(branch))
-        return false;
     const struct definition *definition = renamed->definition;
     for (size_t i = 0; i <= definition->aliases.count; i++) {
         struct name name = i == 0 ? renamed->name : definition->aliases.items[i - 1];
         const struct type *other = branch_with_key(resolution->indexes, writer, name.full);
         if (other && other != branch && type_is_named(other) &&
-            text_equal(decoder_name(resolution, other).full, renamed->name.full))
+            text_equal(decoder_name(resolution, other).full, decoder_name(resolution, branch).full))
             return true;
     }
     return false;
+}
+
+/* If an alias gives a branch the name of another, Java cannot even build the union. */
+static bool collides(struct resolution *resolution, const struct type *writer,
+                     const struct type *branch)
+{
+    const struct type *first = table_get(&resolution->type_aliases, type_key(branch));
+    if (!first || !type_is_named(branch))
+        return false;
+    const struct type *second = table_get(&resolution->type_aliases, first->name.full);
+    return has_namesake(resolution, writer, branch, first) ||
+           (second && has_namesake(resolution, writer, branch, second));
 }
 
 const struct type *decoder_branch(struct resolution *resolution, const struct type *reader,

@@ -16,6 +16,7 @@ struct resolution {
     struct table type_aliases;  /* the reader's types, by alias */
     struct table field_aliases; /* by the full name of a reader's record: its fields, by alias */
     bool has_field_aliases;     /* even where the decoder applies none, since the checker does */
+    bool renames_twice;         /* see decoder_start */
     struct table choices;       /* the decoder's choice of branch, by union and written type */
 };
 
@@ -49,6 +50,10 @@ void decoder_start(struct resolution *resolution);
 
 /* The name that the decoder knows a writer's type by, once the reader's aliases are applied. */
 struct name decoder_name(const struct resolution *resolution, const struct type *writer);
+
+/* The name of a writer's field after the first of the decoder's two rounds of aliases. */
+const char *decoder_first_field_name(const struct resolution *resolution,
+                                     const struct field *written);
 
 /* The reader's field that gets a writer's field's value; NULL if it is skipped. */
 const struct field *decoder_target(const struct resolution *resolution, const struct type *reader,

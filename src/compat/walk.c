@@ -119,6 +119,9 @@ static void compare_names(struct walk *walk, const struct visit *use,
                !text_equal(reader->name.simple, decoder_name(walk->resolution, writer).simple)) {
         struct change change = change_at(walk, definitions, CHANGE_TYPE_ALIAS_STEALS);
         change.branch = table_get(&walk->resolution->type_aliases, writer->name.full);
+        /* If the first renaming was the right one, the fault lies with the second. */
+        if (change.branch && text_equal(change.branch->name.simple, reader->name.simple))
+            change.branch = table_get(&walk->resolution->type_aliases, change.branch->name.full);
         if (change.branch)
             walk_record(walk, &change, NULL);
     }
@@ -267,6 +270,8 @@ const struct trail *change_witness(struct comparison *comparison, const struct c
     /* The decoder ignores a record's name. If the record fails, another change is the cause. */
     if (change->kind == CHANGE_NAME && type_is(change->new_type, TYPE_RECORD))
         return NULL;
+    if (change->kind == CHANGE_DEFAULT_FAILS)
+        return change->trails[direction];
     bool is_about_branch = change->kind == CHANGE_BRANCH_ADDED ||
                            change->kind == CHANGE_BRANCH_REMOVED ||
                            change->kind == CHANGE_MISRESOLVED;

@@ -63,9 +63,27 @@ static const struct field *likely_rename(const struct matching *matching, const 
                                                                                          : NULL;
 }
 
+/* An old reader now needs the field's default. False if none can use it. A new reader's defaults
+ * are linted, so they need no such test. */
+static bool try_old_default(struct walk *walk, const struct visit *visit, const struct field *field)
+{
+    enum default_failure failure = default_try(field, &walk->comparison->budget);
+    if (failure == FAILS_NEVER)
+        return true;
+    struct change change = change_at(
+        walk, visit, failure == FAILS_ALWAYS ? CHANGE_DEFAULT_FAILS : CHANGE_DEFAULT_MAY_FAIL);
+    change.old_field = field;
+    change.failure = failure;
+    walk_record(walk, &change, field);
+    return failure != FAILS_ALWAYS;
+}
+
 static void record_unfilled(struct walk *walk, const struct matching *matching,
                             const struct field *field)
 {
+    if (field->default_json && walk->direction == FORWARD &&
+        !try_old_default(walk, matching->visit, field))
+        return;
     const struct field *former = likely_rename(matching, field);
     if (field->default_json && !former)
         return;
@@ -86,6 +104,14 @@ static struct change *record_alias(struct walk *walk, const struct visit *visit,
     change.aliased = aliased;
     change.alias = written->name;
     return walk_record(walk, &change, change.new_field);
+}
+
+static void record_chain(struct walk *walk, const struct visit *visit, const struct field *aliased,
+                         const struct field *robbed, const struct field *written)
+{
+    struct change *change = record_alias(walk, visit, CHANGE_ALIAS_CHAINED, aliased, written);
+    change->alias = robbed->name;
+    change->robbed = robbed;
 }
 
 /* The second field of the writer that a reader's field matches, or NULL. */
@@ -120,8 +146,12 @@ static void check_aliases(struct walk *walk, const struct matching *matching)
         if (target == field || second_match(field, visit->writer) ||
             second_match(target, visit->writer))
             continue;
-        if (target && has_alias(target, source->name))
-            record_alias(walk, visit, CHANGE_ALIAS_STEALS, target, source)->robbed = field;
+        const struct field *first =
+            record_field(visit->reader, decoder_first_field_name(walk->resolution, source));
+        if (first == field && target && has_alias(target, field->name))
+            record_chain(walk, visit, target, field, source);
+        else if (first && first != field && has_alias(first, source->name))
+            record_alias(walk, visit, CHANGE_ALIAS_STEALS, first, source)->robbed = field;
         else
             record_alias(walk, visit, CHANGE_ALIAS_IGNORED, field, source);
     }

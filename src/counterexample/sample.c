@@ -6,6 +6,7 @@
 
 enum {
     SECONDS_PER_DAY = 86400,
+    SAMPLE_ELAPSED_SECONDS = 90,
     LONGEST_NUMBER = 24
 };
 
@@ -81,6 +82,14 @@ static const char *unscaled_sample(struct arena *arena, struct logical decimal)
     return arena_printf(arena, "%.*s", length, "185000000000000000000000");
 }
 
+static const char *show_elapsed(struct arena *arena, const struct logical_type *writer,
+                                const struct logical_type *reader)
+{
+    int64_t stored = SAMPLE_ELAPSED_SECONDS * writer->per_second;
+    return arena_printf(arena, "%" PRId64 "%s s", stored / reader->per_second,
+                        show_fraction(arena, stored, reader->per_second));
+}
+
 static const char *show_sample(struct arena *arena, struct logical logical)
 {
     switch (logical.type->family) {
@@ -92,6 +101,8 @@ static const char *show_sample(struct arena *arena, struct logical logical)
         return SAMPLE_UUID;
     case LOGICAL_DURATION:
         return "P1M15D";
+    case LOGICAL_ELAPSED:
+        return show_elapsed(arena, logical.type, logical.type);
     default:
         return show_temporal(arena, logical.type, sample_stored(logical.type));
     }
@@ -103,6 +114,8 @@ static const char *misread(struct arena *arena, struct logical writer, struct lo
         const char *shown = show_temporal(arena, reader.type, sample_stored(writer.type));
         return shown ? arena_printf(arena, "reads as %s", shown) : "throws, as no time of day";
     }
+    if (writer.type->family == LOGICAL_ELAPSED && reader.type->family == LOGICAL_ELAPSED)
+        return arena_printf(arena, "reads as %s", show_elapsed(arena, writer.type, reader.type));
     if (writer.type == reader.type)
         return arena_printf(arena, "reads as %s",
                             show_decimal(arena, unscaled_sample(arena, writer), reader.scale));

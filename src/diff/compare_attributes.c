@@ -74,8 +74,7 @@ static node_list members_other_than(struct arena *arena, const struct node *obje
     node_list members = {0};
     if (node_is(object, NODE_OBJECT))
         FOR_EACH_MEMBER (member, object)
-            if (!text_is_among(member->key->text, keys) &&
-                !text_is_among(member->key->text, more_keys))
+            if (!node_has_key_among(member, keys) && !node_has_key_among(member, more_keys))
                 PUSH(arena, &members, member);
     return members;
 }
@@ -89,14 +88,16 @@ static void compare_custom(struct differ *differ, struct site site, const struct
     node_list news = members_other_than(differ->arena, after, keys, more_keys);
     struct table unmatched = {0};
     for (size_t i = 0; i < olds.count; i++)
-        *table_slot(differ->arena, &unmatched, olds.items[i]->key->text) = (void *)olds.items[i];
+        *table_slot(differ->arena, &unmatched, as_json(differ->arena, olds.items[i]->key)) =
+            (void *)olds.items[i];
     for (size_t i = 0; i < news.count; i++) {
-        void **old = table_slot(differ->arena, &unmatched, news.items[i]->key->text);
+        void **old =
+            table_slot(differ->arena, &unmatched, as_json(differ->arena, news.items[i]->key));
         compare_attribute(differ, site, *old, news.items[i]);
         *old = NULL;
     }
     for (size_t i = 0; i < olds.count; i++)
-        if (table_get(&unmatched, olds.items[i]->key->text))
+        if (table_get(&unmatched, as_json(differ->arena, olds.items[i]->key)))
             compare_attribute(differ, site, olds.items[i], NULL);
 }
 

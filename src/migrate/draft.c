@@ -36,7 +36,7 @@ static uint64_t digest_of_attributes(const struct node *object)
                                           "default", "symbols", "fields",    NULL};
     uint64_t digest = 0;
     FOR_EACH_MEMBER (member, object)
-        if (!text_is_among(member->key->text, covered))
+        if (!node_has_key_among(member, covered))
             digest += hash_number(node_digest(member->key), node_digest(member));
     return digest;
 }

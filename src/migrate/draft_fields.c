@@ -10,6 +10,7 @@
 #include "compat/rename.h"
 #include "migrate/match.h"
 #include "rules/support/migration_advice.h"
+#include "schema/default_use.h"
 #include "schema/describe.h"
 
 struct record {
@@ -100,7 +101,7 @@ static void keep(struct record *record, const struct field *source, const struct
         (struct fate){.is_settled = true, .is_kept = true, .place = place};
     PUSH(draft->arena, &draft->carried, source->type);
     struct move *move = tell(record, kind, source->name, NULL);
-    move->is_done = source->default_json != NULL;
+    move->is_done = has_usable_default(source);
     ensure_default(record, source->name, NULL, move);
 
     string_list *aliases = &draft_of_field(draft, source)->aliases;
@@ -112,7 +113,7 @@ static void keep(struct record *record, const struct field *source, const struct
 
 static bool can_remove(const struct record *record, const struct field *source)
 {
-    return source->default_json || !(record->draft->mode & BREAKS_FORWARD);
+    return has_usable_default(source) || !(record->draft->mode & BREAKS_FORWARD);
 }
 
 /* An alias of any other field that the current release has would take that field's values. */

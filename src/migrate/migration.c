@@ -109,7 +109,8 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
                             "the alias `%s` of `%s` names a field that is still there; remove that "
                             "alias, and plan again",
                             text_clip(arena, change->alias), field_label(arena, change->aliased));
-    if (change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED)
+    if (change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED ||
+        change->kind == CHANGE_DEFAULT_FAILS)
         return arena_printf(arena, "`%s` needs a default, and its type has no value to write down",
                             field_label(arena, change->kind == CHANGE_FIELD_ADDED
                                                    ? change->new_field

@@ -5,6 +5,7 @@
 #include "migrate/splice.h"
 #include "rules/support/migration_advice.h"
 #include "schema/default.h"
+#include "schema/default_use.h"
 #include "source/layout.h"
 
 /* A record that holds itself has no finite value, and one that holds others twice has a huge one.
@@ -96,7 +97,7 @@ static const char *json_of(struct arena *arena, const struct node *value)
 static bool is_spoiled(const struct field *field)
 {
     enum default_flaw flaw = default_judge(field, field->default_json).flaw;
-    return default_is_rejected(flaw) || flaw == DEFAULT_NOT_A_SYMBOL;
+    return default_is_rejected(flaw) || flaw == DEFAULT_NOT_A_SYMBOL || !has_usable_default(field);
 }
 
 static void settle_field(const struct editor *editor, const struct field *field,

@@ -34,6 +34,8 @@
     X(key_schema_changed)                                                                          \
     X(union_misresolved)                                                                           \
     X(alias_misapplied)                                                                            \
+    X(needed_default_fails)                                                                        \
+    X(needed_default_may_fail)                                                                     \
     X(value_lost)                                                                                  \
     X(lossy_promotion)                                                                             \
     X(logical_type_added)                                                                          \

@@ -5,7 +5,7 @@
 #include "rules/rule.h"
 
 enum {
-    RULE_COUNT = 53
+    RULE_COUNT = 55
 };
 
 /* By group. */

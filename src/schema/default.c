@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "schema/default_parser.h"
+#include "schema/default_use.h"
 
 enum {
     LONGEST_EXAMPLE_FIXED = 16
@@ -36,6 +37,12 @@ static bool is_digits_or_base64(const struct node *value)
            (value->length > 0 && base64 == value->length && base64 % 4 == 0);
 }
 
+static enum default_flaw judge_conversion(const struct type *type, const struct node *value)
+{
+    return default_converts(type->kind, type->logical.type, value) ? DEFAULT_FINE
+                                                                   : DEFAULT_UNCONVERTIBLE;
+}
+
 static enum default_flaw judge_bytes(const struct type *type, const struct node *value)
 {
     size_t count = 0;
@@ -47,30 +54,8 @@ static enum default_flaw judge_bytes(const struct type *type, const struct node 
         return DEFAULT_WRONG_LENGTH;
     const struct logical_type *logical = type->logical.type;
     bool is_decimal = logical && logical->family <= LOGICAL_BIG_DECIMAL;
-    return is_decimal && is_digits_or_base64(value) ? DEFAULT_DECIMAL_AS_TEXT : DEFAULT_FINE;
-}
-
-/* The decoder takes the first branch that passes this test. An enum, a record or a collection
- * always passes. */
-static bool decoder_takes(const struct type *branch, const struct node *value)
-{
-    switch (type_resolve(branch)->kind) {
-    case TYPE_NULL:
-        return value->kind == NODE_NULL;
-    case TYPE_BOOLEAN:
-        return value->kind == NODE_BOOLEAN;
-    case TYPE_INT:
-    case TYPE_LONG:
-    case TYPE_FLOAT:
-    case TYPE_DOUBLE:
-        return value->kind == NODE_INTEGER || value->kind == NODE_REAL;
-    case TYPE_BYTES:
-    case TYPE_STRING:
-    case TYPE_FIXED:
-        return value->kind == NODE_STRING;
-    default:
-        return true;
-    }
+    return is_decimal && is_digits_or_base64(value) ? DEFAULT_DECIMAL_AS_TEXT
+                                                    : judge_conversion(type, value);
 }
 
 static struct default_verdict judge_union(struct default_parser *parser, const struct type *type,
@@ -113,8 +98,9 @@ static struct default_verdict judge_use(struct default_parser *parser, const str
     type = type_resolve(type);
     switch (type->kind) {
     case TYPE_STRING:
-        return flawed(text_equal(value->text, "null") ? DEFAULT_QUOTED_NULL : DEFAULT_FINE, type,
-                      value);
+        return flawed(text_equal(value->text, "null") ? DEFAULT_QUOTED_NULL
+                                                      : judge_conversion(type, value),
+                      type, value);
     case TYPE_BYTES:
     case TYPE_FIXED:
         return flawed(judge_bytes(type, value), type, value);
@@ -129,7 +115,7 @@ static struct default_verdict judge_use(struct default_parser *parser, const str
     case TYPE_MAP:
         return judge_children(parser, type, value);
     default:
-        return flawed(DEFAULT_FINE, type, value);
+        return flawed(judge_conversion(type, value), type, value);
     }
 }
 

@@ -19,6 +19,7 @@ enum default_flaw {
     /* These work, but hardly as meant. */
     DEFAULT_QUOTED_NULL,
     DEFAULT_DECIMAL_AS_TEXT,
+    DEFAULT_UNCONVERTIBLE, /* to its logical type, so it works only as a plain value */
     DEFAULT_LATER_BRANCH,
 };
 

@@ -12,8 +12,7 @@ static uint64_t other_attributes(const struct node *json, const char *const *kno
     uint64_t digest = 0;
     if (node_is(json, NODE_OBJECT))
         FOR_EACH_MEMBER (member, json)
-            if (!text_is_among(member->key->text, known) &&
-                !(is_enum && text_equal(member->key->text, "default")))
+            if (!node_has_key_among(member, known) && !(is_enum && node_has_key(member, "default")))
                 digest += hash_number(node_digest(member->key), node_digest(member));
     return digest;
 }
@@ -24,36 +23,36 @@ static bool attributes_equal(const struct type *left, const struct type *right)
            other_attributes(right->json, reserved_type_keys, right->kind == TYPE_ENUM);
 }
 
-typedef bool type_test(const struct type *left, const struct type *right);
-
-static bool parts_match(const struct type *left, const struct type *right, type_test *match)
-{
-    if (left->kind != right->kind || left->branches.count != right->branches.count)
-        return false;
-    for (size_t i = 0; i < left->branches.count; i++)
-        if (!match(left->branches.items[i], right->branches.items[i]))
-            return false;
-    return !left->items || match(left->items, right->items);
-}
-
-static bool uses_equal(const struct type *left, const struct type *right)
+static bool uses_equal(const struct type *left, const struct type *right,
+                       const struct renaming *renaming)
 {
     left = type_resolve(left);
     right = type_resolve(right);
     if (left->name.full || right->name.full)
-        return text_equal(left->name.full, right->name.full);
-    return attributes_equal(left, right) && parts_match(left, right, uses_equal);
+        return text_equal(left->name.full, renaming && right->name.full
+                                               ? renaming->type_name(renaming->context, right)
+                                               : right->name.full);
+    if (left->kind != right->kind || left->branches.count != right->branches.count ||
+        !attributes_equal(left, right))
+        return false;
+    for (size_t i = 0; i < left->branches.count; i++)
+        if (!uses_equal(left->branches.items[i], right->branches.items[i], renaming))
+            return false;
+    return !left->items || uses_equal(left->items, right->items, renaming);
 }
 
-static bool fields_equal(const struct field *left, const struct field *right)
+static bool fields_equal(const struct field *left, const struct field *right,
+                         const struct renaming *renaming)
 {
-    return text_equal(left->name, right->name) && uses_equal(left->type, right->type) &&
+    const char *name = renaming ? renaming->field_name(renaming->context, right) : right->name;
+    return text_equal(left->name, name) && uses_equal(left->type, right->type, renaming) &&
            strcasecmp(field_sort_order(left), field_sort_order(right)) == 0 &&
            other_attributes(left->json, field_keys, false) ==
                other_attributes(right->json, field_keys, false);
 }
 
-bool definitions_equal(const struct type *left, const struct type *right)
+static bool members_equal(const struct type *left, const struct type *right,
+                          const struct renaming *renaming)
 {
     const struct definition *one = left->definition;
     const struct definition *other = right->definition;
@@ -64,19 +63,30 @@ bool definitions_equal(const struct type *left, const struct type *right)
         if (!text_equal(one->symbols.items[i], other->symbols.items[i]))
             return false;
     for (size_t i = 0; i < one->fields.count; i++)
-        if (!fields_equal(one->fields.items[i], other->fields.items[i]))
+        if (!fields_equal(one->fields.items[i], other->fields.items[i], renaming))
             return false;
     return true;
 }
 
+bool definitions_equal(const struct type *left, const struct type *right)
+{
+    return members_equal(left, right, NULL);
+}
+
 bool schemas_equal(struct arena *arena, const struct type *left, const struct type *right)
+{
+    return schemas_equal_renamed(arena, left, right, NULL);
+}
+
+bool schemas_equal_renamed(struct arena *arena, const struct type *left, const struct type *right,
+                           const struct renaming *renaming)
 {
     type_list ones = reachable_types(arena, left);
     type_list others = reachable_types(arena, right);
-    if (!uses_equal(left, right) || ones.count != others.count)
+    if (!uses_equal(left, right, renaming) || ones.count != others.count)
         return false;
     for (size_t i = 0; i < ones.count; i++)
-        if (!definitions_equal(ones.items[i], others.items[i]))
+        if (!members_equal(ones.items[i], others.items[i], renaming))
             return false;
     return true;
 }
@@ -105,8 +115,13 @@ bool types_alike(const struct type *left, const struct type *right)
 {
     left = type_resolve(left);
     right = type_resolve(right);
-    return text_equal(left->name.simple, right->name.simple) &&
-           left->logical.type == right->logical.type && parts_match(left, right, types_alike);
+    if (!text_equal(left->name.simple, right->name.simple) || left->kind != right->kind ||
+        left->logical.type != right->logical.type || left->branches.count != right->branches.count)
+        return false;
+    for (size_t i = 0; i < left->branches.count; i++)
+        if (!types_alike(left->branches.items[i], right->branches.items[i]))
+            return false;
+    return !left->items || types_alike(left->items, right->items);
 }
 
 static uint64_t hash_use(uint64_t hash, const struct type *type)

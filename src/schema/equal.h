@@ -12,6 +12,17 @@ bool definitions_equal(const struct type *left, const struct type *right);
 /* Java's Schema.equals on whole schemas. */
 bool schemas_equal(struct arena *arena, const struct type *left, const struct type *right);
 
+/* Other names for a schema's named types, in full, and for its fields. */
+struct renaming {
+    const void *context;
+    const char *(*type_name)(const void *context, const struct type *type);
+    const char *(*field_name)(const void *context, const struct field *field);
+};
+
+/* As schemas_equal, once the right one is renamed. A NULL renaming changes nothing. */
+bool schemas_equal_renamed(struct arena *arena, const struct type *left, const struct type *right,
+                           const struct renaming *renaming);
+
 /* Whether a record uses its own name before that is defined. Java finds it equal to no other. */
 bool refers_ahead(const struct type *type);
 

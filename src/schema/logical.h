@@ -12,6 +12,7 @@ enum logical_family {
     LOGICAL_BIG_DECIMAL,
     LOGICAL_UUID,
     LOGICAL_DURATION,
+    LOGICAL_ELAPSED, /* not Avro's: Debezium's length of time, as one number */
     LOGICAL_DATE,
     LOGICAL_TIME,
     LOGICAL_TIMESTAMP,

@@ -16,6 +16,12 @@ bool node_has_key(const struct node *member, const char *key)
     return text_equal(member->key->text, key) && member->key->length == strlen(key);
 }
 
+bool node_has_key_among(const struct node *member, const char *const *keys)
+{
+    return text_is_among(member->key->text, keys) &&
+           member->key->length == strlen(member->key->text);
+}
+
 const struct node *node_get(const struct node *object, const char *key)
 {
     if (!node_is(object, NODE_OBJECT))

@@ -53,6 +53,7 @@ static inline const struct node *node_unshadowed(const struct node *member)
 
 /* Whether that is the whole key of an object's member, which may go on past a U+0000. */
 bool node_has_key(const struct node *member, const char *key);
+bool node_has_key_among(const struct node *member, const char *const *keys); /* ends with NULL */
 
 /* These accept NULL and nodes of any kind, and answer NULL or false where there is no answer. */
 static inline bool node_is(const struct node *node, enum node_kind kind)

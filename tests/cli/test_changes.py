@@ -313,3 +313,8 @@ def test_type_that_moves_to_an_imported_file_is_no_change(folder):
     old = "protocol P { enum E { X } record R { int x; } }"
     new = 'protocol P { import idl "a.avdl"; record R { int x; } }'
     assert idl_changes(folder, old, new) == []
+
+
+def test_keys_that_differ_only_after_a_zero_character_are_two_attributes(folder):
+    assert len(changes(folder, holding(), holding(**{"doc\0x": "a"}))) == 1
+    assert len(changes(folder, holding(**{"k\0a": 1}), holding(**{"k\0b": 1}))) == 2

@@ -89,3 +89,39 @@ def test_errors(folder, old, new, errors):
     folder.write("new.avsc", new)
     found = folder.json("old.avsc", "new.avsc", "--select", "evolution,runtime").findings
     assert sorted(f["rule"] for f in found if f["severity"] == "error") == errors
+
+
+def chained(*extra):
+    return record("R", field("c", aliases=["b"]), field("b", aliases=["a"]), *extra)
+
+
+CHAINS = {
+    "the first round makes the schemas equal, so there is no second": (
+        record("R", field("c"), field("a")),
+        chained(),
+        [],
+    ),
+    "any other difference brings the second round": (
+        record("R", field("c"), field("a")),
+        chained(optional("d")),
+        ["alias-misapplied"],
+    ),
+    "the second round leaves a lone alias as it is": (
+        record("R", field("b")),
+        record("R", field("c", aliases=["b"]), optional("d")),
+        [],
+    ),
+    "the second round gives two branches one name": (
+        holder([enum("C", "X"), enum("A", "X")]),
+        holder([enum("C", "X", aliases=["B"]), enum("B", "X", aliases=["A"]), "null"]),
+        MISRESOLVED,
+    ),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "errors"), CHAINS.values(), ids=CHAINS)
+def test_chained_aliases(folder, old, new, errors):
+    folder.write("old.avsc", old)
+    folder.write("new.avsc", new)
+    options = ("--select", "evolution,runtime", "--mode", "backward")
+    assert folder.json("old.avsc", "new.avsc", *options).rules == errors

@@ -68,6 +68,25 @@ static void report_strings(struct reporter *reporter, const struct change *chang
     set_help(reporter, "keep the attribute, or have those consumers call toString() first");
 }
 
+static void report_class(struct reporter *reporter, const struct change *change, const char *titles)
+{
+    const char *before = java_parsed_class(change->old_type);
+    const char *after = java_parsed_class(change->new_type);
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = from_to(reporter, before ? before : "", after ? after : "");
+    report_harmless_change(reporter, change, focus, "%s reads %s%s as %s instead of %s", titles,
+                           change->new_type->kind == TYPE_MAP ? "the keys of " : "",
+                           use_label(reporter, change->new_type),
+                           after ? clip(reporter, after) : "text",
+                           before ? clip(reporter, before) : "text");
+    add_old_type(reporter, change);
+    add_note(reporter, "it gives the stored text to the class's constructor, which throws on what "
+                       "it cannot parse");
+    set_help(
+        reporter,
+        "keep the type as it was, or make sure that the values of each version suit the other");
+}
+
 static void report_member(struct reporter *reporter, const struct change *change,
                           const char *titles)
 {
@@ -101,9 +120,8 @@ typedef void change_reporter(struct reporter *, const struct change *, const cha
 static void report_all(struct reporter *reporter, change_sighting_list sightings)
 {
     static change_reporter *const reporters[HAZARD_COUNT] = {
-        [HAZARD_GETTER_RENAMED] = report_getter,
-        [HAZARD_STRING_CLASS] = report_strings,
-        [HAZARD_BRANCH_MOVED] = report_member,
+        [HAZARD_GETTER_RENAMED] = report_getter, [HAZARD_STRING_CLASS] = report_strings,
+        [HAZARD_PARSED_CLASS] = report_class,    [HAZARD_BRANCH_MOVED] = report_member,
         [HAZARD_OTHER_BRANCH] = report_branch,
     };
     for (size_t i = 0; i < sightings.count; i++) {
@@ -127,11 +145,12 @@ const struct rule rule_client_reads_differently = {
     .group = GROUP_PORTABILITY,
     .severity = SEVERITY_WARNING,
     .summary = "A listed client should get the value that was meant.",
-    .explanation =
-        "Nothing fails, but a consumer gets something else. Generated Java renumbers "
-        "the getters of fields whose names are alike, and gives Utf8 for String once "
-        "\"avro.java.string\" is gone. Spark names a union's branches by position. Kafka "
-        "Connect gives a field's default for a stored null.",
+    .explanation = "A consumer gets something else than before. Generated Java renumbers "
+                   "the getters of fields whose names are alike, and gives Utf8 for String once "
+                   "\"avro.java.string\" is gone. It builds another class from a string whose "
+                   "\"java-class\" or \"java-key-class\" changes, and throws if the text does not "
+                   "suit that. Spark names a union's branches by position. Kafka "
+                   "Connect gives a field's default for a stored null.",
     .example = "  {\"name\": \"_id\", \"type\": \"string\"},\n"
                "+ {\"name\": \"id\", \"type\": [\"null\", \"string\"], \"default\": null}",
     .remedy = "Avoid the construct, or check the consumers that use that client.",

@@ -35,6 +35,21 @@ static void report_ignored(struct reporter *reporter, const struct change *chang
              has_moved ? "; swap the two in a release after the record's move" : "");
 }
 
+static void report_chain(struct reporter *reporter, const struct change *change)
+{
+    const struct field *written =
+        change->directions & BREAKS_BACKWARD ? change->old_field : change->new_field;
+    const char *robbed = clip(reporter, change->robbed->name);
+    report_alias(reporter, change, "takes the value of another field");
+    add_note(reporter, "Java applies aliases twice, so `%s` becomes `%s` and then `%s`",
+             clip(reporter, written->name), robbed, clip(reporter, change->aliased->name));
+    add_note(reporter, "a registry passes this, but %s %s", who_reads(change->directions),
+             record_field(written->record, change->aliased->name)
+                 ? "fail, on two fields of one name"
+                 : instead_of_value(reporter, change->robbed));
+    set_help(reporter, "remove the alias \"%s\" before another field takes that name", robbed);
+}
+
 static void report_type_alias(struct reporter *reporter, const struct change *change)
 {
     const char *name = clip(reporter, change->new_type->name.simple);
@@ -59,6 +74,8 @@ static void check(struct reporter *reporter, const struct change *change)
                  instead_of_value(reporter, change->robbed));
         set_help(reporter, "remove the alias \"%s\": it moves a value, and does not copy it",
                  clip(reporter, change->alias));
+    } else if (change->kind == CHANGE_ALIAS_CHAINED) {
+        report_chain(reporter, change);
     } else if (change->kind == CHANGE_ALIAS_IGNORED) {
         report_ignored(reporter, change);
     } else if (change->kind == CHANGE_TYPE_ALIAS_STEALS) {
@@ -74,7 +91,9 @@ const struct rule rule_alias_misapplied = {
     .explanation = "The decoder renames the writer's fields by the reader's aliases before it "
                    "matches them. An alias that names a live field takes that field's value away, "
                    "and one that matches two fields makes the checker throw. Aliases are found by "
-                   "the record's full name, so none is applied once the namespace has changed.",
+                   "the record's full name, so none is applied once the namespace has changed. "
+                   "Java applies them twice, so a field or a type that an alias has just renamed "
+                   "is taken over by an alias of its new name.",
     .example =
         "  {\"name\": \"weight\", \"type\": \"int\", \"default\": 0},\n"
         "+ {\"name\": \"gross\", \"type\": \"int\", \"default\": 0, \"aliases\": [\"weight\"]}",

@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "clients/connect.h"
 #include "clients/counterparts.h"
@@ -145,6 +146,50 @@ static void check_removed(struct reporter *reporter, const struct change *change
     set_help(reporter, "keep %s", type_sketch(reporter->scratch, sides.old_type));
 }
 
+/* NULL also for a standard name that is misspelled or misplaced, which `ignored-attribute` covers.
+ */
+static const char *custom_name(const struct type *type)
+{
+    const char *name = type->logical.type ? NULL : node_get_string(type->json, "logicalType");
+    return name && !logical_name_meant(name) ? name : NULL;
+}
+
+static bool has_custom_type(const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->spelled_out.count; i++)
+        if (custom_name(schema->spelled_out.items[i]))
+            return true;
+    return false;
+}
+
+/* Only their owners know what two custom types mean, so one replacing the other is no error. */
+static void check_custom_types(struct reporter *reporter, struct comparison *comparison)
+{
+    if (!has_custom_type(comparison->old_schema))
+        return;
+    counterpart_list all = counterparts_of(comparison);
+    for (size_t i = 0; i < all.count; i++) {
+        struct change change = {.old_type = all.items[i].old_type,
+                                .new_type = all.items[i].new_type,
+                                .directions = BREAKS_BOTH};
+        const char *before = custom_name(change.old_type);
+        const char *after = custom_name(change.new_type);
+        if (!before || !after || is_same_word(before, after))
+            continue;
+        struct focus focus = about_use(reporter, change.new_type);
+        focus.at = node_get(change.new_type->json, "logicalType");
+        focus.detail = from_to(reporter, before, after);
+        report_change(reporter, &change, focus, "%s is no longer a %s, but a %s",
+                      use_label(reporter, change.new_type), clip(reporter, before),
+                      clip(reporter, after));
+        add_old_type(reporter, &change);
+        add_note(reporter, "Avro knows neither and converts nothing, so each consumer takes every "
+                           "value for the one in its own schema");
+        set_help(reporter, "keep %s, unless both store a value in the same way",
+                 clip(reporter, before));
+    }
+}
+
 static void check_precision(struct reporter *reporter, const struct change *change)
 {
     struct sides sides = sides_of(change);
@@ -204,12 +249,14 @@ const struct rule rule_logical_type_removed = {
     .severity = SEVERITY_WARNING,
     .summary = "Consumers lose the meaning of a value.",
     .explanation = "Consumers that upgrade get a bare number, string or bytes. Producers may then "
-                   "send values that the others cannot convert.",
+                   "send values that the others cannot convert. A custom logical type is reported "
+                   "only when another custom one replaces it.",
     .example = "- \"type\": {\"type\": \"int\", \"logicalType\": \"date\"}\n"
                "+ \"type\": \"int\"",
     .remedy = "Keep the logical type.",
     .in_any_mode = true,
     .on_change = check_removed,
+    .on_comparison = check_custom_types,
 };
 
 const struct rule rule_decimal_precision_changed = {

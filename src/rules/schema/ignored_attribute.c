@@ -5,6 +5,7 @@
 #include "rules/support/attribute_fix.h"
 #include "rules/support/default_advice.h"
 #include "schema/attribute.h"
+#include "schema/default_use.h"
 
 static void report_ignored(struct reporter *reporter, struct focus focus, const struct node *at,
                            const char *key, const char *why)
@@ -32,9 +33,18 @@ static const char *decimal_parameters(struct reporter *reporter, const struct no
     return buffer_text(&text);
 }
 
-/* The fix changes no byte of an event, but it does change the generated classes. */
+/* The fix changes no byte of an event, but it does change the generated classes. It is
+ * withdrawn if they would then throw on the field's default. */
 static void set_fix_effect(struct reporter *reporter, const struct type *type, const char *name)
 {
+    const struct field *field = type->parent;
+    if (field && !default_converts(type_resolve(type)->kind, logical_type_named(name),
+                                   field->default_json)) {
+        add_note(reporter, "the default %s is no %s, so change that too",
+                 node_preview(reporter->scratch, field->default_json), name);
+        reporter->latest->fix.count = 0;
+        return;
+    }
     reporter->latest->fix_effect = arena_printf(
         reporter->arena,
         "%s is now a %s: consumers that upgrade get the class %s instead of a plain %s",

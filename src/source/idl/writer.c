@@ -79,6 +79,8 @@ const char *idl_value(struct idl_writer *writer, const struct node *value, const
 const char *idl_annotation(struct idl_writer *writer, const struct node *member)
 {
     const char *key = member->key->text;
+    if (!node_has_key(member, key))
+        return fail(writer); /* No annotation's name can hold a U+0000. */
     bool is_plain = text_equal(key, "namespace") || (strchr(key, '.') && *idl_name(writer, key));
     return arena_printf(writer->arena, "@%s(%s)", is_plain ? key : idl_name(writer, key),
                         idl_value(writer, member, NULL));
@@ -179,11 +181,10 @@ static const char *logical_keyword(struct idl_writer *writer, const struct node 
 static bool is_type_annotation(const struct node *member, const char *keyword)
 {
     static const char *const structure[] = {"type", "items", "values", "doc", "name", NULL};
-    const char *key = member->key->text;
-    bool is_parameter = text_equal(key, "precision") || text_equal(key, "scale");
+    bool is_parameter = node_has_key(member, "precision") || node_has_key(member, "scale");
     bool is_in_keyword =
-        keyword && (text_equal(key, "logicalType") || (is_parameter && strchr(keyword, '(')));
-    return !text_is_among(key, structure) && !is_in_keyword;
+        keyword && (node_has_key(member, "logicalType") || (is_parameter && strchr(keyword, '(')));
+    return !node_has_key_among(member, structure) && !is_in_keyword;
 }
 
 static const char *write_word(struct idl_writer *writer, const char *word)
@@ -217,7 +218,7 @@ const char *idl_type(struct idl_writer *writer, const struct node *type, const s
 bool is_field_annotation(const struct node *member)
 {
     static const char *const structure[] = {"name", "type", "doc", "default", NULL};
-    return !text_is_among(member->key->text, structure);
+    return !node_has_key_among(member, structure);
 }
 
 bool is_definition_annotation(const struct node *definition, const struct node *member)
@@ -225,8 +226,7 @@ bool is_definition_annotation(const struct node *definition, const struct node *
     static const char *const structure[] = {"name",    "type", "doc", "fields",
                                             "symbols", "size", NULL};
     bool is_enum = text_equal(node_get_string(definition, "type"), "enum");
-    return !text_is_among(member->key->text, structure) &&
-           !(is_enum && text_equal(member->key->text, "default"));
+    return !node_has_key_among(member, structure) && !(is_enum && node_has_key(member, "default"));
 }
 
 static void write_doc(struct idl_writer *writer, struct buffer *out, const struct node *object,
@@ -288,8 +288,7 @@ const char *idl_definition(struct idl_writer *writer, const struct node *definit
     if (!strchr(name, '.') && !text_equal(writer->space, writer->file_space))
         buffer_printf(&out, "@namespace(%s)%s", json_quote(writer->arena, writer->space), gap);
     FOR_EACH_MEMBER (member, definition)
-        if (is_definition_annotation(definition, member) &&
-            !text_equal(member->key->text, "namespace"))
+        if (is_definition_annotation(definition, member) && !node_has_key(member, "namespace"))
             buffer_printf(&out, "%s%s", idl_annotation(writer, member), gap);
 
     const char *kind = node_get_string(definition, "type");
