@@ -38,7 +38,9 @@ static bool is_text_fault(const struct finding *finding, bool is_edited)
 void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,
                     const struct schema *old_schema)
 {
-    bool is_edited = !is_same_text(old.document->text, examiner->account->document->text);
+    /* A registry keeps no layout, so its text says nothing of an edit. It took the fault, too. */
+    bool is_edited = !old.document->file->registered &&
+                     !is_same_text(old.document->text, examiner->account->document->text);
     struct reporter present = examiner->reporter;
     bool has_event_fault = false;
     bool has_text_fault = false;

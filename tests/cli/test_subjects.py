@@ -288,3 +288,10 @@ def test_an_override_applies_with_or_without_a_folders_version(repo, topic):
     repo.commit({CONFIG: {**PLAIN_RULES, **config, "topics": BY_FOLDER}, path: holding(ALTA)})
     repo.write(path, holding(ALTA, "long"))
     assert repo.json("check", "--against", "HEAD").status == 1
+
+
+def test_an_invalid_default_that_is_registered_is_only_a_warning(check):
+    legacy = holding(ALTA)
+    legacy["fields"].append({"name": "fax", "type": "string", "default": None})
+    result = check({VALUE: legacy}, {f"{VALUE}.avsc": legacy})
+    assert (result.status, result.rules) == (0, ["invalid-default"])
