@@ -94,7 +94,7 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
     if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
         account->topic = arena_strdup(arena, examiner->topic.name);
     examiner_attribute(examiner, start, job->document);
-    arena_free(examiner->reporter.scratch);
+    arena_clear(examiner->reporter.scratch);
     return done;
 }
 
@@ -169,12 +169,13 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     for (size_t i = 0; i < count; i++)
         if (plan->jobs.items[i].kind != JOB_DELETED)
             table_add(arena, &examiner.examined, plan->jobs.items[i].document->path);
-    if (!run_jobs(&examiner, analysis->accounts.items) || !examine_copies(&examiner))
-        return false;
-    run_closing_rules(&examiner);
-    drop_generated_findings(plan->snapshot, &analysis->findings);
-    findings_order(&analysis->findings);
-    give_fingerprints(&scratch, &analysis->findings);
+    bool done = run_jobs(&examiner, analysis->accounts.items) && examine_copies(&examiner);
+    if (done) {
+        run_closing_rules(&examiner);
+        drop_generated_findings(plan->snapshot, &analysis->findings);
+        findings_order(&analysis->findings);
+        give_fingerprints(&scratch, &analysis->findings);
+    }
     arena_free(&scratch);
-    return true;
+    return done;
 }

@@ -198,7 +198,7 @@ bool examine_copies(struct examiner *examiner)
             table_add_pair(examiner->arena, &doubtful, list, NULL);
         if (table_get_pair(&doubtful, list, NULL))
             done = examine_copy(examiner, copies->changed.items[i]);
-        arena_free(examiner->reporter.scratch);
+        arena_clear(examiner->reporter.scratch);
     }
     return done;
 }

@@ -1,10 +1,19 @@
 #include "base/arena.h"
 
+#include "base/hints.h"
+
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct arena_block {
+    struct arena_block *previous;
+    bool is_huge_page;
+    alignas(uint64_t) char bytes[];
+};
 
 #ifdef AVROLINT_SANITIZED
 /* A block for each allocation lets AddressSanitizer see every overrun. */
@@ -16,22 +25,21 @@ enum {
 #else
 enum {
     SMALLEST_BLOCK = 16 << 10,
-    LARGEST_BLOCK = 1 << 20,
+    LARGEST_BLOCK = HUGE_PAGE_SIZE - sizeof(struct arena_block),
     ALIGNMENT = alignof(uint64_t)
 };
 #endif
 
-struct arena_block {
-    struct arena_block *previous;
-    alignas(uint64_t) char bytes[];
-};
-
+/* An arena's largest blocks are one huge page each. A large run would otherwise spend a fifth of
+ * its time on page faults. */
 static char *add_block(struct arena *arena, size_t size)
 {
-    struct arena_block *block = malloc(sizeof *block + size);
+    bool is_huge_page = sizeof(struct arena_block) + size == HUGE_PAGE_SIZE;
+    struct arena_block *block = is_huge_page ? huge_page_new() : malloc(sizeof *block + size);
     if (!block)
         out_of_memory();
     block->previous = arena->blocks;
+    block->is_huge_page = is_huge_page;
     arena->blocks = block;
     arena->total += size;
     return block->bytes;
@@ -55,6 +63,7 @@ __attribute__((noinline)) static char *reserve_in_new_block(struct arena *arena,
         return add_block(arena, size);
 
     char *bytes = add_block(arena, block_size);
+    arena->current = arena->blocks;
     arena->next = bytes + size;
     arena->room = block_size - size;
     return bytes;
@@ -136,14 +145,37 @@ void arena_on_free(struct arena *arena, void (*release)(void *), void *resource)
     arena->cleanups = cleanup;
 }
 
-void arena_free(struct arena *arena)
+static void release_all_but(struct arena *arena, const struct arena_block *kept)
 {
     for (struct arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->previous)
         cleanup->release(cleanup->resource);
     while (arena->blocks) {
         struct arena_block *block = arena->blocks;
         arena->blocks = block->previous;
-        free(block);
+        if (block == kept)
+            continue;
+        if (block->is_huge_page)
+            huge_page_free(block);
+        else
+            free(block);
     }
     *arena = (struct arena){0};
+}
+
+void arena_free(struct arena *arena)
+{
+    release_all_but(arena, NULL);
+}
+
+void arena_clear(struct arena *arena)
+{
+    struct arena_block *kept = arena->current;
+    size_t size = kept ? (size_t)(arena->next - kept->bytes) + arena->room : 0;
+    release_all_but(arena, kept);
+    if (!kept)
+        return;
+    kept->previous = NULL;
+    /* A new block gets half the total, so with this total the next is larger than the kept one. */
+    *arena = (struct arena){
+        .blocks = kept, .current = kept, .next = kept->bytes, .room = size, .total = size * 3};
 }

@@ -15,6 +15,7 @@
 struct arena {
     struct arena_block *blocks;
     struct arena_cleanup *cleanups;
+    struct arena_block *current; /* the one that `next` points into */
     char *next;
     size_t room;
     size_t total;
@@ -41,5 +42,9 @@ void arena_on_free(struct arena *arena, void (*release)(void *), void *resource)
 
 /* Leaves the arena empty and usable. */
 void arena_free(struct arena *arena);
+
+/* The same, for an arena that is about to be filled again. It keeps one block, which malloc might
+ * hand back to the kernel only to fetch it anew, so arena_free must still follow in the end. */
+void arena_clear(struct arena *arena);
 
 #endif

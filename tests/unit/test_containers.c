@@ -20,6 +20,32 @@ START_TEST(arena_gives_zeroed_and_aligned_memory)
 }
 END_TEST
 
+static void count_release(void *count)
+{
+    ++*(size_t *)count;
+}
+
+/* The rounds grow until they take several huge pages, and then shrink. */
+START_TEST(cleared_arena_serves_again)
+{
+    static const size_t rounds[] = {0, 1, 20, 20, 300, 9000, 9000, 2};
+    struct arena scratch = {0};
+    size_t releases = 0;
+    for (size_t round = 0; round < COUNT_OF(rounds); round++) {
+        string_list texts = {0};
+        for (size_t i = 0; i < rounds[round]; i++)
+            PUSH(&scratch, &texts, arena_printf(&scratch, "%-1000zu", i));
+        for (size_t i = 0; i < texts.count; i++)
+            ck_assert_str_eq(texts.items[i], arena_printf(arena, "%-1000zu", i));
+        arena_on_free(&scratch, count_release, &releases);
+        arena_clear(&scratch);
+        ck_assert_uint_eq(releases, round + 1);
+    }
+    arena_free(&scratch);
+    ck_assert_uint_eq(releases, COUNT_OF(rounds));
+}
+END_TEST
+
 START_TEST(arena_copies_end_with_nul)
 {
     ck_assert_str_eq(arena_copy(arena, "cuenta", 3), "cue");
@@ -109,6 +135,7 @@ END_TEST
 void add_containers_tests(TCase *tests)
 {
     tcase_add_test(tests, arena_gives_zeroed_and_aligned_memory);
+    tcase_add_test(tests, cleared_arena_serves_again);
     tcase_add_test(tests, arena_copies_end_with_nul);
     tcase_add_test(tests, buffers_grow_side_by_side);
     tcase_add_test(tests, vector_keeps_and_sorts_its_items);
