@@ -1,5 +1,6 @@
 #include "origin/git/objects.h"
 
+#include "base/hints.h"
 #include "base/text.h"
 #include "source/source.h"
 
@@ -12,7 +13,8 @@
 enum {
     LONGEST_NAME = 3000,
     MANY_OBJECTS = 1000,
-    CHUNK_SIZE = 1 << 20
+    SMALL_READ = 16 << 10,
+    CHUNK_SIZE = 256 << 10 /* small enough to be cut from one of the arena's huge pages */
 };
 
 static void stop(void *context)
@@ -36,6 +38,10 @@ static bool request(struct git *git, struct bytes names, struct error *error)
     if (!git_start(git, &git->reader.process, command, error))
         return false;
     fcntl(git->reader.process.input, F_SETFL, O_NONBLOCK);
+    if (git->reader.is_buffered) {
+        hint_wide_pipe(git->reader.process.input);
+        hint_wide_pipe(git->reader.process.output);
+    }
     arena_on_free(git->arena, stop, &git->reader);
     return true;
 }
@@ -86,6 +92,8 @@ static bool await(struct git *git, size_t size)
         if (count == 0 || (count < 0 && errno != EINTR))
             return false;
         stream->end += count > 0 ? count : 0;
+        if (stream->is_buffered && count < SMALL_READ && stream->end < stream->limit)
+            hint_let_pipe_fill(stream->process.output);
     }
     return true;
 }
