@@ -7,11 +7,6 @@ enum {
     MOST_ENUMERATED = 5
 };
 
-bool text_starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool text_ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text);

@@ -31,7 +31,11 @@ static inline bool is_one_of(char byte, const char *set)
     return byte != '\0' && strchr(set, byte);
 }
 
-bool text_starts_with(const char *text, const char *prefix);
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool text_ends_with(const char *text, const char *suffix);
 
 /* Whether `words`, which ends with NULL, holds the text. */

@@ -163,6 +163,7 @@ void workspace_set_origin(struct workspace *workspace, const struct origin *orig
 {
     workspace->origin = origin;
     workspace->by_folder = (struct table){0};
+    workspace->last_policy = NULL;
 }
 
 /* What lies at or above a folder. Folders that add nothing share their parent's. */
@@ -221,12 +222,10 @@ static bool configure(struct workspace *workspace, const struct surroundings *su
     return true;
 }
 
-const struct policy *workspace_policy(struct workspace *workspace, const char *path,
-                                      struct error *error)
+static const struct policy *find_policy(struct workspace *workspace, const char *path,
+                                        struct error *error)
 {
     struct arena *arena = workspace->run->arena;
-    if (*path != '/' || text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/dev/std"))
-        return workspace->policy;
     const struct policy *fallback =
         workspace->newer ? workspace_policy(workspace->newer, path, error) : workspace->policy;
     const struct surroundings *surroundings =
@@ -240,6 +239,20 @@ const struct policy *workspace_policy(struct workspace *workspace, const char *p
         *table_slot_pair(arena, &workspace->policies, surroundings, fallback) = (void *)known;
     }
     return known;
+}
+
+const struct policy *workspace_policy(struct workspace *workspace, const char *path,
+                                      struct error *error)
+{
+    if (*path != '/' || text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/dev/std"))
+        return workspace->policy;
+    struct bytes folder = {path, (size_t)(path_name(path) - path)};
+    if (!workspace->last_policy || !bytes_equal(folder, workspace->last_folder)) {
+        workspace->last_policy = find_policy(workspace, path, error);
+        workspace->last_folder = (struct bytes){
+            arena_copy(workspace->run->arena, folder.data, folder.length), folder.length};
+    }
+    return workspace->last_policy;
 }
 
 static bool test_excluded(void *context, const char *path, bool *is_excluded, struct error *error)

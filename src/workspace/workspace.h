@@ -21,6 +21,11 @@ struct workspace {
     VECTOR(const struct config *) configs; /* all that have been read */
     accepted_list accepted;
     struct table by_folder, by_path;
+
+    /* Files come folder by folder, so the last answer of workspace_policy is mostly the next. */
+    struct bytes last_folder; /* with its slash */
+    const struct policy *last_policy;
+
     struct table policies;   /* by what each was derived from */
     struct table *documents; /* by file. Both sides share it, so each file is read once. */
 };
