@@ -6,6 +6,15 @@
 #include "analysis/events.h"
 #include "rules/table.h"
 
+/* The numbers of the rules that have one hook. They are listed when it is first run. */
+struct hooked_rules {
+    uint16_t numbers[RULE_COUNT];
+    uint16_t count, scanned;
+};
+
+/* Hooks are told apart by their place in a rule. */
+#define HOOK_NUMBER(offset) ((offset) / sizeof(void (*)(void)))
+
 struct examiner {
     struct arena *arena;
     const struct plan *plan;
@@ -19,6 +28,7 @@ struct examiner {
     bool has_own_topic; /* it is published, and is not only a type for others */
     struct account *account;
 
+    struct hooked_rules by_hook[HOOK_NUMBER(sizeof(struct rule))];
     struct table levels_by_policy;
     struct table examined; /* the paths of the files whose own faults are, or will be, reported */
     struct table covered;  /* by path and policy: the files that a user's comparison took in */
@@ -34,9 +44,14 @@ struct examiner {
 /* Calls one hook of each rule that has it and is not turned off. */
 #define RUN_RULES(examiner, hook, ...)                                                             \
     do {                                                                                           \
-        for (size_t rule_number = 0; rule_number < RULE_COUNT; rule_number++) {                    \
-            if (!rules[rule_number]->hook ||                                                       \
-                (examiner)->levels[rule_number].severity == SEVERITY_OFF)                          \
+        struct hooked_rules *hooked =                                                              \
+            &(examiner)->by_hook[HOOK_NUMBER(offsetof(struct rule, hook))];                        \
+        for (; hooked->scanned < RULE_COUNT; hooked->scanned++)                                    \
+            if (rules[hooked->scanned]->hook)                                                      \
+                hooked->numbers[hooked->count++] = hooked->scanned;                                \
+        for (size_t nth = 0; nth < hooked->count; nth++) {                                         \
+            size_t rule_number = hooked->numbers[nth];                                             \
+            if ((examiner)->levels[rule_number].severity == SEVERITY_OFF)                          \
                 continue;                                                                          \
             (examiner)->reporter.rule = rules[rule_number];                                        \
             (examiner)->reporter.level = (examiner)->levels[rule_number];                          \

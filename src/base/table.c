@@ -42,8 +42,10 @@ static struct table_entry *entry_in(const struct table *table, uint32_t cell)
     return &table->entries[(cell & table->mask) - 1];
 }
 
-/* The key's cell, or the empty one where it belongs. */
-static uint32_t *probe(const struct table *table, const struct table_entry *key, enum key_kind kind)
+/* The key's cell, or the empty one where it belongs. This and its callers are inline, so that each
+ * kind of key gets code of its own. */
+static inline uint32_t *probe(const struct table *table, const struct table_entry *key,
+                              enum key_kind kind)
 {
     uint32_t hash = hash_of(key, kind);
     for (uint32_t i = hash;; i++) {
@@ -54,15 +56,15 @@ static uint32_t *probe(const struct table *table, const struct table_entry *key,
     }
 }
 
-static void *find(const struct table *table, struct table_entry key, enum key_kind kind)
+static inline void *find(const struct table *table, struct table_entry key, enum key_kind kind)
 {
     uint32_t cell = *probe(table, &key, kind);
     return cell ? entry_in(table, cell)->value : NULL;
 }
 
 /* The table must have room for one more. */
-static struct table_entry *find_or_add(struct table *table, struct table_entry key,
-                                       enum key_kind kind)
+static inline struct table_entry *find_or_add(struct table *table, struct table_entry key,
+                                              enum key_kind kind)
 {
     uint32_t *cell = probe(table, &key, kind);
     if (!*cell) {
@@ -98,8 +100,8 @@ static void grow(struct arena *arena, struct table *table, enum key_kind kind)
         find_or_add(table, smaller.entries[i], kind);
 }
 
-static void **slot(struct arena *arena, struct table *table, struct table_entry key,
-                   enum key_kind kind)
+static inline void **slot(struct arena *arena, struct table *table, struct table_entry key,
+                          enum key_kind kind)
 {
     if (table->count == room_of(table))
         grow(arena, table, kind);

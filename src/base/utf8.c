@@ -34,19 +34,26 @@ void utf8_append(struct buffer *buffer, uint32_t character)
         buffer_putc(buffer, (char)(0x80 | (character >> (6 * extra) & 0x3F)));
 }
 
-size_t utf8_count(const char *text, size_t length)
+/* How many bytes at the start are ASCII. Most texts have no others, so it takes sixteen at once. */
+static size_t ascii_prefix(const char *text, size_t length)
 {
     size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        count += !utf8_is_continuation(text[i]);
+    for (uint64_t words[2]; length - count >= sizeof words; count += sizeof words) {
+        memcpy(words, text + count, sizeof words);
+        if ((words[0] | words[1]) & UINT64_C(0x8080808080808080))
+            break;
+    }
+    while (count < length && (unsigned char)text[count] < 0x80)
+        count++;
     return count;
 }
 
-static bool starts_with_ascii_word(const char *text)
+size_t utf8_count(const char *text, size_t length)
 {
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    return (word & UINT64_C(0x8080808080808080)) == 0;
+    size_t count = ascii_prefix(text, length);
+    for (size_t i = count; i < length; i++)
+        count += !utf8_is_continuation(text[i]);
+    return count;
 }
 
 size_t utf8_valid_prefix(const char *text, size_t length)
@@ -54,8 +61,8 @@ size_t utf8_valid_prefix(const char *text, size_t length)
     const char *cursor = text;
     while (cursor < text + length) {
         size_t offset = (size_t)(cursor - text);
-        if (length - offset >= sizeof(uint64_t) && starts_with_ascii_word(cursor))
-            cursor += sizeof(uint64_t);
+        if ((unsigned char)*cursor < 0x80)
+            cursor += ascii_prefix(cursor, length - offset);
         else if (utf8_next(&cursor) == UTF8_INVALID)
             return offset;
     }

@@ -33,6 +33,17 @@ START_TEST(bad_utf8_is_found_and_replaced)
 }
 END_TEST
 
+START_TEST(ascii_of_any_length_may_come_first)
+{
+    size_t blanks = (size_t)_i;
+    const char *text = arena_printf(arena, "%*sñ%*s\x80%20s", _i, "", _i, "", "");
+    size_t valid = blanks + strlen("ñ") + blanks;
+    ck_assert_uint_eq(utf8_valid_prefix(text, strlen(text)), valid);
+    ck_assert_uint_eq(utf8_valid_prefix(text, blanks), blanks);
+    ck_assert_uint_eq(utf8_count(text, valid), blanks + 1 + blanks);
+}
+END_TEST
+
 START_TEST(clipping_keeps_both_ends_and_whole_characters)
 {
     struct buffer text = {.arena = arena};
@@ -101,6 +112,7 @@ void add_text_tests(TCase *tests)
 {
     tcase_add_test(tests, characters_survive_utf8);
     ADD_TABLE_TEST(tests, bad_utf8_is_found_and_replaced, not_utf8);
+    tcase_add_loop_test(tests, ascii_of_any_length_may_come_first, 0, 35);
     tcase_add_test(tests, clipping_keeps_both_ends_and_whole_characters);
     ADD_TABLE_TEST(tests, words_are_enumerated, enumerations);
     tcase_add_test(tests, controls_are_spelled_out);
