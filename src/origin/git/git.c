@@ -16,6 +16,13 @@ enum {
 static const char PROGRAM[] = "git --no-literal-pathspecs -c diff.relative=false "
                               "-c log.diffMerges=separate -c log.showRoot=false";
 
+/* These read each tree once. git would still keep all the versions that it passes on its way to a
+ * packed one, and filling that memory can take longer than the reading does. */
+static bool reads_one_commit(const char *command)
+{
+    return text_starts_with(command, "ls-tree ") || text_starts_with(command, "diff-index ");
+}
+
 bool git_start(struct git *git, struct process *process, const char *command, struct error *error)
 {
     string_list words = text_split(git->arena, PROGRAM, ' ');
@@ -25,6 +32,10 @@ bool git_start(struct git *git, struct process *process, const char *command, st
     }
     if (git->is_submodule)
         PUSH(git->arena, &words, "--git-dir=.git");
+    if (reads_one_commit(command)) {
+        PUSH(git->arena, &words, "-c");
+        PUSH(git->arena, &words, "core.deltaBaseCacheLimit=4m");
+    }
     string_list own = text_split(git->arena, command, ' ');
     for (size_t i = 0; i < own.count; i++)
         PUSH(git->arena, &words, own.items[i]);
