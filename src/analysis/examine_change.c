@@ -8,6 +8,7 @@
 #include "counterexample/prover.h"
 #include "origin/registry/registry.h"
 #include "schema/equal.h"
+#include "workspace/marks.h"
 #include "workspace/name_index.h"
 
 /* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
@@ -155,7 +156,9 @@ static uint64_t digest_change(const struct change *change, uint64_t field)
                        field);
 }
 
-static void run_change_rules(struct examiner *examiner, struct comparison *comparison)
+/* Against an earlier version, any field that went and any that came would look like a rename. */
+static void run_change_rules(struct examiner *examiner, struct comparison *comparison,
+                             bool guesses_renames)
 {
     struct prover prover = {.comparison = comparison};
     struct table digests = {0};
@@ -163,7 +166,8 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const struct change *change = comparison->changes.items[i];
         size_t start = list->count;
-        if (!rearranges_library(examiner, change))
+        if (!rearranges_library(examiner, change) &&
+            (guesses_renames || change->kind != CHANGE_FIELD_RENAMED))
             RUN_RULES(examiner, on_change, change);
         keep_only(examiner, start, is_protected);
         for (size_t j = start; j < list->count; j++) {
@@ -176,14 +180,31 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     }
 }
 
-/* A file that already had a type of that name, such as another environment's, has not gained it. */
-static bool has_moved(const struct plan *plan, const struct job *job, struct version old,
-                      const char *full_name)
+static bool was_event(struct arena *arena, struct version old, const struct type *type)
 {
+    type_list records = unused_records(arena, type->schema);
+    for (size_t i = 0; i < records.count; i++)
+        if (records.items[i] == type)
+            return snapshot_users(old.snapshot, type->name.full).count == 0;
+    return false;
+}
+
+/* A file that already had a type of that name, such as another environment's, has not gained it.
+ * An event has no users to compare it, so it must stand on its own there, and keep its topic. */
+static bool has_moved(const struct examiner *examiner, const struct job *job, struct version old,
+                      const struct type *type)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    const struct plan *plan = examiner->plan;
+    const char *name = type->name.full;
     const struct document *home =
-        plan->is_adopting ? nearest_definer(plan->snapshot, job->document, full_name) : NULL;
+        plan->is_adopting ? nearest_definer(plan->snapshot, job->document, name) : NULL;
     const struct document *before = home ? snapshot_find(old.snapshot, home->path) : NULL;
-    return home && !(before && string_list_has(&before->outline.defines, full_name));
+    if (!home || (before && string_list_has(&before->outline.defines, name)))
+        return false;
+    string_list offered = outline_offers(&home->outline);
+    return (string_list_has(&offered, name) && !are_other_topics(scratch, old.document, home)) ||
+           !was_event(scratch, old, type);
 }
 
 /* A type that has moved to another file is compared there. The rest of the file that it came from
@@ -206,7 +227,7 @@ static void report_deleted_types(struct examiner *examiner, const struct job *jo
                                   .is_deleted = true,
                                   .deleted_type = comparison->roots.gone.items[i],
                                   .successor = comparison->new_schema};
-        if (!has_moved(plan, job, version, old.deleted_type->name.full) &&
+        if (!has_moved(examiner, job, version, old.deleted_type) &&
             !table_get_pair(&renamed, old.deleted_type, NULL))
             RUN_RULES(examiner, on_old_version, &old);
     }
@@ -333,7 +354,8 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
         if (!comparison)
             return false;
         size_t first_of_changes = finding_count(examiner);
-        run_change_rules(examiner, comparison);
+        run_change_rules(examiner, comparison,
+                         index == 0 || job->document->policy->transitive_days == 0);
         examiner->reporter.is_key = examiner->topic.is_key && is_in_use(job, index);
         run_comparison_rules(examiner, comparison);
         report_deleted_types(examiner, job, job->olds.items[index], comparison);

@@ -26,11 +26,10 @@ static const struct type *record_in(const struct schema *other, const struct typ
         found = table_get(&other->by_name, record->definition->aliases.items[i].full);
     if (!found && record == record->schema->root)
         found = other->root;
-    else if (!found && other->root->definition) {
+    else if (!found && other->named.count > 0) {
         struct arena scratch = {0};
-        found =
-            table_get(&other->by_name,
-                      name_qualify(&scratch, record->name.simple, other->root->name.space).full);
+        const char *space = other->named.items[0]->name.space;
+        found = table_get(&other->by_name, name_qualify(&scratch, record->name.simple, space).full);
         arena_free(&scratch);
     }
     /* Without a namesake, it is the record that the same field held. */
@@ -72,5 +71,6 @@ bool takes_new_name(const struct schema *other, const struct field *field)
 bool is_altered_from(const struct schema *other, const struct field *field)
 {
     const struct field *before = field_in(other, field);
-    return before ? field_digest(before) != field_digest(field) : is_added_to(other, field);
+    return before ? field_digest(before) != field_digest(field)
+                  : is_added_to(other, field) || field->record->schema->is_type_set;
 }

@@ -14,7 +14,7 @@ const struct field *field_aliased_in(const struct schema *other, const struct fi
  * to no version at all. */
 bool is_added_to(const struct schema *other, const struct field *field);
 
-/* Whether it is added, or has another type or default. */
+/* Whether it is added, if only with a set's new record, or has another type or default. */
 bool is_altered_from(const struct schema *other, const struct field *field);
 
 /* Whether it is added, or gains an alias. Either way it reads what was written under a new name. */

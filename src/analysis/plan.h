@@ -17,13 +17,17 @@ struct rival {
     struct version theirs, ancestor;
 };
 
+/* In place of an old version's index: the version that is being checked. */
+#define THE_NEW_VERSION SIZE_MAX
+
 struct job {
     enum job_kind kind;
     bool is_excluded; /* a deleted one whose file is still there */
     const struct document *document;
-    version_list olds; /* to compare it with, the nearest first */
-    bool is_unpaired;  /* it has no old version, and yet is not known to be new */
-    bool is_covered;   /* it is unpaired, but a schema that uses its types is compared */
+    version_list olds;         /* to compare it with, the nearest first */
+    VECTOR(size_t) successors; /* for each of those, which one replaced it; see job_successor */
+    bool is_unpaired;          /* it has no old version, and yet is not known to be new */
+    bool is_covered;           /* it is unpaired, but a schema that uses its types is compared */
 
     bool wants_past;         /* it adds a field */
     version_list past;       /* versions before the baseline's, to search for a field's name */
@@ -48,6 +52,15 @@ struct plan {
 static inline bool job_is_new(const struct job *job)
 {
     return job->olds.count == 0 && !job->is_unpaired;
+}
+
+/* The index of the version that replaced an old one. A schema can come from several files, so its
+ * old versions form a tree. Unless the history was searched, they are one line. */
+static inline size_t job_successor(const struct job *job, size_t index)
+{
+    if (index < job->successors.count)
+        return job->successors.items[index];
+    return index > 0 ? index - 1 : THE_NEW_VERSION;
 }
 
 /* The same plan on a snapshot that has these documents in place of those at their paths. */

@@ -10,10 +10,10 @@ struct settled {
     struct arena *arena;
     const struct job *job;
     const struct schema *schema;
-    struct table by_against; /* an acceptance_list for each old digest, with absolute paths */
-    VECTOR(const acceptance_list *) groups; /* those lists */
-    struct table used;                      /* the entries that have settled their member */
-    acceptance_list members; /* those entries, and a copy for each place that a member moved to */
+    VECTOR(struct released_entry *) entries; /* the baseline's */
+    struct table by_against;                 /* a list of those for each old digest */
+    struct standing *standings;              /* one for each old version */
+    size_t count;                            /* of the standings that are known */
 };
 
 /* One of the job's old versions, which has just been compared with its new one. */

@@ -52,8 +52,9 @@ struct finding {
     const char *rule_id;
     enum severity severity;
     struct place place;
-    const char *path; /* field names, joined with dots */
-    unsigned breaks;  /* a set of directions, such as BREAKS_BACKWARD */
+    const char *path;  /* field names, joined with dots */
+    const char *owner; /* the full name of the type that it is about, or NULL */
+    unsigned breaks;   /* a set of directions, such as BREAKS_BACKWARD */
     const char *message;
     string_list notes;
     const char *help;

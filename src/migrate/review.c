@@ -72,6 +72,7 @@ static bool make_documents(struct reviewer *reviewer, struct step *step, bool is
 static void choose_olds(const struct reviewer *reviewer, struct job *job, bool is_first)
 {
     bool has_window = job->document->policy->transitive_days > 0;
+    job->successors.count = 0;
     if (reviewer->request->is_transitive)
         job->olds = reviewer->released;
     else if (has_window || !is_first)

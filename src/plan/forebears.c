@@ -1,57 +1,160 @@
 /* Finds the other files that a schema came from, as the walk through the history reaches them. */
 #include "plan/tracer.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "plan/untraced.h"
+#include "workspace/libraries.h"
 #include "workspace/load.h"
+#include "workspace/marks.h"
+#include "workspace/series.h"
 #include "workspace/twins.h"
 
-bool follow_retired(struct tracer *tracer, struct job *job, const struct document *first,
-                    enum kinship kinship)
+/* A draft in an excluded folder was never released. */
+static bool is_draft(const struct tracer *tracer, const char *path)
+{
+    bool is_excluded = false;
+    struct error unused;
+    return exclusion_test(workspace_exclusion(tracer->planner->old_workspace), path, &is_excluded,
+                          &unused) &&
+           is_excluded &&
+           !is_library_path(tracer->planner->old_workspace,
+                            workspace_policy(tracer->planner->old_workspace, path, &unused), path);
+}
+
+bool follow_retired(struct tracer *tracer, struct lineage lineage, const struct document *first)
 {
     string_list paths = {0};
     if (!retired_find(&tracer->retired, first, &paths))
         return false;
-    for (size_t i = 0; i < paths.count; i++)
-        if (!follow(tracer, job, paths.items[i], kinship))
-            return false;
-    return true;
-}
-
-/* When each environment's folder moves its own copy of a type, the nearest is this file's. */
-static const struct document *nearest_to(const char *path, const document_list *documents)
-{
-    const struct document *nearest = NULL;
-    for (size_t i = 0; documents && i < documents->count; i++)
-        if (!nearest || compare_nearness(path, documents->items[i]->path, nearest->path) < 0)
-            nearest = documents->items[i];
-    return nearest;
-}
-
-/* Follows the job's types that the commit brought into the file. `before` is NULL for a new file.
- */
-static bool follow_types(struct tracer *tracer, const struct lineage *lineage,
-                         const struct document *before, const struct document *after)
-{
-    struct arena *arena = tracer->planner->run->arena;
-    struct job *job = lineage->job;
-    string_list names =
-        job->wants_past ? job->document->outline.defines : outline_offers(&job->document->outline);
-    struct table wanted = table_of(arena, &names);
-    struct table known = before ? table_of(arena, &before->outline.defines) : (struct table){0};
-    for (size_t i = 0; i < after->outline.defines.count; i++) {
-        const char *name = after->outline.defines.items[i];
-        if (table_get(&known, name) || !table_get(&wanted, name))
-            continue;
-        if (!tracer->knows_homes &&
-            !departures_find(tracer->planner, &tracer->commit->changes, &tracer->homes))
-            return false;
-        tracer->knows_homes = true;
-        const struct document *home = nearest_to(after->path, table_get(&tracer->homes, name));
-        if (home && !follow(tracer, job, home->path, KIN_HOST))
+    for (size_t i = 0; i < paths.count; i++) {
+        lineage.path = paths.items[i];
+        if (!is_draft(tracer, lineage.path) && !follow(tracer, lineage))
             return false;
     }
     return true;
+}
+
+static enum kinship kinship_of(const struct job *job, const struct document *old)
+{
+    bool is_same = text_equal(old->path, job->document->path) ||
+                   (old->outline.root_name &&
+                    text_equal(old->outline.root_name, job->document->outline.root_name));
+    return !is_same && can_compare_types(job->document, old) ? KIN_HOST : KIN_SELF;
+}
+
+static bool is_later_number(const struct planner *planner, struct version one, struct version other)
+{
+    struct arena *arena = planner->run->arena;
+    const char *top = planner->before.top;
+    struct numbering later = series_place(arena, path_relative(arena, top, one.document->path));
+    struct numbering earlier = series_place(arena, path_relative(arena, top, other.document->path));
+    return one.snapshot == planner->before.snapshot && text_equal(later.series, earlier.series) &&
+           compare_numbers(later.number, earlier.number) > 0;
+}
+
+/* Among the baseline's versions, only a series has one that replaced another. */
+static size_t successor_in_baseline(const struct planner *planner, const struct job *job,
+                                    size_t index)
+{
+    const struct version *olds = job->olds.items;
+    if (index > 0 && is_later_number(planner, olds[index - 1], olds[index]))
+        return index - 1;
+    return index > 1 && is_later_number(planner, olds[0], olds[index]) ? 0 : THE_NEW_VERSION;
+}
+
+static bool follow_olds(struct tracer *tracer, struct job *job)
+{
+    const struct planner *planner = tracer->planner;
+    for (size_t i = 0; i < job->olds.count; i++) {
+        const struct document *old = job->olds.items[i].document;
+        struct lineage start = {job, old->path, kinship_of(job, old), .successor = i};
+        PUSH(planner->run->arena, &job->successors, successor_in_baseline(planner, job, i));
+        if (job->olds.items[i].snapshot == planner->before.snapshot && !follow(tracer, start))
+            return false;
+    }
+    return true;
+}
+
+static bool follow_relative(struct tracer *tracer, struct job *job, const char *path,
+                            enum kinship kinship)
+{
+    return follow(tracer, (struct lineage){job, path, kinship, .successor = THE_NEW_VERSION});
+}
+
+/* The files that are only searched for names, and those that a type has just left. */
+static bool follow_relatives(struct tracer *tracer, struct job *job)
+{
+    string_list retired = job->wants_past ? retired_siblings(&tracer->retired, job->document->path)
+                                          : (string_list){0};
+    bool done = true;
+    for (size_t i = 0; done && i < job->past.count; i++)
+        done = follow_relative(tracer, job, job->past.items[i].document->path, KIN_SIBLING);
+    for (size_t i = 0; done && i < retired.count; i++)
+        done = follow_relative(tracer, job, retired.items[i], KIN_SIBLING);
+    for (size_t i = 0; done && i < job->hosts.count; i++)
+        done = follow_relative(tracer, job, job->hosts.items[i].document->path, KIN_HOST);
+    return done;
+}
+
+bool follow_job(struct tracer *tracer, struct job *job)
+{
+    const struct document *document = job->document;
+    if (table_get(&document->policy->config->topic_files, document->path))
+        PUSH(tracer->planner->run->arena, &tracer->configured, job);
+    /* A new path is followed too, since a file there may have been deleted or rolled back. */
+    struct lineage own = {job, document->path, KIN_SELF, .successor = THE_NEW_VERSION};
+    return follow_olds(tracer, job) && follow(tracer, own) &&
+           (!job_is_new(job) || follow_retired(tracer, own, document)) &&
+           follow_relatives(tracer, job);
+}
+
+/* Each environment's folder may move its own copy of a type, so only the nearest homes count. */
+static bool follow_homes(struct tracer *tracer, struct lineage lineage, const char *name)
+{
+    if (!tracer->knows_homes &&
+        !departures_find(tracer->planner, &tracer->commit->changes, &tracer->homes))
+        return false;
+    tracer->knows_homes = true;
+    const char *from = lineage.path;
+    const document_list *homes = table_get(&tracer->homes, name);
+    const struct document *nearest = nearest_to(from, homes);
+    lineage.kinship = KIN_HOST;
+    for (size_t i = 0; nearest && i < homes->count; i++) {
+        lineage.path = homes->items[i]->path;
+        if (compare_nearness(from, lineage.path, nearest->path) == 0 &&
+            !is_draft(tracer, lineage.path) && !follow(tracer, lineage))
+            return false;
+    }
+    return true;
+}
+
+static bool have_same_types(const struct document *one, const struct document *other)
+{
+    bool is_same = one->outline.defines.count == other->outline.defines.count;
+    for (size_t i = 0; is_same && i < one->outline.defines.count; i++)
+        is_same = text_equal(one->outline.defines.items[i], other->outline.defines.items[i]);
+    return is_same;
+}
+
+/* Follows the job's types that the commit brought into the file. `before` is NULL for a new one. */
+static bool follow_types(struct tracer *tracer, struct lineage lineage,
+                         const struct document *before, const struct document *after)
+{
+    if (before && have_same_types(before, after))
+        return true;
+    const struct outline *own = &lineage.job->document->outline;
+    string_list names = lineage.job->wants_past ? own->defines : outline_offers(own);
+    struct arena scratch = {0};
+    struct table was = before ? table_of(&scratch, &before->outline.defines) : (struct table){0};
+    struct table is = table_of(&scratch, &after->outline.defines);
+    bool done = true;
+    lineage.path = after->path;
+    for (size_t i = 0; done && i < names.count; i++)
+        if (table_get(&is, names.items[i]) && !table_get(&was, names.items[i]))
+            done = follow_homes(tracer, lineage, names.items[i]);
+    arena_free(&scratch);
+    return done;
 }
 
 static bool load_regular(const struct tracer *tracer, const struct file *file,
@@ -74,9 +177,10 @@ bool follow_change(struct tracer *tracer, struct lineage *lineage, const struct 
     const char *other = is_edit ? NULL : table_get(&tracer->moves, lineage->path);
     /* A schema that moved away from the path lives on, and is no earlier version of this one. */
     if (other)
-        lineage->path = change->after ? other : NULL;
-    const struct file_change *source =
-        lineage->path ? table_get(&tracer->timeline.overlay, lineage->path) : change;
+        lineage->path = change->after && !is_draft(tracer, other) ? other : NULL;
+    if (!lineage->path)
+        return true;
+    const struct file_change *source = table_get(&tracer->timeline.overlay, lineage->path);
     const struct document *before;
     const struct document *after;
     if (!load_regular(tracer, source->before, &before) ||
@@ -84,8 +188,8 @@ bool follow_change(struct tracer *tracer, struct lineage *lineage, const struct 
         return false;
     if (source->before && tracer->is_transitive)
         notice_untraced_file(tracer->planner, source->before);
-    return !after || ((before || follow_retired(tracer, lineage->job, after, lineage->kinship)) &&
-                      follow_types(tracer, lineage, before, after));
+    return !after || ((before || follow_retired(tracer, *lineage, after)) &&
+                      follow_types(tracer, *lineage, before, after));
 }
 
 /* A configuration that was invalid gave no topic to any file. */
@@ -116,7 +220,10 @@ bool follow_topics(struct tracer *tracer, const struct file *file)
             continue;
         for (size_t j = 0; j < paths->count; j++)
             if (!text_equal(table_get(&own->topic_files, paths->items[j]), topic) &&
-                !follow(tracer, job, paths->items[j], KIN_SELF))
+                !follow(tracer,
+                        (struct lineage){.job = job,
+                                         .path = paths->items[j],
+                                         .successor = job->olds.count > 0 ? 0 : THE_NEW_VERSION}))
                 return false;
     }
     return true;

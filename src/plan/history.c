@@ -1,9 +1,12 @@
 /* Follows schemas back through the baseline's history, across moves and deletions. */
 #include "plan/tracer.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "plan/untraced.h"
+#include "schema/equal.h"
 #include "workspace/load.h"
+#include "workspace/marks.h"
 
 enum {
     SECONDS_PER_DAY = 24 * 60 * 60,
@@ -24,35 +27,41 @@ static void watch(struct tracer *tracer, struct lineage *lineage, const char *pa
         PUSH(arena, watchers, lineage);
 }
 
-/* Types are compared name by name only where one of the two files is a set. */
-static bool can_compare_types(const struct document *one, const struct document *other)
-{
-    if (!one->outline.is_type_set && !other->outline.is_type_set)
-        return one->outline.root_name &&
-               text_equal(one->outline.root_name, other->outline.root_name);
-    struct arena scratch = {0};
-    string_list ours = outline_offers(&one->outline);
-    string_list theirs = outline_offers(&other->outline);
-    struct table names = table_of(&scratch, &ours);
-    bool is_shared = false;
-    for (size_t i = 0; !is_shared && i < theirs.count; i++)
-        is_shared = table_get(&names, theirs.items[i]) != NULL;
-    arena_free(&scratch);
-    return is_shared;
-}
-
-static void add_version(struct tracer *tracer, const struct lineage *lineage,
-                        struct version version)
+static void add_version(struct tracer *tracer, struct lineage *lineage, struct version version)
 {
     struct arena *arena = tracer->planner->run->arena;
     struct job *job = lineage->job;
     bool is_host = lineage->kinship == KIN_HOST;
-    if (tracer->is_transitive && (lineage->kinship == KIN_SELF ||
-                                  (is_host && can_compare_types(job->document, version.document))))
+    if (lineage->kinship == KIN_SIBLING && !may_be_versions(arena, version.document, job->document))
+        return;
+    if (tracer->is_transitive &&
+        (lineage->kinship == KIN_SELF ||
+         (is_host && can_compare_types(job->document, version.document)))) {
         PUSH(arena, &job->olds, version);
+        PUSH(arena, &job->successors, lineage->successor);
+        lineage->successor = job->olds.count - 1;
+    }
     version_list *past = is_host ? &job->hosts_past : &job->past;
     if (job->wants_past)
         PUSH(arena, past, version);
+}
+
+/* When one large file was split, most of its versions differ only in other jobs' types. So each is
+ * parsed once for all the jobs, to tell what it had of theirs. */
+static bool digest_hosted(struct tracer *tracer, const struct job *job, const struct document *host,
+                          uint64_t *digest)
+{
+    void **slot = table_slot_pair(&tracer->scratch, &tracer->hosts, host->file, NULL);
+    if (!*slot)
+        *slot = document_parse(&tracer->scratch, host, tracer->planner->error);
+    const struct schema *schema = *slot;
+    *digest = HASH_START;
+    for (size_t i = 0; schema && i < job->document->outline.defines.count; i++) {
+        const struct type *type =
+            table_get(&schema->by_name, job->document->outline.defines.items[i]);
+        *digest = hash_number(*digest, type ? definition_digest(type) : 0);
+    }
+    return schema != NULL;
 }
 
 /* Gives the job the version from before the commit at hand. It has the baseline's already. */
@@ -68,22 +77,30 @@ static bool take_version(struct tracer *tracer, struct lineage *lineage)
         if (tracer->is_transitive)
             notice_untraced_file(tracer->planner, version.snapshot->documents.items[i]->file);
     }
-    if (version.document && tracer->commit)
+    uint64_t digest = 0;
+    if (version.document && lineage->kinship == KIN_HOST &&
+        !digest_hosted(tracer, lineage->job, version.document, &digest))
+        return false;
+    if (version.document && tracer->commit && (digest == 0 || digest != lineage->digest))
         add_version(tracer, lineage, version);
+    lineage->digest = digest;
     return true;
 }
 
-bool follow(struct tracer *tracer, struct job *job, const char *path, enum kinship kinship)
+bool follow(struct tracer *tracer, struct lineage start)
 {
     struct arena *arena = tracer->planner->run->arena;
-    struct table *by_path = TABLE_ENSURE_PAIR(arena, &tracer->by_job, job, NULL, struct table);
-    void **slot = table_slot(arena, by_path, path);
+    struct table *by_path =
+        TABLE_ENSURE_PAIR(arena, &tracer->by_job, start.job, NULL, struct table);
+    void **slot = table_slot(arena, by_path, start.path);
     const struct lineage *known = *slot;
-    if (known && text_equal(known->path, path) &&
-        (known->kinship == KIN_SELF || known->kinship == kinship))
+    if (known && text_equal(known->path, start.path) &&
+        (known->kinship == KIN_SELF || known->kinship == start.kinship))
         return true;
     struct lineage *lineage = *slot = NEW(arena, struct lineage);
-    *lineage = (struct lineage){job, path, kinship, .last_step = tracer->commit};
+    *lineage = start;
+    lineage->digest = 0;
+    lineage->last_step = tracer->commit;
     return take_version(tracer, lineage);
 }
 
@@ -112,7 +129,8 @@ static bool undo_commit(struct tracer *tracer, const struct commit *commit)
 {
     timeline_undo(&tracer->timeline, &commit->changes);
     tracer->commit = commit;
-    tracer->moves = tracer->homes = (struct table){0};
+    arena_clear(&tracer->scratch);
+    tracer->moves = tracer->homes = tracer->hosts = (struct table){0};
     tracer->knows_moves = tracer->knows_homes = false;
     for (size_t i = 0; i < commit->changes.count; i++) {
         const char *path = commit->changes.items[i].path;
@@ -123,40 +141,6 @@ static bool undo_commit(struct tracer *tracer, const struct commit *commit)
     }
     for (size_t i = 0; i < commit->config_changes.count; i++)
         if (!follow_topics(tracer, commit->config_changes.items[i].before))
-            return false;
-    return true;
-}
-
-static enum kinship kinship_of(const struct job *job, const struct document *old)
-{
-    bool is_same = text_equal(old->path, job->document->path) ||
-                   (old->outline.root_name &&
-                    text_equal(old->outline.root_name, job->document->outline.root_name));
-    return !is_same && can_compare_types(job->document, old) ? KIN_HOST : KIN_SELF;
-}
-
-/* A new file is followed too, in case it was deleted once. */
-static bool start_lineages(struct tracer *tracer, struct job *job)
-{
-    const struct snapshot *baseline = tracer->planner->before.snapshot;
-    time_t since = window_start(job);
-    tracer->since = since < tracer->since ? since : tracer->since;
-    if (table_get(&job->document->policy->config->topic_files, job->document->path))
-        PUSH(tracer->planner->run->arena, &tracer->configured, job);
-    for (size_t i = 0; i < job->olds.count; i++) {
-        const struct document *old = job->olds.items[i].document;
-        if (job->olds.items[i].snapshot == baseline &&
-            !follow(tracer, job, old->path, kinship_of(job, old)))
-            return false;
-    }
-    if (!table_get_pair(&tracer->by_job, job, NULL) &&
-        !follow(tracer, job, job->document->path, KIN_SELF))
-        return false;
-    for (size_t i = 0; i < job->past.count; i++)
-        if (!follow(tracer, job, job->past.items[i].document->path, KIN_SIBLING))
-            return false;
-    for (size_t i = 0; i < job->hosts.count; i++)
-        if (!follow(tracer, job, job->hosts.items[i].document->path, KIN_HOST))
             return false;
     return true;
 }
@@ -208,6 +192,14 @@ static bool check_depth(const struct tracer *tracer, const commit_list *commits)
     return FAIL_HELP(planner->error, "run `git fetch --unshallow origin`");
 }
 
+static time_t earliest_start(const job_list *jobs)
+{
+    time_t since = window_start(jobs->items[0]);
+    for (size_t i = 1; i < jobs->count; i++)
+        since = window_start(jobs->items[i]) < since ? window_start(jobs->items[i]) : since;
+    return since;
+}
+
 bool add_history(struct planner *planner, const job_list *jobs)
 {
     if (jobs->count == 0)
@@ -215,25 +207,18 @@ bool add_history(struct planner *planner, const job_list *jobs)
     commit_list commits = {0};
     struct tracer tracer = {.planner = planner,
                             .is_transitive = jobs->items[0]->document->policy->transitive_days > 0,
-                            .since = time(NULL),
+                            .since = earliest_start(jobs),
                             .timeline = {.planner = planner},
                             .retired = {.planner = planner, .commits = &commits}};
     if (!tracer.is_transitive && is_treeless(&planner->run->git))
         return FAIL(planner->error, "this clone lacks the trees of earlier commits");
-    for (size_t i = 0; i < jobs->count; i++)
-        if (!start_lineages(&tracer, jobs->items[i]))
-            return false;
-    if (!revision_history(planner->run, planner->baseline.commit, limit_of(&tracer), &commits,
-                          planner->error))
-        return false;
-    for (size_t i = 0; i < jobs->count; i++)
-        if (job_is_new(jobs->items[i]) &&
-            !follow_retired(&tracer, jobs->items[i], jobs->items[i]->document, KIN_SELF))
-            return false;
-    if (!read_watched(&tracer, &commits))
-        return false;
-    for (size_t i = 0; i < commits.count; i++)
-        if (!undo_commit(&tracer, &commits.items[i]))
-            return false;
-    return check_depth(&tracer, &commits);
+    bool done = revision_history(planner->run, planner->baseline.commit, limit_of(&tracer),
+                                 &commits, planner->error);
+    for (size_t i = 0; done && i < jobs->count; i++)
+        done = follow_job(&tracer, jobs->items[i]);
+    done = done && read_watched(&tracer, &commits);
+    for (size_t i = 0; done && i < commits.count; i++)
+        done = undo_commit(&tracer, &commits.items[i]);
+    arena_free(&tracer.scratch);
+    return done && check_depth(&tracer, &commits);
 }

@@ -23,6 +23,10 @@ static void notice_second_files(struct planner *planner)
         for (size_t mark = 0; mark < MARK_COUNT; mark++)
             if (marks.keys[mark])
                 *table_slot(arena, &added, marks.keys[mark]) = (void *)job->document;
+        const struct outline *outline = &job->document->outline;
+        for (size_t j = 0; outline->is_type_set && j < outline->defines.count; j++)
+            *table_slot(arena, &added, name_key(arena, outline->defines.items[j])) =
+                (void *)job->document;
     }
     const document_list *olds = &planner->before.snapshot->documents;
     const char *notice = NULL;

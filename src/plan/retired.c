@@ -1,8 +1,11 @@
 #include "plan/retired.h"
 
+#include "base/text.h"
 #include "plan/timeline.h"
 #include "workspace/load.h"
 #include "workspace/marks.h"
+#include "workspace/series.h"
+#include "workspace/twins.h"
 
 struct deletion {
     const struct document *document; /* its last version */
@@ -83,42 +86,77 @@ static bool find_if_moved(struct retired *retired, struct deletion deletion, boo
     return true;
 }
 
-/* Among twins and the numbers of a series, the pairing chooses as it does for any change. */
-static void add_paired(const struct planner *planner, document_list candidates,
-                       const struct document *document, string_list *paths)
+/* Appends those of the deletions that the document can continue. */
+static bool list_candidates(struct retired *retired, const deletion_list *deletions,
+                            const struct document *document, struct arena *scratch,
+                            document_list *candidates)
 {
-    struct arena *arena = planner->run->arena;
-    document_list alone = {0};
-    PUSH(arena, &alone, document);
-    pair_list pairs =
-        pair_sides(arena, (struct side){snapshot_new(arena, candidates), planner->before.top},
-                   (struct side){snapshot_new(arena, alone), planner->before.top});
-    for (size_t i = 0; i < pairs.count; i++)
-        for (size_t j = 0; j < pairs.items[i].olds.count; j++)
-            PUSH(arena, paths, pairs.items[i].olds.items[j].document->path);
+    for (size_t i = 0; deletions && i < deletions->count; i++) {
+        bool has_moved;
+        if (are_other_topics(scratch, deletions->items[i].document, document))
+            continue;
+        if (!find_if_moved(retired, deletions->items[i], &has_moved))
+            return false;
+        if (!has_moved)
+            PUSH(scratch, candidates, deletions->items[i].document);
+    }
+    return true;
+}
+
+/* Of several twins the nearest counts, together with the other numbers of its series. */
+static void add_nearest(const struct planner *planner, struct arena *scratch,
+                        const document_list *candidates, const struct document *document,
+                        string_list *paths)
+{
+    const struct document *nearest = nearest_to(document->path, candidates);
+    if (!nearest)
+        return;
+    const char *series = series_of(scratch, planner->before.top, nearest->path);
+    for (size_t i = 0; i < candidates->count; i++)
+        if (text_equal(series_of(scratch, planner->before.top, candidates->items[i]->path), series))
+            PUSH(planner->run->arena, paths, candidates->items[i]->path);
 }
 
 bool retired_find(struct retired *retired, const struct document *document, string_list *paths)
 {
-    struct arena *arena = retired->planner->run->arena;
     if (!retired->is_indexed && !index_deletions(retired))
         return false;
-    struct marks marks = marks_of(arena, retired->planner->before.top, document);
+    struct arena scratch = {0};
+    struct marks marks = marks_of(&scratch, retired->planner->before.top, document);
     document_list candidates = {0};
-    for (size_t i = 0; i < MARK_COUNT; i++) {
-        const deletion_list *deletions =
-            marks.keys[i] ? table_get(&retired->by_mark, marks.keys[i]) : NULL;
-        for (size_t j = 0; deletions && j < deletions->count; j++) {
-            bool has_moved;
-            if (are_other_topics(arena, deletions->items[j].document, document))
-                continue;
-            if (!find_if_moved(retired, deletions->items[j], &has_moved))
-                return false;
-            if (!has_moved)
-                PUSH(arena, &candidates, deletions->items[j].document);
+    bool done = true;
+    for (size_t i = 0; done && candidates.count == 0 && i < MARK_COUNT; i++)
+        done =
+            !marks.keys[i] || list_candidates(retired, table_get(&retired->by_mark, marks.keys[i]),
+                                              document, &scratch, &candidates);
+    add_nearest(retired->planner, &scratch, &candidates, document, paths);
+    arena_free(&scratch);
+    return done;
+}
+
+static void index_series(struct retired *retired)
+{
+    const struct planner *planner = retired->planner;
+    struct arena *arena = planner->run->arena;
+    for (size_t i = 0; i < retired->commits->count; i++) {
+        file_list deleted = deleted_by(planner, &retired->commits->items[i]);
+        for (size_t j = 0; j < deleted.count; j++) {
+            const char *path = deleted.items[j]->path;
+            string_list *paths =
+                TABLE_ENSURE(arena, &retired->by_series,
+                             series_of(arena, planner->before.top, path), string_list);
+            PUSH(arena, paths, path);
         }
     }
-    if (candidates.count > 0)
-        add_paired(retired->planner, candidates, document, paths);
-    return true;
+    retired->knows_series = true;
+}
+
+string_list retired_siblings(struct retired *retired, const char *path)
+{
+    const struct planner *planner = retired->planner;
+    if (!retired->knows_series)
+        index_series(retired);
+    const string_list *paths =
+        table_get(&retired->by_series, series_of(planner->run->arena, planner->before.top, path));
+    return paths ? *paths : (string_list){0};
 }

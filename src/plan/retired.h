@@ -10,12 +10,15 @@
 struct retired {
     struct planner *planner;
     const commit_list *commits;
-    bool is_indexed;
-    struct table by_mark;
+    bool is_indexed, knows_series;
+    struct table by_mark, by_series;
     struct table moves; /* by commit */
 };
 
 /* Appends the paths of the retired schemas that the document continues. */
 bool retired_find(struct retired *retired, const struct document *document, string_list *paths);
+
+/* The paths of the retired files in that path's series, such as a version that was rolled back. */
+string_list retired_siblings(struct retired *retired, const char *path);
 
 #endif

@@ -38,12 +38,25 @@ static bool visit(struct planner *planner, const char *commit, const char *name,
     return moves_find(planner, &elsewhere->changes, &elsewhere->moves);
 }
 
-static const char *path_there(const struct elsewhere *elsewhere, const struct job *job)
+static const char *path_there(const struct elsewhere *elsewhere, const char *path)
 {
-    const char *path =
-        job->olds.count > 0 ? job->olds.items[0].document->path : job->document->path;
     const char *moved = table_get(&elsewhere->moves, path);
     return moved ? moved : path;
+}
+
+/* `path` is one that the job's schema has here, or had in the baseline. */
+static bool add_rival(struct job *job, const char *path, const char *branch,
+                      struct elsewhere *theirs, struct elsewhere *ancestor)
+{
+    struct rival rival = {.branch = branch};
+    if (!table_get(&theirs->timeline.overlay, path_there(theirs, path)))
+        return true;
+    if (!timeline_version(&theirs->timeline, path_there(theirs, path), &rival.theirs) ||
+        !timeline_version(&ancestor->timeline, path_there(ancestor, path), &rival.ancestor))
+        return false;
+    if (rival.theirs.document)
+        PUSH(theirs->timeline.planner->run->arena, &job->rivals, rival);
+    return true;
 }
 
 static bool add_branch(struct planner *planner, const job_list *jobs, struct branch branch)
@@ -60,14 +73,11 @@ static bool add_branch(struct planner *planner, const job_list *jobs, struct bra
         return false;
     for (size_t i = 0; i < jobs->count; i++) {
         struct job *job = jobs->items[i];
-        struct rival rival = {.branch = branch.name};
-        if (!table_get(&theirs.timeline.overlay, path_there(&theirs, job)))
-            continue;
-        if (!timeline_version(&theirs.timeline, path_there(&theirs, job), &rival.theirs) ||
-            !timeline_version(&ancestor.timeline, path_there(&ancestor, job), &rival.ancestor))
+        const char *own = job->document->path;
+        const char *old = job->olds.count > 0 ? job->olds.items[0].document->path : own;
+        if (!add_rival(job, old, branch.name, &theirs, &ancestor) ||
+            (!text_equal(old, own) && !add_rival(job, own, branch.name, &theirs, &ancestor)))
             return false;
-        if (rival.theirs.document)
-            PUSH(planner->run->arena, &job->rivals, rival);
     }
     return true;
 }

@@ -92,6 +92,11 @@ static bool add_definers(struct closure *closure, const struct document *user, s
         for (size_t j = 0; paths && j < paths->count; j++)
             if (!add_if_definer(closure, paths->items[j], names[i], &is_found))
                 return false;
+        /* A series has older numbers, which no commit since need have touched. */
+        document_list others = snapshot_definers(timeline->planner->before.snapshot, names[i]);
+        for (size_t j = 0; j < others.count; j++)
+            if (!add_if_definer(closure, others.items[j]->path, names[i], &is_found))
+                return false;
     }
     return true;
 }

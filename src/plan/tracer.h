@@ -17,6 +17,8 @@ struct lineage {
     struct job *job;
     const char *path; /* NULL once it has ended */
     enum kinship kinship;
+    size_t successor; /* among the job's old versions, the one that replaced the next to be found */
+    uint64_t digest;  /* for a host: the job's types, as it had them at the last step */
     const struct snapshot *closure; /* the documents that it draws on there; NULL without a file */
     const struct commit *last_step;
 };
@@ -37,21 +39,25 @@ struct tracer {
     const struct commit *commit; /* at hand; NULL at the baseline */
     struct table moves, homes;   /* what it moved, and where the types that it moved had been */
     bool knows_moves, knows_homes;
+    struct arena scratch; /* lasts for that commit */
+    struct table hosts;   /* by file, in `scratch`: the hosts that were parsed for that commit */
 };
 
 /* Versions that were replaced before this are left out. */
 time_t window_start(const struct job *job);
 
-/* Starts to follow that file for the job, unless it is followed already. */
-bool follow(struct tracer *tracer, struct job *job, const char *path, enum kinship kinship);
+/* Starts a lineage with that job, path, kinship and successor, unless the job has it already. */
+bool follow(struct tracer *tracer, struct lineage start);
+
+/* Starts all the lineages that a job has at the baseline. */
+bool follow_job(struct tracer *tracer, struct job *job);
 
 /* Follows what the commit at hand made the lineage's file from. `change` is to that file. */
 bool follow_change(struct tracer *tracer, struct lineage *lineage,
                    const struct file_change *change);
 
-/* `first` is the earliest version of a file, which may have been made from a retired one. */
-bool follow_retired(struct tracer *tracer, struct job *job, const struct document *first,
-                    enum kinship kinship);
+/* `first` is the earliest version of the lineage's file, which may come from a retired one. */
+bool follow_retired(struct tracer *tracer, struct lineage lineage, const struct document *first);
 
 /* Follows the files that had the jobs' topics in this earlier version of a configuration. */
 bool follow_topics(struct tracer *tracer, const struct file *file);

@@ -124,8 +124,12 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
     file_list on_disk = {0};
     if (origin && !list_versioned(librarian, shelf, files, &bumped))
         return false;
-    /* A folder's own listing leaves out what is excluded, so its copy of the shelf is searched. */
-    const char *inside = origin && origin->folder ? path_below(origin->top, shelf.path) : NULL;
+    /* A folder's own listing leaves out what is excluded, so its copy of the shelf is searched. A
+     * configured shelf beside the folder has such a copy too. */
+    const char *inside =
+        origin && origin->folder && (!shelf.is_for_all || path_below(origin->top, shelf.path))
+            ? path_relative(arena, origin->top, shelf.path)
+            : NULL;
     struct shelf copy = shelf;
     copy.name = inside ? path_join(arena, origin->folder, *inside ? inside : ".") : NULL;
     if (inside && disk_exists(copy.name))

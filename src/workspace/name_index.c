@@ -1,5 +1,6 @@
 #include "workspace/name_index.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/spelling.h"
 #include "base/text.h"
@@ -13,6 +14,7 @@ enum {
 struct name_entry {
     const char *name;
     document_list definers, users;
+    document_list offerers;  /* the definers in which it is no inline part of another type */
     struct table best_under; /* by folder: the best definer in or below it */
     bool has_marked_definers;
 };
@@ -54,6 +56,12 @@ static void add_users(const struct snapshot *snapshot, const struct document *do
         PUSH(snapshot->arena, &snapshot->index->broken, document);
 }
 
+static bool offers(const struct document *definer, const char *name)
+{
+    const struct outline *outline = &definer->outline;
+    return outline->is_type_set || !outline->root_name || text_equal(outline->root_name, name);
+}
+
 /* Indexes the definers of the names that some document needs or, if `of_used_names` is false, of
  * all other names. */
 static void add_definers(const struct snapshot *snapshot, bool of_used_names)
@@ -64,8 +72,11 @@ static void add_definers(const struct snapshot *snapshot, bool of_used_names)
             const char *name = document->outline.defines.items[j];
             struct name_entry *entry = of_used_names ? table_get(&snapshot->index->by_name, name)
                                                      : add_name(snapshot, name);
-            if (entry && (entry->users.count > 0) == of_used_names)
-                PUSH(snapshot->arena, &entry->definers, document);
+            if (!entry || (entry->users.count > 0) != of_used_names)
+                continue;
+            PUSH(snapshot->arena, &entry->definers, document);
+            if (offers(document, name))
+                PUSH(snapshot->arena, &entry->offerers, document);
         }
     }
 }
@@ -154,30 +165,81 @@ static const struct document *pinned_definer(const struct snapshot *snapshot,
     return NULL;
 }
 
-const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
-                                       const char *full_name)
+static struct name_entry *entry_with_definers(const struct snapshot *snapshot,
+                                              const char *full_name)
 {
-    if (from->pins)
-        return pinned_definer(snapshot, from->pins, full_name);
     struct name_index *index = index_of(snapshot);
     if (!table_get(&index->by_name, full_name) && !index->has_unused_names) {
         add_definers(snapshot, false);
         index->has_unused_names = true;
     }
-    struct name_entry *entry = table_get(&index->by_name, full_name);
+    return table_get(&index->by_name, full_name);
+}
+
+document_list snapshot_definers(const struct snapshot *snapshot, const char *full_name)
+{
+    const struct name_entry *entry = entry_with_definers(snapshot, full_name);
+    return entry ? entry->definers : (document_list){0};
+}
+
+/* Whether the user's -I, "typePaths" or "shared" names the definer as a source of types. */
+static bool is_named_by(const struct document *user, const struct document *definer)
+{
+    const struct policy *policy = user->policy;
+    const string_list *const places[] = {&policy->include_paths, &policy->config->type_paths};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        for (size_t j = 0; j < places[i]->count; j++)
+            if (path_below(places[i]->items[j], definer->path))
+                return true;
+    return globs_cover(&policy->config->shared, definer->path);
+}
+
+/* A named source beats an event's inline copy of the type, which would hide a break in the source.
+ * Unless it is only a library, it also beats any other file that is no nearer. */
+static const struct document *prefer_named(const struct name_entry *entry,
+                                           const struct document *from,
+                                           const struct document *nearest)
+{
+    const struct policy *policy = from->policy;
+    if (!nearest || !policy || entry->definers.count == 1 ||
+        policy->include_paths.count + policy->config->type_paths.count +
+                policy->config->shared.count ==
+            0 ||
+        is_named_by(from, nearest))
+        return nearest;
+    const struct document *named = NULL;
+    for (size_t i = 0; i < entry->offerers.count; i++) {
+        const struct document *definer = entry->offerers.items[i];
+        if (may_use(from, definer) && is_named_by(from, definer) &&
+            (!named || is_better(from->path, entry->name, definer, named)))
+            named = definer;
+    }
+    if (!named || !offers(nearest, entry->name))
+        return named ? named : nearest;
+    bool is_as_near =
+        path_distance(from->path, named->path).up <= path_distance(from->path, nearest->path).up;
+    return is_as_near && !named->is_library ? named : nearest;
+}
+
+const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
+                                       const char *full_name)
+{
+    if (from->pins)
+        return pinned_definer(snapshot, from->pins, full_name);
+    struct name_entry *entry = entry_with_definers(snapshot, full_name);
     if (!entry)
         return NULL;
     const struct document *nearest = entry->definers.count > FEW_DEFINERS
                                          ? best_from_above(snapshot->arena, entry, from->path)
                                          : NULL;
     if (nearest && may_use(from, nearest))
-        return nearest;
+        return prefer_named(entry, from, nearest);
     nearest = NULL;
     for (size_t i = 0; i < entry->definers.count; i++)
         if (may_use(from, entry->definers.items[i]) &&
             (!nearest || is_better(from->path, full_name, entry->definers.items[i], nearest)))
             nearest = entry->definers.items[i];
-    return nearest;
+    return prefer_named(entry, from, nearest);
 }
 
 /* Marks the document that each user of the name gets it from. Tells whether it has any user. */

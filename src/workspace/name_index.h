@@ -23,4 +23,7 @@ const char *snapshot_suggest(const struct snapshot *snapshot, const char *full_n
 const struct document *snapshot_broken_definer(const struct snapshot *snapshot,
                                                const char *full_name);
 
+/* All the documents that define the name. */
+document_list snapshot_definers(const struct snapshot *snapshot, const char *full_name);
+
 #endif

@@ -9,6 +9,7 @@ struct member {
     const char *number;
     bool is_old;
     struct member *lower;    /* the one with the next lower number */
+    struct member *first;    /* the one with the lowest */
     struct member *released; /* the highest released one, from this one down */
 };
 
@@ -41,7 +42,8 @@ static void add_members(struct arena *arena, struct series_index *index,
             if (!slot || *slot)
                 continue;
             struct member *member = *slot = NEW(arena, struct member);
-            *member = (struct member){candidate, numberings.items[j].number, is_old, NULL, NULL};
+            *member = (struct member){
+                .candidate = candidate, .number = numberings.items[j].number, .is_old = is_old};
             PUSH(arena, members, member);
         }
     }
@@ -54,6 +56,7 @@ static void chain(member_list *members)
         struct member *member = members->items[i];
         struct member *previous = i > 0 ? members->items[i - 1] : NULL;
         bool is_tie = previous && compare_numbers(previous->number, member->number) == 0;
+        member->first = members->items[0];
         member->lower = is_tie ? previous->lower : previous;
         bool is_released =
             member->is_old || member->candidate->twin || member->candidate->has_moved;
@@ -157,11 +160,25 @@ static bool has_new_text(const struct member *member)
            !is_same_text(old->version.document->text, candidate->version.document->text);
 }
 
+/* Some teams edit the file without a number, and keep its released text under the next one. */
+static bool is_archive_of(const struct candidate *added, const struct member *first)
+{
+    const struct candidate *released = first->candidate->twin;
+    return !*first->number && released &&
+           is_same_text(released->version.document->text, added->version.document->text) &&
+           !is_same_text(released->version.document->text,
+                         first->candidate->version.document->text);
+}
+
 static void pair_version(struct arena *arena, struct candidate *added, const struct member *before)
 {
     /* A series that moved as a whole was compared when each of its versions was added. */
     if (added->has_moved && !before->candidate->twin)
         return;
+    if (is_archive_of(added, before->first)) {
+        continue_released(arena, added, before->first);
+        return;
+    }
     if (before->released)
         continue_released(arena, added, before->released);
     if (has_new_text(before))

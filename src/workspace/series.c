@@ -112,3 +112,8 @@ struct numbering series_place(struct arena *arena, const char *path)
     numbering_list numberings = numberings_of(arena, path);
     return numberings.count > 0 ? numberings.items[0] : unnumbered(arena, path);
 }
+
+const char *series_of(struct arena *arena, const char *top, const char *path)
+{
+    return series_place(arena, path_relative(arena, top, path)).series;
+}

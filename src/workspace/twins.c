@@ -27,3 +27,12 @@ int compare_nearness(const char *from, const char *one, const char *other)
                ? order
                : compare_sizes(count_shared_folders(from, other), count_shared_folders(from, one));
 }
+
+const struct document *nearest_to(const char *path, const document_list *documents)
+{
+    const struct document *nearest = NULL;
+    for (size_t i = 0; documents && i < documents->count; i++)
+        if (!nearest || compare_nearness(path, documents->items[i]->path, nearest->path) < 0)
+            nearest = documents->items[i];
+    return nearest;
+}

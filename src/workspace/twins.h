@@ -2,8 +2,13 @@
 #ifndef AVROLINT_WORKSPACE_TWINS_H
 #define AVROLINT_WORKSPACE_TWINS_H
 
+#include "workspace/document.h"
+
 /* Negative if `one` is nearer to `from` than `other` is, and zero if nothing tells. The nearer one
  * is fewer folders up, or else has more of its folders' names. All three paths are absolute. */
 int compare_nearness(const char *from, const char *one, const char *other);
+
+/* The first of the nearest. It is NULL if the list is, or is empty. */
+const struct document *nearest_to(const char *path, const document_list *documents);
 
 #endif

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support import PLAIN_RULES, field, record
+from support import PLAIN_RULES, Folder, field, record
 
 CONFIG, FILE = ".avrolint.json", "acua.event.cuenta-value.avsc"
 OLD, NEW = record("T", field("a")), record("T", field("a", "long"))
@@ -452,3 +452,40 @@ def test_an_old_invalid_default_is_an_error_only_where_its_file_is_edited(plain)
     assert (result.status, result.rules) == (0, ["invalid-default"])
     plain.write(FILE, legacy | {"doc": "x"})
     assert plain.json("check").status == 1
+
+
+def test_a_set_that_is_added_beside_its_released_json_is_mentioned(plain):
+    result = change(plain, {"T.avsc": OLD}, {"all.avdl": "record T { long a; } record Q {}"})
+    [notice] = result.report["notices"]
+    assert notice.startswith("all.avdl counts as new, and was not compared with T.avsc")
+
+
+@pytest.mark.parametrize(
+    "home", [{"w.avsc": record("W", field("t", NEW))}, {"a.b.d-value.avdl": "record T {string a;}"}]
+)
+def test_an_event_that_leaves_its_topics_set_is_deleted(plain, home):
+    name, others = "a.b.c-value.avdl", "record A {} record B {}"
+    result = change(plain, {name: others + "record T { string a; }"}, {name: others} | home)
+    assert result.rules == ["schema-deleted"]
+
+
+def test_an_inline_copy_does_not_hide_a_library(plain):
+    copy = {"events/z.avsc": record("Z", field("t", OLD)), f"events/{FILE}": USER}
+    plain.commit(copy | {CONFIG: types_in("one"), "one/T.avsc": OLD})
+    plain.write("one/T.avsc", NEW)
+    assert plain.json("check").rules == BREAK
+
+
+def test_type_paths_choose_between_two_folders(plain):
+    plain.commit(TWO_FOLDERS | {CONFIG: PLAIN_RULES | {"typePaths": ["one"]}, FILE: USER})
+    plain.write(CONFIG, PLAIN_RULES | {"typePaths": ["two"]})
+    assert plain.json("check").rules == BREAK
+
+
+def test_each_folder_takes_the_types_beside_it(plain):
+    for side, kind in (("old", OLD), ("new", NEW)):
+        plain.write(f"{side}/types/T.avsc", kind)
+        plain.write(f"{side}/app/{FILE}", USER)
+        plain.write(f"{side}/app/{CONFIG}", PLAIN_RULES | {"typePaths": ["../types"]})
+    result = Folder(plain.path / "new/app").json("check", "--against", "../../old/app")
+    assert result.rules == BREAK

@@ -366,3 +366,124 @@ def test_a_conflict_inside_an_enum_is_told_as_such(plain):
     plain.write(FILE, cuenta(field("e", enum("E", "A", "C"), default="A")))
     [finding] = [f for f in plain.json("check").findings if f["rule"] == "branch-conflict"]
     assert finding["message"].endswith("but main has defined it differently")
+
+
+class TestAnAcceptanceSettlesOnlyItsOwnMember:
+    @pytest.mark.parametrize(
+        ("first", "safe", "accepted", "last", "rules"),
+        [
+            ("record A { int x; } record B { int x; }", ("B { int x", "B { int x = 0"),
+             ("A { int", "A { string"), ("int x = 0;", ""), REMOVED),
+            ("enum A { X } enum B { X }", ("B { X }", "B { X } = X;"),
+             ("A { X", "A { X, Y"), ("B { X", "B { X, Y"), ["enum-symbol-added"]),
+        ],
+    )  # fmt: skip
+    def test_not_a_namesake_in_another_type(self, plain, first, safe, accepted, last, rules):
+        plain.commit({"s.avdl": (text := idl(first))})
+        plain.commit({"s.avdl": (text := text.replace(*safe))})
+        accept(plain, {"s.avdl": (text := text.replace(*accepted))})
+        plain.commit()
+        assert transitive_rules(plain, {"s.avdl": text.replace(*last)}) == rules
+
+    def test_not_the_later_history_of_a_series(self, plain):
+        plain.commit({"s.v1.avsc": cuenta(field("payload"))})
+        accept(plain, {"s.v2.avsc": holding("P", field("v", "int"))})
+        plain.commit()
+        plain.commit({"s.v2.avsc": holding("P", field("v", "int", default=0))})
+        assert transitive_rules(plain, {"s.v2.avsc": holding("P")}) == REMOVED
+
+    def test_but_also_its_generated_copy(self, plain):
+        def both(kind, **more):
+            text = idl(f"record R {{ {kind} v; }}") + " " * len(more)
+            return {"r.avdl": text, "gen/R.avsc": record("a.R", field("v", kind), **more)}
+
+        plain.commit(both("int"))
+        accept(plain, both("string"))
+        plain.commit()
+        assert transitive_rules(plain, both("string", doc="Edited")) == []
+
+    def test_and_it_holds_when_files_are_gathered(self, plain):
+        plain.commit({"A.avsc": record("a.A"), "M.avsc": record("a.M", field("x", "int"))})
+        accept(plain, {"M.avsc": record("a.M", field("x"))})
+        plain.commit()
+        plain.commit({"A.avsc": record("a.A", doc="Edited")})
+        plain.git("rm", "A.avsc", "M.avsc")
+        assert transitive_rules(plain, {"all.avdl": idl("record A {} record M { string x; }")}) == []
+
+
+@pytest.mark.parametrize("edited", ["s.v1.avsc", "s.v2.avsc", "s.v3.avsc"])
+def test_a_version_that_was_rolled_back_is_remembered(plain, edited):
+    plain.commit({"s.v1.avsc": cuenta()})
+    plain.commit({"s.v2.avsc": cuenta(optional("x", "int"))})
+    remove(plain, "s.v2.avsc")
+    plain.write(edited, cuenta(optional("x")))
+    assert plain.json("check").rules == ["field-name-reused"]
+
+
+def test_a_type_comes_from_the_version_of_its_series_that_there_was(plain):
+    plain.commit({"M.v1.avsc": record("M", field("v", "int")), FILE: cuenta(field("m", "M"))})
+    plain.commit({"M.v2.avsc": record("M", field("v", "int", default=0))})
+    assert transitive_rules(plain, {FILE: cuenta(field("m", "M"), optional("y"))}) == []
+
+
+def test_twins_that_come_back_meet_only_their_own_past(plain):
+    plain.commit({f"{e}/common/M.avsc": record("M", field(e)) for e in ("pre", "pro")})
+    plain.git("rm", "-r", "pre", "pro")
+    plain.commit()
+    files = {f"{e}/types/M.avsc": record("M", field(e)) for e in ("pre", "pro")}
+    assert transitive_rules(plain, files) == []
+
+
+def test_a_draft_in_an_excluded_folder_was_never_released(plain):
+    plain.commit({".avrolint.json": PLAIN_RULES | {"exclude": ["draft"]}, "draft/s.avsc": REQUIRED})
+    plain.commit({"draft/s.avsc": cuenta(field("x"))})
+    plain.git("mv", "draft/s.avsc", ".")
+    plain.commit()
+    assert transitive_rules(plain, {"s.avsc": cuenta(field("x"), optional("y"))}) == []
+
+
+def test_a_new_field_is_no_rename_of_one_that_went_long_ago(plain):
+    plain.commit({FILE: cuenta(optional("a"))})
+    plain.commit({FILE: cuenta()})
+    assert transitive_rules(plain, {FILE: cuenta(optional("b"))}) == []
+
+
+def test_archiving_the_released_text_repeats_no_break(plain):
+    plain.commit({"s.v1.avsc": REQUIRED, "s.avsc": cuenta(field("x"))})
+    plain.write("s.v2.avsc", cuenta(field("x")))
+    plain.write("s.avsc", cuenta(field("x"), optional("y")))
+    assert plain.json("check").rules == []
+
+
+def test_a_name_is_taken_if_any_of_the_merged_copies_had_it(plain):
+    def user(name, kind):
+        return {f"{name}.avsc": record(name, field("p", kind))}
+
+    plain.commit(user("A", record("P")) | user("B", record("P", optional("x", "int"))))
+    plain.commit(user("B", record("P")))
+    plain.commit(user("A", "P") | user("B", "P") | {"P.avsc": record("P")})
+    plain.write("P.avsc", record("P", optional("x")))
+    assert plain.json("check").rules == ["field-name-reused"]
+
+
+def test_a_name_stays_taken_when_a_sets_namespace_changes(plain):
+    plain.commit({"s.avdl": "namespace b; record P { int x = 0; }"})
+    plain.commit({"s.avdl": idl("record P {}")})
+    plain.write("s.avdl", idl('record P { string x = ""; }'))
+    assert plain.json("check").rules == ["field-name-reused"]
+
+
+@pytest.mark.parametrize(
+    ("released", "name", "text"),
+    [
+        ({"s.v1.avsc": cuenta()}, "s.v2.avsc", json.dumps(cuenta(optional("x", "KIND")))),
+        ({"s.avdl": "record A {}"}, "s.avdl", "record A {} record B { KIND x; }"),
+    ],
+)
+def test_two_branches_add_the_same_version_or_record(plain, released, name, text):
+    plain.commit(released)
+    plain.git("branch", "feature")
+    plain.commit({name: text.replace("KIND", "int")})
+    plain.git("checkout", "feature")
+    plain.write(name, text.replace("KIND", "string"))
+    assert plain.json("check").rules == ["branch-conflict"]

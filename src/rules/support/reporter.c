@@ -112,6 +112,7 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
         reporter, place_in(reporter->arena, source, span_of(source, focus.at)), format, arguments);
     note_language(reporter, focus.schema, span_of(source, focus.at));
     finding->path = arena_strdup(reporter->arena, focus.path);
+    finding->owner = arena_strdup(reporter->arena, focus.owner);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
     /* A field with a wide union can have thousands of findings in a row. */
     if (focus.field && focus.field != reporter->digested) {
