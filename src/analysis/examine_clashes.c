@@ -132,7 +132,9 @@ bool examine_clashes(struct examiner *examiner, const struct job *job, const str
         const struct rival *rival = &job->rivals.items[i];
         done =
             report_clashes(examiner, &altered,
-                           (struct counterpart){.version = rival->theirs, .rival = rival}, nearest);
+                           (struct counterpart){
+                               .version = rival->theirs, .is_host = rival->is_host, .rival = rival},
+                           nearest);
     }
     return done;
 }

@@ -15,6 +15,7 @@ enum job_kind {
 struct rival {
     const char *branch;
     struct version theirs, ancestor;
+    bool is_host; /* theirs is another schema, which only has some of the same types */
 };
 
 /* In place of an old version's index: the version that is being checked. */

@@ -134,3 +134,11 @@ bool files_are_same(struct arena *arena, const struct file *one, const struct fi
     return file_read(arena, one, &left, &unused) && file_read(arena, other, &right, &unused) &&
            is_same_text(file_as_stored(arena, one, left), file_as_stored(arena, other, right));
 }
+
+struct file *file_through_link(struct arena *arena, const struct file *file, const char *path)
+{
+    struct file *copy = file_copy(arena, file);
+    copy->path = path;
+    copy->is_linked = true;
+    return copy;
+}

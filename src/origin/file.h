@@ -34,6 +34,9 @@ struct file *file_new(struct arena *arena, const char *path, const char *name,
                       const char *location);
 struct file *file_copy(struct arena *arena, const struct file *file);
 
+/* A copy that stands at the path of a symbolic link to it. */
+struct file *file_through_link(struct arena *arena, const struct file *file, const char *path);
+
 /* The bytes last as long as the arena does. A NUL follows them. */
 bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
                struct error *error);

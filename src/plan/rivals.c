@@ -4,12 +4,15 @@
 #include "base/text.h"
 #include "origin/git/revision.h"
 #include "platform/file_name.h"
+#include "workspace/twins.h"
 
 /* Another commit, as what differs from the baseline. */
 struct elsewhere {
     file_change_list changes;
     struct timeline timeline;
     struct table moves;
+    struct table homes; /* of the types that it keeps in another file than the baseline does */
+    bool knows_homes;
 };
 
 /* Lists what turns that commit into the baseline. Its own files are named after `name`. */
@@ -44,41 +47,78 @@ static const char *path_there(const struct elsewhere *elsewhere, const char *pat
     return moved ? moved : path;
 }
 
-/* `path` is one that the job's schema has here, or had in the baseline. */
-static bool add_rival(struct job *job, const char *path, const char *branch,
-                      struct elsewhere *theirs, struct elsewhere *ancestor)
+/* One branch, and the commit where this one parted from it. */
+struct fork {
+    const char *branch;
+    struct elsewhere theirs, ancestor;
+};
+
+/* Their file at `their_path` has what the baseline has at `path`. */
+static bool add_rival(struct job *job, struct fork *fork, const char *path, const char *their_path,
+                      bool is_host)
 {
-    struct rival rival = {.branch = branch};
-    if (!table_get(&theirs->timeline.overlay, path_there(theirs, path)))
+    struct rival rival = {.branch = fork->branch, .is_host = is_host};
+    if (!table_get(&fork->theirs.timeline.overlay, their_path))
         return true;
-    if (!timeline_version(&theirs->timeline, path_there(theirs, path), &rival.theirs) ||
-        !timeline_version(&ancestor->timeline, path_there(ancestor, path), &rival.ancestor))
+    if (!timeline_version(&fork->theirs.timeline, their_path, &rival.theirs) ||
+        !timeline_version(&fork->ancestor.timeline, path_there(&fork->ancestor, path),
+                          &rival.ancestor))
         return false;
     if (rival.theirs.document)
-        PUSH(theirs->timeline.planner->run->arena, &job->rivals, rival);
+        PUSH(fork->theirs.timeline.planner->run->arena, &job->rivals, rival);
     return true;
+}
+
+/* The files that the other branch has moved the job's types to. */
+static bool add_new_homes(struct planner *planner, struct job *job, struct fork *fork,
+                          const char *path)
+{
+    struct elsewhere *theirs = &fork->theirs;
+    if (!table_get(&theirs->timeline.overlay, path))
+        return true;
+    if (!theirs->knows_homes && !departures_find(planner, &theirs->changes, &theirs->homes))
+        return false;
+    theirs->knows_homes = true;
+    struct table seen = {0};
+    table_add(planner->run->arena, &seen, path_there(theirs, path));
+    for (size_t i = 0; i < job->document->outline.defines.count; i++) {
+        const struct document *home =
+            nearest_to(path, table_get(&theirs->homes, job->document->outline.defines.items[i]));
+        if (home && table_add(planner->run->arena, &seen, home->path) &&
+            !add_rival(job, fork, path, home->path, true))
+            return false;
+    }
+    return true;
+}
+
+static bool add_to_job(struct planner *planner, struct job *job, struct fork *fork)
+{
+    const char *own = job->document->path;
+    const char *old = job->olds.count > 0 ? job->olds.items[0].document->path : own;
+    bool done = add_rival(job, fork, old, path_there(&fork->theirs, old), false) &&
+                (text_equal(old, own) || add_rival(job, fork, own, own, false)) &&
+                add_new_homes(planner, job, fork, old);
+    for (size_t i = 0; done && i < job->hosts.count; i++) {
+        const char *host = job->hosts.items[i].document->path;
+        done = add_rival(job, fork, host, path_there(&fork->theirs, host), true);
+    }
+    return done;
 }
 
 static bool add_branch(struct planner *planner, const job_list *jobs, struct branch branch)
 {
     const char *parting = NULL;
-    struct elsewhere theirs;
-    struct elsewhere ancestor;
+    struct fork fork = {.branch = branch.name};
     if (!baseline_parting(planner->run, &planner->baseline, branch, &parting, planner->error))
         return false;
     if (!parting)
         return true;
-    if (!visit(planner, branch.commit, branch.name, &theirs) ||
-        !visit(planner, parting, git_abbreviate(planner->run->arena, parting), &ancestor))
+    if (!visit(planner, branch.commit, branch.name, &fork.theirs) ||
+        !visit(planner, parting, git_abbreviate(planner->run->arena, parting), &fork.ancestor))
         return false;
-    for (size_t i = 0; i < jobs->count; i++) {
-        struct job *job = jobs->items[i];
-        const char *own = job->document->path;
-        const char *old = job->olds.count > 0 ? job->olds.items[0].document->path : own;
-        if (!add_rival(job, old, branch.name, &theirs, &ancestor) ||
-            (!text_equal(old, own) && !add_rival(job, own, branch.name, &theirs, &ancestor)))
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!add_to_job(planner, jobs->items[i], &fork))
             return false;
-    }
     return true;
 }
 

@@ -116,6 +116,19 @@ static bool is_versioned(const struct librarian *librarian, const string_list *b
     return false;
 }
 
+/* A link inside a shelf may lead to files that git has under their own paths. */
+static const struct file *as_this_side_has_it(const struct librarian *librarian,
+                                              const struct file *on_disk)
+{
+    const struct origin *origin = librarian->search.origin;
+    const struct file *target = origin && !origin->folder
+                                    ? origin_find(origin, links_resolve(origin, on_disk->path))
+                                    : NULL;
+    return target && target->kind == FILE_REGULAR
+               ? file_through_link(librarian->run->arena, target, on_disk->path)
+               : on_disk;
+}
+
 static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_list *files)
 {
     struct arena *arena = librarian->run->arena;
@@ -138,7 +151,7 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
         return false;
     for (size_t i = 0; i < on_disk.count; i++)
         if (!is_versioned(librarian, &bumped, on_disk.items[i]->path))
-            PUSH(arena, files, on_disk.items[i]);
+            PUSH(arena, files, as_this_side_has_it(librarian, on_disk.items[i]));
     return true;
 }
 

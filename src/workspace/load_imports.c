@@ -47,10 +47,7 @@ static const struct file *as_imported(struct import_loader *loader, const struct
     if (!is_importable(file->path) ||
         ++*TABLE_ENSURE(arena, &loader->path_counts, file->path, size_t) > MOST_PATHS_OF_A_FILE)
         return NULL;
-    struct file *copy = file_copy(arena, file);
-    copy->path = path;
-    copy->is_linked = true;
-    return copy;
+    return file_through_link(arena, file, path);
 }
 
 /* Sets *file to the submodule's file at that path, if it has one. */

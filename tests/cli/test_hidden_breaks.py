@@ -42,6 +42,14 @@ def test_types_that_change_behind_a_link(plain):
     assert plain.json("check").rules == BREAK
 
 
+def test_types_behind_a_link_inside_type_paths(plain):
+    (plain.path / "types").mkdir()
+    link(plain, "types/inner", "../one")
+    plain.commit(TWO_FOLDERS | {CONFIG: types_in("types"), FILE: USER})
+    plain.write("one/T.avsc", NEW)
+    assert plain.json("check").rules == BREAK
+
+
 def test_a_configuration_behind_a_link(plain):
     link(plain, CONFIG, "settings.json")
     plain.commit(TWO_FOLDERS | {"settings.json": types_in("one"), FILE: USER})
@@ -357,10 +365,18 @@ def test_an_import_through_a_link(plain):
 
 class TestASubmodule:
     @staticmethod
-    def commit_inside(repo, content):
-        repo.write("vendor/T.avsc", content)
-        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Change a type"]):
-            repo.git("-C", "vendor", "-c", "user.name=a", "-c", "user.email=a@b", *command)
+    def commit_inside(repo, content, folders=("vendor",)):
+        repo.write(f"{folders[0]}/T.avsc", content)
+        for folder in folders:
+            for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Change a type"]):
+                repo.git("-C", folder, "-c", "user.name=a", "-c", "user.email=a@b", *command)
+
+    def test_inside_another(self, plain):
+        self.commit_inside(plain, OLD, ["vendor/inner", "vendor"])
+        plain.commit({CONFIG: PLAIN_RULES | {"typePaths": ["vendor"]}, FILE: USER})
+        self.commit_inside(plain, NEW, ["vendor/inner", "vendor"])
+        plain.git("add", "vendor")
+        assert plain.json("check", "--staged").rules == BREAK
 
     def test_that_idl_imports_from(self, plain):
         self.commit_inside(plain, OLD)

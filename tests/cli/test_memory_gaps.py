@@ -487,3 +487,20 @@ def test_two_branches_add_the_same_version_or_record(plain, released, name, text
     plain.git("checkout", "feature")
     plain.write(name, text.replace("KIND", "string"))
     assert plain.json("check").rules == ["branch-conflict"]
+
+
+@pytest.mark.parametrize("mover", ["main", "feature"])
+def test_a_conflict_in_a_record_that_one_branch_has_moved(plain, mover):
+    def edit(branch, kind):
+        plain.git("checkout", branch)
+        if branch == mover:
+            extracted = record("P", field("k"), optional("x", kind))
+            plain.commit({FILE: cuenta(field("payload", "P")), "P.avsc": extracted})
+        else:
+            plain.commit({FILE: holding("P", optional("x", kind))})
+
+    plain.commit({FILE: holding("P")})
+    plain.git("branch", "feature")
+    edit("main", "int")
+    edit("feature", "string")
+    assert plain.json("check").rules == ["branch-conflict"]

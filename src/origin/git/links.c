@@ -56,10 +56,8 @@ static bool follow(struct origin *origin, const struct exclusion *exclusion, str
         const struct file *target = origin_find(origin, links_resolve(origin, link->path));
         bool is_excluded = true;
         if (target && target->kind == FILE_REGULAR) {
-            struct file *file = file_copy(arena, target);
-            file->path = link->path;
+            struct file *file = file_through_link(arena, target, link->path);
             file->name = link->name;
-            file->is_linked = true;
             origin->files.items[i] = *table_slot(arena, &origin->by_path, file->path) = file;
         } else if (exclusion && !exclusion_test(*exclusion, link->path, &is_excluded, error)) {
             return false;

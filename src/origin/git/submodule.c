@@ -1,5 +1,6 @@
 #include "origin/git/submodule.h"
 
+#include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "origin/folder.h"
@@ -27,8 +28,15 @@ bool submodule_list(struct run *run, const struct file *submodule, file_list *fi
                          "run `git submodule update --init`, and then `git -C %s fetch origin %s`",
                          shell_quote(run->arena, name), submodule->object);
     }
-    for (size_t i = 0; i < origin->files.count; i++)
-        PUSH(run->arena, files, origin->files.items[i]);
+    for (size_t i = 0; i < origin->files.count; i++) {
+        const struct file *file = origin->files.items[i];
+        PUSH(run->arena, files, file);
+        /* A submodule of its own that is not checked out supplies no type to either side. */
+        if (file->kind == FILE_SUBMODULE &&
+            disk_exists(path_join(run->arena, file->path, ".git")) &&
+            !submodule_list(run, file, files, error))
+            return false;
+    }
     return true;
 }
 
