@@ -358,7 +358,9 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
                          index == 0 || job->document->policy->transitive_days == 0);
         examiner->reporter.is_key = examiner->topic.is_key && is_in_use(job, index);
         run_comparison_rules(examiner, comparison);
-        report_deleted_types(examiner, job, job->olds.items[index], comparison);
+        /* A type that went before the baseline was reported then. */
+        if (job->successors.count == 0 || job_successor(job, index) == THE_NEW_VERSION)
+            report_deleted_types(examiner, job, job->olds.items[index], comparison);
         note_baseline(examiner, first_of_changes, job, index);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {

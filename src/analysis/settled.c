@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "schema/equal.h"
+#include "workspace/series.h"
 
 /* An entry of an accepted file in the baseline. Its paths are absolute. */
 struct released_entry {
@@ -148,12 +149,28 @@ static bool examine_release(const struct examiner *examiner, const struct job *j
     return true;
 }
 
-/* A finding that both IDL and a file generated from it have is accepted in the IDL alone. */
+/* Whether an entry for that file can stand for the finding. One that both IDL and a file generated
+ * from it have is accepted in the IDL alone, and a series repeats its files under later numbers. */
+static bool stands_for(const struct examiner *examiner, const char *file,
+                       const struct finding *finding)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    const struct document *home = snapshot_find(snapshot, finding->place.path);
+    if (text_equal(file, finding->place.path) || (home && is_generated_from_idl(snapshot, home) &&
+                                                  language_of(file, bytes_of("")) == LANGUAGE_IDL))
+        return true;
+    struct numbering accepted = series_place(scratch, file);
+    struct numbering found = series_place(scratch, finding->place.path);
+    return text_equal(accepted.series, found.series) &&
+           compare_numbers(accepted.number, found.number) < 0;
+}
+
 static bool has_fingerprint(struct arena *scratch, const struct released_entry *released,
-                            const struct finding *finding, bool is_generated)
+                            const struct finding *finding)
 {
     struct finding there = *finding;
-    there.place.path = is_generated ? released->entry.file : finding->place.path;
+    there.place.path = released->entry.file;
     return text_equal(released->entry.fingerprint,
                       fingerprint_text(scratch, fingerprint_from(&there, released->folder)));
 }
@@ -165,16 +182,13 @@ static const struct finding *released_finding(const struct examiner *examiner,
                                               const struct released_entry *released)
 {
     const struct acceptance *entry = &released->entry;
-    const struct snapshot *snapshot = examiner->plan->snapshot;
     const struct finding *alike = NULL;
     for (size_t i = 0; i < release->findings.count; i++) {
         const struct finding *finding = release->findings.items[i];
         if (!text_equal(finding->rule_id, entry->rule))
             continue;
-        const struct document *home = snapshot_find(snapshot, finding->place.path);
-        bool is_generated = home && is_generated_from_idl(snapshot, home) &&
-                            language_of(entry->file, bytes_of("")) == LANGUAGE_IDL;
-        if (has_fingerprint(examiner->reporter.scratch, released, finding, is_generated))
+        if (has_fingerprint(examiner->reporter.scratch, released, finding) &&
+            stands_for(examiner, entry->file, finding))
             return finding;
         if (!alike && text_equal(finding->path, entry->path) &&
             text_equal(finding->place.path, entry->file))

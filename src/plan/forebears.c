@@ -35,9 +35,11 @@ bool follow_retired(struct tracer *tracer, struct lineage lineage, const struct 
     return true;
 }
 
+/* A set that was split or gathered is only a host of its parts, whichever part it was paired with.
+ */
 static enum kinship kinship_of(const struct job *job, const struct document *old)
 {
-    bool is_same = text_equal(old->path, job->document->path) ||
+    bool is_same = text_equal(path_name(old->path), path_name(job->document->path)) ||
                    (old->outline.root_name &&
                     text_equal(old->outline.root_name, job->document->outline.root_name));
     return !is_same && can_compare_types(job->document, old) ? KIN_HOST : KIN_SELF;
@@ -186,6 +188,8 @@ bool follow_change(struct tracer *tracer, struct lineage *lineage, const struct 
     if (!load_regular(tracer, source->before, &before) ||
         !load_regular(tracer, change->after, &after))
         return false;
+    if (other && before && lineage->kinship == KIN_SELF)
+        lineage->kinship = kinship_of(lineage->job, before);
     if (source->before && tracer->is_transitive)
         notice_untraced_file(tracer->planner, source->before);
     return !after || ((before || follow_retired(tracer, *lineage, after)) &&

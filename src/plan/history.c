@@ -47,15 +47,18 @@ static void add_version(struct tracer *tracer, struct lineage *lineage, struct v
 }
 
 /* When one large file was split, most of its versions differ only in other jobs' types. So each is
- * parsed once for all the jobs, to tell what it had of theirs. */
-static bool digest_hosted(struct tracer *tracer, const struct job *job, const struct document *host,
+ * parsed once for all the jobs, to tell what it had of theirs, and which other files it drew on. */
+static bool digest_hosted(struct tracer *tracer, const struct job *job, struct version version,
                           uint64_t *digest)
 {
+    const struct document *host = version.document;
     void **slot = table_slot_pair(&tracer->scratch, &tracer->hosts, host->file, NULL);
     if (!*slot)
         *slot = document_parse(&tracer->scratch, host, tracer->planner->error);
     const struct schema *schema = *slot;
     *digest = HASH_START;
+    for (size_t i = 1; i < version.snapshot->documents.count; i++)
+        *digest = hash_number(*digest, (uintptr_t)version.snapshot->documents.items[i]->file);
     for (size_t i = 0; schema && i < job->document->outline.defines.count; i++) {
         const struct type *type =
             table_get(&schema->by_name, job->document->outline.defines.items[i]);
@@ -79,7 +82,7 @@ static bool take_version(struct tracer *tracer, struct lineage *lineage)
     }
     uint64_t digest = 0;
     if (version.document && lineage->kinship == KIN_HOST &&
-        !digest_hosted(tracer, lineage->job, version.document, &digest))
+        !digest_hosted(tracer, lineage->job, version, &digest))
         return false;
     if (version.document && tracer->commit && (digest == 0 || digest != lineage->digest))
         add_version(tracer, lineage, version);

@@ -504,3 +504,22 @@ def test_a_conflict_in_a_record_that_one_branch_has_moved(plain, mover):
     edit("main", "int")
     edit("feature", "string")
     assert plain.json("check").rules == ["branch-conflict"]
+
+
+def test_a_part_of_a_split_set_is_not_compared_with_its_other_parts(plain):
+    kind, rest = "enum N { X }", "record T { int t; }"
+    plain.commit({"T.avsc": record("a.T", field("t", "int"))})
+    plain.git("rm", "T.avsc")
+    plain.commit({"all.avdl": idl(kind, rest, "record U { T t; N n; }")})
+    plain.git("rm", "all.avdl")
+    plain.commit({"N.avdl": idl(kind), "T.avdl": idl(rest)})
+    assert transitive_rules(plain, {"N.avdl": idl("/** Edited */", kind)}) == []
+
+
+def test_a_break_accepted_in_an_early_version_of_a_series_stays_settled(plain):
+    plain.commit({"v1/s.avsc": cuenta(optional("x", "int"))})
+    plain.commit({"v1/s.avsc": cuenta()})
+    accept(plain, {"v1/s.avsc": cuenta(optional("x"))}, "--transitive")
+    plain.commit()
+    plain.commit({"v2/s.avsc": cuenta(optional("x"))})
+    assert transitive_rules(plain, {"v3/s.avsc": cuenta(optional("x"))}) == []
