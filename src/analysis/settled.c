@@ -19,7 +19,9 @@ struct member {
     const struct acceptance *entry;
     const char *file, *path;
     const char *owner;          /* NULL if it is not known */
+    uint64_t identity;          /* of the accepted finding, which is the same in any file; else 0 */
     const struct table *others; /* the names of the types that there were beside the owner */
+    bool is_certain; /* else the entry may yet turn out to be for another type's member */
     const struct member *next;
 };
 
@@ -185,13 +187,12 @@ static const struct finding *released_finding(const struct examiner *examiner,
     const struct finding *alike = NULL;
     for (size_t i = 0; i < release->findings.count; i++) {
         const struct finding *finding = release->findings.items[i];
-        if (!text_equal(finding->rule_id, entry->rule))
+        if (!text_equal(finding->rule_id, entry->rule) ||
+            !stands_for(examiner, entry->file, finding))
             continue;
-        if (has_fingerprint(examiner->reporter.scratch, released, finding) &&
-            stands_for(examiner, entry->file, finding))
+        if (has_fingerprint(examiner->reporter.scratch, released, finding))
             return finding;
-        if (!alike && text_equal(finding->path, entry->path) &&
-            text_equal(finding->place.path, entry->file))
+        if (!alike && text_equal(finding->path, entry->path))
             alike = finding;
     }
     return alike;
@@ -206,7 +207,8 @@ static entry_list entries_to_try(const struct settled *settled, struct arena *sc
     struct table taken = {0};
     for (const struct member *member = settled->standings[step.index].members; member;
          member = member->next)
-        table_add_pair(scratch, &taken, member->entry, NULL);
+        if (member->is_certain)
+            table_add_pair(scratch, &taken, member->entry, NULL);
     schema_list files = files_of(scratch, step.old);
     for (size_t i = 0; i < files.count; i++) {
         const entry_list *list = table_get(
@@ -254,7 +256,10 @@ static bool settle_release(struct settled *settled, const struct examiner *exami
                                 .file = finding ? finding->place.path : entry->file,
                                 .path = finding ? finding->path : entry->path,
                                 .owner = finding ? finding->owner : NULL,
-                                .others = names};
+                                .identity = finding ? finding->identity : 0,
+                                .others = names,
+                                .is_certain = !finding ||
+                                              has_fingerprint(scratch, entries.items[i], finding)};
         add_member(settled, member);
         for (size_t j = 0; j < release.files.count; j++)
             if (text_equal(release.files.items[j]->source->path, member.file))
@@ -319,8 +324,11 @@ bool is_settled(const struct settled *settled, const struct finding *finding, bo
     for (const struct member *member = settled->standings[settled->count - 1].members; member;
          member = member->next) {
         const char *users = member->entry->users;
-        if (speaks_for(member, finding) &&
-            is_same_file(settled->job, member->file, finding->place.path) &&
+        bool is_repeat = member->identity == finding->identity &&
+                         text_equal(member->entry->rule, finding->rule_id);
+        bool is_there = speaks_for(member, finding) &&
+                        is_same_file(settled->job, member->file, finding->place.path);
+        if ((is_repeat || is_there) &&
             (!users || !has_own_topic || path_below(users, settled->job->document->path)))
             return true;
     }

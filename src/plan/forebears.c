@@ -65,6 +65,11 @@ static size_t successor_in_baseline(const struct planner *planner, const struct 
     return index > 1 && is_later_number(planner, olds[0], olds[index]) ? 0 : THE_NEW_VERSION;
 }
 
+static size_t first_old(const struct job *job)
+{
+    return job->olds.count > 0 ? 0 : THE_NEW_VERSION;
+}
+
 static bool follow_olds(struct tracer *tracer, struct job *job)
 {
     const struct planner *planner = tracer->planner;
@@ -105,7 +110,8 @@ bool follow_job(struct tracer *tracer, struct job *job)
     if (table_get(&document->policy->config->topic_files, document->path))
         PUSH(tracer->planner->run->arena, &tracer->configured, job);
     /* A new path is followed too, since a file there may have been deleted or rolled back. */
-    struct lineage own = {job, document->path, KIN_SELF, .successor = THE_NEW_VERSION};
+    struct lineage own = {job, document->path, KIN_SELF, .successor = first_old(job),
+                          .is_inline = job_is_new(job) && job->hosts.count > 0};
     return follow_olds(tracer, job) && follow(tracer, own) &&
            (!job_is_new(job) || follow_retired(tracer, own, document)) &&
            follow_relatives(tracer, job);
@@ -192,8 +198,13 @@ bool follow_change(struct tracer *tracer, struct lineage *lineage, const struct 
         lineage->kinship = kinship_of(lineage->job, before);
     if (source->before && tracer->is_transitive)
         notice_untraced_file(tracer->planner, source->before);
-    return !after || ((before || follow_retired(tracer, *lineage, after)) &&
-                      follow_types(tracer, *lineage, before, after));
+    if (!after)
+        return true;
+    /* A file that was made from another one's types does not continue a retired one. */
+    const struct table *followed = table_get_pair(&tracer->by_job, lineage->job, NULL);
+    size_t count = followed->count;
+    return follow_types(tracer, *lineage, before, after) &&
+           (before || followed->count > count || follow_retired(tracer, *lineage, after));
 }
 
 /* A configuration that was invalid gave no topic to any file. */
@@ -224,10 +235,9 @@ bool follow_topics(struct tracer *tracer, const struct file *file)
             continue;
         for (size_t j = 0; j < paths->count; j++)
             if (!text_equal(table_get(&own->topic_files, paths->items[j]), topic) &&
-                !follow(tracer,
-                        (struct lineage){.job = job,
-                                         .path = paths->items[j],
-                                         .successor = job->olds.count > 0 ? 0 : THE_NEW_VERSION}))
+                !follow(tracer, (struct lineage){.job = job,
+                                                 .path = paths->items[j],
+                                                 .successor = first_old(job)}))
                 return false;
     }
     return true;

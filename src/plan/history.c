@@ -34,9 +34,7 @@ static void add_version(struct tracer *tracer, struct lineage *lineage, struct v
     bool is_host = lineage->kinship == KIN_HOST;
     if (lineage->kinship == KIN_SIBLING && !may_be_versions(arena, version.document, job->document))
         return;
-    if (tracer->is_transitive &&
-        (lineage->kinship == KIN_SELF ||
-         (is_host && can_compare_types(job->document, version.document)))) {
+    if (tracer->is_transitive && lineage->kinship != KIN_SIBLING && !lineage->is_inline) {
         PUSH(arena, &job->olds, version);
         PUSH(arena, &job->successors, lineage->successor);
         lineage->successor = job->olds.count - 1;
@@ -84,6 +82,8 @@ static bool take_version(struct tracer *tracer, struct lineage *lineage)
     if (version.document && lineage->kinship == KIN_HOST &&
         !digest_hosted(tracer, lineage->job, version, &digest))
         return false;
+    if (digest != 0 && !can_compare_types(lineage->job->document, version.document))
+        lineage->is_inline = true;
     if (version.document && tracer->commit && (digest == 0 || digest != lineage->digest))
         add_version(tracer, lineage, version);
     lineage->digest = digest;

@@ -18,7 +18,9 @@ struct lineage {
     const char *path; /* NULL once it has ended */
     enum kinship kinship;
     size_t successor; /* among the job's old versions, the one that replaced the next to be found */
-    uint64_t digest;  /* for a host: the job's types, as it had them at the last step */
+    bool is_inline;  /* the type was once a part of another, whose own comparison goes on from there
+                      */
+    uint64_t digest; /* for a host: the job's types, as it had them at the last step */
     const struct snapshot *closure; /* the documents that it draws on there; NULL without a file */
     const struct commit *last_step;
 };

@@ -523,3 +523,27 @@ def test_a_break_accepted_in_an_early_version_of_a_series_stays_settled(plain):
     plain.commit()
     plain.commit({"v2/s.avsc": cuenta(optional("x"))})
     assert transitive_rules(plain, {"v3/s.avsc": cuenta(optional("x"))}) == []
+
+
+def test_symbols_that_came_in_two_steps_stay_settled_in_later_versions(plain):
+    def version(*symbols):
+        return cuenta(field("e", enum("E", *symbols)))
+
+    plain.commit({"s.v1.avsc": version("A")})
+    plain.commit({"s.v1.avsc": version("A") | {"doc": "Edited"}})
+    accept(plain, {"s.v2.avsc": version("A", "B")})
+    plain.commit()
+    accept(plain, {"s.v3.avsc": version("A", "B", "C")})
+    plain.commit()
+    assert transitive_rules(plain, {"s.v4.avsc": version("A", "B", "C")}) == []
+
+
+def test_a_type_that_lived_inline_for_a_while_does_not_meet_its_deleted_file(plain):
+    plain.commit({FILE: cuenta(field("m", "M")), "old/M.avsc": record("M", field("x", "int"))})
+    plain.git("rm", "old/M.avsc")
+    accept(plain, {FILE: cuenta(field("m", record("M", field("x"))))})
+    plain.commit()
+    files = {FILE: cuenta(field("m", "M")), "new/M.avsc": record("M", field("x"))}
+    assert transitive_rules(plain, files) == []
+    plain.commit()
+    assert transitive_rules(plain, {"new/M.avsc": record("M", field("x"), optional("y"))}) == []
