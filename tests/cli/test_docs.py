@@ -664,3 +664,132 @@ def test_a_schema_too_deep_to_bundle_says_so(folder):
     folder.write(f"pro/{FILE}", event(field("a", "T499")))
     assert "There is no bundled schema" in publish(folder, "pro").topic().text
     assert not list(folder.path.glob("site/*.json"))
+
+
+# A promotion has the verdict of `check`, whichever branch is checked out.
+CONFIG = ".avrolint.json"
+TRANSITIVE = PLAIN_RULES | {"transitive": True}
+
+
+def version(*fields):
+    return record("a.b.c.R", *fields)
+
+
+def develop_from(repo, *releases):
+    for files in releases:
+        repo.commit(files)
+    repo.git("checkout", "-qb", "develop")
+
+
+def agreed_page(repo, status):
+    """The page, once `check` has that status on develop and the page agrees on both branches."""
+    repo.commit()
+    checked = repo.json("check", "--against", "main")
+    assert checked.status == status, checked
+    for name in "main", "develop":
+        repo.git("checkout", "-q", name)
+        text = publish(repo, "pre=develop", "pro=main").promotion
+        assert ("Not safe" in text) == (status != 0), (name, text)
+        for rule in checked.rules:
+            assert f"explain {rule}" in text, (name, text)
+    return text
+
+
+def test_an_acceptance_outlives_changes_to_other_fields(plain):
+    develop_from(plain, {"s.avsc": version(field("x", "int"))})
+    plain.commit({"s.avsc": version(field("x", "int"), optional("y"))})
+    plain.write("s.avsc", version(field("x"), optional("y")))
+    assert plain.run("check", "--against", "HEAD", "--accept", "agreed").status == 0
+    assert "1 finding accepted" in agreed_page(plain, 0)
+
+
+def test_a_released_acceptance_excuses_no_later_break(plain):
+    plain.commit({"s.avsc": version(field("x", "int"))})
+    plain.write("s.avsc", version(field("x")))
+    assert plain.run("check", "--accept", "agreed").status == 0
+    develop_from(plain, {"s.avsc": version(field("x", "int"), optional("y"))})
+    plain.write("s.avsc", version(field("x"), optional("y")))
+    agreed_page(plain, 1)
+
+
+def test_transitive_compares_the_lower_numbers_of_a_series(plain):
+    released = {"s.v1.avsc": version(field("x")), "s.v2.avsc": version(field("x", default=""))}
+    develop_from(plain, released | {CONFIG: TRANSITIVE})
+    plain.write("s.v2.avsc", version())
+    agreed_page(plain, 1)
+
+
+@pytest.mark.parametrize(
+    ("config", "status", "rule"),
+    [(TRANSITIVE, 1, "type-changed"), (PLAIN_RULES, 0, "field-name-reused")],
+)
+def test_the_history_is_searched(plain, config, status, rule):
+    develop_from(plain, {CONFIG: config, "s.avsc": version(optional("x"))}, {"s.avsc": version()})
+    plain.write("s.avsc", version(optional("x", "long")))
+    assert rule in agreed_page(plain, status)
+
+
+def test_a_folder_says_that_it_has_no_history(folder):
+    folder.write(CONFIG, TRANSITIVE)
+    folder.write("pro/s.avsc", version())
+    folder.write("pre/s.avsc", version(optional("x")))
+    assert "a folder has no history" in publish(folder, "pre", "pro").promotion
+
+
+def test_a_topic_that_is_given_to_another_file(plain):
+    def config(name):
+        return PLAIN_RULES | {"topics": {"files": {name: "a.b.c"}}}
+
+    files = {"a.avsc": version(field("x", "int")), "b.avsc": version(field("x"))}
+    develop_from(plain, files | {CONFIG: config("a.avsc")})
+    plain.write(CONFIG, config("b.avsc"))
+    assert "the configuration of pro is not the work tree's" in agreed_page(plain, 1)
+
+
+def test_types_that_are_taken_from_another_folder(plain):
+    def config(name):
+        return PLAIN_RULES | {"typePaths": [name], "exclude": ["old", "new"]}
+
+    files = {
+        "s.avsc": version(field("m", "M")),
+        "old/M.avsc": record("a.b.c.M", field("v", "int")),
+        "new/M.avsc": record("a.b.c.M", field("v")),
+    }
+    develop_from(plain, files | {CONFIG: config("old")})
+    plain.write(CONFIG, config("new"))
+    agreed_page(plain, 1)
+
+
+@pytest.mark.parametrize(("before", "after", "status"), [(["x"], [], 1), ([], ["x"], 0)])
+def test_each_side_has_its_own_exclusions(plain, before, after, status):
+    files = {"s.avsc": record("S"), "x/s.avsc": version(field("x", "int"))}
+    develop_from(plain, files | {CONFIG: PLAIN_RULES | {"exclude": before}})
+    plain.write(CONFIG, PLAIN_RULES | {"exclude": after})
+    plain.write("x/s.avsc", version(field("x")))
+    agreed_page(plain, status)
+
+
+def test_a_relaxed_mode_is_obeyed_and_told_unless_an_option_outranks_it(plain):
+    develop_from(plain, {"s.avsc": version(field("x")), "strict.json": PLAIN_RULES})
+    plain.write(CONFIG, PLAIN_RULES | {"mode": "backward"})
+    plain.write("s.avsc", version())
+    assert "also relaxes" in agreed_page(plain, 0)
+    site = publish(plain, "--config", "strict.json", "pre=develop", "pro=main")
+    assert "Not safe" in site.promotion
+
+
+@pytest.mark.parametrize("name", [CONFIG, ".avrolint-accepted.json"])
+def test_settings_that_stop_check_make_a_promotion_unsafe(plain, name):
+    develop_from(plain, {"s.avsc": version()})
+    plain.commit({name: "{"})
+    plain.git("checkout", "-q", "main")
+    text = publish(plain, "pre=develop", "pro=main").promotion
+    assert "Not safe" in text and f"invalid {name}" in text
+
+
+def test_a_type_that_only_the_work_tree_excludes_is_still_found(plain):
+    files = {"s.avsc": version(), "x/M.avsc": record("a.b.c.M")}
+    develop_from(plain, files | {CONFIG: PLAIN_RULES | {"exclude": ["x"]}})
+    plain.write(CONFIG, PLAIN_RULES)
+    plain.write("s.avsc", version(optional("m", "M")))
+    assert "Safe to promote" in agreed_page(plain, 0)

@@ -58,14 +58,13 @@ static bool add_json_files(const struct origin *origin, struct arena *arena,
 }
 
 static struct origin *open_revision(struct workspace *workspace, const char *revision,
-                                    file_list *files, struct error *error)
+                                    const char **commit, file_list *files, struct error *error)
 {
     struct run *run = workspace->run;
-    const char *commit = NULL;
     if (run->repository &&
-        !(git_open(&run->git, error) && git_find_commit(&run->git, revision, &commit, error)))
+        !(git_open(&run->git, error) && git_find_commit(&run->git, revision, commit, error)))
         return NULL;
-    if (!commit) {
+    if (!*commit) {
         error_set(error, "`%s` is neither a folder nor a git revision", revision);
         if (run->repository)
             error_set_help(error,
@@ -73,13 +72,13 @@ static struct origin *open_revision(struct workspace *workspace, const char *rev
         return NULL;
     }
     struct exclusion exclusion = workspace_exclusion(workspace);
-    struct origin *origin = revision_origin(run, &run->git, commit, NULL, error);
+    struct origin *origin = revision_origin(run, &run->git, *commit, NULL, error);
     if (!origin || !links_follow(origin, exclusion, error) ||
         !schemas_list(origin, exclusion, files, error) ||
         !add_json_files(origin, run->arena, exclusion, files, error))
         return NULL;
     origin->label =
-        arena_printf(run->arena, "%s (%s)", revision, git_abbreviate(run->arena, commit));
+        arena_printf(run->arena, "%s (%s)", revision, git_abbreviate(run->arena, *commit));
     return origin;
 }
 
@@ -162,15 +161,18 @@ struct environment *environment_read(struct workspace *workspace, const char *na
 {
     struct arena *arena = workspace->run->arena;
     file_list files = {0};
-    const struct origin *origin = disk_is_folder(source)
-                                      ? open_folder(workspace, source, &files, error)
-                                      : open_revision(workspace, source, &files, error);
+    const char *commit = NULL;
+    struct origin *origin = disk_is_folder(source)
+                                ? open_folder(workspace, source, &files, error)
+                                : open_revision(workspace, source, &commit, &files, error);
     if (!origin)
         return NULL;
     struct environment *environment = NEW(arena, struct environment);
     *environment = (struct environment){.name = name,
                                         .slug = site_slug(arena, name, false),
                                         .origin = origin->label,
+                                        .tree = origin,
+                                        .commit = commit,
                                         .side = {.top = origin->top}};
     struct reader reader = {.workspace = workspace,
                             .environment = environment,

@@ -4,6 +4,7 @@
 #define AVROLINT_CATALOGUE_MODEL_MODEL_H
 
 #include "diff/difference.h"
+#include "origin/origin.h"
 #include "workspace/pairing.h"
 
 /* One file of one environment. */
@@ -100,7 +101,9 @@ struct census {
 
 struct environment {
     const char *name, *slug;
-    const char *origin; /* "origin/main (3f2a91c)", or a folder's name */
+    const char *origin;  /* "origin/main (3f2a91c)", or a folder's name */
+    struct origin *tree; /* NULL for a registry */
+    const char *commit;  /* NULL unless it is a revision */
     struct side side;
     entry_list entries, unlisted;
     struct census listed;
@@ -113,9 +116,10 @@ struct environment {
     const char *promotion_page;
     size_t effects[EFFECT_COUNT]; /* how many topics get each */
     update_list
-        other_updates; /* to shared types, and to the files that have no topic; the worst first */
-    unsigned modes;    /* a bit for each mode that a comparison was made in */
-    size_t accepted;   /* findings that someone has accepted as deliberate */
+        other_updates;   /* to shared types, and to the files that have no topic; the worst first */
+    unsigned modes;      /* a bit for each mode that a comparison was made in */
+    size_t accepted;     /* findings that someone has accepted as deliberate */
+    string_list notices; /* what the verdict does not cover */
 };
 
 struct catalogue {

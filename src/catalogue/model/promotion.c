@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalogue/model/detour.h"
+#include "catalogue/model/environment.h"
 #include "catalogue/model/update.h"
 #include "catalogue/model/verdicts.h"
 #include "plan/levels.h"
@@ -11,6 +12,7 @@ struct judge {
     struct arena *arena;
     struct environment *environment;
     const struct environment *next;
+    bool has_own_config; /* it is judged by another than it is listed by */
     struct verdicts verdicts;
     struct changelog changes;
     struct table told;        /* the findings that a topic's update stands for */
@@ -92,7 +94,9 @@ static void judge_update(struct judge *judge, struct update *update)
     if (!after || update_is_idle(update))
         return;
     if (!after->is_usable) {
-        update->effect = EFFECT_INVALID;
+        /* Its own configuration may find the types that the work tree's does not. */
+        bool may_be_usable = judge->has_own_config && after->document;
+        update->effect = worse(update->effect, may_be_usable ? EFFECT_WARNING : EFFECT_INVALID);
         if (update->findings.count == 0)
             update->findings = after->reasons;
     } else if (before && (!before->is_usable || entry_is_listed(before) > entry_is_listed(after))) {
@@ -203,6 +207,40 @@ static void judge_unread_files(struct judge *judge)
     }
 }
 
+static void judge_settings(struct judge *judge, const struct stages *stages)
+{
+    struct error flaw = {0};
+    const char *name = stages_find_flaw(stages, &flaw);
+    if (!name)
+        return;
+    struct entry entry = {0};
+    entry_leave_out(judge->arena, &entry, SEVERITY_ERROR, flaw.message,
+                    "`check` cannot run until this file is mended");
+    struct update *update = other_update(judge, name);
+    update->findings = entry.reasons;
+    update->effect = EFFECT_INVALID;
+}
+
+/* The page's topics are the work tree's, which a reader could not tell. Returns whether the
+ * environment has a configuration of its own. */
+static bool notice_own_config(struct judge *judge, const struct environment *environment,
+                              const struct snapshot *judged)
+{
+    for (size_t i = 0; i < environment->entries.count; i++) {
+        const struct document *listed = environment->entries.items[i]->document;
+        const struct document *own = listed ? snapshot_find(judged, listed->path) : NULL;
+        if (!own || have_same_config(listed, own))
+            continue;
+        PUSH(judge->arena, &judge->environment->notices,
+             arena_printf(judge->arena,
+                          "the configuration of %s is not the work tree's: the verdict obeys it, "
+                          "but the topics' names and the envelope are the work tree's",
+                          environment->name));
+        return true;
+    }
+    return false;
+}
+
 static int compare_updates(const void *left, const void *right)
 {
     const struct update *one = *(struct update *const *)left;
@@ -229,11 +267,17 @@ bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, s
                           .environment = environment,
                           .next = catalogue->environments.items[at + 1],
                           .changes = {.arena = catalogue->arena}};
-    struct plan plan = updates_find(catalogue, at);
-    if (!plan_obey_levels(workspace, &plan, true, error) ||
+    struct stages stages;
+    struct plan plan;
+    if (!stages_read(&stages, workspace, environment, judge.next, error) ||
+        !updates_find(catalogue, at, &stages, &plan, error) ||
+        !plan_promotion(&plan, stages.before, stages.after, &environment->notices, error) ||
+        !plan_obey_levels(workspace, &plan, true, error) ||
         !verdicts_find(&judge.verdicts, judge.arena, &plan,
                        (struct analysis_request){.changes = &judge.changes}, error))
         return false;
+    judge.has_own_config = notice_own_config(&judge, environment, stages.after.side.snapshot);
+    notice_own_config(&judge, judge.next, stages.before.side.snapshot);
     environment->modes = modes_of(&plan, workspace->policy);
     environment->accepted = judge.verdicts.accepted;
     for (size_t i = 0; i < catalogue->topics.count; i++) {
@@ -242,6 +286,7 @@ bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, s
     }
     judge_other_files(&judge);
     judge_unread_files(&judge);
+    judge_settings(&judge, &stages);
     SORT(&environment->other_updates, compare_updates);
     detours_plan(catalogue, at, &plan);
     return true;

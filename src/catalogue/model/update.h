@@ -3,11 +3,12 @@
 #define AVROLINT_CATALOGUE_MODEL_UPDATE_H
 
 #include "analysis/plan.h"
-#include "catalogue/model/model.h"
+#include "catalogue/model/stages.h"
 
 /* The plan that `check` would have, if the environment at that index replaced the next one. Each
  * topic's listing there gets an update, as yet unjudged, for each schema that may differ. */
-struct plan updates_find(struct catalogue *catalogue, size_t at);
+bool updates_find(struct catalogue *catalogue, size_t at, struct stages *stages, struct plan *plan,
+                  struct error *error);
 
 /* Whether the update's schema says the same as before, whatever its layout. */
 bool update_is_idle(const struct update *update);

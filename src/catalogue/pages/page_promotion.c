@@ -150,6 +150,8 @@ void show_promotion(struct view *view, const struct page *page)
     view_set(view, "to_origin", to->origin);
     view_set_count(view, "accepted", from->accepted, "finding");
     view_set(view, "limit", limit_of(from->modes));
+    for (size_t i = 0; i < from->notices.count; i++)
+        show_prose(view, "notices", from->notices.items[i]);
     show_verdict(view, from);
     struct table planned = show_other_files(view, &from->other_updates);
     for (size_t effect = EFFECT_COUNT; effect-- > 0;)
