@@ -5,12 +5,17 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "schema/equal.h"
+#include "schema/type_set.h"
+#include "workspace/marks.h"
+#include "workspace/series.h"
 
 /* One document's definition of the name, as digests. They are 0 until they are known. */
 struct copy {
     const struct document *document;
     const char *name;
     uint64_t before, after;
+    const string_list *roots; /* the document's; NULL until they are needed */
+    bool is_superseded;       /* its series has a higher number; known with the roots */
 };
 
 typedef VECTOR(struct copy *) copy_list;
@@ -19,6 +24,8 @@ struct copies {
     struct table by_name;     /* a copy_list for each name whose definition changed somewhere */
     struct table by_document; /* by copy_list and document */
     struct table olds;        /* by document: the old version, if it is a job's; itself for none */
+    struct table roots;       /* by document */
+    struct table latest;      /* by series: the document with the highest number */
     copy_list changed;
 };
 
@@ -63,7 +70,8 @@ void note_changed_copies(struct examiner *examiner, const struct job *job,
         struct copy *copy =
             copy_in(arena, copies, TABLE_ENSURE(arena, &copies->by_name, name, copy_list),
                     job->document, name);
-        *copy = (struct copy){job->document, name, before, after};
+        *copy = (struct copy){
+            .document = job->document, .name = name, .before = before, .after = after};
         PUSH(arena, &copies->changed, copy);
     }
 }
@@ -108,10 +116,88 @@ static bool find_digests(struct examiner *examiner, const struct document *docum
     return is_parsed;
 }
 
+/* The names of the document's root, or of a set's events. The order of declarations in IDL says
+ * nothing. NULL on failure. */
+static const string_list *roots_of(struct examiner *examiner, const struct document *document)
+{
+    struct arena *arena = examiner->arena;
+    string_list *roots =
+        TABLE_ENSURE_PAIR(arena, &examiner->copies->roots, document, NULL, string_list);
+    if (roots->count == 0 && document->outline.root_name)
+        PUSH(arena, roots, document->outline.root_name);
+    if (roots->count > 0)
+        return roots;
+    struct arena scratch = {0};
+    const struct schema *schema = document_parse(&scratch, document, examiner->error);
+    type_list events = schema ? unused_records(&scratch, schema) : (type_list){0};
+    for (size_t i = 0; i < events.count; i++)
+        PUSH(arena, roots, arena_strdup(arena, events.items[i]->name.full));
+    if (roots->count == 0)
+        *roots = document->outline.defines;
+    bool is_parsed = schema != NULL;
+    arena_free(&scratch);
+    return is_parsed ? roots : NULL;
+}
+
+static struct numbering place_of(struct arena *arena, const struct document *document)
+{
+    const char *root = document->policy->root;
+    struct numbering place = series_place(arena, path_relative(arena, root, document->path));
+    place.series = path_join(arena, root, place.series);
+    return place;
+}
+
+static void index_series(struct examiner *examiner)
+{
+    struct arena *arena = examiner->arena;
+    const document_list *documents = &examiner->plan->snapshot->documents;
+    for (size_t i = 0; i < documents->count; i++) {
+        struct numbering place = place_of(arena, documents->items[i]);
+        void **latest = table_slot(arena, &examiner->copies->latest, place.series);
+        if (!*latest || compare_numbers(place.number, place_of(arena, *latest).number) > 0)
+            *latest = (void *)documents->items[i];
+    }
+}
+
+static bool is_superseded(struct examiner *examiner, const struct document *document)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    if (examiner->copies->latest.count == 0)
+        index_series(examiner);
+    struct numbering place = place_of(scratch, document);
+    const struct document *latest = table_get(&examiner->copies->latest, place.series);
+    return latest && compare_numbers(place.number, place_of(scratch, latest).number) < 0 &&
+           may_be_versions(scratch, document, latest);
+}
+
+static bool describe_copies(struct examiner *examiner, const copy_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct copy *copy = list->items[i];
+        copy->roots = roots_of(examiner, copy->document);
+        if (!copy->roots)
+            return false;
+        copy->is_superseded = is_superseded(examiner, copy->document);
+    }
+    return true;
+}
+
+static bool have_common_name(const string_list *one, const string_list *other)
+{
+    for (size_t i = 0; i < one->count; i++)
+        if (string_list_has(other, one->items[i]))
+            return true;
+    return false;
+}
+
+/* Whether the two are one schema in two versions or environments. A namesake file may have wrapped
+ * its twin's event in another. */
 static bool have_same_root(const struct copy *one, const struct copy *other)
 {
-    return text_equal(one->document->outline.defines.items[0],
-                      other->document->outline.defines.items[0]);
+    return have_common_name(one->roots, other->roots) ||
+           (text_equal(path_name(one->document->path), path_name(other->document->path)) &&
+            (have_common_name(one->roots, &other->document->outline.defines) ||
+             have_common_name(other->roots, &one->document->outline.defines)));
 }
 
 /* Each environment has its own folder and class path. The other copy belongs to another one if a
@@ -154,7 +240,8 @@ static bool examine_copy(struct examiner *examiner, const struct copy *copy)
             PUSH(examiner->reporter.scratch, &twins, list->items[i]);
     for (size_t i = 0; twins.count < list->count && i < list->count; i++) {
         const struct copy *other = list->items[i];
-        if (have_same_root(copy, other))
+        /* Nobody edits a version that its series has left behind, so it need not keep up. */
+        if ((other->is_superseded && !copy->is_superseded) || have_same_root(copy, other))
             continue;
         if (!other->after && !find_digests(examiner, other->document))
             return false;
@@ -193,9 +280,11 @@ bool examine_copies(struct examiner *examiner)
     bool done = true;
     for (size_t i = 0; done && i < copies->changed.count; i++) {
         const copy_list *list = table_get(&copies->by_name, copies->changed.items[i]->name);
-        if (table_add_pair(examiner->arena, &judged, list, NULL) && has_several_roots(list) &&
-            !changed_alike(list))
-            table_add_pair(examiner->arena, &doubtful, list, NULL);
+        if (table_add_pair(examiner->arena, &judged, list, NULL) && !changed_alike(list)) {
+            done = describe_copies(examiner, list);
+            if (done && has_several_roots(list))
+                table_add_pair(examiner->arena, &doubtful, list, NULL);
+        }
         if (table_get_pair(&doubtful, list, NULL))
             done = examine_copy(examiner, copies->changed.items[i]);
         arena_clear(examiner->reporter.scratch);
