@@ -172,7 +172,7 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     bool done = run_jobs(&examiner, analysis->accounts.items) && examine_copies(&examiner);
     if (done) {
         run_closing_rules(&examiner);
-        drop_generated_findings(plan->snapshot, &analysis->findings);
+        drop_generated_findings(plan->snapshot, &analysis->findings, request.is_accepting);
         findings_order(&analysis->findings);
         give_fingerprints(&scratch, &analysis->findings);
     }

@@ -9,6 +9,7 @@
 
 struct analysis_request {
     bool proves;                            /* make counterexamples */
+    bool is_accepting;                      /* the findings are about to be accepted */
     bool (*is_wanted)(const struct rule *); /* NULL runs every rule that is on */
     struct changelog *changes;              /* to list the differences in; NULL saves the work */
 

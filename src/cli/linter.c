@@ -104,7 +104,8 @@ static void notice_old_acceptances(struct linter *linter)
 static bool examine(struct linter *linter)
 {
     const struct options *options = linter->options;
-    struct analysis_request request = {.proves = options->counterexample_folder != NULL};
+    struct analysis_request request = {.proves = options->counterexample_folder != NULL,
+                                       .is_accepting = options->accept_reason != NULL};
     struct changelog changes = {.arena = options->arena};
     struct analysis analysis;
     request.changes = wants_changes(options) ? &changes : NULL;
