@@ -35,8 +35,7 @@ bool follow_retired(struct tracer *tracer, struct lineage lineage, const struct 
     return true;
 }
 
-/* A set that was split or gathered is only a host of its parts, whichever part it was paired with.
- */
+/* A set that was split or gathered is only a host of its parts, even the one it was paired with. */
 static enum kinship kinship_of(const struct job *job, const struct document *old)
 {
     bool is_same = text_equal(path_name(old->path), path_name(job->document->path)) ||

@@ -2,7 +2,6 @@
 #include "plan/planner.h"
 
 #include "base/path.h"
-#include "base/text.h"
 #include "workspace/marks.h"
 #include "workspace/series.h"
 
@@ -23,28 +22,6 @@ static int compare_latest_first(const void *left, const void *right)
 {
     return compare_numbers(((const struct sibling *)right)->number,
                            ((const struct sibling *)left)->number);
-}
-
-/* The length of a short name without a version at its end, as in "CuentaV2". */
-static size_t stem_length(const char *name)
-{
-    size_t length = strlen(name);
-    while (length > 0 && (is_digit(name[length - 1]) || name[length - 1] == '_'))
-        length--;
-    if (name[length] && length > 0 && is_one_of(name[length - 1], "vV"))
-        length--;
-    return length > 0 && name[length - 1] == '_' ? length - 1 : length;
-}
-
-/* Numbered files need not be versions: a registry's schemas may have been saved under their ids. */
-static bool have_other_roots(const struct document *one, const struct document *other)
-{
-    if (!one->outline.root_name || !other->outline.root_name)
-        return false;
-    const char *first = text_after_last(one->outline.root_name, '.');
-    const char *second = text_after_last(other->outline.root_name, '.');
-    return stem_length(first) != stem_length(second) ||
-           strncmp(first, second, stem_length(first)) != 0;
 }
 
 static bool wants_siblings(const struct job *job)
@@ -68,8 +45,7 @@ static void add_to_job(struct planner *planner, struct job *job, const sibling_l
         struct version version = {planner->before.snapshot, sibling.document};
         int order = compare_numbers(sibling.number, number);
         if (order == 0 || table_get_pair(&compared, sibling.document, NULL) ||
-            have_other_roots(sibling.document, job->document) ||
-            are_other_topics(arena, sibling.document, job->document))
+            !may_be_versions(arena, sibling.document, job->document))
             continue;
         if (order < 0 && is_transitive)
             PUSH(arena, &job->olds, version);

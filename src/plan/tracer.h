@@ -18,8 +18,11 @@ struct lineage {
     const char *path; /* NULL once it has ended */
     enum kinship kinship;
     size_t successor; /* among the job's old versions, the one that replaced the next to be found */
-    bool is_inline;  /* the type was once a part of another, whose own comparison goes on from there
-                      */
+
+    /* The job's type was once written inline. Its earlier versions are then compared through the
+     * schema that held it, and this lineage only searches for names. */
+    bool is_inline;
+
     uint64_t digest; /* for a host: the job's types, as it had them at the last step */
     const struct snapshot *closure; /* the documents that it draws on there; NULL without a file */
     const struct commit *last_step;

@@ -48,7 +48,9 @@ class Project:
             default = f" = {member['default']}".lower() if "default" in member else ""
             return f"{member['type']} {member['name']}{default};"
 
-        return f"record {name} {{ {' '.join(map(declare, self.as_json(name, False)['fields']))} }}\n"
+        return (
+            f"record {name} {{ {' '.join(map(declare, self.as_json(name, False)['fields']))} }}\n"
+        )
 
     def type_files(self):
         """In the order in which they can be imported."""

@@ -408,7 +408,9 @@ class TestAnAcceptanceSettlesOnlyItsOwnMember:
         plain.commit()
         plain.commit({"A.avsc": record("a.A", doc="Edited")})
         plain.git("rm", "A.avsc", "M.avsc")
-        assert transitive_rules(plain, {"all.avdl": idl("record A {} record M { string x; }")}) == []
+        assert (
+            transitive_rules(plain, {"all.avdl": idl("record A {} record M { string x; }")}) == []
+        )
 
 
 @pytest.mark.parametrize("edited", ["s.v1.avsc", "s.v2.avsc", "s.v3.avsc"])
