@@ -8,86 +8,7 @@
 #include "counterexample/prover.h"
 #include "origin/registry/registry.h"
 #include "schema/equal.h"
-#include "workspace/marks.h"
 #include "workspace/name_index.h"
-
-/* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
-static bool is_no_schema(const struct type *root)
-{
-    for (size_t i = 0; i < branch_count(root); i++) {
-        const struct type *branch = branch_at(root, i);
-        bool is_shell =
-            branch->definition && !*branch->name.simple && !node_get(branch->json, "fields");
-        if (!type_is_unknown(branch) && !is_shell)
-            return false;
-    }
-    return branch_count(root) > 0;
-}
-
-static bool has_invalid_part(const struct type *type)
-{
-    for (size_t i = 0; i < type->branches.count; i++)
-        if (has_invalid_part(type->branches.items[i]))
-            return true;
-    return type->kind == TYPE_INVALID || (type->items && has_invalid_part(type->items));
-}
-
-static bool is_damaged(const struct schema *schema)
-{
-    for (size_t i = 0; i < schema->named.count; i++)
-        if (schema->named.items[i]->definition->is_damaged)
-            return true;
-    for (size_t i = 0; i < schema->fields.count; i++)
-        if (has_invalid_part(schema->fields.items[i]->type))
-            return true;
-    return has_invalid_part(schema->root);
-}
-
-/* What keeps a part of one file's schema from being compared, or NULL. */
-static const struct problem *own_flaw(struct arena *arena, const struct schema *schema)
-{
-    if (!schema->source->root || schema->source->is_guessed)
-        return source_find_problem(schema->source, PROBLEM_JSON);
-    for (size_t i = 0; i < schema->foreign.count; i++) {
-        const struct type *reference = schema->foreign.items[i];
-        if (reference->target)
-            continue;
-        struct problem *problem = NEW(arena, struct problem);
-        problem->span = reference->json->span;
-        problem->message = arena_printf(arena, "the type `%s` is not defined",
-                                        text_clip(arena, reference->name.full));
-        return problem;
-    }
-    const struct problem *problem = source_find_problem(schema->source, PROBLEM_SCHEMA);
-    return problem && is_damaged(schema) ? problem : NULL;
-}
-
-/* The first flaw of the schema or of a file that it draws on. Bad names and defaults are none:
- * registries hold such schemas today. Nor is Latin-1, which leaves no doubt about the schema. */
-static struct old_version find_flaw(struct arena *arena, const struct schema *schema)
-{
-    struct old_version old = {.schema = schema, .flaw = own_flaw(arena, schema)};
-    schema_list imports = old.flaw ? (schema_list){0} : schema_imports(arena, schema);
-    for (size_t i = 0; !old.flaw && i < imports.count; i++)
-        old = (struct old_version){.schema = imports.items[i],
-                                   .flaw = own_flaw(arena, imports.items[i])};
-    return old;
-}
-
-/* Tells of an old version that cannot be read at all, or fails where that is the user's mistake. */
-static bool report_unreadable(struct examiner *examiner, const struct old_version *old)
-{
-    if (examiner->plan->is_adopting) {
-        RUN_RULES(examiner, on_old_version, old);
-        return true;
-    }
-    source_error(old->schema->source, old->flaw->span, examiner->error,
-                 "the old schema cannot be read: %s", old->flaw->message);
-    if (old->schema->root->kind == TYPE_UNION && !old->schema->source->is_guessed)
-        return FAIL_HELP(examiner->error, "if this is a registry's list of subjects or versions, "
-                                          "ask it for one: /subjects/SUBJECT/versions/latest");
-    return FAIL_HELP(examiner->error, "%s", old->flaw->help ? old->flaw->help : "");
-}
 
 static uint64_t digest_of(struct arena *arena, struct table *digests, const struct schema *schema)
 {
@@ -180,59 +101,6 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     }
 }
 
-static bool was_event(struct arena *arena, struct version old, const struct type *type)
-{
-    type_list records = unused_records(arena, type->schema);
-    for (size_t i = 0; i < records.count; i++)
-        if (records.items[i] == type)
-            return snapshot_users(old.snapshot, type->name.full).count == 0;
-    return false;
-}
-
-/* A file that already had a type of that name, such as another environment's, has not gained it.
- * An event has no users to compare it, so it must stand on its own there, and keep its topic. */
-static bool has_moved(const struct examiner *examiner, const struct job *job, struct version old,
-                      const struct type *type)
-{
-    struct arena *scratch = examiner->reporter.scratch;
-    const struct plan *plan = examiner->plan;
-    const char *name = type->name.full;
-    const struct document *home =
-        plan->is_adopting ? nearest_definer(plan->snapshot, job->document, name) : NULL;
-    const struct document *before = home ? snapshot_find(old.snapshot, home->path) : NULL;
-    if (!home || (before && string_list_has(&before->outline.defines, name)))
-        return false;
-    string_list offered = outline_offers(&home->outline);
-    return (string_list_has(&offered, name) && !are_other_topics(scratch, old.document, home)) ||
-           !was_event(scratch, old, type);
-}
-
-/* A type that has moved to another file is compared there. The rest of the file that it came from
- * is accounted for at that file's own path. */
-static void report_deleted_types(struct examiner *examiner, const struct job *job,
-                                 struct version version, const struct comparison *comparison)
-{
-    const struct plan *plan = examiner->plan;
-    const struct document *twin =
-        snapshot_find(plan->snapshot, comparison->old_schema->source->path);
-    if (plan->is_adopting && twin && twin != job->document)
-        return;
-    struct table renamed = {0};
-    for (size_t i = 0; comparison->roots.gone.count > 0 && i < comparison->changes.count; i++)
-        if (comparison->changes.items[i]->kind == CHANGE_NAME)
-            table_add_pair(comparison->arena, &renamed, comparison->changes.items[i]->old_type,
-                           NULL);
-    for (size_t i = 0; i < comparison->roots.gone.count; i++) {
-        struct old_version old = {.schema = comparison->old_schema,
-                                  .is_deleted = true,
-                                  .deleted_type = comparison->roots.gone.items[i],
-                                  .successor = comparison->new_schema};
-        if (!has_moved(examiner, job, version, old.deleted_type) &&
-            !table_get_pair(&renamed, old.deleted_type, NULL))
-            RUN_RULES(examiner, on_old_version, &old);
-    }
-}
-
 /* These findings belong to no one type, so an acceptance holds for the two files as they are. */
 static void run_comparison_rules(struct examiner *examiner, struct comparison *comparison)
 {
@@ -245,30 +113,6 @@ static void run_comparison_rules(struct examiner *examiner, struct comparison *c
         finding->old_digest = digest_of(comparison->arena, &digests, comparison->old_schema);
         finding->change_digest = digest_of(comparison->arena, &digests, comparison->new_schema);
     }
-}
-
-/* Sets *old_schema to NULL if nothing of it can be read. */
-static bool load_old(struct examiner *examiner, const struct schema *schema, struct version version,
-                     const struct schema **old_schema)
-{
-    struct arena *scratch = examiner->reporter.scratch;
-    *old_schema = version_load(scratch, version, examiner->error);
-    if (!*old_schema)
-        return false;
-    const struct source *source = (*old_schema)->source;
-    struct old_version old = find_flaw(scratch, *old_schema);
-    old.successor = schema;
-    old.has_references = version.document->file->has_references;
-    old.is_partly_read = source->root && !source->is_guessed &&
-                         (old.has_references || !is_no_schema((*old_schema)->root));
-    if (old.flaw && !old.is_partly_read) {
-        *old_schema = NULL;
-        return report_unreadable(examiner, &old);
-    }
-    /* If the new schema is unusable too, its own errors are enough. */
-    if (old.flaw && !find_flaw(scratch, schema).flaw)
-        RUN_RULES(examiner, on_old_version, &old);
-    return true;
 }
 
 /* Names the old version in a finding, when it is not the baseline that the summary names. */
@@ -346,7 +190,7 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
                            const struct schema **old)
 {
     size_t start = finding_count(examiner);
-    if (!load_old(examiner, schema, job->olds.items[index], old))
+    if (!examine_old(examiner, schema, job->olds.items[index], old))
         return false;
     if (*old) {
         struct comparison *comparison =
@@ -360,7 +204,7 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
         run_comparison_rules(examiner, comparison);
         /* A type that went before the baseline was reported then. */
         if (job->successors.count == 0 || job_successor(job, index) == THE_NEW_VERSION)
-            report_deleted_types(examiner, job, job->olds.items[index], comparison);
+            examine_deleted_types(examiner, job, job->olds.items[index], comparison);
         note_baseline(examiner, first_of_changes, job, index);
         examiner->account->status = ACCOUNT_COMPARED;
         if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {

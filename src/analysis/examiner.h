@@ -79,6 +79,14 @@ void examine_events(struct examiner *examiner, event_list events, bool is_new);
 
 bool examine_job(struct examiner *examiner, const struct job *job);
 
+/* Sets *old_schema to NULL if nothing of that version can be read. `schema` is the job's. */
+bool examine_old(struct examiner *examiner, const struct schema *schema, struct version version,
+                 const struct schema **old_schema);
+
+/* `version` is the comparison's old one. */
+void examine_deleted_types(struct examiner *examiner, const struct job *job, struct version version,
+                           const struct comparison *comparison);
+
 /* `schema` is the job's, or a released version of it. The result is in the scratch arena. */
 struct comparison *compare_versions(const struct examiner *examiner, const struct job *job,
                                     const struct document *old_document, const struct schema *old,

@@ -20,7 +20,7 @@ static void notice_second_files(struct planner *planner)
         if (job->kind != JOB_TOUCHED || !job_is_new(job))
             continue;
         struct marks marks = marks_of(arena, planner->after.top, job->document);
-        for (size_t mark = 0; mark < MARK_COUNT; mark++)
+        for (enum mark mark = 0; mark < MARK_COUNT; mark++)
             if (marks.keys[mark])
                 *table_slot(arena, &added, marks.keys[mark]) = (void *)job->document;
         const struct outline *outline = &job->document->outline;
@@ -34,7 +34,7 @@ static void notice_second_files(struct planner *planner)
     for (size_t i = 0; added.count > 0 && i < olds->count; i++) {
         const struct document *old = olds->items[i];
         struct marks marks = marks_of(arena, planner->before.top, old);
-        for (size_t mark = 0; !old->is_library && mark < MARK_COUNT; mark++) {
+        for (enum mark mark = 0; !old->is_library && mark < MARK_COUNT; mark++) {
             const struct document *second =
                 marks.keys[mark] ? table_get(&added, marks.keys[mark]) : NULL;
             if (second && !is_same_text(second->text, old->text) &&

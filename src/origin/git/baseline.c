@@ -2,21 +2,9 @@
 
 #include "base/text.h"
 #include "config/config.h"
-#include "origin/git/branch.h"
 #include "origin/git/ci.h"
+#include "origin/git/finder.h"
 #include "origin/git/objects.h"
-
-struct finder {
-    struct run *run;
-    struct git *git;
-    const string_list *patterns; /* of the released branches */
-    const char *head;            /* NULL before the first commit */
-    const char *head_name;
-    const char *merge_head;
-    bool is_staged;
-    struct baseline *baseline;
-    struct error *error;
-};
 
 static bool settle(struct finder *finder, const char *name, const char *commit, const char *reason)
 {
@@ -66,79 +54,6 @@ static bool fail_missing(struct finder *finder, const char *branch)
                      finder->git->is_shallow ? "--unshallow " : "", refspec, why_fetch_fails());
 }
 
-/* A branch that has merged in a second released branch shares a different commit with each. Takes
- * the one on the line that the branch started from. `released` is the branches' commits. */
-static bool choose_base(struct finder *finder, const char *tip, const char *released,
-                        const string_list *bases, const char **base)
-{
-    struct arena *arena = finder->run->arena;
-    struct git_output own;
-    const char *start = NULL;
-    if (!git_run(finder->git,
-                 arena_printf(arena, "rev-list --first-parent --reverse %s --not%s", tip, released),
-                 &own, finder->error) ||
-        !git_find_commit(
-            finder->git,
-            arena_printf(arena, "%.*s^", (int)strcspn(own.text.data, "\n"), own.text.data), &start,
-            finder->error))
-        return false;
-    for (size_t i = bases->count; start && i-- > 0;) {
-        const char *common;
-        if (!git_run_for_id(finder->git,
-                            arena_printf(arena, "merge-base %s %s", start, bases->items[i]),
-                            &common, finder->error))
-            return false;
-        *base = text_equal(common, start) ? bases->items[i] : *base;
-    }
-    run_notice(finder->run,
-               "this branch has merged more than one released state, and only %s is the baseline; "
-               "to compare with another branch, add --merge-base",
-               git_abbreviate(arena, *base));
-    return true;
-}
-
-/* The nearest commit that `tip` has in common with any of the branches, or NULL. */
-static bool merge_base_of(struct finder *finder, const char *tip, const branch_list *branches,
-                          const char **base)
-{
-    struct arena *arena = finder->run->arena;
-    struct buffer released = {.arena = arena};
-    for (size_t i = 0; i < branches->count; i++) {
-        *base = branches->items[i].commit;
-        if (text_equal(*base, tip))
-            return true;
-        buffer_printf(&released, " %s", *base);
-    }
-    struct git_output output;
-    if (!git_run(finder->git,
-                 arena_printf(arena, "merge-base --all %s%s", tip, buffer_text(&released)), &output,
-                 finder->error))
-        return false;
-    string_list bases = text_split(arena, output.text.data, '\n');
-    while (bases.count > 0 && !*bases.items[bases.count - 1])
-        bases.count--;
-    *base = bases.count > 0 ? bases.items[0] : NULL;
-    return bases.count < 2 || branches->count < 2 ||
-           choose_base(finder, tip, buffer_text(&released), &bases, base);
-}
-
-/* During a merge, what is being merged in counts as part of this branch. */
-static bool merge_base(struct finder *finder, const branch_list *branches, const char **base)
-{
-    const char *incoming = NULL;
-    if (!merge_base_of(finder, finder->head, branches, base) ||
-        (finder->merge_head && !merge_base_of(finder, finder->merge_head, branches, &incoming)))
-        return false;
-    if (!incoming || !*base) {
-        *base = incoming ? incoming : *base;
-        return true;
-    }
-    /* The later of the two; if neither holds the other, this branch's own. */
-    const char *command =
-        arena_printf(finder->run->arena, "merge-base --independent %s %s", *base, incoming);
-    return git_run_for_id(finder->git, command, base, finder->error);
-}
-
 static bool fail_unrelated(struct finder *finder, const char *branch)
 {
     if (finder->git->is_shallow)
@@ -151,7 +66,8 @@ static bool fail_unrelated(struct finder *finder, const char *branch)
 static bool use_merge_base(struct finder *finder, struct branch branch, const char *reason)
 {
     const char *base = branch.commit;
-    if (finder->head && !merge_base(finder, &(branch_list){.items = &branch, .count = 1}, &base))
+    if (finder->head &&
+        !find_merge_base(finder, &(branch_list){.items = &branch, .count = 1}, &base))
         return false;
     finder->baseline->left_at = branch.commit;
     PUSH(finder->run->arena, &finder->baseline->rivals, branch);
@@ -252,7 +168,7 @@ static bool use_released_branch(struct finder *finder, branch_list released)
     if (!finder->head)
         return settle(finder, NULL, NULL, "nothing is committed yet");
     const char *base = NULL;
-    if (released.count > 0 && !merge_base(finder, &released, &base))
+    if (released.count > 0 && !find_merge_base(finder, &released, &base))
         return false;
     if (base && !text_equal(base, finder->head))
         return settle_on_branch(finder, &released, base);
@@ -285,48 +201,6 @@ static const struct branch *target_among(struct arena *arena, const branch_list 
             ? branch_named(arena, all, arena_printf(arena, "upstream/%s", name))
             : NULL;
     return upstream ? upstream : branch_named(arena, all, name);
-}
-
-/* If all of them are missing, the search for a baseline says so itself. */
-static void notice_missing_branches(struct finder *finder, const branch_list *all,
-                                    const branch_list *released)
-{
-    for (size_t i = 0; released->count > 0 && i < finder->patterns->count; i++) {
-        const char *name = finder->patterns->items[i];
-        if (!strpbrk(name, "*?") && !branch_named(finder->run->arena, all, name))
-            run_notice(
-                finder->run,
-                "the released branch `%s` is not in this clone, so nothing was compared with it",
-                name);
-    }
-}
-
-/* The default is wrong in a fork whose own main is stale, or after the main branch was renamed. */
-static bool notice_nearer_branches(struct finder *finder, const branch_list *all,
-                                   const branch_list *released)
-{
-    struct arena *arena = finder->run->arena;
-    const char *base = finder->baseline->commit;
-    if (finder->patterns->count > 0 || !base || text_equal(base, finder->head) ||
-        !finder->baseline->left_at)
-        return true;
-    branch_list others = branches_like_released(arena, all, released);
-    for (size_t i = 0; i < others.count; i++) {
-        const char *shared;
-        if (!git_run_for_id(finder->git,
-                            arena_printf(arena, "merge-base %s %s %s", finder->head, base,
-                                         others.items[i].commit),
-                            &shared, finder->error))
-            return false;
-        if (!shared || text_equal(shared, base))
-            continue;
-        run_notice(finder->run,
-                   "this branch has commits of %s that the baseline lacks; if that branch is "
-                   "released, name it under \"branches\" in " CONFIG_NAME,
-                   others.items[i].name);
-        break;
-    }
-    return true;
 }
 
 static bool use_target(struct finder *finder, struct branch target)
@@ -436,23 +310,4 @@ bool baseline_find(struct run *run, struct baseline_request request, struct base
     return request.against ? settle(&finder, named.name, named.commit, "--against names it")
                            : use_merge_base(&finder, named,
                                             "it is where this branch left what --merge-base names");
-}
-
-bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
-                      const char **parting, struct error *error)
-{
-    *parting = NULL;
-    if (!baseline->head || text_equal(rival.commit, baseline->commit) ||
-        text_equal(rival.commit, baseline->head))
-        return true;
-    if (text_equal(rival.commit, baseline->left_at))
-        *parting = baseline->commit;
-    else if (!git_run_for_id(
-                 &run->git,
-                 arena_printf(run->arena, "merge-base %s %s", baseline->head, rival.commit),
-                 parting, error))
-        return false;
-    if (text_equal(*parting, rival.commit))
-        *parting = NULL;
-    return true;
 }
