@@ -73,20 +73,24 @@ static bool take_version(struct tracer *tracer, struct lineage *lineage)
         return false;
     lineage->closure = version.snapshot;
     watch(tracer, lineage, lineage->path);
-    for (size_t i = 0; version.snapshot && i < version.snapshot->documents.count; i++) {
+    uint64_t last_digest = lineage->digest;
+    lineage->digest = 0;
+    if (!version.document)
+        return true;
+    for (size_t i = 0; i < version.snapshot->documents.count; i++) {
         watch(tracer, lineage, version.snapshot->documents.items[i]->path);
         if (tracer->is_transitive)
             notice_untraced_file(tracer->planner, version.snapshot->documents.items[i]->file);
     }
-    uint64_t digest = 0;
-    if (version.document && lineage->kinship == KIN_HOST &&
-        !digest_hosted(tracer, lineage->job, version, &digest))
-        return false;
-    if (digest != 0 && !can_compare_types(lineage->job->document, version.document))
-        lineage->is_inline = true;
-    if (version.document && tracer->commit && (digest == 0 || digest != lineage->digest))
+    if (lineage->kinship == KIN_HOST) {
+        if (!digest_hosted(tracer, lineage->job, version, &lineage->digest))
+            return false;
+        lineage->is_inline |= !can_compare_types(lineage->job->document, version.document);
+        if (lineage->digest == last_digest)
+            return true;
+    }
+    if (tracer->commit)
         add_version(tracer, lineage, version);
-    lineage->digest = digest;
     return true;
 }
 
