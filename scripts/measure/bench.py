@@ -44,6 +44,15 @@ def seconds(command: str, folder: Path, runs: int = 10) -> float:
     return float(result["median"])
 
 
+def in_turns(ours: str, theirs: str | None, folder: Path) -> tuple[float, float | None]:
+    """Both medians in milliseconds. They take turns, since a shared machine's speed drifts."""
+    turns = [
+        (seconds(ours, folder, 5), seconds(theirs, folder, 1) if theirs else None) for _ in range(7)
+    ]
+    others = [1000 * other for _, other in turns if other]
+    return median(1000 * own for own, _ in turns), median(others) if others else None
+
+
 def megabytes(command: str, folder: Path) -> float:
     timed = f"/usr/bin/time -f %M {command} >/dev/null"
     done = subprocess.run(timed, shell=True, cwd=folder, capture_output=True, check=False)
@@ -83,12 +92,10 @@ def bench_pairs(program: str, folder: Path, peer: str | None, corpus: Path | Non
     count = write_pairs(folder, corpus)
     here = folder / "new"
     one = "diff ../old/0.avsc 0.avsc"
-    theirs = 1000 * seconds(f"{peer} {one}", here, 5) if peer else None
-    show("one pair", 1000 * seconds(f"{program} {one}", here, 200), theirs, "ms", "peer")
+    show("one pair", *in_turns(f"{program} {one}", peer and f"{peer} {one}", here), "ms", "peer")
 
     ours, all_at_once = f"{program} check --against ../old", f"{peer} <../questions"
-    theirs = 1000 * seconds(all_at_once, here, 3) if peer else None
-    show(f"{count} pairs as two folders", 1000 * seconds(ours, here), theirs, "ms", "peer")
+    show(f"{count} pairs as two folders", *in_turns(ours, peer and all_at_once, here), "ms", "peer")
     show(
         "  its memory",
         megabytes(ours, here),
@@ -102,16 +109,14 @@ def bench_git(program: str, folder: Path) -> None:
     commit_events(folder, MANY, COMMITS)
     run("sleep 1 && git status", folder)  # so that git trusts the files' timestamps
     check = f"{program} check --staged"
-    status = 1000 * seconds("git status", folder, 30)
-    show(f"{MANY} schemas, none staged", 1000 * seconds(check, folder, 30), status, "ms", "status")
+    show(f"{MANY} schemas, none staged", *in_turns(check, "git status", folder), "ms", "status")
 
     run("git gc -q && git ls-files -s | cut -d' ' -f2 >.git/objects.txt", folder)
     read = "git cat-file --batch <.git/objects.txt | cat"
     for change, extra in (("a doc edited", 0), ("a field added", 1)):
         write_events(folder, 1, extra)
         run("git add .", folder)
-        ours = 1000 * seconds(check, folder, 20)
-        show(f"  one staged, {change}", ours, 1000 * seconds(read, folder), "ms", "cat-file")
+        show(f"  one staged, {change}", *in_turns(check, read, folder), "ms", "cat-file")
 
 
 def bench_growth(program: str, folder: Path) -> None:
