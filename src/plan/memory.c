@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "rules/table.h"
 #include "workspace/name_index.h"
+#include "workspace/twins.h"
 
 struct needs {
     job_list transitive, searched, contested;
@@ -37,13 +38,26 @@ static bool find_altered(struct planner *planner, const struct job *job, bool *a
     return is_parsed;
 }
 
-/* The baseline's file that the job takes a type from: the nearest, unless that keeps its own. */
+static bool has_lost(const struct planner *planner, const struct document *old, const char *name)
+{
+    const struct document *now = snapshot_find(planner->after.snapshot, old->path);
+    return !now || !string_list_has(&now->outline.defines, name);
+}
+
+/* The baseline's file that the job takes a type from. There is none if the nearest keeps its own.
+ * If twins in several environments have lost the type, the job's is the one most like it. */
 static const struct document *host_of(const struct planner *planner, const struct job *job,
                                       const char *name)
 {
     const struct document *host = nearest_definer(planner->before.snapshot, job->document, name);
-    const struct document *now = host ? snapshot_find(planner->after.snapshot, host->path) : NULL;
-    return now && string_list_has(&now->outline.defines, name) ? NULL : host;
+    if (!host || !has_lost(planner, host, name))
+        return NULL;
+    document_list definers = snapshot_definers(planner->before.snapshot, name);
+    for (size_t i = 0; i < definers.count; i++)
+        if (compare_nearness(job->document->path, definers.items[i]->path, host->path) < 0 &&
+            has_lost(planner, definers.items[i], name))
+            host = definers.items[i];
+    return host;
 }
 
 static void add_hosts(struct planner *planner, struct job *job)

@@ -185,3 +185,18 @@ def test_a_type_that_lived_inline_for_a_while_does_not_meet_its_deleted_file(pla
     assert transitive_rules(plain, files) == []
     plain.commit()
     assert transitive_rules(plain, {"new/M.avsc": record("M", field("x"), optional("y"))}) == []
+
+
+@pytest.mark.parametrize("extension", ["avsc", "avdl"])
+def test_twins_that_gather_their_types_in_a_new_folder_keep_their_own_past(plain, extension):
+    for default in ("", " = 0"):
+        for env in ("pre", "pro"):
+            plain.write(f"old/{env}/M.avdl", idl(f"record M {{ int {env}; int x{default}; }}"))
+            plain.write(f"old/{env}/N.avdl", idl("record N {}"))
+        plain.commit()
+    plain.git("rm", "-r", "old")
+    for env in ("pre", "pro"):
+        types = [record("a.N"), record("a.M", field(env, "int"), field("x", "int", default=0))]
+        text = idl("record N {}", f"record M {{ int {env}; int x = 0; }}")
+        plain.write(f"new/{env}/all.{extension}", types if extension == "avsc" else text)
+    assert transitive_rules(plain, {}) == []
