@@ -16,11 +16,12 @@ enum {
 static const char PROGRAM[] = "git --no-literal-pathspecs -c diff.relative=false "
                               "-c log.diffMerges=separate -c log.showRoot=false";
 
-/* These read each tree once. git would still keep all the versions that it passes on its way to a
- * packed one, and filling that memory can take longer than the reading does. */
-static bool reads_one_commit(const char *command)
+/* These read each object once. git would still keep up to 96 MB of the versions that it passes on
+ * its way to a packed one, and filling that memory can take longer than the reading does. */
+static bool reads_objects_once(const char *command)
 {
-    return text_starts_with(command, "ls-tree ") || text_starts_with(command, "diff-index ");
+    return text_starts_with(command, "ls-tree ") || text_starts_with(command, "diff-index ") ||
+           text_equal(command, "cat-file --batch --buffer");
 }
 
 bool git_start(struct git *git, struct process *process, const char *command, struct error *error)
@@ -32,7 +33,7 @@ bool git_start(struct git *git, struct process *process, const char *command, st
     }
     if (git->is_submodule)
         PUSH(git->arena, &words, "--git-dir=.git");
-    if (reads_one_commit(command)) {
+    if (reads_objects_once(command)) {
         PUSH(git->arena, &words, "-c");
         PUSH(git->arena, &words, "core.deltaBaseCacheLimit=4m");
     }

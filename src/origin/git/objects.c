@@ -17,10 +17,6 @@ enum {
     CHUNK_SIZE = 256 << 10 /* small enough to be cut from one of the arena's huge pages */
 };
 
-/* git would keep up to 96 MB of the versions that it passes on its way to a packed object. Few of
- * them are needed again, and filling that memory costs more than it saves. */
-static const char BULK_COMMAND[] = "-c core.deltaBaseCacheLimit=4m cat-file --batch --buffer";
-
 static void stop(void *context)
 {
     struct object_stream *stream = context;
@@ -37,7 +33,8 @@ static bool request(struct git *git, struct bytes names, struct error *error)
     git->reader.unsent = names;
     if (git->reader.process.id)
         return true;
-    const char *command = git->reader.is_buffered ? BULK_COMMAND : "cat-file --batch";
+    const char *command =
+        git->reader.is_buffered ? "cat-file --batch --buffer" : "cat-file --batch";
     if (!git_start(git, &git->reader.process, command, error))
         return false;
     fcntl(git->reader.process.input, F_SETFL, O_NONBLOCK);
