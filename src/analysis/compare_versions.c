@@ -26,22 +26,18 @@ static bool is_same_topic(const struct examiner *examiner, const struct job *job
     return text_equal(topic.name, examiner->topic.name) && topic.is_key == examiner->topic.is_key;
 }
 
-static bool has_event_named(struct arena *arena, const struct schema *schema, const char *name)
-{
-    type_list events = unused_records(arena, schema);
-    for (size_t i = 0; i < events.count; i++)
-        if (text_equal(events.items[i]->name.simple, name))
-            return true;
-    return false;
-}
-
 /* Whether the topic's one event has become a part of several new ones. */
 static bool is_wrapped(struct arena *arena, const struct type *was, const struct schema *schema)
 {
     was = was ? type_resolve(was) : NULL;
-    return was && was->kind == TYPE_RECORD && schema->is_type_set &&
-           table_get(&schema->by_name, was->name.full) && unused_records(arena, schema).count > 1 &&
-           !has_event_named(arena, schema, was->name.simple);
+    if (!was || was->kind != TYPE_RECORD || !schema->is_type_set ||
+        !table_get(&schema->by_name, was->name.full))
+        return false;
+    type_list events = unused_records(arena, schema);
+    for (size_t i = 0; i < events.count; i++)
+        if (text_equal(events.items[i]->name.simple, was->name.simple))
+            return false;
+    return events.count > 1;
 }
 
 /* Sets of types are compared name by name. But if a set is a topic's and has one event, consumers

@@ -32,10 +32,12 @@ static bool is_first_config(const struct planner *planner, const struct config *
 static bool has_relaxed(const struct planner *planner, const struct policy *before,
                         const struct policy *after)
 {
+    if (!is_first_config(planner, before->config))
+        return is_relaxed(before, after);
     const struct config none = {0};
     struct policy defaults = {.config = &none, .options = before->options};
     policy_resolve(planner->run->arena, &defaults, (override_list){0});
-    return is_relaxed(is_first_config(planner, before->config) ? &defaults : before, after);
+    return is_relaxed(&defaults, after);
 }
 
 /* Kept for each pair of policies, since thousands of schemas can share one. */
