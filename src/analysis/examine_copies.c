@@ -142,7 +142,7 @@ static const string_list *roots_of(struct examiner *examiner, const struct docum
 static struct numbering place_of(struct arena *arena, const struct document *document)
 {
     const char *root = document->policy->root;
-    struct numbering place = series_place(arena, path_relative(arena, root, document->path));
+    struct numbering place = series_place_under(arena, root, document->path);
     place.series = path_join(arena, root, place.series);
     return place;
 }

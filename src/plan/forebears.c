@@ -48,8 +48,8 @@ static bool is_later_number(const struct planner *planner, struct version one, s
 {
     struct arena *arena = planner->run->arena;
     const char *top = planner->before.top;
-    struct numbering later = series_place(arena, path_relative(arena, top, one.document->path));
-    struct numbering earlier = series_place(arena, path_relative(arena, top, other.document->path));
+    struct numbering later = series_place_under(arena, top, one.document->path);
+    struct numbering earlier = series_place_under(arena, top, other.document->path);
     return one.snapshot == planner->before.snapshot && text_equal(later.series, earlier.series) &&
            compare_numbers(later.number, earlier.number) > 0;
 }

@@ -111,9 +111,11 @@ static void add_nearest(const struct planner *planner, struct arena *scratch,
     const struct document *nearest = nearest_to(document->path, candidates);
     if (!nearest)
         return;
-    const char *series = series_of(scratch, planner->before.top, nearest->path);
+    const char *series = series_place_under(scratch, planner->before.top, nearest->path).series;
     for (size_t i = 0; i < candidates->count; i++)
-        if (text_equal(series_of(scratch, planner->before.top, candidates->items[i]->path), series))
+        if (text_equal(
+                series_place_under(scratch, planner->before.top, candidates->items[i]->path).series,
+                series))
             PUSH(planner->run->arena, paths, candidates->items[i]->path);
 }
 
@@ -142,9 +144,9 @@ static void index_series(struct retired *retired)
         file_list deleted = deleted_by(planner, &retired->commits->items[i]);
         for (size_t j = 0; j < deleted.count; j++) {
             const char *path = deleted.items[j]->path;
-            string_list *paths =
-                TABLE_ENSURE(arena, &retired->by_series,
-                             series_of(arena, planner->before.top, path), string_list);
+            string_list *paths = TABLE_ENSURE(
+                arena, &retired->by_series,
+                series_place_under(arena, planner->before.top, path).series, string_list);
             PUSH(arena, paths, path);
         }
     }
@@ -157,6 +159,7 @@ string_list retired_siblings(struct retired *retired, const char *path)
     if (!retired->knows_series)
         index_series(retired);
     const string_list *paths =
-        table_get(&retired->by_series, series_of(planner->run->arena, planner->before.top, path));
+        table_get(&retired->by_series,
+                  series_place_under(planner->run->arena, planner->before.top, path).series);
     return paths ? *paths : (string_list){0};
 }

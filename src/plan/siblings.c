@@ -1,7 +1,6 @@
 /* The other released files of a series, whose events may be in the same topic. */
 #include "plan/planner.h"
 
-#include "base/path.h"
 #include "workspace/marks.h"
 #include "workspace/series.h"
 
@@ -11,12 +10,6 @@ struct sibling {
 };
 
 typedef VECTOR(struct sibling) sibling_list;
-
-static struct numbering place_of(struct arena *arena, struct side side,
-                                 const struct document *document)
-{
-    return series_place(arena, path_relative(arena, side.top, document->path));
-}
 
 static int compare_latest_first(const void *left, const void *right)
 {
@@ -35,7 +28,7 @@ static bool wants_siblings(const struct job *job)
 static void add_to_job(struct planner *planner, struct job *job, const sibling_list *siblings)
 {
     struct arena *arena = planner->run->arena;
-    const char *number = place_of(arena, planner->after, job->document).number;
+    const char *number = series_place_under(arena, planner->after.top, job->document->path).number;
     bool is_transitive = job->document->policy->transitive_days > 0;
     struct table compared = {0};
     for (size_t i = 0; i < job->olds.count; i++)
@@ -61,12 +54,14 @@ void add_siblings(struct planner *planner)
     struct job *jobs = planner->plan->jobs.items;
     for (size_t i = 0; i < planner->plan->jobs.count; i++)
         if (wants_siblings(&jobs[i]))
-            TABLE_ENSURE(arena, &by_series,
-                         place_of(arena, planner->after, jobs[i].document).series, sibling_list);
+            TABLE_ENSURE(
+                arena, &by_series,
+                series_place_under(arena, planner->after.top, jobs[i].document->path).series,
+                sibling_list);
     const document_list *released = &planner->before.snapshot->documents;
     for (size_t i = 0; by_series.count > 0 && i < released->count; i++) {
         const struct document *document = released->items[i];
-        struct numbering place = place_of(arena, planner->before, document);
+        struct numbering place = series_place_under(arena, planner->before.top, document->path);
         sibling_list *siblings = table_get(&by_series, place.series);
         if (siblings && !document->is_library)
             PUSH(arena, siblings, (struct sibling){document, place.number});
@@ -76,7 +71,8 @@ void add_siblings(struct planner *planner)
         if (!wants_siblings(&jobs[i]))
             continue;
         sibling_list *siblings =
-            table_get(&by_series, place_of(arena, planner->after, jobs[i].document).series);
+            table_get(&by_series,
+                      series_place_under(arena, planner->after.top, jobs[i].document->path).series);
         if (table_add_pair(arena, &sorted, siblings, NULL))
             SORT(siblings, compare_latest_first);
         add_to_job(planner, &jobs[i], siblings);

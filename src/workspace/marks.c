@@ -17,7 +17,7 @@ struct marks marks_of(struct arena *arena, const char *top, const struct documen
     if (document->outline.root_name)
         marks.keys[MARK_NAME] = name_key(arena, document->outline.root_name);
     marks.keys[MARK_SERIES] =
-        arena_printf(arena, "series %s", series_of(arena, top, document->path));
+        arena_printf(arena, "series %s", series_place_under(arena, top, document->path).series);
     return marks;
 }
 

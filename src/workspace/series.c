@@ -113,7 +113,7 @@ struct numbering series_place(struct arena *arena, const char *path)
     return numberings.count > 0 ? numberings.items[0] : unnumbered(arena, path);
 }
 
-const char *series_of(struct arena *arena, const char *top, const char *path)
+struct numbering series_place_under(struct arena *arena, const char *top, const char *path)
 {
-    return series_place(arena, path_relative(arena, top, path)).series;
+    return series_place(arena, path_relative(arena, top, path));
 }

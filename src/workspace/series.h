@@ -22,8 +22,8 @@ struct numbering unnumbered(struct arena *arena, const char *path);
 /* The first of its numberings, or else the path as unnumbered. */
 struct numbering series_place(struct arena *arena, const char *path);
 
-/* The series of an absolute path, on a side that is read from `top`. */
-const char *series_of(struct arena *arena, const char *top, const char *path);
+/* The same for an absolute path, on a side that is read from `top`. */
+struct numbering series_place_under(struct arena *arena, const char *top, const char *path);
 
 /* "" comes first, and "1.9" before "1.10". */
 int compare_numbers(const char *left, const char *right);
