@@ -6,8 +6,8 @@ PKG_CONFIG ?= pkg-config
 VERSION := $(shell sed -n 's/.*AVROLINT_VERSION "\(.*\)"/\1/p' src/base/version.h)
 PROGRAM := $(BUILD)/avrolint
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
-ASSETS := $(sort $(wildcard src/catalogue/assets/*))
+SOURCES := $(sort $(shell find src -name '*.c'))
+ASSETS := $(sort $(wildcard src/commands/docs/assets/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/assets.o
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 

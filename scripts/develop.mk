@@ -15,7 +15,7 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.
 FUZZ_SOURCES := $(sort $(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 600
 
-C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch]))
+C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
 SHELL_FILES = $(shell grep -rlE '^\#!/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck shell' .ci scripts tests)
 PYTHON_SCRIPTS = $(shell find scripts -name '*.py')
 

@@ -1,4 +1,4 @@
-#include "base/buffer.h"
+#include "base/base.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,4 @@
-#include "base/casing.h"
-
-#include "base/text.h"
+#include "base/base.h"
 
 static bool is_upper(char byte)
 {

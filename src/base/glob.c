@@ -1,6 +1,4 @@
-#include "base/glob.h"
-
-#include "base/text.h"
+#include "base/base.h"
 
 /* Where to resume if the rest of the pattern fails. Only the last star of each kind is ever
  * retried, so matching cannot take exponential time. */

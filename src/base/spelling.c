@@ -1,6 +1,4 @@
-#include "base/spelling.h"
-
-#include "base/text.h"
+#include "base/base.h"
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "base/table.h"
+#include "base/base.h"
 
 #include <string.h>
 

@@ -1,6 +1,4 @@
-#include "base/text.h"
-
-#include "base/utf8.h"
+#include "base/base.h"
 
 enum {
     CLIP_KEEPS_EACH_END = 60,

@@ -1,8 +1,6 @@
-#include "config/accepted.h"
+#include "config/config.h"
 
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "os/path.h"
 
 enum {
     FORMAT_VERSION = 2
@@ -79,27 +77,6 @@ bool accepted_parse(struct accepted *accepted, const struct source *source, stru
     return true;
 }
 
-struct acceptance acceptance_of(struct arena *arena, const struct finding *finding,
-                                const char *folder, const char *users, const char *reason)
-{
-    return (struct acceptance){
-        .fingerprint = fingerprint_text(arena, fingerprint_from(finding, folder)),
-        .rule = finding->rule_id,
-        .file = path_relative(arena, folder, finding->place.path),
-        .path = finding->path,
-        .reason = reason,
-        .against = finding->old_digest ? fingerprint_text(arena, finding->old_digest) : NULL,
-        .change = finding->change_digest ? fingerprint_text(arena, finding->change_digest) : NULL,
-        .users = users ? path_relative(arena, folder, users) : NULL};
-}
-
-/* Earlier releases wrote these rules' entries without "against", and such entries still hold. */
-static bool holds_for_any_version(const struct acceptance *entry)
-{
-    return !entry->against && (text_equal(entry->rule, "schema-deleted") ||
-                               text_equal(entry->rule, "baseline-unreadable"));
-}
-
 /* The reason is left out, so that two entries for one finding are equal. */
 static int compare_entries(const void *left, const void *right)
 {
@@ -132,36 +109,6 @@ bool acceptance_is_released(const struct acceptance *entry, const accepted_list 
         if (has_entry(released->items[i], entry))
             return true;
     return false;
-}
-
-/* An entry that arrives together with its break outlives other changes to the schema, which may be
- * merged first. Once it is released, it holds against its own old schema alone. */
-static bool is_same_change(const struct acceptance *entry, const struct acceptance *wanted,
-                           const accepted_list *released)
-{
-    if (entry->change && !text_equal(entry->change, wanted->change))
-        return false;
-    return text_equal(entry->against, wanted->against) || holds_for_any_version(entry) ||
-           (entry->change && released && !acceptance_is_released(entry, released));
-}
-
-const struct acceptance *accepted_find(const struct accepted *accepted,
-                                       const struct finding *finding, const accepted_list *released)
-{
-    struct arena scratch = {0};
-    struct acceptance wanted = acceptance_of(&scratch, finding, accepted->folder, NULL, NULL);
-    const acceptance_list *entries = table_get(&accepted->by_fingerprint, wanted.fingerprint);
-    const struct acceptance *found = NULL;
-    for (size_t i = 0; entries && !found && i < entries->count; i++) {
-        const struct acceptance *entry = &entries->items[i];
-        /* A shared type has no consumers of its own: each topic that uses it is judged apart. */
-        if (is_same_change(entry, &wanted, released) &&
-            (!entry->users || !finding->has_own_topic ||
-             path_below(path_resolve(&scratch, accepted->folder, entry->users), finding->user)))
-            found = entry;
-    }
-    arena_free(&scratch);
-    return found;
 }
 
 static const char *entry_text(struct arena *arena, struct acceptance entry, const char *newline)

@@ -1,8 +1,6 @@
 #include "config/config.h"
 
-#include "base/path.h"
-#include "base/spelling.h"
-#include "base/text.h"
+#include "os/path.h"
 
 #include <stdlib.h>
 
@@ -32,6 +30,12 @@ bool transitive_parse(const char *word, int32_t *days)
     *days = text_equal(word, "true") ? ALL_HISTORY : (int32_t)strtol(word, NULL, 10);
     return text_equal(word, "true") || text_equal(word, "false") ||
            (digits > 0 && digits <= MOST_DIGITS && text_equal(word + digits, "d"));
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {"off", "note", "warning", "error"};
+    return names[severity];
 }
 
 bool severity_parse(const char *word, enum severity *severity)

@@ -1,14 +1,43 @@
-/* The configuration file. It belongs to the arena that it was parsed in. A zeroed one with its
- * folder set stands for no file. */
+/* The configuration, the accepted file, and the policy that they give a schema. */
 #ifndef AVROLINT_CONFIG_CONFIG_H
 #define AVROLINT_CONFIG_CONFIG_H
 
-#include "base/table.h"
-#include "clients/client.h"
-#include "config/topic_pattern.h"
-#include "finding/finding.h"
+#include "compare/clients/clients.h"
+
+#include <regex.h>
+#include <stdbool.h>
+
+/* ---- The patterns that a configuration gives for topics. */
+
+#define TOPIC_MARK "{topic}"
+
+/* The naming convention: a POSIX extended regular expression. */
+struct topic_pattern {
+    const char *text;
+    regex_t compiled;
+};
+
+/* The result is the arena's. It is NULL if the text is no valid pattern, and *flaw then says why.
+ */
+const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
+                                                  const char **flaw);
+bool topic_pattern_matches(const struct topic_pattern *pattern, const char *topic);
+
+/* What is wrong with the other two kinds of pattern, or NULL. */
+const char *topic_template_flaw(const char *template);
+const char *tenant_pattern_flaw(const char *pattern);
+
+/* ---- The configuration file. It belongs to the arena that it was parsed in. A zeroed one with its
+ * folder set stands for no file. */
 
 #define CONFIG_NAME ".avrolint.json"
+
+enum severity {
+    SEVERITY_OFF,
+    SEVERITY_NOTE,
+    SEVERITY_WARNING,
+    SEVERITY_ERROR,
+};
 
 /* What the configuration, each of its overrides and the options can all say. NULL says nothing. */
 struct terms {
@@ -64,6 +93,79 @@ bool mode_parse(const char *word, unsigned *directions);
 #define ALL_HISTORY INT32_MAX
 bool transitive_parse(const char *word, int32_t *days);
 
+const char *severity_name(enum severity severity);
 bool severity_parse(const char *word, enum severity *severity);
+
+/* ---- The file of findings that someone has accepted as deliberate. It belongs to its source's
+ * arena. */
+
+#define ACCEPTED_NAME ".avrolint-accepted.json"
+
+/* One entry. Paths start from the accepted file's folder, and what is NULL restricts nothing. */
+struct acceptance {
+    const char *fingerprint, *rule, *file, *path, *reason;
+    const char *against; /* for a change, the digest of the old schema */
+    const char *change;  /* the digest of what the member was and became; NULL in version 1 */
+    const char *users;   /* for a shared type, the file or folder whose schemas it holds for */
+    const struct node *json;
+};
+
+typedef VECTOR(struct acceptance) acceptance_list;
+
+struct accepted {
+    const struct source *source;
+    const char *folder;
+    acceptance_list entries;
+    struct table by_fingerprint; /* an acceptance_list for each */
+};
+
+typedef VECTOR(const struct accepted *) accepted_list;
+
+bool accepted_parse(struct accepted *accepted, const struct source *source, struct error *error);
+
+bool acceptance_is_released(const struct acceptance *entry, const accepted_list *released);
+
+/* The text of an accepted file that has no entries yet. */
+extern const char EMPTY_ACCEPTED[];
+
+/* The file's bytes with those of the entries that it lacks. Its comments and layout stay. */
+struct bytes accepted_extend(const struct accepted *accepted, acceptance_list additions);
+
+/* ---- All that governs one schema: its configuration, the overrides that match it, and the
+ * options. */
+
+/* What the command line says for every schema. All of it is optional. */
+struct policy_options {
+    const char *config; /* the file that governs all of them */
+    const char *topic, *multitenant;
+    struct terms terms;
+    string_list select, ignore; /* valid names of rules and groups */
+    string_list includes;       /* more places that define types */
+    bool reads_all_libraries;   /* even if no schema needs one yet, since an edit may */
+};
+
+struct policy {
+    const struct config *config;
+    const struct policy_options *options;
+    const struct envelope *envelope;
+    string_list include_paths; /* the options' includes, as absolute paths */
+
+    unsigned mode;                     /* the directions that are protected */
+    client_set clients;                /* what reads the schema */
+    int32_t transitive_days;           /* how far back versions are compared; 0 for the last only */
+    VECTOR(const struct node *) rules; /* objects that give severities; later ones win */
+
+    accepted_list accepted; /* every accepted file that applies */
+    const char *root; /* the folder that --accept writes in, and that fingerprints start from */
+};
+
+typedef VECTOR(const struct override *) override_list;
+
+/* Sets all that terms can say from the configuration, the overrides and the options. */
+void policy_resolve(struct arena *arena, struct policy *policy, override_list overrides);
+
+/* The member of "rules" that decides a rule's severity, or NULL. */
+const struct node *policy_severity(const struct policy *policy, const char *rule,
+                                   const char *group);
 
 #endif

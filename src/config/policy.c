@@ -1,4 +1,4 @@
-#include "config/policy.h"
+#include "config/config.h"
 
 static void apply(struct arena *arena, struct policy *policy, const struct terms *terms)
 {
@@ -38,22 +38,4 @@ const struct node *policy_severity(const struct policy *policy, const char *rule
             member = node_get(policy->rules.items[i], group);
     }
     return member;
-}
-
-static const struct acceptance *find_acceptance(const struct policy *policy,
-                                                const struct finding *finding)
-{
-    const struct policy *baseline = finding->baseline_policy;
-    const struct acceptance *entry = NULL;
-    for (size_t i = 0; !entry && i < policy->accepted.count; i++)
-        entry = accepted_find(policy->accepted.items[i], finding,
-                              baseline ? &baseline->accepted : NULL);
-    return entry;
-}
-
-const struct acceptance *finding_acceptance(const struct finding *finding)
-{
-    const struct acceptance *entry = find_acceptance(finding->policy, finding);
-    return entry || finding->home == finding->policy ? entry
-                                                     : find_acceptance(finding->home, finding);
 }

@@ -1,6 +1,4 @@
-#include "config/topic_pattern.h"
-
-#include "base/text.h"
+#include "config/config.h"
 
 enum {
     LONGEST_PATTERN = 1000,

@@ -1,7 +1,4 @@
-#include "report/changes.h"
-
-#include "base/text.h"
-#include "source/json_out.h"
+#include "report/report.h"
 
 static void write_messages(const struct report *report, const struct changed_file *file,
                            const char *prefix)

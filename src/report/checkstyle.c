@@ -1,8 +1,5 @@
 /* Checkstyle's XML, which Jenkins's Warnings NG plugin reads best. */
 #include "report/report.h"
-#include "report/xml.h"
-
-#include "base/text.h"
 
 static void open_file(struct buffer *out, const char *name)
 {

@@ -1,7 +1,5 @@
 /* One line for each finding, as compilers write them for editors. */
-#include "report/summary.h"
-
-#include "report/changes.h"
+#include "report/report.h"
 
 void write_concise(const struct report *report)
 {

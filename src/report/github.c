@@ -1,8 +1,6 @@
 /* GitHub Actions' workflow commands, which become annotations on a pull request. */
 #include "report/report.h"
 
-#include "base/text.h"
-
 static void escape(const struct report *report, const char *text, const char *special)
 {
     while (*text) {

@@ -1,8 +1,6 @@
 /* GitLab's code quality report. GitLab drops findings that share a fingerprint; none of ours do. */
 #include "report/report.h"
 
-#include "source/json_out.h"
-
 static json_t *issue_json(const char *rule, const char *description, const char *fingerprint,
                           const char *severity, const char *path, unsigned line)
 {

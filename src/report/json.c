@@ -1,9 +1,6 @@
 /* avrolint's own JSON. Findings are written one at a time, so that jansson never holds them all. */
 #include "report/report.h"
 
-#include "report/changes.h"
-#include "source/json_out.h"
-
 static json_t *breaks_json(unsigned breaks)
 {
     json_t *array = json_array();

@@ -1,6 +1,5 @@
 /* JUnit XML, with a test case for each schema. Jenkins fails on a report that has none. */
 #include "report/report.h"
-#include "report/xml.h"
 
 struct test_case {
     const char *name;

@@ -1,8 +1,5 @@
 /* A pull request's comment: the verdict, the findings, and each topic's changes. */
-#include "report/markdown_text.h"
-#include "report/summary.h"
-
-#include "base/text.h"
+#include "report/report.h"
 
 /* GitHub refuses a comment of more than 65,536 characters. Findings get at most two thirds, so that
  * a flood of them leaves room for the changes. */

@@ -1,6 +1,4 @@
-#include "report/markdown_text.h"
-
-#include "base/text.h"
+#include "report/report.h"
 
 #include <strings.h>
 

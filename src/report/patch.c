@@ -1,8 +1,4 @@
-#include "report/patch.h"
-
-#include "base/hash.h"
-#include "base/table.h"
-#include "base/text.h"
+#include "report/report.h"
 
 #include <inttypes.h>
 
@@ -23,7 +19,7 @@ struct differ {
     VECTOR(struct block) blocks;
 };
 
-struct sighting {
+struct line_uses {
     size_t in_old, in_new, old_line;
 };
 
@@ -57,12 +53,12 @@ static void add_block(struct differ *differ, struct block block)
         PUSH(differ->arena, &differ->blocks, block);
 }
 
-static struct sighting *sighting_of(struct arena *arena, struct table *seen, struct bytes line)
+static struct line_uses *sighting_of(struct arena *arena, struct table *seen, struct bytes line)
 {
     return TABLE_ENSURE(
         arena, seen,
         arena_printf(arena, "%" PRIx64, hash_bytes(HASH_START, line.data, line.length)),
-        struct sighting);
+        struct line_uses);
 }
 
 /* Fixes seldom reorder lines, so the texts are aligned on the lines that occur once in each. That
@@ -71,7 +67,7 @@ static void find_blocks(struct differ *differ)
 {
     struct table seen = {0};
     for (size_t i = 0; i < differ->old.count; i++) {
-        struct sighting *sighting = sighting_of(differ->arena, &seen, differ->old.items[i]);
+        struct line_uses *sighting = sighting_of(differ->arena, &seen, differ->old.items[i]);
         sighting->in_old++;
         sighting->old_line = i;
     }
@@ -80,7 +76,7 @@ static void find_blocks(struct differ *differ)
 
     struct block rest = {0, differ->old.count, 0, differ->new.count};
     for (size_t i = 0; i < differ->new.count; i++) {
-        const struct sighting *line = sighting_of(differ->arena, &seen, differ->new.items[i]);
+        const struct line_uses *line = sighting_of(differ->arena, &seen, differ->new.items[i]);
         if (line->in_old != 1 || line->in_new != 1 || line->old_line < rest.old_start ||
             !lines_equal(differ, line->old_line, i))
             continue;

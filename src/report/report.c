@@ -1,7 +1,6 @@
 #include "report/report.h"
 
-#include "base/path.h"
-#include "base/text.h"
+#include "os/path.h"
 
 const struct format formats[] = {
     {"text", write_text, true},

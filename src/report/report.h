@@ -1,9 +1,11 @@
-/* The formats that an outcome can be written in. Each appends to a buffer, and uses its arena. */
+/* The output formats. */
 #ifndef AVROLINT_REPORT_REPORT_H
 #define AVROLINT_REPORT_REPORT_H
 
-#include "analysis/outcome.h"
-#include "rules/table.h"
+#include "check/check.h"
+
+/* ---- The formats that an outcome can be written in. Each appends to a buffer, and uses its arena.
+ */
 
 struct report {
     struct buffer *out;
@@ -48,5 +50,58 @@ const char *finding_in_full(struct arena *arena, const struct finding *finding);
 const char *repository_path(const struct report *report, const char *path, const char *name);
 
 const char *failure_text(struct arena *arena, const struct error *failure);
+
+/* ---- The list of what changed, in text and in JSON. */
+
+/* A paragraph for each file. */
+void write_changes_text(const struct report *report);
+
+/* "file: message", for the formats that have one line to an item. */
+void write_changes_concise(const struct report *report);
+
+/* The array that is the value of "changes". */
+void write_changes_json(const struct report *report);
+
+/* ---- Text that stays text in Markdown: it makes no markup, link or mention, whatever a schema
+ * holds. Results are on one line, and belong to the arena. */
+
+const char *markdown_code(struct arena *arena, const char *text);
+
+/* One of avrolint's messages, in which names stand between backticks. They are shown as code. */
+const char *markdown_message(struct arena *arena, const char *message);
+
+/* ---- The edits that --fix would make, as a unified diff that `git apply` takes. */
+
+void write_patch(struct buffer *out, const char *path, struct bytes before, struct bytes after);
+
+/* ---- The table of rules, for people. */
+
+/* The rules of one group, or with NULL of all. */
+void write_rule_list(struct buffer *out, const char *group);
+void write_rule(struct buffer *out, const struct rule *rule);
+
+/* The manual page avrolint-rules(7), in mdoc. */
+void write_rule_manual(struct buffer *out);
+
+/* ---- The lines that close a report for people. */
+
+/* How the baseline was chosen, and a line for each schema. */
+void write_accounts(struct buffer *out, const struct outcome *outcome);
+
+void write_summary(const struct report *report);
+
+/* "file:line:column: severity: message [rule]" */
+void write_finding_line(const struct report *report, const struct finding *finding,
+                        const char *severity);
+
+/* ---- Text in XML. */
+
+#define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
+/* What XML cannot hold, even escaped, is spelled out, as \x01. */
+void xml_text(struct buffer *out, const char *text);
+
+/* With a space before it. */
+void xml_attribute(struct buffer *out, const char *name, const char *value);
 
 #endif

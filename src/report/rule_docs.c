@@ -1,6 +1,5 @@
-#include "report/rule_docs.h"
+#include "report/report.h"
 
-#include "base/text.h"
 #include "base/version.h"
 
 enum {

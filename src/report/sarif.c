@@ -1,10 +1,8 @@
 /* SARIF 2.1.0. */
 #include "report/report.h"
 
-#include "base/text.h"
 #include "base/version.h"
-#include "origin/registry/address.h"
-#include "source/json_out.h"
+#include "store/registry/registry.h"
 
 static json_t *message_json(const char *text)
 {

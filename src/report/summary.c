@@ -1,6 +1,4 @@
-#include "report/summary.h"
-
-#include "base/text.h"
+#include "report/report.h"
 
 void write_finding_line(const struct report *report, const struct finding *finding,
                         const char *severity)

@@ -1,9 +1,5 @@
 /* Findings with their source lines, for a terminal. */
-#include "report/summary.h"
-
-#include "base/text.h"
-#include "base/utf8.h"
-#include "report/changes.h"
+#include "report/report.h"
 
 enum {
     MOST_OF_ONE_WARNING = 5,

@@ -1,6 +1,4 @@
-#include "report/xml.h"
-
-#include "base/text.h"
+#include "report/report.h"
 
 static void escape(struct buffer *out, const char *text, const char *line_break)
 {

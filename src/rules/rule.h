@@ -1,12 +1,129 @@
-/* What a rule is, what it is shown, and how it reports. A rule keeps nothing between calls. */
+/* What a rule is, and all that it reports with. */
 #ifndef AVROLINT_RULES_RULE_H
 #define AVROLINT_RULES_RULE_H
 
-#include "compat/change.h"
-#include "rules/support/reporter.h"
-#include "rules/support/wording.h"
-#include "schema/default.h"
-#include "schema/describe.h"
+#include "config/platform.h"
+#include "rules/finding.h"
+
+/* ---- How a rule makes a finding: it reports one, and then adds to the latest. Text is copied. */
+
+struct event;
+
+/* What the policy makes of one rule. */
+struct level {
+    enum severity severity;
+    bool is_selected;
+    bool is_configured; /* the severity is the configuration's, and not the rule's own */
+};
+
+struct reporter {
+    struct arena *arena;   /* the run's, for what a finding keeps */
+    struct arena *scratch; /* for what a rule needs on the way */
+    finding_list *list;
+    const struct rule *rule;
+    struct level level;
+    struct finding *latest;
+    const struct policy *policy; /* of the schema being examined */
+    const struct schema *idl;    /* if the latest finding is in IDL, and is not yet finished */
+    struct span idl_span;
+    const struct field *digested; /* the field of this job's latest finding that had one */
+    uint64_t digest;              /* its field_digest, kept for the next finding */
+    unsigned mode;                /* the directions that are protected */
+    const struct envelope *envelope;
+    bool is_unread; /* the findings are only matched with others, so they need no help */
+    bool in_event;  /* the schema being examined is an event's */
+    bool is_key;    /* it is a key's, and is being compared with its nearest old version */
+};
+
+/* What a finding is about. The owner, member and detail make up its identity, which users store:
+ * what a rule puts there must never change. */
+struct focus {
+    const struct schema *schema;
+    const struct node *at; /* NULL for the start of the file */
+    const char *path;
+    const char *owner, *member, *detail;
+    const struct field *field; /* that it is about, if the schema has it */
+};
+
+struct focus about_field(struct reporter *reporter, const struct field *field);
+
+/* A field that the record does not have. */
+struct focus about_member(struct reporter *reporter, const struct type *record, const char *name);
+
+/* A named type's definition. */
+struct focus about_type(struct reporter *reporter, const struct type *type);
+struct focus about_namespace(struct reporter *reporter, const struct type *type);
+
+/* A type where it is written: that is its field, if it has one. */
+struct focus about_use(struct reporter *reporter, const struct type *type);
+
+/* What to underline for a type: a definition's name, or else all of it. */
+const struct node *type_node(const struct type *type);
+
+PRINTF_LIKE(3, 4)
+void report(struct reporter *reporter, struct focus focus, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void report_at(struct reporter *reporter, struct place place, const char *format, ...);
+
+/* `earlier` labels the place that the problem clashes with. */
+void report_problem(struct reporter *reporter, const struct schema *schema,
+                    const struct problem *problem, const char *earlier);
+
+PRINTF_LIKE(4, 5)
+void report_event(struct reporter *reporter, const struct event *event, struct focus focus,
+                  const char *format, ...);
+
+/* The finding breaks the change's directions; a harmless one breaks none. */
+PRINTF_LIKE(4, 5)
+void report_change(struct reporter *reporter, const struct change *change, struct focus focus,
+                   const char *format, ...);
+PRINTF_LIKE(4, 5)
+void report_harmless_change(struct reporter *reporter, const struct change *change,
+                            struct focus focus, const char *format, ...);
+
+PRINTF_LIKE(2, 3) void add_note(struct reporter *reporter, const char *format, ...);
+PRINTF_LIKE(2, 3) void set_help(struct reporter *reporter, const char *format, ...);
+
+/* A note for each direction that the latest finding breaks. */
+void note_who_breaks(struct reporter *reporter);
+
+/* These point the reader at a second place, in any file and either version. */
+void add_related_span(struct reporter *reporter, const struct source *source, struct span span,
+                      const char *message);
+void add_related(struct reporter *reporter, const struct schema *schema, const struct node *at,
+                 const char *message);
+void add_old_type(struct reporter *reporter, const struct change *change);
+
+/* Follows each call of a rule. It turns the advice on an IDL file from JSON into IDL. */
+void finish_finding(struct reporter *reporter);
+
+/* The editor's edits become the finding's fix, if the finding stands in that source. */
+struct editor start_fix(struct reporter *reporter, const struct source *source);
+
+/* ---- Phrases that several rules use. They belong to the scratch arena. */
+
+/* A name from a schema, which may be of any length, made fit for a message. */
+const char *clip(struct reporter *reporter, const char *name);
+
+/* How a message names a field. */
+const char *label(struct reporter *reporter, const struct field *field);
+
+/* "`payload.amount`", "an item of `tags`", "the schema". */
+const char *use_label(struct reporter *reporter, const struct type *type);
+
+const char *describe(struct reporter *reporter, const struct type *type);
+
+/* "an int", "null or a string". */
+const char *with_article(struct reporter *reporter, const struct type *type);
+
+/* The consumers that a set of directions concerns. */
+const char *who_reads(unsigned directions);
+
+/* Details for a finding's identity. */
+const char *from_to(struct reporter *reporter, const char *before, const char *after);
+const char *symbols_detail(struct reporter *reporter, const string_list *symbols);
+
+/* ---- What a rule is, what it is shown, and how it reports. A rule keeps nothing between calls. */
 
 enum group {
     GROUP_SCHEMA,
@@ -101,5 +218,50 @@ struct rule {
     void (*on_divergence)(struct reporter *, const struct divergence *);
     void (*on_topicless)(struct reporter *, const struct topicless *); /* once, at the end */
 };
+
+/* ---- What the design rules are shown: a schema, and which parts of it are new. A design is cheap
+ * to change only until it is released, so these rules speak of new parts. */
+
+struct design {
+    struct arena *arena;
+    const struct schema *schema;
+    type_list events;
+    bool is_change;           /* false in `lint`, where nothing is new */
+    const struct schema *old; /* NULL if the change adds the whole schema */
+    struct table released;    /* the enums of a new file that were in another before */
+    bool has_event_type_rule; /* the envelope's rule speaks of eventType's default */
+
+    /* Worked out on first use: most schemas never need it. */
+    bool knows_additions;
+    struct table additions;
+};
+
+/* Whether the change adds this named type. */
+bool is_new_type(struct design *design, const struct type *type);
+
+/* Whether the change adds this named type, field or symbol's node; in `lint`, true of them all. */
+bool is_under_review(struct design *design, const void *part);
+
+/* Whether the platform prescribes this field, so that its author has no say in it. */
+bool is_envelope_field(const struct reporter *reporter, const struct field *field);
+
+/* ---- The one table of rules, which feeds the analysis, `explain`, the manual and SARIF. */
+
+enum {
+    RULE_COUNT = 55
+};
+
+/* By group. */
+extern const struct rule *const rules[];
+
+const char *group_name(enum group group);
+const struct rule *rule_named(const char *id);
+size_t rule_index(const struct rule *rule);
+
+/* Whether the name is the rule's or its group's. */
+bool rule_is_called(const struct rule *rule, const char *name);
+
+/* Fails, with a suggestion, on a name that is neither a rule's nor a group's. */
+bool rule_name_check(const char *name, struct error *error);
 
 #endif

@@ -1,7 +1,4 @@
-#include "rules/table.h"
-
-#include "base/spelling.h"
-#include "base/text.h"
+#include "rules/rule.h"
 
 #define EACH_RULE(X)                                                                               \
     X(invalid_json)                                                                                \

@@ -1,7 +1,4 @@
-#include "schema/attribute.h"
-
-#include "base/spelling.h"
-#include "base/text.h"
+#include "schema/describe.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,4 @@
-#include "schema/bundle.h"
-
-#include "base/spelling.h"
-#include "base/text.h"
-#include "schema/imports.h"
-#include "schema/standalone.h"
-#include "source/layout.h"
+#include "schema/describe.h"
 
 static void fail_to_find(struct arena *arena, const struct schema *schema, const char *name,
                          const type_list *types, struct error *error)

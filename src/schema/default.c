@@ -1,10 +1,5 @@
 #include "schema/default.h"
 
-#include "base/text.h"
-#include "base/utf8.h"
-#include "schema/default_parser.h"
-#include "schema/default_use.h"
-
 enum {
     LONGEST_EXAMPLE_FIXED = 16
 };

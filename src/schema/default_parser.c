@@ -1,6 +1,4 @@
-#include "schema/default_parser.h"
-
-#include "base/text.h"
+#include "schema/default.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,4 @@
-#include "schema/default_use.h"
-
-#include "base/text.h"
-#include "base/utf8.h"
+#include "schema/default.h"
 
 #include <ctype.h>
 

@@ -1,7 +1,5 @@
 #include "schema/describe.h"
 
-#include "base/text.h"
-
 enum {
     MOST_BRANCHES = 6,
     LONGEST_TEXT = 160

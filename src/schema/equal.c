@@ -1,7 +1,4 @@
-#include "schema/equal.h"
-
-#include "base/hash.h"
-#include "base/text.h"
+#include "schema/schema.h"
 
 #include <strings.h>
 

@@ -1,8 +1,6 @@
-#include "schema/imports.h"
+#include "schema/schema.h"
 
-#include "base/text.h"
-#include "schema/equal.h"
-#include "source/idl/json_form.h"
+#include "syntax/idl/idl.h"
 
 /* Visits files as Java reads them: depth first, and each once. */
 struct import_walk {

@@ -1,7 +1,3 @@
-#include "schema/logical.h"
-
-#include "base/spelling.h"
-#include "base/text.h"
 #include "schema/schema.h"
 
 enum {

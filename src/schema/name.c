@@ -1,8 +1,4 @@
-#include "schema/name.h"
-
-#include "base/text.h"
-#include "base/utf8.h"
-#include "schema/unicode.h"
+#include "schema/schema.h"
 
 struct name name_qualify(struct arena *arena, const char *written, const char *space)
 {

@@ -1,8 +1,5 @@
 #include "schema/parse.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-
 struct problem *reject(const struct scope *scope, const struct node *json, const char *format, ...)
 {
     va_list arguments;

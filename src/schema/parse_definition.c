@@ -1,9 +1,6 @@
 /* The named types: records, enums and fixed. */
 #include "schema/parse.h"
 
-#include "base/text.h"
-#include "schema/equal.h"
-
 /* The largest array that Java can allocate. */
 enum {
     LARGEST_FIXED = INT32_MAX - 8

@@ -1,8 +1,6 @@
 /* A record's fields. */
 #include "schema/parse.h"
 
-#include "base/text.h"
-
 #include <strings.h>
 
 static void check_order(const struct scope *scope, const struct node *order)

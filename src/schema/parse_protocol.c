@@ -1,8 +1,7 @@
 /* The top level of an .avpr file, and of IDL, whose JSON form has the same shape. */
 #include "schema/parse.h"
 
-#include "base/text.h"
-#include "source/idl/keyword.h"
+#include "syntax/idl/idl.h"
 
 static bool is_idl(const struct scope *scope)
 {

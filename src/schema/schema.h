@@ -1,12 +1,81 @@
-/* Avro's types, as one file defines them. The model is best-effort: what is wrong with it is in its
- * source's problems. All of it belongs to the source's arena. */
+/* The model of Avro's types. */
 #ifndef AVROLINT_SCHEMA_SCHEMA_H
 #define AVROLINT_SCHEMA_SCHEMA_H
 
-#include "base/table.h"
-#include "schema/logical.h"
-#include "schema/name.h"
-#include "source/source.h"
+#include "syntax/syntax.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* ---- The logical types of the Avro 1.12 specification. */
+
+struct type;
+
+/* Code compares these by order: the decimals come first, and the dates and times last. */
+enum logical_family {
+    LOGICAL_DECIMAL,
+    LOGICAL_BIG_DECIMAL,
+    LOGICAL_UUID,
+    LOGICAL_DURATION,
+    LOGICAL_ELAPSED, /* not Avro's: Debezium's length of time, as one number */
+    LOGICAL_DATE,
+    LOGICAL_TIME,
+    LOGICAL_TIMESTAMP,
+    LOGICAL_LOCAL_TIMESTAMP,
+};
+
+struct logical_type {
+    const char *name;
+    enum logical_family family;
+    unsigned kinds;      /* a bit for each type_kind that can carry it */
+    int32_t fixed_size;  /* that a fixed must have; 0 for any */
+    int64_t per_second;  /* for times and timestamps */
+    const char *carrier; /* `kinds` and `fixed_size` in words, for a message */
+    const char *java_class;
+};
+
+struct logical {
+    const struct logical_type *type; /* NULL for none */
+    int32_t precision, scale;
+};
+
+const struct logical_type *logical_type_named(const char *name);
+
+/* The known name that was probably meant, or NULL. */
+const char *logical_name_meant(const char *name);
+
+/* What `name` means on this type, with a decimal's parameters taken from `attributes`. Java ignores
+ * a logical type that does not fit; then *flaw, unless `flaw` is NULL, says why. */
+struct logical logical_apply(struct arena *arena, const struct type *type, const char *name,
+                             const struct node *attributes, const char **flaw);
+
+/* Whether a stored value stands for the same thing under both. */
+bool logical_same_meaning(struct logical left, struct logical right);
+
+/* "timestamp-millis", "decimal(9, 2)". */
+const char *logical_describe(struct arena *arena, struct logical logical);
+
+/* ---- Avro's names. Results are an argument or belong to the arena. */
+
+struct name {
+    const char *full;
+    const char *simple; /* the part after the last dot */
+    const char *space;  /* "" for none */
+};
+
+/* A dot in `written` overrides the enclosing namespace. */
+struct name name_qualify(struct arena *arena, const char *written, const char *space);
+
+/* Why Java rejects the name, as the end of a sentence; NULL if it does not. */
+const char *name_flaw(struct arena *arena, struct bytes name);
+const char *namespace_flaw(struct arena *arena, const char *space);
+
+/* The closest valid spelling, dots kept only in a namespace. */
+const char *name_repair(struct arena *arena, const char *name);
+const char *namespace_repair(struct arena *arena, const char *space);
+
+/* ---- Avro's types, as one file defines them. The model is best-effort: what is wrong with it is
+ * in its source's problems. All of it belongs to the source's arena. */
 
 /* Code compares these by order. The primitives come first, up to TYPE_STRING, and among them each
  * number comes before those that it can be promoted to. The named types follow. */
@@ -153,5 +222,94 @@ type_list reachable_types(struct arena *arena, const struct type *root);
 
 /* The type must have a definition. */
 bool type_has_alias(const struct type *type, const char *full_name);
+
+/* ---- Which characters Avro Java takes for letters and digits. The C library's answer depends on
+ * the locale, and differs. */
+
+bool unicode_is_letter(uint32_t character);
+bool unicode_is_digit(uint32_t character);
+
+/* ---- When two types are the same. Named types inside them are compared by name alone, so that no
+ * comparison follows a chain or a cycle. */
+
+/* As Java's Schema.equals sees two named types: docs, aliases and an enum's default are left out.
+ */
+bool definitions_equal(const struct type *left, const struct type *right);
+
+/* Java's Schema.equals on whole schemas. */
+bool schemas_equal(struct arena *arena, const struct type *left, const struct type *right);
+
+/* Other names for a schema's named types, in full, and for its fields. */
+struct renaming {
+    const void *context;
+    const char *(*type_name)(const void *context, const struct type *type);
+    const char *(*field_name)(const void *context, const struct field *field);
+};
+
+/* As schemas_equal, once the right one is renamed. A NULL renaming changes nothing. */
+bool schemas_equal_renamed(struct arena *arena, const struct type *left, const struct type *right,
+                           const struct renaming *renaming);
+
+/* Whether a record uses its own name before that is defined. Java finds it equal to no other. */
+bool refers_ahead(const struct type *type);
+
+/* The same kinds, short names and logical types: what a reader would call "the same type". */
+bool types_alike(const struct type *left, const struct type *right);
+
+/* Identifies a version of a schema, whatever its layout or spelling of names. Users store these,
+ * so the result must never change. */
+uint64_t schema_digest(const struct schema *schema);
+
+/* The same for a type as it is used, and for a field's name, type and default. A named type counts
+ * by its name alone. */
+uint64_t type_digest(const struct type *type);
+uint64_t field_digest(const struct field *field);
+
+/* The same for equal definitions of a named type, whatever their docs. Nobody stores it. */
+uint64_t definition_digest(const struct type *type);
+
+/* ---- A protocol, or IDL without `schema`, is a set of named types and has no one root. */
+
+/* The records of a top-level array or of a set that nothing else in the file uses. */
+type_list unused_records(struct arena *arena, const struct schema *schema);
+
+/* The root, or a set's only unused record; NULL if a set has none or several. */
+const struct type *sole_root(struct arena *arena, const struct schema *schema);
+
+/* A set with one event, seen as the schema of that event's topic. Any other stays as it is. */
+const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema);
+
+/* A set, seen as the schema of a topic that has all of its events. */
+const struct schema *as_union_of_events(struct arena *arena, const struct schema *schema);
+
+/* What to compare with what: olds.items[i] with news.items[i]. */
+struct root_pairs {
+    type_list olds, news;
+    type_list gone; /* the old file's types that have no new version in sight */
+};
+
+/* Two schemas with roots give that one pair. If either is a set, types are paired by name, and
+ * the records that nothing uses come first. */
+struct root_pairs pair_roots(struct arena *arena, const struct schema *old_schema,
+                             const struct schema *new_schema);
+
+/* ---- What an IDL file sees through its imports, once each of those has been given its schema. */
+
+/* The file's own definitions, and then those that it imports directly or not. */
+type_list visible_definitions(struct arena *arena, const struct schema *schema);
+
+/* The same by full name. Of two definitions, the first counts. */
+struct table visible_types(struct arena *arena, const struct schema *schema);
+
+/* Binds the foreign references that the imports answer, and tells whether that is all of them. */
+bool bind_imported_names(struct schema *schema);
+
+/* Whether an import is missing or cannot be parsed, so that an undefined name may be its doing. */
+bool has_broken_import(const struct schema *schema);
+
+/* Adds the problems that come of reading a linked file together with its imports: a type defined
+ * in two ways, an order that Java fails on, and a name that an imported file needs and does not
+ * get. `is_imported` leaves that last one to the file's own importers. */
+void check_imports(struct schema *schema, bool is_imported);
 
 #endif

@@ -1,6 +1,4 @@
-#include "schema/standalone.h"
-
-#include "base/text.h"
+#include "schema/describe.h"
 
 struct writer {
     struct buffer *out;

@@ -1,7 +1,5 @@
 #include "schema/schema.h"
 
-#include "base/text.h"
-
 const char *const reserved_type_keys[] = {"type",    "name",    "namespace", "doc",
                                           "aliases", "fields",  "items",     "values",
                                           "size",    "symbols", NULL};

@@ -1,6 +1,4 @@
-#include "schema/type_set.h"
-
-#include "schema/imports.h"
+#include "schema/schema.h"
 
 static const struct type *outermost(const struct type *type)
 {

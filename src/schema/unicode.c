@@ -1,6 +1,4 @@
-#include "schema/unicode.h"
-
-#include "base/arena.h"
+#include "schema/schema.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 #include "text_plan.h"
 
-#include "base/text.h"
-#include "platform/envelope.h"
+#include "config/platform.h"
 
 static const struct policy *builtin_policy(struct arena *arena, struct error *error)
 {

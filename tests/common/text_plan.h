@@ -2,7 +2,7 @@
 #ifndef AVROLINT_TESTS_TEXT_PLAN_H
 #define AVROLINT_TESTS_TEXT_PLAN_H
 
-#include "analysis/plan.h"
+#include "check/check.h"
 
 /* The plan of `diff` under the built-in policy, or of `lint` if the old text's data is NULL. It
  * fails only if a text is past a limit. */

@@ -2,9 +2,7 @@
  */
 #include "harness.h"
 
-#include "clients/avro_c.h"
-#include "clients/java_code.h"
-#include "clients/loading.h"
+#include "compare/clients/models.h"
 
 static void check_clients(struct arena *arena, const struct schema *schema)
 {

@@ -1,8 +1,7 @@
 /* The configuration and the accepted file. */
 #include "harness.h"
 
-#include "platform/topic.h"
-#include "rules/table.h"
+#include "rules/rule.h"
 
 static void use_config(struct arena *arena, const struct config *config)
 {

@@ -1,7 +1,7 @@
 /* An Avro data file's header, and a registry's reply. */
 #include "harness.h"
 
-#include "origin/wrapper.h"
+#include "store/store.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,9 +1,8 @@
 /* IDL: one file, or two versions with a form feed between them. */
 #include "harness.h"
 
-#include "base/text.h"
-#include "schema/equal.h"
-#include "source/idl/carry.h"
+#include "schema/schema.h"
+#include "syntax/idl/idl.h"
 
 static struct source *read_idl(struct arena *arena, struct bytes text)
 {

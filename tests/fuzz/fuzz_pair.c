@@ -1,9 +1,7 @@
 /* An old and a new schema, parted by a form feed: the comparison, counterexamples and fixes. */
 #include "harness.h"
 
-#include "analysis/analysis.h"
-#include "fix/fixer.h"
-#include "report/patch.h"
+#include "report/report.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* One schema: the parser, the rules, the reports, and the catalogue's example event. */
 #include "harness.h"
 
-#include "counterexample/value.h"
-#include "schema/standalone.h"
+#include "compare/proofs/proofs.h"
+#include "schema/describe.h"
 
 static void check_standalone(struct arena *arena, const struct schema *schema)
 {

@@ -1,7 +1,7 @@
 /* Encodings, JSON and positions, with jansson as a second opinion. */
 #include "harness.h"
 
-#include "source/position.h"
+#include "syntax/syntax.h"
 
 #include <jansson.h>
 #include <string.h>

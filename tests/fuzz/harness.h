@@ -3,7 +3,7 @@
 #define AVROLINT_FUZZ_HARNESS_H
 
 #include "../common/text_plan.h"
-#include "analysis/outcome.h"
+#include "check/check.h"
 
 #include <stdint.h>
 

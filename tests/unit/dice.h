@@ -2,7 +2,7 @@
 #ifndef AVROLINT_TESTS_DICE_H
 #define AVROLINT_TESTS_DICE_H
 
-#include "base/arena.h"
+#include "base/base.h"
 
 #include <stdint.h>
 

@@ -3,7 +3,7 @@
 #include "dice.h"
 #include "support.h"
 
-#include "base/hash.h"
+#include "base/base.h"
 
 enum {
     DEEPEST = 3,

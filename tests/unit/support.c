@@ -1,9 +1,7 @@
 #include "support.h"
 
 #include "../common/text_plan.h"
-#include "analysis/outcome.h"
-#include "base/disk.h"
-#include "rules/rule.h"
+#include "check/check.h"
 
 #include <glob.h>
 

@@ -2,9 +2,7 @@
 #ifndef AVROLINT_TESTS_SUPPORT_H
 #define AVROLINT_TESTS_SUPPORT_H
 
-#include "base/text.h"
-#include "finding/finding.h"
-#include "schema/schema.h"
+#include "rules/finding.h"
 
 #include <check.h>
 

@@ -1,7 +1,7 @@
 /* Which directions Avro Java's checker rejects, and which change is to blame. */
 #include "groups.h"
 
-#include "compat/change.h"
+#include "compare/compare.h"
 
 #define A_INT FIELD("a", "'int'")
 #define HOLDING(type) RECORD("R", FIELD("a", type))

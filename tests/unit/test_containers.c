@@ -1,7 +1,7 @@
 /* Arenas, buffers, vectors, tables and hashes. */
 #include "groups.h"
 
-#include "base/hash.h"
+#include "base/base.h"
 
 enum {
     MANY = 5000

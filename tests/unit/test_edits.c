@@ -1,7 +1,7 @@
 /* Edits follow the layout around them, and spare comments. */
 #include "groups.h"
 
-#include "source/layout.h"
+#include "syntax/syntax.h"
 
 static const char *edited(const struct editor *editor)
 {

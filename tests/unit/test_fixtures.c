@@ -5,10 +5,9 @@
  * AVROLINT_BLESS=1 rewrites expected.txt. */
 #include "groups.h"
 
-#include "base/disk.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "rules/table.h"
+#include "os/os.h"
+#include "os/path.h"
+#include "rules/rule.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,9 +2,8 @@
 #include "groups.h"
 #include "random_schema.h"
 
-#include "schema/equal.h"
-#include "source/idl/carry.h"
-#include "source/idl/writer.h"
+#include "schema/schema.h"
+#include "syntax/idl/idl.h"
 
 enum {
     SEEDS = 150

@@ -1,7 +1,7 @@
 /* IDL against the JSON that it stands for, and what is said of broken IDL. */
 #include "groups.h"
 
-#include "source/position.h"
+#include "syntax/syntax.h"
 
 static struct source *idl_source(const char *text)
 {

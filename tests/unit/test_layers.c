@@ -1,12 +1,11 @@
 /* Data flows one way: a folder of src/ includes only itself and the folders before it. */
 #include "groups.h"
 
-#include "base/path.h"
+#include "os/path.h"
 
 static const char *const layers[] = {
-    "base",           "source", "finding",  "schema", "compat",    "clients",   "diff",
-    "counterexample", "config", "platform", "origin", "workspace", "rules",     "analysis",
-    "plan",           "fix",    "migrate",  "setup",  "report",    "catalogue", "cli",
+    "base",  "os",      "syntax", "schema", "compare", "config",
+    "store", "subject", "rules",  "check",  "report",  "commands",
 };
 
 /* COUNT_OF(layers) for a path in none. */
@@ -18,12 +17,12 @@ static size_t layer_of(const char *path)
     return layer;
 }
 
-static void check_include(const char *file, const char *header)
+static bool may_include(const char *file, const char *header)
 {
-    ck_assert_msg(layer_of(header) <= layer_of(file), "src/%s must not include %s", file, header);
     /* Rules get plain data, so that they can be run on anything. */
-    ck_assert_msg(!path_below("rules", file) || !path_below("project", header),
-                  "src/%s must not include %s", file, header);
+    if (path_below("rules", file) && (path_below("store", header) || path_below("subject", header)))
+        return false;
+    return layer_of(header) <= layer_of(file);
 }
 
 static void check_file(const char *path)
@@ -32,29 +31,46 @@ static void check_file(const char *path)
     const char *file = path_below("src", path);
     const char *text = read_text(path);
     ck_assert_msg(layer_of(file) < COUNT_OF(layers), "%s is in no known folder", path);
-    ck_assert_msg(!strstr(text, "#include <avro") || path_below("counterexample", file) ||
-                      path_below("clients", file),
+    ck_assert_msg(!strstr(text, "#include <avro") || path_below("compare", file),
                   "%s must not use avro-c", path);
     for (const char *at = text; (at = strstr(at, directive));) {
         at += strlen(directive);
-        check_include(file, arena_copy(arena, at, strcspn(at, "\"")));
+        const char *header = arena_copy(arena, at, strcspn(at, "\""));
+        ck_assert_msg(may_include(file, header), "%s must not include %s", path, header);
     }
 }
 
 START_TEST(folders_include_only_earlier_ones)
 {
-    static const char *const patterns[] = {"src/*/*.[ch]", "src/*/*/*.[ch]"};
-    size_t checked = 0;
+    static const char *const patterns[] = {"src/*/*.[ch]", "src/*/*/*.[ch]", "src/*/*/*/*.[ch]"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         string_list paths = paths_matching(patterns[i]);
-        for (size_t j = 0; j < paths.count; j++, checked++)
+        for (size_t j = 0; j < paths.count; j++)
             check_file(paths.items[j]);
     }
-    ck_assert_uint_gt(checked, COUNT_OF(layers));
+}
+END_TEST
+
+/* A ban on a folder that has gone could never fail. */
+START_TEST(every_layer_exists)
+{
+    ck_assert_uint_gt(paths_matching(arena_printf(arena, "src/%s/*.c", layers[_i])).count, 0);
+}
+END_TEST
+
+START_TEST(forbidden_includes_are_refused)
+{
+    ck_assert(may_include("rules/table.c", "compare/compare.h"));
+    ck_assert(!may_include("rules/table.c", "store/store.h"));
+    ck_assert(!may_include("rules/table.c", "subject/subject.h"));
+    ck_assert(!may_include("schema/type.c", "compare/compare.h"));
+    ck_assert(!may_include("commands/main.c", "unknown/unknown.h"));
 }
 END_TEST
 
 void add_layers_tests(TCase *tests)
 {
     tcase_add_test(tests, folders_include_only_earlier_ones);
+    tcase_add_loop_test(tests, every_layer_exists, 0, COUNT_OF(layers));
+    tcase_add_test(tests, forbidden_includes_are_refused);
 }

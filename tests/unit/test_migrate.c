@@ -2,8 +2,7 @@
 #include "groups.h"
 #include "random_schema.h"
 
-#include "compat/change.h"
-#include "migrate/instructions.h"
+#include "commands/migrate/migrate.h"
 
 enum {
     SEEDS = 200

@@ -1,8 +1,7 @@
 /* Paths as text, and glob patterns. */
 #include "groups.h"
 
-#include "base/glob.h"
-#include "base/path.h"
+#include "os/path.h"
 
 static const char *const resolutions[][3] = {
     {"/repo", "a/./b//c", "/repo/a/b/c"}, {"/repo/a", "../b", "/repo/b"},

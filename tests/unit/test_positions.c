@@ -1,7 +1,7 @@
 /* Lines, columns and excerpts. */
 #include "groups.h"
 
-#include "base/utf8.h"
+#include "base/base.h"
 
 static const struct {
     const char *text;

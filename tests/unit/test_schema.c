@@ -2,8 +2,6 @@
 #include "groups.h"
 
 #include "schema/describe.h"
-#include "schema/equal.h"
-#include "schema/standalone.h"
 
 static const char *const accepted[] = {
     "'string'",

@@ -1,8 +1,7 @@
 /* UTF-8, text for messages, and spelling. */
 #include "groups.h"
 
-#include "base/spelling.h"
-#include "base/utf8.h"
+#include "base/base.h"
 
 START_TEST(characters_survive_utf8)
 {

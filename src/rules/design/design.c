@@ -1,6 +1,6 @@
-#include "rules/design/design.h"
+#include "rules/rule.h"
 
-#include "diff/difference.h"
+#include "compare/difference.h"
 
 bool is_under_review(struct design *design, const void *part)
 {

@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/text.h"
-#include "rules/design/design.h"
-
 static bool has_doc(const struct node *object)
 {
     const char *doc = node_get_string(object, "doc");

@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/design/design.h"
-#include "rules/support/event_type.h"
+#include "rules/support/support.h"
 
 static const char *placeholder_in(const struct type *type)
 {

@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/casing.h"
-#include "rules/design/design.h"
-
 /* A name, and the type, field or symbol's node that has it. */
 struct named {
     const char *name;

@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/casing.h"
-#include "rules/design/design.h"
-
 /* The first branch of a union that holds a record for each event type; NULL for any other type. One
  * record beside null is no such union: it is an optional record, which grows by its fields. */
 static const struct type *first_of_records(const struct type *type)

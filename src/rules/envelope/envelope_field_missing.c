@@ -1,13 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-#include "platform/envelope_usage.h"
-#include "rules/support/envelope_walk.h"
-#include "rules/support/event_type.h"
-#include "schema/default.h"
-#include "schema/standalone.h"
-#include "source/layout.h"
+#include "rules/support/support.h"
 
 enum {
     MOST_FIELDS_SEARCHED = 200

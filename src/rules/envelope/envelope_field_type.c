@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/envelope_walk.h"
-#include "rules/support/event_type.h"
+#include "rules/support/support.h"
 
 /* Prefers an allowed type of the kind that the field has now, which breaks no reader. */
 static const struct type *closest_allowed(const struct envelope *envelope,

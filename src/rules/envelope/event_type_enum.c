@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/envelope_walk.h"
-#include "rules/support/event_type.h"
+#include "rules/support/support.h"
 
 static void check_is_enum(struct reporter *reporter, const struct envelope_slot *slot)
 {

@@ -1,7 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/hash.h"
-
 static void check(struct reporter *reporter, const struct old_version *old)
 {
     if (old->is_deleted)

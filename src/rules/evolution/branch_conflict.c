@@ -1,7 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/text.h"
-
 static void check(struct reporter *reporter, const struct clash *clash)
 {
     if (!clash->branch)

@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/default_advice.h"
-#include "schema/attribute.h"
-#include "schema/default.h"
+#include "rules/support/support.h"
 
 static void check_field(struct reporter *reporter, const struct change *change)
 {

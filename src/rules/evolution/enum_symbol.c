@@ -1,9 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-#include "rules/support/event_type.h"
-#include "rules/support/migration_advice.h"
+#include "rules/support/support.h"
 
 static struct focus about_symbols(struct reporter *reporter, const struct change *change)
 {

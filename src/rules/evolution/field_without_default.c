@@ -1,10 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "rules/support/attribute_fix.h"
-#include "rules/support/default_advice.h"
-#include "rules/support/migration_advice.h"
-#include "schema/attribute.h"
+#include "rules/support/support.h"
 
 static void explain_rename(struct reporter *reporter, const struct change *change)
 {

@@ -1,7 +1,5 @@
 #include "rules/rule.h"
 
-#include "schema/equal.h"
-
 static void report_deleted_type(struct reporter *reporter, const struct old_version *old)
 {
     const struct type *type = old->deleted_type;

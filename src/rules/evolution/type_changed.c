@@ -1,6 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/migration_advice.h"
+#include "rules/support/support.h"
 
 static void check(struct reporter *reporter, const struct change *change)
 {

@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "rules/support/migration_advice.h"
+#include "rules/support/support.h"
 
 static void report_switch(struct reporter *reporter, const struct change *change,
                           const char *detail)

@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/migration_advice.h"
-#include "rules/support/union_change.h"
+#include "rules/support/support.h"
 
 static struct focus about_branch(struct reporter *reporter, const struct change *change)
 {

@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "clients/reading.h"
-#include "rules/support/client_names.h"
+#include "rules/support/support.h"
 
 /* A definition in another file may not have changed, so the finding then stands at its use. */
 static struct focus about_name(struct reporter *reporter, const struct type *use, bool has_moved)

@@ -1,12 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "clients/accessors.h"
-#include "clients/defaults.h"
-#include "clients/java_names.h"
-#include "clients/reading.h"
-#include "rules/support/client_names.h"
-#include "rules/support/default_advice.h"
+#include "rules/support/support.h"
 
 enum {
     MOST_FIELDS_SEARCHED = 1000

@@ -1,10 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "clients/loading.h"
-#include "rules/support/client_names.h"
-#include "rules/support/default_advice.h"
-#include "rules/support/definition_fix.h"
+#include "rules/support/support.h"
 
 /* In the message and the help, @ stands for the JSON at fault. The code goes into fingerprints. */
 struct wording {

@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "clients/java_code.h"
-#include "rules/support/client_names.h"
+#include "rules/support/support.h"
 
 /* In the cause, @ stands for the fault's words. The code goes into fingerprints. */
 static const struct {

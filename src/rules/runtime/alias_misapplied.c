@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/text.h"
-#include "schema/default.h"
-
 static void report_alias(struct reporter *reporter, const struct change *change, const char *what)
 {
     struct focus focus = about_field(reporter, change->new_field);

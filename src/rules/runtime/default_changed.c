@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/event_type.h"
-#include "schema/default.h"
-#include "schema/equal.h"
+#include "rules/support/support.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/text.h"
-#include "schema/equal.h"
-
 static bool same_attribute(const struct node *one, const struct node *other, const char *key)
 {
     return text_equal(node_get_string(one, key), node_get_string(other, key));

@@ -1,12 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-#include "clients/connect.h"
-#include "clients/counterparts.h"
-#include "counterexample/sample.h"
-#include "schema/attribute.h"
-
 struct sides {
     const struct type *old_type, *new_type;
     struct logical before, after;

@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/text.h"
-#include "clients/client.h"
-
 static const char *spoken(struct reporter *reporter, const char *space)
 {
     return *space ? arena_printf(reporter->scratch, "`%s`", clip(reporter, space)) : "none";

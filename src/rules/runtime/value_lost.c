@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "rules/support/event_type.h"
-#include "rules/support/migration_advice.h"
+#include "rules/support/support.h"
 
 static void check_renamed_field(struct reporter *reporter, const struct change *change)
 {

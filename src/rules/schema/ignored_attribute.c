@@ -1,11 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-#include "rules/support/attribute_fix.h"
-#include "rules/support/default_advice.h"
-#include "schema/attribute.h"
-#include "schema/default_use.h"
+#include "rules/support/support.h"
 
 static void report_ignored(struct reporter *reporter, struct focus focus, const struct node *at,
                            const char *key, const char *why)

@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "rules/support/default_advice.h"
+#include "rules/support/support.h"
 
 /* What stands between the quotes, if that would be a fine default; else NULL. */
 static const struct node *fits_unquoted(struct reporter *reporter, const struct field *field)

@@ -1,8 +1,5 @@
 #include "rules/rule.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-
 enum {
     MOST_NAMES_SEARCHED = 200
 };

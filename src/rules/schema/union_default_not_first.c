@@ -1,6 +1,5 @@
-#include "rules/rule.h"
 
-#include "rules/support/default_advice.h"
+#include "rules/support/support.h"
 
 static void check(struct reporter *reporter, const struct field *field,
                   struct default_verdict verdict)

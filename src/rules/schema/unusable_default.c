@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "base/utf8.h"
-#include "rules/support/default_advice.h"
+#include "rules/support/support.h"
 
 static void report_wrong_length(struct reporter *reporter, const struct field *field,
                                 struct default_verdict verdict)

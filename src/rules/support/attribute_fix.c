@@ -1,10 +1,4 @@
-#include "rules/support/attribute_fix.h"
-
-#include "base/text.h"
-#include "rules/support/default_advice.h"
-#include "schema/attribute.h"
-#include "schema/default.h"
-#include "source/layout.h"
+#include "rules/support/support.h"
 
 static bool suits_key(const struct node *value, const char *key)
 {

@@ -1,4 +1,4 @@
-#include "rules/support/client_names.h"
+#include "rules/support/support.h"
 
 const char *client_titles(struct reporter *reporter, client_set clients, enum hazard hazard)
 {

@@ -1,11 +1,4 @@
-#include "rules/support/default_advice.h"
-
-#include "base/spelling.h"
-#include "base/text.h"
-#include "clients/defaults.h"
-#include "rules/support/wording.h"
-#include "schema/describe.h"
-#include "source/layout.h"
+#include "rules/support/support.h"
 
 enum {
     MOST_SYMBOLS_SEARCHED = 200,

@@ -1,7 +1,4 @@
-#include "rules/support/definition_fix.h"
-
-#include "base/text.h"
-#include "clients/loading.h"
+#include "rules/support/support.h"
 
 static bool has_comment(const struct type *type)
 {

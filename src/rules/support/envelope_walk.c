@@ -1,4 +1,4 @@
-#include "rules/support/envelope_walk.h"
+#include "rules/support/support.h"
 
 struct walker {
     struct reporter *reporter;

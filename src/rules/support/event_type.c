@@ -1,6 +1,4 @@
-#include "rules/support/event_type.h"
-
-#include "base/text.h"
+#include "rules/support/support.h"
 
 #include <strings.h>
 

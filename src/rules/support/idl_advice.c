@@ -1,11 +1,7 @@
-#include "rules/support/idl_advice.h"
+#include "rules/support/support.h"
 
-#include "base/text.h"
-#include "source/idl/carry.h"
-#include "source/idl/json_form.h"
-#include "source/idl/keyword.h"
-#include "source/idl/writer.h"
-#include "source/lexer.h"
+#include "syntax/idl/idl.h"
+#include "syntax/json/json.h"
 
 /* Wording that describes JSON's layout without quoting it. */
 static const char *const phrases[][2] = {

@@ -1,10 +1,4 @@
-#include "rules/support/migration_advice.h"
-
-#include "base/text.h"
-#include "compat/rename.h"
-#include "rules/support/event_type.h"
-#include "rules/support/wording.h"
-#include "schema/equal.h"
+#include "rules/support/support.h"
 
 const char *fallback_symbol(const struct type *type, const struct type *other_version)
 {

@@ -1,6 +1,4 @@
-#include "rules/support/namespace_fix.h"
-
-#include "base/text.h"
+#include "rules/support/support.h"
 
 /* In a protocol and in IDL, the types that name no namespace share the file's. */
 static bool has_file_namespace(const struct type *type)

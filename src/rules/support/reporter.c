@@ -1,10 +1,5 @@
-#include "rules/support/reporter.h"
 
-#include "base/hash.h"
-#include "base/text.h"
-#include "rules/rule.h"
-#include "rules/support/idl_advice.h"
-#include "schema/equal.h"
+#include "rules/support/support.h"
 
 struct focus about_field(struct reporter *reporter, const struct field *field)
 {

@@ -1,8 +1,4 @@
-#include "rules/support/wording.h"
-
-#include "base/hash.h"
-#include "base/text.h"
-#include "schema/describe.h"
+#include "rules/rule.h"
 
 const char *clip(struct reporter *reporter, const char *name)
 {

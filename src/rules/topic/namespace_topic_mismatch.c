@@ -1,7 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/text.h"
-#include "rules/support/namespace_fix.h"
+#include "rules/support/support.h"
 
 static const char *as_namespace(struct reporter *reporter, const struct event *event,
                                 const char *topic)

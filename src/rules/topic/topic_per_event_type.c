@@ -1,8 +1,5 @@
-#include "rules/rule.h"
 
-#include "base/spelling.h"
-#include "base/text.h"
-#include "rules/support/event_type.h"
+#include "rules/support/support.h"
 
 static bool is_life_cycle_word(const char *word)
 {

@@ -1,0 +1,329 @@
+/* Memory, containers and text: what any program needs, and nothing about Avro. */
+#ifndef AVROLINT_BASE_BASE_H
+#define AVROLINT_BASE_BASE_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* ---- Memory with one lifetime: all that an arena hands out is released together by arena_free.
+ * A zeroed arena is ready for use. Allocation never returns NULL. */
+
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
+#define NEW_ARRAY(arena, type, count) ((type *)arena_alloc_array(arena, count, sizeof(type)))
+
+struct arena {
+    struct arena_block *blocks;
+    struct arena_cleanup *cleanups;
+    struct arena_block *current; /* the one that `next` points into */
+    char *next;
+    size_t room;
+    size_t total;
+};
+
+/* The program supplies this, since only it knows how to end. */
+_Noreturn void out_of_memory(void);
+
+/* Zeroed memory. */
+void *arena_alloc(struct arena *arena, size_t size);
+void *arena_alloc_array(struct arena *arena, size_t count, size_t size);
+
+/* Memory that the caller fills, so that pages which it never uses are never touched. */
+void *arena_reserve(struct arena *arena, size_t size);
+
+/* Copies end with a NUL. arena_strdup maps NULL to NULL. */
+char *arena_copy(struct arena *arena, const char *bytes, size_t length);
+char *arena_strdup(struct arena *arena, const char *text);
+PRINTF_LIKE(2, 3) char *arena_printf(struct arena *arena, const char *format, ...);
+PRINTF_LIKE(2, 0) char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
+
+/* Has arena_free call `release` first, for something that holds more than the arena's memory. */
+void arena_on_free(struct arena *arena, void (*release)(void *), void *resource);
+
+/* Leaves the arena empty and usable. */
+void arena_free(struct arena *arena);
+
+/* The same, for an arena that is about to be filled again. It keeps one block, which malloc might
+ * hand back to the kernel only to fetch it anew, so arena_free must still follow in the end. */
+void arena_clear(struct arena *arena);
+
+/* ---- Why a job could not be done. A function that takes a struct error fills it when it returns
+ * false or NULL. */
+
+struct error {
+    char message[2048];
+    char help[1024]; /* what mends it; may be empty */
+};
+
+PRINTF_LIKE(2, 3) void error_set(struct error *error, const char *format, ...);
+PRINTF_LIKE(2, 3) void error_set_help(struct error *error, const char *format, ...);
+
+/* For `return FAIL(error, "...")`. As macros, they let static analysis see the result. */
+#define FAIL(error, ...) (error_set(error, __VA_ARGS__), false)
+#define FAIL_HELP(error, ...) (error_set_help(error, __VA_ARGS__), false)
+
+/* ---- Typed arrays that grow in an arena. A zeroed vector is empty. */
+
+#define VECTOR(type)                                                                               \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* The value must not itself push to the vector. */
+#define PUSH(arena, vector, ...)                                                                   \
+    ((vector)->items = vector_grow(arena, (vector)->items, (vector)->count, &(vector)->capacity,   \
+                                   sizeof *(vector)->items),                                       \
+     (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
+
+#define SORT(vector, compare)                                                                      \
+    vector_sort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)
+
+typedef VECTOR(const char *) string_list;
+
+void *vector_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+void vector_sort(void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *));
+
+int compare_strings(const void *left, const void *right);
+int compare_sizes(size_t left, size_t right);
+bool string_list_has(const string_list *list, const char *text);
+
+/* ---- Bytes that grow in an arena. Start with {.arena = arena}. */
+
+/* Bytes that someone else owns. */
+struct bytes {
+    const char *data;
+    size_t length;
+};
+
+struct buffer {
+    struct arena *arena;
+    char *data;
+    size_t length, capacity;
+};
+
+/* Makes room for `size` more bytes and returns it; the caller adds what it used to `length`. */
+char *buffer_room(struct buffer *buffer, size_t size);
+
+void buffer_append(struct buffer *buffer, const char *data, size_t length);
+void buffer_puts(struct buffer *buffer, const char *text);
+void buffer_putc(struct buffer *buffer, char byte);
+void buffer_repeat(struct buffer *buffer, char byte, size_t count);
+PRINTF_LIKE(2, 3) void buffer_printf(struct buffer *buffer, const char *format, ...);
+
+/* The content, followed by a NUL. It is the arena's, and is valid until the buffer changes. */
+char *buffer_text(struct buffer *buffer);
+struct bytes buffer_bytes(struct buffer *buffer);
+
+struct bytes bytes_of(const char *text);
+bool bytes_equal(struct bytes left, struct bytes right);
+
+/* ---- Hash tables that grow in an arena. A zeroed table is empty. One table holds one kind of key:
+ * strings, which it borrows, or pairs of pointers. */
+
+struct table {
+    struct table_entry *entries; /* in the order of insertion */
+    uint32_t *cells;             /* mask + 1 of them, which lead from a hash to its entry */
+    uint32_t count, mask;
+};
+
+/* An empty table that holds so many keys without growing. */
+struct table table_for(struct arena *arena, size_t count);
+
+/* The strings as a set. */
+struct table table_of(struct arena *arena, const string_list *keys);
+
+/* The value, or NULL. */
+void *table_get(const struct table *table, const char *key);
+void *table_get_pair(const struct table *table, const void *first, const void *second);
+
+/* Where the value is kept, holding NULL for a new key. It is valid until the next insertion. */
+void **table_slot(struct arena *arena, struct table *table, const char *key);
+void **table_slot_pair(struct arena *arena, struct table *table, const void *first,
+                       const void *second);
+
+/* The value of that type under a key; a new key gets a zeroed one. */
+#define TABLE_ENSURE(arena, table, key, type)                                                      \
+    ((type *)table_fill(arena, table_slot(arena, table, key), sizeof(type)))
+#define TABLE_ENSURE_PAIR(arena, table, first, second, type)                                       \
+    ((type *)table_fill(arena, table_slot_pair(arena, table, first, second), sizeof(type)))
+void *table_fill(struct arena *arena, void **value, size_t size);
+
+/* For a table used as a set: adds the key and tells whether it was new. */
+bool table_add(struct arena *arena, struct table *table, const char *key);
+bool table_add_pair(struct arena *arena, struct table *table, const void *first,
+                    const void *second);
+
+/* ---- 64-bit FNV-1a. Users store fingerprints made with it, so its results must never change. */
+
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length);
+
+/* Includes the NUL, so that ("ab", "c") differs from ("a", "bc"). NULL counts as "". */
+uint64_t hash_text(uint64_t hash, const char *text);
+
+/* The same on every byte order. */
+uint64_t hash_number(uint64_t hash, uint64_t number);
+
+/* ---- Small questions about strings. Results are the argument itself or belong to the arena. */
+
+/* NULL equals only NULL. */
+static inline bool text_equal(const char *left, const char *right)
+{
+    return left == right || (left && right && *left == *right && strcmp(left, right) == 0);
+}
+
+/* ASCII only, whatever the locale. */
+static inline bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_letter(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
+static inline bool is_one_of(char byte, const char *set)
+{
+    return byte != '\0' && strchr(set, byte);
+}
+
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix);
+
+/* Whether `words`, which ends with NULL, holds the text. */
+bool text_is_among(const char *text, const char *const *words);
+
+/* NULL if the text does not end so. */
+const char *text_without_suffix(struct arena *arena, const char *text, const char *suffix);
+
+/* What follows the last separator, or all of the text. */
+const char *text_after_last(const char *text, char separator);
+
+string_list text_split(struct arena *arena, const char *text, char separator);
+const char *text_replace(struct arena *arena, const char *text, const char *from, const char *to);
+
+/* Short enough for a message, with an ellipsis in the middle if it had to be cut. */
+const char *text_clip(struct arena *arena, const char *text);
+
+/* "`a`, `b` and `c`", or "`a`, `b`, `c` and 7 more". */
+const char *text_enumerate(struct arena *arena, const string_list *words);
+
+/* "" for one, else "s". */
+const char *plural(size_t count);
+
+/* Whether a terminal would act on this character beyond ASCII, and not show it. */
+bool is_invisible_command(uint32_t character);
+
+/* Appends text with what a terminal would act on, and bytes that are not UTF-8, spelled out. */
+void buffer_put_visible(struct buffer *buffer, const char *text);
+
+/* The same, but tabs and line feeds stay as they are, and carriage returns and NULs are left out.
+ * A NUL must follow the text. */
+void buffer_put_lines_visible(struct buffer *buffer, struct bytes text);
+
+/* One word for a shell, for a command that a message offers. */
+const char *shell_quote(struct arena *arena, const char *text);
+
+/* ---- UTF-8, one character at a time. */
+
+enum {
+    UTF8_INVALID = 0x110000,
+    UTF8_REPLACEMENT = 0xFFFD
+};
+
+/* Decodes the character at *cursor and steps past it; an invalid byte gives UTF8_INVALID and a
+ * step of one. A NUL must follow the text. */
+uint32_t utf8_next(const char **cursor);
+
+void utf8_append(struct buffer *buffer, uint32_t character);
+size_t utf8_count(const char *text, size_t length);
+
+/* The offset of the first invalid byte, or `length`. */
+size_t utf8_valid_prefix(const char *text, size_t length);
+
+/* The text with each invalid byte replaced by U+FFFD: the text itself, or a copy in the arena. */
+const char *utf8_repair(struct arena *arena, const char *text);
+
+static inline bool utf8_is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* UTF-16 writes each character from FIRST_ASTRAL on as a high and a low surrogate. */
+enum {
+    HIGH_SURROGATE = 0xD800,
+    LOW_SURROGATE = 0xDC00,
+    FIRST_ASTRAL = 0x10000,
+};
+
+static inline bool is_surrogate(uint32_t character)
+{
+    return character >= HIGH_SURROGATE && character <= 0xDFFF;
+}
+
+/* The character that two UTF-16 units stand for; UTF8_INVALID if they are no surrogate pair. */
+uint32_t join_surrogates(uint32_t high, uint32_t low);
+
+/* ---- Patterns that match paths and topics; nothing here touches the disk. */
+
+/* `?` and `*` stay within a folder, and `**` crosses folders. A backslash takes the next character
+ * literally. */
+bool glob_matches(const char *pattern, const char *path);
+
+/* The same, but a pattern that matches a folder also covers all that is in it. */
+bool glob_covers(const char *pattern, const char *path);
+bool globs_cover(const string_list *patterns, const char *path);
+
+/* ---- The ways in which words are joined into a name. Only ASCII letters have a case here. */
+
+enum casing {
+    CASING_CAMEL,
+    CASING_SNAKE,
+    CASING_PASCAL,
+    CASING_UPPER_SNAKE,
+    CASING_COUNT,
+};
+
+/* "camelCase", "snake_case", ... */
+const char *casing_name(enum casing casing);
+
+/* A name may fit several, as `total` does. Underscores at its start are ignored. */
+bool casing_fits(const char *name, enum casing casing);
+
+/* The name's words, which `_`, `-` or a capital separates, joined in that way. */
+const char *casing_apply(struct arena *arena, const char *name, enum casing casing);
+
+/* ---- Finding the word that someone meant. Case, hyphens and underscores make no difference. */
+
+/* Start with {.word = word}, offer the candidates, and read `best`, which may stay NULL. */
+struct suggestion {
+    const char *word;
+    const char *best;
+    size_t distance;
+};
+
+void suggestion_offer(struct suggestion *suggestion, const char *candidate);
+
+/* The best of `words`, which ends with NULL. */
+const char *suggest_among(const char *word, const char *const *words);
+
+bool is_near_miss(const char *word, const char *meant);
+bool is_same_word(const char *left, const char *right);
+
+/* The closest of `words`, however far. */
+const char *nearest_among(const char *word, const char *const *words);
+
+#endif

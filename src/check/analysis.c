@@ -1,0 +1,175 @@
+
+#include "check/examiner.h"
+#include "os/path.h"
+
+const char *account_status_name(enum account_status status)
+{
+    static const char *const names[] = {"new", "compared", "deleted", "not-compared"};
+    return names[status];
+}
+
+void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
+{
+    struct arena *arena = examiner->reporter.arena;
+    void **slot = table_slot_pair(arena, &examiner->levels_by_policy, policy, NULL);
+    if (!*slot) {
+        struct level *levels = *slot = NEW_ARRAY(arena, struct level, RULE_COUNT);
+        for (size_t i = 0; i < RULE_COUNT; i++)
+            if (!examiner->request.is_wanted || examiner->request.is_wanted(rules[i]))
+                levels[i] = rule_level(rules[i], policy);
+    }
+    examiner->levels = *slot;
+    examiner->reporter.policy = policy;
+    examiner->reporter.digested = NULL;
+    examiner->reporter.mode = policy->mode;
+    examiner->reporter.envelope = policy->envelope;
+}
+
+void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined)
+{
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    const struct document *last_home = NULL;
+    bool is_used = false;
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        struct finding *finding = examiner->reporter.list->items[i];
+        const struct document *home = snapshot_find(snapshot, finding->place.path);
+        finding->home = home && !home->is_library ? home->policy : finding->policy;
+        finding->user = examined ? examined->path : finding->place.path;
+        /* The answer takes a look at each of the file's types, so it is not sought each time. */
+        if (home != last_home)
+            is_used = home && snapshot_is_used(snapshot, home);
+        last_home = home;
+        finding->is_in_shared_type = is_used;
+        finding->has_own_topic = examined && examiner->has_own_topic;
+        if (!home || !document_is_fixable(home))
+            finding->fix.count = 0;
+    }
+}
+
+static bool report_deleted(struct examiner *examiner, const struct job *job)
+{
+    struct old_version old = {
+        .schema = document_parse(examiner->reporter.scratch, job->document, examiner->error),
+        .is_excluded = job->is_excluded,
+        .is_deleted = true};
+    if (!old.schema)
+        return false;
+    RUN_RULES(examiner, on_old_version, &old);
+    list_changes(examiner, job, old.schema, NULL);
+    return true;
+}
+
+/* A job with old versions becomes ACCOUNT_COMPARED once one of them has been read. */
+static enum account_status first_status(const struct plan *plan, const struct job *job)
+{
+    if (job->kind == JOB_DELETED)
+        return ACCOUNT_DELETED;
+    if (job->is_covered)
+        return ACCOUNT_COMPARED;
+    return job_is_new(job) && plan->baseline ? ACCOUNT_NEW : ACCOUNT_NOT_COMPARED;
+}
+
+static bool run_job(struct examiner *examiner, const struct job *job, struct account *account)
+{
+    struct arena *arena = examiner->reporter.arena;
+    const struct policy *policy = job->document->policy;
+    size_t start = finding_count(examiner);
+    examiner_use_policy(examiner, policy);
+    examiner->topic =
+        document_topic(examiner->reporter.scratch, job->document, policy->options->topic);
+    examiner->has_own_topic = examiner->topic.is_declared || examiner->topic.is_key;
+    examiner->account = account;
+    *account =
+        (struct account){.document = job->document, .status = first_status(examiner->plan, job)};
+    for (size_t i = 0; i < job->olds.count; i++)
+        PUSH(arena, &account->against, job->olds.items[i].document->name);
+    bool done =
+        job->kind == JOB_DELETED ? report_deleted(examiner, job) : examine_job(examiner, job);
+    if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
+        account->topic = arena_strdup(arena, examiner->topic.name);
+    examiner_attribute(examiner, start, job->document);
+    arena_clear(examiner->reporter.scratch);
+    return done;
+}
+
+/* A shared type that a change merely passes through comes last. By then the comparison of one of
+ * its users has mostly covered it, which keeps a long chain of files from costing its square. */
+static bool comes_last(const struct plan *plan, const struct job *job)
+{
+    return job->kind == JOB_BYSTANDER && snapshot_is_used(plan->snapshot, job->document);
+}
+
+static bool run_jobs(struct examiner *examiner, struct account *accounts)
+{
+    const struct plan *plan = examiner->plan;
+    size_t done = 0;
+    for (int is_last = false; is_last <= true; is_last++) {
+        for (size_t i = 0; i < plan->jobs.count; i++) {
+            if (comes_last(plan, &plan->jobs.items[i]) != is_last)
+                continue;
+            if (examiner->request.on_progress)
+                examiner->request.on_progress(examiner->request.progress_context, done++,
+                                              plan->jobs.count);
+            if (!run_job(examiner, &plan->jobs.items[i], &accounts[i]))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void run_closing_rules(struct examiner *examiner)
+{
+    size_t start = finding_count(examiner);
+    if (examiner->topicless.count > 0) {
+        examiner_use_policy(examiner, examiner->topicless_policy);
+        RUN_RULES(examiner, on_topicless, &examiner->topicless);
+    }
+    examiner_attribute(examiner, start, NULL);
+}
+
+/* Twin files under two configurations have the same path from their roots. A report needs their
+ * fingerprints to differ, so the later one's is hashed again. */
+static void give_fingerprints(struct arena *scratch, const finding_list *findings)
+{
+    struct table owners = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        finding->fingerprint = fingerprint_from(finding, finding->home->root);
+        void **owner =
+            table_slot(scratch, &owners, fingerprint_text(scratch, finding->fingerprint));
+        if (!*owner)
+            *owner = (void *)finding->place.path;
+        else if (!text_equal(*owner, finding->place.path))
+            finding->fingerprint =
+                hash_text(finding->fingerprint, path_relative(scratch, path_folder(scratch, *owner),
+                                                              finding->place.path));
+    }
+}
+
+bool analyse(struct arena *arena, const struct plan *plan, struct analysis_request request,
+             struct analysis *analysis, struct error *error)
+{
+    struct arena scratch = {0};
+    size_t count = plan->jobs.count;
+    *analysis =
+        (struct analysis){.accounts = {NEW_ARRAY(arena, struct account, count), count, count}};
+    struct examiner examiner = {
+        .arena = arena,
+        .plan = plan,
+        .request = request,
+        .error = error,
+        .reporter = {.arena = arena, .scratch = &scratch, .list = &analysis->findings},
+    };
+    for (size_t i = 0; i < count; i++)
+        if (plan->jobs.items[i].kind != JOB_DELETED)
+            table_add(arena, &examiner.examined, plan->jobs.items[i].document->path);
+    bool done = run_jobs(&examiner, analysis->accounts.items) && examine_copies(&examiner);
+    if (done) {
+        run_closing_rules(&examiner);
+        drop_generated_findings(plan->snapshot, &analysis->findings, request.is_accepting);
+        findings_order(&analysis->findings);
+        give_fingerprints(&scratch, &analysis->findings);
+    }
+    arena_free(&scratch);
+    return done;
+}

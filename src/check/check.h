@@ -1,0 +1,247 @@
+/* Makes the plan of a run, runs the rules on it, and applies their fixes. */
+#ifndef AVROLINT_CHECK_CHECK_H
+#define AVROLINT_CHECK_CHECK_H
+
+#include "compare/difference.h"
+#include "rules/rule.h"
+#include "store/git/git.h"
+#include "store/workspace.h"
+
+/* ---- What a run examines. `diff`, `lint`, `check` and `docs` differ only in their plans. A plan
+ * holds all that its analysis needs, so the analysis reads nothing. */
+
+enum job_kind {
+    JOB_TOUCHED,   /* the user named it, or it or its configuration has changed */
+    JOB_BYSTANDER, /* only a type that it uses has changed, so its old faults are not told */
+    JOB_DELETED,   /* the document is the old one */
+};
+
+/* A schema as another released branch has it, and as it was when the two branches parted. */
+struct rival {
+    const char *branch;
+    struct version theirs, ancestor;
+    bool is_host; /* theirs is another schema, which only has some of the same types */
+};
+
+/* In place of an old version's index: the version that is being checked. */
+#define THE_NEW_VERSION SIZE_MAX
+
+struct job {
+    enum job_kind kind;
+    bool is_excluded; /* a deleted one whose file is still there */
+    const struct document *document;
+    version_list olds;         /* to compare it with, the nearest first */
+    VECTOR(size_t) successors; /* for each of those, which one replaced it; see job_successor */
+    bool is_unpaired;          /* it has no old version, and yet is not known to be new */
+    bool is_covered;           /* it is unpaired, but a schema that uses its types is compared */
+
+    bool wants_past;         /* it adds a field */
+    version_list past;       /* versions before the baseline's, to search for a field's name */
+    version_list hosts;      /* the baseline's other files that its types have just moved from */
+    version_list hosts_past; /* versions of other files that once had its types, to search too */
+    VECTOR(struct rival) rivals;
+};
+
+struct plan {
+    const struct snapshot *snapshot;
+    VECTOR(struct job) jobs;
+    const char *baseline;        /* in words; NULL if nothing is compared */
+    const char *baseline_reason; /* how `check` chose it */
+    string_list scope;           /* the absolute paths that `check` was narrowed to */
+    string_list remarks;         /* for the summary, such as "2 subjects not found" */
+
+    /* The old versions are the team's own past: one that cannot be read is only a warning, and a
+     * fault that it already had is less loud. */
+    bool is_adopting;
+};
+
+static inline bool job_is_new(const struct job *job)
+{
+    return job->olds.count == 0 && !job->is_unpaired;
+}
+
+/* The index of the version that replaced an old one. A schema can come from several files, so its
+ * old versions form a tree. Unless the history was searched, they are one line. */
+static inline size_t job_successor(const struct job *job, size_t index)
+{
+    if (index < job->successors.count)
+        return job->successors.items[index];
+    return index > 0 ? index - 1 : THE_NEW_VERSION;
+}
+
+/* The same plan on a snapshot that has these documents in place of those at their paths. */
+struct plan plan_replace(struct arena *arena, const struct plan *plan, document_list replacements);
+
+/* ---- Runs the rules on a plan. It reads no file and changes no document. Nothing is yet left out
+ * for being unselected or accepted, since a fix must not add even an error that would not be shown.
+ */
+
+struct analysis_request {
+    bool proves;                            /* make counterexamples */
+    bool is_accepting;                      /* the findings are about to be accepted */
+    bool (*is_wanted)(const struct rule *); /* NULL runs every rule that is on */
+    struct changelog *changes;              /* to list the differences in; NULL saves the work */
+
+    /* Called before each schema, if set. */
+    void (*on_progress)(void *context, size_t done, size_t total);
+    void *progress_context;
+};
+
+/* What became of one job. */
+struct account {
+    const struct document *document;
+    const char *topic; /* NULL if it has none */
+    enum account_status {
+        ACCOUNT_NEW,
+        ACCOUNT_COMPARED,
+        ACCOUNT_DELETED,
+        ACCOUNT_NOT_COMPARED, /* by `lint`; or a side cannot be read, as a finding says */
+    } status;
+    string_list against; /* the names of the old versions */
+};
+
+/* "new", "compared", "deleted" or "not-compared". */
+const char *account_status_name(enum account_status status);
+
+typedef VECTOR(struct account) account_list;
+
+struct analysis {
+    finding_list findings; /* in order and with fingerprints, but not merged */
+    account_list accounts; /* one for each job */
+};
+
+/* The result belongs to the arena, and borrows from the plan. */
+bool analyse(struct arena *arena, const struct plan *plan, struct analysis_request request,
+             struct analysis *analysis, struct error *error);
+
+/* ---- What a run has to report: the analysis without what is unselected or accepted. */
+
+struct outcome {
+    const char *repository; /* the root of the work tree, or NULL */
+    const char *baseline, *baseline_reason;
+    account_list accounts;
+    size_t schemas;        /* how many of those are on the new side */
+    finding_list findings; /* in the order to show them */
+    finding_list newly_accepted;
+    finding_list accepted_earlier; /* new breaks whose acceptances the baseline already has */
+    struct changelog changes;      /* empty unless an output lists them */
+    bool shows_changes;            /* in the formats for people too */
+    string_list notices;           /* what is no finding, such as what could not be checked */
+    string_list remarks;           /* the plan's */
+    size_t counts[SEVERITY_ERROR + 1];
+    size_t accepted, fixable, fixed;
+    bool awaits_staging; /* the findings are the index's, and the fixes are in the work tree */
+    bool is_strict;      /* warnings fail the run too */
+    bool has_counterexamples;
+    const char *accept_command;   /* to suggest for a deliberate break, or NULL */
+    string_list migrate_commands; /* that plan a way around the breaks */
+    const struct error *failure; /* why the run could not be finished; then there is nothing else */
+};
+
+/* The findings that fail a run and that --accept can take. They are not merged. */
+finding_list findings_to_accept(struct arena *arena, const struct analysis *analysis,
+                                bool is_strict);
+
+/* `newly_accepted` are findings of the analysis that have just been recorded. */
+struct outcome outcome_of(struct arena *arena, const struct plan *plan,
+                          const struct analysis *analysis, finding_list newly_accepted);
+
+bool outcome_fails(const struct outcome *outcome);
+
+/* Whether this finding is one that fails the run. */
+bool outcome_fails_on(const struct outcome *outcome, const struct finding *finding);
+
+/* ---- Whether Avro accepts a plan's schemas: an analysis with only the fatal rules. */
+
+bool analyse_fatal(struct arena *arena, const struct plan *plan, struct analysis *analysis,
+                   struct error *error);
+
+/* Fails with the first such finding as its error. */
+bool require_usable(struct arena *arena, const struct plan *plan, struct error *error);
+
+/* ---- How loud a rule is under one policy. */
+
+struct level rule_level(const struct rule *rule, const struct policy *policy);
+
+/* ---- Which of a file's types are events, and of which topic. Results belong to the arena. */
+
+typedef VECTOR(struct event) event_list;
+
+/* None for a key or a shared type. The version is judged by `policy`, which need not be its own.
+ * `is_new` and `siblings` are left for the caller. */
+event_list events_of(struct arena *arena, const struct policy *policy, struct version version,
+                     const struct schema *schema);
+
+/* The base names of a snapshot's topics, by all but their last part. */
+struct table topic_families(struct arena *arena, const struct snapshot *snapshot);
+string_list topic_siblings(struct arena *arena, const struct table *families, const char *base);
+
+/* ---- Many builds turn IDL into .avsc files and commit both. The IDL is what people edit, so a
+ * finding that both have is reported only there. */
+
+/* Whether a JSON document's root is a type that an IDL document defines too. */
+bool is_generated_from_idl(const struct snapshot *snapshot, const struct document *document);
+
+/* Drops each finding in a JSON file that says no more than one in an IDL file does. An accepted one
+ * is not shown, so it stands only for what is generated from that IDL. `is_accepting` says that
+ * this run is about to accept the findings. */
+void drop_generated_findings(const struct snapshot *snapshot, finding_list *findings,
+                             bool is_accepting);
+
+/* ---- Finds the shared types that a snapshot's events use in their envelope. */
+
+/* Only documents under the policy's own configuration count: another's types may be out of reach.
+ * The result belongs to the arena, and borrows from the snapshot. */
+const struct envelope_usage *envelope_usage_in(struct arena *arena, const struct snapshot *snapshot,
+                                               const struct policy *policy);
+
+/* ---- Applies fixes to a plan's snapshot, and analyses the result, until nothing changes. It
+ * writes no file. */
+
+struct fixes {
+    struct plan plan;        /* with the fixed documents in place */
+    document_list documents; /* those that were fixed */
+    size_t count;
+    string_list effects; /* what the fixes that were made will mean for consumers */
+};
+
+/* The result belongs to the arena. The plan stays as it was. */
+bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixes,
+                struct error *error);
+
+/* The bytes to save a fixed document as: in the encoding that its file had. */
+struct bytes fixed_bytes(struct arena *arena, const struct document *document);
+
+/* ---- Makes new documents from the fixes of a batch of findings. */
+
+struct rewrite {
+    document_list documents;
+    finding_list fixed;
+};
+
+/* The findings are in order. One whose fix touches an earlier one's is left for another round. */
+bool rewrite_documents(struct arena *arena, const struct snapshot *snapshot,
+                       const finding_list *findings, struct rewrite *rewrite, struct error *error);
+
+/* ---- Making the plans of `lint`, `diff` and `check`: this reads all that the analysis will need.
+ * Results belong to the run's arena. */
+
+struct check_request {
+    struct baseline_request baseline;
+    string_list paths;
+    bool is_staged;
+    bool is_for_fix;
+};
+
+bool plan_lint(struct workspace *workspace, const string_list *operands, struct plan *plan,
+               struct error *error);
+bool plan_diff(struct workspace *workspace, const string_list *operands, struct plan *plan,
+               struct error *error);
+bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
+                struct error *error);
+
+/* Fails if the configuration of the current folder, or of a job, names types that are not there. */
+bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan,
+                          struct error *error);
+
+#endif

@@ -1,0 +1,116 @@
+#include "check/check.h"
+
+/* No entity has this many event types, so the search for sibling topics stops here. */
+enum {
+    LARGEST_FAMILY = 256
+};
+
+static struct event event_on_topic(struct arena *arena, const struct policy *policy,
+                                   struct topic_source topic)
+{
+    const struct config *config = policy->config;
+    struct event event = {.topic = topic.name,
+                          .topic_named_by = topic.named_by,
+                          .hyphen_as_underscore = config->hyphen_as_underscore};
+    if (!topic.name)
+        return event;
+    tenancy_list readings =
+        topic_tenancies(arena, config, policy->options->multitenant, topic.name);
+    event.is_multitenant = readings.count > 0;
+    for (size_t i = 0; i < readings.count; i++)
+        PUSH(arena, &event.bases, readings.items[i].base);
+    if (!event.is_multitenant)
+        PUSH(arena, &event.bases, topic.name);
+    return event;
+}
+
+static const char *unmet_pattern(const struct topic_pattern *pattern, const struct event *event)
+{
+    if (!pattern || !event->topic || topic_pattern_matches(pattern, event->topic))
+        return NULL;
+    for (size_t i = 0; event->is_multitenant && i < event->bases.count; i++)
+        if (topic_pattern_matches(pattern, event->bases.items[i]))
+            return NULL;
+    return pattern->text;
+}
+
+static bool has_users(const struct snapshot *snapshot, const struct type *type)
+{
+    document_list users = snapshot_users(snapshot, type->name.full);
+    for (size_t i = 0; i < users.count; i++)
+        if (!users.items[i]->is_library)
+            return true;
+    return false;
+}
+
+/* A set of types is not shared as a whole: it may hold an event beside the types that others use.
+ */
+static bool is_shared(const struct config *config, struct version version, const struct type *root)
+{
+    return root->kind == TYPE_ENUM || root->kind == TYPE_FIXED ||
+           globs_cover(&config->shared, version.document->path) ||
+           is_generated_from_idl(version.snapshot, version.document) ||
+           (version.snapshot->documents.count > 1 && !version.document->outline.is_type_set &&
+            snapshot_is_used(version.snapshot, version.document));
+}
+
+event_list events_of(struct arena *arena, const struct policy *policy, struct version version,
+                     const struct schema *schema)
+{
+    const struct type *root = schema->root;
+    struct document governed = *version.document;
+    governed.policy = policy;
+    struct topic_source topic = document_topic(arena, &governed, policy->options->topic);
+    event_list events = {0};
+    if (topic.is_key || root->kind == TYPE_INVALID || root->kind == TYPE_REFERENCE ||
+        text_equal(governed.path, policy->config->envelope) ||
+        (!topic.is_declared && is_shared(policy->config, version, root)))
+        return events;
+
+    struct event event = event_on_topic(arena, policy, topic);
+    event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
+    type_list types = root->kind == TYPE_UNION ? unused_records(arena, schema)
+                                               : (type_list){.items = &root, .count = 1};
+    for (size_t i = 0; i < types.count; i++) {
+        event.type = types.items[i];
+        event.name = event.type->name.simple;
+        if (topic.is_declared || !schema->is_type_set || !has_users(version.snapshot, event.type))
+            PUSH(arena, &events, event);
+    }
+    return events;
+}
+
+static const char *family_of(struct arena *arena, const char *base)
+{
+    return arena_copy(arena, base, (size_t)(text_after_last(base, '.') - base));
+}
+
+static void join_family(struct arena *arena, struct table *families, const char *base)
+{
+    const char *family = family_of(arena, base);
+    string_list *members = TABLE_ENSURE(arena, families, family, string_list);
+    if (members->count < LARGEST_FAMILY)
+        PUSH(arena, members, arena_strdup(arena, base));
+}
+
+struct table topic_families(struct arena *arena, const struct snapshot *snapshot)
+{
+    struct table families = {0};
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        const struct document *document = snapshot->documents.items[i];
+        struct arena scratch = {0};
+        struct topic_source topic =
+            document_topic(&scratch, document, document->policy->options->topic);
+        if (topic.name && !topic.is_key && !document->is_library)
+            join_family(arena, &families,
+                        event_on_topic(&scratch, document->policy, topic).bases.items[0]);
+        arena_free(&scratch);
+    }
+    return families;
+}
+
+string_list topic_siblings(struct arena *arena, const struct table *families, const char *base)
+{
+    const string_list *members = table_get(families, family_of(arena, base));
+    return members ? *members : (string_list){0};
+}

@@ -1,0 +1,140 @@
+/* Fields that clash with a version which this change is not compared with: one from before the
+ * baseline, or one on another released branch. */
+#include "check/examiner.h"
+
+#include "check/members.h"
+
+static bool is_break(const struct change *change)
+{
+    if (change->kind != CHANGE_LOGICAL_TYPE)
+        return change->kind <= CHANGE_SYMBOLS_REMOVED;
+    struct logical before = type_resolve(change->old_type)->logical;
+    struct logical after = type_resolve(change->new_type)->logical;
+    return before.type && after.type && !logical_same_meaning(before, after);
+}
+
+/* The protected directions in which the two fields' types do not read each other. */
+static bool find_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash)
+{
+    struct schema older = *clash->other->record->schema;
+    struct schema newer = *clash->field->record->schema;
+    older.root = clash->other->type;
+    newer.root = clash->field->type;
+    older.is_type_set = newer.is_type_set = false;
+    const struct comparison *comparison = compare_schemas(arena, &older, &newer, examiner->error);
+    for (size_t i = 0; comparison && i < comparison->changes.count; i++)
+        if (is_break(comparison->changes.items[i]))
+            clash->directions |= comparison->changes.items[i]->directions & examiner->reporter.mode;
+    return comparison != NULL;
+}
+
+/* Only a reader's aliases count, so one that revives a name can only spoil the reading of old
+ * events. An alias for a field of the nearest version is a rename, which the comparison has judged.
+ */
+static bool find_alias_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash,
+                              const struct schema *other, const struct schema *nearest)
+{
+    clash->other = field_aliased_in(other, clash->field);
+    if (!clash->other || field_aliased_in(nearest, clash->field))
+        return true;
+    bool done = find_breaks(examiner, arena, clash);
+    clash->directions &= BREAKS_BACKWARD;
+    return done;
+}
+
+/* A version that the job's fields are looked up in. */
+struct rival_field {
+    struct version version;
+    bool is_host; /* it is another schema, which only had some of the same types */
+    const struct rival *rival;
+};
+
+static bool defines_record_of(const struct schema *schema, const struct field *field)
+{
+    return table_get(&schema->by_name, field->record->name.full) != NULL;
+}
+
+/* Reports the fields that clash with that version's, and takes them off the list. */
+static bool report_clashes(struct examiner *examiner, field_list *fields,
+                           struct rival_field counterpart, const struct schema *nearest)
+{
+    const struct rival *rival = counterpart.rival;
+    struct arena arena = {0};
+    const struct schema *other = version_load(&arena, counterpart.version, examiner->error);
+    bool has_ancestor = other && rival && rival->ancestor.document;
+    const struct schema *ancestor =
+        has_ancestor ? version_load(&arena, rival->ancestor, examiner->error) : NULL;
+    bool done = other && has_ancestor == (ancestor != NULL);
+    size_t kept = 0;
+    for (size_t i = 0; done && i < fields->count; i++) {
+        struct clash clash = {.field = fields->items[i],
+                              .other = field_in(other, fields->items[i]),
+                              .branch = rival ? rival->branch : NULL};
+        bool is_related = !counterpart.is_host || defines_record_of(other, clash.field);
+        if (is_related && clash.other &&
+            (rival ? is_altered_from(ancestor, clash.other) : !field_in(nearest, clash.field)))
+            done = find_breaks(examiner, &arena, &clash);
+        else if (is_related && !rival)
+            done = find_alias_breaks(examiner, &arena, &clash, other, nearest);
+        if (clash.directions)
+            RUN_RULES(examiner, on_clash, &clash);
+        else
+            fields->items[kept++] = clash.field;
+    }
+    fields->count = kept;
+    arena_free(&arena);
+    return done;
+}
+
+/* A record that has just moved here from another file is judged by what it was there. */
+static bool list_added(struct examiner *examiner, const struct job *job,
+                       const struct schema *schema, const struct schema *nearest, field_list *added)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct table hosts = {0}; /* by a type's full name */
+    for (size_t i = 0; i < job->hosts.count; i++) {
+        const struct schema *host = version_load(scratch, job->hosts.items[i], examiner->error);
+        if (!host)
+            return false;
+        for (size_t j = 0; j < host->named.count; j++)
+            *table_slot(scratch, &hosts, host->named.items[j]->name.full) = (void *)host;
+    }
+    for (size_t i = 0; i < schema->fields.count; i++) {
+        const struct field *field = schema->fields.items[i];
+        const struct schema *host = nearest && defines_record_of(nearest, field)
+                                        ? NULL
+                                        : table_get(&hosts, field->record->name.full);
+        if (takes_new_name(host ? host : nearest, field))
+            PUSH(scratch, added, field);
+    }
+    return true;
+}
+
+bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
+                     const struct schema *nearest)
+{
+    field_list added = {0};
+    bool done = job->past.count + job->hosts_past.count == 0 ||
+                list_added(examiner, job, schema, nearest, &added);
+    for (size_t i = 0; done && added.count > 0 && i < job->past.count; i++)
+        done = report_clashes(examiner, &added, (struct rival_field){.version = job->past.items[i]},
+                              nearest);
+    for (size_t i = 0; done && added.count > 0 && i < job->hosts_past.count; i++)
+        done = report_clashes(
+            examiner, &added,
+            (struct rival_field){.version = job->hosts_past.items[i], .is_host = true}, nearest);
+
+    field_list altered = {0};
+    for (size_t i = 0; job->rivals.count > 0 && i < schema->fields.count; i++)
+        if (is_altered_from(nearest, schema->fields.items[i]))
+            PUSH(examiner->reporter.scratch, &altered, schema->fields.items[i]);
+    for (size_t i = 0; done && altered.count > 0 && i < job->rivals.count; i++) {
+        const struct rival *rival = &job->rivals.items[i];
+        done =
+            report_clashes(examiner, &altered,
+                           (struct rival_field){
+                               .version = rival->theirs, .is_host = rival->is_host, .rival = rival},
+                           nearest);
+    }
+    return done;
+}

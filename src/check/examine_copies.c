@@ -1,0 +1,290 @@
+/* Copies of one named type in several schemas, which agreed in the baseline and no longer do. The
+ * jobs note which definitions changed, and the copies are compared once all jobs are done. */
+#include "check/examiner.h"
+
+#include "os/path.h"
+#include "subject/marks.h"
+#include "subject/series.h"
+
+/* One document's definition of the name, as digests. They are 0 until they are known. */
+struct copy {
+    const struct document *document;
+    const char *name;
+    uint64_t before, after;
+    const string_list *roots; /* the document's; NULL until they are needed */
+    bool is_superseded;       /* its series has a higher number; known with the roots */
+};
+
+typedef VECTOR(struct copy *) copy_list;
+
+struct copies {
+    struct table by_name;     /* a copy_list for each name whose definition changed somewhere */
+    struct table by_document; /* by copy_list and document */
+    struct table olds;        /* by document: the old version, if it is a job's; itself for none */
+    struct table roots;       /* by document */
+    struct table latest;      /* by series: the document with the highest number */
+    copy_list changed;
+};
+
+static struct copy *copy_in(struct arena *arena, struct copies *copies, copy_list *list,
+                            const struct document *document, const char *name)
+{
+    void **slot = table_slot_pair(arena, &copies->by_document, list, document);
+    if (!*slot) {
+        struct copy *copy = *slot = NEW(arena, struct copy);
+        *copy = (struct copy){.document = document, .name = name};
+        PUSH(arena, list, copy);
+    }
+    return *slot;
+}
+
+static struct bytes text_of(const struct type *type)
+{
+    return (struct bytes){type->schema->source->text.data + type->json->span.start,
+                          type->json->span.end - type->json->span.start};
+}
+
+void note_changed_copies(struct examiner *examiner, const struct job *job,
+                         const struct schema *schema, const struct schema *nearest)
+{
+    struct arena *arena = examiner->arena;
+    if (!examiner->copies)
+        examiner->copies = NEW(arena, struct copies);
+    struct copies *copies = examiner->copies;
+    *table_slot_pair(arena, &copies->olds, job->document, NULL) =
+        (void *)(nearest ? job->olds.items[0].document : job->document);
+    for (size_t i = 0; nearest && i < schema->named.count; i++) {
+        const struct type *type = schema->named.items[i];
+        const struct type *old = table_get(&nearest->by_name, type->name.full);
+        if (!old || table_get(&schema->by_name, type->name.full) != type ||
+            bytes_equal(text_of(old), text_of(type)))
+            continue;
+        uint64_t before = definition_digest(old);
+        uint64_t after = definition_digest(type);
+        if (before == after)
+            continue;
+        const char *name = arena_strdup(arena, type->name.full);
+        struct copy *copy =
+            copy_in(arena, copies, TABLE_ENSURE(arena, &copies->by_name, name, copy_list),
+                    job->document, name);
+        *copy = (struct copy){
+            .document = job->document, .name = name, .before = before, .after = after};
+        PUSH(arena, &copies->changed, copy);
+    }
+}
+
+/* A copy that this change adds agreed with nothing in the baseline. */
+static bool was_there(const struct copies *copies, const struct document *document,
+                      const char *name)
+{
+    const struct document *old = table_get_pair(&copies->olds, document, NULL);
+    return !old || (old != document && string_list_has(&old->outline.defines, name));
+}
+
+static void add_unchanged_copies(struct examiner *examiner)
+{
+    struct copies *copies = examiner->copies;
+    const document_list *documents = &examiner->plan->snapshot->documents;
+    for (size_t i = 0; i < documents->count; i++) {
+        const string_list *names = &documents->items[i]->outline.defines;
+        for (size_t j = 0; j < names->count; j++) {
+            copy_list *list = table_get(&copies->by_name, names->items[j]);
+            if (list && was_there(copies, documents->items[i], names->items[j]))
+                copy_in(examiner->arena, copies, list, documents->items[i], names->items[j]);
+        }
+    }
+}
+
+/* One parse serves all the unchanged copies in the document. */
+static bool find_digests(struct examiner *examiner, const struct document *document)
+{
+    struct arena scratch = {0};
+    const struct schema *schema = document_parse(&scratch, document, examiner->error);
+    for (size_t i = 0; schema && i < schema->named.count; i++) {
+        const struct type *type = schema->named.items[i];
+        const copy_list *list = table_get(&examiner->copies->by_name, type->name.full);
+        struct copy *copy =
+            list ? table_get_pair(&examiner->copies->by_document, list, document) : NULL;
+        if (copy && !copy->after)
+            copy->before = copy->after = definition_digest(type);
+    }
+    bool is_parsed = schema != NULL;
+    arena_free(&scratch);
+    return is_parsed;
+}
+
+/* The names of the document's root, or of a set's events. The order of declarations in IDL says
+ * nothing. NULL on failure. */
+static const string_list *roots_of(struct examiner *examiner, const struct document *document)
+{
+    struct arena *arena = examiner->arena;
+    string_list *roots =
+        TABLE_ENSURE_PAIR(arena, &examiner->copies->roots, document, NULL, string_list);
+    if (roots->count == 0 && document->outline.root_name)
+        PUSH(arena, roots, document->outline.root_name);
+    if (roots->count > 0)
+        return roots;
+    struct arena scratch = {0};
+    const struct schema *schema = document_parse(&scratch, document, examiner->error);
+    type_list events = schema ? unused_records(&scratch, schema) : (type_list){0};
+    for (size_t i = 0; i < events.count; i++)
+        PUSH(arena, roots, arena_strdup(arena, events.items[i]->name.full));
+    if (roots->count == 0)
+        *roots = document->outline.defines;
+    bool is_parsed = schema != NULL;
+    arena_free(&scratch);
+    return is_parsed ? roots : NULL;
+}
+
+static struct numbering place_of(struct arena *arena, const struct document *document)
+{
+    const char *root = document->policy->root;
+    struct numbering place = series_place_under(arena, root, document->path);
+    place.series = path_join(arena, root, place.series);
+    return place;
+}
+
+static void index_series(struct examiner *examiner)
+{
+    struct arena *arena = examiner->arena;
+    const document_list *documents = &examiner->plan->snapshot->documents;
+    for (size_t i = 0; i < documents->count; i++) {
+        struct numbering place = place_of(arena, documents->items[i]);
+        void **latest = table_slot(arena, &examiner->copies->latest, place.series);
+        if (!*latest || compare_numbers(place.number, place_of(arena, *latest).number) > 0)
+            *latest = (void *)documents->items[i];
+    }
+}
+
+static bool is_superseded(struct examiner *examiner, const struct document *document)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    if (examiner->copies->latest.count == 0)
+        index_series(examiner);
+    struct numbering place = place_of(scratch, document);
+    const struct document *latest = table_get(&examiner->copies->latest, place.series);
+    return latest && compare_numbers(place.number, place_of(scratch, latest).number) < 0 &&
+           may_be_versions(scratch, document, latest);
+}
+
+static bool describe_copies(struct examiner *examiner, const copy_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct copy *copy = list->items[i];
+        copy->roots = roots_of(examiner, copy->document);
+        if (!copy->roots)
+            return false;
+        copy->is_superseded = is_superseded(examiner, copy->document);
+    }
+    return true;
+}
+
+static bool have_common_name(const string_list *one, const string_list *other)
+{
+    for (size_t i = 0; i < one->count; i++)
+        if (string_list_has(other, one->items[i]))
+            return true;
+    return false;
+}
+
+/* Whether the two are one schema in two versions or environments. A namesake file may have wrapped
+ * its twin's event in another. */
+static bool have_same_root(const struct copy *one, const struct copy *other)
+{
+    return have_common_name(one->roots, other->roots) ||
+           (text_equal(path_name(one->document->path), path_name(other->document->path)) &&
+            (have_common_name(one->roots, &other->document->outline.defines) ||
+             have_common_name(other->roots, &one->document->outline.defines)));
+}
+
+/* Each environment has its own folder and class path. The other copy belongs to another one if a
+ * twin of this schema lies nearer to it. */
+static bool is_in_other_environment(const copy_list *twins, const struct copy *copy,
+                                    const struct copy *other)
+{
+    size_t up = path_distance(other->document->path, copy->document->path).up;
+    for (size_t i = 0; i < twins->count; i++)
+        if (path_distance(other->document->path, twins->items[i]->document->path).up < up)
+            return true;
+    return false;
+}
+
+static bool report_divergence(struct examiner *examiner, const struct copy *copy,
+                              const struct copy *other)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    const struct schema *ours = document_parse(scratch, copy->document, examiner->error);
+    const struct schema *theirs =
+        ours ? document_parse(scratch, other->document, examiner->error) : NULL;
+    if (!theirs)
+        return false;
+    struct divergence divergence = {table_get(&ours->by_name, copy->name),
+                                    table_get(&theirs->by_name, copy->name)};
+    size_t start = finding_count(examiner);
+    examiner_use_policy(examiner, copy->document->policy);
+    if (divergence.type && divergence.other)
+        RUN_RULES(examiner, on_divergence, &divergence);
+    examiner_attribute(examiner, start, NULL);
+    return true;
+}
+
+static bool examine_copy(struct examiner *examiner, const struct copy *copy)
+{
+    const copy_list *list = table_get(&examiner->copies->by_name, copy->name);
+    copy_list twins = {0};
+    for (size_t i = 0; i < list->count; i++)
+        if (have_same_root(copy, list->items[i]))
+            PUSH(examiner->reporter.scratch, &twins, list->items[i]);
+    for (size_t i = 0; twins.count < list->count && i < list->count; i++) {
+        const struct copy *other = list->items[i];
+        /* Nobody edits a version that its series has left behind, so it need not keep up. */
+        if ((other->is_superseded && !copy->is_superseded) || have_same_root(copy, other))
+            continue;
+        if (!other->after && !find_digests(examiner, other->document))
+            return false;
+        if (other->before == copy->before && other->after != copy->after &&
+            !is_in_other_environment(&twins, copy, other))
+            return report_divergence(examiner, copy, other);
+    }
+    return true;
+}
+
+static bool has_several_roots(const copy_list *list)
+{
+    for (size_t i = 1; i < list->count; i++)
+        if (!have_same_root(list->items[0], list->items[i]))
+            return true;
+    return false;
+}
+
+/* Whether all that agreed with this copy still do, as when a change is made everywhere at once. */
+static bool changed_alike(const copy_list *list)
+{
+    for (size_t i = 1; i < list->count; i++)
+        if (list->items[i]->after != list->items[0]->after)
+            return false;
+    return true;
+}
+
+bool examine_copies(struct examiner *examiner)
+{
+    struct copies *copies = examiner->copies;
+    if (!copies || copies->changed.count == 0)
+        return true;
+    add_unchanged_copies(examiner);
+    struct table judged = {0};
+    struct table doubtful = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < copies->changed.count; i++) {
+        const copy_list *list = table_get(&copies->by_name, copies->changed.items[i]->name);
+        if (table_add_pair(examiner->arena, &judged, list, NULL) && !changed_alike(list)) {
+            done = describe_copies(examiner, list);
+            if (done && has_several_roots(list))
+                table_add_pair(examiner->arena, &doubtful, list, NULL);
+        }
+        if (table_get_pair(&doubtful, list, NULL))
+            done = examine_copy(examiner, copies->changed.items[i]);
+        arena_clear(examiner->reporter.scratch);
+    }
+    return done;
+}

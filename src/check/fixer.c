@@ -1,0 +1,190 @@
+#include "check/check.h"
+
+/* It takes a few rounds to find each fix that adds an error. Real files need a handful in all. */
+enum {
+    MOST_ROUNDS = 200
+};
+
+/* The state after some fixes. All of it is in its own arena, so that it can be dropped whole. */
+struct draft {
+    struct arena *arena;
+    document_list documents; /* all that differ from the original plan's */
+    struct plan plan;
+    struct analysis analysis;
+};
+
+struct fixer {
+    struct arena *arena;
+    const struct plan *plan;
+    struct draft draft;
+    struct arena arenas[2]; /* the draft's, and the next attempt's */
+    struct table refused;   /* the fingerprints of the findings whose fix would add an error */
+    struct fixes *fixes;
+    struct error *error;
+};
+
+static bool list_candidates(struct fixer *fixer, struct arena *arena, finding_list *candidates)
+{
+    const finding_list *findings = &fixer->draft.analysis.findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        if (finding->fix.count == 0 || !finding->is_selected || finding_acceptance(finding) ||
+            table_get(&fixer->refused, fingerprint_text(arena, finding->fingerprint)))
+            continue;
+        if (!snapshot_find(fixer->plan->snapshot, finding->place.path)->file->location) {
+            error_set(fixer->error,
+                      "cannot fix %s: the file differs from the version that was checked",
+                      finding->place.file);
+            return FAIL_HELP(
+                fixer->error,
+                "stage it with `git add`, or fix the work tree: `avrolint check --fix`");
+        }
+        PUSH(arena, candidates, finding);
+    }
+    return true;
+}
+
+static long *tally(struct arena *arena, struct table *balance, const struct finding *finding)
+{
+    return TABLE_ENSURE(arena, balance,
+                        arena_printf(arena, "%s %s", finding->rule_id, finding->place.path), long);
+}
+
+/* Errors are counted by file and rule, since a fix can change their fingerprints. */
+static bool adds_an_error(struct arena *arena, const finding_list *before,
+                          const finding_list *after)
+{
+    struct table balance = {0};
+    bool adds = false;
+    for (size_t i = 0; i < before->count; i++)
+        if (before->items[i]->severity == SEVERITY_ERROR)
+            ++*tally(arena, &balance, before->items[i]);
+    for (size_t i = 0; i < after->count; i++)
+        if (after->items[i]->severity == SEVERITY_ERROR)
+            adds |= --*tally(arena, &balance, after->items[i]) < 0;
+    return adds;
+}
+
+/* Fixing broken JSON only uncovers errors that were there, so such a batch is never refused. */
+static bool fixes_syntax(const struct finding *finding)
+{
+    return finding->rule->is_fatal && finding->rule->on_problem;
+}
+
+/* Fixes of syntax get a batch to themselves: it is never refused, so no other fix may be in it. */
+static void prefer_syntax(finding_list *candidates)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        if (fixes_syntax(candidates->items[i]))
+            candidates->items[kept++] = candidates->items[i];
+    if (kept > 0)
+        candidates->count = kept;
+}
+
+/* Appends copies, with texts of their own, of the documents whose paths the list lacks. */
+static bool carry_over(struct arena *arena, document_list documents, document_list *list,
+                       struct error *error)
+{
+    const struct snapshot *present = snapshot_new(arena, *list);
+    for (size_t i = 0; i < documents.count; i++) {
+        const struct document *document = documents.items[i];
+        if (snapshot_find(present, document->path))
+            continue;
+        struct bytes text = {arena_copy(arena, document->text.data, document->text.length),
+                             document->text.length};
+        document = document_edited(arena, document, text, error);
+        if (!document)
+            return false;
+        PUSH(arena, list, document);
+    }
+    return true;
+}
+
+/* `check` knows which faults are new, and those have no consumers yet. */
+static void count_fixes(struct fixer *fixer, const finding_list *fixed)
+{
+    fixer->fixes->count += fixed->count;
+    for (size_t i = 0; i < fixed->count; i++) {
+        const struct finding *finding = fixed->items[i];
+        if (finding->fix_effect && (finding->is_inherited || !fixer->plan->is_adopting))
+            PUSH(fixer->arena, &fixer->fixes->effects,
+                 arena_printf(fixer->arena, "%s: %s", finding->place.file, finding->fix_effect));
+    }
+}
+
+/* Makes the fixes in the arena and, unless they add an error, moves on to the result. */
+static bool attempt(struct fixer *fixer, struct arena *arena, const finding_list *batch,
+                    bool *is_kept)
+{
+    struct rewrite rewrite;
+    struct draft next = {.arena = arena};
+    if (!rewrite_documents(arena, fixer->draft.plan.snapshot, batch, &rewrite, fixer->error))
+        return false;
+    next.documents = rewrite.documents;
+    if (!carry_over(arena, fixer->draft.documents, &next.documents, fixer->error))
+        return false;
+    next.plan = plan_replace(arena, fixer->plan, next.documents);
+    if (!analyse(arena, &next.plan, (struct analysis_request){0}, &next.analysis, fixer->error))
+        return false;
+    *is_kept = fixes_syntax(batch->items[0]) ||
+               !adds_an_error(arena, &fixer->draft.analysis.findings, &next.analysis.findings);
+    if (*is_kept) {
+        count_fixes(fixer, &rewrite.fixed);
+        arena_free(fixer->draft.arena);
+        fixer->draft = next;
+    }
+    return true;
+}
+
+/* A batch that adds an error is halved until the fix to blame stands alone. Batches then grow
+ * only by doubling, since such fixes come in runs. */
+static bool fix_until_settled(struct fixer *fixer)
+{
+    size_t most = SIZE_MAX;
+    for (size_t rounds = 0; rounds < MOST_ROUNDS; rounds++) {
+        struct arena *arena = &fixer->arenas[fixer->draft.arena == &fixer->arenas[0]];
+        finding_list batch = {0};
+        arena_free(arena);
+        if (!list_candidates(fixer, arena, &batch))
+            return false;
+        if (batch.count == 0)
+            return true;
+        prefer_syntax(&batch);
+        batch.count = batch.count < most ? batch.count : most;
+        uint64_t first = batch.items[0]->fingerprint;
+        bool is_kept;
+        if (!attempt(fixer, arena, &batch, &is_kept))
+            return false;
+        if (!is_kept && batch.count == 1)
+            table_add(fixer->arena, &fixer->refused, fingerprint_text(fixer->arena, first));
+        if (!is_kept)
+            most = (batch.count + 1) / 2;
+        else if (most < SIZE_MAX / 2)
+            most *= 2;
+    }
+    return true;
+}
+
+bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixes,
+                struct error *error)
+{
+    *fixes = (struct fixes){0};
+    struct fixer fixer = {.arena = arena, .plan = plan, .fixes = fixes, .error = error};
+    fixer.draft = (struct draft){.arena = &fixer.arenas[0], .plan = *plan};
+    bool done = analyse(fixer.draft.arena, plan, (struct analysis_request){0},
+                        &fixer.draft.analysis, error) &&
+                fix_until_settled(&fixer) &&
+                carry_over(arena, fixer.draft.documents, &fixes->documents, error);
+    arena_free(&fixer.arenas[0]);
+    arena_free(&fixer.arenas[1]);
+    if (done)
+        fixes->plan = plan_replace(arena, plan, fixes->documents);
+    return done;
+}
+
+struct bytes fixed_bytes(struct arena *arena, const struct document *document)
+{
+    return encoding_encode(arena, encoding_decode(arena, document->saved).encoding,
+                           encoding_decode(arena, document->text).text);
+}

@@ -1,0 +1,82 @@
+#include "check/check.h"
+
+static bool is_accepted(const struct finding *finding)
+{
+    return !finding->rule->is_fatal && finding_acceptance(finding);
+}
+
+/* Such an entry was merged ahead of its break, or is left from one that was given up. */
+static bool has_old_acceptance(const struct finding *finding)
+{
+    const struct acceptance *entry =
+        finding->is_against_baseline ? finding_acceptance(finding) : NULL;
+    return entry && acceptance_is_released(entry, &finding->baseline_policy->accepted);
+}
+
+static enum severity least_failing(bool is_strict)
+{
+    return is_strict ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
+
+finding_list findings_to_accept(struct arena *arena, const struct analysis *analysis,
+                                bool is_strict)
+{
+    finding_list findings = {0};
+    for (size_t i = 0; i < analysis->findings.count; i++) {
+        struct finding *finding = analysis->findings.items[i];
+        if (finding->is_selected && finding->severity >= least_failing(is_strict) &&
+            !finding->rule->is_fatal && !is_accepted(finding))
+            PUSH(arena, &findings, finding);
+    }
+    return findings;
+}
+
+struct outcome outcome_of(struct arena *arena, const struct plan *plan,
+                          const struct analysis *analysis, finding_list newly_accepted)
+{
+    struct outcome outcome = {.baseline = plan->baseline,
+                              .baseline_reason = plan->baseline_reason,
+                              .remarks = plan->remarks,
+                              .accounts = analysis->accounts,
+                              .newly_accepted = newly_accepted};
+    struct table recorded = {0};
+    for (size_t i = 0; i < newly_accepted.count; i++)
+        table_add_pair(arena, &recorded, newly_accepted.items[i], NULL);
+
+    /* This comes before equal findings are merged, since a change may be accepted against one old
+     * version and not against another. */
+    finding_list accepted = {0};
+    for (size_t i = 0; i < analysis->findings.count; i++) {
+        struct finding *finding = analysis->findings.items[i];
+        if (!finding->is_selected)
+            continue;
+        finding_list *list = table_get_pair(&recorded, finding, NULL) || is_accepted(finding)
+                                 ? &accepted
+                                 : &outcome.findings;
+        PUSH(arena, list, finding);
+        if (list == &accepted && has_old_acceptance(finding))
+            PUSH(arena, &outcome.accepted_earlier, finding);
+    }
+    findings_merge(arena, &accepted);
+    findings_merge(arena, &outcome.newly_accepted);
+    findings_merge(arena, &outcome.findings);
+    outcome.accepted = accepted.count;
+    for (size_t i = 0; i < outcome.findings.count; i++) {
+        outcome.counts[outcome.findings.items[i]->severity]++;
+        outcome.fixable += outcome.findings.items[i]->fix.count > 0;
+    }
+    for (size_t i = 0; i < outcome.accounts.count; i++)
+        outcome.schemas += outcome.accounts.items[i].status != ACCOUNT_DELETED;
+    return outcome;
+}
+
+bool outcome_fails(const struct outcome *outcome)
+{
+    return outcome->counts[SEVERITY_ERROR] > 0 ||
+           (outcome->is_strict && outcome->counts[SEVERITY_WARNING] > 0);
+}
+
+bool outcome_fails_on(const struct outcome *outcome, const struct finding *finding)
+{
+    return finding->severity >= least_failing(outcome->is_strict);
+}

@@ -1,0 +1,99 @@
+#include "commands/commands.h"
+
+#include "base/version.h"
+
+#include <stdio.h>
+
+const struct command commands[] = {
+    {"check", IN_CHECK, "[PATH...]", "check the schemas that a git change touches",
+     "Finds what changed in git, what to compare it with, and each schema's topic.\n"
+     "The baseline is a pull request's target, or where this branch left the main one.",
+     run_check},
+    {"diff", IN_DIFF, "OLD... NEW", "check NEW, and compare it with each OLD",
+     "An operand is a file, a pipe, -, REV:path from git, or a version in a registry:\n"
+     "URL/subjects/SUBJECT/versions/latest. It holds a schema, a schema registry's\n"
+     "reply, or an .avro data file. The word diff may be left out.",
+     run_diff},
+    {"lint", IN_LINT, "PATH...", "check files and folders, without an old version",
+     "Runs the rules that need no old version. Folders are searched for schemas.\n"
+     "A registry's URL stands for the latest version of each of its subjects.",
+     run_lint},
+    {"migrate", IN_MIGRATE, "[OLD] FILE", "plan the safe releases for a breaking change",
+     "Prints the releases that lead from OLD to FILE, each compatible with the one before.\n"
+     "Without OLD, the old version comes from the baseline, as in check.",
+     run_migrate},
+    {"explain", IN_EXPLAIN, "[RULE]", "list the rules, or explain one",
+     "Gives a rule's reason, an example and the remedy; or lists the rules.", run_explain},
+    {"docs", IN_DOCS, "-o DIR [NAME=]SOURCE...", "write the HTML catalogue",
+     "A SOURCE is the folder, git revision or registry's URL of an environment. Give them\n"
+     "in the order in which schemas are promoted: pre=origin/develop pro=origin/main.",
+     run_docs},
+    {"init", IN_INIT, "", "write the configuration that fits this repository",
+     "Writes .avrolint.json in the current folder, with a comment for each choice,\n"
+     "and says how to add the hook. It overwrites nothing.",
+     run_init},
+    {"new", IN_NEW, "TOPIC --events LIST", "write a new topic's schema",
+     "Writes TOPIC-value.avsc, or the file that \"topics.paths\" names, with the envelope\n"
+     "and a payload that can gain event types. It overwrites nothing.",
+     run_new},
+    {"bundle", IN_BUNDLE, "FILE", "print a schema with other files' types inlined",
+     "Prints plain JSON that needs no other file, as a schema registry takes it.", run_bundle},
+    {0},
+};
+
+const struct command *command_named(const char *name)
+{
+    for (const struct command *command = commands; command->name; command++)
+        if (text_equal(command->name, name))
+            return command;
+    return NULL;
+}
+
+static void write_help(struct buffer *out, const struct command *command)
+{
+    if (command) {
+        buffer_printf(out, "Usage: avrolint %s [OPTION...] %s\n\n%s\n\nOptions:\n", command->name,
+                      command->operands, command->description);
+        write_option_help(out, command->bit);
+    } else {
+        buffer_puts(out, "avrolint stops a bad Avro schema change before it is merged.\n\n"
+                         "Usage: avrolint COMMAND [OPTION...]\n"
+                         "       avrolint OLD.avsc NEW.avsc [--topic NAME]\n\nCommands:\n");
+        for (command = commands; command->name; command++)
+            buffer_printf(out, "  %-30s %s\n",
+                          arena_printf(out->arena, "%s %s", command->name, command->operands),
+                          command->summary);
+        buffer_puts(out, "\n`avrolint COMMAND --help` lists a command's options, and `man "
+                         "avrolint` tells more.\n");
+    }
+    buffer_puts(out, "\nExit status: 0 no errors, 1 errors found, 2 could not do the job.\n");
+}
+
+static enum status dispatch(const struct options *options, struct error *error)
+{
+    struct buffer out = {.arena = options->arena};
+    if (options->command && !options->help && !options->version)
+        return options->command->run(options, error);
+    if (options->version)
+        buffer_puts(&out, "avrolint " AVROLINT_VERSION "\n");
+    else
+        write_help(&out, options->command);
+    if (options->help || options->version)
+        return print(&out, error) ? STATUS_CLEAN : STATUS_FAILED;
+    fputs(buffer_text(&out), stderr);
+    error_set(error, "no command was given");
+    return STATUS_FAILED;
+}
+
+enum status run_program(int count, char *const *arguments)
+{
+    struct arena arena = {0};
+    struct options options;
+    struct error error = {0};
+    bool is_parsed = options_parse(&options, &arena, count, arguments, &error);
+    enum status status = is_parsed ? dispatch(&options, &error) : STATUS_FAILED;
+    if (status == STATUS_FAILED)
+        tell_failure(&options, &error);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,201 @@
+/* The command line, and all printing, writing and exiting. */
+#ifndef AVROLINT_COMMANDS_COMMANDS_H
+#define AVROLINT_COMMANDS_COMMANDS_H
+
+#include "report/report.h"
+#include "store/registry/registry.h"
+
+/* ---- The command line. Options borrow the arguments, and otherwise belong to the arena. */
+
+/* Sets of commands. */
+enum {
+    IN_DIFF = 1 << 0,
+    IN_LINT = 1 << 1,
+    IN_CHECK = 1 << 2,
+    IN_EXPLAIN = 1 << 3,
+    IN_DOCS = 1 << 4,
+    IN_MIGRATE = 1 << 5,
+    IN_INIT = 1 << 6,
+    IN_NEW = 1 << 7,
+    IN_BUNDLE = 1 << 8,
+};
+
+struct report_file {
+    const struct format *format;
+    const char *path;
+};
+
+struct options {
+    struct arena *arena;
+    const struct command *command; /* NULL if there is none */
+    string_list operands;
+    struct policy_options policy;
+    struct check_request check;
+    struct registries *registries;
+    const char *accept_reason, *color, *output, *counterexample_folder;
+    const char *event_types, *type_name;
+    string_list client_names; /* as --clients gave them */
+    const struct format *format;
+    VECTOR(struct report_file) reports;
+    size_t against_count;
+    bool strict, quiet, verbose, changes, fix, dry_run, manual, help, version;
+};
+
+/* It reads on past a mistake, so that the reports to write are known even then. */
+bool options_parse(struct options *options, struct arena *arena, int count, char *const *arguments,
+                   struct error *error);
+
+/* The lines of --help that list a command's options. */
+void write_option_help(struct buffer *out, unsigned command);
+
+/* ---- The commands, and the way in. */
+
+enum status {
+    STATUS_CLEAN,
+    STATUS_FINDINGS,
+    STATUS_FAILED,
+};
+
+struct command {
+    const char *name;
+    unsigned bit;
+    const char *operands, *summary, *description;
+
+    /* Fills the error if it returns STATUS_FAILED. */
+    enum status (*run)(const struct options *options, struct error *error);
+};
+
+/* Ends with a command that has no name. */
+extern const struct command commands[];
+const struct command *command_named(const char *name);
+
+enum status run_diff(const struct options *options, struct error *error);
+enum status run_lint(const struct options *options, struct error *error);
+enum status run_check(const struct options *options, struct error *error);
+enum status run_migrate(const struct options *options, struct error *error);
+enum status run_explain(const struct options *options, struct error *error);
+enum status run_docs(const struct options *options, struct error *error);
+enum status run_init(const struct options *options, struct error *error);
+enum status run_new(const struct options *options, struct error *error);
+enum status run_bundle(const struct options *options, struct error *error);
+
+/* The whole program. The arguments do not include its name. */
+enum status run_program(int count, char *const *arguments);
+
+/* ---- Writing a file that must not exist yet, for `init`, `new` and `migrate`. */
+
+/* Makes its folders too. Of runs that try at once, one wins and the others fail. */
+bool create_file(struct arena *arena, const char *name, struct bytes content, struct error *error);
+
+/* ---- What `diff`, `lint` and `check` do once they have a plan. */
+
+typedef bool plan_maker(const struct options *options, struct workspace *workspace,
+                        struct plan *plan, struct error *error);
+
+/* NULL on failure. */
+struct workspace *open_workspace(const struct options *options, struct error *error);
+
+/* The job of the document at that absolute path, or NULL. */
+const struct job *job_at(const struct plan *plan, const char *path);
+
+/* `acceptance` is the command to offer for a deliberate break, or NULL. */
+enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
+                       struct error *error);
+
+/* ---- The commands that a report offers the user to run next. Results belong to the options'
+ * arena. */
+
+/* The `check --accept` that records the findings which this `check` fails on. */
+const char *accept_command(const struct options *options);
+
+/* The commands that plan a way around the outcome's breaks: one for each of the first few files. */
+string_list migrate_commands(const struct options *options, const struct plan *plan,
+                             const struct outcome *outcome);
+
+/* The options that choose the two sides and the policy, each after a space. */
+const char *repeat_options(const struct options *options);
+
+/* The operand that the document was read from, as one word for a shell. */
+const char *as_operand(struct arena *arena, const char *operand, const struct document *document);
+
+/* ---- Every option, with its help and its effect. */
+
+struct option {
+    const char *name;
+    const char *value; /* its name in the help, or "" if it is optional and must be joined on; NULL
+                          for a flag */
+    unsigned commands;
+    const char *help;
+
+    /* Without a function, the flag or the value is stored at this offset in struct options. */
+    size_t offset;
+    bool (*take)(struct options *options, const char *value, struct error *error);
+};
+
+static inline bool needs_value(const struct option *option)
+{
+    return option->value && *option->value;
+}
+
+/* Ends with an option that has no name. */
+extern const struct option option_table[];
+
+/* ---- Standard output, standard error and report files. */
+
+/* On a closed pipe it fails with an empty message: the reader has had enough. */
+bool print(struct buffer *text, struct error *error);
+
+/* The same, with what a terminal would act on spelled out. Tabs and line ends stay. */
+bool print_visible(struct buffer *text, struct error *error);
+
+bool print_outcome(const struct options *options, const struct outcome *outcome,
+                   struct error *error);
+bool write_reports(const struct options *options, const struct outcome *outcome,
+                   struct error *error);
+
+/* Writes reports that say the run did not finish, in case it never does. That also finds a report
+ * that cannot be written before any file is changed. */
+bool reserve_reports(const struct options *options, struct error *error);
+
+/* For --verbose. */
+void tell_accounts(const struct options *options, const struct outcome *outcome);
+
+void tell_notices(const struct run *run);
+
+/* On standard error, and in the reports. */
+void tell_failure(const struct options *options, const struct error *error);
+
+/* ---- A line on standard error that counts schemas or requests, if that is a terminal and the run
+ * is long. */
+
+struct progress {
+    int64_t next_update; /* in milliseconds */
+    bool is_shown;
+};
+
+struct progress progress_start(void);
+void progress_watch(struct progress *progress, struct analysis_request *request);
+void progress_watch_registries(struct registries *registries);
+void progress_stop(struct progress *progress);
+
+/* ---- Keeps --report from overwriting what a run reads. */
+
+/* Fails on a report whose file is an input. Such a report is dropped from the options, so that not
+ * even the failure is written there. */
+bool check_report_files(struct options *options, struct error *error);
+
+/* ---- Writing what a run has made, apart from its reports: fixes, acceptances and counterexamples.
+ */
+
+/* A file that has changed since it was read is left alone, and that is a failure. */
+bool save_fixes(struct arena *arena, const struct fixes *fixes, struct error *error);
+
+/* Adds each finding to the accepted file of its own file's policy. */
+bool save_acceptances(const struct run *run, const struct plan *plan, finding_list findings,
+                      const char *reason, struct error *error);
+
+/* Also tells each counterexample the name of its file. */
+bool save_counterexamples(struct arena *arena, const char *folder, const finding_list *findings,
+                          struct error *error);
+
+#endif

@@ -1,0 +1,174 @@
+#include "commands/docs/model/model.h"
+
+#include "commands/docs/site.h"
+#include "os/path.h"
+
+void entry_leave_out(struct arena *arena, struct entry *entry, enum severity severity,
+                     const char *message, const char *help)
+{
+    struct finding *reason = NEW(arena, struct finding);
+    *reason = (struct finding){.severity = severity,
+                               .message = arena_strdup(arena, message),
+                               .help = arena_strdup(arena, help)};
+    PUSH(arena, &entry->reasons, reason);
+}
+
+/* A folder outside the project is taken for a copy of it, so that the configuration applies. */
+static struct origin *open_folder(struct workspace *workspace, const char *folder, file_list *files,
+                                  struct error *error)
+{
+    const struct policy *policy = workspace->policy;
+    const char *top = run_path(workspace->run, folder);
+    if (policy->config->source && !path_below(policy->root, top) && !path_below(top, policy->root))
+        top = policy->root;
+    struct origin *origin = folder_origin(workspace->run, folder, top);
+    struct folder_search search = {.takes_json = true, .exclusion = workspace_exclusion(workspace)};
+    if (!folder_fill(origin, search, error))
+        return NULL;
+    *files = origin->files;
+    return origin;
+}
+
+/* A revision's *.json files are read only to report those that are schemas under the wrong name. */
+static bool add_json_files(const struct origin *origin, struct arena *arena,
+                           struct exclusion exclusion, file_list *files, struct error *error)
+{
+    for (size_t i = 0; i < origin->files.count; i++) {
+        const struct file *file = origin->files.items[i];
+        bool is_excluded = false;
+        if (file->kind != FILE_REGULAR || !text_ends_with(file->path, ".json"))
+            continue;
+        if (!exclusion_test(exclusion, file->path, &is_excluded, error))
+            return false;
+        if (!is_excluded)
+            PUSH(arena, files, file);
+    }
+    return true;
+}
+
+static struct origin *open_revision(struct workspace *workspace, const char *revision,
+                                    const char **commit, file_list *files, struct error *error)
+{
+    struct run *run = workspace->run;
+    if (run->repository &&
+        !(git_open(&run->git, error) && git_find_commit(&run->git, revision, commit, error)))
+        return NULL;
+    if (!*commit) {
+        error_set(error, "`%s` is neither a folder nor a git revision", revision);
+        if (run->repository)
+            error_set_help(error,
+                           "if it is a branch that this clone lacks, run `git fetch origin`");
+        return NULL;
+    }
+    struct exclusion exclusion = workspace_exclusion(workspace);
+    struct origin *origin = revision_origin(run, &run->git, *commit, NULL, error);
+    if (!origin || !links_follow(origin, exclusion, error) ||
+        !schemas_list(origin, exclusion, files, error) ||
+        !add_json_files(origin, run->arena, exclusion, files, error))
+        return NULL;
+    origin->label =
+        arena_printf(run->arena, "%s (%s)", revision, git_abbreviate(run->arena, *commit));
+    return origin;
+}
+
+/* An error reply has no subject, and neither has the reply for a schema's id. */
+static const char *subject_from_name(struct arena *arena, const struct file *file)
+{
+    const char *stem = text_without_suffix(arena, path_name(file->path), ".json");
+    return stem && (text_ends_with(stem, "-value") || text_ends_with(stem, "-key")) ? stem : NULL;
+}
+
+struct reader {
+    struct workspace *workspace;
+    struct environment *environment;
+    document_list documents;
+    bool takes_replies;
+};
+
+static bool looks_like_schema(struct bytes bytes)
+{
+    struct arena scratch = {0};
+    struct error unused;
+    const struct source *source = source_parse(&scratch, "", "", bytes, &unused);
+    const struct node *root = source ? source->root : NULL;
+    if (node_is(root, NODE_ARRAY))
+        root = root->first;
+    const char *kind = node_get_string(root, "type");
+    bool is_schema = (text_equal(kind, "record") && node_get(root, "fields")) ||
+                     (text_equal(kind, "enum") && node_get(root, "symbols")) ||
+                     (text_equal(kind, "fixed") && node_get(root, "size"));
+    arena_free(&scratch);
+    return is_schema;
+}
+
+/* A file that cannot be used costs only its own entry, so the flaw is no failure of the run. */
+static bool add_entry(void *context, const struct file *listed, struct bytes bytes,
+                      struct error *error)
+{
+    struct reader *reader = context;
+    struct arena *arena = reader->workspace->run->arena;
+    const char *subject = subject_from_name(arena, listed);
+    bool is_read = is_schema_path(listed->path) ||
+                   (reader->takes_replies && (subject || is_registry_reply(bytes)));
+    if (site_has_signed(path_name(listed->path), bytes) || (!is_read && !looks_like_schema(bytes)))
+        return true;
+
+    /* Pages name a file by its path within its source, which is the same in every environment. */
+    struct file *file = file_copy(arena, listed);
+    file->name = path_below(reader->environment->side.top, file->path);
+    struct entry *entry = NEW(arena, struct entry);
+    *entry = (struct entry){.file = file,
+                            .policy = workspace_policy(reader->workspace, file->path, error)};
+    PUSH(arena, &reader->environment->entries, entry);
+
+    if (!is_read) {
+        entry->digest = hash_bytes(HASH_START, bytes.data, bytes.length);
+        entry_leave_out(arena, entry, SEVERITY_NOTE,
+                        "this looks like an Avro schema, but `check` passes over `.json` files",
+                        "rename it to end in `.avsc`, or add it to \"exclude\" in " CONFIG_NAME);
+        return entry->policy != NULL;
+    }
+    struct error flaw = {0};
+    const struct document *document = file_unwrap(arena, file, bytes, &flaw)
+                                          ? document_new(arena, file, file->content, &flaw)
+                                          : NULL;
+    if (!file->subject)
+        file->subject = subject;
+    if (!document) {
+        entry_leave_out(
+            arena, entry, SEVERITY_ERROR, flaw.message,
+            "replace the file with an Avro schema, or add it to \"exclude\" in " CONFIG_NAME);
+        return entry->policy != NULL;
+    }
+    entry->document = workspace_govern(reader->workspace, document, error);
+    PUSH(arena, &reader->documents, entry->document);
+    return entry->document != NULL;
+}
+
+struct environment *environment_read(struct workspace *workspace, const char *name,
+                                     const char *source, struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    file_list files = {0};
+    const char *commit = NULL;
+    struct origin *origin = disk_is_folder(source)
+                                ? open_folder(workspace, source, &files, error)
+                                : open_revision(workspace, source, &commit, &files, error);
+    if (!origin)
+        return NULL;
+    struct environment *environment = NEW(arena, struct environment);
+    *environment = (struct environment){.name = name,
+                                        .slug = site_slug(arena, name, false),
+                                        .origin = origin->label,
+                                        .tree = origin,
+                                        .commit = commit,
+                                        .side = {.top = origin->top}};
+    struct reader reader = {.workspace = workspace,
+                            .environment = environment,
+                            .takes_replies = disk_is_folder(source)};
+    if (!files_read(arena, &files, add_entry, &reader, error))
+        return NULL;
+    environment->side.snapshot = snapshot_with_libraries(
+        workspace, reader.documents, (struct library_search){.origin = origin}, error);
+    return environment->side.snapshot ? environment : NULL;
+}

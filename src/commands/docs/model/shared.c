@@ -1,0 +1,212 @@
+#include "commands/docs/model/model.h"
+
+struct collector {
+    struct arena *arena;
+    struct environment *environment;
+    struct table by_definition; /* the shared types, by name and digest */
+};
+
+/* A file may be parsed more than once, so a type's address does not identify it. */
+static const char *key_of(struct arena *arena, const struct type *type)
+{
+    return arena_printf(arena, "%s %s", type->name.full, type->schema->source->path);
+}
+
+const struct shared_type *shared_type_find(struct arena *scratch,
+                                           const struct environment *environment,
+                                           const struct type *type)
+{
+    return table_get(&environment->shared_by_key, key_of(scratch, type));
+}
+
+/* Copies that agree are one shared type. */
+static struct shared_type *share(struct collector *collector, const struct type *type)
+{
+    struct arena *arena = collector->arena;
+    void **slot = table_slot(arena, &collector->environment->shared_by_key, key_of(arena, type));
+    if (*slot)
+        return *slot;
+    const char *definition = arena_printf(arena, "%s %s", type->name.full,
+                                          fingerprint_text(arena, definition_digest(type)));
+    struct shared_type *shared =
+        TABLE_ENSURE(arena, &collector->by_definition, definition, struct shared_type);
+    if (shared->type) {
+        shared->copies++;
+    } else {
+        shared->type = type;
+        PUSH(arena, &collector->environment->shared, shared);
+    }
+    *slot = shared;
+    return shared;
+}
+
+/* A file without a topic shares all that it defines, which might otherwise appear nowhere. */
+static void share_own_types(struct collector *collector, const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->named.count; i++)
+        if (table_get(&schema->by_name, schema->named.items[i]->name.full) ==
+            schema->named.items[i])
+            share(collector, schema->named.items[i]);
+}
+
+static void share_entry(struct collector *collector, const struct entry *entry)
+{
+    share_own_types(collector, entry->schema);
+    if (entry->dormant_topic && !entry->goes_by_name && entry->schema->root->definition)
+        share(collector, entry->schema->root)->dormant_topic = entry->dormant_topic;
+}
+
+/* A library is not examined, so a flawed one shows only through the schemas that use it. */
+static void share_libraries(struct collector *collector)
+{
+    const struct snapshot *snapshot = collector->environment->side.snapshot;
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        struct version version = {snapshot, snapshot->documents.items[i]};
+        struct error unused;
+        const struct schema *schema =
+            version.document->is_library ? version_load(collector->arena, version, &unused) : NULL;
+        if (schema && schema->source->problems.count == 0)
+            share_own_types(collector, schema);
+    }
+}
+
+/* A type that is shared already has had its own parts shared, so a chain of files is walked once.
+ */
+static void share_imports(struct collector *collector, const struct schema *schema)
+{
+    struct arena scratch = {0};
+    for (size_t i = 0; i < schema->foreign.count; i++) {
+        const struct type *target = schema->foreign.items[i]->target;
+        if (!target || shared_type_find(&scratch, collector->environment, target))
+            continue;
+        type_list types = reachable_types(&scratch, target);
+        for (size_t j = 0; j < types.count; j++)
+            if (types.items[j]->schema != schema)
+                share(collector, types.items[j]);
+    }
+    arena_free(&scratch);
+}
+
+/* A type, and the topic whose own file defines it. */
+struct copy {
+    const struct topic *topic;
+    const struct type *type;
+};
+
+typedef VECTOR(struct copy) copy_list;
+
+static void add_copies(struct arena *arena, copy_list *copies, const struct topic *topic, size_t at)
+{
+    const entry_list *entries = &topic->listings[at].entries;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct entry *entry = entries->items[i];
+        for (size_t j = 0; entry->is_usable && j < entry->schema->named.count; j++)
+            PUSH(arena, copies, (struct copy){topic, entry->schema->named.items[j]});
+    }
+}
+
+/* A registry holds each schema whole, so there a shared type is a name that several topics define.
+ */
+static void share_copies(struct collector *collector, const topic_list *topics, size_t at)
+{
+    struct arena scratch = {0};
+    copy_list copies = {0};
+    for (size_t i = 0; i < topics->count; i++)
+        add_copies(&scratch, &copies, topics->items[i], at);
+    struct table shared_names = {0};
+    for (size_t i = 0; i < collector->environment->shared.count; i++)
+        table_add(&scratch, &shared_names,
+                  collector->environment->shared.items[i]->type->name.full);
+    struct table firsts = {0};
+    for (size_t i = 0; i < copies.count; i++) {
+        const char *name = copies.items[i].type->name.full;
+        const struct copy *first = table_get(&firsts, name);
+        if (!first)
+            *table_slot(&scratch, &firsts, name) = &copies.items[i];
+        else if (first->topic != copies.items[i].topic)
+            table_add(&scratch, &shared_names, name);
+    }
+    for (size_t i = 0; i < copies.count; i++)
+        if (table_get(&shared_names, copies.items[i].type->name.full))
+            share(collector, copies.items[i].type);
+    arena_free(&scratch);
+}
+
+static void note_uses(struct collector *collector, const struct entry *entry, struct user user)
+{
+    struct arena scratch = {0};
+    type_list types = reachable_types(&scratch, entry->schema->root);
+    for (size_t i = 0; i < types.count; i++) {
+        struct shared_type *shared =
+            table_get(&collector->environment->shared_by_key, key_of(&scratch, types.items[i]));
+        if (!shared || (!entry->topic && types.items[i]->schema == entry->schema))
+            continue;
+        if (shared->users.count == 0 ||
+            shared->users.items[shared->users.count - 1].name != user.name)
+            PUSH(collector->arena, &shared->users, user);
+    }
+    arena_free(&scratch);
+}
+
+static void note_unlisted_uses(struct collector *collector, const struct entry *entry,
+                               const char *name)
+{
+    const char *link = arena_printf(collector->arena, "unlisted.html#%s", entry->anchor);
+    if (entry->schema && entry->schema->root)
+        note_uses(collector, entry, (struct user){name, link, false});
+}
+
+static void note_topic_uses(struct collector *collector, const struct topic *topic, size_t at)
+{
+    const struct listing *listing = &topic->listings[at];
+    for (size_t i = 0; i < listing->entries.count; i++)
+        if (entry_is_listed(listing->entries.items[i]))
+            note_uses(collector, listing->entries.items[i],
+                      (struct user){topic->name, listing->page, true});
+    for (size_t i = 0; i < listing->entries.count; i++)
+        if (!entry_is_listed(listing->entries.items[i]))
+            note_unlisted_uses(collector, listing->entries.items[i], topic->name);
+}
+
+static int compare_shared(const void *left, const void *right)
+{
+    const struct type *one = (*(struct shared_type *const *)left)->type;
+    const struct type *other = (*(struct shared_type *const *)right)->type;
+    int order = strcmp(one->name.full, other->name.full);
+    return order != 0 ? order : strcmp(one->schema->source->path, other->schema->source->path);
+}
+
+/* Two files may define one name differently. */
+static void give_labels(struct arena *arena, struct environment *environment)
+{
+    const char *previous = NULL;
+    for (size_t i = 0; i < environment->shared.count; i++) {
+        struct shared_type *shared = environment->shared.items[i];
+        const char *name = shared->type->name.full;
+        shared->label = text_equal(name, previous) ? arena_printf(arena, "%s-%zu", name, i) : name;
+        previous = name;
+    }
+}
+
+void shared_types_collect(struct catalogue *catalogue, size_t at)
+{
+    struct environment *environment = catalogue->environments.items[at];
+    struct collector collector = {.arena = catalogue->arena, .environment = environment};
+    const entry_list *all = &environment->entries;
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i]->is_usable && !all->items[i]->topic)
+            share_entry(&collector, all->items[i]);
+    share_libraries(&collector);
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i]->is_usable)
+            share_imports(&collector, all->items[i]->schema);
+    share_copies(&collector, &catalogue->topics, at);
+    SORT(&environment->shared, compare_shared);
+    give_labels(catalogue->arena, environment);
+
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        note_topic_uses(&collector, catalogue->topics.items[i], at);
+    for (size_t i = 0; i < all->count; i++)
+        if (!all->items[i]->topic && all->items[i]->events.count > 0)
+            note_unlisted_uses(&collector, all->items[i], all->items[i]->file->name);
+}

@@ -1,0 +1,146 @@
+#include "commands/docs/model/model.h"
+
+#include "commands/docs/site.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+struct gatherer {
+    struct catalogue *catalogue;
+    struct table topics;    /* by base name */
+    struct table tenancies; /* by a topic's whole name, so that all its files read it alike */
+};
+
+static struct tenancy read_tenancy(struct arena *arena, const struct entry *entry)
+{
+    if (entry->goes_by_name)
+        return (struct tenancy){.base = entry->topic};
+    const char *space = entry->events.count > 0 ? entry->events.items[0]->name.space : NULL;
+    return topic_tenancy(arena, entry->policy->config, entry->policy->options->multitenant,
+                         entry->topic, space);
+}
+
+static const struct tenancy *tenancy_of(struct gatherer *gatherer, const struct entry *entry)
+{
+    struct arena *arena = gatherer->catalogue->arena;
+    void **slot = table_slot(arena, &gatherer->tenancies, entry->topic);
+    if (!*slot) {
+        struct tenancy *tenancy = NEW(arena, struct tenancy);
+        *tenancy = read_tenancy(arena, entry);
+        *slot = tenancy;
+    }
+    return *slot;
+}
+
+static struct topic *topic_named(struct gatherer *gatherer, const char *name, bool goes_by_name)
+{
+    struct catalogue *catalogue = gatherer->catalogue;
+    struct arena *arena = catalogue->arena;
+    void **slot = table_slot(arena, &gatherer->topics, name);
+    if (!*slot) {
+        struct topic *topic = NEW(arena, struct topic);
+        *topic = (struct topic){name, site_slug(arena, name, true),
+                                NEW_ARRAY(arena, struct listing, catalogue->environments.count),
+                                goes_by_name};
+        PUSH(arena, &catalogue->topics, topic);
+        *slot = topic;
+    }
+    return *slot;
+}
+
+static bool earns_page(const struct entry *entry)
+{
+    return entry_is_listed(entry) && !entry->is_key;
+}
+
+static void count_in(struct census *census, const struct topic *topic)
+{
+    census->topics += !topic->goes_by_name;
+    census->schemas += topic->goes_by_name;
+}
+
+static void place(struct gatherer *gatherer, size_t at, struct entry *entry)
+{
+    struct arena *arena = gatherer->catalogue->arena;
+    struct environment *environment = gatherer->catalogue->environments.items[at];
+    const struct tenancy *tenancy = tenancy_of(gatherer, entry);
+    struct topic *topic = topic_named(gatherer, tenancy->base, entry->goes_by_name);
+    struct listing *listing = &topic->listings[at];
+    entry->tenant = tenancy->tenant;
+    PUSH(arena, &listing->entries, entry);
+    if (listing->page)
+        return;
+    if (earns_page(entry)) {
+        listing->page = arena_printf(arena, "topic.%s.%s.html", environment->slug, topic->slug);
+        count_in(&environment->listed, topic);
+    } else if (entry_is_listed(entry)) {
+        entry_leave_out(arena, entry, SEVERITY_NOTE,
+                        "this is the key of a topic that is not listed",
+                        "add or mend the schema of the topic's events");
+    }
+}
+
+static void place_all(struct gatherer *gatherer, bool earning_pages)
+{
+    for (size_t at = 0; at < gatherer->catalogue->environments.count; at++) {
+        const entry_list *entries = &gatherer->catalogue->environments.items[at]->entries;
+        for (size_t i = 0; i < entries->count; i++)
+            if (entries->items[i]->topic && earns_page(entries->items[i]) == earning_pages)
+                place(gatherer, at, entries->items[i]);
+    }
+}
+
+/* By the alphabet, except that the higher of two versions, "v10" and "v9", comes first. */
+static int compare_file_names(const char *one, const char *other)
+{
+    for (; *one && *one == *other; one++, other++) {
+        if (*one != 'v' || !is_digit(one[1]) || !is_digit(other[1]))
+            continue;
+        int order = compare_sizes(strtoul(other + 1, NULL, 10), strtoul(one + 1, NULL, 10));
+        if (order != 0)
+            return order;
+    }
+    return strcmp(one, other);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *one = *(struct entry *const *)left;
+    const struct entry *other = *(struct entry *const *)right;
+    if (one->is_key != other->is_key)
+        return one->is_key - other->is_key;
+    return compare_file_names(one->file->name, other->file->name);
+}
+
+static int compare_topics(const void *left, const void *right)
+{
+    const char *one = (*(struct topic *const *)left)->name;
+    const char *other = (*(struct topic *const *)right)->name;
+    int order = strcasecmp(one, other);
+    return order != 0 ? order : strcmp(one, other);
+}
+
+const char *census_text(struct arena *arena, struct census census)
+{
+    const char *topics = arena_printf(arena, "%zu topic%s", census.topics, plural(census.topics));
+    if (census.schemas == 0)
+        return topics;
+    const char *schemas =
+        arena_printf(arena, "%zu schema%s", census.schemas, plural(census.schemas));
+    return census.topics == 0 ? schemas : arena_printf(arena, "%s and %s", topics, schemas);
+}
+
+void topics_gather(struct catalogue *catalogue)
+{
+    /* Listed events go first: they settle how a name is read, and whether a key has a page. */
+    struct gatherer gatherer = {.catalogue = catalogue};
+    place_all(&gatherer, true);
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        count_in(&catalogue->listed, catalogue->topics.items[i]);
+    place_all(&gatherer, false);
+
+    SORT(&catalogue->topics, compare_topics);
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        for (size_t at = 0; at < catalogue->environments.count; at++)
+            SORT(&catalogue->topics.items[i]->listings[at].entries, compare_entries);
+}

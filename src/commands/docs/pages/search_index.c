@@ -1,0 +1,206 @@
+/* All that search.js can find, as a list of [topic, environment, page, items]. An item is
+ * [kind, name, anchor, doc, type, tenants, other names]. */
+#include "commands/docs/pages/pages.h"
+
+/* Each field of a record is also found as HOLDER.FIELD, for the first few fields that hold it. */
+enum {
+    MOST_HOLDERS = 8
+};
+
+struct item {
+    const char *kind, *name, *anchor, *doc;
+    const char *type;        /* of a field */
+    const char *other_names; /* with spaces between them */
+};
+
+struct indexer {
+    struct buffer *out;
+    struct arena *scratch;
+    struct table seen; /* the topic's items so far: environments mostly repeat one another */
+
+    /* Where the type at hand is shown: one of these two. */
+    const struct glossary *glossary;
+    const struct shared_type *shared;
+    const char *tenants; /* that have it, if the topic's schemas differ */
+};
+
+static void put_texts(struct indexer *indexer, const char *const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        buffer_put_json_string(indexer->out,
+                               bytes_of(utf8_repair(indexer->scratch, texts[i] ? texts[i] : "")));
+        buffer_putc(indexer->out, ',');
+    }
+}
+
+static void open_page(struct indexer *indexer, const char *topic, const char *environment,
+                      const char *page)
+{
+    buffer_putc(indexer->out, '[');
+    put_texts(indexer, (const char *[]){topic, environment, page}, 3);
+    buffer_putc(indexer->out, '[');
+}
+
+static void close_page(struct indexer *indexer)
+{
+    buffer_puts(indexer->out, "]],\n");
+}
+
+static void put_item(struct indexer *indexer, struct item item)
+{
+    struct buffer key = {.arena = indexer->scratch};
+    const char *essence[] = {item.kind, item.name, item.doc, item.type, item.other_names};
+    for (size_t i = 0; i < COUNT_OF(essence); i++)
+        buffer_printf(&key, "%s\n", essence[i] ? essence[i] : "");
+    if (!table_add(indexer->scratch, &indexer->seen, buffer_text(&key)))
+        return;
+    const char *texts[] = {item.kind, item.name,        item.anchor,     item.doc,
+                           item.type, indexer->tenants, item.other_names};
+    buffer_putc(indexer->out, '[');
+    put_texts(indexer, texts, COUNT_OF(texts));
+    buffer_puts(indexer->out, "],");
+}
+
+static void put_field(struct indexer *indexer, const struct field *field)
+{
+    struct arena *arena = indexer->scratch;
+    const struct glossary *glossary = indexer->glossary;
+    struct buffer names = {.arena = arena};
+    for (size_t i = 0; i < field->aliases.count; i++)
+        buffer_printf(&names, "%s ", field->aliases.items[i]);
+    const field_list *holders = glossary ? glossary_holders(glossary, field->record) : NULL;
+    for (size_t i = 0; holders && i < holders->count && i < MOST_HOLDERS; i++)
+        buffer_printf(&names, "%s.%s ", holders->items[i]->name, field->name);
+    put_item(
+        indexer,
+        (struct item){.kind = "field",
+                      .name = arena_printf(arena, "%s.%s", field->record->name.simple, field->name),
+                      .anchor = glossary ? field_anchor(arena, glossary->section, field)
+                                         : shared_anchor(arena, indexer->shared, field),
+                      .doc = node_get_string(field->json, "doc"),
+                      .type = type_describe(arena, field->type),
+                      .other_names = buffer_text(&names)});
+}
+
+static void put_type(struct indexer *indexer, const struct type *type)
+{
+    struct arena *arena = indexer->scratch;
+    const struct definition *definition = type->definition;
+    const char *anchor = indexer->glossary ? type_anchor(arena, indexer->glossary->section, type)
+                                           : shared_anchor(arena, indexer->shared, NULL);
+    struct buffer names = {.arena = arena};
+    buffer_puts(&names, type->name.full);
+    for (size_t i = 0; i < definition->aliases.count; i++)
+        buffer_printf(&names, " %s", definition->aliases.items[i].full);
+    put_item(indexer, (struct item){.kind = kind_name(type->kind),
+                                    .name = type->name.simple,
+                                    .anchor = anchor,
+                                    .doc = type_doc(type),
+                                    .other_names = buffer_text(&names)});
+    for (size_t i = 0; i < definition->symbols.count; i++)
+        put_item(indexer, (struct item){.kind = "symbol",
+                                        .name = arena_printf(arena, "%s.%s", type->name.simple,
+                                                             definition->symbols.items[i]),
+                                        .anchor = anchor});
+    for (size_t i = 0; i < definition->fields.count; i++)
+        put_field(indexer, definition->fields.items[i]);
+}
+
+static const char *joined(struct arena *arena, const string_list *names)
+{
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < names->count; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? " " : "", names->items[i]);
+    return buffer_text(&text);
+}
+
+static void put_listing(struct indexer *indexer, const struct topic *topic,
+                        const struct listing *listing)
+{
+    section_list sections = sections_of(indexer->scratch, listing);
+    if (indexer->seen.count == 0)
+        put_item(indexer, (struct item){.kind = topic->goes_by_name ? "schema" : "topic",
+                                        .name = topic->name,
+                                        .doc = type_doc(sections.items[0].root)});
+    for (size_t i = 0; i < listing->entries.count; i++)
+        if (listing->entries.items[i]->tenant && entry_is_listed(listing->entries.items[i]))
+            put_item(indexer,
+                     (struct item){.kind = "tenant", .name = listing->entries.items[i]->topic});
+    for (size_t i = 0; i < sections.count; i++) {
+        const struct section *section = &sections.items[i];
+        struct glossary glossary = glossary_of(indexer->scratch, NULL, section);
+        indexer->glossary = &glossary;
+        indexer->tenants = sections.count > 1 ? joined(indexer->scratch, &section->tenants) : NULL;
+        for (size_t j = 0; j < section->types.count; j++)
+            put_type(indexer, section->types.items[j]);
+    }
+    indexer->glossary = NULL;
+    indexer->tenants = NULL;
+}
+
+/* The last environment comes first, so that what they all have is found there. */
+static void put_topic(struct buffer *out, const struct catalogue *catalogue,
+                      const struct topic *topic)
+{
+    struct arena scratch = {0};
+    struct indexer indexer = {.out = out, .scratch = &scratch};
+    for (size_t at = catalogue->environments.count; at-- > 0;) {
+        const struct listing *listing = &topic->listings[at];
+        if (!listing->page)
+            continue;
+        open_page(&indexer, topic->name, catalogue->environments.items[at]->name, listing->page);
+        put_listing(&indexer, topic, listing);
+        close_page(&indexer);
+    }
+    arena_free(&scratch);
+}
+
+/* Whoever searches for a topic that is missing should learn why. */
+static void put_unlisted(struct buffer *out, const struct environment *environment)
+{
+    for (size_t i = 0; i < environment->unlisted.count; i++) {
+        const struct entry *entry = environment->unlisted.items[i];
+        struct indexer indexer = {.out = out, .scratch = out->arena};
+        open_page(&indexer, entry->file->name, environment->name, "unlisted.html");
+        struct buffer names = {.arena = out->arena};
+        buffer_puts(&names, entry->file->name);
+        if (entry->document)
+            buffer_printf(&names, " %s", joined(out->arena, &entry->document->outline.defines));
+        put_item(&indexer, (struct item){.kind = "not listed",
+                                         .name = entry->topic ? entry->topic : entry->file->name,
+                                         .anchor = entry->anchor,
+                                         .doc = entry->reasons.items[0]->message,
+                                         .other_names = buffer_text(&names)});
+        close_page(&indexer);
+    }
+}
+
+static void put_shared_types(struct buffer *out, const struct catalogue *catalogue)
+{
+    struct arena scratch = {0};
+    struct indexer indexer = {.out = out, .scratch = &scratch};
+    for (size_t at = catalogue->environments.count; at-- > 0;) {
+        const struct environment *environment = catalogue->environments.items[at];
+        if (!environment->types_page)
+            continue;
+        open_page(&indexer, "Shared types", environment->name, environment->types_page);
+        for (size_t i = 0; i < environment->shared.count; i++) {
+            indexer.shared = environment->shared.items[i];
+            put_type(&indexer, indexer.shared->type);
+        }
+        close_page(&indexer);
+    }
+    arena_free(&scratch);
+}
+
+/* Of hits that are equally good, the earlier comes first. */
+void write_search_index(struct buffer *out, const struct catalogue *catalogue)
+{
+    buffer_puts(out, "window.catalogueIndex = [\n");
+    put_shared_types(out, catalogue);
+    for (size_t i = 0; i < catalogue->topics.count; i++)
+        put_topic(out, catalogue, catalogue->topics.items[i]);
+    for (size_t at = 0; at < catalogue->environments.count; at++)
+        put_unlisted(out, catalogue->environments.items[at]);
+    buffer_puts(out, "];\n");
+}

@@ -1,0 +1,150 @@
+#include "commands/docs/pages/pages.h"
+
+#include <assert.h>
+
+extern const char asset_code_html[], asset_definition_html[], asset_finding_html[],
+    asset_foot_html[], asset_head_html[], asset_index_html[], asset_listing_html[],
+    asset_promotion_html[], asset_prose_html[], asset_section_html[], asset_symbols_html[],
+    asset_topic_html[], asset_type_html[], asset_types_html[], asset_unlisted_html[],
+    asset_update_html[], asset_users_html[];
+
+static const struct {
+    const char *name, *text;
+} templates[] = {
+    {"code", asset_code_html},         {"definition", asset_definition_html},
+    {"finding", asset_finding_html},   {"foot", asset_foot_html},
+    {"head", asset_head_html},         {"index", asset_index_html},
+    {"listing", asset_listing_html},   {"promotion", asset_promotion_html},
+    {"prose", asset_prose_html},       {"section", asset_section_html},
+    {"symbols", asset_symbols_html},   {"topic", asset_topic_html},
+    {"type", asset_type_html},         {"types", asset_types_html},
+    {"unlisted", asset_unlisted_html}, {"update", asset_update_html},
+    {"users", asset_users_html},
+};
+
+struct tag {
+    char sigil; /* NUL for a text */
+    struct bytes key;
+    const char *start, *end;
+};
+
+static void render(struct buffer *out, const char *at, const char *end, const struct view *view);
+
+/* NULL for a character that can stand for itself. */
+static const char *escape_of(uint32_t character)
+{
+    switch (character) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\n':
+    case '\r':
+    case '\t':
+        return NULL;
+    default:
+        return character < ' ' || character == UTF8_INVALID ? "\uFFFD" : NULL;
+    }
+}
+
+static void put_escaped(struct buffer *out, struct bytes text)
+{
+    const char *plain = text.data;
+    const char *end = text.data + text.length;
+    for (const char *at = plain; at < end;) {
+        const char *start = at;
+        const char *escape =
+            escape_of((unsigned char)*at < 0x80 ? (uint32_t)*at++ : utf8_next(&at));
+        if (escape) {
+            buffer_append(out, plain, (size_t)(start - plain));
+            buffer_puts(out, escape);
+            plain = at;
+        }
+    }
+    buffer_append(out, plain, (size_t)(end - plain));
+}
+
+static void put_markup(struct buffer *out, const char *at, const char *end)
+{
+    for (const char *newline; (newline = memchr(at, '\n', (size_t)(end - at)));) {
+        buffer_append(out, at, (size_t)(newline - at));
+        if (out->length > 0 && out->data[out->length - 1] != '\n')
+            buffer_putc(out, '\n');
+        for (at = newline + 1; at < end && *at == ' ';)
+            at++;
+    }
+    buffer_append(out, at, (size_t)(end - at));
+}
+
+static bool next_tag(const char *at, const char *end, struct tag *tag)
+{
+    const char *start = memchr(at, '{', (size_t)(end - at));
+    if (!start)
+        return false;
+    const char *key = start + strlen("{{");
+    char sigil = '\0';
+    if (is_one_of(*key, "#^/>,"))
+        sigil = *key++;
+    const char *close = strchr(key, '}');
+    assert(start[1] == '{' && close);
+    *tag = (struct tag){sigil, {key, (size_t)(close - key)}, start, close + strlen("}}")};
+    return true;
+}
+
+/* Returns where the template goes on. */
+static const char *render_section(struct buffer *out, struct tag open, const char *end,
+                                  const struct view *view)
+{
+    struct tag close = open;
+    while (next_tag(close.end, end, &close))
+        if (close.sigil == '/' && bytes_equal(close.key, open.key))
+            break;
+
+    const struct slot *slot = view_find(view, open.key);
+    if (open.sigil == '#' && slot && slot->first)
+        for (const struct view *item = slot->first; item; item = item->next)
+            render(out, open.end, close.start, item);
+    else if ((open.sigil == '#') == (slot != NULL))
+        render(out, open.end, close.start, view);
+    return close.end;
+}
+
+/* Without the file's last newline, which would show inside a <pre>. */
+static void render_named(struct buffer *out, struct bytes name, const struct view *view)
+{
+    for (size_t i = 0; i < COUNT_OF(templates); i++) {
+        const char *text = templates[i].text;
+        if (bytes_equal(name, bytes_of(templates[i].name)))
+            render(out, text, text + strlen(text) - 1, view);
+    }
+}
+
+static void render(struct buffer *out, const char *at, const char *end, const struct view *view)
+{
+    for (struct tag tag; next_tag(at, end, &tag);) {
+        put_markup(out, at, tag.start);
+        at = tag.end;
+        if (tag.sigil == '>') {
+            render_named(out, tag.key, view);
+        } else if (tag.sigil == ',') {
+            buffer_puts(out, view->next ? ", " : "");
+        } else if (tag.sigil) {
+            at = render_section(out, tag, end, view);
+        } else {
+            const struct slot *slot = view_find(view, tag.key);
+            if (slot && slot->text.data)
+                put_escaped(out, slot->text);
+        }
+    }
+    put_markup(out, at, end);
+}
+
+void template_render(struct buffer *out, const char *name, const struct view *view)
+{
+    render_named(out, bytes_of(name), view);
+    buffer_putc(out, '\n');
+}

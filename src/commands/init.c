@@ -1,0 +1,144 @@
+#include "commands/commands.h"
+
+#include "commands/init/init.h"
+#include "os/path.h"
+
+#define HOOK_COMMAND "avrolint check --staged --quiet"
+
+static void write_paths(struct buffer *out, const char *label, const string_list *paths)
+{
+    enum {
+        MOST_LISTED = 3
+    };
+    if (paths->count > MOST_LISTED)
+        buffer_printf(out, "  %s: %zu paths\n", label, paths->count);
+    else if (paths->count > 0)
+        buffer_printf(out, "  %s: %s\n", label, text_enumerate(out->arena, paths));
+}
+
+static void write_choices(struct buffer *out, const struct survey *survey,
+                          const struct proposal *proposal)
+{
+    buffer_printf(out,
+                  "Wrote " CONFIG_NAME ", with a comment for each choice.\n  schemas found: %zu\n",
+                  survey->schemas.count);
+    buffer_printf(out, "  envelope rules: %s\n  topic rules: %s\n",
+                  proposal_checks(proposal, proposal->with_envelope) ? "on" : "off",
+                  proposal_checks(proposal, proposal->with_topic) ? "on" : "off");
+    write_paths(out, "both off in", &proposal->foreign_folders);
+    write_paths(out, "shared types", &proposal->shared);
+    write_paths(out, "more types in", &proposal->type_paths);
+    write_paths(out, "excluded build output", &proposal->build_output);
+    write_paths(out, "excluded test data", &proposal->broken_tests);
+    if (proposal->default_branch)
+        buffer_printf(out, "  released branch: `%s`\n", proposal->default_branch);
+}
+
+/* Runs `lint .` under the new file, in a workspace that has not seen the folder without it. */
+static void write_remaining(struct buffer *out, const struct options *options)
+{
+    const char *here = ".";
+    struct error error = {0};
+    struct workspace *workspace = open_workspace(options, &error);
+    struct plan plan;
+    struct analysis analysis;
+    if (!workspace || !plan_lint(workspace, &(string_list){&here, 1, 1}, &plan, &error) ||
+        !analyse(out->arena, &plan, (struct analysis_request){0}, &analysis, &error)) {
+        buffer_printf(out, "\n`avrolint lint .` does not finish: %s\n", error.message);
+        return;
+    }
+    struct outcome outcome = outcome_of(out->arena, &plan, &analysis, (finding_list){0});
+    size_t errors = outcome.counts[SEVERITY_ERROR];
+    size_t warnings = outcome.counts[SEVERITY_WARNING];
+    if (errors + warnings == 0)
+        buffer_puts(out, "\n`avrolint lint .` finds no errors or warnings.\n");
+    else
+        buffer_printf(out, "\n`avrolint lint .` finds %zu error%s and %zu warning%s.\n", errors,
+                      plural(errors), warnings, plural(warnings));
+}
+
+/* Where git looks for a hook, which core.hooksPath or a linked work tree can move. */
+static const char *hook_path(struct run *run, const char *hook)
+{
+    struct git_output output;
+    struct error unused;
+    const char *command = arena_printf(run->arena, "rev-parse --git-path hooks/%s", hook);
+    if (!git_run(&run->git, command, &output, &unused))
+        return path_join(run->arena, ".git/hooks", hook);
+    return arena_copy(run->arena, output.text.data, strcspn(output.text.data, "\n"));
+}
+
+static void write_plain_hook_advice(struct buffer *out, struct run *run, const char *hook)
+{
+    const char *path = hook_path(run, hook);
+    const char *word = shell_quote(run->arena, path);
+    if (disk_exists(path))
+        buffer_printf(out, "add this line to %s:\n  " HOOK_COMMAND " || exit\n", path);
+    else
+        buffer_printf(out,
+                      "add the hook:\n  printf '#!/bin/sh\\nexec " HOOK_COMMAND "\\n' >%s\n"
+                      "  chmod +x %s\n",
+                      word, word);
+}
+
+static void write_hook_advice(struct buffer *out, struct run *run)
+{
+    if (!run->repository) {
+        buffer_puts(out, "\nThis is no git repository, so compare with a folder of the released "
+                         "schemas:\n  avrolint check --against DIR\n");
+        return;
+    }
+    buffer_puts(out, "\nCommit the file. To check each commit, ");
+    if (disk_exists(path_join(run->arena, run->repository, ".pre-commit-config.yaml"))) {
+        buffer_puts(out,
+                    "add this to the repos in .pre-commit-config.yaml:\n"
+                    "  - repo: local\n    hooks:\n      - id: avrolint\n"
+                    "        name: avrolint\n        entry: " HOOK_COMMAND "\n"
+                    "        language: system\n        pass_filenames: false\n"
+                    "        always_run: true\n        verbose: true\n"
+                    "        stages: [commit, merge-commit, push]\n"
+                    "        # since pre-commit 3.2: [pre-commit, pre-merge-commit, pre-push]\n"
+                    "To check merges too, run:\n"
+                    "  pre-commit install -t pre-commit -t pre-merge-commit\n");
+        return;
+    }
+    write_plain_hook_advice(out, run, "pre-commit");
+    buffer_puts(out, "To check merges too, ");
+    write_plain_hook_advice(out, run, "pre-merge-commit");
+}
+
+static bool init(const struct options *options, struct error *error)
+{
+    struct arena *arena = options->arena;
+    if (options->operands.count > 0)
+        return FAIL(error, "init takes no operand: it configures the current folder");
+    if (disk_exists(CONFIG_NAME)) {
+        error_set(error, CONFIG_NAME " already exists");
+        return FAIL_HELP(error, "edit it, or move it away to start again");
+    }
+    struct workspace *workspace = open_workspace(options, error);
+    struct survey survey;
+    if (!workspace || !survey_make(workspace, &survey, error))
+        return false;
+    tell_notices(workspace->run);
+    struct proposal proposal = proposal_for(arena, &survey);
+    if (!create_file(arena, CONFIG_NAME, proposal_text(arena, &proposal), error))
+        return false;
+
+    struct buffer text = {.arena = arena};
+    write_choices(&text, &survey, &proposal);
+    if (workspace->policy->config->source)
+        buffer_printf(&text, "\n%s no longer applies here: configurations do not inherit.\n",
+                      workspace->policy->config->source->name);
+    if (survey.schemas.count > 0)
+        write_remaining(&text, options);
+    else
+        buffer_puts(&text, "\nStart a topic with `avrolint new TOPIC --events ADDED,UPDATED`.\n");
+    write_hook_advice(&text, workspace->run);
+    return print_visible(&text, error);
+}
+
+enum status run_init(const struct options *options, struct error *error)
+{
+    return init(options, error) ? STATUS_CLEAN : STATUS_FAILED;
+}

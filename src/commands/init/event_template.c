@@ -1,0 +1,182 @@
+#include "commands/init/init.h"
+
+#include "rules/support/support.h"
+
+static const char UNKNOWN[] = "UNKNOWN";
+
+/* Event types that differ only in case or underscores would get one field and one record. */
+static const char *folded(struct arena *arena, const char *name)
+{
+    return text_replace(arena, casing_apply(arena, name, CASING_SNAKE), "_", "");
+}
+
+bool event_types_parse(struct arena *arena, const char *list, string_list *event_types,
+                       struct error *error)
+{
+    string_list names = text_split(arena, text_replace(arena, list, ", ", ","), ',');
+    struct table seen = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        const char *flaw = name_flaw(arena, bytes_of(name));
+        if (!flaw && name_flaw(arena, bytes_of(folded(arena, name))))
+            flaw = "needs a letter before any digit";
+        if (flaw) {
+            error_set(error, "--events: an event type %s: `%s`", flaw, text_clip(arena, name));
+            return FAIL_HELP(error, "use letters, digits and `_`, as in --events ADDED,UPDATED");
+        }
+        void **earlier = table_slot(arena, &seen, folded(arena, name));
+        if (*earlier)
+            return FAIL(error, "--events: `%s` and `%s` would be the same event type",
+                        text_clip(arena, *earlier), text_clip(arena, name));
+        *earlier = (void *)name;
+        if (!text_equal(name, UNKNOWN))
+            PUSH(arena, event_types, name);
+    }
+    return event_types->count > 0 ||
+           FAIL(error, "--events needs an event type besides UNKNOWN, which is always there");
+}
+
+/* The parts of the schema that are not the envelope's. */
+struct parts {
+    struct arena *arena;
+    const struct event_request *request;
+    struct table taken; /* the names of types, folded: file systems may ignore case */
+    const char *name, *event_type_json, *payload_json;
+};
+
+static const char *claim_name(struct parts *parts, const char *name)
+{
+    struct arena *arena = parts->arena;
+    while (!table_add(arena, &parts->taken, folded(arena, name)))
+        name = arena_printf(arena, "%sEvent", name);
+    return name;
+}
+
+static const char *enum_json(struct parts *parts)
+{
+    const string_list *event_types = &parts->request->event_types;
+    struct buffer json = {.arena = parts->arena};
+    buffer_printf(&json,
+                  "{\"type\": \"enum\", \"name\": \"%s\", \"doc\": \"A consumer reads a type that "
+                  "it does not know yet as UNKNOWN.\", \"symbols\": [\"%s\"",
+                  claim_name(parts, "EventType"), UNKNOWN);
+    for (size_t i = 0; i < event_types->count; i++)
+        buffer_printf(&json, ", \"%s\"", event_types->items[i]);
+    buffer_printf(&json, "], \"default\": \"%s\"}", UNKNOWN);
+    return buffer_text(&json);
+}
+
+static const char *payload_json(struct parts *parts)
+{
+    static const char filler[] = "{\"name\": \"note\", \"doc\": \"Replace this with the event's "
+                                 "data.\", \"type\": [\"null\", \"string\"], \"default\": null}";
+    struct arena *arena = parts->arena;
+    const string_list *event_types = &parts->request->event_types;
+    struct buffer json = {.arena = arena};
+    buffer_printf(&json,
+                  "{\"type\": \"record\", \"name\": \"%s\", \"doc\": \"One optional field for each "
+                  "event type. Only the event's own is set.\", \"fields\": [",
+                  claim_name(parts, "Payload"));
+    for (size_t i = 0; i < event_types->count; i++) {
+        const char *symbol = event_types->items[i];
+        const char *record =
+            claim_name(parts, arena_printf(arena, "%s%s", parts->name,
+                                           casing_apply(arena, symbol, CASING_PASCAL)));
+        buffer_printf(&json,
+                      "%s{\"name\": \"%s%s\", \"doc\": \"Set if the event type is %s.\", \"type\": "
+                      "[\"null\", {\"type\": \"record\", \"name\": \"%s\", \"fields\": [%s]}], "
+                      "\"default\": null}",
+                      i > 0 ? ", " : "", casing_apply(arena, symbol, CASING_CAMEL),
+                      parts->request->suffixes_fields ? "Event" : "", symbol, record,
+                      parts->request->fills_records ? filler : "");
+    }
+    buffer_puts(&json, "]}");
+    return buffer_text(&json);
+}
+
+/* A shared enum serves only if it already has the event types, and a default for later ones. */
+static bool covers_event_types(const struct type *shared, const string_list *event_types)
+{
+    for (size_t i = 0; shared && i < event_types->count; i++)
+        if (!enum_symbol(shared, event_types->items[i]))
+            return false;
+    return shared && shared->definition->enum_default;
+}
+
+static const char *substitute(const void *context, const struct field *wanted)
+{
+    const struct parts *parts = context;
+    const struct event_request *request = parts->request;
+    if (wanted == envelope_payload(request->envelope))
+        return parts->payload_json;
+    if (is_event_type(wanted) &&
+        !covers_event_types(envelope_usage_type(request->usage, wanted), &request->event_types))
+        return parts->event_type_json;
+    return envelope_usage_json(parts->arena, request->usage, wanted);
+}
+
+/* The envelope's types are copied with their names, except the two that the template replaces. */
+static void reserve_envelope_names(struct parts *parts)
+{
+    const struct envelope *envelope = parts->request->envelope;
+    const type_list *types = &envelope->record->schema->named;
+    for (size_t i = 0; i < types->count; i++) {
+        const struct field *parent = types->items[i]->parent;
+        if (parent && parent != envelope_payload(envelope) && !is_event_type(parent))
+            table_add(parts->arena, &parts->taken,
+                      folded(parts->arena, types->items[i]->name.simple));
+    }
+}
+
+/* An envelope may leave out the event type or the payload, since an event may have more fields. */
+static void write_missing_fields(struct buffer *json, const struct parts *parts)
+{
+    const struct envelope *envelope = parts->request->envelope;
+    const char *separator = envelope->record->definition->fields.count > 0 ? ", " : "";
+    if (!record_field(envelope->record, EVENT_TYPE_FIELD)) {
+        buffer_printf(json, "%s{\"name\": \"" EVENT_TYPE_FIELD "\", \"type\": %s}", separator,
+                      parts->event_type_json);
+        separator = ", ";
+    }
+    if (!record_field(envelope->record, envelope_payload_name(envelope)))
+        buffer_printf(json, "%s{\"name\": \"%s\", \"type\": %s}", separator,
+                      envelope_payload_name(envelope), parts->payload_json);
+}
+
+/* The last part of the namespace that is no version, as "v2" is. */
+static const char *entity_of(struct arena *arena, const char *space)
+{
+    string_list parts = text_split(arena, space, '.');
+    const char *last = parts.items[parts.count - 1];
+    bool is_version =
+        is_one_of(*last, "vV") && last[1] && !last[1 + strspn(last + 1, "0123456789")];
+    return is_version && parts.count > 1 ? parts.items[parts.count - 2] : last;
+}
+
+bool event_template(struct arena *arena, const struct event_request *request, struct bytes *text,
+                    struct error *error)
+{
+    struct parts parts = {.arena = arena, .request = request};
+    const char *entity = casing_apply(arena, entity_of(arena, request->space), CASING_PASCAL);
+    reserve_envelope_names(&parts);
+    parts.name = claim_name(&parts, name_repair(arena, entity));
+    parts.event_type_json = enum_json(&parts);
+    parts.payload_json = payload_json(&parts);
+
+    struct buffer json = {.arena = arena};
+    buffer_printf(&json,
+                  "{\"type\": \"record\", \"name\": \"%s\", \"namespace\": \"%s\", \"doc\": \"The "
+                  "events of one %s.\", \"fields\": [",
+                  parts.name, request->space, parts.name);
+    struct copy_options options = {ENVELOPE_ALTERNATIVES, substitute, &parts};
+    if (!fields_write_copies(&json, &request->envelope->record->definition->fields, &options))
+        return FAIL(error, "the envelope cannot be copied: one of its types cannot be read");
+    write_missing_fields(&json, &parts);
+    buffer_puts(&json, "]}");
+
+    const struct source *source =
+        source_parse(arena, "the new schema", "", buffer_bytes(&json), error);
+    if (source)
+        *text = layout_as_file(arena, source->root);
+    return source != NULL;
+}

@@ -1,0 +1,175 @@
+#include "commands/commands.h"
+
+#include "os/path.h"
+
+#include <unistd.h>
+
+struct linter {
+    const struct options *options;
+    struct run *run;
+    struct plan plan;
+    struct fixes fixes;
+    struct progress progress;
+    struct outcome outcome;
+    struct error *error;
+};
+
+struct workspace *open_workspace(const struct options *options, struct error *error)
+{
+    struct run *run = run_open(options->arena, error);
+    if (!run)
+        return NULL;
+    run->registries = options->registries;
+    progress_watch_registries(run->registries);
+    if (options->against_count > 1)
+        run_notice(run, "--against was given more than once, and only the last, %s, was used",
+                   options->check.baseline.against);
+    return workspace_open(run, &options->policy, rule_name_check, error);
+}
+
+const struct job *job_at(const struct plan *plan, const char *path)
+{
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        if (text_equal(plan->jobs.items[i].document->path, path))
+            return &plan->jobs.items[i];
+    return NULL;
+}
+
+static bool check_fixable(const struct plan *plan, struct error *error)
+{
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        const struct document *document = plan->jobs.items[i].document;
+        if (!document_is_fixable(document))
+            return FAIL(error, "--fix edits a schema's own file, and %s is not one",
+                        document->name);
+    }
+    return true;
+}
+
+static bool fix(struct linter *linter)
+{
+    const struct options *options = linter->options;
+    if (!check_fixable(&linter->plan, linter->error) ||
+        !fixes_make(options->arena, &linter->plan, &linter->fixes, linter->error))
+        return false;
+    for (size_t i = 0; i < linter->fixes.effects.count; i++)
+        run_notice(linter->run, "%s", linter->fixes.effects.items[i]);
+    if (options->dry_run)
+        return true;
+    /* Under --staged the report is about the index, which the fixes have not reached. */
+    if (!options->check.is_staged)
+        linter->plan = linter->fixes.plan;
+    else if (linter->fixes.documents.count > 0)
+        run_notice(linter->run, "the fixes are in the work tree only; stage them with `git add`");
+    return save_fixes(options->arena, &linter->fixes, linter->error);
+}
+
+/* A finding that --fix has left could not be fixed, even if its rule offers a fix. */
+static void count_fixes(struct linter *linter)
+{
+    struct outcome *outcome = &linter->outcome;
+    outcome->fixed = linter->fixes.count;
+    outcome->fixable = 0;
+    outcome->awaits_staging = linter->options->check.is_staged && outcome->fixed > 0;
+    for (size_t i = 0; i < outcome->findings.count; i++)
+        outcome->findings.items[i]->fix.count = 0;
+}
+
+static bool wants_changes(const struct options *options)
+{
+    bool wants = options->changes || format_lists_changes(options->format);
+    for (size_t i = 0; i < options->reports.count; i++)
+        wants |= format_lists_changes(options->reports.items[i].format);
+    return wants;
+}
+
+static void notice_old_acceptances(struct linter *linter)
+{
+    const finding_list *findings = &linter->outcome.accepted_earlier;
+    for (size_t i = 0; i < findings->count; i++)
+        run_notice(linter->run,
+                   "%s: %s. An acceptance from before this change excuses that (\"%s\"); if it no "
+                   "longer holds, delete it from " ACCEPTED_NAME,
+                   findings->items[i]->place.file, findings->items[i]->message,
+                   text_clip(linter->run->arena, finding_acceptance(findings->items[i])->reason));
+}
+
+static bool examine(struct linter *linter)
+{
+    const struct options *options = linter->options;
+    struct analysis_request request = {.proves = options->counterexample_folder != NULL,
+                                       .is_accepting = options->accept_reason != NULL};
+    struct changelog changes = {.arena = options->arena};
+    struct analysis analysis;
+    request.changes = wants_changes(options) ? &changes : NULL;
+    progress_watch(&linter->progress, &request);
+    bool done = analyse(options->arena, &linter->plan, request, &analysis, linter->error);
+    progress_stop(&linter->progress);
+    if (!done)
+        return false;
+
+    finding_list accepting = {0};
+    if (options->accept_reason)
+        accepting = findings_to_accept(options->arena, &analysis, options->strict);
+    if (!save_acceptances(linter->run, &linter->plan, accepting, options->accept_reason,
+                          linter->error))
+        return false;
+    linter->outcome = outcome_of(options->arena, &linter->plan, &analysis, accepting);
+    notice_old_acceptances(linter);
+    changelog_sort(&changes);
+    linter->outcome.changes = changes;
+    linter->outcome.shows_changes = options->changes;
+    linter->outcome.has_counterexamples = request.proves;
+    if (options->fix && !options->dry_run)
+        count_fixes(linter);
+    return save_counterexamples(options->arena, options->counterexample_folder,
+                                &linter->outcome.findings, linter->error);
+}
+
+/* A file or a pipe gets the patch byte for byte. A terminal gets control characters spelled out. */
+static bool print_patch(struct linter *linter)
+{
+    const struct run *run = linter->run;
+    struct buffer patch = {.arena = run->arena};
+    for (size_t i = 0; i < linter->fixes.documents.count; i++) {
+        const struct document *document = linter->fixes.documents.items[i];
+        /* To git, the content of a symbolic link is the name that it points to. */
+        const char *target = disk_real_path(run->arena, document->path);
+        write_patch(&patch,
+                    path_relative(run->arena, run->repository ? run->repository : run->folder,
+                                  target ? target : document->path),
+                    document->saved, fixed_bytes(run->arena, document));
+    }
+    return isatty(STDOUT_FILENO) ? print_visible(&patch, linter->error)
+                                 : print(&patch, linter->error);
+}
+
+enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
+                       struct error *error)
+{
+    struct workspace *workspace =
+        reserve_reports(options, error) ? open_workspace(options, error) : NULL;
+    if (!workspace)
+        return STATUS_FAILED;
+    struct linter linter = {
+        .options = options, .run = workspace->run, .progress = progress_start(), .error = error};
+    bool done = make_plan(options, workspace, &linter.plan, error) &&
+                (!options->fix || fix(&linter)) && examine(&linter);
+    tell_notices(linter.run);
+    if (!done)
+        return STATUS_FAILED;
+
+    struct outcome *outcome = &linter.outcome;
+    outcome->repository = linter.run->git.root ? linter.run->git.root : linter.run->repository;
+    outcome->notices = linter.run->notices;
+    outcome->is_strict = options->strict;
+    outcome->accept_command = acceptance;
+    if (options->verbose)
+        tell_accounts(options, outcome);
+    outcome->migrate_commands = migrate_commands(options, &linter.plan, outcome);
+    bool is_printed =
+        options->dry_run ? print_patch(&linter) : print_outcome(options, outcome, error);
+    if (!write_reports(options, outcome, error) || !is_printed)
+        return STATUS_FAILED;
+    return outcome_fails(outcome) ? STATUS_FINDINGS : STATUS_CLEAN;
+}

@@ -1,0 +1,176 @@
+#include "commands/commands.h"
+
+#include "check/levels.h"
+#include "commands/migrate/migrate.h"
+#include "os/path.h"
+
+static bool check_command_line(const struct options *options, struct error *error)
+{
+    const struct baseline_request *baseline = &options->check.baseline;
+    size_t count = options->operands.count;
+    if (count == 0 || count > 2) {
+        error_set(error, "migrate needs a changed schema, or an old and a new one");
+        return FAIL_HELP(error, "run `avrolint migrate FILE` or `avrolint migrate OLD NEW`");
+    }
+    if (count == 2 &&
+        (baseline->against || baseline->merge_base || baseline->to || options->check.is_staged))
+        return FAIL(error, "OLD and NEW already name both sides, so --against, --merge-base, --to "
+                           "and --staged do not apply");
+    if (count == 1 && disk_is_folder(options->operands.items[0]))
+        return FAIL(error, "%s is a folder, and migrate plans for one schema",
+                    options->operands.items[0]);
+    return options->format->write == write_text || options->format->write == write_json ||
+           FAIL(error, "migrate writes text or json, not %s", options->format->name);
+}
+
+/* Leaves the plan with one job, which has an old version. */
+static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
+                      struct error *error)
+{
+    /* A transitive subject holds each step to the versions before OLD as well. */
+    if (options->operands.count == 2)
+        return plan_diff(workspace, &options->operands, plan, error) &&
+               plan_obey_levels(workspace, plan, true, error);
+    struct check_request request = options->check;
+    request.paths = options->operands;
+    if (!plan_check(workspace, &request, plan, error))
+        return false;
+    const char *name = options->operands.items[0];
+    const struct job *job = job_at(plan, run_path(workspace->run, name));
+    if (job && job->kind != JOB_DELETED && job->olds.count > 0) {
+        plan->jobs.items[0] = *job;
+        plan->jobs.count = 1;
+        return true;
+    }
+    if (job && job->is_unpaired) {
+        error_set(error, "%s has no Avro subject of its own in %s", name, plan->baseline);
+        return FAIL_HELP(error, "for a shared type, name a schema that uses it");
+    }
+    if (job)
+        return FAIL(error, "%s is %s since %s, so there is nothing to plan", name,
+                    job->kind == JOB_DELETED ? "gone" : "new", plan->baseline);
+    error_set(error, "%s does not differ from %s, or is no schema that `check` looks at", name,
+              plan->baseline);
+    return FAIL_HELP(error, "first edit it into the schema that you want; or name both versions: "
+                            "`avrolint migrate OLD NEW`");
+}
+
+/* No step's file may land outside the step's folder. */
+static const char *path_in_step(const struct run *run, const char *path)
+{
+    const char *below = path_below(run->folder, path);
+    return below && *below ? below : path_name(path);
+}
+
+/* Fails if the name is taken. A file that already has this content does not count: it is from an
+ * earlier run of the same plan. */
+static bool check_free(struct arena *arena, const struct step_file *file, struct table *taken,
+                       struct error *error)
+{
+    if (!table_add(arena, taken, file->written)) {
+        error_set(error, "two files of a step would be written to %s", file->written);
+        return FAIL_HELP(error, "run this in a folder that holds them all");
+    }
+    struct bytes present;
+    if (!disk_exists(file->written) ||
+        (disk_is_regular(file->written) &&
+         disk_read(arena, file->written, file->written, MAX_SOURCE_SIZE, &present, error) &&
+         bytes_equal(present, file->content)))
+        return true;
+    error_set(error, "%s exists, and migrate overwrites nothing", file->written);
+    return FAIL_HELP(error, "give -o a new folder");
+}
+
+/* Writes nothing unless every file is free. */
+static bool save_steps(const struct run *run, const char *folder, struct migration *migration,
+                       struct error *error)
+{
+    struct arena *arena = run->arena;
+    VECTOR(const struct step_file *) files = {0};
+    struct table taken = {0};
+    for (size_t i = 0; i < migration->steps.count; i++) {
+        const struct step *step = &migration->steps.items[i];
+        for (size_t j = 0; j < step->files.count; j++) {
+            struct step_file *file = &step->files.items[j];
+            file->written = path_join(
+                arena, folder, arena_printf(arena, "%zu/%s", i + 1, path_in_step(run, file->path)));
+            if (!check_free(arena, file, &taken, error))
+                return false;
+            PUSH(arena, &files, file);
+        }
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        const struct step_file *file = files.items[i];
+        if (!disk_exists(file->written) && !create_file(arena, file->written, file->content, error))
+            return false;
+    }
+    return true;
+}
+
+/* The arguments of the `check --accept` that a step may need. They leave out this run's baseline,
+ * since a later step has another. They name the file only if no shared type is involved, since a
+ * path would limit the acceptance to one of that type's users. */
+static const char *check_arguments(const struct options *options, const struct plan *plan,
+                                   const struct migration_request *request)
+{
+    struct options lasting = *options;
+    lasting.check = (struct check_request){0};
+    const struct document *document = plan->jobs.items[0].document;
+    bool names_file = options->operands.count == 1 && request->new_release->files.count == 1 &&
+                      !snapshot_is_used(plan->snapshot, document);
+    return arena_printf(options->arena, "%s%s%s", repeat_options(&lasting), names_file ? " " : "",
+                        names_file ? as_operand(options->arena, document->name, document) : "");
+}
+
+/* The shortcut says how to restore the subject's level. The policy cannot tell what that is, since
+ * it also holds the directions of the mode. */
+static bool read_level(struct arena *arena, const struct job *job, struct compatibility *level,
+                       struct error *error)
+{
+    const struct registered *old = job->olds.items[0].document->file->registered;
+    if (!old)
+        return true;
+    struct subject subject = {.name = old->subject};
+    subject_list subjects = {0};
+    PUSH(arena, &subjects, &subject);
+    if (!registry_read_levels(old->registry, &subjects, error))
+        return false;
+    *level = subject.level;
+    return true;
+}
+
+enum status run_migrate(const struct options *options, struct error *error)
+{
+    struct arena *arena = options->arena;
+    struct workspace *workspace =
+        check_command_line(options, error) ? open_workspace(options, error) : NULL;
+    if (!workspace)
+        return STATUS_FAILED;
+    struct plan plan;
+    struct migration_request request;
+    struct migration migration;
+    struct compatibility level = {0};
+    bool done =
+        make_plan(options, workspace, &plan, error) &&
+        migration_request_of(arena, &plan, &request, error) &&
+        migration_plan(arena, &request, &migration, error) &&
+        migration_review(arena, &plan, &request, &migration, error) &&
+        (migration.shortcut == SHORTCUT_NONE ||
+         read_level(arena, &plan.jobs.items[0], &level, error)) &&
+        (!options->output || save_steps(workspace->run, options->output, &migration, error));
+    tell_notices(workspace->run);
+    if (!done)
+        return STATUS_FAILED;
+
+    struct migration_report report =
+        migration_report_of(arena, &plan.jobs.items[0], &request, &migration);
+    report.check_arguments = check_arguments(options, &plan, &request);
+    report.level = level;
+    report.folder = options->output;
+    struct buffer out = {.arena = arena};
+    (options->format->write == write_json ? write_migration_json : write_migration_text)(&out,
+                                                                                         &report);
+    if (!print(&out, error))
+        return STATUS_FAILED;
+    return migration.steps.count > 0 ? STATUS_CLEAN : STATUS_FINDINGS;
+}

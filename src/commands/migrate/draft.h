@@ -1,0 +1,178 @@
+/* How one step is decided and written. Nothing outside this folder needs it. */
+#ifndef AVROLINT_COMMANDS_MIGRATE_DRAFT_H
+#define AVROLINT_COMMANDS_MIGRATE_DRAFT_H
+
+#include "commands/migrate/migrate.h"
+
+/* ---- The decisions for one step. A step is the target schema, except for the parts that cannot
+ * follow the current release yet; a draft lists those parts. It looks at nothing but the two
+ * releases, so planning again from a step gives the rest of the same plan. Nothing outside this
+ * folder needs it. */
+
+/* What a new type's name ends with while an old type still has that name. */
+#define TYPE_SUFFIX "V2"
+
+/* How a field of either release is written in the step. */
+struct field_draft {
+    const char *name;
+    string_list aliases;
+    field_list kept_after; /* the current release's fields that follow this one of the target */
+};
+
+/* How a named type of the target is written in the step. */
+struct type_draft {
+    const struct type *partner; /* what it is in the current release; NULL if it is new */
+    struct name name;
+    bool has_other_aliases;
+    string_list aliases;   /* full names */
+    field_list kept_first; /* the current release's fields that open the record */
+    bool keeps_symbols;    /* it has just the partner's */
+    string_list kept_symbols;
+    const char *enum_default;
+};
+
+/* A field that is settled once the step's types are known: it gets a default, or is left out. */
+struct pending_field {
+    const struct type *record; /* the target's */
+    const char *name;
+    const struct node *preferred; /* a default that it had, or NULL */
+    struct move *move;
+};
+
+struct draft {
+    struct arena *arena;
+    const struct release *current, *target;
+    unsigned mode;
+    bool is_transitive, is_list_of_types;
+
+    /* The parts of the current release on which an earlier draft of this step failed: fields that
+     * need a stand-in after all, and types that need aliases to change their namespace. */
+    struct table distrusted;
+
+    struct table fields, types; /* the drafts, by field and by the target's type */
+    struct table successors;    /* the target's type, by its partner */
+    type_list paired;           /* the target's types that have a partner */
+    type_list carried;          /* the types of the fields that are kept, as written */
+    struct table kept_types;    /* the named ones in those that the target lacks, by full name */
+    VECTOR(struct pending_field) pending;
+    move_list moves;
+    bool has_other_changes; /* compatible ones, which no move tells of */
+    bool changes_unit;      /* which is a break even where the comparison sees none */
+    struct branch_indexes indexes;
+};
+
+/* The caller sets the members from `arena` to `distrusted`, and this fills in the rest. */
+void draft_step(struct draft *draft);
+
+struct type_draft *draft_of_type(struct draft *draft, const struct type *target);
+struct field_draft *draft_of_field(struct draft *draft, const struct field *field);
+struct move *draft_move(struct draft *draft, struct move move);
+
+/* Notes a difference in the attributes that no move covers, such as a doc. */
+void draft_compare_attributes(struct draft *draft, const struct node *current,
+                              const struct node *target);
+
+/* Whether a type can become the other in place, given moves within the named types in it. */
+bool types_can_evolve(struct draft *draft, const struct type *current, const struct type *target);
+
+/* The same; and if so, those named types become partners. */
+bool types_evolve(struct draft *draft, const struct type *current, const struct type *target);
+
+/* These take a type of the target that has a partner. Its name is drafted first. */
+void draft_name(struct draft *draft, const struct type *target);
+void draft_symbols(struct draft *draft, const struct type *target);
+void draft_fields(struct draft *draft, const struct type *target);
+
+/* Once all types are paired: keeps a type's name and aliases off the types that are not its
+ * partner. It may have none. */
+void draft_avoid_clashes(struct draft *draft, const struct type *target);
+
+/* ---- Which field of a record's current release each field of the target comes from. Nothing
+ * outside this folder needs it. */
+
+struct field_match {
+    const struct field *source; /* the same field, perhaps under another name; or NULL */
+    bool is_mere_resemblance;   /* the source may be unrelated, so no alias must join the two */
+};
+
+/* One for each field of the target. No field is the source of two. */
+struct field_match *match_fields(struct arena *arena, const struct type *current,
+                                 const struct type *target);
+
+/* ---- Turns a draft into JSON text. Nothing outside this folder needs it. */
+
+/* The target's files with the draft's edits, and the text of what it keeps from the current
+ * release. The pending fields are left as they are. */
+const struct release *render_draft(struct draft *draft, struct error *error);
+
+/* Settles the pending fields of a rendered draft, and replaces each default that the step's types
+ * no longer allow. */
+const struct release *render_defaults(struct draft *draft, const struct release *rendered,
+                                      struct error *error);
+
+/* ---- Edits to a schema's text that have a meaning: set an attribute, or bring in text from
+ * another version. Each follows the layout around it, and leaves the rest byte for byte. */
+
+/* Replaces a member's value, or else adds the member after the one named `after`. */
+void splice_member(const struct editor *editor, const struct node *object, const char *key,
+                   const char *value, const char *after);
+
+/* Makes the object's "aliases" these; with none, the member goes. */
+void splice_aliases(const struct editor *editor, const struct node *object,
+                    const string_list *aliases);
+
+/* A value of some source, and the text that it has now. */
+struct clipping {
+    const struct source *source;
+    const struct node *value;
+    const struct node *container, *previous; /* set them to take the comments around it along */
+    const char *text;
+};
+
+typedef VECTOR(struct clipping) clipping_list;
+
+/* The clipping's text, with the indentation and line ends that it needs in the place of `node`. */
+const char *splice_fit(const struct editor *editor, const struct node *node,
+                       const struct clipping *clipping);
+
+/* Adds them to an array after `previous`, or at its start if that is NULL. */
+void splice_items(const struct editor *editor, const struct node *array,
+                  const struct node *previous, const clipping_list *clippings);
+
+/* A part of the source's text with the editor's edits made, which may be in any order but must
+ * lie within it. NULL if two overlap. */
+const char *splice_result(const struct editor *editor, struct span span);
+
+/* ---- What is said of each kind of move. Nothing outside this folder needs it. */
+
+/* What must be true before the next step. */
+enum wait {
+    WAIT_FOR_UPGRADES,
+    WAIT_FOR_OLD_EVENTS, /* and for the upgrades */
+};
+
+/* A text for one move, and one for several; without the second, the first serves for both. In
+ * them, $n is a move's name, which for a field is the path $p and its own name $b; $o is the other
+ * name, $t and $T the new and the old type, $v the default and $d or, shorter, $D that with its
+ * origin, $s the symbols, and $l all the moves as a list of `item`s. */
+struct forms {
+    const char *one, *several;
+};
+
+struct wording {
+    struct forms change, action;
+    /* On what terms the move can stay for good: "" for any, and NULL for none. */
+    struct forms stop;
+    const char *item;  /* by default, the name */
+    const char *topic; /* what a plan that starts with this move is about */
+    enum wait wait;
+    bool follows_old_events; /* it is safe only once older events are gone */
+};
+
+extern const struct wording move_wordings[MOVE_KIND_COUNT];
+
+/* The form with the move's words in it, and `list` for $l. */
+const char *fill_form(struct arena *arena, const char *form, const struct move *move,
+                      const char *list);
+
+#endif

@@ -1,0 +1,346 @@
+/* The moves on a record's fields. A field whose type cannot change in place takes four steps:
+ *
+ *     saldo: int    saldo: int       saldo_v2: long    saldo: long       saldo: long
+ *                   saldo_v2: long                     saldo_v2: long
+ */
+#include "commands/migrate/draft.h"
+
+#include "rules/support/support.h"
+
+struct record {
+    struct draft *draft;
+    const struct type *current, *target;
+    bool has_own_path;
+    struct table alias_owners; /* the current fields, by their aliases */
+
+    /* By the position of a current field: whether a move has dealt with it, whether it is kept in
+     * the step as it is, and the target's field that it became or that it stands before. */
+    struct fate {
+        bool is_settled, is_kept;
+        const struct field *place;
+    } * fates;
+};
+
+/* Whether the path of its fields leads to this record alone: not so within a union of several. */
+static bool has_own_path(const struct type *record, const struct type *root)
+{
+    for (; record->parent; record = record->parent->record)
+        if (!only_non_null_branch(record->parent->type))
+            return false;
+    return record == root;
+}
+
+static const char *label_of(const struct record *record, const char *name)
+{
+    struct arena *arena = record->draft->arena;
+    return record->has_own_path ? member_path(arena, record->target, name)
+                                : arena_printf(arena, "%s.%s", record->target->name.simple, name);
+}
+
+static struct move *tell(struct record *record, enum move_kind kind, const char *name,
+                         const char *other)
+{
+    return draft_move(record->draft,
+                      (struct move){.kind = kind, .name = label_of(record, name), .other = other});
+}
+
+/* The move's field gets a default in the step, unless it has one. */
+static void ensure_default(struct record *record, const char *name, const struct field *source,
+                           struct move *move)
+{
+    PUSH(record->draft->arena, &record->draft->pending,
+         (struct pending_field){record->target, name, source ? source->default_json : NULL, move});
+}
+
+static const char *type_words(struct arena *arena, const struct type *type)
+{
+    enum {
+        MOST_BRANCHES_NAMED = 3
+    };
+    const struct type *only = only_non_null_branch(type);
+    const char *unit =
+        only && !only->logical.type ? node_get_string(only->json, CONNECT_NAME) : NULL;
+    if (unit && !type_is_named(only))
+        return arena_printf(arena, "%s as %s", type_describe(arena, type), text_clip(arena, unit));
+    return branch_count(type) > MOST_BRANCHES_NAMED
+               ? arena_printf(arena, "a union of %zu types", branch_count(type))
+               : type_describe(arena, type);
+}
+
+static struct move *add(struct record *record, enum move_kind kind, const struct field *field,
+                        const struct field *beside)
+{
+    struct arena *arena = record->draft->arena;
+    const char *name = draft_of_field(record->draft, field)->name;
+    struct move *move = tell(record, kind, name, beside ? beside->name : NULL);
+    move->type = type_words(arena, field->type);
+    move->old_type = beside ? type_words(arena, beside->type) : NULL;
+    if (kind != MOVE_ADD)
+        ensure_default(record, name, NULL, move);
+    return move;
+}
+
+static void settle(struct record *record, const struct field *source, const struct field *place)
+{
+    record->fates[source->position] = (struct fate){.is_settled = true, .place = place};
+}
+
+/* Keeps a current field for one more step, before `place` if that is given. With a default, it can
+ * go in the next. */
+static void keep(struct record *record, const struct field *source, const struct field *place,
+                 enum move_kind kind)
+{
+    struct draft *draft = record->draft;
+    record->fates[source->position] =
+        (struct fate){.is_settled = true, .is_kept = true, .place = place};
+    PUSH(draft->arena, &draft->carried, source->type);
+    struct move *move = tell(record, kind, source->name, NULL);
+    move->is_done = has_usable_default(source);
+    ensure_default(record, source->name, NULL, move);
+
+    string_list *aliases = &draft_of_field(draft, source)->aliases;
+    *aliases = (string_list){0};
+    for (size_t i = 0; i < source->aliases.count; i++)
+        if (!record_field(record->target, source->aliases.items[i]))
+            PUSH(draft->arena, aliases, source->aliases.items[i]);
+}
+
+static bool can_remove(const struct record *record, const struct field *source)
+{
+    return has_usable_default(source) || !(record->draft->mode & BREAKS_FORWARD);
+}
+
+/* An alias of any other field that the current release has would take that field's values. */
+static void hold_back_aliases(struct record *record, const struct field *field,
+                              const struct field *source)
+{
+    string_list safe = {0};
+    for (size_t i = 0; i < field->aliases.count; i++) {
+        const char *alias = field->aliases.items[i];
+        const struct field *named = record_field(record->current, alias);
+        if (!named || (named == source && !text_equal(alias, field->name)) ||
+            record_field(record->target, alias))
+            PUSH(record->draft->arena, &safe, alias);
+    }
+    if (safe.count == field->aliases.count)
+        return;
+    draft_of_field(record->draft, field)->aliases = safe;
+    tell(record, MOVE_WAIT, field->name, NULL);
+}
+
+static void tell_aliases_beyond(struct record *record, enum move_kind kind, const char *name,
+                                const string_list *aliases, const string_list *known)
+{
+    enum {
+        MOST_COMPARED = 64
+    };
+    for (size_t i = 0; i < aliases->count && i < MOST_COMPARED; i++)
+        if (!string_list_has(known, aliases->items[i]))
+            tell(record, kind, name, aliases->items[i]);
+}
+
+/* What is left to say of a field that keeps its name and its type. */
+static void continue_field(struct record *record, const struct field *field,
+                           const struct field *source)
+{
+    struct draft *draft = record->draft;
+    const string_list *aliases = &draft_of_field(draft, field)->aliases;
+    tell_aliases_beyond(record, MOVE_ADD_ALIAS, field->name, aliases, &source->aliases);
+    tell_aliases_beyond(record, MOVE_DROP_ALIAS, field->name, &source->aliases, aliases);
+    if (source->default_json && !field->default_json)
+        tell(record, MOVE_DROP_DEFAULT, field->name, NULL);
+    else if (field->default_json)
+        draft->has_other_changes |= !source->default_json || node_digest(source->default_json) !=
+                                                                 node_digest(field->default_json);
+    draft_compare_attributes(draft, source->json, field->json);
+}
+
+static void set_alias(struct record *record, const struct field *field, const char *alias)
+{
+    struct field_draft *drafted = draft_of_field(record->draft, field);
+    string_list aliases = {0};
+    for (size_t i = 0; i < drafted->aliases.count; i++)
+        if (!text_equal(drafted->aliases.items[i], drafted->name) &&
+            !text_equal(drafted->aliases.items[i], alias))
+            PUSH(record->draft->arena, &aliases, drafted->aliases.items[i]);
+    PUSH(record->draft->arena, &aliases, alias);
+    drafted->aliases = aliases;
+}
+
+/* Java finds a field's aliases by its record's full name, so the two are not renamed at once. */
+static void rename_field(struct record *record, const struct field *field,
+                         const struct field *source)
+{
+    struct draft *draft = record->draft;
+    bool is_announced = string_list_has(&source->aliases, field->name);
+    bool must_announce = (draft->mode & BREAKS_FORWARD) && !is_announced;
+    bool record_is_renamed =
+        !text_equal(draft_of_type(draft, record->target)->name.full, record->current->name.full);
+    enum move_kind kind = MOVE_RENAME;
+    if (must_announce || record_is_renamed) {
+        draft_of_field(draft, field)->name = source->name;
+        set_alias(record, field, field->name);
+        kind = MOVE_ANNOUNCE_NAME;
+    } else if ((draft->mode & BREAKS_BACKWARD) && !string_list_has(&field->aliases, source->name)) {
+        set_alias(record, field, source->name);
+        kind = MOVE_RENAME_ALIASED;
+    }
+    struct move *move = tell(record, kind, source->name, field->name);
+    move->saves_values = true;
+    move->is_done = kind == MOVE_ANNOUNCE_NAME && is_announced;
+    move->is_guess = !rename_is_declared(source, field);
+    draft_compare_attributes(draft, source->json, field->json);
+}
+
+/* The field's stand-in in the current release, or else NULL and a name that is free for one. */
+static const struct field *find_stand_in(struct record *record, const struct field *field,
+                                         const char **name)
+{
+    for (unsigned number = 2;; number++) {
+        *name = stand_in_name(record->draft->arena, field->name, number);
+        const struct field *found = record_field(record->current, *name);
+        if (record_field(record->target, *name) || table_get(&record->alias_owners, *name) ||
+            string_list_has(&field->aliases, *name))
+            continue;
+        if (!found || types_can_evolve(record->draft, found->type, field->type))
+            return found;
+    }
+}
+
+static void replace_field(struct record *record, const struct field *field,
+                          const struct field *source)
+{
+    struct field_draft *drafted = draft_of_field(record->draft, field);
+    const struct field *stand_in = find_stand_in(record, field, &drafted->name);
+    drafted->aliases = (string_list){0};
+    if (!stand_in) {
+        add(record, MOVE_ADD_STAND_IN, field, source);
+        keep(record, source, field, MOVE_KEEP_REPLACED);
+        return;
+    }
+    types_evolve(record->draft, stand_in->type, field->type);
+    settle(record, stand_in, field);
+    if (can_remove(record, source)) {
+        settle(record, source, NULL);
+        tell(record, MOVE_REMOVE_REPLACED, source->name, stand_in->name);
+    } else {
+        keep(record, source, field, MOVE_KEEP_REPLACED);
+    }
+    if (stand_in->default_json)
+        ensure_default(record, stand_in->name, stand_in, NULL);
+}
+
+static void add_field(struct record *record, const struct field *field, struct field_match match)
+{
+    const struct field *owner = table_get(&record->alias_owners, field->name);
+    const char *unused;
+    const struct field *stand_in = find_stand_in(record, field, &unused);
+    if (owner) {
+        ensure_default(record, field->name, NULL,
+                       tell(record, MOVE_POSTPONE, field->name, owner->name));
+        if (match.source)
+            keep(record, match.source, field, MOVE_KEEP_REPLACED);
+    } else if (stand_in) {
+        add(record, MOVE_ADD_FINAL_NAME, field, stand_in)->saves_values = true;
+        keep(record, stand_in, field, MOVE_KEEP_REPLACED);
+    } else if (match.source) {
+        struct move *move = add(record, MOVE_ADD_SUCCESSOR, field, match.source);
+        move->saves_values = !match.is_mere_resemblance;
+        keep(record, match.source, field, MOVE_KEEP_REPLACED);
+    } else {
+        bool needs_default = !field->default_json && (record->draft->mode & BREAKS_BACKWARD);
+        add(record, needs_default ? MOVE_ADD_DEFAULTED : MOVE_ADD, field, NULL);
+    }
+}
+
+/* An alias helps only the version next to it, and with a history to keep there are many. */
+static bool may_be_source(struct record *record, const struct field *field,
+                          struct field_match match)
+{
+    const struct draft *draft = record->draft;
+    const struct field *source = match.source;
+    if (table_get_pair(&draft->distrusted, source, NULL))
+        return false;
+    if (text_equal(source->name, field->name))
+        return true;
+    bool is_stand_in = text_equal(source->name, stand_in_name(draft->arena, field->name, 2));
+    return !match.is_mere_resemblance && (!is_stand_in || rename_is_declared(source, field)) &&
+           !(draft->is_transitive && (draft->mode & BREAKS_FORWARD));
+}
+
+static void draft_field(struct record *record, const struct field *field, struct field_match match)
+{
+    const struct field *source = match.source;
+    bool has_same_name = source && text_equal(source->name, field->name);
+    bool evolves = source && may_be_source(record, field, match) &&
+                   types_evolve(record->draft, source->type, field->type);
+    hold_back_aliases(record, field, evolves ? source : NULL);
+    if (evolves)
+        settle(record, source, field);
+    if (evolves && has_same_name)
+        continue_field(record, field, source);
+    else if (evolves)
+        rename_field(record, field, source);
+    else if (has_same_name)
+        replace_field(record, field, source);
+    else
+        add_field(record, field, match);
+}
+
+static void remove_field(struct record *record, const struct field *source)
+{
+    struct arena *arena = record->draft->arena;
+    const char *real_name = text_without_suffix(arena, source->name, stand_in_name(arena, "", 2));
+    if (!can_remove(record, source))
+        keep(record, source, NULL, MOVE_KEEP_REMOVED);
+    else if (real_name && record_field(record->target, real_name))
+        tell(record, MOVE_REMOVE_STAND_IN, source->name, real_name);
+    else
+        tell(record, MOVE_REMOVE, source->name, NULL);
+}
+
+/* A kept field stays behind the field that it followed, or goes before the one that replaces it. */
+static void place_kept_fields(struct record *record)
+{
+    struct draft *draft = record->draft;
+    const field_list *fields = &record->current->definition->fields;
+    const struct field *previous = NULL;
+    for (size_t i = 0; i < fields->count; i++) {
+        struct fate fate = record->fates[i];
+        const struct field *after = previous;
+        if (fate.is_kept && fate.place)
+            after = fate.place->position > 0
+                        ? record->target->definition->fields.items[fate.place->position - 1]
+                        : NULL;
+        if (fate.is_kept) {
+            field_list *kept = after ? &draft_of_field(draft, after)->kept_after
+                                     : &draft_of_type(draft, record->target)->kept_first;
+            PUSH(draft->arena, kept, fields->items[i]);
+        }
+        previous = fate.place ? fate.place : previous;
+    }
+}
+
+void draft_fields(struct draft *draft, const struct type *target)
+{
+    const struct type *current = draft_of_type(draft, target)->partner;
+    const field_list *before = &current->definition->fields;
+    const field_list *after = &target->definition->fields;
+    struct record record = {.draft = draft,
+                            .current = current,
+                            .target = target,
+                            .has_own_path = has_own_path(target, release_root(draft->target)),
+                            .fates = NEW_ARRAY(draft->arena, struct fate, before->count)};
+    for (size_t i = 0; i < before->count; i++)
+        for (size_t j = 0; j < before->items[i]->aliases.count; j++)
+            *table_slot(draft->arena, &record.alias_owners, before->items[i]->aliases.items[j]) =
+                (void *)before->items[i];
+
+    const struct field_match *matches = match_fields(draft->arena, current, target);
+    for (size_t i = 0; i < after->count; i++)
+        draft_field(&record, after->items[i], matches[i]);
+    for (size_t i = 0; i < before->count; i++)
+        if (!record.fates[before->items[i]->position].is_settled)
+            remove_field(&record, before->items[i]);
+    place_kept_fields(&record);
+}

@@ -1,0 +1,267 @@
+#include "commands/migrate/draft.h"
+
+#include "syntax/idl/idl.h"
+
+/* Each nested record takes three levels of JSON. */
+enum {
+    DEEPEST_DEFINITION = MAX_JSON_DEPTH / 3
+};
+
+struct renderer {
+    struct draft *draft;
+    struct table is_target_file; /* by schema */
+    const struct schema *file;   /* the target's, that is being written */
+    struct table written;        /* the definitions */
+    unsigned depth;
+    bool has_failed;
+};
+
+static void write_type(struct renderer *renderer, const struct editor *editor,
+                       const struct type *type, const char *space);
+
+static bool is_of_target(const struct renderer *renderer, const struct type *type)
+{
+    return table_get_pair(&renderer->is_target_file, type->schema, NULL) != NULL;
+}
+
+static struct editor new_editor(struct arena *arena, const struct schema *schema)
+{
+    return (struct editor){arena, schema->source, NEW(arena, edit_list)};
+}
+
+static struct clipping clipping_of(struct renderer *renderer, const struct editor *editor,
+                                   const struct node *value)
+{
+    const char *text = splice_result(editor, value->span);
+    renderer->has_failed |= !text;
+    return (struct clipping){.source = editor->source, .value = value, .text = text ? text : ""};
+}
+
+static bool lists_equal(const string_list *one, const string_list *other)
+{
+    for (size_t i = 0; one->count == other->count && i < one->count; i++)
+        if (!text_equal(one->items[i], other->items[i]))
+            return false;
+    return one->count == other->count;
+}
+
+static void write_field(struct renderer *renderer, const struct editor *editor,
+                        const struct field *field, const char *space)
+{
+    const struct field_draft *drafted = table_get_pair(&renderer->draft->fields, field, NULL);
+    if (drafted && !text_equal(drafted->name, field->name))
+        edit_replace(editor, field->name_json->span, json_quote(editor->arena, drafted->name));
+    if (drafted && !lists_equal(&drafted->aliases, &field->aliases))
+        splice_aliases(editor, field->json, &drafted->aliases);
+    write_type(renderer, editor, field->type, space);
+}
+
+static void write_kept_fields(struct renderer *renderer, const struct editor *editor,
+                              const struct type *record, const struct field *after,
+                              const field_list *kept)
+{
+    const char *space = draft_of_type(renderer->draft, record)->name.space;
+    clipping_list clippings = {0};
+    for (size_t i = 0; i < kept->count; i++) {
+        const struct field *field = kept->items[i];
+        struct editor own = new_editor(editor->arena, field->record->schema);
+        write_field(renderer, &own, field, space);
+        struct clipping clipping = clipping_of(renderer, &own, field->json);
+        clipping.container = node_get(field->record->json, "fields");
+        if (field->position > 0)
+            clipping.previous = field->record->definition->fields.items[field->position - 1]->json;
+        PUSH(editor->arena, &clippings, clipping);
+    }
+    if (clippings.count > 0)
+        splice_items(editor, node_get(record->json, "fields"), after ? after->json : NULL,
+                     &clippings);
+}
+
+static void write_symbols(const struct editor *editor, const struct type *type,
+                          const struct type_draft *drafted)
+{
+    const struct node *symbols = node_get(type->json, "symbols");
+    if (drafted->keeps_symbols) {
+        struct editor partner = new_editor(editor->arena, drafted->partner->schema);
+        const struct node *kept = node_get(drafted->partner->json, "symbols");
+        struct clipping clipping = {
+            .source = partner.source, .value = kept, .text = edit_text_of(&partner, kept)};
+        edit_replace(editor, symbols->span, splice_fit(editor, symbols, &clipping));
+    }
+    clipping_list clippings = {0};
+    for (size_t i = 0; i < drafted->kept_symbols.count; i++) {
+        const char *symbol = drafted->kept_symbols.items[i];
+        PUSH(editor->arena, &clippings,
+             (struct clipping){.source = drafted->partner->schema->source,
+                               .value = enum_symbol(drafted->partner, symbol),
+                               .text = json_quote(editor->arena, symbol)});
+    }
+    const string_list *own = &type->definition->symbols;
+    if (clippings.count > 0)
+        splice_items(editor, symbols, enum_symbol(type, own->items[own->count - 1]), &clippings);
+    if (drafted->enum_default)
+        splice_member(editor, type->json, "default",
+                      json_quote(editor->arena, drafted->enum_default), "symbols");
+}
+
+/* How a name is written within a namespace. */
+static const char *spelling(struct name name, const char *space)
+{
+    return text_equal(name.space, space) ? name.simple : name.full;
+}
+
+/* Makes a definition have that name where it now stands, with the fewest changes. */
+static void write_name(const struct editor *editor, const struct type *type, struct name name,
+                       const char *space)
+{
+    struct arena *arena = editor->arena;
+    const struct node *written = type->definition->name_json;
+    const char *own_space = node_get_string(type->json, "namespace");
+    bool is_dotted = strchr(written->text, '.') != NULL;
+    bool has_space = text_equal(own_space ? own_space : space, name.space);
+    bool uses_dots = *name.space && (is_dotted || (!own_space && !has_space));
+    const char *wanted = uses_dots ? name.full : name.simple;
+    if (!text_equal(wanted, written->text))
+        edit_replace(editor, written->span, json_quote(arena, wanted));
+    if (!uses_dots && !has_space)
+        splice_member(editor, type->json, "namespace", json_quote(arena, name.space), NULL);
+}
+
+static void write_aliases(const struct editor *editor, const struct type *type,
+                          const struct type_draft *drafted)
+{
+    string_list aliases = {0};
+    for (size_t i = 0; i < drafted->aliases.count; i++) {
+        struct name alias = name_qualify(editor->arena, drafted->aliases.items[i], "");
+        bool needs_dot = !*alias.space && *drafted->name.space;
+        PUSH(editor->arena, &aliases,
+             needs_dot ? arena_printf(editor->arena, ".%s", alias.simple)
+                       : spelling(alias, drafted->name.space));
+    }
+    splice_aliases(editor, type->json, &aliases);
+}
+
+static void write_definition(struct renderer *renderer, const struct editor *editor,
+                             const struct type *type, const char *space)
+{
+    if (renderer->depth == DEEPEST_DEFINITION) {
+        renderer->has_failed = true;
+        return;
+    }
+    renderer->depth++;
+    const struct type_draft *drafted = draft_of_type(renderer->draft, type);
+    write_name(editor, type, drafted->name, space);
+    if (drafted->has_other_aliases)
+        write_aliases(editor, type, drafted);
+    if (type->kind == TYPE_ENUM)
+        write_symbols(editor, type, drafted);
+
+    write_kept_fields(renderer, editor, type, NULL, &drafted->kept_first);
+    for (size_t i = 0; i < type->definition->fields.count; i++) {
+        const struct field *field = type->definition->fields.items[i];
+        const struct field_draft *own = table_get_pair(&renderer->draft->fields, field, NULL);
+        write_field(renderer, editor, field, drafted->name.space);
+        if (own)
+            write_kept_fields(renderer, editor, type, field, &own->kept_after);
+    }
+    renderer->depth--;
+}
+
+static void write_reference(const struct editor *editor, const struct type *use, struct name name,
+                            const char *space)
+{
+    const struct node *word = use->definition ? use->json : reference_word(use);
+    if (use->definition ||
+        (!text_equal(word->text, name.full) && !text_equal(word->text, spelling(name, space))))
+        edit_replace(editor, word->span, json_quote(editor->arena, spelling(name, space)));
+}
+
+/* The definition that the step has for a use of a named type, in text from either release. */
+static const struct type *definition_for(const struct renderer *renderer, const struct type *use)
+{
+    const struct type *type = first_definition(use);
+    const struct type *successor = is_of_target(renderer, use)
+                                       ? NULL
+                                       : table_get_pair(&renderer->draft->successors, type, NULL);
+    return successor ? successor : type;
+}
+
+/* A type is defined where the step first uses it, which a kept field may bring forward. */
+static void write_named(struct renderer *renderer, const struct editor *editor,
+                        const struct type *use, const char *space)
+{
+    const struct type *type = definition_for(renderer, use);
+    bool may_be_ahead = (use->is_early && is_of_target(renderer, use)) ||
+                        (renderer->file->source->language != LANGUAGE_JSON && use != type);
+    bool stays_where_it_is =
+        is_of_target(renderer, type) && (type->schema != renderer->file || may_be_ahead);
+    if (stays_where_it_is || !table_add_pair(editor->arena, &renderer->written, type, NULL)) {
+        write_reference(editor, use, draft_of_type(renderer->draft, type)->name, space);
+    } else if (type == use) {
+        write_definition(renderer, editor, type, space);
+    } else {
+        struct editor own = new_editor(editor->arena, type->schema);
+        write_definition(renderer, &own, type, space);
+        struct clipping clipping = clipping_of(renderer, &own, type->json);
+        edit_replace(editor, use->json->span, splice_fit(editor, use->json, &clipping));
+    }
+}
+
+static void write_type(struct renderer *renderer, const struct editor *editor,
+                       const struct type *type, const char *space)
+{
+    for (size_t i = 0; i < type->branches.count; i++)
+        write_type(renderer, editor, type->branches.items[i], space);
+    if (type->items)
+        write_type(renderer, editor, type->items, space);
+    else if (type_is_named(type))
+        write_named(renderer, editor, type, space);
+}
+
+/* Whether it is written in a protocol's message or in IDL's `schema` statement. */
+static bool is_outside_definitions(const struct type *type)
+{
+    while (type->parent)
+        type = type->parent->record;
+    return table_get(&type->schema->by_name, type->name.full) != type;
+}
+
+/* A protocol, like IDL, lists its definitions within a namespace of the file's. */
+static void write_protocol(struct renderer *renderer, const struct editor *editor)
+{
+    const struct schema *file = renderer->file;
+    const char *space = idl_space_of(editor->arena, file->source->root, "");
+    for (size_t i = 0; i < file->named.count; i++)
+        if (!file->named.items[i]->parent)
+            write_named(renderer, editor, file->named.items[i], space);
+    for (size_t i = 0; i < file->references.count; i++) {
+        const struct type *reference = file->references.items[i];
+        if (reference->target && is_outside_definitions(reference))
+            write_named(renderer, editor, reference, space);
+    }
+}
+
+const struct release *render_draft(struct draft *draft, struct error *error)
+{
+    struct arena *arena = draft->arena;
+    const struct release *target = draft->target;
+    struct renderer renderer = {.draft = draft};
+    for (size_t i = 0; i < target->files.count; i++)
+        table_add_pair(arena, &renderer.is_target_file, target->files.items[i], NULL);
+
+    string_list texts = {0};
+    for (size_t i = 0; i < target->files.count; i++) {
+        renderer.file = target->files.items[i];
+        struct editor editor = new_editor(arena, renderer.file);
+        if (editor.source->language == LANGUAGE_JSON)
+            write_type(&renderer, &editor, renderer.file->root, "");
+        else
+            write_protocol(&renderer, &editor);
+        struct node whole = {.span = {0, (uint32_t)editor.source->text.length}};
+        PUSH(arena, &texts, clipping_of(&renderer, &editor, &whole).text);
+    }
+    if (!renderer.has_failed)
+        return release_parse(arena, target, &texts, error);
+    error_set(error, "the old and the new types do not fit into one schema");
+    return NULL;
+}

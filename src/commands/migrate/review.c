@@ -1,0 +1,181 @@
+#include "commands/migrate/migrate.h"
+
+struct reviewer {
+    struct arena *arena;
+    const struct plan *plan;
+    const struct migration_request *request;
+    version_list released; /* the steps so far, the nearest first, and then the old versions */
+    struct error *error;
+};
+
+static bool judges_changes(const struct rule *rule)
+{
+    return rule->group == GROUP_EVOLUTION || rule->group == GROUP_RUNTIME;
+}
+
+bool finding_is_break(const struct finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR && finding->breaks != 0 &&
+           judges_changes(finding->rule);
+}
+
+/* The new side's document of a file, with the text that the step gives it. */
+static const struct document *step_document(struct reviewer *reviewer, const struct step *step,
+                                            size_t index)
+{
+    const struct source *source = step->release->files.items[index]->source;
+    const struct document *document = snapshot_find(reviewer->plan->snapshot, source->path);
+    if (bytes_equal(source->text, reviewer->request->new_release->files.items[index]->source->text))
+        return document;
+    return document_edited(reviewer->arena, document, source_written_text(source), reviewer->error);
+}
+
+/* The first step starts from the work tree, which holds the new schema, and also lists what it
+ * changes of the old one. Each later step starts from the one before. */
+static bool is_changed(const struct reviewer *reviewer, const struct document *document,
+                       bool is_first)
+{
+    struct version previous = reviewer->released.items[0];
+    const struct document *newest = snapshot_find(reviewer->plan->snapshot, document->path);
+    const struct document *before = newest == reviewer->plan->jobs.items[0].document
+                                        ? previous.document
+                                        : snapshot_find(previous.snapshot, document->path);
+    if (is_first)
+        return document != newest || !before || !is_same_text(before->text, document->text);
+    return !bytes_equal(before->text, document->text);
+}
+
+static bool make_documents(struct reviewer *reviewer, struct step *step, bool is_first,
+                           document_list *documents)
+{
+    struct arena *arena = reviewer->arena;
+    for (size_t i = 0; i < step->release->files.count; i++) {
+        const struct document *document = step_document(reviewer, step, i);
+        if (!document)
+            return false;
+        PUSH(arena, documents, document);
+        bool is_edited = document != snapshot_find(reviewer->plan->snapshot, document->path);
+        if (is_changed(reviewer, document, is_first) || step->release->files.count == 1)
+            PUSH(arena, &step->files,
+                 (struct step_file){.path = document->path,
+                                    .replaces = document->name,
+                                    .content = is_edited ? fixed_bytes(arena, document)
+                                                         : document->saved});
+    }
+    return true;
+}
+
+/* Within a window of days, `check` holds a step back until the earlier ones no longer count. */
+static void choose_olds(const struct reviewer *reviewer, struct job *job, bool is_first)
+{
+    bool has_window = job->document->policy->transitive_days > 0;
+    job->successors.count = 0;
+    if (reviewer->request->is_transitive)
+        job->olds = reviewer->released;
+    else if (has_window || !is_first)
+        job->olds = (version_list){reviewer->released.items, 1, 1};
+    if (is_first)
+        return;
+    version_list past = {0};
+    for (size_t i = job->olds.count; i < reviewer->released.count; i++)
+        PUSH(reviewer->arena, &past, reviewer->released.items[i]);
+    for (size_t i = 0; i < job->past.count; i++)
+        PUSH(reviewer->arena, &past, job->past.items[i]);
+    job->past = past;
+    job->rivals.count = 0;
+}
+
+/* What the old version already had, or any schema without a topic has, is no news. */
+static void sort_findings(struct arena *arena, const finding_list *findings, struct step *step,
+                          finding_list *blockers)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        bool is_about_change = !finding->rule->on_old_version && judges_changes(finding->rule);
+        if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change))
+            PUSH(arena, blockers, finding);
+        else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&
+                 !finding->rule->on_topicless)
+            PUSH(arena, &step->findings, finding);
+    }
+}
+
+static bool looks_at_history(const struct rule *rule)
+{
+    return rule->group == GROUP_EVOLUTION && !rule->on_change && !rule->on_old_version;
+}
+
+/* The job's comparison covers the types of other files, but their history takes jobs of their own.
+ */
+static bool review_shared_files(struct reviewer *reviewer, struct plan plan, struct step *step)
+{
+    struct arena *arena = reviewer->arena;
+    const struct document *own = plan.jobs.items[0].document;
+    plan = (struct plan){.snapshot = plan.snapshot, .is_adopting = true};
+    for (size_t i = 0; i < step->files.count; i++) {
+        struct job job = {.document = snapshot_find(plan.snapshot, step->files.items[i].path)};
+        for (size_t j = 0; job.document != own && j < reviewer->released.count; j++) {
+            const struct snapshot *snapshot = reviewer->released.items[j].snapshot;
+            struct version version = {snapshot, snapshot_find(snapshot, job.document->path)};
+            version_list *versions = j == 0 ? &job.olds : &job.past;
+            if (version.document)
+                PUSH(arena, versions, version);
+        }
+        if (job.olds.count > 0)
+            PUSH(arena, &plan.jobs, job);
+    }
+    struct analysis analysis;
+    if (!analyse(arena, &plan, (struct analysis_request){.is_wanted = looks_at_history}, &analysis,
+                 reviewer->error))
+        return false;
+    finding_list findings = outcome_of(arena, &plan, &analysis, (finding_list){0}).findings;
+    for (size_t i = 0; i < findings.count; i++)
+        PUSH(arena, &step->findings, findings.items[i]);
+    return true;
+}
+
+static bool review_step(struct reviewer *reviewer, struct step *step, bool is_first,
+                        finding_list *blockers)
+{
+    struct arena *arena = reviewer->arena;
+    document_list documents = {0};
+    if (!make_documents(reviewer, step, is_first, &documents))
+        return false;
+    struct plan plan = plan_replace(arena, reviewer->plan, documents);
+    struct job *job = &plan.jobs.items[0];
+    job->kind = JOB_TOUCHED;
+    plan.is_adopting = true;
+    choose_olds(reviewer, job, is_first);
+
+    struct analysis analysis;
+    if (!analyse(arena, &plan, (struct analysis_request){0}, &analysis, reviewer->error))
+        return false;
+    struct outcome outcome = outcome_of(arena, &plan, &analysis, (finding_list){0});
+    sort_findings(arena, &outcome.findings, step, blockers);
+    if (!review_shared_files(reviewer, plan, step))
+        return false;
+
+    version_list released = {0};
+    PUSH(arena, &released, (struct version){plan.snapshot, job->document});
+    for (size_t i = 0; i < reviewer->released.count; i++)
+        PUSH(arena, &released, reviewer->released.items[i]);
+    reviewer->released = released;
+    return true;
+}
+
+bool migration_review(struct arena *arena, const struct plan *plan,
+                      const struct migration_request *request, struct migration *migration,
+                      struct error *error)
+{
+    struct reviewer reviewer = {arena, plan, request, plan->jobs.items[0].olds, error};
+    for (size_t i = 0; i < migration->steps.count; i++) {
+        if (!review_step(&reviewer, &migration->steps.items[i], i == 0, &migration->blockers))
+            return false;
+        if (migration->blockers.count > 0)
+            migration->steps.count = i;
+    }
+    /* No order of upgrades avoids what stops even a compatible step, as a changed key does. */
+    if (migration->blockers.count > 0 && !request->is_transitive)
+        migration->shortcut = SHORTCUT_NONE;
+    return true;
+}

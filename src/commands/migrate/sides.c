@@ -1,0 +1,132 @@
+#include "commands/migrate/migrate.h"
+
+struct gatherer {
+    struct arena *arena;
+    const struct snapshot *snapshot;
+    struct release *release;
+    struct table paths;
+    struct error *error;
+};
+
+/* Adds a document to the release, with the files that it draws on. */
+static bool gather(struct gatherer *gatherer, const struct document *document)
+{
+    if (!document || table_get(&gatherer->paths, document->path))
+        return true;
+    const struct schema *schema = version_load(
+        gatherer->arena, (struct version){gatherer->snapshot, document}, gatherer->error);
+    if (!schema)
+        return false;
+    schema_list imports = schema_imports(gatherer->arena, schema);
+    for (size_t i = 0; i <= imports.count; i++) {
+        const struct schema *file = i == 0 ? schema : imports.items[i - 1];
+        if (table_add(gatherer->arena, &gatherer->paths, file->source->path))
+            release_add(gatherer->arena, gatherer->release, file);
+    }
+    return true;
+}
+
+/* A step may hold a new name back, and every file that uses the name must then follow. */
+static bool gather_users(struct gatherer *after, const struct release *before)
+{
+    size_t count = after->release->files.count;
+    for (size_t i = 0; i < count; i++) {
+        const type_list *named = &after->release->files.items[i]->named;
+        for (size_t j = 0; j < named->count; j++) {
+            const char *name = named->items[j]->name.full;
+            document_list users = release_type(before, name)
+                                      ? (document_list){0}
+                                      : snapshot_users(after->snapshot, name);
+            for (size_t k = 0; k < users.count; k++)
+                if (!users.items[k]->is_library && !gather(after, users.items[k]))
+                    return false;
+        }
+    }
+    return true;
+}
+
+/* A field that a step keeps may use a shared type that the new schema does not. IDL can name only
+ * what it imports. */
+static bool gather_former_imports(struct gatherer *after, const struct release *before,
+                                  const struct document *document)
+{
+    struct table imported = visible_types(after->arena, after->release->files.items[0]);
+    for (size_t i = 1; i < before->files.count; i++) {
+        const type_list *named = &before->files.items[i]->named;
+        for (size_t j = 0; j < named->count; j++) {
+            const char *name = named->items[j]->name.full;
+            const struct type *visible = table_get(&imported, name);
+            const struct document *definer =
+                visible ? snapshot_find(after->snapshot, visible->schema->source->path)
+                : document->outline.is_idl ? NULL
+                                           : nearest_definer(after->snapshot, document, name);
+            if (!release_type(after->release, name) && !gather(after, definer))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool check_new_side(struct arena *arena, const struct plan *plan, struct error *error)
+{
+    struct job job = {.document = plan->jobs.items[0].document};
+    struct plan alone = {.snapshot = plan->snapshot, .jobs = {&job, 1, 1}};
+    return require_usable(arena, &alone, error);
+}
+
+/* A bad name or default is no obstacle, since registries hold such schemas. A gap is. */
+static bool check_old_file(struct arena *arena, const struct schema *file, struct error *error)
+{
+    const struct source *source = file->source;
+    const struct problem *problem = NULL;
+    bool has_gap = file->root->kind == TYPE_INVALID;
+    for (size_t i = 0; i < file->named.count; i++)
+        has_gap |= file->named.items[i]->definition->is_damaged;
+    if (!source->root || source->is_guessed)
+        problem = source_find_problem(source, PROBLEM_JSON);
+    else if (has_gap)
+        problem = source_find_problem(source, PROBLEM_SCHEMA);
+    if (problem)
+        return source_fail_with(source, problem, error);
+    for (size_t i = 0; i < file->foreign.count; i++) {
+        const struct type *reference = file->foreign.items[i];
+        if (!reference->target)
+            return FAIL_AT(source, reference->json->span, error,
+                           "the old schema's type `%s` is not defined",
+                           text_clip(arena, reference->name.full));
+    }
+    return true;
+}
+
+bool migration_request_of(struct arena *arena, const struct plan *plan,
+                          struct migration_request *request, struct error *error)
+{
+    const struct job *job = &plan->jobs.items[0];
+    struct version old = job->olds.items[0];
+    struct gatherer before = {arena, old.snapshot, NEW(arena, struct release), .error = error};
+    struct gatherer after = {arena, plan->snapshot, NEW(arena, struct release), .error = error};
+    if (!check_new_side(arena, plan, error) || !gather(&before, old.document))
+        return false;
+    for (size_t i = 0; i < before.release->files.count; i++)
+        if (!check_old_file(arena, before.release->files.items[i], error))
+            return false;
+
+    const struct policy *policy = job->document->policy;
+    *request = (struct migration_request){
+        .old_release = before.release,
+        .new_release = after.release,
+        .mode = policy->mode,
+        .is_transitive = policy->transitive_days == ALL_HISTORY,
+        .is_list_of_types = globs_cover(&policy->config->shared, job->document->path)};
+    if (!gather(&after, job->document) || !gather_users(&after, before.release) ||
+        !gather_former_imports(&after, before.release, job->document))
+        return false;
+
+    /* Files that were loaded one by one may each be linked to a copy of the other. */
+    string_list texts = {0};
+    for (size_t i = 0; i < after.release->files.count; i++)
+        PUSH(arena, &texts, after.release->files.items[i]->source->text.data);
+    if (texts.count > 1)
+        request->new_release = release_parse(arena, after.release, &texts, error);
+    return request->new_release != NULL;
+}

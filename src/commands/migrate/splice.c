@@ -1,0 +1,196 @@
+#include "commands/migrate/draft.h"
+
+#include "syntax/json/json.h"
+
+/* A longer line is minified, and searching it for each of its values would be quadratic. */
+enum {
+    LONGEST_LINE = 4096
+};
+
+void splice_member(const struct editor *editor, const struct node *object, const char *key,
+                   const char *value, const char *after)
+{
+    const struct node *member = node_get(object, key);
+    if (member)
+        edit_replace(editor, member->span, value);
+    else
+        edit_add_child(editor, object, after ? node_get(object, after) : NULL, key, value);
+}
+
+void splice_aliases(const struct editor *editor, const struct node *object,
+                    const string_list *aliases)
+{
+    if (aliases->count == 0) {
+        const struct node *member = node_get(object, "aliases");
+        edit_remove_children(editor, object, &member, 1);
+        return;
+    }
+    struct buffer list = {.arena = editor->arena};
+    for (size_t i = 0; i < aliases->count; i++)
+        buffer_printf(&list, "%s%s%s", i == 0 ? "[" : ",",
+                      i == 0 ? "" : layout_space(editor->source, object),
+                      json_quote(editor->arena, aliases->items[i]));
+    buffer_putc(&list, ']');
+    splice_member(editor, object, "aliases", buffer_text(&list), "name");
+}
+
+/* The blanks that start the line on which `offset` lies. */
+static const char *indentation_at(struct arena *arena, const struct source *source, uint32_t offset)
+{
+    const char *text = source->text.data;
+    uint32_t start = offset;
+    for (; start > 0 && text[start - 1] != '\n'; start--)
+        if (offset - start > LONGEST_LINE)
+            return "";
+    return arena_copy(arena, text + start, strspn(text + start, " \t"));
+}
+
+/* Lines after the first lose the indentation `from`, and gain `to`. */
+static const char *reindent(const struct editor *editor, const char *text, const char *from,
+                            const char *to)
+{
+    if (!strchr(text, '\n'))
+        return text;
+    struct bytes whole = editor->source->text;
+    bool has_returns =
+        memchr(whole.data, '\r', whole.length < LONGEST_LINE ? whole.length : LONGEST_LINE);
+    const char *line_end = has_returns ? "\r\n" : "\n";
+    struct buffer result = {.arena = editor->arena};
+    for (const char *end; (end = strchr(text, '\n'));) {
+        buffer_append(&result, text, (size_t)(end - text) - (end > text && end[-1] == '\r'));
+        buffer_puts(&result, line_end);
+        text = end + 1;
+        if (text_starts_with(text, from) && !is_one_of(*text, "\r\n")) {
+            buffer_puts(&result, to);
+            text += strlen(from);
+        }
+    }
+    buffer_puts(&result, text);
+    return buffer_text(&result);
+}
+
+static const char *own_indentation(struct arena *arena, const struct clipping *clipping)
+{
+    return indentation_at(arena, clipping->source, clipping->value->span.start);
+}
+
+const char *splice_fit(const struct editor *editor, const struct node *node,
+                       const struct clipping *clipping)
+{
+    return reindent(editor, clipping->text, own_indentation(editor->arena, clipping),
+                    indentation_at(editor->arena, editor->source, node->span.start));
+}
+
+/* What follows an item and its comma. */
+static const char *after_comma(const struct source *source, const struct node *item)
+{
+    const char *end = source->text.data + item->span.end;
+    return item->next ? skip_blanks(end) + 1 : end;
+}
+
+/* The comments between the line of the previous item and this one, with the blanks after them. */
+static const char *comments_before(struct arena *arena, const struct clipping *clipping)
+{
+    const char *text = clipping->source->text.data;
+    const char *start = clipping->previous ? after_comma(clipping->source, clipping->previous)
+                                           : text + clipping->container->span.start + 1;
+    const char *end = text + clipping->value->span.start;
+    if (start >= end)
+        return "";
+    const char *line_end = memchr(start, '\n', (size_t)(end - start));
+    start += strspn(start, " \t");
+    if (line_end && text_starts_with(start, "//"))
+        start = line_end;
+    start += strspn(start, " \t\r\n");
+    return arena_copy(arena, start, (size_t)(end - start));
+}
+
+/* The `//` comment that ends the item's last line, with the blanks before it. */
+static const char *comment_after(struct arena *arena, const struct clipping *clipping)
+{
+    const char *start = after_comma(clipping->source, clipping->value);
+    bool has_comment = text_starts_with(start + strspn(start, " \t"), "//");
+    return has_comment ? arena_copy(arena, start, strcspn(start, "\r\n")) : "";
+}
+
+/* The array as if it held only `item` and the one after it. An insertion then takes its layout
+ * from its neighbours, and need not walk a long array. */
+static const struct node *neighbourhood(struct arena *arena, const struct node *array,
+                                        const struct node *item)
+{
+    if (!item || !item->next)
+        return array;
+    struct node *nodes = NEW_ARRAY(arena, struct node, 3);
+    nodes[0] = *array;
+    nodes[1] = *item;
+    nodes[2] = *item->next;
+    nodes[0].first = &nodes[1];
+    nodes[1].next = &nodes[2];
+    nodes[2].next = NULL;
+    return nodes;
+}
+
+void splice_items(const struct editor *editor, const struct node *array,
+                  const struct node *previous, const clipping_list *clippings)
+{
+    struct arena *arena = editor->arena;
+    array = neighbourhood(arena, array, previous);
+    const char *gap = layout_gap(editor->source, array);
+    bool is_tall = is_one_of(*gap, "\r\n");
+    uint32_t place = previous       ? previous->span.end
+                     : array->first ? array->first->span.start
+                                    : array->span.start;
+    const char *indentation =
+        is_tall ? gap + strspn(gap, "\r\n") : indentation_at(arena, editor->source, place);
+    struct buffer items = {.arena = arena};
+    const char *comment = "";
+    for (size_t i = 0; i < clippings->count; i++) {
+        const struct clipping *clipping = &clippings->items[i];
+        if (i > 0)
+            buffer_printf(&items, ",%s%s", comment, gap);
+        const char *text =
+            arena_printf(arena, "%s%s", clipping->container ? comments_before(arena, clipping) : "",
+                         clipping->text);
+        buffer_puts(&items, reindent(editor, text, own_indentation(arena, clipping), indentation));
+        comment = is_tall && clipping->container ? comment_after(arena, clipping) : "";
+    }
+    edit_add_child(editor, array, previous, NULL, buffer_text(&items));
+
+    /* The last comment follows the comma, and is safe only where the line ends. */
+    uint32_t offset = editor->edits->items[editor->edits->count - 1].span.start;
+    if (*comment && is_one_of(editor->source->text.data[offset], "\r\n"))
+        edit_insert(editor, offset, comment);
+}
+
+/* Insertions at one place keep the order in which they were made. */
+static int compare_edits(const void *left, const void *right)
+{
+    const struct edit *one = *(const struct edit *const *)left;
+    const struct edit *other = *(const struct edit *const *)right;
+    if (one->span.start != other->span.start)
+        return compare_sizes(one->span.start, other->span.start);
+    if (one->span.end != other->span.end)
+        return compare_sizes(one->span.end, other->span.end);
+    return (one > other) - (one < other);
+}
+
+const char *splice_result(const struct editor *editor, struct span span)
+{
+    VECTOR(const struct edit *) ordered = {0};
+    for (size_t i = 0; i < editor->edits->count; i++)
+        PUSH(editor->arena, &ordered, &editor->edits->items[i]);
+    SORT(&ordered, compare_edits);
+
+    edit_list shifted = {0};
+    uint32_t reached = span.start;
+    for (size_t i = 0; i < ordered.count; i++) {
+        struct edit edit = *ordered.items[i];
+        if (edit.span.start < reached)
+            return NULL;
+        reached = edit.span.end;
+        edit.span = (struct span){edit.span.start - span.start, edit.span.end - span.start};
+        PUSH(editor->arena, &shifted, edit);
+    }
+    struct bytes part = {editor->source->text.data + span.start, span.end - span.start};
+    return edits_apply(editor->arena, part, &shifted).data;
+}

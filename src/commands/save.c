@@ -1,0 +1,105 @@
+#include "commands/commands.h"
+
+#include "os/path.h"
+
+static bool save_fix(struct arena *arena, const struct document *document, struct error *error)
+{
+    const char *location = document->file->location;
+    struct bytes fixed = fixed_bytes(arena, document);
+    enum exchange result = disk_exchange(location, document->saved, fixed, error);
+    if (result != EXCHANGE_STALE)
+        return result == EXCHANGE_DONE;
+    /* Another run, or another link to the file, has made the very same fixes. */
+    struct bytes present;
+    if (disk_read(arena, location, location, fixed.length, &present, error) &&
+        bytes_equal(present, fixed))
+        return true;
+    error_set(error, "%s has changed since it was read, so it was left alone", document->name);
+    return FAIL_HELP(error, "run the command again");
+}
+
+bool save_fixes(struct arena *arena, const struct fixes *fixes, struct error *error)
+{
+    struct error later;
+    bool done = true;
+    for (size_t i = 0; i < fixes->documents.count; i++)
+        done &= save_fix(arena, fixes->documents.items[i], done ? error : &later);
+    return done;
+}
+
+/* The file is read again, since another run may have added to it. If one does so even between
+ * this reading and the writing, it starts over. */
+static bool extend_accepted(const struct run *run, const char *folder, acceptance_list additions,
+                            struct error *error)
+{
+    struct arena *arena = run->arena;
+    const char *path = path_join(arena, folder, ACCEPTED_NAME);
+    const char *name = run_name(run, path);
+    enum exchange result = EXCHANGE_STALE;
+    while (result == EXCHANGE_STALE) {
+        struct bytes present = {0};
+        if (disk_exists(path) && !disk_read(arena, path, name, MAX_SOURCE_SIZE, &present, error))
+            return false;
+        const struct source *source = source_parse(
+            arena, name, path, present.data ? present : bytes_of(EMPTY_ACCEPTED), error);
+        struct accepted accepted;
+        if (!source || !accepted_parse(&accepted, source, error))
+            return false;
+        result = disk_exchange(name, present, accepted_extend(&accepted, additions), error);
+    }
+    return result == EXCHANGE_DONE;
+}
+
+/* For a shared type, the PATH that the examined schema lies under; NULL if the check had none. */
+static const char *users_of(const struct plan *plan, const struct finding *finding)
+{
+    if (!finding->is_in_shared_type || plan->scope.count == 0)
+        return NULL;
+    for (size_t i = 0; i < plan->scope.count; i++)
+        if (path_below(plan->scope.items[i], finding->user))
+            return plan->scope.items[i];
+    return finding->user;
+}
+
+bool save_acceptances(const struct run *run, const struct plan *plan, finding_list findings,
+                      const char *reason, struct error *error)
+{
+    struct table by_folder = {0};
+    string_list folders = {0};
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct finding *finding = findings.items[i];
+        const char *folder = finding->home->root;
+        acceptance_list *additions = TABLE_ENSURE(run->arena, &by_folder, folder, acceptance_list);
+        if (additions->count == 0)
+            PUSH(run->arena, &folders, folder);
+        PUSH(run->arena, additions,
+             acceptance_of(run->arena, finding, folder, users_of(plan, finding), reason));
+    }
+    for (size_t i = 0; i < folders.count; i++) {
+        const acceptance_list *additions = table_get(&by_folder, folders.items[i]);
+        if (!extend_accepted(run, folders.items[i], *additions, error))
+            return false;
+    }
+    return true;
+}
+
+bool save_counterexamples(struct arena *arena, const char *folder, const finding_list *findings,
+                          struct error *error)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = findings->items[i];
+        for (size_t j = 0; j < finding->counterexamples.count; j++) {
+            struct counterexample *example = &finding->counterexamples.items[j];
+            if (example->why_none)
+                continue;
+            example->file = path_join(arena, folder,
+                                      arena_printf(arena, "%s-%s.avro",
+                                                   fingerprint_text(arena, finding->fingerprint),
+                                                   direction_name(example->direction)));
+            if (!disk_make_folders(folder, error) ||
+                !disk_write(example->file, example->data, error))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,268 @@
+/* What other libraries and generated Java reject or read differently. */
+#ifndef AVROLINT_COMPARE_CLIENTS_CLIENTS_H
+#define AVROLINT_COMPARE_CLIENTS_CLIENTS_H
+
+#include "compare/compare.h"
+
+/* ---- What Avro Java 1.12.1 accepts and some client does not, or takes to mean something else.
+ * Each client's file lists the hazards that hurt it. */
+
+enum hazard {
+    /* A client cannot load a schema that has one of these. */
+    HAZARD_COMMENT,
+    HAZARD_ENCODING, /* anything but UTF-8 without a byte-order mark */
+    HAZARD_TYPE_NAME,
+    HAZARD_NAMESPACE,
+    HAZARD_FIELD_NAME,
+    HAZARD_SYMBOL,
+    HAZARD_TYPE_ALIAS,
+    HAZARD_ODD_ALIAS,      /* any other alias that is no name in ASCII, such as ".Name" */
+    HAZARD_PRIMITIVE_NAME, /* a type called `string` or the like, in a namespace */
+    HAZARD_JAVASCRIPT_NAME,
+    HAZARD_CASE_TWINS,
+    HAZARD_EARLY_USE,
+    HAZARD_REDEFINITION,
+    HAZARD_WRAPPED_REFERENCE,
+    HAZARD_NO_NAMESPACE, /* such a type is used from inside a namespace */
+    HAZARD_RECURSION,
+    HAZARD_EMPTY_RECORD,
+    HAZARD_EMPTY_ENUM,
+    HAZARD_EMPTY_UNION,
+    HAZARD_ERROR_TYPE,
+    HAZARD_ORDER_CASE,
+    HAZARD_TEXT_EXPECTED, /* a "doc" or "namespace" that is no string */
+    HAZARD_ENUM_DEFAULT,  /* that is no string */
+    HAZARD_DECIMAL,
+    HAZARD_DEFAULT_LATER_BRANCH,
+    HAZARD_DEFAULT_QUOTED_NUMBER,
+    HAZARD_DEFAULT_NOT_REAL, /* for {"type": "double"}, as opposed to "double" */
+    HAZARD_DEFAULT_HUGE_LONG,
+    HAZARD_DEFAULT_NOT_A_SYMBOL,
+    HAZARD_DEFAULT_WRONG_LENGTH,
+    HAZARD_DEFAULT_NOT_BYTES,
+    HAZARD_REFUSED, /* by a library that was asked, for a cause that is none of the above */
+
+    /* A client cannot read across a change that has one of these. */
+    HAZARD_NAME_MISMATCH,
+    HAZARD_DEFINITION_MOVED,
+    HAZARD_WRONG_BRANCH,
+    HAZARD_BRANCHES_MERGE,
+    HAZARD_ENDLESS_RESOLUTION,
+    HAZARD_JAVASCRIPT_FIELD,
+    HAZARD_UNION_DEFAULT, /* is needed, and its branch is or holds a named type */
+    HAZARD_NULL_FIELD,    /* that the reader has to skip */
+
+    /* A client gets another value, without an error. */
+    HAZARD_OTHER_BRANCH,
+    HAZARD_DEFAULT_FOR_NULL,
+    HAZARD_GETTER_RENAMED,
+    HAZARD_STRING_CLASS,
+    HAZARD_PARSED_CLASS, /* the class that is built from a string or a map's key */
+    HAZARD_BRANCH_MOVED,
+
+    HAZARD_TOO_LARGE, /* to find out */
+    HAZARD_COUNT,
+};
+
+/* A bit for each enum client_id. */
+typedef unsigned client_set;
+
+/* A hazard at one place in a schema. */
+struct sighting {
+    enum hazard hazard;
+    client_set clients; /* the listed ones that it hurts; never empty */
+    const struct schema *schema;
+    const struct node *at;     /* NULL for the start of the file */
+    const struct field *field; /* the field that it is about, if any */
+    const struct type *type;   /* else the type, as written */
+    const char *words;         /* the other name in a clash, or a library's complaint */
+};
+
+typedef VECTOR(struct sighting) sighting_list;
+
+/* A hazard between two versions. */
+struct change_sighting {
+    enum hazard hazard;
+    client_set clients;
+    struct change change; /* where it is, and in which directions; its kind means nothing */
+};
+
+typedef VECTOR(struct change_sighting *) change_sighting_list;
+
+/* ---- The programs that read schemas and data, besides Avro Java's checker and decoder. To add
+ * one, write its file beside this one and list it in enum client_id and in client.c. */
+
+enum client_id {
+    CLIENT_JAVA,
+    CLIENT_CONFLUENT,
+    CLIENT_FASTAVRO,
+    CLIENT_AVSC,
+    CLIENT_HAMBA,
+    CLIENT_AVRO_C,
+    CLIENT_CONNECT,
+    CLIENT_SPARK,
+    CLIENT_COUNT,
+};
+
+enum {
+    DEFAULT_CLIENTS = 1 << CLIENT_JAVA | 1 << CLIENT_CONFLUENT
+};
+
+/* How a client matches a reader's schema with a writer's, where that is not as Java does. */
+struct resolver {
+    /* Whether a reader's named type may read a writer's. Both are definitions. */
+    bool (*names_match)(const struct type *reader, const struct type *writer);
+
+    /* It takes the first branch of a union whose name fits, without a look at what is inside. */
+    bool chooses_by_name;
+};
+
+struct client {
+    const char *name;
+    const char *title; /* with the version that was tried */
+
+    /* For each hazard that hurts the client, the title of the versions that it hurts. */
+    const char *hazards[HAZARD_COUNT];
+
+    const struct resolver *resolver; /* NULL if it reads as Java does, or was not tried */
+};
+
+const struct client *client_at(enum client_id id);
+
+static inline bool client_is_in(client_set set, enum client_id id)
+{
+    return (set >> id & 1U) != 0;
+}
+
+/* Adds the client of that name to the set. */
+bool client_set_add(client_set *set, const char *name, struct error *error);
+
+/* Those of the listed clients that the hazard hurts. */
+client_set clients_hurt_by(client_set listed, enum hazard hazard);
+
+/* What several clients' files and searches ask. */
+
+/* Whether a record is written as "type": "error". */
+bool record_is_error(const struct type *record);
+
+/* Whether every JavaScript object has a property of that name, which avsc then trips over. */
+bool is_javascript_property(const char *name);
+
+/* ---- The meanings that Kafka Connect and Debezium give to numbers with the attribute
+ * "connect.name". */
+
+#define CONNECT_NAME "connect.name"
+
+/* The type's own logical type, or else the one that stores values in the unit that its
+ * "connect.name" stands for. The result's `type` is NULL if there is neither. */
+struct logical type_meaning(const struct type *type);
+
+/* ---- The places that two versions have in common, whether or not anything changed there. A
+ * comparison lists only what matters to Java's checker and decoder. */
+
+/* Both are resolved. Where either is a union, so that they pair up, their branches follow. */
+struct counterpart {
+    const struct type *old_type, *new_type;
+};
+
+typedef VECTOR(struct counterpart) counterpart_list;
+
+/* Each definition of the new version comes once. The result belongs to the comparison's arena. */
+counterpart_list counterparts_of(struct comparison *comparison);
+
+/* Whether a type of the file has that attribute. It spares most files the list. */
+bool schema_has_attribute(const struct schema *schema, const char *key);
+
+/* ---- The defaults that Avro Java accepts and other clients do not. */
+
+/* Judges `value`, which may be NULL, as if it were the field's default. Each hazard is sighted at
+ * most once. The result belongs to the arena. */
+sighting_list default_hazards(struct arena *arena, const struct field *field,
+                              const struct node *value, client_set listed);
+
+/* Those of the listed clients that would hand over this default in place of a stored null. */
+client_set clients_replacing_null(const struct field *field, const struct node *value,
+                                  client_set listed);
+
+/* ---- Finds what keeps the listed clients from loading a schema. */
+
+/* Looks only at this file's text. The result belongs to the arena. */
+sighting_list loading_hazards(struct arena *arena, const struct schema *schema, client_set listed);
+
+/* Where the first comment of a JSON text starts, or NULL. */
+const char *first_comment(struct bytes text);
+
+/* Only ASCII letters change. The result belongs to the arena. */
+const char *in_small_letters(struct arena *arena, const char *text);
+
+/* ---- Finds where the clients that have a resolver of their own part ways with Avro Java. */
+
+/* What Java cannot read either is left to its own rules. The result belongs to the comparison's
+ * arena. */
+change_sighting_list reading_hazards(struct comparison *comparison, client_set listed);
+
+/* ---- Finds the changes after which a consumer's code gets at another value, or another class of
+ * value, than before. */
+
+/* The result belongs to the comparison's arena. */
+change_sighting_list accessor_hazards(struct comparison *comparison, client_set listed);
+
+/* The class that Java builds from a string, or from each key of a map; NULL if it stays text. */
+const char *java_parsed_class(const struct type *type);
+
+/* The number in the name `memberN` that Spark gives to a branch of the union. */
+size_t spark_member(const struct type *type, const struct type *branch);
+
+/* ---- Finds what keeps the classes that Avro 1.12.1 or 1.12.2 generates, with its default options,
+ * from compiling. */
+
+enum java_fault_kind {
+    JAVA_SAME_ACCESSOR,  /* `other` gives the same method, `words` */
+    JAVA_SAME_VARIABLE,  /* the builder of `other` has this field's name */
+    JAVA_ACCESSOR_TAKEN, /* every class has the method `words` */
+    JAVA_FIELD_HIDES,    /* the generated code uses this name for something else */
+    JAVA_TYPE_HIDES,     /* likewise */
+    JAVA_PACKAGE_HIDDEN, /* the namespace starts with `words`, which means something else */
+    JAVA_NO_PACKAGE,     /* the field's type has no namespace, and its record has one */
+    JAVA_PACKAGE_IS_CLASS,
+    JAVA_ESCAPE_IN_DOC,
+    JAVA_DOC_TOO_LONG,
+    JAVA_TOO_LARGE,
+    JAVA_FAULT_KIND_COUNT,
+};
+
+struct java_fault {
+    enum java_fault_kind kind;
+    const struct type *type;   /* the definition that it is in */
+    const struct field *field; /* NULL if it is about the type itself */
+    const struct field *other;
+    const char *words;
+    size_t most; /* JAVA_TOO_LARGE: about how many of its fields or symbols fit */
+};
+
+typedef VECTOR(struct java_fault) java_fault_list;
+
+/* Looks at the types that this file defines. The result belongs to the arena. */
+java_fault_list java_faults(struct arena *arena, const struct schema *schema);
+
+/* ---- The names that Avro's code generator gives to a record's members. Results belong to the
+ * arena. */
+
+/* How many other fields come before this one among those whose names differ only in leading
+ * underscores or the case of the first letter. The generator numbers their accessors apart. */
+size_t java_twin_count(struct arena *arena, const struct field *field);
+
+/* What follows `get`, `set`, `has` or `clear`. The suffix is "" or "Builder". */
+const char *java_accessor(struct arena *arena, const struct field *field, const char *suffix);
+
+/* Whether a field of this type is an int, a boolean or the like, and no object. */
+bool java_is_primitive(const struct type *type);
+
+/* The one type that a value has in Java, resolved: that of a union with null is the other branch.
+ * NULL for another union, which is an Object. */
+const struct type *java_held_type(const struct type *type);
+
+/* The record for which a field gets a second member, a builder; or NULL. */
+const struct type *java_built_record(const struct field *field);
+
+#endif

@@ -1,0 +1,353 @@
+
+#include "compare/clients/models.h"
+#include "syntax/json/json.h"
+
+#include <stdlib.h>
+
+struct search {
+    struct arena *arena;
+    const struct schema *schema;
+    client_set listed;
+    sighting_list found;
+};
+
+/* IDL and protocols reach a client as JSON that a tool writes, with each type at its first use. */
+static bool is_given_as_written(const struct schema *schema)
+{
+    return schema->source->language == LANGUAGE_JSON;
+}
+
+static bool matters(const struct search *search, enum hazard hazard)
+{
+    return clients_hurt_by(search->listed, hazard) != 0;
+}
+
+static void sight(struct search *search, struct sighting sighting)
+{
+    sighting.clients = clients_hurt_by(search->listed, sighting.hazard);
+    sighting.schema = sighting.type ? sighting.type->schema : search->schema;
+    if (sighting.clients)
+        PUSH(search->arena, &search->found, sighting);
+}
+
+static void sight_in_type(struct search *search, enum hazard hazard, const struct type *type,
+                          const struct node *at)
+{
+    sight(search, (struct sighting){.hazard = hazard, .type = type, .at = at});
+}
+
+static void sight_in_field(struct search *search, enum hazard hazard, const struct field *field,
+                           const struct node *at)
+{
+    sight(search, (struct sighting){.hazard = hazard, .field = field, .at = at});
+}
+
+const char *first_comment(struct bytes text)
+{
+    for (const char *at = text.data; at < text.data + text.length; at++) {
+        bool has_escapes;
+        if (*at == '"')
+            at = scan_string(at, &has_escapes);
+        else if (*at == '/')
+            return at;
+    }
+    return NULL;
+}
+
+const char *in_small_letters(struct arena *arena, const char *text)
+{
+    char *small = arena_strdup(arena, text);
+    for (char *at = small; *at; at++)
+        if (is_letter(*at))
+            *at |= 'a' - 'A';
+    return small;
+}
+
+static void search_text(struct search *search)
+{
+    const struct source *source = search->schema->source;
+    if (source->encoding.has_mark || source->encoding.unit_size > 1)
+        sight_in_type(search, HAZARD_ENCODING, NULL, NULL);
+
+    const char *comment = matters(search, HAZARD_COMMENT) ? first_comment(source->text) : NULL;
+    if (!comment)
+        return;
+    struct node *opening = NEW(search->arena, struct node);
+    opening->text = "//";
+    opening->span.start = (uint32_t)(comment - source->text.data);
+    opening->span.end = opening->span.start + (uint32_t)strlen("//");
+    sight_in_type(search, HAZARD_COMMENT, NULL, opening);
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+/* Java checks neither a field's alias nor the namespace in a type's, so those can be anything. */
+static void search_aliases(struct search *search, const struct node *object,
+                           struct sighting sighting)
+{
+    FOR_EACH_CHILD (alias, node_get(object, "aliases")) {
+        sighting.at = alias;
+        if (alias->kind != NODE_STRING)
+            continue;
+        bool is_odd = sighting.field ? name_flaw(search->arena, bytes_of(alias->text))
+                                     : namespace_flaw(search->arena, alias->text);
+        sighting.hazard =
+            sighting.type && !is_ascii(alias->text) ? HAZARD_TYPE_ALIAS : HAZARD_ODD_ALIAS;
+        if (is_odd || !is_ascii(alias->text))
+            sight(search, sighting);
+    }
+}
+
+/* Java ignores a "doc" or a "namespace" that is no string. */
+static void expect_string(struct search *search, const struct node *value, struct sighting sighting)
+{
+    sighting.hazard = HAZARD_TEXT_EXPECTED;
+    sighting.at = value;
+    if (value && value->kind != NODE_STRING && value->kind != NODE_NULL)
+        sight(search, sighting);
+}
+
+static void search_strings(struct search *search, const struct type *type)
+{
+    /* hamba, the one client that minds, does not read the doc of a fixed. */
+    if (type->kind != TYPE_FIXED)
+        expect_string(search, node_get(type->json, "doc"), (struct sighting){.type = type});
+    expect_string(search, node_get(type->json, "namespace"), (struct sighting){.type = type});
+}
+
+static void search_name(struct search *search, const struct type *type)
+{
+    const struct definition *definition = type->definition;
+    if (!is_ascii(type->name.simple))
+        sight_in_type(search, HAZARD_TYPE_NAME, type, definition->name_json);
+    bool inherits =
+        type->parent && definition->space_json == type->parent->record->definition->space_json;
+    if (!inherits && !is_ascii(type->name.space))
+        sight_in_type(search, HAZARD_NAMESPACE, type, definition->space_json);
+    if (definition->aliases.count > 0)
+        search_aliases(search, type->json, (struct sighting){.type = type});
+    if (is_javascript_property(type->name.full))
+        sight_in_type(search, HAZARD_JAVASCRIPT_NAME, type, definition->name_json);
+    for (enum type_kind kind = TYPE_NULL; kind <= TYPE_STRING; kind++)
+        if (text_equal(type->name.simple, kind_name(kind)))
+            sight_in_type(search, HAZARD_PRIMITIVE_NAME, type, definition->name_json);
+}
+
+static void search_enum(struct search *search, const struct type *type)
+{
+    const struct node *symbols = node_get(type->json, "symbols");
+    if (symbols->length == 0)
+        sight_in_type(search, HAZARD_EMPTY_ENUM, type, symbols);
+    bool minds_javascript = matters(search, HAZARD_JAVASCRIPT_NAME);
+    FOR_EACH_CHILD (symbol, symbols) {
+        if (symbol->kind == NODE_STRING && !is_ascii(symbol->text))
+            sight_in_type(search, HAZARD_SYMBOL, type, symbol);
+        else if (minds_javascript && is_javascript_property(node_string(symbol)))
+            sight_in_type(search, HAZARD_JAVASCRIPT_NAME, type, symbol);
+    }
+    const struct node *fallback = node_get(type->json, "default");
+    if (fallback && fallback->kind != NODE_STRING)
+        sight_in_type(search, HAZARD_ENUM_DEFAULT, type, fallback);
+}
+
+static void search_case_twins(struct search *search, const field_list *fields)
+{
+    struct table by_folded_name = table_for(search->arena, fields->count);
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *field = fields->items[i];
+        const char *folded = in_small_letters(search->arena, field->name);
+        void **twin = table_slot(search->arena, &by_folded_name, folded);
+        if (*twin)
+            sight(search, (struct sighting){.hazard = HAZARD_CASE_TWINS,
+                                            .field = field,
+                                            .at = field->name_json,
+                                            .words = *twin});
+        else
+            *twin = (void *)field->name;
+    }
+}
+
+static void search_record(struct search *search, const struct type *type)
+{
+    const struct definition *definition = type->definition;
+    if (definition->fields.count == 0)
+        sight_in_type(search, HAZARD_EMPTY_RECORD, type, definition->name_json);
+    if (matters(search, HAZARD_ERROR_TYPE) && record_is_error(type))
+        sight_in_type(search, HAZARD_ERROR_TYPE, type, node_get(type->json, "type"));
+    if (matters(search, HAZARD_CASE_TWINS))
+        search_case_twins(search, &definition->fields);
+}
+
+static bool is_repeat(const struct type *type)
+{
+    /* A type without a valid name is not in the table. */
+    const struct type *first = table_get(&type->schema->by_name, type->name.full);
+    return first && first != type;
+}
+
+static void search_definition(struct search *search, const struct type *type)
+{
+    if (type->definition->is_damaged)
+        return;
+    if (search->schema->by_name.count < search->schema->named.count && is_repeat(type)) {
+        /* What is inside a repeated record goes away with it. */
+        if (is_given_as_written(search->schema) &&
+            (!type->parent || !is_repeat(type->parent->record)))
+            sight_in_type(search, HAZARD_REDEFINITION, type, type->definition->name_json);
+        return;
+    }
+    search_name(search, type);
+    if (matters(search, HAZARD_TEXT_EXPECTED))
+        search_strings(search, type);
+    if (type->kind == TYPE_ENUM)
+        search_enum(search, type);
+    else if (type->kind == TYPE_RECORD)
+        search_record(search, type);
+}
+
+static void search_references(struct search *search)
+{
+    struct table used_early = {0};
+    for (size_t i = 0; i < search->schema->references.count; i++) {
+        const struct type *reference = search->schema->references.items[i];
+        const struct type *target = reference->target;
+        bool as_written = is_given_as_written(search->schema);
+        if (as_written && reference->json->kind == NODE_OBJECT && target)
+            sight_in_type(search, HAZARD_WRAPPED_REFERENCE, reference, reference->json);
+        if (!target || target->schema != search->schema)
+            continue;
+        if (as_written && reference->json->span.start < target->json->span.start &&
+            table_add_pair(search->arena, &used_early, target, NULL))
+            sight_in_type(search, HAZARD_EARLY_USE, reference, reference_word(reference));
+        if (*reference->name.space && !*target->name.space)
+            sight_in_type(search, HAZARD_NO_NAMESPACE, reference, reference_word(reference));
+    }
+    if (!matters(search, HAZARD_RECURSION))
+        return;
+    type_list recursive = uses_find(search->arena, search->schema->root).recursive;
+    for (size_t i = 0; i < recursive.count; i++)
+        sight_in_type(search, HAZARD_RECURSION, recursive.items[i], recursive.items[i]->json);
+}
+
+static void search_empty_unions(struct search *search, const struct type *type)
+{
+    if (type->kind == TYPE_UNION && type->json->length == 0)
+        sight_in_type(search, HAZARD_EMPTY_UNION, type, type->json);
+    if (type->items)
+        search_empty_unions(search, type->items);
+    for (size_t i = 0; i < type->branches.count; i++)
+        search_empty_unions(search, type->branches.items[i]);
+}
+
+/* Python takes an absent, null or zero parameter as not given. */
+static bool is_given(const struct node *value)
+{
+    bool is_number = node_is(value, NODE_INTEGER) || node_is(value, NODE_REAL);
+    return value && value->kind != NODE_NULL && !(is_number && strtod(value->text, NULL) == 0);
+}
+
+/* Java ignores a decimal with bad parameters. This finds the ones that fastavro refuses. */
+static const struct node *bad_decimal_parameter(const struct type *type)
+{
+    const struct node *precision = node_get(type->json, "precision");
+    const struct node *scale = node_get(type->json, "scale");
+    int64_t digits = INT64_MAX;
+    int64_t places = 0;
+    if (is_given(scale) && (!node_long(scale, &places) || places < 0))
+        return scale;
+    if (!is_given(precision))
+        return NULL;
+    if (!node_long(precision, &digits) || digits < 0)
+        return precision;
+    if (places > digits)
+        return scale;
+    return type->kind == TYPE_FIXED && !type->logical.type ? precision : NULL;
+}
+
+static void search_decimals(struct search *search)
+{
+    for (size_t i = 0; i < search->schema->spelled_out.count; i++) {
+        const struct type *type = search->schema->spelled_out.items[i];
+        const struct node *bad = text_equal(node_get_string(type->json, "logicalType"), "decimal")
+                                     ? bad_decimal_parameter(type)
+                                     : NULL;
+        if (bad)
+            sight_in_type(search, HAZARD_DECIMAL, type, bad);
+    }
+}
+
+static void search_field(struct search *search, const struct field *field)
+{
+    if (!is_ascii(field->name))
+        sight_in_field(search, HAZARD_FIELD_NAME, field, field->name_json);
+    if (field->aliases.count > 0)
+        search_aliases(search, field->json, (struct sighting){.field = field});
+}
+
+/* What no default client minds, so that the usual run does not pay for it. */
+static void search_field_closely(struct search *search, const struct field *field)
+{
+    expect_string(search, node_get(field->json, "doc"), (struct sighting){.field = field});
+    search_empty_unions(search, field->type);
+    const struct node *order = node_get(field->json, "order");
+    if (node_string(order) && strpbrk(order->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        sight_in_field(search, HAZARD_ORDER_CASE, field, order);
+
+    sighting_list in_default =
+        default_hazards(search->arena, field, field->default_json, search->listed);
+    for (size_t i = 0; i < in_default.count; i++)
+        PUSH(search->arena, &search->found, in_default.items[i]);
+}
+
+/* The library has the last word. If it objects and the table does not say why, it is quoted. */
+static void ask_avro_c(struct search *search)
+{
+    const char *complaint = NULL;
+    enum avro_c_answer answer = avro_c_ask(search->arena, search->schema, &complaint);
+    bool is_explained = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < search->found.count; i++) {
+        struct sighting sighting = search->found.items[i];
+        if (answer == AVRO_C_ACCEPTS)
+            sighting.clients &= ~(1U << CLIENT_AVRO_C);
+        is_explained |= client_is_in(sighting.clients, CLIENT_AVRO_C);
+        if (sighting.clients)
+            search->found.items[kept++] = sighting;
+    }
+    search->found.count = kept;
+    if (!is_explained && (answer == AVRO_C_REJECTS || answer == AVRO_C_TOO_LARGE))
+        PUSH(search->arena, &search->found,
+             (struct sighting){.hazard = complaint ? HAZARD_REFUSED : HAZARD_TOO_LARGE,
+                               .clients = 1U << CLIENT_AVRO_C,
+                               .schema = search->schema,
+                               .words = complaint});
+}
+
+sighting_list loading_hazards(struct arena *arena, const struct schema *schema, client_set listed)
+{
+    struct search search = {.arena = arena, .schema = schema, .listed = listed};
+    bool looks_closely = (listed & ~(client_set)DEFAULT_CLIENTS) != 0;
+    if (is_given_as_written(schema))
+        search_text(&search);
+    search_references(&search);
+    for (size_t i = 0; i < schema->named.count; i++)
+        search_definition(&search, schema->named.items[i]);
+    for (size_t i = 0; i < schema->fields.count; i++) {
+        search_field(&search, schema->fields.items[i]);
+        if (looks_closely)
+            search_field_closely(&search, schema->fields.items[i]);
+    }
+    if (looks_closely) {
+        if (!schema->is_type_set)
+            search_empty_unions(&search, schema->root);
+        search_decimals(&search);
+    }
+    if (client_is_in(listed, CLIENT_AVRO_C))
+        ask_avro_c(&search);
+    return search.found;
+}

@@ -1,0 +1,250 @@
+/* Walks the pairs of types that Java's decoder matches, and asks at each what the client does. */
+
+#include "compare/clients/models.h"
+
+/* A reader's type facing a writer's, as written. The walk is depth first, on a stack of its own. */
+struct step {
+    const struct type *reader, *writer;
+    bool *is_open; /* if set, the step only ends that pair of records */
+};
+
+struct sightings {
+    change_sighting_list list;
+    struct table by_place;
+};
+
+struct reading {
+    struct arena *arena;
+    enum client_id client;
+    enum direction direction;
+    struct resolution *java;
+    struct resolving resolving;
+    VECTOR(struct step) stack;
+    struct table open_pairs;
+    struct sightings *found;
+};
+
+/* Sightings with one hazard and one `place` are one, whatever the client and the direction. For a
+ * hazard that does not hurt the client, the answer is a change that nobody sees. */
+static struct change *sight(struct reading *reading, enum hazard hazard, struct step step,
+                            const char *place)
+{
+    if (!reading->resolving.client->hazards[hazard])
+        return NEW(reading->arena, struct change);
+    bool reader_is_new = reading->direction == BACKWARD;
+    struct change change = {.old_type = reader_is_new ? step.writer : step.reader,
+                            .new_type = reader_is_new ? step.reader : step.writer};
+    const char *key =
+        place ? arena_printf(reading->arena, "%d %s", (int)hazard, place)
+              : arena_printf(reading->arena, "%d %p", (int)hazard, (const void *)change.new_type);
+    struct change_sighting *sighting =
+        TABLE_ENSURE(reading->arena, &reading->found->by_place, key, struct change_sighting);
+    if (!sighting->clients) {
+        *sighting = (struct change_sighting){.hazard = hazard, .change = change};
+        PUSH(reading->arena, &reading->found->list, sighting);
+    }
+    sighting->clients |= 1U << reading->client;
+    sighting->change.directions |= 1U << reading->direction;
+    return &sighting->change;
+}
+
+static void push(struct reading *reading, const struct type *reader, const struct type *writer)
+{
+    PUSH(reading->arena, &reading->stack, (struct step){.reader = reader, .writer = writer});
+}
+
+static void sight_branch(struct reading *reading, enum hazard hazard, struct step unions,
+                         const struct type *written, const struct type *taken)
+{
+    struct change *change = sight(reading, hazard, unions, NULL);
+    if (!change->branch) {
+        change->branch = written;
+        change->branch_taken = taken;
+    }
+}
+
+static void read_unions(struct reading *reading, struct step step)
+{
+    struct table taken_before = {0};
+    for (size_t i = 0; i < branch_count(step.writer); i++) {
+        const struct type *written = branch_at(step.writer, i);
+        const struct type *meant = decoder_branch(reading->java, step.reader, step.writer, i);
+        if (!meant || type_is_unknown(written) ||
+            !checker_accepts(reading->java, step.reader, written))
+            continue;
+        const struct type *taken = client_branch(&reading->resolving, step.reader, written);
+        if (!taken || taken == meant) {
+            push(reading, meant, written);
+        } else if (client_reads(&reading->resolving, taken, written)) {
+            push(reading, taken, written);
+            sight_branch(reading, HAZARD_OTHER_BRANCH, step, written, taken);
+        } else {
+            sight_branch(reading, HAZARD_WRONG_BRANCH, step, written, taken);
+        }
+        if (taken && !table_add_pair(reading->arena, &taken_before, taken, NULL))
+            sight_branch(reading, HAZARD_BRANCHES_MERGE, step, written, taken);
+    }
+}
+
+/* All the types that move between the same two namespaces make one sighting. */
+static void sight_name(struct reading *reading, struct step step)
+{
+    struct name reader = type_resolve(step.reader)->name;
+    struct name writer = type_resolve(step.writer)->name;
+    bool reader_is_new = reading->direction == BACKWARD;
+    const char *move =
+        arena_printf(reading->arena, "%s>%s", reader_is_new ? writer.space : reader.space,
+                     reader_is_new ? reader.space : writer.space);
+    sight(reading, HAZARD_NAME_MISMATCH, step,
+          text_equal(reader.simple, writer.simple) ? move : NULL);
+}
+
+static void sight_field(struct reading *reading, enum hazard hazard, struct step records,
+                        const struct field *field)
+{
+    bool is_new = (field->record == records.reader) == (reading->direction == BACKWARD);
+    const struct type *new_record =
+        reading->direction == BACKWARD ? records.reader : records.writer;
+    struct change *change =
+        sight(reading, hazard, records,
+              arena_printf(reading->arena, "%s %s", new_record->name.full, field->name));
+    *(is_new ? &change->new_field : &change->old_field) = field;
+}
+
+/* Whether a field or an item in the type's text is a null that is no branch of a union. */
+static bool holds_bare_null(const struct type *type)
+{
+    for (size_t i = 0; i < type->branches.count; i++)
+        if (type->branches.items[i]->kind != TYPE_NULL && holds_bare_null(type->branches.items[i]))
+            return true;
+    for (size_t i = 0; type->definition && i < type->definition->fields.count; i++)
+        if (holds_bare_null(type->definition->fields.items[i]->type))
+            return true;
+    return type->items ? holds_bare_null(type->items) : type->kind == TYPE_NULL;
+}
+
+/* Whether the default is for a union's branch that is neither a primitive nor a collection of them.
+ */
+static bool default_is_complex_branch(const struct field *field)
+{
+    if (field->type->branches.count == 0 || field->default_json->kind == NODE_NULL)
+        return false;
+    const struct type *first = field->type->branches.items[0];
+    return (first->items ? first->items : first)->kind > TYPE_STRING;
+}
+
+static void read_fields(struct reading *reading, const struct type *reader,
+                        const struct type *writer)
+{
+    struct step records = {.reader = reader, .writer = writer};
+    for (size_t i = reader->definition->fields.count; i-- > 0;) {
+        const struct field *field = reader->definition->fields.items[i];
+        const struct field *source = checker_source(field, writer, NULL);
+        if (is_javascript_property(field->name))
+            sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, field);
+        if (source)
+            push(reading, field->type, source->type);
+        else if (field->default_json && default_is_complex_branch(field))
+            sight_field(reading, HAZARD_UNION_DEFAULT, records, field);
+    }
+    for (size_t i = 0; i < writer->definition->fields.count; i++) {
+        const struct field *written = writer->definition->fields.items[i];
+        if (is_javascript_property(written->name))
+            sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, written);
+        if (!decoder_target(reading->java, reader, written) && holds_bare_null(written->type))
+            sight_field(reading, HAZARD_NULL_FIELD, records, written);
+    }
+}
+
+static void read_definitions(struct reading *reading, struct step step)
+{
+    const struct type *reader = type_resolve(step.reader);
+    const struct type *writer = type_resolve(step.writer);
+    if (!checker_names_match(reader, writer))
+        return;
+    if (!reading->resolving.client->resolver->names_match(reader, writer))
+        sight_name(reading, step);
+    else if (definition_has_moved(&reading->resolving, step.reader, step.writer))
+        sight(reading, HAZARD_DEFINITION_MOVED, step,
+              arena_printf(reading->arena, "%s",
+                           (reading->direction == BACKWARD ? reader : writer)->name.full));
+
+    bool *is_open = table_get_pair(&reading->open_pairs, reader, writer);
+    if (is_open) {
+        if (*is_open)
+            sight(reading, HAZARD_ENDLESS_RESOLUTION, step, "");
+        return;
+    }
+    is_open = TABLE_ENSURE_PAIR(reading->arena, &reading->open_pairs, reader, writer, bool);
+    *is_open = true;
+    PUSH(reading->arena, &reading->stack, (struct step){.is_open = is_open});
+    read_fields(reading, reader, writer);
+}
+
+static void read_step(struct reading *reading, struct step step)
+{
+    const struct type *reader = type_resolve(step.reader);
+    const struct type *writer = type_resolve(step.writer);
+    if (type_is_unknown(reader) || type_is_unknown(writer))
+        return;
+    if (reader->kind == TYPE_UNION || writer->kind == TYPE_UNION)
+        read_unions(reading, step);
+    else if (reader->kind == writer->kind && reader->items)
+        push(reading, reader->items, writer->items);
+    else if (reader->kind == writer->kind && reader->definition)
+        read_definitions(reading, step);
+}
+
+static bool has_budget(const struct reading *reading)
+{
+    return reading->resolving.budget > 0 && *reading->java->budget > 0;
+}
+
+static void read_roots(struct reading *reading, struct step roots)
+{
+    /* Between equal schemas there is nothing to resolve. */
+    if (table_get_pair(&reading->open_pairs, type_resolve(roots.reader),
+                       type_resolve(roots.writer)) ||
+        schemas_equal(reading->arena, roots.reader, roots.writer))
+        return;
+    resolving_set_roots(&reading->resolving, roots.reader, roots.writer);
+    PUSH(reading->arena, &reading->stack, roots);
+    while (reading->stack.count > 0 && has_budget(reading)) {
+        struct step step = reading->stack.items[--reading->stack.count];
+        reading->resolving.budget--;
+        if (step.is_open)
+            *step.is_open = false;
+        else
+            read_step(reading, step);
+    }
+    if (!has_budget(reading))
+        sight(reading, HAZARD_TOO_LARGE, roots, "");
+}
+
+static void read_as(struct reading *reading, const struct root_pairs *roots)
+{
+    bool reader_is_new = reading->direction == BACKWARD;
+    const type_list *readers = reader_is_new ? &roots->news : &roots->olds;
+    const type_list *writers = reader_is_new ? &roots->olds : &roots->news;
+    resolving_start(&reading->resolving, reading->arena, client_at(reading->client));
+    for (size_t i = 0; i < readers->count && reading->resolving.budget > 0; i++)
+        read_roots(reading,
+                   (struct step){.reader = readers->items[i], .writer = writers->items[i]});
+}
+
+change_sighting_list reading_hazards(struct comparison *comparison, client_set listed)
+{
+    struct sightings found = {0};
+    for (enum client_id id = 0; id < CLIENT_COUNT; id++) {
+        if (!client_is_in(listed, id) || !client_at(id)->resolver)
+            continue;
+        for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
+            read_as(&(struct reading){.arena = comparison->arena,
+                                      .client = id,
+                                      .direction = direction,
+                                      .java = &comparison->resolutions[direction],
+                                      .found = &found},
+                    &comparison->roots);
+    }
+    return found.list;
+}

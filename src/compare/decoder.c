@@ -1,0 +1,302 @@
+/* Java's Resolver: how the decoder matches names, fields and branches. */
+#include "compare/compare.h"
+
+/* Choosing a branch can depend on the choice in a field of that branch, and so on. */
+enum {
+    DEEPEST_CHOICE = 64
+};
+
+static void collect_aliases(struct resolution *resolution, const struct type *type)
+{
+    struct arena *arena = resolution->arena;
+    const struct definition *definition = type->definition;
+    for (size_t i = 0; i < definition->aliases.count; i++)
+        *table_slot(arena, &resolution->type_aliases, definition->aliases.items[i].full) =
+            (void *)type;
+
+    for (size_t i = 0; i < definition->fields.count; i++) {
+        const struct field *field = definition->fields.items[i];
+        for (size_t j = 0; j < field->aliases.count; j++) {
+            struct table *by_alias =
+                TABLE_ENSURE(arena, &resolution->field_aliases, type->name.full, struct table);
+            *table_slot(arena, by_alias, field->aliases.items[j]) = (void *)field;
+        }
+    }
+}
+
+static struct name rename_type(const struct resolution *resolution, struct name name)
+{
+    const struct type *renamed = table_get(&resolution->type_aliases, name.full);
+    return renamed ? renamed->name : name;
+}
+
+/* `record` is the name that its record gets in the same round. */
+static const char *rename_field(const struct resolution *resolution, struct name record,
+                                const char *name)
+{
+    const struct table *by_alias = table_get(&resolution->field_aliases, record.full);
+    const struct field *renamed = by_alias ? table_get(by_alias, name) : NULL;
+    return renamed ? renamed->name : name;
+}
+
+struct name decoder_name(const struct resolution *resolution, const struct type *writer)
+{
+    struct name name = rename_type(resolution, type_resolve(writer)->name);
+    return resolution->renames_twice ? rename_type(resolution, name) : name;
+}
+
+const char *decoder_first_field_name(const struct resolution *resolution,
+                                     const struct field *written)
+{
+    return rename_field(resolution, rename_type(resolution, written->record->name), written->name);
+}
+
+static const char *decoder_field_name(const struct resolution *resolution,
+                                      const struct field *written)
+{
+    const char *name = decoder_first_field_name(resolution, written);
+    return resolution->renames_twice
+               ? rename_field(resolution, decoder_name(resolution, written->record), name)
+               : name;
+}
+
+const struct field *decoder_target(const struct resolution *resolution, const struct type *reader,
+                                   const struct field *written)
+{
+    const char *name = decoder_field_name(resolution, written);
+    const field_list *fields = &type_resolve(reader)->definition->fields;
+    bool is_in_place = written->position < fields->count &&
+                       text_equal(fields->items[written->position]->name, name);
+    return is_in_place ? fields->items[written->position] : record_field(reader, name);
+}
+
+/* For each of a reader's fields, the writer's field that fills it, or NULL. */
+static const struct field **decoder_sources(const struct resolution *resolution,
+                                            const struct type *reader, const struct type *writer)
+{
+    const struct field **sources =
+        NEW_ARRAY(resolution->arena, const struct field *, reader->definition->fields.count);
+    for (size_t i = 0; i < writer->definition->fields.count; i++) {
+        const struct field *written = writer->definition->fields.items[i];
+        const struct field *target = decoder_target(resolution, reader, written);
+        if (target)
+            sources[target->position] = written;
+    }
+    return sources;
+}
+
+static bool lacks_a_value(const struct resolution *resolution, const struct type *reader,
+                          const struct type *writer)
+{
+    const field_list *fields = &reader->definition->fields;
+    const struct field **sources =
+        resolution->field_aliases.count > 0 ? decoder_sources(resolution, reader, writer) : NULL;
+    for (size_t i = 0; i < fields->count; i++)
+        if (!fields->items[i]->default_json &&
+            !(sources ? sources[i] : record_field(writer, fields->items[i]->name)))
+            return true;
+    return false;
+}
+
+bool decoder_rejects(const struct resolution *resolution, const struct type *reader,
+                     const struct type *writer)
+{
+    reader = type_resolve(reader);
+    writer = type_resolve(writer);
+    if (type_is_unknown(reader) || type_is_unknown(writer))
+        return false;
+    if (reader->kind != writer->kind)
+        return !is_promotion(reader->kind, writer->kind);
+    if (!reader->definition || reader->definition->is_damaged || writer->definition->is_damaged)
+        return false;
+    if (reader->kind == TYPE_RECORD)
+        return lacks_a_value(resolution, reader, writer);
+    return !text_equal(reader->name.simple, decoder_name(resolution, writer).simple) ||
+           reader->definition->size != writer->definition->size;
+}
+
+static bool expand_twin_definitions(struct solver *solver, struct goal *goal)
+{
+    const struct resolution *resolution = solver->context;
+    const struct definition *reader = goal->reader->definition;
+    const struct definition *writer = goal->writer->definition;
+    if (!text_equal(goal->reader->name.simple, decoder_name(resolution, goal->writer).simple) ||
+        reader->size != writer->size || reader->symbols.count != writer->symbols.count ||
+        reader->fields.count != writer->fields.count)
+        return false;
+    for (size_t i = 0; i < reader->symbols.count; i++)
+        if (!text_equal(reader->symbols.items[i], writer->symbols.items[i]))
+            return false;
+    for (size_t i = 0; i < reader->fields.count; i++) {
+        const struct field *written = writer->fields.items[i];
+        if (!text_equal(reader->fields.items[i]->name, decoder_field_name(resolution, written)))
+            return false;
+        solver_require(solver, goal, reader->fields.items[i]->type, written->type);
+    }
+    return true;
+}
+
+/* Twins have the same structure, going by short names. */
+static bool expand_twins(struct solver *solver, struct goal *goal)
+{
+    const struct type *reader = goal->reader;
+    const struct type *writer = goal->writer;
+    if (reader->kind != writer->kind || reader->branches.count != writer->branches.count)
+        return type_is_unknown(reader) || type_is_unknown(writer);
+    for (size_t i = 0; i < reader->branches.count; i++)
+        solver_require(solver, goal, reader->branches.items[i], writer->branches.items[i]);
+    if (reader->items)
+        solver_require(solver, goal, reader->items, writer->items);
+    return !reader->definition || expand_twin_definitions(solver, goal);
+}
+
+static const char *first_type_name(const void *resolution, const struct type *writer)
+{
+    return rename_type(resolution, writer->name).full;
+}
+
+static const char *first_field_name(const void *resolution, const struct field *written)
+{
+    return decoder_first_field_name(resolution, written);
+}
+
+void decoder_start(struct resolution *resolution)
+{
+    resolution->twins = (struct solver){.arena = resolution->arena,
+                                        .expand = expand_twins,
+                                        .context = resolution,
+                                        .budget = resolution->budget};
+    type_list types = reachable_types(resolution->arena, resolution->reader);
+    for (size_t i = 0; i < types.count; i++)
+        collect_aliases(resolution, types.items[i]);
+    resolution->has_field_aliases = resolution->field_aliases.count > 0;
+
+    if (resolution->type_aliases.count + resolution->field_aliases.count == 0)
+        return;
+
+    /* Java's datum reader applies the aliases, and its Resolver applies them again to the result.
+     * Each does nothing if it finds the two schemas equal. */
+    struct renaming first_round = {resolution, first_type_name, first_field_name};
+    if (schemas_equal(resolution->arena, resolution->reader, resolution->writer))
+        resolution->type_aliases = resolution->field_aliases = (struct table){0};
+    else
+        resolution->renames_twice = !schemas_equal_renamed(resolution->arena, resolution->reader,
+                                                           resolution->writer, &first_round);
+}
+
+static const struct type *choose(struct resolution *resolution, const struct type *reader,
+                                 const struct type *writer, unsigned depth);
+
+/* Whether a record can be read as far as the decoder looks when it chooses: one level down. */
+static bool seems_readable(struct resolution *resolution, const struct type *reader,
+                           const struct type *writer, unsigned depth)
+{
+    if (*resolution->budget > 0)
+        --*resolution->budget;
+    if (!type_is(reader, TYPE_RECORD) || decoder_rejects(resolution, reader, writer))
+        return false;
+    for (size_t i = 0; i < writer->definition->fields.count; i++) {
+        const struct field *written = writer->definition->fields.items[i];
+        const struct field *target = decoder_target(resolution, reader, written);
+        if (!target || written->type->kind == TYPE_UNION)
+            continue;
+        if (target->type->kind == TYPE_UNION
+                ? depth < DEEPEST_CHOICE &&
+                      !choose(resolution, target->type, written->type, depth + 1)
+                : decoder_rejects(resolution, target->type, written->type))
+            return false;
+    }
+    return true;
+}
+
+static const struct type *choose_by_structure(struct resolution *resolution,
+                                              const struct type *reader, const struct type *writer,
+                                              unsigned depth)
+{
+    type_list namesakes = branches_with_simple_name(resolution->indexes, reader,
+                                                    decoder_name(resolution, writer).simple);
+    for (size_t i = namesakes.count; i-- > 0 && *resolution->budget > 0;)
+        if (seems_readable(resolution, namesakes.items[i], writer, depth))
+            return namesakes.items[i];
+    for (size_t i = 0; i < reader->branches.count && *resolution->budget != 0; i++)
+        if (seems_readable(resolution, reader->branches.items[i], writer, depth))
+            return reader->branches.items[i];
+    return NULL;
+}
+
+static const struct type *choose_record(struct resolution *resolution, const struct type *reader,
+                                        const struct type *writer, unsigned depth)
+{
+    const struct type *known = table_get_pair(&resolution->choices, reader, writer);
+    if (!known) {
+        /* The remembered choice is the union itself if no branch fits. A choice that depends on
+         * itself, through a recursive type, is taken to succeed. */
+        *table_slot_pair(resolution->arena, &resolution->choices, reader, writer) = (void *)writer;
+        known = choose_by_structure(resolution, reader, writer, depth);
+        *table_slot_pair(resolution->arena, &resolution->choices, reader, writer) =
+            (void *)(known ? known : reader);
+    }
+    return known == reader ? NULL : known;
+}
+
+static const struct type *choose(struct resolution *resolution, const struct type *reader,
+                                 const struct type *writer, unsigned depth)
+{
+    writer = type_resolve(writer);
+    const char *key = writer->definition ? decoder_name(resolution, writer).full : type_key(writer);
+    const struct type *same = branch_with_key(resolution->indexes, reader, key);
+    if (same && (type_is(same, writer->kind) || type_is_unknown(same) || type_is_unknown(writer)))
+        return same;
+    if (writer->definition && writer->kind == TYPE_RECORD)
+        return choose_record(resolution, reader, writer, depth);
+    for (size_t i = 0; !writer->definition && i < reader->branches.count; i++)
+        if (is_promotion(reader->branches.items[i]->kind, writer->kind))
+            return reader->branches.items[i];
+    return NULL;
+}
+
+/* Whether another branch, which has one of the names of `renamed`, ends up with this one's name. */
+static bool has_namesake(struct resolution *resolution, const struct type *writer,
+                         const struct type *branch, const struct type *renamed)
+{
+    const struct definition *definition = renamed->definition;
+    for (size_t i = 0; i <= definition->aliases.count; i++) {
+        struct name name = i == 0 ? renamed->name : definition->aliases.items[i - 1];
+        const struct type *other = branch_with_key(resolution->indexes, writer, name.full);
+        if (other && other != branch && type_is_named(other) &&
+            text_equal(decoder_name(resolution, other).full, decoder_name(resolution, branch).full))
+            return true;
+    }
+    return false;
+}
+
+/* If an alias gives a branch the name of another, Java cannot even build the union. */
+static bool collides(struct resolution *resolution, const struct type *writer,
+                     const struct type *branch)
+{
+    const struct type *first = table_get(&resolution->type_aliases, type_key(branch));
+    if (!first || !type_is_named(branch))
+        return false;
+    const struct type *second = table_get(&resolution->type_aliases, first->name.full);
+    return has_namesake(resolution, writer, branch, first) ||
+           (second && has_namesake(resolution, writer, branch, second));
+}
+
+const struct type *decoder_branch(struct resolution *resolution, const struct type *reader,
+                                  const struct type *writer, size_t index)
+{
+    const struct type *written = branch_at(writer, index);
+    if (collides(resolution, writer, written))
+        return NULL;
+    if (reader->kind != TYPE_UNION)
+        return reader;
+
+    /* Where the names agree, position and name give the same answer. */
+    if (writer->kind == TYPE_UNION && type_is_named(written) &&
+        reader->branches.count == writer->branches.count &&
+        !text_equal(type_key(reader->branches.items[index]),
+                    decoder_name(resolution, written).full) &&
+        solver_holds(&resolution->twins, reader, writer))
+        return reader->branches.items[index];
+    return choose(resolution, reader, written, 0);
+}

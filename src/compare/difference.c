@@ -1,0 +1,89 @@
+#include "compare/difference.h"
+
+#include "schema/describe.h"
+
+struct difference difference_of_schema(struct arena *arena, enum difference_kind kind,
+                                       const struct schema *schema)
+{
+    const char *file = schema->source->name;
+    const struct type *type = sole_root(arena, schema);
+    const char *root = !type || type_is_unknown(type) ? NULL : type_describe(arena, type);
+    return (struct difference){.kind = kind,
+                               .what = "schema",
+                               .aspect = "schema",
+                               .before = kind == DIFFERENCE_REMOVED ? root : NULL,
+                               .after = kind == DIFFERENCE_ADDED ? root : NULL,
+                               .file = file,
+                               .path = "",
+                               .label = file,
+                               .name = file};
+}
+
+const char *difference_verb(enum difference_kind kind)
+{
+    static const char *const verbs[] = {[DIFFERENCE_ADDED] = "added",
+                                        [DIFFERENCE_REMOVED] = "removed",
+                                        [DIFFERENCE_RENAMED] = "renamed",
+                                        [DIFFERENCE_CHANGED] = "changed"};
+    return verbs[kind];
+}
+
+/* The bytes at the start of both texts that make up whole words. */
+static size_t shared_words(const char *one, const char *other)
+{
+    size_t length = 0;
+    for (size_t i = 0; one[i] && one[i] == other[i]; i++)
+        if (one[i] == ' ')
+            length = i + 1;
+    return length;
+}
+
+/* A value on one line, from the offset `start` on. */
+static const char *shown(struct arena *arena, const struct difference *difference,
+                         const char *value, size_t start)
+{
+    const char *text = text_clip(arena, value + start);
+    if (start > 0)
+        text = arena_printf(arena, "…%s", text);
+    if (!text_equal(difference->what, "doc"))
+        return text;
+    text = text_replace(arena, text_replace(arena, text, "\r", ""), "\n", " ");
+    return arena_printf(arena, "\"%s\"", text_replace(arena, text, "\t", " "));
+}
+
+const char *difference_marked_up(struct arena *arena, const struct difference *difference,
+                                 text_marker *mark)
+{
+    const char *before = difference->before;
+    const char *after = difference->after;
+    const char *action =
+        arena_printf(arena, "%s %s", difference_verb(difference->kind), difference->aspect);
+    const char *label = *difference->label ? mark(arena, difference->label, true) : "the schema";
+    if (!before && !after)
+        return arena_printf(arena, "%s %s", action, label);
+    if (!before || !after)
+        return arena_printf(
+            arena, "%s %s: %s", action, label,
+            mark(arena, shown(arena, difference, before ? before : after, 0), false));
+    if (difference->kind == DIFFERENCE_RENAMED)
+        return arena_printf(arena, "%s %s to %s", action,
+                            mark(arena, text_clip(arena, before), true), label);
+
+    /* Long values are cut in the middle, which must not hide the place where they differ. */
+    size_t shared = shared_words(before, after);
+    bool is_cut = text_clip(arena, before) != before || text_clip(arena, after) != after;
+    size_t skipped = is_cut ? shared : 0;
+    return arena_printf(arena, "%s %s from %s to %s", action, label,
+                        mark(arena, shown(arena, difference, before, skipped), false),
+                        mark(arena, shown(arena, difference, after, skipped), false));
+}
+
+static const char *mark_plainly(struct arena *arena, const char *text, bool is_name)
+{
+    return is_name ? arena_printf(arena, "`%s`", text) : text;
+}
+
+const char *difference_message(struct arena *arena, const struct difference *difference)
+{
+    return difference_marked_up(arena, difference, mark_plainly);
+}

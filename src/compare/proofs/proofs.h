@@ -1,0 +1,117 @@
+/* Values of a schema, and the data files that prove a break. */
+#ifndef AVROLINT_COMPARE_PROOFS_PROOFS_H
+#define AVROLINT_COMPARE_PROOFS_PROOFS_H
+
+#include "compare/compare.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* ---- Avro's binary encoding, by avro-c. A container is just its parts in a row, so avro-c is only
+ * ever handed one primitive at a time, and never builds the large or recursive values that crash
+ * it. */
+
+/* Also for an int, a count, a branch or a symbol. */
+void binary_long(struct buffer *out, int64_t number);
+void binary_boolean(struct buffer *out, bool truth);
+void binary_float(struct buffer *out, float number);
+void binary_double(struct buffer *out, double number);
+
+/* Also for a string. */
+void binary_bytes(struct buffer *out, struct bytes bytes);
+
+/* A data file that holds one value. */
+struct bytes binary_container(struct arena *arena, struct bytes schema, struct bytes value);
+
+/* ---- How small a value of each type can be. It belongs to the arena. */
+
+/* A size counts values, and a fixed's bytes. No value is made that is larger or deeper than this.
+ */
+enum {
+    LARGEST_VALUE = 250000,
+    DEEPEST_VALUE = 256
+};
+
+struct sizes {
+    struct table by_record;
+};
+
+struct sizes sizes_measure(struct arena *arena, const struct type *root);
+
+/* More than LARGEST_VALUE if the type has no value within the limits, or none at all. */
+size_t smallest_size(const struct sizes *sizes, const struct type *type);
+
+/* The index of the union's branch that has the smallest value. */
+size_t smallest_branch(const struct sizes *sizes, const struct type *type);
+
+/* ---- Proves the breaks of one comparison with data files. */
+
+/* One record that the writer's schema reads and the other side cannot; or the reason for none. */
+struct counterexample {
+    enum direction direction;
+    const char *why_none;
+    const char *value; /* in Avro's JSON encoding */
+    struct bytes data;
+    const char *file;
+};
+
+/* Start with {.comparison = comparison}. What it remembers belongs to the comparison's arena. */
+struct prover {
+    struct comparison *comparison;
+    struct writer_side {
+        const struct type *root; /* that the rest was prepared for */
+        struct sizes sizes;
+        struct bytes schema; /* empty if it cannot stand alone */
+        size_t attempts, bytes;
+    } sides[DIRECTION_COUNT];
+};
+
+/* The result belongs to the arena, and is not yet written anywhere. */
+struct counterexample prove(struct prover *prover, struct arena *arena, const struct change *change,
+                            enum direction direction);
+
+/* ---- Concrete values of logical types, for messages and examples. Results belong to the arena. */
+
+#define SAMPLE_UUID "3f2a91c0-5b7a-4d31-9c1e-20d4f3118a6b"
+
+/* Noon on 2024-03-15, as a date, a time or a timestamp stores it. */
+int64_t sample_stored(const struct logical_type *type);
+
+/* "18.50 reads as 0.1850" */
+const char *sample_misreading(struct arena *arena, struct logical writer, struct logical reader);
+
+/* What becomes of a plain value that was never meant as this logical type. */
+const char *sample_misfit(struct arena *arena, const struct type *type);
+
+/* "the bare number 19797 instead of the LocalDate 2024-03-15" */
+const char *sample_bare(struct arena *arena, struct logical logical);
+
+/* A decimal with one digit more than this one can hold. */
+const char *sample_too_precise(struct arena *arena, struct logical decimal);
+
+/* The number that a default's characters make as a decimal's bytes; NULL if it is too long. */
+const char *sample_decimal_of(struct arena *arena, const struct node *text, struct logical decimal);
+
+/* ---- Values of the primitive types and of fixed. */
+
+/* Appends a value that is valid for the logical type too, and returns it as new JSON. It is the
+ * emptiest such value, or else a lifelike one. */
+json_t *scalar_make(struct buffer *binary, const struct type *type, bool is_lifelike);
+
+/* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. */
+
+/* Both belong to the arena that the value was made in. */
+struct value {
+    const char *json;
+    struct bytes binary;
+};
+
+/* The smallest value that goes where the trail does. False if there is none within the limits. */
+bool value_along(struct arena *arena, const struct sizes *sizes, const struct trail *trail,
+                 struct value *value);
+
+/* A value to show to people, indented: its optional parts are filled in, as far as is sensible. */
+bool value_for_show(struct arena *arena, const struct type *root, struct value *value);
+
+#endif

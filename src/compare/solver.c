@@ -1,0 +1,71 @@
+#include "compare/compare.h"
+
+struct dependent {
+    struct goal *goal;
+    struct dependent *next;
+};
+
+static struct goal *goal_for(struct solver *solver, const struct type *reader,
+                             const struct type *writer)
+{
+    if (*solver->budget == 0)
+        return NULL;
+    reader = type_resolve(reader);
+    writer = type_resolve(writer);
+    void **slot = table_slot_pair(solver->arena, &solver->goals, reader, writer);
+    if (!*slot) {
+        struct goal *goal = NEW(solver->arena, struct goal);
+        *goal = (struct goal){.reader = reader, .writer = writer};
+        *slot = goal;
+        PUSH(solver->arena, &solver->unexpanded, goal);
+        --*solver->budget;
+    }
+    return *slot;
+}
+
+void solver_require(struct solver *solver, struct goal *goal, const struct type *reader,
+                    const struct type *writer)
+{
+    struct goal *needed = goal_for(solver, reader, writer);
+    if (needed && needed->has_failed) {
+        PUSH(solver->arena, &solver->affected, goal);
+    } else if (needed) {
+        struct dependent *dependent = NEW(solver->arena, struct dependent);
+        *dependent = (struct dependent){goal, needed->dependents};
+        needed->dependents = dependent;
+    }
+}
+
+static void fail(struct solver *solver, struct goal *goal)
+{
+    if (goal->has_failed)
+        return;
+    goal->has_failed = true;
+    for (const struct dependent *each = goal->dependents; each; each = each->next)
+        PUSH(solver->arena, &solver->affected, each->goal);
+}
+
+static void run(struct solver *solver)
+{
+    while (solver->affected.count > 0 || solver->unexpanded.count > 0) {
+        if (solver->affected.count == 0) {
+            struct goal *goal = solver->unexpanded.items[--solver->unexpanded.count];
+            if (!solver->expand(solver, goal))
+                fail(solver, goal);
+            continue;
+        }
+        struct goal *goal = solver->affected.items[--solver->affected.count];
+        goal->attempts++;
+        if (goal->has_alternatives)
+            PUSH(solver->arena, &solver->unexpanded, goal);
+        else
+            fail(solver, goal);
+    }
+}
+
+bool solver_holds(struct solver *solver, const struct type *reader, const struct type *writer)
+{
+    const struct goal *goal = goal_for(solver, reader, writer);
+    run(solver);
+    return !goal || !goal->has_failed;
+}

@@ -1,0 +1,169 @@
+#include "config/platform.h"
+
+#define LONG_AS(logical) "{\"type\": \"long\", \"logicalType\": \"" logical "\"}"
+#define IN_ANY_UNIT(name)                                                                          \
+    LONG_AS(name "-millis") "," LONG_AS(name "-micros") "," LONG_AS(name "-nanos")
+#define ANY_TIMESTAMP IN_ANY_UNIT("timestamp") "," IN_ANY_UNIT("local-timestamp")
+
+const char builtin_envelope[] =
+    "{\"type\": \"record\", \"name\": \"Event\", \"fields\": ["
+    " {\"name\": \"id\", \"type\": {\"type\": \"record\", \"name\": \"Identifiers\", \"fields\": ["
+    "  {\"name\": \"eventId\", \"type\": \"string\"},"
+    "  {\"name\": \"parentId\", \"type\": [\"null\", \"string\"], \"default\": null},"
+    "  {\"name\": \"correlationId\", \"type\": [\"null\", \"string\"], \"default\": null,"
+    "   \"alsoAccepts\": [\"string\"]},"
+    "  {\"name\": \"parentCorrelationIds\","
+    "   \"type\": [\"null\", {\"type\": \"array\", \"items\": \"string\"}], \"default\": null}]}},"
+    " {\"name\": \"created\", \"type\": \"string\", \"alsoAccepts\": [" ANY_TIMESTAMP "]},"
+    " {\"name\": \"eventType\", \"type\": {\"type\": \"enum\", \"name\": \"EventType\","
+    "  \"symbols\": [\"UNKNOWN\", \"ADDED\"], \"default\": \"UNKNOWN\"}},"
+    " {\"name\": \"payload\", \"type\": {\"type\": \"record\", \"name\": \"Payload\","
+    "  \"fields\": []}}]}";
+
+static bool parse_alternatives(const struct schema *schema, const struct field *field,
+                               struct envelope *envelope, struct error *error)
+{
+    const struct node *list = node_get(field->json, ENVELOPE_ALTERNATIVES);
+    if (!list)
+        return true;
+    if (list->kind != NODE_ARRAY)
+        return FAIL_AT(schema->source, list->span, error,
+                       "\"alsoAccepts\" must be an array of types");
+
+    struct arena *arena = schema->source->arena;
+    type_list *types = NEW(arena, type_list);
+    FOR_EACH_CHILD (json, list)
+        PUSH(arena, types, schema_parse_extra((struct schema *)schema, json));
+    *table_slot_pair(arena, &envelope->alternatives, field, NULL) = types;
+    return true;
+}
+
+bool envelope_from_schema(const struct schema *schema, struct envelope *envelope,
+                          struct error *error)
+{
+    *envelope = (struct envelope){.record = schema->root};
+    for (size_t i = 0; i < schema->fields.count; i++)
+        if (!parse_alternatives(schema, schema->fields.items[i], envelope, error))
+            return false;
+
+    const struct source *source = schema->source;
+    const struct problem *problem =
+        source_find_problem(source, source->is_invalid ? PROBLEM_JSON : PROBLEM_SCHEMA);
+    if (problem)
+        return source_fail_with(source, problem, error);
+    for (size_t i = 0; i < schema->references.count; i++) {
+        const struct type *reference = schema->references.items[i];
+        if (!reference->target)
+            return FAIL_AT(source, reference->json->span, error,
+                           "the envelope uses `%s`, which nothing defines", reference->name.full);
+    }
+    return schema->root->kind == TYPE_RECORD ||
+           FAIL_AT(source, source->root->span, error, "the envelope must be a record");
+}
+
+static bool fits(const struct type *wanted, const struct type *type);
+
+/* A logical type that the envelope does not ask for does no harm. Names make no difference. */
+static bool branch_fits(const struct type *wanted, const struct type *type)
+{
+    wanted = type_resolve(wanted);
+    type = type_resolve(type);
+    if (type_is_unknown(type))
+        return true;
+    if (wanted->kind != type->kind ||
+        (wanted->logical.type && !logical_same_meaning(wanted->logical, type->logical)))
+        return false;
+    if (wanted->kind == TYPE_FIXED)
+        return wanted->definition->size == type->definition->size;
+    return !wanted->items || fits(wanted->items, type->items);
+}
+
+/* The same branches, in any order. */
+static bool fits(const struct type *wanted, const struct type *type)
+{
+    if (type_is_unknown(type))
+        return true;
+    if (branch_count(wanted) != branch_count(type))
+        return false;
+    for (size_t i = 0; i < branch_count(wanted); i++) {
+        size_t j = 0;
+        while (j < branch_count(type) && !branch_fits(branch_at(wanted, i), branch_at(type, j)))
+            j++;
+        if (j == branch_count(type))
+            return false;
+    }
+    return true;
+}
+
+bool envelope_takes_anything(const struct field *wanted)
+{
+    const struct type *type = type_resolve(wanted->type);
+    return type->kind == TYPE_RECORD && type->definition->fields.count == 0;
+}
+
+const struct field *envelope_payload(const struct envelope *envelope)
+{
+    const field_list *fields = &envelope->record->definition->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (envelope_takes_anything(fields->items[i]))
+            return fields->items[i];
+    return NULL;
+}
+
+const char *envelope_payload_name(const struct envelope *envelope)
+{
+    const struct field *payload = envelope_payload(envelope);
+    return payload ? payload->name : "payload";
+}
+
+bool envelope_allows(const struct envelope *envelope, const struct field *wanted,
+                     const struct type *type)
+{
+    const type_list *others = table_get_pair(&envelope->alternatives, wanted, NULL);
+    for (size_t i = 0; others && i < others->count; i++)
+        if (fits(others->items[i], type))
+            return true;
+    return envelope_takes_anything(wanted) || fits(wanted->type, type);
+}
+
+static const char *describe_allowed(struct arena *arena, const struct type *type)
+{
+    if (type_is(type, TYPE_RECORD))
+        return "a record";
+    if (type_is(type, TYPE_ENUM))
+        return "an enum";
+    return type_describe(arena, type);
+}
+
+static bool is_timestamp(const struct type *type)
+{
+    return type->logical.type && type->logical.type->family >= LOGICAL_TIMESTAMP;
+}
+
+const char *envelope_describe(struct arena *arena, const struct envelope *envelope,
+                              const struct field *wanted)
+{
+    const char *previous = "";
+    struct buffer text = {.arena = arena};
+    buffer_puts(&text, describe_allowed(arena, wanted->type));
+    const type_list *others = table_get_pair(&envelope->alternatives, wanted, NULL);
+    for (size_t i = 0; others && i < others->count; i++) {
+        const char *words = describe_allowed(arena, others->items[i]);
+        if (is_timestamp(others->items[i]) && others->count > 1)
+            words = "a long with a timestamp logical type";
+        if (!text_equal(words, previous))
+            buffer_printf(&text, ", or %s", words);
+        previous = words;
+    }
+    return buffer_text(&text);
+}
+
+const struct field *envelope_field_for(const struct envelope *envelope, const struct field *field)
+{
+    const struct type *record = envelope->record;
+    if (field->record->parent) {
+        const struct field *outer = envelope_field_for(envelope, field->record->parent);
+        record = outer ? type_held(outer, TYPE_RECORD) : NULL;
+    }
+    return record ? record_field(record, field->name) : NULL;
+}

@@ -1,0 +1,19 @@
+#include "config/platform.h"
+
+#include "os/path.h"
+
+bool is_schema_extension(const char *extension)
+{
+    return schema_extension(extension) == extension;
+}
+
+/* macOS leaves "._name" beside each file that it copies to another kind of disk. */
+bool is_schema_path(const char *path)
+{
+    return is_schema_extension(path_extension(path)) && !text_starts_with(path_name(path), "._");
+}
+
+bool is_numbered_name(const char *stem)
+{
+    return is_digit(*stem) && !stem[strspn(stem, "0123456789.")];
+}

@@ -1,0 +1,31 @@
+/* Paths as text; nothing here touches the disk. Results are an argument or the arena's. */
+#ifndef AVROLINT_OS_PATH_H
+#define AVROLINT_OS_PATH_H
+
+#include "base/base.h"
+
+#include <stdbool.h>
+
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+const char *path_folder(struct arena *arena, const char *path);
+const char *path_name(const char *path);
+
+/* From the last dot of the file's name on; "" if it has none. */
+const char *path_extension(const char *path);
+
+/* The absolute path, free of "." and "..", that `path` names from the absolute `folder`. */
+const char *path_resolve(struct arena *arena, const char *folder, const char *path);
+
+/* The rest take resolved paths. */
+
+/* What follows `folder` in `path`: "" for the folder itself, NULL for a path outside it. */
+const char *path_below(const char *folder, const char *path);
+const char *path_relative(struct arena *arena, const char *folder, const char *path);
+
+/* How many folders lie between two files: up from the first, then down to the second. */
+struct path_distance {
+    size_t up, down;
+};
+struct path_distance path_distance(const char *from, const char *to);
+
+#endif

@@ -1,0 +1,139 @@
+/* The advice and the fixes that several rules share. */
+#ifndef AVROLINT_RULES_SUPPORT_SUPPORT_H
+#define AVROLINT_RULES_SUPPORT_SUPPORT_H
+
+#include "rules/rule.h"
+
+/* ---- Fixes that move or respell an attribute. Each does nothing where the result would be
+ * invalid. */
+
+void fix_key(struct reporter *reporter, const struct schema *schema, const struct node *member,
+             const char *key);
+void fix_stray_default(struct reporter *reporter, const struct field *field);
+
+/* Moves "logicalType", and a decimal's parameters, from the field into this branch of its type. */
+void fix_logical_on_field(struct reporter *reporter, const struct field *field,
+                          const struct type *type);
+
+/* ---- How a finding names the clients that it concerns. */
+
+/* "fastavro 1.12.1 and avsc 5.7.9": the versions that the hazard was seen to hurt. */
+const char *client_titles(struct reporter *reporter, client_set clients, enum hazard hazard);
+
+/* Lists them in the latest finding, for reports that programs read. */
+void set_clients(struct reporter *reporter, client_set clients);
+
+/* ---- The remedies that the rules about defaults share. Each sets the latest finding's help, and
+ * its fix where there is one. */
+
+/* The message is "the default of `FIELD` " and the rest. */
+PRINTF_LIKE(4, 5)
+void report_default(struct reporter *reporter, const struct field *field,
+                    struct default_verdict verdict, const char *format, ...);
+
+/* Whether the default is "null" where null would do. */
+bool is_quoted_null(const struct field *field);
+
+/* Whether it is an envelope field that may not be made optional. */
+bool must_not_be_null(const struct reporter *reporter, const struct field *field);
+
+/* Whether every listed client would load the field with that default. No other is recommended. */
+bool clients_take_default(struct reporter *reporter, const struct field *field,
+                          const struct node *value);
+
+/* The type with "null" as its first branch. */
+const char *optional_sketch(struct reporter *reporter, const struct type *type);
+
+void suggest_optional(struct reporter *reporter, const struct field *field);
+void suggest_bare_null(struct reporter *reporter, const struct field *field);
+void suggest_branch_first(struct reporter *reporter, const struct field *field,
+                          struct default_verdict verdict);
+void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value);
+
+/* ---- Fixes that move a definition or replace it by its name. None changes what the schema means.
+ * Each gives the latest finding its fix, if there is a safe one. */
+
+/* The definition and the reference that comes before it change places. */
+void fix_early_use(struct reporter *reporter, const struct type *reference);
+
+/* A second definition becomes a reference. */
+void fix_redefinition(struct reporter *reporter, const struct type *repeat);
+
+/* {"type": "Name"} becomes "Name". */
+void fix_wrapped_reference(struct reporter *reporter, const struct type *reference);
+
+/* ---- Sets each field of the envelope beside an event's. */
+
+struct envelope_slot {
+    const struct event *event;
+    const struct field *wanted; /* the envelope's */
+    const char *path;
+    const struct type *record; /* the event's record that should have it */
+    const struct field *field; /* NULL if it does not */
+};
+
+typedef void slot_check(struct reporter *reporter, const struct envelope_slot *slot);
+
+/* A record's fields are visited only if the event has that record. */
+void walk_envelope(struct reporter *reporter, const struct event *event, slot_check *check);
+
+PRINTF_LIKE(3, 4)
+void report_slot(struct reporter *reporter, const struct envelope_slot *slot, const char *format,
+                 ...);
+
+/* ---- What several rules need to know about the field that tells events apart. */
+
+#define EVENT_TYPE_FIELD "eventType"
+
+/* Whether it is a top-level field of that name that holds an enum. */
+bool is_event_type(const struct field *field);
+
+/* The enum of a record's field of that name; NULL for any other type, or if there is none. */
+const struct type *event_types_of(const struct type *event);
+
+/* UNKNOWN and its like, in English or Spanish. */
+bool is_placeholder_symbol(const char *symbol);
+
+bool makes_real_event_type_default(const struct change *change);
+bool mends_event_type_default(const struct change *change);
+
+/* ---- Rules give their advice in JSON. For a finding in an IDL file, this says the same in IDL. */
+
+/* Rewrites the pieces of JSON schemas in the help and the notes of a finding at that span, and
+ * makes the fix one for the IDL's own text. A fix that IDL cannot express is dropped. */
+void finding_into_idl(struct arena *arena, struct finding *finding, const struct schema *schema,
+                      struct span span);
+
+/* ---- The first step of each migration, as a finding's help. The planner makes the same choices
+ * with the same functions, so a person who follows the help is on the plan. */
+
+/* The symbol of an enum that best serves as a default: either version's default, UNKNOWN or its
+ * like, or else the first that the other version has too. NULL only if it has no symbols. */
+const char *fallback_symbol(const struct type *type, const struct type *other_version);
+
+/* The name of a second field beside the first: `saldo_v2` for the number 2. */
+const char *stand_in_name(struct arena *arena, const char *name, unsigned number);
+
+/* These set the latest finding's help. */
+
+/* For a type that cannot change in place. `rest` ends the sentence, and may be empty. */
+void suggest_stand_in(struct reporter *reporter, const struct type *new_type, const char *rest);
+
+/* For a field that seems to have another name now. */
+void suggest_rename(struct reporter *reporter, const struct field *before,
+                    const struct field *after);
+
+/* ---- The fix that moves an event, and the types that inherit its namespace, to another namespace.
+ */
+
+void fix_namespace(struct reporter *reporter, const struct type *event, const char *space);
+
+/* ---- Which rule a changed branch belongs to. */
+
+static inline bool changes_nullability(const struct change *change)
+{
+    return (change->kind == CHANGE_BRANCH_ADDED || change->kind == CHANGE_BRANCH_REMOVED) &&
+           change->branch->kind == TYPE_NULL;
+}
+
+#endif

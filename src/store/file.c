@@ -1,0 +1,141 @@
+
+#include "store/git/git.h"
+#include "syntax/syntax.h"
+
+struct file *file_new(struct arena *arena, const char *path, const char *name, const char *location)
+{
+    return file_copy(arena, &(struct file){.path = path, .name = name, .location = location});
+}
+
+struct file *file_copy(struct arena *arena, const struct file *file)
+{
+    return memcpy(arena_reserve(arena, sizeof *file), file, sizeof *file);
+}
+
+static bool is_in_git(const struct file *file)
+{
+    return !file->content.data && file->object;
+}
+
+static bool check_object(const struct file *file, const struct git_object *object,
+                         struct error *error)
+{
+    if (object->id)
+        return true;
+    error_set(error, "cannot read %s: git lacks the object %s", file->name, file->object);
+    return FAIL_HELP(error, "run `git fetch --refetch origin`, or clone again");
+}
+
+bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
+               struct error *error)
+{
+    *bytes = file->content;
+    if (file->content.data)
+        return true;
+    if (!file->object)
+        return disk_read(arena, file->location, file->name, MAX_SOURCE_SIZE, bytes, error);
+    struct git_object object;
+    if (!git_read(file->git, file->object, &object, error))
+        return false;
+    *bytes = object.content;
+    return check_object(file, &object, error);
+}
+
+/* The files that one repository is asked for at once. */
+struct batch {
+    file_list files;
+    string_list ids;
+    file_receiver *receive;
+    void *context;
+};
+
+static bool receive_object(void *context, size_t index, const struct git_object *object,
+                           struct error *error)
+{
+    const struct batch *batch = context;
+    const struct file *file = batch->files.items[index];
+    return check_object(file, object, error) &&
+           batch->receive(batch->context, file, object->content, error);
+}
+
+bool files_read(struct arena *arena, const file_list *files, file_receiver *receive, void *context,
+                struct error *error)
+{
+    struct batch batch = {.receive = receive, .context = context};
+    for (size_t i = 0; i < files->count; i++) {
+        const struct file *file = files->items[i];
+        struct bytes bytes;
+        if (is_in_git(file) && (batch.files.count == 0 || batch.files.items[0]->git == file->git)) {
+            PUSH(arena, &batch.files, file);
+            PUSH(arena, &batch.ids, file->object);
+        } else if (!file_read(arena, file, &bytes, error) ||
+                   !receive(context, file, bytes, error)) {
+            return false;
+        }
+    }
+    return batch.files.count == 0 ||
+           git_read_all(batch.files.items[0]->git, &batch.ids, receive_object, &batch, error);
+}
+
+/* git answers with the path, the attribute and its value, and a NUL after each. */
+static bool has_working_tree_encoding(const struct file *file)
+{
+    struct git_output output;
+    struct error unused;
+    struct bytes path = {file->location, strlen(file->location) + 1};
+    if (!git_run_on(file->git, "check-attr -z --stdin working-tree-encoding", path, &output,
+                    &unused) ||
+        output.text.length < path.length + sizeof "working-tree-encoding")
+        return false;
+    const char *value = output.text.data + path.length + sizeof "working-tree-encoding";
+    return !text_is_among(value, (const char *const[]){"unspecified", "unset", "", NULL});
+}
+
+struct bytes file_as_stored(struct arena *arena, const struct file *file, struct bytes bytes)
+{
+    if (!file->git || file->object || !file->location || bytes.length > MAX_SOURCE_SIZE)
+        return bytes;
+    struct decoded decoded = encoding_decode(arena, bytes);
+    bool is_utf8 = decoded.encoding.unit_size == 1 && !decoded.encoding.is_latin1;
+    return !is_utf8 && has_working_tree_encoding(file) ? decoded.text : bytes;
+}
+
+bool is_same_text(struct bytes one, struct bytes other)
+{
+    if (one.length > MAX_SOURCE_SIZE || other.length > MAX_SOURCE_SIZE)
+        return false;
+    if (one.length == other.length && (one.data == other.data || bytes_equal(one, other)))
+        return true;
+    if (!memchr(one.data, '\r', one.length) && !memchr(other.data, '\r', other.length))
+        return false;
+    size_t i = 0;
+    size_t j = 0;
+    for (; i < one.length && j < other.length; i++, j++) {
+        i += one.data[i] == '\r' && one.data[i + 1] == '\n';
+        j += other.data[j] == '\r' && other.data[j + 1] == '\n';
+        if (one.data[i] != other.data[j])
+            return false;
+    }
+    return i == one.length && j == other.length;
+}
+
+bool files_are_same(struct arena *arena, const struct file *one, const struct file *other)
+{
+    if (one == other || !one || !other)
+        return one == other;
+    if (one->object && other->object)
+        return text_equal(one->object, other->object);
+    struct error unused;
+    struct bytes left;
+    struct bytes right;
+    return file_read(arena, one, &left, &unused) && file_read(arena, other, &right, &unused) &&
+           is_same_text(file_as_stored(arena, one, left), file_as_stored(arena, other, right));
+}
+
+struct file *file_through_link(struct arena *arena, const struct file *file, const char *path)
+{
+    struct file *copy = file_copy(arena, file);
+    copy->path = path;
+    copy->is_linked = true;
+    return copy;
+}

@@ -1,0 +1,167 @@
+
+#include "config/platform.h"
+#include "os/path.h"
+#include "store/git/git.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+struct lister {
+    struct arena *arena;
+    const struct folder_search *search;
+    const struct stat *skipped;
+    struct table ignored; /* by path */
+    file_list *files;
+    struct error *error;
+};
+
+/* A file or a folder that the search has met, and the folders that it is in. */
+struct visit {
+    const char *name, *path;
+    struct stat status;
+    const struct visit *parent;
+};
+
+static bool list_folder(const struct lister *lister, const struct visit *folder);
+
+static bool is_same_file(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+static bool enter(const struct lister *lister, const struct visit *folder)
+{
+    if (lister->skipped && is_same_file(lister->skipped, &folder->status))
+        return true;
+    for (const struct visit *outer = folder->parent; outer; outer = outer->parent) {
+        if (is_same_file(&outer->status, &folder->status)) {
+            error_set(lister->error, "%s is a loop of symbolic links: it leads back to %s",
+                      folder->name, outer->name);
+            return FAIL_HELP(lister->error,
+                             "remove the link, or add it to \"exclude\" in " CONFIG_NAME);
+        }
+    }
+    return list_folder(lister, folder);
+}
+
+static bool list_name(const struct lister *lister, const struct visit *parent, const char *name)
+{
+    struct visit visit = {.name = path_join(lister->arena, parent->name, name),
+                          .path = path_join(lister->arena, parent->path, name),
+                          .parent = parent};
+    bool is_wanted = is_schema_path(name) ||
+                     (lister->search->takes_json && *name != '.' && text_ends_with(name, ".json"));
+    bool is_excluded;
+    if (table_get(&lister->ignored, visit.path) || (*name == '.' && !is_wanted))
+        return true;
+    if (!exclusion_test(lister->search->exclusion, visit.path, &is_excluded, lister->error))
+        return false;
+    /* A folder with a configuration of its own obeys that, and not the one that excludes it. */
+    if (is_excluded && !disk_exists(path_join(lister->arena, visit.name, CONFIG_NAME)))
+        return true;
+    if (stat(visit.name, &visit.status) != 0)
+        return (errno == ENOENT && (!is_wanted || *name == '.')) ||
+               FAIL(lister->error, "cannot read %s: %s", visit.name, strerror(errno));
+    if (S_ISDIR(visit.status.st_mode))
+        return *name == '.' || enter(lister, &visit);
+    if (!is_wanted)
+        return true;
+    if (!S_ISREG(visit.status.st_mode))
+        return FAIL(lister->error, "cannot read %s: it is not a regular file", visit.name);
+    PUSH(lister->arena, lister->files, file_new(lister->arena, visit.path, visit.name, visit.name));
+    return true;
+}
+
+static bool read_names(struct arena *arena, const char *folder, string_list *names)
+{
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return false;
+    errno = 0;
+    for (const struct dirent *entry; (entry = readdir(entries)); errno = 0)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            PUSH(arena, names, arena_strdup(arena, entry->d_name));
+    int cause = errno;
+    closedir(entries);
+    errno = cause;
+    return cause == 0;
+}
+
+static bool list_folder(const struct lister *lister, const struct visit *folder)
+{
+    string_list names = {0};
+    if (!read_names(lister->arena, folder->name, &names))
+        return FAIL(lister->error, "cannot read %s: %s", folder->name, strerror(errno));
+    SORT(&names, compare_strings);
+    for (size_t i = 0; i < names.count; i++)
+        if (!list_name(lister, folder, names.items[i]))
+            return false;
+    return true;
+}
+
+/* Empty outside a repository, without git, and for a folder that is itself ignored: git then lists
+ * "./", or fails. */
+static struct table ignored_paths(struct run *run, const struct visit *top)
+{
+    struct table ignored = {0};
+    struct git git = {.arena = run->arena, .folder = top->name};
+    struct records records;
+    struct error unused;
+    if (!disk_find_above(run->arena, run_path(run, top->name), ".git") ||
+        !records_read(&git, "ls-files -z --others --ignored --exclude-standard --directory",
+                      &records, &unused))
+        return ignored;
+    for (const char *listed; (listed = records_next(&records));) {
+        if (text_equal(listed, "./"))
+            return (struct table){0};
+        table_add(run->arena, &ignored, path_resolve(run->arena, top->path, listed));
+    }
+    return ignored;
+}
+
+bool folder_list(struct run *run, struct folder_search search, file_list *files,
+                 struct error *error)
+{
+    struct visit top = {.name = search.name,
+                        .path = search.path ? search.path : run_path(run, search.name)};
+    if (stat(search.name, &top.status) != 0)
+        return FAIL(error, "cannot read %s: %s", search.name, strerror(errno));
+
+    struct stat skipped;
+    struct lister lister = {run->arena, &search, NULL, ignored_paths(run, &top), files, error};
+    if (search.skipped && stat(search.skipped, &skipped) == 0)
+        lister.skipped = &skipped;
+    return list_folder(&lister, &top);
+}
+
+struct origin *folder_origin(struct run *run, const char *name, const char *top)
+{
+    struct origin *origin = origin_new(run, name, top);
+    origin->folder = name;
+    return origin;
+}
+
+bool folder_fill(struct origin *origin, struct folder_search search, struct error *error)
+{
+    file_list files = {0};
+    search.name = origin->folder;
+    search.path = origin->top;
+    if (!folder_list(origin->run, search, &files, error))
+        return false;
+    for (size_t i = 0; i < files.count; i++)
+        origin_add(origin, files.items[i]);
+    return true;
+}
+
+/* A Java project has folders called main. So a name is taken as a revision first, unless it is
+ * written like a path. */
+bool names_folder(struct run *run, const char *name)
+{
+    if (!name || !disk_is_folder(name))
+        return false;
+    struct error unused;
+    const char *commit = NULL;
+    return is_one_of(*name, "./") || !run->repository || !git_open(&run->git, &unused) ||
+           !git_find_commit(&run->git, name, &commit, &unused) || !commit;
+}

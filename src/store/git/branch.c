@@ -1,0 +1,142 @@
+#include "store/git/git.h"
+
+static const char ORIGIN[] = "refs/remotes/origin/";
+static const char REMOTES[] = "refs/remotes/";
+static const char *const PREFIXES[] = {ORIGIN, "refs/heads/", REMOTES};
+
+static const char *shorten(const char *reference)
+{
+    return strchr(reference + strlen("refs/"), '/') + 1;
+}
+
+/* Its branches keep their names, and are listed once more under origin's references. */
+static void adopt_only_remote(struct arena *arena, branch_list *branches)
+{
+    const char *remote = NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < branches->count; i++) {
+        const char *reference = branches->items[i].reference;
+        if (!text_starts_with(reference, REMOTES))
+            continue;
+        if (!remote) {
+            remote = reference;
+            length = strlen(REMOTES) + strcspn(reference + strlen(REMOTES), "/") + 1;
+        }
+        if (strncmp(reference, remote, length) != 0 || strlen(reference) < length ||
+            text_starts_with(reference, ORIGIN))
+            return;
+    }
+    for (size_t i = 0, count = branches->count; i < count; i++) {
+        struct branch branch = branches->items[i];
+        if (!text_starts_with(branch.reference, REMOTES))
+            continue;
+        branch.reference = arena_printf(arena, "%s%s", ORIGIN, branch.reference + length);
+        PUSH(arena, branches, branch);
+    }
+}
+
+bool branches_list(struct git *git, const char *commit, branch_list *branches, struct error *error)
+{
+    const char *command =
+        arena_printf(git->arena,
+                     "for-each-ref --format=%%(objectname):%%(refname):%%(symref):%%(HEAD)%s%s "
+                     "refs/heads refs/remotes",
+                     commit ? " --contains " : "", commit ? commit : "");
+    struct git_output output;
+    if (!git_run(git, command, &output, error))
+        return false;
+    string_list lines = text_split(git->arena, output.text.data, '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        string_list words = text_split(git->arena, lines.items[i], ':');
+        if (words.count != 4)
+            continue;
+        bool is_symbolic = text_starts_with(words.items[2], REMOTES);
+        PUSH(git->arena, branches,
+             (struct branch){shorten(words.items[is_symbolic ? 2 : 1]), words.items[0],
+                             words.items[1], *words.items[3] == '*'});
+    }
+    adopt_only_remote(git->arena, branches);
+    return true;
+}
+
+const struct branch *branch_named(struct arena *arena, const branch_list *all, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+        const char *reference = arena_printf(arena, "%s%s", PREFIXES[i], name);
+        for (size_t j = 0; j < all->count; j++)
+            if (text_equal(all->items[j].reference, reference))
+                return &all->items[j];
+    }
+    return NULL;
+}
+
+const char *branch_short_name(const struct branch *branch)
+{
+    return text_starts_with(branch->reference, ORIGIN) ? strchr(branch->name, '/') + 1
+                                                       : branch->name;
+}
+
+static bool is_named_by(struct arena *arena, const branch_list *all, const struct branch *branch,
+                        const char *pattern)
+{
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+        if (!text_starts_with(branch->reference, PREFIXES[i]))
+            continue;
+        const char *name = branch->reference + strlen(PREFIXES[i]);
+        if (glob_matches(pattern, name) && branch_named(arena, all, name) == branch)
+            return true;
+    }
+    return false;
+}
+
+static bool has_origin(const branch_list *all)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (text_starts_with(all->items[i].reference, ORIGIN))
+            return true;
+    return false;
+}
+
+/* A local branch that merely fits a glob, such as a new hotfix/x, must not be its own baseline. */
+static bool is_unpublished(const struct branch *branch, const char *pattern, bool is_cloned)
+{
+    return is_cloned && strpbrk(pattern, "*?") &&
+           text_starts_with(branch->reference, "refs/heads/");
+}
+
+branch_list branches_released(struct arena *arena, const branch_list *all,
+                              const string_list *patterns)
+{
+    static const char *const usual[] = {"origin/HEAD", "main", "master", "trunk", "develop"};
+    branch_list released = {0};
+    bool is_cloned = has_origin(all);
+    for (size_t i = 0; i < patterns->count; i++)
+        for (size_t j = 0; j < all->count; j++)
+            if (!is_unpublished(&all->items[j], patterns->items[i], is_cloned) &&
+                is_named_by(arena, all, &all->items[j], patterns->items[i]))
+                PUSH(arena, &released, all->items[j]);
+
+    for (size_t i = 0; patterns->count + released.count == 0 && i < COUNT_OF(usual); i++) {
+        const struct branch *branch = branch_named(arena, all, usual[i]);
+        if (branch)
+            PUSH(arena, &released, *branch);
+    }
+    return released;
+}
+
+branch_list branches_like_released(struct arena *arena, const branch_list *all,
+                                   const branch_list *released)
+{
+    branch_list others = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        struct branch branch = all->items[i];
+        const char *name = strchr(branch.name, '/');
+        bool is_other = text_starts_with(branch.reference, REMOTES) &&
+                        (text_equal(name, "/main") || text_equal(name, "/master"));
+        for (size_t j = 0; j < released->count; j++)
+            is_other &= !text_equal(branch.commit, released->items[j].commit);
+        if (is_other)
+            PUSH(arena, &others, branch);
+    }
+    return others;
+}

@@ -1,0 +1,205 @@
+/* Reading a git repository, and finding its released state. */
+#ifndef AVROLINT_STORE_GIT_GIT_H
+#define AVROLINT_STORE_GIT_GIT_H
+
+#include "store/store.h"
+
+#include <stdbool.h>
+#include <time.h>
+
+/* ---- The repository's branches, and which of them are released. Results belong to the arena. */
+
+struct branch {
+    const char *name; /* "origin/main" */
+    const char *commit;
+    const char *reference; /* "refs/remotes/origin/HEAD"; "" for a revision that an option names */
+    bool is_checked_out;
+};
+
+typedef VECTOR(struct branch) branch_list;
+
+/* Those whose history holds the commit; all of them if it is NULL. A clone's only remote counts as
+ * origin, whatever it is called. */
+bool branches_list(struct git *git, const char *commit, branch_list *branches, struct error *error);
+
+/* origin's branch of that name, else the local one, else NULL. */
+const struct branch *branch_named(struct arena *arena, const branch_list *all, const char *name);
+
+/* The name without origin's, which is the same for a local branch and for origin's. */
+const char *branch_short_name(const struct branch *branch);
+
+/* Those that the patterns name; without patterns, the repository's main branch. */
+branch_list branches_released(struct arena *arena, const branch_list *all,
+                              const string_list *patterns);
+
+/* The remote branches that are called main or master, and are at none of the released commits. */
+branch_list branches_like_released(struct arena *arena, const branch_list *all,
+                                   const branch_list *released);
+
+/* ---- Which commit `check` compares with. */
+
+/* As the user gave them; any may be NULL. */
+struct baseline_request {
+    const char *against, *merge_base, *to;
+    bool is_staged;
+    const string_list *branches; /* the configuration's */
+};
+
+struct baseline {
+    const char *commit; /* NULL before the first commit */
+    const char *label;  /* "origin/main (3f2a91c)" */
+    const char *reason; /* how it was chosen */
+    const char *to;     /* the commit that is the new side, or NULL */
+
+    const char *branch;  /* the released branch that it is on, without "origin/"; NULL if unknown */
+    bool is_by_branches; /* "branches" or its default chose it */
+    bool is_pull_request; /* it is the merge base with a pull request's target */
+    const char *head;
+    branch_list rivals;  /* the released branches and the target; none if --against is given */
+    const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */
+};
+
+bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
+                   struct error *error);
+
+/* The commit where this branch and a rival parted; NULL if the rival has nothing that it lacks. */
+bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
+                      const char **parting, struct error *error);
+
+/* ---- What CI servers, git and pre-commit say in the environment. */
+
+/* NULL if it is unset or empty. */
+const char *ci_variable(const char *name);
+
+bool ci_is_running(void);
+
+/* The branch that a pull request is to be merged into, or NULL. */
+const char *ci_target_branch(void);
+
+/* The commit that a merge request or a merge queue's entry starts from, or NULL. */
+const char *ci_target_commit(struct arena *arena);
+
+/* The commit that this branch was last built at, or NULL. */
+const char *ci_previous_commit(struct arena *arena);
+
+/* The commit that the `git merge` which started this hook is merging in, or NULL. Git writes
+ * MERGE_HEAD only after the pre-merge-commit hook has run. */
+const char *ci_incoming_commit(struct arena *arena);
+
+/* ---- Symbolic links in git, which stores the path that a link points to and not that file's text.
+ */
+
+/* Where an absolute path leads in the origin, through links to files and to folders. */
+const char *links_resolve(const struct origin *origin, const char *path);
+
+/* Gives each schema or configuration that is a link the bytes of its target in the same origin. One
+ * that leads to no file there stays a link, and gets a notice unless it is excluded. */
+bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error);
+
+/* The same on both sides. A link whose target has changed is added to their changes. */
+bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct error *error);
+
+/* ---- Reading git's objects through `git cat-file`. Results belong to the arena of `git`. */
+
+struct git_object {
+    const char *id; /* NULL if there is no such object */
+    bool is_blob;
+    struct bytes content; /* cut off one byte past the limit on a schema; a NUL follows it */
+};
+
+bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error);
+
+/* Takes the object that was asked for at that index. */
+typedef bool object_receiver(void *context, size_t index, const struct git_object *object,
+                             struct error *error);
+
+/* Reads many objects by id. git unpacks the next ones while the receiver works, so the receiver
+ * must not read an object itself. */
+bool git_read_all(struct git *git, const string_list *ids, object_receiver *receive, void *context,
+                  struct error *error);
+
+/* Sets *commit to NULL if the revision names none. */
+bool git_find_commit(struct git *git, const char *revision, const char **commit,
+                     struct error *error);
+
+/* Fails if the revision names none. */
+bool git_require_commit(struct git *git, const char *revision, const char **commit,
+                        struct error *error);
+
+/* ---- What git prints under -z: records that each end with a NUL. Results belong to git's arena.
+ */
+
+struct records {
+    const char *at, *end;
+    const char *complaints; /* what git said on standard error, though it succeeded */
+};
+
+bool records_read(struct git *git, const char *command, struct records *records,
+                  struct error *error);
+
+/* NULL after the last. */
+const char *records_next(struct records *records);
+
+/* The absolute form of a path that starts at the work tree's root. */
+const char *git_path(const struct git *git, const char *listed);
+
+/* ---- The files of a commit, and how commits differ. All of it belongs to the run's arena. */
+
+/* The files are named PREFIX:path, or by their path if `prefix` is NULL. A NULL commit has none.
+ * `git` is the run's, or a submodule's. */
+struct origin *revision_origin(struct run *run, struct git *git, const char *commit,
+                               const char *prefix, struct error *error);
+
+/* Runs one of git's raw diffs. The two sides' files are named by those prefixes. */
+struct raw_diff {
+    const char *command;
+    const char *old_prefix, *new_prefix;
+    struct exclusion exclusion; /* what may be unmerged */
+};
+bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
+                   struct error *error);
+
+/* What one commit did to the schemas and the configurations. */
+struct commit {
+    time_t date;
+    const char *parent; /* the first, abbreviated; "" if there is none */
+    const char *merged; /* for a merge, the branch that its message says was merged in; or NULL */
+    file_change_list changes;
+    file_change_list config_changes;
+};
+
+typedef VECTOR(struct commit) commit_list;
+
+/* The first-parent history from `commit` back, the latest first. `limit` is an option of git log,
+ * or "". */
+bool revision_history(struct run *run, const char *commit, const char *limit, commit_list *commits,
+                      struct error *error);
+
+/* Fails if a file that matters to a check is the one that is unmerged. */
+bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
+                  struct error *error);
+
+/* ---- The two sides of a check in a git repository. All of it belongs to the run's arena. */
+
+/* The new side is the baseline's `to`, else the index if `is_staged`, else the work tree. If no
+ * file differs, both sides are left empty. */
+bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
+                    struct exclusion exclusion, struct sides *sides, struct error *error);
+
+/* ---- The files of a submodule, at the commit that one side of a check records for it. */
+
+/* Appends them. If the side is the work tree, they are those of the submodule's checkout. */
+bool submodule_list(struct run *run, const struct file *submodule, file_list *files,
+                    struct error *error);
+
+/* The origin's submodule that an absolute path lies in, or NULL. */
+const struct file *submodule_holding(const struct origin *origin, const char *path);
+
+/* ---- What git's list of changes leaves out about the work tree: the files that it does not track,
+ * and those that it could not look at. */
+
+/* Adds the untracked files to the tracked ones' changes. Fails if a schema may be out of sight. */
+bool work_tree_complete(struct run *run, struct exclusion exclusion, file_change_list *changes,
+                        struct error *error);
+
+#endif

@@ -1,0 +1,92 @@
+#include "store/git/git.h"
+
+#include "config/platform.h"
+#include "os/path.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+/* More than any chain of links needs, so it ends a loop. */
+enum {
+    MOST_LINKS = 40
+};
+
+/* The absolute path that a link points to, or NULL. */
+static const char *pointed_to(struct arena *arena, const struct file *link)
+{
+    char on_disk[PATH_MAX] = "";
+    struct bytes target = {on_disk, 0};
+    struct error unused;
+    bool is_read = link->object ? file_read(arena, link, &target, &unused)
+                                : readlink(link->location, on_disk, sizeof on_disk - 1) > 0;
+    return is_read ? path_resolve(arena, path_folder(arena, link->path), target.data) : NULL;
+}
+
+const char *links_resolve(const struct origin *origin, const char *path)
+{
+    struct arena *arena = origin->run->arena;
+    for (size_t links = 0; links < MOST_LINKS; links++) {
+        const struct file *file = NULL;
+        for (const char *at = path; !file && !text_equal(at, "/"); at = path_folder(arena, at))
+            file = origin_find(origin, at);
+        const char *target = file && file->kind == FILE_LINK ? pointed_to(arena, file) : NULL;
+        if (!target)
+            break;
+        path = path_resolve(arena, target, path_below(file->path, path));
+    }
+    return path;
+}
+
+static bool is_followed(const char *path)
+{
+    return is_schema_path(path) || text_equal(path_name(path), CONFIG_NAME);
+}
+
+/* `followed` gets the links' paths. Without `exclusion`, no notice is given. */
+static bool follow(struct origin *origin, const struct exclusion *exclusion, string_list *followed,
+                   struct error *error)
+{
+    struct arena *arena = origin->run->arena;
+    for (size_t i = 0; i < origin->files.count; i++) {
+        const struct file *link = origin->files.items[i];
+        if (link->kind != FILE_LINK || !is_followed(link->path))
+            continue;
+        const struct file *target = origin_find(origin, links_resolve(origin, link->path));
+        bool is_excluded = true;
+        if (target && target->kind == FILE_REGULAR) {
+            struct file *file = file_through_link(arena, target, link->path);
+            file->name = link->name;
+            origin->files.items[i] = *table_slot(arena, &origin->by_path, file->path) = file;
+        } else if (exclusion && !exclusion_test(*exclusion, link->path, &is_excluded, error)) {
+            return false;
+        }
+        if (!is_excluded && is_schema_path(link->path))
+            run_notice(origin->run,
+                       "%s was not checked: it is a symbolic link to no file of this repository",
+                       link->name);
+        PUSH(arena, followed, link->path);
+    }
+    return true;
+}
+
+bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error)
+{
+    return follow(origin, &exclusion, &(string_list){0}, error);
+}
+
+bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct error *error)
+{
+    struct arena *arena = sides->after->run->arena;
+    string_list paths = {0};
+    if (!follow(sides->before, NULL, &paths, error) ||
+        !follow(sides->after, &exclusion, &paths, error))
+        return false;
+    for (size_t i = 0; i < paths.count; i++) {
+        struct file_change change = {paths.items[i], origin_find(sides->before, paths.items[i]),
+                                     origin_find(sides->after, paths.items[i])};
+        if (!change.before || !change.after ||
+            !text_equal(change.before->object, change.after->object))
+            PUSH(arena, &sides->changes, change);
+    }
+    return true;
+}

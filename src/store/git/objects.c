@@ -1,0 +1,225 @@
+#include "store/git/git.h"
+
+#include "base/hints.h"
+#include "syntax/syntax.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_NAME = 3000,
+    MANY_OBJECTS = 1000,
+    SMALL_READ = 16 << 10,
+    CHUNK_SIZE = 256 << 10 /* small enough to be cut from one of the arena's huge pages */
+};
+
+static void stop(void *context)
+{
+    struct object_stream *stream = context;
+    struct arena scratch = {0};
+    if (stream->process.id)
+        process_finish(&stream->process, &(struct buffer){.arena = &scratch});
+    arena_free(&scratch);
+    *stream = (struct object_stream){0};
+}
+
+/* Starts git if need be. The names are sent as it takes them. */
+static bool request(struct git *git, struct bytes names, struct error *error)
+{
+    git->reader.unsent = names;
+    if (git->reader.process.id)
+        return true;
+    const char *command =
+        git->reader.is_buffered ? "cat-file --batch --buffer" : "cat-file --batch";
+    if (!git_start(git, &git->reader.process, command, error))
+        return false;
+    fcntl(git->reader.process.input, F_SETFL, O_NONBLOCK);
+    if (git->reader.is_buffered) {
+        hint_wide_pipe(git->reader.process.input);
+        hint_wide_pipe(git->reader.process.output);
+    }
+    arena_on_free(git->arena, stop, &git->reader);
+    return true;
+}
+
+static bool fail_stream(struct git *git, struct error *error)
+{
+    struct object_stream *stream = &git->reader;
+    struct buffer complaints = {.arena = git->arena};
+    int status = process_finish(&stream->process, &complaints);
+    stop(stream);
+    return git_fail("cat-file", status, buffer_text(&complaints), error);
+}
+
+/* Sends names until git has something to say. Neither side may wait for the other's full pipe. */
+static void send_names(struct object_stream *stream)
+{
+    struct pollfd pipes[] = {{.fd = stream->process.output, .events = POLLIN},
+                             {.fd = stream->process.input, .events = POLLOUT}};
+    while (stream->unsent.length > 0 && !pipes[0].revents) {
+        if (poll(pipes, COUNT_OF(pipes), -1) < 0 || !pipes[1].revents)
+            continue;
+        ssize_t count = write(stream->process.input, stream->unsent.data, stream->unsent.length);
+        if (count < 0 && errno != EAGAIN && errno != EINTR)
+            return;
+        stream->unsent.data += count > 0 ? count : 0;
+        stream->unsent.length -= count > 0 ? (size_t)count : 0;
+    }
+    if (stream->is_buffered && stream->unsent.length == 0)
+        process_close_input(&stream->process);
+}
+
+/* Reads until `size` bytes lie at `next`. Objects stay where they were read, and are not copied. */
+static bool await(struct git *git, size_t size)
+{
+    struct object_stream *stream = &git->reader;
+    size_t length = (size_t)(stream->end - stream->next);
+    if ((size_t)(stream->limit - stream->next) < size) {
+        size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+        char *chunk = arena_reserve(git->arena, room);
+        stream->next = length > 0 ? memcpy(chunk, stream->next, length) : chunk;
+        stream->end = chunk + length;
+        stream->limit = chunk + room;
+    }
+    while ((size_t)(stream->end - stream->next) < size) {
+        send_names(stream);
+        ssize_t count =
+            read(stream->process.output, stream->end, (size_t)(stream->limit - stream->end));
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return false;
+        stream->end += count > 0 ? count : 0;
+        if (stream->is_buffered && count < SMALL_READ && stream->end < stream->limit)
+            hint_let_pipe_fill(stream->process.output);
+    }
+    return true;
+}
+
+/* Takes `length` bytes, and puts a NUL in place of the one that follows. NULL if git has ended. */
+static char *take(struct git *git, size_t length)
+{
+    struct object_stream *stream = &git->reader;
+    if (!await(git, length + 1))
+        return NULL;
+    char *taken = stream->next;
+    taken[length] = '\0';
+    stream->next += length + 1;
+    return taken;
+}
+
+static char *take_line(struct git *git)
+{
+    struct object_stream *stream = &git->reader;
+    for (size_t seen = 0; await(git, seen + 1);) {
+        seen = (size_t)(stream->end - stream->next);
+        const char *newline = memchr(stream->next, '\n', seen);
+        if (newline)
+            return take(git, (size_t)(newline - stream->next));
+    }
+    return NULL;
+}
+
+/* A reply is "ID TYPE SIZE" and the content, or the name and a word such as "missing". */
+static bool receive_object(struct git *git, struct git_object *object, struct error *error)
+{
+    *object = (struct git_object){0};
+    char *header = take_line(git);
+    if (!header)
+        return fail_stream(git, error);
+    if (!is_digit(*text_after_last(header, ' ')))
+        return true;
+
+    size_t size = strtoul(text_after_last(header, ' '), NULL, 10);
+    size_t length = size > MAX_SOURCE_SIZE ? MAX_SOURCE_SIZE + 1 : size;
+    *object =
+        (struct git_object){header, strstr(header, " blob ") != NULL, {take(git, length), length}};
+    header[strcspn(header, " ")] = '\0';
+    if (!object->content.data)
+        return fail_stream(git, error);
+    /* The start of a large object is enough, even of a data file. Ending git skips the rest. */
+    if (length < size)
+        stop(&git->reader);
+    return true;
+}
+
+bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error)
+{
+    *object = (struct git_object){0};
+    if (strpbrk(name, "\r\n") || strlen(name) > LONGEST_NAME)
+        return true;
+    return request(git, bytes_of(arena_printf(git->arena, "%s\n", name)), error) &&
+           receive_object(git, object, error);
+}
+
+static struct bytes lines_from(struct arena *arena, const string_list *ids, size_t first)
+{
+    struct buffer lines = {.arena = arena};
+    buffer_room(&lines, (ids->count - first) * (strlen(ids->items[first]) + 1));
+    for (size_t i = first; i < ids->count; i++) {
+        buffer_puts(&lines, ids->items[i]);
+        buffer_putc(&lines, '\n');
+    }
+    return buffer_bytes(&lines);
+}
+
+/* cat-file would fetch each missing object by itself, whereas pack-objects fetches them all at
+ * once. The pack is thrown away, and if this fails, cat-file tries again and tells why. */
+static void fetch_missing(struct git *git, const string_list *ids)
+{
+    struct git_output output;
+    struct error unused;
+    git_run_on(git, "pack-objects -q --stdout --window=0 --compression=0",
+               lines_from(git->arena, ids, 0), &output, &unused);
+}
+
+bool git_read_all(struct git *git, const string_list *ids, object_receiver *receive, void *context,
+                  struct error *error)
+{
+    if (git->is_partial && ids->count > 1)
+        fetch_missing(git, ids);
+    /* Writing each reply by itself nearly doubles git's time, so a long list gets a git of its own.
+     */
+    if (ids->count >= MANY_OBJECTS) {
+        stop(&git->reader);
+        git->reader.is_buffered = true;
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < ids->count; i++) {
+        struct git_object object;
+        bool is_requested = i > 0 && git->reader.process.id;
+        done = (is_requested || request(git, lines_from(git->arena, ids, i), error)) &&
+               receive_object(git, &object, error) && receive(context, i, &object, error);
+    }
+    /* Replies that are still to come would be taken for the answers to later requests. */
+    if (!done || git->reader.is_buffered)
+        stop(&git->reader);
+    return done;
+}
+
+bool git_find_commit(struct git *git, const char *revision, const char **commit,
+                     struct error *error)
+{
+    struct git_object object;
+    if (!git_read(git, arena_printf(git->arena, "%s^{commit}", revision), &object, error))
+        return false;
+    *commit = object.id;
+    return true;
+}
+
+bool git_require_commit(struct git *git, const char *revision, const char **commit,
+                        struct error *error)
+{
+    if (!git_find_commit(git, revision, commit, error))
+        return false;
+    if (*commit)
+        return true;
+    error_set(error, "git knows no revision `%s`%s", revision,
+              git->is_shallow ? " in this shallow clone" : "");
+    if (strstr(revision, ".."))
+        return FAIL_HELP(error, "for a range, write `--against OLD --to NEW`");
+    return FAIL_HELP(error,
+                     "check the spelling (`git branch --all` lists the branches), or run `%s`",
+                     git->is_shallow ? "git fetch --unshallow origin" : "git fetch origin");
+}

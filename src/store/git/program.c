@@ -1,0 +1,134 @@
+#include "store/git/program.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdint.h>
+#include <unistd.h>
+
+enum {
+    ABBREVIATED_LENGTH = 7
+};
+
+/* These undo the user's settings that would change what git lists. */
+static const char PROGRAM[] = "git --no-literal-pathspecs -c diff.relative=false "
+                              "-c log.diffMerges=separate -c log.showRoot=false";
+
+/* These read each object once. git would still keep up to 96 MB of the versions that it passes on
+ * its way to a packed one, and filling that memory can take longer than the reading does. */
+static bool reads_objects_once(const char *command)
+{
+    return text_starts_with(command, "ls-tree ") || text_starts_with(command, "diff-index ") ||
+           text_equal(command, "cat-file --batch --buffer");
+}
+
+bool git_start(struct git *git, struct process *process, const char *command, struct error *error)
+{
+    string_list words = text_split(git->arena, PROGRAM, ' ');
+    if (git->folder) {
+        PUSH(git->arena, &words, "-C");
+        PUSH(git->arena, &words, git->folder);
+    }
+    if (git->is_submodule)
+        PUSH(git->arena, &words, "--git-dir=.git");
+    if (reads_objects_once(command)) {
+        PUSH(git->arena, &words, "-c");
+        PUSH(git->arena, &words, "core.deltaBaseCacheLimit=4m");
+    }
+    string_list own = text_split(git->arena, command, ' ');
+    for (size_t i = 0; i < own.count; i++)
+        PUSH(git->arena, &words, own.items[i]);
+    PUSH(git->arena, &words, NULL);
+    if (process_start(process, words.items))
+        return true;
+
+    error_set(error, "cannot run git: %s", strerror(errno));
+    *process = (struct process){0};
+    return FAIL_HELP(error, "install it (`apt-get install git`), or compare with a folder: "
+                            "`avrolint check --against DIR`");
+}
+
+bool git_fail(const char *command, int status, const char *complaints, struct error *error)
+{
+    int verb = (int)strcspn(command, " ");
+    const char *fatal = strstr(complaints, "fatal: ");
+    const char *text = fatal ? fatal + strlen("fatal: ") : complaints;
+    if (!*text)
+        return FAIL(error, "git %.*s ended early, with status %d", verb, command, status);
+
+    error_set(error, "git %.*s failed: %.*s", verb, command, (int)strcspn(text, "\n"), text);
+    const char *advice = strstr(text, "git config ");
+    return advice && FAIL_HELP(error, "run `%.*s`", (int)strcspn(advice, "\n"), advice);
+}
+
+bool git_run_on(struct git *git, const char *command, struct bytes input, struct git_output *output,
+                struct error *error)
+{
+    struct process process;
+    if (!git_start(git, &process, command, error))
+        return false;
+    /* If git does not take the input, its exit status says why. */
+    write_all(process.input, input);
+    close(process.input);
+    process.input = -1;
+    struct buffer text = {.arena = git->arena};
+    struct buffer complaints = {.arena = git->arena};
+    bool is_whole = read_until_end(process.output, &text, SIZE_MAX);
+    int status = process_finish(&process, &complaints);
+    *output = (struct git_output){buffer_bytes(&text), buffer_text(&complaints)};
+
+    bool says_no = status == 1 && text.length + complaints.length == 0 &&
+                   text_starts_with(command, "merge-base ");
+    return (is_whole && (status == 0 || says_no)) ||
+           git_fail(command, status, output->complaints, error);
+}
+
+bool git_run(struct git *git, const char *command, struct git_output *output, struct error *error)
+{
+    return git_run_on(git, command, (struct bytes){0}, output, error);
+}
+
+bool git_run_for_id(struct git *git, const char *command, const char **id, struct error *error)
+{
+    struct git_output output;
+    if (!git_run(git, command, &output, error))
+        return false;
+    size_t length = strcspn(output.text.data, "\n");
+    *id = length > 0 ? arena_copy(git->arena, output.text.data, length) : NULL;
+    return true;
+}
+
+/* A partial clone marks the packs that came from a remote that has the rest. */
+static bool has_promisor_pack(const char *folder)
+{
+    DIR *packs = opendir(folder);
+    bool is_found = false;
+    for (const struct dirent *pack; packs && !is_found && (pack = readdir(packs));)
+        is_found = text_ends_with(pack->d_name, ".promisor");
+    if (packs)
+        closedir(packs);
+    return is_found;
+}
+
+bool git_open(struct git *git, struct error *error)
+{
+    struct git_output output;
+    if (git->root)
+        return true;
+    if (!git_run(git, "rev-parse --is-shallow-repository --show-toplevel --git-path objects/pack",
+                 &output, error))
+        return !*error->help &&
+               FAIL_HELP(error, "run it inside a git work tree (`git init` makes one), or compare "
+                                "with a folder: `avrolint check --against DIR`");
+    string_list lines = text_split(git->arena, output.text.data, '\n');
+    if (lines.count < 3 || *lines.items[1] != '/')
+        return FAIL(error, "git rev-parse did not name the work tree");
+    git->is_shallow = text_equal(lines.items[0], "true");
+    git->root = lines.items[1];
+    git->is_partial = has_promisor_pack(lines.items[2]);
+    return true;
+}
+
+const char *git_abbreviate(struct arena *arena, const char *id)
+{
+    return arena_printf(arena, "%.*s", ABBREVIATED_LENGTH, id);
+}

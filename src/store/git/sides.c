@@ -1,0 +1,63 @@
+#include "store/git/git.h"
+
+static const char *diff_command(struct arena *arena, const char *base, const char *to,
+                                bool is_staged)
+{
+    /* A submodule counts by its commit and its edits, whatever .gitmodules says is to be ignored.
+     */
+    static const char options[] = "-z --no-renames --ignore-submodules=untracked";
+    if (to)
+        return arena_printf(arena, "diff-tree -r %s %s %s --", options, base, to);
+    return arena_printf(arena, "diff-index %s%s %s --",
+                        is_staged ? "--cached --ita-invisible-in-index " : "", options, base);
+}
+
+static bool list_changes(struct run *run, const struct baseline *baseline, bool is_staged,
+                         struct exclusion exclusion, file_change_list *changes, struct error *error)
+{
+    const char *base = baseline->commit;
+    if (!base && !git_run_for_id(&run->git, "hash-object -t tree /dev/null", &base, error))
+        return false;
+    if (!base)
+        return FAIL(error, "git hash-object did not name the empty tree");
+    struct raw_diff diff = {.command = diff_command(run->arena, base, baseline->to, is_staged),
+                            .old_prefix = git_abbreviate(run->arena, base),
+                            .exclusion = exclusion};
+    return revision_diff(run, diff, changes, error) &&
+           (baseline->to || is_staged || work_tree_complete(run, exclusion, changes, error));
+}
+
+/* The baseline's files, with one side's version at each changed path. */
+static struct origin *side_of(const struct origin *base, const file_change_list *changes,
+                              bool is_new)
+{
+    struct arena *arena = base->run->arena;
+    struct origin *side = origin_new(base->run, base->label, base->top);
+    struct table changed = {0};
+    side->by_path = table_for(arena, base->files.count + changes->count);
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct file *file = is_new ? changes->items[i].after : changes->items[i].before;
+        table_add(arena, &changed, changes->items[i].path);
+        if (file)
+            origin_add(side, file);
+    }
+    for (size_t i = 0; i < base->files.count; i++)
+        if (!table_get(&changed, base->files.items[i]->path))
+            origin_add(side, base->files.items[i]);
+    return side;
+}
+
+bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
+                    struct exclusion exclusion, struct sides *sides, struct error *error)
+{
+    *sides = (struct sides){0};
+    if (!list_changes(run, baseline, is_staged, exclusion, &sides->changes, error))
+        return false;
+    const struct origin *base = revision_origin(
+        run, &run->git, sides->changes.count > 0 ? baseline->commit : NULL, NULL, error);
+    if (!base)
+        return false;
+    sides->before = side_of(base, &sides->changes, false);
+    sides->after = side_of(base, &sides->changes, true);
+    return links_follow_sides(sides, exclusion, error);
+}

@@ -1,0 +1,166 @@
+#include "store/document.h"
+
+#include "os/path.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const char CLASSPATH[] = "classpath:";
+static const char SOURCE_ROOT[] = "/src/main/avro/";
+
+struct idl_index {
+    bool is_filled;
+    struct table importers; /* by the imported document's path */
+    struct table defined;
+};
+
+struct idl_index *idl_index_new(struct arena *arena)
+{
+    return NEW(arena, struct idl_index);
+}
+
+/* Findings quote the files that they are about, so a pull request must not be able to name just
+ * any file of the machine that checks it. */
+bool is_importable(const char *path)
+{
+    return schema_extension(path) || strcasecmp(path_extension(path), ".json") == 0 ||
+           strcasecmp(path_extension(path), ".idl") == 0;
+}
+
+const char *import_flaw(const char *written)
+{
+    if (written[strcspn(written, ":/")] == ':' && !text_starts_with(written, CLASSPATH))
+        return "is an address, and an import names a file";
+    if (strchr(written, '\\'))
+        return "has a backslash, where Avro Java needs `/`";
+    if (strchr(written, ' '))
+        return "has a space, which Avro Java needs as `%20`";
+    return is_importable(written) ? NULL : "does not end in .avdl, .avsc, .avpr, .idl or .json";
+}
+
+/* Java reads the path as a URI. */
+static const char *without_escapes(struct arena *arena, const char *written)
+{
+    struct buffer path = {.arena = arena};
+    for (const char *at = written; *at; at++) {
+        bool is_escape = *at == '%' && isxdigit((unsigned char)at[1]) &&
+                         isxdigit((unsigned char)at[2]) && !text_starts_with(at, "%00");
+        long byte = is_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at;
+        buffer_putc(&path, (char)byte);
+        at += is_escape ? 2 : 0;
+    }
+    return buffer_text(&path);
+}
+
+static void add_places(struct arena *arena, string_list *places, const string_list *folders,
+                       const char *path)
+{
+    for (size_t i = 0; i < folders->count; i++)
+        PUSH(arena, places, path_resolve(arena, folders->items[i], path));
+}
+
+string_list import_places(struct arena *arena, const struct document *importer, const char *written)
+{
+    string_list places = {0};
+    if (import_flaw(written))
+        return places;
+    const char *path = without_escapes(arena, written);
+    if (text_starts_with(path, CLASSPATH))
+        path += strlen(CLASSPATH);
+    else if (*importer->path == '/')
+        PUSH(arena, &places, path_resolve(arena, path_folder(arena, importer->path), path));
+
+    path += strspn(path, "/");
+    if (importer->policy) {
+        add_places(arena, &places, &importer->policy->include_paths, path);
+        add_places(arena, &places, &importer->policy->config->type_paths, path);
+    }
+    const char *root = *importer->path == '/' ? strstr(importer->path, SOURCE_ROOT) : NULL;
+    if (root) {
+        size_t length = (size_t)(root - importer->path) + strlen(SOURCE_ROOT) - 1;
+        PUSH(arena, &places, path_resolve(arena, arena_copy(arena, importer->path, length), path));
+    }
+    return places;
+}
+
+const struct document *imported_document(const struct snapshot *snapshot,
+                                         const struct document *importer, const char *written)
+{
+    struct arena scratch = {0};
+    string_list places = import_places(&scratch, importer, written);
+    const struct document *found = NULL;
+    for (size_t i = 0; !found && i < places.count; i++)
+        found = snapshot_find(snapshot, places.items[i]);
+    arena_free(&scratch);
+    return found;
+}
+
+static void index_document(const struct snapshot *snapshot, const struct document *document)
+{
+    struct idl_index *index = snapshot->idl_index;
+    const struct outline *outline = &document->outline;
+    for (size_t i = 0; !document->is_library && i < outline->defines.count; i++)
+        table_add(snapshot->arena, &index->defined, outline->defines.items[i]);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const struct document *imported =
+            imported_document(snapshot, document, outline->imports.items[i]);
+        if (!imported)
+            continue;
+        document_list *importers =
+            TABLE_ENSURE(snapshot->arena, &index->importers, imported->path, document_list);
+        PUSH(snapshot->arena, importers, document);
+    }
+}
+
+static const struct idl_index *idl_index_of(const struct snapshot *snapshot)
+{
+    for (size_t i = 0; !snapshot->idl_index->is_filled && i < snapshot->documents.count; i++)
+        if (snapshot->documents.items[i]->outline.is_idl)
+            index_document(snapshot, snapshot->documents.items[i]);
+    snapshot->idl_index->is_filled = true;
+    return snapshot->idl_index;
+}
+
+document_list snapshot_importers(const struct snapshot *snapshot, const char *path)
+{
+    const document_list *importers = table_get(&idl_index_of(snapshot)->importers, path);
+    return importers ? *importers : (document_list){0};
+}
+
+bool idl_defines(const struct snapshot *snapshot, const char *full_name)
+{
+    return table_get(&idl_index_of(snapshot)->defined, full_name) != NULL;
+}
+
+static void add_once(struct arena *arena, document_list *documents, struct table *seen,
+                     const struct document *document)
+{
+    if (document && table_add(arena, seen, document->path))
+        PUSH(arena, documents, document);
+}
+
+struct table names_of_importers(struct arena *arena, const struct snapshot *snapshot,
+                                const struct document *document)
+{
+    document_list family = {0};
+    struct table seen = {0};
+    add_once(arena, &family, &seen, document);
+    for (size_t i = 0; i < family.count; i++) {
+        document_list importers = snapshot_importers(snapshot, family.items[i]->path);
+        for (size_t j = 0; j < importers.count; j++)
+            add_once(arena, &family, &seen, importers.items[j]);
+    }
+    struct table names = {0};
+    for (size_t i = 1; i < family.count; i++) {
+        const struct document *member = family.items[i];
+        for (size_t j = 0; j < member->outline.defines.count; j++) {
+            void **definer = table_slot(arena, &names, member->outline.defines.items[j]);
+            *definer = *definer ? *definer : (void *)member;
+        }
+        for (size_t j = 0; j < member->outline.imports.count; j++)
+            add_once(arena, &family, &seen,
+                     imported_document(snapshot, member, member->outline.imports.items[j]));
+    }
+    return names;
+}

@@ -1,0 +1,164 @@
+
+#include "os/path.h"
+#include "store/registry/requests.h"
+
+#include <stdlib.h>
+
+static const char URL_VARIABLE[] = "SCHEMA_REGISTRY_URL";
+static const char USER_VARIABLE[] = "SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO";
+static const char TOKEN_VARIABLE[] = "SCHEMA_REGISTRY_BEARER_TOKEN";
+
+static const struct connection default_connection = {
+    .credentials = {.may_use_netrc = true},
+    .connect_timeout_ms = 10000,
+    .reply_timeout_ms = 30000,
+    .retries = 5,
+    .first_wait_ms = 250,
+    .longest_wait_ms = 20000,
+};
+
+bool registries_take_argument(struct registries *registries, const char **argument,
+                              struct error *error)
+{
+    const char *equals = strchr(*argument, '=');
+    const char *text = is_address(*argument) || !equals ? *argument : equals + 1;
+    struct address address;
+    if (!is_address(text))
+        return true;
+    if (!address_parse(registries->arena, text, &address, error))
+        return false;
+    PUSH(registries->arena, &registries->addresses, address);
+    *argument =
+        arena_printf(registries->arena, "%.*s%s", (int)(text - *argument), *argument, address.text);
+    return true;
+}
+
+/* A base may go on below the registry's own, as with /contexts/.pre. */
+static bool covers(const struct address *own, const char *base)
+{
+    return path_below(own->base, base) != NULL;
+}
+
+/* Without the line end that `$(...)` would have dropped. NULL if it is unset or empty. */
+static const char *variable(struct arena *arena, const char *name)
+{
+    const char *value = getenv(name);
+    size_t length = value ? strlen(value) : 0;
+    while (length > 0 && is_one_of(value[length - 1], "\r\n"))
+        length--;
+    return length > 0 ? arena_copy(arena, value, length) : NULL;
+}
+
+/* SCHEMA_REGISTRY_URL says whose credentials the environment holds. Without it they are taken to
+ * be this registry's, unless the run has another. */
+static bool is_environment_for(const struct registries *registries, const char *base)
+{
+    struct arena *arena = registries->arena;
+    const char *list = variable(arena, URL_VARIABLE);
+    if (!list) {
+        for (size_t i = 0; i < registries->addresses.count; i++)
+            if (!text_equal(registries->addresses.items[i].base, base))
+                return false;
+        return true;
+    }
+    string_list texts = text_split(arena, text_replace(arena, list, " ", ""), ',');
+    for (size_t i = 0; i < texts.count; i++) {
+        struct address own;
+        struct error unused;
+        if (is_address(texts.items[i]) && address_parse(arena, texts.items[i], &own, &unused) &&
+            covers(&own, base))
+            return true;
+    }
+    return false;
+}
+
+static void apply_environment(struct arena *arena, struct credentials *credentials)
+{
+    credentials->user_info = variable(arena, USER_VARIABLE);
+    credentials->token = variable(arena, TOKEN_VARIABLE);
+    credentials->source = credentials->token       ? TOKEN_VARIABLE
+                          : credentials->user_info ? USER_VARIABLE
+                                                   : NULL;
+}
+
+/* Of the files that cover the base, the one with the longest address applies, and of equals the
+ * last. */
+static bool apply_config(const struct registries *registries, const char *base,
+                         struct connection *connection, struct error *error)
+{
+    struct client_config best = {0};
+    size_t best_length = 0;
+    for (size_t i = 0; i < registries->config_paths.count; i++) {
+        struct client_config config;
+        if (!client_config_read(registries->arena, registries->config_paths.items[i], &config,
+                                error))
+            return false;
+        for (size_t j = 0; j < config.addresses.count; j++) {
+            const struct address *own = &config.addresses.items[j];
+            if (covers(own, base) && strlen(own->base) >= best_length) {
+                best = config;
+                best_length = strlen(own->base);
+            }
+        }
+    }
+    return !best.name || client_config_apply(&best, connection, error);
+}
+
+static void apply_address(const struct registries *registries, const char *base,
+                          struct credentials *credentials)
+{
+    for (size_t i = 0; i < registries->addresses.count; i++) {
+        const struct address *address = &registries->addresses.items[i];
+        if (address->user_info && text_equal(address->base, base)) {
+            credentials->user_info = address->user_info;
+            credentials->token = NULL;
+            credentials->source = "the address";
+        }
+    }
+}
+
+static bool check_credentials(const struct credentials *credentials, struct error *error)
+{
+    const char *const in_headers[] = {credentials->token, credentials->cluster,
+                                      credentials->identity_pool};
+    for (size_t i = 0; i < COUNT_OF(in_headers); i++)
+        if (in_headers[i] && strpbrk(in_headers[i], "\r\n"))
+            return FAIL(error,
+                        "the bearer token from %s, or a setting beside it, has several lines",
+                        credentials->source ? credentials->source : "--registry-config");
+    /* curl would ask for the missing password on the terminal. */
+    if (!credentials->token && credentials->user_info && !strchr(credentials->user_info, ':')) {
+        error_set(error, "the credentials from %s lack a colon", credentials->source);
+        return FAIL_HELP(error, "write them as USER:PASSWORD, or KEY:SECRET");
+    }
+    return true;
+}
+
+struct registry *registries_open(struct registries *registries, const char *text,
+                                 struct address *address, struct error *error)
+{
+    struct arena *arena = registries->arena;
+    if (!address_parse(arena, text, address, error))
+        return NULL;
+    struct registry *registry = table_get(&registries->opened, address->base);
+    if (registry)
+        return registry;
+
+    /* Each source of credentials overrides those before it. */
+    struct connection connection = default_connection;
+    connection.server = address->server;
+    if (is_environment_for(registries, address->base))
+        apply_environment(arena, &connection.credentials);
+    if (!apply_config(registries, address->base, &connection, error))
+        return NULL;
+    apply_address(registries, address->base, &connection.credentials);
+    if (!check_credentials(&connection.credentials, error))
+        return NULL;
+
+    registry = TABLE_ENSURE(arena, &registries->opened, address->base, struct registry);
+    *registry = (struct registry){.arena = arena,
+                                  .base = address->base,
+                                  .connection = connection,
+                                  .progress = registries->progress};
+    return registry;
+}

@@ -1,0 +1,43 @@
+#include "store/store.h"
+
+#include "os/path.h"
+
+#include <errno.h>
+
+struct run *run_open(struct arena *arena, struct error *error)
+{
+    struct run *run = NEW(arena, struct run);
+    *run =
+        (struct run){.arena = arena, .folder = disk_real_path(arena, "."), .git = {.arena = arena}};
+    if (!run->folder) {
+        error_set(error, "cannot find the current folder: %s", strerror(errno));
+        return NULL;
+    }
+    run->repository = disk_find_above(arena, run->folder, ".git");
+    return run;
+}
+
+void run_notice(struct run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *notice = arena_vprintf(run->arena, format, arguments);
+    va_end(arguments);
+    if (!string_list_has(&run->notices, notice))
+        PUSH(run->arena, &run->notices, notice);
+}
+
+const char *run_path(const struct run *run, const char *name)
+{
+    struct arena *arena = run->arena;
+    bool is_folder = disk_is_folder(name);
+    const char *folder = disk_real_path(arena, is_folder ? name : path_folder(arena, name));
+    if (!folder)
+        return path_resolve(arena, run->folder, name);
+    return is_folder ? folder : path_join(arena, folder, path_name(name));
+}
+
+const char *run_name(const struct run *run, const char *path)
+{
+    return path_relative(run->arena, run->folder, path);
+}

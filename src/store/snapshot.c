@@ -1,0 +1,130 @@
+#include "store/document.h"
+
+const struct snapshot *snapshot_new(struct arena *arena, document_list documents)
+{
+    struct snapshot *snapshot = NEW(arena, struct snapshot);
+    *snapshot = (struct snapshot){.arena = arena,
+                                  .by_path = table_for(arena, documents.count),
+                                  .index = name_index_new(arena),
+                                  .idl_index = idl_index_new(arena),
+                                  .linked = NEW(arena, struct table)};
+    for (size_t i = 0; i < documents.count; i++) {
+        void **slot = table_slot(arena, &snapshot->by_path, documents.items[i]->path);
+        if (*slot)
+            continue;
+        *slot = (void *)documents.items[i];
+        PUSH(arena, &snapshot->documents, documents.items[i]);
+    }
+    return snapshot;
+}
+
+const struct snapshot *snapshot_replace(struct arena *arena, const struct snapshot *snapshot,
+                                        document_list replacements)
+{
+    const struct snapshot *preferred = snapshot_new(arena, replacements);
+    document_list documents = {0};
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        const struct document *document = snapshot->documents.items[i];
+        const struct document *replacement = snapshot_find(preferred, document->path);
+        PUSH(arena, &documents, replacement ? replacement : document);
+    }
+    return snapshot_new(arena, documents);
+}
+
+const struct document *snapshot_find(const struct snapshot *snapshot, const char *path)
+{
+    return table_get(&snapshot->by_path, path);
+}
+
+struct unlinked {
+    const struct document *document;
+    struct schema *schema;
+};
+
+struct linker {
+    const struct snapshot *snapshot;
+    const struct document *from;
+    VECTOR(struct unlinked) pending;
+    struct error *error;
+    bool has_failed;
+};
+
+static struct schema *keep_schema(void *context, const struct document *definer)
+{
+    struct linker *linker = context;
+    const struct snapshot *snapshot = linker->snapshot;
+    if (!definer || linker->has_failed)
+        return NULL;
+    struct schema *schema = table_get_pair(snapshot->linked, definer, NULL);
+    if (!schema) {
+        schema = document_parse(snapshot->arena, definer, linker->error);
+        linker->has_failed = !schema;
+        if (!schema)
+            return NULL;
+        *table_slot_pair(snapshot->arena, snapshot->linked, definer, NULL) = schema;
+        PUSH(snapshot->arena, &linker->pending, (struct unlinked){definer, schema});
+    }
+    return schema;
+}
+
+static const struct type *find_type(void *context, const char *full_name)
+{
+    struct linker *linker = context;
+    const struct schema *schema =
+        keep_schema(linker, nearest_definer(linker->snapshot, linker->from, full_name));
+    return schema ? table_get(&schema->by_name, full_name) : NULL;
+}
+
+/* Linking one schema may add others to the list. */
+static void link_pending(struct linker *linker)
+{
+    for (size_t i = 0; i < linker->pending.count; i++) {
+        struct unlinked next = linker->pending.items[i];
+        linker->from = next.document;
+        if (next.document->outline.is_idl)
+            link_idl((struct version){linker->snapshot, next.document}, next.schema, keep_schema,
+                     linker);
+        else
+            schema_link(next.schema, find_type, linker);
+    }
+    for (size_t i = 0; i < linker->pending.count; i++) {
+        struct unlinked linked = linker->pending.items[i];
+        if (linked.schema->imports.count > 0)
+            check_imports(linked.schema,
+                          snapshot_importers(linker->snapshot, linked.document->path).count > 0);
+    }
+}
+
+const struct schema *version_load(struct arena *arena, struct version version, struct error *error)
+{
+    const struct table *linked = version.snapshot->linked;
+    struct schema *schema = table_get_pair(linked, version.document, NULL);
+    if (schema)
+        return schema;
+    schema = document_parse(arena, version.document, error);
+    if (!schema)
+        return NULL;
+    struct unlinked first = {version.document, schema};
+    struct linker linker = {
+        .snapshot = version.snapshot, .pending = {&first, 1, 1}, .error = error};
+    link_pending(&linker);
+    /* If the files that it uses use it in turn, they are linked to the snapshot's copy of it. */
+    const struct schema *kept = table_get_pair(linked, version.document, NULL);
+    return linker.has_failed ? NULL : kept ? kept : schema;
+}
+
+schema_list schema_imports(struct arena *arena, const struct schema *schema)
+{
+    schema_list imports = {0};
+    struct table seen = {0};
+    table_add_pair(arena, &seen, schema, NULL);
+    for (size_t next = 0;; schema = imports.items[next++]) {
+        for (size_t i = 0; i < schema->foreign.count; i++) {
+            const struct type *target = schema->foreign.items[i]->target;
+            if (target && table_add_pair(arena, &seen, target->schema, NULL))
+                PUSH(arena, &imports, target->schema);
+        }
+        if (next == imports.count)
+            return imports;
+    }
+}

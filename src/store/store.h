@@ -1,0 +1,173 @@
+/* Where files come from. */
+#ifndef AVROLINT_STORE_STORE_H
+#define AVROLINT_STORE_STORE_H
+
+#include "store/git/program.h"
+
+/* ---- Where a run takes place. All of it belongs to the run's arena. */
+
+struct run {
+    struct arena *arena;
+    const char *folder;     /* the current one */
+    const char *repository; /* the work tree that it is in, or NULL */
+    struct git git;
+    struct registries *registries;
+    string_list notices; /* what is no finding, such as what could not be checked */
+};
+
+/* The run is the arena's, like the git processes that it starts. */
+struct run *run_open(struct arena *arena, struct error *error);
+
+/* A notice is kept once, however often it is given. */
+PRINTF_LIKE(2, 3) void run_notice(struct run *run, const char *format, ...);
+
+/* The absolute path of what the user named. Links among its folders are resolved, so that each
+ * file has one path. */
+const char *run_path(const struct run *run, const char *name);
+
+/* An absolute path as the user would name it. */
+const char *run_name(const struct run *run, const char *path);
+
+/* ---- One version of one file as an origin lists it: where its bytes are, before they are read. */
+
+enum file_kind {
+    FILE_REGULAR,
+    FILE_LINK,      /* a symbolic link in git; its bytes are the path that it points to */
+    FILE_SUBMODULE, /* its object is a commit of another repository */
+};
+
+struct file {
+    const char *path; /* absolute: where it stands in the project, in every version */
+    const char *name; /* as shown to the user */
+    enum file_kind kind;
+
+    /* Its bytes are at the first of these that is set. */
+    struct bytes content;
+    const char *object;
+    const char *location;
+
+    struct git *git;               /* that has the object, or whose work tree has the location */
+    const char *subject;           /* of the registry's reply that it came in */
+    struct registered *registered; /* the registry's version that it is, or NULL */
+    bool has_references; /* that reply names other subjects' versions, which it does not hold */
+    bool is_linked; /* it stands in for a symbolic link in git, and has the bytes of its target */
+};
+
+typedef VECTOR(const struct file *) file_list;
+
+/* `location` is its name on disk, or NULL. */
+struct file *file_new(struct arena *arena, const char *path, const char *name,
+                      const char *location);
+struct file *file_copy(struct arena *arena, const struct file *file);
+
+/* A copy that stands at the path of a symbolic link to it. */
+struct file *file_through_link(struct arena *arena, const struct file *file, const char *path);
+
+/* The bytes last as long as the arena does. A NUL follows them. */
+bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
+               struct error *error);
+
+typedef bool file_receiver(void *context, const struct file *file, struct bytes bytes,
+                           struct error *error);
+
+/* The same for many files, in any order, and much faster for those in git. */
+bool files_read(struct arena *arena, const file_list *files, file_receiver *receive, void *context,
+                struct error *error);
+
+/* The text as git would store it: in UTF-8, if .gitattributes gives it a working-tree-encoding. */
+struct bytes file_as_stored(struct arena *arena, const struct file *file, struct bytes bytes);
+
+/* Whether two texts differ in no more than their line ends. */
+bool is_same_text(struct bytes one, struct bytes other);
+
+/* The same for two files, either of which may be NULL. One that cannot be read differs. */
+bool files_are_same(struct arena *arena, const struct file *one, const struct file *other);
+
+/* ---- One state of a tree of files: a folder, a commit, git's index or its work tree. An origin
+ * lists files, and reads none. It belongs to the run's arena. */
+
+struct origin {
+    struct run *run;
+    const char *label;  /* "origin/main (3f2a91c)", or a folder's name */
+    const char *top;    /* the absolute path that its files stand under */
+    const char *folder; /* the name of the folder that it is, or NULL */
+    file_list files;
+    struct table by_path;
+};
+
+/* Tells a listing which absolute paths to leave out. Without `test`, none is. */
+struct exclusion {
+    bool (*test)(void *context, const char *path, bool *is_excluded, struct error *error);
+    void *context;
+};
+
+bool exclusion_test(struct exclusion exclusion, const char *path, bool *is_excluded,
+                    struct error *error);
+
+struct origin *origin_new(struct run *run, const char *label, const char *top);
+
+/* Does nothing if the origin has a file at that path. */
+void origin_add(struct origin *origin, const struct file *file);
+
+/* The file at an absolute path, or NULL. A folder's need not have been listed. */
+const struct file *origin_find(const struct origin *origin, const char *path);
+
+/* One path's two versions. `before` is NULL if it was added, and `after` if it was deleted. */
+struct file_change {
+    const char *path;
+    const struct file *before, *after;
+};
+
+typedef VECTOR(struct file_change) file_change_list;
+
+/* The two sides of a check. */
+struct sides {
+    struct origin *before, *after;
+    file_change_list changes; /* the paths at which they may differ */
+};
+
+/* ---- Finding the schemas in a folder. */
+
+struct folder_search {
+    const char *name;    /* of the folder, as the user gave it */
+    const char *path;    /* where its files stand in the project; by default where they are */
+    const char *skipped; /* the name of a folder inside it to leave out, or NULL */
+    bool takes_json;     /* also *.json, which may be a registry's replies */
+    struct exclusion exclusion;
+};
+
+/* Appends the files in order of their names. It leaves out hidden folders, and what git ignores
+ * unless the folder itself is ignored. */
+bool folder_list(struct run *run, struct folder_search search, file_list *files,
+                 struct error *error);
+
+/* An origin that can find files at once, and lists them after folder_fill. */
+struct origin *folder_origin(struct run *run, const char *name, const char *top);
+bool folder_fill(struct origin *origin, struct folder_search search, struct error *error);
+
+/* Whether the name means a folder and not a revision. */
+bool names_folder(struct run *run, const char *name);
+
+/* ---- What a user can name on the command line: a file, a pipe, `-`, REV:path or an address. */
+
+struct operand {
+    struct file *file;    /* already read and unwrapped */
+    const char *commit;   /* for REV:path */
+    const char *revision; /* the REV */
+};
+
+bool operand_read(struct run *run, const char *argument, struct operand *operand,
+                  struct error *error);
+
+/* ---- Schemas that arrive inside something else: a schema registry's reply, or an Avro data file.
+ */
+
+/* Sets the file's content to the schema in `bytes`, which are the arena's. A file that was wrapped
+ * loses its location, since a fix cannot be written back into the wrapper. Fails on a wrapper that
+ * holds no Avro schema. */
+bool file_unwrap(struct arena *arena, struct file *file, struct bytes bytes, struct error *error);
+
+/* Whether these bytes are a registry's reply, be it a schema or an error. */
+bool is_registry_reply(struct bytes bytes);
+
+#endif

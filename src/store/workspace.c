@@ -1,0 +1,324 @@
+#include "store/workspace.h"
+
+#include "os/path.h"
+
+/* The file at that path on this side, or NULL. */
+static const struct file *find_file(const struct workspace *workspace, const char *path)
+{
+    if (!workspace->newer && disk_exists(path)) {
+        const char *name = run_name(workspace->run, path);
+        return file_new(workspace->run->arena, path, name, name);
+    }
+    return workspace->origin ? origin_find(workspace->origin, path) : NULL;
+}
+
+static const struct source *read_source(struct arena *arena, const struct file *file,
+                                        struct error *error)
+{
+    struct bytes bytes;
+    if (!file_read(arena, file, &bytes, error))
+        return NULL;
+    return source_parse(arena, file->name, file->path, bytes, error);
+}
+
+/* Gives the policy that file's configuration and envelope. */
+static bool read_config(struct workspace *workspace, const struct file *file, struct policy *policy,
+                        struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    struct policy *known = table_get(&workspace->by_path, file->path);
+    if (!known) {
+        struct config *config = NEW(arena, struct config);
+        const struct source *source = read_source(arena, file, error);
+        if (!source || !config_parse(config, source, workspace->check_rule_name, error))
+            return false;
+        known = NEW(arena, struct policy);
+        *known = (struct policy){.config = config,
+                                 .options = workspace->options,
+                                 .envelope = workspace->policy->envelope};
+        /* No event of the old side is held to its envelope. */
+        if (!workspace->newer && !envelope_load(workspace, known, error))
+            return false;
+        *table_slot(arena, &workspace->by_path, file->path) = known;
+        PUSH(arena, &workspace->configs, config);
+    }
+    policy->config = known->config;
+    policy->envelope = known->envelope;
+    return true;
+}
+
+/* Adds the folder's accepted file to the list, if there is one. */
+static bool read_accepted(struct workspace *workspace, const char *folder, accepted_list *list,
+                          struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    const char *path = path_join(arena, folder, ACCEPTED_NAME);
+    struct accepted *accepted = table_get(&workspace->by_path, path);
+    const struct file *file = accepted ? NULL : find_file(workspace, path);
+    if (file) {
+        accepted = NEW(arena, struct accepted);
+        const struct source *source = read_source(arena, file, error);
+        if (!source || !accepted_parse(accepted, source, error))
+            return false;
+        *table_slot(arena, &workspace->by_path, path) = accepted;
+        PUSH(arena, &workspace->accepted, accepted);
+    }
+    for (size_t i = 0; accepted && i < list->count; i++)
+        if (list->items[i] == accepted)
+            return true;
+    /* The list is shared with the parent folder's, so it must be copied to grow. */
+    list->capacity = list->count;
+    if (accepted)
+        PUSH(arena, list, accepted);
+    return true;
+}
+
+/* An accepted file must be where it can be committed. */
+static const char *root_for(const struct run *run, const char *config_folder)
+{
+    return run->repository && !path_below(run->repository, config_folder) ? run->repository
+                                                                          : config_folder;
+}
+
+static const struct policy *keep(struct arena *arena, struct policy policy, override_list overrides)
+{
+    struct policy *kept = NEW(arena, struct policy);
+    *kept = policy;
+    policy_resolve(arena, kept, overrides);
+    return kept;
+}
+
+static const struct file *current_config(struct run *run, const char *name)
+{
+    const char *folder = name ? NULL : disk_find_above(run->arena, run->folder, CONFIG_NAME);
+    if (folder)
+        name = run_name(run, path_join(run->arena, folder, CONFIG_NAME));
+    /* A configuration from a pipe stands in no folder, so its paths start from the current one. */
+    return name ? file_new(run->arena, run_path(run, disk_is_plain_file(name) ? name : "-"), name,
+                           name)
+                : NULL;
+}
+
+static bool read_current_policy(struct workspace *workspace, struct policy *policy,
+                                struct error *error)
+{
+    struct run *run = workspace->run;
+    policy->root =
+        run->repository ? run->repository : disk_find_above(run->arena, run->folder, ACCEPTED_NAME);
+    if (!policy->root)
+        policy->root = run->folder;
+    struct config *none = NEW(run->arena, struct config);
+    none->folder = policy->root;
+    policy->config = none;
+
+    const struct file *file = current_config(run, workspace->options->config);
+    if (file ? !read_config(workspace, file, policy, error)
+             : !envelope_load(workspace, policy, error))
+        return false;
+    if (file && disk_is_plain_file(file->name)) {
+        policy->root = root_for(run, policy->config->folder);
+        if (!read_accepted(workspace, policy->config->folder, &policy->accepted, error))
+            return false;
+    }
+    return read_accepted(workspace, policy->root, &policy->accepted, error);
+}
+
+struct workspace *workspace_open(struct run *run, const struct policy_options *options,
+                                 name_check *check_rule_name, struct error *error)
+{
+    struct workspace *workspace = NEW(run->arena, struct workspace);
+    struct policy *policy = NEW(run->arena, struct policy);
+    policy->options = options;
+    for (size_t i = 0; i < options->includes.count; i++)
+        PUSH(run->arena, &policy->include_paths, run_path(run, options->includes.items[i]));
+    *workspace = (struct workspace){.run = run,
+                                    .options = options,
+                                    .check_rule_name = check_rule_name,
+                                    .policy = policy,
+                                    .documents = NEW(run->arena, struct table)};
+    if (!read_current_policy(workspace, policy, error))
+        return NULL;
+    policy_resolve(run->arena, policy, (override_list){0});
+    return workspace;
+}
+
+struct workspace *workspace_before(struct workspace *newer, const struct origin *origin)
+{
+    struct workspace *workspace = NEW(newer->run->arena, struct workspace);
+    *workspace = (struct workspace){.run = newer->run,
+                                    .options = newer->options,
+                                    .check_rule_name = newer->check_rule_name,
+                                    .policy = newer->policy,
+                                    .origin = origin,
+                                    .newer = newer,
+                                    .documents = newer->documents};
+    return workspace;
+}
+
+void workspace_set_origin(struct workspace *workspace, const struct origin *origin)
+{
+    workspace->origin = origin;
+    workspace->by_folder = (struct table){0};
+    workspace->last_policy = NULL;
+}
+
+/* What lies at or above a folder. Folders that add nothing share their parent's. */
+struct surroundings {
+    const struct file *config; /* the nearest; it is read only once a file needs it */
+    accepted_list accepted;
+    bool is_in_repository;
+};
+
+static const struct surroundings *surroundings_of(struct workspace *workspace, const char *folder,
+                                                  struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    const struct surroundings *parent = table_get(&workspace->by_folder, folder);
+    if (parent)
+        return parent;
+    /* The new side takes over the current folder's accepted files. The old side has its own only.
+     */
+    struct surroundings here = {.accepted = workspace->newer ? (accepted_list){0}
+                                                             : workspace->policy->accepted};
+    if (!text_equal(folder, "/")) {
+        parent = surroundings_of(workspace, path_folder(arena, folder), error);
+        if (!parent)
+            return NULL;
+        here = *parent;
+    }
+    const struct file *config = workspace->options->config
+                                    ? NULL
+                                    : find_file(workspace, path_join(arena, folder, CONFIG_NAME));
+    here.config = config ? config : here.config;
+    here.is_in_repository |= text_equal(folder, workspace->run->repository);
+    if (!read_accepted(workspace, folder, &here.accepted, error) && !workspace->newer)
+        return NULL;
+    if (!parent || config || here.is_in_repository != parent->is_in_repository ||
+        here.accepted.count != parent->accepted.count)
+        parent = memcpy(NEW(arena, struct surroundings), &here, sizeof here);
+    *table_slot(arena, &workspace->by_folder, folder) = (void *)parent;
+    return parent;
+}
+
+/* `policy` starts as the one that serves where there is no configuration. */
+static bool configure(struct workspace *workspace, const struct surroundings *surroundings,
+                      struct policy *policy, struct error *error)
+{
+    policy->accepted = surroundings->accepted;
+    const struct file *file = surroundings->config;
+    if (workspace->newer && workspace->options->config)
+        file = find_file(workspace, policy->config->source->path);
+    if (!file)
+        return true;
+    /* An old configuration cannot be mended, so one that is invalid counts as absent. */
+    if (!read_config(workspace, file, policy, error))
+        return workspace->newer != NULL;
+    policy->root = surroundings->is_in_repository ? root_for(workspace->run, policy->config->folder)
+                                                  : policy->config->folder;
+    return true;
+}
+
+static const struct policy *find_policy(struct workspace *workspace, const char *path,
+                                        struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    const struct policy *fallback =
+        workspace->newer ? workspace_policy(workspace->newer, path, error) : workspace->policy;
+    const struct surroundings *surroundings =
+        fallback ? surroundings_of(workspace, path_folder(arena, path), error) : NULL;
+    if (!surroundings)
+        return NULL;
+    const struct policy *known = table_get_pair(&workspace->policies, surroundings, fallback);
+    struct policy policy = *fallback;
+    if (!known && configure(workspace, surroundings, &policy, error)) {
+        known = keep(arena, policy, (override_list){0});
+        *table_slot_pair(arena, &workspace->policies, surroundings, fallback) = (void *)known;
+    }
+    return known;
+}
+
+const struct policy *workspace_policy(struct workspace *workspace, const char *path,
+                                      struct error *error)
+{
+    if (*path != '/' || text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/dev/std"))
+        return workspace->policy;
+    struct bytes folder = {path, (size_t)(path_name(path) - path)};
+    if (!workspace->last_policy || !bytes_equal(folder, workspace->last_folder)) {
+        workspace->last_policy = find_policy(workspace, path, error);
+        workspace->last_folder = (struct bytes){
+            arena_copy(workspace->run->arena, folder.data, folder.length), folder.length};
+    }
+    return workspace->last_policy;
+}
+
+static bool test_excluded(void *context, const char *path, bool *is_excluded, struct error *error)
+{
+    const struct policy *policy = workspace_policy(context, path, error);
+    *is_excluded = policy && globs_cover(&policy->config->exclude, path);
+    return policy != NULL;
+}
+
+struct exclusion workspace_exclusion(struct workspace *workspace)
+{
+    return (struct exclusion){test_excluded, workspace};
+}
+
+/* A tenant's topic also goes by its base name. */
+static bool matches_name(struct arena *scratch, const string_list *globs,
+                         const struct policy *policy, const char *topic)
+{
+    if (!topic)
+        return false;
+    tenancy_list readings =
+        topic_tenancies(scratch, policy->config, policy->options->multitenant, topic);
+    PUSH(scratch, &readings, (struct tenancy){.base = topic});
+    for (size_t i = 0; i < globs->count; i++)
+        for (size_t j = 0; j < readings.count; j++)
+            if (glob_matches(globs->items[i], readings.items[j].base))
+                return true;
+    return false;
+}
+
+static bool matches_topic(struct arena *scratch, const string_list *globs,
+                          const struct document *document)
+{
+    if (globs->count == 0)
+        return false;
+    const struct policy *policy = document->policy;
+    struct topic_source topic = document_topic(scratch, document, policy->options->topic);
+    return matches_name(scratch, globs, policy, topic.name) ||
+           matches_name(scratch, globs, policy, topic.versioned_name);
+}
+
+/* Documents that match the same overrides share a policy, which is found one override at a time. */
+static const struct policy *overridden(struct workspace *workspace, const struct document *document)
+{
+    struct arena *arena = workspace->run->arena;
+    struct arena scratch = {0};
+    const struct policy *policy = document->policy;
+    override_list matching = {0};
+    for (size_t i = 0; i < policy->config->overrides.count; i++) {
+        const struct override *override = &policy->config->overrides.items[i];
+        if (!globs_cover(&override->files, document->path) &&
+            !matches_topic(&scratch, &override->topics, document))
+            continue;
+        PUSH(&scratch, &matching, override);
+        void **next = table_slot_pair(arena, &workspace->policies, policy, override);
+        if (!*next)
+            *next = (void *)keep(arena, *policy, matching);
+        policy = *next;
+    }
+    arena_free(&scratch);
+    return policy;
+}
+
+const struct document *workspace_govern(struct workspace *workspace,
+                                        const struct document *document, struct error *error)
+{
+    struct document *governed = document_copy(workspace->run->arena, document);
+    governed->policy = workspace_policy(workspace, document->path, error);
+    if (!governed->policy)
+        return NULL;
+    governed->policy = overridden(workspace, governed);
+    return governed;
+}

@@ -1,0 +1,108 @@
+/* Reading one state: its configurations, its documents and the types that they draw on. */
+#ifndef AVROLINT_STORE_WORKSPACE_H
+#define AVROLINT_STORE_WORKSPACE_H
+
+#include "store/document.h"
+
+/* ---- Finds the policy for each file of one side of a run. It belongs to the run's arena. */
+
+struct workspace {
+    struct run *run;
+    const struct policy_options *options;
+    name_check *check_rule_name;
+
+    /* The current folder's. It also serves a pipe, and a file with no configuration above it. */
+    const struct policy *policy;
+
+    /* The new side's configurations are those on disk, and else those of its origin, which may be
+     * NULL. The old side's are those of its origin, and else those of `newer`. */
+    const struct origin *origin;
+    struct workspace *newer;
+
+    VECTOR(const struct config *) configs; /* all that have been read */
+    accepted_list accepted;
+    struct table by_folder, by_path;
+
+    /* Files come folder by folder, so the last answer of workspace_policy is mostly the next. */
+    struct bytes last_folder; /* with its slash */
+    const struct policy *last_policy;
+
+    struct table policies;   /* by what each was derived from */
+    struct table *documents; /* by file. Both sides share it, so each file is read once. */
+};
+
+struct workspace *workspace_open(struct run *run, const struct policy_options *options,
+                                 name_check *check_rule_name, struct error *error);
+
+/* The workspace of the old side. */
+struct workspace *workspace_before(struct workspace *newer, const struct origin *origin);
+
+/* For an origin that may have configurations which the disk lacks, as a sparse checkout does. */
+void workspace_set_origin(struct workspace *workspace, const struct origin *origin);
+
+/* The policy of a file at this path, before any override. */
+const struct policy *workspace_policy(struct workspace *workspace, const char *path,
+                                      struct error *error);
+
+/* Leaves out what each file's own configuration excludes. */
+struct exclusion workspace_exclusion(struct workspace *workspace);
+
+/* A copy of the document with its policy, overrides included. */
+const struct document *workspace_govern(struct workspace *workspace,
+                                        const struct document *document, struct error *error);
+
+/* ---- Reading the envelope that a configuration names, or else the built-in one. */
+
+/* Sets the envelope of a policy that has its configuration and its options. */
+bool envelope_load(struct workspace *workspace, struct policy *policy, struct error *error);
+
+/* ---- The files that only define types for others: those under -I, "typePaths" and "shared". */
+
+/* Where to look, besides -I and the "typePaths" of the documents' configurations. */
+struct library_search {
+    bool takes_shared;  /* the files that those configurations list under "shared" */
+    const char *folder; /* all schemas under this absolute path; or NULL */
+
+    /* A library that is under version control comes from `origin`. If only `other` has it, its
+     * absence is meant, and it is not taken from the disk either. Both may be NULL. */
+    const struct origin *origin, *other;
+};
+
+/* The documents, and the libraries too if any document needs a name. NULL on failure. */
+const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
+                                               struct library_search search, struct error *error);
+
+/* Fails if -I, or the policy's "typePaths", names something that is not there. */
+bool libraries_check(const struct workspace *workspace, const struct policy *policy,
+                     struct error *error);
+
+/* Whether -I or the policy's "typePaths" takes in this absolute path. */
+bool is_library_path(const struct workspace *workspace, const struct policy *policy,
+                     const char *path);
+
+/* ---- From files to documents. Results belong to the run's arena. */
+
+/* Appends the origin's schemas, but for those that are excluded. */
+bool schemas_list(const struct origin *origin, struct exclusion exclusion, file_list *files,
+                  struct error *error);
+
+/* Reads those of the files that have not been read, all at once. */
+bool documents_read(struct workspace *workspace, const file_list *files, struct error *error);
+
+/* The document of a file that has been read. It has no policy. */
+const struct document *document_of(const struct workspace *workspace, const struct file *file);
+
+/* Appends the files' documents, each with its policy. */
+bool documents_load(struct workspace *workspace, const file_list *files, document_list *documents,
+                    struct error *error);
+const struct document *document_load(struct workspace *workspace, const struct file *file,
+                                     struct error *error);
+
+/* ---- Reads the files that IDL documents import, so that a snapshot can link them without I/O. */
+
+/* Appends, as libraries, all that the documents import directly or not. An import that is not
+ * found is no failure here: it becomes a problem of the file that has it. */
+bool imports_load(struct workspace *workspace, document_list *documents,
+                  struct library_search search, struct error *error);
+
+#endif

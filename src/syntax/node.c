@@ -1,0 +1,170 @@
+#include "syntax/syntax.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_PREVIEW = 80
+};
+
+bool node_has_key(const struct node *member, const char *key)
+{
+    return text_equal(member->key->text, key) && member->key->length == strlen(key);
+}
+
+bool node_has_key_among(const struct node *member, const char *const *keys)
+{
+    return text_is_among(member->key->text, keys) &&
+           member->key->length == strlen(member->key->text);
+}
+
+const struct node *node_get(const struct node *object, const char *key)
+{
+    if (!node_is(object, NODE_OBJECT))
+        return NULL;
+    size_t length = strlen(key);
+    FOR_EACH_MEMBER (member, object)
+        if (member->key->length == length && memcmp(member->key->text, key, length) == 0)
+            return member;
+    return NULL;
+}
+
+const char *node_string(const struct node *node)
+{
+    return node_is(node, NODE_STRING) ? node->text : NULL;
+}
+
+const char *node_get_string(const struct node *object, const char *key)
+{
+    return node_string(node_get(object, key));
+}
+
+bool node_long(const struct node *node, int64_t *value)
+{
+    if (!node_is(node, NODE_INTEGER))
+        return false;
+    errno = 0;
+    *value = strtoll(node->text, NULL, 10);
+    return errno == 0;
+}
+
+bool node_int(const struct node *node, int32_t *value)
+{
+    int64_t wide;
+    if (!node_long(node, &wide) || wide < INT32_MIN || wide > INT32_MAX)
+        return false;
+    *value = (int32_t)wide;
+    return true;
+}
+
+const char *node_kind_name(const struct node *node)
+{
+    static const char *const names[] = {
+        [NODE_NULL] = "null",        [NODE_BOOLEAN] = "a boolean", [NODE_INTEGER] = "a number",
+        [NODE_REAL] = "a number",    [NODE_STRING] = "a string",   [NODE_ARRAY] = "an array",
+        [NODE_OBJECT] = "an object",
+    };
+    return names[node->kind];
+}
+
+static uint64_t number_digest(const struct node *node)
+{
+    int64_t whole;
+    if (node_long(node, &whole))
+        return hash_number(HASH_START, (uint64_t)whole);
+    double real = strtod(node->text, NULL);
+    if (real > -0x1p63 && real < 0x1p63 && real == (double)(int64_t)real)
+        return hash_number(HASH_START, (uint64_t)(int64_t)real);
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return hash_number(~HASH_START, bits);
+}
+
+uint64_t node_digest(const struct node *node)
+{
+    if (node->kind == NODE_INTEGER || node->kind == NODE_REAL)
+        return number_digest(node);
+
+    uint64_t digest = hash_text(HASH_START, node_kind_name(node));
+    if (node->text)
+        return hash_bytes(digest, node->text, node->length);
+    FOR_EACH_MEMBER (child, node) {
+        if (child->key)
+            digest += hash_number(node_digest(child->key), node_digest(child));
+        else
+            digest = hash_number(digest, node_digest(child));
+    }
+    return digest;
+}
+
+void buffer_put_json_string(struct buffer *out, struct bytes text)
+{
+    buffer_putc(out, '"');
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        if (byte == '"' || byte == '\\')
+            buffer_putc(out, '\\');
+        if ((unsigned char)byte < ' ')
+            buffer_printf(out, "\\u%04x", (unsigned)byte);
+        else
+            buffer_putc(out, byte);
+    }
+    buffer_putc(out, '"');
+}
+
+const char *json_quote(struct arena *arena, const char *text)
+{
+    struct buffer quoted = {.arena = arena};
+    buffer_put_json_string(&quoted, bytes_of(text));
+    return buffer_text(&quoted);
+}
+
+bool node_is_beyond_json(const struct node *node)
+{
+    return node->kind == NODE_REAL && !is_digit(node->text[node->length - 1]);
+}
+
+/* Gives up once the output is longer than `limit`. */
+static void write_up_to(struct buffer *out, const struct node *node, size_t limit)
+{
+    if (node->text) {
+        struct bytes text = {node->text, node->length < limit ? node->length : limit};
+        if (node->kind == NODE_STRING || node_is_beyond_json(node))
+            buffer_put_json_string(out, text);
+        else
+            buffer_append(out, text.data, text.length);
+        return;
+    }
+    buffer_putc(out, node->kind == NODE_ARRAY ? '[' : '{');
+    const char *separator = "";
+    FOR_EACH_MEMBER (child, node) {
+        if (out->length > limit)
+            return;
+        buffer_puts(out, separator);
+        separator = ", ";
+        if (child->key) {
+            write_up_to(out, child->key, limit);
+            buffer_puts(out, ": ");
+        }
+        write_up_to(out, child, limit);
+    }
+    buffer_putc(out, node->kind == NODE_ARRAY ? ']' : '}');
+}
+
+void node_write(struct buffer *out, const struct node *node)
+{
+    write_up_to(out, node, SIZE_MAX);
+}
+
+const char *node_preview(struct arena *arena, const struct node *node)
+{
+    struct buffer preview = {.arena = arena};
+    write_up_to(&preview, node, LONGEST_PREVIEW + 1);
+    if (preview.length > LONGEST_PREVIEW) {
+        preview.length = LONGEST_PREVIEW;
+        while (utf8_is_continuation(preview.data[preview.length]))
+            preview.length--;
+        buffer_puts(&preview, "…");
+    }
+    return buffer_text(&preview);
+}
