@@ -1,7 +1,5 @@
 #include "base/base.h"
 
-#include "base/hints.h"
-
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,7 +9,6 @@
 
 struct arena_block {
     struct arena_block *previous;
-    bool is_huge_page;
     alignas(uint64_t) char bytes[];
 };
 
@@ -25,21 +22,17 @@ enum {
 #else
 enum {
     SMALLEST_BLOCK = 16 << 10,
-    LARGEST_BLOCK = HUGE_PAGE_SIZE - sizeof(struct arena_block),
+    LARGEST_BLOCK = 2 << 20,
     ALIGNMENT = alignof(uint64_t)
 };
 #endif
 
-/* An arena's largest blocks are one huge page each. A large run would otherwise spend a fifth of
- * its time on page faults. */
 static char *add_block(struct arena *arena, size_t size)
 {
-    bool is_huge_page = sizeof(struct arena_block) + size == HUGE_PAGE_SIZE;
-    struct arena_block *block = is_huge_page ? huge_page_new() : malloc(sizeof *block + size);
+    struct arena_block *block = malloc(sizeof *block + size);
     if (!block)
         out_of_memory();
     block->previous = arena->blocks;
-    block->is_huge_page = is_huge_page;
     arena->blocks = block;
     arena->total += size;
     return block->bytes;
@@ -154,10 +147,7 @@ static void release_all_but(struct arena *arena, const struct arena_block *kept)
         arena->blocks = block->previous;
         if (block == kept)
             continue;
-        if (block->is_huge_page)
-            huge_page_free(block);
-        else
-            free(block);
+        free(block);
     }
     *arena = (struct arena){0};
 }

@@ -203,6 +203,11 @@ static inline bool text_starts_with(const char *text, const char *prefix)
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* Like strncmp, but an ASCII letter equals its capital. */
+int compare_caseless(const char *left, const char *right, size_t most);
+bool text_equal_caseless(const char *left, const char *right);
+bool text_starts_caseless(const char *text, const char *prefix);
+
 /* Whether `words`, which ends with NULL, holds the text. */
 bool text_is_among(const char *text, const char *const *words);
 

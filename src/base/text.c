@@ -12,6 +12,29 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+static int folded(char byte)
+{
+    return is_letter(byte) ? byte | ('a' - 'A') : (unsigned char)byte;
+}
+
+int compare_caseless(const char *left, const char *right, size_t most)
+{
+    for (size_t i = 0; i < most; i++)
+        if (folded(left[i]) != folded(right[i]) || !left[i])
+            return folded(left[i]) - folded(right[i]);
+    return 0;
+}
+
+bool text_equal_caseless(const char *left, const char *right)
+{
+    return compare_caseless(left, right, SIZE_MAX) == 0;
+}
+
+bool text_starts_caseless(const char *text, const char *prefix)
+{
+    return compare_caseless(text, prefix, strlen(prefix)) == 0;
+}
+
 bool text_is_among(const char *text, const char *const *words)
 {
     for (; *words; words++)

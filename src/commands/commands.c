@@ -2,8 +2,6 @@
 
 #include "base/version.h"
 
-#include <stdio.h>
-
 const struct command commands[] = {
     {"check", IN_CHECK, "[PATH...]", "check the schemas that a git change touches",
      "Finds what changed in git, what to compare it with, and each schema's topic.\n"
@@ -80,7 +78,7 @@ static enum status dispatch(const struct options *options, struct error *error)
         write_help(&out, options->command);
     if (options->help || options->version)
         return print(&out, error) ? STATUS_CLEAN : STATUS_FAILED;
-    fputs(buffer_text(&out), stderr);
+    stream_write(STREAM_ERRORS, buffer_bytes(&out));
     error_set(error, "no command was given");
     return STATUS_FAILED;
 }

@@ -2,8 +2,6 @@
 
 #include "os/path.h"
 
-#include <unistd.h>
-
 struct linter {
     const struct options *options;
     struct run *run;
@@ -140,8 +138,8 @@ static bool print_patch(struct linter *linter)
                                   target ? target : document->path),
                     document->saved, fixed_bytes(run->arena, document));
     }
-    return isatty(STDOUT_FILENO) ? print_visible(&patch, linter->error)
-                                 : print(&patch, linter->error);
+    return stream_is_terminal(STREAM_OUTPUT) ? print_visible(&patch, linter->error)
+                                             : print(&patch, linter->error);
 }
 
 enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,

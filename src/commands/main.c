@@ -1,7 +1,6 @@
 #include "commands/commands.h"
 
 #include <jansson.h>
-#include <signal.h>
 #include <stdlib.h>
 
 static void *allocate_or_exit(size_t size)
@@ -14,11 +13,7 @@ static void *allocate_or_exit(size_t size)
 
 int main(int argc, char **argv)
 {
-    /* A closed pipe and a file-size limit become failed writes, which are handled. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* If the parent ignored SIGCHLD, we would inherit that, and could not get git's exit status. */
-    signal(SIGCHLD, SIG_DFL);
+    char **arguments = program_start(&argc, argv);
     json_set_alloc_funcs(allocate_or_exit, free);
-    return (int)run_program(argc > 0 ? argc - 1 : 0, argv + 1);
+    return (int)run_program(argc, arguments);
 }

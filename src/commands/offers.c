@@ -21,7 +21,7 @@ static const char *quote_path(struct arena *arena, const char *path)
  * the hook fails. A command that the user types afterwards would find nothing staged. */
 static bool is_index_temporary(void)
 {
-    const char *index = getenv("GIT_INDEX_FILE");
+    const char *index = environment_get("GIT_INDEX_FILE");
     return index && text_ends_with(index, ".lock");
 }
 

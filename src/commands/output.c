@@ -4,17 +4,16 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 void out_of_memory(void)
 {
-    write_all(STDERR_FILENO, bytes_of("avrolint: out of memory\n"));
+    stream_write(STREAM_ERRORS, bytes_of("avrolint: out of memory\n"));
     exit(STATUS_FAILED);
 }
 
 bool print(struct buffer *text, struct error *error)
 {
-    if (write_all(STDOUT_FILENO, buffer_bytes(text)))
+    if (stream_write(STREAM_OUTPUT, buffer_bytes(text)))
         return true;
     *error = (struct error){0};
     return errno != EPIPE && FAIL(error, "cannot write to standard output: %s", strerror(errno));
@@ -31,8 +30,8 @@ static bool wants_color(const char *when)
 {
     if (when && !text_equal(when, "auto"))
         return text_equal(when, "always");
-    return !ci_variable("NO_COLOR") && !text_equal(ci_variable("TERM"), "dumb") &&
-           isatty(STDOUT_FILENO);
+    return !environment_get("NO_COLOR") && !text_equal(environment_get("TERM"), "dumb") &&
+           stream_is_terminal(STREAM_OUTPUT);
 }
 
 static void render(struct buffer *out, const struct format *format, const struct outcome *outcome,
@@ -60,7 +59,7 @@ bool print_outcome(const struct options *options, const struct outcome *outcome,
     struct buffer out = {.arena = options->arena};
     /* Whoever reads both streams together has just been told the notices. */
     struct outcome shown = *outcome;
-    if (options->format->is_for_people && disk_is_same_file("/dev/stdout", "/dev/stderr"))
+    if (options->format->is_for_people && streams_are_joined())
         shown.notices.count = 0;
     render(&out, options->format, &shown, wants_color(options->color));
     return print(&out, error);
@@ -107,7 +106,7 @@ static void tell(struct arena *arena, const char *prefix, const char *text)
     buffer_puts(&line, prefix);
     buffer_put_visible(&line, text);
     buffer_putc(&line, '\n');
-    write_all(STDERR_FILENO, buffer_bytes(&line));
+    stream_write(STREAM_ERRORS, buffer_bytes(&line));
 }
 
 void tell_notices(const struct run *run)
@@ -121,8 +120,9 @@ void tell_accounts(const struct options *options, const struct outcome *outcome)
 {
     struct buffer text = {.arena = options->arena};
     write_accounts(&text, outcome);
-    write_all(options->format->is_for_people && !options->dry_run ? STDOUT_FILENO : STDERR_FILENO,
-              buffer_bytes(&text));
+    stream_write(options->format->is_for_people && !options->dry_run ? STREAM_OUTPUT
+                                                                     : STREAM_ERRORS,
+                 buffer_bytes(&text));
 }
 
 void tell_failure(const struct options *options, const struct error *error)

@@ -1,7 +1,6 @@
 #include "commands/commands.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
     FIRST_UPDATE_MS = 500,
@@ -14,7 +13,9 @@ static void show(struct progress *progress, size_t done, size_t total, const cha
 {
     if (clock_milliseconds() < progress->next_update)
         return;
-    fprintf(stderr, "%savrolint: %zu of %zu %s", CLEAR_LINE, done, total, things);
+    char line[128];
+    snprintf(line, sizeof line, "%savrolint: %zu of %zu %s", CLEAR_LINE, done, total, things);
+    stream_write(STREAM_ERRORS, bytes_of(line));
     *progress = (struct progress){clock_milliseconds() + UPDATE_EVERY_MS, true};
 }
 
@@ -33,7 +34,7 @@ static void count_requests(void *context, size_t done, size_t total)
 
 static bool can_show(void)
 {
-    return isatty(STDERR_FILENO) && !text_equal(ci_variable("TERM"), "dumb");
+    return stream_is_terminal(STREAM_ERRORS) && !text_equal(environment_get("TERM"), "dumb");
 }
 
 struct progress progress_start(void)
@@ -61,6 +62,6 @@ void progress_watch_registries(struct registries *registries)
 void progress_stop(struct progress *progress)
 {
     if (progress->is_shown)
-        fputs(CLEAR_LINE, stderr);
+        stream_write(STREAM_ERRORS, bytes_of(CLEAR_LINE));
     progress->is_shown = false;
 }

@@ -1,8 +1,6 @@
 /* Differences in what is written beside a name and a type. */
 #include "compare/differ.h"
 
-#include <strings.h>
-
 static const char BLANKS[] = " \t\r\n";
 
 /* Wrapping or indenting a doc anew is layout. An empty doc is the same as none. */
@@ -123,7 +121,7 @@ void compare_field_attributes(struct differ *differ, const struct field *before,
     string_list old_aliases = other_aliases(differ->arena, before, after);
     string_list new_aliases = other_aliases(differ->arena, after, before);
     compare_members(differ, site, "alias", NULL, &old_aliases, &new_aliases);
-    if (strcasecmp(field_sort_order(before), field_sort_order(after)) != 0)
+    if (!text_equal_caseless(field_sort_order(before), field_sort_order(after)))
         compare_values(differ, site, "sort-order", field_sort_order(before),
                        field_sort_order(after));
     compare_custom(differ, site, before->json, after->json, keys, no_keys);

@@ -4,7 +4,6 @@
 
 #include "compare/clients/clients.h"
 
-#include <regex.h>
 #include <stdbool.h>
 
 /* ---- The patterns that a configuration gives for topics. */
@@ -14,7 +13,7 @@
 /* The naming convention: a POSIX extended regular expression. */
 struct topic_pattern {
     const char *text;
-    regex_t compiled;
+    const struct regex *regex;
 };
 
 /* The result is the arena's. It is NULL if the text is no valid pattern, and *flaw then says why.

@@ -1,5 +1,7 @@
 #include "config/config.h"
 
+#include "os/os.h"
+
 enum {
     LONGEST_PATTERN = 1000,
     MOST_REPETITIONS = 4096
@@ -58,11 +60,6 @@ static bool has_foreign_escape(const char *pattern)
     return false;
 }
 
-static void release(void *compiled)
-{
-    regfree(compiled);
-}
-
 const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
                                                   const char **flaw)
 {
@@ -76,18 +73,11 @@ const struct topic_pattern *topic_pattern_compile(struct arena *arena, const cha
 
     struct topic_pattern *pattern = NEW(arena, struct topic_pattern);
     pattern->text = text;
-    int status = regcomp(&pattern->compiled, text, REG_EXTENDED | REG_NOSUB);
-    if (status == 0) {
-        arena_on_free(arena, release, &pattern->compiled);
-        return pattern;
-    }
-    char message[128];
-    regerror(status, &pattern->compiled, message, sizeof message);
-    *flaw = arena_strdup(arena, message);
-    return NULL;
+    pattern->regex = regex_compile(arena, text, flaw);
+    return pattern->regex ? pattern : NULL;
 }
 
 bool topic_pattern_matches(const struct topic_pattern *pattern, const char *topic)
 {
-    return regexec(&pattern->compiled, topic, 0, NULL, 0) == 0;
+    return regex_matches(pattern->regex, topic);
 }

@@ -1,12 +1,83 @@
-/* All that avrolint asks of the operating system. */
+/* All that avrolint asks of the operating system. posix.c and windows.c each implement it, and
+ * common.c holds what needs no call of its own. Text is UTF-8 on every system. Where a function
+ * takes no struct error, errno tells why it failed. */
 #ifndef AVROLINT_OS_OS_H
 #define AVROLINT_OS_OS_H
 
 #include "base/base.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include <time.h>
+
+/* ---- This program and its environment. */
+
+/* Comes first. Returns the arguments that follow the program's name, which live as long as it. */
+char **program_start(int *count, char **arguments);
+
+/* NULL if the variable is unset or empty. */
+const char *environment_get(const char *name);
+
+/* Each as NAME=VALUE. */
+string_list environment_list(struct arena *arena);
+
+/* ---- The standard streams. */
+
+enum stream {
+    STREAM_OUTPUT = 1,
+    STREAM_ERRORS = 2,
+};
+
+/* `limit` is as for disk_read. */
+bool stream_read_input(struct buffer *content, size_t limit);
+
+/* errno is EPIPE if the reader has gone. */
+bool stream_write(enum stream stream, struct bytes content);
+
+/* Whether a person watches it, on something that understands colour and the like. */
+bool stream_is_terminal(enum stream stream);
+
+/* Whether output and errors go to one place. */
+bool streams_are_joined(void);
+
+/* ---- What is on the disk. */
+
+enum disk_kind {
+    DISK_REGULAR,
+    DISK_FOLDER,
+    DISK_OTHER, /* a pipe, a device or a socket */
+};
+
+struct disk_status {
+    enum disk_kind kind;
+    uint64_t device, number; /* together, they tell one file from all others */
+};
+
+/* Follows symbolic links. */
+bool disk_status(const char *path, struct disk_status *status);
+bool disk_status_is_same(const struct disk_status *one, const struct disk_status *other);
+
+/* A link to nowhere exists too. */
+bool disk_exists(const char *path);
+bool disk_is_link(const char *path);
+bool disk_is_folder(const char *path);
+bool disk_is_regular(const char *path);
+
+/* Whether the name is that of a file in a folder, and not of a pipe or of an open stream. */
+bool disk_is_plain_file(const char *name);
+
+/* Whether two names lead to one file that exists. */
+bool disk_is_same_file(const char *one, const char *other);
+
+/* Appends the names in a folder, in no order, and without "." and "..". */
+bool disk_list(struct arena *arena, const char *folder, string_list *names);
+
+/* The nearest folder, from the absolute `folder` upwards, that holds that name; or NULL. */
+const char *disk_find_above(struct arena *arena, const char *folder, const char *name);
+
+/* The absolute path without symbolic links, or NULL. */
+const char *disk_real_path(struct arena *arena, const char *path);
+
+/* What a symbolic link holds, or NULL. */
+const char *disk_read_link(struct arena *arena, const char *path);
 
 /* ---- Reading and writing whole files. */
 
@@ -14,10 +85,6 @@
  * is the arena's, and a NUL follows it. Errors call the file `name`. */
 bool disk_read(struct arena *arena, const char *path, const char *name, size_t limit,
                struct bytes *content, struct error *error);
-
-/* These work on an open file, and errno tells why they failed. `limit` is as for disk_read. */
-bool read_until_end(int descriptor, struct buffer *content, size_t limit);
-bool write_all(int descriptor, struct bytes content);
 
 /* Afterwards the file is either as it was or complete, whatever happens meanwhile. It keeps its
  * permissions, and a symbolic link stays one. A device or a pipe is simply written to. */
@@ -36,34 +103,41 @@ enum exchange disk_exchange(const char *path, struct bytes expected, struct byte
                             struct error *error);
 
 bool disk_make_folders(const char *path, struct error *error);
-bool disk_exists(const char *path);
-bool disk_is_folder(const char *path);
-bool disk_is_regular(const char *path);
-
-/* Whether the name is that of a file in a folder, and not of a pipe or of an open stream. */
-bool disk_is_plain_file(const char *name);
-
-/* Whether two names lead to one file that exists. */
-bool disk_is_same_file(const char *one, const char *other);
-
-/* The nearest folder, from the absolute `folder` upwards, that holds that name; or NULL. */
-const char *disk_find_above(struct arena *arena, const char *folder, const char *name);
-
-/* The absolute path without symbolic links, or NULL with errno set. */
-const char *disk_real_path(struct arena *arena, const char *path);
+bool disk_remove(const char *path);
 
 /* ---- Running another program, without a shell, through pipes. */
 
+/* Zeroed while no program runs. Only `id` is for callers to read. */
 struct process {
-    pid_t id;
-    int input, output, complaints;
+    intptr_t id;
+    intptr_t input, output, complaints;
+    struct bytes unsent;
+    bool is_input_complete;
 };
 
-/* `arguments` ends with NULL. errno tells why it failed. */
+/* `arguments` ends with NULL. The program is sought on PATH. */
 bool process_start(struct process *process, const char *const *arguments);
 
-/* Tells the program that its input is complete. */
-void process_close_input(struct process *process);
+/* The bytes go out while the program's output is read or awaited, so that neither side waits for
+ * the other's full pipe, and they must last until then. All earlier ones must have been answered.
+ * If the program does not take them, its exit status says why. */
+void process_send(struct process *process, struct bytes input);
+
+/* The same, and the program then sees the end of its input. */
+void process_send_last(struct process *process, struct bytes input);
+
+/* Waits for some output, and returns how much came: 0 at its end. */
+size_t process_read(struct process *process, char *room, size_t size);
+void process_read_all(struct process *process, struct buffer *output);
+
+enum {
+    MOST_AWAITED = 16,
+    NO_TIMEOUT = -1
+};
+
+/* Waits until process_read would not wait for one of the programs that run, and marks those. */
+bool process_await(struct process *const *processes, size_t count, int milliseconds,
+                   bool *is_ready);
 
 /* Closes the pipes, waits, and appends what the program wrote to standard error. Returns its exit
  * status, or 128 plus the signal that ended it. */
@@ -72,9 +146,18 @@ int process_finish(struct process *process, struct buffer *complaints);
 /* Ends a program whose output is no longer wanted, and waits for it. */
 void process_kill(struct process *process);
 
-/* ---- Time, for measuring waits. */
+/* ---- Time. */
 
-/* Counts from an arbitrary moment, and never goes back. */
+/* For measuring waits: counts from an arbitrary moment, and never goes back. */
 int64_t clock_milliseconds(void);
+
+/* The date and time in UTC, so many seconds after 1970 began. Fails if the year is no int. */
+bool clock_calendar(int64_t seconds, struct tm *calendar);
+
+/* ---- POSIX extended regular expressions. */
+
+/* The result is the arena's. It is NULL if the text is not valid, and *flaw then says why. */
+const struct regex *regex_compile(struct arena *arena, const char *text, const char **flaw);
+bool regex_matches(const struct regex *regex, const char *text);
 
 #endif

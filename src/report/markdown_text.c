@@ -1,7 +1,5 @@
 #include "report/report.h"
 
-#include <strings.h>
-
 static const char *visible(struct arena *arena, const char *text)
 {
     struct buffer shown = {.arena = arena};
@@ -31,7 +29,7 @@ static void put_code(struct buffer *out, const char *text)
 static bool would_become_link(const char *word)
 {
     for (const char *at = word; *at; at++)
-        if ((is_one_of(*at, "@#:") && at[1]) || strncasecmp(at, "www.", strlen("www.")) == 0)
+        if ((is_one_of(*at, "@#:") && at[1]) || text_starts_caseless(at, "www."))
             return true;
     return false;
 }

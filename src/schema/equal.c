@@ -1,7 +1,5 @@
 #include "schema/schema.h"
 
-#include <strings.h>
-
 static const char *const field_keys[] = {"type", "name", "doc", "aliases", "order", NULL};
 
 static uint64_t other_attributes(const struct node *json, const char *const *known, bool is_enum)
@@ -43,7 +41,7 @@ static bool fields_equal(const struct field *left, const struct field *right,
 {
     const char *name = renaming ? renaming->field_name(renaming->context, right) : right->name;
     return text_equal(left->name, name) && uses_equal(left->type, right->type, renaming) &&
-           strcasecmp(field_sort_order(left), field_sort_order(right)) == 0 &&
+           text_equal_caseless(field_sort_order(left), field_sort_order(right)) &&
            other_attributes(left->json, field_keys, false) ==
                other_attributes(right->json, field_keys, false);
 }

@@ -10,7 +10,9 @@ struct name name_qualify(struct arena *arena, const char *written, const char *s
 
     size_t length = strlen(space);
     char *full = arena_reserve(arena, length + 1 + strlen(simple) + 1);
-    stpcpy(stpcpy(stpcpy(full, space), "."), simple);
+    memcpy(full, space, length + 1);
+    full[length] = '.';
+    memcpy(full + length + 1, simple, strlen(simple) + 1);
     return (struct name){full, simple, space};
 }
 

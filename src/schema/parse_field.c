@@ -1,13 +1,11 @@
 /* A record's fields. */
 #include "schema/parse.h"
 
-#include <strings.h>
-
 static void check_order(const struct scope *scope, const struct node *order)
 {
     const char *word = node_string(order);
-    if (word && (strcasecmp(word, "ascending") == 0 || strcasecmp(word, "descending") == 0 ||
-                 strcasecmp(word, "ignore") == 0))
+    if (word && (text_equal_caseless(word, "ascending") ||
+                 text_equal_caseless(word, "descending") || text_equal_caseless(word, "ignore")))
         return;
     reject(scope, order, "%s is not a sort order", node_preview(scope->arena, order))->help =
         "write \"ascending\", \"descending\" or \"ignore\", or remove \"order\"";

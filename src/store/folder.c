@@ -3,14 +3,12 @@
 #include "os/path.h"
 #include "store/git/git.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 struct lister {
     struct arena *arena;
     const struct folder_search *search;
-    const struct stat *skipped;
+    const struct disk_status *skipped;
     struct table ignored; /* by path */
     file_list *files;
     struct error *error;
@@ -19,23 +17,18 @@ struct lister {
 /* A file or a folder that the search has met, and the folders that it is in. */
 struct visit {
     const char *name, *path;
-    struct stat status;
+    struct disk_status status;
     const struct visit *parent;
 };
 
 static bool list_folder(const struct lister *lister, const struct visit *folder);
 
-static bool is_same_file(const struct stat *one, const struct stat *other)
-{
-    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
-}
-
 static bool enter(const struct lister *lister, const struct visit *folder)
 {
-    if (lister->skipped && is_same_file(lister->skipped, &folder->status))
+    if (lister->skipped && disk_status_is_same(lister->skipped, &folder->status))
         return true;
     for (const struct visit *outer = folder->parent; outer; outer = outer->parent) {
-        if (is_same_file(&outer->status, &folder->status)) {
+        if (disk_status_is_same(&outer->status, &folder->status)) {
             error_set(lister->error, "%s is a loop of symbolic links: it leads back to %s",
                       folder->name, outer->name);
             return FAIL_HELP(lister->error,
@@ -60,38 +53,23 @@ static bool list_name(const struct lister *lister, const struct visit *parent, c
     /* A folder with a configuration of its own obeys that, and not the one that excludes it. */
     if (is_excluded && !disk_exists(path_join(lister->arena, visit.name, CONFIG_NAME)))
         return true;
-    if (stat(visit.name, &visit.status) != 0)
+    if (!disk_status(visit.name, &visit.status))
         return (errno == ENOENT && (!is_wanted || *name == '.')) ||
                FAIL(lister->error, "cannot read %s: %s", visit.name, strerror(errno));
-    if (S_ISDIR(visit.status.st_mode))
+    if (visit.status.kind == DISK_FOLDER)
         return *name == '.' || enter(lister, &visit);
     if (!is_wanted)
         return true;
-    if (!S_ISREG(visit.status.st_mode))
+    if (visit.status.kind != DISK_REGULAR)
         return FAIL(lister->error, "cannot read %s: it is not a regular file", visit.name);
     PUSH(lister->arena, lister->files, file_new(lister->arena, visit.path, visit.name, visit.name));
     return true;
 }
 
-static bool read_names(struct arena *arena, const char *folder, string_list *names)
-{
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return false;
-    errno = 0;
-    for (const struct dirent *entry; (entry = readdir(entries)); errno = 0)
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            PUSH(arena, names, arena_strdup(arena, entry->d_name));
-    int cause = errno;
-    closedir(entries);
-    errno = cause;
-    return cause == 0;
-}
-
 static bool list_folder(const struct lister *lister, const struct visit *folder)
 {
     string_list names = {0};
-    if (!read_names(lister->arena, folder->name, &names))
+    if (!disk_list(lister->arena, folder->name, &names))
         return FAIL(lister->error, "cannot read %s: %s", folder->name, strerror(errno));
     SORT(&names, compare_strings);
     for (size_t i = 0; i < names.count; i++)
@@ -125,12 +103,12 @@ bool folder_list(struct run *run, struct folder_search search, file_list *files,
 {
     struct visit top = {.name = search.name,
                         .path = search.path ? search.path : run_path(run, search.name)};
-    if (stat(search.name, &top.status) != 0)
+    if (!disk_status(search.name, &top.status))
         return FAIL(error, "cannot read %s: %s", search.name, strerror(errno));
 
-    struct stat skipped;
+    struct disk_status skipped;
     struct lister lister = {run->arena, &search, NULL, ignored_paths(run, &top), files, error};
-    if (search.skipped && stat(search.skipped, &skipped) == 0)
+    if (search.skipped && disk_status(search.skipped, &skipped))
         lister.skipped = &skipped;
     return list_folder(&lister, &top);
 }

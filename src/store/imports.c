@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 static const char CLASSPATH[] = "classpath:";
 static const char SOURCE_ROOT[] = "/src/main/avro/";
@@ -24,8 +23,8 @@ struct idl_index *idl_index_new(struct arena *arena)
  * any file of the machine that checks it. */
 bool is_importable(const char *path)
 {
-    return schema_extension(path) || strcasecmp(path_extension(path), ".json") == 0 ||
-           strcasecmp(path_extension(path), ".idl") == 0;
+    return schema_extension(path) || text_equal_caseless(path_extension(path), ".json") ||
+           text_equal_caseless(path_extension(path), ".idl");
 }
 
 const char *import_flaw(const char *written)

@@ -1,7 +1,5 @@
 #include "store/document.h"
 
-#include <strings.h>
-
 enum {
     MOST_DOCUMENTS_SEARCHED = 5000
 };
@@ -24,7 +22,7 @@ static const char *suggest_document(struct arena *arena, const struct snapshot *
         const char *name = snapshot->documents.items[i]->name;
         size_t start = strlen(name) - strlen(written);
         if (strlen(name) < strlen(written) || (start > 0 && name[start - 1] != '/') ||
-            strcasecmp(name + start, written) != 0)
+            !text_equal_caseless(name + start, written))
             continue;
         if (!text_equal(name + start, written))
             return arena_printf(arena, "there is %s, and letter case counts", name);

@@ -4,12 +4,11 @@
 #include "store/registry/registry.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 static bool read_standard_input(struct run *run, struct operand *operand, struct error *error)
 {
     struct buffer content = {.arena = run->arena};
-    if (!read_until_end(STDIN_FILENO, &content, MAX_SOURCE_SIZE))
+    if (!stream_read_input(&content, MAX_SOURCE_SIZE))
         return FAIL(error, "cannot read standard input: %s", strerror(errno));
     operand->file = file_new(run->arena, "-", "-", NULL);
     return file_unwrap(run->arena, operand->file, buffer_bytes(&content), error);

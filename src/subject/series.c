@@ -4,7 +4,6 @@
 #include "os/path.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 static const char SEPARATORS[] = "._-/";
 
@@ -39,7 +38,7 @@ static bool is_dotted_number(const char *text)
 static bool names_ip_version(const char *stem, const char *v)
 {
     const char *end = v > stem && is_one_of(v[-1], "._-") ? v - 1 : v;
-    if (end - stem < 2 || strncasecmp(end - 2, "ip", 2) != 0)
+    if (end - stem < 2 || compare_caseless(end - 2, "ip", 2) != 0)
         return false;
     bool starts_word = end - 2 == stem || !is_letter(end[-3]) || (end[-2] == 'I' && end[-3] >= 'a');
     return starts_word && is_one_of(v[1], "46") && number_end(v + 1) == v + 2;

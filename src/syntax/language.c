@@ -1,8 +1,6 @@
 
 #include "syntax/json/json.h"
 
-#include <strings.h>
-
 static const char *const extensions[] = {
     [LANGUAGE_JSON] = ".avsc",
     [LANGUAGE_IDL] = ".avdl",
@@ -12,7 +10,7 @@ static const char *const extensions[] = {
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && text_equal_caseless(dot, extension);
 }
 
 const char *schema_extension(const char *path)

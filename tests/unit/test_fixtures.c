@@ -55,7 +55,7 @@ static struct run_result run_in(const char *folder)
 
     struct buffer output = {.arena = arena};
     struct buffer complaints = {.arena = arena};
-    ck_assert(read_until_end(process.output, &output, MAX_SOURCE_SIZE));
+    process_read_all(&process, &output);
     int status = process_finish(&process, &complaints);
     return (struct run_result){status, buffer_text(&output), buffer_text(&complaints)};
 }

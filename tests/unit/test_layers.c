@@ -25,18 +25,42 @@ static bool may_include(const char *file, const char *header)
     return layer_of(header) <= layer_of(file);
 }
 
+/* Outside os/, only headers of ISO C that hold no call to the system, and our libraries'. */
+static bool may_include_system(const char *file, const char *header)
+{
+    static const char *const portable[] = {
+        "assert.h", "ctype.h", "errno.h",    "float.h",  "inttypes.h", "jansson.h",
+        "limits.h", "math.h",  "stdalign.h", "stdarg.h", "stdbool.h",  "stddef.h",
+        "stdint.h", "stdio.h", "stdlib.h",   "string.h", "time.h",     NULL};
+    if (text_starts_with(header, "avro"))
+        return path_below("compare", file) != NULL;
+    return path_below("os", file) || text_is_among(header, portable);
+}
+
+/* These headers also offer what would bypass os/, and so garble text on Windows. */
+static const char *system_call_in(const char *text)
+{
+    static const char *const calls[] = {"fopen(",          "fprintf(",        "fputs(",  "getenv(",
+                                        "json_load_file(", "json_dump_file(", " printf("};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (strstr(text, calls[i]))
+            return calls[i];
+    return NULL;
+}
+
 static void check_file(const char *path)
 {
-    static const char directive[] = "#include \"";
+    static const char directive[] = "#include ";
     const char *file = path_below("src", path);
     const char *text = read_text(path);
     ck_assert_msg(layer_of(file) < COUNT_OF(layers), "%s is in no known folder", path);
-    ck_assert_msg(!strstr(text, "#include <avro") || path_below("compare", file),
-                  "%s must not use avro-c", path);
+    ck_assert_msg(path_below("os", file) || !system_call_in(text), "%s must leave %s) to os/", path,
+                  system_call_in(text));
     for (const char *at = text; (at = strstr(at, directive));) {
         at += strlen(directive);
-        const char *header = arena_copy(arena, at, strcspn(at, "\""));
-        ck_assert_msg(may_include(file, header), "%s must not include %s", path, header);
+        const char *header = arena_copy(arena, at + 1, strcspn(at + 1, "\">"));
+        ck_assert_msg(*at == '<' ? may_include_system(file, header) : may_include(file, header),
+                      "%s must not include %s", path, header);
     }
 }
 
@@ -64,6 +88,11 @@ START_TEST(forbidden_includes_are_refused)
     ck_assert(!may_include("rules/table.c", "store/store.h"));
     ck_assert(!may_include("rules/table.c", "subject/subject.h"));
     ck_assert(!may_include("schema/type.c", "compare/compare.h"));
+    ck_assert(may_include_system("os/posix.c", "unistd.h"));
+    ck_assert(!may_include_system("store/folder.c", "unistd.h"));
+    ck_assert(!may_include_system("base/arena.c", "sys/mman.h"));
+    ck_assert(!may_include_system("rules/table.c", "avro.h"));
+    ck_assert(system_call_in("return getenv(name);"));
     ck_assert(!may_include("commands/main.c", "unknown/unknown.h"));
 }
 END_TEST

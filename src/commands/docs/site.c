@@ -3,12 +3,8 @@
 #include "os/os.h"
 #include "os/path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     LONGEST_SLUG = 100, /* two of them and their trimmings must fit in a name of 255 bytes */
@@ -60,23 +56,17 @@ bool site_has_signed(const char *name, struct bytes content)
     return is_signed;
 }
 
-static bool starts_with(struct arena *arena, const char *path, const char *text)
-{
-    struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    char *start = arena_alloc(arena, strlen(text) + 1);
-    bool is_match = read(descriptor, start, strlen(text)) > 0 && text_equal(start, text);
-    close(descriptor);
-    return is_match;
-}
-
 static bool is_ours(const struct site *site, const char *path)
 {
-    return starts_with(site->arena, path, signature(site->arena, path_name(path)));
+    struct arena scratch = {0};
+    struct bytes start;
+    struct error unused;
+    size_t length = strlen(signature(site->arena, path_name(path)));
+    bool is_signed = !disk_is_link(path) && disk_is_regular(path) &&
+                     disk_read(&scratch, path, path, length, &start, &unused) &&
+                     site_has_signed(path_name(path), start);
+    arena_free(&scratch);
+    return is_signed;
 }
 
 bool site_claim(struct site *site, const char *name, struct error *error)
@@ -118,18 +108,17 @@ static bool sweep_one(const struct site *site, const char *name, struct error *e
     if (table_get(&site->claimed, name))
         return true;
     const char *path = path_join(site->arena, site->folder, name);
-    return !is_ours(site, path) || unlink(path) == 0 ||
+    return !is_ours(site, path) || disk_remove(path) ||
            FAIL(error, "cannot remove %s: %s", path, strerror(errno));
 }
 
 bool site_sweep(const struct site *site, struct error *error)
 {
-    DIR *entries = opendir(site->folder);
-    if (!entries)
+    string_list names = {0};
+    if (!disk_list(site->arena, site->folder, &names))
         return FAIL(error, "cannot read %s: %s", site->folder, strerror(errno));
-    bool done = true;
-    for (const struct dirent *entry; done && (entry = readdir(entries));)
-        done = sweep_one(site, entry->d_name, error);
-    closedir(entries);
-    return done;
+    for (size_t i = 0; i < names.count; i++)
+        if (!sweep_one(site, names.items[i], error))
+            return false;
+    return true;
 }

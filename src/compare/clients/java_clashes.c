@@ -2,8 +2,6 @@
  * another's builder, or a field's accessor and one that every class has. */
 #include "compare/clients/models.h"
 
-#include <strings.h>
-
 /* What follows `get` in the methods that a generated class has whatever its fields. */
 static const struct {
     const char *name;
@@ -55,7 +53,7 @@ static uint32_t stem_hash(const char *name)
         unsigned byte = (unsigned char)*name;
         if (byte == '_' || byte >= 0x80)
             continue;
-        if ((byte | small) == 'b' && strncasecmp(name, "builder", strlen("builder")) == 0)
+        if ((byte | small) == 'b' && text_starts_caseless(name, "builder"))
             break;
         hash = hash * 31U + (byte | small);
     }

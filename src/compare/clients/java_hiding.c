@@ -3,8 +3,6 @@
  * field or a type of the schema can hide what the code means. */
 #include "compare/clients/models.h"
 
-#include <strings.h>
-
 /* No file system takes a longer path, and each part of a namespace costs a copy up to it. */
 enum {
     LONGEST_PACKAGE = 4096
@@ -41,7 +39,7 @@ void java_hiding_start(struct java_search *search)
 static bool is_compared(const struct field *field)
 {
     const char *order = node_get_string(field->json, "order");
-    return !order || strcasecmp(order, "ignore") != 0;
+    return !order || !text_equal_caseless(order, "ignore");
 }
 
 /* Whether a logical type gives the value a class of its own. */

@@ -1,8 +1,9 @@
 #include "compare/proofs/proofs.h"
 
+#include "os/os.h"
+
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     SECONDS_PER_DAY = 86400,
@@ -41,10 +42,11 @@ static const char *show_fraction(struct arena *arena, int64_t stored, int64_t pe
 static const char *show_temporal(struct arena *arena, const struct logical_type *type,
                                  int64_t stored)
 {
-    time_t seconds =
+    int64_t seconds =
         type->family == LOGICAL_DATE ? stored * SECONDS_PER_DAY : stored / type->per_second;
     struct tm at;
-    if ((type->family == LOGICAL_TIME && seconds >= SECONDS_PER_DAY) || !gmtime_r(&seconds, &at))
+    if ((type->family == LOGICAL_TIME && seconds >= SECONDS_PER_DAY) ||
+        !clock_calendar(seconds, &at))
         return NULL;
     if (at.tm_year + 1900 > 9999)
         return arena_printf(arena, "the year %d", at.tm_year + 1900);

@@ -1,7 +1,5 @@
 #include "rules/support/support.h"
 
-#include <strings.h>
-
 bool is_event_type(const struct field *field)
 {
     return text_equal(field->name, EVENT_TYPE_FIELD) && !field->record->parent &&
@@ -25,7 +23,7 @@ bool is_placeholder_symbol(const char *symbol)
     for (const char *part = symbol; *part; part += strspn(part, "_")) {
         size_t length = strcspn(part, "_");
         for (size_t i = 0; i < COUNT_OF(words); i++)
-            if (strlen(words[i]) == length && strncasecmp(part, words[i], length) == 0)
+            if (strlen(words[i]) == length && compare_caseless(part, words[i], length) == 0)
                 return true;
         part += length;
     }

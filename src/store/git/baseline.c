@@ -23,7 +23,7 @@ static bool settle(struct finder *finder, const char *name, const char *commit, 
  */
 static const char *why_fetch_fails(void)
 {
-    return ci_variable("JENKINS_URL")
+    return environment_get("JENKINS_URL")
                ? ". In Jenkins, a fetch from a private repository needs the checkout's "
                  "credentialsId: give it to avroLint, or to the Jenkinsfile's FETCH_CREDENTIALS_ID"
                : "";
@@ -119,7 +119,8 @@ static bool use_previous_build(struct finder *finder)
 /* A push of a released branch, to a remote that is not origin, must still be checked. */
 static bool find_pushed_before(struct finder *finder, const char **commit)
 {
-    const char *from = ci_variable("PRE_COMMIT_TO_REF") ? ci_variable("PRE_COMMIT_FROM_REF") : NULL;
+    const char *from =
+        environment_get("PRE_COMMIT_TO_REF") ? environment_get("PRE_COMMIT_FROM_REF") : NULL;
     return !from || git_find_commit(finder->git, from, commit, finder->error);
 }
 
@@ -193,7 +194,7 @@ static const struct branch *target_among(struct arena *arena, const branch_list 
                                          const char *name)
 {
     const struct branch *upstream =
-        ci_variable("CHANGE_FORK")
+        environment_get("CHANGE_FORK")
             ? branch_named(arena, all, arena_printf(arena, "upstream/%s", name))
             : NULL;
     return upstream ? upstream : branch_named(arena, all, name);
@@ -215,7 +216,7 @@ static bool use_target(struct finder *finder, struct branch target)
 /* The branch that is being pushed to, or else the one that is checked out; NULL if unknown. */
 static const char *destination_of(const struct finder *finder, const branch_list *all)
 {
-    const char *pushed_to = ci_variable("PRE_COMMIT_REMOTE_BRANCH");
+    const char *pushed_to = environment_get("PRE_COMMIT_REMOTE_BRANCH");
     if (finder->baseline->to)
         return pushed_to && text_starts_with(pushed_to, "refs/heads/")
                    ? pushed_to + strlen("refs/heads/")
@@ -293,7 +294,7 @@ bool baseline_find(struct run *run, struct baseline_request request, struct base
                             .baseline = baseline,
                             .error = error};
     if (!git_open(finder.git, error) ||
-        !find_head(&finder, request.to ? request.to : ci_variable("PRE_COMMIT_TO_REF")))
+        !find_head(&finder, request.to ? request.to : environment_get("PRE_COMMIT_TO_REF")))
         return false;
 
     baseline->head = finder.head;

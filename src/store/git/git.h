@@ -68,9 +68,6 @@ bool baseline_parting(struct run *run, const struct baseline *baseline, struct b
 
 /* ---- What CI servers, git and pre-commit say in the environment. */
 
-/* NULL if it is unset or empty. */
-const char *ci_variable(const char *name);
-
 bool ci_is_running(void);
 
 /* The branch that a pull request is to be merged into, or NULL. */

@@ -3,9 +3,6 @@
 #include "config/platform.h"
 #include "os/path.h"
 
-#include <limits.h>
-#include <unistd.h>
-
 /* More than any chain of links needs, so it ends a loop. */
 enum {
     MOST_LINKS = 40
@@ -14,11 +11,9 @@ enum {
 /* The absolute path that a link points to, or NULL. */
 static const char *pointed_to(struct arena *arena, const struct file *link)
 {
-    char on_disk[PATH_MAX] = "";
-    struct bytes target = {on_disk, 0};
+    struct bytes target = {link->object ? NULL : disk_read_link(arena, link->location), 0};
     struct error unused;
-    bool is_read = link->object ? file_read(arena, link, &target, &unused)
-                                : readlink(link->location, on_disk, sizeof on_disk - 1) > 0;
+    bool is_read = link->object ? file_read(arena, link, &target, &unused) : target.data != NULL;
     return is_read ? path_resolve(arena, path_folder(arena, link->path), target.data) : NULL;
 }
 

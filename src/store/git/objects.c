@@ -1,19 +1,13 @@
 #include "store/git/git.h"
 
-#include "base/hints.h"
 #include "syntax/syntax.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     LONGEST_NAME = 3000,
     MANY_OBJECTS = 1000,
-    SMALL_READ = 16 << 10,
-    CHUNK_SIZE = 256 << 10 /* small enough to be cut from one of the arena's huge pages */
+    CHUNK_SIZE = 256 << 10
 };
 
 static void stop(void *context)
@@ -29,19 +23,17 @@ static void stop(void *context)
 /* Starts git if need be. The names are sent as it takes them. */
 static bool request(struct git *git, struct bytes names, struct error *error)
 {
-    git->reader.unsent = names;
-    if (git->reader.process.id)
-        return true;
-    const char *command =
-        git->reader.is_buffered ? "cat-file --batch --buffer" : "cat-file --batch";
-    if (!git_start(git, &git->reader.process, command, error))
-        return false;
-    fcntl(git->reader.process.input, F_SETFL, O_NONBLOCK);
-    if (git->reader.is_buffered) {
-        hint_wide_pipe(git->reader.process.input);
-        hint_wide_pipe(git->reader.process.output);
+    struct object_stream *stream = &git->reader;
+    const char *command = stream->is_buffered ? "cat-file --batch --buffer" : "cat-file --batch";
+    if (!stream->process.id) {
+        if (!git_start(git, &stream->process, command, error))
+            return false;
+        arena_on_free(git->arena, stop, stream);
     }
-    arena_on_free(git->arena, stop, &git->reader);
+    if (stream->is_buffered)
+        process_send_last(&stream->process, names);
+    else
+        process_send(&stream->process, names);
     return true;
 }
 
@@ -52,24 +44,6 @@ static bool fail_stream(struct git *git, struct error *error)
     int status = process_finish(&stream->process, &complaints);
     stop(stream);
     return git_fail("cat-file", status, buffer_text(&complaints), error);
-}
-
-/* Sends names until git has something to say. Neither side may wait for the other's full pipe. */
-static void send_names(struct object_stream *stream)
-{
-    struct pollfd pipes[] = {{.fd = stream->process.output, .events = POLLIN},
-                             {.fd = stream->process.input, .events = POLLOUT}};
-    while (stream->unsent.length > 0 && !pipes[0].revents) {
-        if (poll(pipes, COUNT_OF(pipes), -1) < 0 || !pipes[1].revents)
-            continue;
-        ssize_t count = write(stream->process.input, stream->unsent.data, stream->unsent.length);
-        if (count < 0 && errno != EAGAIN && errno != EINTR)
-            return;
-        stream->unsent.data += count > 0 ? count : 0;
-        stream->unsent.length -= count > 0 ? (size_t)count : 0;
-    }
-    if (stream->is_buffered && stream->unsent.length == 0)
-        process_close_input(&stream->process);
 }
 
 /* Reads until `size` bytes lie at `next`. Objects stay where they were read, and are not copied. */
@@ -85,14 +59,11 @@ static bool await(struct git *git, size_t size)
         stream->limit = chunk + room;
     }
     while ((size_t)(stream->end - stream->next) < size) {
-        send_names(stream);
-        ssize_t count =
-            read(stream->process.output, stream->end, (size_t)(stream->limit - stream->end));
-        if (count == 0 || (count < 0 && errno != EINTR))
+        size_t count =
+            process_read(&stream->process, stream->end, (size_t)(stream->limit - stream->end));
+        if (count == 0)
             return false;
-        stream->end += count > 0 ? count : 0;
-        if (stream->is_buffered && count < SMALL_READ && stream->end < stream->limit)
-            hint_let_pipe_fill(stream->process.output);
+        stream->end += count;
     }
     return true;
 }

@@ -1,9 +1,6 @@
 #include "store/git/program.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdint.h>
-#include <unistd.h>
 
 enum {
     ABBREVIATED_LENGTH = 7
@@ -42,7 +39,6 @@ bool git_start(struct git *git, struct process *process, const char *command, st
         return true;
 
     error_set(error, "cannot run git: %s", strerror(errno));
-    *process = (struct process){0};
     return FAIL_HELP(error, "install it (`apt-get install git`), or compare with a folder: "
                             "`avrolint check --against DIR`");
 }
@@ -66,20 +62,16 @@ bool git_run_on(struct git *git, const char *command, struct bytes input, struct
     struct process process;
     if (!git_start(git, &process, command, error))
         return false;
-    /* If git does not take the input, its exit status says why. */
-    write_all(process.input, input);
-    close(process.input);
-    process.input = -1;
+    process_send_last(&process, input);
     struct buffer text = {.arena = git->arena};
     struct buffer complaints = {.arena = git->arena};
-    bool is_whole = read_until_end(process.output, &text, SIZE_MAX);
+    process_read_all(&process, &text);
     int status = process_finish(&process, &complaints);
     *output = (struct git_output){buffer_bytes(&text), buffer_text(&complaints)};
 
     bool says_no = status == 1 && text.length + complaints.length == 0 &&
                    text_starts_with(command, "merge-base ");
-    return (is_whole && (status == 0 || says_no)) ||
-           git_fail(command, status, output->complaints, error);
+    return status == 0 || says_no || git_fail(command, status, output->complaints, error);
 }
 
 bool git_run(struct git *git, const char *command, struct git_output *output, struct error *error)
@@ -98,15 +90,14 @@ bool git_run_for_id(struct git *git, const char *command, const char **id, struc
 }
 
 /* A partial clone marks the packs that came from a remote that has the rest. */
-static bool has_promisor_pack(const char *folder)
+static bool has_promisor_pack(struct arena *arena, const char *folder)
 {
-    DIR *packs = opendir(folder);
-    bool is_found = false;
-    for (const struct dirent *pack; packs && !is_found && (pack = readdir(packs));)
-        is_found = text_ends_with(pack->d_name, ".promisor");
-    if (packs)
-        closedir(packs);
-    return is_found;
+    string_list names = {0};
+    disk_list(arena, folder, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (text_ends_with(names.items[i], ".promisor"))
+            return true;
+    return false;
 }
 
 bool git_open(struct git *git, struct error *error)
@@ -124,7 +115,7 @@ bool git_open(struct git *git, struct error *error)
         return FAIL(error, "git rev-parse did not name the work tree");
     git->is_shallow = text_equal(lines.items[0], "true");
     git->root = lines.items[1];
-    git->is_partial = has_promisor_pack(lines.items[2]);
+    git->is_partial = has_promisor_pack(git->arena, lines.items[2]);
     return true;
 }
 

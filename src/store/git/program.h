@@ -8,7 +8,6 @@
 /* One `git cat-file`, and what it has sent that is not yet taken. */
 struct object_stream {
     struct process process;
-    struct bytes unsent;
     bool is_buffered; /* git holds back its last replies until its input ends */
     char *next, *end, *limit;
 };

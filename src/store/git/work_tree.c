@@ -3,8 +3,6 @@
 #include "config/platform.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* git only warns of a folder that it cannot open. It quotes the name in any language. */
 static bool check_folders(struct run *run, const char *complaints, struct exclusion exclusion,
@@ -21,7 +19,7 @@ static bool check_folders(struct run *run, const char *complaints, struct exclus
         bool is_excluded;
         if (!exclusion_test(exclusion, path, &is_excluded, error))
             return false;
-        if (is_excluded || access(path, F_OK) != 0)
+        if (is_excluded || !disk_exists(path))
             continue;
         error_set(error, "cannot read %s: %s", run_name(run, path), strerror(EACCES));
         return FAIL_HELP(
@@ -34,7 +32,7 @@ static bool check_folders(struct run *run, const char *complaints, struct exclus
 static bool check_change(struct run *run, struct file_change change, struct exclusion exclusion,
                          struct error *error)
 {
-    struct stat status;
+    struct disk_status status;
     bool is_excluded;
     if (!is_schema_path(change.path) ||
         (change.after && (change.after->object || change.after->kind != FILE_REGULAR)))
@@ -43,20 +41,19 @@ static bool check_change(struct run *run, struct file_change change, struct excl
         return false;
     if (is_excluded)
         return true;
-    if (stat(change.path, &status) != 0)
+    if (!disk_status(change.path, &status))
         return errno != EACCES ||
                FAIL(error, "cannot read %s: %s", run_name(run, change.path), strerror(EACCES));
-    return !change.after || S_ISREG(status.st_mode) ||
+    return !change.after || status.kind == DISK_REGULAR ||
            FAIL(error, "cannot read %s: it is not a regular file", change.after->name);
 }
 
 static const struct file *untracked_file(struct run *run, const char *path)
 {
-    struct stat status;
     const char *name = run_name(run, path);
     struct file *file = file_new(run->arena, path, name, name);
     file->git = &run->git;
-    if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+    if (disk_is_link(path))
         file->kind = FILE_LINK;
     return file;
 }

@@ -2,15 +2,14 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 static const char SUBJECTS[] = "/subjects/";
 static const char VERSIONS[] = "/versions/";
 
 bool is_address(const char *text)
 {
-    return text && (strncasecmp(text, "http://", strlen("http://")) == 0 ||
-                    strncasecmp(text, "https://", strlen("https://")) == 0);
+    return text &&
+           (text_starts_caseless(text, "http://") || text_starts_caseless(text, "https://"));
 }
 
 static const char *after_scheme(const char *text)

@@ -3,8 +3,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <unistd.h>
 
 enum {
     READ_SIZE = 64 << 10,
@@ -57,21 +55,17 @@ bool curl_start(struct curl *curl, const struct connection *connection, const st
     *curl = (struct curl){.output = {.arena = &curl->arena}};
     if (!process_start(&curl->process, arguments)) {
         error_set(error, "cannot run curl: %s", strerror(errno));
-        curl->process = (struct process){0};
         return FAIL_HELP(error, "%s", INSTALL_CURL);
     }
-    /* curl reads all of this before it writes anything. If it has died, its status tells why. */
-    write_all(curl->process.input, curl_config(&curl->arena, connection, urls));
-    process_close_input(&curl->process);
+    process_send_last(&curl->process, curl_config(&curl->arena, connection, urls));
     return true;
 }
 
 void curl_receive(struct curl *curl)
 {
-    ssize_t count = read(curl->process.output, buffer_room(&curl->output, READ_SIZE), READ_SIZE);
-    if (count > 0) {
-        curl->output.length += (size_t)count;
-    } else if (count == 0 || errno != EINTR) {
+    size_t count = process_read(&curl->process, buffer_room(&curl->output, READ_SIZE), READ_SIZE);
+    curl->output.length += count;
+    if (count == 0) {
         struct buffer complaint = {.arena = &curl->arena};
         curl->status = process_finish(&curl->process, &complaint);
         curl->complaint = buffer_text(&complaint);
@@ -104,7 +98,7 @@ static const char *read_headers(const char *at, const char *end, struct reply *r
             if (!(line_end = memchr(at, '\n', (size_t)(end - at))))
                 return end;
             is_empty = is_one_of(*at, "\r\n");
-            if (strncasecmp(at, retry_after, strlen(retry_after)) != 0)
+            if (!text_starts_caseless(at, retry_after))
                 continue;
             long long seconds = strtoll(at + strlen(retry_after), NULL, 10);
             reply->retry_after = seconds < 0           ? 0

@@ -5,7 +5,6 @@
 #include "store/registry/requests.h"
 
 #include <errno.h>
-#include <poll.h>
 
 enum {
     LANE_COUNT = 8,        /* the registry's rate limit is shared with production */
@@ -92,8 +91,9 @@ static bool receive(struct batch *batch, struct lane *lane, struct error *error)
 /* Starts the lanes that are due, waits until one has news or is due, and takes the news. */
 static bool advance(struct batch *batch, struct error *error)
 {
-    struct pollfd outputs[LANE_COUNT];
-    int timeout = -1;
+    struct process *curls[LANE_COUNT];
+    bool has_news[LANE_COUNT];
+    int timeout = NO_TIMEOUT;
     for (size_t i = 0; i < LANE_COUNT; i++) {
         struct lane *lane = &batch->lanes[i];
         bool is_waiting = !lane->is_running && lane->answered < lane->requests.count;
@@ -102,12 +102,12 @@ static bool advance(struct batch *batch, struct error *error)
             return false;
         if (is_waiting && delay > 0 && (timeout < 0 || delay < timeout))
             timeout = (int)delay;
-        outputs[i] = (struct pollfd){lane->is_running ? lane->curl.process.output : -1, POLLIN, 0};
+        curls[i] = &lane->curl.process;
     }
-    if (poll(outputs, LANE_COUNT, timeout) < 0 && errno != EINTR)
+    if (!process_await(curls, LANE_COUNT, timeout, has_news))
         return FAIL(error, "cannot wait for curl: %s", strerror(errno));
     for (size_t i = 0; i < LANE_COUNT; i++)
-        if (outputs[i].revents && !receive(batch, &batch->lanes[i], error))
+        if (has_news[i] && !receive(batch, &batch->lanes[i], error))
             return false;
     return true;
 }

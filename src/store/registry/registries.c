@@ -42,7 +42,7 @@ static bool covers(const struct address *own, const char *base)
 /* Without the line end that `$(...)` would have dropped. NULL if it is unset or empty. */
 static const char *variable(struct arena *arena, const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = environment_get(name);
     size_t length = value ? strlen(value) : 0;
     while (length > 0 && is_one_of(value[length - 1], "\r\n"))
         length--;

@@ -3,8 +3,6 @@
 
 #include "syntax/json/json.h"
 
-#include <strings.h>
-
 static struct node *take_scalar_token(struct idl_parser *parser, enum node_kind kind,
                                       struct bytes value)
 {
@@ -74,7 +72,7 @@ static struct node *parse_constant(struct idl_parser *parser)
     for (size_t i = 0; i < COUNT_OF(constants); i++) {
         if (text_equal(word, constants[i]))
             return take_scalar_token(parser, i == 0 ? NODE_NULL : NODE_BOOLEAN, bytes_of(word));
-        if (strcasecmp(word, constants[i]) == 0)
+        if (text_equal_caseless(word, constants[i]))
             meant = constants[i];
     }
     give_up_at(parser, parser->token.span, "`%s` is not a value", text_clip(parser->arena, word))

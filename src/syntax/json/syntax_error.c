@@ -1,7 +1,5 @@
 #include "syntax/json/json.h"
 
-#include <strings.h>
-
 static const struct stray {
     uint32_t first, last;
     const char *message;
@@ -44,7 +42,7 @@ static const char *literal_meant(const char *word)
         {"null", "null"}, {"none", "null"}, {"nil", "null"}, {"true", "true"}, {"false", "false"},
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (strcasecmp(word, spellings[i][0]) == 0)
+        if (text_equal_caseless(word, spellings[i][0]))
             return spellings[i][1];
     return NULL;
 }

@@ -3,7 +3,6 @@
 #include "commands/docs/site.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 struct gatherer {
     struct catalogue *catalogue;
@@ -116,7 +115,7 @@ static int compare_topics(const void *left, const void *right)
 {
     const char *one = (*(struct topic *const *)left)->name;
     const char *other = (*(struct topic *const *)right)->name;
-    int order = strcasecmp(one, other);
+    int order = compare_caseless(one, other, SIZE_MAX);
     return order != 0 ? order : strcmp(one, other);
 }
 
