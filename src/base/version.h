@@ -2,6 +2,6 @@
 #ifndef AVROLINT_BASE_VERSION_H
 #define AVROLINT_BASE_VERSION_H
 
-#define AVROLINT_VERSION "1.1.0"
+#define AVROLINT_VERSION "2.0.0"
 
 #endif
