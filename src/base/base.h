@@ -248,6 +248,7 @@ enum {
     UTF8_INVALID = 0x110000,
     UTF8_REPLACEMENT = 0xFFFD
 };
+#define UTF8_REPLACEMENT_TEXT "\xEF\xBF\xBD"
 
 /* Decodes the character at *cursor and steps past it; an invalid byte gives UTF8_INVALID and a
  * step of one. A NUL must follow the text. */
@@ -261,6 +262,7 @@ size_t utf8_valid_prefix(const char *text, size_t length);
 
 /* The text with each invalid byte replaced by U+FFFD: the text itself, or a copy in the arena. */
 const char *utf8_repair(struct arena *arena, const char *text);
+struct bytes utf8_repair_bytes(struct arena *arena, struct bytes text);
 
 static inline bool utf8_is_continuation(char byte)
 {

@@ -69,18 +69,22 @@ size_t utf8_valid_prefix(const char *text, size_t length)
     return length;
 }
 
-const char *utf8_repair(struct arena *arena, const char *text)
+struct bytes utf8_repair_bytes(struct arena *arena, struct bytes text)
 {
-    size_t length = strlen(text);
-    if (utf8_valid_prefix(text, length) == length)
+    if (utf8_valid_prefix(text.data, text.length) == text.length)
         return text;
 
     struct buffer repaired = {.arena = arena};
-    while (*text) {
-        uint32_t character = utf8_next(&text);
+    for (const char *cursor = text.data; cursor < text.data + text.length;) {
+        uint32_t character = utf8_next(&cursor);
         utf8_append(&repaired, character == UTF8_INVALID ? UTF8_REPLACEMENT : character);
     }
-    return buffer_text(&repaired);
+    return buffer_bytes(&repaired);
+}
+
+const char *utf8_repair(struct arena *arena, const char *text)
+{
+    return utf8_repair_bytes(arena, bytes_of(text)).data;
 }
 
 uint32_t join_surrogates(uint32_t high, uint32_t low)

@@ -137,7 +137,8 @@ static void prefer_work_tree(struct planner *planner)
         const struct document *on_disk = disk_is_regular(file->location)
                                              ? document_load(planner->workspace, file, &unused)
                                              : NULL;
-        if (!on_disk || !is_same_text(on_disk->text, job->document->text))
+        if (!on_disk || !is_same_text(encoding_decode(run->arena, on_disk->text).text,
+                                      encoding_decode(run->arena, job->document->text).text))
             continue;
         struct document *replacement = document_copy(run->arena, on_disk);
         replacement->policy = job->document->policy;

@@ -154,6 +154,19 @@ int64_t clock_milliseconds(void);
 /* The date and time in UTC, so many seconds after 1970 began. Fails if the year is no int. */
 bool clock_calendar(int64_t seconds, struct tm *calendar);
 
+/* ---- Other forms of Unicode. Both functions append. */
+
+struct charset {
+    const char *name; /* such as "UTF-16LE" */
+    size_t unit_size;
+};
+
+/* Puts U+FFFD for what is not valid, and tells whether all was. */
+bool charset_decode(struct charset charset, struct bytes bytes, struct buffer *text);
+
+/* The text is valid UTF-8. */
+void charset_encode(struct charset charset, struct bytes text, struct buffer *bytes);
+
 /* ---- POSIX extended regular expressions. */
 
 /* The result is the arena's. It is NULL if the text is not valid, and *flaw then says why. */

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -50,6 +51,42 @@ int64_t clock_milliseconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* ---- Other forms of Unicode. */
+
+static bool convert(struct charset from, const char *to, struct bytes input, struct buffer *output)
+{
+    iconv_t converter = iconv_open(to, from.name);
+    if ((intptr_t)converter == -1) {
+        buffer_puts(output, UTF8_REPLACEMENT_TEXT);
+        return false;
+    }
+    bool is_valid = true;
+    size_t room = input.length * LONGEST_CHARACTER;
+    char *end = buffer_room(output, room);
+    char *next = (char *)input.data;
+    while (input.length > 0 && iconv(converter, &next, &input.length, &end, &room) == (size_t)-1) {
+        size_t skipped = input.length < from.unit_size ? input.length : from.unit_size;
+        next += skipped;
+        input.length -= skipped;
+        end = stpcpy(end, UTF8_REPLACEMENT_TEXT);
+        room -= strlen(UTF8_REPLACEMENT_TEXT);
+        is_valid = false;
+    }
+    output->length = (size_t)(end - output->data);
+    iconv_close(converter);
+    return is_valid;
+}
+
+bool charset_decode(struct charset charset, struct bytes bytes, struct buffer *text)
+{
+    return convert(charset, "UTF-8", bytes, text);
+}
+
+void charset_encode(struct charset charset, struct bytes text, struct buffer *bytes)
+{
+    convert((struct charset){"UTF-8", 1}, charset.name, text, bytes);
 }
 
 /* ---- Open files and streams. */

@@ -5,6 +5,7 @@
 #include "os/os.h"
 
 enum {
+    LONGEST_CHARACTER = 4, /* bytes, in any form of Unicode */
     PIPE_CHUNK = 16 << 10,
     LONGEST_COMPLAINT = 4096
 };

@@ -33,12 +33,10 @@ struct document *document_copy(struct arena *arena, const struct document *docum
 struct document *document_new(struct arena *arena, const struct file *file, struct bytes bytes,
                               struct error *error)
 {
-    struct document *document =
-        document_copy(arena, &(struct document){.path = file->path,
-                                                .name = file->name,
-                                                .file = file,
-                                                .text = file_as_stored(arena, file, bytes),
-                                                .saved = bytes});
+    struct document *document = document_copy(
+        arena,
+        &(struct document){
+            .path = file->path, .name = file->name, .file = file, .text = bytes, .saved = bytes});
     return find_outline(arena, document, error) ? document : NULL;
 }
 

@@ -49,7 +49,7 @@ struct document {
     const char *name; /* as shown to the user */
     const struct file *file;
     struct bytes text;
-    struct bytes saved; /* the file's own bytes, which differ if git converts their encoding */
+    struct bytes saved; /* the text before any edit */
     struct outline outline;
     const struct policy *policy;
 

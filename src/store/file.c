@@ -77,29 +77,6 @@ bool files_read(struct arena *arena, const file_list *files, file_receiver *rece
            git_read_all(batch.files.items[0]->git, &batch.ids, receive_object, &batch, error);
 }
 
-/* git answers with the path, the attribute and its value, and a NUL after each. */
-static bool has_working_tree_encoding(const struct file *file)
-{
-    struct git_output output;
-    struct error unused;
-    struct bytes path = {file->location, strlen(file->location) + 1};
-    if (!git_run_on(file->git, "check-attr -z --stdin working-tree-encoding", path, &output,
-                    &unused) ||
-        output.text.length < path.length + sizeof "working-tree-encoding")
-        return false;
-    const char *value = output.text.data + path.length + sizeof "working-tree-encoding";
-    return !text_is_among(value, (const char *const[]){"unspecified", "unset", "", NULL});
-}
-
-struct bytes file_as_stored(struct arena *arena, const struct file *file, struct bytes bytes)
-{
-    if (!file->git || file->object || !file->location || bytes.length > MAX_SOURCE_SIZE)
-        return bytes;
-    struct decoded decoded = encoding_decode(arena, bytes);
-    bool is_utf8 = decoded.encoding.unit_size == 1 && !decoded.encoding.is_latin1;
-    return !is_utf8 && has_working_tree_encoding(file) ? decoded.text : bytes;
-}
-
 bool is_same_text(struct bytes one, struct bytes other)
 {
     if (one.length > MAX_SOURCE_SIZE || other.length > MAX_SOURCE_SIZE)
@@ -129,7 +106,7 @@ bool files_are_same(struct arena *arena, const struct file *one, const struct fi
     struct bytes left;
     struct bytes right;
     return file_read(arena, one, &left, &unused) && file_read(arena, other, &right, &unused) &&
-           is_same_text(file_as_stored(arena, one, left), file_as_stored(arena, other, right));
+           is_same_text(left, right);
 }
 
 struct file *file_through_link(struct arena *arena, const struct file *file, const char *path)

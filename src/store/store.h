@@ -74,9 +74,6 @@ typedef bool file_receiver(void *context, const struct file *file, struct bytes 
 bool files_read(struct arena *arena, const file_list *files, file_receiver *receive, void *context,
                 struct error *error);
 
-/* The text as git would store it: in UTF-8, if .gitattributes gives it a working-tree-encoding. */
-struct bytes file_as_stored(struct arena *arena, const struct file *file, struct bytes bytes);
-
 /* Whether two texts differ in no more than their line ends. */
 bool is_same_text(struct bytes one, struct bytes other);
 

@@ -52,10 +52,10 @@ bool source_fail_with(const struct source *source, const struct problem *problem
 
 static void report_encoding(struct source *source, uint32_t offset)
 {
-    const char *message =
-        source->encoding.is_latin1
-            ? "the file is not UTF-8: it looks like Latin-1 (Windows-1252)"
-            : arena_printf(source->arena, "the file's %s is broken here", source->encoding.name);
+    const char *message = source->encoding.charset.unit_size == 1
+                              ? "the file is not UTF-8: it looks like Latin-1 (Windows-1252)"
+                              : arena_printf(source->arena, "the file's %.6s is broken here",
+                                             source->encoding.charset.name);
     source_add_problem(source, PROBLEM_JSON, (struct span){offset, offset + 1}, "%s", message)
         ->help = "save the file as UTF-8";
 }
@@ -92,7 +92,7 @@ struct source *source_parse(struct arena *arena, const char *name, const char *p
     if (is_misencoded)
         report_encoding(source, (uint32_t)decoded.first_bad);
     /* A repair is safe only if the rest of the file parsed, and can be written back unchanged. */
-    if (!source->root || (is_misencoded && !source->encoding.is_latin1))
+    if (!source->root || is_misencoded)
         source_withdraw_repairs(source);
     if (is_idl && !source->is_guessed)
         json_form_make(source);

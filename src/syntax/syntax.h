@@ -2,7 +2,7 @@
 #ifndef AVROLINT_SYNTAX_SYNTAX_H
 #define AVROLINT_SYNTAX_SYNTAX_H
 
-#include "base/base.h"
+#include "os/os.h"
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -11,11 +11,8 @@
 /* ---- The encodings that schemas are saved in, to and from UTF-8. */
 
 struct encoding {
-    const char *name;
-    unsigned unit_size;
-    bool is_big_endian;
-    bool is_latin1;
-    bool has_mark;
+    struct charset charset;
+    struct bytes mark; /* the byte-order mark; empty for plain UTF-8 */
 };
 
 struct decoded {
@@ -24,7 +21,8 @@ struct decoded {
     size_t first_bad;  /* where in the text Java would stop reading; its length if nowhere */
 };
 
-/* A NUL must follow the bytes. What is neither UTF-8, UTF-16 nor UTF-32 is taken for Latin-1. */
+/* A NUL must follow the bytes. The byte-order mark names the encoding, which is UTF-8 without one.
+ * What is not valid in it becomes U+FFFD. */
 struct decoded encoding_decode(struct arena *arena, struct bytes bytes);
 
 struct bytes encoding_encode(struct arena *arena, struct encoding encoding, struct bytes text);

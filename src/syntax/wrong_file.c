@@ -59,10 +59,19 @@ static bool report_signature(struct source *source, const char *start)
     return false;
 }
 
+/* Text starts with an ASCII character, which UTF-16 pads with a zero byte. */
+static bool report_missing_mark(struct source *source)
+{
+    return source->text.length >= 2 && memchr(source->text.data, 0, 2) &&
+           replace_problems(source, source->text.data,
+                            "the file is not UTF-8: it looks like UTF-16 without a byte-order mark",
+                            "save the file as UTF-8");
+}
+
 bool report_wrong_file(struct source *source)
 {
     const char *start = skip_blanks(source->text.data);
-    if (report_conflict(source))
+    if (report_missing_mark(source) || report_conflict(source))
         return true;
     if (start == source->text.data + source->text.length)
         return replace_problems(source, source->text.data, "the file is empty",
@@ -81,6 +90,8 @@ static bool explain_wrong_idl(struct source *source)
     if (strspn(text, " \t\r\n") == source->text.length)
         return replace_problems(source, text, "the file is empty",
                                 "IDL starts like `namespace a.b;` and `record Event { … }`");
+    if (report_missing_mark(source))
+        return true;
     if (!source->is_guessed)
         return false;
     const char *start = skip_blanks(text);

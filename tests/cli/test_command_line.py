@@ -212,7 +212,7 @@ SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "UTF-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "line comments": lambda text: text.replace(",\n", ', // "año", }\n'),
     "no last line end": lambda text: text.rstrip(),
@@ -242,11 +242,13 @@ def test_way_of_saving_changes_no_finding(work, way):
             json.dumps(event(optional("año")), ensure_ascii=False).encode("cp1252"),
             "Latin",
         ),
+        ("a.avsc", "{}".encode("utf-16-le"), "without a byte-order mark"),
+        ("a.avdl", "record R {}".encode("utf-16-le"), "without a byte-order mark"),
         ("a.avsc", b"", "empty"),
         ("a.avsc", '@namespace("a")\nprotocol P {}', "Avro IDL"),
         ("a.avsc", {"protocol": "P", "types": []}, "Avro protocol"),
     ],
-    ids=["Latin-1", "empty", "IDL", "protocol"],
+    ids=["Latin-1", "unmarked", "unmarked IDL", "empty", "IDL", "protocol"],
 )
 def test_wrong_kind_of_file_is_named(folder, name, content, cause):
     folder.write(name, content)

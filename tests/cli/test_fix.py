@@ -314,7 +314,7 @@ class Messy:
             ("", "utf-8"),
             ("\ufeff", "utf-8"),
             ("\ufeff", "utf-16-le"),
-            ("", "utf-16-be"),
+            ("\ufeff", "utf-16-be"),
             ("\ufeff", "utf-32-le"),
         ][seed % 5]
         self.comments = []

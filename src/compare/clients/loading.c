@@ -66,7 +66,7 @@ const char *in_small_letters(struct arena *arena, const char *text)
 static void search_text(struct search *search)
 {
     const struct source *source = search->schema->source;
-    if (source->encoding.has_mark || source->encoding.unit_size > 1)
+    if (source->encoding.mark.length > 0)
         sight_in_type(search, HAZARD_ENCODING, NULL, NULL);
 
     const char *comment = matters(search, HAZARD_COMMENT) ? first_comment(source->text) : NULL;
