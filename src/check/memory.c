@@ -1,7 +1,7 @@
 /* Decides which jobs need more than the baseline: earlier versions, or other branches. */
 #include "check/planner.h"
 
-#include "check/members.h"
+#include "compare/correspondence.h"
 #include "subject/twins.h"
 
 struct needs {
@@ -25,9 +25,11 @@ static bool find_altered(struct planner *planner, const struct job *job, bool *a
     const struct schema *before = document_parse(&scratch, old, planner->error);
     const struct schema *after =
         before ? document_parse(&scratch, job->document, planner->error) : NULL;
+    const struct correspondence *versions =
+        after ? correspondence_of_schemas(&scratch, before, after) : NULL;
     for (size_t i = 0; after && !*adds && i < after->fields.count; i++) {
-        *adds = takes_new_name(before, after->fields.items[i]);
-        *alters |= is_altered_from(before, after->fields.items[i]);
+        *adds = field_takes_new_name(versions, after->fields.items[i]);
+        *alters |= field_is_altered(versions, after->fields.items[i]);
     }
     bool is_parsed = after != NULL;
     arena_free(&scratch);

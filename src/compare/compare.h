@@ -213,8 +213,9 @@ struct comparison {
     VECTOR(struct change *) changes;
     struct resolution resolutions[DIRECTION_COUNT];
     struct branch_indexes indexes;
-    struct table recorded; /* the changes, by their kind and place */
-    size_t budget;         /* the steps that are left; at zero the comparison gives up */
+    struct correspondence *versions; /* see comparison_versions */
+    struct table recorded;           /* the changes, by their kind and place */
+    size_t budget;                   /* the steps that are left; at zero the comparison gives up */
 };
 
 /* Fails only if the schemas pair up in more ways than any real ones do. */
@@ -227,14 +228,5 @@ unsigned change_breaks(const struct change *change);
 /* The way to a value on which Java's decoder fails because of this change, or NULL. */
 const struct trail *change_witness(struct comparison *comparison, const struct change *change,
                                    enum direction direction);
-
-/* ---- When a field that went and a field that came are one field under two names. */
-
-/* Whether either has the other's name as an alias. */
-bool rename_is_declared(const struct field *old_field, const struct field *new_field);
-
-/* Whether the evidence is strong enough to advise an alias. A mere resemblance is not: an alias
- * between unrelated fields would hand consumers the wrong value. */
-bool rename_is_evident(const struct field *old_field, const struct field *new_field);
 
 #endif

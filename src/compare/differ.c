@@ -1,7 +1,296 @@
-/* Walks two versions side by side, and decides which types and fields continue which. */
-#include "compare/differ.h"
+/* Lists all that differs between the types and fields that correspond. */
+#include "compare/difference.h"
 
+#include "compare/correspondence.h"
 #include "schema/describe.h"
+
+#include <strings.h>
+
+struct differ {
+    struct arena *arena;
+    struct correspondence *versions;
+    difference_list differences;
+};
+
+/* Where a difference is, in the new version: at a field, or else at a type. */
+struct site {
+    const struct field *field;
+    const struct type *type;
+};
+
+/* ---- Adding to the list. Text is built only here, so equal schemas cost none. */
+
+/* Fills in where the difference is, and adds it. */
+static void add_difference(struct differ *differ, struct site site, struct difference difference)
+{
+    struct arena *arena = differ->arena;
+    const struct field *field = site.field;
+    const struct type *type = field ? field->record : site.type;
+    const char *owner = type->definition ? text_clip(arena, type->name.simple) : "";
+    difference.file = type->schema->source->name;
+    difference.path = field_path(arena, field ? field : type->parent);
+    difference.label = field ? field_label(arena, field) : owner;
+    difference.name = field ? arena_printf(arena, "%s.%s", owner, field->name) : owner;
+    PUSH(arena, &differ->differences, difference);
+}
+
+/* Adds a difference unless the texts are equal. NULL means absent. */
+static void compare_values(struct differ *differ, struct site site, const char *what,
+                           const char *before, const char *after)
+{
+    if (text_equal(before, after))
+        return;
+    struct arena *arena = differ->arena;
+    struct difference difference = {.what = what, .before = before, .after = after};
+    difference.kind = !before ? DIFFERENCE_ADDED : !after ? DIFFERENCE_REMOVED : DIFFERENCE_CHANGED;
+    difference.aspect = arena_printf(arena, "%s %s", text_replace(arena, what, "-", " "),
+                                     !before  ? "to"
+                                     : !after ? "from"
+                                              : "of");
+    add_difference(differ, site, difference);
+}
+
+static bool lists_equal(const string_list *one, const string_list *other)
+{
+    for (size_t i = 0; one->count == other->count && i < one->count; i++)
+        if (!text_equal(one->items[i], other->items[i]))
+            return false;
+    return one->count == other->count;
+}
+
+static const char *joined(struct arena *arena, const string_list *names)
+{
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < names->count; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? ", " : "", names->items[i]);
+    return buffer_text(&text);
+}
+
+/* Adds a difference if two lists of the same names are in different orders. */
+static void compare_orders(struct differ *differ, struct site site, const char *what,
+                           const string_list *before, const string_list *after)
+{
+    if (!lists_equal(before, after))
+        compare_values(differ, site, what, joined(differ->arena, before),
+                       joined(differ->arena, after));
+}
+
+/* Reports each of `members` that `others` lacks, and returns the rest. */
+static string_list report_unmatched(struct differ *differ, struct site site,
+                                    enum difference_kind kind, const char *what,
+                                    const string_list *members, const string_list *others)
+{
+    struct table known = table_for(differ->arena, others->count);
+    for (size_t i = 0; i < others->count; i++)
+        table_add(differ->arena, &known, others->items[i]);
+    string_list kept = {0};
+    for (size_t i = 0; i < members->count; i++) {
+        if (table_get(&known, members->items[i]))
+            PUSH(differ->arena, &kept, members->items[i]);
+        else if (kind == DIFFERENCE_ADDED)
+            compare_values(differ, site, what, NULL, members->items[i]);
+        else
+            compare_values(differ, site, what, members->items[i], NULL);
+    }
+    return kept;
+}
+
+/* Adds a difference for each member that only one list has, and one if the others are reordered.
+ * Without `order`, the word for that difference, the order means nothing. */
+static void compare_members(struct differ *differ, struct site site, const char *what,
+                            const char *order, const string_list *before, const string_list *after)
+{
+    if (lists_equal(before, after))
+        return;
+    string_list new_order = report_unmatched(differ, site, DIFFERENCE_ADDED, what, after, before);
+    string_list old_order = report_unmatched(differ, site, DIFFERENCE_REMOVED, what, before, after);
+    if (order)
+        compare_orders(differ, site, order, &old_order, &new_order);
+}
+
+/* ---- What is written beside a name and a type. */
+
+static const char BLANKS[] = " \t\r\n";
+
+/* Wrapping or indenting a doc anew is layout. An empty doc is the same as none. */
+static bool same_words(const char *one, const char *other)
+{
+    for (;;) {
+        one += strspn(one, BLANKS);
+        other += strspn(other, BLANKS);
+        size_t length = strcspn(one, BLANKS);
+        if (length != strcspn(other, BLANKS) || strncmp(one, other, length) != 0)
+            return false;
+        if (length == 0)
+            return true;
+        one += length;
+        other += length;
+    }
+}
+
+static void compare_docs(struct differ *differ, struct site site, const struct node *before,
+                         const struct node *after)
+{
+    const char *old_doc = node_get_string(before, "doc");
+    const char *new_doc = node_get_string(after, "doc");
+    if (!text_equal(old_doc, new_doc) &&
+        !same_words(old_doc ? old_doc : "", new_doc ? new_doc : ""))
+        compare_values(differ, site, "doc", old_doc && *old_doc ? old_doc : NULL,
+                       new_doc && *new_doc ? new_doc : NULL);
+}
+
+static const char *as_json(struct arena *arena, const struct node *value)
+{
+    struct buffer text = {.arena = arena};
+    if (value)
+        node_write(&text, value);
+    return value ? buffer_text(&text) : NULL;
+}
+
+static bool same_json(const struct node *one, const struct node *other)
+{
+    return one && other ? node_digest(one) == node_digest(other) : one == other;
+}
+
+static void compare_defaults(struct differ *differ, struct site site, const struct node *before,
+                             const struct node *after)
+{
+    if (!same_json(before, after))
+        compare_values(differ, site, "default", as_json(differ->arena, before),
+                       as_json(differ->arena, after));
+}
+
+/* An attribute's value is given with its key, so that `old` and `new` say which one it is. */
+static void compare_attribute(struct differ *differ, struct site site, const struct node *before,
+                              const struct node *after)
+{
+    struct arena *arena = differ->arena;
+    if (same_json(before, after))
+        return;
+    const char *key = as_json(arena, (before ? before : after)->key);
+    compare_values(differ, site, "attribute",
+                   before ? arena_printf(arena, "%s: %s", key, as_json(arena, before)) : NULL,
+                   after ? arena_printf(arena, "%s: %s", key, as_json(arena, after)) : NULL);
+}
+
+static node_list members_other_than(struct arena *arena, const struct node *object,
+                                    const char *const *keys, const char *const *more_keys)
+{
+    node_list members = {0};
+    if (node_is(object, NODE_OBJECT))
+        FOR_EACH_MEMBER (member, object)
+            if (!node_has_key_among(member, keys) && !node_has_key_among(member, more_keys))
+                PUSH(arena, &members, member);
+    return members;
+}
+
+/* The attributes that are the author's own. Both lists of other keys end with NULL. */
+static void compare_custom(struct differ *differ, struct site site, const struct node *before,
+                           const struct node *after, const char *const *keys,
+                           const char *const *more_keys)
+{
+    node_list olds = members_other_than(differ->arena, before, keys, more_keys);
+    node_list news = members_other_than(differ->arena, after, keys, more_keys);
+    struct table unmatched = {0};
+    for (size_t i = 0; i < olds.count; i++)
+        *table_slot(differ->arena, &unmatched, as_json(differ->arena, olds.items[i]->key)) =
+            (void *)olds.items[i];
+    for (size_t i = 0; i < news.count; i++) {
+        void **old =
+            table_slot(differ->arena, &unmatched, as_json(differ->arena, news.items[i]->key));
+        compare_attribute(differ, site, *old, news.items[i]);
+        *old = NULL;
+    }
+    for (size_t i = 0; i < olds.count; i++)
+        if (table_get(&unmatched, as_json(differ->arena, olds.items[i]->key)))
+            compare_attribute(differ, site, olds.items[i], NULL);
+}
+
+/* A renamed field's aliases without the other version's name, which the rename already tells. */
+static string_list other_aliases(struct arena *arena, const struct field *field,
+                                 const struct field *counterpart)
+{
+    if (text_equal(field->name, counterpart->name))
+        return field->aliases;
+    string_list aliases = {0};
+    for (size_t i = 0; i < field->aliases.count; i++)
+        if (!text_equal(field->aliases.items[i], counterpart->name))
+            PUSH(arena, &aliases, field->aliases.items[i]);
+    return aliases;
+}
+
+/* All but the name and the type: the doc, the default, and whatever else the author wrote. */
+static void compare_field_attributes(struct differ *differ, const struct field *before,
+                                     const struct field *after)
+{
+    static const char *const keys[] = {"name", "type", "doc", "default", "aliases", "order", NULL};
+    static const char *const no_keys[] = {NULL};
+    struct site site = {.field = after};
+    compare_defaults(differ, site, before->default_json, after->default_json);
+    compare_docs(differ, site, before->json, after->json);
+    string_list old_aliases = other_aliases(differ->arena, before, after);
+    string_list new_aliases = other_aliases(differ->arena, after, before);
+    compare_members(differ, site, "alias", NULL, &old_aliases, &new_aliases);
+    if (!text_equal_caseless(field_sort_order(before), field_sort_order(after)))
+        compare_values(differ, site, "sort-order", field_sort_order(before),
+                       field_sort_order(after));
+    compare_custom(differ, site, before->json, after->json, keys, no_keys);
+}
+
+static string_list alias_names(struct arena *arena, const struct type *type)
+{
+    string_list names = {0};
+    for (size_t i = 0; i < type->definition->aliases.count; i++)
+        PUSH(arena, &names, type->definition->aliases.items[i].full);
+    return names;
+}
+
+static void compare_logical_types(struct differ *differ, struct site site, struct logical before,
+                                  struct logical after)
+{
+    if (before.type != after.type || before.precision != after.precision ||
+        before.scale != after.scale)
+        compare_values(differ, site, "logical-type",
+                       before.type ? logical_describe(differ->arena, before) : NULL,
+                       after.type ? logical_describe(differ->arena, after) : NULL);
+}
+
+static bool is_decimal(const struct type *type)
+{
+    return type->logical.type && type->logical.type->family == LOGICAL_DECIMAL;
+}
+
+/* The keys, beyond the reserved ones, that are compared by their meaning and not as written. */
+static const char *const *interpreted_keys(const struct type *before, const struct type *after)
+{
+    static const char *const of_enum[] = {"default", NULL};
+    static const char *const of_decimal[] = {"logicalType", "precision", "scale", NULL};
+    static const char *const of_logical[] = {"logicalType", NULL};
+    static const char *const none[] = {NULL};
+    if (after->kind == TYPE_ENUM)
+        return of_enum;
+    if (is_decimal(before) || is_decimal(after))
+        return of_decimal;
+    return before->logical.type || after->logical.type ? of_logical : none;
+}
+
+static void compare_type_attributes(struct differ *differ, struct site site,
+                                    const struct type *before, const struct type *after)
+{
+    compare_logical_types(differ, site, before->logical, after->logical);
+    compare_docs(differ, site, before->json, after->json);
+    if (after->definition) {
+        string_list old_aliases = alias_names(differ->arena, before);
+        string_list new_aliases = alias_names(differ->arena, after);
+        compare_members(differ, site, "alias", NULL, &old_aliases, &new_aliases);
+        compare_defaults(differ, site, before->definition->enum_default,
+                         after->definition->enum_default);
+    }
+    compare_custom(differ, site, before->json, after->json, reserved_type_keys,
+                   interpreted_keys(before, after));
+}
+
+/* ---- Types and fields. */
 
 static struct difference difference_in(const char *what, const char *aspect,
                                        enum difference_kind kind, const char *before,
@@ -11,50 +300,14 @@ static struct difference difference_in(const char *what, const char *aspect,
         .kind = kind, .what = what, .aspect = aspect, .before = before, .after = after};
 }
 
-static void pair_types(struct differ *differ, const struct type *before, const struct type *after)
-{
-    struct type_pair outer = differ->current;
-    *table_slot(differ->arena, &differ->successors, before->name.full) = (void *)after;
-    *table_slot(differ->arena, &differ->predecessors, after->name.full) = (void *)before;
-    PUSH(differ->arena, &differ->queue,
-         (struct type_pair){before, after,
-                            outer.after && outer.after->schema == after->schema &&
-                                text_equal(outer.before->name.space, before->name.space) &&
-                                text_equal(outer.after->name.space, after->name.space)});
-}
-
-/* Whether the old name is gone and the new name is new, as after a rename or a move. */
-static bool replaces_name(const struct differ *differ, struct name before, struct name after)
-{
-    if (text_equal(before.simple, after.simple))
-        return !table_get(&differ->news.by_full_name, before.full) &&
-               !table_get(&differ->olds.by_full_name, after.full);
-    return !table_get(&differ->news.by_simple_name, before.simple) &&
-           !table_get(&differ->olds.by_simple_name, after.simple);
-}
-
-/* Whether two named types are versions of one. The first time, it queues them. */
-static bool try_pairing(struct differ *differ, const struct type *before, const struct type *after)
-{
-    const struct type *successor = table_get(&differ->successors, before->name.full);
-    if (successor || table_get(&differ->predecessors, after->name.full))
-        return successor && text_equal(successor->name.full, after->name.full);
-    before = table_get(&differ->olds.by_full_name, before->name.full);
-    after = table_get(&differ->news.by_full_name, after->name.full);
-    if (before->kind != after->kind || (!text_equal(before->name.full, after->name.full) &&
-                                        !replaces_name(differ, before->name, after->name)))
-        return false;
-    pair_types(differ, before, after);
-    return true;
-}
-
 /* Whether one type continues the other, so that their parts are worth comparing. */
-static bool continues(struct differ *differ, const struct type *before, const struct type *after)
+static bool continues(const struct differ *differ, const struct type *before,
+                      const struct type *after)
 {
     before = type_resolve(before);
     after = type_resolve(after);
     if (before->definition && after->definition)
-        return try_pairing(differ, before, after);
+        return type_continues(differ->versions, before, after);
     if (type_is_unknown(before) || type_is_unknown(after))
         return text_equal(type_key(before), type_key(after));
     return before->kind == after->kind;
@@ -79,7 +332,7 @@ static void compare_branches(struct differ *differ, struct site site, const stru
 {
     struct arena *arena = differ->arena;
     bool lists_branches = before->kind == after->kind;
-    struct table partners = pair_branches(&differ->indexes, before, after);
+    struct table partners = corresponding_branches(differ->versions, before, after);
     string_list old_order = {0};
     string_list new_order = {0};
     for (size_t i = 0; i < branch_count(after); i++) {
@@ -106,7 +359,7 @@ static void compare_branches(struct differ *differ, struct site site, const stru
         *is_retyped = true;
 }
 
-/* Compares two types as they are written at one site. Named types are only queued. */
+/* Compares two types as they are written at one site. Named types have their own turn. */
 static void compare_uses(struct differ *differ, struct site site, const struct type *before,
                          const struct type *after, bool *is_retyped)
 {
@@ -140,29 +393,10 @@ static void compare_types(struct differ *differ, struct site site, const struct 
                    difference_in("type", "type of", DIFFERENCE_CHANGED, old_words, new_words));
 }
 
-/* Maps each renamed field of either version to its counterpart, by the aliases of `record`. */
-static void pair_by_aliases(struct arena *arena, struct table *renamed, const struct type *record,
-                            const struct type *other_record)
+/* A field that only resembles an old one is listed as added, and that one as removed. */
+static const struct field *continued(struct field_match match)
 {
-    for (size_t i = 0; i < record->definition->fields.count; i++) {
-        const struct field *field = record->definition->fields.items[i];
-        for (size_t j = 0; j < field->aliases.count; j++) {
-            const struct field *other = record_field(other_record, field->aliases.items[j]);
-            if (!other || record_field(other_record, field->name) ||
-                record_field(record, other->name) || table_get_pair(renamed, field, NULL) ||
-                table_get_pair(renamed, other, NULL))
-                continue;
-            *table_slot_pair(arena, renamed, field, NULL) = (void *)other;
-            *table_slot_pair(arena, renamed, other, NULL) = (void *)field;
-        }
-    }
-}
-
-static const struct field *counterpart(const struct table *renamed, const struct field *field,
-                                       const struct type *other_record)
-{
-    const struct field *other = record_field(other_record, field->name);
-    return other ? other : table_get_pair(renamed, field, NULL);
+    return match.evidence >= EVIDENCE_STRONG ? match.other : NULL;
 }
 
 static const char *field_summary(struct arena *arena, const struct field *field)
@@ -177,31 +411,31 @@ static void compare_field(struct differ *differ, const struct field *before,
                           const struct field *after)
 {
     struct site site = {.field = after};
-    if (!text_equal(before->name, after->name))
-        add_difference(
-            differ, site,
-            difference_in("field", "field", DIFFERENCE_RENAMED, before->name, after->name));
+    enum evidence evidence = field_evidence(before, after);
+    if (evidence != EVIDENCE_NAME) {
+        struct difference rename =
+            difference_in("field", "field", DIFFERENCE_RENAMED, before->name, after->name);
+        rename.lacks_alias = evidence != EVIDENCE_ALIAS;
+        add_difference(differ, site, rename);
+    }
     compare_types(differ, site, before->type, after->type);
     compare_field_attributes(differ, before, after);
 }
 
-static void compare_fields(struct differ *differ, const struct type *before,
-                           const struct type *after)
+static void compare_fields(struct differ *differ, const struct type_pair *pair)
 {
     struct arena *arena = differ->arena;
-    struct table renamed = {0};
-    pair_by_aliases(arena, &renamed, after, before);
-    pair_by_aliases(arena, &renamed, before, after);
+    const struct type *before = pair->old_type;
+    const struct type *after = pair->new_type;
     string_list old_order = {0};
     string_list new_order = {0};
     for (size_t i = 0; i < after->definition->fields.count; i++) {
         const struct field *field = after->definition->fields.items[i];
-        const struct field *old = counterpart(&renamed, field, before);
+        const struct field *old = continued(pair->fields.of_new[i]);
         if (old) {
             compare_field(differ, old, field);
             PUSH(arena, &new_order, field->name);
         } else {
-            table_add_pair(arena, &differ->added_fields, field, NULL);
             add_difference(differ, (struct site){.field = field},
                            difference_in("field", "field", DIFFERENCE_ADDED, NULL,
                                          field_summary(arena, field)));
@@ -209,7 +443,7 @@ static void compare_fields(struct differ *differ, const struct type *before,
     }
     for (size_t i = 0; i < before->definition->fields.count; i++) {
         const struct field *old = before->definition->fields.items[i];
-        const struct field *field = counterpart(&renamed, old, after);
+        const struct field *field = continued(pair->fields.of_old[i]);
         /* A removed field is reported where it would stand in the new version. */
         const struct field absent = {.name = old->name, .record = after};
         if (field)
@@ -222,16 +456,16 @@ static void compare_fields(struct differ *differ, const struct type *before,
     compare_orders(differ, (struct site){.type = after}, "field-order", &old_order, &new_order);
 }
 
-static void compare_definitions(struct differ *differ, struct type_pair pair)
+static void compare_definitions(struct differ *differ, const struct type_pair *pair)
 {
-    const struct type *before = pair.before;
-    const struct type *after = pair.after;
+    const struct type *before = pair->old_type;
+    const struct type *after = pair->new_type;
     struct site site = {.type = after};
     if (!text_equal(before->name.simple, after->name.simple))
         add_difference(differ, site,
                        difference_in("type", kind_name(after->kind), DIFFERENCE_RENAMED,
                                      before->name.simple, after->name.simple));
-    if (!pair.moves_with_parent)
+    if (!pair->moves_with_parent)
         compare_values(differ, site, "namespace", *before->name.space ? before->name.space : NULL,
                        *after->name.space ? after->name.space : NULL);
     /* An "error" is a record to all but the code generator. */
@@ -242,7 +476,7 @@ static void compare_definitions(struct differ *differ, struct type_pair pair)
     if (before->definition->is_damaged || after->definition->is_damaged)
         return;
     if (after->kind == TYPE_RECORD)
-        compare_fields(differ, before, after);
+        compare_fields(differ, pair);
     else if (after->kind == TYPE_ENUM)
         compare_members(differ, site, "symbol", "symbol-order", &before->definition->symbols,
                         &after->definition->symbols);
@@ -250,48 +484,6 @@ static void compare_definitions(struct differ *differ, struct type_pair pair)
         compare_values(differ, site, "size",
                        arena_printf(differ->arena, "%d", (int)before->definition->size),
                        arena_printf(differ->arena, "%d", (int)after->definition->size));
-}
-
-/* Comparing a pair may queue more. Returns where the queue then ends. */
-static size_t compare_queued(struct differ *differ, size_t start)
-{
-    for (size_t i = start; i < differ->queue.count; i++) {
-        differ->current = differ->queue.items[i];
-        compare_definitions(differ, differ->current);
-    }
-    differ->current = (struct type_pair){0};
-    return differ->queue.count;
-}
-
-static void index_first(struct arena *arena, struct table *table, const char *name,
-                        const struct type *type)
-{
-    void **slot = table_slot(arena, table, name);
-    if (!*slot)
-        *slot = (void *)type;
-}
-
-/* `paired` are further roots: a set's type may have moved to a file that the set only imports. */
-static struct type_index index_types(struct arena *arena, const struct type *root, type_list paired)
-{
-    struct type roots = {.kind = TYPE_UNION};
-    PUSH(arena, &roots.branches, root);
-    for (size_t i = 0; i < paired.count; i++)
-        PUSH(arena, &roots.branches, paired.items[i]);
-    struct type_index index = {.all = reachable_types(arena, &roots)};
-    for (size_t i = 0; i < index.all.count; i++) {
-        const struct type *type = index.all.items[i];
-        /* A file may repeat a definition, and its first one counts. */
-        const struct type *first = table_get(&type->schema->by_name, type->name.full);
-        index_first(arena, &index.by_full_name, type->name.full, first ? first : type);
-        index_first(arena, &index.by_simple_name, type->name.simple, type);
-    }
-    return index;
-}
-
-static bool is_whole_set(const struct type *type)
-{
-    return type->schema->is_type_set && type == type->schema->root;
 }
 
 /* A set's types stand on their own, so one that comes or goes is a difference in itself. */
@@ -302,8 +494,7 @@ static void compare_set_members(struct differ *differ, const struct schema *befo
     struct table known = visible_types(arena, before);
     for (size_t i = 0; after->is_type_set && i < after->named.count; i++) {
         const struct type *type = after->named.items[i];
-        if (!table_get(&differ->predecessors, type->name.full) &&
-            !table_get(&known, type->name.full))
+        if (!pair_of_new(differ->versions, type) && !table_get(&known, type->name.full))
             add_difference(differ, (struct site){.type = type},
                            difference_in("type", kind_name(type->kind), DIFFERENCE_ADDED, NULL,
                                          type->name.full));
@@ -313,65 +504,24 @@ static void compare_set_members(struct differ *differ, const struct schema *befo
         /* It is reported in the new version's file. */
         const struct type absent = {
             .name = type->name, .definition = type->definition, .schema = after};
-        if (!table_get(&differ->successors, type->name.full))
+        if (!pair_of_old(differ->versions, type))
             add_difference(differ, (struct site){.type = &absent},
                            difference_in("type", kind_name(type->kind), DIFFERENCE_REMOVED,
                                          type->name.full, NULL));
     }
 }
 
-static struct differ compare_versions(struct arena *arena, const struct type *before,
-                                      const struct type *after)
-{
-    bool has_set = is_whole_set(before) || is_whole_set(after);
-    struct root_pairs roots = has_set ? pair_roots(arena, before->schema, after->schema)
-                                      : (struct root_pairs){{&before, 1, 1}, {&after, 1, 1}, {0}};
-    struct differ differ = {.arena = arena,
-                            .indexes = {.arena = arena},
-                            .olds = index_types(arena, before, roots.olds),
-                            .news = index_types(arena, after, roots.news)};
-    for (size_t i = 0; i < roots.news.count; i++)
-        compare_types(&differ, (struct site){.type = roots.news.items[i]}, roots.olds.items[i],
-                      roots.news.items[i]);
-    size_t compared = compare_queued(&differ, 0);
-
-    /* A type that the versions use at different fields was not met on the way. */
-    for (size_t i = 0; i < differ.news.all.count; i++) {
-        const struct type *type = differ.news.all.items[i];
-        const struct type *old = table_get(&differ.olds.by_full_name, type->name.full);
-        if (!old)
-            old = table_get(&differ.olds.by_simple_name, type->name.simple);
-        if (old && try_pairing(&differ, old, type))
-            compared = compare_queued(&differ, compared);
-    }
-    if (has_set)
-        compare_set_members(&differ, before->schema, after->schema, &roots.gone);
-    return differ;
-}
-
 difference_list differences_between(struct arena *arena, const struct type *before,
                                     const struct type *after)
 {
-    return compare_versions(arena, before, after).differences;
-}
-
-struct table additions_between(struct arena *arena, const struct type *before,
-                               const struct type *after)
-{
-    struct differ differ = compare_versions(arena, before, after);
-    struct table additions = differ.added_fields;
-    for (size_t i = 0; i < differ.news.all.count; i++) {
-        const struct type *type = differ.news.all.items[i];
-        const struct type *old = table_get(&differ.predecessors, type->name.full);
-        const struct definition *definition = type->definition;
-        if (!old)
-            table_add_pair(arena, &additions, type, NULL);
-        for (size_t j = 0; !old && j < definition->fields.count; j++)
-            table_add_pair(arena, &additions, definition->fields.items[j], NULL);
-        for (size_t j = 0; j < definition->symbols.count; j++)
-            if (!old || old->kind != TYPE_ENUM || !enum_symbol(old, definition->symbols.items[j]))
-                table_add_pair(arena, &additions, enum_symbol(type, definition->symbols.items[j]),
-                               NULL);
-    }
-    return additions;
+    struct differ differ = {.arena = arena, .versions = correspondence_of(arena, before, after)};
+    const struct root_pairs *roots = &differ.versions->roots;
+    for (size_t i = 0; i < roots->news.count; i++)
+        compare_types(&differ, (struct site){.type = roots->news.items[i]}, roots->olds.items[i],
+                      roots->news.items[i]);
+    for (size_t i = 0; i < differ.versions->pairs.count; i++)
+        compare_definitions(&differ, differ.versions->pairs.items[i]);
+    if (type_is_whole_set(before) || type_is_whole_set(after))
+        compare_set_members(&differ, before->schema, after->schema, &roots->gone);
+    return differ.differences;
 }

@@ -4,7 +4,7 @@
 
 #include "schema/schema.h"
 
-/* ---- How two versions of a schema differ, for people to read. Unlike compat/, it lists the
+/* ---- How two versions of a schema differ, for people to read. Unlike a comparison, it lists the
  * harmless differences too, and judges none. Layout and the spelling of names make no difference.
  */
 
@@ -21,6 +21,7 @@ struct difference {
     const char *what;           /* "field", "symbol", "default", ...: a stable word for programs */
     const char *aspect;         /* the words after the verb: "field", "symbol to", "default of" */
     const char *before, *after; /* either may be NULL */
+    bool lacks_alias; /* a field's rename that is only inferred, and that Avro does not see */
 
     const char *file;  /* that it is written in, as shown to the user */
     const char *path;  /* field names joined with dots, as in a finding: "payload.iban" */
@@ -34,11 +35,6 @@ typedef VECTOR(struct difference) difference_list;
  * are the types of an IDL set. The list belongs to the arena, and borrows from the schemas. */
 difference_list differences_between(struct arena *arena, const struct type *before,
                                     const struct type *after);
-
-/* What only the new version has: a set of its named types, its fields and the nodes of its symbols,
- * for table_get_pair(member, NULL). What was renamed is not in it. */
-struct table additions_between(struct arena *arena, const struct type *before,
-                               const struct type *after);
 
 /* For a schema that is new or deleted as a whole. */
 struct difference difference_of_schema(struct arena *arena, enum difference_kind kind,

@@ -1,11 +1,31 @@
-#include "compare/walk.h"
+/* Walks two schemas as each would read the other, and records the changes that matter. */
+#include "compare/correspondence.h"
 
 /* Well above the fields that fit in the largest schema, counted in both directions. */
 enum {
     MOST_STEPS = 4000000
 };
 
-void walk_enqueue(struct walk *walk, struct visit visit)
+/* A reader's type facing a writer's, both as written. */
+struct visit {
+    const struct type *reader, *writer;
+    const struct trail *trail;
+    const struct field *anchor;
+};
+
+/* One direction's pass over the two schemas, breadth first. It enters a pair only where a failure
+ * inside counts, so each break that it meets is one that the checker reports. */
+struct walk {
+    struct comparison *comparison;
+    struct resolution *resolution;
+    struct arena *arena;
+    enum direction direction;
+    VECTOR(struct visit) queue;
+    size_t branches_explained;
+    struct table entered; /* by anchor: the pairs of definitions */
+};
+
+static void enqueue(struct walk *walk, struct visit visit)
 {
     if (walk->comparison->budget == 0)
         return;
@@ -13,7 +33,9 @@ void walk_enqueue(struct walk *walk, struct visit visit)
     PUSH(walk->arena, &walk->queue, visit);
 }
 
-struct change change_at(const struct walk *walk, const struct visit *visit, enum change_kind kind)
+/* A change of that kind between the visit's two types, to be filled in and recorded. */
+static struct change change_at(const struct walk *walk, const struct visit *visit,
+                               enum change_kind kind)
 {
     bool reader_is_new = walk->direction == BACKWARD;
     struct change change = {.kind = kind,
@@ -25,14 +47,17 @@ struct change change_at(const struct walk *walk, const struct visit *visit, enum
     return change;
 }
 
-void change_set_fields(const struct walk *walk, struct change *change, const struct field *reader,
-                       const struct field *writer)
+static void change_set_fields(const struct walk *walk, struct change *change,
+                              const struct field *reader, const struct field *writer)
 {
     change->old_field = walk->direction == BACKWARD ? writer : reader;
     change->new_field = walk->direction == BACKWARD ? reader : writer;
 }
 
-struct change *walk_record(struct walk *walk, const struct change *change, const void *detail)
+/* Merges it with the same change met before, which is returned in its place. `detail` tells apart
+ * the changes of one kind between the same types. */
+static struct change *record_change(struct walk *walk, const struct change *change,
+                                    const void *detail)
 {
     struct comparison *comparison = walk->comparison;
     bool is_per_file = change->kind == CHANGE_NAMESPACE;
@@ -52,10 +77,306 @@ struct change *walk_record(struct walk *walk, const struct change *change, const
     return recorded;
 }
 
+/* ---- Two records. */
+
+struct matching {
+    const struct visit *visit;
+    const struct field **sources;      /* by the reader's position: the checker's match */
+    bool *is_read;                     /* by the writer's position */
+    const struct field_match *renames; /* by the reader's position; made on first use */
+};
+
+static void compare_fields(struct walk *walk, const struct visit *visit, const struct field *reader,
+                           const struct field *writer)
+{
+    const struct node *one = reader->default_json;
+    const struct node *other = writer->default_json;
+    if (walk->direction == BACKWARD && other && (!one || node_digest(one) != node_digest(other))) {
+        struct change change = change_at(walk, visit, CHANGE_FIELD_DEFAULT);
+        change_set_fields(walk, &change, reader, writer);
+        record_change(walk, &change, reader);
+    }
+    bool are_same_primitive = reader->type->kind == writer->type->kind &&
+                              reader->type->kind <= TYPE_STRING && !reader->type->logical.type &&
+                              !writer->type->logical.type;
+    if (are_same_primitive)
+        return;
+    const struct trail *trail = trail_extend(walk->arena, visit->trail, writer->type, writer, 0);
+    enqueue(walk, (struct visit){reader->type, writer->type, trail, visit->anchor});
+}
+
+static bool has_alias(const struct field *field, const char *name)
+{
+    return string_list_has(&field->aliases, name);
+}
+
+/* The writer's field that is probably the reader's unfilled one under another name, or NULL. */
+static const struct field *likely_rename(const struct walk *walk, struct matching *matching,
+                                         const struct field *field)
+{
+    const struct visit *visit = matching->visit;
+    if (!matching->renames)
+        matching->renames = walk->direction == BACKWARD
+                                ? match_fields(walk->arena, visit->writer, visit->reader).of_new
+                                : match_fields(walk->arena, visit->reader, visit->writer).of_old;
+    const struct field *other = matching->renames[field->position].other;
+    return other && !matching->is_read[other->position] ? other : NULL;
+}
+
+/* An old reader now needs the field's default. False if none can use it. A new reader's defaults
+ * are linted, so they need no such test. */
+static bool try_old_default(struct walk *walk, const struct visit *visit, const struct field *field)
+{
+    enum default_failure failure = default_try(field, &walk->comparison->budget);
+    if (failure == FAILS_NEVER)
+        return true;
+    struct change change = change_at(
+        walk, visit, failure == FAILS_ALWAYS ? CHANGE_DEFAULT_FAILS : CHANGE_DEFAULT_MAY_FAIL);
+    change.old_field = field;
+    change.failure = failure;
+    record_change(walk, &change, field);
+    return failure != FAILS_ALWAYS;
+}
+
+static void record_unfilled(struct walk *walk, struct matching *matching, const struct field *field)
+{
+    if (field->default_json && walk->direction == FORWARD &&
+        !try_old_default(walk, matching->visit, field))
+        return;
+    const struct field *former = likely_rename(walk, matching, field);
+    if (field->default_json && !former)
+        return;
+    struct change change = change_at(walk, matching->visit,
+                                     field->default_json           ? CHANGE_FIELD_RENAMED
+                                     : walk->direction == BACKWARD ? CHANGE_FIELD_ADDED
+                                                                   : CHANGE_FIELD_REMOVED);
+    change_set_fields(walk, &change, field, former);
+    record_change(walk, &change, field->default_json ? change.new_field : field);
+}
+
+static struct change *record_alias(struct walk *walk, const struct visit *visit,
+                                   enum change_kind kind, const struct field *aliased,
+                                   const struct field *written)
+{
+    struct change change = change_at(walk, visit, kind);
+    change_set_fields(walk, &change, aliased, written);
+    change.aliased = aliased;
+    change.alias = written->name;
+    return record_change(walk, &change, change.new_field);
+}
+
+static void record_chain(struct walk *walk, const struct visit *visit, const struct field *aliased,
+                         const struct field *robbed, const struct field *written)
+{
+    struct change *change = record_alias(walk, visit, CHANGE_ALIAS_CHAINED, aliased, written);
+    change->alias = robbed->name;
+    change->robbed = robbed;
+}
+
+/* The second field of the writer that a reader's field matches, or NULL. */
+static const struct field *second_match(const struct field *field, const struct type *writer)
+{
+    const struct field *second = NULL;
+    if (field && field->aliases.count > 0)
+        checker_source(field, writer, &second);
+    return second;
+}
+
+/* Records each alias of a reader's record that makes the checker throw on the writer's. */
+static void check_ambiguous_aliases(struct walk *walk, const struct visit *visit)
+{
+    const field_list *fields = &visit->reader->definition->fields;
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *second = second_match(fields->items[i], visit->writer);
+        if (second)
+            record_alias(walk, visit, CHANGE_ALIAS_AMBIGUOUS, fields->items[i], second);
+    }
+}
+
+/* Reports the fields that the decoder fills from another field than the checker matched. */
+static void check_aliases(struct walk *walk, const struct matching *matching)
+{
+    const struct visit *visit = matching->visit;
+    const field_list *fields = &visit->reader->definition->fields;
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *field = fields->items[i];
+        const struct field *source = matching->sources[i];
+        const struct field *target =
+            source ? decoder_target(walk->resolution, visit->reader, source) : field;
+        if (target == field || second_match(field, visit->writer) ||
+            second_match(target, visit->writer))
+            continue;
+        const struct field *first =
+            record_field(visit->reader, decoder_first_field_name(walk->resolution, source));
+        if (first == field && target && has_alias(target, field->name))
+            record_chain(walk, visit, target, field, source);
+        else if (first && first != field && has_alias(first, source->name))
+            record_alias(walk, visit, CHANGE_ALIAS_STEALS, first, source)->robbed = field;
+        else
+            record_alias(walk, visit, CHANGE_ALIAS_IGNORED, field, source);
+    }
+}
+
+static struct matching find_sources(struct arena *arena, const struct visit *visit)
+{
+    const field_list *fields = &visit->reader->definition->fields;
+    const field_list *written = &visit->writer->definition->fields;
+    struct matching matching = {.visit = visit,
+                                .sources = NEW_ARRAY(arena, const struct field *, fields->count),
+                                .is_read = NEW_ARRAY(arena, bool, written->count)};
+    for (size_t i = 0; i < fields->count; i++) {
+        /* Most fields keep their position, which spares the look-up. */
+        bool is_in_place =
+            i < written->count && text_equal(written->items[i]->name, fields->items[i]->name);
+        matching.sources[i] =
+            is_in_place ? written->items[i] : checker_source(fields->items[i], visit->writer, NULL);
+        if (matching.sources[i])
+            matching.is_read[matching.sources[i]->position] = true;
+    }
+    return matching;
+}
+
+static void compare_records(struct walk *walk, const struct visit *visit)
+{
+    const field_list *fields = &visit->reader->definition->fields;
+    size_t *budget = &walk->comparison->budget;
+    *budget -= fields->count < *budget ? fields->count : *budget;
+
+    struct matching matching = find_sources(walk->arena, visit);
+    for (size_t i = 0; i < fields->count; i++) {
+        if (matching.sources[i])
+            compare_fields(walk, visit, fields->items[i], matching.sources[i]);
+        else if (!visit->writer->definition->is_damaged)
+            record_unfilled(walk, &matching, fields->items[i]);
+    }
+    check_ambiguous_aliases(walk, visit);
+    if (checker_names_match(visit->reader, visit->writer))
+        check_aliases(walk, &matching);
+}
+
+/* ---- Two types of which at least one is a union. */
+
+/* What the decoder does with a record that the checker rejects. Each answer searches the reader's
+ * union, so only the first few get one. */
+static void explain_branch(struct walk *walk, const struct visit *unions, struct change *change,
+                           size_t index)
+{
+    enum {
+        MOST_EXPLAINED = 32
+    };
+    change->may_be_mistaken = true;
+    if (walk->branches_explained++ >= MOST_EXPLAINED)
+        return;
+    struct resolution *resolution = walk->resolution;
+    const struct type *taken = decoder_branch(resolution, unions->reader, unions->writer, index);
+    if (!taken || decoder_rejects(resolution, taken, change->branch))
+        change->may_be_mistaken = false;
+    else if (type_is_named(taken) &&
+             !decoder_find_failure(resolution, taken, change->trails[walk->direction]))
+        change->branch_taken = taken;
+}
+
+static void record_branch(struct walk *walk, const struct visit *unions, const struct visit *branch,
+                          size_t index)
+{
+    struct change change = change_at(
+        walk, unions, walk->direction == FORWARD ? CHANGE_BRANCH_ADDED : CHANGE_BRANCH_REMOVED);
+    change.branch = branch->writer;
+    change.trails[walk->direction] = branch->trail;
+    if (type_is(change.branch, TYPE_RECORD))
+        explain_branch(walk, unions, &change, index);
+    record_change(walk, &change, change.branch);
+}
+
+static void record_misresolved(struct walk *walk, const struct visit *unions,
+                               const struct visit *branch, const struct type *taken)
+{
+    struct change change = change_at(walk, unions, CHANGE_MISRESOLVED);
+    change.branch = branch->writer;
+    change.branch_taken = taken;
+    change.trails[walk->direction] = branch->trail;
+    record_change(walk, &change, NULL);
+}
+
+/* The checker has passed this branch, but the decoder chooses for itself. */
+static void follow_decoder(struct walk *walk, const struct visit *unions, struct visit branch,
+                           size_t index)
+{
+    struct resolution *resolution = walk->resolution;
+    const struct type *taken = decoder_branch(resolution, unions->reader, unions->writer, index);
+    if (taken && !type_is_named(branch.writer)) {
+        branch.reader = taken;
+        enqueue(walk, branch);
+    } else if (taken && taken == branch.reader &&
+               checker_accepts(resolution, taken, branch.writer)) {
+        enqueue(walk, branch);
+    } else if (!taken || decoder_find_failure(resolution, taken, branch.trail)) {
+        record_misresolved(walk, unions, &branch, NULL);
+    } else if (taken != branch.reader) {
+        record_misresolved(walk, unions, &branch, taken);
+    }
+}
+
+/* The checker tries a record against each branch in turn, whatever its name, until one fits. */
+static void check_tried_branches(struct walk *walk, const struct visit *unions,
+                                 const struct visit *branch)
+{
+    enum {
+        MOST_TRIED = 64
+    };
+    for (size_t i = 0; i < branch_count(unions->reader) && i < MOST_TRIED; i++) {
+        struct visit tried = {type_resolve(branch_at(unions->reader, i)),
+                              type_resolve(branch->writer), branch->trail, branch->anchor};
+        if (tried.reader->kind != TYPE_RECORD)
+            continue;
+        if (checker_names_match(tried.reader, tried.writer) &&
+            checker_accepts(walk->resolution, tried.reader, tried.writer))
+            return;
+        check_ambiguous_aliases(walk, &tried);
+    }
+}
+
+static bool has_unknown_branch(const struct type *type)
+{
+    for (size_t i = 0; i < branch_count(type); i++)
+        if (type_is_unknown(branch_at(type, i)))
+            return true;
+    return false;
+}
+
+static void compare_unions(struct walk *walk, const struct visit *visit)
+{
+    struct change sides = change_at(walk, visit, CHANGE_TYPE);
+    struct table partners =
+        pair_branches(walk->resolution->indexes, sides.old_type, sides.new_type);
+    bool may_read_more = has_unknown_branch(visit->reader);
+
+    for (size_t i = 0; i < branch_count(visit->writer); i++) {
+        const struct type *written = branch_at(visit->writer, i);
+        struct visit branch = {table_get_pair(&partners, written, NULL), written,
+                               written == visit->writer
+                                   ? visit->trail
+                                   : trail_extend(walk->arena, visit->trail, written, NULL, i),
+                               visit->anchor};
+        if (type_is_unknown(written))
+            continue;
+        if (type_is(written, TYPE_RECORD) && walk->resolution->has_field_aliases)
+            check_tried_branches(walk, visit, &branch);
+        if (checker_accepts(walk->resolution, visit->reader, written))
+            follow_decoder(walk, visit, branch, i);
+        else if (branch.reader)
+            enqueue(walk, branch);
+        else if (!may_read_more || written->kind == TYPE_NULL)
+            record_branch(walk, visit, &branch, i);
+    }
+}
+
+/* ---- Any two types. */
+
 static void record_plain(struct walk *walk, const struct visit *visit, enum change_kind kind)
 {
     struct change change = change_at(walk, visit, kind);
-    walk_record(walk, &change, NULL);
+    record_change(walk, &change, NULL);
 }
 
 static void compare_logical_types(struct walk *walk, const struct visit *visit)
@@ -83,7 +404,7 @@ static void compare_enums(struct walk *walk, const struct visit *visit)
         if (!enum_symbol(visit->reader, writer->symbols.items[i]))
             PUSH(walk->arena, &change.symbols, writer->symbols.items[i]);
     if (change.symbols.count > 0)
-        walk_record(walk, &change, NULL);
+        record_change(walk, &change, NULL);
 }
 
 static bool enter(struct walk *walk, const struct visit *definitions)
@@ -112,7 +433,7 @@ static void compare_names(struct walk *walk, const struct visit *use,
         change.is_switch = is_switch(&change);
         if (!change.is_switch)
             change = change_at(walk, definitions, CHANGE_NAME);
-        walk_record(walk, &change, NULL);
+        record_change(walk, &change, NULL);
     } else if (reader->kind != TYPE_RECORD && *reader->name.simple && *writer->name.simple &&
                !text_equal(reader->name.simple, decoder_name(walk->resolution, writer).simple)) {
         struct change change = change_at(walk, definitions, CHANGE_TYPE_ALIAS_STEALS);
@@ -121,7 +442,7 @@ static void compare_names(struct walk *walk, const struct visit *use,
         if (change.branch && text_equal(change.branch->name.simple, reader->name.simple))
             change.branch = table_get(&walk->resolution->type_aliases, change.branch->name.full);
         if (change.branch)
-            walk_record(walk, &change, NULL);
+            record_change(walk, &change, NULL);
     }
 }
 
@@ -131,8 +452,8 @@ static void compare_namespaces(struct walk *walk, const struct visit *visit)
         text_equal(visit->reader->name.space, visit->writer->name.space))
         return;
     struct change change = change_at(walk, visit, CHANGE_NAMESPACE);
-    walk_record(walk, &change,
-                visit->anchor ? visit->anchor->record->schema : visit->reader->schema)
+    record_change(walk, &change,
+                  visit->anchor ? visit->anchor->record->schema : visit->reader->schema)
         ->count++;
 }
 
@@ -191,7 +512,7 @@ static void compare(struct walk *walk, const struct visit *visit)
         compare_named(walk, visit);
     } else if (reader->items) {
         const struct trail *trail = trail_extend(walk->arena, visit->trail, writer->items, NULL, 0);
-        walk_enqueue(walk, (struct visit){reader->items, writer->items, trail, visit->anchor});
+        enqueue(walk, (struct visit){reader->items, writer->items, trail, visit->anchor});
     } else {
         compare_logical_types(walk, visit);
     }
@@ -222,8 +543,8 @@ static void walk_direction(struct comparison *comparison, enum direction directi
         .comparison = comparison, .resolution = resolution, .arena = arena, .direction = direction};
     for (size_t root = 0, i = 0; root < writers->count; root++) {
         const struct type *writer = writers->items[root];
-        walk_enqueue(&walk, (struct visit){readers->items[root], writer,
-                                           trail_extend(arena, NULL, writer, NULL, 0), NULL});
+        enqueue(&walk, (struct visit){readers->items[root], writer,
+                                      trail_extend(arena, NULL, writer, NULL, 0), NULL});
         for (; i < walk.queue.count && comparison->budget > 0; i++) {
             struct visit visit = walk.queue.items[i];
             compare(&walk, &visit);

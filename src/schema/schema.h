@@ -167,6 +167,9 @@ extern const char *const reserved_type_keys[];
 /* Never fails: a source without usable JSON gives a root of TYPE_INVALID. */
 struct schema *schema_parse(struct source *source);
 
+/* Whether a type of the file has that attribute. It spares most files a closer look. */
+bool schema_has_attribute(const struct schema *schema, const char *key);
+
 /* A type written in an attribute that Avro ignores. */
 const struct type *schema_parse_extra(struct schema *schema, const struct node *json);
 
@@ -187,6 +190,9 @@ static inline const struct type *type_resolve(const struct type *type)
 {
     return type->target ? type->target : type;
 }
+
+/* Like type_resolve, but a type that its file defines twice is always its first definition. */
+const struct type *first_definition(const struct type *type);
 
 /* The rest look through references. */
 
@@ -269,6 +275,12 @@ uint64_t field_digest(const struct field *field);
 uint64_t definition_digest(const struct type *type);
 
 /* ---- A protocol, or IDL without `schema`, is a set of named types and has no one root. */
+
+/* Whether it is the union that stands for a whole set. */
+static inline bool type_is_whole_set(const struct type *type)
+{
+    return type->schema->is_type_set && type == type->schema->root;
+}
 
 /* The records of a top-level array or of a set that nothing else in the file uses. */
 type_list unused_records(struct arena *arena, const struct schema *schema);

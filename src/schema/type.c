@@ -4,6 +4,14 @@ const char *const reserved_type_keys[] = {"type",    "name",    "namespace", "do
                                           "aliases", "fields",  "items",     "values",
                                           "size",    "symbols", NULL};
 
+const struct type *first_definition(const struct type *type)
+{
+    type = type_resolve(type);
+    const struct type *first =
+        type->definition ? table_get(&type->schema->by_name, type->name.full) : NULL;
+    return first ? first : type;
+}
+
 bool type_is(const struct type *type, enum type_kind kind)
 {
     return type_resolve(type)->kind == kind;
@@ -139,6 +147,14 @@ bool type_has_alias(const struct type *type, const char *full_name)
 {
     for (size_t i = 0; i < type->definition->aliases.count; i++)
         if (text_equal(type->definition->aliases.items[i].full, full_name))
+            return true;
+    return false;
+}
+
+bool schema_has_attribute(const struct schema *schema, const char *key)
+{
+    for (size_t i = 0; i < schema->spelled_out.count; i++)
+        if (node_get(schema->spelled_out.items[i]->json, key))
             return true;
     return false;
 }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #define ALL_CASES "fixtures/rules/*/*"
+#define PASSING_CASES "fixtures/rules/*/pass-*"
 
 struct run_result {
     int status;
@@ -37,14 +38,13 @@ static const char *arguments_of(const char *folder)
                         is_about_events ? " --topic acua.event.cuenta" : "");
 }
 
-static struct run_result run_in(const char *folder)
+static struct run_result run_in(const char *folder, const char *selected)
 {
     const char *program = getenv("AVROLINT");
     program = disk_real_path(arena, program ? program : "build/avrolint");
     ck_assert_msg(program, "AVROLINT must name the program");
     string_list words = text_split(
-        arena, arena_printf(arena, " %s --select %s", arguments_of(folder), rule_of(folder)->id),
-        ' ');
+        arena, arena_printf(arena, " %s --select %s", arguments_of(folder), selected), ' ');
     words.items[0] = program;
     PUSH(arena, &words, NULL);
 
@@ -64,7 +64,7 @@ START_TEST(case_gives_its_expected_output)
 {
     const char *folder = paths_matching(ALL_CASES).items[_i];
     const char *path = path_join(arena, folder, "expected.txt");
-    struct run_result result = run_in(folder);
+    struct run_result result = run_in(folder, rule_of(folder)->id);
     ck_assert_msg(result.status == (strstr(result.output, "error[") ? 1 : 0) && !*result.complaints,
                   "%s: exit %d\n%s", folder, result.status, result.complaints);
 
@@ -77,6 +77,15 @@ START_TEST(case_gives_its_expected_output)
     bool shows_rule = strstr(result.output, arena_printf(arena, "[%s]", rule_of(folder)->id));
     ck_assert_msg(text_starts_with(path_name(folder), shows_rule ? "fail-" : "pass-"),
                   "%s %s its rule", folder, shows_rule ? "shows" : "does not show");
+}
+END_TEST
+
+/* A rule that fires where it should not shows up in the cases that were written for the others. */
+START_TEST(passing_case_breaks_no_other_rule)
+{
+    const char *folder = paths_matching(PASSING_CASES).items[_i];
+    struct run_result result = run_in(folder, "evolution,runtime");
+    ck_assert_msg(result.status == 0, "%s:\n%s%s", folder, result.output, result.complaints);
 }
 END_TEST
 
@@ -117,6 +126,8 @@ void add_fixtures_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, case_gives_its_expected_output, 0,
                         (int)paths_matching(ALL_CASES).count);
+    tcase_add_loop_test(tests, passing_case_breaks_no_other_rule, 0,
+                        (int)paths_matching(PASSING_CASES).count);
     tcase_add_loop_test(tests, rule_has_both_kinds_of_case, 0, RULE_COUNT);
     tcase_add_test(tests, schema_against_itself_shows_no_change);
 }

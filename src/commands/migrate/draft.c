@@ -74,23 +74,22 @@ static void draft_type(struct draft *draft, const struct type *target)
         draft_fields(draft, target);
 }
 
-/* A set of types is paired by name. If it has one event, that may also have been renamed. */
 static void evolve_roots(struct draft *draft)
 {
-    const struct schema *current = draft->current->files.items[0];
-    const struct schema *target = draft->target->files.items[0];
-    struct root_pairs roots = pair_roots(draft->arena, current, target);
-    for (size_t i = 0; i < roots.olds.count; i++)
-        types_evolve(draft, roots.olds.items[i], roots.news.items[i]);
-    const struct type *old_event = sole_root(draft->arena, current);
-    const struct type *new_event = sole_root(draft->arena, target);
-    if (roots.gone.count > 0 && old_event && new_event)
-        types_evolve(draft, old_event, new_event);
+    const struct root_pairs *roots = &draft->versions->roots;
+    for (size_t i = 0; i < roots->olds.count; i++)
+        types_evolve(draft, roots->olds.items[i], roots->news.items[i]);
+    for (size_t i = 0; i < roots->gone.count; i++) {
+        const struct type_pair *renamed = pair_of_old(draft->versions, roots->gone.items[i]);
+        if (renamed)
+            types_evolve(draft, renamed->old_type, renamed->new_type);
+    }
 }
 
 void draft_step(struct draft *draft)
 {
-    draft->indexes.arena = draft->arena;
+    draft->versions = correspondence_of_schemas(draft->arena, draft->current->files.items[0],
+                                                draft->target->files.items[0]);
     evolve_roots(draft);
 
     /* Partners go first: a type that a kept field uses may turn out to be renamed elsewhere. */

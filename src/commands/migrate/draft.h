@@ -3,6 +3,7 @@
 #define AVROLINT_COMMANDS_MIGRATE_DRAFT_H
 
 #include "commands/migrate/migrate.h"
+#include "compare/correspondence.h"
 
 /* ---- The decisions for one step. A step is the target schema, except for the parts that cannot
  * follow the current release yet; a draft lists those parts. It looks at nothing but the two
@@ -56,9 +57,9 @@ struct draft {
     struct table kept_types;    /* the named ones in those that the target lacks, by full name */
     VECTOR(struct pending_field) pending;
     move_list moves;
-    bool has_other_changes; /* compatible ones, which no move tells of */
-    bool changes_unit;      /* which is a break even where the comparison sees none */
-    struct branch_indexes indexes;
+    bool has_other_changes;          /* compatible ones, which no move tells of */
+    bool changes_unit;               /* which is a break even where the comparison sees none */
+    struct correspondence *versions; /* of the current release and the target */
 };
 
 /* The caller sets the members from `arena` to `distrusted`, and this fills in the rest. */
@@ -86,18 +87,6 @@ void draft_fields(struct draft *draft, const struct type *target);
 /* Once all types are paired: keeps a type's name and aliases off the types that are not its
  * partner. It may have none. */
 void draft_avoid_clashes(struct draft *draft, const struct type *target);
-
-/* ---- Which field of a record's current release each field of the target comes from. Nothing
- * outside this folder needs it. */
-
-struct field_match {
-    const struct field *source; /* the same field, perhaps under another name; or NULL */
-    bool is_mere_resemblance;   /* the source may be unrelated, so no alias must join the two */
-};
-
-/* One for each field of the target. No field is the source of two. */
-struct field_match *match_fields(struct arena *arena, const struct type *current,
-                                 const struct type *target);
 
 /* ---- Turns a draft into JSON text. Nothing outside this folder needs it. */
 

@@ -188,7 +188,7 @@ static void rename_field(struct record *record, const struct field *field,
     struct move *move = tell(record, kind, source->name, field->name);
     move->saves_values = true;
     move->is_done = kind == MOVE_ANNOUNCE_NAME && is_announced;
-    move->is_guess = !rename_is_declared(source, field);
+    move->is_guess = field_evidence(source, field) != EVIDENCE_ALIAS;
     draft_compare_attributes(draft, source->json, field->json);
 }
 
@@ -238,15 +238,15 @@ static void add_field(struct record *record, const struct field *field, struct f
     if (owner) {
         ensure_default(record, field->name, NULL,
                        tell(record, MOVE_POSTPONE, field->name, owner->name));
-        if (match.source)
-            keep(record, match.source, field, MOVE_KEEP_REPLACED);
+        if (match.other)
+            keep(record, match.other, field, MOVE_KEEP_REPLACED);
     } else if (stand_in) {
         add(record, MOVE_ADD_FINAL_NAME, field, stand_in)->saves_values = true;
         keep(record, stand_in, field, MOVE_KEEP_REPLACED);
-    } else if (match.source) {
-        struct move *move = add(record, MOVE_ADD_SUCCESSOR, field, match.source);
-        move->saves_values = !match.is_mere_resemblance;
-        keep(record, match.source, field, MOVE_KEEP_REPLACED);
+    } else if (match.other) {
+        struct move *move = add(record, MOVE_ADD_SUCCESSOR, field, match.other);
+        move->saves_values = match.evidence >= EVIDENCE_STRONG;
+        keep(record, match.other, field, MOVE_KEEP_REPLACED);
     } else {
         bool needs_default = !field->default_json && (record->draft->mode & BREAKS_BACKWARD);
         add(record, needs_default ? MOVE_ADD_DEFAULTED : MOVE_ADD, field, NULL);
@@ -258,19 +258,20 @@ static bool may_be_source(struct record *record, const struct field *field,
                           struct field_match match)
 {
     const struct draft *draft = record->draft;
-    const struct field *source = match.source;
+    const struct field *source = match.other;
     if (table_get_pair(&draft->distrusted, source, NULL))
         return false;
     if (text_equal(source->name, field->name))
         return true;
     bool is_stand_in = text_equal(source->name, stand_in_name(draft->arena, field->name, 2));
-    return !match.is_mere_resemblance && (!is_stand_in || rename_is_declared(source, field)) &&
+    return match.evidence >= EVIDENCE_STRONG &&
+           (!is_stand_in || match.evidence == EVIDENCE_ALIAS) &&
            !(draft->is_transitive && (draft->mode & BREAKS_FORWARD));
 }
 
 static void draft_field(struct record *record, const struct field *field, struct field_match match)
 {
-    const struct field *source = match.source;
+    const struct field *source = match.other;
     bool has_same_name = source && text_equal(source->name, field->name);
     bool evolves = source && may_be_source(record, field, match) &&
                    types_evolve(record->draft, source->type, field->type);
@@ -336,7 +337,7 @@ void draft_fields(struct draft *draft, const struct type *target)
             *table_slot(draft->arena, &record.alias_owners, before->items[i]->aliases.items[j]) =
                 (void *)before->items[i];
 
-    const struct field_match *matches = match_fields(draft->arena, current, target);
+    const struct field_match *matches = match_fields(draft->arena, current, target).of_new;
     for (size_t i = 0; i < after->count; i++)
         draft_field(&record, after->items[i], matches[i]);
     for (size_t i = 0; i < before->count; i++)

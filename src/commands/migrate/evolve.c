@@ -17,19 +17,22 @@ static bool is_stand_in(struct draft *draft, const struct type *current, const s
                       target->name.full);
 }
 
-/* A type whose old name lives on, or whose new name was in use, was not renamed but swapped.
- * The roots have no other way, even if one is now wrapped in the other. */
+/* Beyond the types that correspond, there are those that only the plan relates: a stand-in, a type
+ * that a kept field brings along, and the roots, even if one is now wrapped in the other. A type
+ * whose name lives on in a shared file was not renamed but swapped. */
 static bool can_be_partners(struct draft *draft, const struct type *current,
                             const struct type *target)
 {
     const struct type *successor = table_get_pair(&draft->successors, current, NULL);
     if (successor || draft_of_type(draft, target)->partner)
         return successor == target;
-    return text_equal(current->name.full, target->name.full) ||
-           (current == release_root(draft->current) && target == release_root(draft->target)) ||
-           (!release_type(draft->target, current->name.full) &&
-            (!release_type(draft->current, target->name.full) ||
-             is_stand_in(draft, current, target)));
+    if (text_equal(current->name.full, target->name.full) ||
+        (current == release_root(draft->current) && target == release_root(draft->target)))
+        return true;
+    return !release_type(draft->target, current->name.full) &&
+           (is_stand_in(draft, current, target) ||
+            (type_continues(draft->versions, current, target) &&
+             !release_type(draft->current, target->name.full)));
 }
 
 static bool named_can_evolve(struct attempt *attempt, const struct type *current,
@@ -76,35 +79,13 @@ static bool can_read_branch(struct attempt *attempt, enum direction direction,
     return !current->items || can_read(attempt, direction, current->items, target->items);
 }
 
-static bool have_same_members(const struct type *one, const struct type *other)
+/* The reader's branch to which a written value can be promoted, or NULL. */
+static const struct type *wider_branch(struct draft *draft, const struct type *reader,
+                                       const struct type *written)
 {
-    const struct definition *left = one->definition;
-    const struct definition *right = other->definition;
-    if (!left || one->kind != other->kind || left->fields.count != right->fields.count ||
-        left->symbols.count != right->symbols.count)
-        return false;
-    for (size_t i = 0; i < left->fields.count; i++)
-        if (!record_field(other, left->fields.items[i]->name))
-            return false;
-    for (size_t i = 0; i < left->symbols.count; i++)
-        if (!enum_symbol(other, left->symbols.items[i]))
-            return false;
-    return true;
-}
-
-/* For a branch that no name pairs: the reader's in the same position if that looks like the same
- * type renamed, or else one to which the value can be promoted. */
-static const struct type *other_reader(struct draft *draft, const struct table *pairs,
-                                       const struct type *reader, const struct type *writer,
-                                       size_t index)
-{
-    const struct type *written = type_resolve(branch_at(writer, index));
-    const struct type *opposite = index < branch_count(reader) ? branch_at(reader, index) : NULL;
-    if (opposite && !table_get_pair(pairs, opposite, NULL) &&
-        have_same_members(written, type_resolve(opposite)))
-        return opposite;
     for (enum type_kind kind = TYPE_LONG; kind <= TYPE_STRING; kind++) {
-        const struct type *wider = branch_with_key(&draft->indexes, reader, kind_name(kind));
+        const struct type *wider =
+            branch_with_key(&draft->versions->indexes, reader, kind_name(kind));
         if (wider && is_promotion(kind, written->kind))
             return wider;
     }
@@ -123,12 +104,12 @@ static bool can_read(struct attempt *attempt, enum direction direction, const st
     const struct type *writer = reader_is_target ? current : target;
     if (!reader_is_target && draft->is_list_of_types && target == release_root(draft->target))
         return true;
-    struct table pairs = pair_branches(&draft->indexes, current, target);
+    struct table pairs = corresponding_branches(draft->versions, current, target);
     for (size_t i = 0; i < branch_count(writer); i++) {
         const struct type *written = branch_at(writer, i);
         const struct type *read = table_get_pair(&pairs, written, NULL);
         if (!read)
-            read = other_reader(draft, &pairs, reader, writer, i);
+            read = wider_branch(draft, reader, written);
         if (!read || !can_read_branch(attempt, direction, reader_is_target ? written : read,
                                       reader_is_target ? read : written))
             return false;

@@ -80,9 +80,6 @@ const struct release *release_parse(struct arena *arena, const struct release *m
 const struct type *release_root(const struct release *release);
 const struct type *release_type(const struct release *release, const char *full_name);
 
-/* Like type_resolve, but a type that its file defines twice is always its first definition. */
-const struct type *first_definition(const struct type *type);
-
 /* ---- The releases that lead from one schema to an incompatible one, each compatible with the one
  * before. Planning reads and writes nothing: JSON text goes in, and JSON text comes out. */
 

@@ -73,11 +73,3 @@ const struct type *release_type(const struct release *release, const char *full_
 {
     return table_get(&release->types, full_name);
 }
-
-const struct type *first_definition(const struct type *type)
-{
-    type = type_resolve(type);
-    const struct type *first =
-        type->definition ? table_get(&type->schema->by_name, type->name.full) : NULL;
-    return first ? first : type;
-}

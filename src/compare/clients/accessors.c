@@ -139,7 +139,7 @@ change_sighting_list accessor_hazards(struct comparison *comparison, client_set 
     if (!minds_members && !minds_strings && !minds_getters && !minds_classes)
         return search.found;
 
-    counterpart_list all = counterparts_of(comparison);
+    counterpart_list all = comparison_versions(comparison)->places;
     for (size_t i = 0; i < all.count; i++) {
         struct counterpart types = all.items[i];
         if (types.old_type->kind != types.new_type->kind)

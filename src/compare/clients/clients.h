@@ -2,7 +2,7 @@
 #ifndef AVROLINT_COMPARE_CLIENTS_CLIENTS_H
 #define AVROLINT_COMPARE_CLIENTS_CLIENTS_H
 
-#include "compare/compare.h"
+#include "compare/correspondence.h"
 
 /* ---- What Avro Java 1.12.1 accepts and some client does not, or takes to mean something else.
  * Each client's file lists the hazards that hurt it. */
@@ -156,22 +156,6 @@ bool is_javascript_property(const char *name);
 /* The type's own logical type, or else the one that stores values in the unit that its
  * "connect.name" stands for. The result's `type` is NULL if there is neither. */
 struct logical type_meaning(const struct type *type);
-
-/* ---- The places that two versions have in common, whether or not anything changed there. A
- * comparison lists only what matters to Java's checker and decoder. */
-
-/* Both are resolved. Where either is a union, so that they pair up, their branches follow. */
-struct counterpart {
-    const struct type *old_type, *new_type;
-};
-
-typedef VECTOR(struct counterpart) counterpart_list;
-
-/* Each definition of the new version comes once. The result belongs to the comparison's arena. */
-counterpart_list counterparts_of(struct comparison *comparison);
-
-/* Whether a type of the file has that attribute. It spares most files the list. */
-bool schema_has_attribute(const struct schema *schema, const char *key);
 
 /* ---- The defaults that Avro Java accepts and other clients do not. */
 

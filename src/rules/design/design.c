@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-#include "compare/difference.h"
+#include "compare/correspondence.h"
 
 bool is_under_review(struct design *design, const void *part)
 {

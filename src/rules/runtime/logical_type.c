@@ -103,7 +103,7 @@ static void check_connect_names(struct reporter *reporter, struct comparison *co
     if (!schema_has_attribute(comparison->old_schema, CONNECT_NAME) &&
         !schema_has_attribute(comparison->new_schema, CONNECT_NAME))
         return;
-    counterpart_list all = counterparts_of(comparison);
+    counterpart_list all = comparison_versions(comparison)->places;
     for (size_t i = 0; i < all.count; i++)
         if (!all.items[i].old_type->logical.type || !all.items[i].new_type->logical.type)
             compare_units(reporter, all.items[i].old_type, all.items[i].new_type);
@@ -160,7 +160,7 @@ static void check_custom_types(struct reporter *reporter, struct comparison *com
 {
     if (!has_custom_type(comparison->old_schema))
         return;
-    counterpart_list all = counterparts_of(comparison);
+    counterpart_list all = comparison_versions(comparison)->places;
     for (size_t i = 0; i < all.count; i++) {
         struct change change = {.old_type = all.items[i].old_type,
                                 .new_type = all.items[i].new_type,

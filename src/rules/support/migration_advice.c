@@ -47,11 +47,12 @@ void suggest_rename(struct reporter *reporter, const struct field *before,
     const char *old_name = clip(reporter, before->name);
     const char *new_name = clip(reporter, after->name);
     bool is_announced = string_list_has(&before->aliases, after->name);
-    if (!rename_is_evident(before, after) || !types_alike(before->type, after->type))
+    enum evidence evidence = field_evidence(before, after);
+    if (evidence < EVIDENCE_STRONG || !types_alike(before->type, after->type))
         set_help(reporter,
                  "keep `%s` too, give both a default%s, and fill both; remove `%s` in a later "
                  "release",
-                 old_name, rename_is_declared(before, after) ? " and no alias" : "", old_name);
+                 old_name, evidence == EVIDENCE_ALIAS ? " and no alias" : "", old_name);
     else if (is_announced || !(reporter->mode & BREAKS_FORWARD))
         set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]", old_name);
     else
