@@ -4,8 +4,7 @@
 
 #include "schema/default.h"
 
-/* ---- Finding a union's branches by name, and telling which of two versions' branches are the
- * same. */
+/* ---- A union's branches: by name, and across two versions. */
 
 /* Indexes are built on first use and kept in the arena. Start with {.arena = arena}. */
 struct branch_indexes {

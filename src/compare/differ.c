@@ -4,8 +4,6 @@
 #include "compare/correspondence.h"
 #include "schema/describe.h"
 
-#include <strings.h>
-
 struct differ {
     struct arena *arena;
     struct correspondence *versions;

@@ -1,6 +1,22 @@
-#include "schema/parse.h"
+/* Builds the model from JSON, and notes each thing that Avro Java would reject. */
+#include "schema/schema.h"
 
-struct problem *reject(const struct scope *scope, const struct node *json, const char *format, ...)
+#include "syntax/idl/idl.h"
+
+/* Where in a schema the parser is. */
+struct scope {
+    struct schema *schema;
+    struct arena *arena;
+    const struct field *field;
+    const char *space;
+    const struct node *space_json;
+};
+
+static const struct type *parse_type(const struct scope *scope, const struct node *json);
+
+PRINTF_LIKE(3, 4)
+static struct problem *reject(const struct scope *scope, const struct node *json,
+                              const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -26,8 +42,11 @@ static void reject_missing(const struct scope *scope, const struct node *object,
                    : arena_printf(scope->arena, "add \"%s\": %s", key, example);
 }
 
-const struct node *require(const struct scope *scope, const struct node *object, const char *owner,
-                           const char *key, enum node_kind kind, const char *example)
+/* The member if it is there and of that kind (any, for NODE_NULL); else a problem and NULL.
+ * `owner` is "this record" or the like, and `example` is a value to suggest. */
+static const struct node *require(const struct scope *scope, const struct node *object,
+                                  const char *owner, const char *key, enum node_kind kind,
+                                  const char *example)
 {
     const struct node *value = node_get(object, key);
     if (!value) {
@@ -43,7 +62,7 @@ const struct node *require(const struct scope *scope, const struct node *object,
     return value;
 }
 
-void check_name(const struct scope *scope, const struct node *json, const char *what)
+static void check_name(const struct scope *scope, const struct node *json, const char *what)
 {
     const char *flaw = name_flaw(scope->arena, (struct bytes){json->text, json->length});
     if (flaw)
@@ -52,7 +71,8 @@ void check_name(const struct scope *scope, const struct node *json, const char *
                          text_clip(scope->arena, name_repair(scope->arena, json->text)));
 }
 
-node_list parse_aliases(const struct scope *scope, const struct node *object)
+/* The valid entries of an object's "aliases". */
+static node_list parse_aliases(const struct scope *scope, const struct node *object)
 {
     node_list aliases = {0};
     const struct node *list = node_get(object, "aliases");
@@ -67,6 +87,275 @@ node_list parse_aliases(const struct scope *scope, const struct node *object)
     }
     return aliases;
 }
+
+static bool is_idl(const struct scope *scope)
+{
+    return scope->schema->source->language == LANGUAGE_IDL;
+}
+
+static void check_idl_type_name(const struct scope *scope, const struct node *name)
+{
+    /* Java's list of the forbidden names misspells this one. */
+    const char *simple = text_after_last(name->text, '.');
+    if (type_keyword_named(simple) && !text_equal(simple, "local_timestamp_ms"))
+        reject(scope, name, "`%s` is a type of IDL's own, and cannot name another", simple)->help =
+            "choose another name";
+}
+
+/* ---- A record's fields. */
+
+static void check_order(const struct scope *scope, const struct node *order)
+{
+    const char *word = node_string(order);
+    if (word && (text_equal_caseless(word, "ascending") ||
+                 text_equal_caseless(word, "descending") || text_equal_caseless(word, "ignore")))
+        return;
+    reject(scope, order, "%s is not a sort order", node_preview(scope->arena, order))->help =
+        "write \"ascending\", \"descending\" or \"ignore\", or remove \"order\"";
+}
+
+static void add_field(const struct scope *scope, struct definition *record, struct field *field)
+{
+    void **earlier = table_slot(scope->arena, &record->members, field->name);
+    if (*earlier) {
+        struct problem *problem = reject(scope, field->name_json, "the field %s is repeated",
+                                         node_preview(scope->arena, field->name_json));
+        problem->earlier = ((const struct field *)*earlier)->name_json->span;
+        problem->help = "rename or remove one of the two";
+        return;
+    }
+    *earlier = field;
+    field->position = record->fields.count;
+    PUSH(scope->arena, &record->fields, field);
+    if (!node_get(field->json, "default"))
+        PUSH(scope->arena, &record->required, field);
+}
+
+static void parse_attributes(const struct scope *scope, struct field *field)
+{
+    const struct node *json = field->json;
+    field->type = parse_type(scope, require(scope, json, "this field", "type", NODE_NULL,
+                                            "\"string\", or another type"));
+    field->default_json = node_get(json, "default");
+
+    const struct node *order = node_get(json, "order");
+    if (order)
+        check_order(scope, order);
+
+    node_list aliases = parse_aliases(scope, json);
+    for (size_t i = 0; i < aliases.count; i++)
+        PUSH(scope->arena, &field->aliases, aliases.items[i]->text);
+}
+
+/* False if it is too broken to count as a field. */
+static bool parse_field(const struct scope *outer, struct type *record, const struct node *json)
+{
+    if (json->kind != NODE_OBJECT) {
+        reject(outer, json, "a field must be an object, not %s", node_kind_name(json))->help =
+            "write it like {\"name\": \"amount\", \"type\": \"long\"}";
+        return false;
+    }
+    const struct node *name =
+        require(outer, json, "this field", "name", NODE_STRING, "\"myField\"");
+    struct field *field = NEW(outer->arena, struct field);
+    *field = (struct field){.name = name ? name->text : "",
+                            .json = json,
+                            .name_json = name ? name : json,
+                            .record = record};
+    struct scope scope = *outer;
+    scope.field = field;
+    if (name) {
+        check_name(&scope, name, "a field's name");
+        add_field(&scope, record->definition, field);
+    }
+    PUSH(scope.arena, &scope.schema->fields, field);
+    parse_attributes(&scope, field);
+    return name != NULL;
+}
+
+/* `fields` is an array, or NULL if it is missing. */
+static void parse_field_list(const struct scope *scope, struct type *record,
+                             const struct node *fields)
+{
+    record->definition->is_damaged |= !fields;
+    if (!fields || !fields->first)
+        return;
+    record->definition->members = table_for(scope->arena, fields->length);
+    FOR_EACH_CHILD (json, fields)
+        record->definition->is_damaged |= !parse_field(scope, record, json);
+}
+
+static void parse_fields(const struct scope *scope, struct type *record)
+{
+    parse_field_list(scope, record,
+                     require(scope, record->json, "this record", "fields", NODE_ARRAY,
+                             "[{\"name\": \"value\", \"type\": \"string\"}]"));
+}
+
+/* ---- The named types: records, enums and fixed. */
+
+/* The largest array that Java can allocate. */
+enum {
+    LARGEST_FIXED = INT32_MAX - 8
+};
+
+static void check_namespace(const struct scope *scope, const struct node *json, const char *space)
+{
+    struct arena *arena = scope->arena;
+    const char *flaw =
+        json->length == strlen(json->text) ? namespace_flaw(arena, space) : "cannot hold U+0000";
+    if (flaw)
+        reject(scope, json, "a namespace %s: %s", flaw, node_preview(arena, json))->help =
+            arena_printf(arena, "use letters, digits and `_` between the dots, as in \"%s\"",
+                         text_clip(arena, namespace_repair(arena, space)));
+}
+
+/* The same for the part after the last dot. */
+static void check_simple_name(const struct scope *scope, const struct node *json, const char *what)
+{
+    struct node simple = *json;
+    simple.text = text_after_last(json->text, '.');
+    simple.length -= (size_t)(simple.text - json->text);
+    check_name(scope, &simple, what);
+}
+
+static bool is_primitive_name(const char *name)
+{
+    for (enum type_kind kind = TYPE_NULL; kind <= TYPE_STRING; kind++)
+        if (text_equal(name, kind_name(kind)))
+            return true;
+    return false;
+}
+
+/* Also moves the scope into the type's namespace. */
+static void parse_name(struct scope *scope, struct type *type)
+{
+    const char *owner = type->kind == TYPE_RECORD ? "this record"
+                        : type->kind == TYPE_ENUM ? "this enum"
+                                                  : "this fixed";
+    const struct node *name = require(scope, type->json, owner, "name", NODE_STRING, "\"MyType\"");
+    const struct node *space = node_get(type->json, "namespace");
+    if (!node_is(space, NODE_STRING))
+        space = NULL;
+    type->name =
+        name_qualify(scope->arena, name ? name->text : "", space ? space->text : scope->space);
+    if (name && strchr(name->text, '.'))
+        space = name;
+
+    scope->space = type->name.space;
+    if (space) {
+        scope->space_json = space;
+        check_namespace(scope, space, type->name.space);
+    }
+    type->definition->space_json = scope->space_json;
+    type->definition->name_json = name ? name : type->json;
+    type->definition->is_damaged = !name;
+    if (name)
+        check_simple_name(scope, name, "a type's name");
+    if (name && scope->schema->source->language == LANGUAGE_IDL)
+        check_idl_type_name(scope, name);
+    else if (name && is_primitive_name(type->name.full))
+        reject(scope, name, "a type cannot be named after the primitive `%s`", type->name.full)
+            ->help = "choose another name";
+}
+
+static void parse_symbol(const struct scope *scope, struct type *type, const struct node *symbol)
+{
+    if (symbol->kind != NODE_STRING) {
+        reject(scope, symbol, "a symbol must be a string, not %s", node_kind_name(symbol))->help =
+            symbol->kind == NODE_NULL ? "remove it; for no value, put the enum in a union with "
+                                        "\"null\""
+                                      : "write a name in quotes, such as \"ADDED\"";
+        return;
+    }
+    check_name(scope, symbol, "a symbol");
+    void **earlier = table_slot(scope->arena, &type->definition->members, symbol->text);
+    if (*earlier) {
+        struct problem *problem =
+            reject(scope, symbol, "the symbol %s is repeated", node_preview(scope->arena, symbol));
+        problem->earlier = ((const struct node *)*earlier)->span;
+        problem->help = "remove one of the two";
+        return;
+    }
+    *earlier = (void *)symbol;
+    PUSH(scope->arena, &type->definition->symbols, symbol->text);
+}
+
+static void parse_enum(const struct scope *scope, struct type *type)
+{
+    const struct node *symbols =
+        require(scope, type->json, "this enum", "symbols", NODE_ARRAY, "[\"UNKNOWN\", \"FIRST\"]");
+    type->definition->is_damaged |= !symbols;
+    if (symbols) {
+        type->definition->members = table_for(scope->arena, symbols->length);
+        FOR_EACH_CHILD (symbol, symbols)
+            parse_symbol(scope, type, symbol);
+    }
+
+    /* Java ignores a default that is no string. */
+    const struct node *fallback = node_get(type->json, "default");
+    type->definition->enum_default = node_is(fallback, NODE_STRING) ? fallback : NULL;
+}
+
+static void parse_fixed(const struct scope *scope, struct type *type)
+{
+    struct definition *fixed = type->definition;
+    const struct node *size = require(scope, type->json, "this fixed", "size", NODE_INTEGER, "16");
+    if (node_int(size, &fixed->size) && fixed->size >= 0 && fixed->size <= LARGEST_FIXED)
+        return;
+    fixed->size = 0;
+    fixed->is_damaged = true;
+    if (size)
+        reject(scope, size, "a fixed cannot have %s bytes", node_preview(scope->arena, size))
+            ->help = "give its length in bytes, such as 16";
+}
+
+static void register_name(const struct scope *scope, struct type *type)
+{
+    if (!*type->name.simple)
+        return;
+    void **slot = table_slot(scope->arena, &scope->schema->by_name, type->name.full);
+    const struct type *first = *slot;
+    if (!first) {
+        *slot = type;
+    } else if (!definitions_equal(first, type) || refers_ahead(first) || refers_ahead(type)) {
+        const char *name = text_clip(scope->arena, type->name.full);
+        struct problem *problem =
+            reject(scope, type->definition->name_json, "`%s` is already defined", name);
+        problem->earlier = first->definition->name_json->span;
+        problem->help =
+            type->parent || scope->schema->source->language == LANGUAGE_JSON
+                ? arena_printf(scope->arena,
+                               "to use that type again, write just \"%s\"; else rename this one",
+                               name)
+                : "rename or remove one of the two";
+    }
+}
+
+static void parse_definition(const struct scope *outer, struct type *type)
+{
+    struct scope scope = *outer;
+    type->definition = NEW(scope.arena, struct definition);
+    PUSH(scope.arena, &scope.schema->named, type);
+    parse_name(&scope, type);
+
+    node_list aliases = parse_aliases(&scope, type->json);
+    for (size_t i = 0; i < aliases.count; i++) {
+        check_simple_name(&scope, aliases.items[i], "an alias");
+        PUSH(scope.arena, &type->definition->aliases,
+             name_qualify(scope.arena, aliases.items[i]->text, scope.space));
+    }
+
+    if (type->kind == TYPE_RECORD)
+        parse_fields(&scope, type);
+    else if (type->kind == TYPE_ENUM)
+        parse_enum(&scope, type);
+    else
+        parse_fixed(&scope, type);
+    register_name(&scope, type);
+}
+
+/* ---- Any type. */
 
 /* TYPE_REFERENCE for a word that is none of the kinds up to `last`. */
 static enum type_kind kind_named(const struct node *word, enum type_kind last)
@@ -200,7 +489,7 @@ static void parse_object(const struct scope *scope, struct type *type)
                                   type->json, NULL);
 }
 
-const struct type *parse_type(const struct scope *scope, const struct node *json)
+static const struct type *parse_type(const struct scope *scope, const struct node *json)
 {
     struct type *type = NEW(scope->arena, struct type);
     type->kind = TYPE_INVALID;
@@ -223,6 +512,138 @@ const struct type *parse_type(const struct scope *scope, const struct node *json
     }
     return type;
 }
+
+/* ---- The top level of an .avpr file, and of IDL, whose JSON form has the same shape. */
+
+/* Moves the scope into the file's namespace. */
+static void enter_namespace(struct scope *scope, const struct node *file)
+{
+    const struct node *name = node_get(file, "protocol");
+    const struct node *space = node_get(file, "namespace");
+    if (!is_idl(scope))
+        name = require(scope, file, "this protocol", "protocol", NODE_STRING, "\"MyProtocol\"");
+    if (name && is_idl(scope)) {
+        check_simple_name(scope, name, "a protocol's name");
+        check_idl_type_name(scope, name);
+    }
+    if (name && strchr(name->text, '.')) {
+        scope->space_json = name;
+        scope->space = name_qualify(scope->arena, name->text, "").space;
+    } else if (node_is(space, NODE_STRING)) {
+        scope->space_json = space;
+        scope->space = space->text;
+    }
+    if (scope->space_json)
+        check_namespace(scope, scope->space_json, scope->space);
+}
+
+static void parse_imports(const struct scope *scope, const struct node *imports)
+{
+    FOR_EACH_CHILD (statement, imports) {
+        const char *kind = statement->first->key->text;
+        PUSH(scope->arena, &scope->schema->imports,
+             (struct import){.path_json = statement->first,
+                             .language = text_equal(kind, "idl")      ? LANGUAGE_IDL
+                                         : text_equal(kind, "schema") ? LANGUAGE_JSON
+                                                                      : LANGUAGE_PROTOCOL});
+    }
+}
+
+/* The file's types, as the branches of one union. */
+static const struct type *parse_types(const struct scope *scope, const struct node *file)
+{
+    const struct node *types =
+        node_get(file, "types") ? require(scope, file, "", "types", NODE_ARRAY, "[…]") : NULL;
+    struct type *set = NEW(scope->arena, struct type);
+    *set = (struct type){.kind = TYPE_UNION, .json = types ? types : file, .schema = scope->schema};
+    for (const struct node *json = types ? types->first : NULL; json; json = json->next) {
+        if (json->kind != NODE_OBJECT) {
+            reject(scope, json, "a protocol lists definitions, not %s", node_kind_name(json))
+                ->help = "remove it, or write the record, enum or fixed in full";
+            continue;
+        }
+        const struct type *type = parse_type(scope, json);
+        if (type->definition && table_get(&scope->schema->by_name, type->name.full) == type)
+            PUSH(scope->arena, &set->branches, type);
+    }
+    return set;
+}
+
+static void parse_reply(const struct scope *scope, const struct node *message)
+{
+    const struct node *one_way = node_get(message, "one-way");
+    const struct node *errors = node_get(message, "errors");
+    if (one_way && !require(scope, message, "", "one-way", NODE_BOOLEAN, "true"))
+        return;
+    bool is_one_way = one_way && text_equal(one_way->text, "true");
+    const struct node *response =
+        is_one_way ? node_get(message, "response")
+                   : require(scope, message, "this message", "response", NODE_NULL, "\"null\"");
+    if (response && parse_type(scope, response)->kind != TYPE_NULL && is_one_way)
+        reject(scope, response, "a one-way message cannot return a value")->help =
+            is_idl(scope) ? "write `void`, or remove `oneway`" : "write \"response\": \"null\"";
+    if (errors && is_one_way)
+        reject(scope, errors, "a one-way message cannot throw an error")->help =
+            "remove the errors";
+    if (errors && require(scope, message, "", "errors", NODE_ARRAY, "[\"MyError\"]"))
+        parse_type(scope, errors);
+}
+
+/* A message is read as a record that has no place among the named types. Its parameters are its
+ * fields, and its reply is written in one more, so that the types in both count as used. */
+static void parse_message_types(const struct scope *outer, const struct node *message)
+{
+    struct scope scope = *outer;
+    struct type *record = NEW(scope.arena, struct type);
+    *record = (struct type){.kind = TYPE_RECORD,
+                            .json = message,
+                            .schema = scope.schema,
+                            .name = name_qualify(scope.arena, message->key->text, scope.space),
+                            .definition = NEW(scope.arena, struct definition)};
+    record->definition->name_json = message->key;
+    parse_field_list(&scope, record,
+                     require(&scope, message, "this message", "request", NODE_ARRAY, "[]"));
+
+    struct field *reply = NEW(scope.arena, struct field);
+    *reply = (struct field){.name = "response",
+                            .json = message,
+                            .name_json = message->key,
+                            .record = record,
+                            .type = record};
+    scope.field = reply;
+    parse_reply(&scope, message);
+}
+
+static void parse_messages(const struct scope *scope, const struct node *file)
+{
+    const struct node *messages = node_get(file, "messages");
+    if (!messages || !require(scope, file, "", "messages", NODE_OBJECT, "{}"))
+        return;
+    FOR_EACH_MEMBER (message, messages)
+        parse_message_types(scope, message);
+}
+
+/* Returns the schema's root. */
+static const struct type *parse_protocol(struct scope *scope, const struct node *file)
+{
+    if (!node_is(file, NODE_OBJECT)) {
+        if (file)
+            reject(scope, file, "a protocol must be an object, not %s", node_kind_name(file))
+                ->help = "if this is a schema, give the file a name that ends in .avsc";
+        return parse_type(scope, NULL);
+    }
+    enter_namespace(scope, file);
+    if (is_idl(scope))
+        parse_imports(scope, node_get(file, "imports"));
+    const struct type *set = parse_types(scope, file);
+    parse_messages(scope, file);
+
+    const struct node *main_schema = is_idl(scope) ? node_get(file, "schema") : NULL;
+    scope->schema->is_type_set = !main_schema;
+    return main_schema ? type_resolve(parse_type(scope, main_schema)) : set;
+}
+
+/* ---- A whole file. */
 
 /* IDL's declarations may come in any order, so only a record's use of itself is early. */
 static bool counts_as_early(const struct type *reference)

@@ -150,7 +150,7 @@ struct import {
 struct schema {
     struct source *source;
     const struct type *root;
-    bool is_type_set;     /* the root is a union of the file's types: see type_set.h */
+    bool is_type_set;     /* the root is a union of the file's types */
     type_list named;      /* in the order of the text */
     struct table by_name; /* full name to its first definition */
     field_list fields;

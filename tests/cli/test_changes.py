@@ -151,12 +151,31 @@ def test_switch_to_another_existing_type_is_no_rename(folder):
 
 
 def test_type_that_moves_to_another_field_is_still_compared(folder):
-    new = holding(field("b", record("A", field("x"), optional("z"))))
+    new = holding(field("b", array(record("A", field("x"), optional("z")))))
     assert messages(changes(folder, typed(A), new)) == [
-        "added field `b`: record A, no default",
+        "added field `b`: array of record A, no default",
         "removed field `a`: record A, no default",
         "added field `b.z`: null or string, default null",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_rename"),
+    [
+        (field("cliente"), field("titular"), True),
+        (optional("user_id"), optional("userId"), True),
+        (field("fax", doc="The fax"), field("iban", doc="The account"), False),
+        (optional("nota"), optional("comentario"), False),
+    ],
+)
+def test_changes_and_migrate_see_the_same_renames(folder, old, new, is_rename):
+    listed = changes(folder, holding(old), holding(new))
+    assert [change["kind"] for change in listed] == (
+        ["renamed"] if is_rename else ["added", "removed"]
+    )
+    assert listed[0]["message"].endswith(", with no alias") == is_rename
+    plan = folder.run("migrate", "old.avsc", "new.avsc").out
+    assert plan.startswith("Renaming") == is_rename
 
 
 def test_message_shows_where_long_docs_differ(folder):

@@ -79,10 +79,17 @@ static bool can_read_branch(struct attempt *attempt, enum direction direction,
     return !current->items || can_read(attempt, direction, current->items, target->items);
 }
 
-/* The reader's branch to which a written value can be promoted, or NULL. */
-static const struct type *wider_branch(struct draft *draft, const struct type *reader,
-                                       const struct type *written)
+/* For a written branch that corresponds to none: the reader's that stands in for it or that it
+ * stands in for, or else one to which the value can be promoted. */
+static const struct type *other_reader(struct draft *draft, const struct type *reader,
+                                       const struct type *written, enum direction direction)
 {
+    if (written->definition) {
+        const char *name = direction == FORWARD
+                               ? arena_printf(draft->arena, "%s" TYPE_SUFFIX, written->name.full)
+                               : text_without_suffix(draft->arena, written->name.full, TYPE_SUFFIX);
+        return name ? branch_with_key(&draft->versions->indexes, reader, name) : NULL;
+    }
     for (enum type_kind kind = TYPE_LONG; kind <= TYPE_STRING; kind++) {
         const struct type *wider =
             branch_with_key(&draft->versions->indexes, reader, kind_name(kind));
@@ -109,7 +116,7 @@ static bool can_read(struct attempt *attempt, enum direction direction, const st
         const struct type *written = branch_at(writer, i);
         const struct type *read = table_get_pair(&pairs, written, NULL);
         if (!read)
-            read = wider_branch(draft, reader, written);
+            read = other_reader(draft, reader, type_resolve(written), direction);
         if (!read || !can_read_branch(attempt, direction, reader_is_target ? written : read,
                                       reader_is_target ? read : written))
             return false;

@@ -4,27 +4,7 @@
 
 #include "compare/compare.h"
 
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-/* ---- Avro's binary encoding, by avro-c. A container is just its parts in a row, so avro-c is only
- * ever handed one primitive at a time, and never builds the large or recursive values that crash
- * it. */
-
-/* Also for an int, a count, a branch or a symbol. */
-void binary_long(struct buffer *out, int64_t number);
-void binary_boolean(struct buffer *out, bool truth);
-void binary_float(struct buffer *out, float number);
-void binary_double(struct buffer *out, double number);
-
-/* Also for a string. */
-void binary_bytes(struct buffer *out, struct bytes bytes);
-
-/* A data file that holds one value. */
-struct bytes binary_container(struct arena *arena, struct bytes schema, struct bytes value);
-
-/* ---- How small a value of each type can be. It belongs to the arena. */
+/* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. */
 
 /* A size counts values, and a fixed's bytes. No value is made that is larger or deeper than this.
  */
@@ -33,17 +13,28 @@ enum {
     DEEPEST_VALUE = 256
 };
 
+/* How small a value of each type can be. It belongs to the arena. */
 struct sizes {
     struct table by_record;
 };
 
 struct sizes sizes_measure(struct arena *arena, const struct type *root);
 
-/* More than LARGEST_VALUE if the type has no value within the limits, or none at all. */
-size_t smallest_size(const struct sizes *sizes, const struct type *type);
+/* Both belong to the arena that the value was made in. */
+struct value {
+    const char *json;
+    struct bytes binary;
+};
 
-/* The index of the union's branch that has the smallest value. */
-size_t smallest_branch(const struct sizes *sizes, const struct type *type);
+/* The smallest value that goes where the trail does. False if there is none within the limits. */
+bool value_along(struct arena *arena, const struct sizes *sizes, const struct trail *trail,
+                 struct value *value);
+
+/* A value to show to people, indented: its optional parts are filled in, as far as is sensible. */
+bool value_for_show(struct arena *arena, const struct type *root, struct value *value);
+
+/* A data file that holds one value. */
+struct bytes binary_container(struct arena *arena, struct bytes schema, struct bytes value);
 
 /* ---- Proves the breaks of one comparison with data files. */
 
@@ -92,26 +83,5 @@ const char *sample_too_precise(struct arena *arena, struct logical decimal);
 
 /* The number that a default's characters make as a decimal's bytes; NULL if it is too long. */
 const char *sample_decimal_of(struct arena *arena, const struct node *text, struct logical decimal);
-
-/* ---- Values of the primitive types and of fixed. */
-
-/* Appends a value that is valid for the logical type too, and returns it as new JSON. It is the
- * emptiest such value, or else a lifelike one. */
-json_t *scalar_make(struct buffer *binary, const struct type *type, bool is_lifelike);
-
-/* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. */
-
-/* Both belong to the arena that the value was made in. */
-struct value {
-    const char *json;
-    struct bytes binary;
-};
-
-/* The smallest value that goes where the trail does. False if there is none within the limits. */
-bool value_along(struct arena *arena, const struct sizes *sizes, const struct trail *trail,
-                 struct value *value);
-
-/* A value to show to people, indented: its optional parts are filled in, as far as is sensible. */
-bool value_for_show(struct arena *arena, const struct type *root, struct value *value);
 
 #endif

@@ -1,4 +1,224 @@
+/* Makes values of a schema, in Avro's JSON and binary encodings at once. */
 #include "compare/proofs/proofs.h"
+
+#include <avro.h>
+#include <jansson.h>
+
+/* ---- Avro's binary encoding, by avro-c. A container is just its parts in a row, so avro-c is only
+ * ever handed one primitive at a time, and never builds the large or recursive values that crash
+ * it. */
+
+/* Writes the value and releases it. `status` is that of the call that made it. */
+static void write_value(struct buffer *out, int status, avro_value_t *value)
+{
+    size_t size = 0;
+    if (status != 0 || avro_value_sizeof(value, &size) != 0)
+        out_of_memory();
+    avro_writer_t writer = avro_writer_memory(buffer_room(out, size), (int64_t)size);
+    if (!writer || avro_value_write(writer, value) != 0)
+        out_of_memory();
+    out->length += size;
+    avro_writer_free(writer);
+    avro_value_decref(value);
+}
+
+/* Also for an int, a count, a branch or a symbol. */
+static void binary_long(struct buffer *out, int64_t number)
+{
+    avro_value_t value;
+    write_value(out, avro_generic_long_new(&value, number), &value);
+}
+
+static void binary_boolean(struct buffer *out, bool truth)
+{
+    avro_value_t value;
+    write_value(out, avro_generic_boolean_new(&value, truth), &value);
+}
+
+static void binary_float(struct buffer *out, float number)
+{
+    avro_value_t value;
+    write_value(out, avro_generic_float_new(&value, number), &value);
+}
+
+static void binary_double(struct buffer *out, double number)
+{
+    avro_value_t value;
+    write_value(out, avro_generic_double_new(&value, number), &value);
+}
+
+/* Also for a string. */
+static void binary_bytes(struct buffer *out, struct bytes bytes)
+{
+    binary_long(out, (int64_t)bytes.length);
+    buffer_append(out, bytes.data, bytes.length);
+}
+
+/* avro-c's own file writer would drop the defaults, and fails on a schema past 64 KB. */
+struct bytes binary_container(struct arena *arena, struct bytes schema, struct bytes value)
+{
+    /* Any sixteen bytes will do, and fixed ones make the file the same on every run. */
+    static const char sync_marker[] = "avrolint-example";
+    struct buffer file = {.arena = arena};
+    buffer_room(&file, schema.length + value.length + 128);
+    buffer_puts(&file, "Obj\x01");
+    binary_long(&file, 2);
+    binary_bytes(&file, bytes_of("avro.codec"));
+    binary_bytes(&file, bytes_of("null"));
+    binary_bytes(&file, bytes_of("avro.schema"));
+    binary_bytes(&file, schema);
+    binary_long(&file, 0);
+    buffer_puts(&file, sync_marker);
+
+    binary_long(&file, 1);
+    binary_bytes(&file, value);
+    buffer_puts(&file, sync_marker);
+    return buffer_bytes(&file);
+}
+
+/* ---- How small a value of each type can be. */
+
+enum {
+    TOO_LARGE = LARGEST_VALUE + 1
+};
+
+static size_t saturate(size_t size)
+{
+    return size < TOO_LARGE ? size : TOO_LARGE;
+}
+
+static size_t smallest_size(const struct sizes *sizes, const struct type *type);
+
+/* The index of the union's branch that has the smallest value. */
+static size_t smallest_branch(const struct sizes *sizes, const struct type *type)
+{
+    size_t best = 0;
+    size_t least = TOO_LARGE;
+    for (size_t i = 0; i < type->branches.count && least > 0; i++) {
+        const struct type *branch = type->branches.items[i];
+        size_t size = branch->kind == TYPE_NULL ? 0 : smallest_size(sizes, branch);
+        if (size < least) {
+            best = i;
+            least = size;
+        }
+    }
+    return best;
+}
+
+/* More than LARGEST_VALUE if the type has no value within the limits, or none at all. */
+static size_t smallest_size(const struct sizes *sizes, const struct type *type)
+{
+    type = type_resolve(type);
+    switch (type->kind) {
+    case TYPE_RECORD:
+        return *(const size_t *)table_get_pair(&sizes->by_record, type, NULL);
+    case TYPE_UNION:
+        return type->branches.count > 0
+                   ? smallest_size(sizes, type->branches.items[smallest_branch(sizes, type)])
+                   : TOO_LARGE;
+    case TYPE_FIXED:
+        return saturate(1 + (size_t)type->definition->size);
+    case TYPE_ENUM:
+        return type->definition->symbols.count > 0 ? 1 : TOO_LARGE;
+    default:
+        return type_is_unknown(type) ? TOO_LARGE : 1;
+    }
+}
+
+static bool shrink(struct sizes *sizes, const struct type *record)
+{
+    size_t size = 1;
+    const field_list *fields = &record->definition->fields;
+    for (size_t i = 0; i < fields->count && size < TOO_LARGE; i++)
+        size = saturate(size + smallest_size(sizes, fields->items[i]->type));
+
+    size_t *known = table_get_pair(&sizes->by_record, record, NULL);
+    bool is_smaller = size < *known;
+    if (is_smaller)
+        *known = size;
+    return is_smaller;
+}
+
+/* A least fixed point: each round finds the values that are one level deeper, at least. Going
+ * back and forth settles a chain at once, whichever end it is written from. */
+struct sizes sizes_measure(struct arena *arena, const struct type *root)
+{
+    struct sizes sizes = {0};
+    type_list types = reachable_types(arena, root);
+    for (size_t i = 0; i < types.count; i++) {
+        size_t *size = NEW(arena, size_t);
+        *size = TOO_LARGE;
+        *table_slot_pair(arena, &sizes.by_record, types.items[i], NULL) = size;
+    }
+    bool has_shrunk = true;
+    for (size_t round = 0; has_shrunk && round < DEEPEST_VALUE; round++) {
+        has_shrunk = false;
+        for (size_t i = 0; i < types.count; i++) {
+            const struct type *type = types.items[round % 2 ? i : types.count - 1 - i];
+            has_shrunk |= type->kind == TYPE_RECORD && shrink(&sizes, type);
+        }
+    }
+    return sizes;
+}
+
+/* ---- Values of the primitive types and of fixed. */
+
+static struct bytes sample_bytes(struct arena *arena, const struct type *type, bool is_lifelike)
+{
+    const struct logical_type *logical = type->logical.type;
+    if (type->kind == TYPE_FIXED) {
+        size_t size = (size_t)type->definition->size;
+        return (struct bytes){arena_alloc(arena, size + 1), size};
+    }
+    if (!logical)
+        return bytes_of(is_lifelike ? "text" : "");
+    if (logical->family == LOGICAL_UUID)
+        return bytes_of(SAMPLE_UUID);
+    /* Zero. A big-decimal holds its digits' length, the digits and the scale. */
+    return logical->family == LOGICAL_DECIMAL ? (struct bytes){"\0", 1}
+                                              : (struct bytes){"\2\0\0", 3};
+}
+
+static json_t *make_bytes(struct buffer *binary, const struct type *type, bool is_lifelike)
+{
+    struct bytes bytes = sample_bytes(binary->arena, type, is_lifelike);
+    if (type->kind == TYPE_FIXED)
+        buffer_append(binary, bytes.data, bytes.length);
+    else
+        binary_bytes(binary, bytes);
+    return json_stringn_nocheck(bytes.data, bytes.length);
+}
+
+/* Appends a value that is valid for the logical type too, and returns it as new JSON. It is the
+ * emptiest such value, or else a lifelike one. */
+static json_t *scalar_make(struct buffer *binary, const struct type *type, bool is_lifelike)
+{
+    int64_t number = 0;
+    if (is_lifelike && type->kind <= TYPE_LONG)
+        number = type->logical.type ? sample_stored(type->logical.type) : 1;
+    float real = is_lifelike ? 1.5F : 0.0F;
+    switch (type->kind) {
+    case TYPE_NULL:
+        return json_null();
+    case TYPE_BOOLEAN:
+        binary_boolean(binary, is_lifelike);
+        return json_boolean(is_lifelike);
+    case TYPE_INT:
+    case TYPE_LONG:
+        binary_long(binary, number);
+        return json_integer(number);
+    case TYPE_FLOAT:
+        binary_float(binary, real);
+        return json_real((double)real);
+    case TYPE_DOUBLE:
+        binary_double(binary, (double)real);
+        return json_real((double)real);
+    default:
+        return make_bytes(binary, type, is_lifelike);
+    }
+}
+
+/* ---- Values of any type. */
 
 /* Past these limits, an example takes each type's smallest value. */
 enum {
