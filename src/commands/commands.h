@@ -142,12 +142,14 @@ extern const struct option option_table[];
 
 /* ---- Standard output, standard error and report files. */
 
-/* On a closed pipe it fails with an empty message: the reader has had enough. */
+/* For plain text and JSON, which it makes safe for a CI's log. On a closed pipe it fails with an
+ * empty message: the reader has had enough. */
 bool print(struct buffer *text, struct error *error);
 
 /* The same, with what a terminal would act on spelled out. Tabs and line ends stay. */
 bool print_visible(struct buffer *text, struct error *error);
 
+bool print_patch(struct buffer *patch, struct error *error);
 bool print_outcome(const struct options *options, const struct outcome *outcome,
                    struct error *error);
 bool write_reports(const struct options *options, const struct outcome *outcome,

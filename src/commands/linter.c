@@ -124,8 +124,7 @@ static bool examine(struct linter *linter)
                                 &linter->outcome.findings, linter->error);
 }
 
-/* A file or a pipe gets the patch byte for byte. A terminal gets control characters spelled out. */
-static bool print_patch(struct linter *linter)
+static bool print_fixes(struct linter *linter)
 {
     const struct run *run = linter->run;
     struct buffer patch = {.arena = run->arena};
@@ -138,8 +137,7 @@ static bool print_patch(struct linter *linter)
                                   target ? target : document->path),
                     document->saved, fixed_bytes(run->arena, document));
     }
-    return stream_is_terminal(STREAM_OUTPUT) ? print_visible(&patch, linter->error)
-                                             : print(&patch, linter->error);
+    return print_patch(&patch, linter->error);
 }
 
 enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
@@ -166,7 +164,7 @@ enum status run_linter(const struct options *options, plan_maker *make_plan, con
         tell_accounts(options, outcome);
     outcome->migrate_commands = migrate_commands(options, &linter.plan, outcome);
     bool is_printed =
-        options->dry_run ? print_patch(&linter) : print_outcome(options, outcome, error);
+        options->dry_run ? print_fixes(&linter) : print_outcome(options, outcome, error);
     if (!write_reports(options, outcome, error) || !is_printed)
         return STATUS_FAILED;
     return outcome_fails(outcome) ? STATUS_FINDINGS : STATUS_CLEAN;

@@ -11,12 +11,22 @@ void out_of_memory(void)
     exit(STATUS_FAILED);
 }
 
-bool print(struct buffer *text, struct error *error)
+static bool print_bytes(struct bytes text, struct error *error)
 {
-    if (stream_write(STREAM_OUTPUT, buffer_bytes(text)))
+    if (stream_write(STREAM_OUTPUT, text))
         return true;
     *error = (struct error){0};
     return errno != EPIPE && FAIL(error, "cannot write to standard output: %s", strerror(errno));
+}
+
+static struct bytes plain_for_log(struct buffer *text)
+{
+    return safe_for_log(text->arena, buffer_bytes(text), MARKUP_NONE);
+}
+
+bool print(struct buffer *text, struct error *error)
+{
+    return print_bytes(plain_for_log(text), error);
 }
 
 bool print_visible(struct buffer *text, struct error *error)
@@ -34,18 +44,17 @@ static bool wants_color(const char *when)
            stream_is_terminal(STREAM_OUTPUT);
 }
 
-static void render(struct buffer *out, const struct format *format, const struct outcome *outcome,
-                   bool has_color)
+static struct bytes render(struct arena *arena, const struct format *format,
+                           const struct outcome *outcome, bool has_color)
 {
     struct arena scratch = {0};
-    if (outcome->failure && format->is_for_people) {
-        buffer_puts(out, "avrolint: ");
-        buffer_put_visible(out, failure_text(&scratch, outcome->failure));
-        buffer_putc(out, '\n');
-    } else {
-        format->write(&(struct report){out, &scratch, outcome, has_color});
-    }
+    struct buffer out = {.arena = arena};
+    if (outcome->failure && format->is_for_people)
+        write_line(&out, "avrolint: %s", failure_text(&scratch, outcome->failure));
+    else
+        format->write(&(struct report){&out, &scratch, outcome, has_color});
     arena_free(&scratch);
+    return safe_for_log(arena, buffer_bytes(&out), format->markup);
 }
 
 bool print_outcome(const struct options *options, const struct outcome *outcome,
@@ -56,22 +65,19 @@ bool print_outcome(const struct options *options, const struct outcome *outcome,
                   (outcome->shows_changes ? outcome->changes.files.count : 0);
     if (options->quiet && options->format->is_for_people && news == 0)
         return true;
-    struct buffer out = {.arena = options->arena};
     /* Whoever reads both streams together has just been told the notices. */
     struct outcome shown = *outcome;
     if (options->format->is_for_people && streams_are_joined())
         shown.notices.count = 0;
-    render(&out, options->format, &shown, wants_color(options->color));
-    return print(&out, error);
+    return print_bytes(render(options->arena, options->format, &shown, wants_color(options->color)),
+                       error);
 }
 
 static bool write_report(const struct report_file *report, const struct outcome *outcome,
                          struct error *error)
 {
     struct arena scratch = {0};
-    struct buffer out = {.arena = &scratch};
-    render(&out, report->format, outcome, false);
-    bool done = disk_write(report->path, buffer_bytes(&out), error);
+    bool done = disk_write(report->path, render(&scratch, report->format, outcome, false), error);
     arena_free(&scratch);
     return done;
 }
@@ -103,10 +109,23 @@ bool reserve_reports(const struct options *options, struct error *error)
 static void tell(struct arena *arena, const char *prefix, const char *text)
 {
     struct buffer line = {.arena = arena};
-    buffer_puts(&line, prefix);
-    buffer_put_visible(&line, text);
-    buffer_putc(&line, '\n');
-    stream_write(STREAM_ERRORS, buffer_bytes(&line));
+    write_line(&line, "%s%s", prefix, text);
+    stream_write(STREAM_ERRORS, plain_for_log(&line));
+}
+
+/* A patch applies only if it is exact. A pipe may lead to `git apply`, but also to a CI's log. */
+bool print_patch(struct buffer *patch, struct error *error)
+{
+    if (stream_is_terminal(STREAM_OUTPUT))
+        return print_visible(patch, error);
+    if (disk_is_regular("/dev/stdout"))
+        return print_bytes(buffer_bytes(patch), error);
+    struct bytes safe = plain_for_log(patch);
+    if (safe.length != patch->length)
+        tell(patch->arena, "avrolint: ",
+             "the diff holds a command to a CI server, which is escaped here; for a diff that "
+             "applies, redirect it to a file");
+    return print_bytes(safe, error);
 }
 
 void tell_notices(const struct run *run)
@@ -122,7 +141,7 @@ void tell_accounts(const struct options *options, const struct outcome *outcome)
     write_accounts(&text, outcome);
     stream_write(options->format->is_for_people && !options->dry_run ? STREAM_OUTPUT
                                                                      : STREAM_ERRORS,
-                 buffer_bytes(&text));
+                 plain_for_log(&text));
 }
 
 void tell_failure(const struct options *options, const struct error *error)

@@ -79,6 +79,33 @@ static json_t *summary_json(const struct outcome *outcome)
                      (json_int_t)outcome->accepted);
 }
 
+static json_t *difference_json(struct arena *arena, const struct changed_file *file,
+                               const struct difference *difference)
+{
+    return json_pack("{so so? so ss ss so? so? so}", "file", json_text(file->file), "topic",
+                     json_text(file->topic), "path", json_text(difference->path), "kind",
+                     difference_verb(difference->kind), "what", difference->what, "old",
+                     json_text(difference->before), "new", json_text(difference->after), "message",
+                     json_text(difference_message(arena, difference)));
+}
+
+static void write_changes_json(const struct report *report)
+{
+    const struct changelog *log = &report->outcome->changes;
+    const char *separator = "\n  ";
+    buffer_putc(report->out, '[');
+    for (size_t i = 0; i < log->files.count; i++) {
+        const struct changed_file *file = log->files.items[i];
+        for (size_t j = 0; j < file->differences.count; j++, separator = ",\n  ") {
+            buffer_puts(report->out, separator);
+            json_emit(report->out,
+                      difference_json(report->scratch, file, &file->differences.items[j]), 0);
+        }
+        arena_free(report->scratch);
+    }
+    buffer_putc(report->out, ']');
+}
+
 void write_json(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;

@@ -3,16 +3,16 @@
 #include "os/path.h"
 
 const struct format formats[] = {
-    {"text", write_text, true},
-    {"concise", write_concise, true},
-    {"json", write_json, false},
-    {"junit", write_junit, false},
-    {"checkstyle", write_checkstyle, false},
-    {"sarif", write_sarif, false},
-    {"github", write_github, false},
-    {"gitlab", write_gitlab, false},
-    {"markdown", write_markdown, false},
-    {NULL, NULL, false},
+    {"text", write_text, true, MARKUP_NONE},
+    {"concise", write_concise, true, MARKUP_NONE},
+    {"json", write_json, false, MARKUP_NONE},
+    {"junit", write_junit, false, MARKUP_XML},
+    {"checkstyle", write_checkstyle, false, MARKUP_XML},
+    {"sarif", write_sarif, false, MARKUP_NONE},
+    {"github", write_github, false, MARKUP_WORKFLOW},
+    {"gitlab", write_gitlab, false, MARKUP_NONE},
+    {"markdown", write_markdown, false, MARKUP_NONE},
+    {NULL, NULL, false, MARKUP_NONE},
 };
 
 bool format_lists_changes(const struct format *format)

@@ -14,10 +14,21 @@ struct report {
     bool has_color;
 };
 
+enum markup {
+    MARKUP_NONE, /* or JSON, which reads the same escapes */
+    MARKUP_XML,
+    MARKUP_WORKFLOW, /* each line is a command to GitHub, and one of our own */
+};
+
+/* The text, with an escape for one character of each command that a CI server would obey in its
+ * log. It is the argument itself if there is no such command. */
+struct bytes safe_for_log(struct arena *arena, struct bytes text, enum markup markup);
+
 struct format {
     const char *name;
     void (*write)(const struct report *report);
     bool is_for_people; /* --quiet applies, and standard error is where a failure is told */
+    enum markup markup;
 };
 
 /* Ends with a format that has no name. */
@@ -50,25 +61,6 @@ const char *finding_in_full(struct arena *arena, const struct finding *finding);
 const char *repository_path(const struct report *report, const char *path, const char *name);
 
 const char *failure_text(struct arena *arena, const struct error *failure);
-
-/* ---- The list of what changed, in text and in JSON. */
-
-/* A paragraph for each file. */
-void write_changes_text(const struct report *report);
-
-/* "file: message", for the formats that have one line to an item. */
-void write_changes_concise(const struct report *report);
-
-/* The array that is the value of "changes". */
-void write_changes_json(const struct report *report);
-
-/* ---- Text that stays text in Markdown: it makes no markup, link or mention, whatever a schema
- * holds. Results are on one line, and belong to the arena. */
-
-const char *markdown_code(struct arena *arena, const char *text);
-
-/* One of avrolint's messages, in which names stand between backticks. They are shown as code. */
-const char *markdown_message(struct arena *arena, const char *message);
 
 /* ---- The edits that --fix would make, as a unified diff that `git apply` takes. */
 

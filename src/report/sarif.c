@@ -4,9 +4,22 @@
 #include "base/version.h"
 #include "store/registry/registry.h"
 
+/* Braces would be placeholders (section 3.11.5), and "[text](target)" a link (3.11.6). */
 static json_t *message_json(const char *text)
 {
-    return json_pack("{so}", "text", json_text(text));
+    struct arena scratch = {0};
+    struct buffer literal = {.arena = &scratch};
+    const char *needs_backslash = strstr(text, "](") ? "[]\\" : "";
+    for (; *text; text++) {
+        if (is_one_of(*text, "{}"))
+            buffer_putc(&literal, *text);
+        if (is_one_of(*text, needs_backslash))
+            buffer_putc(&literal, '\\');
+        buffer_putc(&literal, *text);
+    }
+    json_t *message = json_pack("{so}", "text", json_text(buffer_text(&literal)));
+    arena_free(&scratch);
+    return message;
 }
 
 static json_t *rule_json(struct arena *arena, const struct rule *rule)
@@ -41,13 +54,15 @@ static json_t *result_json(const struct report *report, const struct finding *fi
     json_t *region =
         json_pack("{si si si si}", "startLine", place->start.line, "startColumn",
                   place->start.column, "endLine", place->end.line, "endColumn", place->end.column);
+    /* GitHub follows an alert from commit to commit by primaryLocationLineHash alone. */
+    const char *fingerprint = fingerprint_text(arena, finding->fingerprint);
     return json_pack(
-        "{ss si ss so s[{s{s{ss} so}}] s{ss}}", "ruleId", finding->rule_id, "ruleIndex",
+        "{ss si ss so s[{s{s{ss} so}}] s{ss ss}}", "ruleId", finding->rule_id, "ruleIndex",
         (int)rule_index(finding->rule), "level", severity_name(finding->severity), "message",
         message_json(finding_in_full(arena, finding)), "locations", "physicalLocation",
         "artifactLocation", "uri", uri_of(arena, repository_path(report, place->path, place->file)),
-        "region", region, "partialFingerprints", "avrolint/v1",
-        fingerprint_text(arena, finding->fingerprint));
+        "region", region, "partialFingerprints", "avrolint/v1", fingerprint,
+        "primaryLocationLineHash", fingerprint);
 }
 
 static json_t *invocation_json(const struct report *report)

@@ -1,4 +1,4 @@
-/* Findings with their source lines, for a terminal. */
+/* The formats for people: findings with their source lines, or one line for each. */
 #include "report/report.h"
 
 enum {
@@ -24,7 +24,7 @@ static const char *as_shown(struct arena *arena, const char *text)
 {
     struct buffer shown = {.arena = arena};
     buffer_put_visible(&shown, text_replace(arena, text, "\t", "    "));
-    return buffer_text(&shown);
+    return safe_for_log(arena, buffer_bytes(&shown), MARKUP_NONE).data;
 }
 
 static size_t columns_of(uint32_t character)
@@ -196,6 +196,46 @@ static void write_file(const struct report *report, struct finding *const *findi
     }
 }
 
+static void write_messages(const struct report *report, const struct changed_file *file,
+                           const char *prefix)
+{
+    for (size_t i = 0; i < file->differences.count; i++) {
+        buffer_put_visible(report->out, prefix);
+        buffer_put_visible(report->out,
+                           difference_message(report->scratch, &file->differences.items[i]));
+        buffer_putc(report->out, '\n');
+    }
+}
+
+static void write_changes_text(const struct report *report)
+{
+    const struct changelog *log = &report->outcome->changes;
+    struct arena *arena = report->scratch;
+    for (size_t i = 0; i < log->files.count; i++) {
+        const struct changed_file *file = log->files.items[i];
+        buffer_put_visible(report->out, arena_printf(arena, "changes in %s", file->file));
+        if (file->topic)
+            buffer_put_visible(report->out, arena_printf(arena, ", topic `%s`", file->topic));
+        if (file->used_by.count > 0)
+            buffer_put_visible(report->out, arena_printf(arena, ", used by %s",
+                                                         text_enumerate(arena, &file->used_by)));
+        buffer_puts(report->out, ":\n");
+        write_messages(report, file, "  ");
+        buffer_putc(report->out, '\n');
+        arena_free(arena);
+    }
+}
+
+static void write_changes_concise(const struct report *report)
+{
+    const struct changelog *log = &report->outcome->changes;
+    for (size_t i = 0; i < log->files.count; i++) {
+        write_messages(report, log->files.items[i],
+                       arena_printf(report->scratch, "%s: ", log->files.items[i]->file));
+        arena_free(report->scratch);
+    }
+}
+
 void write_text(const struct report *report)
 {
     const finding_list *findings = &report->outcome->findings;
@@ -216,4 +256,17 @@ void write_text(const struct report *report)
             "%zu note%s about what the baseline already had; `avrolint lint .` shows %s\n",
             old_notes, plural(old_notes), old_notes == 1 ? "it" : "them");
     write_summary(report);
+}
+
+/* As compilers write them for editors. */
+void write_concise(const struct report *report)
+{
+    const struct outcome *outcome = report->outcome;
+    if (outcome->shows_changes)
+        write_changes_concise(report);
+    for (size_t i = 0; i < outcome->newly_accepted.count; i++)
+        write_finding_line(report, outcome->newly_accepted.items[i], "accepted");
+    for (size_t i = 0; i < outcome->findings.count; i++)
+        write_finding_line(report, outcome->findings.items[i],
+                           severity_name(outcome->findings.items[i]->severity));
 }

@@ -261,7 +261,53 @@ def test_sarif_follows_its_schema_and_describes_its_rules(changed, sarif_schema)
         rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
         assert rule["id"] == result["ruleId"]
         assert rule["shortDescription"]["text"] and rule["fullDescription"]["text"]
-        assert list(result["partialFingerprints"].values()) == [finding["fingerprint"]]
+        keys = "avrolint/v1", "primaryLocationLineHash"
+        assert result["partialFingerprints"] == dict.fromkeys(keys, finding["fingerprint"])
+
+
+def test_a_sarif_message_has_no_placeholder_and_no_link(folder):
+    [entry] = read_sarif(lint_hostile(folder, "sarif", "{0} [a](b)"))
+    assert r"{{0}} \[a\](b)" in entry.message
+
+
+COMMANDS = "##vso[task.complete] ##teamcity[buildStatus] ##[error]a ###VSO[b] #\u200b#vso[c]"
+
+
+def assert_no_commands(result, has_own=False):
+    log = (result.out + result.err).replace("\u200b", "")
+    assert "task.complete" in log and not re.search(r"##\w*\[", log), result
+    assert has_own or not re.search(r"^\s*::[^:]", log, re.MULTILINE), result
+
+
+@pytest.mark.parametrize("form", [*FORMATS, "markdown"])
+def test_no_format_gives_a_ci_server_a_command(folder, form):
+    name = "\u00a0::error::a.avsc"
+    folder.write(name, json.dumps({"type": "array", "items": COMMANDS}, ensure_ascii=False))
+    folder.write("b.avsc", COMMANDS)
+    result = folder.run("lint", ".", "--verbose", "--format", form)
+    assert_no_commands(result, has_own=form == "github")
+    assert_no_commands(folder.run("lint", COMMANDS, "--format", form), has_own=form == "github")
+    if form in ("json", "checkstyle", "sarif", "gitlab"):
+        assert any(COMMANDS in entry.message for entry in READERS[form](result.raw))
+
+
+def test_no_other_output_gives_a_ci_server_a_command(folder):
+    folder.write("old.avsc", OLD)
+    folder.write("new.avsc", {**NEW, "doc": COMMANDS})
+    assert_no_commands(folder.run("diff", "old.avsc", "new.avsc", "--changes"))
+    result = folder.run("bundle", "new.avsc")
+    assert_no_commands(result)
+    assert result.report["doc"] == COMMANDS
+
+
+def test_only_a_file_gets_a_diff_with_a_command_in_it(changed):
+    changed.write(SCHEMA, f"/* {COMMANDS}\n::error::a */ {json.dumps(NEW)}\n")
+    result = changed.run("check", "--fix", "--dry-run")
+    assert_no_commands(result)
+    assert "redirect it to a file" in result.err
+    changed.execute("sh", "-c", '"$0" check --fix --dry-run >fix.patch', PROGRAM)
+    changed.git("apply", "fix.patch")
+    assert changed.run("check").status == 0
 
 
 def test_checkstyle_gives_jenkins_the_group_as_the_category(changed):
