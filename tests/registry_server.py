@@ -21,11 +21,12 @@ class Dialect:
     version_limit: int | None = None
     pages: bool = False
     inherits_level: bool = True  # under ?defaultToGlobal=true
+    has_associations: bool = False
     no_references: tuple = ()  # how a version without references says so
 
 
 DIALECTS = {
-    "confluent": Dialect(pages=True),
+    "confluent": Dialect(pages=True, has_associations=True),
     "apicurio": Dialect(
         "/apis/ccompat/v7", "NONE", 1000, 500, pages=True, no_references=(("references", []),)
     ),
@@ -41,6 +42,7 @@ class Request:
     headers: dict
     time: float
     certificate: dict | None
+    body: bytes
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -81,7 +83,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         certificate = self.request.getpeercert() if server.tls else None
-        request = Request(self.command, self.path, self.headers, time.monotonic(), certificate)
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        request = Request(
+            self.command, self.path, self.headers, time.monotonic(), certificate, body
+        )
         with server.lock:
             server.requests.append(request)
             server.in_flight += 1
@@ -98,8 +103,14 @@ class Handler(BaseHTTPRequestHandler):
             with server.lock:
                 server.in_flight -= 1
 
+    def do_POST(self):
+        self.do_GET()
+
     def answer(self):
         url = urlsplit(self.path)
+        if "ccompat" in self.server.dialect.path and url.path.endswith("/rules/COMPATIBILITY"):
+            self.show_rule(unquote(url.path.split("/")[-3]))
+            return
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
         base = self.server.dialect.path + "/"
         parts = url.path[len(base) :].split("/") if url.path.startswith(base) else []
@@ -107,7 +118,8 @@ class Handler(BaseHTTPRequestHandler):
             case ["subjects"]:
                 self.list_subjects(query)
             case ["subjects", subject, "versions"]:
-                numbers = list(self.server.versions(subject))[: self.server.dialect.version_limit]
+                versions = self.server.versions(subject, "deleted" in query)
+                numbers = list(versions)[: self.server.dialect.version_limit]
                 self.send(200, numbers) if numbers else self.refuse(40401)
             case ["subjects", subject, "versions", version]:
                 self.show_version(subject, version, query)
@@ -116,9 +128,18 @@ class Handler(BaseHTTPRequestHandler):
             case ["config", subject]:
                 inherits = self.server.dialect.inherits_level and "defaultToGlobal" in query
                 level = self.server.levels.get(subject, inherits and self.server.level)
-                self.send(200, {"compatibilityLevel": level}) if level else self.refuse(40408)
+                settings = {"compatibilityLevel": level, "alias": self.server.aliases.get(subject)}
+                self.send(200, settings) if level else self.refuse(40408)
+            case ["associations", "resources", "-", topic] if self.server.dialect.has_associations:
+                links = self.server.associations.get(topic, [])
+                self.send(200, [{"associationType": t, "subject": name} for t, name in links])
             case _:
                 self.send(404, {"error_code": 404, "message": "HTTP 404 Not Found"})
+
+    def show_rule(self, subject):
+        if subject in self.server.levels:
+            return self.send(200, {"config": self.server.levels[subject]})
+        return self.send(404, {"error_code": 404, "name": "RuleNotFoundException"})
 
     def list_subjects(self, query):
         dialect = self.server.dialect
@@ -128,11 +149,14 @@ class Handler(BaseHTTPRequestHandler):
         self.send(200, names[: dialect.subject_limit])
 
     def show_version(self, subject, version, query):
-        versions = self.server.versions(subject, query.get("deleted") == "true")
-        if not versions:
-            return self.refuse(40401)
-        number = max(versions) if version == "latest" else int(version)
-        return self.send(200, versions[number]) if number in versions else self.refuse(40402)
+        """As Confluent does, it looks into the other contexts for what the default one lacks."""
+        others = [name for name in self.server.subjects if name.endswith(f":{subject}")]
+        for name in subject, *others:
+            versions = self.server.versions(name, "deleted" in query)
+            number = max(versions, default=0) if version == "latest" else int(version)
+            if number in versions:
+                return self.send(200, versions[number])
+        return self.refuse(40402 if self.server.versions(subject) else 40401)
 
 
 class Registry(ThreadingHTTPServer):
@@ -147,6 +171,7 @@ class Registry(ThreadingHTTPServer):
         self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.url = self.origin + self.dialect.path
         self.subjects, self.deleted = {}, set()
+        self.aliases, self.associations = {}, {}
         self.level, self.levels = self.dialect.default_level, {}
         self.authorization = self.intercept = None
         self.delay = 0
@@ -177,6 +202,7 @@ class Registry(ThreadingHTTPServer):
         return f"{self.url}/subjects/{subject}/versions/{number}"
 
     def versions(self, subject, with_deleted=False):
+        subject = self.aliases.get(subject, subject)
         return {
             number: reply
             for number, reply in self.subjects.get(subject, {}).items()

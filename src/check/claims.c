@@ -195,7 +195,7 @@ static bool prefer_versioned_topics(struct registry *registry, const claim_list 
         PUSH(arena, &trials, versioned->items[i]);
     if (!tenants_add_leads(registry, &trials, error))
         return false;
-    subject_list subjects = {0};
+    lookup_list subjects = {0};
     VECTOR(size_t) askers = {0};
     for (size_t i = 0; i < trials.count; i++) {
         for (size_t j = 0; j < trials.items[i].leads.count; j++) {
@@ -203,16 +203,16 @@ static bool prefer_versioned_topics(struct registry *registry, const claim_list 
             const char *name = trials.items[i].leads.items[j].subject;
             if (!strchr(name, '-'))
                 continue;
-            struct subject *subject = NEW(arena, struct subject);
-            *subject = (struct subject){.name = name, .is_guess = true};
+            struct lookup *subject = lookup_new(arena, name, LATEST_VERSION);
+            subject->is_guess = true;
             PUSH(arena, &subjects, subject);
             PUSH(arena, &askers, i);
         }
     }
-    if (!registry_read_versions(registry, &subjects, LATEST_VERSION, error))
+    if (!registry_look_up(registry, &subjects, error))
         return false;
     for (size_t i = 0; i < subjects.count; i++)
-        if (subjects.items[i]->versions.count > 0)
+        if (subjects.items[i]->found)
             claims->items[askers.items[i]] = versioned->items[askers.items[i]];
     return true;
 }

@@ -8,7 +8,7 @@
 /* One local schema, and those of its subjects that it is compared with. */
 struct match {
     const struct claim *claim;
-    subject_list subjects;
+    registered_list subjects;
     string_list missing; /* the subjects that its events should have, and the registry lacks */
     bool lacks_subject;  /* no subject is known for one of its events */
 };
@@ -19,7 +19,7 @@ struct matcher {
     struct registry *registry;
     struct plan *plan;
     VECTOR(struct match) matches; /* these go together with the plan's jobs */
-    struct table asked;           /* struct subject, by name */
+    struct table asked;           /* struct lookup, by name */
     struct table tops;            /* by subject: its latest schema, not linked */
     struct table owned;           /* the subjects that are certainly some schema's own */
     struct table spoken_for;      /* those, and the ones that hold some schema's type */
@@ -45,7 +45,7 @@ static bool read_latest(struct matcher *matcher, const claim_list *claims)
 {
     struct arena *arena = matcher->arena;
     struct table wanted = coverage_wanted(arena, matcher->plan);
-    subject_list all = {0};
+    lookup_list all = {0};
     bool has_certain = false;
     for (size_t i = 0; i < claims->count; i++) {
         const struct claim *claim = &claims->items[i];
@@ -54,10 +54,11 @@ static bool read_latest(struct matcher *matcher, const claim_list *claims)
         PUSH(arena, &matcher->matches, (struct match){.claim = claim});
         for (size_t j = 0; j < claim->leads.count; j++) {
             struct lead lead = claim->leads.items[j];
-            struct subject *subject =
-                TABLE_ENSURE(arena, &matcher->asked, lead.subject, struct subject);
-            if (!subject->name) {
-                *subject = (struct subject){.name = lead.subject, .is_guess = true};
+            struct lookup *subject =
+                TABLE_ENSURE(arena, &matcher->asked, lead.subject, struct lookup);
+            if (!subject->subject) {
+                *subject = (struct lookup){
+                    .subject = lead.subject, .version = LATEST_VERSION, .is_guess = true};
                 PUSH(arena, &all, subject);
             }
             subject->is_guess &= lead.basis != LEAD_CERTAIN;
@@ -66,14 +67,14 @@ static bool read_latest(struct matcher *matcher, const claim_list *claims)
     }
     /* With nothing that must be read, a wrong address or account must still not pass. */
     return (has_certain || registry_probe(matcher->registry, matcher->error)) &&
-           registry_read_versions(matcher->registry, &all, LATEST_VERSION, matcher->error);
+           registry_look_up(matcher->registry, &all, matcher->error);
 }
 
 /* NULL if the subject was not asked for, or not found. */
 static struct registered *latest_of(const struct matcher *matcher, const char *name)
 {
-    const struct subject *subject = table_get(&matcher->asked, name);
-    return subject && subject->versions.count > 0 ? subject->versions.items[0] : NULL;
+    const struct lookup *subject = table_get(&matcher->asked, name);
+    return subject ? subject->found : NULL;
 }
 
 /* Finds out whether the lead's subject is the schema's. */
@@ -150,7 +151,7 @@ static bool sift_subjects(struct matcher *matcher, struct match *match)
         if (latest_of(matcher, lead.subject)->format)
             PUSH(arena, &matcher->not_avro, lead.subject);
         else
-            PUSH(arena, &match->subjects, table_get(&matcher->asked, lead.subject));
+            PUSH(arena, &match->subjects, latest_of(matcher, lead.subject));
     }
     if (match->claim->role == CLAIM_PUBLISHED)
         note_unmatched_events(arena, match, is_matched);
@@ -159,7 +160,7 @@ static bool sift_subjects(struct matcher *matcher, struct match *match)
 
 static bool add_jobs(struct matcher *matcher)
 {
-    subject_list all = {0};
+    registered_list all = {0};
     for (size_t i = 0; i < matcher->matches.count; i++) {
         struct match *match = &matcher->matches.items[i];
         if (!sift_subjects(matcher, match))
@@ -176,8 +177,8 @@ static bool add_jobs(struct matcher *matcher)
                           .is_unpaired = match->subjects.count == 0 && match->missing.count == 0};
         for (size_t j = 0; j < match->subjects.count; j++) {
             struct version old;
-            if (!registered_old(matcher->workspace, match->subjects.items[j]->versions.items[0],
-                                job.document->policy, &old, matcher->error))
+            if (!registered_old(matcher->workspace, match->subjects.items[j], job.document->policy,
+                                &old, matcher->error))
                 return false;
             PUSH(matcher->arena, &job.olds, old);
         }
@@ -198,10 +199,9 @@ static void find_strays(struct matcher *matcher, string_list *strays, string_lis
                 PUSH(arena, strays, claim->strays.items[j]);
         for (size_t j = 0; j < claim->leads.count; j++) {
             struct lead lead = claim->leads.items[j];
-            const struct subject *subject = table_get(&matcher->asked, lead.subject);
+            const struct lookup *subject = table_get(&matcher->asked, lead.subject);
             string_list *list = subject->is_denied ? denied : strays;
-            if (lead.basis == LEAD_NEIGHBOUR &&
-                (subject->is_denied || subject->versions.count > 0) &&
+            if (lead.basis == LEAD_NEIGHBOUR && (subject->is_denied || subject->found) &&
                 table_add(arena, &matcher->spoken_for, lead.subject))
                 PUSH(arena, list, lead.subject);
         }

@@ -89,9 +89,7 @@ bool examine_old(struct examiner *examiner, const struct schema *schema, struct 
     const struct source *source = (*old_schema)->source;
     struct old_version old = find_flaw(scratch, *old_schema);
     old.successor = schema;
-    old.has_references = version.document->file->has_references;
-    old.is_partly_read = source->root && !source->is_guessed &&
-                         (old.has_references || !is_no_schema((*old_schema)->root));
+    old.is_partly_read = source->root && !source->is_guessed && !is_no_schema((*old_schema)->root);
     if (old.flaw && !old.is_partly_read) {
         *old_schema = NULL;
         return report_unreadable(examiner, &old);

@@ -6,7 +6,7 @@
 struct batch {
     struct registry *registry;
     const struct snapshot *snapshot; /* of the jobs */
-    subject_list subjects;
+    registered_list versions;
     version_list olds;
     VECTOR(struct job *) jobs;
 };
@@ -22,10 +22,7 @@ static void add_to_batch(struct arena *arena, batch_list *batches, const struct 
         at++;
     if (at == batches->count)
         PUSH(arena, batches, (struct batch){.registry = old->registry, .snapshot = snapshot});
-    struct subject *subject = NEW(arena, struct subject);
-    subject->name = old->subject;
-    PUSH(arena, &subject->versions, old);
-    PUSH(arena, &batches->items[at].subjects, subject);
+    PUSH(arena, &batches->items[at].versions, old);
     PUSH(arena, &batches->items[at].olds, version);
     PUSH(arena, &batches->items[at].jobs, job);
 }
@@ -47,13 +44,13 @@ static const struct document *under_level(struct arena *arena, const struct docu
     return governed;
 }
 
-static bool add_earlier_versions(struct workspace *workspace, const struct subject *subject,
+static bool add_earlier_versions(struct workspace *workspace, const struct registered *latest,
                                  struct job *job, struct error *error)
 {
     /* The list may be shared with whoever paired the schemas, so it must be copied to grow. */
     job->olds.capacity = job->olds.count;
-    for (size_t i = 1; i < subject->versions.count; i++) {
-        struct registered *registered = subject->versions.items[i];
+    for (size_t i = 0; i < latest->earlier.count; i++) {
+        struct registered *registered = latest->earlier.items[i];
         struct version old;
         if (registered->format) {
             run_notice(workspace->run, "%s is not Avro, so it was not compared",
@@ -110,7 +107,7 @@ static bool needs_history(const struct batch *batch, size_t index)
 {
     const struct job *job = batch->jobs.items[index];
     struct version old = batch->olds.items[index];
-    return (batch->subjects.items[index]->level.is_transitive ||
+    return (batch->versions.items[index]->level.is_transitive ||
             job->document->policy->transitive_days > 0) &&
            old.document->file->registered->version > 1 && !is_registered(batch->snapshot, job, old);
 }
@@ -119,21 +116,28 @@ static bool obey_batch(struct workspace *workspace, const struct batch *batch, b
                        struct error *error)
 {
     struct arena *arena = workspace->run->arena;
-    if (!registry_read_levels(batch->registry, &batch->subjects, error))
+    if (!registry_read_levels(batch->registry, &batch->versions, error))
         return false;
     /* All of these are chosen first, so that one tenant's level does not count for another's. */
-    subject_list transitive = {0};
-    for (size_t i = 0; adds_history && i < batch->subjects.count; i++)
-        if (needs_history(batch, i))
-            PUSH(arena, &transitive, batch->subjects.items[i]);
-    if (!registry_read_history(batch->registry, &transitive, error) ||
-        !registry_read_references(batch->registry, &transitive, error))
+    registered_list transitive = {0};
+    bool *is_transitive = NEW_ARRAY(arena, bool, batch->versions.count);
+    for (size_t i = 0; adds_history && i < batch->versions.count; i++)
+        if ((is_transitive[i] = needs_history(batch, i)))
+            PUSH(arena, &transitive, batch->versions.items[i]);
+    if (!registry_read_earlier(batch->registry, &transitive, error))
+        return false;
+    registered_list earlier = {0};
+    for (size_t i = 0; i < transitive.count; i++)
+        for (size_t j = 0; j < transitive.items[i]->earlier.count; j++)
+            PUSH(arena, &earlier, transitive.items[i]->earlier.items[j]);
+    if (!registry_read_references(batch->registry, &earlier, error))
         return false;
 
-    for (size_t i = 0; i < batch->subjects.count; i++) {
+    for (size_t i = 0; i < batch->versions.count; i++) {
         struct job *job = batch->jobs.items[i];
-        job->document = under_level(arena, job->document, batch->subjects.items[i]->level);
-        if (!add_earlier_versions(workspace, batch->subjects.items[i], job, error))
+        job->document = under_level(arena, job->document, batch->versions.items[i]->level);
+        if (is_transitive[i] &&
+            !add_earlier_versions(workspace, batch->versions.items[i], job, error))
             return false;
     }
     return true;

@@ -85,10 +85,9 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
     return plan->snapshot && plan_check_libraries(workspace, plan, error);
 }
 
-/* A schema from git takes the types that it lacks from its own revision. A reply that pins other
- * subjects' versions takes none: today's files say nothing about those. */
+/* A schema from git takes the types that it lacks from its own revision. */
 static bool make_version(struct workspace *workspace, const struct operand *operand,
-                         const struct document *document, bool is_old, struct version *version,
+                         const struct document *document, struct version *version,
                          struct error *error)
 {
     if (document->file->registered)
@@ -105,9 +104,7 @@ static bool make_version(struct workspace *workspace, const struct operand *oper
         search = (struct library_search){.folder = revision->top, .origin = revision};
     }
     version->document = document;
-    version->snapshot = is_old && operand->file->has_references
-                            ? snapshot_new(run->arena, documents)
-                            : snapshot_with_libraries(workspace, documents, search, error);
+    version->snapshot = snapshot_with_libraries(workspace, documents, search, error);
     return version->snapshot != NULL;
 }
 
@@ -121,7 +118,7 @@ static bool add_old(struct workspace *workspace, const struct operand *operand, 
     struct document *document = document_copy(workspace->run->arena, document_of(workspace, file));
     document->policy = job->document->policy;
     struct version version;
-    if (!make_version(workspace, operand, document, true, &version, error))
+    if (!make_version(workspace, operand, document, &version, error))
         return false;
     PUSH(workspace->run->arena, &job->olds, version);
     return true;
@@ -144,7 +141,7 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
         newest->file->subject = read[i].file->subject;
     struct job job = {.document = document_load(workspace, newest->file, error)};
     struct version version;
-    if (!job.document || !make_version(workspace, newest, job.document, false, &version, error))
+    if (!job.document || !make_version(workspace, newest, job.document, &version, error))
         return false;
     for (size_t i = old_count; i-- > 0;)
         if (!add_old(workspace, &read[i], &job, error))

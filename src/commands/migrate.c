@@ -122,23 +122,6 @@ static const char *check_arguments(const struct options *options, const struct p
                         names_file ? as_operand(options->arena, document->name, document) : "");
 }
 
-/* The shortcut says how to restore the subject's level. The policy cannot tell what that is, since
- * it also holds the directions of the mode. */
-static bool read_level(struct arena *arena, const struct job *job, struct compatibility *level,
-                       struct error *error)
-{
-    const struct registered *old = job->olds.items[0].document->file->registered;
-    if (!old)
-        return true;
-    struct subject subject = {.name = old->subject};
-    subject_list subjects = {0};
-    PUSH(arena, &subjects, &subject);
-    if (!registry_read_levels(old->registry, &subjects, error))
-        return false;
-    *level = subject.level;
-    return true;
-}
-
 enum status run_migrate(const struct options *options, struct error *error)
 {
     struct arena *arena = options->arena;
@@ -149,14 +132,11 @@ enum status run_migrate(const struct options *options, struct error *error)
     struct plan plan;
     struct migration_request request;
     struct migration migration;
-    struct compatibility level = {0};
     bool done =
         make_plan(options, workspace, &plan, error) &&
         migration_request_of(arena, &plan, &request, error) &&
         migration_plan(arena, &request, &migration, error) &&
         migration_review(arena, &plan, &request, &migration, error) &&
-        (migration.shortcut == SHORTCUT_NONE ||
-         read_level(arena, &plan.jobs.items[0], &level, error)) &&
         (!options->output || save_steps(workspace->run, options->output, &migration, error));
     tell_notices(workspace->run);
     if (!done)
@@ -165,7 +145,9 @@ enum status run_migrate(const struct options *options, struct error *error)
     struct migration_report report =
         migration_report_of(arena, &plan.jobs.items[0], &request, &migration);
     report.check_arguments = check_arguments(options, &plan, &request);
-    report.level = level;
+    const struct registered *old = plan.jobs.items[0].olds.items[0].document->file->registered;
+    if (old)
+        report.level = old->level;
     report.folder = options->output;
     struct buffer out = {.arena = arena};
     (options->format->write == write_json ? write_migration_json : write_migration_text)(&out,

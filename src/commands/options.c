@@ -47,7 +47,8 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
     while (option->name && !text_equal(option->name, name))
         option++;
     if (!option->name)
-        return fail_unknown(is_long ? name : argument, error);
+        return fail_unknown(is_long ? name : arena_copy(arena, argument, strcspn(argument, "=:")),
+                            error);
 
     PUSH(arena, &parser->given, option);
     const char *value = argument[length] ? argument + length + is_long : NULL;

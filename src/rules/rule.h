@@ -171,7 +171,6 @@ struct old_version {
     const struct schema *successor;
     const struct problem *flaw;
     bool is_partly_read;
-    bool has_references; /* it is a registry's reply that names other subjects' versions */
 };
 
 /* An added or altered field, and a field of its name elsewhere whose type does not suit it. */

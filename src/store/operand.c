@@ -11,7 +11,7 @@ static bool read_standard_input(struct run *run, struct operand *operand, struct
     if (!stream_read_input(&content, MAX_SOURCE_SIZE))
         return FAIL(error, "cannot read standard input: %s", strerror(errno));
     operand->file = file_new(run->arena, "-", "-", NULL);
-    return file_unwrap(run->arena, operand->file, buffer_bytes(&content), error);
+    return file_unwrap_alone(run->arena, operand->file, buffer_bytes(&content), error);
 }
 
 /* As in git, a path is from the root unless it starts with a dot; failing that, it is from here. */
@@ -44,7 +44,7 @@ static bool read_from_git(struct run *run, const char *argument, struct operand 
     return git_open(&run->git, error) &&
            git_require_commit(&run->git, operand->revision, &operand->commit, error) &&
            read_blob(run, operand, colon + 1, &blob, error) &&
-           file_unwrap(run->arena, operand->file, blob.content, error);
+           file_unwrap_alone(run->arena, operand->file, blob.content, error);
 }
 
 bool operand_read(struct run *run, const char *argument, struct operand *operand,
@@ -73,5 +73,5 @@ bool operand_read(struct run *run, const char *argument, struct operand *operand
     bool is_file = disk_is_plain_file(argument);
     operand->file = is_file ? file_new(run->arena, run_path(run, argument), argument, argument)
                             : file_new(run->arena, argument, argument, NULL);
-    return file_unwrap(run->arena, operand->file, bytes, error);
+    return file_unwrap_alone(run->arena, operand->file, bytes, error);
 }

@@ -49,7 +49,7 @@ struct file {
     struct git *git;               /* that has the object, or whose work tree has the location */
     const char *subject;           /* of the registry's reply that it came in */
     struct registered *registered; /* the registry's version that it is, or NULL */
-    bool has_references; /* that reply names other subjects' versions, which it does not hold */
+    const char *complete_at; /* if that reply has references: the address that would supply them */
     bool is_linked; /* it stands in for a symbolic link in git, and has the bytes of its target */
 };
 
@@ -163,6 +163,10 @@ bool operand_read(struct run *run, const char *argument, struct operand *operand
  * loses its location, since a fix cannot be written back into the wrapper. Fails on a wrapper that
  * holds no Avro schema. */
 bool file_unwrap(struct arena *arena, struct file *file, struct bytes bytes, struct error *error);
+
+/* The same for a file on its own. It also fails on a reply that needs its references. */
+bool file_unwrap_alone(struct arena *arena, struct file *file, struct bytes bytes,
+                       struct error *error);
 
 /* Whether these bytes are a registry's reply, be it a schema or an error. */
 bool is_registry_reply(struct bytes bytes);

@@ -1,6 +1,6 @@
-#include "store/store.h"
-
-#include "syntax/syntax.h"
+/* Schemas that arrive inside a registry's reply or an Avro data file. */
+#include "store/document.h"
+#include "store/registry/registry.h"
 
 static const char DATA_FILE_MAGIC[] = "Obj\x01";
 
@@ -110,6 +110,16 @@ bool is_registry_reply(struct bytes bytes)
     return is_reply;
 }
 
+/* The reply does not say which registry it came from. */
+static const char *address_of_reply(struct arena *arena, const struct node *reply)
+{
+    const char *subject = node_get_string(reply, "subject");
+    int32_t version;
+    return address_of_version(arena, "https://REGISTRY", subject ? subject : "SUBJECT",
+                              node_int(node_get(reply, "version"), &version) ? version
+                                                                             : LATEST_VERSION);
+}
+
 static bool unwrap_reply(struct arena *arena, struct file *file, const struct node *reply,
                          struct error *error)
 {
@@ -130,7 +140,8 @@ static bool unwrap_reply(struct arena *arena, struct file *file, const struct no
                     wrapping->format, text_clip(arena, format));
     file->content = (struct bytes){schema->text, schema->length};
     file->subject = node_get_string(reply, "subject");
-    file->has_references = node_is(references, NODE_ARRAY) && references->first;
+    if (node_is(references, NODE_ARRAY) && references->first)
+        file->complete_at = address_of_reply(arena, reply);
     file->location = file->object = NULL;
     return true;
 }
@@ -145,4 +156,22 @@ bool file_unwrap(struct arena *arena, struct file *file, struct bytes bytes, str
     file->content = bytes;
     const struct node *reply = parse_reply(arena, bytes);
     return !reply || unwrap_reply(arena, file, reply, error);
+}
+
+/* Today's files cannot stand in for the versions that a reply pins. */
+bool file_unwrap_alone(struct arena *arena, struct file *file, struct bytes bytes,
+                       struct error *error)
+{
+    if (!file_unwrap(arena, file, bytes, error))
+        return false;
+    if (!file->complete_at)
+        return true;
+    const struct document *document = document_new(arena, file, file->content, error);
+    if (!document || document->outline.needs.count == 0)
+        return document != NULL;
+    error_set(error,
+              "%s is a registry's reply that takes `%s` from its references, which it does "
+              "not hold",
+              file->name, document->outline.needs.items[0].name);
+    return FAIL_HELP(error, "give the registry's address in its place: %s", file->complete_at);
 }

@@ -340,12 +340,16 @@ class TestReplies:
         old = record("R", field("t", "T"), field("a"))
         reply = {
             "schema": json.dumps(old),
+            "subject": "a/b-value",
+            "version": 3,
             "references": [{"name": "T", "subject": "t", "version": 1}],
         }
         result = self.diff(
             folder, reply, record("R", field("t", "T"), field("a", "long")), "-I", "types"
         )
-        assert result.rules == ["baseline-unreadable", "type-changed"]
+        assert result.status == 2 and "takes `T` from its references" in result.err, result
+        assert "https://REGISTRY/subjects/a%2Fb-value/versions/3" in result.err
+        assert self.diff(folder, {**reply, "schema": json.dumps(OLD)}).rules == BREAK
 
     def test_a_context_is_no_part_of_the_topic(self, folder):
         reply = {"subject": ":.pro:a.b.c-value", "schema": json.dumps(OLD)}

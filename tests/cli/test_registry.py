@@ -122,12 +122,110 @@ def test_the_level_and_the_mode_both_protect(folder, any_registry, is_global, le
         assert folder.run("diff", old, FILE, "--mode", mode).status == (schema in failing)
 
 
-def test_old_apicurio_enforces_its_global_level_while_it_says_none(folder, serve):
-    registry = serve(Dialect("/apis/ccompat/v6", "FULL"))
+@pytest.mark.parametrize("path", ["/apis/ccompat/v6", "/apis/ccompat/v7"])
+@pytest.mark.parametrize(
+    "reported, rule_status", [("NONE", None), ("FORWARD", None), ("NONE", 403), ("NONE", 404)]
+)
+def test_old_apicurio_enforces_a_global_level_that_it_hides(
+    folder, serve, path, reported, rule_status
+):
+    def hide(handler):
+        if rule_status and "/rules/" in handler.path:
+            return handler.send(rule_status)
+        return "/config/" in handler.path and handler.send(200, {"compatibilityLevel": reported})
+
+    registry = serve(Dialect(path, "BACKWARD"))
     registry.register(SUBJECT, RELEASED)
-    registry.levels[SUBJECT] = "NONE"
+    registry.intercept = hide
     folder.write(FILE, ADDED)
     assert check(folder, registry, "--mode", "none").rules == BREAK
+
+
+def test_a_subject_inherits_its_contexts_level_before_the_global_one(folder, serve):
+    registry = serve("redpanda")
+    old = registry.register(f":.pre:{SUBJECT}", RELEASED)
+    registry.level, registry.levels = "NONE", {":.pre:": "BACKWARD"}
+    folder.write(FILE, ADDED)
+    assert folder.json("diff", old, FILE, "--mode", "none").rules == BREAK
+
+
+WITH_INT = event(field("saldo", "long"), optional("iban", "int"))  # SAFE cannot read it
+
+
+@pytest.mark.parametrize("target", ["contract", ":.pro:contract", f":.pro:{SUBJECT}"])
+def test_an_alias_has_its_targets_level_and_versions(folder, registry, target):
+    registry.register(target, WITH_INT)
+    registry.register(target, RELEASED)
+    registry.aliases[SUBJECT] = target
+    folder.write(FILE, SAFE)
+    registry.levels = {SUBJECT: "FULL_TRANSITIVE", target: "FULL"}
+    assert check(folder, registry).rules == []
+    registry.levels = {SUBJECT: "FULL", target: "FULL_TRANSITIVE"}
+    assert check(folder, registry).rules == ["type-changed"]
+
+
+def test_an_alias_has_its_targets_references(folder, registry):
+    registry.register("money", money(field("currency")))
+    registry.register(":.pro:money", money())
+    registry.register(":.pro:contract", event(field("saldo", MONEY)), (MONEY, "money", 1))
+    registry.aliases[SUBJECT] = ":.pro:contract"
+    folder.write(FILE, event(field("saldo", money(field("currency")))))
+    assert check(folder, registry).rules == BREAK
+
+
+def test_another_contexts_subject_is_not_taken_for_ours(folder, registry):
+    registry.register(f":.pre:{SUBJECT}", RELEASED)
+    folder.write(FILE, ADDED)
+    result = check(folder, registry)
+    assert (result.status, statuses(result)) == (0, {FILE: "new"}), result
+    result = folder.run("diff", f"{registry.url}/subjects/{SUBJECT}/versions/1", FILE)
+    assert result.status == 2 and "has no version 1" in result.err, result
+
+
+def test_another_contexts_version_is_no_reference_of_ours(folder, registry):
+    registry.register("money", money())
+    registry.register(":.pre:money", money())
+    registry.register(":.pre:money", money())
+    old = registry.register(SUBJECT, event(field("saldo", MONEY)), (MONEY, "money", 2))
+    result = folder.run("lint", old)
+    assert result.status == 2 and "which the registry does not show" in result.err, result
+
+
+def test_the_context_of_the_address_is_ours(folder, serve):
+    registry = serve(Dialect("/contexts/.pre"))
+    registry.register(SUBJECT, RELEASED)
+    registry.subjects[SUBJECT][1]["subject"] = f":.pre:{SUBJECT}"
+    registry.level, registry.levels = "NONE", {SUBJECT: "FULL"}
+    folder.write(FILE, ADDED)
+    assert check(folder, registry, "--mode", "none").rules == BREAK
+
+
+@pytest.mark.parametrize("names", [(10, 20), (2, 3), (7, 5)])
+def test_apicurios_versions_have_names(folder, serve, names):
+    registry = serve("apicurio")
+    registry.register(SUBJECT, WITH_INT)
+    registry.register(SUBJECT, RELEASED)
+    first, latest = registry.subjects[SUBJECT].values()
+    registry.subjects[SUBJECT] = dict(zip(names, [first, latest], strict=True))
+    registry.intercept = lambda handler: "/latest" in handler.path and handler.send(200, latest)
+    folder.write(FILE, SAFE)
+    assert check(folder, registry).rules == []
+    assert check(folder, registry, "--transitive").rules == ["type-changed"]
+    registry.dialect = replace(registry.dialect, version_limit=1)
+    result = check(folder, registry, "--transitive")
+    assert result.status == 2 and "cut short" in result.err, result
+
+
+def test_the_version_before_a_disabled_one_is_the_latest(folder, serve):
+    registry = serve("apicurio")
+    for schema in ADDED, RELEASED, ADDED:
+        registry.register(SUBJECT, schema)
+    registry.intercept = lambda handler: (
+        handler.path.endswith((f"{SUBJECT}/versions/latest", "/3")) and handler.refuse(40402)
+    )
+    folder.write(FILE, ADDED)
+    assert check(folder, registry).rules == BREAK
+    assert len(folder.json("lint", registry.url).report["schemas"]) == 1
 
 
 def test_an_unknown_level_is_no_pass(folder, registry):
@@ -400,18 +498,28 @@ def test_a_list_that_is_cut_and_cannot_be_paged_is_no_pass(folder, serve):
     assert result.status == 2 and "exactly 1000 subjects" in result.err, result
 
 
-def test_old_apicurio_gives_the_rest_through_its_own_interface(folder, serve):
-    registry = serve(Dialect("/apis/ccompat/v6", subject_limit=1000))
-    stock(registry, 1001)
-    artifacts = [{"id": name} for name in registry.subjects]
+@pytest.mark.parametrize("shown", [0, 3])
+def test_old_apicurio_gives_the_rest_through_its_own_interface(folder, serve, shown):
+    registry = serve(Dialect("/apis/ccompat/v6", subject_limit=shown))
+    stock(registry, 5)
+    artifacts = [{"id": name, "type": "AVRO"} for name in registry.subjects]
+    artifacts.append({"id": "api", "type": "OPENAPI"})
     registry.intercept = lambda handler: (
         handler.path.startswith("/apis/registry/v2/groups/default/artifacts?")
-        and handler.send(200, {"artifacts": artifacts, "count": 1001})
+        and handler.send(200, {"artifacts": artifacts, "count": 6})
     )
-    assert len(folder.json("lint", registry.url).report["schemas"]) == 1001
+    result = folder.json("lint", registry.url)
+    assert (len(result.report["schemas"]), result.err) == (5, "")
     artifacts.pop()
     result = folder.run("lint", registry.url)
     assert result.status == 2 and "cut short" in result.err, result
+
+
+def test_apicurios_long_list_is_no_pass_without_its_own_interface(folder, serve):
+    registry = serve(Dialect("/apis/ccompat/v7", subject_limit=990))
+    stock(registry, 1001)
+    result = folder.run("lint", registry.url)
+    assert result.status == 2 and "may be cut short" in result.err, result
 
 
 def test_pages_that_overlap_are_no_pass(folder, registry):
@@ -518,6 +626,28 @@ def test_no_output_shows_the_password_of_an_address(folder, registry, style):
     assert folder.run("docs", "-o", "site", base).status in (0, 2)
     assert folder.run("docs", "-o", "site", f"pro={base}").status == 0
     assert not any(b"s3cret" in path.read_bytes() for path in folder.path.rglob("*.*"))
+
+
+@pytest.mark.parametrize("start", ["", "//", "htps://", "https:/", "https//", " https://", "pro="])
+@pytest.mark.parametrize("password", ["s3cret", "/s3cret=+@s3cret"])
+def test_an_address_without_its_scheme_does_not_show_its_password(repo, start, password):
+    repo.commit({FILE: RELEASED})
+    address = f"{start}key:{password}@127.0.0.1:8081"
+    for command in (
+        ["check", "--against", address, "--format", "json"],
+        ["diff", f"{address}/subjects/a/versions/1", FILE],
+        ["docs", "-o", "site", address],
+    ):
+        result = repo.run(*command)
+        assert result.status == 2 and "help: write https://KEY:SECRET@127.0.0.1" in result.err
+        assert "s3cret" not in result.out + result.err, command
+    assert "s3cret" not in repo.run("check", f"-against={address}").err
+
+
+def test_a_revision_or_a_file_with_an_at_sign_is_no_address(repo):
+    repo.commit({f"@acua/{FILE}": RELEASED, "a:b@c": RELEASED})
+    for old in f"HEAD:@acua/{FILE}", f"HEAD@{{0}}:@acua/{FILE}", "a:b@c":
+        assert repo.run("diff", old, f"@acua/{FILE}").status == 0
 
 
 @pytest.mark.parametrize(

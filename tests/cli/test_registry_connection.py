@@ -179,6 +179,22 @@ def test_retry_after_is_obeyed(folder, registry):
     assert registry.requests[1].time - registry.requests[0].time >= 0.999
 
 
+@pytest.mark.parametrize(
+    "now, then, seconds",
+    [
+        ("Wed, 28 Feb 2024 23:00:00 GMT", "Fri, 01 Mar 2024 00:00:05 GMT", 90005),
+        ("Thu, 31 Dec 2026 23:59:00 GMT", "Fri, 01 Jan 2027 00:01:00 GMT", 120),
+    ],
+)
+def test_retry_after_may_be_a_date(folder, registry, now, then, seconds):
+    def refuse(handler):
+        handler.date_time_string = lambda: now
+        return handler.send(503, Retry_After=then)
+
+    registry.intercept = refuse
+    assert_fails(lint(folder, registry.url), f"a wait of {seconds} s", "try again later")
+
+
 def test_each_reply_reaches_its_own_subject_amid_retries(folder, serve):
     registry = stocked(serve(), 100)
     turns = itertools.cycle([False] * 10 + [True])
@@ -218,6 +234,79 @@ def test_credentials_are_sent(folder, registry, properties, env, authorization):
     registry.authorization = authorization
     assert lint(folder, registry.url, *properties, env=env).status == 0
     assert registry.authorizations == {authorization}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1"])
+def test_properties_are_read_in_any_encoding(folder, registry, encoding):
+    lines = [f"schema.registry.url={registry.url}", r"basic.auth.user.info=año:\ud83d\ude00"]
+    folder.write("client.properties", "\r\n".join(lines).encode(encoding))
+    registry.authorization = "Basic " + base64.b64encode("año:😀".encode()).decode()
+    assert folder.run("lint", registry.url, "--registry-config", "client.properties").status == 0
+
+
+@pytest.fixture
+def issuer(serve):
+    server = serve()
+    server.intercept = lambda handler: handler.send(200, {"access_token": "t0ken"})
+    return server
+
+
+def client_of(issuer):
+    return [
+        f"bearer.auth.issuer.endpoint.url={issuer.url}/token",
+        "bearer.auth.client.id=key",
+        "bearer.auth.client.secret=" + SECRET.replace("\\", "\\\\"),
+    ]
+
+
+def test_an_issuer_gets_the_secret_once_and_the_registry_the_token(folder, serve, issuer):
+    registry = stocked(serve(), 30)
+    more = ["bearer.auth.scope=read a&b", "bearer.auth.logical.cluster=lsrc-1"]
+    result = lint(folder, registry.url, *client_of(issuer), *more, env={USER_VARIABLE: "a:b"})
+    assert result.status == 0 and registry.authorizations == {"Bearer t0ken"}, result
+    [request] = issuer.requests
+    assert (request.method, request.path, issuer.authorizations) == ("POST", "/token", {BASIC})
+    assert request.body == b"grant_type=client_credentials&scope=read%20a%26b"
+    assert request.headers["Content-Type"] == "application/x-www-form-urlencoded"
+    assert "target-sr-cluster" not in request.headers
+    assert {request.method for request in registry.requests} == {"GET"}
+
+
+def test_the_issuer_may_be_the_brokers(folder, registry, issuer):
+    properties = [
+        "bearer.auth.credentials.source=SASL_OAUTHBEARER_INHERIT",
+        f"sasl.oauthbearer.token.endpoint.url={issuer.url}",
+        "sasl.jaas.config=M required clientId='a' clientSecret='b' extension_identityPoolId='p';",
+    ]
+    assert lint(folder, registry.url, *properties).status == 0
+    assert (issuer.authorizations, registry.authorizations) == ({"Basic YTpi"}, {"Bearer t0ken"})
+    assert registry.requests[0].headers["Confluent-Identity-Pool-Id"] == "p"
+
+
+def test_a_token_at_hand_spares_the_issuer(folder, registry, issuer):
+    assert lint(folder, registry.url, *client_of(issuer), env={TOKEN_VARIABLE: "t"}).status == 0
+    assert registry.authorizations == {"Bearer t"} and not issuer.requests
+
+
+@pytest.mark.parametrize(
+    "status, body, cause",
+    [
+        (401, {"error": "invalid_client", "error_description": SECRET}, "401 (invalid_client)"),
+        (400, {"error": SECRET}, "HTTP 400"),
+        (200, b"<html>", "gives no token"),
+        (200, {"access_token": "a\r\nX-Other: 1"}, "gives no token"),
+    ],
+)
+def test_an_issuer_that_gives_no_token_fails(folder, registry, issuer, status, body, cause):
+    issuer.intercept = lambda handler: handler.send(status, body)
+    assert_fails(lint(folder, registry.url, *client_of(issuer)), cause, "client.properties")
+    assert len(issuer.requests) == 1 and not registry.requests
+
+
+def test_the_secret_follows_no_redirect(folder, registry, issuer):
+    redirect_to(issuer, registry.url)
+    assert_fails(lint(folder, registry.url, *client_of(issuer)), "HTTP 307", "no redirect")
+    assert not registry.requests
 
 
 def test_netrc_is_read_and_curlrc_is_not(folder, registry):
@@ -280,8 +369,9 @@ def test_credentials_serve_each_address_of_a_list_and_its_contexts(folder, serve
         ([], {TOKEN_VARIABLE: "s3cret\nX-Other: 1"}, "several lines"),
         (["schema.registry.url="], {}, "does not say which registry"),
         (["schema.registry.url=key:s3cret@registry"], {}, "must start with http"),
+        (["m\0a\0x\0"], {}, "UTF-16 without a byte-order mark"),
         (["max.retries=many"], {}, "max.retries must be a whole number"),
-        (["bearer.auth.issuer.endpoint.url=x"], {}, TOKEN_VARIABLE),
+        (["bearer.auth.issuer.endpoint.url=x"], {}, "bearer.auth.client.secret"),
         (["ssl.truststore.location=store.jks"], {}, "keytool -list -rfc"),
         (["ssl.keystore.location=store.jks"], {}, "keytool -importkeystore"),
         (["ssl.ca.location=missing.pem"], {}, "missing.pem"),

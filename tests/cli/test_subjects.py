@@ -158,10 +158,11 @@ def test_an_earlier_version_is_only_counted(check, folder, registry):
     assert "(1 earlier version not compared)" in folder.run("check", "--against", registry.url).out
 
 
-def test_only_a_subject_that_is_merely_tried_may_be_denied(check, registry):
+@pytest.mark.parametrize("body", [{"error_code": 40301}, {"error_code": 403}, {}])
+def test_only_a_subject_that_is_merely_tried_may_be_denied(check, registry, body):
     denied = {"common"}
     registry.intercept = lambda handler: (
-        any(word in handler.path for word in denied) and handler.refuse(40301)
+        any(word in handler.path for word in denied) and handler.send(403, body)
     )
     files = {f"{VALUE}.avsc": holding(ALTA, MONEY), "Money.avsc": holding(MONEY)}
     result = check({VALUE: holding(ALTA, holding(MONEY))}, files)

@@ -10,11 +10,7 @@ static void check(struct reporter *reporter, const struct old_version *old)
     /* What cannot be read is missing from the model, so only the text tells two versions apart. */
     reporter->latest->old_digest = hash_text(HASH_START, old->schema->source->text.data);
     add_related_span(reporter, old->schema->source, old->flaw->span, old->flaw->message);
-    if (old->has_references)
-        set_help(reporter, "the reply's \"references\" pin versions that it does not hold; give "
-                           "the registry's address in place of the saved reply");
-    else
-        set_help(reporter, "compare it with what is deployed: `avrolint diff DEPLOYED THIS`");
+    set_help(reporter, "compare it with what is deployed: `avrolint diff DEPLOYED THIS`");
 }
 
 const struct rule rule_baseline_unreadable = {

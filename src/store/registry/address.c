@@ -150,6 +150,15 @@ static bool check_base(struct arena *arena, const char *text, const char *end, s
            FAIL(error, "a registry's address lacks its host");
 }
 
+static const char *context_of(struct arena *arena, const char *base)
+{
+    static const char contexts[] = "/contexts/";
+    const char *name = strstr(start_of_path(base), contexts);
+    name = name ? decode(arena, name + strlen(contexts), base + strlen(base)) : "";
+    name += strspn(name, ":.");
+    return *name ? arena_printf(arena, ":.%.*s:", (int)strcspn(name, ":/"), name) : "";
+}
+
 bool address_parse(struct arena *arena, const char *text, struct address *address,
                    struct error *error)
 {
@@ -169,5 +178,6 @@ bool address_parse(struct arena *arena, const char *text, struct address *addres
         .server = address_server(arena, text),
     };
     address->base = arena_printf(arena, "%s%.*s", address->server, (int)(end - path), path);
+    address->context = context_of(arena, address->base);
     return !subjects || parse_subject(arena, subjects + strlen(SUBJECTS), address, error);
 }

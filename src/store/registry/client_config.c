@@ -1,3 +1,4 @@
+/* The properties of Confluent's Java client. */
 #include "store/registry/requests.h"
 
 #include <stdlib.h>
@@ -7,6 +8,91 @@ enum {
 };
 
 static const char JKS_MAGIC[] = "\xFE\xED\xFE\xED";
+static const char JAAS[] = "sasl.jaas.config";
+static const char BEARER_SOURCE[] = "bearer.auth.credentials.source";
+static const char BLANKS[] = " \t\f";
+
+/* ---- The syntax of Java's .properties files. */
+
+/* Java's own encoding for these files is Latin-1, so that is what one is in if it is not UTF-8. */
+static struct bytes decode(struct arena *arena, struct bytes content)
+{
+    struct decoded decoded = encoding_decode(arena, content);
+    if (decoded.encoding.mark.length > 0 || decoded.first_bad == decoded.text.length)
+        return decoded.text;
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < content.length; i++)
+        utf8_append(&text, (unsigned char)content.data[i]);
+    return buffer_bytes(&text);
+}
+
+static const char *skip_blanks(const char *at)
+{
+    return at + strspn(at, BLANKS);
+}
+
+/* The UTF-16 unit that "uXXXX" stands for, or UTF8_INVALID. */
+static uint32_t escaped_unit(struct arena *arena, const char *at)
+{
+    bool is_escape = *at == 'u' && strspn(at + 1, "0123456789abcdefABCDEF") >= 4;
+    return is_escape ? (uint32_t)strtoul(arena_copy(arena, at + 1, 4), NULL, 16) : UTF8_INVALID;
+}
+
+/* Takes what follows a backslash, and returns what follows the escape. */
+static const char *put_escape(struct buffer *out, const char *at)
+{
+    static const char letters[] = "tnrf";
+    if (*at == '\r' || *at == '\n') /* the line goes on in the next */
+        return skip_blanks(at + (text_starts_with(at, "\r\n") ? 2 : 1));
+    uint32_t unit = escaped_unit(out->arena, at);
+    if (unit != UTF8_INVALID) {
+        at += strlen("uXXXX");
+        uint32_t pair =
+            *at == '\\' ? join_surrogates(unit, escaped_unit(out->arena, at + 1)) : UTF8_INVALID;
+        utf8_append(out, pair != UTF8_INVALID ? pair : unit);
+        return at + (pair != UTF8_INVALID ? strlen("\\uXXXX") : 0);
+    }
+    if (is_one_of(*at, letters))
+        buffer_putc(out, "\t\n\r\f"[strchr(letters, *at) - letters]);
+    else if (*at)
+        buffer_putc(out, *at);
+    return *at ? at + 1 : at;
+}
+
+/* Reads up to the first of `stops` that is not escaped. */
+static char *take_text(struct arena *arena, const char **at, const char *stops)
+{
+    struct buffer text = {.arena = arena};
+    while (**at && !is_one_of(**at, stops)) {
+        if (**at == '\\')
+            *at = put_escape(&text, *at + 1);
+        else
+            buffer_putc(&text, *(*at)++);
+    }
+    while (text.length > 0 && is_one_of(text.data[text.length - 1], BLANKS))
+        text.length--;
+    return buffer_text(&text);
+}
+
+/* Any text is a valid file. As in Kafka, a value has no blanks around it. */
+static struct table parse_properties(struct arena *arena, const char *at)
+{
+    struct table properties = {0};
+    while (*(at += strspn(at, " \t\f\r\n"))) {
+        if (is_one_of(*at, "#!")) {
+            at += strcspn(at, "\r\n");
+            continue;
+        }
+        const char *key = take_text(arena, &at, "=: \t\f\r\n");
+        at = skip_blanks(at);
+        at = skip_blanks(at + is_one_of(*at, "=:"));
+        char *value = take_text(arena, &at, "\r\n");
+        *table_slot(arena, &properties, key) = value;
+    }
+    return properties;
+}
+
+/* ---- What the properties mean. */
 
 /* A property's value, or NULL if it is absent or empty. The key may have the registry's prefix. */
 static const char *property(const struct client_config *config, const char *key)
@@ -33,8 +119,13 @@ bool client_config_read(struct arena *arena, const char *path, struct client_con
     struct bytes content;
     if (!disk_read(arena, path, path, LARGEST_FILE, &content, error))
         return false;
+    struct bytes text = decode(arena, content);
+    if (strlen(text.data) < text.length) {
+        error_set(error, "%s has zero bytes, like UTF-16 without a byte-order mark", path);
+        return FAIL_HELP(error, "save it as UTF-8");
+    }
     *config = (struct client_config){
-        .arena = arena, .name = path, .properties = properties_parse(arena, content.data)};
+        .arena = arena, .name = path, .properties = parse_properties(arena, text.data)};
     const char *list = property(config, "url");
     if (!list) {
         error_set(error, "%s does not say which registry it is for", path);
@@ -69,7 +160,7 @@ static const char *user_info(const struct client_config *config)
 {
     const char *source = property(config, "basic.auth.credentials.source");
     if (text_equal(source, "SASL_INHERIT")) {
-        const char *line = property(config, "sasl.jaas.config");
+        const char *line = property(config, JAAS);
         const char *user = jaas_option(config->arena, line, "username");
         const char *password = jaas_option(config->arena, line, "password");
         return user && password ? arena_printf(config->arena, "%s:%s", user, password) : NULL;
@@ -78,24 +169,62 @@ static const char *user_info(const struct client_config *config)
     return given ? given : config->addresses.items[0].user_info;
 }
 
+/* With SASL_OAUTHBEARER_INHERIT, the brokers' settings fill in what the registry's leave out. */
+static const char *bearer_setting(const struct client_config *config, const char *key,
+                                  const char *sasl_key, const char *jaas_name)
+{
+    const char *value = property(config, key);
+    if (value || !text_equal(property(config, BEARER_SOURCE), "SASL_OAUTHBEARER_INHERIT"))
+        return value;
+    value = property(config, sasl_key);
+    return value && jaas_name ? jaas_option(config->arena, value, jaas_name) : value;
+}
+
+static bool apply_issuer(const struct client_config *config, const char *url,
+                         struct credentials *credentials, struct error *error)
+{
+    struct issuer issuer = {
+        .url = url,
+        .client_id = bearer_setting(config, "bearer.auth.client.id", JAAS, "clientId"),
+        .client_secret = bearer_setting(config, "bearer.auth.client.secret", JAAS, "clientSecret"),
+        .scope = bearer_setting(config, "bearer.auth.scope", JAAS, "scope"),
+    };
+    if (is_address(url) && issuer.client_id && issuer.client_secret) {
+        credentials->issuer = issuer;
+        credentials->user_info = NULL;
+        credentials->source = config->name;
+    }
+    if (credentials->source)
+        return true;
+    error_set(error,
+              "%s: OAuth needs an http(s) address in bearer.auth.issuer.endpoint.url, "
+              "bearer.auth.client.id and bearer.auth.client.secret",
+              config->name);
+    return FAIL_HELP(error, "add them, or get a token yourself and put it in "
+                            "SCHEMA_REGISTRY_BEARER_TOKEN");
+}
+
+/* A token that is at hand spares the issuer's. */
 static bool apply_identity(const struct client_config *config, struct credentials *credentials,
                            struct error *error)
 {
-    credentials->cluster = property(config, "bearer.auth.logical.cluster");
-    credentials->identity_pool = property(config, "bearer.auth.identity.pool.id");
-    const char *user = user_info(config);
-    const char *token = property(config, "bearer.auth.token");
+    credentials->cluster =
+        bearer_setting(config, "bearer.auth.logical.cluster", JAAS, "extension_logicalCluster");
+    credentials->identity_pool =
+        bearer_setting(config, "bearer.auth.identity.pool.id", JAAS, "extension_identityPoolId");
+    const char *source = property(config, BEARER_SOURCE);
+    const char *issuer = bearer_setting(config, "bearer.auth.issuer.endpoint.url",
+                                        "sasl.oauthbearer.token.endpoint.url", NULL);
+    bool insists_on_issuer = issuer && source && strstr(source, "OAUTHBEARER");
+    const char *user = insists_on_issuer ? NULL : user_info(config);
+    const char *token = insists_on_issuer ? NULL : property(config, "bearer.auth.token");
     if (user || token) {
         credentials->user_info = user;
         credentials->token = token;
         credentials->source = config->name;
     }
-    if (credentials->source || !property(config, "bearer.auth.issuer.endpoint.url"))
-        return true;
-    error_set(error, "%s: avrolint sends only GET, so it cannot ask an OAuth issuer for a token",
-              config->name);
-    return FAIL_HELP(error, "get a token first, and put it in SCHEMA_REGISTRY_BEARER_TOKEN or in "
-                            "bearer.auth.token");
+    return !issuer || user || credentials->token ||
+           apply_issuer(config, issuer, credentials, error);
 }
 
 enum store_format {

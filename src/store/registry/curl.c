@@ -1,8 +1,9 @@
-
+/* The program curl, which speaks HTTP and TLS for us. */
 #include "store/registry/requests.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     READ_SIZE = 64 << 10,
@@ -47,6 +48,98 @@ static const struct {
     {COMMAND_NOT_FOUND, INSTALL_CURL},
 };
 
+/* ---- What curl is told to do. It reads this on its standard input, where no other user sees it.
+ */
+
+/* For each address, curl writes the reply's headers, its body, and a last line: this mark, the
+ * status, a space, and the target of a redirect. No JSON text can hold the mark. */
+#define END_OF_REPLY "\036end of reply\036"
+
+/* All of these are known to curl 7.52. Redirects are not among them: curl would show a client
+ * certificate to any server, and before 7.83 it would send a password to any port. */
+static const char FIXED_OPTIONS[] =
+    "silent\n"
+    "show-error\n"
+    "include\n"
+    "no-buffer\n"
+    "fail-early\n"
+    "globoff\n"
+    "path-as-is\n"
+    "proto = \"=http,https\"\n"
+    "user-agent = avrolint\n"
+    "write-out = \"" END_OF_REPLY "%{http_code} %{redirect_url}\\n\"\n";
+
+/* Writes nothing for a NULL value. No value can end its quotes or its line. */
+static void put_option(struct buffer *out, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    buffer_printf(out, "%s = \"", name);
+    for (const char *at = value; *at; at++) {
+        if (is_one_of(*at, "\"\\\n"))
+            buffer_putc(out, '\\');
+        buffer_putc(out, (char)(*at == '\n' ? 'n' : *at));
+    }
+    buffer_puts(out, "\"\n");
+}
+
+static void put_header(struct buffer *out, const char *start, const char *value)
+{
+    if (value)
+        put_option(out, "header", arena_printf(out->arena, "%s%s", start, value));
+}
+
+/* Whole seconds, since curl reads a fraction by the rules of the user's locale. */
+static void put_timeout(struct buffer *out, const char *name, int32_t milliseconds)
+{
+    buffer_printf(out, "%s = %d\n", name, (milliseconds - 1) / 1000 + 1);
+}
+
+static void put_certificate(struct buffer *out, const struct credentials *credentials)
+{
+    if (!credentials->certificate_file)
+        return;
+    /* curl takes what follows a bare colon for a password. */
+    const char *file = text_replace(out->arena, credentials->certificate_file, "\\", "\\\\");
+    put_option(out, "cert", text_replace(out->arena, file, ":", "\\:"));
+    put_option(out, "cert-type", credentials->is_pkcs12 ? "P12" : "PEM");
+    put_option(out, "key", credentials->key_file);
+    /* Without a password, OpenSSL would ask for one on the terminal, once in each curl. */
+    put_option(out, "pass", credentials->key_password ? credentials->key_password : "none");
+}
+
+static struct bytes curl_config(struct arena *arena, const struct connection *connection,
+                                const string_list *urls)
+{
+    const struct credentials *credentials = &connection->credentials;
+    struct buffer out = {.arena = arena};
+    buffer_puts(&out, FIXED_OPTIONS);
+    put_timeout(&out, "connect-timeout", connection->connect_timeout_ms);
+    put_timeout(&out, "max-time", connection->reply_timeout_ms);
+    put_option(&out, "cacert", connection->ca_file);
+    put_option(&out, "proxy", connection->proxy);
+    put_option(&out, "data", connection->form);
+    put_header(&out, "Accept: ",
+               connection->form ? "application/json"
+                                : "application/vnd.schemaregistry.v1+json, application/json");
+
+    if (credentials->token)
+        put_header(&out, "Authorization: Bearer ", credentials->token);
+    else if (credentials->user_info)
+        put_option(&out, "user", credentials->user_info);
+    else if (credentials->may_use_netrc)
+        buffer_puts(&out, "netrc-optional\n");
+    put_header(&out, "target-sr-cluster: ", credentials->cluster);
+    put_header(&out, "Confluent-Identity-Pool-Id: ", credentials->identity_pool);
+    put_certificate(&out, credentials);
+
+    for (size_t i = 0; i < urls->count; i++)
+        put_option(&out, "url", urls->items[i]);
+    return buffer_bytes(&out);
+}
+
+/* ---- Running it, and reading what it writes. */
+
 bool curl_start(struct curl *curl, const struct connection *connection, const string_list *urls,
                 struct error *error)
 {
@@ -88,24 +181,72 @@ static const char *find_end_of_reply(struct curl *curl)
     return at && text_starts_with(at, END_OF_REPLY) && strchr(at, '\n') ? at : NULL;
 }
 
-/* Returns where the body starts. A proxy's answer or a 100 Continue may precede the headers. */
-static const char *read_headers(const char *at, const char *end, struct reply *reply)
+/* The seconds since 1970 of a date such as "Sun, 06 Nov 1994 08:49:37 GMT", or 0. */
+static int64_t parse_date(struct arena *arena, const char *text)
 {
-    static const char retry_after[] = "Retry-After:";
+    static const char months[] = "MarAprMayJunJulAugSepOctNovDecJanFeb";
+    enum {
+        DAY = 1,
+        MONTH,
+        YEAR,
+        HOUR,
+        MINUTE,
+        SECOND,
+        ZONE,
+        DAYS_BEFORE_1970 = 719469
+    };
+    string_list words = text_split(arena, text_replace(arena, text, ":", " "), ' ');
+    const char *name = words.count > ZONE ? strstr(months, words.items[MONTH]) : NULL;
+    if (!name)
+        return 0;
+    int64_t parts[ZONE];
+    for (size_t i = DAY; i < ZONE; i++)
+        parts[i] = strlen(words.items[i]) <= 4 ? strtol(words.items[i], NULL, 10) : 0;
+    /* In a year that starts in March, the leap day comes last and five months have 153 days. */
+    int64_t month = (name - months) / 3;
+    int64_t year = parts[YEAR] - (month >= 10);
+    int64_t days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 +
+                   parts[DAY] - DAYS_BEFORE_1970;
+    return ((days * 24 + parts[HOUR]) * 60 + parts[MINUTE]) * 60 + parts[SECOND];
+}
+
+/* Retry-After is a number of seconds or a date. The server's own Date is its clock. */
+static int32_t seconds_to_wait(struct arena *arena, const char *retry_after, const char *date)
+{
+    int64_t seconds = strtoll(retry_after, NULL, 10);
+    if (is_letter(*retry_after)) {
+        int64_t now = parse_date(arena, date);
+        seconds = parse_date(arena, retry_after) - (now != 0 ? now : (int64_t)time(NULL));
+    }
+    return seconds < 0 ? 0 : seconds > INT32_MAX ? INT32_MAX : (int32_t)seconds;
+}
+
+/* Sets `value` if the line is that header. */
+static void take_header(struct arena *arena, const char *line, const char *name, const char **value)
+{
+    if (!text_starts_caseless(line, name))
+        return;
+    const char *start = line + strlen(name) + strspn(line + strlen(name), " \t");
+    *value = arena_copy(arena, start, strcspn(start, "\r\n"));
+}
+
+/* Returns where the body starts. A proxy's answer or a 100 Continue may precede the headers. */
+static const char *read_headers(struct arena *arena, const char *at, const char *end,
+                                struct reply *reply)
+{
+    const char *retry_after = "";
+    const char *date = "";
     while (text_starts_with(at, "HTTP/")) {
         bool is_empty = false;
         for (const char *line_end; !is_empty; at = line_end + 1) {
             if (!(line_end = memchr(at, '\n', (size_t)(end - at))))
                 return end;
             is_empty = is_one_of(*at, "\r\n");
-            if (!text_starts_caseless(at, retry_after))
-                continue;
-            long long seconds = strtoll(at + strlen(retry_after), NULL, 10);
-            reply->retry_after = seconds < 0           ? 0
-                                 : seconds > INT32_MAX ? INT32_MAX
-                                                       : (int32_t)seconds;
+            take_header(arena, at, "Retry-After:", &retry_after);
+            take_header(arena, at, "Date:", &date);
         }
     }
+    reply->retry_after = seconds_to_wait(arena, retry_after, date);
     return at;
 }
 
@@ -125,7 +266,7 @@ bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply
     *reply = (struct reply){.status = (int)strtol(mark + strlen(END_OF_REPLY), &redirect, 10)};
     if (next - redirect > 2)
         reply->redirect = arena_copy(arena, redirect + 1, (size_t)(next - redirect - 2));
-    const char *body = read_headers(curl->output.data, mark, reply);
+    const char *body = read_headers(&curl->arena, curl->output.data, mark, reply);
     size_t length = (size_t)(mark - body);
     reply->body = (struct bytes){arena_copy(arena, body, length), length};
 

@@ -70,6 +70,15 @@ static bool retry_later(struct batch *batch, struct lane *lane, struct http_requ
     return true;
 }
 
+/* A denial ends the batch at once: a thousand more tries of a wrong password could lock the
+ * account. Whoever posts a form sends only that, and explains a denial itself. */
+static bool is_denial(const struct connection *connection, const struct http_request *request)
+{
+    return !connection->form &&
+           (request->reply.status == HTTP_UNAUTHORIZED ||
+            (request->reply.status == HTTP_FORBIDDEN && !request->may_be_denied));
+}
+
 static bool receive(struct batch *batch, struct lane *lane, struct error *error)
 {
     curl_receive(&lane->curl);
@@ -79,9 +88,7 @@ static bool receive(struct batch *batch, struct lane *lane, struct error *error)
             return curl_check(&lane->curl, request->url, error);
         if (reply_is_temporary(&request->reply))
             return retry_later(batch, lane, request, error);
-        /* Stop at once: a thousand more tries of a wrong password could lock the account. */
-        if (reply_denies_access(&request->reply) &&
-            !(request->is_guess && reply_denies_subject(&request->reply)))
+        if (is_denial(batch->connection, request))
             return fail_refused(batch->connection, request, error);
     }
     stop_lane(lane);
@@ -152,8 +159,9 @@ static bool redirect(struct arena *arena, const struct connection *connection,
     return true;
 }
 
-bool http_get(struct arena *arena, const struct connection *connection,
-              const http_request_list *requests, struct http_progress progress, struct error *error)
+bool http_send(struct arena *arena, const struct connection *connection,
+               const http_request_list *requests, struct http_progress progress,
+               struct error *error)
 {
     struct connection anonymous = *connection;
     anonymous.credentials = (struct credentials){0};
@@ -167,7 +175,7 @@ bool http_get(struct arena *arena, const struct connection *connection,
         own = foreign = (http_request_list){0};
         for (size_t i = 0; i < requests->count; i++) {
             struct http_request *request = requests->items[i];
-            if (!request->reply.redirect)
+            if (!request->reply.redirect || connection->form)
                 continue;
             if (!redirect(arena, connection, request, error))
                 return false;
@@ -180,4 +188,34 @@ bool http_get(struct arena *arena, const struct connection *connection,
     error_set(error, "cannot read %s: it is redirected more than %d times",
               (own.count > 0 ? own : foreign).items[0]->url, MOST_REDIRECTS);
     return FAIL_HELP(error, "give the registry's own address");
+}
+
+const struct http_request *registry_ask(struct registry *registry, bool may_be_denied,
+                                        const char *format, ...)
+{
+    struct arena *arena = registry->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *url = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    struct http_request *request = table_get(&registry->requests, url);
+    if (!request) {
+        request = *table_slot(arena, &registry->requests, url) = http_request_new(arena, url);
+        request->may_be_denied = true;
+        PUSH(arena, &registry->unsent, request);
+    }
+    request->may_be_denied &= may_be_denied;
+    return request;
+}
+
+bool registry_await(struct registry *registry, struct error *error)
+{
+    struct connection *connection = &registry->connection;
+    http_request_list requests = registry->unsent;
+    registry->unsent = (http_request_list){0};
+    if (requests.count == 0)
+        return true;
+    bool needs_token = connection->credentials.issuer.url && !connection->credentials.token;
+    return (!needs_token || oauth_sign_in(registry->arena, connection, error)) &&
+           http_send(registry->arena, connection, &requests, registry->progress, error);
 }

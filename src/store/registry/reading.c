@@ -1,53 +1,54 @@
+/* What an address on the command line stands for. */
 #include "store/registry/registry.h"
 
 static bool read_one_version(const struct address *address, struct reading *reading,
                              struct error *error)
 {
     struct registry *registry = reading->registry;
-    struct subject *subject = NEW(registry->arena, struct subject);
-    subject_list subjects = {.items = &subject, .count = 1};
-    subject->name = address->subject;
-    if (!registry_read_versions(registry, &subjects, address->version, error))
+    struct lookup *lookup = lookup_new(registry->arena, address->subject, address->version);
+    if (!registry_look_up(registry, &(lookup_list){.items = &lookup, .count = 1}, error))
         return false;
-    if (subject->versions.count == 0) {
+    if (lookup->is_withheld)
+        return FAIL(error, "%s has the subject `%s`, but serves none of its versions",
+                    registry->base, lookup->subject);
+    if (!lookup->found) {
         if (address->version == LATEST_VERSION)
-            error_set(error, "%s has no subject `%s`", registry->base, subject->name);
+            error_set(error, "%s has no subject `%s`", registry->base, lookup->subject);
         else
             error_set(error, "%s has no version %d of the subject `%s`", registry->base,
-                      address->version, subject->name);
+                      address->version, lookup->subject);
         return FAIL_HELP(error, "check the name; a schema that is not yet registered has no old "
                                 "version, so run `avrolint lint` on it");
     }
-    const struct registered *version = subject->versions.items[0];
+    const struct registered *version = lookup->found;
     if (version->format)
         return FAIL(error, "%s has the schemaType %s, not AVRO", version->address, version->format);
-    reading->versions = subject->versions;
-    return registry_read_references(registry, &subjects, error);
+    PUSH(registry->arena, &reading->versions, lookup->found);
+    return registry_read_references(registry, &reading->versions, error);
 }
 
 static bool read_every_subject(struct reading *reading, struct error *error)
 {
     struct registry *registry = reading->registry;
+    struct arena *arena = registry->arena;
     string_list names;
     if (!registry_list_subjects(registry, &names, error))
         return false;
-    subject_list subjects = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        PUSH(registry->arena, &subjects, NEW(registry->arena, struct subject));
-        subjects.items[i]->name = names.items[i];
-    }
-    if (!registry_read_versions(registry, &subjects, LATEST_VERSION, error))
+    lookup_list lookups = {0};
+    for (size_t i = 0; i < names.count; i++)
+        PUSH(arena, &lookups, lookup_new(arena, names.items[i], LATEST_VERSION));
+    if (!registry_look_up(registry, &lookups, error))
         return false;
-    for (size_t i = 0; i < subjects.count; i++) {
-        if (subjects.items[i]->versions.count == 0) {
-            PUSH(registry->arena, &reading->hidden, names.items[i]);
-            continue;
-        }
-        struct registered *latest = subjects.items[i]->versions.items[0];
-        registered_list *list = latest->format ? &reading->skipped : &reading->versions;
-        PUSH(registry->arena, list, latest);
+    for (size_t i = 0; i < lookups.count; i++) {
+        struct registered *latest = lookups.items[i]->found;
+        if (!latest)
+            PUSH(arena, &reading->hidden, names.items[i]);
+        else if (latest->format)
+            PUSH(arena, &reading->skipped, latest);
+        else
+            PUSH(arena, &reading->versions, latest);
     }
-    return registry_read_references(registry, &subjects, error);
+    return registry_read_references(registry, &reading->versions, error);
 }
 
 bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,

@@ -18,13 +18,14 @@ static bool fail_too_many(const struct registered *version, struct error *error)
 static bool check_target(const struct registered *referrer, const struct reference *reference,
                          struct error *error)
 {
-    if (reference->target && !reference->target->format)
+    const struct lookup *target = &reference->target;
+    if (target->found && !target->found->format)
         return true;
     error_set(error, "%s takes `%s` from version %d of the subject `%s`, which %s",
-              referrer->address, reference->name, reference->version, reference->subject,
-              reference->target ? "is not Avro" : "the registry does not show");
+              referrer->address, reference->name, target->version, target->subject,
+              target->found ? "is not Avro" : "the registry does not show");
     return FAIL_HELP(error, "%s%s",
-                     reference->target ? "" : "check that the account may read that subject, or ",
+                     target->found ? "" : "check that the account may read that subject, or ",
                      REMEDY);
 }
 
@@ -33,14 +34,13 @@ static bool read_one_step(struct registry *registry, registered_list *referrers,
                           struct error *error)
 {
     struct arena *arena = registry->arena;
-    reference_list wanted = {0};
+    lookup_list wanted = {0};
     for (size_t i = 0; i < referrers->count; i++)
         for (size_t j = 0; j < referrers->items[i]->references.count; j++)
-            PUSH(arena, &wanted, &referrers->items[i]->references.items[j]);
+            PUSH(arena, &wanted, &referrers->items[i]->references.items[j].target);
     if (wanted.count > MOST_REFERENCES)
         return fail_too_many(referrers->items[0], error);
-    /* A version that was deleted softly still serves those that refer to it. */
-    if (!versions_fetch(registry, &wanted, true, error))
+    if (!registry_look_up(registry, &wanted, error))
         return false;
 
     registered_list next = {0};
@@ -49,8 +49,8 @@ static bool read_one_step(struct registry *registry, registered_list *referrers,
             const struct reference *reference = &referrers->items[i]->references.items[j];
             if (!check_target(referrers->items[i], reference, error))
                 return false;
-            if (table_add(arena, seen, reference->target->address))
-                PUSH(arena, &next, reference->target);
+            if (table_add(arena, seen, reference->target.found->address))
+                PUSH(arena, &next, reference->target.found);
         }
     }
     *referrers = next;
@@ -85,8 +85,8 @@ static const struct chain *measure_chain(struct arena *arena, struct table *chai
     size_t longest = 0;
     chain->is_open = true;
     for (size_t i = 0; i < version->references.count; i++) {
-        const struct chain *rest =
-            measure_chain(arena, chains, version->references.items[i].target, depth + 1, error);
+        const struct chain *rest = measure_chain(
+            arena, chains, version->references.items[i].target.found, depth + 1, error);
         if (!rest)
             return NULL;
         longest = rest->length > longest ? rest->length : longest;
@@ -95,19 +95,15 @@ static const struct chain *measure_chain(struct arena *arena, struct table *chai
     return chain;
 }
 
-bool registry_read_references(struct registry *registry, const subject_list *subjects,
+bool registry_read_references(struct registry *registry, const registered_list *versions,
                               struct error *error)
 {
     struct arena *arena = registry->arena;
     struct table seen = {0};
     registered_list roots = {0};
-    for (size_t i = 0; i < subjects->count; i++) {
-        for (size_t j = 0; j < subjects->items[i]->versions.count; j++) {
-            struct registered *version = subjects->items[i]->versions.items[j];
-            if (!version->format && table_add(arena, &seen, version->address))
-                PUSH(arena, &roots, version);
-        }
-    }
+    for (size_t i = 0; i < versions->count; i++)
+        if (!versions->items[i]->format && table_add(arena, &seen, versions->items[i]->address))
+            PUSH(arena, &roots, versions->items[i]);
     registered_list referrers = roots;
     for (size_t depth = 0; referrers.count > 0; depth++) {
         if (depth > LONGEST_CHAIN || seen.count - roots.count > MOST_REFERENCES)
@@ -130,10 +126,10 @@ static void add_dependencies(struct arena *arena, const struct registered *versi
     for (size_t i = 0; i < version->references.count; i++) {
         const struct reference *reference = &version->references.items[i];
         if (!table_add(arena, seen, reference->name) ||
-            !table_add(arena, seen, reference->target->address))
+            !table_add(arena, seen, reference->target.found->address))
             continue;
-        add_dependencies(arena, reference->target, seen, dependencies);
-        PUSH(arena, dependencies, reference->target);
+        add_dependencies(arena, reference->target.found, seen, dependencies);
+        PUSH(arena, dependencies, reference->target.found);
     }
 }
 

@@ -1,4 +1,4 @@
-
+/* The registries that the command line names, and which credentials each of them gets. */
 #include "os/path.h"
 #include "store/registry/requests.h"
 
@@ -17,6 +17,26 @@ static const struct connection default_connection = {
     .longest_wait_ms = 20000,
 };
 
+/* Whether it reads like USER:PASSWORD@HOST, and not like a file, REV:path or main@{1}. */
+static bool has_stray_password(const char *argument)
+{
+    const char *colon = strchr(argument, ':');
+    const char *at = strrchr(argument, '@');
+    bool is_drive = colon && colon > argument && (colon == argument + 1 || colon[-2] == '=') &&
+                    is_one_of(colon[1], "/\\");
+    return colon && at && colon < at && at[1] != '{' && !is_drive && !schema_extension(argument) &&
+           !text_ends_with(argument, ".json") && !text_ends_with(argument, ".avro") &&
+           !disk_exists(argument);
+}
+
+static bool fail_without_scheme(const char *argument, struct error *error)
+{
+    const char *host = text_after_last(argument, '@');
+    int length = (int)strcspn(host, "?#");
+    error_set(error, "the address of %.*s does not start with http:// or https://", length, host);
+    return FAIL_HELP(error, "write https://KEY:SECRET@%.*s", length, host);
+}
+
 bool registries_take_argument(struct registries *registries, const char **argument,
                               struct error *error)
 {
@@ -24,7 +44,7 @@ bool registries_take_argument(struct registries *registries, const char **argume
     const char *text = is_address(*argument) || !equals ? *argument : equals + 1;
     struct address address;
     if (!is_address(text))
-        return true;
+        return !has_stray_password(*argument) || fail_without_scheme(*argument, error);
     if (!address_parse(registries->arena, text, &address, error))
         return false;
     PUSH(registries->arena, &registries->addresses, address);
@@ -111,7 +131,7 @@ static void apply_address(const struct registries *registries, const char *base,
         const struct address *address = &registries->addresses.items[i];
         if (address->user_info && text_equal(address->base, base)) {
             credentials->user_info = address->user_info;
-            credentials->token = NULL;
+            credentials->token = credentials->issuer.url = NULL;
             credentials->source = "the address";
         }
     }
@@ -158,6 +178,7 @@ struct registry *registries_open(struct registries *registries, const char *text
     registry = TABLE_ENSURE(arena, &registries->opened, address->base, struct registry);
     *registry = (struct registry){.arena = arena,
                                   .base = address->base,
+                                  .context = address->context,
                                   .connection = connection,
                                   .progress = registries->progress};
     return registry;

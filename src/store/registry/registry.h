@@ -21,6 +21,7 @@ struct address {
     const char *text;      /* as it was written, without the user info */
     const char *server;    /* "https://host:port", in lower case and without a default port */
     const char *base;      /* the server and the registry's path, without a final slash */
+    const char *context;   /* ":.pre:" for a path that has /contexts/.pre; else "" */
     const char *subject;   /* decoded; NULL unless the address names one version */
     int32_t version;
 };
@@ -45,10 +46,17 @@ const char *address_of_version(struct arena *arena, const char *base, const char
 
 /* ---- How to reach one registry: who we are, whom we trust, and how long we wait. */
 
+/* Who gives an OAuth token. The client's secret goes to `url` and nowhere else. */
+struct issuer {
+    const char *url; /* NULL if there is none */
+    const char *client_id, *client_secret, *scope;
+};
+
 /* These go to the registry's own server and nowhere else. Each may be NULL. */
 struct credentials {
     const char *user_info; /* "user:password" */
     const char *token;
+    struct issuer issuer;                /* to ask for the token */
     const char *cluster, *identity_pool; /* Confluent Cloud wants them beside a token */
     const char *source;                  /* of the user or the token, for messages */
     bool may_use_netrc;                  /* if there is neither */
@@ -62,53 +70,9 @@ struct connection {
     struct credentials credentials;
     const char *ca_file; /* NULL for the system's authorities */
     const char *proxy;   /* NULL leaves it to curl's environment variables */
+    const char *form;    /* to POST; NULL for a GET */
     int32_t connect_timeout_ms, reply_timeout_ms;
     int32_t retries, first_wait_ms, longest_wait_ms;
-};
-
-/* ---- One run of the program curl, which asks for some addresses in turn over one connection. */
-
-struct reply {
-    int status;
-    struct bytes body;    /* a NUL follows it */
-    const char *redirect; /* an absolute address, or NULL */
-    int32_t retry_after;  /* in seconds; 0 if the server does not say */
-};
-
-struct curl {
-    struct process process; /* its id is 0 once it has ended */
-    struct arena arena;
-    struct buffer output; /* what it wrote, from the start of the first reply not yet taken */
-    size_t scanned;       /* so much of the output is known to hold no end of a reply */
-    int status;           /* with which it ended */
-    const char *complaint;
-};
-
-bool curl_start(struct curl *curl, const struct connection *connection, const string_list *urls,
-                struct error *error);
-
-/* Reads what curl has written. It does not block if `process.output` is ready. */
-void curl_receive(struct curl *curl);
-
-/* Takes the next reply, into the arena, if all of it has been received. */
-bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply);
-
-/* After curl_take_reply has found no reply: whether one can still come. If not, the error says why
- * `url`, the first address without a reply, got none. */
-bool curl_check(const struct curl *curl, const char *url, struct error *error);
-
-/* Ends curl if it still runs, and leaves the struct zeroed. */
-void curl_stop(struct curl *curl);
-
-/* ---- Many GET requests at once, with retries and redirects. */
-
-struct http_request {
-    const char *url;      /* that was asked for */
-    const char *location; /* where the reply came from: `url`, unless that was redirected */
-    bool is_foreign;      /* redirected to another server, so sent without credentials */
-    bool is_guess;        /* it asks for a subject that may be another team's */
-    int tries;
-    struct reply reply;
 };
 
 typedef VECTOR(struct http_request *) http_request_list;
@@ -120,24 +84,18 @@ struct http_progress {
     void *context;
 };
 
-struct http_request *http_request_new(struct arena *arena, const char *url);
-
-/* Gives each request its reply, in the arena. No reply is a redirect, a 408, a 429 or a 5xx: those
- * are followed or tried again, and fail if they persist. A 401 or a 403 fails at once,
- * unless it only denies a guessed subject. */
-bool http_get(struct arena *arena, const struct connection *connection,
-              const http_request_list *requests, struct http_progress progress,
-              struct error *error);
-
 /* ---- A client of one Confluent-compatible schema registry. It only reads. Each function takes
  * many subjects, so that their requests can overlap. Results belong to the registry's arena. */
 
 struct registry {
     struct arena *arena;
-    const char *base; /* its address, without credentials */
+    const char *base;    /* its address, without credentials */
+    const char *context; /* that the address names, as in ":.pre:"; or "" */
     struct connection connection;
     struct http_progress progress;
-    struct table versions; /* struct registered, by its address */
+    struct table requests; /* struct http_request, by its address */
+    http_request_list unsent;
+    struct table versions; /* struct registered */
 };
 
 /* The directions that a subject protects, and whether against every earlier version. */
@@ -147,57 +105,74 @@ struct compatibility {
     bool is_transitive;
 };
 
-struct reference {
-    const char *name; /* of the type */
+/* A question for one version of a subject, and the answer. */
+struct lookup {
     const char *subject;
-    int32_t version;
-    struct registered *target; /* set by registry_read_references */
-    bool is_guess, is_denied;  /* as for a subject */
+    int32_t version; /* or LATEST_VERSION */
+    bool takes_deleted;
+    bool is_guess; /* the subject may be another team's, so it is no failure if it is denied */
+
+    struct registered *found; /* or NULL */
+    bool is_denied;
+    bool is_withheld; /* the subject exists, but none of its versions is served */
 };
+
+typedef VECTOR(struct lookup *) lookup_list;
+
+struct reference {
+    const char *name;     /* of the type */
+    struct lookup target; /* answered by registry_read_references */
+};
+
+typedef VECTOR(struct registered *) registered_list;
 
 /* One version of a subject. */
 struct registered {
     struct registry *registry;
-    const char *subject;
+    const char *subject; /* that it was asked for by */
+    const char *owner;   /* the same, or the subject which that is an alias of */
     int32_t version;
     const char *address;
     const char *format; /* NULL for Avro; else "PROTOBUF", "JSON", ... */
     struct bytes schema;
     VECTOR(struct reference) references;
-};
-
-typedef VECTOR(struct registered *) registered_list;
-
-struct subject {
-    const char *name;
-    registered_list versions;   /* those that were read, newest first; none if it was not found */
     struct compatibility level; /* set by registry_read_levels */
-
-    /* A guess may be another team's, so it is no failure if the account is denied it. */
-    bool is_guess, is_denied;
+    registered_list earlier;    /* newest first; set by registry_read_earlier */
 };
 
-typedef VECTOR(struct subject *) subject_list;
+/* The subjects that a registry has tied to a topic's value or key, whatever their names. */
+struct association {
+    const char *topic;
+    bool is_key;
 
-/* Every subject's name, sorted. */
+    string_list subjects;
+    bool is_denied;
+};
+
+typedef VECTOR(struct association *) association_list;
+
+/* Every subject's name, sorted. Fails if the list may not be whole. */
 bool registry_list_subjects(struct registry *registry, string_list *names, struct error *error);
+
+/* As many as the registry shows to this account, which may be none. */
+bool registry_list_shown(struct registry *registry, string_list *names, struct error *error);
 
 /* Fails unless a registry answers at the address. */
 bool registry_probe(struct registry *registry, struct error *error);
 
-/* Gives each subject that exists this version, which may be LATEST_VERSION. */
-bool registry_read_versions(struct registry *registry, const subject_list *subjects,
-                            int32_t version, struct error *error);
+bool registry_read_associations(struct registry *registry, const association_list *associations,
+                                struct error *error);
 
-/* Adds to each subject, which has one version, all those before it. */
-bool registry_read_history(struct registry *registry, const subject_list *subjects,
+struct lookup *lookup_new(struct arena *arena, const char *subject, int32_t version);
+bool registry_look_up(struct registry *registry, const lookup_list *lookups, struct error *error);
+
+bool registry_read_earlier(struct registry *registry, const registered_list *versions,
                            struct error *error);
-
-bool registry_read_levels(struct registry *registry, const subject_list *subjects,
+bool registry_read_levels(struct registry *registry, const registered_list *versions,
                           struct error *error);
 
-/* Reads what the subjects' Avro versions refer to, directly or not. Fails on a cycle. */
-bool registry_read_references(struct registry *registry, const subject_list *subjects,
+/* Reads what the Avro versions refer to, directly or not. Fails on a cycle. */
+bool registry_read_references(struct registry *registry, const registered_list *versions,
                               struct error *error);
 
 /* The versions that define the types which this one needs, once those have been read. */
@@ -215,7 +190,8 @@ struct registries {
 };
 
 /* If the argument is an address, or NAME=ADDRESS, notes the registry and moves the address's
- * credentials out of the argument. No later message or report can then show them. */
+ * credentials out of the argument. No later message or report can then show them. For the same
+ * reason it fails on what has a password but no proper scheme. */
 bool registries_take_argument(struct registries *registries, const char **argument,
                               struct error *error);
 

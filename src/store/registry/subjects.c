@@ -1,6 +1,28 @@
-/* The list of a registry's subjects. Some servers cut it at 1,000 without saying so, some page it,
- * and some ignore `offset` and give all of it each time. */
+/* Which subjects a registry has, and which of them belong to a topic. */
 #include "store/registry/requests.h"
+
+#include "config/platform.h"
+
+/* ---- Contexts. A subject such as ":.pre:orders-value" names its context. */
+
+bool subject_has_context(const char *subject)
+{
+    return subject_without_context(subject) != subject;
+}
+
+const char *subject_in_context_of(struct arena *arena, const char *other, const char *subject)
+{
+    int length = subject_has_context(subject) ? 0 : (int)(subject_without_context(other) - other);
+    return arena_printf(arena, "%.*s%s", length, other, subject);
+}
+
+const char *subject_as_asked(const struct registry *registry, const char *subject)
+{
+    return subject + (text_starts_with(subject, registry->context) ? strlen(registry->context) : 0);
+}
+
+/* ---- The list. Some servers cut it at 1,000 without saying so, some page it, and some ignore
+ * `offset` and give all of it each time. */
 
 enum {
     USUAL_LIMIT = 1000,
@@ -9,48 +31,44 @@ enum {
 };
 
 static const char EXPECTED[] = "a list of subjects";
-static const char APICURIO_PATH[] = "/apis/ccompat/";
 
 struct listing {
+    bool may_be_denied; /* a refusal then leaves it empty */
     string_list names;
     struct table seen;
     size_t offset;    /* how many items have been received, repeats included */
     bool is_unstable; /* its pages overlap in part, so other subjects have fallen between them */
 };
 
-/* The items are names, or objects that have the name under `key`. */
-static bool add_items(struct arena *arena, const struct node *items, const char *key,
-                      struct listing *listing)
+static bool add_name(struct arena *arena, struct listing *listing, const struct node *node)
 {
-    if (!node_is(items, NODE_ARRAY))
-        return false;
-    FOR_EACH_CHILD (item, items) {
-        const char *name = answer_name(key ? node_get(item, key) : item);
-        if (!name)
-            return false;
-        if (table_add(arena, &listing->seen, name))
-            PUSH(arena, &listing->names, name);
-    }
-    listing->offset += items->length;
-    return true;
+    const char *name = answer_name(node);
+    if (name && table_add(arena, &listing->seen, name))
+        PUSH(arena, &listing->names, name);
+    return name != NULL;
 }
 
 static bool read_page(struct registry *registry, struct listing *listing, struct error *error)
 {
-    struct buffer url = {.arena = registry->arena};
-    buffer_printf(&url, "%s/subjects", registry->base);
-    if (listing->offset > 0)
-        buffer_printf(&url, "?offset=%zu&limit=%d", listing->offset, USUAL_LIMIT);
-    struct http_request *request;
-    if (!registry_get_one(registry, buffer_text(&url), &request, error))
+    struct arena *arena = registry->arena;
+    const struct http_request *request =
+        registry_ask(registry, listing->may_be_denied, "%s/subjects%s", registry->base,
+                     listing->offset > 0
+                         ? arena_printf(arena, "?offset=%zu&limit=%d", listing->offset, USUAL_LIMIT)
+                         : "");
+    if (!registry_await(registry, error))
         return false;
+    if (listing->may_be_denied && request->reply.status != HTTP_OK)
+        return true;
     const struct node *page = answer_json(registry, request, NODE_ARRAY, EXPECTED, error);
     if (!page)
         return false;
     size_t known = listing->names.count;
-    if (!add_items(registry->arena, page, NULL, listing))
-        return fail_unexpected(request, EXPECTED, error);
+    FOR_EACH_CHILD (item, page)
+        if (!add_name(arena, listing, item))
+            return fail_unexpected(request, EXPECTED, error);
     size_t repeats = page->length - (listing->names.count - known);
+    listing->offset += page->length;
     listing->is_unstable |= repeats > 0 && repeats < known;
     return true;
 }
@@ -70,37 +88,67 @@ static bool read_pages(struct registry *registry, struct listing *listing, struc
     return FAIL_HELP(error, "check that the address is a schema registry's");
 }
 
-/* Apicurio's own interface, on the same server, lists them all. It is asked for one large page,
- * because its order differs from one page to the next where names tie. */
-static bool read_apicurio_list(struct registry *registry, const char *path, struct listing *listing,
-                               struct error *error)
+const char *apicurio_artifacts(const struct registry *registry)
 {
-    const char *url =
-        arena_printf(registry->arena, "%.*s/apis/registry/v2/groups/default/artifacts?limit=%d",
-                     (int)(path - registry->base), registry->base, MOST_SUBJECTS);
-    struct http_request *request;
-    if (!registry_get_one(registry, url, &request, error))
-        return false;
+    const char *path = strstr(registry->base, APICURIO_PATH);
+    return path ? arena_printf(registry->arena, "%.*s/apis/registry/v2/groups/default/artifacts",
+                               (int)(path - registry->base), registry->base)
+                : NULL;
+}
+
+static bool add_artifacts(struct registry *registry, const struct http_request *request,
+                          struct listing *listing, struct error *error)
+{
+    static const char *const schema_types[] = {"AVRO", "PROTOBUF", "JSON", NULL};
     const struct node *page = answer_json(registry, request, NODE_OBJECT, EXPECTED, error);
     if (!page)
         return false;
     const struct node *items = node_get(page, "artifacts");
     int64_t total;
-    return (add_items(registry->arena, items, "id", listing) &&
-            node_long(node_get(page, "count"), &total) && total <= (int64_t)items->length) ||
-           fail_unexpected(request, EXPECTED, error);
+    if (!node_is(items, NODE_ARRAY) || !node_long(node_get(page, "count"), &total) ||
+        total > (int64_t)items->length)
+        return fail_unexpected(request, EXPECTED, error);
+    FOR_EACH_CHILD (item, items) {
+        const char *type = node_get_string(item, "type");
+        if ((!type || text_is_among(type, schema_types)) &&
+            !add_name(registry->arena, listing, node_get(item, "id")))
+            return fail_unexpected(request, EXPECTED, error);
+    }
+    return true;
 }
 
-static bool complete_list(struct registry *registry, struct listing *listing, struct error *error)
+/* Apicurio cuts its artifacts at 1,000 before it drops those that are no schemas, so a cut list may
+ * have any length. Its own interface lists them all. That is asked for one large page, because its
+ * order differs from one page to the next where names tie. A gateway may let only the compatible
+ * interface through; a list is then trusted if it was paged, or is far below the limit. */
+static bool complete_apicurio_list(struct registry *registry, struct listing *listing,
+                                   struct error *error)
 {
-    const char *path = strstr(registry->base, APICURIO_PATH);
-    if (path)
-        return read_apicurio_list(registry, path, listing, error);
+    const struct http_request *request =
+        registry_ask(registry, true, "%s?limit=%d", apicurio_artifacts(registry), MOST_SUBJECTS);
+    if (!registry_await(registry, error))
+        return false;
+    if (request->reply.status == HTTP_OK)
+        return add_artifacts(registry, request, listing, error);
+    size_t count = listing->names.count;
+    if (!listing->is_unstable &&
+        (listing->offset == count || count < USUAL_LIMIT / 2 || count > USUAL_LIMIT))
+        return true;
+    error_set(error, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
+              registry->base, request->url, request->reply.status);
+    return FAIL_HELP(error, "let the account read that address, which lists all the subjects");
+}
+
+static bool check_whole(const struct registry *registry, const struct listing *listing,
+                        struct error *error)
+{
     if (listing->is_unstable) {
         error_set(error, "the pages of %s/subjects overlap, so subjects may be missing",
                   registry->base);
         return FAIL_HELP(error, "try again; if it persists, raise the server's limit for lists");
     }
+    if (listing->names.count != USUAL_LIMIT || listing->offset == USUAL_LIMIT)
+        return true;
     error_set(
         error,
         "%s lists exactly %d subjects and ignores `offset`, so its list is probably cut short",
@@ -111,17 +159,87 @@ static bool complete_list(struct registry *registry, struct listing *listing, st
 bool registry_list_subjects(struct registry *registry, string_list *names, struct error *error)
 {
     struct listing listing = {0};
-    if (!read_pages(registry, &listing, error))
-        return false;
-    bool is_cut = listing.names.count == USUAL_LIMIT && listing.offset > USUAL_LIMIT;
-    if ((is_cut || listing.is_unstable) && !complete_list(registry, &listing, error))
+    if (!read_pages(registry, &listing, error) ||
+        !(apicurio_artifacts(registry) ? complete_apicurio_list(registry, &listing, error)
+                                       : check_whole(registry, &listing, error)))
         return false;
     *names = listing.names;
     SORT(names, compare_strings);
     return true;
 }
 
+bool registry_list_shown(struct registry *registry, string_list *names, struct error *error)
+{
+    struct listing listing = {.may_be_denied = true};
+    if (!read_pages(registry, &listing, error))
+        return false;
+    *names = listing.names;
+    return true;
+}
+
 bool registry_probe(struct registry *registry, struct error *error)
 {
     return read_page(registry, &(struct listing){0}, error);
+}
+
+/* ---- Since 8.1.2, Confluent's serializers ask which subject is associated with a topic, and go by
+ * the topic's name only if none is. */
+
+static const struct http_request *ask_associations(struct registry *registry, const char *topic)
+{
+    return registry_ask(registry, true, "%s/associations/resources/-/%s?resourceType=topic",
+                        registry->base, address_encode(registry->arena, topic));
+}
+
+static bool reply_is_list(const struct reply *reply)
+{
+    return reply->status == HTTP_OK && reply_first_byte(reply) == '[';
+}
+
+static bool parse_association(struct registry *registry, struct association *association,
+                              struct error *error)
+{
+    static const char expected[] = "a list of associations";
+    const struct http_request *request = ask_associations(registry, association->topic);
+    association->is_denied = request->reply.status == HTTP_FORBIDDEN;
+    if (!reply_is_list(&request->reply))
+        return true;
+    const struct node *list = answer_json(registry, request, NODE_ARRAY, expected, error);
+    if (!list)
+        return false;
+    FOR_EACH_CHILD (item, list) {
+        const char *subject = answer_name(node_get(item, "subject"));
+        const char *type = node_get_string(item, "associationType");
+        if (!subject)
+            return fail_unexpected(request, expected, error);
+        /* Each Kafka cluster has associations of its own, often with a context of its own. */
+        subject = subject_as_asked(registry, subject);
+        if (text_equal(type ? type : "value", association->is_key ? "key" : "value") &&
+            !(*registry->context && subject_has_context(subject)))
+            PUSH(registry->arena, &association->subjects, subject);
+    }
+    return true;
+}
+
+bool registry_read_associations(struct registry *registry, const association_list *associations,
+                                struct error *error)
+{
+    if (associations->count == 0)
+        return true;
+    /* One request finds out whether the server knows the address at all. */
+    const struct reply *first = &ask_associations(registry, associations->items[0]->topic)->reply;
+    if (!registry_await(registry, error))
+        return false;
+    if (!reply_is_list(first) && first->status != HTTP_FORBIDDEN &&
+        reply_error_code(first) < SUBJECT_NOT_FOUND)
+        return true;
+
+    for (size_t i = 0; i < associations->count; i++)
+        ask_associations(registry, associations->items[i]->topic);
+    if (!registry_await(registry, error))
+        return false;
+    for (size_t i = 0; i < associations->count; i++)
+        if (!parse_association(registry, associations->items[i], error))
+            return false;
+    return true;
 }

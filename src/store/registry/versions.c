@@ -1,6 +1,6 @@
+/* Reading a subject's versions. A reply need not be the version that was asked for: Confluent
+ * follows aliases and looks into other contexts, and Apicurio's versions have names. */
 #include "store/registry/requests.h"
-
-#include "config/platform.h"
 
 enum {
     MOST_UNLISTED_VERSIONS = 10000
@@ -8,16 +8,9 @@ enum {
 
 static const char A_VERSION[] = "a version of a subject";
 static const char A_LIST[] = "a list of versions";
+static const char WITH_DELETED[] = "?deleted=true";
 
-/* A reference's subject is in the context of its referrer, such as ":.pre:", unless it names one.
- */
-static const char *in_context_of(struct arena *arena, const char *referrer, const char *subject)
-{
-    if (subject_without_context(subject) != subject)
-        return subject;
-    int length = (int)(subject_without_context(referrer) - referrer);
-    return arena_printf(arena, "%.*s%s", length, referrer, subject);
-}
+typedef VECTOR(int32_t) number_list;
 
 static bool parse_references(struct arena *arena, const struct node *list,
                              struct registered *version)
@@ -25,154 +18,179 @@ static bool parse_references(struct arena *arena, const struct node *list,
     if (!node_is(list, NODE_ARRAY))
         return !list || node_is(list, NODE_NULL);
     FOR_EACH_CHILD (item, list) {
-        struct reference reference = {.name = answer_name(node_get(item, "name"))};
+        /* A version that was deleted softly still serves those that refer to it. */
+        struct reference reference = {.name = answer_name(node_get(item, "name")),
+                                      .target = {.takes_deleted = true}};
         const char *subject = answer_name(node_get(item, "subject"));
-        if (!reference.name || !subject || !node_int(node_get(item, "version"), &reference.version))
+        if (!reference.name || !subject ||
+            !node_int(node_get(item, "version"), &reference.target.version))
             return false;
-        reference.subject = in_context_of(arena, version->subject, subject);
+        reference.target.subject = subject_in_context_of(arena, version->owner, subject);
         PUSH(arena, &version->references, reference);
     }
     return true;
 }
 
-/* The version keeps the name that it was asked for by, which may be an alias of its subject. */
 static struct registered *parse_version(struct registry *registry,
                                         const struct http_request *request, const char *subject,
                                         struct error *error)
 {
+    struct arena *arena = registry->arena;
     const struct node *reply = answer_json(registry, request, NODE_OBJECT, A_VERSION, error);
     if (!reply)
         return NULL;
     const struct node *schema = node_get(reply, "schema");
     const char *format = answer_name(node_get(reply, "schemaType"));
-    struct registered *version = NEW(registry->arena, struct registered);
-    version->registry = registry;
-    version->subject = subject;
-    if (!node_string(schema) || !node_int(node_get(reply, "version"), &version->version) ||
-        version->version < 1 ||
-        !parse_references(registry->arena, node_get(reply, "references"), version)) {
+    const char *owner = answer_name(node_get(reply, "subject"));
+    struct registered version = {.registry = registry,
+                                 .subject = subject,
+                                 .owner = owner ? subject_as_asked(registry, owner) : subject,
+                                 .format = text_equal(format, "AVRO") ? NULL : format};
+    if (!node_string(schema) || !node_int(node_get(reply, "version"), &version.version) ||
+        version.version < 1 || !parse_references(arena, node_get(reply, "references"), &version)) {
         fail_unexpected(request, A_VERSION, error);
         return NULL;
     }
-    version->address =
-        address_of_version(registry->arena, registry->base, subject, version->version);
-    version->format = text_equal(format, "AVRO") ? NULL : format;
-    version->schema = (struct bytes){schema->text, schema->length};
-    return version;
+    version.schema = (struct bytes){schema->text, schema->length};
+    version.address = address_of_version(arena, registry->base, subject, version.version);
+
+    /* `latest` and a number may lead to one version. */
+    const char *identity = arena_printf(arena, "%s %s", version.address, version.owner);
+    struct registered *kept = TABLE_ENSURE(arena, &registry->versions, identity, struct registered);
+    if (!kept->registry)
+        *kept = version;
+    return kept;
 }
 
-static const char *address_of(const struct registry *registry, const struct reference *reference)
+static const struct http_request *ask_version(struct registry *registry,
+                                              const struct lookup *lookup)
 {
-    return address_of_version(registry->arena, registry->base, reference->subject,
-                              reference->version);
+    bool with_deleted = lookup->takes_deleted && lookup->version != LATEST_VERSION;
+    return registry_ask(
+        registry, lookup->is_guess, "%s%s",
+        address_of_version(registry->arena, registry->base, lookup->subject, lookup->version),
+        with_deleted ? WITH_DELETED : "");
 }
 
-/* The latest version is kept under its number too, where references look for it. */
-static bool keep_version(struct registry *registry, const struct reference *reference,
-                         const struct http_request *request, struct error *error)
+static bool take_version(struct registry *registry, struct lookup *lookup, struct error *error)
 {
-    struct registered *version = parse_version(registry, request, reference->subject, error);
-    if (!version)
-        return false;
-    void **by_number = table_slot(registry->arena, &registry->versions, version->address);
-    if (!*by_number)
-        *by_number = version;
-    void *kept = *by_number;
-    *table_slot(registry->arena, &registry->versions, address_of(registry, reference)) = kept;
-    return true;
-}
-
-bool versions_fetch(struct registry *registry, const reference_list *wanted, bool includes_deleted,
-                    struct error *error)
-{
-    struct arena *arena = registry->arena;
-    struct table addresses = {0};
-    reference_list asked = {0};
-    http_request_list requests = {0};
-    for (size_t i = 0; i < wanted->count; i++) {
-        const char *url = address_of(registry, wanted->items[i]);
-        if (table_get(&registry->versions, url) || !table_add(arena, &addresses, url))
-            continue;
-        if (includes_deleted && wanted->items[i]->version != LATEST_VERSION)
-            url = arena_printf(arena, "%s?deleted=true", url);
-        PUSH(arena, &asked, wanted->items[i]);
-        PUSH(arena, &requests, http_request_new(arena, url));
-        requests.items[requests.count - 1]->is_guess = wanted->items[i]->is_guess;
+    const struct http_request *request = ask_version(registry, lookup);
+    lookup->is_denied = lookup->is_guess && request->reply.status == HTTP_FORBIDDEN;
+    lookup->found = table_get(&registry->versions, request->url);
+    if (lookup->found || lookup->is_denied)
+        return true;
+    if (answer_is_absent(request)) {
+        lookup->is_withheld = lookup->version == LATEST_VERSION &&
+                              reply_error_code(&request->reply) == VERSION_NOT_FOUND;
+        return true;
     }
-    if (!registry_get(registry, &requests, error))
-        return false;
-    for (size_t i = 0; i < asked.count; i++) {
-        asked.items[i]->is_denied = reply_denies_subject(&requests.items[i]->reply);
-        if (!asked.items[i]->is_denied && !answer_is_absent(requests.items[i]) &&
-            !keep_version(registry, asked.items[i], requests.items[i], error))
-            return false;
-    }
-    for (size_t i = 0; i < wanted->count; i++)
-        wanted->items[i]->target =
-            table_get(&registry->versions, address_of(registry, wanted->items[i]));
-    return true;
+    lookup->found = parse_version(registry, request, lookup->subject, error);
+    *table_slot(registry->arena, &registry->versions, request->url) = lookup->found;
+    return lookup->found != NULL;
 }
 
-/* Versions to read, each with the subject that it is to be added to. */
-struct order {
-    reference_list versions;
-    subject_list subjects;
-};
-
-static void order_version(struct arena *arena, struct order *order, struct subject *subject,
-                          int32_t version)
+static const struct http_request *ask_numbers(struct registry *registry, const char *subject,
+                                              bool with_deleted)
 {
-    struct reference *reference = NEW(arena, struct reference);
-    *reference = (struct reference){
-        .subject = subject->name, .version = version, .is_guess = subject->is_guess};
-    PUSH(arena, &order->versions, reference);
-    PUSH(arena, &order->subjects, subject);
+    return registry_ask(registry, false, "%s/subjects/%s/versions%s", registry->base,
+                        address_encode(registry->arena, subject), with_deleted ? WITH_DELETED : "");
 }
 
-static bool fill_order(struct registry *registry, const struct order *order, struct error *error)
-{
-    if (!versions_fetch(registry, &order->versions, false, error))
-        return false;
-    for (size_t i = 0; i < order->versions.count; i++) {
-        order->subjects.items[i]->is_denied = order->versions.items[i]->is_denied;
-        if (order->versions.items[i]->target)
-            PUSH(registry->arena, &order->subjects.items[i]->versions,
-                 order->versions.items[i]->target);
-    }
-    return true;
-}
-
-bool registry_read_versions(struct registry *registry, const subject_list *subjects,
-                            int32_t version, struct error *error)
-{
-    struct order order = {0};
-    for (size_t i = 0; i < subjects->count; i++)
-        order_version(registry->arena, &order, subjects->items[i], version);
-    return fill_order(registry, &order, error);
-}
-
-/* Deletions leave gaps, so the list says which numbers exist. Apicurio cuts it at 500, so each
- * number between its end and the version that we have is tried as well. */
-static bool order_history(struct registry *registry, const struct http_request *request,
-                          struct subject *subject, struct order *order, struct error *error)
+static bool parse_numbers(const struct registry *registry, const struct http_request *request,
+                          number_list *numbers, struct error *error)
 {
     const struct node *list = answer_json(registry, request, NODE_ARRAY, A_LIST, error);
     if (!list)
         return false;
-    int32_t newest = subject->versions.items[0]->version;
-    int32_t last_listed = 0;
     FOR_EACH_CHILD (item, list) {
         int32_t number;
         if (!node_int(item, &number) || number < 1)
             return fail_unexpected(request, A_LIST, error);
-        if (number < newest)
-            order_version(registry->arena, order, subject, number);
-        last_listed = number > last_listed ? number : last_listed;
+        PUSH(registry->arena, numbers, number);
     }
-    if (newest - last_listed > MOST_UNLISTED_VERSIONS)
+    return true;
+}
+
+/* If the default context lacks a version, Confluent serves that of any other context. */
+static bool may_be_borrowed(const struct registry *registry, const struct lookup *lookup)
+{
+    return lookup->found && !*registry->context && !subject_has_context(lookup->subject) &&
+           subject_has_context(lookup->found->owner);
+}
+
+/* Such a version is the subject's own only if the subject lists it, or is an alias of its owner. */
+static bool drop_if_borrowed(struct registry *registry, struct lookup *lookup, struct error *error)
+{
+    const struct http_request *list = ask_numbers(registry, lookup->subject, lookup->takes_deleted);
+    number_list numbers = {0};
+    const struct node *settings;
+    if ((!answer_is_absent(list) && !parse_numbers(registry, list, &numbers, error)) ||
+        !parse_settings(registry, ask_settings(registry, lookup->subject), &settings, error))
+        return false;
+    bool is_own = text_equal(node_get_string(settings, "alias"), lookup->found->owner);
+    for (size_t i = 0; i < numbers.count; i++)
+        is_own |= numbers.items[i] == lookup->found->version;
+    if (!is_own)
+        lookup->found = NULL;
+    return true;
+}
+
+static bool fetch(struct registry *registry, const lookup_list *lookups, struct error *error)
+{
+    for (size_t i = 0; i < lookups->count; i++)
+        ask_version(registry, lookups->items[i]);
+    if (!registry_await(registry, error))
+        return false;
+    for (size_t i = 0; i < lookups->count; i++) {
+        struct lookup *lookup = lookups->items[i];
+        if (!take_version(registry, lookup, error))
+            return false;
+        if (may_be_borrowed(registry, lookup)) {
+            ask_numbers(registry, lookup->subject, lookup->takes_deleted);
+            ask_settings(registry, lookup->subject);
+        }
+    }
+    if (!registry_await(registry, error))
+        return false;
+    for (size_t i = 0; i < lookups->count; i++)
+        if (may_be_borrowed(registry, lookups->items[i]) &&
+            !drop_if_borrowed(registry, lookups->items[i], error))
+            return false;
+    return true;
+}
+
+/* ---- All the versions of a subject. */
+
+struct history {
+    const char *subject;
+    struct registered *latest; /* NULL if the registry does not say which that is */
+    lookup_list lookups;
+    registered_list versions; /* newest first */
+};
+
+typedef VECTOR(struct history) history_list;
+
+/* Deletions leave gaps, so the list says which numbers exist. Apicurio cuts it at 500, so each
+ * number between its end and the latest version is tried as well. */
+static bool plan_history(struct registry *registry, struct history *history, struct error *error)
+{
+    struct arena *arena = registry->arena;
+    const struct http_request *request = ask_numbers(registry, history->subject, false);
+    number_list numbers = {0};
+    if (!history->latest && answer_is_absent(request))
+        return true;
+    if (!parse_numbers(registry, request, &numbers, error))
+        return false;
+    int32_t highest = 0;
+    for (size_t i = 0; i < numbers.count; i++)
+        highest = numbers.items[i] > highest ? numbers.items[i] : highest;
+    int32_t latest = history->latest ? history->latest->version : 0;
+    if (latest - highest > MOST_UNLISTED_VERSIONS)
         return fail_unexpected(request, A_LIST, error);
-    for (int32_t number = newest - 1; number > last_listed; number--)
-        order_version(registry->arena, order, subject, number);
+    while (highest < latest - 1)
+        PUSH(arena, &numbers, ++highest);
+    for (size_t i = 0; i < numbers.count; i++)
+        PUSH(arena, &history->lookups, lookup_new(arena, history->subject, numbers.items[i]));
     return true;
 }
 
@@ -183,31 +201,95 @@ static int compare_newest_first(const void *left, const void *right)
     return compare_sizes((size_t)(*other)->version, (size_t)(*one)->version);
 }
 
-bool registry_read_history(struct registry *registry, const subject_list *subjects,
+/* Apicurio lists the versions' names, and gives each one's place in its reply. Names cannot be
+ * guessed, so a list of them must reach the latest version. */
+static bool gather_history(struct registry *registry, struct history *history, struct error *error)
+{
+    bool has_names = false;
+    for (size_t i = 0; i < history->lookups.count; i++) {
+        const struct lookup *lookup = history->lookups.items[i];
+        if (!lookup->found)
+            continue;
+        has_names |= lookup->found->version != lookup->version;
+        PUSH(registry->arena, &history->versions, lookup->found);
+    }
+    SORT(&history->versions, compare_newest_first);
+    return !has_names || !history->latest ||
+           history->versions.items[0]->version >= history->latest->version ||
+           fail_unexpected(ask_numbers(registry, history->subject, false), A_LIST, error);
+}
+
+static bool read_histories(struct registry *registry, const history_list *histories,
                            struct error *error)
 {
-    struct arena *arena = registry->arena;
-    subject_list asked = {0};
-    http_request_list requests = {0};
-    for (size_t i = 0; i < subjects->count; i++) {
-        struct subject *subject = subjects->items[i];
-        if (subject->versions.items[0]->version == 1)
-            continue;
-        const char *url = arena_printf(arena, "%s/subjects/%s/versions", registry->base,
-                                       address_encode(arena, subject->name));
-        PUSH(arena, &asked, subject);
-        PUSH(arena, &requests, http_request_new(arena, url));
-    }
-    if (!registry_get(registry, &requests, error))
+    for (size_t i = 0; i < histories->count; i++)
+        ask_numbers(registry, histories->items[i].subject, false);
+    if (!registry_await(registry, error))
         return false;
-
-    struct order order = {0};
-    for (size_t i = 0; i < asked.count; i++)
-        if (!order_history(registry, requests.items[i], asked.items[i], &order, error))
+    lookup_list all = {0};
+    for (size_t i = 0; i < histories->count; i++) {
+        struct history *history = &histories->items[i];
+        if (!plan_history(registry, history, error))
             return false;
-    if (!fill_order(registry, &order, error))
+        for (size_t j = 0; j < history->lookups.count; j++)
+            PUSH(registry->arena, &all, history->lookups.items[j]);
+    }
+    if (!fetch(registry, &all, error))
         return false;
-    for (size_t i = 0; i < asked.count; i++)
-        SORT(&asked.items[i]->versions, compare_newest_first);
+    for (size_t i = 0; i < histories->count; i++)
+        if (!gather_history(registry, &histories->items[i], error))
+            return false;
+    return true;
+}
+
+bool registry_read_earlier(struct registry *registry, const registered_list *versions,
+                           struct error *error)
+{
+    history_list histories = {0};
+    for (size_t i = 0; i < versions->count; i++)
+        if (versions->items[i]->version > 1)
+            PUSH(registry->arena, &histories,
+                 (struct history){.subject = versions->items[i]->subject,
+                                  .latest = versions->items[i]});
+    if (!read_histories(registry, &histories, error))
+        return false;
+    for (size_t i = 0; i < histories.count; i++) {
+        const struct history *history = &histories.items[i];
+        history->latest->earlier = (registered_list){0};
+        for (size_t j = 0; j < history->versions.count; j++)
+            if (history->versions.items[j]->version < history->latest->version)
+                PUSH(registry->arena, &history->latest->earlier, history->versions.items[j]);
+    }
+    return true;
+}
+
+struct lookup *lookup_new(struct arena *arena, const char *subject, int32_t version)
+{
+    struct lookup *lookup = NEW(arena, struct lookup);
+    *lookup = (struct lookup){.subject = subject, .version = version};
+    return lookup;
+}
+
+/* Apicurio has no `latest` while its last version is disabled. That is its way of deleting softly,
+ * so the newest version that it serves takes the place. */
+bool registry_look_up(struct registry *registry, const lookup_list *lookups, struct error *error)
+{
+    if (!fetch(registry, lookups, error))
+        return false;
+    lookup_list withheld = {0};
+    history_list histories = {0};
+    for (size_t i = 0; i < lookups->count; i++) {
+        if (!lookups->items[i]->is_withheld)
+            continue;
+        PUSH(registry->arena, &withheld, lookups->items[i]);
+        PUSH(registry->arena, &histories, (struct history){.subject = lookups->items[i]->subject});
+    }
+    if (!read_histories(registry, &histories, error))
+        return false;
+    for (size_t i = 0; i < withheld.count; i++) {
+        const registered_list *served = &histories.items[i].versions;
+        withheld.items[i]->is_withheld = served->count == 0;
+        withheld.items[i]->found = served->count > 0 ? served->items[0] : NULL;
+    }
     return true;
 }

@@ -1,4 +1,5 @@
-/* No message here quotes a reply's text or a redirect's path: a server may echo credentials. */
+/* Making sense of a reply, and telling the user of one that is not what was asked for. No message
+ * here quotes a reply's text or a redirect's path: a server may echo credentials. */
 #include "store/registry/requests.h"
 
 static const char CHECK_BASE[] =
@@ -8,37 +9,60 @@ static const char CHECK_BASE[] =
 bool reply_is_temporary(const struct reply *reply)
 {
     return reply->status == HTTP_REQUEST_TIMEOUT || reply->status == HTTP_TOO_MANY_REQUESTS ||
-           reply->status >= HTTP_SERVER_ERROR;
+           (reply->status >= HTTP_SERVER_ERROR && reply->status != HTTP_NOT_IMPLEMENTED);
 }
 
-bool reply_denies_access(const struct reply *reply)
+char reply_first_byte(const struct reply *reply)
 {
-    return reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN;
+    return reply->body.data[strspn(reply->body.data, " \t\r\n")];
 }
 
-bool reply_denies_subject(const struct reply *reply)
+const struct node *reply_json(struct arena *arena, const struct reply *reply)
 {
-    enum {
-        OPERATION_DENIED = 40301
-    };
-    return reply->status == HTTP_FORBIDDEN && reply_error_code(reply) == OPERATION_DENIED;
+    struct error unused;
+    const struct source *source = source_parse(arena, "", "", reply->body, &unused);
+    return source && !source->is_invalid ? source->root : NULL;
 }
 
 int32_t reply_error_code(const struct reply *reply)
 {
     struct arena scratch = {0};
-    struct error unused;
-    const struct source *source = source_parse(&scratch, "", "", reply->body, &unused);
     int32_t code = 0;
-    bool has_code =
-        source && !source->is_invalid && node_int(node_get(source->root, "error_code"), &code);
+    bool has_code = node_int(node_get(reply_json(&scratch, reply), "error_code"), &code);
     arena_free(&scratch);
     return has_code ? code : 0;
 }
 
+bool answer_is_absent(const struct http_request *request)
+{
+    int32_t code = request->reply.status == HTTP_NOT_FOUND ? reply_error_code(&request->reply) : 0;
+    return code == SUBJECT_NOT_FOUND || code == VERSION_NOT_FOUND || code == SUBJECT_SOFT_DELETED ||
+           code == VERSION_SOFT_DELETED;
+}
+
+const struct node *answer_json(const struct registry *registry, const struct http_request *request,
+                               enum node_kind kind, const char *expected, struct error *error)
+{
+    if (request->reply.status != HTTP_OK) {
+        fail_refused(&registry->connection, request, error);
+        return NULL;
+    }
+    const struct node *root = reply_json(registry->arena, &request->reply);
+    if (node_is(root, kind))
+        return root;
+    fail_unexpected(request, expected, error);
+    return NULL;
+}
+
+const char *answer_name(const struct node *node)
+{
+    const char *text = node_string(node);
+    return text && *text && strlen(text) == node->length ? text : NULL;
+}
+
 static bool is_web_page(const struct reply *reply)
 {
-    return reply->body.data[strspn(reply->body.data, " \t\r\n")] == '<';
+    return reply_first_byte(reply) == '<';
 }
 
 /* "cannot read URL", and where it was redirected to. */
@@ -102,7 +126,7 @@ bool fail_refused(const struct connection *connection, const struct http_request
     error_set(error, "%s", buffer_text(&text));
     arena_free(&scratch);
 
-    if (reply_denies_access(reply))
+    if (reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN)
         help_with_credentials(&connection->credentials, request, error);
     else if (reply_is_temporary(reply))
         error_set_help(error, "try again later, or raise max.retries in the file of "
