@@ -12,12 +12,22 @@ check-peers-clients: $(PROGRAM) client-peers
 
 client-peers: $(addprefix $(CLIENT_PEERS)/,java-1.11.4/AskJava.class java-1.12.1/AskJava.class \
 	java-1.12.2/AskJava.class fastavro-1.12.1/installed avsc-5.7.9/installed hamba-2.31.0/ask \
-	avro-c/ask)
+	avro-c/ask spark-4.1.2/AskSpark.class)
+
+# Compiles the first prerequisite against a Maven group's artifact, in the version of the stem.
+define java_peer
+rm -rf $(@D) && mkdir -p $(@D) && cp $(CLIENT_SCRIPTS)/pom.xml $(@D)
+cd $(@D) && mvn -q -B dependency:copy-dependencies -DoutputDirectory=. \
+	-Dgroup=$(1) -Dartifact=$(2) -Drelease=$*
+javac -proc:none -cp '$(@D)/*' -d $(@D) $<
+endef
 
 $(CLIENT_PEERS)/java-%/AskJava.class: $(CLIENT_SCRIPTS)/AskJava.java $(CLIENT_SCRIPTS)/pom.xml
-	rm -rf $(@D) && mkdir -p $(@D) && cp $(CLIENT_SCRIPTS)/pom.xml $(@D)
-	cd $(@D) && mvn -q -B dependency:copy-dependencies -Davro.version=$* -DoutputDirectory=.
-	javac -cp '$(@D)/*' -d $(@D) $<
+	$(call java_peer,org.apache.avro,avro-compiler)
+
+# spark-sql holds the conversion from Avro; spark-avro only gives it the name from_avro.
+$(CLIENT_PEERS)/spark-%/AskSpark.class: $(CLIENT_SCRIPTS)/AskSpark.java $(CLIENT_SCRIPTS)/pom.xml
+	$(call java_peer,org.apache.spark,spark-sql_2.13)
 
 $(CLIENT_PEERS)/fastavro-%/installed:
 	python3 -m venv $(@D) && $(@D)/bin/pip install -q fastavro==$* && touch $@

@@ -142,6 +142,39 @@ def structures() -> Iterator[Json]:
         yield record(field("a", fixed("Money", logicalType="decimal") | given))
 
 
+def unions() -> Iterator[Json]:
+    """Each pair of branches, and each pair of records that differ only in one field."""
+    kinds: list[Json] = [*PRIMITIVES, PART, COLOUR, fixed("Hash"), array("int"), mapping("long")]
+    kinds += [enum("Shade", "RED"), enum("Size", "BIG"), fixed("Pair"), fixed("Triple", 3)]
+    kinds += [INSTANT, logical("int", "date"), logical("string", "uuid")]
+    kinds += [logical("int", "time-millis"), logical("long", "time-micros")]
+    kinds += [logical("bytes", "decimal", precision=4), mapping("string"), record(name="Empty")]
+    for first, second in itertools.permutations(kinds, 2):
+        yield record(field("a", [first, second]))
+    kinds += [["null", "int"], ["null", "string"], array("string")]
+    for first, second in itertools.permutations(kinds, 2):
+        one, other = record(field("x", first), name="One"), record(field("x", second), name="Two")
+        yield record(field("a", [one, other]))
+    for extra in (field("y"), field("y", default=""), field("y", ["null", "int"])):
+        wider = record(field("x", "int"), extra, name="Wider")
+        yield from (record(field("a", [wider, PART])), record(field("a", [PART, wider])))
+
+
+def columns() -> Iterator[Json]:
+    """Types that a table may have no column for."""
+    kinds: list[Json] = ["null", ["null"], [], ["int"], [INSTANT], ["null", INSTANT, "int"]]
+    kinds += [logical("bytes", "decimal", precision=digits) for digits in (38, 39)]
+    kinds += [fixed("Money", 20, logicalType="decimal", precision=digits) for digits in (38, 39)]
+    kinds += [logical("long", f"{local}timestamp-nanos") for local in ("", "local-")]
+    kinds += [logical("long", "local-timestamp-micros"), logical("bytes", "big-decimal")]
+    kinds += [fixed("Span", 12, logicalType="duration"), fixed("Id", 16, logicalType="uuid")]
+    for kind in kinds:
+        yield kind
+        yield from (record(field("a", each)) for each in (kind, array(kind), mapping(kind)))
+        if not isinstance(kind, list):
+            yield from (record(field("a", [other, kind])) for other in ("null", "string"))
+
+
 def defaults() -> Iterator[Json]:
     values: list[Json] = [
         None,
@@ -178,7 +211,7 @@ def wide() -> Iterator[Json]:
 
 def texts() -> Iterator[bytes]:
     plain = json.dumps(record(field("a", doc="http://a/*b*/")))
-    yield from (plain.encode(encoding) for encoding in ("utf-8", "utf-8-sig"))
+    yield from (plain.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16"))
     yield f"// a comment\n{plain}".encode()
     yield plain.replace("[", "[/* a comment */").encode()
     yield plain.replace('"doc"', '"doc": "", "doc"').encode()
@@ -189,7 +222,7 @@ def awkward_schemas() -> list[bytes]:
     schemas = [schema for word in WORDS for schema in places(word)]
     schemas += [record(field(a, PART), field(b)) for a, b in itertools.permutations(TWINS, 2)]
     schemas += [random_names(random) for _ in range(1000)]
-    schemas += [*structures(), *defaults(), *wide()]
+    schemas += [*structures(), *unions(), *columns(), *defaults(), *wide()]
     return [json.dumps(schema, ensure_ascii=False).encode() for schema in schemas] + list(texts())
 
 

@@ -32,6 +32,8 @@ LOADS = [
     ("avsc", "client-rejects-schema", {"avsc-5.7.9": "load"}),
     ("hamba", "client-rejects-schema", {"hamba-2.31.0": "load"}),
     ("avro-c", "client-rejects-schema", {"avro-c": "load"}),
+    ("spark", "client-rejects-schema", {"spark-4.1.2": "tabulate"}),
+    ("fastavro", "client-reads-differently", {"fastavro-1.12.1": "write"}),
 ]
 READS = [
     ("java", "java-1.11.4"),
@@ -40,6 +42,8 @@ READS = [
     ("avsc", "avsc-5.7.9"),
     ("hamba", "hamba-2.31.0"),
 ]
+
+NEEDS_RECORDS = ("tabulate", "write")
 
 DIRECTIONS = ("backward", "forward")
 
@@ -103,8 +107,11 @@ class Trial:
             paths = valid
             if rule == "generated-code-broken":
                 paths = sorted(self.loaded_by("java-1.12.2", valid))
+            elif rule == "client-reads-differently":
+                paths = sorted(self.loaded_by(next(iter(peers)), valid))
             answers = [
-                self.ask(p, [(verb, (each,)) for each in paths]) for p, verb in peers.items()
+                self.ask(peer, [self.question(verb, path) for path in paths])
+                for peer, verb in peers.items()
             ]
             outcomes = [
                 Outcome((path,), next((a for a in given if a != "ok"), "ok"), path.name in foretold)
@@ -112,10 +119,14 @@ class Trial:
             ]
             yield f"{client}, {rule}", outcomes
 
+    def question(self, verb: str, schema: Path) -> Question:
+        return verb, (schema, self.records(schema)) if verb in NEEDS_RECORDS else (schema,)
+
     def records(self, schema: Path) -> Path:
         path = self.folder / f"{schema.parent.name}-{schema.stem}.hex"
         if not path.exists():
-            path.write_text(records_in_hexadecimal(json.loads(schema.read_bytes())))
+            text = schema.read_bytes()
+            path.write_text(records_in_hexadecimal(json.loads(text)) if is_usable(schema) else "")
         return path
 
     def changes(self, pairs: list[Pair]) -> list[Reading]:

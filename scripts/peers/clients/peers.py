@@ -7,6 +7,8 @@ A peer reads one question a line, with tabs between the words, and answers `ok` 
     compile SCHEMA              does the generated code compile? (Java only)
     differ SCHEMA SCHEMA        is there anything to resolve? (Java only)
     read READER WRITER RECORDS  can it read these records, one a line in hexadecimal?
+    tabulate SCHEMA RECORDS     do they become rows that Parquet can hold? (Spark only)
+    write SCHEMA RECORDS        does each value keep its branch when written? (fastavro only)
 """
 
 import hashlib
@@ -31,6 +33,7 @@ class Peer:
         java = ["java", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8"]
         return {
             "java": [*java, "-cp", f"{self.home}:{self.home}/*", "AskJava"],
+            "spark": [*java, "-cp", f"{self.home}:{self.home}/*", "AskSpark"],
             "fastavro": [f"{self.home}/bin/python", "-B", f"{HERE}/ask_fastavro.py"],
             "avsc": ["node", f"{HERE}/ask_avsc.js"],
         }.get(library, [f"{self.home}/ask"])

@@ -1,4 +1,4 @@
-<!-- Lets Maven fetch the version of Avro's code generator that -Davro.version names. -->
+<!-- Lets Maven fetch the library that -Dgroup, -Dartifact and -Drelease name. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>avrolint</groupId>
@@ -6,9 +6,9 @@
   <version>0</version>
   <dependencies>
     <dependency>
-      <groupId>org.apache.avro</groupId>
-      <artifactId>avro-compiler</artifactId>
-      <version>${avro.version}</version>
+      <groupId>${group}</groupId>
+      <artifactId>${artifact}</artifactId>
+      <version>${release}</version>
     </dependency>
   </dependencies>
 </project>
