@@ -22,6 +22,12 @@ enum default_flaw {
     DEFAULT_QUOTED_NULL,
     DEFAULT_DECIMAL_AS_TEXT,
     DEFAULT_UNCONVERTIBLE, /* to its logical type, so it works only as a plain value */
+    /* These work, and may even be meant. */
+    DEFAULT_UNKNOWN_KEY,
+    DEFAULT_BYTES_AS_TEXT,
+    DEFAULT_TOO_MANY_DIGITS,
+    DEFAULT_ODD_YEAR,
+    DEFAULT_ROUNDED,
     DEFAULT_LATER_BRANCH,
 };
 
@@ -39,15 +45,21 @@ struct default_verdict default_judge(const struct field *field, const struct nod
 /* A default for the type, as JSON, to show as an example; NULL if it has no short one. */
 const char *default_example(struct arena *arena, const struct type *type);
 
+/* The number that a float or a double holds for this value. */
+double default_real(const struct type *type, const struct node *value);
+
+/* The year of a date or a timestamp; it may be off by one around a new year. */
+int64_t default_year(const struct type *type, const struct node *value);
+
 static inline bool default_is_rejected(enum default_flaw flaw)
 {
     return flaw >= DEFAULT_WRONG_TYPE && flaw <= DEFAULT_PREMATURE;
 }
 
-/* Whether Java 1.12 reads it as its author meant. */
+/* Whether Java 1.12 reads it as its author may have meant. */
 static inline bool default_works(enum default_flaw flaw)
 {
-    return flaw == DEFAULT_FINE || flaw == DEFAULT_LATER_BRANCH;
+    return flaw == DEFAULT_FINE || flaw >= DEFAULT_UNKNOWN_KEY;
 }
 
 /* ---- Whether Avro Java throws when an event lacks a field and the reader needs its default. This

@@ -3,6 +3,8 @@
 
 #include "schema/default.h"
 
+#define DATE "{'type': 'int', 'logicalType': 'date'}"
+#define STAMP(name) "{'type': 'long', 'logicalType': '" name "'}"
 #define POINT RECORD("P", FIELD("x", "'int'") "," DEFAULTED("y", "'int'", "0"))
 
 static const struct {
@@ -25,7 +27,8 @@ static const struct {
     {ARRAY("'int'"), "[1, 'two']", DEFAULT_WRONG_TYPE},
     {MAP("'int'"), "{'a': 1}", DEFAULT_FINE},
     {MAP("'int'"), "[]", DEFAULT_WRONG_TYPE},
-    {POINT, "{'x': 1, 'extra': true}", DEFAULT_FINE},
+    {POINT, "{'x': 1, 'extra': true}", DEFAULT_UNKNOWN_KEY},
+    {ARRAY(POINT), "[{'x': 1}, {'x': 1, 'extra': true}]", DEFAULT_UNKNOWN_KEY},
     {POINT, "{'y': 1}", DEFAULT_LACKS_FIELD},
     {ARRAY("'R'"), "[]", DEFAULT_FINE},
     {ARRAY("'R'"), "[{'a': []}]", DEFAULT_PREMATURE},
@@ -52,7 +55,35 @@ static const struct {
     {"{'type': 'int', 'logicalType': 'time-millis'}", "86399999", DEFAULT_FINE},
     {"{'type': 'int', 'logicalType': 'time-millis'}", "86400000", DEFAULT_UNCONVERTIBLE},
     {"{'type': 'long', 'logicalType': 'time-micros'}", "86400000", DEFAULT_FINE},
-    {"{'type': 'int', 'logicalType': 'date'}", "-1", DEFAULT_FINE},
+    {DATE, "-1", DEFAULT_FINE},
+    {DATE, "-719162", DEFAULT_FINE},
+    {DATE, "-719163", DEFAULT_ODD_YEAR},
+    {DATE, "2932896", DEFAULT_FINE},
+    {DATE, "2932897", DEFAULT_ODD_YEAR},
+    {STAMP("timestamp-millis"), "0", DEFAULT_FINE},
+    {STAMP("timestamp-millis"), "86400000", DEFAULT_FINE},
+    {STAMP("timestamp-millis"), "1700000000", DEFAULT_ODD_YEAR},
+    {STAMP("timestamp-millis"), "1700000000000", DEFAULT_FINE},
+    {STAMP("timestamp-millis"), "253402300799999", DEFAULT_FINE},
+    {STAMP("timestamp-millis"), "1700000000000000", DEFAULT_ODD_YEAR},
+    {STAMP("timestamp-micros"), "1700000000000", DEFAULT_ODD_YEAR},
+    {STAMP("local-timestamp-micros"), "-9223372036854775808", DEFAULT_ODD_YEAR},
+    {STAMP("timestamp-nanos"), "9223372036854775807", DEFAULT_FINE},
+    {"'float'", "0.1", DEFAULT_FINE},
+    {"'float'", "-0.0e10", DEFAULT_FINE},
+    {"'float'", "3.4028235e38", DEFAULT_FINE},
+    {"'float'", "1e39", DEFAULT_ROUNDED},
+    {"'float'", "1e-50", DEFAULT_ROUNDED},
+    {"'float'", "16777217", DEFAULT_ROUNDED},
+    {"'double'", "16777217", DEFAULT_FINE},
+    {"'bytes'", "'null'", DEFAULT_QUOTED_NULL},
+    {"'bytes'", "'0x00'", DEFAULT_BYTES_AS_TEXT},
+    {"'bytes'", "'\\\\u00ff'", DEFAULT_BYTES_AS_TEXT},
+    {DECIMAL("9", "2"), "'\\\\u0000'", DEFAULT_DECIMAL_AS_TEXT},
+    {DECIMAL("2", "0"), "'c'", DEFAULT_FINE},
+    {DECIMAL("2", "0"), "'d'", DEFAULT_TOO_MANY_DIGITS},
+    {DECIMAL("2", "0"), "'\\u00ff\\u009d'", DEFAULT_FINE},
+    {DECIMAL("2", "0"), "'\\u009c'", DEFAULT_TOO_MANY_DIGITS},
     {"['string', 'null']", "null", DEFAULT_LATER_BRANCH},
     {"[]", "null", DEFAULT_WRONG_TYPE},
     {"'Undefined'", "7", DEFAULT_FINE},

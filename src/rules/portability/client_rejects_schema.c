@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 /* In the message and the help, @ stands for the JSON at fault. The code goes into fingerprints. */
