@@ -38,6 +38,8 @@ def hurt(result):
 PLAIN = json.dumps(order(field("a", doc="see http://a/*b*/")))
 DECIMAL = {"type": "bytes", "logicalType": "decimal", "precision": 2}
 PAIR = {"type": "fixed", "name": "Pair", "size": 2}
+NAMESAKES = [record("a.Item", field("a", "int")), record("b.Item", field("b", "int"))]
+CONNECT_DECIMAL = "org.apache.kafka.connect.data.Decimal"
 LOADING = [
     (PLAIN, None),
     ("// first\n/* second */" + PLAIN, "fastavro avsc hamba avro-c"),
@@ -63,7 +65,28 @@ LOADING = [
     (order(field("a", PART), field("b", "Part")), None),
     (order(field("a", record("Empty"))), "spark"),
     (order(field("a", enum("E"))), "avsc hamba avro-c"),
-    (order(field("a", array([]))), "avsc avro-c"),
+    (order(field("a", array([]))), "avsc avro-c spark"),
+    (order(field("a", ["null"])), "connect spark"),
+    (order(field("a", "null")), "connect"),
+    (order(optional("a", array("null"))), "connect"),
+    (order(field("a", NAMESAKES)), "connect"),
+    (order(field("a", [array("int"), enum("array", "A")])), "connect"),
+    ([PART, order(field("a"))], "spark"),
+    (["null", PART], "spark"),
+    (["null", "string"], None),
+    ([*NAMESAKES, order(field("a", "a.Item"))], None),
+    (order(field("a", DECIMAL | {"precision": 39})), "spark"),
+    (order(field("a", DECIMAL | {"precision": 38})), None),
+    (order(field("a", DECIMAL | PAIR)), "connect"),
+    (order(field("a", DECIMAL | PAIR | {"connect.name": CONNECT_DECIMAL})), None),
+    (order(field("a", DECIMAL | {"connect.name": "my.Money"})), "connect"),
+    (order(field("a", DECIMAL | {"connect.version": 2})), "connect"),
+    (order(field("a", DECIMAL | {"connect.version": 1})), None),
+    (order(field("a"), **{"connect.version": "1"}), "connect"),
+    (order(field("a"), **{"connect.version": 2, "connect.name": "my.Order"}), None),
+    (order(field("a"), **{"connect.parameters": {"scale": 2}}), "connect"),
+    (order(field("a", {"type": "int", "connect.type": "int32"})), "connect"),
+    (order(field("a", {"type": "int", "connect.type": "int16"})), None),
     (order(field("a")) | {"type": "error"}, "avro-c"),
     (order(field("a", order="IGNORE")), "avsc hamba"),
     (order(field("a", doc=1)), "hamba"),
@@ -87,6 +110,26 @@ LOADING = [
 def test_one_construct_gives_one_finding_with_all_its_clients(folder, schema, clients):
     result = lint(folder, schema, "client-rejects-schema", "--clients", ALL)
     assert hurt(result) == ([clients] if clients else []), result
+
+
+def test_names_are_twins_for_spark_outside_ascii_too(folder):
+    schema = order(field("éa"), field("Éa"))
+    assert hurt(lint(folder, schema, "portability", "--clients", "spark")) == ["spark"]
+
+
+def test_a_file_in_utf_16_is_rejected_by_those_that_read_only_utf_8(folder):
+    result = lint(folder, PLAIN.encode("utf-16"), "portability", "--clients", ALL)
+    assert hurt(result) == ["fastavro avsc hamba avro-c"]
+
+
+@pytest.mark.parametrize(
+    ("doc", "spaces", "clients"),
+    [("a" * 2**20, 0, ["confluent"]), ("a" * 10**6, 2**20, []), ('"' * 300000, 0, ["confluent"])],
+    ids=["long", "spaced", "quoted"],
+)
+def test_the_registry_counts_a_schema_as_it_is_stored(folder, doc, spaces, clients):
+    text = json.dumps(order(field("a"), doc=doc)) + " " * spaces
+    assert hurt(lint(folder, text, "client-rejects-schema")) == clients
 
 
 def test_only_listed_clients_are_named_and_with_their_versions(folder):
@@ -241,7 +284,6 @@ def grown(*fields):
 
 
 BOTH = ["backward", "forward"]
-NAMESAKES = [record("a.Item", field("a", "int")), record("b.Item", field("b", "int"))]
 READING = [
     (*grown(field("a", PART)), None, None),
     (order(field("a", PART)), order(field("a", PART), namespace="store"), "avsc", BOTH),
@@ -322,12 +364,6 @@ DIFFERENCES = [
     ),
     (order(field("a", ["string", "null"])), order(field("a", ["null", "string"])), None, None),
     (
-        order(field("a")),
-        order(field("a"), field("b", ["string", "null"], default="x")),
-        "connect",
-        "a null in `b`",
-    ),
-    (
         *grown(field("a", ["bytes", "string"])),
         "fastavro avsc hamba",
         "`string` in `a` arrives as a `bytes`",
@@ -340,6 +376,87 @@ def test_values_that_change_silently(folder, old, new, clients, words):
     result = diff(folder, old, new, "client-reads-differently", "--clients", ALL)
     assert hurt(result) == ([clients] if clients else []), result
     assert all(words in finding["message"] for finding in result.findings), result
+
+
+BASIC = {"type": "string", "connect.default": "basic"}
+NULLS = [
+    (field("a", ["string", "null"], default="basic"), False),
+    (field("a", ["null", BASIC], default=None), True),
+    (field("a", [BASIC, "null"]), True),
+    (field("a", BASIC, default="basic"), False),
+    (field("a", ["string", "int", "null"], default="basic"), True),
+    (field("a", ["int", "string", "null"], default="basic"), False),
+    (field("a", ["null", "string", "int"], default=None), False),
+]
+
+
+@pytest.mark.parametrize(("member", "is_replaced"), NULLS)
+def test_connect_hands_over_a_default_for_a_null(folder, member, is_replaced):
+    result = lint(folder, order(member), "client-reads-differently", "--clients", "connect")
+    expected = 'Kafka Connect reads a null in `a` as the default "basic"'
+    assert [finding["message"] for finding in result.findings] == [expected] * is_replaced
+
+
+def holding(name, kind):
+    return record(name, field("x", kind))
+
+
+WIDER = record("Wider", field("x", "int"), optional("y"))
+DATE = {"type": "int", "logicalType": "date"}
+WRITING = [
+    ([PART, holding("Twin", "int")], "Twin", "Part"),
+    ([PART, holding("Text", "string")], None, None),
+    ([WIDER, PART], "Part", "Wider"),
+    ([PART, WIDER], None, None),
+    ([record("Wider", field("x", "int"), field("y")), PART], None, None),
+    ([holding("One", enum("A", "A")), holding("Two", enum("B", "B"))], None, None),
+    ([holding("One", ["null", "int"]), holding("Two", ["null", "string"])], "Two", "One"),
+    ([holding("One", ["null", "One"]), holding("Two", ["null", "Two"])], "Two", "One"),
+    ([PART, {"type": "map", "values": "long"}], "Part", "map"),
+    ([PART, {"type": "map", "values": "string"}], None, None),
+    (["string", COLOUR], "Colour", "string"),
+    ([COLOUR, "string"], None, None),
+    ([COLOUR, enum("Shade", "RED")], "Shade", "Colour"),
+    ([COLOUR, enum("Size", "BIG")], None, None),
+    (["bytes", PAIR], "Pair", "bytes"),
+    (["float", "long"], "long", "float"),
+    (["long", "int", "float", "double"], None, None),
+    ([DATE, INSTANT], "long", "int"),
+    ([INSTANT, DATE], None, None),
+]
+
+
+@pytest.mark.parametrize(("branches", "meant", "written"), WRITING)
+def test_fastavro_writes_the_first_branch_that_fits(folder, branches, meant, written):
+    schema = order(field("a", branches), namespace="")
+    result = lint(folder, schema, "client-reads-differently", "--clients", ALL)
+    expected = [f"fastavro 1.12.1 can write the branch `{meant}` of `a` as `{written}`"] * bool(
+        meant
+    )
+    assert [finding["message"] for finding in result.findings] == expected
+
+
+X, Y = field("x", "int"), field("y", "int")
+PARAMETERS = [
+    ([X, Y], [Y, X], "y"),
+    ([X, optional("y", "int")], [optional("y", "int"), X], "y"),
+    ([X, field("y")], [field("y"), X], None),
+    ([X, field("y", "long")], [field("y", "long"), X], None),
+    ([X, Y], [Y, X, optional("z")], None),
+    ([X, Y], [Y, field("z", "int")], "y"),
+    ([X, Y], [X, field("z", "int")], None),
+    ([X, Y], [field("z", "int", aliases=["y"]), X], "z"),
+    ([X, field("y", DATE)], [field("y", DATE), X], None),
+    ([field("x", PART), field("y", "Part")], [field("y", PART), field("x", "Part")], "y"),
+    ([field("x", PART), field("y", COLOUR)], [field("y", COLOUR), field("x", PART)], None),
+    (wide("int", 255)["fields"], wide("int", 255)["fields"][::-1], None),
+]
+
+
+@pytest.mark.parametrize(("old", "new", "moved"), PARAMETERS)
+def test_callers_of_a_constructor_still_compile_and_swap_values(folder, old, new, moved):
+    result = diff(folder, order(*old), order(*new), "generated-code-broken")
+    assert [finding["path"] for finding in result.findings] == ([moved] if moved else [])
 
 
 def named(kind, name, **attributes):

@@ -8,6 +8,7 @@ import java.util.HexFormat;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.parquet.schema.TypeUtil;
 import org.apache.spark.sql.avro.AvroDeserializer;
 import org.apache.spark.sql.avro.SchemaConverters;
 import org.apache.spark.sql.execution.datasources.DataSource;
@@ -29,7 +30,7 @@ public class AskSpark {
     DataSource.validateSchema("Parquet", table, settings);
     SchemaUtils.checkSchemaColumnNameDuplication(table, settings.caseSensitiveAnalysis());
     DataSourceUtils.verifySchema(new ParquetFileFormat(), table, false);
-    new SparkToParquetSchemaConverter(settings).convert(table);
+    TypeUtil.checkValidWriteSchema(new SparkToParquetSchemaConverter(settings).convert(table));
   }
 
   static void tabulate(String path, String records) throws Exception {

@@ -168,6 +168,7 @@ def columns() -> Iterator[Json]:
     kinds += [logical("long", f"{local}timestamp-nanos") for local in ("", "local-")]
     kinds += [logical("long", "local-timestamp-micros"), logical("bytes", "big-decimal")]
     kinds += [fixed("Span", 12, logicalType="duration"), fixed("Id", 16, logicalType="uuid")]
+    yield from ([PART], ["null", PART], [PART, record(field("y"))], ["int", "long"])
     for kind in kinds:
         yield kind
         yield from (record(field("a", each)) for each in (kind, array(kind), mapping(kind)))

@@ -1,3 +1,4 @@
+/* The changes after which a consumer's code gets at another value, or another class of value. */
 #include "compare/clients/clients.h"
 
 static const char STRING_CLASS[] = "avro.java.string";
@@ -89,6 +90,12 @@ static bool has_members(const struct type *type)
     }
     return count > 1 && kinds != (1U << TYPE_INT | 1U << TYPE_LONG) &&
            kinds != (1U << TYPE_FLOAT | 1U << TYPE_DOUBLE);
+}
+
+bool spark_makes_struct(const struct type *type)
+{
+    const struct type *only = only_non_null_branch(type);
+    return only ? type_is(only, TYPE_RECORD) : has_members(type);
 }
 
 static void compare_members(struct search *search, struct counterpart unions)

@@ -1,40 +1,10 @@
-/* Apache Avro's C library. Its own parser decides whether it loads a schema; the table only says
- * where in the schema to point when it does not. */
-#include "compare/clients/models.h"
+/* Asks the parser of the avro-c that this program is linked with. */
+#include "compare/clients/clients.h"
 
 #include "schema/describe.h"
 
 #include <avro.h>
 #include <string.h>
-
-/* The Makefile asks pkg-config. */
-#ifndef AVRO_C_RELEASE
-#define AVRO_C_RELEASE (as linked)
-#endif
-#define QUOTE(words) #words
-#define QUOTE_EXPANDED(words) QUOTE(words)
-
-static const char linked[] = "avro-c " QUOTE_EXPANDED(AVRO_C_RELEASE);
-
-const struct client client_avro_c = {
-    .name = "avro-c",
-    .title = linked,
-    .hazards =
-        {
-            [HAZARD_COMMENT] = linked,
-            [HAZARD_ENCODING] = linked,
-            [HAZARD_TYPE_NAME] = linked,
-            [HAZARD_FIELD_NAME] = linked,
-            [HAZARD_EARLY_USE] = linked,
-            [HAZARD_REDEFINITION] = linked,
-            [HAZARD_NO_NAMESPACE] = linked,
-            [HAZARD_EMPTY_ENUM] = linked,
-            [HAZARD_EMPTY_UNION] = linked,
-            [HAZARD_ERROR_TYPE] = linked,
-            [HAZARD_REFUSED] = linked,
-            [HAZARD_TOO_LARGE] = linked,
-        },
-};
 
 /* When the parser gives up it frees what it built. Versions whose references own their targets
  * recurse along a whole chain of them, and each link of a chain takes an opening bracket. */

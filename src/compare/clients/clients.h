@@ -5,12 +5,14 @@
 #include "compare/correspondence.h"
 
 /* ---- What Avro Java 1.12.1 accepts and some client does not, or takes to mean something else.
- * Each client's file lists the hazards that hurt it. */
+ * clients.c lists the hazards that hurt each client. */
 
 enum hazard {
     /* A client cannot load a schema that has one of these. */
     HAZARD_COMMENT,
-    HAZARD_ENCODING, /* anything but UTF-8 without a byte-order mark */
+    HAZARD_BYTE_ORDER_MARK, /* of UTF-8 */
+    HAZARD_NOT_UTF8,
+    HAZARD_SCHEMA_SIZE,
     HAZARD_TYPE_NAME,
     HAZARD_NAMESPACE,
     HAZARD_FIELD_NAME,
@@ -28,11 +30,18 @@ enum hazard {
     HAZARD_EMPTY_RECORD,
     HAZARD_EMPTY_ENUM,
     HAZARD_EMPTY_UNION,
+    HAZARD_NULL_UNION, /* with no other branch */
+    HAZARD_BARE_NULL,  /* outside a union */
+    HAZARD_TOP_UNION,
+    HAZARD_BRANCH_NAMESAKES, /* with one short name */
     HAZARD_ERROR_TYPE,
     HAZARD_ORDER_CASE,
     HAZARD_TEXT_EXPECTED, /* a "doc" or "namespace" that is no string */
     HAZARD_ENUM_DEFAULT,  /* that is no string */
     HAZARD_DECIMAL,
+    HAZARD_WIDE_DECIMAL,
+    HAZARD_FIXED_DECIMAL,
+    HAZARD_CONNECT_ATTRIBUTE,
     HAZARD_DEFAULT_LATER_BRANCH,
     HAZARD_DEFAULT_QUOTED_NUMBER,
     HAZARD_DEFAULT_NOT_REAL, /* for {"type": "double"}, as opposed to "double" */
@@ -54,6 +63,7 @@ enum hazard {
 
     /* A client gets another value, without an error. */
     HAZARD_OTHER_BRANCH,
+    HAZARD_BRANCH_MISWRITTEN,
     HAZARD_DEFAULT_FOR_NULL,
     HAZARD_GETTER_RENAMED,
     HAZARD_STRING_CLASS,
@@ -90,7 +100,7 @@ struct change_sighting {
 typedef VECTOR(struct change_sighting *) change_sighting_list;
 
 /* ---- The programs that read schemas and data, besides Avro Java's checker and decoder. To add
- * one, write its file beside this one and list it in enum client_id and in client.c. */
+ * one, list it here and in clients.c. */
 
 enum client_id {
     CLIENT_JAVA,
@@ -119,11 +129,8 @@ struct resolver {
 
 struct client {
     const char *name;
-    const char *title; /* with the version that was tried */
-
-    /* For each hazard that hurts the client, the title of the versions that it hurts. */
-    const char *hazards[HAZARD_COUNT];
-
+    const char *title;               /* with the version that was run */
+    uint64_t hazards;                /* a bit for each that hurts it */
     const struct resolver *resolver; /* NULL if it reads as Java does, or was not tried */
 };
 
@@ -137,25 +144,50 @@ static inline bool client_is_in(client_set set, enum client_id id)
 /* Adds the client of that name to the set. */
 bool client_set_add(client_set *set, const char *name, struct error *error);
 
+/* Its name for a message, with the versions that the hazard hurts. */
+const char *client_title(enum client_id id, enum hazard hazard);
+
+static inline bool client_is_hurt_by(const struct client *client, enum hazard hazard)
+{
+    return (client->hazards >> hazard & 1U) != 0;
+}
+
 /* Those of the listed clients that the hazard hurts. */
 client_set clients_hurt_by(client_set listed, enum hazard hazard);
-
-/* What several clients' files and searches ask. */
-
-/* Whether a record is written as "type": "error". */
-bool record_is_error(const struct type *record);
 
 /* Whether every JavaScript object has a property of that name, which avsc then trips over. */
 bool is_javascript_property(const char *name);
 
-/* ---- The meanings that Kafka Connect and Debezium give to numbers with the attribute
- * "connect.name". */
+/* ---- The places at which a schema has a type. Results belong to the arena. */
 
+/* The uses of named types, in the order of a schema that needs no other file. */
+struct uses {
+    struct table firsts; /* the uses at which such a schema has the definition */
+    type_list recursive; /* the references by which a record holds itself */
+};
+
+struct uses uses_find(struct arena *arena, const struct type *root);
+
+/* Each field's type, the root, and their items and branches, as the file writes them. */
+type_list written_types(struct arena *arena, const struct schema *schema);
+
+/* ---- Kafka Connect. */
+
+/* With this attribute, Connect and Debezium give a number a meaning. */
 #define CONNECT_NAME "connect.name"
 
 /* The type's own logical type, or else the one that stores values in the unit that its
  * "connect.name" stands for. The result's `type` is NULL if there is neither. */
 struct logical type_meaning(const struct type *type);
+
+/* Whether it is a fixed decimal, to which the converter would give two names. */
+bool connect_misnames_decimal(const struct type *type);
+
+/* Whether the converter throws on this member of the type's object. */
+bool connect_refuses_attribute(const struct type *type, const struct node *member);
+
+/* The default that a connector gets in place of a stored null, or NULL. */
+const struct node *connect_default_for_null(const struct field *field);
 
 /* ---- The defaults that Avro Java accepts and other clients do not. */
 
@@ -164,9 +196,8 @@ struct logical type_meaning(const struct type *type);
 sighting_list default_hazards(struct arena *arena, const struct field *field,
                               const struct node *value, client_set listed);
 
-/* Those of the listed clients that would hand over this default in place of a stored null. */
-client_set clients_replacing_null(const struct field *field, const struct node *value,
-                                  client_set listed);
+/* Whether Java's parser would take the value, which may be NULL, if the field had that type. */
+bool default_fits(const struct field *field, const struct type *type, const struct node *value);
 
 /* ---- Finds what keeps the listed clients from loading a schema. */
 
@@ -176,8 +207,21 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
 /* Where the first comment of a JSON text starts, or NULL. */
 const char *first_comment(struct bytes text);
 
-/* Only ASCII letters change. The result belongs to the arena. */
-const char *in_small_letters(struct arena *arena, const char *text);
+enum avro_c_answer {
+    AVRO_C_ACCEPTS,
+    AVRO_C_REJECTS,
+    AVRO_C_TOO_LARGE, /* it was not asked, because it might overflow the stack */
+    AVRO_C_NOT_ASKED, /* the schema is invalid, which other rules report */
+};
+
+/* Asks avro-c's own parser. On a rejection, *complaint is its message, in the arena. */
+enum avro_c_answer avro_c_ask(struct arena *arena, const struct schema *schema,
+                              const char **complaint);
+
+/* ---- Finds the branches of unions whose values a listed client writes as another branch. */
+
+/* A sighting's words name that other branch. The result belongs to the arena. */
+sighting_list writing_hazards(struct arena *arena, const struct schema *schema, client_set listed);
 
 /* ---- Finds where the clients that have a resolver of their own part ways with Avro Java. */
 
@@ -193,6 +237,9 @@ change_sighting_list accessor_hazards(struct comparison *comparison, client_set 
 
 /* The class that Java builds from a string, or from each key of a map; NULL if it stays text. */
 const char *java_parsed_class(const struct type *type);
+
+/* Whether Spark makes a struct of the union, and not a plain column. */
+bool spark_makes_struct(const struct type *type);
 
 /* The number in the name `memberN` that Spark gives to a branch of the union. */
 size_t spark_member(const struct type *type, const struct type *branch);
@@ -232,6 +279,12 @@ java_fault_list java_faults(struct arena *arena, const struct schema *schema);
 /* ---- The names that Avro's code generator gives to a record's members. Results belong to the
  * arena. */
 
+/* Letters of ASCII and Latin-1 change. */
+const char *in_small_letters(struct arena *arena, const char *text);
+
+/* Whether a record is written as "type": "error". */
+bool record_is_error(const struct type *record);
+
 /* How many other fields come before this one among those whose names differ only in leading
  * underscores or the case of the first letter. The generator numbers their accessors apart. */
 size_t java_twin_count(struct arena *arena, const struct field *field);
@@ -248,5 +301,13 @@ const struct type *java_held_type(const struct type *type);
 
 /* The record for which a field gets a second member, a builder; or NULL. */
 const struct type *java_built_record(const struct field *field);
+
+/* The class that a logical type gives to the value; NULL if it keeps that of its plain type. */
+const char *java_converted_class(const struct type *type);
+
+/* The first field of the new record that has another place among its constructor's parameters, if
+ * the calls that were written for the old one still compile; or NULL. */
+const struct field *java_moved_parameter(const struct type *old_record,
+                                         const struct type *new_record);
 
 #endif

@@ -1,3 +1,4 @@
+/* The defaults that Avro Java accepts and other clients do not. */
 #include "compare/clients/clients.h"
 
 /* What avsc takes a JavaScript number to hold exactly. */
@@ -29,12 +30,11 @@ static void sight(struct search *search, enum hazard hazard, const struct node *
                                .field = search->field});
 }
 
-static bool java_accepts(const struct field *field, const struct type *type,
-                         const struct node *value)
+bool default_fits(const struct field *field, const struct type *type, const struct node *value)
 {
     struct field retyped = *field;
     retyped.type = type;
-    return !default_is_rejected(default_judge(&retyped, value).flaw);
+    return value && !default_is_rejected(default_judge(&retyped, value).flaw);
 }
 
 static void search_bytes(struct search *search, const struct type *type, const struct node *value)
@@ -72,7 +72,7 @@ static void search_value(struct search *search, const struct type *type, const s
     if (type_is_unknown(type))
         return;
     if (type->kind == TYPE_UNION) {
-        if (java_accepts(search->field, type->branches.items[0], value))
+        if (default_fits(search->field, type->branches.items[0], value))
             search_value(search, type->branches.items[0], value);
         else
             sight(search, HAZARD_DEFAULT_LATER_BRANCH, value);
@@ -91,14 +91,7 @@ sighting_list default_hazards(struct arena *arena, const struct field *field,
                               const struct node *value, client_set listed)
 {
     struct search search = {.arena = arena, .field = field, .listed = listed};
-    if (value && java_accepts(field, field->type, value))
+    if (default_fits(field, field->type, value))
         search_value(&search, field->type, value);
     return search.found;
-}
-
-client_set clients_replacing_null(const struct field *field, const struct node *value,
-                                  client_set listed)
-{
-    bool applies = value && value->kind != NODE_NULL && null_branch(field->type);
-    return applies ? clients_hurt_by(listed, HAZARD_DEFAULT_FOR_NULL) : 0;
 }

@@ -1,27 +1,509 @@
-/* Visits a schema's types and fields. Names are judged in java_clashes.c and java_hiding.c, sizes
- * in java_size.c, and docs here. */
-
-#include "compare/clients/models.h"
+/* What keeps the classes that Avro generates from compiling. */
+#include "compare/clients/clients.h"
 
 #include <string.h>
 
-static void add(struct java_search *search, struct java_fault fault)
+struct search {
+    struct arena *arena;
+    const struct schema *schema;
+    struct solver decoders;    /* which records get a decoder of their own */
+    bool has_escapes;          /* the text has a backslash before a `u` */
+    const uint32_t *own_stems; /* the stem_hash of each accessor that every class has */
+    struct table simple_names; /* of the file's types */
+    string_list suspects;      /* those that generated code might use for something else */
+    const char *last_space;    /* the namespace of the previous type */
+    struct table reported;
+    java_fault_list found;
+};
+
+/* A field or a type gets only the first fault that is added for it. */
+static void add(struct search *search, struct java_fault fault)
 {
     if (table_add_pair(search->arena, &search->reported, fault.type, fault.field))
         PUSH(search->arena, &search->found, fault);
 }
 
-void java_fault_at_field(struct java_search *search, enum java_fault_kind kind,
-                         const struct field *field, const struct field *other, const char *words)
+static void fault_at_field(struct search *search, enum java_fault_kind kind,
+                           const struct field *field, const struct field *other, const char *words)
 {
     add(search, (struct java_fault){kind, field->record, field, other, words, 0});
 }
 
-void java_fault_at_type(struct java_search *search, enum java_fault_kind kind,
-                        const struct type *type, const char *words)
+static void fault_at_type(struct search *search, enum java_fault_kind kind, const struct type *type,
+                          const char *words)
 {
     add(search, (struct java_fault){.kind = kind, .type = type, .words = words});
 }
+
+/* ---- A method, and a string constant, can have 65,535 bytes. The sizes here are those of javac
+ * 17's code for each kind of field, read from class files; the estimate is good to a few percent.
+ */
+
+enum {
+    MOST_BYTES = 65535,
+
+    /* Builder's copying constructor, for each field. */
+    COPY_BYTES = 63,
+    COPY_BOXING_BYTES = 9,
+    COPY_BUILDER_BYTES = 18,
+
+    /* customDecode() reads each field twice, the second time in a switch. Once that half passes
+     * 32 KB, javac widens every jump and the whole no longer fits; so a case counts double. */
+    DECODE_CASE_BYTES = 7,
+    DECODE_NULLABLE_BYTES = 41,
+    DECODE_BOXING_BYTES = 6,
+
+    /* An enum's initialiser, for each symbol; and its schema, besides the name, doc and symbols. */
+    SYMBOL_BYTES = 16,
+    SCHEMA_TEXT_BYTES = 55,
+};
+
+/* The solver decides pairs, so each type is paired with itself. */
+static bool expand(struct solver *solver, struct goal *goal)
+{
+    const struct type *type = goal->reader;
+    const struct type *inner = type->kind == TYPE_UNION ? java_held_type(type) : type->items;
+    if (type->logical.type || (type->kind == TYPE_UNION && !inner))
+        return false;
+    if (inner)
+        solver_require(solver, goal, inner, inner);
+    if (type->kind != TYPE_RECORD)
+        return true;
+    for (size_t i = 0; i < type->definition->fields.count; i++) {
+        const struct type *part = type->definition->fields.items[i]->type;
+        solver_require(solver, goal, part, part);
+    }
+    return !record_is_error(type);
+}
+
+/* The generator writes a customDecode() for a record that reaches no logical type, no error, and no
+ * union but those of one type with null. */
+static bool has_decoder(struct search *search, const struct type *record)
+{
+    return solver_holds(&search->decoders, record, record);
+}
+
+/* Collections count as in a record of many, whose local variables need wide instructions. */
+static size_t decode_bytes(const struct type *type)
+{
+    static const unsigned short bytes[TYPE_INVALID + 1] = {
+        [TYPE_NULL] = 15,   [TYPE_BOOLEAN] = 23,
+        [TYPE_INT] = 23,    [TYPE_LONG] = 23,
+        [TYPE_FLOAT] = 23,  [TYPE_DOUBLE] = 23,
+        [TYPE_BYTES] = 31,  [TYPE_STRING] = 64,
+        [TYPE_RECORD] = 59, [TYPE_ENUM] = 31,
+        [TYPE_FIXED] = 68,  [TYPE_ARRAY] = 320,
+        [TYPE_MAP] = 290,   [TYPE_UNION] = DECODE_NULLABLE_BYTES,
+    };
+    type = type_resolve(type);
+    const struct type *inner = type->kind == TYPE_UNION ? java_held_type(type) : type->items;
+    if (!inner)
+        return bytes[type->kind];
+    return bytes[type->kind] + decode_bytes(inner) +
+           (java_is_primitive(inner) ? DECODE_BOXING_BYTES : 0);
+}
+
+static size_t copy_bytes(const struct field *field)
+{
+    if (java_is_primitive(field->type))
+        return COPY_BYTES + COPY_BOXING_BYTES;
+    return java_built_record(field) ? COPY_BYTES + COPY_BUILDER_BYTES : COPY_BYTES;
+}
+
+static size_t fields_that_fit(struct search *search, const struct type *record)
+{
+    const field_list *fields = &record->definition->fields;
+    size_t copying = 0;
+    size_t decoding = 0;
+    for (size_t i = 0; i < fields->count; i++) {
+        copying += copy_bytes(fields->items[i]);
+        decoding += DECODE_CASE_BYTES + decode_bytes(fields->items[i]->type);
+        if (copying > MOST_BYTES || (decoding > MOST_BYTES && has_decoder(search, record)))
+            return i > 0 ? i : 1;
+    }
+    return 0;
+}
+
+static size_t text_bytes(const struct type *type)
+{
+    const struct node *doc = node_get(type->json, "doc");
+    return SCHEMA_TEXT_BYTES + strlen(type->name.full) + (doc ? doc->length : 0);
+}
+
+/* The schema of an enum or a fixed goes into one string constant; a record's is split. */
+static bool doc_is_too_long(const struct type *type)
+{
+    return type->kind != TYPE_RECORD && text_bytes(type) > MOST_BYTES;
+}
+
+static size_t symbols_that_fit(const struct type *type)
+{
+    const string_list *symbols = &type->definition->symbols;
+    size_t text = text_bytes(type);
+    for (size_t i = 0; i < symbols->count; i++) {
+        text += strlen(symbols->items[i]) + strlen("\"\",");
+        if (text > MOST_BYTES || (i + 1) * SYMBOL_BYTES > MOST_BYTES)
+            return i > 0 ? i : 1;
+    }
+    return 0;
+}
+
+/* How many of a definition's fields or symbols fit, counted from the first; 0 if all do. */
+static size_t members_that_fit(struct search *search, const struct type *type)
+{
+    /* Most types are too short for it. An array in an array has most code for its text. */
+    enum {
+        MOST_CODE_PER_CHARACTER = 16
+    };
+    if (type->json->span.end - type->json->span.start < MOST_BYTES / MOST_CODE_PER_CHARACTER)
+        return 0;
+    return type->kind == TYPE_ENUM ? symbols_that_fit(type) : fields_that_fit(search, type);
+}
+
+/* ---- Two members of one generated class with the same name: the accessors of two fields, a field
+ * and another's builder, or a field's accessor and one that every class has. */
+
+/* What follows `get` in the methods that a generated class has whatever its fields. */
+static const struct {
+    const char *name;
+    bool of_records, of_errors;
+} own_accessors[] = {
+    {"Class", true, true},        {"ClassSchema", true, true},       {"Schema", true, true},
+    {"SpecificData", true, true}, {"Decoder", true, false},          {"Encoder", true, false},
+    {"Cause", false, true},       {"LocalizedMessage", false, true}, {"Message", false, true},
+    {"StackTrace", false, true},  {"Suppressed", false, true},       {"Value", false, true},
+};
+
+static bool is_taken(const struct field *field, const char *accessor)
+{
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        if (text_equal(accessor, own_accessors[i].name))
+            return record_is_error(field->record) ? own_accessors[i].of_errors
+                                                  : own_accessors[i].of_records;
+    return false;
+}
+
+static bool may_be_taken(const struct search *search, uint32_t stem)
+{
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        if (search->own_stems[i] == stem)
+            return true;
+    return false;
+}
+
+static void claim_accessor(struct search *search, struct table *owners, const struct field *field,
+                           const char *suffix)
+{
+    const char *accessor = java_accessor(search->arena, field, suffix);
+    void **owner = table_slot(search->arena, owners, accessor);
+    if (*owner)
+        fault_at_field(search, JAVA_SAME_ACCESSOR, field, *owner, accessor);
+    else if (is_taken(field, accessor))
+        fault_at_field(search, JAVA_ACCESSOR_TAKEN, field, NULL, accessor);
+    else
+        *owner = (void *)field;
+}
+
+/* A hash of the name's ASCII letters and digits in one case, up to any "builder". Two fields
+ * can clash only if they have the same. */
+static uint32_t stem_hash(const char *name)
+{
+    const unsigned small = 'a' - 'A';
+    uint32_t hash = 0;
+    for (; *name; name++) {
+        unsigned byte = (unsigned char)*name;
+        if (byte == '_' || byte >= 0x80)
+            continue;
+        if ((byte | small) == 'b' && text_starts_caseless(name, "builder"))
+            break;
+        hash = hash * 31U + (byte | small);
+    }
+    return hash;
+}
+
+static void hash_own_stems(struct search *search)
+{
+    uint32_t *stems = NEW_ARRAY(search->arena, uint32_t, COUNT_OF(own_accessors));
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        stems[i] = stem_hash(own_accessors[i].name);
+    search->own_stems = stems;
+}
+
+/* Deriving every accessor would add a twentieth to a run, so fields are first sorted into buckets,
+ * and those that are alone in theirs are passed over. */
+static void search_accessors(struct search *search, const struct type *record)
+{
+    enum {
+        BUCKETS_PER_FIELD = 32
+    };
+    const field_list *fields = &record->definition->fields;
+    size_t bucket_count = fields->count * BUCKETS_PER_FIELD + 1;
+    unsigned char *crowds = NEW_ARRAY(search->arena, unsigned char, bucket_count);
+    uint32_t *hashes = NEW_ARRAY(search->arena, uint32_t, fields->count);
+    for (size_t i = 0; i < fields->count; i++) {
+        hashes[i] = stem_hash(fields->items[i]->name);
+        if (crowds[hashes[i] % bucket_count] < 2)
+            crowds[hashes[i] % bucket_count]++;
+    }
+    struct table owners = {0};
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *field = fields->items[i];
+        if (crowds[hashes[i] % bucket_count] == 1 && !may_be_taken(search, hashes[i]))
+            continue;
+        claim_accessor(search, &owners, field, "");
+        if (!java_built_record(field))
+            continue;
+        claim_accessor(search, &owners, field, "Builder");
+        const struct field *namesake =
+            record_field(record, arena_printf(search->arena, "%sBuilder", field->name));
+        if (namesake)
+            fault_at_field(search, JAVA_SAME_VARIABLE, namesake, field, namesake->name);
+    }
+}
+
+/* ---- The generated code names classes in full, as in `shop.Part.newBuilder()`. Java reads the
+ * first word of such a name as a variable or a class, if one is in sight, before it tries a
+ * package. So a field or a type of the schema can hide what the code means. */
+
+/* No file system takes a longer path, and each part of a namespace costs a copy up to it. */
+enum {
+    LONGEST_PACKAGE = 4096
+};
+
+/* The generated record imports these, or declares them. */
+static const char *const imported[] = {"BinaryMessageDecoder",
+                                       "BinaryMessageEncoder",
+                                       "JsonSchemaParser",
+                                       "SchemaStore",
+                                       "SpecificData",
+                                       "Utf8",
+                                       NULL};
+
+/* The first words of the calls by which equals() and hashCode() treat fields. */
+static const char *const helpers[] = {"java",    "Boolean", "Double", "Float",
+                                      "Integer", "Long",    "Utf8",   NULL};
+
+/* Each record's code has these too. */
+static const char *const always_used[] = {"java", "IndexOutOfBoundsException", "Object",
+                                          "SuppressWarnings", NULL};
+
+static void list_type_names(struct search *search)
+{
+    const type_list *types = &search->schema->named;
+    for (size_t i = 0; i < types->count; i++) {
+        const char *name = types->items[i]->name.simple;
+        if (table_add(search->arena, &search->simple_names, name) &&
+            (text_is_among(name, helpers) || text_is_among(name, always_used)))
+            PUSH(search->arena, &search->suspects, name);
+    }
+}
+
+static bool is_compared(const struct field *field)
+{
+    const char *order = node_get_string(field->json, "order");
+    return !order || !text_equal_caseless(order, "ignore");
+}
+
+static const char *helper_for(const struct field *field)
+{
+    static const char *const boxes[TYPE_INVALID + 1] = {[TYPE_BOOLEAN] = "Boolean",
+                                                        [TYPE_INT] = "Integer",
+                                                        [TYPE_LONG] = "Long",
+                                                        [TYPE_FLOAT] = "Float",
+                                                        [TYPE_DOUBLE] = "Double"};
+    const struct type *held = java_held_type(field->type);
+    if (!held || java_converted_class(held))
+        return "java";
+    if (held->kind == TYPE_STRING && !node_get(held->json, "java-class"))
+        return "Utf8";
+    return boxes[field->type->kind] ? boxes[field->type->kind] : "java";
+}
+
+static const struct type *in_package(struct search *search, const struct type *record,
+                                     const char *word)
+{
+    if (!table_get(&search->simple_names, word))
+        return NULL;
+    return table_get(&search->schema->by_name,
+                     name_qualify(search->arena, word, record->name.space).full);
+}
+
+static bool calls_helper(const struct type *record, const char *helper)
+{
+    const field_list *fields = &record->definition->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (is_compared(fields->items[i]) && text_equal(helper_for(fields->items[i]), helper))
+            return true;
+    return false;
+}
+
+static const char *first_word(struct search *search, const struct type *type)
+{
+    return arena_copy(search->arena, type->name.full, strcspn(type->name.full, "."));
+}
+
+/* A record's code calls a static method of `type`, where `locals` are in sight too. */
+static void search_call(struct search *search, const struct field *field, const struct type *type,
+                        const char *const *locals)
+{
+    const char *word = first_word(search, type);
+    const struct field *hiding = record_field(field->record, word);
+    /* A variable of the class itself serves as well as the class. */
+    if (hiding && (*type->name.space || java_held_type(hiding->type) != type))
+        fault_at_field(search, JAVA_FIELD_HIDES, hiding, NULL, word);
+    if (text_is_among(word, locals))
+        fault_at_type(search, JAVA_PACKAGE_HIDDEN, type, word);
+}
+
+/* The named type that is written in a field's Java class, as in List<Part>; or NULL. */
+static const struct type *named_in(const struct type *type)
+{
+    type = java_held_type(type);
+    while (type && type->items)
+        type = java_held_type(type->items);
+    return type && type->definition && !java_converted_class(type) ? type : NULL;
+}
+
+static void search_field_class(struct search *search, const struct field *field)
+{
+    static const char *const of_builder[] = {"other", "serialVersionUID", "ENCODER", "DECODER",
+                                             NULL};
+    static const char *const of_decoder[] = {"in", "i", "fieldOrder", NULL};
+    const struct type *type = named_in(field->type);
+    if (!type)
+        return;
+    const struct type *record = field->record;
+    if (*record->name.space && !*type->name.space) {
+        fault_at_field(search, JAVA_NO_PACKAGE, field, NULL, type->name.full);
+        return;
+    }
+    const struct type *hiding =
+        *type->name.space ? in_package(search, record, first_word(search, type)) : NULL;
+    if (hiding)
+        fault_at_type(search, JAVA_TYPE_HIDES, hiding, hiding->name.simple);
+    if (java_built_record(field))
+        search_call(search, field, type, of_builder);
+    else if (type->kind == TYPE_ENUM && has_decoder(search, record))
+        search_call(search, field, type, of_decoder);
+}
+
+static bool has_logical_field(const field_list *fields)
+{
+    for (size_t i = 0; i < fields->count; i++)
+        if (type_resolve(fields->items[i]->type)->logical.type)
+            return true;
+    return false;
+}
+
+static bool hides_something(const struct field *field)
+{
+    static const char *const of_all[] = {"serialVersionUID", "SpecificData", "JsonSchemaParser",
+                                         NULL};
+    static const char *const of_records[] = {"ENCODER", "DECODER", NULL};
+    if (text_equal(field->name, "result"))
+        return is_compared(field) &&
+               (!java_is_primitive(field->type) || field->type->kind == TYPE_BOOLEAN);
+    if (text_equal(field->name, "conversions"))
+        return has_logical_field(&field->record->definition->fields);
+    if (text_is_among(field->name, helpers))
+        return calls_helper(field->record, field->name);
+    return text_is_among(field->name, of_all) ||
+           (text_is_among(field->name, of_records) && !record_is_error(field->record));
+}
+
+static void search_neighbour(struct search *search, const struct type *record, const char *word)
+{
+    const struct type *hiding = in_package(search, record, word);
+    if (hiding)
+        fault_at_type(search, JAVA_TYPE_HIDES, hiding, word);
+}
+
+/* A record's code sees the other classes of its package by their short names. */
+static void search_neighbours(struct search *search, const struct type *record)
+{
+    if (*record->name.space)
+        search_neighbour(search, record, first_word(search, record));
+
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const char *word = search->suspects.items[i];
+        if (text_is_among(word, always_used) ||
+            (!text_is_among(word, imported) && calls_helper(record, word)))
+            search_neighbour(search, record, word);
+    }
+}
+
+/* The classes of java.lang that a namespace might start with. */
+static bool is_class_in_sight(const char *word)
+{
+    static const char *const classes[] = {"Boolean",
+                                          "Byte",
+                                          "CharSequence",
+                                          "Character",
+                                          "Class",
+                                          "Double",
+                                          "Enum",
+                                          "Error",
+                                          "Exception",
+                                          "Float",
+                                          "IndexOutOfBoundsException",
+                                          "Integer",
+                                          "Long",
+                                          "Math",
+                                          "Module",
+                                          "Number",
+                                          "Object",
+                                          "Override",
+                                          "Package",
+                                          "Process",
+                                          "Record",
+                                          "Runtime",
+                                          "Short",
+                                          "String",
+                                          "SuppressWarnings",
+                                          "System",
+                                          "Thread",
+                                          "Throwable",
+                                          "Void",
+                                          NULL};
+    return text_is_among(word, classes) || text_is_among(word, imported);
+}
+
+/* Java forbids a class and a package of one name, such as `shop.Part` and `shop.Part.Kind`. */
+static void search_packages(struct search *search, const struct type *type)
+{
+    const char *space = type->name.space;
+    /* Types in one namespace mostly follow each other, and one fault for all of them is enough. */
+    if (text_equal(space, search->last_space))
+        return;
+    search->last_space = space;
+    for (const char *dot = strchr(space, '.'); dot && dot - space < LONGEST_PACKAGE;
+         dot = strchr(dot + 1, '.')) {
+        size_t length = (size_t)(dot + 1 - space) + strcspn(dot + 1, ".");
+        const char *package = arena_copy(search->arena, space, length);
+        if (table_get(&search->schema->by_name, package))
+            fault_at_type(search, JAVA_PACKAGE_IS_CLASS, type, package);
+    }
+}
+
+static void search_type_name(struct search *search, const struct type *type)
+{
+    static const char *const unusable[] = {"org", "Override", "sealed", "permits", NULL};
+    const char *name = type->name.simple;
+    if (text_is_among(name, unusable) ||
+        (type->kind == TYPE_RECORD && text_is_among(name, imported)) ||
+        (type->kind == TYPE_FIXED && text_equal(name, "java")))
+        fault_at_type(search, JAVA_TYPE_HIDES, type, name);
+    if (type->kind == TYPE_ENUM && enum_symbol(type, "org"))
+        fault_at_type(search, JAVA_TYPE_HIDES, type, "org");
+
+    const char *space = type->name.space;
+    if (type->kind == TYPE_RECORD && *space && *space < 'a' &&
+        is_class_in_sight(first_word(search, type)))
+        fault_at_type(search, JAVA_PACKAGE_HIDDEN, type, first_word(search, type));
+    search_packages(search, type);
+}
+
+/* ---- Docs, and the visit of a schema's types and fields. */
 
 /* javac reads \u as an escape even in a comment, unless the backslash is itself escaped. */
 static bool has_broken_escape(const struct node *object)
@@ -38,36 +520,40 @@ static bool has_broken_escape(const struct node *object)
     return false;
 }
 
-static void search_record(struct java_search *search, const struct type *record)
+static void search_record(struct search *search, const struct type *record)
 {
     const field_list *fields = &record->definition->fields;
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = fields->items[i];
-        java_hiding_by_field_name(search, field);
+        if (hides_something(field))
+            fault_at_field(search, JAVA_FIELD_HIDES, field, NULL, field->name);
         if (search->has_escapes && has_broken_escape(field->json))
-            java_fault_at_field(search, JAVA_ESCAPE_IN_DOC, field, NULL, NULL);
-        java_hiding_of_field_class(search, field);
+            fault_at_field(search, JAVA_ESCAPE_IN_DOC, field, NULL, NULL);
+        search_field_class(search, field);
     }
-    java_clashes_in_record(search, record);
-    java_hiding_by_neighbours(search, record);
+    search_accessors(search, record);
+    search_neighbours(search, record);
 }
 
 java_fault_list java_faults(struct arena *arena, const struct schema *schema)
 {
-    struct java_search search = {.arena = arena, .schema = schema, .decoders = {.arena = arena}};
+    size_t unlimited = SIZE_MAX;
+    struct search search = {.arena = arena,
+                            .schema = schema,
+                            .decoders = {.arena = arena, .expand = expand, .budget = &unlimited}};
     search.has_escapes = strstr(schema->source->text.data, "\\u") != NULL;
-    java_clashes_start(&search);
-    java_hiding_start(&search);
+    hash_own_stems(&search);
+    list_type_names(&search);
     for (size_t i = 0; i < schema->named.count; i++) {
         const struct type *type = schema->named.items[i];
         if (type->definition->is_damaged)
             continue;
-        java_hiding_by_type_name(&search, type);
+        search_type_name(&search, type);
         if (search.has_escapes && has_broken_escape(type->json))
-            java_fault_at_type(&search, JAVA_ESCAPE_IN_DOC, type, NULL);
-        if (java_doc_is_too_long(type))
-            java_fault_at_type(&search, JAVA_DOC_TOO_LONG, type, NULL);
-        size_t most = java_members_that_fit(&search.decoders, type);
+            fault_at_type(&search, JAVA_ESCAPE_IN_DOC, type, NULL);
+        if (doc_is_too_long(type))
+            fault_at_type(&search, JAVA_DOC_TOO_LONG, type, NULL);
+        size_t most = members_that_fit(&search, type);
         if (most > 0)
             add(&search, (struct java_fault){.kind = JAVA_TOO_LARGE, .type = type, .most = most});
         if (type->kind == TYPE_RECORD)

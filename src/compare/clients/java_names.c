@@ -1,3 +1,4 @@
+/* The names and the types that Avro's code generator gives to a record's members. */
 #include "compare/clients/clients.h"
 
 /* Capitals are known for ASCII and Latin-1, where they lie this far before the small letters. */
@@ -9,6 +10,16 @@ static bool is_capital(uint32_t character)
 {
     return (character >= 'A' && character <= 'Z') ||
            (character >= U'À' && character <= U'Þ' && character != U'×');
+}
+
+const char *in_small_letters(struct arena *arena, const char *text)
+{
+    struct buffer small = {.arena = arena};
+    while (*text) {
+        uint32_t character = utf8_next(&text);
+        utf8_append(&small, is_capital(character) ? character + CASE_DISTANCE : character);
+    }
+    return buffer_text(&small);
 }
 
 static bool starts_with_capital(const char *name)
@@ -47,6 +58,11 @@ size_t java_twin_count(struct arena *arena, const struct field *field)
     if (starts_with_capital(bare))
         count += record_field(field->record, with_other_case(arena, field->name)) != NULL;
     return count;
+}
+
+bool record_is_error(const struct type *record)
+{
+    return text_equal(node_get_string(record->json, "type"), "error");
 }
 
 /* Whether the generator appends `$` to the name, or to the name with a small first letter. */
@@ -108,4 +124,52 @@ const struct type *java_built_record(const struct field *field)
 {
     const struct type *held = java_held_type(field->type);
     return held && held->kind == TYPE_RECORD ? held : NULL;
+}
+
+const char *java_converted_class(const struct type *type)
+{
+    const struct logical_type *logical = type->logical.type;
+    return logical && logical->family != LOGICAL_DECIMAL ? logical->java_class : NULL;
+}
+
+/* Whether a parameter of one type takes an argument of the other. Numbers are boxed there. */
+static bool takes_argument(const struct type *parameter, const struct type *argument)
+{
+    parameter = java_held_type(parameter);
+    argument = java_held_type(argument);
+    if (!parameter)
+        return true;
+    while (parameter && argument && parameter->items && parameter->kind == argument->kind) {
+        parameter = java_held_type(parameter->items);
+        argument = java_held_type(argument->items);
+    }
+    if (!parameter || !argument)
+        return parameter == argument;
+    if (java_converted_class(parameter) || java_converted_class(argument))
+        return text_equal(java_converted_class(parameter), java_converted_class(argument));
+    return text_equal(type_key(parameter), type_key(argument));
+}
+
+const struct field *java_moved_parameter(const struct type *old_record,
+                                         const struct type *new_record)
+{
+    enum {
+        MOST_PARAMETERS = 254 /* A wider record gets no such constructor, nor does an error. */
+    };
+    const field_list *before = &old_record->definition->fields;
+    const field_list *after = &new_record->definition->fields;
+    if (before->count != after->count || after->count > MOST_PARAMETERS)
+        return NULL;
+    const struct field *moved = NULL;
+    for (size_t i = 0; i < after->count && !moved; i++) {
+        const struct field *field = after->items[i];
+        const struct field *former = text_equal(field->name, before->items[i]->name)
+                                         ? before->items[i]
+                                         : checker_source(field, old_record, NULL);
+        moved = former && former != before->items[i] ? field : NULL;
+    }
+    for (size_t i = 0; i < after->count && moved; i++)
+        if (!takes_argument(after->items[i]->type, before->items[i]->type))
+            return NULL;
+    return moved && !record_is_error(new_record) ? moved : NULL;
 }

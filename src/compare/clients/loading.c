@@ -1,5 +1,6 @@
+/* What keeps the listed clients from loading a schema. */
+#include "compare/clients/clients.h"
 
-#include "compare/clients/models.h"
 #include "syntax/json/json.h"
 
 #include <stdlib.h>
@@ -54,20 +55,41 @@ const char *first_comment(struct bytes text)
     return NULL;
 }
 
-const char *in_small_letters(struct arena *arena, const char *text)
+/* The bytes of a value without spaces, once it is itself quoted as a JSON string. */
+static size_t quoted_size(const struct node *value)
 {
-    char *small = arena_strdup(arena, text);
-    for (char *at = small; *at; at++)
-        if (is_letter(*at))
-            *at |= 'a' - 'A';
-    return small;
+    if (value->kind == NODE_STRING) {
+        size_t size = value->length + strlen("\\\"\\\"");
+        for (size_t i = 0; i < value->length; i++)
+            size += is_one_of(value->text[i], "\"\\") ? 3 : is_one_of(value->text[i], "\n\r\t") * 2;
+        return size;
+    }
+    size_t size = value->text ? value->length : 1 + !value->first;
+    FOR_EACH_MEMBER (child, value)
+        size += (child->key ? quoted_size(child->key) + 1 : 0) + quoted_size(child) + 1;
+    return size;
+}
+
+/* Confluent's registry stores a schema as a string in one Kafka record. */
+static void search_size(struct search *search)
+{
+    enum {
+        LARGEST_RECORD = 1 << 20,
+        MOST_GROWTH = 2 /* by quoting */
+    };
+    const struct source *source = search->schema->source;
+    if (source->text.length * MOST_GROWTH > LARGEST_RECORD && source->root &&
+        sole_root(search->arena, search->schema) && quoted_size(source->root) > LARGEST_RECORD)
+        sight_in_type(search, HAZARD_SCHEMA_SIZE, NULL, NULL);
 }
 
 static void search_text(struct search *search)
 {
     const struct source *source = search->schema->source;
-    if (source->encoding.mark.length > 0)
-        sight_in_type(search, HAZARD_ENCODING, NULL, NULL);
+    if (source->encoding.charset.unit_size > 1)
+        sight_in_type(search, HAZARD_NOT_UTF8, NULL, NULL);
+    else if (source->encoding.mark.length > 0)
+        sight_in_type(search, HAZARD_BYTE_ORDER_MARK, NULL, NULL);
 
     const char *comment = matters(search, HAZARD_COMMENT) ? first_comment(source->text) : NULL;
     if (!comment)
@@ -234,14 +256,37 @@ static void search_references(struct search *search)
         sight_in_type(search, HAZARD_RECURSION, recursive.items[i], recursive.items[i]->json);
 }
 
-static void search_empty_unions(struct search *search, const struct type *type)
+/* Connect names the members of a union after the short names of its branches. */
+static void search_namesakes(struct search *search, const struct type *type)
 {
-    if (type->kind == TYPE_UNION && type->json->length == 0)
+    struct table by_short_name = {0};
+    for (size_t i = 0; i < type->branches.count; i++) {
+        const struct type *branch = type->branches.items[i];
+        if (branch->kind == TYPE_NULL || branch->kind == TYPE_INVALID)
+            continue;
+        void **namesake =
+            table_slot(search->arena, &by_short_name, text_after_last(type_key(branch), '.'));
+        if (*namesake)
+            sight(search, (struct sighting){.hazard = HAZARD_BRANCH_NAMESAKES,
+                                            .type = branch,
+                                            .at = branch->definition ? branch->definition->name_json
+                                                                     : branch->json,
+                                            .words = *namesake});
+        else
+            *namesake = (void *)type_key(branch);
+    }
+}
+
+static void search_union(struct search *search, const struct type *type)
+{
+    if (type->json->length == 0)
         sight_in_type(search, HAZARD_EMPTY_UNION, type, type->json);
-    if (type->items)
-        search_empty_unions(search, type->items);
-    for (size_t i = 0; i < type->branches.count; i++)
-        search_empty_unions(search, type->branches.items[i]);
+    else if (type->branches.count == 1 && null_branch(type))
+        sight_in_type(search, HAZARD_NULL_UNION, type, type->json);
+    else if (type == search->schema->root && spark_makes_struct(type))
+        sight_in_type(search, HAZARD_TOP_UNION, NULL, NULL);
+    if (matters(search, HAZARD_BRANCH_NAMESAKES))
+        search_namesakes(search, type);
 }
 
 /* Python takes an absent, null or zero parameter as not given. */
@@ -269,16 +314,38 @@ static const struct node *bad_decimal_parameter(const struct type *type)
     return type->kind == TYPE_FIXED && !type->logical.type ? precision : NULL;
 }
 
-static void search_decimals(struct search *search)
+static void search_attributes(struct search *search, const struct type *type)
 {
-    for (size_t i = 0; i < search->schema->spelled_out.count; i++) {
-        const struct type *type = search->schema->spelled_out.items[i];
-        const struct node *bad = text_equal(node_get_string(type->json, "logicalType"), "decimal")
-                                     ? bad_decimal_parameter(type)
-                                     : NULL;
-        if (bad)
-            sight_in_type(search, HAZARD_DECIMAL, type, bad);
+    enum {
+        MOST_DIGITS_IN_SPARK = 38
+    };
+    bool is_decimal = text_equal(node_get_string(type->json, "logicalType"), "decimal");
+    const struct node *bad = is_decimal ? bad_decimal_parameter(type) : NULL;
+    if (bad)
+        sight_in_type(search, HAZARD_DECIMAL, type, bad);
+    if (type->logical.precision > MOST_DIGITS_IN_SPARK)
+        sight_in_type(search, HAZARD_WIDE_DECIMAL, type, node_get(type->json, "precision"));
+    if (!matters(search, HAZARD_CONNECT_ATTRIBUTE))
+        return;
+    if (connect_misnames_decimal(type))
+        sight_in_type(search, HAZARD_FIXED_DECIMAL, type, type->definition->name_json);
+    FOR_EACH_MEMBER (member, type->json)
+        if (connect_refuses_attribute(type, member))
+            sight_in_type(search, HAZARD_CONNECT_ATTRIBUTE, type, member->key);
+}
+
+static void search_written_types(struct search *search)
+{
+    type_list types = written_types(search->arena, search->schema);
+    for (size_t i = 0; i < types.count; i++) {
+        const struct type *type = types.items[i];
+        if (type->kind == TYPE_UNION)
+            search_union(search, type);
+        else if (type->items && type->items->kind == TYPE_NULL)
+            sight_in_type(search, HAZARD_BARE_NULL, type->items, type->items->json);
     }
+    for (size_t i = 0; i < search->schema->spelled_out.count; i++)
+        search_attributes(search, search->schema->spelled_out.items[i]);
 }
 
 static void search_field(struct search *search, const struct field *field)
@@ -293,7 +360,8 @@ static void search_field(struct search *search, const struct field *field)
 static void search_field_closely(struct search *search, const struct field *field)
 {
     expect_string(search, node_get(field->json, "doc"), (struct sighting){.field = field});
-    search_empty_unions(search, field->type);
+    if (field->type->kind == TYPE_NULL)
+        sight_in_field(search, HAZARD_BARE_NULL, field, field->type->json);
     const struct node *order = node_get(field->json, "order");
     if (node_string(order) && strpbrk(order->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
         sight_in_field(search, HAZARD_ORDER_CASE, field, order);
@@ -334,6 +402,7 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
     bool looks_closely = (listed & ~(client_set)DEFAULT_CLIENTS) != 0;
     if (is_given_as_written(schema))
         search_text(&search);
+    search_size(&search);
     search_references(&search);
     for (size_t i = 0; i < schema->named.count; i++)
         search_definition(&search, schema->named.items[i]);
@@ -342,11 +411,8 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
         if (looks_closely)
             search_field_closely(&search, schema->fields.items[i]);
     }
-    if (looks_closely) {
-        if (!schema->is_type_set)
-            search_empty_unions(&search, schema->root);
-        search_decimals(&search);
-    }
+    if (looks_closely)
+        search_written_types(&search);
     if (client_is_in(listed, CLIENT_AVRO_C))
         ask_avro_c(&search);
     return search.found;

@@ -1,4 +1,5 @@
-#include "compare/clients/models.h"
+/* Lists the places at which a schema has a type. */
+#include "compare/clients/clients.h"
 
 /* A chain of references can be of any length, so the walk keeps its own stack. */
 struct step {
@@ -40,4 +41,30 @@ struct uses uses_find(struct arena *arena, const struct type *root)
             PUSH(arena, &stack, (struct step){.use = type->definition->fields.items[i]->type});
     }
     return uses;
+}
+
+/* A file that only gathers definitions is no union that anyone reads or writes. */
+static bool is_list_of_types(struct arena *arena, const struct schema *schema)
+{
+    size_t named = 0;
+    for (size_t i = 0; i < schema->root->branches.count; i++)
+        named += schema->root->branches.items[i]->definition != NULL;
+    return schema->is_type_set || (named > 0 && unused_records(arena, schema).count < named);
+}
+
+type_list written_types(struct arena *arena, const struct schema *schema)
+{
+    type_list types = {0};
+    if (!is_list_of_types(arena, schema))
+        PUSH(arena, &types, schema->root);
+    for (size_t i = 0; i < schema->fields.count; i++)
+        PUSH(arena, &types, schema->fields.items[i]->type);
+    for (size_t i = 0; i < types.count; i++) {
+        const struct type *type = types.items[i];
+        if (type->items)
+            PUSH(arena, &types, type->items);
+        for (size_t j = 0; j < type->branches.count; j++)
+            PUSH(arena, &types, type->branches.items[j]);
+    }
+    return types;
 }

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static const char *placeholder_in(const struct type *type)

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 /* A definition in another file may not have changed, so the finding then stands at its use. */

@@ -1,26 +1,54 @@
-
 #include "rules/support/support.h"
 
 enum {
     MOST_FIELDS_SEARCHED = 1000
 };
 
-static void check_default(struct reporter *reporter, const struct field *field,
-                          struct default_verdict verdict)
+static void check_null(struct reporter *reporter, const struct field *field, client_set clients)
 {
-    client_set clients =
-        clients_replacing_null(field, field->default_json, reporter->policy->clients);
-    if (!clients || !default_works(verdict.flaw))
+    const struct node *value = connect_default_for_null(field);
+    if (!value)
         return;
     struct focus focus = about_field(reporter, field);
-    focus.at = field->default_json;
+    focus.at = value == field->default_json ? value : focus.at;
     focus.detail = "default-for-null";
     report(reporter, focus, "%s reads a null in `%s` as the default %s",
            client_titles(reporter, clients, HAZARD_DEFAULT_FOR_NULL), label(reporter, field),
-           node_preview(reporter->scratch, field->default_json));
+           node_preview(reporter->scratch, value));
     set_clients(reporter, clients);
-    set_help(reporter, "write \"type\": %s, \"default\": null; or take null out of the type",
-             optional_sketch(reporter, field->type));
+    if (value == field->default_json)
+        set_help(reporter, "write \"type\": %s, \"default\": null; or take null out of the type",
+                 optional_sketch(reporter, field->type));
+    else
+        set_help(reporter, "remove \"connect.default\" from the type");
+}
+
+static void report_miswritten(struct reporter *reporter, const struct sighting *sighting)
+{
+    const char *meant = type_key(sighting->type);
+    struct focus focus = about_use(reporter, sighting->type);
+    focus.at = type_node(sighting->type);
+    focus.detail = from_to(reporter, "miswritten", meant);
+    report(reporter, focus, "%s can write the branch `%s` of %s as `%s`",
+           client_titles(reporter, sighting->clients, sighting->hazard), clip(reporter, meant),
+           use_label(reporter, sighting->type), clip(reporter, sighting->words));
+    set_clients(reporter, sighting->clients);
+    add_note(reporter, "it chooses a union's branch by the shape of the value, which fits both");
+    set_help(reporter, "%s; or have those producers name the branch, as in (\"%s\", value)",
+             type_is(sighting->type, TYPE_RECORD) ? "give the record a field that sets it apart"
+                                                  : "put the narrower branch first",
+             clip(reporter, meant));
+}
+
+static void check_schema(struct reporter *reporter, const struct schema *schema)
+{
+    client_set listed = reporter->policy->clients;
+    client_set replacing = clients_hurt_by(listed, HAZARD_DEFAULT_FOR_NULL);
+    for (size_t i = 0; replacing && i < schema->fields.count; i++)
+        check_null(reporter, schema->fields.items[i], replacing);
+    sighting_list sightings = writing_hazards(reporter->scratch, schema, listed);
+    for (size_t i = 0; i < sightings.count; i++)
+        report_miswritten(reporter, &sightings.items[i]);
 }
 
 static void report_getter(struct reporter *reporter, const struct change *change,
@@ -142,11 +170,13 @@ const struct rule rule_client_reads_differently = {
                    "the getters of fields whose names are alike, and gives Utf8 for String once "
                    "\"avro.java.string\" is gone. It builds another class from a string whose "
                    "\"java-class\" or \"java-key-class\" changes, and throws if the text does not "
-                   "suit that. Spark names a union's branches by position. Kafka "
-                   "Connect gives a field's default for a stored null.",
+                   "suit that. Spark names a union's branches by position. Kafka Connect "
+                   "gives a default for a stored null, if the type has \"connect.default\" or the "
+                   "union has several other branches. A producer with fastavro writes a value as "
+                   "the first branch that it fits, so two records of one shape become one.",
     .example = "  {\"name\": \"_id\", \"type\": \"string\"},\n"
                "+ {\"name\": \"id\", \"type\": [\"null\", \"string\"], \"default\": null}",
     .remedy = "Avoid the construct, or check the consumers that use that client.",
-    .on_default = check_default,
+    .on_schema = check_schema,
     .on_comparison = check_change,
 };

@@ -6,13 +6,17 @@ struct wording {
 };
 
 static const char USE_ASCII[] = "use only A to Z, digits and `_`; the spelling can go in \"doc\"";
+static const char USE_UTF8[] = "save the file as UTF-8 without a byte-order mark";
+static const char GIVE_VALUE[] = "write [\"null\", \"string\"] in its place, or remove the field";
 
 static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_COMMENT] =
         {"comment", "a comment",
          "move it into a \"doc\", or give those clients what `avrolint bundle` prints"},
-    [HAZARD_ENCODING] = {"encoding", "a byte-order mark or UTF-16",
-                         "save the file as UTF-8 without a byte-order mark"},
+    [HAZARD_BYTE_ORDER_MARK] = {"encoding", "a byte-order mark", USE_UTF8},
+    [HAZARD_NOT_UTF8] = {"encoding", "a file that is not in UTF-8", USE_UTF8},
+    [HAZARD_SCHEMA_SIZE] = {"schema-size", "a schema of more than 1 MB, even without its spaces",
+                            "shorten its docs, or register some of its types as references"},
     [HAZARD_TYPE_NAME] = {"type-name", "the name @, which is not ASCII", USE_ASCII},
     [HAZARD_NAMESPACE] = {"namespace", "the namespace in @, which is not ASCII", USE_ASCII},
     [HAZARD_FIELD_NAME] = {"field-name", "the name @, which is not ASCII", USE_ASCII},
@@ -42,7 +46,14 @@ static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_EMPTY_RECORD] = {"empty-record", "the record @, which has no fields",
                              "give it an optional field, or use a boolean in its place"},
     [HAZARD_EMPTY_ENUM] = {"empty-enum", "an enum without symbols", "add \"UNKNOWN\""},
-    [HAZARD_EMPTY_UNION] = {"empty-union", "a union without branches", "add \"null\""},
+    [HAZARD_EMPTY_UNION] = {"empty-union", "a union without branches", GIVE_VALUE},
+    [HAZARD_NULL_UNION] = {"null-union", "a union that can only be null", GIVE_VALUE},
+    [HAZARD_BARE_NULL] = {"bare-null", "the type null outside a union", GIVE_VALUE},
+    [HAZARD_TOP_UNION] = {"top-union", "a union as the whole schema",
+                          "make the union a field of a record"},
+    [HAZARD_BRANCH_NAMESAKES] =
+        {"branch-namesakes", "the branch @, which has the short name of another",
+         "rename one of the two, or set enhanced.avro.schema.support in each connector"},
     [HAZARD_ERROR_TYPE] = {"error-type", "the type @", "write \"record\""},
     [HAZARD_ORDER_CASE] = {"order-case", "the order @", "write it in small letters"},
     [HAZARD_TEXT_EXPECTED] = {"text-expected", "@ in place of a string",
@@ -52,6 +63,14 @@ static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_DECIMAL] = {"decimal", "@ as a decimal's precision or scale",
                         "write whole numbers, with a scale up to the precision and a precision "
                         "that fits the type"},
+    [HAZARD_WIDE_DECIMAL] = {"wide-decimal", "a decimal of @ digits",
+                             "stay within 38 digits, or hold the number in a string"},
+    [HAZARD_FIXED_DECIMAL] =
+        {"fixed-decimal", "the decimal @, which is a fixed",
+         "add \"connect.name\": \"org.apache.kafka.connect.data.Decimal\" to it"},
+    [HAZARD_CONNECT_ATTRIBUTE] =
+        {"connect-attribute", "the value of @",
+         "remove the attribute, or give it a value that avrolint-clients(7) lists"},
     [HAZARD_DEFAULT_LATER_BRANCH] = {"later-branch",
                                      "the default @, which does not fit the union's first branch",
                                      "put its branch first, which breaks nobody"},
@@ -87,6 +106,106 @@ static struct focus focus_of(struct reporter *reporter, const struct sighting *s
     return focus;
 }
 
+/* ---- Fixes. None changes what the schema means. */
+
+static bool has_comment(const struct type *type)
+{
+    struct span span = type->json->span;
+    const char *text = type->schema->source->text.data;
+    return first_comment((struct bytes){text + span.start, span.end - span.start}) != NULL;
+}
+
+/* Whether replacing a reference would lose nothing but its name. */
+static bool is_only_a_name(const struct type *reference)
+{
+    return reference->json->text || (reference->json->length == 1 && !has_comment(reference));
+}
+
+static const char *enclosing_space(const struct type *type)
+{
+    return type->parent ? type->parent->record->name.space : "";
+}
+
+static void replace_by_name(const struct editor *editor, const struct type *definition)
+{
+    struct name name = definition->name;
+    bool is_near = text_equal(name.space, enclosing_space(definition));
+    edit_replace(editor, definition->json->span,
+                 json_quote(editor->arena, is_near ? name.simple : name.full));
+}
+
+/* Several clients cannot name a type without a namespace from inside one. */
+static bool can_be_named(const struct type *definition)
+{
+    return *definition->name.space || !*enclosing_space(definition);
+}
+
+/* A line break, and the indentation of the line on which the type starts. */
+static const char *line_start(struct arena *arena, const struct type *type)
+{
+    enum {
+        LONGEST_LINE = 1000 /* A file on one line would otherwise cost its square. */
+    };
+    uint32_t start = type->json->span.start;
+    const char *line = type->schema->source->text.data + start;
+    for (uint32_t back = 0; back < start && back < LONGEST_LINE && line[-1] != '\n'; back++)
+        line--;
+    return arena_printf(arena, "\n%.*s", (int)strspn(line, " \t"), line);
+}
+
+/* The definition's text, with its namespace spelled out if the new place would give it another. */
+static const char *text_for(struct arena *arena, const struct type *definition,
+                            const struct type *place)
+{
+    const struct source *source = definition->schema->source;
+    const struct node *json = definition->json;
+    const struct node *name = definition->definition->name_json;
+    bool inherits = !strchr(name->text, '.') && !node_get_string(json, "namespace");
+
+    struct buffer text = {.arena = arena};
+    buffer_append(&text, source->text.data + json->span.start, name->span.start - json->span.start);
+    if (inherits && !text_equal(definition->name.space, enclosing_space(place)))
+        buffer_puts(&text, json_quote(arena, definition->name.full));
+    else
+        buffer_append(&text, source->text.data + name->span.start,
+                      name->span.end - name->span.start);
+    buffer_append(&text, source->text.data + name->span.end, json->span.end - name->span.end);
+    return text_replace(arena, buffer_text(&text), line_start(arena, definition),
+                        line_start(arena, place));
+}
+
+/* The definition and the reference that comes before it change places. */
+static void fix_early_use(struct reporter *reporter, const struct type *reference)
+{
+    const struct type *definition = reference->target;
+    if (!is_only_a_name(reference) || !can_be_named(definition) ||
+        definition->definition->is_damaged)
+        return;
+    struct editor editor = start_fix(reporter, reference->schema->source);
+    edit_replace(&editor, reference->json->span,
+                 text_for(reporter->scratch, definition, reference));
+    replace_by_name(&editor, definition);
+}
+
+static void fix_redefinition(struct reporter *reporter, const struct type *repeat)
+{
+    /* A doc or a comment that only the second has is its author's to keep or drop. */
+    const struct type *first = table_get(&repeat->schema->by_name, repeat->name.full);
+    if (node_digest(first->json) != node_digest(repeat->json) || has_comment(repeat) ||
+        !can_be_named(repeat))
+        return;
+    struct editor editor = start_fix(reporter, repeat->schema->source);
+    replace_by_name(&editor, repeat);
+}
+
+static void fix_wrapped_reference(struct reporter *reporter, const struct type *reference)
+{
+    if (!is_only_a_name(reference))
+        return;
+    struct editor editor = start_fix(reporter, reference->schema->source);
+    edit_replace(&editor, reference->json->span, edit_text_of(&editor, reference_word(reference)));
+}
+
 static void offer_fix(struct reporter *reporter, const struct sighting *sighting)
 {
     const struct node *at = sighting->at;
@@ -113,6 +232,8 @@ static void offer_fix(struct reporter *reporter, const struct sighting *sighting
             suggest_branch_first(reporter, sighting->field, verdict);
     }
 }
+
+/* ---- The rule. */
 
 static void report_sighting(struct reporter *reporter, const struct sighting *sighting)
 {

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 /* In the cause, @ stands for the fault's words. The code goes into fingerprints. */
@@ -74,19 +73,54 @@ static void check(struct reporter *reporter, const struct schema *schema)
         report_fault(reporter, &faults.items[i]);
 }
 
+static void report_moved_parameter(struct reporter *reporter, const struct type *old_record,
+                                   const struct field *field)
+{
+    const struct field *former = old_record->definition->fields.items[field->position];
+    const char *record = clip(reporter, field->record->name.simple);
+    struct focus focus = about_field(reporter, field);
+    focus.detail = from_to(reporter, "parameter-moved", former->name);
+    report(reporter, focus, "`%s` took the place of `%s` in the generated Java constructor",
+           label(reporter, field), clip(reporter, former->name));
+    set_clients(reporter, 1U << CLIENT_JAVA);
+    add_related(reporter, old_record->schema, former->name_json, "the old field in that place");
+    add_note(reporter, "a call of new %s(…) still compiles, and puts its `%s` in `%s`", record,
+             clip(reporter, former->name), clip(reporter, field->name));
+    set_help(reporter, "keep each field in its place, or check each call of that constructor");
+}
+
+/* A class that changes its name has no callers left, so records are matched by their full names. */
+static void check_change(struct reporter *reporter, struct comparison *comparison)
+{
+    if (!client_is_in(reporter->policy->clients, CLIENT_JAVA))
+        return;
+    const type_list *types = &comparison->new_schema->named;
+    for (size_t i = 0; i < types->count; i++) {
+        const struct type *type = types->items[i];
+        const struct type *former = table_get(&comparison->old_schema->by_name, type->name.full);
+        const struct field *moved = former ? java_moved_parameter(former, type) : NULL;
+        if (moved)
+            report_moved_parameter(reporter, former, moved);
+    }
+}
+
 const struct rule rule_generated_code_broken = {
     .id = "generated-code-broken",
     .group = GROUP_PORTABILITY,
     .severity = SEVERITY_WARNING,
-    .summary = "The generated Java classes must compile.",
+    .summary = "The generated Java classes must compile, and keep their meaning.",
     .explanation =
         "Avro's generator escapes Java's keywords, but not the names that its own code "
         "uses. It also drops underscores from getters, so two fields can give one method, "
         "and it puts every field in methods that Java limits to 64 KB. The schema "
-        "registers, and then each consumer's build fails.",
+        "registers, and then each consumer's build fails. A record's constructor takes its fields "
+        "in order, so when fields of one type change places, its callers still compile and swap "
+        "the values.",
     .example = "{\"name\": \"customer_id\", \"type\": \"string\"},\n"
                "{\"name\": \"customerId\", \"type\": \"string\"}",
-    .remedy = "Choose another name before the first release. If no consumer generates Java, take "
+    .remedy = "Choose another name before the first release, and keep the order of fields after "
+              "it. If no consumer generates Java, take "
               "`java` off `clients`.",
     .on_schema = check,
+    .on_comparison = check_change,
 };

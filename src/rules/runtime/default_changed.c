@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 #include <stdlib.h>

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static void check_renamed_field(struct reporter *reporter, const struct change *change)

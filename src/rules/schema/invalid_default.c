@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 /* What stands between the quotes, if that would be a fine default; else NULL. */

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static void check(struct reporter *reporter, const struct field *field,

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static void report_wrong_length(struct reporter *reporter, const struct field *field,

@@ -123,3 +123,23 @@ void suggest_symbol(struct reporter *reporter, const struct type *type, const st
     else
         set_help(reporter, "add it to the symbols");
 }
+
+void fix_stray_default(struct reporter *reporter, const struct field *field)
+{
+    struct attribute stray = stray_default(field);
+    enum default_flaw flaw = default_judge(field, stray.value).flaw;
+    /* Avro before 1.12 rejects a default that is not of the first branch. A later fix reorders the
+     * union only for a null default. */
+    if (flaw != DEFAULT_FINE && (flaw != DEFAULT_LATER_BRANCH || stray.value->kind != NODE_NULL))
+        return;
+    if (flaw == DEFAULT_FINE && !clients_take_default(reporter, field, stray.value))
+        return;
+    struct editor editor = start_fix(reporter, field->record->schema->source);
+    if (stray.object == field->json) {
+        edit_replace(&editor, stray.value->key->span, "\"default\"");
+        return;
+    }
+    edit_remove_children(&editor, stray.object, &stray.value, 1);
+    edit_add_child(&editor, field->json, field->type->json, "default",
+                   edit_text_of(&editor, stray.value));
+}

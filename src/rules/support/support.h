@@ -4,17 +4,6 @@
 
 #include "rules/rule.h"
 
-/* ---- Fixes that move or respell an attribute. Each does nothing where the result would be
- * invalid. */
-
-void fix_key(struct reporter *reporter, const struct schema *schema, const struct node *member,
-             const char *key);
-void fix_stray_default(struct reporter *reporter, const struct field *field);
-
-/* Moves "logicalType", and a decimal's parameters, from the field into this branch of its type. */
-void fix_logical_on_field(struct reporter *reporter, const struct field *field,
-                          const struct type *type);
-
 /* ---- How a finding names the clients that it concerns. */
 
 /* "fastavro 1.12.1 and avsc 5.7.9": the versions that the hazard was seen to hurt. */
@@ -50,17 +39,8 @@ void suggest_branch_first(struct reporter *reporter, const struct field *field,
                           struct default_verdict verdict);
 void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value);
 
-/* ---- Fixes that move a definition or replace it by its name. None changes what the schema means.
- * Each gives the latest finding its fix, if there is a safe one. */
-
-/* The definition and the reference that comes before it change places. */
-void fix_early_use(struct reporter *reporter, const struct type *reference);
-
-/* A second definition becomes a reference. */
-void fix_redefinition(struct reporter *reporter, const struct type *repeat);
-
-/* {"type": "Name"} becomes "Name". */
-void fix_wrapped_reference(struct reporter *reporter, const struct type *reference);
+/* Makes a misspelled or misplaced default the field's own, unless that would be invalid. */
+void fix_stray_default(struct reporter *reporter, const struct field *field);
 
 /* ---- Sets each field of the envelope beside an event's. */
 
@@ -122,11 +102,6 @@ void suggest_stand_in(struct reporter *reporter, const struct type *new_type, co
 /* For a field that seems to have another name now. */
 void suggest_rename(struct reporter *reporter, const struct field *before,
                     const struct field *after);
-
-/* ---- The fix that moves an event, and the types that inherit its namespace, to another namespace.
- */
-
-void fix_namespace(struct reporter *reporter, const struct type *event, const char *space);
 
 /* ---- Which rule a changed branch belongs to. */
 

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/support/support.h"
 
 const char *clip(struct reporter *reporter, const char *name)
 {
@@ -71,4 +71,25 @@ const char *symbols_detail(struct reporter *reporter, const string_list *symbols
     for (size_t i = 0; i < symbols->count; i++)
         sum += hash_text(HASH_START, symbols->items[i]);
     return fingerprint_text(reporter->scratch, sum);
+}
+
+const char *client_titles(struct reporter *reporter, client_set clients, enum hazard hazard)
+{
+    struct buffer titles = {.arena = reporter->scratch};
+    for (enum client_id id = 0; id < CLIENT_COUNT; id++) {
+        if (!client_is_in(clients, id))
+            continue;
+        bool is_last = clients >> id == 1;
+        if (titles.length > 0)
+            buffer_puts(&titles, is_last ? " and " : ", ");
+        buffer_puts(&titles, client_title(id, hazard));
+    }
+    return buffer_text(&titles);
+}
+
+void set_clients(struct reporter *reporter, client_set clients)
+{
+    for (enum client_id id = 0; id < CLIENT_COUNT; id++)
+        if (client_is_in(clients, id))
+            PUSH(reporter->arena, &reporter->latest->clients, client_at(id)->name);
 }
