@@ -6,7 +6,8 @@ own. Then these must hold:
 - `check` finds the same errors against the registry as against the old files;
 - Apicurio accepts each change that `check` passes, under its global FULL rule;
 - `lint` sees every subject, though Apicurio cuts its list at 1,000;
-- Apicurio registers each step of the plan that `migrate` makes for a change that it refuses.
+- Apicurio registers each step of the plan that `migrate` makes for a change that it refuses;
+- named and disabled versions, and a subject's own rule, give the right verdict.
 """
 
 import argparse
@@ -27,6 +28,7 @@ from typing import Any
 from bench import write_pairs
 
 BASE = "/apis/ccompat/v6"
+ARTIFACTS = "/apis/registry/v2/groups/default/artifacts"
 NAMED = ("record", "enum", "fixed")
 
 
@@ -47,6 +49,17 @@ class Apicurio:
         answer = reply.status, json.load(reply)
         connection.close()
         return answer
+
+    def manage(self, method: str, path: str, body: object, **headers: str) -> None:
+        """Uses Apicurio's own interface, whose headers start with X-Registry."""
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        named = {f"X-Registry-{name}": value for name, value in headers.items()}
+        named["Content-Type"] = "application/json"
+        connection.request(method, ARTIFACTS + path, json.dumps(body), named)
+        reply = connection.getresponse()
+        if reply.status >= 300:
+            raise RuntimeError(f"{method} {path}: {reply.read()!r}")
+        connection.close()
 
     def register(self, subject: str, schema: str, references: object = ()) -> int:
         body = {"schema": schema, "references": references}
@@ -166,8 +179,33 @@ class Trial:
             if status != 200:
                 return
 
+    def try_quirks(self) -> None:
+        """Under a global FULL rule, which Apicurio does not report for its subjects."""
+
+        def holding(*kinds: str) -> dict[str, Any]:
+            fields = [{"name": "x", "type": ["null", kind], "default": None} for kind in kinds]
+            return {"type": "record", "name": "Quirk", "fields": fields}
+
+        def expect_break(case: str, breaks: bool, *options: str) -> None:
+            found = self.errors("--against", self.registry.url, "--mode", "none", *options, path)
+            self.expect(bool(found) == breaks, f"{case}: found {dict(found)}")
+            self.tally["quirks"] += 1
+
+        manage, subject, path = self.registry.manage, "/quirk-value", "quirk-value.avsc"
+        (self.folder / "new" / path).write_text(json.dumps(holding("long")))
+        manage("POST", "", holding("string"), ArtifactId=subject[1:], Version="10")
+        manage("POST", f"{subject}/versions", holding(), Version="20")
+        expect_break("the latest of named versions", False)
+        expect_break("all named versions", True, "--transitive")
+        manage("PUT", f"{subject}/versions/20/state", {"state": "DISABLED"})
+        expect_break("the latest version is disabled", True)
+        manage("POST", f"{subject}/rules", {"type": "COMPATIBILITY", "config": "NONE"})
+        expect_break("the subject's own rule is NONE", False)
+
     def run_all(self, count: int) -> None:
         topics = [f"t{number}" for number in range(count)]
+        # This is no subject, and yet it takes one of the 1,000 places in the list.
+        self.registry.manage("POST", "", {"openapi": "3.0.0"}, ArtifactId="api")
         for number, topic in enumerate(topics):
             for side in self.folder / "old", self.folder / "new":
                 (side / f"{number}.avsc").rename(side / f"{topic}-value.avsc")
@@ -202,6 +240,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name, running(options.jar, Path(name, "log")) as registry:
         trial = Trial(options.program, Path(name), registry)
         trial.run_all(min(write_pairs(trial.folder, options.corpus), options.pairs))
+        trial.try_quirks()
     for what, count in sorted(trial.tally.items()):
         print(f"{count:6}  {what}")
     return 1 if trial.tally["failures"] else 0
