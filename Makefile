@@ -4,10 +4,14 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/.*AVROLINT_VERSION "\(.*\)"/\1/p' src/base/version.h)
-PROGRAM := $(BUILD)/avrolint
 
-SOURCES := $(sort $(shell find src -name '*.c'))
-ASSETS := $(sort $(wildcard src/commands/docs/assets/*))
+# linux, macos or windows. Other POSIX systems build as Linux does.
+SYSTEM := $(if $(filter Darwin,$(shell uname)),macos,linux)
+IS_WINDOWS := $(filter windows,$(SYSTEM))
+PROGRAM := $(BUILD)/avrolint$(if $(IS_WINDOWS),.exe)
+
+SOURCES := $(filter-out src/os/$(if $(IS_WINDOWS),posix,windows).c,$(sort $(shell find src -name '*.c')))
+ASSETS := $(sort $(wildcard src/commands/docs/assets/*)) scripts/hooks/git-hook
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/assets.o
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
 
@@ -15,8 +19,9 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-p
 	-Wmissing-prototypes -Wundef -Wvla -Wwrite-strings
 
 ask = $(shell scripts/ask-pkg-config '$(PKG_CONFIG)' $(1) $(2))
-BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Isrc $(call ask,--cflags,jansson) \
-	$(call ask,--cflags,avro-c) $(patsubst %,-DAVRO_C_RELEASE=%,$(call ask,--modversion,avro-c))
+LIBRARY_FLAGS := $(call ask,--cflags,jansson) $(call ask,--cflags,avro-c) \
+	$(patsubst %,-DAVRO_C_RELEASE=%,$(call ask,--modversion,avro-c))
+BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Isrc $(LIBRARY_FLAGS)
 
 # The shared avro-c loads four compression libraries that we never call, which takes longer than
 # checking a schema does. So the static one is linked, if it is installed.
@@ -25,6 +30,7 @@ STATIC_AVRO := $(if $(AVRO_FOLDERS),$(wildcard $(AVRO_FOLDERS:-L%=%/libavro.a)),
 	$(filter /%,$(shell $(CC) -print-file-name=libavro.a 2>/dev/null)))
 AVRO_LIBS ?= $(firstword $(STATIC_AVRO) -lavro)
 LIBS := $(AVRO_FOLDERS) $(AVRO_LIBS) $(call ask,--libs-only-L,jansson) -ljansson
+override LIBS += $(if $(filter macos,$(SYSTEM)),-liconv)
 
 all: $(PROGRAM)
 
@@ -53,7 +59,7 @@ $(BUILD)/avrolint-rules.7: $(PROGRAM)
 clean:
 	rm -rf $(BUILD)
 
--include scripts/install.mk scripts/develop.mk
+-include scripts/install.mk scripts/develop.mk scripts/release/release.mk
 -include $(OBJECTS:.o=.d)
 
 .PHONY: all clean

@@ -239,9 +239,6 @@ void buffer_put_visible(struct buffer *buffer, const char *text);
  * A NUL must follow the text. */
 void buffer_put_lines_visible(struct buffer *buffer, struct bytes text);
 
-/* One word for a shell, for a command that a message offers. */
-const char *shell_quote(struct arena *arena, const char *text);
-
 /* ---- UTF-8, one character at a time. */
 
 enum {

@@ -152,13 +152,3 @@ void buffer_put_lines_visible(struct buffer *buffer, struct bytes text)
             buffer_putc(buffer, *at);
     }
 }
-
-const char *shell_quote(struct arena *arena, const char *text)
-{
-    const char *at = text;
-    while (is_letter(*at) || is_digit(*at) || is_one_of(*at, "_-+./:=@,"))
-        at++;
-    if (at > text && !*at)
-        return text;
-    return arena_printf(arena, "'%s'", text_replace(arena, text, "'", "'\\''"));
-}

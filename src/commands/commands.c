@@ -28,7 +28,7 @@ const struct command commands[] = {
      run_docs},
     {"init", IN_INIT, "", "write the configuration that fits this repository",
      "Writes .avrolint.json in the current folder, with a comment for each choice,\n"
-     "and says how to add the hook. It overwrites nothing.",
+     "or with --hook installs git's hooks in this clone. It overwrites nothing.",
      run_init},
     {"new", IN_NEW, "TOPIC --events LIST", "write a new topic's schema",
      "Writes TOPIC-value.avsc, or the file that \"topics.paths\" names, with the envelope\n"

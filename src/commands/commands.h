@@ -38,7 +38,7 @@ struct options {
     const struct format *format;
     VECTOR(struct report_file) reports;
     size_t against_count;
-    bool strict, quiet, verbose, changes, fix, dry_run, manual, help, version;
+    bool strict, quiet, verbose, changes, fix, dry_run, hook, manual, help, version;
 };
 
 /* It reads on past a mistake, so that the reports to write are known even then. */

@@ -1,9 +1,6 @@
 #include "commands/commands.h"
 
 #include "commands/init/init.h"
-#include "os/path.h"
-
-#define HOOK_COMMAND "avrolint check --staged --quiet"
 
 static void write_paths(struct buffer *out, const char *label, const string_list *paths)
 {
@@ -57,61 +54,13 @@ static void write_remaining(struct buffer *out, const struct options *options)
                       plural(errors), warnings, plural(warnings));
 }
 
-/* Where git looks for a hook, which core.hooksPath or a linked work tree can move. */
-static const char *hook_path(struct run *run, const char *hook)
-{
-    struct git_output output;
-    struct error unused;
-    const char *command = arena_printf(run->arena, "rev-parse --git-path hooks/%s", hook);
-    if (!git_run(&run->git, command, &output, &unused))
-        return path_join(run->arena, ".git/hooks", hook);
-    return arena_copy(run->arena, output.text.data, strcspn(output.text.data, "\n"));
-}
-
-static void write_plain_hook_advice(struct buffer *out, struct run *run, const char *hook)
-{
-    const char *path = hook_path(run, hook);
-    const char *word = shell_quote(run->arena, path);
-    if (disk_exists(path))
-        buffer_printf(out, "add this line to %s:\n  " HOOK_COMMAND " || exit\n", path);
-    else
-        buffer_printf(out,
-                      "add the hook:\n  printf '#!/bin/sh\\nexec " HOOK_COMMAND "\\n' >%s\n"
-                      "  chmod +x %s\n",
-                      word, word);
-}
-
-static void write_hook_advice(struct buffer *out, struct run *run)
-{
-    if (!run->repository) {
-        buffer_puts(out, "\nThis is no git repository, so compare with a folder of the released "
-                         "schemas:\n  avrolint check --against DIR\n");
-        return;
-    }
-    buffer_puts(out, "\nCommit the file. To check each commit, ");
-    if (disk_exists(path_join(run->arena, run->repository, ".pre-commit-config.yaml"))) {
-        buffer_puts(out,
-                    "add this to the repos in .pre-commit-config.yaml:\n"
-                    "  - repo: local\n    hooks:\n      - id: avrolint\n"
-                    "        name: avrolint\n        entry: " HOOK_COMMAND "\n"
-                    "        language: system\n        pass_filenames: false\n"
-                    "        always_run: true\n        verbose: true\n"
-                    "        stages: [commit, merge-commit, push]\n"
-                    "        # since pre-commit 3.2: [pre-commit, pre-merge-commit, pre-push]\n"
-                    "To check merges too, run:\n"
-                    "  pre-commit install -t pre-commit -t pre-merge-commit\n");
-        return;
-    }
-    write_plain_hook_advice(out, run, "pre-commit");
-    buffer_puts(out, "To check merges too, ");
-    write_plain_hook_advice(out, run, "pre-merge-commit");
-}
-
 static bool init(const struct options *options, struct error *error)
 {
     struct arena *arena = options->arena;
     if (options->operands.count > 0)
         return FAIL(error, "init takes no operand: it configures the current folder");
+    if (options->hook)
+        return install_hooks(arena, error);
     if (disk_exists(CONFIG_NAME)) {
         error_set(error, CONFIG_NAME " already exists");
         return FAIL_HELP(error, "edit it, or move it away to start again");

@@ -131,6 +131,7 @@ const struct option option_table[] = {
     {"-o", "DIR", IN_DOCS | IN_MIGRATE, "the folder to write to", AT(output)},
     {"-o", "FILE", IN_NEW, "the file to write the schema to", AT(output)},
     {"--events", "LIST", IN_NEW, "the event types, as in ADDED,UPDATED", AT(event_types)},
+    {"--hook", NULL, IN_INIT, "install git's hooks instead", AT(hook)},
     {"--type", "NAME", IN_BUNDLE, "print only this named type", AT(type_name)},
     {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
      "compare with exactly this revision, folder or registry", 0, take_against},

@@ -1,5 +1,7 @@
 #include "commands/commands.h"
 
+#include "os/path.h"
+
 struct parser {
     struct options *options;
     char *const *next, *const *end;
@@ -33,6 +35,12 @@ static bool store(struct options *options, const struct option *option, const ch
     return true;
 }
 
+/* A password in an address may hold a backslash. */
+static const char *as_path(struct arena *arena, const char *argument)
+{
+    return strstr(argument, "://") ? argument : path_from_user(arena, argument);
+}
+
 /* A value is the next argument, or is joined on: "--name=value", "-Ivalue". */
 static bool parse_option(struct parser *parser, const char *argument, struct error *error)
 {
@@ -54,6 +62,8 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
     const char *value = argument[length] ? argument + length + is_long : NULL;
     if (needs_value(option) && !value && parser->next < parser->end)
         value = *parser->next++;
+    if (value && option->value && (strstr(option->value, "DIR") || strstr(option->value, "FILE")))
+        value = as_path(arena, value);
     /* A reason may be the address of a ticket. */
     if (value && !text_equal(name, "--accept") &&
         !registries_take_argument(parser->options->registries, &value, error))
@@ -145,7 +155,7 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
             is_valid &= parse_option(&parser, argument, is_valid ? error : &later);
         else if (registries_take_argument(options->registries, &argument,
                                           is_valid ? error : &later))
-            PUSH(arena, &options->operands, argument);
+            PUSH(arena, &options->operands, as_path(arena, argument));
         else
             is_valid = false;
     }

@@ -7,6 +7,28 @@
 #include <limits.h>
 #include <regex.h>
 
+static bool holds_any(const char *text, const char *const *parts)
+{
+    for (; *parts; parts++)
+        if (strstr(text, *parts))
+            return true;
+    return false;
+}
+
+const char *shell_quote(struct arena *arena, const char *text)
+{
+    static const char *const end_single[] = {"'", "‘", "’", "‚", "‛", NULL};
+    static const char *const act_in_double[] = {"\"", "“", "”", "„", "$", "`", "\\", "!", NULL};
+    const char *at = text;
+    while (is_letter(*at) || is_digit(*at) || is_one_of(*at, at > text ? "_-+./:=@" : "_-+./:"))
+        at++;
+    if (at > text && !*at)
+        return text;
+    if (holds_any(text, end_single) && !holds_any(text, act_in_double))
+        return arena_printf(arena, "\"%s\"", text);
+    return system_quote(arena, text);
+}
+
 bool disk_status_is_same(const struct disk_status *one, const struct disk_status *other)
 {
     return one->device == other->device && one->number == other->number;
@@ -98,10 +120,22 @@ bool disk_make_folders(const char *path, struct error *error)
            FAIL(error, "cannot create the folder %s: %s", path, strerror(cause));
 }
 
+void process_send(struct process *process, struct bytes input)
+{
+    system_send(process, input, false);
+}
+
 void process_send_last(struct process *process, struct bytes input)
 {
-    process->is_input_complete = true;
-    process_send(process, input);
+    system_send(process, input, true);
+}
+
+void process_kill(struct process *process)
+{
+    struct arena scratch = {0};
+    system_kill(process);
+    process_finish(process, &(struct buffer){.arena = &scratch});
+    arena_free(&scratch);
 }
 
 void process_read_all(struct process *process, struct buffer *output)

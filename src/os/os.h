@@ -19,6 +19,10 @@ const char *environment_get(const char *name);
 /* Each as NAME=VALUE. */
 string_list environment_list(struct arena *arena);
 
+/* One word for a command that a message offers, which sh and PowerShell both take as it is. If
+ * there is no such spelling, it is for this system's shell. */
+const char *shell_quote(struct arena *arena, const char *text);
+
 /* ---- The standard streams. */
 
 enum stream {
@@ -73,7 +77,7 @@ bool disk_list(struct arena *arena, const char *folder, string_list *names);
 /* The nearest folder, from the absolute `folder` upwards, that holds that name; or NULL. */
 const char *disk_find_above(struct arena *arena, const char *folder, const char *name);
 
-/* The absolute path without symbolic links, or NULL. */
+/* The resolved path, without symbolic links and in the letter case that the disk has; or NULL. */
 const char *disk_real_path(struct arena *arena, const char *path);
 
 /* What a symbolic link holds, or NULL. */
@@ -103,6 +107,7 @@ enum exchange disk_exchange(const char *path, struct bytes expected, struct byte
                             struct error *error);
 
 bool disk_make_folders(const char *path, struct error *error);
+bool disk_make_executable(const char *path);
 bool disk_remove(const char *path);
 
 /* ---- Running another program, without a shell, through pipes. */
@@ -112,10 +117,12 @@ struct process {
     intptr_t id;
     intptr_t input, output, complaints;
     struct bytes unsent;
-    bool is_input_complete;
+    bool ends_input; /* once `unsent` has gone */
+    intptr_t sender; /* a thread, on Windows */
 };
 
-/* `arguments` ends with NULL. The program is sought on PATH. */
+/* `arguments` ends with NULL. The program is sought on PATH. The struct must stay where it is until
+ * the program has finished. */
 bool process_start(struct process *process, const char *const *arguments);
 
 /* The bytes go out while the program's output is read or awaited, so that neither side waits for

@@ -35,6 +35,7 @@ const char *path_extension(const char *path)
 
 const char *path_resolve(struct arena *arena, const char *folder, const char *path)
 {
+    path = path_from_system(arena, path);
     string_list parts =
         text_split(arena, *path == '/' ? path : path_join(arena, folder, path), '/');
     struct buffer result = {.arena = arena};
@@ -68,6 +69,9 @@ const char *path_relative(struct arena *arena, const char *folder, const char *p
     const char *below = path_below(folder, path);
     if (below)
         return *below ? below : ".";
+    const char *own = path_to_system(arena, path);
+    if (own != path && strncmp(folder, path, 1 + strcspn(folder + 1, "/")) != 0)
+        return own;
     return path_join(arena, "..", path_relative(arena, path_folder(arena, folder), path));
 }
 

@@ -46,11 +46,36 @@ string_list environment_list(struct arena *arena)
     return variables;
 }
 
+const char *system_quote(struct arena *arena, const char *text)
+{
+    return arena_printf(arena, "'%s'", text_replace(arena, text, "'", "'\\''"));
+}
+
 int64_t clock_milliseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* ---- Paths have one spelling here. */
+
+const char *path_from_user(struct arena *arena, const char *name)
+{
+    (void)arena;
+    return name;
+}
+
+const char *path_from_system(struct arena *arena, const char *name)
+{
+    (void)arena;
+    return name;
+}
+
+const char *path_to_system(struct arena *arena, const char *path)
+{
+    (void)arena;
+    return path;
 }
 
 /* ---- Other forms of Unicode. */
@@ -325,6 +350,14 @@ bool system_make_folder(const char *path)
     return mkdir(path, 0777) == 0;
 }
 
+/* For all who may read it. */
+bool disk_make_executable(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) == 0;
+}
+
 bool disk_remove(const char *path)
 {
     return unlink(path) == 0;
@@ -412,7 +445,7 @@ static void close_input(struct process *process)
 }
 
 /* Sends what the pipe takes now. */
-void process_send(struct process *process, struct bytes input)
+void system_send(struct process *process, struct bytes input, bool is_last)
 {
     ssize_t count = input.length > 0 ? write((int)process->input, input.data, input.length) : 0;
     if (count > 0)
@@ -420,7 +453,8 @@ void process_send(struct process *process, struct bytes input)
     else if (count < 0 && errno != EAGAIN && errno != EINTR)
         input.length = 0;
     process->unsent = input;
-    if (input.length == 0 && process->is_input_complete)
+    process->ends_input = is_last;
+    if (input.length == 0 && is_last)
         close_input(process);
 }
 
@@ -439,7 +473,7 @@ bool process_await(struct process *const *processes, size_t count, int milliseco
     for (size_t i = 0; i < count; i++) {
         is_ready[i] = outputs[i].revents != 0;
         if (inputs[i].revents)
-            process_send(processes[i], processes[i]->unsent);
+            system_send(processes[i], processes[i]->unsent, processes[i]->ends_input);
     }
     return true;
 }
@@ -474,10 +508,7 @@ int process_finish(struct process *process, struct buffer *complaints)
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
 }
 
-void process_kill(struct process *process)
+void system_kill(const struct process *process)
 {
-    struct arena scratch = {0};
     kill((pid_t)process->id, SIGKILL);
-    process_finish(process, &(struct buffer){.arena = &scratch});
-    arena_free(&scratch);
 }

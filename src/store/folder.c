@@ -140,6 +140,7 @@ bool names_folder(struct run *run, const char *name)
         return false;
     struct error unused;
     const char *commit = NULL;
-    return is_one_of(*name, "./") || !run->repository || !git_open(&run->git, &unused) ||
-           !git_find_commit(&run->git, name, &commit, &unused) || !commit;
+    return is_one_of(*path_from_system(run->arena, name), "./") || !run->repository ||
+           !git_open(&run->git, &unused) || !git_find_commit(&run->git, name, &commit, &unused) ||
+           !commit;
 }

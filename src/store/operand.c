@@ -62,7 +62,8 @@ bool operand_read(struct run *run, const char *argument, struct operand *operand
                   argument);
         return FAIL_HELP(error, "pipe it in: `curl -s URL | avrolint diff - NEW.avsc`");
     }
-    if (*argument != ':' && strchr(argument, ':') && !disk_exists(argument))
+    if (*argument != ':' && strchr(argument, ':') && !disk_exists(argument) &&
+        path_from_system(run->arena, argument) == argument)
         return read_from_git(run, argument, operand, error);
 
     struct bytes bytes;

@@ -30,11 +30,13 @@ void run_notice(struct run *run, const char *format, ...)
 const char *run_path(const struct run *run, const char *name)
 {
     struct arena *arena = run->arena;
-    bool is_folder = disk_is_folder(name);
-    const char *folder = disk_real_path(arena, is_folder ? name : path_folder(arena, name));
-    if (!folder)
-        return path_resolve(arena, run->folder, name);
-    return is_folder ? folder : path_join(arena, folder, path_name(name));
+    const char *real =
+        disk_is_link(name) && !disk_is_folder(name) ? NULL : disk_real_path(arena, name);
+    if (real)
+        return real;
+    const char *folder = disk_real_path(arena, path_folder(arena, name));
+    return folder ? path_join(arena, folder, path_name(name))
+                  : path_resolve(arena, run->folder, name);
 }
 
 const char *run_name(const struct run *run, const char *path)

@@ -1,12 +1,11 @@
 """`init`: the configuration that fits a repository."""
 
 import json
-import os
 import re
 
 import pytest
 
-from support import PROGRAM, TOPIC, Repository, enum, event, field, record
+from support import TOPIC, Repository, enum, event, field, record
 
 FILE = f"{TOPIC}-value.avsc"
 USER = record("User", field("name"), namespace="com.acme")
@@ -148,30 +147,6 @@ def test_nothing_is_overwritten(repo):
     result = repo.run("init")
     assert (result.status, "already exists" in result.err) == (2, True)
     assert mine.read_text() == "{broken"
-
-
-def test_printed_commands_install_a_hook_that_stops_a_break(repo):
-    repo.commit({"User.avsc": USER})
-    commands = re.findall(r"(?m)^ +((?:printf|chmod) .*)", repo.run("init").out)
-    assert repo.execute("sh", "-ec", "\n".join(commands)).status == 0
-    assert os.access(repo.path / ".git/hooks/pre-merge-commit", os.X_OK)
-    repo.write("User.avsc", {**USER, "fields": []})
-    path = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
-    result = repo.execute("git", "commit", "-am", "break", env=path)
-    assert result.status == 1
-    assert "field-removed-without-default" in result.out + result.err
-
-
-@pytest.mark.parametrize(
-    "existing, advice",
-    [(".pre-commit-config.yaml", "id: avrolint"), (".git/hooks/pre-commit", "add this line")],
-)
-def test_advice_fits_the_hooks_that_are_there(repo, existing, advice):
-    repo.write(existing, "# mine\n")
-    out = repo.run("init").out
-    assert advice in out
-    assert ">.git/hooks/pre-commit" not in out
-    assert "pre-merge-commit" in out
 
 
 def test_import_from_another_module_becomes_a_type_path(repo):

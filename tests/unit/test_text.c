@@ -85,6 +85,10 @@ START_TEST(shell_words_are_quoted_only_if_need_be)
 {
     ck_assert_str_eq(shell_quote(arena, "origin/release-1.2"), "origin/release-1.2");
     ck_assert_str_eq(shell_quote(arena, ""), "''");
+    ck_assert_str_eq(shell_quote(arena, "it's"), "\"it's\"");
+    ck_assert_str_eq(shell_quote(arena, "it’s"), "\"it’s\"");
+    ck_assert_str_eq(shell_quote(arena, "@a"), "'@a'");
+    ck_assert_str_eq(shell_quote(arena, "a,b"), "'a,b'");
     ck_assert_str_eq(shell_quote(arena, "it's $5"), "'it'\\''s $5'");
 }
 END_TEST

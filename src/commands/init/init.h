@@ -114,4 +114,9 @@ static inline bool proposal_checks(const struct proposal *proposal, size_t follo
 /* The text of .avrolint.json, with a comment for each choice. */
 struct bytes proposal_text(struct arena *arena, const struct proposal *proposal);
 
+/* ---- git's hooks. */
+
+void write_hook_advice(struct buffer *out, const struct run *run);
+bool install_hooks(struct arena *arena, struct error *error);
+
 #endif

@@ -39,7 +39,7 @@ bool git_start(struct git *git, struct process *process, const char *command, st
         return true;
 
     error_set(error, "cannot run git: %s", strerror(errno));
-    return FAIL_HELP(error, "install it (`apt-get install git`), or compare with a folder: "
+    return FAIL_HELP(error, "install it and put it on PATH, or compare with a folder: "
                             "`avrolint check --against DIR`");
 }
 
@@ -111,10 +111,10 @@ bool git_open(struct git *git, struct error *error)
                FAIL_HELP(error, "run it inside a git work tree (`git init` makes one), or compare "
                                 "with a folder: `avrolint check --against DIR`");
     string_list lines = text_split(git->arena, output.text.data, '\n');
-    if (lines.count < 3 || *lines.items[1] != '/')
+    git->root = lines.count < 3 ? NULL : disk_real_path(git->arena, lines.items[1]);
+    if (!git->root)
         return FAIL(error, "git rev-parse did not name the work tree");
     git->is_shallow = text_equal(lines.items[0], "true");
-    git->root = lines.items[1];
     git->is_partial = has_promisor_pack(git->arena, lines.items[2]);
     return true;
 }
