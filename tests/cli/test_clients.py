@@ -73,6 +73,12 @@ LOADING = [
     (order(field("a", [array("int"), enum("array", "A")])), "connect"),
     ([PART, order(field("a"))], "spark"),
     (["null", PART], "spark"),
+    (order(field("a", {"type": "string", "java-class": "java.net.URI"})), "spark"),
+    (
+        order(field("a", {"type": "map", "values": "int", "java-key-class": "java.io.File"})),
+        "spark",
+    ),
+    (order(field("a", array("int") | {"java-class": "java.util.List"})), None),
     (["null", "string"], None),
     ([*NAMESAKES, order(field("a", "a.Item"))], None),
     (order(field("a", DECIMAL | {"precision": 39})), "spark"),
@@ -403,6 +409,7 @@ def holding(name, kind):
 
 WIDER = record("Wider", field("x", "int"), optional("y"))
 DATE = {"type": "int", "logicalType": "date"}
+TIMES = [DATE | {"logicalType": "time-millis"}, INSTANT | {"logicalType": "time-micros"}]
 WRITING = [
     ([PART, holding("Twin", "int")], "Twin", "Part"),
     ([PART, holding("Text", "string")], None, None),
@@ -423,6 +430,8 @@ WRITING = [
     (["long", "int", "float", "double"], None, None),
     ([DATE, INSTANT], "long", "int"),
     ([INSTANT, DATE], None, None),
+    (TIMES, "long", "int"),
+    (TIMES[::-1], None, None),
 ]
 
 

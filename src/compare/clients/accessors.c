@@ -41,13 +41,25 @@ static void compare_string_classes(struct search *search, struct counterpart typ
     search->lost_strings->count++;
 }
 
-const char *java_parsed_class(const struct type *type)
+static const struct node *class_attribute(const struct type *type)
 {
     if (type->kind != TYPE_STRING && type->kind != TYPE_MAP)
         return NULL;
-    const char *name =
-        node_get_string(type->json, type->kind == TYPE_MAP ? KEY_CLASS : VALUE_CLASS);
+    return node_get(type->json, type->kind == TYPE_MAP ? KEY_CLASS : VALUE_CLASS);
+}
+
+const char *java_parsed_class(const struct type *type)
+{
+    const char *name = node_string(class_attribute(type));
     return text_equal(name, "java.lang.String") ? NULL : name;
+}
+
+/* A class that is not on the class path does no harm, and only the JDK's are sure to be. */
+const struct node *spark_refused_class(const struct type *type)
+{
+    const struct node *name = class_attribute(type);
+    bool is_found = node_string(name) && text_starts_with(name->text, "java.");
+    return is_found && (java_parsed_class(type) || !asks_for_string(type)) ? name : NULL;
 }
 
 static bool names_classes(const struct schema *schema)

@@ -122,7 +122,7 @@ static const struct client clients[CLIENT_COUNT] = {
                       .title = "Spark 4.1.2",
                       .hazards = ON(CASE_TWINS) | ON(RECURSION) | ON(EMPTY_RECORD) |
                                  ON(EMPTY_UNION) | ON(NULL_UNION) | ON(TOP_UNION) |
-                                 ON(WIDE_DECIMAL) | ON(BRANCH_MOVED)},
+                                 ON(WIDE_DECIMAL) | ON(JAVA_CLASS) | ON(BRANCH_MOVED)},
 };
 
 const struct client *client_at(enum client_id id)

@@ -41,6 +41,7 @@ enum hazard {
     HAZARD_DECIMAL,
     HAZARD_WIDE_DECIMAL,
     HAZARD_FIXED_DECIMAL,
+    HAZARD_JAVA_CLASS,
     HAZARD_CONNECT_ATTRIBUTE,
     HAZARD_DEFAULT_LATER_BRANCH,
     HAZARD_DEFAULT_QUOTED_NUMBER,
@@ -237,6 +238,9 @@ change_sighting_list accessor_hazards(struct comparison *comparison, client_set 
 
 /* The class that Java builds from a string, or from each key of a map; NULL if it stays text. */
 const char *java_parsed_class(const struct type *type);
+
+/* The name of such a class, if Spark would get an object of it where it expects text; or NULL. */
+const struct node *spark_refused_class(const struct type *type);
 
 /* Whether Spark makes a struct of the union, and not a plain column. */
 bool spark_makes_struct(const struct type *type);

@@ -325,6 +325,8 @@ static void search_attributes(struct search *search, const struct type *type)
         sight_in_type(search, HAZARD_DECIMAL, type, bad);
     if (type->logical.precision > MOST_DIGITS_IN_SPARK)
         sight_in_type(search, HAZARD_WIDE_DECIMAL, type, node_get(type->json, "precision"));
+    if (spark_refused_class(type))
+        sight_in_type(search, HAZARD_JAVA_CLASS, type, spark_refused_class(type));
     if (!matters(search, HAZARD_CONNECT_ATTRIBUTE))
         return;
     if (connect_misnames_decimal(type))

@@ -4,7 +4,7 @@
 
 /* Enough for a union of a thousand records, each of which is tried against each. */
 enum {
-    MOST_PAIRS = 1000000
+    MOST_STEPS = 4000000
 };
 
 enum python_class {
@@ -68,6 +68,18 @@ static bool share_a_symbol(const struct type *one, const struct type *other)
     return false;
 }
 
+/* False once the budget is gone. */
+static bool spend(struct solver *solver, size_t steps)
+{
+    *solver->budget -= steps < *solver->budget ? steps : *solver->budget;
+    return *solver->budget > 0;
+}
+
+static size_t member_count(const struct type *type)
+{
+    return type->definition ? type->definition->members.count : 0;
+}
+
 /* A record ignores the keys that it does not know. */
 static bool expand_record(struct solver *solver, struct goal *goal)
 {
@@ -89,6 +101,8 @@ static bool expand(struct solver *solver, struct goal *goal)
 {
     const struct type *taker = goal->reader;
     const struct type *meant = goal->writer;
+    if (!spend(solver, 1 + member_count(taker) + member_count(meant)))
+        return false;
     if (taker->kind == TYPE_UNION || meant->kind == TYPE_UNION) {
         size_t takers = branch_count(taker);
         goal->has_alternatives = true;
@@ -114,38 +128,38 @@ static bool expand(struct solver *solver, struct goal *goal)
     return true;
 }
 
-static bool has_all_fields(const struct type *record, const struct type *other)
+static bool has_all_fields(struct solver *solver, const struct type *record,
+                           const struct type *other)
 {
     for (size_t i = 0; i < other->definition->fields.count; i++)
-        if (!record_field(record, other->definition->fields.items[i]->name))
+        if (!spend(solver, 1) || !record_field(record, other->definition->fields.items[i]->name))
             return false;
     return !record->definition->is_damaged && !other->definition->is_damaged;
 }
 
 /* Whether the taker would get a value that fits both, to the producer's surprise. */
-static bool has_precedence(const struct type *taker, const struct type *meant, bool is_earlier)
+static bool has_precedence(struct solver *solver, const struct type *taker,
+                           const struct type *meant, bool is_earlier)
 {
     /* Of records it takes the first with most of the value's keys, but a map goes before all. */
     if (meant->kind == TYPE_RECORD)
         return taker->kind == TYPE_MAP ||
-               (taker->kind == TYPE_RECORD && is_earlier && has_all_fields(taker, meant));
+               (taker->kind == TYPE_RECORD && is_earlier && has_all_fields(solver, taker, meant));
     if (!is_earlier || taker->kind == TYPE_RECORD)
         return false;
 
     /* A number keeps its value in another width, and a string that is a symbol is that symbol. */
-    bool is_same_value =
-        class_of(taker) == plain_class(taker) && class_of(taker) == class_of(meant);
-    return !is_same_value || meant->definition;
+    bool drops_micros = class_of(taker) == PYTHON_TIME && taker->kind == TYPE_INT;
+    return class_of(taker) != class_of(meant) || drops_micros || meant->definition;
 }
 
 static const struct type *branch_written(struct solver *solver, const struct type *type,
                                          size_t index)
 {
     const struct type *meant = type_resolve(type->branches.items[index]);
-    for (size_t i = 0; i<type->branches.count && * solver->budget> 0; i++) {
+    for (size_t i = 0; i < type->branches.count && spend(solver, 1); i++) {
         const struct type *taker = type_resolve(type->branches.items[i]);
-        --*solver->budget;
-        if (i != index && has_precedence(taker, meant, i < index) &&
+        if (i != index && has_precedence(solver, taker, meant, i < index) &&
             solver_holds(solver, taker, meant) && *solver->budget > 0)
             return taker;
     }
@@ -158,7 +172,7 @@ sighting_list writing_hazards(struct arena *arena, const struct schema *schema, 
     client_set clients = clients_hurt_by(listed, HAZARD_BRANCH_MISWRITTEN);
     if (!clients)
         return found;
-    size_t budget = MOST_PAIRS;
+    size_t budget = MOST_STEPS;
     struct solver solver = {.arena = arena, .expand = expand, .budget = &budget};
     type_list types = written_types(arena, schema);
     for (size_t i = 0; i < types.count; i++) {

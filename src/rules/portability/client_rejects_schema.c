@@ -68,6 +68,9 @@ static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_FIXED_DECIMAL] =
         {"fixed-decimal", "the decimal @, which is a fixed",
          "add \"connect.name\": \"org.apache.kafka.connect.data.Decimal\" to it"},
+    [HAZARD_JAVA_CLASS] =
+        {"java-class", "text that is to be read as a @",
+         "remove the attribute, and convert the text in the consumers that need it"},
     [HAZARD_CONNECT_ATTRIBUTE] =
         {"connect-attribute", "the value of @",
          "remove the attribute, or give it a value that avrolint-clients(7) lists"},
