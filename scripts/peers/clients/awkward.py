@@ -168,9 +168,8 @@ def columns() -> Iterator[Json]:
     kinds += [logical("long", f"{local}timestamp-nanos") for local in ("", "local-")]
     kinds += [logical("long", "local-timestamp-micros"), logical("bytes", "big-decimal")]
     kinds += [fixed("Span", 12, logicalType="duration"), fixed("Id", 16, logicalType="uuid")]
-    for name, hint in itertools.product(
-        ("java.lang.String", "java.net.URI", "shop.Sku"), ({}, {"avro.java.string": "String"})
-    ):
+    hints: list[Json] = [{}, {"avro.java.string": "String"}]
+    for name, hint in itertools.product(("java.lang.String", "java.net.URI", "shop.Sku"), hints):
         kinds += [{"type": "string", "java-class": name} | hint]
         kinds += [mapping("int") | {"java-key-class": name} | hint]
     yield from ([PART], ["null", PART], [PART, record(field("y"))], ["int", "long"])

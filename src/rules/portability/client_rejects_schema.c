@@ -7,7 +7,7 @@ struct wording {
 
 static const char USE_ASCII[] = "use only A to Z, digits and `_`; the spelling can go in \"doc\"";
 static const char USE_UTF8[] = "save the file as UTF-8 without a byte-order mark";
-static const char GIVE_VALUE[] = "write [\"null\", \"string\"] in its place, or remove the field";
+static const char GIVE_VALUE[] = "make it a union of null and another type, or remove the field";
 
 static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_COMMENT] =
