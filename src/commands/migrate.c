@@ -81,7 +81,37 @@ static bool check_free(struct arena *arena, const struct step_file *file, struct
     return FAIL_HELP(error, "give -o a new folder");
 }
 
-/* Writes nothing unless every file is free. */
+/* A step's folder is copied as a whole, so any other file in it would replace one of the user's. */
+static bool check_no_strangers(struct arena *arena, const char *path, const struct table *taken,
+                               struct error *error)
+{
+    string_list names = {0};
+    if (table_get(taken, path))
+        return true;
+    if (disk_read_link(arena, path) || !disk_list(arena, path, &names)) {
+        error_set(error, "%s is no part of this plan, and would be copied with it", path);
+        return FAIL_HELP(error, "give -o a new folder");
+    }
+    SORT(&names, compare_strings);
+    for (size_t i = 0; i < names.count; i++)
+        if (!check_no_strangers(arena, path_join(arena, path, names.items[i]), taken, error))
+            return false;
+    return true;
+}
+
+/* An earlier plan may have had more steps than this one. */
+static bool check_step_folders(struct arena *arena, const char *folder, const struct table *taken,
+                               struct error *error)
+{
+    for (size_t number = 1; number < MOST_VERSIONS; number++) {
+        const char *step = path_join(arena, folder, arena_printf(arena, "%zu", number));
+        if (disk_exists(step) && !check_no_strangers(arena, step, taken, error))
+            return false;
+    }
+    return true;
+}
+
+/* Writes nothing unless every file is free, and the steps' folders hold no others. */
 static bool save_steps(const struct run *run, const char *folder, struct migration *migration,
                        struct error *error)
 {
@@ -99,6 +129,8 @@ static bool save_steps(const struct run *run, const char *folder, struct migrati
             PUSH(arena, &files, file);
         }
     }
+    if (files.count > 0 && !check_step_folders(arena, folder, &taken, error))
+        return false;
     for (size_t i = 0; i < files.count; i++) {
         const struct step_file *file = files.items[i];
         if (!disk_exists(file->written) && !create_file(arena, file->written, file->content, error))

@@ -266,7 +266,8 @@ static bool have_same_members(const struct type *one, const struct type *other)
 static void visit(struct builder *builder, const struct type *old_type,
                   const struct type *new_type);
 
-/* A branch that no name pairs is renamed if it has the position and the members of an old one. */
+/* A branch that no name pairs is renamed if it has the position and the members of an old one. Not
+ * so at the top level, where branches are kinds of event, which often have the same fields. */
 static void visit_branches(struct builder *builder, const struct type *old_type,
                            const struct type *new_type)
 {
@@ -277,7 +278,7 @@ static void visit_branches(struct builder *builder, const struct type *old_type,
         const struct type *opposite = i < branch_count(old_type) ? branch_at(old_type, i) : NULL;
         if (old)
             visit(builder, old, branch);
-        else if (opposite && !table_get_pair(&partners, opposite, NULL) &&
+        else if (new_type->parent && opposite && !table_get_pair(&partners, opposite, NULL) &&
                  have_same_members(type_resolve(opposite), type_resolve(branch)))
             visit(builder, opposite, branch);
     }

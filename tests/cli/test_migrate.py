@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from migrations import commit_step, commit_steps, compare, plan, step_files, step_schemas
-from support import TOPIC, enum, event, field, optional, record
+from support import PLAIN_RULES, TOPIC, enum, event, field, optional, record
 
 FILE = f"{TOPIC}-value.avsc"
 INT, LONG = event(field("saldo", "int")), event(field("saldo", "long"))
@@ -30,14 +30,23 @@ def test_a_plan_says_what_to_do_and_what_to_wait_for(folder):
     lines = result.out.splitlines()
     assert (result.status, result.err) == (0, "")
     assert lines[0] == (
-        "`payload.saldo` from int to long takes 4 releases, or 2 under a new name. "
+        "`payload.saldo` from int to long takes 2 releases, under a new name. "
         "A FULL registry accepts each."
     )
     assert lines[2] == "1. Add `payload.saldo_v2` (long, placeholder default 0) beside `saldo`."
-    assert result.out.count("Go on when") == 3
-    assert "If the name `saldo_v2` will do, stop here." in result.out
+    assert lines[5:11] == [
+        "   Release it, and then, in this order:",
+        "   a. Producers deploy this version. They fill `payload.saldo_v2`, "
+        "and still fill `payload.saldo`.",
+        "   b. Wait until every producer has done so.",
+        "   c. Wait until the topic holds no event of an earlier version.",
+        "   d. Consumers deploy this version. They start to read `payload.saldo_v2`, "
+        "and stop reading `payload.saldo`.",
+        "   e. Wait until every consumer has done so.",
+    ]
+    assert result.out.index("Stop here") < result.out.index("\n3. (Optional) ")
     assert "warning[default-removed]" in result.out.split("\n4. ")[1]
-    assert result.out.index("Shorter, if you control the order") > result.out.index("\n4. ")
+    assert result.out.index("Shorter, if you can record a break") > result.out.index("\n4. ")
     assert sorted(path.name for path in folder.path.iterdir()) == ["new.avsc", "old.avsc"]
 
 
@@ -49,6 +58,15 @@ def test_json_has_each_step_and_the_shortcut(folder):
     ]
     assert all(step["changes"] and step["actions"] for step in report["steps"])
     assert [step["waitFor"] is None for step in report["steps"]] == [False, False, False, True]
+    assert [step["optional"] for step in report["steps"]] == [False, False, True, True]
+    assert report["steps"][0]["rollout"] == [
+        {"do": "produce", "fill": ["payload.saldo", "payload.saldo_v2"]},
+        {"do": "wait", "for": "producers"},
+        {"do": "wait", "for": "retention"},
+        {"do": "consume", "read": ["payload.saldo_v2"]},
+        {"do": "wait", "for": "consumers"},
+    ]
+    assert [action["do"] for action in report["shortcutRollout"]] == ["consume", "wait", "produce"]
 
 
 @pytest.mark.parametrize(
@@ -58,6 +76,7 @@ def test_json_has_each_step_and_the_shortcut(folder):
         (event(field("iban")), event(), {"first": "consumers"}),
         (INT, event(field("saldo")), None),
         (event(), event(optional("iban")), None),
+        (event(field("fax")), event(optional("iban")), None),
     ],
 )
 def test_the_shortcut_is_offered_when_one_direction_breaks(folder, old, new, shortcut):
@@ -67,7 +86,7 @@ def test_the_shortcut_is_offered_when_one_direction_breaks(folder, old, new, sho
 def test_a_new_event_type_starts_with_the_ordered_release(folder):
     old, new = (record("E", field("payload", branches)) for branches in ([ALTA], [ALTA, BAJA]))
     out = text(folder, old, new, "--topic", TOPIC).out
-    assert out.index("upgrade every consumer before any producer") < out.index("\n1. ")
+    assert out.index("with the consumers first") < out.index("\n1. ")
     assert "--accept 'consumers first'" in out
     assert f"/config/{TOPIC}-value" in out
 
@@ -181,6 +200,75 @@ def test_no_file_is_overwritten(folder):
 
 def test_the_same_plan_may_be_written_twice(folder):
     assert [plan(folder, INT, LONG).status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("left_over", ["steps/1/otra.avsc", "steps/5/new.avsc"])
+def test_a_folder_that_holds_another_plan_is_refused(folder, left_over):
+    other = folder.write(left_over, "another plan's")
+    result = text(folder, INT, LONG, "-o", "steps")
+    assert result.status == 2 and left_over in result.err
+    assert list((folder.path / "steps").rglob("*.avsc")) == [other]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown"),
+    [
+        ({"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}, "0.00"),
+        ({"type": "int", "logicalType": "date"}, "1970-01-01"),
+        ({"type": "long", "logicalType": "timestamp-millis"}, "1970-01-01T00:00:00Z"),
+        ({"type": "fixed", "name": "Md5", "size": 16}, "16 zero bytes"),
+        (record("P", field("d", {"type": "int", "logicalType": "date"})), '{"d": 1970-01-01}'),
+    ],
+)
+def test_a_placeholder_is_shown_as_a_consumer_sees_it(folder, kind, shown):
+    out = text(folder, event(field("saldo")), event(field("saldo", kind))).out
+    assert f"placeholder default {shown})" in out
+    assert "other changes" not in out
+
+
+def test_other_changes_are_mentioned_if_there_are_any(folder):
+    assert "other changes" in text(folder, INT, {**LONG, "doc": "Una cuenta"}).out
+
+
+def test_a_new_symbol_is_told_with_its_risk_and_the_lasting_way(folder):
+    def plan_for(*symbols, **default):
+        sides = (enum("T", "ADDED"), enum("T", "ADDED", *symbols, **default))
+        return text(folder, *(record("E", field("t", side)) for side in sides)).out
+
+    out = plan_for("DELETED")
+    assert "would read `DELETED` as `ADDED`" in out
+    assert "drops that default again" in out and "`UNKNOWN` as its default" in out
+    out = plan_for("DELETED", "UNKNOWN", default="UNKNOWN")
+    assert "may now send `DELETED`." in out
+    assert "drops" not in out and "lasting" not in out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reasons"),
+    [
+        (ALTA, [ALTA, BAJA], ["consumers first"]),
+        ([ALTA, BAJA], [ALTA], ["producers first"]),
+        (
+            [ALTA, BAJA],
+            [ALTA, record("Pausa", field("nif"))],
+            ["consumers first", "producers first"],
+        ),
+    ],
+)
+def test_a_top_level_union_changes_through_real_commits(repo, old, new, reasons):
+    repo.commit({FILE: old, ".avrolint.json": PLAIN_RULES})
+    wanted = repo.write(FILE, new).read_bytes()
+    assert "FULL registry accepts" not in repo.run("migrate", FILE).out
+    steps = commit_steps(repo, FILE)
+    assert [shlex.split(step["accept"])[3] for step in steps] == reasons
+    assert (repo.path / FILE).read_bytes() == wanted
+
+
+def test_a_wait_for_retention_says_how_to_have_it_checked(folder):
+    line = '"transitive": "7d"'
+    assert line in text(folder, event(), event(field("iban"))).out
+    assert line not in text(folder, event(field("iban")), event()).out
+    assert line not in text(folder, event(), event(field("iban")), "--transitive=30d").out
 
 
 def test_a_schemas_text_cannot_command_the_terminal(folder):

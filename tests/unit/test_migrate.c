@@ -94,6 +94,20 @@ static const struct {
      EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  }, " DEFAULTED("c", "'long'", "0")),
      {EVENT("\n  {\n   'name': 'a',\n   'type': 'int'\n  }, {\n   'name': 'b',\n   'type': 'int',"
             "\n   'default': 0\n  }, " DEFAULTED("c", "'long'", "0"))}},
+    /* No field goes in a step that adds one, since its value may move there. */
+    {BREAKS_BOTH,
+     EVENT(DEFAULTED("a", "'int'", "0")),
+     EVENT(DEFAULTED("b", "'string'", "''")),
+     {EVENT(DEFAULTED("a", "'int'", "0") ", " DEFAULTED("b", "'string'", "''"))}},
+    /* A top-level union gains before it loses. */
+    {BREAKS_BOTH, "[" POINT ", 'int']", "['int', 'string']", {"['int', 'string', " POINT "]"}},
+    {BREAKS_BOTH, "[" POINT ", 'int']", EVENT(""), {"[" EVENT("") ", " POINT ", 'int']"}},
+    /* No order of deployment would make this safe at once, whatever the mode. */
+    {0,
+     EVENT(ALIASED("a", "b")),
+     EVENT(FIELD("c", "'string'")),
+     {EVENT("{'name': 'a', 'aliases': ['b'], 'type': 'int', 'default': 0}, " DEFAULTED(
+         "c", "'string'", "''"))}},
     /* An alias must be gone before a field can have its name again. */
     {BREAKS_BOTH,
      EVENT(ALIASED("b", "a")),
@@ -118,8 +132,9 @@ static const struct {
     const char *old_text, *new_text, *cause;
 } dead_ends[] = {
     {"'string'", EVENT(""), "changes from string to record E"},
-    {"['int']", "['int', 'string']", "a union that gains string"},
-    {EVENT(FIELD("a", "'E'")), EVENT(""), "`a` needs a default"},
+    {EVENT(FIELD("a", ENUM("N", ""))), EVENT(""), "but enum N has no symbols"},
+    {EVENT(FIELD("a", "'E'")), EVENT(""),
+     "`a` needs a default, but Avro takes none for record E before the end of its definition"},
     {EVENT(FIELD("a", "'int'")), EVENT(ALIASED("a", "a")), "names a field that is still there"},
 };
 
@@ -166,9 +181,104 @@ START_TEST(random_pair_has_a_plan_that_can_be_resumed)
 }
 END_TEST
 
+/* ---- Rollouts. */
+
+/* A letter for each action, with the paths that it names, and a bar between two steps. */
+static const char *rollouts_in_short(const struct migration *migration)
+{
+    static const char *const letters[] = {[ACTION_PRODUCE] = "P",
+                                          [ACTION_CONSUME] = "C",
+                                          [ACTION_WAIT_PRODUCERS] = "p",
+                                          [ACTION_WAIT_CONSUMERS] = "c",
+                                          [ACTION_WAIT_RETENTION] = "r"};
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < migration->steps.count; i++) {
+        const struct rollout *rollout = &migration->steps.items[i].rollout;
+        buffer_puts(&text, i > 0 ? " |" : "");
+        for (size_t j = 0; j < rollout->actions.count; j++) {
+            const struct action *action = &rollout->actions.items[j];
+            buffer_printf(&text, " %s", letters[action->kind]);
+            for (size_t k = 0; k < action->paths.count; k++)
+                buffer_printf(&text, ":%s", action->paths.items[k]);
+        }
+    }
+    return buffer_text(&text) + 1;
+}
+
+#define INT(name) FIELD(name, "'int'")
+#define TWICE(fields)                                                                              \
+    EVENT(INT("id") ", " FIELD("p", RECORD("P", INT("k") fields)) ", " FIELD("q", ARRAY("'P'")))
+
+static const char *const rollouts[][3] = {
+    {EVENT(INT("id")), EVENT(INT("id")), "P C"},
+    {EVENT(""), EVENT(DEFAULTED("a", "'int'", "0")), "P:a p r C:a"},
+    {EVENT(DEFAULTED("a", "'int'", "0")), EVENT(""), "C c P"},
+    {EVENT(INT("a")), EVENT(""), "P:a C p c | P C"},
+    {EVENT(INT("a")), EVENT(INT("b")), "P:a C:a p c | P:b C:b p c r | P:b C:b"},
+    {EVENT(INT("x")), EVENT(FIELD("p", POINT)), "P:x:p p r C:p c | P:p C:p"},
+    {TWICE(""), TWICE(", " DEFAULTED("a", "'int'", "0")), "P:p.a:q.a p r C:p.a:q.a"},
+    {EVENT(FIELD("e", ENUM("N", "'A'"))), EVENT(FIELD("e", ENUM("N", "'A', 'B'"))),
+     "P:e C:e p c | C:e c P:e"},
+    {EVENT(FIELD("e", ENUM("N", "'A', 'B'"))), EVENT(FIELD("e", ENUM("N", "'A'"))),
+     "P:e p r C:e c | P:e C:e"},
+    {POINT, "[" POINT ", " EVENT("") "]", "C c P"},
+    {"[" POINT ", " EVENT("") "]", POINT, "P p r C"},
+    /* The early consumers keep the old field, since the new one is not filled yet. */
+    {EVENT(DEFAULTED("a", "'int'", "0")),
+     "[" EVENT(DEFAULTED("b", "'string'", "''")) ", " POINT "]", "C:a c P:a:b p r C:b c | P:b C:b"},
+};
+
+START_TEST(change_gives_its_rollouts)
+{
+    struct migration migration = migrate(json(rollouts[_i][0]), json(rollouts[_i][1]), BREAKS_BOTH);
+    ck_assert_str_eq(rollouts_in_short(&migration), rollouts[_i][2]);
+}
+END_TEST
+
+static struct rollout without_action(const struct rollout *rollout, size_t index)
+{
+    struct rollout shorter = {0};
+    for (size_t i = 0; i < rollout->actions.count; i++)
+        if (i != index)
+            PUSH(arena, &shorter.actions, rollout->actions.items[i]);
+    return shorter;
+}
+
+/* The second half shows that the simulation can say no, and that nobody waits in vain. */
+START_TEST(random_plan_is_safe_and_needs_each_wait_within_a_step)
+{
+    const char *old_text = random_schema((uint64_t)_i, 1);
+    struct migration migration =
+        migrate(old_text, random_schema((uint64_t)_i, 2), (unsigned)_i % (BREAKS_BOTH + 1));
+    ck_assert_msg(!migration.obstacle, "%s", migration.obstacle);
+    const struct schema *versions[MOST_VERSIONS] = {release_of(old_text)->files.items[0]};
+    struct rollout played[MOST_VERSIONS];
+    for (size_t i = 0; i < migration.steps.count; i++) {
+        versions[i + 1] = migration.steps.items[i].release->files.items[0];
+        played[i] = migration.steps.items[i].rollout;
+    }
+    struct error error;
+    const struct simulation *simulation =
+        simulation_start(arena, versions, migration.steps.count + 1, false, &error);
+    ck_assert(rollouts_are_safe(simulation, played));
+    for (size_t i = 0; i < migration.steps.count; i++) {
+        struct rollout whole = played[i];
+        for (size_t j = 0; j < whole.own_count; j++) {
+            played[i] = without_action(&whole, j);
+            ck_assert_msg(whole.actions.items[j].kind <= ACTION_CONSUME ||
+                              !rollouts_are_safe(simulation, played),
+                          "step %zu need not wait in %s", i + 1, rollouts_in_short(&migration));
+        }
+        played[i] = whole;
+    }
+}
+END_TEST
+
 void add_migrate_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, example_gives_its_steps, examples);
+    ADD_TABLE_TEST(tests, change_gives_its_rollouts, rollouts);
+    tcase_add_loop_test(tests, random_plan_is_safe_and_needs_each_wait_within_a_step, 0, SEEDS);
     ADD_TABLE_TEST(tests, dead_end_names_its_cause, dead_ends);
     tcase_add_loop_test(tests, random_pair_has_a_plan_that_can_be_resumed, 0, SEEDS);
 }

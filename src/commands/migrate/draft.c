@@ -1,4 +1,7 @@
+/* Decides one step: the moves on types. Those on fields are in draft_fields.c. */
 #include "commands/migrate/draft.h"
+
+#include "rules/support/support.h"
 
 struct type_draft *draft_of_type(struct draft *draft, const struct type *target)
 {
@@ -43,6 +46,206 @@ void draft_compare_attributes(struct draft *draft, const struct node *current,
     draft->has_other_changes |= digest_of_attributes(current) != digest_of_attributes(target);
 }
 
+/* ---- A type is renamed in two steps: the old name with the new one as an alias, and then the
+ * reverse. */
+
+/* The type's aliases in the step become the target's, without `dropped` and with `added`. */
+static void change_aliases(struct draft *draft, const struct type *target, const char *dropped,
+                           const char *added)
+{
+    struct type_draft *type = draft_of_type(draft, target);
+    string_list aliases = {0};
+    size_t count =
+        type->has_other_aliases ? type->aliases.count : target->definition->aliases.count;
+    for (size_t i = 0; i < count; i++) {
+        const char *alias = type->has_other_aliases ? type->aliases.items[i]
+                                                    : target->definition->aliases.items[i].full;
+        if (!text_equal(alias, dropped) && !text_equal(alias, added))
+            PUSH(draft->arena, &aliases, alias);
+    }
+    if (added)
+        PUSH(draft->arena, &aliases, added);
+    type->aliases = aliases;
+    type->has_other_aliases = true;
+}
+
+static void tell_rename(struct draft *draft, enum move_kind kind, struct name from, struct name to)
+{
+    bool has_moved = !text_equal(from.space, to.space);
+    draft_move(draft, (struct move){.kind = kind,
+                                    .is_of_type = true,
+                                    .saves_values =
+                                        draft->mode && draft->target->files.items[0]->is_type_set,
+                                    .name = has_moved ? from.full : from.simple,
+                                    .other = has_moved ? to.full : to.simple});
+}
+
+static void tell_dropped_aliases(struct draft *draft, const struct type *current,
+                                 const struct type *target)
+{
+    for (size_t i = 0; i < current->definition->aliases.count; i++) {
+        struct name alias = current->definition->aliases.items[i];
+        if (!type_has_alias(target, alias.full))
+            draft_move(draft, (struct move){.kind = MOVE_DROP_ALIAS,
+                                            .name = target->name.simple,
+                                            .other = text_equal(alias.space, target->name.space)
+                                                         ? alias.simple
+                                                         : alias.full});
+    }
+}
+
+/* The checker goes by short names, so a new namespace alone needs no alias. The decoder does need
+ * one in some unions, which the step's trial finds out. */
+static bool needs_aliases(struct draft *draft, const struct type *current,
+                          const struct type *target)
+{
+    if (!text_equal(current->name.simple, target->name.simple))
+        return true;
+    return !text_equal(current->name.full, target->name.full) &&
+           (type_has_alias(current, target->name.full) ||
+            table_get_pair(&draft->distrusted, current, NULL));
+}
+
+static void draft_name(struct draft *draft, const struct type *target)
+{
+    struct type_draft *type = draft_of_type(draft, target);
+    const struct type *current = type->partner;
+    if (!needs_aliases(draft, current, target)) {
+        draft->has_other_changes |= !text_equal(current->name.full, target->name.full);
+        tell_dropped_aliases(draft, current, target);
+        return;
+    }
+    /* It is a stand-in, and the type that it replaces still holds the name. */
+    if (release_type(draft->current, target->name.full)) {
+        type->name = current->name;
+        draft_move(draft, (struct move){.kind = MOVE_WAIT});
+        return;
+    }
+
+    /* No alias reaches from a namespace to a type without one, so such a type moves first. */
+    bool moves_first = !*current->name.space != !*target->name.space;
+    if (moves_first ||
+        ((draft->mode & BREAKS_FORWARD) && !type_has_alias(current, target->name.full))) {
+        type->name = moves_first
+                         ? name_qualify(draft->arena, current->name.simple, target->name.space)
+                         : current->name;
+        change_aliases(draft, target, type->name.full, target->name.full);
+        tell_rename(draft, MOVE_ANNOUNCE_NAME, type->name, target->name);
+    } else if ((draft->mode & BREAKS_BACKWARD) && !type_has_alias(target, current->name.full)) {
+        change_aliases(draft, target, NULL, current->name.full);
+        tell_rename(draft, MOVE_RENAME_ALIASED, current->name, target->name);
+    } else {
+        tell_rename(draft, MOVE_RENAME, current->name, target->name);
+    }
+}
+
+/* Once all types are paired: keeps a type's name and aliases off the types that are not its
+ * partner. It may have none. */
+static void draft_avoid_clashes(struct draft *draft, const struct type *target)
+{
+    struct type_draft *type = draft_of_type(draft, target);
+    const struct type *partner = type->partner;
+    const struct type *namesake = release_type(draft->current, target->name.full);
+    if (!partner && namesake &&
+        (table_get(&draft->kept_types, target->name.full) ||
+         table_get_pair(&draft->successors, namesake, NULL))) {
+        const char *simple = arena_printf(draft->arena, "%s" TYPE_SUFFIX, target->name.simple);
+        type->name = name_qualify(draft->arena, simple, target->name.space);
+        tell_rename(draft, MOVE_NAME_STAND_IN, target->name, type->name);
+    }
+    for (size_t i = 0; i < target->definition->aliases.count; i++) {
+        const char *alias = target->definition->aliases.items[i].full;
+        const struct type *captured = release_type(draft->current, alias);
+        const struct type *live = release_type(draft->target, alias);
+        if (captured && captured != partner && (!live || live == target)) {
+            change_aliases(draft, target, alias, NULL);
+            draft_move(draft, (struct move){.kind = MOVE_WAIT});
+        }
+    }
+}
+
+/* ---- An enum gets a default before it gains or loses a symbol. The default satisfies the checker;
+ * the rollout sees to it that no consumer ever falls back on it. */
+
+/* The symbols of one enum that the other lacks. */
+static string_list symbols_beyond(struct arena *arena, const struct type *one,
+                                  const struct type *other)
+{
+    string_list symbols = {0};
+    for (size_t i = 0; i < one->definition->symbols.count; i++)
+        if (!enum_symbol(other, one->definition->symbols.items[i]))
+            PUSH(arena, &symbols, one->definition->symbols.items[i]);
+    return symbols;
+}
+
+static struct move *tell_symbols(struct draft *draft, enum move_kind kind,
+                                 const struct type *target, string_list symbols)
+{
+    const char *lasting = node_string(target->definition->enum_default);
+    bool gains = kind == MOVE_ENUM_DEFAULT || kind == MOVE_ADD_SYMBOLS;
+    return draft_move(
+        draft,
+        (struct move){.kind = kind,
+                      .name = target->name.simple,
+                      .symbols = symbols,
+                      .lacks_unknown = gains && !(lasting && is_placeholder_symbol(lasting))});
+}
+
+/* Gives the step's enum a default for the sake of these symbols, which it gains or loses. */
+static void give_default(struct draft *draft, enum move_kind kind, const struct type *target,
+                         string_list symbols)
+{
+    struct type_draft *type = draft_of_type(draft, target);
+    const struct type *shown = type->keeps_symbols ? type->partner : target;
+    const struct type *other = type->keeps_symbols ? target : type->partner;
+    type->enum_default = fallback_symbol(shown, other);
+    bool is_chosen = text_equal(type->enum_default, node_string(other->definition->enum_default));
+
+    struct move *move = tell_symbols(draft, kind, target, symbols);
+    move->value = json_quote(draft->arena, type->enum_default);
+    move->is_placeholder = !is_chosen;
+    move->is_done = is_chosen && other == type->partner;
+    move->is_for_now = kind == MOVE_ENUM_DEFAULT && !target->definition->enum_default;
+}
+
+static void draft_symbols(struct draft *draft, const struct type *target)
+{
+    struct type_draft *type = draft_of_type(draft, target);
+    const struct type *current = type->partner;
+    string_list gained = symbols_beyond(draft->arena, target, current);
+    string_list lost = symbols_beyond(draft->arena, current, target);
+    bool has_default = current->definition->enum_default != NULL;
+    bool gets_default = target->definition->enum_default != NULL;
+    if (gained.count > 0 && (draft->mode & BREAKS_FORWARD) && !has_default) {
+        type->keeps_symbols = true;
+        give_default(draft, MOVE_ENUM_DEFAULT, target, gained);
+        return;
+    }
+    if (gained.count > 0)
+        tell_symbols(draft, MOVE_ADD_SYMBOLS, target, gained)->value =
+            node_string(current->definition->enum_default);
+
+    /* A new symbol may replace an old one, which producers then need until they can send it. */
+    if (lost.count > 0 && (gained.count > 0 || draft->keeps_values)) {
+        type->kept_symbols = lost;
+        tell_symbols(draft, MOVE_KEEP_SYMBOLS, target, lost)->saves_values = true;
+        if (!gets_default)
+            type->enum_default = node_string(current->definition->enum_default);
+        return;
+    }
+    if (lost.count > 0)
+        tell_symbols(draft, MOVE_REMOVE_SYMBOLS, target, lost);
+    if (lost.count > 0 && (draft->mode & BREAKS_BACKWARD) && !gets_default)
+        give_default(draft, MOVE_COVER_REMOVAL, target, lost);
+    else if (has_default && !gets_default)
+        tell_symbols(draft, MOVE_DROP_ENUM_DEFAULT, target, (string_list){0});
+    else if (gets_default)
+        draft->has_other_changes |= !text_equal(node_string(current->definition->enum_default),
+                                                target->definition->enum_default->text);
+}
+
+/* ---- The whole step. */
+
 /* A field that is kept brings its types along. Each either evolves into the target's type of the
  * same name, or stays in the step as it is. */
 static void carry(struct draft *draft, const struct type *type)
@@ -74,11 +277,56 @@ static void draft_type(struct draft *draft, const struct type *target)
         draft_fields(draft, target);
 }
 
+static const char *branch_name(const struct type *branch)
+{
+    return type_is_named(branch) ? type_resolve(branch)->name.simple : type_key(branch);
+}
+
+static void tell_branches(struct draft *draft, enum move_kind kind, const type_list *branches)
+{
+    struct move move = {.kind = kind, .name = "", .saves_values = true};
+    for (size_t i = 0; i < branches->count; i++)
+        PUSH(draft->arena, &move.symbols, branch_name(branches->items[i]));
+    if (branches->count > 0)
+        draft_move(draft, move);
+}
+
+/* Only a field can have a stand-in, so a top-level union gains and loses its branches outright. */
+static void evolve_top_level_union(struct draft *draft, const struct type *current,
+                                   const struct type *target)
+{
+    struct table partners = corresponding_branches(draft->versions, current, target);
+    type_list gained = {0};
+    type_list lost = {0};
+    for (size_t i = 0; i < branch_count(target); i++) {
+        const struct type *partner = table_get_pair(&partners, branch_at(target, i), NULL);
+        if (partner)
+            types_evolve(draft, partner, branch_at(target, i));
+        else
+            PUSH(draft->arena, &gained, branch_at(target, i));
+    }
+    for (size_t i = 0; i < branch_count(current); i++)
+        if (!table_get_pair(&partners, branch_at(current, i), NULL))
+            PUSH(draft->arena, &lost, branch_at(current, i));
+    tell_branches(draft, MOVE_ADD_BRANCHES, &gained);
+    tell_branches(draft, draft->keeps_values ? MOVE_KEEP_BRANCHES : MOVE_REMOVE_BRANCHES, &lost);
+    for (size_t i = 0; draft->keeps_values && i < lost.count; i++) {
+        PUSH(draft->arena, &draft->kept_branches, lost.items[i]);
+        PUSH(draft->arena, &draft->carried, lost.items[i]);
+    }
+}
+
 static void evolve_roots(struct draft *draft)
 {
     const struct root_pairs *roots = &draft->versions->roots;
-    for (size_t i = 0; i < roots->olds.count; i++)
-        types_evolve(draft, roots->olds.items[i], roots->news.items[i]);
+    for (size_t i = 0; i < roots->olds.count; i++) {
+        const struct type *current = roots->olds.items[i];
+        const struct type *target = roots->news.items[i];
+        if (current->kind == TYPE_UNION || target->kind == TYPE_UNION)
+            evolve_top_level_union(draft, current, target);
+        else
+            types_evolve(draft, current, target);
+    }
     for (size_t i = 0; i < roots->gone.count; i++) {
         const struct type_pair *renamed = pair_of_old(draft->versions, roots->gone.items[i]);
         if (renamed)
@@ -104,4 +352,32 @@ void draft_step(struct draft *draft)
     type_list types = reachable_types(draft->arena, release_root(draft->target));
     for (size_t i = 0; i < types.count; i++)
         draft_avoid_clashes(draft, types.items[i]);
+}
+
+/* `kinds` has a bit for each. */
+static bool has_move(const struct draft *draft, uint32_t kinds)
+{
+    for (size_t i = 0; i < draft->moves.count; i++)
+        if (kinds & 1U << draft->moves.items[i]->kind)
+            return true;
+    return false;
+}
+
+/* A symbol or a branch that comes needs the consumers first, and one that goes needs the producers
+ * first, so the one waits for the other. A field that goes needs the consumers first too. It also
+ * waits for every field that comes, since any of those may be where its value moves to. */
+bool draft_restrain(struct draft *draft)
+{
+    bool adds_values = has_move(draft, 1U << MOVE_ADD_SYMBOLS | 1U << MOVE_ADD_BRANCHES);
+    bool removes_values = has_move(draft, 1U << MOVE_REMOVE_SYMBOLS | 1U << MOVE_REMOVE_BRANCHES);
+    bool adds_fields = has_move(draft, 1U << MOVE_ADD | 1U << MOVE_ADD_DEFAULTED |
+                                           1U << MOVE_ADD_SUCCESSOR | 1U << MOVE_ADD_STAND_IN |
+                                           1U << MOVE_ADD_FINAL_NAME | 1U << MOVE_POSTPONE);
+    bool removes_fields = has_move(draft, 1U << MOVE_REMOVE | 1U << MOVE_REMOVE_REPLACED |
+                                              1U << MOVE_REMOVE_STAND_IN);
+    if (adds_values && removes_values)
+        return draft->keeps_values = true;
+    if (removes_fields && (adds_fields || removes_values))
+        return draft->keeps_fields = true;
+    return false;
 }

@@ -7,8 +7,7 @@
 
 /* ---- The decisions for one step. A step is the target schema, except for the parts that cannot
  * follow the current release yet; a draft lists those parts. It looks at nothing but the two
- * releases, so planning again from a step gives the rest of the same plan. Nothing outside this
- * folder needs it. */
+ * releases, so planning again from a step gives the rest of the same plan. */
 
 /* What a new type's name ends with while an old type still has that name. */
 #define TYPE_SUFFIX "V2"
@@ -44,7 +43,10 @@ struct draft {
     struct arena *arena;
     const struct release *current, *target;
     unsigned mode;
-    bool is_transitive, is_list_of_types;
+    bool is_transitive;
+
+    /* What an earlier draft of this step has shown cannot go yet: see draft_restrain. */
+    bool keeps_fields, keeps_values;
 
     /* The parts of the current release on which an earlier draft of this step failed: fields that
      * need a stand-in after all, and types that need aliases to change their namespace. */
@@ -56,6 +58,7 @@ struct draft {
     type_list carried;          /* the types of the fields that are kept, as written */
     struct table kept_types;    /* the named ones in those that the target lacks, by full name */
     VECTOR(struct pending_field) pending;
+    type_list kept_branches; /* of the current top-level union */
     move_list moves;
     bool has_other_changes;          /* compatible ones, which no move tells of */
     bool changes_unit;               /* which is a break even where the comparison sees none */
@@ -64,6 +67,10 @@ struct draft {
 
 /* The caller sets the members from `arena` to `distrusted`, and this fills in the rest. */
 void draft_step(struct draft *draft);
+
+/* Some moves have no safe order of deployment in one step. If the draft has such, this sets one of
+ * its `keeps` members, and the step must be drafted again. */
+bool draft_restrain(struct draft *draft);
 
 struct type_draft *draft_of_type(struct draft *draft, const struct type *target);
 struct field_draft *draft_of_field(struct draft *draft, const struct field *field);
@@ -79,16 +86,14 @@ bool types_can_evolve(struct draft *draft, const struct type *current, const str
 /* The same; and if so, those named types become partners. */
 bool types_evolve(struct draft *draft, const struct type *current, const struct type *target);
 
-/* These take a type of the target that has a partner. Its name is drafted first. */
-void draft_name(struct draft *draft, const struct type *target);
-void draft_symbols(struct draft *draft, const struct type *target);
+/* A record's field as the plan names it. The record need not have the field. */
+const char *plan_label(struct arena *arena, const struct release *release,
+                       const struct type *record, const char *name);
+
+/* This takes a record of the target that has a partner, once its name is drafted. */
 void draft_fields(struct draft *draft, const struct type *target);
 
-/* Once all types are paired: keeps a type's name and aliases off the types that are not its
- * partner. It may have none. */
-void draft_avoid_clashes(struct draft *draft, const struct type *target);
-
-/* ---- Turns a draft into JSON text. Nothing outside this folder needs it. */
+/* ---- Turns a draft into JSON text. */
 
 /* The target's files with the draft's edits, and the text of what it keeps from the current
  * release. The pending fields are left as they are. */
@@ -98,6 +103,9 @@ const struct release *render_draft(struct draft *draft, struct error *error);
  * no longer allow. */
 const struct release *render_defaults(struct draft *draft, const struct release *rendered,
                                       struct error *error);
+
+/* Why a field can have no placeholder default, as the end of a sentence. */
+const char *why_no_placeholder(struct arena *arena, const struct field *field);
 
 /* ---- Edits to a schema's text that have a meaning: set an attribute, or bring in text from
  * another version. Each follows the layout around it, and leaves the rest byte for byte. */
@@ -131,37 +139,5 @@ void splice_items(const struct editor *editor, const struct node *array,
 /* A part of the source's text with the editor's edits made, which may be in any order but must
  * lie within it. NULL if two overlap. */
 const char *splice_result(const struct editor *editor, struct span span);
-
-/* ---- What is said of each kind of move. Nothing outside this folder needs it. */
-
-/* What must be true before the next step. */
-enum wait {
-    WAIT_FOR_UPGRADES,
-    WAIT_FOR_OLD_EVENTS, /* and for the upgrades */
-};
-
-/* A text for one move, and one for several; without the second, the first serves for both. In
- * them, $n is a move's name, which for a field is the path $p and its own name $b; $o is the other
- * name, $t and $T the new and the old type, $v the default and $d or, shorter, $D that with its
- * origin, $s the symbols, and $l all the moves as a list of `item`s. */
-struct forms {
-    const char *one, *several;
-};
-
-struct wording {
-    struct forms change, action;
-    /* On what terms the move can stay for good: "" for any, and NULL for none. */
-    struct forms stop;
-    const char *item;  /* by default, the name */
-    const char *topic; /* what a plan that starts with this move is about */
-    enum wait wait;
-    bool follows_old_events; /* it is safe only once older events are gone */
-};
-
-extern const struct wording move_wordings[MOVE_KIND_COUNT];
-
-/* The form with the move's words in it, and `list` for $l. */
-const char *fill_form(struct arena *arena, const char *form, const struct move *move,
-                      const char *list);
 
 #endif

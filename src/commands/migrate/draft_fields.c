@@ -10,7 +10,6 @@
 struct record {
     struct draft *draft;
     const struct type *current, *target;
-    bool has_own_path;
     struct table alias_owners; /* the current fields, by their aliases */
 
     /* By the position of a current field: whether a move has dealt with it, whether it is kept in
@@ -21,7 +20,8 @@ struct record {
     } * fates;
 };
 
-/* Whether the path of its fields leads to this record alone: not so within a union of several. */
+/* Whether the path of its fields leads to this record alone: not so within a union of several, nor
+ * in a file that lists types. */
 static bool has_own_path(const struct type *record, const struct type *root)
 {
     for (; record->parent; record = record->parent->record)
@@ -30,18 +30,22 @@ static bool has_own_path(const struct type *record, const struct type *root)
     return record == root;
 }
 
-static const char *label_of(const struct record *record, const char *name)
+const char *plan_label(struct arena *arena, const struct release *release,
+                       const struct type *record, const char *name)
 {
-    struct arena *arena = record->draft->arena;
-    return record->has_own_path ? member_path(arena, record->target, name)
-                                : arena_printf(arena, "%s.%s", record->target->name.simple, name);
+    return has_own_path(record, release_root(release))
+               ? member_path(arena, record, name)
+               : arena_printf(arena, "%s.%s", record->name.simple, name);
 }
 
 static struct move *tell(struct record *record, enum move_kind kind, const char *name,
                          const char *other)
 {
     return draft_move(record->draft,
-                      (struct move){.kind = kind, .name = label_of(record, name), .other = other});
+                      (struct move){.kind = kind,
+                                    .name = plan_label(record->draft->arena, record->draft->target,
+                                                       record->target, name),
+                                    .other = other});
 }
 
 /* The move's field gets a default in the step, unless it has one. */
@@ -95,7 +99,8 @@ static void keep(struct record *record, const struct field *source, const struct
         (struct fate){.is_settled = true, .is_kept = true, .place = place};
     PUSH(draft->arena, &draft->carried, source->type);
     struct move *move = tell(record, kind, source->name, NULL);
-    move->is_done = has_usable_default(source);
+    move->is_done = kind != MOVE_KEEP_OPTIONAL && has_usable_default(source);
+    move->saves_values = draft->keeps_fields;
     ensure_default(record, source->name, NULL, move);
 
     string_list *aliases = &draft_of_field(draft, source)->aliases;
@@ -107,7 +112,8 @@ static void keep(struct record *record, const struct field *source, const struct
 
 static bool can_remove(const struct record *record, const struct field *source)
 {
-    return has_usable_default(source) || !(record->draft->mode & BREAKS_FORWARD);
+    return !record->draft->keeps_fields &&
+           (has_usable_default(source) || !(record->draft->mode & BREAKS_FORWARD));
 }
 
 /* An alias of any other field that the current release has would take that field's values. */
@@ -244,8 +250,7 @@ static void add_field(struct record *record, const struct field *field, struct f
         add(record, MOVE_ADD_FINAL_NAME, field, stand_in)->saves_values = true;
         keep(record, stand_in, field, MOVE_KEEP_REPLACED);
     } else if (match.other) {
-        struct move *move = add(record, MOVE_ADD_SUCCESSOR, field, match.other);
-        move->saves_values = match.evidence >= EVIDENCE_STRONG;
+        add(record, MOVE_ADD_SUCCESSOR, field, match.other)->saves_values = true;
         keep(record, match.other, field, MOVE_KEEP_REPLACED);
     } else {
         bool needs_default = !field->default_json && (record->draft->mode & BREAKS_BACKWARD);
@@ -293,7 +298,8 @@ static void remove_field(struct record *record, const struct field *source)
     struct arena *arena = record->draft->arena;
     const char *real_name = text_without_suffix(arena, source->name, stand_in_name(arena, "", 2));
     if (!can_remove(record, source))
-        keep(record, source, NULL, MOVE_KEEP_REMOVED);
+        keep(record, source, NULL,
+             has_usable_default(source) ? MOVE_KEEP_OPTIONAL : MOVE_KEEP_REMOVED);
     else if (real_name && record_field(record->target, real_name))
         tell(record, MOVE_REMOVE_STAND_IN, source->name, real_name);
     else
@@ -330,7 +336,6 @@ void draft_fields(struct draft *draft, const struct type *target)
     struct record record = {.draft = draft,
                             .current = current,
                             .target = target,
-                            .has_own_path = has_own_path(target, release_root(draft->target)),
                             .fates = NEW_ARRAY(draft->arena, struct fate, before->count)};
     for (size_t i = 0; i < before->count; i++)
         for (size_t j = 0; j < before->items[i]->aliases.count; j++)

@@ -9,6 +9,7 @@ struct partners {
 struct attempt {
     struct draft *draft;
     VECTOR(struct partners) partners;
+    bool alters; /* in a way that no move tells of */
 };
 
 static bool is_stand_in(struct draft *draft, const struct type *current, const struct type *target)
@@ -52,25 +53,18 @@ static bool named_can_evolve(struct attempt *attempt, const struct type *current
 static bool can_read(struct attempt *attempt, enum direction direction, const struct type *current,
                      const struct type *target);
 
-/* Debezium and Kafka Connect may give a number's unit in an attribute of their own. */
-static bool differ_in_unit(const struct type *current, const struct type *target)
-{
-    struct logical before = type_meaning(current);
-    struct logical after = type_meaning(target);
-    return before.type && after.type && !logical_same_meaning(before, after);
-}
-
 static bool can_read_branch(struct attempt *attempt, enum direction direction,
                             const struct type *current, const struct type *target)
 {
     struct draft *draft = attempt->draft;
     current = first_definition(current);
     target = first_definition(target);
-    if (differ_in_unit(current, target)) {
+    if (units_differ(current, target)) {
         draft->changes_unit = true;
         return false;
     }
-    draft->has_other_changes |= current->logical.type != target->logical.type;
+    attempt->alters |=
+        current->kind != target->kind || current->logical.type != target->logical.type;
     if (current->kind != target->kind)
         return direction == BACKWARD ? is_promotion(target->kind, current->kind)
                                      : is_promotion(current->kind, target->kind);
@@ -109,8 +103,6 @@ static bool can_read(struct attempt *attempt, enum direction direction, const st
     bool reader_is_target = direction == BACKWARD;
     const struct type *reader = reader_is_target ? target : current;
     const struct type *writer = reader_is_target ? current : target;
-    if (!reader_is_target && draft->is_list_of_types && target == release_root(draft->target))
-        return true;
     struct table pairs = corresponding_branches(draft->versions, current, target);
     for (size_t i = 0; i < branch_count(writer); i++) {
         const struct type *written = branch_at(writer, i);
@@ -144,6 +136,7 @@ bool types_evolve(struct draft *draft, const struct type *current, const struct 
     struct attempt attempt = {.draft = draft};
     if (!try_to_evolve(&attempt, current, target))
         return false;
+    draft->has_other_changes |= attempt.alters;
     for (size_t i = 0; i < attempt.partners.count; i++) {
         struct partners pair = attempt.partners.items[i];
         struct type_draft *type = draft_of_type(draft, pair.target);

@@ -3,6 +3,7 @@
 #define AVROLINT_COMMANDS_MIGRATE_MIGRATE_H
 
 #include "check/check.h"
+#include "commands/migrate/rollout.h"
 #include "store/registry/registry.h"
 
 /* ---- One thing that a step does to one field or type. */
@@ -17,11 +18,13 @@ enum move_kind {
     MOVE_NAME_STAND_IN,   /* a new type goes by another name while an old one has its own */
     MOVE_KEEP_REPLACED,   /* the field that one of those takes over from gains a default */
     MOVE_KEEP_REMOVED,    /* so does one that is simply to go */
+    MOVE_KEEP_OPTIONAL,   /* one that could go, until consumers have all that may replace it */
     MOVE_ANNOUNCE_NAME,   /* the old name, with the new one as an alias */
     MOVE_RENAME_ALIASED,  /* the new name, with the old one as an alias for now */
     MOVE_REMOVE_REPLACED, /* the old field goes, and its stand-in stays */
     MOVE_ENUM_DEFAULT,    /* before the enum gains symbols */
     MOVE_KEEP_SYMBOLS,    /* until producers can send those that replace them */
+    MOVE_KEEP_BRANCHES,   /* likewise, in a top-level union */
     MOVE_COVER_REMOVAL,   /* a default for an enum that loses symbols */
     MOVE_POSTPONE,        /* a field whose name is still another's alias */
     MOVE_WAIT,            /* a part stays as it is until another move is done; nothing to tell */
@@ -33,6 +36,8 @@ enum move_kind {
     MOVE_RENAME,
     MOVE_ADD_SYMBOLS,
     MOVE_REMOVE_SYMBOLS,
+    MOVE_ADD_BRANCHES, /* of a top-level union */
+    MOVE_REMOVE_BRANCHES,
     MOVE_ADD_ALIAS,
     MOVE_DROP_ALIAS,
     MOVE_DROP_DEFAULT,
@@ -45,14 +50,15 @@ struct move {
     const char *name;            /* a field's path, or a type's name */
     const char *other;           /* the other name of a rename, an alias, or the field beside it */
     const char *type, *old_type; /* in words */
-    const char *value;           /* the default that it gets, as JSON */
-    string_list symbols;
-    bool is_of_type;     /* the dots in its name are those of a namespace */
-    bool is_done;        /* an earlier release made it, and this one must not undo it yet */
-    bool is_placeholder; /* the plan invented that default */
-    bool lacks_unknown;  /* the enum has no symbol that could stay as its default */
-    bool is_guess;       /* the rename is inferred: no alias declares it */
-    bool saves_values;   /* the checker can do without it, but values would be lost */
+    const char *value;           /* the default that it gets, as a consumer sees it */
+    string_list symbols;         /* or the names of branches */
+    bool is_of_type;             /* the dots in its name are those of a namespace */
+    bool is_done;                /* an earlier release made it, and this one must not undo it yet */
+    bool is_placeholder;         /* the plan invented that default */
+    bool lacks_unknown;          /* the new schema's enum has no default that means nothing */
+    bool is_for_now;             /* a later step drops that default again */
+    bool is_guess;               /* the rename is inferred: no alias declares it */
+    bool saves_values;           /* the checker can do without it, but values would be lost */
 };
 
 typedef VECTOR(struct move *) move_list;
@@ -98,20 +104,16 @@ struct step_file {
 };
 
 struct step {
+    const struct release *previous;
     const struct release *release; /* it has the new release's files, in the same order */
     move_list moves;
     bool has_other_changes; /* compatible ones, which no move tells of */
+    unsigned breaks; /* the protected directions that only the order of deployment keeps safe */
+    struct rollout rollout;
 
     /* migration_review fills these in. */
     VECTOR(struct step_file) files;
     finding_list findings; /* what `check` will say of the step */
-};
-
-/* Who upgrades first, if the new schema is released at once. */
-enum shortcut {
-    SHORTCUT_NONE,
-    SHORTCUT_CONSUMERS,
-    SHORTCUT_PRODUCERS,
 };
 
 struct migration {
@@ -119,14 +121,19 @@ struct migration {
     const char *obstacle;      /* why there are no steps; else NULL */
     finding_list blockers;     /* the breaks of the step before which a review ended the plan */
     bool passes_at_once;       /* the checker would accept the new release as it is */
-    enum shortcut shortcut;
-    bool shortcut_loses_values;    /* those of a field that seems to be renamed */
+
+    /* The new release at once, if that breaks one direction and an order of deployment makes it
+     * safe; else NULL. It has no moves, files or findings. */
+    const struct step *shortcut;
     const struct type *new_branch; /* a union's, which makes the shortcut the sensible way */
 };
 
 /* Fails only past a limit. The migration belongs to the arena, and borrows the releases. */
 bool migration_plan(struct arena *arena, const struct migration_request *request,
                     struct migration *migration, struct error *error);
+
+/* Ends the plan after that many steps. */
+void migration_cut(struct migration *migration, size_t count);
 
 /* Whether `check` will fail on the step until that is accepted. */
 bool step_needs_acceptance(const struct step *step);
@@ -156,15 +163,22 @@ bool migration_request_of(struct arena *arena, const struct plan *plan,
 struct instructions {
     string_list changes;      /* one sentence for each kind of move */
     string_list every_change; /* one for each move */
-    string_list actions;
-    const char *stop;     /* on what terms this step can be the last; NULL if on none */
-    const char *wait_for; /* NULL after the last step */
+    string_list notes;        /* what to know before the release */
+    string_list rollout;      /* the actions, in order */
+    size_t own_count;         /* the sentences after these only prepare the next step */
+    const char *stop;         /* on what terms this step can be the last; NULL if on none */
 };
 
 struct instructions step_instructions(struct arena *arena, const struct migration *migration,
                                       size_t index);
 
-/* "`saldo` from int to long takes 4 releases, or 2 under a new name." There must be a step. */
+/* The sentences for a step's rollout alone. */
+struct instructions rollout_instructions(struct arena *arena, const struct step *step);
+
+/* How many steps the plan advises. Any after those only win back the name of a field. */
+size_t migration_advised_steps(struct arena *arena, const struct migration *migration);
+
+/* "`saldo` from int to long takes 2 releases, under a new name." There must be a step. */
 const char *migration_headline(struct arena *arena, const struct migration *migration);
 
 /* ---- A migration, for people and for programs. Both append to a buffer, and use its arena. */
@@ -187,12 +201,14 @@ struct migration_report migration_report_of(struct arena *arena, const struct jo
 void write_migration_text(struct buffer *out, const struct migration_report *report);
 void write_migration_json(struct buffer *out, const struct migration_report *report);
 
-/* The command that records a deliberate break. */
-const char *migration_accept_command(struct arena *arena, const struct migration_report *report,
-                                     const char *reason);
-
 /* The command that a step needs to pass `check`; NULL if it passes as it is. */
 const char *step_accept_command(struct arena *arena, const struct migration_report *report,
-                                size_t index);
+                                const struct step *step);
+
+/* What to say of a plan that waits for retention before a further step; NULL if nothing. */
+const char *retention_advice(struct arena *arena, const struct migration_report *report);
+
+/* "consumers" or "producers": who deploys a step first that has breaks. */
+const char *who_goes_first(const struct step *step);
 
 #endif

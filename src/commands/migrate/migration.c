@@ -2,13 +2,14 @@
 #include "commands/migrate/draft.h"
 
 enum {
-    MOST_STEPS = 8,  /* no move takes more than four, so a longer plan is going in circles */
-    MOST_DRAFTS = 16 /* of one step */
+    MOST_STEPS = MOST_VERSIONS - 1, /* no move takes more than four, so more go in circles */
+    MOST_DRAFTS = 16                /* of one step */
 };
 
 struct planner {
     struct arena *arena;
     const struct migration_request *request;
+    unsigned mode; /* the request's, or more */
     struct migration *migration;
     struct error *error;
 };
@@ -20,41 +21,31 @@ static struct comparison *compare(struct planner *planner, const struct release 
                            planner->error);
 }
 
-static unsigned breaks_of(const struct migration_request *request, const struct change *change)
+static unsigned breaks_of(const struct planner *planner, const struct change *change)
 {
-    bool extends_list = request->is_list_of_types && change->kind == CHANGE_BRANCH_ADDED &&
-                        change->new_type == change->new_type->schema->root;
+    bool extends_list = planner->request->is_list_of_types && change->kind == CHANGE_BRANCH_ADDED &&
+                        changes_top_level_branch(change);
     return extends_list ? 0 : change_breaks(change);
 }
 
-static const struct change *first_break(const struct comparison *comparison,
-                                        const struct migration_request *request)
+static unsigned all_breaks(const struct planner *planner, const struct comparison *comparison)
 {
+    unsigned breaks = 0;
     for (size_t i = 0; i < comparison->changes.count; i++)
-        if (breaks_of(request, comparison->changes.items[i]) & request->mode)
-            return comparison->changes.items[i];
-    return NULL;
+        breaks |= breaks_of(planner, comparison->changes.items[i]);
+    return breaks;
 }
 
-static void find_shortcut(struct migration *migration, const struct comparison *comparison,
-                          const struct migration_request *request)
+/* No step could avoid a change to the top-level branches, so the rollout must make that safe. */
+static const struct change *first_avoidable_break(const struct planner *planner,
+                                                  const struct comparison *comparison)
 {
-    unsigned broken = 0;
-    unsigned losing = 0;
-    const struct type *new_branch = NULL;
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const struct change *change = comparison->changes.items[i];
-        broken |= breaks_of(request, change);
-        losing |= change->kind == CHANGE_FIELD_RENAMED ? change->directions : 0;
-        if (!new_branch && change->kind == CHANGE_BRANCH_ADDED && type_is_named(change->branch))
-            new_branch = change->branch;
+        if ((change_breaks(change) & planner->mode) && !changes_top_level_branch(change))
+            return change;
     }
-    migration->passes_at_once = !(broken & request->mode) && comparison->roots.gone.count == 0;
-    if (broken == BREAKS_BOTH || !(broken & request->mode))
-        return;
-    migration->shortcut_loses_values = (losing & ~broken) != 0;
-    migration->shortcut = broken == BREAKS_FORWARD ? SHORTCUT_CONSUMERS : SHORTCUT_PRODUCERS;
-    migration->new_branch = new_branch;
+    return NULL;
 }
 
 /* The part of the current release to treat with more care because of a break; NULL if none. */
@@ -86,7 +77,9 @@ static bool distrust_culprits(struct draft *draft, const struct comparison *tria
     for (size_t i = 0; i < trial->changes.count; i++) {
         const struct change *change = trial->changes.items[i];
         const void *culprit =
-            change_breaks(change) & draft->mode ? culprit_of(draft, change) : NULL;
+            (change_breaks(change) & draft->mode) && !changes_top_level_branch(change)
+                ? culprit_of(draft, change)
+                : NULL;
         if (culprit)
             PUSH(draft->arena, &culprits, culprit);
     }
@@ -105,21 +98,16 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
                             "alias, and plan again",
                             text_clip(arena, change->alias), field_label(arena, change->aliased));
     if (change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED ||
-        change->kind == CHANGE_DEFAULT_FAILS)
-        return arena_printf(arena, "`%s` needs a default, and its type has no value to write down",
-                            field_label(arena, change->kind == CHANGE_FIELD_ADDED
-                                                   ? change->new_field
-                                                   : change->old_field));
+        change->kind == CHANGE_DEFAULT_FAILS) {
+        const struct field *field =
+            change->kind == CHANGE_FIELD_ADDED ? change->new_field : change->old_field;
+        return arena_printf(arena, "`%s` needs a default, but %s", field_label(arena, field),
+                            why_no_placeholder(arena, field));
+    }
     if (after->parent)
         return arena_printf(arena, "no safe step leads from %s to %s in `%s`",
                             type_describe(arena, before), type_describe(arena, after),
                             field_label(arena, after->parent));
-    if (change->kind == CHANGE_BRANCH_ADDED || change->kind == CHANGE_BRANCH_REMOVED)
-        return arena_printf(arena,
-                            "the schema itself is a union that %s %s, and only a field can "
-                            "have a second one beside it",
-                            change->kind == CHANGE_BRANCH_ADDED ? "gains" : "loses",
-                            type_describe(arena, change->branch));
     return arena_printf(arena,
                         "the schema itself changes from %s to %s, and only a field can "
                         "have a second one beside it",
@@ -137,9 +125,12 @@ static bool holds_back(const struct draft *draft, bool only_to_save_values)
 }
 
 static void add_step(struct planner *planner, const struct draft *draft,
-                     const struct release *release)
+                     const struct release *release, const struct comparison *trial)
 {
-    struct step step = {.release = release, .has_other_changes = draft->has_other_changes};
+    struct step step = {.previous = draft->current,
+                        .release = release,
+                        .has_other_changes = draft->has_other_changes,
+                        .breaks = all_breaks(planner, trial) & planner->request->mode};
     for (size_t i = 0; i < draft->moves.count; i++) {
         struct move *move = draft->moves.items[i];
         if (release == draft->target && move_holds_back(move))
@@ -148,8 +139,6 @@ static void add_step(struct planner *planner, const struct draft *draft,
             PUSH(planner->arena, &step.moves, move);
     }
     PUSH(planner->arena, &planner->migration->steps, step);
-    if (draft->changes_unit)
-        planner->migration->shortcut = SHORTCUT_NONE;
 }
 
 /* What keeps Avro from parsing a step; NULL if nothing. */
@@ -170,24 +159,35 @@ static const char *flaw_of(const struct release *release)
     return NULL;
 }
 
+/* Drafts the step until its moves can be deployed together. */
+static struct draft restrained_draft(const struct planner *planner, const struct release *current,
+                                     struct table distrusted)
+{
+    struct draft draft = {0};
+    do {
+        draft = (struct draft){.arena = planner->arena,
+                               .current = current,
+                               .target = planner->request->new_release,
+                               .mode = planner->mode,
+                               .is_transitive = planner->request->is_transitive,
+                               .keeps_fields = draft.keeps_fields,
+                               .keeps_values = draft.keeps_values,
+                               .distrusted = distrusted};
+        draft_step(&draft);
+    } while (draft_restrain(&draft));
+    return draft;
+}
+
 /* Adds the step after `current`, or sets the obstacle. Each draft is tried against `current`, and
  * what it breaks gets more care in the next. */
 static bool plan_step(struct planner *planner, const struct release *current,
                       const struct comparison *direct)
 {
-    const struct migration_request *request = planner->request;
-    const struct change *obstacle = first_break(direct, request);
+    const struct change *obstacle = first_avoidable_break(planner, direct);
     bool passes_as_it_is = !obstacle;
     struct table distrusted = {0};
     for (size_t i = 0; i < MOST_DRAFTS; i++) {
-        struct draft draft = {.arena = planner->arena,
-                              .current = current,
-                              .target = request->new_release,
-                              .mode = request->mode,
-                              .is_transitive = request->is_transitive,
-                              .is_list_of_types = request->is_list_of_types,
-                              .distrusted = distrusted};
-        draft_step(&draft);
+        struct draft draft = restrained_draft(planner, current, distrusted);
         const struct release *release = draft.target;
         const struct comparison *trial = direct;
         if (holds_back(&draft, passes_as_it_is && !draft.changes_unit)) {
@@ -202,9 +202,9 @@ static bool plan_step(struct planner *planner, const struct release *current,
                 arena_printf(planner->arena, "a step between the two would be invalid: %s", flaw);
             return true;
         }
-        const struct change *broken = first_break(trial, request);
+        const struct change *broken = first_avoidable_break(planner, trial);
         if (!broken) {
-            add_step(planner, &draft, release);
+            add_step(planner, &draft, release, trial);
             return true;
         }
         obstacle = i == 0 ? broken : obstacle;
@@ -216,25 +216,25 @@ static bool plan_step(struct planner *planner, const struct release *current,
     return true;
 }
 
-bool migration_plan(struct arena *arena, const struct migration_request *request,
-                    struct migration *migration, struct error *error)
+/* Sets the steps, or else the obstacle. */
+static bool plan_steps(struct planner *planner)
 {
-    *migration = (struct migration){0};
-    struct planner planner = {arena, request, migration, error};
-    const struct release *current = request->old_release;
+    struct migration *migration = planner->migration;
+    const struct release *current = planner->request->old_release;
+    const struct release *target = planner->request->new_release;
     const struct change *last_break = NULL;
-    while (current != request->new_release || migration->steps.count == 0) {
-        const struct comparison *direct = compare(&planner, current, request->new_release);
+    migration->steps.count = 0;
+    migration->obstacle = NULL;
+    while (current != target || migration->steps.count == 0) {
+        const struct comparison *direct = compare(planner, current, target);
         if (!direct)
             return false;
-        if (migration->steps.count == 0)
-            find_shortcut(migration, direct, request);
-        const struct change *broken = first_break(direct, request);
+        const struct change *broken = first_avoidable_break(planner, direct);
         last_break = broken ? broken : last_break;
         if (migration->steps.count == MOST_STEPS)
             migration->obstacle =
-                last_break ? describe_obstacle(arena, last_break) : "the steps never end";
-        else if (!plan_step(&planner, current, direct))
+                last_break ? describe_obstacle(planner->arena, last_break) : "the steps never end";
+        else if (!plan_step(planner, current, direct))
             return false;
         if (migration->obstacle) {
             migration->steps.count = 0;
@@ -243,6 +243,88 @@ bool migration_plan(struct arena *arena, const struct migration_request *request
         current = migration->steps.items[migration->steps.count - 1].release;
     }
     return true;
+}
+
+/* Gives each step its rollout, if there are safe ones. */
+static bool roll_out(const struct planner *planner, struct step *steps, size_t count, bool *is_safe)
+{
+    const struct migration_request *request = planner->request;
+    const struct schema *versions[MOST_VERSIONS] = {request->old_release->files.items[0]};
+    for (size_t i = 0; i < count; i++)
+        versions[i + 1] = steps[i].release->files.items[0];
+    const struct simulation *simulation = simulation_start(
+        planner->arena, versions, count + 1, request->is_list_of_types, planner->error);
+    const struct rollout *rollouts = simulation ? rollouts_find(simulation) : NULL;
+    for (size_t i = 0; rollouts && i < count; i++)
+        steps[i].rollout = rollouts[i];
+    *is_safe = rollouts != NULL;
+    return simulation != NULL;
+}
+
+static bool plan_safe_steps(struct planner *planner)
+{
+    struct migration *migration = planner->migration;
+    bool is_safe = false;
+    if (!plan_steps(planner) ||
+        !roll_out(planner, migration->steps.items, migration->steps.count, &is_safe))
+        return false;
+    if (!is_safe) {
+        migration->steps.count = 0;
+        migration->obstacle = "whoever deploys first, a consumer would lose a value; plan the "
+                              "changes one at a time";
+    }
+    return true;
+}
+
+static bool find_shortcut(struct planner *planner)
+{
+    const struct migration_request *request = planner->request;
+    struct migration *migration = planner->migration;
+    const struct comparison *direct = compare(planner, request->old_release, request->new_release);
+    if (!direct)
+        return false;
+    struct step *step = NEW(planner->arena, struct step);
+    *step = (struct step){.previous = request->old_release,
+                          .release = request->new_release,
+                          .breaks = all_breaks(planner, direct) & request->mode};
+    migration->passes_at_once = !step->breaks && direct->roots.gone.count == 0;
+    bool is_safe = false;
+    if (step->breaks && migration->steps.count != 1 && !roll_out(planner, step, 1, &is_safe))
+        return false;
+    migration->shortcut = is_safe ? step : NULL;
+    for (size_t i = 0; is_safe && !migration->new_branch && i < direct->changes.count; i++) {
+        const struct change *change = direct->changes.items[i];
+        if (change->kind == CHANGE_BRANCH_ADDED && type_is_named(change->branch) &&
+            !changes_top_level_branch(change))
+            migration->new_branch = change->branch;
+    }
+    return true;
+}
+
+/* A weaker mode allows steps that no order of deployment makes safe. Those of the full mode pass
+ * under any. */
+bool migration_plan(struct arena *arena, const struct migration_request *request,
+                    struct migration *migration, struct error *error)
+{
+    *migration = (struct migration){0};
+    struct planner planner = {arena, request, request->mode, migration, error};
+    if (!plan_safe_steps(&planner))
+        return false;
+    if (migration->obstacle && planner.mode != BREAKS_BOTH) {
+        planner.mode = BREAKS_BOTH;
+        if (!plan_safe_steps(&planner))
+            return false;
+    }
+    return find_shortcut(&planner);
+}
+
+void migration_cut(struct migration *migration, size_t count)
+{
+    migration->steps.count = count;
+    if (count > 0) {
+        struct rollout *last = &migration->steps.items[count - 1].rollout;
+        last->actions.count = last->own_count;
+    }
 }
 
 bool step_needs_acceptance(const struct step *step)

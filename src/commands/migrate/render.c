@@ -1,5 +1,7 @@
+/* Turns a draft into text. */
 #include "commands/migrate/draft.h"
 
+#include "rules/support/support.h"
 #include "syntax/idl/idl.h"
 
 /* Each nested record takes three levels of JSON. */
@@ -218,6 +220,33 @@ static void write_type(struct renderer *renderer, const struct editor *editor,
         write_named(renderer, editor, type, space);
 }
 
+/* They follow the target's own, which becomes a union if it is none. */
+static void write_kept_branches(struct renderer *renderer, const struct editor *editor,
+                                const char *space)
+{
+    const struct type *root = renderer->file->root;
+    const type_list *kept = &renderer->draft->kept_branches;
+    if (kept->count == 0 || root != release_root(renderer->draft->target))
+        return;
+    clipping_list clippings = {0};
+    for (size_t i = 0; i < kept->count; i++) {
+        struct editor own = new_editor(editor->arena, kept->items[i]->schema);
+        write_type(renderer, &own, kept->items[i], space);
+        struct clipping clipping = clipping_of(renderer, &own, kept->items[i]->json);
+        PUSH(editor->arena, &clippings, clipping);
+    }
+    if (root->kind == TYPE_UNION) {
+        splice_items(editor, root->json, branch_at(root, branch_count(root) - 1)->json, &clippings);
+        return;
+    }
+    edit_insert(editor, root->json->span.start, "[");
+    for (size_t i = 0; i < clippings.count; i++)
+        edit_insert(editor, root->json->span.end,
+                    arena_printf(editor->arena, ", %s",
+                                 splice_fit(editor, root->json, &clippings.items[i])));
+    edit_insert(editor, root->json->span.end, "]");
+}
+
 /* Whether it is written in a protocol's message or in IDL's `schema` statement. */
 static bool is_outside_definitions(const struct type *type)
 {
@@ -227,10 +256,10 @@ static bool is_outside_definitions(const struct type *type)
 }
 
 /* A protocol, like IDL, lists its definitions within a namespace of the file's. */
-static void write_protocol(struct renderer *renderer, const struct editor *editor)
+static void write_protocol(struct renderer *renderer, const struct editor *editor,
+                           const char *space)
 {
     const struct schema *file = renderer->file;
-    const char *space = idl_space_of(editor->arena, file->source->root, "");
     for (size_t i = 0; i < file->named.count; i++)
         if (!file->named.items[i]->parent)
             write_named(renderer, editor, file->named.items[i], space);
@@ -253,10 +282,13 @@ const struct release *render_draft(struct draft *draft, struct error *error)
     for (size_t i = 0; i < target->files.count; i++) {
         renderer.file = target->files.items[i];
         struct editor editor = new_editor(arena, renderer.file);
-        if (editor.source->language == LANGUAGE_JSON)
-            write_type(&renderer, &editor, renderer.file->root, "");
+        bool is_json = editor.source->language == LANGUAGE_JSON;
+        const char *space = is_json ? "" : idl_space_of(arena, editor.source->root, "");
+        if (is_json)
+            write_type(&renderer, &editor, renderer.file->root, space);
         else
-            write_protocol(&renderer, &editor);
+            write_protocol(&renderer, &editor, space);
+        write_kept_branches(&renderer, &editor, space);
         struct node whole = {.span = {0, (uint32_t)editor.source->text.length}};
         PUSH(arena, &texts, clipping_of(&renderer, &editor, &whole).text);
     }
@@ -264,4 +296,191 @@ const struct release *render_draft(struct draft *draft, struct error *error)
         return release_parse(arena, target, &texts, error);
     error_set(error, "the old and the new types do not fit into one schema");
     return NULL;
+}
+
+/* ---- Defaults are written last, because what is valid depends on the step's own types. */
+
+/* A record that holds itself has no finite value, and one that holds others twice has a huge one.
+ */
+enum {
+    DEEPEST_PLACEHOLDER = 32,
+    LONGEST_PLACEHOLDER = 1 << 20,
+    MOST_PLACEHOLDER_PARTS = 100000
+};
+
+struct placeholder {
+    struct buffer text;
+    const char *colon, *space;
+    size_t budget;
+    const struct type *culprit; /* the part that has no value, or that passes a limit */
+};
+
+static bool write_placeholder(struct placeholder *placeholder, const struct type *type,
+                              unsigned depth);
+
+static bool write_record(struct placeholder *placeholder, const struct type *record, unsigned depth)
+{
+    struct buffer *text = &placeholder->text;
+    const field_list *required = &record->definition->required;
+    buffer_putc(text, '{');
+    for (size_t i = 0; i < required->count; i++) {
+        buffer_printf(text, "%s%s%s%s", i > 0 ? "," : "", i > 0 ? placeholder->space : "",
+                      json_quote(text->arena, required->items[i]->name), placeholder->colon);
+        if (!write_placeholder(placeholder, required->items[i]->type, depth + 1))
+            return false;
+    }
+    buffer_putc(text, '}');
+    return true;
+}
+
+/* A union takes its first branch's, which is the only one that Avro before 1.12 accepts. */
+static bool write_placeholder(struct placeholder *placeholder, const struct type *type,
+                              unsigned depth)
+{
+    struct buffer *text = &placeholder->text;
+    bool is_defined_yet = !type->is_early;
+    placeholder->culprit = type;
+    type = type_resolve(type);
+    if (!is_defined_yet || depth > DEEPEST_PLACEHOLDER || placeholder->budget == 0 ||
+        text->length > LONGEST_PLACEHOLDER)
+        return false;
+    placeholder->budget--;
+    if (type->branches.count > 0)
+        return write_placeholder(placeholder, type->branches.items[0], depth);
+    if (type->kind == TYPE_RECORD)
+        return write_record(placeholder, type, depth);
+    if (type->kind == TYPE_FIXED && type->definition->size <= LONGEST_PLACEHOLDER) {
+        size_t size = (size_t)type->definition->size;
+        buffer_put_json_string(text, (struct bytes){arena_alloc(text->arena, size + 1), size});
+        return true;
+    }
+    const char *example = type->kind == TYPE_ENUM && type->definition->symbols.count > 0
+                              ? json_quote(text->arena, fallback_symbol(type, type))
+                              : default_example(text->arena, type);
+    buffer_puts(text, example ? example : "");
+    return example != NULL;
+}
+
+/* NULL if the type has no value that can be written down. Where a union's first branch has none,
+ * or is a collection, on whose default Java 1.12.1 throws, its null moves to the front. */
+static const char *make_placeholder(const struct editor *editor, const struct field *field)
+{
+    struct placeholder placeholder = {{.arena = editor->arena},
+                                      layout_colon(editor->source, field->json),
+                                      layout_space(editor->source, field->json),
+                                      .budget = MOST_PLACEHOLDER_PARTS};
+    const struct type *null = null_branch(field->type);
+    bool starts_with_collection = null && branch_at(field->type, 0)->items;
+    if (!starts_with_collection && write_placeholder(&placeholder, field->type, 0))
+        return buffer_text(&placeholder.text);
+    if (!null)
+        return NULL;
+    edit_add_child(editor, field->type->json, NULL, NULL, edit_text_of(editor, null->json));
+    edit_remove_children(editor, field->type->json, &null->json, 1);
+    return "null";
+}
+
+const char *why_no_placeholder(struct arena *arena, const struct field *field)
+{
+    struct placeholder placeholder = {{.arena = arena}, ":", "", .budget = MOST_PLACEHOLDER_PARTS};
+    if (write_placeholder(&placeholder, field->type, 0))
+        return "its type has none in that step";
+    const struct type *type = type_resolve(placeholder.culprit);
+    const char *words = type_describe(arena, type);
+    if (placeholder.culprit->is_early)
+        return arena_printf(arena,
+                            "Avro takes none for %s before the end of its definition; if that "
+                            "comes later in the file, move it up",
+                            words);
+    if (type->kind == TYPE_ENUM && type->definition->symbols.count == 0)
+        return arena_printf(arena, "%s has no symbols", words);
+    if (type->kind == TYPE_UNION && type->branches.count == 0)
+        return "an empty union has no values";
+    return "its smallest value is too large or too deep to write down";
+}
+
+static const char *json_of(struct arena *arena, const struct node *value)
+{
+    struct buffer text = {.arena = arena};
+    node_write(&text, value);
+    return buffer_text(&text);
+}
+
+/* A default can stop fitting while a symbol, or a field of its record, is held back. */
+static bool is_spoiled(const struct field *field)
+{
+    enum default_flaw flaw = default_judge(field, field->default_json).flaw;
+    return default_is_rejected(flaw) || flaw == DEFAULT_NOT_A_SYMBOL || !has_usable_default(field);
+}
+
+static void settle_field(const struct editor *editor, const struct field *field,
+                         const struct pending_field *pending)
+{
+    struct arena *arena = editor->arena;
+    if (field->default_json ? !is_spoiled(field) : !pending)
+        return;
+    bool has_preferred = pending && pending->preferred &&
+                         default_works(default_judge(field, pending->preferred).flaw);
+    const char *value =
+        has_preferred ? json_of(arena, pending->preferred) : make_placeholder(editor, field);
+    if (value)
+        splice_member(editor, field->json, "default", value, "type");
+    if (pending && pending->move)
+        pending->move->is_placeholder = true;
+}
+
+static void settle_record(const struct editor *editor, const struct type *record,
+                          const struct table *pending_by_field)
+{
+    node_list postponed = {0};
+    for (size_t i = 0; i < record->definition->fields.count; i++) {
+        const struct field *field = record->definition->fields.items[i];
+        const struct pending_field *pending = table_get_pair(pending_by_field, field, NULL);
+        if (pending && pending->move && pending->move->kind == MOVE_POSTPONE)
+            PUSH(editor->arena, &postponed, field->json);
+        else
+            settle_field(editor, field, pending);
+    }
+    if (postponed.count > 0)
+        edit_remove_children(editor, node_get(record->json, "fields"), postponed.items,
+                             postponed.count);
+}
+
+/* NULL if the step lacks it. */
+static const struct field *field_in_step(struct draft *draft, const struct release *step,
+                                         const struct pending_field *pending)
+{
+    const struct type *record =
+        release_type(step, draft_of_type(draft, pending->record)->name.full);
+    return record && record->kind == TYPE_RECORD ? record_field(record, pending->name) : NULL;
+}
+
+const struct release *render_defaults(struct draft *draft, const struct release *rendered,
+                                      struct error *error)
+{
+    struct arena *arena = draft->arena;
+    struct table pending_by_field = {0};
+    for (size_t i = 0; i < draft->pending.count; i++)
+        *table_slot_pair(arena, &pending_by_field,
+                         field_in_step(draft, rendered, &draft->pending.items[i]), NULL) =
+            &draft->pending.items[i];
+
+    string_list texts = {0};
+    for (size_t i = 0; i < rendered->files.count; i++) {
+        const struct schema *file = rendered->files.items[i];
+        struct editor editor = {arena, file->source, NEW(arena, edit_list)};
+        for (size_t j = 0; j < file->named.count; j++)
+            settle_record(&editor, file->named.items[j], &pending_by_field);
+        const char *text =
+            splice_result(&editor, (struct span){0, (uint32_t)file->source->text.length});
+        PUSH(arena, &texts, text ? text : file->source->text.data);
+    }
+    const struct release *step = release_parse(arena, rendered, &texts, error);
+    for (size_t i = 0; step && i < draft->pending.count; i++) {
+        const struct pending_field *pending = &draft->pending.items[i];
+        const struct field *field = field_in_step(draft, step, pending);
+        if (pending->move && field && field->default_json)
+            pending->move->value = sample_default(arena, field->type, field->default_json);
+    }
+    return step;
 }

@@ -13,6 +13,37 @@ static json_t *findings_json(const finding_list *findings)
     return array;
 }
 
+static json_t *action_json(const struct action *action)
+{
+    static const char *const awaited[] = {[ACTION_WAIT_PRODUCERS] = "producers",
+                                          [ACTION_WAIT_CONSUMERS] = "consumers",
+                                          [ACTION_WAIT_RETENTION] = "retention"};
+    if (action->kind == ACTION_PRODUCE)
+        return json_pack("{ss so}", "do", "produce", "fill", json_texts(&action->paths));
+    if (action->kind == ACTION_CONSUME)
+        return json_pack("{ss so}", "do", "consume", "read", json_texts(&action->paths));
+    return json_pack("{ss ss}", "do", "wait", "for", awaited[action->kind]);
+}
+
+static json_t *rollout_json(const struct rollout *rollout)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < rollout->actions.count; i++)
+        json_array_append_new(array, action_json(&rollout->actions.items[i]));
+    return array;
+}
+
+/* What is true at the end of a step's rollout; NULL for the last step. */
+static const char *wait_for(const struct migration *migration, size_t index)
+{
+    if (index + 1 == migration->steps.count)
+        return NULL;
+    return rollout_has(&migration->steps.items[index].rollout, ACTION_WAIT_RETENTION)
+               ? "every producer and consumer runs this version, and the topic holds no event "
+                 "from before that"
+               : "every producer and consumer runs this version";
+}
+
 static json_t *step_json(struct arena *arena, const struct migration_report *report, size_t index)
 {
     const struct step *step = &report->migration->steps.items[index];
@@ -23,11 +54,16 @@ static json_t *step_json(struct arena *arena, const struct migration_report *rep
                                                "replaces", json_text(file->replaces)));
     }
     struct instructions text = step_instructions(arena, report->migration, index);
-    return json_pack("{so so so so? so? so so?}", "files", files, "changes",
-                     json_texts(&text.every_change), "actions", json_texts(&text.actions),
-                     "waitFor", json_text(text.wait_for), "mayStopIf", json_text(text.stop),
-                     "findings", findings_json(&step->findings), "accept",
-                     json_text(step_accept_command(arena, report, index)));
+    for (size_t i = 0; i < text.rollout.count; i++)
+        PUSH(arena, &text.notes, text.rollout.items[i]);
+    return json_pack("{so so so so so? so? sb so so?}", "files", files, "changes",
+                     json_texts(&text.every_change), "rollout", rollout_json(&step->rollout),
+                     "actions", json_texts(&text.notes), "waitFor",
+                     json_text(wait_for(report->migration, index)), "mayStopIf",
+                     json_text(text.stop), "optional",
+                     index >= migration_advised_steps(arena, report->migration), "findings",
+                     findings_json(&step->findings), "accept",
+                     json_text(step_accept_command(arena, report, step)));
 }
 
 void write_migration_json(struct buffer *out, const struct migration_report *report)
@@ -36,13 +72,14 @@ void write_migration_json(struct buffer *out, const struct migration_report *rep
     json_t *steps = json_array();
     for (size_t i = 0; i < migration->steps.count; i++)
         json_array_append_new(steps, step_json(out->arena, report, i));
-    json_t *shortcut =
-        migration->shortcut == SHORTCUT_NONE
-            ? NULL
-            : json_pack("{ss}", "first",
-                        migration->shortcut == SHORTCUT_CONSUMERS ? "consumers" : "producers");
     json_emit(out,
-              json_pack("{si so so? so? so}", "version", 1, "steps", steps, "shortcut", shortcut,
+              json_pack("{si so so? so? so? so? so}", "version", 1, "steps", steps, "shortcut",
+                        migration->shortcut
+                            ? json_pack("{ss}", "first", who_goes_first(migration->shortcut))
+                            : NULL,
+                        "shortcutRollout",
+                        migration->shortcut ? rollout_json(&migration->shortcut->rollout) : NULL,
+                        "retentionAdvice", json_text(retention_advice(out->arena, report)),
                         "obstacle", json_text(migration->obstacle), "blockers",
                         findings_json(&migration->blockers)),
               JSON_INDENT(1));

@@ -25,57 +25,113 @@ static void write_findings(struct buffer *out, const finding_list *findings, con
     }
 }
 
-static void write_review(struct buffer *out, const struct migration_report *report, size_t index)
+/* A registry takes a step with a break only under the one direction that it keeps. */
+static void write_level_change(struct buffer *out, const struct migration_report *report,
+                               const struct step *step)
 {
-    const struct step *step = &report->migration->steps.items[index];
+    unsigned kept = BREAKS_BOTH & ~step->breaks;
+    struct compatibility present = report->level;
+    if (present.name && !present.is_transitive && (present.mode & ~kept) == 0) {
+        write_line(out, "   The subject's level, %s, allows that registration.", present.name);
+        return;
+    }
+    write_line(
+        out,
+        "   At a registry, set the subject to %s for that registration, and back to %s afterwards:",
+        level_name(kept), present.name ? present.name : "its present level");
+    write_line(
+        out,
+        "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
+        "\"$SCHEMA_REGISTRY_URL\"/config/%s",
+        level_name(kept), report->subject ? shell_quote(out->arena, report->subject) : "SUBJECT");
+}
+
+static void write_review(struct buffer *out, const struct migration_report *report,
+                         const struct step *step)
+{
     string_list names = {0};
     for (size_t i = 0; i < step->files.count; i++)
         PUSH(out->arena, &names, step->files.items[i].replaces);
     if (step->release->files.count > 1 && names.count > 0)
         write_line(out, "   This changes %s.", text_enumerate(out->arena, &names));
     write_findings(out, &step->findings, "`check` will say ");
-    const char *command = step_accept_command(out->arena, report, index);
+    const char *command = step_accept_command(out->arena, report, step);
     if (command)
-        write_line(out, "   To let it pass: %s", command);
+        write_line(out, "   To let it pass `check`: %s", command);
+    if (step->breaks)
+        write_level_change(out, report, step);
+}
+
+/* `ending` stands between the step's own actions and those that only prepare the next. */
+static void write_rollout(struct buffer *out, const struct instructions *text, const char *ending)
+{
+    write_line(out, "   Release it%s:",
+               text->rollout.count > 1 ? ", and then, in this order" : ", and then");
+    for (size_t i = 0; i < text->rollout.count; i++) {
+        if (ending && i == text->own_count)
+            write_line(out, "   %s", ending);
+        write_line(out, "   %c. %s", (char)('a' + i), text->rollout.items[i]);
+    }
+}
+
+static const char *ending_of(struct arena *arena, const struct migration *migration, size_t index,
+                             const char *stop)
+{
+    size_t count = migration->steps.count;
+    if (!stop)
+        return NULL;
+    if (index + 1 != migration_advised_steps(arena, migration))
+        return arena_printf(arena, "If %s, stop here. To go on:", stop);
+    return arena_printf(
+        arena,
+        "Stop here: the change is made. The %zu step%s after this one are optional, "
+        "and only win back the old name. If you need that:",
+        count - index - 1, plural(count - index - 1));
 }
 
 static void write_step(struct buffer *out, const struct migration_report *report, size_t index)
 {
-    struct instructions text = step_instructions(out->arena, report->migration, index);
-    write_line(out, "%zu. %s", index + 1, text.changes.items[0]);
+    const struct migration *migration = report->migration;
+    struct instructions text = step_instructions(out->arena, migration, index);
+    bool is_optional = index >= migration_advised_steps(out->arena, migration);
+    buffer_putc(out, '\n');
+    write_line(out, "%zu. %s%s", index + 1, is_optional ? "(Optional) " : "",
+               text.changes.items[0]);
     for (size_t i = 1; i < text.changes.count; i++)
         write_line(out, "   %s", text.changes.items[i]);
-    for (size_t i = 0; i < text.actions.count; i++)
-        write_line(out, "   %s", text.actions.items[i]);
-    write_review(out, report, index);
-    if (text.stop)
-        write_line(out, "   If %s, stop here.", text.stop);
-    if (text.wait_for)
-        write_line(out, "   Go on when %s.", text.wait_for);
+    for (size_t i = 0; i < text.notes.count; i++)
+        write_line(out, "   %s", text.notes.items[i]);
+    write_review(out, report, &migration->steps.items[index]);
+    write_rollout(out, &text, ending_of(out->arena, migration, index, text.stop));
 }
 
 static void write_steps(struct buffer *out, const struct migration_report *report)
 {
     const struct migration *migration = report->migration;
     const char *headline = migration_headline(out->arena, migration);
-    if (report->mode == 0)
-        write_line(out, "The mode `none` protects no direction, so any change takes 1 release.");
+    bool has_breaks = false;
+    for (size_t i = 0; i < migration->steps.count; i++)
+        has_breaks |= migration->steps.items[i].breaks != 0;
+    if (has_breaks)
+        write_line(out,
+                   "%s A top-level union cannot change its branches compatibly, so only the order "
+                   "of deployment keeps that safe.",
+                   headline);
+    else if (report->mode == 0)
+        write_line(out, "%s The mode `none` protects no direction.", headline);
     else
         write_line(out, "%s A %s registry accepts %s.", headline, level_name(report->mode),
                    migration->steps.count > 1 ? "each" : "it");
     if (migration->passes_at_once && migration->steps.count > 1)
-        write_line(
-            out,
-            "It would also accept the change at once, but consumers would then read wrong values.");
-    buffer_putc(out, '\n');
+        write_line(out,
+                   "The change would also pass at once, but consumers could then lose values.");
     for (size_t i = 0; i < migration->steps.count; i++)
         write_step(out, report, i);
-    if (migration->steps.count > 1 && report->transitive_days > 0 &&
-        report->transitive_days != ALL_HISTORY)
-        write_line(
-            out,
-            "`check` may hold a step back until the one before it has been released for %d day%s.",
-            (int)report->transitive_days, plural((size_t)report->transitive_days));
+    const char *advice = retention_advice(out->arena, report);
+    if (advice) {
+        buffer_putc(out, '\n');
+        write_line(out, "%s", advice);
+    }
 }
 
 static void write_blockers(struct buffer *out, const struct migration_report *report)
@@ -107,55 +163,28 @@ static void write_new_topic(struct buffer *out)
                "4. When nobody reads the old topic, stop sending to it, and delete its schema.");
 }
 
-/* `kept` is the one direction that the shortcut does not break. */
-static void write_level_change(struct buffer *out, const struct migration_report *report,
-                               unsigned kept)
-{
-    struct compatibility present = report->level;
-    if (present.name && !present.is_transitive && (present.mode & ~kept) == 0) {
-        write_line(out, "   The subject's level, %s, allows that registration.", present.name);
-        return;
-    }
-    write_line(out, "   Set the subject to %s for that registration, and back to %s afterwards:",
-               level_name(kept), present.name ? present.name : "its present level");
-    write_line(
-        out,
-        "     curl -X PUT -H 'Content-Type: application/json' -d '{\"compatibility\": \"%s\"}' "
-        "\"$SCHEMA_REGISTRY_URL\"/config/%s",
-        level_name(kept), report->subject ? shell_quote(out->arena, report->subject) : "SUBJECT");
-}
-
 static void write_shortcut(struct buffer *out, const struct migration_report *report,
                            const char *lead)
 {
-    struct arena *arena = out->arena;
     const struct migration *migration = report->migration;
-    bool consumers_first = migration->shortcut == SHORTCUT_CONSUMERS;
-    write_line(out, "%s: release the new schema at once, and upgrade every %s.", lead,
-               consumers_first ? "consumer before any producer" : "producer before any consumer");
-    if (!consumers_first)
-        write_line(out,
-                   "   A consumer may upgrade only when no older event is left for it to read.");
-    else if (migration->new_branch)
+    struct instructions text = rollout_instructions(out->arena, migration->shortcut);
+    write_line(out, "%s: take the new schema as it is, with the %s first.", lead,
+               who_goes_first(migration->shortcut));
+    if (migration->new_branch)
         write_line(out, "   Nobody may send `%s` until the last consumer has upgraded.",
-                   text_clip(arena, type_resolve(migration->new_branch)->name.simple));
-    if (migration->shortcut_loses_values)
-        write_line(out,
-                   "   If a field was renamed, its default is then read in place of its value.");
-    write_line(out, "   Record the break: %s",
-               migration_accept_command(arena, report,
-                                        consumers_first ? "consumers first" : "producers first"));
-    write_level_change(out, report, consumers_first ? BREAKS_BACKWARD : BREAKS_FORWARD);
+                   text_clip(out->arena, type_resolve(migration->new_branch)->name.simple));
+    write_review(out, report, migration->shortcut);
+    write_rollout(out, &text, NULL);
 }
 
 void write_migration_text(struct buffer *out, const struct migration_report *report)
 {
     const struct migration *migration = report->migration;
     bool has_steps = migration->steps.count > 0;
-    bool leads = migration->shortcut != SHORTCUT_NONE && migration->new_branch && has_steps;
+    bool leads = migration->shortcut && migration->new_branch && has_steps;
     if (leads) {
         write_shortcut(out, report, "The way to add a branch to a union");
-        buffer_puts(out, "\nIf you cannot control the order: ");
+        buffer_puts(out, "\nIf you cannot record the break: ");
     }
     if (has_steps)
         write_steps(out, report);
@@ -165,11 +194,11 @@ void write_migration_text(struct buffer *out, const struct migration_report *rep
         buffer_puts(out, has_steps ? "\n" : "");
         write_blockers(out, report);
     }
-    if (migration->shortcut != SHORTCUT_NONE && !leads) {
+    if (migration->shortcut && !leads) {
         buffer_putc(out, '\n');
         write_shortcut(out, report,
-                       has_steps ? "Shorter, if you control the order"
-                                 : "If you control the order");
+                       has_steps ? "Shorter, if you can record a break"
+                                 : "If you can record a break");
     }
     if (!has_steps) {
         buffer_putc(out, '\n');

@@ -85,6 +85,16 @@ static void choose_olds(const struct reviewer *reviewer, struct job *job, bool i
     job->rivals.count = 0;
 }
 
+/* The planner leaves a step no break but in the top-level branches, which its rollout deals with.
+ */
+static bool is_made_safe(const struct step *step, const struct finding *finding)
+{
+    static const char *const ids[] = {"union-branch-added", "union-branch-removed",
+                                      "schema-deleted", NULL};
+    return step->breaks && text_is_among(finding->rule_id, ids) &&
+           (!finding->path || !*finding->path);
+}
+
 /* What the old version already had, or any schema without a topic has, is no news. */
 static void sort_findings(struct arena *arena, const finding_list *findings, struct step *step,
                           finding_list *blockers)
@@ -92,7 +102,8 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
         bool is_about_change = !finding->rule->on_old_version && judges_changes(finding->rule);
-        if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change))
+        if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change &&
+                                        !is_made_safe(step, finding)))
             PUSH(arena, blockers, finding);
         else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&
                  !finding->rule->on_topicless)
@@ -172,10 +183,10 @@ bool migration_review(struct arena *arena, const struct plan *plan,
         if (!review_step(&reviewer, &migration->steps.items[i], i == 0, &migration->blockers))
             return false;
         if (migration->blockers.count > 0)
-            migration->steps.count = i;
+            migration_cut(migration, i);
     }
     /* No order of upgrades avoids what stops even a compatible step, as a changed key does. */
     if (migration->blockers.count > 0 && !request->is_transitive)
-        migration->shortcut = SHORTCUT_NONE;
+        migration->shortcut = NULL;
     return true;
 }

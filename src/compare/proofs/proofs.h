@@ -81,6 +81,9 @@ const char *sample_bare(struct arena *arena, struct logical logical);
 /* A decimal with one digit more than this one can hold. */
 const char *sample_too_precise(struct arena *arena, struct logical decimal);
 
+/* A default as a consumer sees it: 0.00 for a decimal's "\u0000", and 1970-01-01 for a date's 0. */
+const char *sample_default(struct arena *arena, const struct type *type, const struct node *value);
+
 /* The number that a default's characters make as a decimal's bytes; NULL if it is too long. */
 const char *sample_decimal_of(struct arena *arena, const struct node *text, struct logical decimal);
 

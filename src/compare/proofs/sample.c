@@ -186,3 +186,52 @@ const char *sample_decimal_of(struct arena *arena, const struct node *text, stru
         unscaled = unscaled << 8 | (unsigned char)text->text[i];
     return show_decimal(arena, arena_printf(arena, "%" PRIu64, unscaled), decimal.scale);
 }
+
+/* NULL unless it is a zero that means something else than it looks. */
+static const char *show_zero(struct arena *arena, const struct type *type, const struct node *value)
+{
+    struct logical logical = type->logical;
+    if (value->kind != NODE_STRING)
+        return logical.type && is_temporal(logical) && text_equal(value->text, "0")
+                   ? show_temporal(arena, logical.type, 0)
+                   : NULL;
+    bool is_big_decimal = logical.type && logical.type->family == LOGICAL_BIG_DECIMAL;
+    for (size_t i = is_big_decimal ? 1 : 0; i < value->length; i++) /* its first byte is a length */
+        if (value->text[i] != '\0')
+            return NULL;
+    if (value->length == 0 || (type->kind != TYPE_BYTES && type->kind != TYPE_FIXED))
+        return NULL;
+    if (logical.type && logical.type->family <= LOGICAL_BIG_DECIMAL)
+        return show_decimal(arena, "0", logical.scale);
+    return arena_printf(arena, "%zu zero byte%s", (size_t)value->length, plural(value->length));
+}
+
+static void show_default(struct buffer *out, const struct type *type, const struct node *value)
+{
+    type = type_resolve(type->branches.count > 0 ? type->branches.items[0] : type);
+    const char *zero = show_zero(out->arena, type, value);
+    if (zero) {
+        buffer_puts(out, zero);
+    } else if (type->kind == TYPE_RECORD && value->kind == NODE_OBJECT) {
+        const char *separator = "";
+        buffer_putc(out, '{');
+        FOR_EACH_MEMBER (member, value) {
+            const struct field *field = record_field(type, member->key->text);
+            if (!field)
+                continue;
+            buffer_printf(out, "%s\"%s\": ", separator, field->name);
+            show_default(out, field->type, member);
+            separator = ", ";
+        }
+        buffer_putc(out, '}');
+    } else {
+        node_write(out, value);
+    }
+}
+
+const char *sample_default(struct arena *arena, const struct type *type, const struct node *value)
+{
+    struct buffer text = {.arena = arena};
+    show_default(&text, type, value);
+    return buffer_text(&text);
+}
