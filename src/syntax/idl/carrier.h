@@ -43,14 +43,8 @@ void insert_after(struct carrier *carrier, uint32_t offset, const char *gap, con
 /* Also removes its line, if it has that to itself. */
 void remove_text(struct carrier *carrier, struct span span);
 
-/* carry_list.c */
-
-/* The symbols of an enum, or the branches of a union. */
-void carry_comma_list(struct carrier *carrier, const struct node *before, const struct node *after,
-                      bool holds_types);
-void carry_fields(struct carrier *carrier, const struct node *before, const struct node *after);
-
-/* carry_declaration.c */
+/* The one that the file's first line has. */
+const char *line_end_of(const struct source *written);
 
 void carry_field(struct carrier *carrier, const struct node *before, const struct node *after);
 void carry_definition(struct carrier *carrier, const struct node *before, const struct node *after);

@@ -1,12 +1,6 @@
 
 #include "syntax/idl/carrier.h"
 
-static const char *line_end_of(const struct source *written)
-{
-    const char *first = strpbrk(written->text.data, "\r\n");
-    return !first || *first == '\n' ? "\n" : first[1] == '\n' ? "\r\n" : "\r";
-}
-
 /* New definitions are laid out like this one. */
 static void follow_layout(struct carrier *carrier, const struct node *definition)
 {
