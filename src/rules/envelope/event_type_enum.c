@@ -29,10 +29,16 @@ static void check_has_default(struct reporter *reporter, const struct envelope_s
         return;
     report_slot(reporter, slot, "the enum of `%s` has no default", slot->path);
     add_note(reporter, "the next event type will break every consumer that has not upgraded");
-    set_help(reporter, "add %s\"default\": \"UNKNOWN\" to the enum%s",
-             enum_symbol(type, "UNKNOWN") ? "" : "the symbol \"UNKNOWN\" and ",
-             enum_symbol(type, "UNKNOWN") ? ""
-                                          : "; that is free only until the schema is released");
+    const char *fallback = fallback_symbol(type, type);
+    if (!fallback || is_placeholder_symbol(fallback))
+        set_help(reporter, "add \"default\": \"%s\" to the enum",
+                 fallback ? clip(reporter, fallback) : "UNKNOWN");
+    else
+        set_help(reporter,
+                 "if the schema is released, first add only \"default\": \"%s\" to the enum, and "
+                 "make a new symbol UNKNOWN the default in the next release; "
+                 "if it is not, add UNKNOWN as the default now",
+                 clip(reporter, fallback));
 }
 
 static void check_enum(struct reporter *reporter, const struct event *event)
@@ -67,6 +73,7 @@ const struct rule rule_event_type_no_default = {
                    "Add it from the start: later, the symbol UNKNOWN is itself a new symbol.",
     .example =
         "{\"type\": \"enum\", \"name\": \"EventType\", \"symbols\": [\"ADDED\", \"DELETED\"]}",
-    .remedy = "Add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\" before the first release.",
+    .remedy = "Add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\" before the first release. "
+              "In a released schema that takes two releases, which `avrolint migrate` plans.",
     .on_event = check_default,
 };

@@ -51,7 +51,10 @@ static void check_event_type_default(struct reporter *reporter, const struct cha
                            clip(reporter, fallback->text));
     add_note(reporter, "consumers will act on every event type added later as if it were `%s`",
              clip(reporter, fallback->text));
-    set_help(reporter, "make the default a symbol that means nothing, such as \"UNKNOWN\"");
+    set_help(reporter, "make the default a symbol that means nothing, such as \"UNKNOWN\"%s",
+             change->old_type->definition->enum_default
+                 ? ""
+                 : "; a new symbol must wait for the next release");
 }
 
 static void check(struct reporter *reporter, const struct change *change)
