@@ -1,9 +1,6 @@
 # avrolint asks git what changed, since pre-commit passes no deleted file and no submodule. So the
 # hooks always run, and have no `files` pattern. Without `verbose`, pre-commit would hide the
-# warnings of a run that passes.
-#
-# The stages have their old names. pre-commit before 3.2, as in Debian 12, rejects the new names,
-# while 4.0 and later only warn about the old ones, once.
+# warnings of a run that passes. Before 3.4, it took a hook that crashed for one that passed.
 - id: avrolint
   name: avrolint
   description: Check that changed Avro schemas stay compatible. Builds avrolint on first use.
@@ -12,14 +9,16 @@
   pass_filenames: false
   always_run: true
   verbose: true
-  stages: [commit, merge-commit, push, manual]
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.4.0
 
 - id: avrolint-system
   name: avrolint
   description: Check that changed Avro schemas stay compatible, with the avrolint on PATH.
-  entry: scripts/hooks/run-installed check --staged --quiet
-  language: script
+  entry: avrolint check --staged --quiet
+  language: system
   pass_filenames: false
   always_run: true
   verbose: true
-  stages: [commit, merge-commit, push, manual]
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.4.0

@@ -59,7 +59,7 @@ $(BUILD)/avrolint-rules.7: $(PROGRAM)
 clean:
 	rm -rf $(BUILD)
 
--include scripts/install.mk scripts/develop.mk scripts/release/release.mk
+-include scripts/install.mk scripts/develop.mk scripts/lint/lint.mk scripts/release/release.mk
 -include $(OBJECTS:.o=.d)
 
 .PHONY: all clean

@@ -51,10 +51,4 @@ deb: $(PROGRAM) $(MANUAL)
 		BASH_COMPLETION_DIR=/usr/share/bash-completion/completions >/dev/null
 	@scripts/package-deb $(VERSION) $(BUILD)/deb
 
-static: $(BUILD)/static/avrolint
-
-$(BUILD)/static/avrolint: $(OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $(OBJECTS) $(LIBS) $(LDLIBS)
-
-.PHONY: install uninstall dist deb static
+.PHONY: install uninstall dist deb

@@ -18,6 +18,13 @@ def publish_source(path):
     return repository
 
 
+def tool(name):
+    """A program that scripts/bootstrap installs from PyPI."""
+    path = ROOT / "build/tools/python/bin" / name
+    assert path.exists(), f"{name} is missing: run scripts/bootstrap test-all"
+    return path
+
+
 def url(repository):
     return repository.path.as_uri()
 

@@ -9,6 +9,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("AVROLINT", ROOT / "build/avrolint")).resolve()
 # A sanitized build reserves more address space than any limit allows.
 PLAIN_PROGRAM = os.path.abspath(os.environ.get("AVROLINT_PLAIN", ROOT / "build/avrolint"))
+# "wine" or "qemu" if the program is another system's, which a script then starts.
+EMULATOR = os.environ.get("AVROLINT_EMULATOR")
 TOPIC = "acua.event.cuenta"
 # For schemas that follow no platform's conventions.
 PLAIN_RULES = {"rules": {"envelope": "off", "topic": "off"}}

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import PROGRAM, ROOT, field, record
+from support import EMULATOR, PROGRAM, ROOT, field, record
 
 USER = record("User", field("name"), namespace="com.acme")
 HOOKS = ["pre-commit", "pre-merge-commit"]
@@ -17,7 +17,7 @@ def test_the_advised_command_installs_a_hook_that_stops_a_break(repo):
     assert advised[0] == "avrolint" and repo.run(*advised[1:]).status == 0
     for hook in HOOKS:
         # Windows has no such bit, and this git is Linux's.
-        if "AVROLINT_EXE" in os.environ:
+        if EMULATOR == "wine":
             (repo.path / ".git/hooks" / hook).chmod(0o755)
         assert os.access(repo.path / ".git/hooks" / hook, os.X_OK)
     repo.write("User.avsc", {**USER, "fields": []})

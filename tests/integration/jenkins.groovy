@@ -1,5 +1,5 @@
 // A stand-in for Jenkins. Reads one build a line, as JSON, and answers with what the build did;
-// one process serves all the tests because Groovy is slow to start. `sh` is real. Every other step
+// one process serves all the tests because Groovy is slow to start. `sh` and `bat` are real. Every other step
 // records its call, and rejects a parameter that its plugin does not have.
 import groovy.json.JsonOutput
 import groovy.json.JsonSlurperClassic
@@ -39,18 +39,56 @@ abstract class Steps extends Script {
     def sh(String script) { sh(script: script) }
 
     def sh(Map given) {
-        record('sh', given, ['script'], ['encoding', 'label', 'returnStatus'])
-        def builder = new ProcessBuilder('sh', '-xec', given.script.toString())
+        assert isUnix()
+        return execute('sh', given, ['sh', '-xec', given.script.toString()])
+    }
+
+    // On a Windows agent, `cmd` is the command that runs a batch file.
+    def bat(Map given) {
+        File file = File.createTempFile('step', '.bat')
+        file.deleteOnExit()
+        file.setText("${given.script}\r\n@exit %ERRORLEVEL%\r\n", 'US-ASCII')
+        return execute('bat', given, cmd + ["Z:${file.path.replace('/', '\\')}".toString()])
+    }
+
+    boolean isUnix() { !binding.hasVariable('cmd') }
+
+    void withEnv(List variables, Closure body) {
+        Map before = env
+        env = env + variables.collectEntries { it.toString().split('=', 2) as List }
+        body()
+        env = before
+    }
+
+    void dir(String folder, Closure body) {
+        String before = workspace
+        workspace = new File(workspace, folder).path
+        body()
+        workspace = before
+    }
+
+    void deleteDir() { assert new File(workspace).deleteDir() }
+
+    void writeFile(Map given) {
+        record('writeFile', given, ['file', 'text'])
+        new File(workspace).mkdirs()
+        new File(workspace, given.file).text = given.text
+    }
+
+    def execute(String step, Map given, List command) {
+        record(step, given, ['script'], ['encoding', 'label', 'returnStatus', 'returnStdout'])
+        def builder = new ProcessBuilder(command)
         builder.environment().clear()
         builder.environment().putAll(env)
-        def process = builder.directory(new File(workspace)).redirectErrorStream(true).start()
+        def process = builder.directory(new File(workspace)).redirectErrorStream(!given.returnStdout).start()
         process.outputStream.close()
-        outcome.log += process.inputStream.getText('UTF-8')
+        String output = process.inputStream.getText('UTF-8')
+        outcome.log += given.returnStdout ? process.errorStream.getText('UTF-8') : output
         int status = process.waitFor()
         if (status != 0 && !given.returnStatus) {
             error("script returned exit code ${status}")
         }
-        return given.returnStatus ? status : null
+        return given.returnStatus ? status : given.returnStdout ? output : null
     }
 
     void junit(Map given) {

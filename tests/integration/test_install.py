@@ -102,13 +102,6 @@ def test_uninstall_removes_what_install_staged_and_nothing_else(unpacked, tmp_pa
     assert not (stage.path / "opt/share/avrolint").exists()
 
 
-def test_the_static_program_loads_no_library(unpacked, repo):
-    make(unpacked, "static")
-    program = unpacked.path / "build/static/avrolint"
-    assert "no dynamic section" in succeed(repo, "readelf", "--dynamic", program)
-    assert_does_the_main_job(program, repo)
-
-
 def test_the_debian_package(unpacked, folder, repo):
     make(unpacked, "deb")
     [package] = unpacked.path.glob(f"build/avrolint_{VERSION}_*.deb")

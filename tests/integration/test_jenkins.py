@@ -1,7 +1,12 @@
-"""The Jenkins files under real Groovy, with the real avrolint and git behind stand-in steps."""
+"""The Jenkins files under real Groovy, with the real avrolint and git behind stand-in steps.
+
+Under `make check-wine`, the step gets a Windows agent: Wine's cmd runs its scripts.
+"""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -9,7 +14,7 @@ import pytest
 from junitparser import Error, Failure, JUnitXml
 
 from snapshot import path_with_program, path_without, url
-from support import PROGRAM, ROOT, TOPIC, Repository, environment, event, field, optional
+from support import EMULATOR, PROGRAM, ROOT, TOPIC, Repository, environment, event, field, optional
 
 JENKINS = ROOT / "scripts/jenkins"
 STEP = "vars/avroLint.groovy"
@@ -82,8 +87,16 @@ class Job:
     def run_source(self, source, parameters=None):
         build = {"source": source, "parameters": parameters, "env": self.env, **self.settings}
         build["workspace"] = str(self.workspace.path)
+        if EMULATOR == "wine" and parameters is not None:
+            build |= self.on_windows()
         print(json.dumps(build), file=self.groovy.stdin, flush=True)
         return Build(json.loads(self.groovy.stdout.readline()))
+
+    def on_windows(self):
+        folder = Path(os.environ["AVROLINT_EXE"]).parent
+        is_installed = shutil.which("avrolint", path=self.env["PATH"])
+        env = self.env | ({"WINEPATH": f"Z:{folder}"} if is_installed else {})
+        return {"cmd": [str(PROGRAM.with_name("wine")), "cmd", "/c"], "env": env}
 
     def published_problems(self, build):
         [call] = build.of("junit")
@@ -104,7 +117,7 @@ def test_a_break_in_a_pull_request_fails_the_build_and_is_published(job, file):
     assert "error[field-added-without-default]" in build.log
     assert job.published_problems(build) == [Failure]
     assert [call["enabledForFailure"] for call in build.of("recordIssues")] == [True]
-    assert sum("--report" in call["script"] for call in build.of("sh")) == 1
+    assert build.log.count("1 error") == 1
 
 
 @both
@@ -209,7 +222,11 @@ def test_parameters_are_data(job):
         (BROKEN, {"config": "lenient.json"}, PASSED),
         (BROKEN, {"paths": "schemas", "transitive": True}, FOUND_ERRORS),
         (DOUBTFUL, {"strict": True}, FOUND_ERRORS),
-        (SAFE, {"executable": str(PROGRAM), "id": "second"}, PASSED),
+        (
+            SAFE,
+            {"executable": os.environ.get("AVROLINT_EXE", str(PROGRAM)), "id": "second"},
+            PASSED,
+        ),
     ],
 )
 def test_parameters_reach_avrolint(job, schema, parameters, verdict):
@@ -293,7 +310,7 @@ def test_the_step_checks_against_a_registry(job, serve, parameter, secret, autho
     build = job.run(STEP, registry=registry.url, **{parameter: "reader"})
     assert build.verdict == FOUND_ERRORS and "field-added-without-default" in build.log, build
     assert "s3cret" not in build.log + json.dumps(build.calls)
-    assert "git fetch" not in build.log
+    assert [call["label"] for call in build.of("sh") + build.of("bat")] == ["avrolint check"]
 
 
 def test_a_wrong_use_of_a_registry_fails_before_anything_runs(job, serve):

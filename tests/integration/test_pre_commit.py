@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from snapshot import QUICK_BUILD, flags_that_hide, path_with_program, path_without, url
+from snapshot import QUICK_BUILD, flags_that_hide, path_with_program, path_without, tool, url
 from support import ROOT, TOPIC, Repository, event, field, optional, record
 
 SCHEMA = f"schemas/{TOPIC}-value.avsc"
@@ -35,7 +35,7 @@ class Developer(Repository):
         entry = {"repo": url(source), "rev": revision, "hooks": [{"id": hook, **settings}]}
         self.commit({".pre-commit-config.yaml": {"repos": [entry]}})
         self.env["PRE_COMMIT_HOME"] = str(home)
-        result = self.execute("pre-commit", "install", "--hook-type", stage, env=self.env)
+        result = self.execute(tool("pre-commit"), "install", "--hook-type", stage, env=self.env)
         assert result.status == 0, result
 
     def use_plain_hook(self, stage):
@@ -93,7 +93,7 @@ def test_a_break_is_blocked_and_shown(developer, install):
     before = developer.git("rev-parse", "HEAD")
     result = developer.try_commit(BROKEN)
     assert_blocked(result, BREAK)
-    assert "payload.iban" in result.shown
+    assert "payload.iban" in result.shown and "deprecated" not in result.shown
     assert developer.git("rev-parse", "HEAD") == before
 
 
@@ -167,7 +167,7 @@ def test_the_readme_s_set_up_stops_a_merge_that_repeats_a_field(developer, sourc
     developer.add_a_field_on_both_branches()
     developer.commit({".pre-commit-config.yaml": config})
     developer.env["PRE_COMMIT_HOME"] = str(home)
-    assert developer.execute("pre-commit", "install", env=developer.env).status == 0
+    assert developer.execute(tool("pre-commit"), "install", env=developer.env).status == 0
     assert_blocked(developer.attempt("merge", "--no-edit", "main"), "error[invalid-schema]")
 
 
@@ -245,14 +245,15 @@ def test_a_crash_does_not_pass(developer, source, home, tmp_path):
     program.unlink()
     program.write_text("#!/bin/sh\nkill -KILL $$\n")
     program.chmod(0o755)
-    assert_blocked(developer.try_commit(SAFE), "ended abnormally (status 137)")
+    assert_blocked(developer.try_commit(SAFE), "exit code: -9")
 
 
 @pytest.mark.parametrize("install", ["avrolint-system", "plain"], indirect=True)
 def test_a_missing_program_does_not_pass(developer, install, tmp_path):
     install("pre-commit")
     developer.env["PATH"] = path_without(tmp_path / "bare", "avrolint")
-    assert_blocked(developer.try_commit(SAFE), "avrolint is not on PATH")
+    result = developer.try_commit(SAFE)
+    assert result.status != 0 and re.search("avrolint.* not (on PATH|found)", result.shown), result
 
 
 def test_it_is_built_once_and_needs_no_installed_program(developer, source, home, tmp_path):
@@ -260,6 +261,36 @@ def test_it_is_built_once_and_needs_no_installed_program(developer, source, home
     assert developer.try_commit(SAFE).status == 0
     developer.env["PATH"] = path_without(tmp_path / "bare", "avrolint", "make")
     assert_blocked(developer.try_commit(BROKEN), BREAK)
+
+
+def test_nothing_is_built_until_a_change_can_concern_a_schema(developer, source, tmp_path):
+    developer.use_framework(source, tmp_path / "cache", "avrolint")
+    developer.env["PATH"] = path_without(tmp_path / "bare", "make")
+    developer.write("README.md", "Read me.")
+    developer.git("add", "README.md")
+    result = developer.attempt("commit", "-m", "explain")
+    assert result.status == 0, result
+
+    everything = developer.execute(tool("pre-commit"), "run", "--all-files", env=developer.env)
+    assert everything.status != 0 and "make is missing" in everything.out, everything
+    for change in (
+        f"git rm -q {SCHEMA}",
+        f"git mv {SCHEMA} notes.txt",
+        "touch año.AVDL",
+        "touch .avrolint.json",
+        "ln -s schemas link",
+    ):
+        assert developer.execute("sh", "-c", f"{change} && git add -A").status == 0
+        assert_blocked(developer.attempt("commit", "-m", "change"), "make is missing")
+        developer.git("reset", "-q", "--hard")
+
+
+def test_a_push_builds_it_only_for_a_schema(developer, source, tmp_path):
+    developer.use_framework(source, tmp_path / "cache", "avrolint", "pre-push")
+    developer.env["PATH"] = path_without(tmp_path / "bare", "make")
+    assert developer.attempt("push", "origin", "feature").status == 0
+    developer.commit({SCHEMA: SAFE})
+    assert_blocked(developer.attempt("push", "origin", "feature"), "make is missing")
 
 
 # Runs a command on a terminal of its own. What the command writes to its standard streams is

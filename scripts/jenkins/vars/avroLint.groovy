@@ -65,40 +65,44 @@ void fetchWithCredentials(Map options) {
 // copy of the others. In a pull request from a fork, origin may be the fork, and the target is then
 // on upstream. A failure is not fatal: avrolint says so if the baseline is really missing.
 void fetchBaseline() {
-    int status = sh(label: 'Fetch the old schemas', returnStatus: true, script: '''
-        export GIT_TERMINAL_PROMPT=0
-        fetch() {
-            [ "$(git rev-parse --is-shallow-repository)" = false ] || set -- --unshallow "$@"
-            git fetch --quiet --no-tags "$@"
-        }
-        remote=origin
-        if [ -n "${CHANGE_FORK:-}" ] && git remote | grep -qx upstream; then
-            fetch origin || true
-            remote=upstream
-        fi
-        branch=${CHANGE_TARGET:-*}
-        fetch "$remote" "+refs/heads/$branch:refs/remotes/$remote/$branch"
-        [ -n "${CHANGE_TARGET:-}" ] || git remote set-head origin --auto || true
-    ''')
-    if (status != 0) {
+    String remote = 'origin'
+    if (env.CHANGE_FORK && runGit(['remote', 'get-url', 'upstream']) == 0) {
+        fetch(['origin'])
+        remote = 'upstream'
+    }
+    String branch = env.CHANGE_TARGET ?: '*'
+    if (fetch([remote, "+refs/heads/${branch}:refs/remotes/${remote}/${branch}"]) != 0) {
         echo 'avroLint could not fetch, and uses the branches that the workspace has. ' +
             'If the repository is private, give it credentialsId or sshCredentialsId.'
+    } else if (!env.CHANGE_TARGET) {
+        runGit(['remote', 'set-head', 'origin', '--auto'])
     }
 }
 
-int runCheck(Map options) {
-    // A step of its own, so that its exit status 1 cannot be taken for avrolint's.
-    String folder = shellWord(reportFolder(options))
-    sh(label: 'Clear the old reports', script: "rm -rf ${folder} && mkdir ${folder}")
+// git refuses --unshallow for a clone that is whole.
+int fetch(List arguments) {
+    String isShallow = runProgram(['git', 'rev-parse', '--is-shallow-repository'], [returnStdout: true])
+    return runGit(['fetch', '--quiet', '--no-tags'] +
+        (isShallow.trim() == 'true' ? ['--unshallow'] : []) + arguments)
+}
 
-    Map check = [label: 'avrolint check', encoding: 'UTF-8', returnStatus: true, script: command(options)]
+int runGit(List arguments) {
+    return runProgram(['git'] + arguments, [returnStatus: true], ['GIT_TERMINAL_PROMPT=0'])
+}
+
+int runCheck(Map options) {
+    dir(reportFolder(options)) {
+        deleteDir()
+        // avrolint makes no folder for a report.
+        writeFile(file: '.gitignore', text: '*\n')
+    }
     List bindings = registryBindings(options)
     if (!bindings) {
-        return sh(check)
+        return runAvrolint(options)
     }
     int status = 0
     withCredentials(bindings) {
-        status = sh(check)
+        status = runAvrolint(options)
     }
     return status
 }
@@ -120,20 +124,12 @@ List registryBindings(Map options) {
     return bindings
 }
 
-String command(Map options) {
-    List words = []
+int runAvrolint(Map options) {
+    List config = valued('--registry-config', options.registryConfigId ? env.REGISTRY_CONFIG : null)
     // The agent may set this variable to another registry; ours would then get no credentials.
-    if (options.registryCredentialsId || options.registryTokenId) {
-        words.add('SCHEMA_REGISTRY_URL=' + shellWord(options.registry))
-    }
-    words.add(shellWord(options.executable) + ' check')
-    if (options.registryConfigId) {
-        words.add('--registry-config "$REGISTRY_CONFIG"')
-    }
-    for (word in checkArguments(options)) {
-        words.add(shellWord(word))
-    }
-    return words.join(' ')
+    boolean hasSecret = options.registryCredentialsId || options.registryTokenId
+    return runProgram([options.executable, 'check'] + config + checkArguments(options), [returnStatus: true],
+        hasSecret ? ["SCHEMA_REGISTRY_URL=${options.registry}"] : [])
 }
 
 List checkArguments(Map options) {
@@ -166,7 +162,7 @@ void publishReports(Map options) {
 void settleResult(int status, Map options) {
     if (status == 1) {
         error 'avrolint found errors in the schemas'
-    } else if (status == 127) {
+    } else if (status == 127 || status == 9009) {
         error "avrolint is not installed on this agent: '${options.executable}' was not found"
     } else if (status != 0) {
         error "avrolint could not check the schemas (exit status ${status}); the log says why"
@@ -197,6 +193,33 @@ List listOf(value) {
     return value instanceof List ? value : value ? [value] : []
 }
 
+// Runs a program on either kind of agent. cmd reads a script in its own code page, and acts on %, ^
+// and & in it. So there the words are in variables, which !...! puts in after the line is parsed.
+def runProgram(List words, Map wanted, List variables = []) {
+    Map step = wanted + [label: "${words[0]} ${words[1]}", encoding: 'UTF-8']
+    def result = null
+    if (isUnix()) {
+        withEnv(variables) {
+            result = sh(step + [script: words.collect { shellWord(it) }.join(' ')])
+        }
+        return result
+    }
+    List command = [
+        "AVROLINT_PROGRAM=${words[0].toString().replace('/', '\\')}",
+        'AVROLINT_WORDS=' + words.drop(1).collect { windowsWord(it) }.join(' '),
+        'NoDefaultCurrentDirectoryInExePath=1', // a pull request could bring its own git.bat
+    ]
+    withEnv(variables + command) {
+        result = bat(step + [script: '@setlocal EnableDelayedExpansion\r\n@"!AVROLINT_PROGRAM!" !AVROLINT_WORDS!'])
+    }
+    return result
+}
+
 String shellWord(value) {
     return "'" + value.toString().replace("'", "'\\''") + "'"
+}
+
+// Backslashes count double before a quote.
+String windowsWord(value) {
+    return '"' + value.toString().replaceAll(/(\\*)"/, '$1$1\\\\"').replaceAll(/(\\+)$/, '$1$1') + '"'
 }
