@@ -5,8 +5,6 @@
 #include "os/os.h"
 
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 /* ---- The encodings that schemas are saved in, to and from UTF-8. */
 
@@ -43,8 +41,6 @@ enum language language_of(const char *path, struct bytes text);
 
 /* The word after `import` that reads a file of that language. */
 const char *import_keyword(enum language language);
-
-bool looks_like_idl(const char *text);
 
 /* ---- A JSON value that remembers where it was written. Nodes belong to their source's arena. */
 
@@ -152,7 +148,7 @@ struct problem {
 typedef VECTOR(struct problem *) problem_list;
 
 /* ---- A file's text and its JSON. The text is UTF-8 with comments and line ends intact, and spans
- * index it. For Avro IDL that parses, the text is the file's JSON form: see idl/json_form.h. All of
+ * index it. For Avro IDL that parses, the text is the file's JSON form: see idl/idl.h. All of
  * a source belongs to the arena that it was parsed in. */
 
 enum {
@@ -261,13 +257,8 @@ void json_emit(struct buffer *out, json_t *value, size_t flags);
 /* ---- How a file spaces its JSON, so that new text can look like the rest. Results belong to the
  * source's arena. */
 
-/* Where a child starts: at its key, if it has one. */
-uint32_t child_start(const struct node *child);
-
 /* The line break and indentation before an offset, or NULL if it does not start a line. */
 const char *line_break_before(const struct source *source, uint32_t offset);
-
-bool starts_line(const struct source *source, const struct node *child);
 
 /* What follows a comma in this container: nothing, a space, or a line break and indentation. */
 const char *layout_gap(const struct source *source, const struct node *container);
@@ -297,20 +288,9 @@ struct excerpt {
     const char *before, *marked, *after;
 };
 
-/* The index stays empty until a position is asked for, which in most files never happens. */
-struct line_index *line_index_new(struct arena *arena);
-
 struct position source_position(const struct source *source, uint32_t offset);
 
 /* The excerpt belongs to the arena, so it can outlive the source. */
 struct excerpt source_excerpt(struct arena *arena, const struct source *source, struct span span);
-
-/* ---- Recognises files that are not faulty JSON or IDL but something else altogether. */
-
-/* For a source that did not parse: if the cause is known, it replaces the source's problems. */
-bool report_wrong_file(struct source *source);
-
-/* The same for IDL, parsed or not. It also takes away the nodes. */
-bool report_wrong_idl(struct source *source);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "syntax/syntax.h"
 
-#include <stdbool.h>
-
 /* ---- Avro IDL's grammar: turns a source's text into nodes and problems.
  *
  * The root is an object like that of an .avpr file, so that one reader serves both:
@@ -20,7 +18,7 @@ bool parse_idl(struct source *source, struct error *error);
 
 /* ---- The JSON form of an IDL file. Once IDL has parsed, its source holds the same schema as JSON
  * text, with a map back to what the author wrote. Rules therefore read and edit only JSON.
- * Positions are mapped back in position.c, and edits in carry.c. */
+ * Positions are mapped back in source.c, and edits in carry.c. */
 
 /* How the author writes unions, so that new text can look the same. */
 struct idl_style {

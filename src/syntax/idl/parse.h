@@ -41,7 +41,7 @@ struct bytes literal_string(struct arena *arena, struct bytes token, const char 
 /* Without the stars or the indentation that its lines share. */
 struct bytes literal_doc(struct arena *arena, struct bytes token);
 
-/* ---- What the parts of the IDL parser share. A function that parses something returns NULL or
+/* ---- The parser's state. A function that parses something returns NULL or
  * false after it has reported a mistake; the loop over fields or declarations then calls `recover`.
  */
 
@@ -69,7 +69,7 @@ struct idl_parser {
     uint32_t passed_at;
 };
 
-/* cursor.c */
+/* ---- Stepping through the tokens. */
 
 void advance_token(struct idl_parser *parser);
 struct token peek_token(const struct idl_parser *parser, unsigned distance);
@@ -95,7 +95,7 @@ bool parse_items(struct idl_parser *parser, struct builder *list, item_parser *p
 bool descend(struct idl_parser *parser);
 void count_size(struct idl_parser *parser, size_t size);
 
-/* mistake.c */
+/* ---- Mistakes. */
 
 /* A mistake that the parser cannot read on from. */
 PRINTF_LIKE(3, 4)
@@ -115,7 +115,7 @@ void report_stray_token(struct idl_parser *parser, struct token stray);
 /* Skips to the next field or declaration of the body that so many braces are open in. */
 void recover(struct idl_parser *parser, unsigned open_braces, bool in_record);
 
-/* build.c */
+/* ---- Making nodes. */
 
 struct node *new_scalar(struct idl_parser *parser, enum node_kind kind, struct span span,
                         struct bytes text);
@@ -134,7 +134,7 @@ bool add_member(struct idl_parser *parser, struct builder *object, const char *k
                 struct node *value);
 void add_doc(struct idl_parser *parser, struct builder *object, struct span comment);
 
-/* parse_value.c */
+/* ---- Values. */
 
 struct node *parse_idl_value(struct idl_parser *parser);
 struct node *parse_idl_string(struct idl_parser *parser, const char *what);
@@ -142,7 +142,7 @@ struct node *parse_idl_string(struct idl_parser *parser, const char *what);
 /* A fixed's size, or a decimal's precision or scale. */
 struct node *parse_size(struct idl_parser *parser, const char *what);
 
-/* annotation.c */
+/* ---- Annotations. */
 
 enum annotated {
     ON_PROTOCOL,
@@ -163,28 +163,14 @@ void annotate(struct idl_parser *parser, struct builder *object, enum annotated 
 void drop_annotations(struct idl_parser *parser, const struct node *annotations, const char *place,
                       const char *help);
 
-/* parse_type.c */
+/* ---- Types. */
 
 struct node *parse_idl_type(struct idl_parser *parser);
 
 /* Whether the type is written `T?`. */
 bool is_optional(const struct idl_parser *parser, const struct node *type);
 
-/* parse_definition.c */
-
 /* Whether a record, an error, an enum or a fixed starts here, its annotations aside. */
 bool starts_definition(const struct idl_parser *parser);
-bool parse_idl_definition(struct idl_parser *parser, struct token first, struct node *annotations);
-
-/* A type and the name of one field or parameter, or of several fields. */
-bool parse_variables(struct idl_parser *parser, struct builder *fields, bool allows_several);
-
-/* The namespace that a protocol or a record of that name and those annotations has. */
-const char *space_within(const struct idl_parser *parser, const struct node *name,
-                         const struct node *annotations);
-
-/* parse_message.c */
-
-bool parse_message(struct idl_parser *parser, struct token first, struct node *annotations);
 
 #endif

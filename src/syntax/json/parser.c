@@ -1,4 +1,301 @@
+/* JSON, as Avro Java reads it. */
 #include "syntax/json/json.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <limits.h>
+
+/* ---- Tokens. */
+
+enum {
+    UNICODE_ESCAPE_LENGTH = 6
+};
+
+static const char *skip_comment(const char *at)
+{
+    if (at[1] == '/')
+        return at + strcspn(at, "\r\n");
+    const char *end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+    return end ? end + 2 : at;
+}
+
+const char *skip_comments(const char *at)
+{
+    for (const char *after; *at == '/' && (after = skip_comment(at)) != at;)
+        at = after + strspn(after, " \t\r\n");
+    return at;
+}
+
+/* Zero for an escape that JSON does not have. */
+static size_t escape_length(const char *at)
+{
+    if (is_one_of(at[1], "\"\\/bfnrt"))
+        return 2;
+    if (at[1] != 'u')
+        return 0;
+    for (size_t i = 2; i < UNICODE_ESCAPE_LENGTH; i++)
+        if (!isxdigit((unsigned char)at[i]))
+            return 0;
+    return UNICODE_ESCAPE_LENGTH;
+}
+
+/* A table costs half of the three comparisons, in the loop that sees most of every file. */
+static const bool ends_plain_text[UCHAR_MAX + 1] = {
+    1,         1,         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    1,         1,         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, /* controls */
+    ['"'] = 1, ['\\'] = 1};
+
+static bool is_plain(char byte)
+{
+    return !ends_plain_text[(unsigned char)byte];
+}
+
+const char *scan_string(const char *at, bool *has_escapes)
+{
+    *has_escapes = false;
+    for (at++;; at += escape_length(at)) {
+        while (is_plain(at[0]) && is_plain(at[1]) && is_plain(at[2]) && is_plain(at[3]))
+            at += 4;
+        while (is_plain(*at))
+            at++;
+        if (*at != '\\' || escape_length(at) == 0)
+            return at;
+        *has_escapes = true;
+    }
+}
+
+static const char *skip_digits(const char *at)
+{
+    while (is_digit(*at))
+        at++;
+    return at;
+}
+
+const char *scan_number(const char *at, bool *is_integer)
+{
+    const char *digits = at + (*at == '-');
+    if (!is_digit(*digits))
+        return at;
+    const char *whole_end = *digits == '0' ? digits + 1 : skip_digits(digits);
+    const char *end = whole_end;
+    if (*end == '.' && is_digit(end[1]))
+        end = skip_digits(end + 1);
+    if (*end == 'e' || *end == 'E') {
+        const char *exponent = end + 1 + is_one_of(end[1], "+-");
+        if (is_digit(*exponent))
+            end = skip_digits(exponent);
+    }
+    *is_integer = end == whole_end;
+    return end;
+}
+
+const char *scan_word(const char *at)
+{
+    while (is_letter(*at) || is_digit(*at) || is_one_of(*at, "_.+-"))
+        at++;
+    return at;
+}
+
+static bool is_surrogate_escape(const char *at, const char *third_digits)
+{
+    return at[0] == '\\' && at[1] == 'u' && is_one_of(at[2], "dD") &&
+           is_one_of(at[3], third_digits);
+}
+
+/* Java takes half a surrogate pair and jansson does not. */
+static void replace_lone_surrogates(char *token)
+{
+    static const char replacement[UNICODE_ESCAPE_LENGTH] = {'\\', 'u', 'f', 'f', 'f', 'd'};
+    for (char *at = token; (at = strchr(at, '\\')); at += escape_length(at)) {
+        if (is_surrogate_escape(at, "89abAB") &&
+            is_surrogate_escape(at + UNICODE_ESCAPE_LENGTH, "cdefCDEF"))
+            at += UNICODE_ESCAPE_LENGTH;
+        else if (is_surrogate_escape(at, "89abcdefABCDEF"))
+            memcpy(at, replacement, sizeof replacement);
+    }
+}
+
+/* The value of a valid string token, quotes included. It belongs to the arena. */
+static struct bytes decode_string(struct arena *arena, struct bytes token)
+{
+    char *copy = arena_copy(arena, token.data, token.length);
+    replace_lone_surrogates(copy);
+    json_t *string = json_loadb(copy, token.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    if (!string)
+        out_of_memory();
+
+    /* A value is never longer than its token. */
+    size_t length = json_string_length(string);
+    memcpy(copy, json_string_value(string), length + 1);
+    json_decref(string);
+    return (struct bytes){copy, length};
+}
+
+/* ---- What the author of broken JSON did. */
+
+enum expectation {
+    EXPECT_VALUE,
+    EXPECT_KEY,
+    EXPECT_COLON,
+    EXPECT_SEPARATOR,
+    EXPECT_END,
+};
+
+static const struct stray {
+    uint32_t first, last;
+    const char *message;
+    const char *help;
+} strays[] = {
+    {0x2018, 0x201F, "typographic quotes are not JSON",
+     "replace each of “ ” ‘ ’ with a straight \"; word processors and chats put them in"},
+    {'\'', '\'', "JSON strings take double quotes", "replace each ' around a string with \""},
+    {0xA0, 0xA0, "a no-break space (U+00A0) is not white space in JSON",
+     "replace each with an ordinary space; web pages put them in"},
+    {0x2000, 0x200F, "an invisible Unicode space is not white space in JSON", "delete it"},
+    {0xFEFF, 0xFEFF, "a byte-order mark (U+FEFF) is allowed only at the very start", "delete it"},
+    {'#', '#', "`#` does not start a comment in a schema", "write // or /* */"},
+};
+
+static struct problem *report(struct source *source, const char *start, const char *end,
+                              const char *message, const char *help)
+{
+    struct span span = {(uint32_t)(start - source->text.data), (uint32_t)(end - source->text.data)};
+    struct problem *problem = source_add_problem(source, PROBLEM_JSON, span, "%s", message);
+    problem->help = help;
+    return problem;
+}
+
+static bool report_stray(struct source *source, const char *at)
+{
+    const char *end = at;
+    uint32_t character = utf8_next(&end);
+    for (size_t i = 0; i < COUNT_OF(strays); i++)
+        if (character >= strays[i].first && character <= strays[i].last)
+            return report(source, at, end, strays[i].message, strays[i].help);
+    if (text_starts_with(at, "/*"))
+        return report(source, at, at + 2, "this comment never ends", "close it with */");
+    return false;
+}
+
+static const char *literal_meant(const char *word)
+{
+    static const char *const spellings[][2] = {
+        {"null", "null"}, {"none", "null"}, {"nil", "null"}, {"true", "true"}, {"false", "false"},
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (text_equal_caseless(word, spellings[i][0]))
+            return spellings[i][1];
+    return NULL;
+}
+
+static void report_bare_word(struct source *source, const char *at, enum expectation expected)
+{
+    struct arena *arena = source->arena;
+    const char *end = scan_word(at);
+    const char *word = text_clip(arena, arena_copy(arena, at, (size_t)(end - at)));
+    const char *literal = expected == EXPECT_VALUE ? literal_meant(word) : NULL;
+    if (literal)
+        report(source, at, end, arena_printf(arena, "`%s` is not a JSON value", word),
+               arena_printf(arena, "write %s", literal));
+    else if (expected == EXPECT_VALUE && !is_letter(*at) && *at != '_')
+        report(source, at, end, arena_printf(arena, "`%s` is not a JSON number", word),
+               "write numbers like 7, -0.5 or 1e3: no leading zero, plus sign or suffix");
+    else
+        report(source, at, end, arena_printf(arena, "`%s` is not in quotes", word),
+               arena_printf(arena, "write \"%s\"", word));
+}
+
+static const char *expected_text(enum expectation expected, bool in_array)
+{
+    static const char *const texts[] = {
+        [EXPECT_VALUE] = "a value",           [EXPECT_KEY] = "a key in quotes",
+        [EXPECT_COLON] = "`:` after the key", [EXPECT_SEPARATOR] = "`,` or `}`",
+        [EXPECT_END] = "the end of the file",
+    };
+    return expected == EXPECT_SEPARATOR && in_array ? "`,` or `]`" : texts[expected];
+}
+
+static const char *likely_cause(const char *at, enum expectation expected, bool in_array)
+{
+    if (expected == EXPECT_END)
+        return is_one_of(*at, "}]")
+                   ? "remove this bracket, or add the opening one that it lacks"
+                   : "a file holds one schema: put several in an array [ ], or look for a `}` that "
+                     "closes this one too early";
+    if (expected == EXPECT_COLON)
+        return "write \"key\": value";
+    if (expected == EXPECT_SEPARATOR && at[-1] == '"' && !is_one_of(*at, ":}]"))
+        return "write a quote inside a string as \\\"";
+    if (expected == EXPECT_SEPARATOR && *at == ':')
+        return in_array ? "a `]` or a `{` is missing before this key" : "a value lacks its `{`";
+    if (expected == EXPECT_SEPARATOR || *at == '{')
+        return in_array ? "close the array with `]` first, or remove what is left over"
+                        : "close the object with `}` first, or remove what is left over";
+    return *at == ',' && expected == EXPECT_KEY
+               ? "remove this `,`"
+               : "add what is missing, or remove what is left over";
+}
+
+static struct problem *report_early_end(struct source *source, const char *at, bool in_array)
+{
+    while (at > source->text.data && is_one_of(at[-1], " \t\r\n"))
+        at--;
+    return report(source, at, at, "the file ends in the middle of the schema",
+                  in_array ? "add the missing `]`, and what follows it"
+                           : "add the missing `}`; was the file cut short?");
+}
+
+static struct problem *report_unexpected(struct source *source, const char *at,
+                                         enum expectation expected, bool in_array)
+{
+    const char *end = at;
+    uint32_t character = utf8_next(&end);
+    const char *found = character > ' ' && character < 0x7F
+                            ? arena_printf(source->arena, "`%c`", *at)
+                            : arena_printf(source->arena, "U+%04X", (unsigned)character);
+    return report(source, at, end,
+                  arena_printf(source->arena, "expected %s, found %s",
+                               expected_text(expected, in_array), found),
+                  likely_cause(at, expected, in_array));
+}
+
+/* `open` is the container that the parser was in, where that is known. */
+static void report_syntax_error(struct source *source, const char *at, enum expectation expected,
+                                const struct node *open)
+{
+    if (report_stray(source, at))
+        return;
+    if (expected <= EXPECT_KEY && scan_word(at) > at) {
+        report_bare_word(source, at, expected);
+        return;
+    }
+    bool in_array = node_is(open, NODE_ARRAY);
+    struct problem *problem = at == source->text.data + source->text.length
+                                  ? report_early_end(source, at, in_array)
+                                  : report_unexpected(source, at, expected, in_array);
+    if (open && (!*at || is_one_of(*at, "{}]")))
+        problem->earlier = open->span;
+}
+
+/* The string that starts at `quote` cannot go on at `at`. */
+static void report_bad_string(struct source *source, const char *quote, const char *at)
+{
+    const char *typographic = strstr(quote, "”");
+    if (*at == '\\')
+        report(source, at, at + 1, "JSON has no such escape", "write a backslash as \\\\");
+    else if (typographic && typographic < at)
+        report_stray(source, typographic);
+    else if (*at == '\n' || *at == '\r' || at == source->text.data + source->text.length)
+        report(source, quote, at, "this string does not end on its line",
+               "add the closing \", or join the lines: a line break in a string is written \\n");
+    else
+        report(source, at, at + 1,
+               *at == '\t' ? "a JSON string cannot hold a tab"
+                           : "a JSON string cannot hold a control character",
+               *at == '\t' ? "write it as \\t, or use spaces" : "delete it");
+}
+
+/* ---- The grammar. */
 
 /* Up to here, comparing each key with each other is cheaper than a table. */
 enum {

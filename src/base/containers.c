@@ -1,6 +1,150 @@
+/* What grows in an arena. */
 #include "base/base.h"
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* ---- Vectors. */
+
+void *vector_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count > 0 ? count * 2 : 4;
+    void *larger = arena_reserve(arena, *capacity * size);
+    return count > 0 ? memcpy(larger, items, count * size) : larger;
+}
+
+void vector_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(items, count, size, compare);
+}
+
+int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+int compare_sizes(size_t left, size_t right)
+{
+    return (left > right) - (left < right);
+}
+
+bool string_list_has(const string_list *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+/* ---- Buffers. */
+
+char *buffer_room(struct buffer *buffer, size_t size)
+{
+    size_t needed = buffer->length + size + 1;
+    if (!buffer->data || needed > buffer->capacity) {
+        size_t doubled = buffer->capacity * 2 + 64;
+        buffer->capacity = needed > doubled ? needed : doubled;
+        char *larger = arena_reserve(buffer->arena, buffer->capacity);
+        buffer->data = buffer->data ? memcpy(larger, buffer->data, buffer->length) : larger;
+    }
+    return buffer->data + buffer->length;
+}
+
+void buffer_append(struct buffer *buffer, const char *data, size_t length)
+{
+    if (length == 0)
+        return;
+    memcpy(buffer_room(buffer, length), data, length);
+    buffer->length += length;
+}
+
+void buffer_puts(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, text, strlen(text));
+}
+
+void buffer_putc(struct buffer *buffer, char byte)
+{
+    *buffer_room(buffer, 1) = byte;
+    buffer->length++;
+}
+
+void buffer_repeat(struct buffer *buffer, char byte, size_t count)
+{
+    memset(buffer_room(buffer, count), byte, count);
+    buffer->length += count;
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    /* Most texts fit the room that is there, and are then formatted only once. */
+    char *room = buffer_room(buffer, 0);
+    size_t size = buffer->capacity - buffer->length;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(room, size, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        out_of_memory();
+    if ((size_t)length >= size) {
+        va_start(arguments, format);
+        vsnprintf(buffer_room(buffer, (size_t)length), (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+    buffer->length += (size_t)length;
+}
+
+char *buffer_text(struct buffer *buffer)
+{
+    *buffer_room(buffer, 0) = '\0';
+    return buffer->data;
+}
+
+struct bytes buffer_bytes(struct buffer *buffer)
+{
+    return (struct bytes){buffer_text(buffer), buffer->length};
+}
+
+struct bytes bytes_of(const char *text)
+{
+    return (struct bytes){text, strlen(text)};
+}
+
+bool bytes_equal(struct bytes left, struct bytes right)
+{
+    return left.length == right.length && memcmp(left.data, right.data, left.length) == 0;
+}
+
+/* ---- Hashes. */
+
+static uint64_t hash_byte(uint64_t hash, unsigned char byte)
+{
+    return (hash ^ byte) * UINT64_C(0x100000001b3);
+}
+
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = hash_byte(hash, (unsigned char)bytes[i]);
+    return hash;
+}
+
+uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return hash_byte(text ? hash_bytes(hash, text, strlen(text)) : hash, 0);
+}
+
+uint64_t hash_number(uint64_t hash, uint64_t number)
+{
+    for (unsigned shift = 0; shift < 64; shift += 8)
+        hash = hash_byte(hash, (unsigned char)(number >> shift));
+    return hash;
+}
+
+/* ---- Tables. */
 
 static const uint64_t GOLDEN_RATIO = UINT64_C(0x9e3779b97f4a7c15);
 
