@@ -116,3 +116,15 @@ def test_the_old_version_may_be_json(folder):
     folder.write("new.avdl", HEADS["schema"] + "record Cuenta {\n}\n")
     assert folder.run("migrate", "old.avsc", "new.avdl", "-o", "steps").status == 0
     assert 'Fax fax = {"n": 0};' in (folder.path / "steps/1/new.avdl").read_text()
+
+
+@pytest.mark.parametrize("root", ["union { Alta, Pausa }", "Pausa"])
+def test_a_top_level_union_keeps_a_record_and_all_comments(folder, root):
+    alta = "// alta\nrecord Alta { int a, /* cents */ b%s; }\n"
+    folder.write("old.avdl", "schema union { Alta, Baja };\n" + alta % "" + "record Baja {}\n")
+    folder.write("new.avdl", f"schema {root};\n" + alta % ", c" + "record Pausa { int d; }\n")
+    result = folder.json("migrate", "old.avdl", "new.avdl", "-o", "steps")
+    assert len(result.report["steps"]) == 2
+    first = (folder.path / "steps/1/new.avdl").read_text()
+    assert "// alta\nrecord Alta { int a; /* cents */ int b; int c = 0; }" in first
+    assert "Baja" in first.splitlines()[0] and "record Baja" in first

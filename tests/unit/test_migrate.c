@@ -38,7 +38,7 @@ static const char *text_of(const struct migration *migration, size_t index)
 /* The steps leave out the last, which is the new schema. */
 static const struct {
     unsigned mode;
-    const char *old_text, *new_text, *steps[3];
+    const char *old_text, *new_text, *steps[4];
 } examples[] = {
     {BREAKS_BOTH, EVENT(""), EVENT(DEFAULTED("a", "'int'", "1")), {NULL}},
     {BREAKS_BOTH, EVENT(""), EVENT(FIELD("a", "'int'")), {EVENT(DEFAULTED("a", "'int'", "0"))}},
@@ -102,6 +102,21 @@ static const struct {
     /* A top-level union gains before it loses. */
     {BREAKS_BOTH, "[" POINT ", 'int']", "['int', 'string']", {"['int', 'string', " POINT "]"}},
     {BREAKS_BOTH, "[" POINT ", 'int']", EVENT(""), {"[" EVENT("") ", " POINT ", 'int']"}},
+    /* A type that changes its kind there goes by another name while the old one is kept. */
+    {BREAKS_BOTH,
+     "['int', " ENUM("P", "'A'") "]",
+     "['int', " POINT "]",
+     {"['int', " RECORD("PV2", FIELD("x", "'int'")) ", " ENUM("P", "'A'") "]",
+      "['int', " RECORD("PV2", FIELD("x", "'int'")) "]",
+      "['int', {'type': 'record', 'name': 'PV2', 'aliases': ['P'], 'fields': [" FIELD(
+          "x", "'int'") "]}]",
+      "['int', {'type': 'record', 'name': 'P', 'aliases': ['PV2'], 'fields': [" FIELD(
+          "x", "'int'") "]}]"}},
+    /* Avro takes no default for a type that is defined further down. */
+    {BREAKS_BOTH,
+     "[" EVENT("") ", " POINT "]",
+     "[" EVENT(FIELD("p", "'P'")) ", " POINT "]",
+     {"[" EVENT(DEFAULTED("p", POINT, "{'x': 0}")) ", 'P']"}},
     /* No order of deployment would make this safe at once, whatever the mode. */
     {0,
      EVENT(ALIASED("a", "b")),

@@ -296,17 +296,21 @@ static void evolve_top_level_union(struct draft *draft, const struct type *curre
                                    const struct type *target)
 {
     struct table partners = corresponding_branches(draft->versions, current, target);
+    struct table evolved = {0};
     type_list gained = {0};
     type_list lost = {0};
     for (size_t i = 0; i < branch_count(target); i++) {
-        const struct type *partner = table_get_pair(&partners, branch_at(target, i), NULL);
-        if (partner)
-            types_evolve(draft, partner, branch_at(target, i));
+        const struct type *branch = branch_at(target, i);
+        const struct type *partner = stand_in_branch(draft, current, branch);
+        if (!partner || table_get_pair(&partners, partner, NULL))
+            partner = table_get_pair(&partners, branch, NULL);
+        if (partner && types_evolve(draft, partner, branch))
+            table_add_pair(draft->arena, &evolved, partner, NULL);
         else
-            PUSH(draft->arena, &gained, branch_at(target, i));
+            PUSH(draft->arena, &gained, branch);
     }
     for (size_t i = 0; i < branch_count(current); i++)
-        if (!table_get_pair(&partners, branch_at(current, i), NULL))
+        if (!table_get_pair(&evolved, branch_at(current, i), NULL))
             PUSH(draft->arena, &lost, branch_at(current, i));
     tell_branches(draft, MOVE_ADD_BRANCHES, &gained);
     tell_branches(draft, draft->keeps_values ? MOVE_KEEP_BRANCHES : MOVE_REMOVE_BRANCHES, &lost);

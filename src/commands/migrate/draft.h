@@ -48,6 +48,10 @@ struct draft {
     /* What an earlier draft of this step has shown cannot go yet: see draft_restrain. */
     bool keeps_fields, keeps_values;
 
+    /* A type that the target uses before its definition is defined there instead, since Avro takes
+     * no default for it otherwise. */
+    bool defines_at_first_use;
+
     /* The parts of the current release on which an earlier draft of this step failed: fields that
      * need a stand-in after all, and types that need aliases to change their namespace. */
     struct table distrusted;
@@ -61,7 +65,7 @@ struct draft {
     type_list kept_branches; /* of the current top-level union */
     move_list moves;
     bool has_other_changes;          /* compatible ones, which no move tells of */
-    bool changes_unit;               /* which is a break even where the comparison sees none */
+    bool changes_meaning;            /* which is a break even where the comparison sees none */
     struct correspondence *versions; /* of the current release and the target */
 };
 
@@ -85,6 +89,10 @@ bool types_can_evolve(struct draft *draft, const struct type *current, const str
 
 /* The same; and if so, those named types become partners. */
 bool types_evolve(struct draft *draft, const struct type *current, const struct type *target);
+
+/* The branch of a current type that stands in for one of the target, or NULL. */
+const struct type *stand_in_branch(struct draft *draft, const struct type *current,
+                                   const struct type *branch);
 
 /* A record's field as the plan names it. The record need not have the field. */
 const char *plan_label(struct arena *arena, const struct release *release,

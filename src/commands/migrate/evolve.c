@@ -18,6 +18,13 @@ static bool is_stand_in(struct draft *draft, const struct type *current, const s
                       target->name.full);
 }
 
+const struct type *stand_in_branch(struct draft *draft, const struct type *current,
+                                   const struct type *branch)
+{
+    return branch_with_key(&draft->versions->indexes, current,
+                           arena_printf(draft->arena, "%s" TYPE_SUFFIX, type_key(branch)));
+}
+
 /* Beyond the types that correspond, there are those that only the plan relates: a stand-in, a type
  * that a kept field brings along, and the roots, even if one is now wrapped in the other. A type
  * whose name lives on in a shared file was not renamed but swapped. */
@@ -59,8 +66,8 @@ static bool can_read_branch(struct attempt *attempt, enum direction direction,
     struct draft *draft = attempt->draft;
     current = first_definition(current);
     target = first_definition(target);
-    if (units_differ(current, target)) {
-        draft->changes_unit = true;
+    if (meanings_differ(current, target)) {
+        draft->changes_meaning = true;
         return false;
     }
     attempt->alters |=
@@ -78,10 +85,10 @@ static bool can_read_branch(struct attempt *attempt, enum direction direction,
 static const struct type *other_reader(struct draft *draft, const struct type *reader,
                                        const struct type *written, enum direction direction)
 {
+    if (written->definition && direction == FORWARD)
+        return stand_in_branch(draft, reader, written);
     if (written->definition) {
-        const char *name = direction == FORWARD
-                               ? arena_printf(draft->arena, "%s" TYPE_SUFFIX, written->name.full)
-                               : text_without_suffix(draft->arena, written->name.full, TYPE_SUFFIX);
+        const char *name = text_without_suffix(draft->arena, written->name.full, TYPE_SUFFIX);
         return name ? branch_with_key(&draft->versions->indexes, reader, name) : NULL;
     }
     for (enum type_kind kind = TYPE_LONG; kind <= TYPE_STRING; kind++) {

@@ -88,6 +88,12 @@ static bool distrust_culprits(struct draft *draft, const struct comparison *tria
     return culprits.count > 0;
 }
 
+static bool is_about_default(const struct change *change)
+{
+    return change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED ||
+           change->kind == CHANGE_DEFAULT_FAILS;
+}
+
 static const char *describe_obstacle(struct arena *arena, const struct change *change)
 {
     const struct type *before = change->old_type;
@@ -97,8 +103,7 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
                             "the alias `%s` of `%s` names a field that is still there; remove that "
                             "alias, and plan again",
                             text_clip(arena, change->alias), field_label(arena, change->aliased));
-    if (change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED ||
-        change->kind == CHANGE_DEFAULT_FAILS) {
+    if (is_about_default(change)) {
         const struct field *field =
             change->kind == CHANGE_FIELD_ADDED ? change->new_field : change->old_field;
         return arena_printf(arena, "`%s` needs a default, but %s", field_label(arena, field),
@@ -108,6 +113,10 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
         return arena_printf(arena, "no safe step leads from %s to %s in `%s`",
                             type_describe(arena, before), type_describe(arena, after),
                             field_label(arena, after->parent));
+    if (change->kind == CHANGE_MISRESOLVED)
+        return arena_printf(
+            arena, "Java's decoder would not find %s in the top-level union of the other version",
+            type_describe(arena, change->branch));
     return arena_printf(arena,
                         "the schema itself changes from %s to %s, and only a field can "
                         "have a second one beside it",
@@ -184,13 +193,15 @@ static bool plan_step(struct planner *planner, const struct release *current,
                       const struct comparison *direct)
 {
     const struct change *obstacle = first_avoidable_break(planner, direct);
-    bool passes_as_it_is = !obstacle;
+    bool passes_as_it_is = !(all_breaks(planner, direct) & planner->mode);
     struct table distrusted = {0};
+    bool lacks_default = false;
     for (size_t i = 0; i < MOST_DRAFTS; i++) {
         struct draft draft = restrained_draft(planner, current, distrusted);
+        draft.defines_at_first_use = lacks_default;
         const struct release *release = draft.target;
         const struct comparison *trial = direct;
-        if (holds_back(&draft, passes_as_it_is && !draft.changes_unit)) {
+        if (holds_back(&draft, passes_as_it_is && !draft.changes_meaning)) {
             if (!(release = render_draft(&draft, planner->error)) ||
                 !(release = render_defaults(&draft, release, planner->error)) ||
                 !(trial = compare(planner, current, release)))
@@ -208,7 +219,9 @@ static bool plan_step(struct planner *planner, const struct release *current,
             return true;
         }
         obstacle = i == 0 ? broken : obstacle;
-        if (!distrust_culprits(&draft, trial))
+        if (!lacks_default && is_about_default(broken))
+            lacks_default = true;
+        else if (!distrust_culprits(&draft, trial))
             break;
         distrusted = draft.distrusted;
     }

@@ -193,8 +193,9 @@ static void write_named(struct renderer *renderer, const struct editor *editor,
                         const struct type *use, const char *space)
 {
     const struct type *type = definition_for(renderer, use);
-    bool may_be_ahead = (use->is_early && is_of_target(renderer, use)) ||
-                        (renderer->file->source->language != LANGUAGE_JSON && use != type);
+    bool may_be_ahead =
+        (use->is_early && is_of_target(renderer, use) && !renderer->draft->defines_at_first_use) ||
+        (renderer->file->source->language != LANGUAGE_JSON && use != type);
     bool stays_where_it_is =
         is_of_target(renderer, type) && (type->schema != renderer->file || may_be_ahead);
     if (stays_where_it_is || !table_add_pair(editor->arena, &renderer->written, type, NULL)) {
@@ -226,7 +227,7 @@ static void write_kept_branches(struct renderer *renderer, const struct editor *
 {
     const struct type *root = renderer->file->root;
     const type_list *kept = &renderer->draft->kept_branches;
-    if (kept->count == 0 || root != release_root(renderer->draft->target))
+    if (kept->count == 0 || renderer->file != renderer->draft->target->files.items[0])
         return;
     clipping_list clippings = {0};
     for (size_t i = 0; i < kept->count; i++) {
@@ -239,12 +240,19 @@ static void write_kept_branches(struct renderer *renderer, const struct editor *
         splice_items(editor, root->json, branch_at(root, branch_count(root) - 1)->json, &clippings);
         return;
     }
-    edit_insert(editor, root->json->span.start, "[");
+    const struct source *source = editor->source;
+    const struct node *json =
+        source->language == LANGUAGE_JSON ? source->root : node_get(source->root, "schema");
+    if (!json) {
+        renderer->has_failed = true;
+        return;
+    }
+    edit_insert(editor, json->span.start, "[");
     for (size_t i = 0; i < clippings.count; i++)
-        edit_insert(editor, root->json->span.end,
-                    arena_printf(editor->arena, ", %s",
-                                 splice_fit(editor, root->json, &clippings.items[i])));
-    edit_insert(editor, root->json->span.end, "]");
+        edit_insert(
+            editor, json->span.end,
+            arena_printf(editor->arena, ", %s", splice_fit(editor, json, &clippings.items[i])));
+    edit_insert(editor, json->span.end, "]");
 }
 
 /* Whether it is written in a protocol's message or in IDL's `schema` statement. */
@@ -388,9 +396,7 @@ const char *why_no_placeholder(struct arena *arena, const struct field *field)
     const struct type *type = type_resolve(placeholder.culprit);
     const char *words = type_describe(arena, type);
     if (placeholder.culprit->is_early)
-        return arena_printf(arena,
-                            "Avro takes none for %s before the end of its definition; if that "
-                            "comes later in the file, move it up",
+        return arena_printf(arena, "Avro takes none for %s before the end of its definition",
                             words);
     if (type->kind == TYPE_ENUM && type->definition->symbols.count == 0)
         return arena_printf(arena, "%s has no symbols", words);

@@ -35,11 +35,19 @@ bool changes_top_level_branch(const struct change *change)
            change->new_type == change->new_type->schema->root;
 }
 
-bool units_differ(const struct type *one, const struct type *other)
+/* Avro reads text as bytes, but the characters of "18.50" are another decimal altogether. */
+static bool is_text_for_decimal(const struct type *one, const struct type *other)
+{
+    return one->kind == TYPE_STRING && other->logical.type &&
+           other->logical.type->family <= LOGICAL_BIG_DECIMAL;
+}
+
+bool meanings_differ(const struct type *one, const struct type *other)
 {
     struct logical before = type_meaning(one);
     struct logical after = type_meaning(other);
-    return before.type && after.type && !logical_same_meaning(before, after);
+    return (before.type && after.type && !logical_same_meaning(before, after)) ||
+           is_text_for_decimal(one, other) || is_text_for_decimal(other, one);
 }
 
 static void decode_record(struct decoding *decoding, const struct type *reader,
@@ -94,7 +102,7 @@ static void decode(struct decoding *decoding, struct meeting meeting)
         const struct type *reader = taken ? type_resolve(taken) : NULL;
         if (!reader) {
             note_narrow(decoding, meeting.field);
-        } else if (units_differ(reader, writer) ||
+        } else if (meanings_differ(reader, writer) ||
                    (reader->kind == TYPE_ENUM && writer->kind == TYPE_ENUM &&
                     !knows_symbols(reader, writer))) {
             decoding->reading->fails = true;

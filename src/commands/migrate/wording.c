@@ -436,8 +436,8 @@ struct instructions step_instructions(struct arena *arena, const struct migratio
     add_caveats(arena, step, index == 0, &text.notes);
     if (index == 0 && follows_old_events)
         PUSH(arena, &text.notes,
-             "First wait until every producer and consumer runs the current version, and the topic "
-             "holds no event of an earlier one.");
+             "Before you release it, wait until every producer and consumer runs the current "
+             "version, and the topic holds no event of an earlier one.");
     text.stop = is_last ? NULL : terms_for_stopping(arena, step);
     return text;
 }

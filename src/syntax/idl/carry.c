@@ -139,10 +139,10 @@ static void carry_file(struct carrier *carrier, const struct node *before, const
         edit_replace(&carrier->editor, idl_span(carrier, name),
                      idl_name(writer, node_get_string(after, "protocol")));
     follow_layout(carrier, node_get(before, "types")->first);
+    carry_definitions(carrier, node_get(before, "types"), types);
     if (main_schema && !nodes_match(main_schema, node_get(after, "schema")))
         edit_replace(&carrier->editor, idl_span(carrier, main_schema),
                      idl_type(writer, node_get(after, "schema"), NULL));
-    carry_definitions(carrier, node_get(before, "types"), types);
     place_hoisted(carrier, NULL, NULL);
 }
 
