@@ -8,6 +8,41 @@ const char *account_status_name(enum account_status status)
     return names[status];
 }
 
+struct level rule_level(const struct rule *rule, const struct policy *policy)
+{
+    if (rule->is_fatal)
+        return (struct level){.severity = rule->severity, .is_selected = true};
+    const struct policy_options *options = policy->options;
+    const char *group = group_name(rule->group);
+    const struct node *configured = policy_severity(policy, rule->id, group);
+    struct level level = {.severity = rule->is_opt_in ? SEVERITY_OFF : rule->severity,
+                          .is_configured = configured != NULL};
+    if (configured)
+        severity_parse(configured->text, &level.severity);
+
+    bool is_named = string_list_has(&options->select, rule->id);
+    bool is_group_named = string_list_has(&options->select, group);
+    /* Selecting a group does not turn on a rule that is off by default or by its own name. */
+    bool is_singled_out =
+        rule->is_opt_in || (configured && text_equal(configured->key->text, rule->id));
+    if (level.severity == SEVERITY_OFF && (is_named || (is_group_named && !is_singled_out)))
+        level = (struct level){.severity = rule->severity};
+    level.is_selected = (is_named || is_group_named || options->select.count == 0) &&
+                        !string_list_has(&options->ignore, rule->id) &&
+                        !string_list_has(&options->ignore, group);
+    return level;
+}
+
+void keep_only(struct examiner *examiner, size_t start, bool (*keeps)(const struct finding *))
+{
+    finding_list *list = examiner->reporter.list;
+    size_t kept = start;
+    for (size_t i = start; i < list->count; i++)
+        if (keeps(list->items[i]))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
 void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
 {
     struct arena *arena = examiner->reporter.arena;
@@ -46,19 +81,6 @@ void examiner_attribute(struct examiner *examiner, size_t start, const struct do
     }
 }
 
-static bool report_deleted(struct examiner *examiner, const struct job *job)
-{
-    struct old_version old = {
-        .schema = document_parse(examiner->reporter.scratch, job->document, examiner->error),
-        .is_excluded = job->is_excluded,
-        .is_deleted = true};
-    if (!old.schema)
-        return false;
-    RUN_RULES(examiner, on_old_version, &old);
-    list_changes(examiner, job, old.schema, NULL);
-    return true;
-}
-
 /* A job with old versions becomes ACCOUNT_COMPARED once one of them has been read. */
 static enum account_status first_status(const struct plan *plan, const struct job *job)
 {
@@ -78,13 +100,15 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
     examiner->topic =
         document_topic(examiner->reporter.scratch, job->document, policy->options->topic);
     examiner->has_own_topic = examiner->topic.is_declared || examiner->topic.is_key;
+    examiner->job = job;
     examiner->account = account;
     *account =
         (struct account){.document = job->document, .status = first_status(examiner->plan, job)};
     for (size_t i = 0; i < job->olds.count; i++)
-        PUSH(arena, &account->against, job->olds.items[i].document->name);
-    bool done =
-        job->kind == JOB_DELETED ? report_deleted(examiner, job) : examine_job(examiner, job);
+        if (i == 0 || job->olds.items[i].document != job->olds.items[i - 1].document)
+            PUSH(arena, &account->against, job->olds.items[i].document->name);
+    bool done = job->kind == JOB_DELETED ? examine_endings(examiner, job, NULL)
+                                         : examine_job(examiner, job);
     if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
         account->topic = arena_strdup(arena, examiner->topic.name);
     examiner_attribute(examiner, start, job->document);
@@ -172,4 +196,28 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     }
     arena_free(&scratch);
     return done;
+}
+
+static bool is_fatal(const struct rule *rule)
+{
+    return rule->is_fatal;
+}
+
+bool analyse_fatal(struct arena *arena, const struct plan *plan, struct analysis *analysis,
+                   struct error *error)
+{
+    return analyse(arena, plan, (struct analysis_request){.is_wanted = is_fatal}, analysis, error);
+}
+
+bool require_usable(struct arena *arena, const struct plan *plan, struct error *error)
+{
+    struct analysis analysis;
+    if (!analyse_fatal(arena, plan, &analysis, error))
+        return false;
+    if (analysis.findings.count == 0)
+        return true;
+    const struct finding *first = analysis.findings.items[0];
+    error_set(error, "%s:%u:%u: %s", first->place.file, first->place.start.line,
+              first->place.start.column, first->message);
+    return FAIL_HELP(error, "%s", first->help ? first->help : "");
 }

@@ -5,7 +5,7 @@
 #include "compare/difference.h"
 #include "rules/rule.h"
 #include "store/git/git.h"
-#include "store/workspace.h"
+#include "subject/subject.h"
 
 /* ---- What a run examines. `diff`, `lint`, `check` and `docs` differ only in their plans. A plan
  * holds all that its analysis needs, so the analysis reads nothing. */
@@ -16,29 +16,39 @@ enum job_kind {
     JOB_DELETED,   /* the document is the old one */
 };
 
-/* A schema as another released branch has it, and as it was when the two branches parted. */
-struct rival {
-    const char *branch;
-    struct version theirs, ancestor;
-    bool is_host; /* theirs is another schema, which only has some of the same types */
+/* How one of a job's old versions is compared. */
+struct link {
+    struct roots roots;
+    /* The old version that has replaced it, and was released. That is its own index unless it is an
+     * earlier version, which only "transitive" compares. */
+    size_t released;
 };
 
-/* In place of an old version's index: the version that is being checked. */
-#define THE_NEW_VERSION SIZE_MAX
+/* A version that a job is not compared with, and whose fields its own must not clash with. */
+struct rival {
+    struct version version;
+    bool is_host;            /* it is another schema, which only has some of the same types */
+    const char *branch;      /* the released branch that has it */
+    struct version ancestor; /* there: what it was when the two branches parted */
+    const char *tenant;      /* whose schema it is. Without either, it is from the past. */
+};
 
 struct job {
     enum job_kind kind;
-    bool is_excluded; /* a deleted one whose file is still there */
     const struct document *document;
     version_list olds;         /* to compare it with, the nearest first */
-    VECTOR(size_t) successors; /* for each of those, which one replaced it; see job_successor */
+    VECTOR(struct link) links; /* one for each of those; see job_link */
     bool is_unpaired;          /* it has no old version, and yet is not known to be new */
     bool is_covered;           /* it is unpaired, but a schema that uses its types is compared */
+    bool has_stand_in;         /* an old version cannot be read, and the last that can is there */
+    bool lacks_past;           /* its subject was deleted once, and that is out of reach */
 
-    bool wants_past;         /* it adds a field */
-    version_list past;       /* versions before the baseline's, to search for a field's name */
-    version_list hosts;      /* the baseline's other files that its types have just moved from */
-    version_list hosts_past; /* versions of other files that once had its types, to search too */
+    member_list beginnings;
+    ending_list endings;
+    bool is_excluded;     /* a deleted one whose file is still there */
+    const char *newcomer; /* for those that end: the name of a file whose subject begins */
+
+    version_list hosts; /* the baseline's other files that its types have just moved from */
     VECTOR(struct rival) rivals;
 };
 
@@ -50,9 +60,9 @@ struct plan {
     string_list scope;           /* the absolute paths that `check` was narrowed to */
     string_list remarks;         /* for the summary, such as "2 subjects not found" */
 
-    /* The old versions are the team's own past: one that cannot be read is only a warning, and a
-     * fault that it already had is less loud. */
-    bool is_adopting;
+    /* The baseline's schemas, where the old versions are the team's own past; NULL in `lint` and
+     * `diff`. Only news then blocks. */
+    const struct snapshot *released;
 };
 
 static inline bool job_is_new(const struct job *job)
@@ -60,13 +70,12 @@ static inline bool job_is_new(const struct job *job)
     return job->olds.count == 0 && !job->is_unpaired;
 }
 
-/* The index of the version that replaced an old one. A schema can come from several files, so its
- * old versions form a tree. Unless the history was searched, they are one line. */
-static inline size_t job_successor(const struct job *job, size_t index)
+/* Without links, the versions are whole files in one line. A registry judges each of its own. */
+static inline struct link job_link(const struct job *job, size_t index)
 {
-    if (index < job->successors.count)
-        return job->successors.items[index];
-    return index > 0 ? index - 1 : THE_NEW_VERSION;
+    if (index < job->links.count)
+        return job->links.items[index];
+    return (struct link){.released = job->olds.items[index].document->file->registered ? index : 0};
 }
 
 /* The same plan on a snapshot that has these documents in place of those at their paths. */
@@ -182,9 +191,8 @@ string_list topic_siblings(struct arena *arena, const struct table *families, co
 /* Whether a JSON document's root is a type that an IDL document defines too. */
 bool is_generated_from_idl(const struct snapshot *snapshot, const struct document *document);
 
-/* Drops each finding in a JSON file that says no more than one in an IDL file does. An accepted one
- * is not shown, so it stands only for what is generated from that IDL. `is_accepting` says that
- * this run is about to accept the findings. */
+/* Drops each finding in a JSON file that says no more than one in an IDL file does. An acceptance
+ * holds for its own file alone, so one that is accepted, or about to be, stands for no other. */
 void drop_generated_findings(const struct snapshot *snapshot, finding_list *findings,
                              bool is_accepting);
 
@@ -212,17 +220,6 @@ bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixe
 /* The bytes to save a fixed document as: in the encoding that its file had. */
 struct bytes fixed_bytes(struct arena *arena, const struct document *document);
 
-/* ---- Makes new documents from the fixes of a batch of findings. */
-
-struct rewrite {
-    document_list documents;
-    finding_list fixed;
-};
-
-/* The findings are in order. One whose fix touches an earlier one's is left for another round. */
-bool rewrite_documents(struct arena *arena, const struct snapshot *snapshot,
-                       const finding_list *findings, struct rewrite *rewrite, struct error *error);
-
 /* ---- Making the plans of `lint`, `diff` and `check`: this reads all that the analysis will need.
  * Results belong to the run's arena. */
 
@@ -239,6 +236,11 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
                struct error *error);
 bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
                 struct error *error);
+
+/* What promoting one environment to the next would do, as `check` would see it. The notices are
+ * kept apart from the run's. */
+bool plan_promotion(struct side before, struct side after, struct plan *plan, struct join *join,
+                    string_list *notices, struct error *error);
 
 /* Fails if the configuration of the current folder, or of a job, names types that are not there. */
 bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan,

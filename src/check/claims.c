@@ -1,7 +1,6 @@
 
 #include "check/check.h"
 #include "check/tenants.h"
-#include "subject/series.h"
 
 /* What is needed to make one document's claim. */
 struct claimant {
@@ -217,27 +216,21 @@ static bool prefer_versioned_topics(struct registry *registry, const claim_list 
     return true;
 }
 
-/* Notes the numbers in `highest`, and tells whether another file's for that subject is higher. */
 static bool is_outnumbered(struct arena *arena, struct table *highest, const char *subject,
-                           const numbering_list *numberings)
+                           struct numbering own)
 {
-    bool is_lower = false;
-    for (size_t i = 0; i < numberings->count; i++) {
-        struct numbering own = numberings->items[i];
-        void **slot = table_slot(arena, highest, arena_printf(arena, "%s %s", subject, own.series));
-        if (!*slot || compare_numbers(own.number, *slot) > 0)
-            *slot = (void *)own.number;
-        is_lower |= compare_numbers(own.number, *slot) < 0;
-    }
-    return is_lower;
+    void **slot = table_slot(arena, highest, arena_printf(arena, "%s %s", subject, own.series));
+    if (!*slot || compare_numbers(own.number, *slot) > 0)
+        *slot = (void *)own.number;
+    return *own.number && compare_numbers(own.number, *slot) < 0;
 }
 
 static void drop_outnumbered(struct arena *arena, struct table *highest, struct claim *claim)
 {
-    numbering_list numberings = numberings_of(arena, claim->document->path);
+    struct numbering numbering = numbering_of(arena, claim->document->path);
     size_t kept = 0;
     for (size_t i = 0; i < claim->leads.count; i++)
-        if (!is_outnumbered(arena, highest, claim->leads.items[i].subject, &numberings))
+        if (!is_outnumbered(arena, highest, claim->leads.items[i].subject, numbering))
             claim->leads.items[kept++] = claim->leads.items[i];
     if (kept < claim->leads.count && claim->role != CLAIM_INCIDENTAL)
         claim->role = CLAIM_EARLIER;

@@ -34,15 +34,6 @@ static const char *unmet_pattern(const struct topic_pattern *pattern, const stru
     return pattern->text;
 }
 
-static bool has_users(const struct snapshot *snapshot, const struct type *type)
-{
-    document_list users = snapshot_users(snapshot, type->name.full);
-    for (size_t i = 0; i < users.count; i++)
-        if (!users.items[i]->is_library)
-            return true;
-    return false;
-}
-
 /* A set of types is not shared as a whole: it may hold an event beside the types that others use.
  */
 static bool is_shared(const struct config *config, struct version version, const struct type *root)
@@ -72,9 +63,16 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
     type_list types = root->kind == TYPE_UNION ? unused_records(arena, schema)
                                                : (type_list){.items = &root, .count = 1};
     for (size_t i = 0; i < types.count; i++) {
+        /* The roots of one file can each have a topic of their own, by their namespaces. */
+        if (!topic.name && policy->config->topic_from_namespace) {
+            governed.outline.root_name = types.items[i]->name.full;
+            event = event_on_topic(arena, policy, document_topic(arena, &governed, NULL));
+            event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
+        }
         event.type = types.items[i];
         event.name = event.type->name.simple;
-        if (topic.is_declared || !schema->is_type_set || !has_users(version.snapshot, event.type))
+        if (topic.is_declared || !schema->is_type_set ||
+            !snapshot_has_users(version.snapshot, event.type->name.full))
             PUSH(arena, &events, event);
     }
     return events;
@@ -113,4 +111,61 @@ string_list topic_siblings(struct arena *arena, const struct table *families, co
 {
     const string_list *members = table_get(families, family_of(arena, base));
     return members ? *members : (string_list){0};
+}
+
+/* ---- The shared types that events use in their envelope. */
+
+/* So many documents show a habit, and the cost stays the same however large the repository is. */
+enum {
+    MOST_DOCUMENTS = 500
+};
+
+static void count_events(struct envelope_usage *usage, const struct snapshot *snapshot,
+                         const struct policy *policy)
+{
+    size_t seen = 0;
+    for (size_t i = 0; i < snapshot->documents.count && seen < MOST_DOCUMENTS; i++) {
+        struct version version = {snapshot, snapshot->documents.items[i]};
+        const struct document *document = version.document;
+        if (document->policy->config != policy->config || document->is_library ||
+            document->outline.needs.count == 0 || snapshot_is_used(snapshot, document))
+            continue;
+        seen++;
+        struct arena scratch = {0};
+        struct error unused; /* The document's own job reports it, if it has one. */
+        const struct schema *schema = version_load(&scratch, version, &unused);
+        event_list events = schema ? events_of(&scratch, policy, version, schema) : (event_list){0};
+        for (size_t j = 0; j < events.count; j++)
+            envelope_usage_add_event(usage, events.items[j].type);
+        arena_free(&scratch);
+    }
+}
+
+static void offer_shared_types(struct envelope_usage *usage, const struct snapshot *snapshot,
+                               const struct policy *policy)
+{
+    size_t seen = 0;
+    for (size_t i = 0; i < snapshot->documents.count && seen < MOST_DOCUMENTS; i++) {
+        const struct document *document = snapshot->documents.items[i];
+        if (document->policy->config != policy->config ||
+            (!document->is_library && !globs_cover(&policy->config->shared, document->path)))
+            continue;
+        seen++;
+        struct error unused;
+        const struct schema *schema =
+            version_load(usage->arena, (struct version){snapshot, document}, &unused);
+        for (size_t j = 0; schema && j < branch_count(schema->root); j++)
+            envelope_usage_offer(usage, branch_at(schema->root, j));
+    }
+}
+
+const struct envelope_usage *envelope_usage_in(struct arena *arena, const struct snapshot *snapshot,
+                                               const struct policy *policy)
+{
+    struct envelope_usage *usage = NEW(arena, struct envelope_usage);
+    *usage = (struct envelope_usage){.arena = arena, .envelope = policy->envelope};
+    count_events(usage, snapshot, policy);
+    if (usage->favourites.count == 0)
+        offer_shared_types(usage, snapshot, policy);
+    return usage;
 }

@@ -1,7 +1,74 @@
 /* The rules on the changes from a job's old versions. */
+#include "check/examiner.h"
 
-#include "check/settled.h"
 #include "store/registry/registry.h"
+
+/* ---- What stands for each of two versions. */
+
+/* Whether the old version's subject is named after one of the set's types, and not after a topic.
+ */
+static bool is_subject_of_member(const struct job *job, const struct document *old)
+{
+    const char *name = old->outline.root_name;
+    const char *subject = old->file->subject;
+    return subject && text_equal(text_after_last(subject_without_context(subject), '-'), name) &&
+           string_list_has(&job->document->outline.defines, name);
+}
+
+/* Whether the topic's one event has become a part of several new ones. */
+static bool is_wrapped(struct arena *arena, const struct type *was, const struct schema *schema)
+{
+    was = was ? type_resolve(was) : NULL;
+    if (!was || was->kind != TYPE_RECORD || !schema->is_type_set ||
+        !table_get(&schema->by_name, was->name.full))
+        return false;
+    type_list events = unused_records(arena, schema);
+    for (size_t i = 0; i < events.count; i++)
+        if (text_equal(events.items[i]->name.simple, was->name.simple))
+            return false;
+    return events.count > 1;
+}
+
+/* Sets of types are compared name by name. But if a set is a topic's and has one event, consumers
+ * read that event, whatever it is called. */
+static void choose_roots(const struct examiner *examiner, const struct schema **old,
+                         const struct schema **schema)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    bool is_certain = examiner->topic.is_declared || examiner->topic.is_key;
+    bool is_likely =
+        examiner->topic.name && !examiner->topic.is_by_namespace && examiner->reporter.in_event;
+    if ((!(*old)->is_type_set && !(*schema)->is_type_set) || !(is_certain || is_likely))
+        return;
+    const struct type *was = sole_root(scratch, *old);
+    const struct type *is = sole_root(scratch, *schema);
+    bool is_replaced = was && is && type_resolve(was)->definition && type_resolve(is)->definition &&
+                       !text_equal(type_resolve(was)->name.simple, type_resolve(is)->name.simple);
+    bool is_union = is_certain && is_wrapped(scratch, was, *schema);
+    *old = is_replaced || is_union ? as_topic_schema(scratch, *old) : *old;
+    if (is_union)
+        *schema = as_union_of_events(scratch, *schema);
+    else if (is_certain || is_replaced)
+        *schema = as_topic_schema(scratch, *schema);
+}
+
+struct comparison *compare_versions(struct examiner *examiner, const struct document *old_document,
+                                    const struct schema *old, const struct schema *schema,
+                                    struct roots roots)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    old = schema_part(scratch, old, roots.old_name);
+    schema = schema_part(scratch, schema, roots.new_name);
+    if (!is_subject_of_member(examiner->job, old_document))
+        choose_roots(examiner, &old, &schema);
+    struct comparison *comparison = compare_schemas(scratch, old, schema, examiner->error);
+    /* Where an undefined name is news, its own error is enough. */
+    if (comparison && examiner->is_usable)
+        compare_undefined_names(comparison, undefined_names(scratch, schema));
+    return comparison;
+}
+
+/* ---- The rules on one comparison. */
 
 static uint64_t digest_of(struct arena *arena, struct table *digests, const struct schema *schema)
 {
@@ -24,35 +91,27 @@ static void add_proofs(struct examiner *examiner, struct prover *prover,
             PUSH(arena, &finding->counterexamples, prove(prover, arena, change, direction));
 }
 
-/* Whether the file only lists types for others: the configuration says so, or such a list has just
- * been split into files, or been gathered from them. */
-static bool is_list_of_types(const struct examiner *examiner, const struct change *change,
-                             const struct document *document)
+/* A list of types that is only there for others is never published as a union, so its types may
+ * come and go. Any list without a topic may take a type from another file, or hand one over. */
+static bool rearranges_types(const struct examiner *examiner, const struct change *change)
 {
-    const struct schema *before = change->old_type->schema;
-    const struct schema *after = change->new_type->schema;
-    if (examiner->reporter.in_event || examiner->topic.is_declared)
-        return false;
-    return globs_cover(&examiner->reporter.policy->config->shared, after->source->path) ||
-           (examiner->plan->is_adopting && document && !examiner->topic.is_key &&
-            (before->root->kind == TYPE_UNION) != (after->root->kind == TYPE_UNION) &&
-            !text_equal(before->source->path, after->source->path) &&
-            snapshot_is_used(examiner->plan->snapshot, document));
-}
-
-/* A list of types is never published as a union. So it may gain a type, or hand one to another
- * file, where the type's users compare it. */
-static bool rearranges_library(const struct examiner *examiner, const struct change *change)
-{
+    const struct plan *plan = examiner->plan;
     const struct schema *schema = change->new_type->schema;
-    const struct snapshot *snapshot = examiner->plan->snapshot;
-    const struct document *document = snapshot_find(snapshot, schema->source->path);
-    if (change->new_type != schema->root || !is_list_of_types(examiner, change, document))
+    const struct document *document = snapshot_find(plan->snapshot, schema->source->path);
+    bool is_added = change->kind == CHANGE_BRANCH_ADDED;
+    if (change->new_type != schema->root || examiner->topic.is_declared || examiner->topic.is_key ||
+        !(is_added || (change->kind == CHANGE_BRANCH_REMOVED && change->branch->definition)))
         return false;
-    if (change->kind != CHANGE_BRANCH_REMOVED || !change->branch->definition)
-        return change->kind == CHANGE_BRANCH_ADDED;
-    return examiner->plan->is_adopting && document &&
-           nearest_definer(snapshot, document, change->branch->name.full);
+    if (globs_cover(&examiner->reporter.policy->config->shared, schema->source->path))
+        return is_added || plan->released;
+    const char *name = change->branch->name.full;
+    bool is_defined_here = change->branch->definition &&
+                           change->branch->schema == (is_added ? schema : change->old_type->schema);
+    return plan->released && document && is_defined_here &&
+           snapshot_find(plan->released, change->old_type->schema->source->path) &&
+           ((!examiner->reporter.in_event && snapshot_is_used(plan->snapshot, document)) ||
+            (!examiner->topic.name &&
+             nearest_definer(is_added ? plan->released : plan->snapshot, document, name)));
 }
 
 static bool is_protected(const struct finding *finding)
@@ -70,9 +129,17 @@ static uint64_t digest_change(const struct change *change, uint64_t field)
                        field);
 }
 
-/* Against an earlier version, any field that went and any that came would look like a rename. */
+/* An acceptance holds while the same types are involved, so a default counts only if it changed. */
+static void set_digests(struct finding *finding, const struct change *change)
+{
+    uint64_t with_default = digest_change(change, finding->change_digest);
+    uint64_t bare = digest_change(change, finding->other_digest);
+    finding->change_digest = change->kind == CHANGE_FIELD_DEFAULT ? with_default : bare;
+    finding->other_digest = with_default;
+}
+
 static void run_change_rules(struct examiner *examiner, struct comparison *comparison,
-                             bool guesses_renames)
+                             bool is_nearest)
 {
     struct prover prover = {.comparison = comparison};
     struct table digests = {0};
@@ -80,12 +147,12 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const struct change *change = comparison->changes.items[i];
         size_t start = list->count;
-        if (!rearranges_library(examiner, change) &&
-            (guesses_renames || change->kind != CHANGE_FIELD_RENAMED))
+        if (!rearranges_types(examiner, change) &&
+            (is_nearest || change->kind != CHANGE_FIELD_RENAMED))
             RUN_RULES(examiner, on_change, change);
         keep_only(examiner, start, is_protected);
-        for (size_t j = start; j < list->count; j++) {
-            list->items[j]->change_digest = digest_change(change, list->items[j]->change_digest);
+        for (size_t j = start; j < list->count && !examiner->reporter.is_unread; j++) {
+            set_digests(list->items[j], change);
             list->items[j]->old_digest =
                 digest_of(comparison->arena, &digests, change->old_type->schema);
             if (examiner->request.proves)
@@ -104,18 +171,29 @@ static void run_comparison_rules(struct examiner *examiner, struct comparison *c
     for (size_t i = start; i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
         finding->old_digest = digest_of(comparison->arena, &digests, comparison->old_schema);
-        finding->change_digest = digest_of(comparison->arena, &digests, comparison->new_schema);
+        finding->other_digest = finding->change_digest =
+            digest_of(comparison->arena, &digests, comparison->new_schema);
     }
 }
+
+void examine_comparison(struct examiner *examiner, struct comparison *comparison, bool is_nearest)
+{
+    run_change_rules(examiner, comparison, is_nearest);
+    run_comparison_rules(examiner, comparison);
+}
+
+/* ---- All of a job's old versions. */
 
 /* Names the old version in a finding, when it is not the baseline that the summary names. */
 static void name_old_version(struct examiner *examiner, size_t start, const struct job *job,
                              size_t index)
 {
     const struct document *old = job->olds.items[index].document;
-    bool is_elsewhere =
-        !text_equal(old->path, job->document->path) && !text_equal(old->name, job->document->name);
-    if (index == 0 && !(examiner->plan->is_adopting && is_elsewhere))
+    const struct snapshot *released = examiner->plan->released;
+    bool is_elsewhere = job->olds.items[index].snapshot != released ||
+                        (!text_equal(old->path, job->document->path) &&
+                         !text_equal(old->name, job->document->name));
+    if (index == 0 && !(released && is_elsewhere))
         return;
     for (size_t i = start; i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
@@ -123,6 +201,28 @@ static void name_old_version(struct examiner *examiner, size_t start, const stru
             PUSH(examiner->arena, &finding->notes,
                  arena_printf(examiner->arena, "compared with %s", old->name));
     }
+}
+
+/* Two files can meet without either having changed, and the user must learn why. */
+static void explain_meeting(struct examiner *examiner, size_t start, const struct job *job,
+                            size_t index)
+{
+    const struct document *old = job->olds.items[index].document;
+    const struct plan *plan = examiner->plan;
+    if (job->olds.items[index].snapshot != plan->released ||
+        job_link(job, index).released != index || text_equal(old->path, job->document->path) ||
+        text_equal(old->name, job->document->name) || finding_count(examiner) == start ||
+        (!snapshot_find(plan->snapshot, old->path) &&
+         !snapshot_find(plan->released, job->document->path)) ||
+        text_equal(numbering_of(examiner->reporter.scratch, old->path).series,
+                   numbering_of(examiner->reporter.scratch, job->document->path).series))
+        return;
+    PUSH(
+        examiner->arena, &examiner->reporter.list->items[start]->notes,
+        arena_printf(examiner->arena,
+                     "%s has the same subject. If the two are unrelated, declare their topics, set "
+                     "\"topics.subjects\", or exclude one",
+                     old->name));
 }
 
 /* A bystander's text is the same on both sides, so its comparison takes in that of each file whose
@@ -142,22 +242,12 @@ static bool is_covered(const struct examiner *examiner, const struct job *job)
            table_get_pair(&examiner->covered, job->document->path, job->document->policy);
 }
 
-static void drop_settled(struct examiner *examiner, size_t start, const struct settled *settled)
-{
-    finding_list *list = examiner->reporter.list;
-    size_t kept = start;
-    for (size_t i = start; i < list->count; i++)
-        if (!is_settled(settled, list->items[i], examiner->has_own_topic))
-            list->items[kept++] = list->items[i];
-    list->count = kept;
-}
-
 /* An acceptance is judged by whether the baseline already has it. A registry keeps none. */
 static void note_baseline(struct examiner *examiner, size_t start, const struct job *job,
                           size_t index)
 {
     struct version baseline = job->olds.items[0];
-    if (!examiner->plan->is_adopting || baseline.document->file->registered ||
+    if (!examiner->plan->released || baseline.document->file->registered ||
         baseline.snapshot == examiner->plan->snapshot)
         return;
     for (size_t i = start; i < finding_count(examiner); i++) {
@@ -179,58 +269,83 @@ static bool is_in_use(const struct job *job, size_t index)
 }
 
 static bool examine_change(struct examiner *examiner, const struct job *job, size_t index,
-                           const struct schema *schema, struct settled *settled,
-                           const struct schema **old)
+                           const struct schema *schema, const struct schema **old)
 {
+    const struct document *document = job->olds.items[index].document;
+    struct link link = job_link(job, index);
+    bool is_earlier = examiner->plan->released && link.released != index;
     size_t start = finding_count(examiner);
-    if (!examine_old(examiner, schema, job->olds.items[index], old))
+    if (!examine_old(examiner, index, schema, old))
         return false;
-    if (*old) {
-        struct comparison *comparison =
-            compare_versions(examiner, job, job->olds.items[index].document, *old, schema);
-        if (!comparison)
-            return false;
-        size_t first_of_changes = finding_count(examiner);
-        run_change_rules(examiner, comparison,
-                         index == 0 || job->document->policy->transitive_days == 0);
-        examiner->reporter.is_key = examiner->topic.is_key && is_in_use(job, index);
-        run_comparison_rules(examiner, comparison);
-        /* A type that went before the baseline was reported then. */
-        if (job->successors.count == 0 || job_successor(job, index) == THE_NEW_VERSION)
-            examine_deleted_types(examiner, job, job->olds.items[index], comparison);
-        note_baseline(examiner, first_of_changes, job, index);
+    size_t first_of_changes = finding_count(examiner);
+    struct comparison *comparison =
+        *old ? compare_versions(examiner, document, *old, schema, link.roots) : NULL;
+    if (comparison) {
         examiner->account->status = ACCOUNT_COMPARED;
-        if (examiner->plan->is_adopting && job->document->policy->transitive_days > 0) {
-            struct step step = {index, *old, finding_count(examiner) > first_of_changes};
-            if (!settled_step_back(settled, examiner, step))
-                return false;
-            drop_settled(examiner, first_of_changes, settled);
-        }
+        examiner->reporter.is_key = examiner->topic.is_key && !is_earlier && is_in_use(job, index);
+        examine_comparison(examiner, comparison,
+                           link.released == index ? index == 0 || !document->file->registered
+                                                  : job->document->policy->transitive_days == 0);
+        /* Where the roots are subjects, the join has seen to them. */
+        if (!examiner->plan->released || (!is_earlier && examiner->topic.is_declared))
+            examine_lost_roots(examiner, document, comparison);
+        if (is_earlier && !drop_released_breaks(examiner, first_of_changes, job, index, *old))
+            return false;
+        note_baseline(examiner, first_of_changes, job, index);
     }
     name_old_version(examiner, start, job, index);
-    return true;
+    explain_meeting(examiner, start, job, index);
+    return comparison || !*old;
+}
+
+/* Stands for the job's policy and the types that it takes from other files. */
+static const void *usage_of(struct examiner *examiner, const struct schema *schema)
+{
+    const void *usage = examiner->reporter.policy;
+    for (size_t i = 0; i < schema->foreign.count; i++)
+        usage = TABLE_ENSURE_PAIR(examiner->arena, &examiner->quiet, usage,
+                                  schema->foreign.items[i]->target, char);
+    return usage;
+}
+
+/* An earlier version with the very same text differs only in the types of other files. If those
+ * break none of their users, they break no other that uses the same, which may be thousands. */
+static bool examine_further_change(struct examiner *examiner, const struct job *job, size_t index,
+                                   const struct schema *schema, const void *usage)
+{
+    struct version version = job->olds.items[index];
+    struct link link = job_link(job, index);
+    bool is_alike = link.released != index && !link.roots.old_name &&
+                    is_same_text(version.document->text, job->document->text);
+    if (is_alike && table_get_pair(&examiner->quiet, usage, version.snapshot))
+        return true;
+    /* There can be thousands of further versions, so each is dropped once it is compared. */
+    struct arena own = {0};
+    struct arena *scratch = examiner->reporter.scratch;
+    const struct schema *old;
+    size_t start = finding_count(examiner);
+    examiner->reporter.scratch = &own;
+    bool done = examine_change(examiner, job, index, schema, &old);
+    examiner->reporter.scratch = scratch;
+    arena_free(&own);
+    if (is_alike && finding_count(examiner) == start)
+        table_add_pair(examiner->arena, &examiner->quiet, usage, version.snapshot);
+    return done;
 }
 
 bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema **nearest)
 {
-    struct arena *scratch = examiner->reporter.scratch;
     if (is_covered(examiner, job)) {
         examiner->account->status = ACCOUNT_COMPARED;
-        *nearest = version_load(scratch, job->olds.items[0], examiner->error);
+        *nearest = load_old(examiner->reporter.scratch, job, 0, examiner->error);
         return *nearest != NULL;
     }
-    struct settled settled = {.arena = scratch, .job = job, .schema = schema};
-    bool done = job->olds.count == 0 || examine_change(examiner, job, 0, schema, &settled, nearest);
-    /* There can be thousands of further versions, so each is dropped once it is compared. */
-    for (size_t i = 1; done && i < job->olds.count; i++) {
-        struct arena own = {0};
-        const struct schema *old;
-        examiner->reporter.scratch = &own;
-        done = examine_change(examiner, job, i, schema, &settled, &old);
-        examiner->reporter.scratch = scratch;
-        arena_free(&own);
-    }
+    const void *usage = job->olds.count > 1 ? usage_of(examiner, schema) : NULL;
+    bool done = true;
+    for (size_t i = 0; done && i < job->olds.count; i++)
+        done = *nearest ? examine_further_change(examiner, job, i, schema, usage)
+                        : examine_change(examiner, job, i, schema, nearest);
     if (job->kind == JOB_BYSTANDER)
         cover_imports(examiner, schema);
     return done;

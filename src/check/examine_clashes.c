@@ -1,8 +1,6 @@
 /* Fields that clash with a version which this change is not compared with: one from before the
- * baseline, or one on another released branch. */
+ * baseline, one on another released branch, or another tenant's. */
 #include "check/examiner.h"
-
-#include "compare/correspondence.h"
 
 static bool is_break(const struct change *change)
 {
@@ -25,6 +23,13 @@ static bool find_breaks(struct examiner *examiner, struct arena *arena, struct c
     for (size_t i = 0; comparison && i < comparison->changes.count; i++)
         if (is_break(comparison->changes.items[i]))
             clash->directions |= comparison->changes.items[i]->directions & examiner->reporter.mode;
+    difference_list differences = clash->directions
+                                      ? differences_between(arena, older.root, newer.root)
+                                      : (difference_list){0};
+    clash->difference = "another definition";
+    for (size_t i = differences.count; i-- > 0;)
+        if (!text_equal(differences.items[i].what, "doc"))
+            clash->difference = difference_message(arena, &differences.items[i]);
     return comparison != NULL;
 }
 
@@ -43,43 +48,37 @@ static bool find_alias_breaks(struct examiner *examiner, struct arena *arena, st
     return done;
 }
 
-/* A version that the job's fields are looked up in. */
-struct rival_field {
-    struct version version;
-    bool is_host; /* it is another schema, which only had some of the same types */
-    const struct rival *rival;
-};
-
 static bool defines_record_of(const struct schema *schema, const struct field *field)
 {
     return table_get(&schema->by_name, field->record->name.full) != NULL;
 }
 
 /* Reports the fields that clash with that version's, and takes them off the list. */
-static bool report_clashes(struct examiner *examiner, field_list *fields,
-                           struct rival_field counterpart, const struct correspondence *nearest)
+static bool report_clashes(struct examiner *examiner, field_list *fields, struct rival rival,
+                           const struct correspondence *nearest)
 {
-    const struct rival *rival = counterpart.rival;
     struct arena arena = {0};
-    const struct schema *other = version_load(&arena, counterpart.version, examiner->error);
-    bool has_ancestor = other && rival && rival->ancestor.document;
+    const struct schema *other = version_load(&arena, rival.version, examiner->error);
+    bool has_ancestor = other && rival.ancestor.document;
     const struct schema *ancestor =
-        has_ancestor ? version_load(&arena, rival->ancestor, examiner->error) : NULL;
+        has_ancestor ? version_load(&arena, rival.ancestor, examiner->error) : NULL;
     bool done = other && has_ancestor == (ancestor != NULL);
     const struct correspondence *with_other =
         done ? correspondence_of_schemas(&arena, other, fields->items[0]->record->schema) : NULL;
     const struct correspondence *on_branch = correspondence_of_schemas(&arena, ancestor, other);
+    bool is_past = !rival.branch && !rival.tenant;
     size_t kept = 0;
     for (size_t i = 0; done && i < fields->count; i++) {
         struct clash clash = {.field = fields->items[i],
                               .other = old_namesake(with_other, fields->items[i]),
-                              .branch = rival ? rival->branch : NULL};
-        bool is_related = !counterpart.is_host || defines_record_of(other, clash.field);
+                              .branch = rival.branch,
+                              .tenant = rival.tenant};
+        bool is_related = !rival.is_host || defines_record_of(other, clash.field);
         if (is_related && clash.other &&
-            (rival ? field_is_altered(on_branch, clash.other)
-                   : !old_namesake(nearest, clash.field)))
+            (is_past ? !old_namesake(nearest, clash.field)
+                     : field_is_altered(on_branch, clash.other)))
             done = find_breaks(examiner, &arena, &clash);
-        else if (is_related && !rival)
+        else if (is_related && is_past)
             done = find_alias_breaks(examiner, &arena, &clash, with_other, nearest);
         if (clash.directions)
             RUN_RULES(examiner, on_clash, &clash);
@@ -92,27 +91,37 @@ static bool report_clashes(struct examiner *examiner, field_list *fields,
 }
 
 /* A record that has just moved here from another file is judged by what it was there. */
-static bool list_added(struct examiner *examiner, const struct job *job,
-                       const struct schema *schema, const struct schema *nearest,
-                       const struct correspondence *versions, field_list *added)
+bool list_field_news(struct arena *arena, const struct job *job, const struct schema *schema,
+                     const struct schema *nearest, struct field_news *news, struct error *error)
 {
-    struct arena *scratch = examiner->reporter.scratch;
     struct table hosts = {0}; /* their correspondences, by a type's full name */
     for (size_t i = 0; i < job->hosts.count; i++) {
-        const struct schema *host = version_load(scratch, job->hosts.items[i], examiner->error);
+        const struct schema *host = version_keep(job->hosts.items[i], error);
         if (!host)
             return false;
-        struct correspondence *with_host = correspondence_of_schemas(scratch, host, schema);
-        for (size_t j = 0; j < host->named.count; j++)
-            *table_slot(scratch, &hosts, host->named.items[j]->name.full) = with_host;
+        for (size_t j = 0; j < schema->named.count; j++) {
+            const struct type *type = schema->named.items[j];
+            const struct type *old = table_get(&host->by_name, type->name.full);
+            if (old && !table_get(&hosts, type->name.full))
+                *table_slot(arena, &hosts, type->name.full) = correspondence_of(arena, old, type);
+        }
     }
+    /* Of a large file that was split, only the part that this one took is walked. */
+    struct roots roots =
+        nearest && schema->named.count == 1 ? job_link(job, 0).roots : (struct roots){0};
+    *news =
+        (struct field_news){.versions = correspondence_of_schemas(
+                                arena, nearest ? schema_part(arena, nearest, roots.old_name) : NULL,
+                                schema_part(arena, schema, roots.new_name))};
     for (size_t i = 0; i < schema->fields.count; i++) {
         const struct field *field = schema->fields.items[i];
-        const struct correspondence *host = nearest && defines_record_of(nearest, field)
-                                                ? NULL
-                                                : table_get(&hosts, field->record->name.full);
-        if (field_takes_new_name(host ? host : versions, field))
-            PUSH(scratch, added, field);
+        const struct correspondence *host = table_get(&hosts, field->record->name.full);
+        const struct correspondence *versions =
+            host && !(nearest && defines_record_of(nearest, field)) ? host : news->versions;
+        if (field_takes_new_name(versions, field))
+            PUSH(arena, &news->added, field);
+        if (field_is_altered(versions, field))
+            PUSH(arena, &news->altered, field);
     }
     return true;
 }
@@ -120,31 +129,13 @@ static bool list_added(struct examiner *examiner, const struct job *job,
 bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema *nearest)
 {
-    if (job->past.count + job->hosts_past.count + job->rivals.count == 0)
-        return true;
-    const struct correspondence *versions =
-        correspondence_of_schemas(examiner->reporter.scratch, nearest, schema);
-    field_list added = {0};
-    bool done = list_added(examiner, job, schema, nearest, versions, &added);
-    for (size_t i = 0; done && added.count > 0 && i < job->past.count; i++)
-        done = report_clashes(examiner, &added, (struct rival_field){.version = job->past.items[i]},
-                              versions);
-    for (size_t i = 0; done && added.count > 0 && i < job->hosts_past.count; i++)
-        done = report_clashes(
-            examiner, &added,
-            (struct rival_field){.version = job->hosts_past.items[i], .is_host = true}, versions);
-
-    field_list altered = {0};
-    for (size_t i = 0; job->rivals.count > 0 && i < schema->fields.count; i++)
-        if (field_is_altered(versions, schema->fields.items[i]))
-            PUSH(examiner->reporter.scratch, &altered, schema->fields.items[i]);
-    for (size_t i = 0; done && altered.count > 0 && i < job->rivals.count; i++) {
-        const struct rival *rival = &job->rivals.items[i];
-        done =
-            report_clashes(examiner, &altered,
-                           (struct rival_field){
-                               .version = rival->theirs, .is_host = rival->is_host, .rival = rival},
-                           versions);
+    struct field_news news;
+    bool done = job->rivals.count == 0 || list_field_news(examiner->reporter.scratch, job, schema,
+                                                          nearest, &news, examiner->error);
+    for (size_t i = 0; done && i < job->rivals.count; i++) {
+        struct rival rival = job->rivals.items[i];
+        field_list *fields = rival.branch || rival.tenant ? &news.altered : &news.added;
+        done = fields->count == 0 || report_clashes(examiner, fields, rival, news.versions);
     }
     return done;
 }

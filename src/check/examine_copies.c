@@ -3,16 +3,13 @@
 #include "check/examiner.h"
 
 #include "os/path.h"
-#include "subject/marks.h"
-#include "subject/series.h"
 
 /* One document's definition of the name, as digests. They are 0 until they are known. */
 struct copy {
     const struct document *document;
     const char *name;
     uint64_t before, after;
-    const string_list *roots; /* the document's; NULL until they are needed */
-    bool is_superseded;       /* its series has a higher number; known with the roots */
+    bool is_superseded; /* its series has a higher number; known once the copies differ */
 };
 
 typedef VECTOR(struct copy *) copy_list;
@@ -21,7 +18,6 @@ struct copies {
     struct table by_name;     /* a copy_list for each name whose definition changed somewhere */
     struct table by_document; /* by copy_list and document */
     struct table olds;        /* by document: the old version, if it is a job's; itself for none */
-    struct table roots;       /* by document */
     struct table latest;      /* by series: the document with the highest number */
     copy_list changed;
 };
@@ -113,33 +109,10 @@ static bool find_digests(struct examiner *examiner, const struct document *docum
     return is_parsed;
 }
 
-/* The names of the document's root, or of a set's events. The order of declarations in IDL says
- * nothing. NULL on failure. */
-static const string_list *roots_of(struct examiner *examiner, const struct document *document)
-{
-    struct arena *arena = examiner->arena;
-    string_list *roots =
-        TABLE_ENSURE_PAIR(arena, &examiner->copies->roots, document, NULL, string_list);
-    if (roots->count == 0 && document->outline.root_name)
-        PUSH(arena, roots, document->outline.root_name);
-    if (roots->count > 0)
-        return roots;
-    struct arena scratch = {0};
-    const struct schema *schema = document_parse(&scratch, document, examiner->error);
-    type_list events = schema ? unused_records(&scratch, schema) : (type_list){0};
-    for (size_t i = 0; i < events.count; i++)
-        PUSH(arena, roots, arena_strdup(arena, events.items[i]->name.full));
-    if (roots->count == 0)
-        *roots = document->outline.defines;
-    bool is_parsed = schema != NULL;
-    arena_free(&scratch);
-    return is_parsed ? roots : NULL;
-}
-
 static struct numbering place_of(struct arena *arena, const struct document *document)
 {
     const char *root = document->policy->root;
-    struct numbering place = series_place_under(arena, root, document->path);
+    struct numbering place = numbering_of(arena, path_relative(arena, root, document->path));
     place.series = path_join(arena, root, place.series);
     return place;
 }
@@ -164,19 +137,15 @@ static bool is_superseded(struct examiner *examiner, const struct document *docu
     struct numbering place = place_of(scratch, document);
     const struct document *latest = table_get(&examiner->copies->latest, place.series);
     return latest && compare_numbers(place.number, place_of(scratch, latest).number) < 0 &&
-           may_be_versions(scratch, document, latest);
+           text_equal(document->outline.root_name, latest->outline.root_name);
 }
 
-static bool describe_copies(struct examiner *examiner, const copy_list *list)
+/* The names of the document's root, or of a set's events. The order of declarations in IDL says
+ * nothing. */
+static const string_list *roots_of(const struct copy *copy)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        struct copy *copy = list->items[i];
-        copy->roots = roots_of(examiner, copy->document);
-        if (!copy->roots)
-            return false;
-        copy->is_superseded = is_superseded(examiner, copy->document);
-    }
-    return true;
+    const struct outline *outline = &copy->document->outline;
+    return outline->roots.count > 0 ? &outline->roots : &outline->defines;
 }
 
 static bool have_common_name(const string_list *one, const string_list *other)
@@ -191,10 +160,10 @@ static bool have_common_name(const string_list *one, const string_list *other)
  * its twin's event in another. */
 static bool have_same_root(const struct copy *one, const struct copy *other)
 {
-    return have_common_name(one->roots, other->roots) ||
+    return have_common_name(roots_of(one), roots_of(other)) ||
            (text_equal(path_name(one->document->path), path_name(other->document->path)) &&
-            (have_common_name(one->roots, &other->document->outline.defines) ||
-             have_common_name(other->roots, &one->document->outline.defines)));
+            (have_common_name(roots_of(one), &other->document->outline.defines) ||
+             have_common_name(roots_of(other), &one->document->outline.defines)));
 }
 
 /* Each environment has its own folder and class path. The other copy belongs to another one if a
@@ -278,8 +247,9 @@ bool examine_copies(struct examiner *examiner)
     for (size_t i = 0; done && i < copies->changed.count; i++) {
         const copy_list *list = table_get(&copies->by_name, copies->changed.items[i]->name);
         if (table_add_pair(examiner->arena, &judged, list, NULL) && !changed_alike(list)) {
-            done = describe_copies(examiner, list);
-            if (done && has_several_roots(list))
+            for (size_t j = 0; j < list->count; j++)
+                list->items[j]->is_superseded = is_superseded(examiner, list->items[j]->document);
+            if (has_several_roots(list))
                 table_add_pair(examiner->arena, &doubtful, list, NULL);
         }
         if (table_get_pair(&doubtful, list, NULL))

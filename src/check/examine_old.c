@@ -1,5 +1,12 @@
-/* Reads an old version, and tells of whatever in it cannot be compared. */
+/* Reads a job's old versions, and tells of whatever in them is gone or cannot be compared. */
 #include "check/examiner.h"
+
+const struct schema *load_old(struct arena *arena, const struct job *job, size_t index,
+                              struct error *error)
+{
+    return job_link(job, index).roots.old_name ? version_keep(job->olds.items[index], error)
+                                               : version_load(arena, job->olds.items[index], error);
+}
 
 /* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
 static bool is_no_schema(const struct type *root)
@@ -34,13 +41,20 @@ static bool is_damaged(const struct schema *schema)
 }
 
 /* What keeps a part of one file's schema from being compared, or NULL. */
-static const struct problem *own_flaw(struct arena *arena, const struct schema *schema)
+static const struct problem *own_flaw(struct arena *arena, const struct schema *schema,
+                                      const struct schema *successor)
 {
     if (!schema->source->root || schema->source->is_guessed)
         return source_find_problem(schema->source, PROBLEM_JSON);
+    struct table still_undefined = {0};
     for (size_t i = 0; i < schema->foreign.count; i++) {
         const struct type *reference = schema->foreign.items[i];
         if (reference->target)
+            continue;
+        if (still_undefined.count == 0)
+            still_undefined = undefined_names(arena, successor);
+        /* Such a type is compared by its name. */
+        if (table_get(&still_undefined, reference->name.full))
             continue;
         struct problem *problem = NEW(arena, struct problem);
         problem->span = reference->json->span;
@@ -52,50 +66,93 @@ static const struct problem *own_flaw(struct arena *arena, const struct schema *
     return problem && is_damaged(schema) ? problem : NULL;
 }
 
-/* The first flaw of the schema or of a file that it draws on. Bad names and defaults are none:
- * registries hold such schemas today. Nor is Latin-1, which leaves no doubt about the schema. */
-static struct old_version find_flaw(struct arena *arena, const struct schema *schema)
+/* Bad names and defaults are no flaws: registries hold such schemas today. */
+struct unreadable find_flaw(struct arena *arena, const struct schema *old,
+                            const struct schema *successor)
 {
-    struct old_version old = {.schema = schema, .flaw = own_flaw(arena, schema)};
-    schema_list imports = old.flaw ? (schema_list){0} : schema_imports(arena, schema);
-    for (size_t i = 0; !old.flaw && i < imports.count; i++)
-        old = (struct old_version){.schema = imports.items[i],
-                                   .flaw = own_flaw(arena, imports.items[i])};
-    return old;
-}
-
-/* Tells of an old version that cannot be read at all, or fails where that is the user's mistake. */
-static bool report_unreadable(struct examiner *examiner, const struct old_version *old)
-{
-    if (examiner->plan->is_adopting) {
-        RUN_RULES(examiner, on_old_version, old);
-        return true;
+    struct unreadable found = {.successor = successor,
+                               .schema = old,
+                               .flaw = own_flaw(arena, old, successor),
+                               .is_partly_read = old->source->root && !old->source->is_guessed};
+    schema_list imports = found.flaw ? (schema_list){0} : schema_imports(arena, old);
+    for (size_t i = 0; !found.flaw && i < imports.count; i++) {
+        found.schema = imports.items[i];
+        found.flaw = own_flaw(arena, found.schema, successor);
     }
-    source_error(old->schema->source, old->flaw->span, examiner->error,
-                 "the old schema cannot be read: %s", old->flaw->message);
-    if (old->schema->root->kind == TYPE_UNION && !old->schema->source->is_guessed)
-        return FAIL_HELP(examiner->error, "if this is a registry's list of subjects or versions, "
-                                          "ask it for one: /subjects/SUBJECT/versions/latest");
-    return FAIL_HELP(examiner->error, "%s", old->flaw->help ? old->flaw->help : "");
+    found.is_partly_read = found.is_partly_read && !is_no_schema(old->root);
+    return found;
 }
 
-bool examine_old(struct examiner *examiner, const struct schema *schema, struct version version,
+bool examine_old(struct examiner *examiner, size_t index, const struct schema *schema,
                  const struct schema **old_schema)
 {
-    struct arena *scratch = examiner->reporter.scratch;
-    *old_schema = version_load(scratch, version, examiner->error);
+    const struct job *job = examiner->job;
+    *old_schema = load_old(examiner->reporter.scratch, job, index, examiner->error);
     if (!*old_schema)
         return false;
-    const struct source *source = (*old_schema)->source;
-    struct old_version old = find_flaw(scratch, *old_schema);
-    old.successor = schema;
-    old.is_partly_read = source->root && !source->is_guessed && !is_no_schema((*old_schema)->root);
-    if (old.flaw && !old.is_partly_read) {
-        *old_schema = NULL;
-        return report_unreadable(examiner, &old);
+    struct unreadable old = find_flaw(examiner->reporter.scratch, *old_schema, schema);
+    if (!old.flaw)
+        return true;
+    *old_schema = old.is_partly_read ? *old_schema : NULL;
+    if (old.is_partly_read || examiner->plan->released) {
+        /* If the new schema is unusable too, its own errors are enough. */
+        if (!job->has_stand_in && job_link(job, index).released == index &&
+            (examiner->is_usable || !old.is_partly_read))
+            RUN_RULES(examiner, on_unreadable, &old);
+        return true;
     }
-    /* If the new schema is unusable too, its own errors are enough. */
-    if (old.flaw && !find_flaw(scratch, schema).flaw)
-        RUN_RULES(examiner, on_old_version, &old);
-    return true;
+    /* The user named it, so it is the user's mistake. */
+    source_error(old.schema->source, old.flaw->span, examiner->error,
+                 "the old schema cannot be read: %s", old.flaw->message);
+    if (old.schema->root->kind == TYPE_UNION && !old.schema->source->is_guessed)
+        return FAIL_HELP(examiner->error, "if this is a registry's list of subjects or versions, "
+                                          "ask it for one: /subjects/SUBJECT/versions/latest");
+    return FAIL_HELP(examiner->error, "%s", old.flaw->help ? old.flaw->help : "");
+}
+
+void examine_lost_roots(struct examiner *examiner, const struct document *old,
+                        const struct comparison *comparison)
+{
+    struct table renamed = {0};
+    for (size_t i = 0; comparison->roots.gone.count > 0 && i < comparison->changes.count; i++)
+        if (comparison->changes.items[i]->kind == CHANGE_NAME)
+            table_add_pair(comparison->arena, &renamed, comparison->changes.items[i]->old_type,
+                           NULL);
+    struct table roots = comparison->roots.gone.count > 0
+                             ? table_of(comparison->arena, &old->outline.roots)
+                             : (struct table){0};
+    for (size_t i = 0; i < comparison->roots.gone.count; i++) {
+        const struct type *type = comparison->roots.gone.items[i];
+        struct deletion deletion = {
+            .schema = type->schema, .type = type, .remainder = comparison->new_schema};
+        if (table_get(&roots, type->name.full) && !table_get_pair(&renamed, type, NULL))
+            RUN_RULES(examiner, on_deletion, &deletion);
+    }
+}
+
+bool examine_endings(struct examiner *examiner, const struct job *job,
+                     const struct schema *remainder)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct changelog *log = remainder ? NULL : examiner->request.changes;
+    if (job->lacks_past)
+        RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = remainder});
+    if (remainder && job->endings.count == 0)
+        return true;
+    const struct schema *old =
+        document_parse(scratch, remainder ? job->endings.items[0].version.document : job->document,
+                       examiner->error);
+    if (old && log && job->endings.count == 0)
+        changelog_add(log, old, NULL, examiner->topic.name);
+    for (size_t i = 0; old && i < job->endings.count; i++) {
+        struct ending ending = job->endings.items[i];
+        struct deletion deletion = {
+            old,          ending.name ? table_get(&old->by_name, ending.name) : NULL,
+            remainder,    job->is_excluded,
+            ending.topic, job->newcomer};
+        RUN_RULES(examiner, on_deletion, &deletion);
+        if (log)
+            changelog_add(log, schema_part(scratch, old, ending.name), NULL, examiner->topic.name);
+    }
+    return old != NULL;
 }

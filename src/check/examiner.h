@@ -1,8 +1,10 @@
-/* What the parts of an analysis share. Nothing outside this folder needs it. */
+/* What the parts of an analysis share, and the planner asks ahead. Nothing outside this folder
+ * needs it. */
 #ifndef AVROLINT_CHECK_EXAMINER_H
 #define AVROLINT_CHECK_EXAMINER_H
 
 #include "check/check.h"
+#include "compare/correspondence.h"
 
 /* The numbers of the rules that have one hook. They are listed when it is first run. */
 struct hooked_rules {
@@ -24,6 +26,8 @@ struct examiner {
     const struct level *levels; /* one for each rule */
     struct topic_source topic;
     bool has_own_topic; /* it is published, and is not only a type for others */
+    bool is_usable;     /* it has no fault that keeps Avro from using it, but for released ones */
+    const struct job *job;
     struct account *account;
 
     struct hooked_rules by_hook[HOOK_NUMBER(sizeof(struct rule))];
@@ -34,7 +38,9 @@ struct examiner {
     struct table families;
     bool knows_families;
     struct table envelope_usages; /* by configuration */
-    size_t first_with_old;        /* no job before this one has an old version */
+    struct table
+        released_faults; /* by a released document that several jobs continue, and policy */
+    struct table quiet;  /* the earlier versions of shared types that break no user */
     struct topicless topicless;
     const struct policy *topicless_policy;
 };
@@ -71,30 +77,73 @@ void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
 /* Notes on the findings from `start` on which file they stand in, and whom they concern. */
 void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined);
 
-/* The rules that need only the schema itself. */
-void examine_content(struct examiner *examiner, const struct schema *schema);
-void examine_events(struct examiner *examiner, event_list events, bool is_new);
-
 bool examine_job(struct examiner *examiner, const struct job *job);
 
+/* ---- One version of a file. */
+
+/* The rules that need only the schema itself. */
+void examine_text(struct examiner *examiner, const struct schema *schema);
+void examine_events(struct examiner *examiner, event_list events, bool is_new);
+
+/* ---- A job's old versions. */
+
+/* The old version at that index: all of the file, even if only one of its types is compared. */
+const struct schema *load_old(struct arena *arena, const struct job *job, size_t index,
+                              struct error *error);
+
+/* What keeps a part of the old schema from being compared with its successor; maybe nothing. */
+struct unreadable find_flaw(struct arena *arena, const struct schema *old,
+                            const struct schema *successor);
+
 /* Sets *old_schema to NULL if nothing of that version can be read. `schema` is the job's. */
-bool examine_old(struct examiner *examiner, const struct schema *schema, struct version version,
+bool examine_old(struct examiner *examiner, size_t index, const struct schema *schema,
                  const struct schema **old_schema);
 
-/* `version` is the comparison's old one. */
-void examine_deleted_types(struct examiner *examiner, const struct job *job, struct version version,
-                           const struct comparison *comparison);
+/* The roots that have left a set of types which is one schema, and no list of subjects. */
+void examine_lost_roots(struct examiner *examiner, const struct document *old,
+                        const struct comparison *comparison);
 
-/* `schema` is the job's, or a released version of it. The result is in the scratch arena. */
-struct comparison *compare_versions(const struct examiner *examiner, const struct job *job,
-                                    const struct document *old_document, const struct schema *old,
-                                    const struct schema *schema);
+/* Compares two versions of the job's schema, in the scratch arena. */
+struct comparison *compare_versions(struct examiner *examiner, const struct document *old_document,
+                                    const struct schema *old, const struct schema *schema,
+                                    struct roots roots);
 
-/* Compares the job's schema with each old version. The first goes to *nearest if it can be read. */
+/* The rules on what a comparison found. Against an earlier version, any field that went and any
+ * that came would look like a rename, so only `is_nearest` guesses at those. */
+void examine_comparison(struct examiner *examiner, struct comparison *comparison, bool is_nearest);
+
+/* Compares the job's schema with each old version. The first that can be read goes to *nearest. */
 bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema **nearest);
 
-/* In these two, `nearest` is NULL if there is no old version to go by. */
+/* `remainder` is the job's schema; NULL if it is deleted. */
+bool examine_endings(struct examiner *examiner, const struct job *job,
+                     const struct schema *remainder);
+
+/* ---- Only news blocks. These take the findings from `start` on. */
+
+/* Lowers the faults of the job's own file that a released version of it has too. */
+bool lower_released_faults(struct examiner *examiner, size_t start, const struct job *job,
+                           const event_list *events);
+
+/* The same for a file that the job's only takes types from. */
+bool lower_imported_faults(struct examiner *examiner, size_t start, const char *path);
+
+/* Drops the breaks with an earlier version that the released one has too. */
+bool drop_released_breaks(struct examiner *examiner, size_t start, const struct job *job,
+                          size_t index, const struct schema *earlier);
+
+/* ---- Versions that a job is not compared with. `nearest` is NULL if there is no old version. */
+
+struct field_news {
+    struct correspondence *versions; /* with the nearest */
+    field_list added;                /* those that take a new name */
+    field_list altered;
+};
+
+bool list_field_news(struct arena *arena, const struct job *job, const struct schema *schema,
+                     const struct schema *nearest, struct field_news *news, struct error *error);
+
 bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema *nearest);
 void note_changed_copies(struct examiner *examiner, const struct job *job,
@@ -102,19 +151,5 @@ void note_changed_copies(struct examiner *examiner, const struct job *job,
 
 /* Runs once, after the last job. */
 bool examine_copies(struct examiner *examiner);
-
-/* Lowers the findings from `start` on that the old version has too. */
-void mark_inherited(struct examiner *examiner, size_t start, event_list events, struct version old,
-                    const struct schema *old_schema);
-
-/* `nearest` is NULL if there is no old version, or if it cannot be read. */
-void examine_design(struct examiner *examiner, const struct job *job, const struct schema *schema,
-                    const event_list *events, const struct schema *nearest);
-void list_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
-                  const struct schema *nearest);
-
-/* The shared types that the other events use; NULL if this one will not be given any. */
-const struct envelope_usage *envelope_usage_for(struct examiner *examiner,
-                                                const struct type *event);
 
 #endif

@@ -1,33 +1,178 @@
-/* Tells of changes that could hide a break from a check, and that are no fault of one schema. */
+/* What a check cannot judge, and tells its user instead: a change of the configuration or of a
+ * role, which a reviewer should see, and types that this repository does not hold. */
 #include "check/planner.h"
 
 #include "os/path.h"
+#include "store/git/git.h"
 
-/* Accepted files are read from the work tree, so a commit could pass here and fail in CI. */
-static bool notice_unstaged_acceptances(struct planner *planner)
+/* One notice stands for all the schemas of its kind, since there may be thousands. */
+struct tally {
+    const char *first;
+    size_t count;
+};
+
+static void count(struct tally *tally, const char *name)
 {
-    struct run *run = planner->run;
-    const char *to = planner->baseline.to;
-    for (size_t i = 0; i < planner->workspace->accepted.count; i++) {
-        const struct accepted *accepted = planner->workspace->accepted.items[i];
-        const char *listed = path_below(run->git.root, accepted->source->path);
-        struct git_object blob;
-        if (accepted->entries.count == 0 || !listed)
+    tally->first = tally->count++ == 0 ? name : tally->first;
+}
+
+static void tell(struct planner *planner, struct tally tally, const char *before, const char *after)
+{
+    if (tally.count > 1)
+        run_notice(planner->run, "%s%s%s (the same holds for %zu more)", before, tally.first, after,
+                   tally.count - 1);
+    else if (tally.count > 0)
+        run_notice(planner->run, "%s%s%s", before, tally.first, after);
+}
+
+static void notice_role_changes(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    struct tally shared = {0};
+    struct tally topicless = {0};
+    for (size_t i = 0; i < planner->join.role_changes.count; i++) {
+        struct role_change change = planner->join.role_changes.items[i];
+        const struct document *document = change.after->version.document;
+        if (!scope_holds(&planner->plan->scope, document->path))
             continue;
-        if (!git_read(&run->git, arena_printf(run->arena, "%s:%s", to ? to : ":0", listed), &blob,
-                      planner->error))
-            return false;
-        if (blob.is_blob &&
-            is_same_text(encoding_decode(run->arena, blob.content).text, accepted->source->text))
-            continue;
-        if (to)
-            run_notice(run, "what was accepted was read from the work tree; %s differs in %s",
-                       accepted->source->name, git_abbreviate(run->arena, to));
+        if (change.after->is_shared)
+            count(&shared, arena_printf(arena, "`%s` in %s",
+                                        text_clip(arena, change.after->name ? change.after->name
+                                                                            : "the schema"),
+                                        document->name));
         else
-            run_notice(run, "what was accepted is not staged; run `git add %s`",
-                       shell_quote(run->arena, accepted->source->name));
+            count(&topicless,
+                  arena_printf(arena, "%s is no longer the schema of the topic %s", document->name,
+                               text_clip(arena, change.before->topic.name)));
     }
-    return true;
+    tell(planner, shared, "", " is now a shared type, so it may be deleted without a reason");
+    tell(planner, topicless, "", ", and now goes by its full name");
+}
+
+/* Whether some break fails a check under the first policy and not under the second. */
+static bool is_relaxed(const struct policy *before, const struct policy *after)
+{
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        if ((rules[i]->group == GROUP_EVOLUTION || rules[i]->group == GROUP_RUNTIME) &&
+            rule_level(rules[i], before).severity == SEVERITY_ERROR &&
+            rule_level(rules[i], after).severity != SEVERITY_ERROR)
+            return true;
+    return (before->mode & ~after->mode) || (before->clients & ~after->clients) ||
+           after->transitive_days < before->transitive_days;
+}
+
+/* Whether it lies in the checked tree, and the baseline has no such file. */
+static bool is_first_config(const struct planner *planner, const struct config *config)
+{
+    return config->source && !planner->before.origin->folder && planner->before.commit &&
+           path_below(planner->before.state.top, config->source->path) &&
+           !origin_find(planner->before.origin, config->source->path);
+}
+
+/* A side without a configuration is read by the other side's, but was released by the defaults. */
+static bool has_relaxed(const struct planner *planner, const struct policy *before,
+                        const struct policy *after)
+{
+    if (!is_first_config(planner, before->config))
+        return is_relaxed(before, after);
+    const struct config none = {0};
+    struct policy defaults = {.config = &none, .options = before->options};
+    policy_resolve(planner->run->arena, &defaults, (override_list){0});
+    return is_relaxed(&defaults, after);
+}
+
+/* `judged` keeps the answer for each pair of policies, since thousands of schemas can share one. */
+static bool is_edited_and_relaxed(const struct planner *planner, const struct job *job,
+                                  struct table *judged)
+{
+    static const bool answers[] = {false, true};
+    const struct document *document = job->document;
+    for (size_t i = 0; i < job->olds.count; i++) {
+        const struct document *old = job->olds.items[i].document;
+        if (job->olds.items[i].snapshot != planner->before.state.snapshot)
+            continue;
+        void **answer = table_slot_pair(planner->run->arena, judged, old->policy, document->policy);
+        if (!*answer)
+            *answer = (void *)&answers[has_relaxed(planner, old->policy, document->policy)];
+        if (*answer == &answers[true] && (table_get(&planner->affected, document->path) ||
+                                          !is_same_text(old->text, document->text)))
+            return true;
+    }
+    return false;
+}
+
+/* A change can relax the policy that it is checked by, in the configuration or by a move. */
+static void notice_relaxed_policies(struct planner *planner)
+{
+    struct table judged = {0};
+    struct tally relaxed = {0};
+    for (size_t i = 0; i < planner->plan->jobs.count; i++)
+        if (is_edited_and_relaxed(planner, &planner->plan->jobs.items[i], &judged))
+            count(&relaxed, planner->plan->jobs.items[i].document->name);
+    tell(planner, relaxed, "this change alters ",
+         " and also relaxes its \"mode\", \"rules\", \"clients\" or \"transitive\", so a break may "
+         "go unreported");
+}
+
+/* The old side obeys a first configuration too, so such a schema is on neither side. */
+static void notice_first_exclusions(struct planner *planner)
+{
+    struct tally excluded = {0};
+    for (size_t i = 0; i < planner->changes.count; i++) {
+        struct file_change change = planner->changes.items[i];
+        if (!change.before || !change.after || !is_schema_path(change.path) ||
+            !scope_holds(&planner->plan->scope, change.path) ||
+            snapshot_find(planner->before.state.snapshot, change.path))
+            continue;
+        struct error unused;
+        const struct policy *policy =
+            workspace_policy(planner->before.workspace, change.path, &unused);
+        if (policy && is_first_config(planner, policy->config) &&
+            globs_cover(&policy->config->exclude, change.path) &&
+            !files_are_same(planner->run->arena, change.before, change.after))
+            count(&excluded, change.after->name);
+    }
+    tell(planner, excluded, "this change alters ", " and also excludes it, so it was not checked");
+}
+
+static bool is_build_file(const char *path)
+{
+    static const char *const names[] = {"pom.xml",
+                                        "build.gradle",
+                                        "build.gradle.kts",
+                                        "gradle.properties",
+                                        "build.sbt",
+                                        "libs.versions.toml",
+                                        NULL};
+    return text_is_among(path_name(path), names);
+}
+
+static bool is_in_git(const struct origin *origin, const char *path)
+{
+    for (size_t i = 0; i < origin->files.count; i++)
+        if (path_below(path, origin->files.items[i]->path) ||
+            path_below(origin->files.items[i]->path, path))
+            return true;
+    return false;
+}
+
+/* Types that a build unpacks from a jar are the same files on both sides. */
+static void notice_unpacked_types(struct planner *planner)
+{
+    const char *build_file = NULL;
+    for (size_t i = 0; !build_file && i < planner->changes.count; i++)
+        if (is_build_file(planner->changes.items[i].path))
+            build_file = planner->changes.items[i].path;
+    for (size_t i = 0; build_file && i < planner->after.workspace->configs.count; i++) {
+        const string_list *paths = &planner->after.workspace->configs.items[i]->type_paths;
+        for (size_t j = 0; j < paths->count; j++)
+            if (!is_in_git(planner->after.origin, paths->items[j]))
+                run_notice(planner->run,
+                           "%s has changed, and the types under %s are not in git, so a new "
+                           "version of them was not compared with the old one",
+                           run_name(planner->run, build_file),
+                           run_name(planner->run, paths->items[j]));
+    }
 }
 
 static bool has_document_under(const struct snapshot *snapshot, const char *folder)
@@ -42,87 +187,39 @@ static bool has_schemas_on_disk(const struct planner *planner, const char *name)
 {
     file_list schemas = {0};
     struct error unused;
-    folder_list(
-        planner->run,
-        (struct folder_search){.name = name, .exclusion = workspace_exclusion(planner->workspace)},
-        &schemas, &unused);
+    folder_list(planner->run,
+                (struct folder_search){.name = name,
+                                       .exclusion = workspace_exclusion(planner->after.workspace)},
+                &schemas, &unused);
     return schemas.count > 0;
 }
 
 /* A submodule's schemas are checked in its own repository, and here only as types that are used. */
-static void notice_submodule(struct planner *planner, struct file_change change)
-{
-    struct run *run = planner->run;
-    const char *name = run_name(run, change.path);
-    bool is_used = has_document_under(planner->after.snapshot, change.path);
-    if (!change.after && is_used && !has_document_under(planner->before.snapshot, change.path))
-        run_notice(run, "the schemas under %s count as new, since it was a submodule before", name);
-    if (!change.after || is_used)
-        return;
-    if (has_schemas_on_disk(planner, name))
-        run_notice(run,
-                   "the submodule %s has changed, and its schemas were not checked: run avrolint "
-                   "in its own repository",
-                   name);
-    else if (change.before && !disk_exists(path_join(run->arena, name, ".git")))
-        run_notice(run,
-                   "the submodule %s has changed, but is not checked out, so no schema in it was "
-                   "checked",
-                   name);
-}
-
 static void notice_submodules(struct planner *planner)
 {
-    for (size_t i = 0; i < planner->sides.changes.count; i++) {
-        struct file_change change = planner->sides.changes.items[i];
-        if ((change.after ? change.after : change.before)->kind == FILE_SUBMODULE)
-            notice_submodule(planner, change);
-    }
-}
-
-/* git shows no changed file when a link such as `current` is pointed at another folder. */
-static void notice_linked_folders(struct planner *planner)
-{
-    const document_list *olds = &planner->before.snapshot->documents;
-    for (size_t i = 0; i < planner->sides.changes.count; i++) {
-        struct file_change change = planner->sides.changes.items[i];
-        if (!change.before || change.before->kind != FILE_LINK)
+    struct run *run = planner->run;
+    for (size_t i = 0; i < planner->changes.count; i++) {
+        struct file_change change = planner->changes.items[i];
+        if ((change.after ? change.after : change.before)->kind != FILE_SUBMODULE)
             continue;
-        const char *folder = links_resolve(planner->sides.before, change.path);
-        bool has_schemas = false;
-        for (size_t j = 0; !has_schemas && j < olds->count; j++)
-            has_schemas = !olds->items[j]->is_library && path_below(folder, olds->items[j]->path);
-        if (has_schemas && !text_equal(folder, links_resolve(planner->sides.after, change.path)))
-            run_notice(planner->run,
-                       "the link %s no longer leads to %s, and what it leads to now was not "
-                       "compared with the schemas there",
-                       run_name(planner->run, change.path), run_name(planner->run, folder));
+        const char *name = run_name(run, change.path);
+        bool is_used = has_document_under(planner->after.state.snapshot, change.path);
+        if (!change.after && is_used &&
+            !has_document_under(planner->before.state.snapshot, change.path))
+            run_notice(run, "the schemas under %s count as new, since it was a submodule before",
+                       name);
+        else if (change.after && !is_used && has_schemas_on_disk(planner, name))
+            run_notice(run,
+                       "the submodule %s has changed, and its schemas were not checked: run "
+                       "avrolint in its own repository",
+                       name);
+        else if (change.after && change.before && !is_used &&
+                 !disk_exists(path_join(run->arena, name, ".git")))
+            run_notice(run,
+                       "the submodule %s has changed, but is not checked out, so no schema in it "
+                       "was checked",
+                       name);
     }
-}
-
-const char *and_others(struct arena *arena, size_t count)
-{
-    return count > 1 ? arena_printf(arena, " (the same holds for %zu more)", count - 1) : "";
-}
-
-/* A user can have a stricter policy than the type's own file, or be a key. */
-static void notice_users_out_of_scope(struct planner *planner)
-{
-    const string_list *scope = &planner->plan->scope;
-    const document_list *documents = &planner->after.snapshot->documents;
-    if (scope->count == 0 || planner->bystanders.count == 0)
-        return;
-    struct table users = find_bystanders(planner, scope);
-    const struct document *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < documents->count; i++)
-        if (table_get(&users, documents->items[i]->path) && !documents->items[i]->is_library &&
-            !scope_holds(scope, documents->items[i]->path) && count++ == 0)
-            first = documents->items[i];
-    if (first)
-        run_notice(planner->run,
-                   "%s uses a type that has changed, but is outside the paths that were checked%s",
-                   first->name, and_others(planner->run->arena, count));
 }
 
 static bool has_schema_under(struct planner *planner, const struct origin *origin, const char *path)
@@ -132,47 +229,81 @@ static bool has_schema_under(struct planner *planner, const struct origin *origi
         bool is_excluded = false;
         struct error unused;
         if (path_below(path, file) && is_schema_path(file) &&
-            exclusion_test(workspace_exclusion(planner->workspace), file, &is_excluded, &unused) &&
+            exclusion_test(workspace_exclusion(planner->after.workspace), file, &is_excluded,
+                           &unused) &&
             !is_excluded)
             return true;
     }
     return false;
 }
 
-/* Such a path could never fail the check. If nothing has changed, the sides were not listed. */
-static bool notice_empty_paths(struct planner *planner)
+/* A path that holds nothing to check could never fail the check. That is a mistake if there are
+ * schemas, which git does not show. If nothing has changed, the sides were not listed. */
+static bool check_paths(struct planner *planner)
 {
     struct run *run = planner->run;
     const string_list *scope = &planner->plan->scope;
-    const struct origin *before = planner->sides.before;
-    if (scope->count > 0 && before->files.count == 0 && planner->baseline.commit)
-        before = revision_origin(run, &run->git, planner->baseline.commit, NULL, planner->error);
+    const struct origin *before = planner->before.origin;
+    if (scope->count > 0 && before->files.count == 0 && planner->before.commit)
+        before = revision_origin(run, &run->git, planner->before.commit, NULL, planner->error);
     for (size_t i = 0; before && i < scope->count; i++) {
         const char *path = scope->items[i];
-        if (has_schema_under(planner, planner->sides.after, path) ||
+        const char *name = planner->request->paths.items[i];
+        bool is_excluded = false;
+        if (has_schema_under(planner, planner->after.origin, path) ||
             has_schema_under(planner, before, path) ||
-            has_document_under(planner->before.snapshot, path))
+            has_document_under(planner->before.state.snapshot, path))
             continue;
-        if (disk_is_regular(path) && !is_schema_path(path))
-            run_notice(run, "%s was not checked: check looks only at *.avsc, *.avdl and *.avpr",
-                       planner->request->paths.items[i]);
-        else
+        if (!exclusion_test(workspace_exclusion(planner->after.workspace), path, &is_excluded,
+                            planner->error))
+            return false;
+        if (is_excluded ||
+            !(disk_is_folder(name) ? has_schemas_on_disk(planner, name) : is_schema_path(path))) {
             run_notice(run,
-                       "%s holds nothing to check: check leaves out what is excluded, ignored by "
-                       "git or in another repository",
-                       planner->request->paths.items[i]);
+                       "%s was not checked: it holds no *.avsc, *.avdl or *.avpr file that is not "
+                       "excluded",
+                       name);
+            continue;
+        }
+        error_set(planner->error,
+                  "%s cannot be checked: git ignores it, or has it in another repository%s", name,
+                  planner->request->is_staged ? ", or it is not staged" : "");
+        return FAIL_HELP(planner->error, "run check in that repository, or name both versions: "
+                                         "`avrolint diff OLD NEW`");
     }
     return before != NULL;
 }
 
+/* Whoever has just accepted a break, or run `init`, must learn why the commit does not show it. */
+static void notice_unstaged_settings(struct planner *planner)
+{
+    static const char *const names[] = {CONFIG_NAME, ACCEPTED_NAME};
+    struct run *run = planner->run;
+    struct table seen = {0};
+    for (size_t i = 0;
+         planner->request && planner->request->is_staged && i < planner->plan->jobs.count; i++) {
+        const char *root = planner->plan->jobs.items[i].document->policy->root;
+        bool is_first = table_add(run->arena, &seen, root);
+        for (size_t j = 0; is_first && j < COUNT_OF(names); j++) {
+            const char *path = path_join(run->arena, root, names[j]);
+            const char *name = run_name(run, path);
+            if (disk_is_regular(name) && path_below(planner->after.state.top, path) &&
+                !files_are_same(run->arena, file_new(run->arena, path, name, name),
+                                origin_find(planner->after.origin, path)))
+                run_notice(run,
+                           "%s counts as it is staged; to include your edits, run `git add %s`",
+                           name, shell_quote(run->arena, name));
+        }
+    }
+}
+
 bool add_notices(struct planner *planner)
 {
+    notice_role_changes(planner);
+    notice_relaxed_policies(planner);
+    notice_first_exclusions(planner);
+    notice_unpacked_types(planner);
     notice_submodules(planner);
-    notice_linked_folders(planner);
-    add_policy_notices(planner);
-    notice_users_out_of_scope(planner);
-    add_pairing_notices(planner);
-    bool is_work_tree = !planner->request->is_staged && !planner->baseline.to;
-    return notice_empty_paths(planner) && notice_moved_target(planner) &&
-           (is_work_tree || notice_unstaged_acceptances(planner));
+    notice_unstaged_settings(planner);
+    return check_paths(planner);
 }

@@ -13,9 +13,11 @@ static bool has_old_acceptance(const struct finding *finding)
     return entry && acceptance_is_released(entry, &finding->baseline_policy->accepted);
 }
 
-static enum severity least_failing(bool is_strict)
+/* A released fault stops nobody, however strict the run is. */
+static bool fails(const struct finding *finding, bool is_strict)
 {
-    return is_strict ? SEVERITY_WARNING : SEVERITY_ERROR;
+    return finding->severity == SEVERITY_ERROR ||
+           (is_strict && finding->severity == SEVERITY_WARNING && !finding->is_inherited);
 }
 
 finding_list findings_to_accept(struct arena *arena, const struct analysis *analysis,
@@ -24,8 +26,8 @@ finding_list findings_to_accept(struct arena *arena, const struct analysis *anal
     finding_list findings = {0};
     for (size_t i = 0; i < analysis->findings.count; i++) {
         struct finding *finding = analysis->findings.items[i];
-        if (finding->is_selected && finding->severity >= least_failing(is_strict) &&
-            !finding->rule->is_fatal && !is_accepted(finding))
+        if (finding->is_selected && fails(finding, is_strict) && !finding->rule->is_fatal &&
+            !is_accepted(finding))
             PUSH(arena, &findings, finding);
     }
     return findings;
@@ -72,11 +74,13 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
 
 bool outcome_fails(const struct outcome *outcome)
 {
-    return outcome->counts[SEVERITY_ERROR] > 0 ||
-           (outcome->is_strict && outcome->counts[SEVERITY_WARNING] > 0);
+    for (size_t i = 0; i < outcome->findings.count; i++)
+        if (fails(outcome->findings.items[i], outcome->is_strict))
+            return true;
+    return false;
 }
 
 bool outcome_fails_on(const struct outcome *outcome, const struct finding *finding)
 {
-    return finding->severity >= least_failing(outcome->is_strict);
+    return fails(finding, outcome->is_strict);
 }

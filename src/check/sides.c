@@ -10,10 +10,10 @@ static bool test_excluded_on_both_sides(void *context, const char *path, bool *i
                                         struct error *error)
 {
     const struct planner *planner = context;
-    if (!exclusion_test(workspace_exclusion(planner->old_workspace), path, is_excluded, error))
+    if (!exclusion_test(workspace_exclusion(planner->before.workspace), path, is_excluded, error))
         return false;
-    return !*is_excluded || !origin_find(planner->sides.after, path) ||
-           exclusion_test(workspace_exclusion(planner->workspace), path, is_excluded, error);
+    return !*is_excluded || !origin_find(planner->after.origin, path) ||
+           exclusion_test(workspace_exclusion(planner->after.workspace), path, is_excluded, error);
 }
 
 static struct exclusion old_exclusion(struct planner *planner)
@@ -21,12 +21,22 @@ static struct exclusion old_exclusion(struct planner *planner)
     return (struct exclusion){test_excluded_on_both_sides, planner};
 }
 
+static void take_sides(struct planner *planner, struct sides sides)
+{
+    planner->changes = sides.changes;
+    planner->after.origin = sides.after;
+    planner->before.origin = sides.before;
+    planner->before.commit = planner->baseline.commit;
+    planner->before.workspace = workspace_before(planner->after.workspace, sides.before);
+}
+
 static bool list_folders(struct planner *planner)
 {
     const struct check_request *request = planner->request;
     const char *against = request->baseline.against;
     struct run *run = planner->run;
-    if (request->is_staged || planner->workspace->options->terms.transitive || request->baseline.to)
+    if (request->is_staged || planner->after.workspace->options->terms.transitive ||
+        request->baseline.to)
         return FAIL(planner->error,
                     "--against %s names a folder, so --staged, --to and --transitive do not apply",
                     against);
@@ -36,63 +46,74 @@ static bool list_folders(struct planner *planner)
         return FAIL_HELP(planner->error, "name the folder that holds the old schemas");
     }
     planner->baseline = (struct baseline){.label = against, .reason = "--against names it"};
-    struct sides *sides = &planner->sides;
-    sides->before = folder_origin(run, against, run->folder);
-    sides->after = folder_origin(run, ".", run->folder);
-    planner->old_workspace = workspace_before(planner->workspace, sides->before);
+    struct sides sides = {.before = folder_origin(run, against, run->folder),
+                          .after = folder_origin(run, ".", run->folder)};
+    take_sides(planner, sides);
 
     /* Either folder may lie inside the other. */
-    struct folder_search old_search = {.skipped = ".", .exclusion = old_exclusion(planner)};
+    struct folder_search old_search = {
+        .skipped = ".", .takes_hidden = true, .exclusion = old_exclusion(planner)};
     struct folder_search new_search = {.skipped = against,
-                                       .exclusion = workspace_exclusion(planner->workspace)};
-    if (!folder_fill(sides->before, old_search, planner->error) ||
-        !folder_fill(sides->after, new_search, planner->error))
+                                       .takes_hidden = true,
+                                       .exclusion = workspace_exclusion(planner->after.workspace)};
+    if (!folder_fill(sides.before, old_search, planner->error) ||
+        !folder_fill(sides.after, new_search, planner->error))
         return false;
-    if (sides->before->files.count == 0)
+    if (sides.before->files.count == 0)
         run_notice(run, "%s holds no schema, so every schema counts as new", against);
+    return true;
+}
+
+static bool list_from_git(struct planner *planner)
+{
+    struct workspace *workspace = planner->after.workspace;
+    const struct baseline *baseline = &planner->baseline;
+    bool is_staged = planner->request->is_staged;
+    struct sides sides;
+    if (!sides_from_git(planner->run, baseline, is_staged, workspace_exclusion(workspace), &sides,
+                        planner->error))
+        return false;
+    bool is_versioned = (is_staged || baseline->to || baseline->merged) && sides.changes.count > 0;
+    if (!workspace_set_origin(workspace, sides.after, is_versioned, planner->error))
+        return false;
+    take_sides(planner, sides);
     return true;
 }
 
 static bool list_revisions(struct planner *planner)
 {
     struct baseline_request request = planner->request->baseline;
-    request.branches = &planner->workspace->policy->config->branches;
+    request.branches = &planner->branches;
     request.is_staged = planner->request->is_staged;
     if (!baseline_find(planner->run, request, &planner->baseline, planner->error) ||
-        !sides_from_git(planner->run, &planner->baseline, request.is_staged,
-                        workspace_exclusion(planner->workspace), &planner->sides, planner->error))
+        !list_from_git(planner))
         return false;
-    workspace_set_origin(planner->workspace, planner->sides.after);
-    planner->old_workspace = workspace_before(planner->workspace, planner->sides.before);
-    return true;
+    if (!planner->baseline.is_in_target || planner->changes.count > 0)
+        return true;
+    error_set(planner->error,
+              "what is checked out has no commit that %s lacks, so it is not the pull request",
+              planner->baseline.label);
+    return FAIL_HELP(planner->error, "check out the pull request, and fetch its real target");
 }
 
 /* Against a registry the old side stays empty, so that the new side lists every local schema. */
 static bool list_new_side(struct planner *planner)
 {
     const struct check_request *request = planner->request;
+    const char *to = request->baseline.to;
     struct run *run = planner->run;
-    struct sides *sides = &planner->sides;
-    struct exclusion exclusion = workspace_exclusion(planner->workspace);
     planner->baseline =
         (struct baseline){.label = request->baseline.against, .reason = "--against names it"};
-    if (run->repository || request->is_staged || request->baseline.to) {
-        const char *to = request->baseline.to;
-        if (!git_open(&run->git, planner->error) ||
-            (to && !git_require_commit(&run->git, to, &planner->baseline.to, planner->error)) ||
-            !sides_from_git(run, &planner->baseline, request->is_staged, exclusion, sides,
-                            planner->error))
-            return false;
-        workspace_set_origin(planner->workspace, sides->after);
-    } else {
-        sides->before = origin_new(run, "", run->folder);
-        sides->after = folder_origin(run, ".", run->folder);
-        if (!folder_fill(sides->after, (struct folder_search){.exclusion = exclusion},
-                         planner->error))
-            return false;
-    }
-    planner->old_workspace = workspace_before(planner->workspace, sides->before);
-    return true;
+    if (run->repository || request->is_staged || to)
+        return git_open(&run->git, planner->error) &&
+               (!to || git_require_commit(&run->git, to, &planner->baseline.to, planner->error)) &&
+               list_from_git(planner);
+    struct sides sides = {.before = origin_new(run, "", run->folder),
+                          .after = folder_origin(run, ".", run->folder)};
+    struct folder_search search = {.takes_hidden = true,
+                                   .exclusion = workspace_exclusion(planner->after.workspace)};
+    take_sides(planner, sides);
+    return folder_fill(sides.after, search, planner->error);
 }
 
 static bool list_sides(struct planner *planner)
@@ -129,29 +150,33 @@ static bool may_differ(const struct planner *planner, const file_list *schemas)
     bool has_idl = false;
     for (size_t i = 0; i < schemas->count; i++)
         has_idl |= language_of(schemas->items[i]->path, bytes_of("")) == LANGUAGE_IDL;
-    for (size_t i = 0; i < planner->sides.changes.count; i++) {
-        struct file_change change = planner->sides.changes.items[i];
+    for (size_t i = 0; i < planner->changes.count; i++) {
+        struct file_change change = planner->changes.items[i];
         if (is_schema_path(change.path) || text_equal(path_name(change.path), CONFIG_NAME) ||
             (has_idl && is_importable(change.path)) || is_link_or_submodule(change.before) ||
-            is_link_or_submodule(change.after) || is_configured(planner->workspace, change.path))
+            is_link_or_submodule(change.after) ||
+            is_configured(planner->after.workspace, change.path))
             return true;
     }
-    return planner->sides.after->folder != NULL;
+    return planner->after.origin->folder != NULL;
 }
 
-static bool load_side(struct planner *planner, const file_list *files, bool is_new)
+static bool load_side(struct planner *planner, struct side *side, const file_list *files,
+                      const struct origin *other)
 {
-    struct workspace *workspace = is_new ? planner->workspace : planner->old_workspace;
-    const struct sides *sides = &planner->sides;
-    struct library_search search = {.origin = is_new ? sides->after : sides->before,
-                                    .other = is_new ? sides->before : sides->after};
+    /* Files under "shared" are among the documents already, unless a submodule has them. */
+    struct library_search search = {
+        .takes_shared = origin_find(side->origin, path_join(planner->run->arena, side->origin->top,
+                                                            ".gitmodules")) != NULL,
+        .origin = side->origin,
+        .other = other};
     document_list documents = {0};
-    struct side *side = is_new ? &planner->after : &planner->before;
-    side->top = search.origin->top;
-    side->snapshot = documents_load(workspace, files, &documents, planner->error)
-                         ? snapshot_with_libraries(workspace, documents, search, planner->error)
-                         : NULL;
-    return side->snapshot != NULL;
+    side->state.top = side->origin->top;
+    side->state.snapshot =
+        documents_load(side->workspace, files, &documents, planner->error)
+            ? snapshot_with_libraries(side->workspace, documents, search, planner->error)
+            : NULL;
+    return side->state.snapshot != NULL;
 }
 
 bool load_sides(struct planner *planner)
@@ -159,12 +184,13 @@ bool load_sides(struct planner *planner)
     file_list olds = {0};
     file_list news = {0};
     if (!list_sides(planner) ||
-        !schemas_list(planner->sides.after, workspace_exclusion(planner->workspace), &news,
+        !schemas_list(planner->after.origin, workspace_exclusion(planner->after.workspace), &news,
                       planner->error))
         return false;
     if (!may_differ(planner, &news))
         news.count = 0;
-    else if (!schemas_list(planner->sides.before, old_exclusion(planner), &olds, planner->error))
+    else if (!schemas_list(planner->before.origin, old_exclusion(planner), &olds, planner->error))
         return false;
-    return load_side(planner, &news, true) && load_side(planner, &olds, false);
+    return load_side(planner, &planner->after, &news, planner->before.origin) &&
+           load_side(planner, &planner->before, &olds, planner->after.origin);
 }

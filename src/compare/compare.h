@@ -221,6 +221,9 @@ struct comparison {
 struct comparison *compare_schemas(struct arena *arena, const struct schema *old_schema,
                                    const struct schema *new_schema, struct error *error);
 
+/* Adds a change wherever one of those names, which nothing defines, comes or goes. */
+void compare_undefined_names(struct comparison *comparison, struct table names);
+
 /* The directions in which a reader fails on the change, or silently reads a wrong value. */
 unsigned change_breaks(const struct change *change);
 

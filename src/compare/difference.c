@@ -128,7 +128,7 @@ static void list_difference(struct changelog *log, struct arena *scratch, struct
 }
 
 void changelog_add(struct changelog *log, const struct schema *before, const struct schema *after,
-                   const char *topic, const struct table *elsewhere)
+                   const char *topic)
 {
     struct arena scratch = {0};
     const struct schema *schema = after ? after : before;
@@ -142,10 +142,6 @@ void changelog_add(struct changelog *log, const struct schema *before, const str
              difference_of_schema(&scratch, after ? DIFFERENCE_ADDED : DIFFERENCE_REMOVED, schema));
 
     for (size_t i = 0; i < differences.count; i++) {
-        if (differences.items[i].kind == DIFFERENCE_REMOVED &&
-            text_equal(differences.items[i].what, "type") &&
-            table_get(elsewhere, differences.items[i].before))
-            continue;
         struct changed_file *file = file_named(log, differences.items[i].file);
         list_difference(log, &scratch, file, differences.items[i]);
         if (!topic || !is_first_time(log, arena_printf(&scratch, "%s\n%s", file->file, topic)))

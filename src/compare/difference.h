@@ -70,10 +70,9 @@ struct changelog {
 };
 
 /* Adds how one schema differs from its old version. `before` is NULL for a new schema, `after` for
- * a deleted one, and `topic` for one that is no event's or has no known topic. `elsewhere` has the
- * full names of the old types that live on in other files. */
+ * a deleted one, and `topic` for one that is no event's or has no known topic. */
 void changelog_add(struct changelog *log, const struct schema *before, const struct schema *after,
-                   const char *topic, const struct table *elsewhere);
+                   const char *topic);
 
 /* Puts the files in order of their names. */
 void changelog_sort(struct changelog *log);

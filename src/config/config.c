@@ -217,11 +217,13 @@ static bool read_subject_naming(const struct reader *reader, const struct node *
 static bool read_topics(const struct reader *reader, const struct node *topics)
 {
     static const char *const keys[] = {
-        "paths",   "files",    "multitenant", "tenants", "hyphenAsUnderscore",
-        "pattern", "subjects", NULL};
+        "paths",   "files",    "multitenant",   "tenants", "hyphenAsUnderscore",
+        "pattern", "subjects", "fromNamespace", NULL};
     struct config *config = reader->config;
     const struct node *hyphen = node_get(topics, "hyphenAsUnderscore");
     config->hyphen_as_underscore = hyphen && text_equal(hyphen->text, "true");
+    const struct node *from_namespace = node_get(topics, "fromNamespace");
+    config->topic_from_namespace = from_namespace && text_equal(from_namespace->text, "true");
     return expect(reader, topics, NODE_OBJECT) && check_keys(reader, topics, keys) &&
            read_list(reader, node_get(topics, "paths"), &config->topic_paths,
                      topic_template_flaw) &&
@@ -229,7 +231,7 @@ static bool read_topics(const struct reader *reader, const struct node *topics)
            read_list(reader, node_get(topics, "multitenant"), &config->multitenant,
                      tenant_pattern_flaw) &&
            read_list(reader, node_get(topics, "tenants"), &config->tenants, NULL) &&
-           expect(reader, hyphen, NODE_BOOLEAN) &&
+           expect(reader, hyphen, NODE_BOOLEAN) && expect(reader, from_namespace, NODE_BOOLEAN) &&
            read_subject_naming(reader, node_get(topics, "subjects")) &&
            read_pattern(reader, node_get(topics, "pattern")) && check_tenants(reader, topics);
 }

@@ -75,6 +75,7 @@ struct config {
     struct table files_by_topic; /* the reverse: a string_list for each topic */
     string_list multitenant, tenants;
     bool hyphen_as_underscore;
+    bool topic_from_namespace;
     const struct topic_pattern *topic_pattern;
     enum subject_naming subject_naming;
 };

@@ -17,3 +17,11 @@ bool is_numbered_name(const char *stem)
 {
     return is_digit(*stem) && !stem[strspn(stem, "0123456789.")];
 }
+
+/* Findings quote the files that they are about, so a pull request must not be able to name just
+ * any file of the machine that checks it. */
+bool is_importable(const char *path)
+{
+    return schema_extension(path) || text_equal_caseless(path_extension(path), ".json") ||
+           text_equal_caseless(path_extension(path), ".idl");
+}

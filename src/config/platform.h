@@ -76,6 +76,9 @@ bool is_schema_extension(const char *extension);
 /* Whether a search takes the file for a schema. */
 bool is_schema_path(const char *path);
 
+/* Whether IDL may import a file of that name. */
+bool is_importable(const char *path);
+
 /* Whether a name without its extension is only a version's number, as "2" and "1.1" are. */
 bool is_numbered_name(const char *stem);
 
@@ -93,6 +96,8 @@ struct topic_source {
     const char *name;     /* NULL if nothing tells */
     const char *named_by; /* "--topic", "the file's name", ... */
     bool is_declared;     /* said of this very schema, which is therefore an event's */
+    bool is_by_pattern;   /* "topics.paths" gives it, maybe to the types beside an event too */
+    bool is_by_namespace;
     bool is_key;
     bool is_by_folder; /* only its folder makes it a key, so it may be just a part of one */
 

@@ -8,6 +8,18 @@ static bool is_version(const char *ending)
     return is_one_of(ending[1], "vV") && is_numbered_name(ending + 2);
 }
 
+/* After such an ending any spelling of a number is a version, as in "-value_v2" or "-key-1.1". */
+static void cut_version_after(char *stem, const char *ending)
+{
+    for (char *at = stem; (at = strstr(at, ending));) {
+        at += strlen(ending);
+        const char *number = at + is_one_of(*at, "_-");
+        number += is_one_of(*number, "vV");
+        if (number > at && is_digit(*number) && !number[strspn(number, "0123456789._")])
+            *at = '\0';
+    }
+}
+
 /* A file's or folder's name without the endings ".avsc", ".vN", ".old" and ".new". */
 static const char *stem_of(struct arena *arena, const char *path)
 {
@@ -16,6 +28,8 @@ static const char *stem_of(struct arena *arena, const char *path)
         if (*dot == '.' && (is_schema_extension(dot) || is_version(dot) ||
                             text_equal(dot, ".old") || text_equal(dot, ".new")))
             *dot = '\0';
+    cut_version_after(stem, "-value");
+    cut_version_after(stem, "-key");
     return stem;
 }
 
@@ -167,6 +181,7 @@ static struct topic_source by_template(struct arena *arena, const struct config 
         struct topic_source topic = read_written(arena, names, match, is_folder);
         if (strstr(config->topic_paths.items[i], TOPIC_MARK "-key/"))
             topic.is_key = topic.is_by_folder = true;
+        topic.is_by_pattern = true;
         topic.named_by = "\"topics.paths\" in " CONFIG_NAME;
         return topic;
     }
@@ -245,6 +260,8 @@ struct topic_source topic_find(struct arena *arena, const struct config *config,
         {clues.option, "--topic", .is_declared = true},
         {of_subject, "the registry's subject", .is_declared = true},
         topic,
+        {config->topic_from_namespace ? names.space : NULL, .named_by = "the namespace",
+         .is_by_namespace = true},
     };
     for (size_t i = 0; i < COUNT_OF(candidates); i++)
         if (has_name(candidates[i]))

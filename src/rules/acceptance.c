@@ -27,9 +27,10 @@ static bool holds_for_any_version(const struct acceptance *entry)
 /* An entry that arrives together with its break outlives other changes to the schema, which may be
  * merged first. Once it is released, it holds against its own old schema alone. */
 static bool is_same_change(const struct acceptance *entry, const struct acceptance *wanted,
-                           const accepted_list *released)
+                           const char *other_change, const accepted_list *released)
 {
-    if (entry->change && !text_equal(entry->change, wanted->change))
+    if (entry->change && !text_equal(entry->change, wanted->change) &&
+        !text_equal(entry->change, other_change))
         return false;
     return text_equal(entry->against, wanted->against) || holds_for_any_version(entry) ||
            (entry->change && released && !acceptance_is_released(entry, released));
@@ -42,11 +43,14 @@ static const struct acceptance *accepted_find(const struct accepted *accepted,
     struct arena scratch = {0};
     struct acceptance wanted = acceptance_of(&scratch, finding, accepted->folder, NULL, NULL);
     const acceptance_list *entries = table_get(&accepted->by_fingerprint, wanted.fingerprint);
+    /* Files of 1.1 hold a change's digest with the field's default. */
+    const char *other_change =
+        finding->old_digest ? fingerprint_text(&scratch, finding->other_digest) : NULL;
     const struct acceptance *found = NULL;
     for (size_t i = 0; entries && !found && i < entries->count; i++) {
         const struct acceptance *entry = &entries->items[i];
         /* A shared type has no consumers of its own: each topic that uses it is judged apart. */
-        if (is_same_change(entry, &wanted, released) &&
+        if (is_same_change(entry, &wanted, other_change, released) &&
             (!entry->users || !finding->has_own_topic ||
              path_below(path_resolve(&scratch, accepted->folder, entry->users), finding->user)))
             found = entry;

@@ -23,9 +23,10 @@ struct finding {
     const char *rule_id;
     enum severity severity;
     struct place place;
-    const char *path;  /* field names, joined with dots */
-    const char *owner; /* the full name of the type that it is about, or NULL */
-    unsigned breaks;   /* a set of directions, such as BREAKS_BACKWARD */
+    const char *path;      /* field names, joined with dots */
+    const char *owner;     /* the full name of the type that it is about, or NULL */
+    const char *undefined; /* the full name of the type that it misses, or NULL */
+    unsigned breaks;       /* a set of directions, such as BREAKS_BACKWARD */
     const char *message;
     string_list notes;
     const char *help;
@@ -50,10 +51,12 @@ struct finding {
     bool is_against_baseline;             /* and not against an earlier version */
 
     uint64_t identity;      /* the owning type, the member and what changed */
+    uint64_t member;        /* the same without what changed */
     uint64_t occurrence;    /* its number among those of one identity in its file */
     uint64_t fingerprint;   /* unique in a report, but for repeats of one finding */
     uint64_t old_digest;    /* for a change: which schema it was a change from; else 0 */
     uint64_t change_digest; /* what the member was and is, to tell another change to it apart */
+    uint64_t other_digest;  /* the same with or without the default, whichever that is not */
     uint64_t fault;         /* identifies an event's fault across versions and moves; else 0 */
 };
 

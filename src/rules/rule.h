@@ -27,7 +27,7 @@ struct reporter {
     const struct schema *idl;    /* if the latest finding is in IDL, and is not yet finished */
     struct span idl_span;
     const struct field *digested; /* the field of this job's latest finding that had one */
-    uint64_t digest;              /* its field_digest, kept for the next finding */
+    uint64_t digest, bare_digest; /* its field_digest, with and without its default */
     unsigned mode;                /* the directions that are protected */
     const struct envelope *envelope;
     bool is_unread; /* the findings are only matched with others, so they need no help */
@@ -162,13 +162,20 @@ struct event {
 /* Whether the topic's last part reads like an event type. Only then are `siblings` filled in. */
 bool is_named_after_event_type(const struct event *event);
 
-/* An old version that has no new one, or that cannot be read. */
-struct old_version {
-    const struct schema *schema;
-    bool is_deleted;
-    bool is_excluded;                /* it counts as deleted, though the file is still there */
-    const struct type *deleted_type; /* if only this one of a set of types is deleted */
+/* A subject that nothing continues. */
+struct deletion {
+    const struct schema *schema;    /* the old one */
+    const struct type *type;        /* if the subject is only this one of the file's types */
+    const struct schema *remainder; /* what its path holds now, or NULL */
+    bool is_excluded;               /* the file is still there */
+    const char *topic;              /* or NULL */
+    const char *newcomer;           /* a file whose subject begins in the same change, or NULL */
+};
+
+/* A released version that cannot be read, and that no readable one came before. */
+struct unreadable {
     const struct schema *successor;
+    const struct schema *schema; /* that has the flaw; NULL if the history does not reach it */
     const struct problem *flaw;
     bool is_partly_read;
 };
@@ -176,8 +183,10 @@ struct old_version {
 /* An added or altered field, and a field of its name elsewhere whose type does not suit it. */
 struct clash {
     const struct field *field, *other;
-    const char *branch;  /* that has the other; NULL if a version before the baseline does */
-    unsigned directions; /* the protected ones that fail */
+    const char *branch;     /* that has the other, or NULL */
+    const char *tenant;     /* the same; if neither does, a version before the baseline has it */
+    unsigned directions;    /* the protected ones that fail */
+    const char *difference; /* the first, in words: for two types that are called alike */
 };
 
 /* Two files' definitions of one name, which agreed in the baseline. */
@@ -212,7 +221,8 @@ struct rule {
     void (*on_design)(struct reporter *, struct design *);
     void (*on_change)(struct reporter *, const struct change *);
     void (*on_comparison)(struct reporter *, struct comparison *); /* for what is no `change` */
-    void (*on_old_version)(struct reporter *, const struct old_version *);
+    void (*on_deletion)(struct reporter *, const struct deletion *);
+    void (*on_unreadable)(struct reporter *, const struct unreadable *);
     void (*on_clash)(struct reporter *, const struct clash *);
     void (*on_divergence)(struct reporter *, const struct divergence *);
     void (*on_topicless)(struct reporter *, const struct topicless *); /* once, at the end */

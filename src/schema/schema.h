@@ -291,6 +291,10 @@ const struct type *sole_root(struct arena *arena, const struct schema *schema);
 /* A set with one event, seen as the schema of that event's topic. Any other stays as it is. */
 const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema);
 
+/* The schema of one of the file's types. Without a name, or with one that it lacks, all of it. */
+const struct schema *schema_part(struct arena *arena, const struct schema *schema,
+                                 const char *full_name);
+
 /* A set, seen as the schema of a topic that has all of its events. */
 const struct schema *as_union_of_events(struct arena *arena, const struct schema *schema);
 

@@ -106,6 +106,13 @@ const struct schema *as_topic_schema(struct arena *arena, const struct schema *s
     return event ? with_root(arena, schema, event) : schema;
 }
 
+const struct schema *schema_part(struct arena *arena, const struct schema *schema,
+                                 const char *full_name)
+{
+    const struct type *root = full_name ? table_get(&schema->by_name, full_name) : NULL;
+    return root ? with_root(arena, schema, root) : schema;
+}
+
 const struct schema *as_union_of_events(struct arena *arena, const struct schema *schema)
 {
     struct type *events = NEW(arena, struct type);

@@ -17,9 +17,11 @@ struct need {
 struct outline {
     const char *root_name; /* of the root, or of a set's only event; else NULL */
     string_list defines;
+    string_list roots; /* the records at its top that no other of its types uses */
     VECTOR(struct need) needs;
     string_list imports; /* their paths, as written */
     bool is_idl, is_type_set;
+    bool is_list;   /* a JSON array of definitions: a union, or only a way to hold several */
     bool is_broken; /* the text does not parse, so it may define more */
 };
 
@@ -117,9 +119,15 @@ const struct document *snapshot_find(const struct snapshot *snapshot, const char
 /* The version's schema, linked. It is the arena's, unless the snapshot keeps it for others. */
 const struct schema *version_load(struct arena *arena, struct version version, struct error *error);
 
+/* The same, and the snapshot keeps it: for a large file whose types are compared one by one. */
+const struct schema *version_keep(struct version version, struct error *error);
+
 /* The other files' schemas that a linked schema draws on, directly or not. */
 typedef VECTOR(const struct schema *) schema_list;
 schema_list schema_imports(struct arena *arena, const struct schema *schema);
+
+/* The full names that it and those use, and that nothing defines: a set. */
+struct table undefined_names(struct arena *arena, const struct schema *schema);
 
 /* ---- Which of a snapshot's documents define a name, and which use it. */
 
@@ -127,6 +135,9 @@ schema_list schema_imports(struct arena *arena, const struct schema *schema);
 struct name_index *name_index_new(struct arena *arena);
 
 document_list snapshot_users(const struct snapshot *snapshot, const char *full_name);
+
+/* Whether a document other than a library uses that type. */
+bool snapshot_has_users(const struct snapshot *snapshot, const char *full_name);
 
 /* The document that `from` gets the name from, or NULL: the nearest that it may use. */
 const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
@@ -149,9 +160,6 @@ document_list snapshot_definers(const struct snapshot *snapshot, const char *ful
 
 /* It is filled when it is first asked. */
 struct idl_index *idl_index_new(struct arena *arena);
-
-/* Whether a file of that name may be imported. */
-bool is_importable(const char *path);
 
 /* Why nothing is looked for under that path, as the end of a sentence; or NULL. */
 const char *import_flaw(const char *written);

@@ -24,7 +24,8 @@ bool envelope_load(struct workspace *workspace, struct policy *policy, struct er
     struct file *file = file_new(run->arena, path ? path : "", name, name);
     if (!path)
         file->content = bytes_of(builtin_envelope);
-    const struct schema *schema = load_schema(workspace, file, policy, error);
+    const struct file *own = path ? workspace_file(workspace, path) : NULL;
+    const struct schema *schema = load_schema(workspace, own ? own : file, policy, error);
     if (!schema)
         return path &&
                FAIL_HELP(error, "it is named by \"envelope\" in %s", policy->config->source->name);

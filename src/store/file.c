@@ -113,6 +113,6 @@ struct file *file_through_link(struct arena *arena, const struct file *file, con
 {
     struct file *copy = file_copy(arena, file);
     copy->path = path;
-    copy->is_linked = true;
+    copy->target = file->path;
     return copy;
 }

@@ -45,8 +45,9 @@ static bool list_name(const struct lister *lister, const struct visit *parent, c
                           .parent = parent};
     bool is_wanted = is_schema_path(name) ||
                      (lister->search->takes_json && *name != '.' && text_ends_with(name, ".json"));
+    bool is_hidden = *name == '.' && (!lister->search->takes_hidden || text_equal(name, ".git"));
     bool is_excluded;
-    if (table_get(&lister->ignored, visit.path) || (*name == '.' && !is_wanted))
+    if (table_get(&lister->ignored, visit.path) || (is_hidden && !is_wanted))
         return true;
     if (!exclusion_test(lister->search->exclusion, visit.path, &is_excluded, lister->error))
         return false;
@@ -57,7 +58,7 @@ static bool list_name(const struct lister *lister, const struct visit *parent, c
         return (errno == ENOENT && (!is_wanted || *name == '.')) ||
                FAIL(lister->error, "cannot read %s: %s", visit.name, strerror(errno));
     if (visit.status.kind == DISK_FOLDER)
-        return *name == '.' || enter(lister, &visit);
+        return is_hidden || enter(lister, &visit);
     if (!is_wanted)
         return true;
     if (visit.status.kind != DISK_REGULAR)

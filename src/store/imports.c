@@ -19,14 +19,6 @@ struct idl_index *idl_index_new(struct arena *arena)
     return NEW(arena, struct idl_index);
 }
 
-/* Findings quote the files that they are about, so a pull request must not be able to name just
- * any file of the machine that checks it. */
-bool is_importable(const char *path)
-{
-    return schema_extension(path) || text_equal_caseless(path_extension(path), ".json") ||
-           text_equal_caseless(path_extension(path), ".idl");
-}
-
 const char *import_flaw(const char *written)
 {
     if (written[strcspn(written, ":/")] == ':' && !text_starts_with(written, CLASSPATH))

@@ -20,15 +20,16 @@ struct import_loader {
 };
 
 /* Outside the project, only what is called like a schema is read, wherever its links lead. */
-static const struct file *file_on_disk(struct import_loader *loader, const char *path)
+static const struct file *file_on_disk(struct import_loader *loader, const char *path,
+                                       const char *location)
 {
     struct run *run = loader->workspace->run;
-    const char *real = disk_is_regular(path) ? disk_real_path(run->arena, path) : NULL;
+    const char *real = disk_is_regular(location) ? disk_real_path(run->arena, location) : NULL;
     const char *project = run->repository ? run->repository : run->folder;
     if (!real || !(schema_extension(real) || (is_importable(real) && path_below(project, real))) ||
         ++*TABLE_ENSURE(run->arena, &loader->path_counts, real, size_t) > MOST_PATHS_OF_A_FILE)
         return NULL;
-    const char *name = run_name(run, path);
+    const char *name = run_name(run, location);
     return file_new(run->arena, path, name, name);
 }
 
@@ -81,7 +82,15 @@ static bool find_file(struct import_loader *loader, const struct document *impor
     const struct origin *origin = loader->search.origin;
     const struct origin *other = loader->search.other;
     if (!origin || !path_below(origin->top, path)) {
-        *file = file_on_disk(loader, path);
+        /* An import that leaves a folder leaves it where that folder really is. */
+        struct run *run = loader->workspace->run;
+        bool is_relative =
+            origin && origin->folder && !is_library_path(loader->workspace, importer->policy, path);
+        *file =
+            file_on_disk(loader, path,
+                         is_relative ? path_resolve(run->arena, run_path(run, origin->folder),
+                                                    path_relative(run->arena, origin->top, path))
+                                     : path);
         return true;
     }
     const char *target = links_resolve(origin, path);
@@ -95,7 +104,7 @@ static bool find_file(struct import_loader *loader, const struct document *impor
     }
     bool is_unversioned = other ? !origin_find(other, target)
                                 : is_library_path(loader->workspace, importer->policy, path);
-    *file = is_unversioned ? file_on_disk(loader, path) : NULL;
+    *file = is_unversioned ? file_on_disk(loader, path, path) : NULL;
     return true;
 }
 

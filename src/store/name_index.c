@@ -95,6 +95,15 @@ document_list snapshot_users(const struct snapshot *snapshot, const char *full_n
     return entry ? entry->users : (document_list){0};
 }
 
+bool snapshot_has_users(const struct snapshot *snapshot, const char *full_name)
+{
+    document_list users = snapshot_users(snapshot, full_name);
+    for (size_t i = 0; i < users.count; i++)
+        if (!users.items[i]->is_library)
+            return true;
+    return false;
+}
+
 /* Among equally near documents: the run's own, then one devoted to the type, then the latest
  * version. */
 static bool is_better(const char *from, const char *name, const struct document *one,

@@ -1,6 +1,6 @@
 /* Outlines a schema in one pass over its text, without building nodes. It must agree with the
  * parser, which tests and a fuzzer check, so it gives up on whatever takes the parser's judgment:
- * mistakes, repeated keys, and names with escapes or accents. */
+ * mistakes, repeated keys, names with escapes or accents, and a root that is no object. */
 #include "store/document.h"
 
 #include "syntax/json/json.h"
@@ -266,13 +266,16 @@ bool outline_skim(struct arena *arena, struct bytes text, struct outline *outlin
 {
     struct skimmer skimmer = {.at = skip_blanks(text.data)};
     skimmer.last = &skimmer.first;
-    bool is_object = *skimmer.at == '{';
     *outline = (struct outline){0};
-    bool done = skim_type(&skimmer, NULL) &&
+    bool done = *skimmer.at == '{' && skim_type(&skimmer, NULL) &&
                 skimmer.at + strspn(skimmer.at, " \t\r\n") == text.data + text.length &&
                 list_definitions(&skimmer, arena, outline) && list_needs(&skimmer, arena, outline);
-    if (done && is_object && skimmer.first->kind == MENTIONS_DEFINITION)
+    if (done && skimmer.first->kind == MENTIONS_DEFINITION) {
+        struct bytes kind = skimmer.first->words[KEY_TYPE];
         outline->root_name = outline->defines.items[0];
+        if (!IS_WORD(kind, "enum") && !IS_WORD(kind, "fixed"))
+            outline->roots = (string_list){outline->defines.items, 1, 1};
+    }
     arena_free(&skimmer.scratch);
     return done;
 }

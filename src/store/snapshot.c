@@ -113,6 +113,14 @@ const struct schema *version_load(struct arena *arena, struct version version, s
     return linker.has_failed ? NULL : kept ? kept : schema;
 }
 
+const struct schema *version_keep(struct version version, struct error *error)
+{
+    struct linker linker = {.snapshot = version.snapshot, .error = error};
+    const struct schema *schema = keep_schema(&linker, version.document);
+    link_pending(&linker);
+    return linker.has_failed ? NULL : schema;
+}
+
 schema_list schema_imports(struct arena *arena, const struct schema *schema)
 {
     schema_list imports = {0};
@@ -127,4 +135,17 @@ schema_list schema_imports(struct arena *arena, const struct schema *schema)
         if (next == imports.count)
             return imports;
     }
+}
+
+struct table undefined_names(struct arena *arena, const struct schema *schema)
+{
+    struct table names = {0};
+    schema_list files = schema_imports(arena, schema);
+    for (size_t i = 0; i <= files.count; i++) {
+        const struct schema *file = i < files.count ? files.items[i] : schema;
+        for (size_t j = 0; j < file->foreign.count; j++)
+            if (!file->foreign.items[j]->target)
+                table_add(arena, &names, file->foreign.items[j]->name.full);
+    }
+    return names;
 }

@@ -11,6 +11,7 @@ struct run {
     const char *folder;     /* the current one */
     const char *repository; /* the work tree that it is in, or NULL */
     struct git git;
+    struct table submodules; /* a struct git for the path of each that has been read */
     struct registries *registries;
     string_list notices; /* what is no finding, such as what could not be checked */
 };
@@ -50,7 +51,7 @@ struct file {
     const char *subject;           /* of the registry's reply that it came in */
     struct registered *registered; /* the registry's version that it is, or NULL */
     const char *complete_at; /* if that reply has references: the address that would supply them */
-    bool is_linked; /* it stands in for a symbolic link in git, and has the bytes of its target */
+    const char *target;      /* if it stands in for a link in git: the file whose bytes it has */
 };
 
 typedef VECTOR(const struct file *) file_list;
@@ -129,12 +130,13 @@ struct folder_search {
     const char *name;    /* of the folder, as the user gave it */
     const char *path;    /* where its files stand in the project; by default where they are */
     const char *skipped; /* the name of a folder inside it to leave out, or NULL */
+    bool takes_hidden;   /* also hidden folders, as git would */
     bool takes_json;     /* also *.json, which may be a registry's replies */
     struct exclusion exclusion;
 };
 
-/* Appends the files in order of their names. It leaves out hidden folders, and what git ignores
- * unless the folder itself is ignored. */
+/* Appends the files in order of their names. It leaves out what git ignores, unless the folder
+ * itself is ignored. */
 bool folder_list(struct run *run, struct folder_search search, file_list *files,
                  struct error *error);
 

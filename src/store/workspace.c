@@ -2,10 +2,11 @@
 
 #include "os/path.h"
 
-/* The file at that path on this side, or NULL. */
-static const struct file *find_file(const struct workspace *workspace, const char *path)
+const struct file *workspace_file(const struct workspace *workspace, const char *path)
 {
-    if (!workspace->newer && disk_exists(path)) {
+    bool is_in_origin =
+        workspace->newer || (workspace->is_versioned && path_below(workspace->origin->top, path));
+    if (!is_in_origin && disk_exists(path)) {
         const char *name = run_name(workspace->run, path);
         return file_new(workspace->run->arena, path, name, name);
     }
@@ -54,7 +55,7 @@ static bool read_accepted(struct workspace *workspace, const char *folder, accep
     struct arena *arena = workspace->run->arena;
     const char *path = path_join(arena, folder, ACCEPTED_NAME);
     struct accepted *accepted = table_get(&workspace->by_path, path);
-    const struct file *file = accepted ? NULL : find_file(workspace, path);
+    const struct file *file = accepted ? NULL : workspace_file(workspace, path);
     if (file) {
         accepted = NEW(arena, struct accepted);
         const struct source *source = read_source(arena, file, error);
@@ -88,15 +89,26 @@ static const struct policy *keep(struct arena *arena, struct policy policy, over
     return kept;
 }
 
-static const struct file *current_config(struct run *run, const char *name)
+static const struct file *nearest_config(const struct workspace *workspace)
 {
-    const char *folder = name ? NULL : disk_find_above(run->arena, run->folder, CONFIG_NAME);
-    if (folder)
-        name = run_name(run, path_join(run->arena, folder, CONFIG_NAME));
+    struct arena *arena = workspace->run->arena;
+    for (const char *folder = workspace->run->folder;; folder = path_folder(arena, folder)) {
+        const struct file *file = workspace_file(workspace, path_join(arena, folder, CONFIG_NAME));
+        if (file || text_equal(folder, path_folder(arena, folder)))
+            return file;
+    }
+}
+
+static const struct file *current_config(const struct workspace *workspace)
+{
+    struct run *run = workspace->run;
+    const char *name = workspace->options->config;
+    if (!name)
+        return nearest_config(workspace);
     /* A configuration from a pipe stands in no folder, so its paths start from the current one. */
-    return name ? file_new(run->arena, run_path(run, disk_is_plain_file(name) ? name : "-"), name,
-                           name)
-                : NULL;
+    const char *path = run_path(run, disk_is_plain_file(name) ? name : "-");
+    const struct file *file = workspace->origin ? origin_find(workspace->origin, path) : NULL;
+    return file ? file : file_new(run->arena, path, name, name);
 }
 
 static bool read_current_policy(struct workspace *workspace, struct policy *policy,
@@ -111,15 +123,16 @@ static bool read_current_policy(struct workspace *workspace, struct policy *poli
     none->folder = policy->root;
     policy->config = none;
 
-    const struct file *file = current_config(run, workspace->options->config);
+    const struct file *file = current_config(workspace);
     if (file ? !read_config(workspace, file, policy, error)
              : !envelope_load(workspace, policy, error))
         return false;
-    if (file && disk_is_plain_file(file->name)) {
+    if (file && (file->object || disk_is_plain_file(file->name))) {
         policy->root = root_for(run, policy->config->folder);
         if (!read_accepted(workspace, policy->config->folder, &policy->accepted, error))
             return false;
     }
+    policy_resolve(run->arena, policy, (override_list){0});
     return read_accepted(workspace, policy->root, &policy->accepted, error);
 }
 
@@ -136,10 +149,7 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
                                     .check_rule_name = check_rule_name,
                                     .policy = policy,
                                     .documents = NEW(run->arena, struct table)};
-    if (!read_current_policy(workspace, policy, error))
-        return NULL;
-    policy_resolve(run->arena, policy, (override_list){0});
-    return workspace;
+    return read_current_policy(workspace, policy, error) ? workspace : NULL;
 }
 
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin)
@@ -155,11 +165,28 @@ struct workspace *workspace_before(struct workspace *newer, const struct origin 
     return workspace;
 }
 
-void workspace_set_origin(struct workspace *workspace, const struct origin *origin)
+bool workspace_set_origin(struct workspace *workspace, const struct origin *origin,
+                          bool is_versioned, struct error *error)
 {
+    struct arena *arena = workspace->run->arena;
+    const struct policy *on_disk = workspace->policy;
     workspace->origin = origin;
     workspace->by_folder = (struct table){0};
     workspace->last_policy = NULL;
+    if (!is_versioned)
+        return true;
+    struct policy *policy = NEW(arena, struct policy);
+    *policy = (struct policy){.options = on_disk->options, .include_paths = on_disk->include_paths};
+    workspace->policy = policy;
+    workspace->is_versioned = true;
+    workspace->by_path = (struct table){0};
+    workspace->configs.count = workspace->accepted.count = 0;
+    /* What --config names outside git may be a pipe, which can be read only once. */
+    if (on_disk->options->config && !origin_find(origin, on_disk->config->source->path)) {
+        *table_slot(arena, &workspace->by_path, on_disk->config->source->path) = (void *)on_disk;
+        PUSH(arena, &workspace->configs, on_disk->config);
+    }
+    return read_current_policy(workspace, policy, error);
 }
 
 /* What lies at or above a folder. Folders that add nothing share their parent's. */
@@ -186,9 +213,10 @@ static const struct surroundings *surroundings_of(struct workspace *workspace, c
             return NULL;
         here = *parent;
     }
-    const struct file *config = workspace->options->config
-                                    ? NULL
-                                    : find_file(workspace, path_join(arena, folder, CONFIG_NAME));
+    const struct file *config =
+        workspace->options->config
+            ? NULL
+            : workspace_file(workspace, path_join(arena, folder, CONFIG_NAME));
     here.config = config ? config : here.config;
     here.is_in_repository |= text_equal(folder, workspace->run->repository);
     if (!read_accepted(workspace, folder, &here.accepted, error) && !workspace->newer)
@@ -207,7 +235,7 @@ static bool configure(struct workspace *workspace, const struct surroundings *su
     policy->accepted = surroundings->accepted;
     const struct file *file = surroundings->config;
     if (workspace->newer && workspace->options->config)
-        file = find_file(workspace, policy->config->source->path);
+        file = workspace_file(workspace, policy->config->source->path);
     if (!file)
         return true;
     /* An old configuration cannot be mended, so one that is invalid counts as absent. */

@@ -17,6 +17,7 @@ struct workspace {
     /* The new side's configurations are those on disk, and else those of its origin, which may be
      * NULL. The old side's are those of its origin, and else those of `newer`. */
     const struct origin *origin;
+    bool is_versioned; /* the new side is a commit or the index, so the work tree has no say */
     struct workspace *newer;
 
     VECTOR(const struct config *) configs; /* all that have been read */
@@ -37,8 +38,13 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
 /* The workspace of the old side. */
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin);
 
-/* For an origin that may have configurations which the disk lacks, as a sparse checkout does. */
-void workspace_set_origin(struct workspace *workspace, const struct origin *origin);
+/* The origin may have configurations that the disk lacks, as a sparse checkout does. With
+ * `is_versioned`, the repository's configurations and accepted files come from it alone. */
+bool workspace_set_origin(struct workspace *workspace, const struct origin *origin,
+                          bool is_versioned, struct error *error);
+
+/* The file at that absolute path on this side, or NULL. */
+const struct file *workspace_file(const struct workspace *workspace, const char *path);
 
 /* The policy of a file at this path, before any override. */
 const struct policy *workspace_policy(struct workspace *workspace, const char *path,

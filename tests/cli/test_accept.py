@@ -161,7 +161,7 @@ def test_unusable_schema_cannot_be_accepted(broken):
 
 def test_nothing_to_accept_writes_nothing(repo):
     repo.commit({FILE: RELEASED})
-    repo.git("rm", FILE)
+    repo.write(FILE, RELEASED | {"doc": "Edited"})
     accept(repo)
     assert not (repo.path / ACCEPTED).exists()
 

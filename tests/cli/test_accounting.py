@@ -55,6 +55,8 @@ def test_each_status(plain):
         ("c.avsc", "v2/c.avsc"),
         ("v1/c.v1.avsc", "v2/c.v2.avsc"),
         (FILE, "acua.event.cuenta-value.v2.avsc"),
+        (FILE, "acua.event.cuenta-value_v2.avsc"),
+        ("acua.event.cuentaV1.avsc", "acua.event.cuentaV2.avsc"),
         ("acua.event.cuenta/Cuenta.avsc", "acua.event.cuenta/Cuenta-2027.avsc"),
     ],
 )
@@ -82,10 +84,10 @@ def test_an_added_version_is_compared(plain, first, second):
         (
             ["pre/c", "pro/c"],
             ["a/c", "b/c"],
-            {"a/c": ["pre/c", "pro/c"], "b/c": ["pre/c", "pro/c"]},
+            {"a/c": ["pre/c"], "b/c": ["pro/c"]},
         ),
         (["s/c"], ["t/s/c", "u/c"], {"t/s/c": ["s/c"], "u/c": ["s/c"]}),
-        (["pre/c", "pro/c"], ["c"], {"c": ["pre/c", "pro/c"]}),
+        (["pre/c", "pro/c"], ["c"], {"c": ["pre/c"], "pro/c": []}),
         (["a.b.c-value"], ["a.b.c-value", "a.b.c.v2-value"], {"a.b.c.v2-value": []}),
     ],
 )
@@ -107,7 +109,7 @@ def test_moved_out_of_the_path(plain):
 
 def test_docs_pairs_as_check_does(plain):
     def version(number):
-        return {f"acua.event.cuenta/CuentaV{number}.avsc": event(name=f"CuentaV{number}")}
+        return {f"acua.event.cuenta-value.v{number}.avsc": event(name=f"CuentaV{number}")}
 
     assert change(plain, version(1) | version(2), version(3)).rules == ["type-renamed"]
     plain.run("docs", "-o", "site", "pre=.", "pro=main")
@@ -140,7 +142,7 @@ class TestEachSideByItsOwnConfiguration:
         result = change(
             plain, {"a.avsc": OLD, "b.avsc": NEW} | pointing("a.avsc"), pointing("b.avsc")
         )
-        assert places(result) == [("b.avsc", "type-changed")]
+        assert places(result) == [("a.avsc", "type-changed"), ("b.avsc", "type-changed")]
 
     def test_type_paths_are_switched(self, plain, folder):
         def using(schema, name):
@@ -287,10 +289,10 @@ class TestOnlyNewsIsLoud:
         worse = record("R", self.UNUSABLE | {"default": "Y"}, optional("b"))
         assert change(plain, {FILE: self.FLAWED}, {FILE: worse}, "--select", "schema").status == 1
 
-    def test_a_configured_severity_stays(self, plain):
+    def test_a_configured_error_becomes_a_warning(self, plain):
         config = {"rules": PLAIN_RULES["rules"] | {"ignored-attribute": "error"}}
         result = change(plain, {FILE: self.FLAWED}, {CONFIG: config})
-        assert [f["severity"] for f in result.findings] == ["warning", "error"]
+        assert [f["severity"] for f in result.findings] == ["warning", "warning"]
 
     def test_a_file_that_may_be_no_event_gets_one_message_and_no_fix(self, repo):
         file = repo.write("Money.avsc", OLD_TYPE)

@@ -101,11 +101,13 @@ def test_master(origin):
     assert baseline(origin) == label("master", start)
 
 
-def test_no_released_branch_means_head(origin):
+def test_the_only_branch_is_released_by_any_name(origin):
     origin.git("branch", "-m", "stable")
-    assert baseline(origin) == label("HEAD", origin.git("rev-parse", "HEAD"))
-    assert "no released branch was found" in origin.run("check").err
-    assert origin.run("check", "--staged").err == ""
+    assert baseline(origin) == label("stable", origin.git("rev-parse", "HEAD"))
+    origin.git("checkout", "-b", "feature")
+    for options in [], ["--staged"]:
+        result = origin.run("check", *options)
+        assert result.status == 2 and '"branches"' in result.err
 
 
 def test_nearest_release_branch(origin):

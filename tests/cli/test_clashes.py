@@ -57,7 +57,7 @@ class TestNameReusedElsewhere:
         plain.write("cuenta.v1.avsc", cuenta(optional("x")))
         assert plain.json("check").rules == ["field-name-reused"]
 
-    @pytest.mark.parametrize(("name", "rules"), [("CuentaV1", ["field-name-reused"]), ("Pago", [])])
+    @pytest.mark.parametrize(("name", "rules"), [("Cuenta", ["field-name-reused"]), ("Pago", [])])
     def test_only_if_that_number_has_the_same_root(self, plain, name, rules):
         plain.commit({"1.avsc": record(name, optional("x", "int")), "2.avsc": cuenta()})
         plain.write("2.avsc", cuenta(optional("x")))

@@ -361,7 +361,7 @@ def test_only_neighbours_are_compared(folder):
     folder.write(f"pre/{FILE}", event())
     folder.write(f"pro/{FILE}", event())
     site = publish(folder, "dev", "pre", "pro")
-    assert "1 removed 1 new" in site["promotion.dev.pre.html"].text
+    assert "schema-deleted new acua.event.pago" in site["promotion.dev.pre.html"].text
     assert "Nothing to promote" in site.promotion
     assert "promotion.dev.pro.html" not in site
 
@@ -518,7 +518,7 @@ def change(repo, before, after):
             "common/Price.avsc.*invalid-default",
         ),
         (SHARED | {FILE: event()}, {"common/Money.avsc": MONEY}, "Safe.*new common/Money.avsc"),
-        ({"Suelto.avsc": event()}, {"Suelto.avsc": None}, "with care.*removed Suelto.avsc"),
+        ({"Suelto.avsc": event()}, {"Suelto.avsc": None}, "Not safe.*Suelto.avsc"),
         ({"Suelto.avsc": event()}, {"Suelto.avsc": event(field("a"))}, "breaking Suelto.avsc"),
         ({}, {f"{PAGO}-value.avsc": event(namespace="otro")}, f"Not safe.*invalid {PAGO}"),
         ({}, {f"{PAGO}-value.avsc": record("P", namespace=PAGO)}, f"Not safe.*invalid {PAGO}"),
@@ -760,7 +760,7 @@ def test_types_that_are_taken_from_another_folder(plain):
     agreed_page(plain, 1)
 
 
-@pytest.mark.parametrize(("before", "after", "status"), [(["x"], [], 1), ([], ["x"], 0)])
+@pytest.mark.parametrize(("before", "after", "status"), [(["x"], [], 1), ([], ["x"], 1)])
 def test_each_side_has_its_own_exclusions(plain, before, after, status):
     files = {"s.avsc": record("S"), "x/s.avsc": version(field("x", "int"))}
     develop_from(plain, files | {CONFIG: PLAIN_RULES | {"exclude": before}})

@@ -13,27 +13,25 @@ from releases import (
     remove,
     transitive_rules,
 )
-from support import PLAIN_RULES, field, optional, record
+from support import PLAIN_RULES, Repository, field, optional, record
 
 
-class TestHistoryThatCannotBeFollowed:
-    def test_a_symbolic_link_gets_a_notice(self, plain):
+class TestHistoryBehindOtherFiles:
+    def test_a_symbolic_link(self, plain):
         (plain.path / FILE).symlink_to("real.json")
-        plain.commit({"real.json": cuenta()})
-        plain.write("real.json", cuenta(optional("x")))
-        assert not plain.json("check").report.get("notices")
-        [notice] = plain.json("check", "--transitive").report["notices"]
-        assert f"{FILE} had as a symbolic link" in notice
+        plain.commit({"real.json": REQUIRED})
+        plain.commit({"real.json": DEFAULTED})
+        assert transitive_rules(plain, {"real.json": cuenta()}) == REMOVED
 
-    def test_a_submodule_gets_a_notice(self, plain):
-        plain.write("types/M.avsc", record("M", field("x")))
-        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Add a type"]):
-            plain.git("-C", "types", "-c", "user.name=a", "-c", "user.email=a@b", *command)
+    def test_a_submodule(self, plain):
+        types = Repository(plain.path / "types")
         config = PLAIN_RULES | {"typePaths": ["types"]}
-        plain.commit({".avrolint.json": config, FILE: cuenta(field("m", "M"))})
-        plain.write(FILE, cuenta(field("m", "M"), optional("y")))
-        [notice] = plain.json("check", "--transitive").report["notices"]
-        assert notice.endswith("in the submodule types")
+        for fields in [field("x")], [field("x", default="")]:
+            types.commit({"M.avsc": record("M", *fields)})
+            plain.commit({".avrolint.json": config, FILE: cuenta(field("m", "M"))})
+        types.commit({"M.avsc": record("M")})
+        assert plain.json("check").rules == []
+        assert transitive_rules(plain, {}) == REMOVED
 
 
 class TestHistoryAcrossFiles:
@@ -49,7 +47,7 @@ class TestHistoryAcrossFiles:
         plain.commit({f"old/{FILE}": REQUIRED})
         plain.commit({f"new/{FILE}": DEFAULTED})
         plain.git("rm", f"old/{FILE}")
-        assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == [*REMOVED, "schema-deleted"]
+        assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == REMOVED
 
     @pytest.mark.parametrize("is_released", [False, True])
     def test_a_topic_that_is_made_again_elsewhere(self, plain, is_released):
@@ -59,16 +57,10 @@ class TestHistoryAcrossFiles:
             plain.commit({f"new/{FILE}": DEFAULTED})
         assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == REMOVED
 
-    def test_but_not_a_twin_that_was_retired(self, plain):
-        plain.commit({f"dev/{FILE}": REQUIRED, f"pro/{FILE}": DEFAULTED})
-        remove(plain, f"dev/{FILE}")
-        assert transitive_rules(plain, {f"pro/{FILE}": cuenta()}) == []
 
-    def test_nor_a_twin_that_has_moved(self, plain):
-        plain.commit({f"dev/{FILE}": REQUIRED})
-        plain.commit({f"pro/{FILE}": DEFAULTED})
-        plain.git("rm", f"dev/{FILE}")
-        plain.commit({f"lab/{FILE}": REQUIRED | {"doc": "Moved"}})
+
+    def test_but_not_a_copy_that_never_met_it(self, plain):
+        plain.commit({f"dev/{FILE}": REQUIRED, f"pro/{FILE}": DEFAULTED})
         assert transitive_rules(plain, {f"pro/{FILE}": cuenta()}) == []
 
     def test_nor_another_topic_with_the_same_root(self, plain):
@@ -116,19 +108,6 @@ class TestHistoryAcrossFiles:
         files = {"a.avdl": idl("record N { int n; }"), "M.avsc": record("a.M")}
         assert transitive_rules(plain, files) == []
 
-    def test_a_fast_forward_that_hides_versions_gets_a_notice(self, plain):
-        plain.commit({FILE: DEFAULTED})
-        plain.git("branch", "feature")
-        plain.commit({FILE: REQUIRED})
-        plain.commit({FILE: DEFAULTED | {"doc": "Again"}})
-        plain.git("checkout", "feature")
-        plain.commit({"README": "A feature"})
-        plain.git("merge", "--no-edit", "main")
-        plain.git("checkout", "main")
-        plain.git("merge", "--ff-only", "feature")
-        plain.write(FILE, cuenta())
-        [notice] = plain.json("check", "--transitive").report["notices"]
-        assert "the versions that main had before it was merged" in notice
 
 
 def test_a_type_comes_from_the_version_of_its_series_that_there_was(plain):

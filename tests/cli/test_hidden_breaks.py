@@ -43,10 +43,11 @@ def test_each_environment_extracts_its_own_copy(plain):
     assert change(plain, before, after).rules == []
 
 
-def test_a_twin_does_not_hide_a_deleted_type(plain):
+def test_a_subject_lives_on_in_its_twin(plain):
     both = idl("record R { int x; } record Q { int x; }")
     result = change(plain, {"pre/t.avdl": both, "pro/t.avdl": both}, {"pro/t.avdl": BARE})
-    assert result.rules == ["schema-deleted"]
+    assert result.rules == []
+    assert change(plain, {}, {"pre/t.avdl": BARE}).rules == ["schema-deleted"]
 
 
 @pytest.mark.parametrize(("moved", "rules"), [(OLD, []), (NEW, BREAK)])
@@ -57,23 +58,20 @@ def test_a_type_leaves_a_shared_array(plain, moved, rules):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "rules"),
+    ("first", "second", "is_series"),
     [
-        ("a.b.c/V1__first", "a.b.c/V2__second", BREAK),
-        ("s_v1_1", "s_v2_0", BREAK),
-        ("1.9.0/s", "1.10.0/s", BREAK),
-        ("2025/s", "2026/s", []),
-        ("a.b.c.v1-value", "a.b.c.v2-value", []),
-        ("cuenta-1.0.0", "cuenta-1.1.0", BREAK),
-        ("iso-8583", "iso-20022", []),
-        ("IPV4", "IPV6", []),
-        ("HostIpV4", "HostIpV6", []),
-        ("ip_v4", "ip_v6", []),
-        ("ShipV4", "ShipV6", BREAK),
+        ("s_v1_1", "s_v2_0", True),
+        ("1.9.0/s", "1.10.0/s", True),
+        ("cuenta-1.0.0", "cuenta-1.1.0", True),
+        ("ShipV4", "ShipV6", True),
+        ("2025/s", "2026/s", False),
+        ("iso-8583", "iso-20022", False),
     ],
 )
-def test_spellings_of_a_version(plain, old, new, rules):
-    assert change(plain, {f"{old}.avsc": OLD}, {f"{new}.avsc": NEW}).rules == rules
+def test_spellings_of_a_version(plain, first, second, is_series):
+    """Deleting a lower version is nothing, but deleting a file that differs is a change."""
+    result = change(plain, {f"{first}.avsc": OLD, f"{second}.avsc": NEW}, {f"{first}.avsc": None})
+    assert result.rules == ([] if is_series else BREAK)
 
 
 def test_merging_a_second_released_branch_keeps_the_baseline(plain):
@@ -153,7 +151,7 @@ def test_twins_split_their_types_while_their_folder_moves(plain):
     assert plain.json("check").rules == []
 
 
-def test_an_old_invalid_default_is_an_error_only_where_its_file_is_edited(plain):
+def test_an_old_invalid_default_stops_nobody(plain):
     legacy = record("R", field("t", "T"), field("s", default=None))
     plain.commit({FILE: legacy, "T.avsc": OLD})
     plain.write("T.avsc", OLD | {"doc": "x"})
@@ -162,7 +160,7 @@ def test_an_old_invalid_default_is_an_error_only_where_its_file_is_edited(plain)
     result = plain.json("check")
     assert (result.status, result.rules) == (0, ["invalid-default"])
     plain.write(FILE, legacy | {"doc": "x"})
-    assert plain.json("check").status == 1
+    assert plain.json("check").status == 0
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_a_new_event_is_given_its_envelope_and_namespace(folder):
 
 
 def test_a_set_is_compared_type_by_type(folder):
-    old = "record A { int a; } record B { int b; } enum Gone { X }"
+    old = "record A { int a; } record B { int b; } record Gone {} enum Unused { X }"
     result = diff(folder, old, "record New {} record B { string b; } record A { int a; }")
     assert result.rules == ["schema-deleted", "type-changed"]
     assert "`Gone`" in next(f for f in result.findings if f["rule"] == "schema-deleted")["message"]

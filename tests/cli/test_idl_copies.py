@@ -38,6 +38,7 @@ class TestAcceptedInIdl:
             ("a.b.c-value.avdl", "a.b.d-value.avsc", "B", []),
             ("a.b.c-value.avdl", "a.b.d-value.avsc", "A", []),
             ("a.avdl", "b.avsc", "B", []),
+            ("pre/a.avdl", "pro/a.avsc", "A", []),
             ("pre/a.avdl", "pro/gen/A.avsc", "A", ["pro/a.avdl"]),
         ],
     )
@@ -47,18 +48,7 @@ class TestAcceptedInIdl:
         assert plain.run("check", "--accept", "agreed", source).status == 0
         assert (copy, CHANGED) in check(plain)
 
-    def test_excuses_what_is_generated_later(self, plain):
-        self.change(plain, "a.avdl", {"gen/A.avsc": "A", "gen/B.avsc": "B"})
-        assert plain.run("check", "--accept", "agreed", "a.avdl").status == 0
-        assert check(plain) == [("gen/B.avsc", CHANGED)]
 
-    def test_excuses_the_generated_file_of_an_inner_type(self, plain):
-        for kind in "int", "string":
-            plain.commit()
-            plain.write("a.avdl", self.files(kind, ["a.avdl"], {})["a.avdl"])
-            plain.write("gen/P.avsc", record("a.b.c.P", field("v", kind)))
-        assert plain.run("check", "--accept", "agreed", "a.avdl").status == 0
-        assert check(plain) == []
 
     def test_excuses_no_other_change_to_the_generated_file(self, plain):
         self.change(plain, "a.avdl", {"gen/A.avsc": "A"})

@@ -181,8 +181,7 @@ def test_deleting_an_import_fails_its_importer(repo):
 def test_history_follows_imports(repo):
     repo.commit({"main.avdl": MAIN, "common/types.avdl": SHARED})
     repo.commit({"common/types.avdl": SHARED.replace("int a;", "int a = 0;")})
-    repo.commit({"common/types.avdl": SHARED.replace("int a;", "")})
-    repo.write("main.avdl", MAIN + "// touched\n")
+    repo.write("common/types.avdl", SHARED.replace("int a;", ""))
     assert check(repo).rules == []
     assert check(repo, "--transitive").rules == ["field-removed-without-default"]
 

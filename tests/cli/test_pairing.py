@@ -53,12 +53,9 @@ def test_by_full_name(repo):
     assert places(check(repo)) == [("4.avsc", ADDED[0])]
 
 
-def test_by_unique_short_name(repo):
-    replace(repo, {"x/A.avsc": record("x.A")}, {"y/A.avsc": record("y.A", field("a"))})
-    assert ADDED[0] in check(repo).rules
 
 
-def test_ambiguous_short_name_pairs_nothing(repo):
+def test_a_short_name_pairs_nothing(repo):
     new = {"y.avsc": record("y.A", field("a")), "z.avsc": record("z.A", field("a"))}
     replace(repo, {"x.avsc": record("x.A")}, new)
     assert places(check(repo)) == [("x.avsc", "schema-deleted")]
@@ -68,7 +65,7 @@ def test_similar_text_is_no_move(repo):
     fields = [field(f"f{number}") for number in range(30)]
     replace(repo, {"a.avsc": record("A", *fields)}, {"b.avsc": record("B", *fields)})
     result = check(repo)
-    assert (result.status, places(result)) == (0, [("a.avsc", "schema-deleted")])
+    assert (result.status, places(result)) == (1, [("a.avsc", "schema-deleted")])
 
 
 def test_moved_schema_is_compared_when_only_its_new_place_is_named(repo):

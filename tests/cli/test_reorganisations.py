@@ -138,7 +138,8 @@ def reorganise(dice, layout):
             case 9:
                 layout.stems[entity] = f"{entity}_renamed"
                 is_clear = is_clear and len(layout.environments) == 1
-    return is_clear
+    # Twins that all move and change at once are each compared with each.
+    return is_clear and not (layout.grown and layout.top != "schemas" and layout.environments[1:])
 
 
 def plant_break(dice, layout):

@@ -68,7 +68,6 @@ def test_deletion_leaves_users_undefined(shared):
     shared.git("rm", MONEY)
     result = shared.json("check", "--staged")
     assert places(result) == [
-        (MONEY, "schema-deleted"),
         (ACCOUNT, "undefined-type"),
         (PAYMENT, "undefined-type"),
     ]
@@ -173,8 +172,8 @@ def test_transitive_links_each_version_within_its_own_commit(repo):
     user = event(field("importe", "acua.Dinero"))
     repo.commit({MONEY: money(field("divisa")), ACCOUNT: user})
     repo.git("rm", MONEY)
-    repo.commit({ACCOUNT: event(field("importe", money()))})
-    repo.write(ACCOUNT, event(field("importe", money()), optional("iban")))
+    repo.commit({ACCOUNT: event(field("importe", money(field("divisa", default=""))))})
+    repo.write(ACCOUNT, event(field("importe", money())))
     assert repo.json("check", "--transitive").rules == ["field-removed-without-default"]
 
 

@@ -55,7 +55,7 @@ bool outlines_equal(struct outline one, struct outline other)
 {
     bool is_equal = text_equal(one.root_name, other.root_name) &&
                     one.is_broken == other.is_broken && one.defines.count == other.defines.count &&
-                    one.needs.count == other.needs.count;
+                    one.needs.count == other.needs.count && one.roots.count == other.roots.count;
     for (size_t i = 0; is_equal && i < one.defines.count; i++)
         is_equal = text_equal(one.defines.items[i], other.defines.items[i]);
     for (size_t i = 0; is_equal && i < one.needs.count; i++)

@@ -10,15 +10,15 @@ static bool skim(const char *text, struct outline *outline)
 }
 
 static const char *const ordinary[] = {
-    "'string'",
-    "'a.Money'",
+    "{'type': 'string'}",
+    "{'type': 'a.Money'}",
     RECORD("a.R", FIELD("m", "'Money'") ", " FIELD("n", "['null', 'b.Money']")),
     RECORD("a.R", FIELD("next", "['null', 'R']")),
     RECORD("a.R", FIELD("e", ARRAY(MAP(ENUM("b.E", "'A'")))) ", " FIELD("f", FIXED("F", "1"))),
     "{'fields': [" FIELD("m", "{'type': 'Money'}") "], 'name': 'R', 'namespace': 'a', "
                                                    "'type': 'record'}",
     RECORD("R", DEFAULTED("m", "'int'", "{'type': 'NotAType'}")),
-    "[" FIXED("a.F", "1") ", " RECORD("a.R", FIELD("f", "'F'")) "]",
+    FIXED("a.F", "1"),
 };
 
 START_TEST(ordinary_text_is_skimmed_as_it_is_parsed)

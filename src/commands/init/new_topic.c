@@ -115,7 +115,7 @@ static bool check_passes(struct arena *arena, const struct snapshot *snapshot,
     struct plan plan = {.snapshot =
                             snapshot_replace(arena, snapshot, (document_list){&document, 1, 1}),
                         .jobs = {&job, 1, 1},
-                        .is_adopting = true};
+                        .released = snapshot_new(arena, (document_list){0})};
     struct analysis analysis;
     if (!analyse(arena, &plan, (struct analysis_request){0}, &analysis, error))
         return false;

@@ -69,20 +69,20 @@ static bool make_documents(struct reviewer *reviewer, struct step *step, bool is
 static void choose_olds(const struct reviewer *reviewer, struct job *job, bool is_first)
 {
     bool has_window = job->document->policy->transitive_days > 0;
-    job->successors.count = 0;
+    job->links.count = 0;
     if (reviewer->request->is_transitive)
         job->olds = reviewer->released;
     else if (has_window || !is_first)
         job->olds = (version_list){reviewer->released.items, 1, 1};
     if (is_first)
         return;
-    version_list past = {0};
+    struct job given = *job;
+    job->rivals.count = job->rivals.capacity = 0;
     for (size_t i = job->olds.count; i < reviewer->released.count; i++)
-        PUSH(reviewer->arena, &past, reviewer->released.items[i]);
-    for (size_t i = 0; i < job->past.count; i++)
-        PUSH(reviewer->arena, &past, job->past.items[i]);
-    job->past = past;
-    job->rivals.count = 0;
+        PUSH(reviewer->arena, &job->rivals, (struct rival){.version = reviewer->released.items[i]});
+    for (size_t i = 0; i < given.rivals.count; i++)
+        if (!given.rivals.items[i].branch)
+            PUSH(reviewer->arena, &job->rivals, given.rivals.items[i]);
 }
 
 /* The planner leaves a step no break but in the top-level branches, which its rollout deals with.
@@ -101,9 +101,10 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
 {
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
-        bool is_about_change = !finding->rule->on_old_version && judges_changes(finding->rule);
-        if (finding->rule->is_fatal || (finding->severity == SEVERITY_ERROR && is_about_change &&
-                                        !is_made_safe(step, finding)))
+        bool is_about_change = !finding->rule->on_unreadable && !finding->rule->on_deletion &&
+                               judges_changes(finding->rule);
+        if (finding->severity == SEVERITY_ERROR &&
+            (finding->rule->is_fatal || (is_about_change && !is_made_safe(step, finding))))
             PUSH(arena, blockers, finding);
         else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&
                  !finding->rule->on_topicless)
@@ -113,7 +114,8 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
 
 static bool looks_at_history(const struct rule *rule)
 {
-    return rule->group == GROUP_EVOLUTION && !rule->on_change && !rule->on_old_version;
+    return rule->group == GROUP_EVOLUTION && !rule->on_change && !rule->on_unreadable &&
+           !rule->on_deletion;
 }
 
 /* The job's comparison covers the types of other files, but their history takes jobs of their own.
@@ -122,15 +124,16 @@ static bool review_shared_files(struct reviewer *reviewer, struct plan plan, str
 {
     struct arena *arena = reviewer->arena;
     const struct document *own = plan.jobs.items[0].document;
-    plan = (struct plan){.snapshot = plan.snapshot, .is_adopting = true};
+    plan = (struct plan){.snapshot = plan.snapshot, .released = plan.released};
     for (size_t i = 0; i < step->files.count; i++) {
         struct job job = {.document = snapshot_find(plan.snapshot, step->files.items[i].path)};
         for (size_t j = 0; job.document != own && j < reviewer->released.count; j++) {
             const struct snapshot *snapshot = reviewer->released.items[j].snapshot;
             struct version version = {snapshot, snapshot_find(snapshot, job.document->path)};
-            version_list *versions = j == 0 ? &job.olds : &job.past;
-            if (version.document)
-                PUSH(arena, versions, version);
+            if (version.document && j == 0)
+                PUSH(arena, &job.olds, version);
+            else if (version.document)
+                PUSH(arena, &job.rivals, (struct rival){.version = version});
         }
         if (job.olds.count > 0)
             PUSH(arena, &plan.jobs, job);
@@ -155,7 +158,7 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
     struct plan plan = plan_replace(arena, reviewer->plan, documents);
     struct job *job = &plan.jobs.items[0];
     job->kind = JOB_TOUCHED;
-    plan.is_adopting = true;
+    plan.released = reviewer->released.items[0].snapshot;
     choose_olds(reviewer, job, is_first);
 
     struct analysis analysis;

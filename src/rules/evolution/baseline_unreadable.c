@@ -1,9 +1,14 @@
 #include "rules/rule.h"
 
-static void check(struct reporter *reporter, const struct old_version *old)
+static void check(struct reporter *reporter, const struct unreadable *old)
 {
-    if (old->is_deleted)
+    if (!old->schema) {
+        report(reporter, about_use(reporter, old->successor->root),
+               "this subject was deleted once, and its last schema is not in the history at hand");
+        set_help(reporter, "run `git fetch --unshallow`, or compare it with what is deployed: "
+                           "`avrolint diff DEPLOYED THIS`");
         return;
+    }
     report(reporter, about_use(reporter, old->successor->root),
            old->is_partly_read ? "part of the old version cannot be read, and was not compared"
                                : "the old version cannot be read, so this schema counts as new");
@@ -18,12 +23,14 @@ const struct rule rule_baseline_unreadable = {
     .group = GROUP_EVOLUTION,
     .severity = SEVERITY_WARNING,
     .summary = "The old version could not be compared.",
-    .explanation = "Old versions are read leniently, but this one is not "
-                   "JSON, is no schema, or uses a type that nothing defined. What could not be "
-                   "read counts as new, so that a repair is never blocked. In diff, an old version "
-                   "with nothing to compare is exit status 2 instead.",
+    .explanation =
+        "Old versions are read leniently, and check replaces one that cannot be read by the last "
+        "that can. Here there is none: the file was never JSON or never a schema, or nothing ever "
+        "defined a type that it uses. That part counts as new, so that a repair is never blocked. "
+        "A subject that comes back gets this too, if the clone lacks the commit that deleted it. "
+        "In diff, an old version with nothing to compare is exit status 2 instead.",
     .example = "- {\"type\": \"record\" \"name\": \"Cuenta\", ...}\n"
                "+ {\"type\": \"record\", \"name\": \"Cuenta\", ...}",
     .remedy = "Compare the new schema with the one in the registry, with diff.",
-    .on_old_version = check,
+    .on_unreadable = check,
 };

@@ -2,14 +2,20 @@
 
 static void check(struct reporter *reporter, const struct clash *clash)
 {
-    if (clash->branch)
+    if (clash->branch || clash->tenant)
         return;
     bool is_alias = !text_equal(clash->field->name, clash->other->name);
-    report(reporter, about_field(reporter, clash->field), "%s `%s` is %s, but %s was once %s",
-           is_alias ? "field" : "new field", label(reporter, clash->field),
-           with_article(reporter, clash->field->type),
-           is_alias ? "the field that its alias names" : "a field of that name",
-           with_article(reporter, clash->other->type));
+    const char *earlier = is_alias ? "the field that its alias names" : "a field of that name";
+    const char *is = with_article(reporter, clash->field->type);
+    const char *was = with_article(reporter, clash->other->type);
+    if (text_equal(is, was))
+        report(reporter, about_field(reporter, clash->field),
+               "%s `%s` is %s that is incompatible with what %s once was: %s",
+               is_alias ? "field" : "new field", label(reporter, clash->field), is, earlier,
+               clash->difference);
+    else
+        report(reporter, about_field(reporter, clash->field), "%s `%s` is %s, but %s was once %s",
+               is_alias ? "field" : "new field", label(reporter, clash->field), is, earlier, was);
     add_related(reporter, clash->other->record->schema, clash->other->name_json,
                 "the earlier field");
     if (clash->directions & BREAKS_BACKWARD)

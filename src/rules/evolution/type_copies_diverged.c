@@ -13,6 +13,23 @@ static void check(struct reporter *reporter, const struct divergence *divergence
                        "its own");
 }
 
+static void check_tenants(struct reporter *reporter, const struct clash *clash)
+{
+    if (!clash->tenant)
+        return;
+    const char *ours = with_article(reporter, clash->field->type);
+    const char *theirs = with_article(reporter, clash->other->type);
+    report(reporter, about_field(reporter, clash->field),
+           "`%s` is %s here, but %s for the tenant `%s`", label(reporter, clash->field), ours,
+           text_equal(ours, theirs) ? "another" : theirs, clip(reporter, clash->tenant));
+    if (text_equal(ours, theirs))
+        add_note(reporter, "compared with that tenant, this one has %s", clash->difference);
+    add_related(reporter, clash->other->record->schema, clash->other->name_json, "that tenant's");
+    add_note(reporter, "a consumer that reads every tenant with one schema fails on one of them");
+    set_help(reporter, "choose another name, or that tenant's type: %s",
+             type_sketch(reporter->scratch, clash->other->type));
+}
+
 const struct rule rule_type_copies_diverged = {
     .id = "type-copies-diverged",
     .group = GROUP_EVOLUTION,
@@ -21,10 +38,12 @@ const struct rule rule_type_copies_diverged = {
     .explanation =
         "Only check and docs report this. Schemas with different roots each define the "
         "type, and the definitions agreed in the baseline, docs aside. A copy in another "
-        "environment's folder does not count.",
+        "environment's folder does not count. The tenants of one topic are copies too, and "
+        "must not give a field incompatible types.",
     .example = "cuenta.avsc:  record Money {amount, currency}\n"
                "tarjeta.avsc: record Money {amount}",
     .remedy = "Change every copy alike, or move the type to a file of its own and refer to it by "
               "name.",
     .on_divergence = check,
+    .on_clash = check_tenants,
 };

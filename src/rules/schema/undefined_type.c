@@ -104,6 +104,7 @@ static void check(struct reporter *reporter, const struct undefined *undefined)
     focus.at = word;
     focus.detail = reference->name.full;
     report(reporter, focus, "the type `%s` is not defined", clip(reporter, word->text));
+    reporter->latest->undefined = arena_strdup(reporter->arena, reference->name.full);
     if (reference_fallback(reference) && !translate(reporter->scratch, reference->name.simple))
         add_note(reporter, "in this namespace, that means `%s`",
                  clip(reporter, reference->name.full));

@@ -109,12 +109,17 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->owner = arena_strdup(reporter->arena, focus.owner);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
+    finding->member = identity_of(focus.owner, focus.member, NULL);
     /* A field with a wide union can have thousands of findings in a row. */
     if (focus.field && focus.field != reporter->digested) {
         reporter->digested = focus.field;
+        struct field bare = *focus.field;
+        bare.default_json = NULL;
         reporter->digest = field_digest(focus.field);
+        reporter->bare_digest = field_digest(&bare);
     }
     finding->change_digest = focus.field ? reporter->digest : 0;
+    finding->other_digest = focus.field ? reporter->bare_digest : 0;
 }
 
 void report(struct reporter *reporter, struct focus focus, const char *format, ...)

@@ -125,19 +125,8 @@ static bool find_pushed_before(struct finder *finder, const char **commit)
 }
 
 /* `base` is the merge base with the released branches, which is HEAD or NULL. */
-static bool fall_back_in_ci(struct finder *finder, const branch_list *released, const char *base)
-{
-    const string_list *patterns = finder->patterns;
-    if (base)
-        return use_previous_build(finder);
-    if (released->count > 0)
-        return fail_unrelated(finder, released->items[0].name);
-    return fail_missing(finder, patterns->count > 0 ? patterns->items[0] : "main");
-}
-
 static bool fall_back_locally(struct finder *finder, const branch_list *released, const char *base)
 {
-    struct run *run = finder->run;
     const char *pushed = NULL;
     if (!find_pushed_before(finder, &pushed))
         return false;
@@ -146,31 +135,78 @@ static bool fall_back_locally(struct finder *finder, const branch_list *released
                       "a released branch is being pushed");
     if (base)
         return settle_on_branch(finder, released, base);
-    if (released->count > 0)
-        run_notice(run,
-                   "no commit in common with %s was found, so committed changes went unchecked",
-                   released->items[0].name);
-    else if (finder->patterns->count > 0)
-        run_notice(run, "no branch matches %s, so committed changes went unchecked",
-                   text_enumerate(run->arena, finder->patterns));
-    else if (!finder->is_staged)
-        run_notice(run, "no released branch was found, so committed changes went unchecked; name "
-                        "yours under \"branches\" in " CONFIG_NAME);
+    if (finder->git->is_shallow)
+        return fail_unrelated(finder, released->items[0].name);
+    /* Such as a branch of web pages, which will never be merged. */
+    run_notice(finder->run,
+               "no commit in common with %s was found, so committed changes went unchecked",
+               released->items[0].name);
     return settle(finder, finder->head_name, finder->head,
                   "no released branch has a commit in common with it");
 }
 
 static bool use_released_branch(struct finder *finder, branch_list released)
 {
+    const string_list *patterns = finder->patterns;
     if (!finder->head)
         return settle(finder, NULL, NULL, "nothing is committed yet");
+    if (released.count == 0)
+        return fail_missing(finder, patterns->count > 0 ? patterns->items[0] : "main");
     const char *base = NULL;
-    if (released.count > 0 && !find_merge_base(finder, &released, &base))
+    if (!find_merge_base(finder, &released, &base))
         return false;
     if (base && !text_equal(base, finder->head))
         return settle_on_branch(finder, &released, base);
-    return ci_is_running() ? fall_back_in_ci(finder, &released, base)
-                           : fall_back_locally(finder, &released, base);
+    if (!ci_is_running())
+        return fall_back_locally(finder, &released, base);
+    return base ? use_previous_build(finder) : fail_unrelated(finder, released.items[0].name);
+}
+
+/* A branch that started from a released one which the clone lacks would get the wrong baseline. */
+static bool check_all_released(struct finder *finder, const branch_list *all)
+{
+    for (size_t i = 0; i < finder->baseline->rivals.count; i++)
+        if (text_equal(finder->baseline->rivals.items[i].commit, finder->head))
+            return true;
+    for (size_t i = 0; finder->head && i < finder->patterns->count; i++) {
+        const char *name = finder->patterns->items[i];
+        if (strpbrk(name, "*?") || branch_named(finder->run->arena, all, name))
+            continue;
+        if (ci_is_running())
+            return fail_missing(finder, name);
+        run_notice(finder->run,
+                   "the released branch `%s` is not in this clone, so nothing was compared with it",
+                   name);
+    }
+    return true;
+}
+
+/* The default is wrong in a fork whose own main is stale, or after the main branch was renamed. */
+static bool notice_nearer_branches(struct finder *finder, const branch_list *all,
+                                   const branch_list *released)
+{
+    struct arena *arena = finder->run->arena;
+    const char *base = finder->baseline->commit;
+    if (finder->patterns->count > 0 || !base || text_equal(base, finder->head) ||
+        !finder->baseline->left_at)
+        return true;
+    branch_list others = branches_like_released(arena, all, released);
+    for (size_t i = 0; i < others.count; i++) {
+        const char *shared;
+        if (!git_run_for_id(finder->git,
+                            arena_printf(arena, "merge-base %s %s %s", finder->head, base,
+                                         others.items[i].commit),
+                            &shared, finder->error))
+            return false;
+        if (!shared || text_equal(shared, base))
+            continue;
+        run_notice(finder->run,
+                   "this branch has commits of %s that the baseline lacks; if that branch is "
+                   "released, name it under \"branches\" in " CONFIG_NAME,
+                   others.items[i].name);
+        break;
+    }
+    return true;
 }
 
 static bool use_target_commit(struct finder *finder, const char *revision)
@@ -202,15 +238,32 @@ static const struct branch *target_among(struct arena *arena, const branch_list 
 
 static bool use_target(struct finder *finder, struct branch target)
 {
-    finder->baseline->is_pull_request = true;
+    struct baseline *baseline = finder->baseline;
     if (!use_merge_base(finder, target, "it is where this branch left the pull request's target"))
         return false;
-    if (text_equal(finder->baseline->commit, finder->head))
-        run_notice(finder->run,
-                   "%s has no commit that %s lacks, so none of the pull request's commits was "
-                   "checked; check out the pull request, and fetch its real target",
-                   finder->head_name, target.name);
-    return true;
+    baseline->is_in_target = text_equal(baseline->commit, finder->head);
+    if (!merge_with_target(finder, target))
+        return false;
+    return !baseline->merged || settle(finder, target.name, target.commit,
+                                       "the pull request is checked as it will be merged into it");
+}
+
+/* In a fork, the branch of the target's name is the fork's own. It then does not agree with what CI
+ * says of the merge base, and the real target is out of reach. */
+static bool use_pull_request(struct finder *finder, const char *name, const struct branch *target)
+{
+    const char *stated = ci_merge_base();
+    const char *base = NULL;
+    if (!target && name)
+        return fail_missing(finder, name);
+    if (stated && target && finder->head &&
+        !git_run_for_id(
+            finder->git,
+            arena_printf(finder->run->arena, "merge-base %s %s", finder->head, target->commit),
+            &base, finder->error))
+        return false;
+    return !target || (stated && !text_equal(stated, base)) ? use_target_commit(finder, stated)
+                                                            : use_target(finder, *target);
 }
 
 /* The branch that is being pushed to, or else the one that is checked out; NULL if unknown. */
@@ -255,13 +308,15 @@ static bool use_branches(struct finder *finder)
         PUSH(arena, &finder->baseline->rivals, *target);
     if (commit)
         return use_target_commit(finder, commit);
-    if (!name) {
-        finder->baseline->is_by_branches = true;
-        notice_missing_branches(finder, &all, &released);
-        return use_released_branch(finder, narrow_to_destination(finder, &all, released)) &&
-               notice_nearer_branches(finder, &all, &released);
-    }
-    return target ? use_target(finder, *target) : fail_missing(finder, name);
+    if (name || ci_merge_base())
+        return use_pull_request(finder, name, target);
+    /* A repository that is no clone, and has one branch, has nothing else to release from. */
+    if (released.count + finder->patterns->count == 0 && all.count == 1 &&
+        all.items[0].is_checked_out && !ci_is_running())
+        released = all;
+    finder->baseline->is_by_branches = true;
+    return use_released_branch(finder, narrow_to_destination(finder, &all, released)) &&
+           check_all_released(finder, &all) && notice_nearer_branches(finder, &all, &released);
 }
 
 static bool find_merge_head(struct finder *finder)

@@ -36,12 +36,15 @@ static const char *github_event(struct arena *arena, const char *object, const c
     return text;
 }
 
+const char *ci_merge_base(void)
+{
+    return environment_get("CI_MERGE_REQUEST_DIFF_BASE_SHA");
+}
+
 const char *ci_target_commit(struct arena *arena)
 {
-    /* GitLab sets the first when it builds the result of merging with the target's tip. */
+    /* GitLab sets this when it builds the result of merging with the target's tip. */
     const char *commit = environment_get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA");
-    if (!commit)
-        commit = environment_get("CI_MERGE_REQUEST_DIFF_BASE_SHA");
     return commit ? commit : github_event(arena, "merge_group", "base_sha");
 }
 

@@ -20,11 +20,8 @@ struct finder {
  * being merged in counts as part of this branch. */
 bool find_merge_base(struct finder *finder, const branch_list *branches, const char **base);
 
-void notice_missing_branches(struct finder *finder, const branch_list *all,
-                             const branch_list *released);
-
-/* Call it once the baseline is known. */
-bool notice_nearer_branches(struct finder *finder, const branch_list *all,
-                            const branch_list *released);
+/* If the target has moved on in a way that matters, makes its tip the baseline, and the result of
+ * the merge the new side. The baseline is the merge base so far. */
+bool merge_with_target(struct finder *finder, struct branch target);
 
 #endif

@@ -50,10 +50,12 @@ struct baseline {
     const char *label;  /* "origin/main (3f2a91c)" */
     const char *reason; /* how it was chosen */
     const char *to;     /* the commit that is the new side, or NULL */
+    const char
+        *merged; /* the tree that merging a pull request will give, if that is the new side */
 
     const char *branch;  /* the released branch that it is on, without "origin/"; NULL if unknown */
     bool is_by_branches; /* "branches" or its default chose it */
-    bool is_pull_request; /* it is the merge base with a pull request's target */
+    bool is_in_target;   /* the pull request has no commit that its target lacks */
     const char *head;
     branch_list rivals;  /* the released branches and the target; none if --against is given */
     const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */
@@ -73,7 +75,10 @@ bool ci_is_running(void);
 /* The branch that a pull request is to be merged into, or NULL. */
 const char *ci_target_branch(void);
 
-/* The commit that a merge request or a merge queue's entry starts from, or NULL. */
+/* The commit where a merge request left its target, which may have moved on; or NULL. */
+const char *ci_merge_base(void);
+
+/* The commit that a merge request or a merge queue's entry has been merged with, or NULL. */
 const char *ci_target_commit(struct arena *arena);
 
 /* The commit that this branch was last built at, or NULL. */
@@ -85,6 +90,9 @@ const char *ci_incoming_commit(struct arena *arena);
 
 /* ---- Symbolic links in git, which stores the path that a link points to and not that file's text.
  */
+
+/* The absolute path that a link points to, or NULL. */
+const char *link_target(struct arena *arena, const struct file *link);
 
 /* Where an absolute path leads in the origin, through links to files and to folders. */
 const char *links_resolve(const struct origin *origin, const char *path);
@@ -156,13 +164,11 @@ struct raw_diff {
 bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
                    struct error *error);
 
-/* What one commit did to the schemas and the configurations. */
+/* What one commit did to the files that may bear on a schema. */
 struct commit {
     time_t date;
     const char *parent; /* the first, abbreviated; "" if there is none */
-    const char *merged; /* for a merge, the branch that its message says was merged in; or NULL */
     file_change_list changes;
-    file_change_list config_changes;
 };
 
 typedef VECTOR(struct commit) commit_list;

@@ -8,8 +8,7 @@ enum {
     MOST_LINKS = 40
 };
 
-/* The absolute path that a link points to, or NULL. */
-static const char *pointed_to(struct arena *arena, const struct file *link)
+const char *link_target(struct arena *arena, const struct file *link)
 {
     struct bytes target = {link->object ? NULL : disk_read_link(arena, link->location), 0};
     struct error unused;
@@ -24,7 +23,7 @@ const char *links_resolve(const struct origin *origin, const char *path)
         const struct file *file = NULL;
         for (const char *at = path; !file && !text_equal(at, "/"); at = path_folder(arena, at))
             file = origin_find(origin, at);
-        const char *target = file && file->kind == FILE_LINK ? pointed_to(arena, file) : NULL;
+        const char *target = file && file->kind == FILE_LINK ? link_target(arena, file) : NULL;
         if (!target)
             break;
         path = path_resolve(arena, target, path_below(file->path, path));
@@ -34,7 +33,8 @@ const char *links_resolve(const struct origin *origin, const char *path)
 
 static bool is_followed(const char *path)
 {
-    return is_schema_path(path) || text_equal(path_name(path), CONFIG_NAME);
+    return is_schema_path(path) || text_equal(path_name(path), CONFIG_NAME) ||
+           text_equal(path_name(path), ACCEPTED_NAME);
 }
 
 /* `followed` gets the links' paths. Without `exclusion`, no notice is given. */

@@ -1,5 +1,8 @@
-/* Where this branch left the released ones. */
+/* Where this branch left the released ones, and what merging it into one will give. */
 #include "store/git/finder.h"
+
+#include "config/platform.h"
+#include "os/path.h"
 
 /* A branch that has merged in a second released branch shares a different commit with each. Takes
  * the one on the line that the branch started from. `released` is the branches' commits. */
@@ -89,5 +92,77 @@ bool baseline_parting(struct run *run, const struct baseline *baseline, struct b
         return false;
     if (text_equal(*parting, rival.commit))
         *parting = NULL;
+    return true;
+}
+
+static bool has_moved_on(struct finder *finder, const char *tip, bool *has_moved)
+{
+    file_change_list changes = {0};
+    struct raw_diff diff = {.command = arena_printf(finder->run->arena,
+                                                    "diff-tree -r -z --no-renames %s %s --",
+                                                    finder->baseline->commit, tip)};
+    *has_moved = false;
+    if (!text_equal(finder->baseline->commit, tip) &&
+        !revision_diff(finder->run, diff, &changes, finder->error))
+        return false;
+    for (size_t i = 0; i < changes.count; i++) {
+        const struct file *file = changes.items[i].after;
+        *has_moved |= is_importable(changes.items[i].path) || (file && file->kind != FILE_REGULAR);
+    }
+    return true;
+}
+
+/* A build may have edited files since it checked out the pull request. `git stash create` makes a
+ * commit of those edits, and one of the index, and touches nothing. */
+static bool find_own_commit(struct finder *finder, const char **commit)
+{
+    const char *edits = NULL;
+    *commit = finder->head;
+    if (!finder->baseline->to &&
+        !git_run_for_id(finder->git, "stash create", &edits, finder->error))
+        return false;
+    if (edits)
+        *commit = arena_printf(finder->run->arena, "%s%s", edits, finder->is_staged ? "^2" : "");
+    return true;
+}
+
+static bool fail_merge(struct finder *finder, struct branch target, const char *cause)
+{
+    error_set(finder->error, "the pull request cannot be checked as it will be merged into %s: %s",
+              target.name, cause);
+    return FAIL_HELP(finder->error, "run `git merge %s` on its branch",
+                     shell_quote(finder->run->arena, target.name));
+}
+
+bool merge_with_target(struct finder *finder, struct branch target)
+{
+    struct arena *arena = finder->run->arena;
+    const char *own;
+    bool has_moved = false;
+    if (finder->head && !finder->baseline->is_in_target &&
+        !has_moved_on(finder, target.commit, &has_moved))
+        return false;
+    if (!has_moved)
+        return true;
+    if (!find_own_commit(finder, &own))
+        return false;
+    /* git prints the tree and then the paths that conflict. It fails if there are any. */
+    struct git_output output = {0};
+    struct git at_root = {.arena = arena, .folder = finder->git->root};
+    git_run(&at_root,
+            arena_printf(arena, "merge-tree --write-tree --name-only --no-messages -z %s %s",
+                         target.commit, own),
+            &output, finder->error);
+    struct records records = {output.text.data, output.text.data + output.text.length, NULL};
+    const char *tree = output.text.length > 0 ? records_next(&records) : NULL;
+    if (!tree || strlen(tree) != strlen(target.commit))
+        return fail_merge(
+            finder, target,
+            arena_printf(arena, "that takes git 2.38 or later (%s)", finder->error->message));
+    for (const char *path; (path = records_next(&records));)
+        if (is_schema_path(path) || text_starts_with(path_name(path), ".avrolint"))
+            return fail_merge(finder, target, arena_printf(arena, "they conflict in %s", path));
+    *finder->error = (struct error){0};
+    finder->baseline->merged = tree;
     return true;
 }

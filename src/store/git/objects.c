@@ -182,10 +182,15 @@ bool git_find_commit(struct git *git, const char *revision, const char **commit,
 bool git_require_commit(struct git *git, const char *revision, const char **commit,
                         struct error *error)
 {
-    if (!git_find_commit(git, revision, commit, error))
-        return false;
-    if (*commit)
-        return true;
+    /* git would prefer a tag of the same name, which anyone can push. */
+    static const char *const prefixes[] = {"refs/heads/", "refs/remotes/", ""};
+    for (size_t i = *revision && !strchr(revision, ':') ? 0 : 2; i < COUNT_OF(prefixes); i++) {
+        if (!git_find_commit(git, arena_printf(git->arena, "%s%s", prefixes[i], revision), commit,
+                             error))
+            return false;
+        if (*commit)
+            return true;
+    }
     error_set(error, "git knows no revision `%s`%s", revision,
               git->is_shallow ? " in this shallow clone" : "");
     if (strstr(revision, ".."))

@@ -6,8 +6,10 @@ enum {
     ABBREVIATED_LENGTH = 7
 };
 
-/* These undo the user's settings that would change what git lists. */
-static const char PROGRAM[] = "git --no-literal-pathspecs -c diff.relative=false "
+/* These undo the user's settings that would change what git lists. A replaced object is not what
+ * was released. */
+static const char PROGRAM[] = "git --no-literal-pathspecs --no-replace-objects "
+                              "-c diff.relative=false "
                               "-c log.diffMerges=separate -c log.showRoot=false";
 
 /* These read each object once. git would still keep up to 96 MB of the versions that it passes on

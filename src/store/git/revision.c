@@ -109,26 +109,13 @@ bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *chan
     return true;
 }
 
-/* git writes "Merge branch 'main' into x" or "Merge remote-tracking branch 'origin/main'". */
-static const char *merged_branch(struct arena *arena, const char *subject)
-{
-    const char *quote = text_starts_with(subject, "Merge ") ? strstr(subject, "branch '") : NULL;
-    if (!quote)
-        return NULL;
-    const char *name = quote + strlen("branch '");
-    return arena_copy(arena, name, strcspn(name, "'"));
-}
-
-/* `record` is "DATE,PARENT PARENT,SUBJECT". */
+/* `record` is "DATE,PARENT PARENT". */
 static struct commit commit_of(struct arena *arena, const char *record)
 {
     char *parents;
-    struct commit commit = {.date = strtol(record, &parents, 10)};
+    struct commit commit = {.date = strtoll(record, &parents, 10)};
     parents += *parents == ',';
-    size_t length = strcspn(parents, ",");
-    commit.parent = length > 0 ? git_abbreviate(arena, parents) : "";
-    if (parents[length] && memchr(parents, ' ', length))
-        commit.merged = merged_branch(arena, parents + length + 1);
+    commit.parent = is_one_of(*parents, "0123456789abcdef") ? git_abbreviate(arena, parents) : "";
     return commit;
 }
 
@@ -138,7 +125,7 @@ bool revision_history(struct run *run, const char *commit, const char *limit, co
     const char *command =
         arena_printf(run->arena,
                      "log --first-parent -m --raw -z --no-abbrev --no-renames --no-color "
-                     "--no-show-signature --format=%%ct,%%P,%%s %s%s%s --",
+                     "--no-show-signature --format=%%ct,%%P %s%s%s --",
                      limit, *limit ? " " : "", commit);
     struct records records;
     if (!records_read(&run->git, command, &records, error))
@@ -153,11 +140,9 @@ bool revision_history(struct run *run, const char *commit, const char *limit, co
         if (!listed || commits->count == 0)
             continue;
         struct commit *latest = &commits->items[commits->count - 1];
-        bool is_config = text_equal(path_name(listed), CONFIG_NAME);
-        if (is_config || is_schema_path(listed))
+        if (is_importable(listed) || text_starts_with(record, ":160"))
             add_change(run, record, git_path(&run->git, listed),
-                       (struct raw_diff){.old_prefix = latest->parent},
-                       is_config ? &latest->config_changes : &latest->changes);
+                       (struct raw_diff){.old_prefix = latest->parent}, &latest->changes);
     }
     return true;
 }

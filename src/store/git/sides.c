@@ -12,6 +12,26 @@ static const char *diff_command(struct arena *arena, const char *base, const cha
                         is_staged ? "--cached --ita-invisible-in-index " : "", options, base);
 }
 
+/* git compares a submodule by its checkout, which may lag behind the commit that the index records
+ * and that will be released. */
+static bool add_lagging_submodules(struct run *run, struct raw_diff staged,
+                                   file_change_list *changes, struct error *error)
+{
+    file_change_list recorded = {0};
+    struct table listed = {0};
+    if (!disk_exists(git_path(&run->git, ".gitmodules")))
+        return true;
+    if (!revision_diff(run, staged, &recorded, error))
+        return false;
+    for (size_t i = 0; i < changes->count; i++)
+        table_add(run->arena, &listed, changes->items[i].path);
+    for (size_t i = 0; i < recorded.count; i++)
+        if (recorded.items[i].after && recorded.items[i].after->kind == FILE_SUBMODULE &&
+            !table_get(&listed, recorded.items[i].path))
+            PUSH(run->arena, changes, recorded.items[i]);
+    return true;
+}
+
 static bool list_changes(struct run *run, const struct baseline *baseline, bool is_staged,
                          struct exclusion exclusion, file_change_list *changes, struct error *error)
 {
@@ -20,11 +40,16 @@ static bool list_changes(struct run *run, const struct baseline *baseline, bool 
         return false;
     if (!base)
         return FAIL(error, "git hash-object did not name the empty tree");
-    struct raw_diff diff = {.command = diff_command(run->arena, base, baseline->to, is_staged),
+    const char *to = baseline->merged ? baseline->merged : baseline->to;
+    struct raw_diff diff = {.command = diff_command(run->arena, base, to, is_staged),
                             .old_prefix = git_abbreviate(run->arena, base),
                             .exclusion = exclusion};
-    return revision_diff(run, diff, changes, error) &&
-           (baseline->to || is_staged || work_tree_complete(run, exclusion, changes, error));
+    if (!revision_diff(run, diff, changes, error))
+        return false;
+    diff.command = diff_command(run->arena, base, NULL, true);
+    return baseline->to || is_staged ||
+           (work_tree_complete(run, exclusion, changes, error) &&
+            (to || add_lagging_submodules(run, diff, changes, error)));
 }
 
 /* The baseline's files, with one side's version at each changed path. */

@@ -9,9 +9,10 @@ bool submodule_list(struct run *run, const struct file *submodule, file_list *fi
     if (!submodule->object)
         return folder_list(run, (struct folder_search){.name = name}, files, error);
 
-    struct git *git = NEW(run->arena, struct git);
-    *git = (struct git){
-        .arena = run->arena, .folder = name, .is_submodule = true, .root = submodule->path};
+    struct git *git = TABLE_ENSURE(run->arena, &run->submodules, submodule->path, struct git);
+    if (!git->arena)
+        *git = (struct git){
+            .arena = run->arena, .folder = name, .is_submodule = true, .root = submodule->path};
     const char *commit = git_abbreviate(run->arena, submodule->object);
     /* The old side's files are named after their commit, as the submodule itself is. */
     const char *prefix =

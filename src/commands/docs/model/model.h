@@ -2,7 +2,7 @@
 #ifndef AVROLINT_COMMANDS_DOCS_MODEL_MODEL_H
 #define AVROLINT_COMMANDS_DOCS_MODEL_MODEL_H
 
-#include "check/promotion.h"
+#include "check/check.h"
 
 /* ---- What the catalogue knows: a grid of topics by environments. Surveying fills it, and the
  * pages only read it. All of it belongs to the run's arena. */
@@ -104,7 +104,7 @@ struct environment {
     const char *origin;  /* "origin/main (3f2a91c)", or a folder's name */
     struct origin *tree; /* NULL for a registry */
     const char *commit;  /* NULL unless it is a revision */
-    struct side side;
+    struct state side;
     entry_list entries, unlisted;
     struct census listed;
 
@@ -174,19 +174,6 @@ void entry_leave_out(struct arena *arena, struct entry *entry, enum severity sev
 bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, size_t at,
                      struct error *error);
 
-/* ---- Which files have the same text in two environments, and yet draw on a file that has not.
- * `check` finds these by their paths, which environments need not share. */
-
-struct twins {
-    const struct schema *before, *after;
-};
-
-typedef VECTOR(struct twins) twins_list;
-
-/* The set of the paths of such files on the new side, among these and all that they draw on.
- * The list is used up. */
-struct table ripple_find(struct arena *arena, twins_list unchanged);
-
 /* ---- The types that are not just one topic's, and who uses each. */
 
 /* Fills in the shared types of the environment at that index, once its topics are known. */
@@ -203,7 +190,7 @@ const struct shared_type *shared_type_find(struct arena *scratch,
 
 struct stages {
     struct workspace *work_tree;
-    struct stage before, after;
+    struct side before, after;
     struct table policies; /* of the new side, by its own policy and the work tree's */
 };
 

@@ -265,13 +265,12 @@ bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, s
     struct plan plan;
     if (!stages_read(&stages, workspace, environment, judge.next, error) ||
         !updates_find(catalogue, at, &stages, &plan, error) ||
-        !plan_promotion(&plan, stages.before, stages.after, &environment->notices, error) ||
         !plan_obey_levels(workspace, &plan, true, error) ||
         !verdicts_find(&judge.verdicts, judge.arena, &plan,
                        (struct analysis_request){.changes = &judge.changes}, error))
         return false;
-    judge.has_own_config = notice_own_config(&judge, environment, stages.after.side.snapshot);
-    notice_own_config(&judge, judge.next, stages.before.side.snapshot);
+    judge.has_own_config = notice_own_config(&judge, environment, stages.after.state.snapshot);
+    notice_own_config(&judge, judge.next, stages.before.state.snapshot);
     environment->modes = modes_of(&plan, workspace->policy);
     environment->accepted = judge.verdicts.accepted;
     for (size_t i = 0; i < catalogue->topics.count; i++) {

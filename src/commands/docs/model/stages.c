@@ -3,15 +3,15 @@
 #include "os/path.h"
 
 /* A folder inside the project already has its configuration on disk, and a registry has none. */
-static struct stage stage_of(struct workspace *fallback, const struct environment *environment)
+static struct side stage_of(struct workspace *fallback, const struct environment *environment)
 {
     struct origin *origin = environment->tree;
     bool is_copy = origin && (!origin->folder ||
                               !text_equal(run_path(fallback->run, origin->folder), origin->top));
-    return (struct stage){.side = environment->side,
-                          .workspace = is_copy ? workspace_before(fallback, origin) : fallback,
-                          .origin = origin,
-                          .commit = environment->commit};
+    return (struct side){.state = environment->side,
+                         .workspace = is_copy ? workspace_before(fallback, origin) : fallback,
+                         .origin = origin,
+                         .commit = environment->commit};
 }
 
 /* --config outranks a side's own configuration. What the work tree accepts counts as well. */
@@ -99,8 +99,8 @@ static bool list_documents(struct workspace *workspace, const struct environment
     return documents_load(workspace, &unread, documents, error);
 }
 
-static bool reread(struct stages *stages, struct stage *stage,
-                   const struct environment *environment, struct error *error)
+static bool reread(struct stages *stages, struct side *stage, const struct environment *environment,
+                   struct error *error)
 {
     if (!stage->workspace->origin || stage->workspace->origin != stage->origin)
         return true;
@@ -117,8 +117,8 @@ static bool reread(struct stages *stages, struct stage *stage,
     }
     struct library_search search = {.origin = stage->origin,
                                     .other = is_new ? stages->before.origin : stages->after.origin};
-    stage->side.snapshot = snapshot_with_libraries(stage->workspace, documents, search, error);
-    return stage->side.snapshot != NULL;
+    stage->state.snapshot = snapshot_with_libraries(stage->workspace, documents, search, error);
+    return stage->state.snapshot != NULL;
 }
 
 bool stages_read(struct stages *stages, struct workspace *work_tree, const struct environment *from,
@@ -162,17 +162,17 @@ static bool is_valid(const struct workspace *workspace, const struct file *file,
 /* The side's workspace passes over such a file, as it would one in the baseline. */
 const char *stages_find_flaw(const struct stages *stages, struct error *flaw)
 {
-    const struct stage *after = &stages->after;
+    const struct side *after = &stages->after;
     const struct workspace *workspace = after->workspace;
     for (size_t i = 0; workspace != stages->work_tree && i < after->origin->files.count; i++) {
         const struct file *file = after->origin->files.items[i];
         bool is_config =
             text_equal(path_name(file->path), CONFIG_NAME) && !workspace->options->config;
         if ((is_config || text_equal(path_name(file->path), ACCEPTED_NAME)) &&
-            has_document_under(after->side.snapshot,
+            has_document_under(after->state.snapshot,
                                path_folder(workspace->run->arena, file->path)) &&
             !is_valid(workspace, file, is_config, flaw))
-            return path_below(after->side.top, file->path);
+            return path_below(after->state.top, file->path);
     }
     return NULL;
 }

@@ -27,7 +27,7 @@ static bool has_same_topic(const struct entry *one, const struct entry *other)
     return one->is_key == other->is_key && text_equal(one->topic, other->topic);
 }
 
-/* pair_sides never sees a file that holds no schema, so such a file is matched by its topic. */
+/* The join never sees a file that holds no schema, so such a file is matched by its topic. */
 static const struct entry *unreadable_counterpart(const struct entry *entry,
                                                   const struct listing *next)
 {
@@ -89,7 +89,11 @@ static void pair_entry(struct finder *finder, const struct entry *entry, struct 
                        const struct listing *next)
 {
     const struct pair *pair = table_get_pair(&finder->pairs, entry->file, NULL);
-    struct update update = {.after = entry, .olds = pair ? pair->olds : (version_list){0}};
+    struct update update = {.after = entry};
+    for (size_t i = 0; pair && i < pair->olds.count; i++)
+        if (i == 0 ||
+            pair->olds.items[i].version.document != pair->olds.items[i - 1].version.document)
+            PUSH(finder->arena, &update.olds, pair->olds.items[i].version);
     for (size_t i = 0; i < update.olds.count; i++) {
         const struct entry *old = entry_of(finder, update.olds.items[i].document);
         if (!old || !has_same_topic(entry, old))
@@ -102,72 +106,6 @@ static void pair_entry(struct finder *finder, const struct entry *entry, struct 
     add_update(finder->arena, listing, update);
 }
 
-/* Whether the pair is one file with one text, under one configuration. */
-static bool is_untouched(const struct pair *pair)
-{
-    const struct document *old = pair->olds.count == 1 ? pair->olds.items[0].document : NULL;
-    return old && text_equal(old->name, pair->document->name) &&
-           is_same_text(old->text, pair->document->text) &&
-           (!text_equal(old->path, pair->document->path) || have_same_config(old, pair->document));
-}
-
-/* The entry's schema serves, unless another configuration may lead its names to other files. */
-static const struct schema *schema_of(const struct finder *finder, struct version version)
-{
-    const struct entry *entry = entry_of(finder, version.document);
-    return entry && have_same_config(entry->document, version.document)
-               ? entry->schema
-               : version_load(finder->arena, version, finder->error);
-}
-
-static bool find_bystanders(const struct finder *finder, const pair_list *pairs,
-                            struct table *bystanders)
-{
-    twins_list unchanged = {0};
-    for (size_t i = 0; i < pairs->count; i++) {
-        const struct pair *pair = &pairs->items[i];
-        if (!is_untouched(pair))
-            continue;
-        struct version after = {finder->stages->after.side.snapshot, pair->document};
-        struct twins twins = {schema_of(finder, pair->olds.items[0]), schema_of(finder, after)};
-        if (!twins.before || !twins.after)
-            return false;
-        PUSH(finder->arena, &unchanged, twins);
-    }
-    *bystanders = ripple_find(finder->arena, unchanged);
-    return true;
-}
-
-/* A deleted file obeys the policy that the new side has in its place. */
-static bool as_deleted(const struct finder *finder, struct job *job)
-{
-    const struct origin *after = finder->stages->after.origin;
-    const struct file *remaining = after ? origin_find(after, job->document->path) : NULL;
-    job->kind = JOB_DELETED;
-    job->is_excluded = remaining && remaining->kind == FILE_REGULAR && !after->folder;
-    job->document = stages_govern(finder->stages, job->document, finder->error);
-    return job->document != NULL;
-}
-
-/* `check` passes over a schema unless it, its configuration or a type that it uses has changed. */
-static bool add_jobs(const struct finder *finder, struct plan *plan, const pair_list *pairs)
-{
-    struct table bystanders;
-    if (!find_bystanders(finder, pairs, &bystanders))
-        return false;
-    for (size_t i = 0; i < pairs->count; i++) {
-        const struct pair *pair = &pairs->items[i];
-        struct job job = {.kind = is_untouched(pair) ? JOB_BYSTANDER : JOB_TOUCHED,
-                          .document = pair->document,
-                          .olds = pair->olds};
-        if (pair->is_deleted && !as_deleted(finder, &job))
-            return false;
-        if (job.kind != JOB_BYSTANDER || table_get(&bystanders, job.document->path))
-            PUSH(finder->arena, &plan->jobs, job);
-    }
-    return true;
-}
-
 static void index_entries(struct finder *finder, const entry_list *entries)
 {
     for (size_t i = 0; i < entries->count; i++)
@@ -175,12 +113,12 @@ static void index_entries(struct finder *finder, const entry_list *entries)
             entries->items[i];
 }
 
-static void index_pair(struct finder *finder, struct pair *pair)
+static void index_files(struct finder *finder, const struct snapshot *snapshot)
 {
-    *table_slot_pair(finder->arena, &finder->pairs, pair->document->file, NULL) = pair;
-    table_add_pair(finder->arena, &finder->paired, pair->document->file, NULL);
-    for (size_t i = 0; i < pair->olds.count; i++)
-        table_add_pair(finder->arena, &finder->paired, pair->olds.items[i].document->file, NULL);
+    for (size_t i = 0; i < snapshot->documents.count; i++)
+        if (!snapshot->documents.items[i]->is_library)
+            table_add_pair(finder->arena, &finder->paired, snapshot->documents.items[i]->file,
+                           NULL);
 }
 
 static void add_updates(struct finder *finder, struct listing *listing, const struct listing *next)
@@ -203,14 +141,26 @@ bool updates_find(struct catalogue *catalogue, size_t at, struct stages *stages,
     struct finder finder = {.arena = catalogue->arena, .stages = stages, .error = error};
     index_entries(&finder, &catalogue->environments.items[at]->entries);
     index_entries(&finder, &next->entries);
-    *plan = (struct plan){
-        .snapshot = stages->after.side.snapshot, .baseline = next->name, .is_adopting = true};
-    pair_list pairs = pair_sides(finder.arena, stages->before.side, stages->after.side);
-    for (size_t i = 0; i < pairs.count; i++)
-        index_pair(&finder, &pairs.items[i]);
+    struct join join;
+    *plan = (struct plan){.baseline = next->name};
+    if (!plan_promotion(stages->before, stages->after, plan, &join,
+                        &catalogue->environments.items[at]->notices, error))
+        return false;
+    index_files(&finder, stages->before.state.snapshot);
+    index_files(&finder, stages->after.state.snapshot);
+    for (size_t i = 0; i < join.pairs.count; i++)
+        *table_slot_pair(finder.arena, &finder.pairs, join.pairs.items[i].document->file, NULL) =
+            &join.pairs.items[i];
     for (size_t i = 0; i < catalogue->topics.count; i++) {
         struct listing *listings = catalogue->topics.items[i]->listings;
         add_updates(&finder, &listings[at], &listings[at + 1]);
     }
-    return add_jobs(&finder, plan, &pairs);
+    /* A deleted file obeys the work tree's acceptances too. */
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        struct job *job = &plan->jobs.items[i];
+        if (job->kind == JOB_DELETED &&
+            !(job->document = stages_govern(stages, job->document, error)))
+            return false;
+    }
+    return true;
 }

@@ -7,29 +7,9 @@ enum {
     MOST_SUGGESTIONS = 50
 };
 
-void keep_only(struct examiner *examiner, size_t start, bool (*keeps)(const struct finding *))
-{
-    finding_list *list = examiner->reporter.list;
-    size_t kept = start;
-    for (size_t i = start; i < list->count; i++)
-        if (keeps(list->items[i]))
-            list->items[kept++] = list->items[i];
-    list->count = kept;
-}
-
 static bool is_fatal(const struct finding *finding)
 {
     return finding->rule->is_fatal;
-}
-
-static bool is_news(const struct finding *finding)
-{
-    return !finding->is_inherited;
-}
-
-static bool is_new_fault(const struct finding *finding)
-{
-    return !finding->is_inherited && finding->severity == SEVERITY_ERROR;
 }
 
 static const char *unimported_definer(const struct examiner *examiner, const struct type *reference)
@@ -72,7 +52,7 @@ static void examine_field(struct examiner *examiner, const struct field *field)
     RUN_RULES(examiner, on_field, field);
 }
 
-void examine_content(struct examiner *examiner, const struct schema *schema)
+static void examine_content(struct examiner *examiner, const struct schema *schema)
 {
     const problem_list *problems = &schema->source->problems;
     for (size_t i = 0; i < problems->count; i++)
@@ -85,7 +65,7 @@ void examine_content(struct examiner *examiner, const struct schema *schema)
 }
 
 /* Past a syntax error the parser only guesses, so the other rules are not run on its result. */
-static void examine_text(struct examiner *examiner, const struct schema *schema)
+void examine_text(struct examiner *examiner, const struct schema *schema)
 {
     const struct source *source = schema->source;
     for (size_t i = 0; source->is_invalid && i < source->problems.count; i++)
@@ -107,7 +87,7 @@ static const struct schema *dependency_at(const struct schema *schema, size_t in
 }
 
 /* A schema is unusable if a file that defines one of its types is unusable. */
-static void examine_imports(struct examiner *examiner, const struct schema *schema)
+static bool examine_imports(struct examiner *examiner, const struct schema *schema)
 {
     schema_list pending = {0};
     for (;; schema = pending.items[--pending.count]) {
@@ -119,11 +99,34 @@ static void examine_imports(struct examiner *examiner, const struct schema *sche
             size_t start = finding_count(examiner);
             examine_text(examiner, other);
             keep_only(examiner, start, is_fatal);
+            if (!lower_imported_faults(examiner, start, other->source->path))
+                return false;
             PUSH(examiner->reporter.scratch, &pending, other);
         }
         if (pending.count == 0)
-            return;
+            return true;
     }
+}
+
+static bool is_reported(const struct examiner *examiner, const char *rule)
+{
+    struct level level = examiner->levels[rule_index(rule_named(rule))];
+    return level.severity != SEVERITY_OFF && level.is_selected;
+}
+
+/* The shared types that the other events use; NULL if this one will not be given any. */
+static const struct envelope_usage *envelope_usage_for(struct examiner *examiner,
+                                                       const struct type *event)
+{
+    const struct policy *policy = examiner->reporter.policy;
+    if (envelope_is_met(policy->envelope, event) ||
+        !is_reported(examiner, "envelope-field-missing"))
+        return NULL;
+    void **slot =
+        table_slot_pair(examiner->arena, &examiner->envelope_usages, policy->config, NULL);
+    if (!*slot)
+        *slot = (void *)envelope_usage_in(examiner->arena, examiner->plan->snapshot, policy);
+    return *slot;
 }
 
 /* The first call works out the topic of every document. */
@@ -180,26 +183,6 @@ static void count_unknown_topic(struct examiner *examiner, const struct event *e
     }
 }
 
-static bool is_new_default_error(const struct finding *finding)
-{
-    return !is_fatal(finding) && is_new_fault(finding);
-}
-
-/* A change to a shared type can spoil a default in a file whose text is the same as before. */
-static void examine_spoiled_defaults(struct examiner *examiner, const struct schema *schema,
-                                     const struct schema *old_schema)
-{
-    size_t start = finding_count(examiner);
-    for (size_t i = 0; i < schema->fields.count && i < old_schema->fields.count; i++) {
-        const struct field *field = schema->fields.items[i];
-        const struct field *before = old_schema->fields.items[i];
-        struct default_verdict verdict = default_judge(field, field->default_json);
-        if (verdict.flaw != default_judge(before, before->default_json).flaw)
-            RUN_RULES(examiner, on_default, field, verdict);
-    }
-    keep_only(examiner, start, is_new_default_error);
-}
-
 static void name_user(struct examiner *examiner, size_t start, const struct document *user)
 {
     for (size_t i = start; i < finding_count(examiner); i++) {
@@ -209,31 +192,93 @@ static void name_user(struct examiner *examiner, size_t start, const struct docu
     }
 }
 
-/* `start` is where the findings about the schema's own text begin. */
-static bool examine_versions(struct examiner *examiner, const struct job *job,
-                             const struct schema *schema, event_list events, size_t start)
+static bool is_change(const struct plan *plan)
 {
-    const struct schema *nearest = NULL;
-    if (!examine_changes(examiner, job, schema, &nearest) ||
-        !examine_clashes(examiner, job, schema, nearest))
-        return false;
-    if (job->kind == JOB_BYSTANDER && nearest)
-        examine_spoiled_defaults(examiner, schema, nearest);
+    return plan->baseline || plan->released;
+}
 
-    size_t first_of_events = finding_count(examiner);
-    examine_events(examiner, events, job_is_new(job));
-    if (examiner->plan->is_adopting && nearest)
-        mark_inherited(examiner, start, events, job->olds.items[0], nearest);
-    if (job->kind == JOB_BYSTANDER) {
-        keep_only(examiner, first_of_events, is_new_fault);
-        keep_only(examiner, start, is_news);
-    } else if (events.count > 0) {
-        count_unknown_topic(examiner, &events.items[0]);
+static void examine_design(struct examiner *examiner, const struct job *job,
+                           const struct schema *schema, const event_list *events,
+                           const struct schema *nearest)
+{
+    /* A bystander adds nothing, and with no readable old version nothing is known to be new. */
+    if (job->kind == JOB_BYSTANDER || (!job_is_new(job) && !nearest))
+        return;
+    const struct snapshot *released = examiner->plan->released;
+    struct design design = {.arena = examiner->reporter.scratch,
+                            .schema = schema,
+                            .is_change = is_change(examiner->plan),
+                            .old = nearest,
+                            .has_event_type_rule = is_reported(examiner, "event-type-no-default")};
+    for (size_t i = 0; i < events->count; i++)
+        PUSH(design.arena, &design.events, events->items[i].type);
+    /* An enum that moves into another file is new there, but has been released. */
+    for (size_t i = 0; released && !nearest && i < schema->named.count; i++)
+        if (schema->named.items[i]->kind == TYPE_ENUM &&
+            nearest_definer(released, job->document, schema->named.items[i]->name.full))
+            table_add_pair(design.arena, &design.released, schema->named.items[i], NULL);
+    RUN_RULES(examiner, on_design, &design);
+}
+
+/* A file that has taken its types from others lists the changes to each of those. */
+static bool list_changes(struct examiner *examiner, const struct job *job,
+                         const struct schema *schema, const struct schema *nearest)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    struct changelog *log = examiner->request.changes;
+    /* A shared type that a change only passes through has no changes but those of its users. */
+    if (!log || !is_change(examiner->plan) || (!job_is_new(job) && !nearest) ||
+        (job->kind == JOB_BYSTANDER && !examiner->has_own_topic &&
+         snapshot_is_used(examiner->plan->snapshot, job->document)))
+        return true;
+    const char *topic = examiner->has_own_topic ? examiner->topic.name : NULL;
+    if (!nearest || !job_link(job, 0).roots.new_name) {
+        changelog_add(log, nearest, schema, topic);
+        return true;
     }
-    if (examiner->plan->is_adopting && job->kind == JOB_TOUCHED)
-        note_changed_copies(examiner, job, schema, nearest);
-    examine_design(examiner, job, schema, &events, nearest);
-    list_changes(examiner, job, schema, nearest);
+    struct table listed = {0};
+    for (size_t i = 0; i < job->olds.count; i++) {
+        struct roots roots = job_link(job, i).roots;
+        if (!roots.new_name || !table_add(scratch, &listed, roots.new_name))
+            continue;
+        const struct schema *old = load_old(scratch, job, i, examiner->error);
+        if (!old)
+            return false;
+        changelog_add(log, schema_part(scratch, old, roots.old_name),
+                      schema_part(scratch, schema, roots.new_name), topic);
+    }
+    return true;
+}
+
+/* A change to a shared type can spoil a file whose text is the same as before. All else that is
+ * wrong with such a file is not this change's business. */
+static bool is_new_error(const struct finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR;
+}
+
+/* The faults of the file itself, and of those that it takes types from. */
+static bool examine_faults(struct examiner *examiner, const struct job *job,
+                           const struct schema *schema, const event_list *events)
+{
+    size_t start = finding_count(examiner);
+    examiner->reporter.in_event = false;
+    examine_text(examiner, schema);
+    size_t first_of_events = finding_count(examiner);
+    examiner->reporter.in_event = events->count > 0;
+    if (!schema->source->is_invalid)
+        examine_events(examiner, *events, job_is_new(job));
+    name_user(examiner, first_of_events, job->document);
+    examiner->reporter.in_event = false;
+    if (!lower_released_faults(examiner, start, job, events) ||
+        (!schema->source->is_invalid && !examine_imports(examiner, schema)))
+        return false;
+    if (job->kind == JOB_BYSTANDER)
+        keep_only(examiner, start, is_new_error);
+    examiner->is_usable = true;
+    for (size_t i = start; i < finding_count(examiner); i++)
+        examiner->is_usable &= !is_fatal(examiner->reporter.list->items[i]) ||
+                               examiner->reporter.list->items[i]->is_inherited;
     return true;
 }
 
@@ -246,21 +291,23 @@ bool examine_job(struct examiner *examiner, const struct job *job)
         return false;
     event_list events = events_of(scratch, job->document->policy, version, schema);
     examiner->has_own_topic |= events.count > 0;
-    examiner->reporter.in_event = false;
-
-    size_t start = finding_count(examiner);
-    examine_text(examiner, schema);
-    if (job->kind == JOB_BYSTANDER)
-        keep_only(examiner, start, is_fatal);
+    if (!examine_faults(examiner, job, schema, &events))
+        return false;
     if (schema->source->is_invalid)
         return true;
-    examine_imports(examiner, schema);
 
-    size_t first_of_changes = finding_count(examiner);
+    const struct schema *nearest = NULL;
+    size_t start = finding_count(examiner);
     examiner->reporter.in_event = events.count > 0;
-    if (!examine_versions(examiner, job, schema, events, start))
+    if (!examine_changes(examiner, job, schema, &nearest) ||
+        !examine_endings(examiner, job, schema) || !examine_clashes(examiner, job, schema, nearest))
         return false;
+    if (job->kind == JOB_TOUCHED && events.count > 0)
+        count_unknown_topic(examiner, &events.items[0]);
+    if (job->kind == JOB_TOUCHED && examiner->plan->released)
+        note_changed_copies(examiner, job, schema, nearest);
+    examine_design(examiner, job, schema, &events, nearest);
     if (events.count > 0)
-        name_user(examiner, first_of_changes, job->document);
-    return true;
+        name_user(examiner, start, job->document);
+    return list_changes(examiner, job, schema, nearest);
 }

@@ -1,0 +1,342 @@
+/* The plan of `check` and of a promotion: the schemas that a change touches, and those that use
+ * their types. */
+#include "check/planner.h"
+
+#include "check/deployed.h"
+#include "os/path.h"
+#include "store/registry/registry.h"
+
+bool scope_holds(const string_list *scope, const char *path)
+{
+    for (size_t i = 0; i < scope->count; i++)
+        if (path_below(scope->items[i], path))
+            return true;
+    return scope->count == 0;
+}
+
+/* ---- Following a change from the files that define types to the files that use them. */
+
+struct spread {
+    struct arena *arena;
+    struct state sides[2];
+    struct table followed; /* the names whose users are in `users` */
+    struct table users;    /* by a definer: a document_list of its users */
+    struct table reached;  /* by the path on the new side */
+    document_list pending; /* of the new side */
+};
+
+static void follow_name(struct spread *spread, const struct snapshot *snapshot, const char *name)
+{
+    document_list users = snapshot_users(snapshot, name);
+    if (users.count == 0 || !table_add_pair(spread->arena, &spread->followed, users.items, NULL))
+        return;
+    for (size_t i = 0; i < users.count; i++) {
+        const struct document *definer = nearest_definer(snapshot, users.items[i], name);
+        document_list *known =
+            TABLE_ENSURE_PAIR(spread->arena, &spread->users, definer, snapshot, document_list);
+        PUSH(spread->arena, known, users.items[i]);
+    }
+}
+
+static void reach_users(struct spread *spread, struct state side, const struct document *definer)
+{
+    if (!definer)
+        return;
+    for (size_t i = 0; i < definer->outline.defines.count; i++)
+        follow_name(spread, side.snapshot, definer->outline.defines.items[i]);
+    const document_list *named = table_get_pair(&spread->users, definer, side.snapshot);
+    const document_list lists[] = {snapshot_importers(side.snapshot, definer->path),
+                                   named ? *named : (document_list){0}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i].count; j++) {
+            const struct document *user =
+                state_counterpart(spread->arena, side, lists[i].items[j], spread->sides[1]);
+            if (user && table_add(spread->arena, &spread->reached, user->path))
+                PUSH(spread->arena, &spread->pending, user);
+        }
+    }
+}
+
+/* The paths of the documents that draw, directly or not, on a changed document in the scope. A user
+ * counts on either side, since the change may have given it another definer. */
+static struct table find_affected(const struct planner *planner, const string_list *scope)
+{
+    struct arena *arena = planner->run->arena;
+    struct spread spread = {.arena = arena, .sides = {planner->before.state, planner->after.state}};
+    for (size_t side = 0; side < COUNT_OF(spread.sides); side++) {
+        struct state own = spread.sides[side];
+        for (size_t i = 0; i < own.snapshot->documents.count; i++) {
+            const struct document *document = own.snapshot->documents.items[i];
+            const struct document *twin =
+                state_counterpart(arena, own, document, spread.sides[!side]);
+            if ((!twin || !is_same_text(twin->text, document->text)) &&
+                scope_holds(scope, document->path))
+                reach_users(&spread, own, document);
+        }
+    }
+    while (spread.pending.count > 0) {
+        const struct document *user = spread.pending.items[--spread.pending.count];
+        reach_users(&spread, spread.sides[1], user);
+        reach_users(&spread, spread.sides[0],
+                    state_counterpart(arena, spread.sides[1], user, spread.sides[0]));
+    }
+    return spread.reached;
+}
+
+/* ---- From the join to jobs. */
+
+static bool differs_at(const struct planner *planner, const char *path)
+{
+    const struct origin *before = planner->before.origin;
+    const struct origin *after = planner->after.origin;
+    return path && before && after && text_equal(before->top, after->top) &&
+           !files_are_same(planner->run->arena, origin_find(before, path),
+                           origin_find(after, path));
+}
+
+/* `judged` keeps the answer for each configuration. */
+static bool has_new_config(const struct planner *planner, const struct document *document,
+                           struct table *judged)
+{
+    const struct config *config = document->policy->config;
+    if (config->source && table_add_pair(planner->run->arena, judged, config, NULL) &&
+        (differs_at(planner, config->source->path) || differs_at(planner, config->envelope)))
+        table_add_pair(planner->run->arena, judged, config, config);
+    return table_get_pair(judged, config, config) != NULL;
+}
+
+static bool is_touched(const struct planner *planner, const struct pair *pair, struct table *judged)
+{
+    const struct document *old =
+        pair->olds.count == 1 ? pair->olds.items[0].version.document : NULL;
+    return !old || pair->endings.count > 0 ||
+           old != state_counterpart(planner->run->arena, planner->after.state, pair->document,
+                                    planner->before.state) ||
+           !is_same_text(old->text, pair->document->text) || has_new_config(planner, old, judged) ||
+           has_new_config(planner, pair->document, judged);
+}
+
+/* A schema that moved out of the scope is still compared, and so is one that moved into it. */
+static bool is_in_scope(const string_list *scope, const struct pair *pair)
+{
+    for (size_t i = 0; i < pair->olds.count; i++)
+        if (scope_holds(scope, pair->olds.items[i].version.document->path))
+            return true;
+    return scope_holds(scope, pair->document->path);
+}
+
+/* A deleted file is named by its path, like any other, and obeys the policy that is there now. */
+static bool as_deleted(const struct planner *planner, struct job *job)
+{
+    const struct origin *after = planner->after.origin;
+    const struct file *remaining = after ? origin_find(after, job->document->path) : NULL;
+    job->kind = JOB_DELETED;
+    job->is_excluded = remaining && remaining->kind == FILE_REGULAR;
+    if (job->document->file->registered)
+        return true;
+    struct document *renamed = document_copy(planner->run->arena, job->document);
+    if (planner->request)
+        renamed->name = run_name(planner->run, renamed->path);
+    job->document = workspace_govern(planner->after.workspace, renamed, planner->error);
+    return job->document != NULL;
+}
+
+static struct job job_of(struct arena *arena, const struct pair *pair, enum job_kind kind)
+{
+    struct job job = {.kind = kind,
+                      .document = pair->document,
+                      .beginnings = pair->beginnings,
+                      .endings = pair->endings};
+    for (size_t i = 0; i < pair->olds.count; i++) {
+        PUSH(arena, &job.olds, pair->olds.items[i].version);
+        PUSH(arena, &job.links, (struct link){pair->olds.items[i].roots, i});
+    }
+    return job;
+}
+
+static int compare_jobs(const void *left, const void *right)
+{
+    const struct job *one = left;
+    const struct job *other = right;
+    return one->kind != other->kind ? compare_sizes(one->kind, other->kind)
+                                    : strcmp(one->document->path, other->document->path);
+}
+
+/* A rename, as an IDE makes it, ends one subject and begins another. The help then names the new
+ * file, if there can be no doubt which. */
+static void name_newcomer(struct plan *plan)
+{
+    const char *newcomer = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        const member_list *beginnings = &plan->jobs.items[i].beginnings;
+        for (size_t j = 0; j < beginnings->count; j++)
+            if (beginnings->items[j]->predecessors.count == 0 && count++ == 0)
+                newcomer = plan->jobs.items[i].document->name;
+    }
+    for (size_t i = 0; count == 1 && i < plan->jobs.count; i++)
+        plan->jobs.items[i].newcomer = newcomer;
+}
+
+/* A schema gets a job unless it is out of scope, or nothing that it depends on has changed. The
+ * users of a type in the scope are in it too, since one may be a key, or have a stricter policy. */
+static bool add_jobs(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    const string_list *scope = &planner->plan->scope;
+    planner->join = states_join(arena, planner->before.state, planner->after.state);
+    planner->affected = find_affected(planner, &(string_list){0});
+    struct table drawn_in = scope->count > 0 ? find_affected(planner, scope) : planner->affected;
+    struct table judged = {0};
+    for (size_t i = 0; i < planner->join.pairs.count; i++) {
+        const struct pair *pair = &planner->join.pairs.items[i];
+        if (!is_in_scope(scope, pair) && !table_get(&drawn_in, pair->document->path))
+            continue;
+        bool is_bystander = !is_touched(planner, pair, &judged);
+        if (is_bystander && !table_get(&planner->affected, pair->document->path))
+            continue;
+        struct job job = job_of(arena, pair, is_bystander ? JOB_BYSTANDER : JOB_TOUCHED);
+        if (pair->is_deleted && !as_deleted(planner, &job))
+            return false;
+        PUSH(arena, &planner->plan->jobs, job);
+    }
+    SORT(&planner->plan->jobs, compare_jobs);
+    name_newcomer(planner->plan);
+    return true;
+}
+
+/* ---- `check`. */
+
+static bool has_file_under(const struct origin *origin, const char *path)
+{
+    for (size_t i = 0; i < origin->files.count; i++)
+        if (path_below(path, origin->files.items[i]->path))
+            return true;
+    return false;
+}
+
+/* Rejects a mistyped PATH: it would match nothing, and the check would pass. */
+static bool add_to_scope(struct planner *planner, const char *name)
+{
+    const char *path = run_path(planner->run, name);
+    const char *top = planner->after.state.top;
+    if (!disk_exists(name) && !has_file_under(planner->before.origin, path) &&
+        !has_file_under(planner->after.origin, path)) {
+        error_set(planner->error, "there is no file or folder %s", name);
+        return FAIL_HELP(planner->error, "to name a revision, write `--against REV`");
+    }
+    if (!path_below(top, path) && !path_below(path, top))
+        return FAIL(planner->error, "%s is outside %s, which is what is being checked", name, top);
+    PUSH(planner->run->arena, &planner->plan->scope, path);
+    return true;
+}
+
+/* A fix is written to the work tree. So where that has the text that git gave, its file takes the
+ * place of git's, and the fix keeps that file's line ends and encoding. */
+static void prefer_work_tree(struct planner *planner)
+{
+    struct run *run = planner->run;
+    document_list replacements = {0};
+    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
+        const struct job *job = &planner->plan->jobs.items[i];
+        if (job->kind == JOB_DELETED || !job->document->file->object)
+            continue;
+        struct file *file =
+            file_new(run->arena, job->document->path, job->document->name, job->document->name);
+        file->git = &run->git;
+        struct error unused;
+        const struct document *on_disk =
+            disk_is_regular(file->location) ? document_load(planner->after.workspace, file, &unused)
+                                            : NULL;
+        if (!on_disk || !is_same_text(encoding_decode(run->arena, on_disk->text).text,
+                                      encoding_decode(run->arena, job->document->text).text))
+            continue;
+        struct document *replacement = document_copy(run->arena, on_disk);
+        replacement->policy = job->document->policy;
+        PUSH(run->arena, &replacements, replacement);
+    }
+    *planner->plan = plan_replace(run->arena, planner->plan, replacements);
+}
+
+static bool start_plan(struct planner *planner)
+{
+    const struct check_request *request = planner->request;
+    if (!load_sides(planner))
+        return false;
+    *planner->plan = (struct plan){.snapshot = planner->after.state.snapshot,
+                                   .released = planner->before.state.snapshot,
+                                   .baseline = planner->baseline.label,
+                                   .baseline_reason = planner->baseline.reason};
+    for (size_t i = 0; i < request->paths.count; i++)
+        if (!add_to_scope(planner, request->paths.items[i]))
+            return false;
+    return is_address(request->baseline.against) || add_jobs(planner);
+}
+
+/* The baseline is chosen before the configurations that are being checked can be read: the staged
+ * one, and those in the folders of the changed schemas. Tells whether they name other branches. */
+static bool revise_branches(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    const struct plan *plan = planner->plan;
+    string_list used = planner->branches;
+    string_list wanted = planner->after.workspace->policy->config->branches;
+    size_t own = wanted.capacity = wanted.count;
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        const string_list *named = &plan->jobs.items[i].document->policy->config->branches;
+        for (size_t j = 0; j < named->count; j++)
+            if (!string_list_has(&wanted, named->items[j]))
+                PUSH(arena, &wanted, named->items[j]);
+    }
+    if (own == 0 && wanted.count > 0 && planner->baseline.branch)
+        PUSH(arena, &wanted, planner->baseline.branch);
+    planner->branches = wanted;
+    for (size_t i = 0; i < used.count; i++)
+        if (!string_list_has(&wanted, used.items[i]))
+            return true;
+    return used.count != wanted.count;
+}
+
+bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
+                struct error *error)
+{
+    struct planner planner = {.request = request,
+                              .run = workspace->run,
+                              .branches = workspace->policy->config->branches,
+                              .after.workspace = workspace,
+                              .plan = plan,
+                              .error = error};
+    if (!start_plan(&planner) ||
+        (planner.baseline.is_by_branches && revise_branches(&planner) && !start_plan(&planner)))
+        return false;
+    const char *against = request->baseline.against;
+    bool is_complete = is_address(against) ? add_deployed_jobs(workspace, against, plan, error)
+                                           : add_other_versions(&planner);
+    if (!is_complete || !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
+        return false;
+    if (request->is_for_fix)
+        prefer_work_tree(&planner);
+    return true;
+}
+
+bool plan_promotion(struct side before, struct side after, struct plan *plan, struct join *join,
+                    string_list *notices, struct error *error)
+{
+    struct run *run = after.workspace->run;
+    struct planner planner = {
+        .run = run, .before = before, .after = after, .plan = plan, .error = error};
+    /* The history is followed by path, which takes two sides whose paths start at one folder. */
+    if (!text_equal(before.state.top, after.state.top))
+        planner.before.commit = NULL;
+    plan->snapshot = after.state.snapshot;
+    plan->released = before.state.snapshot;
+
+    string_list of_run = run->notices;
+    run->notices = *notices;
+    bool done = add_jobs(&planner) &&
+                (!before.origin || (add_other_versions(&planner) && add_notices(&planner)));
+    *join = planner.join;
+    *notices = run->notices;
+    run->notices = of_run;
+    return done;
+}

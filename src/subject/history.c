@@ -1,0 +1,535 @@
+/* Follows schemas back through the baseline's history. Most commits only edit a file. Where one
+ * does more, the join says what came from what, on just the files that can have a say. */
+#include "subject/subject.h"
+
+#include "os/path.h"
+#include "store/git/git.h"
+
+/* One file that a traced schema comes from, at the commit that the walk has reached. */
+struct line {
+    struct trace *trace;
+    const char *path; /* NULL once it has ended */
+    struct roots roots;
+    bool is_host;
+    struct version version;
+    const struct member *beginning; /* if its subject began there, and may have had a past */
+    const struct commit *woken_by;
+};
+
+typedef VECTOR(struct line *) line_list;
+
+struct walk {
+    struct arena *arena;
+    struct arena scratch; /* lasts for one commit */
+    struct timeline timeline;
+    commit_list commits;
+    const struct commit *commit; /* at hand; NULL at the baseline */
+
+    line_list lines;
+    struct table by_key;   /* the lines that a change to a path, a name or a topic concerns */
+    struct table listed;   /* by such a list and a line */
+    struct table recorded; /* the paths where an accepted file says that a subject ended */
+    bool seeks_endings;    /* a line has a `beginning` */
+    struct table paths;    /* by name or topic: where any commit had it */
+    bool knows_paths;
+
+    /* Of the commit at hand. */
+    line_list woken;
+    string_list relevant; /* the paths that its join needs; none if it needs no join */
+};
+
+static bool is_schema_file(const struct file *file)
+{
+    return file && file->kind == FILE_REGULAR && is_schema_path(file->path);
+}
+
+/* The names and the topic by which a join could tie the document to another. */
+static string_list keys_of(struct arena *arena, const struct document *document)
+{
+    string_list keys = outline_offers(&document->outline);
+    const char *topic = document_topic(arena, document, document->policy->options->topic).name;
+    keys.capacity = keys.count;
+    PUSH(arena, &keys, topic ? topic : numbering_of(arena, path_name(document->path)).series);
+    return keys;
+}
+
+static string_list keys_of_line(struct walk *walk, const struct line *line)
+{
+    struct arena *scratch = &walk->scratch;
+    const struct member *beginning = line->beginning;
+    string_list keys = {0};
+    if (line->roots.old_name) {
+        PUSH(scratch, &keys, line->roots.old_name);
+        return keys;
+    }
+    if (!beginning || !beginning->name)
+        return line->version.document ? keys_of(scratch, line->version.document) : keys;
+    keys = member_aliases(scratch, beginning,
+                          version_load(scratch, beginning->version, &(struct error){0}));
+    PUSH(scratch, &keys, beginning->name);
+    if (beginning->topic.name)
+        PUSH(scratch, &keys, beginning->topic.name);
+    return keys;
+}
+
+static void watch(struct walk *walk, struct line *line, const char *key)
+{
+    line_list *lines = table_get(&walk->by_key, key);
+    if (!lines)
+        lines = TABLE_ENSURE(walk->arena, &walk->by_key, arena_strdup(walk->arena, key), line_list);
+    if (table_add_pair(walk->arena, &walk->listed, lines, line))
+        PUSH(walk->arena, lines, line);
+}
+
+static void watch_file(struct walk *walk, struct line *line, const struct file *file)
+{
+    const struct origin *origin = walk->timeline.baseline.origin;
+    const struct file *submodule =
+        file->git == &origin->run->git ? NULL : submodule_holding(origin, file->path);
+    watch(walk, line, submodule ? submodule->path : file->path);
+    if (file->target)
+        watch(walk, line, file->target);
+}
+
+static void watch_keys(struct walk *walk, struct line *line)
+{
+    string_list keys = keys_of_line(walk, line);
+    watch(walk, line, line->path);
+    for (size_t i = 0; i < keys.count; i++)
+        watch(walk, line, keys.items[i]);
+}
+
+/* Gives the trace the line's version from before the commit at hand, if that is another one. */
+static bool take_version(struct walk *walk, struct line *line, bool is_last)
+{
+    struct version later = line->version;
+    if (!timeline_version(&walk->timeline, line->path, &line->version))
+        return false;
+    const struct document *document = line->version.document;
+    if (!document || (later.document && later.document->file == document->file &&
+                      later.snapshot == line->version.snapshot))
+        return true;
+    const document_list *suppliers = &line->version.snapshot->documents;
+    for (size_t i = 0; i <= suppliers->count; i++)
+        watch_file(walk, line, (i < suppliers->count ? suppliers->items[i] : document)->file);
+    const char *name = line->roots.old_name;
+    if (walk->commit && !document->outline.is_broken &&
+        (!name || string_list_has(&document->outline.defines, name)))
+        PUSH(walk->arena, &line->trace->found,
+             (struct earlier){
+                 {line->version, line->roots}, walk->commit->date, is_last, line->is_host});
+    return true;
+}
+
+static bool is_followed(const struct walk *walk, const struct line *wanted)
+{
+    const line_list *lines = table_get(&walk->by_key, wanted->path);
+    for (size_t i = 0; walk->commit && lines && i < lines->count; i++) {
+        const struct line *line = lines->items[i];
+        if (line->trace == wanted->trace && !line->beginning && !wanted->beginning &&
+            text_equal(line->path, wanted->path) && line->is_host <= wanted->is_host &&
+            text_equal(line->roots.old_name, wanted->roots.old_name))
+            return true;
+    }
+    return false;
+}
+
+static bool start_line(struct walk *walk, struct line wanted, bool is_last)
+{
+    if (is_followed(walk, &wanted))
+        return true;
+    struct line *line = NEW(walk->arena, struct line);
+    *line = wanted;
+    line->woken_by = walk->commit;
+    PUSH(walk->arena, &walk->lines, line);
+    walk->seeks_endings |= line->beginning != NULL;
+    if (!line->beginning && !take_version(walk, line, is_last))
+        return false;
+    watch_keys(walk, line);
+    return true;
+}
+
+/* ---- Which files can have a say. */
+
+/* An edit to JSON ends a subject so seldom that only the accepted file is asked about it. */
+static bool may_end_subject(const struct walk *walk, const struct file_change *change,
+                            bool takes_edits)
+{
+    return is_schema_file(change->before) &&
+           (!change->after ||
+            (takes_edits && (language_of(change->path, bytes_of("")) != LANGUAGE_JSON ||
+                             table_get(&walk->recorded, change->path))));
+}
+
+/* Reading them one by one would wait for git each time, and in a partial clone for the network. */
+static bool read_ahead(struct walk *walk, bool takes_edits, document_list *documents)
+{
+    file_list files = {0};
+    for (size_t i = 0; i < walk->commits.count; i++) {
+        const file_change_list *changes = &walk->commits.items[i].changes;
+        for (size_t j = 0; j < changes->count; j++)
+            if (may_end_subject(walk, &changes->items[j], takes_edits) ||
+                (is_schema_file(changes->items[j].before) &&
+                 table_get(&walk->by_key, changes->items[j].path)))
+                PUSH(walk->arena, &files, changes->items[j].before);
+    }
+    struct workspace *workspace = walk->timeline.baseline.workspace;
+    return documents ? documents_load(workspace, &files, documents, walk->timeline.error)
+                     : documents_read(workspace, &files, walk->timeline.error);
+}
+
+static bool index_paths(struct walk *walk)
+{
+    document_list documents = walk->timeline.baseline.state.snapshot->documents;
+    documents.capacity = documents.count;
+    walk->knows_paths = true;
+    if (!read_ahead(walk, true, &documents))
+        return false;
+    struct table listed = {0};
+    for (size_t i = 0; i < documents.count; i++) {
+        string_list keys = keys_of(walk->arena, documents.items[i]);
+        for (size_t j = 0; j < keys.count; j++) {
+            string_list *paths =
+                TABLE_ENSURE(walk->arena, &walk->paths, keys.items[j], string_list);
+            struct table *seen =
+                TABLE_ENSURE_PAIR(&walk->scratch, &listed, paths, NULL, struct table);
+            if (table_add(&walk->scratch, seen, documents.items[i]->path))
+                PUSH(walk->arena, paths, documents.items[i]->path);
+        }
+    }
+    return true;
+}
+
+static void add_relevant(struct walk *walk, const string_list *paths)
+{
+    for (size_t i = 0; paths && i < paths->count; i++)
+        PUSH(&walk->scratch, &walk->relevant, paths->items[i]);
+}
+
+/* A configuration of that time may have given a topic to a file that has none in the baseline. */
+static bool add_relatives(struct walk *walk, const char *path, string_list keys, struct table *seen)
+{
+    struct workspace *workspace = walk->timeline.workspaces[0];
+    const struct policy *policy =
+        workspace ? workspace_policy(workspace, path, walk->timeline.error) : NULL;
+    if (!walk->knows_paths && !index_paths(walk))
+        return false;
+    PUSH(&walk->scratch, &walk->relevant, path);
+    for (size_t i = 0; i < keys.count; i++) {
+        if (!table_add(&walk->scratch, seen, keys.items[i]))
+            continue;
+        add_relevant(walk, table_get(&walk->paths, keys.items[i]));
+        add_relevant(walk,
+                     policy ? table_get(&policy->config->files_by_topic, keys.items[i]) : NULL);
+    }
+    return true;
+}
+
+/* Tells whether any of the lines is still being followed. */
+static bool wake(struct walk *walk, const line_list *lines)
+{
+    bool is_any = false;
+    for (size_t i = 0; lines && i < lines->count; i++) {
+        struct line *line = lines->items[i];
+        if (walk->commit->date < line->trace->since)
+            line->path = NULL;
+        if (line->path && line->woken_by != walk->commit)
+            PUSH(&walk->scratch, &walk->woken, line);
+        line->woken_by = walk->commit;
+        is_any |= line->path != NULL;
+    }
+    return is_any;
+}
+
+static bool wake_by_change(struct walk *walk, const struct file_change *change, struct table *seen)
+{
+    bool is_watched = wake(walk, table_get(&walk->by_key, change->path));
+    if (!may_end_subject(walk, change, walk->seeks_endings))
+        return true;
+    const struct document *old =
+        document_load(walk->timeline.baseline.workspace, change->before, walk->timeline.error);
+    if (!old)
+        return false;
+    string_list keys = keys_of(&walk->scratch, old);
+    for (size_t i = 0; i < keys.count; i++)
+        is_watched |= wake(walk, table_get(&walk->by_key, keys.items[i]));
+    /* An edit matters only to a line that seeks the end of its subject. */
+    bool matters = is_watched && !change->after;
+    for (size_t i = 0; is_watched && !matters && i < walk->woken.count; i++)
+        matters = walk->woken.items[i]->beginning != NULL;
+    return !matters || add_relatives(walk, change->path, keys, seen);
+}
+
+static bool is_only_edited(struct walk *walk, const struct line *line, bool *is_edited)
+{
+    const struct document *later = line->version.document;
+    struct version version = {0};
+    *is_edited = true;
+    if (line->beginning || !later || !table_get(&walk->timeline.overlay, line->path))
+        return true;
+    if (!timeline_version(&walk->timeline, line->path, &version))
+        return false;
+    const struct document *old = version.document;
+    *is_edited =
+        old && (old == later || (has_same_members(old, later) &&
+                                 old->outline.defines.count >= later->outline.defines.count));
+    return true;
+}
+
+/* Wakes the lines that the commit concerns, and lists the paths that its join needs. */
+static bool survey(struct walk *walk)
+{
+    const file_change_list *changes = &walk->commit->changes;
+    bool changes_config = walk->timeline.workspaces[0] != walk->timeline.workspaces[1];
+    struct table seen = {0};
+    for (size_t i = 0; i < changes->count; i++)
+        if (!wake_by_change(walk, &changes->items[i], &seen))
+            return false;
+    if (changes_config)
+        wake(walk, &walk->lines);
+    bool needs_join = changes_config || walk->relevant.count > 0;
+    for (size_t i = 0; !needs_join && i < walk->woken.count; i++) {
+        bool is_edited;
+        if (!is_only_edited(walk, walk->woken.items[i], &is_edited))
+            return false;
+        needs_join = !is_edited;
+    }
+    for (size_t i = 0; needs_join && i < walk->woken.count; i++) {
+        const struct line *line = walk->woken.items[i];
+        if (!add_relatives(walk, line->path, keys_of_line(walk, line), &seen))
+            return false;
+    }
+    for (size_t i = 0; walk->relevant.count > 0 && i < changes->count; i++)
+        if (is_schema_path(changes->items[i].path))
+            PUSH(&walk->scratch, &walk->relevant, changes->items[i].path);
+    return true;
+}
+
+/* ---- Following the join of one commit. */
+
+struct step {
+    struct state before, after;
+    member_list olds;
+    struct table at_path; /* the new members: a member_list for each absolute path */
+};
+
+/* The same member, as it was before any join. */
+static struct member *unjoined(struct arena *arena, const struct member *member)
+{
+    struct member *copy = NEW(arena, struct member);
+    *copy = (struct member){.version = member->version,
+                            .path = member->path,
+                            .name = member->name,
+                            .topic = member->topic,
+                            .has_declared_topic = member->has_declared_topic,
+                            .subject = member->subject};
+    return copy;
+}
+
+static bool follow_member(struct walk *walk, const struct line *line, const struct member *member,
+                          const struct member *old, bool is_last)
+{
+    const struct outline *traced = &line->trace->document->outline;
+    struct roots roots = roots_to_compare(old, member);
+    if (line->roots.new_name) {
+        roots = (struct roots){old->name, line->roots.new_name};
+    } else if (roots.new_name && !string_list_has(&traced->defines, roots.new_name)) {
+        /* It has been renamed since, or has left the traced file. */
+        if (traced->is_type_set || traced->is_list || member->is_shared)
+            return true;
+        roots.new_name = traced->root_name;
+    }
+    return start_line(
+        walk,
+        (struct line){line->trace, old->version.document->path, roots, .is_host = line->is_host},
+        is_last);
+}
+
+/* The member is the commit's own, so the line gets one that lasts. */
+static bool seek_ending(struct walk *walk, const struct line *line, const struct member *member)
+{
+    struct member *kept = unjoined(walk->arena, member);
+    kept->version = line->version;
+    kept->topic.name = arena_strdup(walk->arena, member->topic.name);
+    kept->subject = arena_strdup(walk->arena, member->subject);
+    struct line dormant = *line;
+    dormant.beginning = kept;
+    dormant.roots.old_name = NULL;
+    return start_line(walk, dormant, false);
+}
+
+static bool follow_hosts(struct walk *walk, const struct step *step, const struct line *line)
+{
+    const struct document *later = snapshot_find(step->after.snapshot, line->path);
+    if (!later || !line->trace->wants_hosts)
+        return true;
+    document_list hosts = hosts_of(&walk->scratch, step->before, step->after, later,
+                                   snapshot_find(step->before.snapshot, line->path));
+    for (size_t i = 0; i < hosts.count; i++)
+        if (!start_line(walk, (struct line){line->trace, hosts.items[i]->path, .is_host = true},
+                        false))
+            return false;
+    return true;
+}
+
+static bool follow_line(struct walk *walk, const struct step *step, struct line *line)
+{
+    const member_list *members = table_get(&step->at_path, line->path);
+    const char *name = line->roots.old_name;
+    for (size_t i = 0; members && i < members->count; i++) {
+        const struct member *member = members->items[i];
+        if (name && !text_equal(member->name, name))
+            continue;
+        const member_list sources[] = {member->predecessors, member->copies};
+        for (size_t j = 0; j < sources[0].count + sources[1].count; j++) {
+            const struct member *old =
+                j < sources[0].count ? sources[0].items[j] : sources[1].items[j - sources[0].count];
+            bool is_same_line =
+                text_equal(old->path, member->path) && (!name || text_equal(old->name, name));
+            /* A version that was added together with the next one is of the later state. */
+            walk->timeline.is_before_undo = old->version.snapshot == step->after.snapshot;
+            bool done = is_same_line || follow_member(walk, line, member, old, false);
+            walk->timeline.is_before_undo = false;
+            if (!done)
+                return false;
+        }
+        if (member->begins && sources[0].count == 0 && !line->is_host &&
+            !seek_ending(walk, line, member))
+            return false;
+    }
+    if (!follow_hosts(walk, step, line))
+        return false;
+    const struct document *old = snapshot_find(step->before.snapshot, line->path);
+    if (!old || (members && old->is_library) ||
+        (name && !old->outline.is_broken && !string_list_has(&old->outline.defines, name)))
+        line->path = NULL;
+    return true;
+}
+
+/* A subject that comes back continues the one that ended, by the same rule as in one change. */
+static bool follow_endings(struct walk *walk, const struct step *step, const line_list *dormant)
+{
+    struct arena *scratch = &walk->scratch;
+    member_list ended = {0};
+    member_list begun = {0};
+    for (size_t i = 0; i < step->olds.count; i++)
+        if (step->olds.items[i]->ends)
+            PUSH(scratch, &ended, unjoined(scratch, step->olds.items[i]));
+    for (size_t i = 0; ended.count > 0 && i < dormant->count; i++)
+        PUSH(scratch, &begun, unjoined(scratch, dormant->items[i]->beginning));
+    members_join(scratch, ended, begun);
+    for (size_t i = 0; i < begun.count; i++) {
+        struct line *line = dormant->items[i];
+        for (size_t j = 0; j < begun.items[i]->predecessors.count; j++) {
+            const struct member *old = begun.items[i]->predecessors.items[j];
+            /* One that continues another schema has only its topic left to come back by. */
+            if (old->version.snapshot != step->before.snapshot ||
+                (line->beginning->predecessors.count > 0 && !old->topic.name))
+                continue;
+            line->path = NULL;
+            if (!follow_member(walk, line, begun.items[i], old,
+                               line->beginning == line->trace->beginning))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool follow_join(struct walk *walk)
+{
+    struct arena *scratch = &walk->scratch;
+    struct step step = {0};
+    walk->timeline.is_before_undo = true;
+    bool done = timeline_state(&walk->timeline, scratch, &walk->relevant, &step.after);
+    walk->timeline.is_before_undo = false;
+    if (!done || !timeline_state(&walk->timeline, scratch, &walk->relevant, &step.before))
+        return false;
+    member_list news = state_members(scratch, step.after);
+    step.olds = old_members(scratch, step.before, step.after);
+    members_join(scratch, step.olds, news);
+    for (size_t i = 0; i < news.count; i++) {
+        member_list *members = TABLE_ENSURE(scratch, &step.at_path,
+                                            news.items[i]->version.document->path, member_list);
+        PUSH(scratch, members, news.items[i]);
+    }
+    line_list dormant = {0};
+    for (size_t i = 0; i < walk->woken.count; i++) {
+        if (walk->woken.items[i]->beginning)
+            PUSH(scratch, &dormant, walk->woken.items[i]);
+        else if (!follow_line(walk, &step, walk->woken.items[i]))
+            return false;
+    }
+    return follow_endings(walk, &step, &dormant);
+}
+
+static bool undo_commit(struct walk *walk, const struct commit *commit)
+{
+    arena_clear(&walk->scratch);
+    walk->commit = commit;
+    walk->woken = (line_list){0};
+    walk->relevant = (string_list){0};
+    timeline_undo(&walk->timeline, &commit->changes);
+    if (!survey(walk) || (walk->relevant.count > 0 && !follow_join(walk)))
+        return false;
+    for (size_t i = 0; i < walk->woken.count; i++) {
+        struct line *line = walk->woken.items[i];
+        if (line->path && !line->beginning && !take_version(walk, line, false))
+            return false;
+        if (line->path && walk->relevant.count > 0)
+            watch_keys(walk, line);
+    }
+    return true;
+}
+
+static void note_recorded(struct walk *walk, const accepted_list *files, struct table *seen)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        const struct accepted *accepted = files->items[i];
+        if (!table_add_pair(walk->arena, seen, accepted, NULL))
+            continue;
+        for (size_t j = 0; j < accepted->entries.count; j++)
+            if (text_equal(accepted->entries.items[j].rule, "schema-deleted"))
+                table_add(
+                    walk->arena, &walk->recorded,
+                    path_resolve(walk->arena, accepted->folder, accepted->entries.items[j].file));
+    }
+}
+
+static bool start_trace(struct walk *walk, struct trace *trace, struct table *seen)
+{
+    struct version start =
+        trace->beginning ? trace->beginning->version : trace->start.schema.version;
+    note_recorded(walk, &trace->document->policy->accepted, seen);
+    return start_line(walk,
+                      (struct line){.trace = trace,
+                                    .path = start.document->path,
+                                    .roots = trace->start.schema.roots,
+                                    .is_host = trace->start.is_host,
+                                    .version = trace->beginning ? start : (struct version){0},
+                                    .beginning = trace->beginning},
+                      false);
+}
+
+bool history_trace(struct side baseline, const trace_list *traces, const char *limit,
+                   int64_t *cut_at, struct error *error)
+{
+    struct run *run = baseline.workspace->run;
+    struct walk walk = {.arena = run->arena, .timeline = {.baseline = baseline, .error = error}};
+    struct table seen = {0};
+    bool done = revision_history(run, baseline.commit, limit, &walk.commits, error);
+    *cut_at = 0;
+    for (size_t i = 0; done && i < traces->count; i++) {
+        done = start_trace(&walk, traces->items[i], &seen);
+        arena_clear(&walk.scratch);
+    }
+    done = done && read_ahead(&walk, walk.seeks_endings, NULL);
+    for (size_t i = 0; done && i < walk.commits.count; i++) {
+        const struct commit *commit = &walk.commits.items[i];
+        if (*commit->parent)
+            done = undo_commit(&walk, commit);
+        else if (run->git.is_shallow)
+            *cut_at = commit->date;
+    }
+    arena_free(&walk.scratch);
+    return done;
+}

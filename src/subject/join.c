@@ -1,0 +1,440 @@
+/* Decides which old members each new one continues. The steps are those of avrolint-check(1). */
+#include "subject/subject.h"
+
+#include "compare/difference.h"
+
+/* The members of both sides that share a subject, or a name. */
+struct group {
+    member_list olds, news;
+};
+
+struct grouping {
+    struct table by_key;
+    VECTOR(struct group *) groups;
+};
+
+struct joiner {
+    struct arena *arena;
+    struct arena scratch;  /* for the schemas that are parsed on the way */
+    struct table schemas;  /* by document */
+    struct table at_path;  /* the new members: a member_list for each path */
+    struct table by_place; /* the new members by path and name */
+};
+
+static struct group *group_for(struct arena *arena, struct grouping *grouping, const char *key)
+{
+    void **slot = table_slot(arena, &grouping->by_key, key);
+    if (!*slot)
+        PUSH(arena, &grouping->groups, *slot = NEW(arena, struct group));
+    return *slot;
+}
+
+static bool holds_several(const struct member *member)
+{
+    const struct outline *outline = &member->version.document->outline;
+    return outline->is_type_set || outline->is_list;
+}
+
+struct roots roots_to_compare(const struct member *old, const struct member *member)
+{
+    /* A file with a topic is one schema, even if it is a union. */
+    bool are_unions = old->version.document->outline.is_list &&
+                      member->version.document->outline.is_list && member->topic.name &&
+                      !member->has_declared_topic;
+    bool is_one_topic =
+        old->has_declared_topic && member->has_declared_topic &&
+        member->version.document->policy->config->subject_naming == SUBJECT_BY_TOPIC;
+    bool is_whole = !old->name || !member->name || (are_unions && old->topic.name) ||
+                    is_one_topic || (!holds_several(old) && !holds_several(member));
+    return is_whole ? (struct roots){0} : (struct roots){old->name, member->name};
+}
+
+/* NULL past a limit, which the analysis will report. */
+static const struct schema *schema_of(struct joiner *joiner, struct version version)
+{
+    struct error unused;
+    void **slot = table_slot_pair(&joiner->scratch, &joiner->schemas, version.document, NULL);
+    if (!*slot)
+        *slot = (void *)version_load(&joiner->scratch, version, &unused);
+    return *slot;
+}
+
+/* Whether no change would be listed, with all types resolved. */
+static bool are_equal(struct joiner *joiner, const struct member *one, const struct member *other)
+{
+    struct roots roots = roots_to_compare(one, other);
+    const struct schema *left = schema_of(joiner, one->version);
+    const struct schema *right = schema_of(joiner, other->version);
+    if (!left || !right || are_other_topics(one, other))
+        return false;
+    struct arena scratch = {0};
+    left = as_topic_schema(&scratch, schema_part(&scratch, left, roots.old_name));
+    right = as_topic_schema(&scratch, schema_part(&scratch, right, roots.new_name));
+    bool is_equal = differences_between(&scratch, left->root, right->root).count == 0;
+    arena_free(&scratch);
+    return is_equal;
+}
+
+/* Tells whether the one may follow the other. */
+static bool follow(struct joiner *joiner, struct member *member, struct member *old)
+{
+    if (are_other_topics(old, member))
+        return false;
+    PUSH(joiner->arena, &member->predecessors, old);
+    old->is_placed = member->is_placed = true;
+    return true;
+}
+
+/* The two are one schema, before and after. */
+static void identify(struct joiner *joiner, struct member *member, struct member *old)
+{
+    if (!follow(joiner, member, old))
+        return;
+    member->released = member->released ? member->released : old;
+    old->heir = member;
+}
+
+static member_list unplaced(struct arena *arena, const member_list *members)
+{
+    member_list left = {0};
+    for (size_t i = 0; i < members->count; i++)
+        if (!members->items[i]->is_placed)
+            PUSH(arena, &left, members->items[i]);
+    return left;
+}
+
+/* ---- Series. */
+
+struct version_file {
+    struct member *member;
+    bool is_new;
+};
+
+static int compare_version_files(const void *left, const void *right)
+{
+    const struct version_file *one = left;
+    const struct version_file *other = right;
+    int order = strcmp(one->member->numbering.series, other->member->numbering.series);
+    if (order == 0)
+        order = compare_numbers(one->member->numbering.number, other->member->numbering.number);
+    if (order == 0)
+        order = one->is_new - other->is_new;
+    return order != 0 ? order : strcmp(one->member->path, other->member->path);
+}
+
+static bool is_lower(const struct member *one, const struct member *other)
+{
+    return compare_numbers(one->numbering.number, other->numbering.number) < 0;
+}
+
+/* A file without a number that changes while a numbered one is added is the later of the two. */
+static bool has_new_text(const struct member *member)
+{
+    return !member->released ||
+           (*member->numbering.number && !is_same_text(member->released->version.document->text,
+                                                       member->version.document->text));
+}
+
+/* An added version follows the highest released one below it, and the one just below it. */
+static void follow_lower_versions(struct joiner *joiner, const struct version_file *files,
+                                  size_t count)
+{
+    struct member *released = NULL;
+    struct member *below = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct member *member = files[i].member;
+        if (!files[i].is_new) {
+            released = member;
+            below = NULL;
+            continue;
+        }
+        if (!member->is_placed && released && follow(joiner, member, released) && below &&
+            is_lower(below, member) && has_new_text(below))
+            follow(joiner, member, below);
+        released = member->released ? member->released : released;
+        below = member;
+    }
+}
+
+/* Deleting the highest version is a change back to the next. Deleting a lower one is nothing. */
+static void drop_deleted_versions(struct joiner *joiner, const struct version_file *files,
+                                  size_t count)
+{
+    struct member *highest[2] = {0};
+    for (size_t i = count; i-- > 0;) {
+        struct member **top = &highest[files[i].is_new];
+        *top = *top ? *top : files[i].member;
+        files[i].member->is_superseded = is_lower(files[i].member, *top);
+    }
+    struct member *remaining = highest[true];
+    for (size_t i = 0; remaining && i < count; i++) {
+        struct member *old = files[i].member;
+        if (files[i].is_new || old->is_placed || are_other_topics(old, remaining))
+            continue;
+        if (!old->is_superseded && !is_lower(old, remaining))
+            follow(joiner, remaining, old);
+        old->is_placed = true;
+    }
+}
+
+/* Some teams edit the file without a number, and keep its released text under the next one. That
+ * text has only moved. */
+static void join_archived(struct joiner *joiner, const struct version_file *files, size_t count)
+{
+    struct member *current = files[0].member;
+    if (files[0].is_new || *current->numbering.number || !current->heir ||
+        is_same_text(current->version.document->text, current->heir->version.document->text))
+        return;
+    for (size_t i = 1; i < count; i++)
+        if (files[i].is_new && !files[i].member->is_placed &&
+            is_same_text(current->version.document->text, files[i].member->version.document->text))
+            follow(joiner, files[i].member, current);
+}
+
+static void join_series(struct joiner *joiner, const struct group *group)
+{
+    VECTOR(struct version_file) files = {0};
+    for (size_t i = 0; i < group->olds.count + group->news.count; i++) {
+        bool is_new = i >= group->olds.count;
+        struct member *member =
+            is_new ? group->news.items[i - group->olds.count] : group->olds.items[i];
+        if (!member->numbering.series)
+            member->numbering = numbering_of(joiner->arena, member->path);
+        PUSH(&joiner->scratch, &files, (struct version_file){member, is_new});
+    }
+    SORT(&files, compare_version_files);
+    for (size_t start = 0, end = 0; start < files.count; start = end) {
+        const char *series = files.items[start].member->numbering.series;
+        while (end < files.count && text_equal(files.items[end].member->numbering.series, series))
+            end++;
+        join_archived(joiner, files.items + start, end - start);
+        follow_lower_versions(joiner, files.items + start, end - start);
+        drop_deleted_versions(joiner, files.items + start, end - start);
+    }
+}
+
+/* ---- Moves, and what is left. */
+
+static void join_equal(struct joiner *joiner, const struct group *group)
+{
+    member_list added = unplaced(&joiner->scratch, &group->news);
+    size_t first = 0; /* files mostly move in order, so this saves a search from the start */
+    for (size_t i = 0; i < added.count; i++) {
+        while (first < group->olds.count && group->olds.items[first]->heir)
+            first++;
+        for (size_t j = first; !added.items[i]->is_placed && j < group->olds.count; j++)
+            if (!group->olds.items[j]->heir &&
+                are_equal(joiner, group->olds.items[j], added.items[i]))
+                identify(joiner, added.items[i], group->olds.items[j]);
+    }
+}
+
+/* A series that moves and changes at once goes version by version, as it would in place. */
+static void join_same_numbers(struct joiner *joiner, const struct group *group)
+{
+    member_list deleted = unplaced(&joiner->scratch, &group->olds);
+    member_list added = unplaced(&joiner->scratch, &group->news);
+    for (size_t i = 0; i < added.count; i++) {
+        const char *number = added.items[i]->numbering.number;
+        for (size_t j = 0; *number && j < deleted.count; j++)
+            if (text_equal(number, deleted.items[j]->numbering.number))
+                identify(joiner, added.items[i], deleted.items[j]);
+    }
+}
+
+/* A further file for a subject meets the consumers of all the others, unless it is a mere copy. */
+static void join_second_file(struct joiner *joiner, const struct group *group, struct member *added)
+{
+    for (size_t i = 0; i < group->olds.count; i++) {
+        struct member *old = group->olds.items[i];
+        if (are_equal(joiner, old, added) || (old->heir && are_equal(joiner, old->heir, added))) {
+            follow(joiner, added, old);
+            return;
+        }
+    }
+    for (size_t i = 0; i < group->olds.count; i++)
+        if (!group->olds.items[i]->is_superseded)
+            follow(joiner, added, group->olds.items[i]);
+}
+
+/* The consumers of a deleted file will meet all the others, unless it was a mere copy. */
+static void join_deleted_file(struct joiner *joiner, const struct group *group, struct member *old)
+{
+    for (size_t i = 0; i < group->news.count; i++) {
+        struct member *member = group->news.items[i];
+        if (!are_other_topics(old, member) &&
+            (are_equal(joiner, old, member) ||
+             (member->released && are_equal(joiner, old, member->released)))) {
+            PUSH(joiner->arena, &member->copies, old);
+            old->heir = member;
+            old->is_placed = true;
+            return;
+        }
+    }
+    for (size_t i = 0; i < group->news.count; i++)
+        if (!group->news.items[i]->is_superseded)
+            follow(joiner, group->news.items[i], old);
+}
+
+/* With `is_subject`, the group is all of one subject, so that an added file is a further one. */
+static void join_group(struct joiner *joiner, const struct group *group, bool is_subject)
+{
+    struct arena *scratch = &joiner->scratch;
+    if (group->olds.count == 0 || group->news.count == 0 ||
+        unplaced(scratch, &group->olds).count + unplaced(scratch, &group->news).count == 0)
+        return;
+    if (group->olds.count + group->news.count > 2) {
+        join_series(joiner, group);
+        join_equal(joiner, group);
+        join_same_numbers(joiner, group);
+        /* A series that has moved may have gained a version too. */
+        join_series(joiner, group);
+    }
+    member_list deleted = unplaced(scratch, &group->olds);
+    member_list added = unplaced(scratch, &group->news);
+    for (size_t i = 0; i < deleted.count; i++)
+        for (size_t j = 0; !deleted.items[i]->is_superseded && j < added.count; j++)
+            identify(joiner, added.items[j], deleted.items[i]);
+    for (size_t i = 0; is_subject && i < added.count; i++)
+        if (!added.items[i]->is_placed)
+            join_second_file(joiner, group, added.items[i]);
+    for (size_t i = 0; i < deleted.count; i++) {
+        struct member *old = deleted.items[i];
+        if (!old->is_placed && !old->is_shared && !old->is_superseded)
+            join_deleted_file(joiner, group, old);
+    }
+}
+
+/* ---- Subjects that only the old side has. */
+
+static const char *place_key(struct joiner *joiner, const struct member *member, const char *what)
+{
+    return arena_printf(&joiner->scratch, "%s\n%s", member->path, what ? what : "");
+}
+
+/* Parsing every schema would take long, and few have an alias. UTF-16 cannot be searched so. */
+static void add_by_aliases(struct joiner *joiner, struct grouping *names, struct member *member)
+{
+    struct bytes text = member->version.document->text;
+    if (!member->name || (!strstr(text.data, "aliases") && strlen(text.data) == text.length))
+        return;
+    string_list aliases =
+        member_aliases(&joiner->scratch, member, schema_of(joiner, member->version));
+    for (size_t i = 0; i < aliases.count; i++) {
+        struct group *group = table_get(&names->by_key, aliases.items[i]);
+        if (group)
+            PUSH(&joiner->scratch, &group->news, member);
+    }
+}
+
+static void join_by_name(struct joiner *joiner, const member_list *orphans, const member_list *news)
+{
+    struct grouping names = {0};
+    for (size_t i = 0; i < orphans->count; i++) {
+        struct member *old = orphans->items[i];
+        struct member *member = table_get(&joiner->by_place, place_key(joiner, old, old->name));
+        if (member)
+            identify(joiner, member, old);
+        if (old->name && !old->is_placed) {
+            struct group *group = group_for(&joiner->scratch, &names, old->name);
+            PUSH(&joiner->scratch, &group->olds, old);
+        }
+    }
+    for (size_t i = 0; names.groups.count > 0 && i < news->count; i++) {
+        struct member *member = news->items[i];
+        struct group *group = member->name ? table_get(&names.by_key, member->name) : NULL;
+        if (group)
+            PUSH(&joiner->scratch, &group->news, member);
+        add_by_aliases(joiner, &names, member);
+    }
+    for (size_t i = 0; i < names.groups.count; i++)
+        join_group(joiner, names.groups.items[i], false);
+}
+
+/* The one root that the path now holds, unless it had that one before too; or NULL. */
+static struct member *only_root_at(const struct joiner *joiner, const struct member *old)
+{
+    const member_list *members = table_get(&joiner->at_path, old->path);
+    const struct outline *outline = members ? &members->items[0]->version.document->outline : NULL;
+    if (!members || !holds_several(members->items[0]) || !members->items[0]->name)
+        return members ? members->items[0] : NULL;
+    if (outline->roots.count != 1 ||
+        string_list_has(&old->version.document->outline.defines, outline->roots.items[0]))
+        return NULL;
+    for (size_t i = 0; i < members->count; i++)
+        if (text_equal(members->items[i]->name, outline->roots.items[0]))
+            return members->items[i];
+    return NULL;
+}
+
+/* The versions that a series has left behind end only if its highest does. */
+static void mark_endings(struct joiner *joiner, const member_list *orphans)
+{
+    struct table continued = {0};
+    for (size_t i = 0; i < orphans->count; i++) {
+        struct member *old = orphans->items[i];
+        struct member *member = old->is_placed || old->is_shared ? NULL : only_root_at(joiner, old);
+        if (member)
+            identify(joiner, member, old);
+        if (old->is_placed)
+            table_add(&joiner->scratch, &continued, old->subject);
+    }
+    for (size_t i = 0; i < orphans->count; i++) {
+        struct member *old = orphans->items[i];
+        old->ends = !old->is_placed && !old->is_shared &&
+                    !(old->is_superseded && table_get(&continued, old->subject));
+    }
+}
+
+/* ---- The join. */
+
+static void join_paths(struct joiner *joiner, const member_list *olds, const member_list *news)
+{
+    struct arena *scratch = &joiner->scratch;
+    struct table by_subject = table_for(scratch, news->count);
+    for (size_t i = 0; i < news->count; i++) {
+        struct member *member = news->items[i];
+        member_list *neighbours =
+            TABLE_ENSURE(scratch, &joiner->at_path, member->path, member_list);
+        PUSH(scratch, neighbours, member);
+        *table_slot(scratch, &joiner->by_place, place_key(joiner, member, member->name)) = member;
+        *table_slot(scratch, &by_subject, place_key(joiner, member, member->subject)) = member;
+    }
+    for (size_t i = 0; i < olds->count; i++) {
+        struct member *old = olds->items[i];
+        struct member *member = table_get(&by_subject, place_key(joiner, old, old->subject));
+        if (member)
+            identify(joiner, member, old);
+    }
+}
+
+void members_join(struct arena *arena, member_list olds, member_list news)
+{
+    struct joiner joiner = {.arena = arena};
+    struct arena *scratch = &joiner.scratch;
+    join_paths(&joiner, &olds, &news);
+
+    struct grouping subjects = {0};
+    for (size_t i = 0; i < olds.count; i++) {
+        struct group *group = group_for(scratch, &subjects, olds.items[i]->subject);
+        PUSH(scratch, &group->olds, olds.items[i]);
+    }
+    for (size_t i = 0; i < news.count; i++) {
+        struct group *group = table_get(&subjects.by_key, news.items[i]->subject);
+        news.items[i]->begins = !group && !news.items[i]->is_shared;
+        if (group)
+            PUSH(scratch, &group->news, news.items[i]);
+    }
+    member_list orphans = {0};
+    for (size_t i = 0; i < subjects.groups.count; i++) {
+        const struct group *group = subjects.groups.items[i];
+        bool is_shared = group->olds.items[0]->is_shared;
+        join_group(&joiner, group, !is_shared);
+        for (size_t j = 0; j < group->olds.count; j++)
+            if (!group->olds.items[j]->is_placed && (is_shared || group->news.count == 0))
+                PUSH(scratch, &orphans, group->olds.items[j]);
+    }
+    join_by_name(&joiner, &orphans, &news);
+    mark_endings(&joiner, &orphans);
+    arena_free(scratch);
+}

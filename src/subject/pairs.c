@@ -1,0 +1,179 @@
+/* The join of two states, told file by file. */
+#include "subject/subject.h"
+
+static bool lists_equal(string_list one, string_list other)
+{
+    for (size_t i = 0; i < one.count && i < other.count; i++)
+        if (!text_equal(one.items[i], other.items[i]))
+            return false;
+    return one.count == other.count;
+}
+
+bool has_same_members(const struct document *one, const struct document *other)
+{
+    const struct outline *left = &one->outline;
+    const struct outline *right = &other->outline;
+    for (size_t i = 0; i < left->needs.count && i < right->needs.count; i++)
+        if (!text_equal(left->needs.items[i].name, right->needs.items[i].name))
+            return false;
+    return left->needs.count == right->needs.count && one->is_library == other->is_library &&
+           left->is_list == right->is_list && lists_equal(left->roots, right->roots) &&
+           lists_equal(outline_offers(left), outline_offers(right));
+}
+
+/* Whether the two configurations give files the same topics and roles. */
+static bool are_alike(const struct config *one, const struct config *other)
+{
+    return one == other ||
+           (one->source && other->source && text_equal(one->source->path, other->source->path) &&
+            is_same_text(one->source->text, other->source->text));
+}
+
+/* Pairs the files at the same paths. Most changes only edit files, and that is then all there is to
+ * do, which this tells. */
+static bool pair_paths(struct arena *arena, struct state before, struct state after,
+                       struct join *join)
+{
+    const document_list *documents = &after.snapshot->documents;
+    struct predecessor *olds = NEW_ARRAY(arena, struct predecessor, documents->count);
+    const struct config *judged[2] = {0};
+    bool is_all =
+        before.snapshot->documents.count == documents->count && text_equal(before.top, after.top);
+    for (size_t i = 0; i < documents->count; i++) {
+        const struct document *document = documents->items[i];
+        const struct document *old = state_counterpart(arena, after, document, before);
+        is_all = is_all && old && has_same_members(old, document);
+        if (is_all && (old->policy->config != judged[0] || document->policy->config != judged[1]))
+            is_all =
+                are_alike(judged[0] = old->policy->config, judged[1] = document->policy->config);
+        if (document->is_library)
+            continue;
+        size_t count = old && !old->is_library;
+        olds[i].version = (struct version){before.snapshot, old};
+        PUSH(arena, &join->pairs,
+             (struct pair){.document = document, .olds = {&olds[i], count, count}});
+    }
+    return is_all;
+}
+
+static void add_old(struct arena *arena, struct pair *pair, const struct member *old,
+                    const struct member *member)
+{
+    struct predecessor added = {old->version, roots_to_compare(old, member)};
+    /* Two files that are compared as a whole pair their types by name. */
+    bool is_renamed = added.roots.old_name && !text_equal(old->name, member->name);
+    for (size_t i = 0; i < pair->olds.count; i++) {
+        struct predecessor known = pair->olds.items[i];
+        if (known.version.document == added.version.document &&
+            (known.roots.old_name ? text_equal(known.roots.old_name, added.roots.old_name) &&
+                                        text_equal(known.roots.new_name, added.roots.new_name)
+                                  : !is_renamed))
+            return;
+    }
+    PUSH(arena, &pair->olds, added);
+}
+
+static bool changes_role(const struct member *old, const struct member *heir)
+{
+    const struct document *document = heir->version.document;
+    if (old->is_shared || !heir->is_shared)
+        return old->topic.name && !heir->topic.name;
+    /* The records of a topic's union are listed as shared, and are its events all the same. */
+    struct arena scratch = {0};
+    bool is_event = string_list_has(&document->outline.roots, heir->name) &&
+                    document_topic(&scratch, document, NULL).is_declared;
+    arena_free(&scratch);
+    return !is_event;
+}
+
+/* A file that does not parse has not lost its subjects: it is reported itself. */
+static void add_endings(struct arena *arena, const member_list *members, struct pair *pair)
+{
+    bool is_whole = pair->is_deleted;
+    for (size_t i = 0; i < members->count; i++)
+        is_whole &= members->items[i]->ends || !members->items[i]->heir;
+    for (size_t i = 0; i < members->count && !(is_whole && pair->endings.count > 0); i++) {
+        const struct member *old = members->items[i];
+        bool is_topic = old->topic.name && members->count == 1;
+        if (old->ends && (pair->is_deleted || !pair->document->outline.is_broken))
+            PUSH(arena, &pair->endings,
+                 (struct ending){old->version, is_whole || is_topic ? NULL : old->name,
+                                 old->topic.name});
+    }
+}
+
+/* `pairs` leads from an old document to the index of the pair at its path. A deleted file gets a
+ * pair unless it lives on, whole, in those that are `continued`. */
+static void pair_old_files(struct arena *arena, struct state before, const member_list *olds,
+                           const struct table *pairs, const struct table *continued,
+                           struct join *join)
+{
+    for (size_t i = 0, end = 0; i < before.snapshot->documents.count; i++) {
+        const struct document *document = before.snapshot->documents.items[i];
+        size_t start = end;
+        for (; end < olds->count && olds->items[end]->version.document == document; end++)
+            if (olds->items[end]->heir && changes_role(olds->items[end], olds->items[end]->heir))
+                PUSH(arena, &join->role_changes,
+                     (struct role_change){olds->items[end], olds->items[end]->heir});
+        const size_t *index = table_get_pair(pairs, document, NULL);
+        struct pair deleted = {.document = document, .is_deleted = true};
+        if (end > start)
+            add_endings(arena, &(member_list){olds->items + start, end - start, 0},
+                        index ? &join->pairs.items[*index] : &deleted);
+        if (!index && !document->is_library &&
+            (deleted.endings.count > 0 || !table_get_pair(continued, document, NULL)))
+            PUSH(arena, &join->pairs, deleted);
+    }
+}
+
+struct join states_join(struct arena *arena, struct state before, struct state after)
+{
+    struct join join = {0};
+    if (pair_paths(arena, before, after, &join))
+        return join;
+    member_list olds = old_members(arena, before, after);
+    member_list news = state_members(arena, after);
+    members_join(arena, olds, news);
+
+    struct table by_old = {0};
+    struct table continued = {0};
+    for (size_t i = 0, next = 0; i < join.pairs.count; i++) {
+        struct pair *pair = &join.pairs.items[i];
+        if (pair->olds.count > 0)
+            *TABLE_ENSURE_PAIR(arena, &by_old, pair->olds.items[0].version.document, NULL, size_t) =
+                i;
+        for (; next < news.count && news.items[next]->version.document == pair->document; next++) {
+            struct member *member = news.items[next];
+            for (size_t j = 0; j < member->predecessors.count; j++) {
+                const struct member *old = member->predecessors.items[j];
+                add_old(arena, pair, old, member);
+                table_add_pair(arena, &continued, old->version.document, NULL);
+            }
+            if (member->begins)
+                PUSH(arena, &pair->beginnings, member);
+        }
+    }
+    pair_old_files(arena, before, &olds, &by_old, &continued, &join);
+    return join;
+}
+
+document_list hosts_of(struct arena *arena, struct state before, struct state after,
+                       const struct document *document, const struct document *old)
+{
+    document_list hosts = {0};
+    const string_list *names = &document->outline.defines;
+    if (old && lists_equal(old->outline.defines, *names))
+        return hosts;
+    struct table known = old ? table_of(arena, &old->outline.defines) : (struct table){0};
+    struct table seen = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        const struct document *host =
+            table_get(&known, name) ? NULL : nearest_definer(before.snapshot, document, name);
+        const struct document *now = host ? state_counterpart(arena, before, host, after) : NULL;
+        if (host && !(now && string_list_has(&now->outline.defines, name)) &&
+            table_add(arena, &seen, host->path))
+            PUSH(arena, &hosts, host);
+    }
+    return hosts;
+}

@@ -1,0 +1,195 @@
+/* What a registry would register, and which schemas of two states continue one another. */
+#ifndef AVROLINT_SUBJECT_SUBJECT_H
+#define AVROLINT_SUBJECT_SUBJECT_H
+
+#include "store/workspace.h"
+
+/* ---- Versions that are kept side by side, in files whose paths differ only in a number. */
+
+struct numbering {
+    const char *series; /* the path without its numbers and its extension */
+    const char *number; /* such as "2" or "1.1"; "" if it has none */
+};
+
+/* The path is relative. The result belongs to the arena. */
+struct numbering numbering_of(struct arena *arena, const char *path);
+
+/* "" comes first, and "1.9" before "1.10". */
+int compare_numbers(const char *left, const char *right);
+
+/* ---- The subjects of one state. Results belong to the arena, and borrow from the snapshot. */
+
+/* The schemas of a folder, a commit, the index or a registry. */
+struct state {
+    const struct snapshot *snapshot;
+    const char *top;             /* the folder that its paths start from */
+    const struct snapshot *rest; /* if it is only a part of a state: one that has more users */
+};
+
+/* The document that another state has at the same path, or NULL. */
+const struct document *state_counterpart(struct arena *arena, struct state from,
+                                         const struct document *document, struct state other);
+
+typedef VECTOR(struct member *) member_list;
+
+/* One schema of a subject, or one shared type: a whole file, or one of the types that it lists. */
+struct member {
+    struct version version;
+    const char *path; /* from the state's top */
+    const char *name; /* the full name of its root; NULL if it has none, or several */
+    struct topic_source topic;
+    bool has_declared_topic; /* someone said so; else the topic is inferred, or unknown */
+    bool is_shared;          /* it is a type for others, and no subject */
+    const char *subject;     /* a key that is the same for all the members of one subject */
+
+    /* What members_join finds. */
+    member_list predecessors; /* of a new one: what it must be compared with, the nearest first */
+    member_list copies;       /* of a new one: deleted ones that equal it, and share its past */
+    bool begins;              /* it is new, and the old state lacks its subject */
+    bool ends;                /* it is old, and nothing continues its subject */
+
+    /* The join's own notes. */
+    struct numbering numbering;
+    struct member *released; /* of a new one: itself in the old state, at this path or another */
+    struct member *heir;     /* the reverse */
+    bool is_placed;          /* the join has decided what became of it, or where it came from */
+    bool is_superseded;      /* its side has a higher number in its series */
+};
+
+/* The members of one document, which need not be in the state's snapshot. A library has none. */
+member_list members_of(struct arena *arena, struct state state, const struct document *document);
+member_list state_members(struct arena *arena, struct state state);
+
+/* The same for an old state, whose subjects are named as the new state's configurations say. */
+member_list old_members(struct arena *arena, struct state before, struct state after);
+
+/* The full names that its root has as aliases. The schema is that of the member's document. */
+string_list member_aliases(struct arena *arena, const struct member *member,
+                           const struct schema *schema);
+
+/* Two different topics never continue each other. */
+bool are_other_topics(const struct member *one, const struct member *other);
+
+/* ---- The join of two states. avrolint-check(1) gives the rule. */
+
+/* Fills in what became of each old member, and where each new one came from. */
+void members_join(struct arena *arena, member_list olds, member_list news);
+
+/* The types to compare, by their full names. Both are NULL for two whole files. */
+struct roots {
+    const char *old_name, *new_name;
+};
+
+struct roots roots_to_compare(const struct member *old, const struct member *member);
+
+struct predecessor {
+    struct version version;
+    struct roots roots;
+};
+
+typedef VECTOR(struct predecessor) predecessor_list;
+
+/* A subject that ends. Without a name, it is all that the file had. */
+struct ending {
+    struct version version;
+    const char *name;
+    const char *topic; /* or NULL */
+};
+
+typedef VECTOR(struct ending) ending_list;
+
+/* What became of one path. */
+struct pair {
+    const struct document *document; /* the old one, if the path is deleted */
+    bool is_deleted;
+    predecessor_list olds;  /* the one at the same path comes first; none for a new schema */
+    member_list beginnings; /* the members whose subjects are new */
+    ending_list endings;
+};
+
+/* A schema that stays, and is no longer checked as its subject. */
+struct role_change {
+    const struct member *before, *after;
+};
+
+struct join {
+    VECTOR(struct pair) pairs; /* one for each new document, and then the deleted ones */
+    VECTOR(struct role_change) role_changes;
+};
+
+struct join states_join(struct arena *arena, struct state before, struct state after);
+
+/* Whether two versions of a file have the same members, and leave others in the same roles. */
+bool has_same_members(const struct document *one, const struct document *other);
+
+/* The documents that have lost a type which this one has gained since `old`, which may be NULL. */
+document_list hosts_of(struct arena *arena, struct state before, struct state after,
+                       const struct document *document, const struct document *old);
+
+/* ---- The repository at another commit, kept as what differs from the baseline. A snapshot of each
+ * commit would take memory in proportion to the files times the commits. */
+
+/* One side of a check or a promotion, with all that it was read from. */
+struct side {
+    struct state state;
+    struct workspace *workspace;
+    const struct origin *origin; /* NULL for a registry */
+    const char *commit;          /* NULL unless it is one */
+};
+
+/* Start with the baseline and the error set. Results belong to the run's arena. */
+struct timeline {
+    struct side baseline;
+    struct error *error;
+    const file_change_list *undone; /* last */
+    bool is_before_undo;            /* answer as if those changes had not been undone */
+
+    struct table overlay; /* by path: a struct file_change, whose `before` stands there */
+    struct workspace *workspaces[2]; /* with the configurations after and before the last undo */
+    file_list configs;
+    struct table documents;  /* by file and workspace */
+    struct table submodules; /* by a submodule's commit: its files by their paths */
+    file_list unindexed;     /* the overlay's files that `definers` does not know yet */
+    struct table definers;   /* by full name: the paths where a file of the overlay had it */
+    struct table snapshots;  /* by the files in them */
+};
+
+/* Puts each change's `before` at its path. The list must outlive the timeline. */
+void timeline_undo(struct timeline *timeline, const file_change_list *changes);
+
+/* The schema at that path, in a snapshot of the documents that it takes types from. That need not
+ * hold the document itself, so all the users of one version of a type share it. The document is
+ * NULL if there is no such file. */
+bool timeline_version(struct timeline *timeline, const char *path, struct version *version);
+
+/* A state of just the schemas at those paths. It belongs to the arena. */
+bool timeline_state(struct timeline *timeline, struct arena *arena, const string_list *paths,
+                    struct state *state);
+
+/* ---- History: the same join, at each earlier commit. */
+
+struct earlier {
+    struct predecessor schema;
+    int64_t replaced_at;
+    bool is_last; /* the subject ended with it */
+    bool is_host; /* it is another schema, which only had some of the same types */
+};
+
+/* A question to the history: what came before one schema of the new state? */
+struct trace {
+    const struct document *document;
+    struct earlier start;           /* a schema of the baseline to go back from; or else: */
+    const struct member *beginning; /* a subject that the baseline lacks, and may once have had */
+    int64_t since;                  /* versions that were replaced before this are left out */
+    bool wants_hosts;
+    VECTOR(struct earlier) found; /* the latest first; none that fails to parse */
+};
+
+typedef VECTOR(struct trace *) trace_list;
+
+/* Walks back from the baseline along first parents. `limit` is an option of git log, or "". If a
+ * shallow clone ends before that, *cut_at gets the date of its first commit, and else 0. */
+bool history_trace(struct side baseline, const trace_list *traces, const char *limit,
+                   int64_t *cut_at, struct error *error);
+
+#endif

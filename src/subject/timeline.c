@@ -1,0 +1,294 @@
+/* Reads schemas, with the types that they use, as another commit had them. */
+#include "subject/subject.h"
+
+#include "os/path.h"
+#include "store/git/git.h"
+
+static struct run *run_of(const struct timeline *timeline)
+{
+    return timeline->baseline.workspace->run;
+}
+
+static bool is_regular(const struct file *file)
+{
+    return file && file->kind == FILE_REGULAR;
+}
+
+static bool is_config(const char *path)
+{
+    return text_equal(path_name(path), CONFIG_NAME);
+}
+
+/* The file that git has at that path, if it is not the baseline's. */
+static bool find_changed(const struct timeline *timeline, const char *path,
+                         const struct file **file)
+{
+    const struct file_change *change = table_get(&timeline->overlay, path);
+    if (!change)
+        return false;
+    const file_change_list *last = timeline->undone;
+    bool is_redone =
+        timeline->is_before_undo && change >= last->items && change < last->items + last->count;
+    *file = is_redone ? change->after : change->before;
+    return true;
+}
+
+/* A configuration that was missing or invalid then is taken from the baseline. */
+static struct workspace *workspace_of_moment(struct timeline *timeline)
+{
+    const struct origin *baseline = timeline->baseline.origin;
+    struct origin *origin = origin_new(baseline->run, baseline->label, baseline->top);
+    for (size_t i = 0; i < timeline->configs.count; i++) {
+        const struct file *file = timeline->configs.items[i];
+        find_changed(timeline, file->path, &file);
+        if (is_regular(file))
+            origin_add(origin, file);
+    }
+    return workspace_before(timeline->baseline.workspace, origin);
+}
+
+void timeline_undo(struct timeline *timeline, const file_change_list *changes)
+{
+    struct arena *arena = run_of(timeline)->arena;
+    const file_list *released = &timeline->baseline.origin->files;
+    bool changes_config = false;
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct file_change *change = &changes->items[i];
+        *table_slot(arena, &timeline->overlay, change->path) = (void *)change;
+        if (is_regular(change->before) && is_schema_path(change->path))
+            PUSH(arena, &timeline->unindexed, change->before);
+        if (!is_config(change->path))
+            continue;
+        for (size_t j = 0; !timeline->workspaces[0] && !changes_config && j < released->count; j++)
+            if (is_config(released->items[j]->path))
+                PUSH(arena, &timeline->configs, released->items[j]);
+        if (change->before && !change->after)
+            PUSH(arena, &timeline->configs, change->before);
+        changes_config = true;
+    }
+    timeline->undone = changes;
+    timeline->workspaces[1] = timeline->workspaces[0];
+    if (changes_config)
+        timeline->workspaces[0] = workspace_of_moment(timeline);
+}
+
+/* *file stays as it is unless the submodule was at another commit. */
+static bool find_in_submodule(struct timeline *timeline, const char *path, const struct file **file)
+{
+    struct run *run = run_of(timeline);
+    const struct file *submodule = submodule_holding(timeline->baseline.origin, path);
+    if (!submodule || !find_changed(timeline, submodule->path, &submodule) || !submodule ||
+        submodule->kind != FILE_SUBMODULE)
+        return true;
+    struct table *by_path =
+        TABLE_ENSURE(run->arena, &timeline->submodules, submodule->object, struct table);
+    file_list files = {0};
+    if (by_path->count == 0 && !submodule_list(run, submodule, &files, timeline->error))
+        return false;
+    for (size_t i = 0; i < files.count; i++)
+        *table_slot(run->arena, by_path, files.items[i]->path) = (void *)files.items[i];
+    *file = table_get(by_path, path);
+    return true;
+}
+
+/* Replaces the baseline's file, which may be NULL, by the one of the moment. */
+static bool find_file(struct timeline *timeline, const char *path, const struct file **file)
+{
+    struct arena *arena = run_of(timeline)->arena;
+    const struct file *released = *file;
+    if (!find_changed(timeline, path, file) && !origin_find(timeline->baseline.origin, path))
+        return find_in_submodule(timeline, path, file);
+    const char *target = !*file                       ? NULL
+                         : (*file)->kind == FILE_LINK ? link_target(arena, *file)
+                                                      : (*file)->target;
+    const struct file *real = target ? origin_find(timeline->baseline.origin, target) : NULL;
+    if (!target || (!find_changed(timeline, target, &real) && *file == released))
+        return true;
+    void **linked = table_slot_pair(arena, &timeline->documents, real, *file);
+    if (!*linked && is_regular(real))
+        *linked = file_through_link(arena, real, path);
+    *file = *linked;
+    return true;
+}
+
+/* An excluded file was never released, and can only have supplied types. */
+static const struct document *load(struct timeline *timeline, struct workspace *workspace,
+                                   const struct file *file, const struct document *released)
+{
+    const struct document *loaded = document_load(workspace, file, timeline->error);
+    if (!loaded)
+        return NULL;
+    struct document *document = document_copy(run_of(timeline)->arena, loaded);
+    document->is_library = (released && released->is_library) || !is_schema_path(file->path) ||
+                           globs_cover(&document->policy->config->exclude, file->path);
+    return document;
+}
+
+static bool find_document(struct timeline *timeline, const char *path,
+                          const struct document **document)
+{
+    const struct document *released = snapshot_find(timeline->baseline.state.snapshot, path);
+    const struct file *file = released ? released->file : NULL;
+    struct workspace *workspace = timeline->workspaces[timeline->is_before_undo];
+    *document = NULL;
+    if (!find_file(timeline, path, &file))
+        return false;
+    if (!is_regular(file))
+        return true;
+    *document = released;
+    if (released && file == released->file && (!workspace || released->is_library))
+        return true;
+    void **slot = table_slot_pair(run_of(timeline)->arena, &timeline->documents, file, workspace);
+    if (!*slot)
+        *slot = (void *)load(timeline, workspace ? workspace : timeline->baseline.workspace, file,
+                             released);
+    *document = *slot;
+    return *document != NULL;
+}
+
+static bool index_overlay(struct timeline *timeline)
+{
+    struct workspace *workspace = timeline->baseline.workspace;
+    struct arena *arena = workspace->run->arena;
+    if (!documents_read(workspace, &timeline->unindexed, timeline->error))
+        return false;
+    while (timeline->unindexed.count > 0) {
+        const struct document *document =
+            document_of(workspace, timeline->unindexed.items[--timeline->unindexed.count]);
+        for (size_t i = 0; i < document->outline.defines.count; i++) {
+            string_list *paths = TABLE_ENSURE(arena, &timeline->definers,
+                                              document->outline.defines.items[i], string_list);
+            if (!string_list_has(paths, document->path))
+                PUSH(arena, paths, document->path);
+        }
+    }
+    return true;
+}
+
+/* ---- The documents that some schemas take types from. */
+
+struct suppliers {
+    struct timeline *timeline;
+    struct arena *arena;
+    document_list documents;
+    struct table paths;
+};
+
+static void add_supplier(struct suppliers *suppliers, const struct document *document)
+{
+    if (document && table_add(suppliers->arena, &suppliers->paths, document->path))
+        PUSH(suppliers->arena, &suppliers->documents, document);
+}
+
+static bool add_if_definer(struct suppliers *suppliers, const char *path, const char *name,
+                           bool *is_found)
+{
+    const struct document *document;
+    if (!find_document(suppliers->timeline, path, &document))
+        return false;
+    if (document && string_list_has(&document->outline.defines, name)) {
+        *is_found = true;
+        add_supplier(suppliers, document);
+    }
+    return true;
+}
+
+/* A type is mostly where the baseline has it. Only if it is not are the other files read. */
+static bool add_definers(struct suppliers *suppliers, const struct document *user, struct need need)
+{
+    struct timeline *timeline = suppliers->timeline;
+    const struct snapshot *baseline = timeline->baseline.state.snapshot;
+    const char *const names[] = {need.name, need.fallback};
+    bool is_found = false;
+    for (size_t i = 0; i < COUNT_OF(names) && names[i] && !is_found; i++) {
+        const struct document *usual = nearest_definer(baseline, user, names[i]);
+        if (usual && !add_if_definer(suppliers, usual->path, names[i], &is_found))
+            return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(names) && names[i] && !is_found; i++) {
+        if (!index_overlay(timeline))
+            return false;
+        const string_list *paths = table_get(&timeline->definers, names[i]);
+        for (size_t j = 0; paths && j < paths->count; j++)
+            if (!add_if_definer(suppliers, paths->items[j], names[i], &is_found))
+                return false;
+        /* A series has older numbers, which no commit since need have touched. */
+        document_list others = snapshot_definers(baseline, names[i]);
+        for (size_t j = 0; j < others.count; j++)
+            if (!add_if_definer(suppliers, others.items[j]->path, names[i], &is_found))
+                return false;
+    }
+    return true;
+}
+
+static bool add_suppliers_of(struct suppliers *suppliers, const struct document *user)
+{
+    for (size_t i = 0; i < user->outline.imports.count; i++) {
+        string_list places = import_places(suppliers->arena, user, user->outline.imports.items[i]);
+        const struct document *document = NULL;
+        for (size_t j = 0; !document && j < places.count; j++)
+            if (!find_document(suppliers->timeline, places.items[j], &document))
+                return false;
+        add_supplier(suppliers, document);
+    }
+    for (size_t i = 0; i < user->outline.needs.count; i++)
+        if (!add_definers(suppliers, user, user->outline.needs.items[i]))
+            return false;
+    return true;
+}
+
+static bool add_indirect_suppliers(struct suppliers *suppliers)
+{
+    for (size_t i = 0; i < suppliers->documents.count; i++)
+        if (!add_suppliers_of(suppliers, suppliers->documents.items[i]))
+            return false;
+    return true;
+}
+
+/* The same files give the same snapshot. Each list is known by its start and its last file. */
+static const struct snapshot *snapshot_of(struct timeline *timeline, document_list documents)
+{
+    struct arena *arena = run_of(timeline)->arena;
+    void **known = TABLE_ENSURE_PAIR(arena, &timeline->snapshots, timeline, NULL, void *);
+    for (size_t i = 0; i < documents.count; i++)
+        known =
+            TABLE_ENSURE_PAIR(arena, &timeline->snapshots, known, documents.items[i]->file, void *);
+    if (!*known)
+        *known = (void *)snapshot_new(arena, documents);
+    return *known;
+}
+
+bool timeline_version(struct timeline *timeline, const char *path, struct version *version)
+{
+    struct arena scratch = {0};
+    struct suppliers suppliers = {.timeline = timeline, .arena = &scratch};
+    bool done = find_document(timeline, path, &version->document) &&
+                (!version->document || add_suppliers_of(&suppliers, version->document)) &&
+                add_indirect_suppliers(&suppliers);
+    version->snapshot = snapshot_of(timeline, suppliers.documents);
+    arena_free(&scratch);
+    return done;
+}
+
+bool timeline_state(struct timeline *timeline, struct arena *arena, const string_list *paths,
+                    struct state *state)
+{
+    struct suppliers all = {.timeline = timeline, .arena = arena};
+    for (size_t i = 0; i < paths->count; i++) {
+        const struct document *document;
+        if (!find_document(timeline, paths->items[i], &document))
+            return false;
+        add_supplier(&all, document);
+    }
+    size_t count = all.documents.count;
+    if (!add_indirect_suppliers(&all))
+        return false;
+    for (size_t i = count; i < all.documents.count; i++) {
+        struct document *library = document_copy(arena, all.documents.items[i]);
+        library->is_library = true;
+        all.documents.items[i] = library;
+    }
+    *state = (struct state){snapshot_new(arena, all.documents), timeline->baseline.state.top,
+                            timeline->baseline.state.snapshot};
+    return true;
+}
