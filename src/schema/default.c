@@ -1,7 +1,364 @@
 #include "schema/default.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+
+/* ---- Which defaults Avro Java's parser accepts. */
+
+struct default_parser {
+    struct arena *arena;
+    const struct field *field;
+    struct table verdicts; /* by union and value: without it, nested unions take exponential time */
+};
+
+static struct default_verdict default_parse(struct default_parser *parser, const struct type *type,
+                                            const struct node *value);
+
+static const char *skip_controls(const char *text)
+{
+    while (*text && (unsigned char)*text <= ' ')
+        text++;
+    return text;
+}
+
+static const char *end_of_number(const char *text)
+{
+    if (text_starts_with(text, "NaN"))
+        return text + strlen("NaN");
+    if (text_starts_with(text, "Infinity"))
+        return text + strlen("Infinity");
+    if (!is_digit(*text) && *text != '.')
+        return text;
+
+    char *end;
+    (void)strtod(text, &end);
+    const char *exponent = strpbrk(text, "pP");
+    if (end > text + 1 && is_one_of(text[1], "xX") && (!exponent || exponent >= end))
+        return text;
+    return end + (end > text && is_one_of(*end, "fFdD"));
+}
+
+/* Whether Double.parseDouble takes the text. */
+static bool is_java_double(const char *text)
+{
+    text = skip_controls(text);
+    text += is_one_of(*text, "+-");
+    const char *end = end_of_number(text);
+    return end > text && *skip_controls(end) == '\0';
+}
+
+static struct default_verdict verdict_on(const struct type *type, const struct node *value,
+                                         bool fits)
+{
+    return (struct default_verdict){
+        .flaw = fits ? DEFAULT_FINE : DEFAULT_WRONG_TYPE, .type = type, .value = value};
+}
+
+static bool has_shape(enum type_kind kind, const struct node *value)
+{
+    int32_t narrow;
+    int64_t wide;
+    switch (kind) {
+    case TYPE_NULL:
+        return value->kind == NODE_NULL;
+    case TYPE_BOOLEAN:
+        return value->kind == NODE_BOOLEAN;
+    case TYPE_INT:
+        return node_int(value, &narrow);
+    case TYPE_LONG:
+        return node_long(value, &wide);
+    case TYPE_FLOAT:
+    case TYPE_DOUBLE:
+        return value->kind == NODE_INTEGER || value->kind == NODE_REAL;
+    case TYPE_ARRAY:
+        return value->kind == NODE_ARRAY;
+    case TYPE_RECORD:
+    case TYPE_MAP:
+        return value->kind == NODE_OBJECT;
+    default:
+        return value->kind == NODE_STRING;
+    }
+}
+
+static bool encloses(const struct type *record, const struct field *field)
+{
+    while (field && field->record != record)
+        field = field->record->parent;
+    return field != NULL;
+}
+
+/* If only one branch has the value's shape, its complaint is more useful than the union's. */
+static struct default_verdict try_branches(struct default_parser *parser, const struct type *type,
+                                           const struct node *value)
+{
+    struct default_verdict best = verdict_on(type, value, false);
+    size_t near_misses = 0;
+    for (size_t i = 0; i < type->branches.count; i++) {
+        struct default_verdict verdict = default_parse(parser, type->branches.items[i], value);
+        if (verdict.flaw == DEFAULT_FINE) {
+            verdict.branch_meant = type->branches.items[i];
+            return verdict;
+        }
+        if (verdict.value != value || verdict.flaw != DEFAULT_WRONG_TYPE)
+            best = near_misses++ == 0 ? verdict : verdict_on(type, value, false);
+    }
+    return best;
+}
+
+static struct default_verdict parse_union(struct default_parser *parser, const struct type *type,
+                                          const struct node *value)
+{
+    if (value->text)
+        return try_branches(parser, type, value);
+    struct default_verdict *known = table_get_pair(&parser->verdicts, type, value);
+    if (!known) {
+        known = NEW(parser->arena, struct default_verdict);
+        *known = try_branches(parser, type, value);
+        *table_slot_pair(parser->arena, &parser->verdicts, type, value) = known;
+    }
+    return *known;
+}
+
+/* `given` counts the value's members that are required fields. */
+static const struct field *first_missing(const struct type *record, const struct node *value,
+                                         size_t given)
+{
+    const field_list *required = &record->definition->required;
+    if (given == required->count)
+        return NULL;
+    if (given == 0)
+        return required->items[0];
+    struct arena scratch = {0};
+    struct table keys = {0};
+    FOR_EACH_MEMBER (member, value)
+        table_add(&scratch, &keys, member->key->text);
+    size_t i = 0;
+    while (i + 1 < required->count && table_get(&keys, required->items[i]->name))
+        i++;
+    arena_free(&scratch);
+    return required->items[i];
+}
+
+static struct default_verdict parse_children(struct default_parser *parser, const struct type *type,
+                                             const struct node *value)
+{
+    size_t given = 0;
+    FOR_EACH_MEMBER (child, value) {
+        const struct field *field = type->items ? NULL : record_field(type, child->key->text);
+        if (!field && !type->items)
+            continue;
+        given += field && !field->default_json;
+        struct default_verdict verdict =
+            default_parse(parser, field ? field->type : type->items, child);
+        if (verdict.flaw != DEFAULT_FINE)
+            return verdict;
+    }
+    struct default_verdict verdict = verdict_on(type, value, true);
+    verdict.missing = type->items ? NULL : first_missing(type, value, given);
+    if (verdict.missing)
+        verdict.flaw = DEFAULT_LACKS_FIELD;
+    return verdict;
+}
+
+static struct default_verdict default_parse(struct default_parser *parser, const struct type *type,
+                                            const struct node *value)
+{
+    bool is_early = type->is_early;
+    type = type_resolve(type);
+    if (type->kind == TYPE_UNION)
+        return parse_union(parser, type, value);
+    if (type_is_unknown(type) || !has_shape(type->kind, value))
+        return verdict_on(type, value, type_is_unknown(type));
+
+    /* Inside a record's own definition, Java treats that record as having no fields yet. */
+    if (is_early && (type->kind != TYPE_RECORD || encloses(type, parser->field)))
+        return (struct default_verdict){.flaw = DEFAULT_PREMATURE, .type = type, .value = value};
+    return value->text ? verdict_on(type, value, true) : parse_children(parser, type, value);
+}
+
+/* ---- Whether its decoder throws when it needs one. */
+
+/* The decoder takes the first branch of a union that passes this test. An enum, a record or a
+ * collection always passes. */
+static bool decoder_takes(const struct type *branch, const struct node *value)
+{
+    switch (type_resolve(branch)->kind) {
+    case TYPE_NULL:
+        return value->kind == NODE_NULL;
+    case TYPE_BOOLEAN:
+        return value->kind == NODE_BOOLEAN;
+    case TYPE_INT:
+    case TYPE_LONG:
+    case TYPE_FLOAT:
+    case TYPE_DOUBLE:
+        return value->kind == NODE_INTEGER || value->kind == NODE_REAL;
+    case TYPE_BYTES:
+    case TYPE_STRING:
+    case TYPE_FIXED:
+        return value->kind == NODE_STRING;
+    default:
+        return true;
+    }
+}
+
+/* Java wants five groups of hexadecimal digits, but does not mind how long each is. */
+static bool is_uuid(const struct node *value)
+{
+    enum {
+        GROUPS = 5,
+        LONGEST = 36
+    };
+    size_t groups = 1;
+    for (size_t i = 0; i < value->length; i++) {
+        bool is_separator =
+            value->text[i] == '-' && i > 0 && i + 1 < value->length && value->text[i - 1] != '-';
+        if (!is_separator && !isxdigit((unsigned char)value->text[i]))
+            return false;
+        groups += is_separator;
+    }
+    return groups == GROUPS && value->length <= LONGEST;
+}
+
+/* It holds the number's length, the number and a scale, in Avro's binary encoding. That stores a
+ * length below 64 as one byte of twice its value; a longer number is given the benefit of the
+ * doubt. */
+static bool is_big_decimal(const struct node *value)
+{
+    const size_t first = (unsigned char)value->text[0];
+    return first >= 0x80 ||
+           (first > 0 && first % 2 == 0 && utf8_count(value->text, value->length) >= first / 2 + 2);
+}
+
+bool default_converts(enum type_kind kind, const struct logical_type *logical,
+                      const struct node *value)
+{
+    const int64_t seconds_per_day = 86400;
+    int64_t number;
+    if (logical && logical->family == LOGICAL_TIME && node_long(value, &number))
+        return number >= 0 && number < seconds_per_day * logical->per_second;
+    if (!logical || !node_string(value) || kind == TYPE_FIXED)
+        return true;
+    if (logical->family == LOGICAL_UUID)
+        return is_uuid(value);
+    if (logical->family == LOGICAL_BIG_DECIMAL)
+        return is_big_decimal(value);
+    return logical->family != LOGICAL_DECIMAL || value->length > 0;
+}
+
+struct typed_value {
+    const struct type *type;
+    const struct node *value;
+};
+
+/* A record's default draws on those of its fields, which may chain or loop, so this keeps a list
+ * instead of recursing. */
+struct trial {
+    struct arena arena;
+    VECTOR(struct typed_value) pending;
+    struct table fields_tried;
+    size_t steps;
+};
+
+static void add_default(struct trial *trial, const struct field *field)
+{
+    /* The parser has already turned a quoted number into a real one. */
+    bool is_real = field->type->kind == TYPE_FLOAT || field->type->kind == TYPE_DOUBLE;
+    if (!(is_real && node_string(field->default_json)) &&
+        table_add_pair(&trial->arena, &trial->fields_tried, field, NULL))
+        PUSH(&trial->arena, &trial->pending,
+             (struct typed_value){field->type, field->default_json});
+}
+
+/* False if a field has neither a value nor a default. */
+static bool add_fields(struct trial *trial, const struct type *record, const struct node *value)
+{
+    struct table given = {0};
+    if (value->kind == NODE_OBJECT)
+        FOR_EACH_MEMBER (member, value)
+            *table_slot(&trial->arena, &given, member->key->text) = (void *)member;
+    const field_list *fields = &record->definition->fields;
+    trial->steps += fields->count;
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *field = fields->items[i];
+        const struct node *member = table_get(&given, field->name);
+        if (member)
+            PUSH(&trial->arena, &trial->pending, (struct typed_value){field->type, member});
+        else if (field->default_json)
+            add_default(trial, field);
+        else
+            return false;
+    }
+    return true;
+}
+
+/* The type itself if it is no union. NULL if no branch takes the value. */
+static const struct type *branch_taking(const struct type *type, const struct node *value)
+{
+    for (size_t i = 0; i < branch_count(type); i++)
+        if (decoder_takes(branch_at(type, i), value))
+            return type_resolve(branch_at(type, i));
+    return NULL;
+}
+
+static enum default_failure try_value(struct trial *trial, struct typed_value part)
+{
+    const struct node *value = part.value;
+    const struct type *type = branch_taking(part.type, value);
+    trial->steps += branch_count(part.type);
+    if (!type)
+        return FAILS_ALWAYS;
+    if ((type->kind == TYPE_ENUM || type->kind == TYPE_RECORD) && type->definition->is_damaged)
+        return FAILS_NEVER;
+    if (type->kind == TYPE_ENUM)
+        return node_string(value) && enum_symbol(type, value->text) ? FAILS_NEVER : FAILS_ALWAYS;
+    if (type->kind == TYPE_RECORD)
+        return add_fields(trial, type, value) ? FAILS_NEVER : FAILS_ALWAYS;
+
+    /* A value that has no parts is taken for an empty collection, and an object for an array. */
+    if (type->kind == TYPE_MAP && value->kind == NODE_ARRAY && value->first)
+        return FAILS_ALWAYS;
+    if (type->items)
+        FOR_EACH_MEMBER (child, value)
+            PUSH(&trial->arena, &trial->pending, (struct typed_value){type->items, child});
+    return default_converts(type->kind, type->logical.type, value) ? FAILS_NEVER
+                                                                   : FAILS_WITH_CONVERSIONS;
+}
+
+/* The fast reader throws on an empty array for a union. A default of [] is a valid one that meets a
+ * bug of that version, so only a value that is mistaken for an array counts. */
+static bool is_mistaken_for_array(const struct field *field)
+{
+    const struct type *taken = branch_taking(field->type, field->default_json);
+    return field->type->kind == TYPE_UNION && taken && taken->kind == TYPE_ARRAY &&
+           field->default_json->kind != NODE_ARRAY && !field->default_json->first;
+}
+
+enum default_failure default_try(const struct field *field, size_t *budget)
+{
+    struct trial trial = {0};
+    enum default_failure worst = is_mistaken_for_array(field) ? FAILS_IN_FAST_READER : FAILS_NEVER;
+    add_default(&trial, field);
+    while (trial.pending.count > 0 && worst != FAILS_ALWAYS && trial.steps < *budget) {
+        enum default_failure failure =
+            try_value(&trial, trial.pending.items[--trial.pending.count]);
+        worst = failure > worst ? failure : worst;
+    }
+    *budget -= trial.steps < *budget ? trial.steps : *budget;
+    arena_free(&trial.arena);
+    return worst;
+}
+
+bool has_usable_default(const struct field *field)
+{
+    enum {
+        MOST_STEPS = 100000
+    };
+    size_t budget = MOST_STEPS;
+    return field->default_json && default_try(field, &budget) != FAILS_ALWAYS;
+}
+
+/* ---- The verdict of both, and whether the value is what the author meant. */
 
 enum {
     LONGEST_EXAMPLE_FIXED = 16,

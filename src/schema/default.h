@@ -63,7 +63,7 @@ static inline bool default_works(enum default_flaw flaw)
 }
 
 /* ---- Whether Avro Java throws when an event lacks a field and the reader needs its default. This
- * is not the verdict of default.h: a released schema may hold a default that the parser rejects,
+ * is not the verdict above: a released schema may hold a default that the parser rejects,
  * and the decoder can use some of those. */
 
 enum default_failure {
@@ -79,27 +79,9 @@ enum default_failure default_try(const struct field *field, size_t *budget);
 /* Whether the field has a default that at least some readers can use. */
 bool has_usable_default(const struct field *field);
 
-/* The decoder takes the first branch of a union that passes this test. An enum, a record or a
- * collection always passes. */
-bool decoder_takes(const struct type *branch, const struct node *value);
-
 /* Whether Java can make an object of the logical type, which may be NULL, from a value of a type of
  * that kind. */
 bool default_converts(enum type_kind kind, const struct logical_type *logical,
                       const struct node *value);
-
-/* ---- Which defaults Avro Java's parser accepts. Nothing outside this folder needs it. */
-
-struct default_parser {
-    struct arena *arena;
-    const struct field *field;
-    struct table verdicts; /* by union and value: without it, nested unions take exponential time */
-};
-
-struct default_verdict default_parse(struct default_parser *parser, const struct type *type,
-                                     const struct node *value);
-
-/* Whether Double.parseDouble takes the text. */
-bool is_java_double(const char *text);
 
 #endif

@@ -361,6 +361,7 @@ void draft_step(struct draft *draft)
 /* `kinds` has a bit for each. */
 static bool has_move(const struct draft *draft, uint32_t kinds)
 {
+    _Static_assert(MOVE_KIND_COUNT <= 32, "the kinds need more bits");
     for (size_t i = 0; i < draft->moves.count; i++)
         if (kinds & 1U << draft->moves.items[i]->kind)
             return true;

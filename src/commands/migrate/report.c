@@ -1,3 +1,4 @@
+/* What both formats say of a migration, and the JSON. */
 #include "commands/migrate/migrate.h"
 
 static const char *subject_of(struct arena *arena, const struct job *job)
@@ -54,4 +55,92 @@ const char *retention_advice(struct arena *arena, const struct migration_report 
     return "`check` does not know the topic's retention, and will not hold the steps back. To have "
            "it refuse a step that cannot read the older events, put that retention in "
            ".avrolint.json: \"transitive\": \"7d\"";
+}
+
+/* ---- JSON. */
+
+static json_t *findings_json(const finding_list *findings)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = findings->items[i];
+        json_array_append_new(array, json_pack("{ss ss so so}", "rule", finding->rule_id,
+                                               "severity", severity_name(finding->severity), "path",
+                                               json_text(finding->path), "message",
+                                               json_text(finding->message)));
+    }
+    return array;
+}
+
+static json_t *action_json(const struct action *action)
+{
+    static const char *const awaited[] = {[ACTION_WAIT_PRODUCERS] = "producers",
+                                          [ACTION_WAIT_CONSUMERS] = "consumers",
+                                          [ACTION_WAIT_RETENTION] = "retention"};
+    if (action->kind == ACTION_PRODUCE)
+        return json_pack("{ss so}", "do", "produce", "fill", json_texts(&action->paths));
+    if (action->kind == ACTION_CONSUME)
+        return json_pack("{ss so}", "do", "consume", "read", json_texts(&action->paths));
+    return json_pack("{ss ss}", "do", "wait", "for", awaited[action->kind]);
+}
+
+static json_t *rollout_json(const struct rollout *rollout)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < rollout->actions.count; i++)
+        json_array_append_new(array, action_json(&rollout->actions.items[i]));
+    return array;
+}
+
+/* What is true at the end of a step's rollout; NULL for the last step. */
+static const char *wait_for(const struct migration *migration, size_t index)
+{
+    if (index + 1 == migration->steps.count)
+        return NULL;
+    return rollout_has(&migration->steps.items[index].rollout, ACTION_WAIT_RETENTION)
+               ? "every producer and consumer runs this version, and the topic holds no event "
+                 "from before that"
+               : "every producer and consumer runs this version";
+}
+
+static json_t *step_json(struct arena *arena, const struct migration_report *report, size_t index)
+{
+    const struct step *step = &report->migration->steps.items[index];
+    json_t *files = json_array();
+    for (size_t i = 0; i < step->files.count; i++) {
+        const struct step_file *file = &step->files.items[i];
+        json_array_append_new(files, json_pack("{so? so}", "file", json_text(file->written),
+                                               "replaces", json_text(file->replaces)));
+    }
+    struct instructions text = step_instructions(arena, report->migration, index);
+    for (size_t i = 0; i < text.rollout.count; i++)
+        PUSH(arena, &text.notes, text.rollout.items[i]);
+    return json_pack("{so so so so so? so? sb so so?}", "files", files, "changes",
+                     json_texts(&text.every_change), "rollout", rollout_json(&step->rollout),
+                     "actions", json_texts(&text.notes), "waitFor",
+                     json_text(wait_for(report->migration, index)), "mayStopIf",
+                     json_text(text.stop), "optional",
+                     index >= migration_advised_steps(arena, report->migration), "findings",
+                     findings_json(&step->findings), "accept",
+                     json_text(step_accept_command(arena, report, step)));
+}
+
+void write_migration_json(struct buffer *out, const struct migration_report *report)
+{
+    const struct migration *migration = report->migration;
+    json_t *steps = json_array();
+    for (size_t i = 0; i < migration->steps.count; i++)
+        json_array_append_new(steps, step_json(out->arena, report, i));
+    json_emit(out,
+              json_pack("{si so so? so? so? so? so}", "version", 1, "steps", steps, "shortcut",
+                        migration->shortcut
+                            ? json_pack("{ss}", "first", who_goes_first(migration->shortcut))
+                            : NULL,
+                        "shortcutRollout",
+                        migration->shortcut ? rollout_json(&migration->shortcut->rollout) : NULL,
+                        "retentionAdvice", json_text(retention_advice(out->arena, report)),
+                        "obstacle", json_text(migration->obstacle), "blockers",
+                        findings_json(&migration->blockers)),
+              JSON_INDENT(1));
+    buffer_putc(out, '\n');
 }
