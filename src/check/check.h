@@ -228,6 +228,7 @@ struct check_request {
     string_list paths;
     bool is_staged;
     bool is_for_fix;
+    bool allows_new_subjects; /* in a registry, whatever suggests that they exist */
 };
 
 bool plan_lint(struct workspace *workspace, const string_list *operands, struct plan *plan,

@@ -2,7 +2,7 @@
  * their types. */
 #include "check/planner.h"
 
-#include "check/deployed.h"
+#include "check/registry/registry.h"
 #include "os/path.h"
 #include "store/registry/registry.h"
 
@@ -309,9 +309,9 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
     if (!start_plan(&planner) ||
         (planner.baseline.is_by_branches && revise_branches(&planner) && !start_plan(&planner)))
         return false;
-    const char *against = request->baseline.against;
-    bool is_complete = is_address(against) ? add_deployed_jobs(workspace, against, plan, error)
-                                           : add_other_versions(&planner);
+    bool is_complete = is_address(request->baseline.against)
+                           ? add_registry_jobs(workspace, request, planner.after.state, plan, error)
+                           : add_other_versions(&planner);
     if (!is_complete || !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
         return false;
     if (request->is_for_fix)

@@ -1,8 +1,6 @@
 /* The plans of `lint` and `diff`, whose files the user names. */
 
-#include "check/deployed.h"
-#include "check/levels.h"
-#include "check/registered.h"
+#include "check/registry/registry.h"
 
 bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan,
                           struct error *error)
@@ -66,7 +64,7 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
         return false;
     for (size_t i = 0; i < operands->count; i++) {
         const char *name = operands->items[i];
-        if (is_address(name) ? !add_deployed_documents(workspace, name, &documents, &remarks, error)
+        if (is_address(name) ? !add_registry_documents(workspace, name, &documents, &remarks, error)
                              : !list_operand(workspace, name, &files, error))
             return false;
     }

@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-#include "check/levels.h"
+#include "check/registry/registry.h"
 #include "commands/migrate/migrate.h"
 #include "os/path.h"
 

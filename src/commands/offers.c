@@ -40,6 +40,7 @@ const char *repeat_options(const struct options *options)
     struct buffer command = {.arena = options->arena};
     const char *transitive = options->policy.terms.transitive;
     buffer_puts(&command, options->check.is_staged && !is_index_temporary() ? " --staged" : "");
+    buffer_puts(&command, options->check.allows_new_subjects ? " --allow-new-subjects" : "");
     if (transitive)
         buffer_printf(&command,
                       text_equal(transitive, "true") ? " --transitive" : " --transitive=%s",

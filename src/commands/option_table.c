@@ -135,6 +135,8 @@ const struct option option_table[] = {
     {"--type", "NAME", IN_BUNDLE, "print only this named type", AT(type_name)},
     {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
      "compare with exactly this revision, folder or registry", 0, take_against},
+    {"--allow-new-subjects", NULL, IN_CHECK | IN_MIGRATE,
+     "take every subject that the registry lacks for a new one", AT(check.allows_new_subjects)},
     {"--merge-base", "REV", IN_CHECK | IN_MIGRATE, "compare with where this branch left REV",
      AT(check.baseline.merge_base)},
     {"--staged", NULL, IN_CHECK | IN_MIGRATE, "check the index instead of the work tree",

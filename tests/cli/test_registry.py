@@ -375,7 +375,6 @@ def test_a_reply_that_is_no_version_fails(folder, registry, reply):
 def test_subjects_may_be_named_after_records(folder, registry, strategy, subject):
     registry.register(subject, RELEASED)
     folder.write(FILE, ADDED)
-    assert statuses(check(folder, registry)) == {FILE: "new"}
     folder.write(".avrolint.json", {"topics": {"subjects": strategy}})
     assert check(folder, registry).rules == BREAK
 
@@ -395,16 +394,14 @@ def test_a_key_has_a_subject_of_its_own(folder, registry):
     assert compared_with(result) == {f"{TOPIC}-key.avsc": [f"{TOPIC}-key/versions/1"]}
 
 
-def test_a_schema_without_a_topic_is_found_by_its_namespace_or_said_to_be_unchecked(
-    folder, registry
-):
+def test_a_schema_without_a_topic_is_found_by_its_namespace_or_is_new(folder, registry):
     registry.register(SUBJECT, RELEASED)
     folder.write("Cuenta.avsc", ADDED)
     folder.write("Otra.avsc", event(name="Otra"))
     result = check(folder, registry, "--select", "evolution")
-    assert statuses(result) == {"Cuenta.avsc": "compared", "Otra.avsc": "not-compared"}, result
+    assert statuses(result) == {"Cuenta.avsc": "compared", "Otra.avsc": "new"}, result
     assert ("Cuenta.avsc", *BREAK) in places(result)
-    assert "1 schema without a subject" in folder.run("check", "--against", registry.url).out
+    assert f"1 subject not found, so taken to be new: `{TOPIC}.Otra`" in result.err
 
 
 def test_a_topics_folder_gives_its_subject_only_to_the_last_event(folder, registry):
@@ -457,10 +454,6 @@ def test_other_formats_are_counted_and_skipped(folder, any_registry):
     result = folder.run("lint", any_registry.url)
     assert result.status == 0 and "2 subjects in another format" in result.out, result
 
-    folder.write("a.b.json-value.avsc", event(namespace="a.b.json"))
-    result = check(folder, any_registry)
-    assert statuses(result) == {"a.b.json-value.avsc": "not-compared"}, result
-    assert "another format than Avro, so not compared: `a.b.json-value`" in result.err
     result = folder.run("lint", f"{any_registry.url}/subjects/a.b.json-value/versions/1")
     assert result.status == 2 and "JSON" in result.err, result
 

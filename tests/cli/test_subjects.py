@@ -79,6 +79,11 @@ LAYOUTS = {
         lambda t: {f"{VALUE}.avdl": idl(f"record Alta {{ {t} x; }} record Lote {{ Alta e; }}")},
         {"topics": BY_RECORD},
     ),
+    "named with a number": (
+        "acua.v1.cuenta-value",
+        lambda t: {"acua.v1.cuenta.avsc": holding(ALTA, t)},
+        {},
+    ),
     "in a subject's folder": (VALUE, lambda t: {f"{VALUE}/Alta.avsc": holding(ALTA, t)}, {}),
     "numbered": (VALUE, lambda t: {f"{VALUE}/v1.avsc": holding(ALTA, t)}, {}),
 }
@@ -126,23 +131,10 @@ def test_a_copy_of_an_event_is_not_taken_for_it(check):
     assert check(subjects, files, "--select", "evolution").rules == []
 
 
-def test_only_a_shared_type_that_nothing_uses_is_mentioned(check):
-    files = {
-        f"{VALUE}.avsc": holding(ALTA, MONEY),
-        "types/Money.avsc": holding(MONEY),
-        "types/Idle.avsc": holding("acua.common.Idle"),
-    }
-    result = check({}, files, shared=["types"])
-    assert "1 shared type without a subject or a user, so not compared: `types/Idle.avsc`" in (
-        result.err
-    )
-    assert "Money" not in result.err
-
-
-def test_a_subject_whose_type_is_gone_is_mentioned(check):
+def test_a_subject_whose_type_is_gone_is_no_pass(check):
     files = {f"{TOPIC}.avsc": holding(ALTA), **USER}
     result = check({VALUE: holding(BAJA)}, files)
-    assert f"1 subject without a schema, so not compared: `{VALUE}`" in result.err, result
+    assert result.status == 2 and f"`{VALUE}`, whose type no file here has" in result.err, result
 
 
 def test_each_event_of_a_set_without_a_subject_is_mentioned(check):
@@ -151,11 +143,10 @@ def test_each_event_of_a_set_without_a_subject_is_mentioned(check):
     assert f"1 subject not found, so taken to be new: `{BAJA}`" in result.err, result
 
 
-def test_an_earlier_version_is_only_counted(check, folder, registry):
+def test_an_earlier_version_is_not_compared(check):
     files = {f"{VALUE}/v1.avsc": holding(ALTA, "string"), f"{VALUE}/v2.avsc": holding(ALTA)}
     result = check({VALUE: holding(ALTA)}, files)
     assert (result.rules, result.err) == ([], ""), result
-    assert "(1 earlier version not compared)" in folder.run("check", "--against", registry.url).out
 
 
 @pytest.mark.parametrize("body", [{"error_code": 40301}, {"error_code": 403}, {}])
@@ -185,12 +176,14 @@ def test_a_key_is_held_to_each_tenants_latest_version(check, registry):
     assert result.rules == ["key-schema-changed"], result
 
 
-def test_a_tenant_that_no_schema_stands_for_is_mentioned(check):
+def test_a_tenant_that_no_schema_stands_for_is_compared_with_each(check):
     subjects = {f"{tenant}.{VALUE}": holding(ALTA) for tenant in TENANTS["tenants"]}
     files = {f"{tenant}.{VALUE}.avsc": holding(ALTA) for tenant in ("costa", "sierra")}
-    result = check(subjects, files, topics=TENANTS)
-    assert f"1 subject without a schema, so not compared: `selva.{VALUE}`" in result.err, result
-    assert check({}, {f"{VALUE}.avsc": holding(ALTA)}, topics=TENANTS).err == ""
+    assert check(subjects, files, topics=TENANTS).rules == []
+    selva = holding(ALTA, "string")
+    assert set(check({f"selva.{VALUE}": selva}, {}, topics=TENANTS).rules) == {*BREAK}
+    result = check({}, {f"{VALUE}.avsc": selva}, "--ignore", "type-copies-diverged", topics=TENANTS)
+    assert result.rules == [], result
 
 
 @pytest.mark.parametrize("tenant", ["", "costa."])

@@ -151,6 +151,11 @@ struct association {
 
 typedef VECTOR(struct association *) association_list;
 
+bool subject_has_context(const char *subject);
+
+/* A name from a reply, without the context that the registry's address supplies. */
+const char *subject_as_asked(const struct registry *registry, const char *subject);
+
 /* Every subject's name, sorted. Fails if the list may not be whole. */
 bool registry_list_subjects(struct registry *registry, string_list *names, struct error *error);
 

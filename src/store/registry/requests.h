@@ -147,14 +147,7 @@ bool parse_settings(const struct registry *registry, const struct http_request *
 /* Where Apicurio's own interface has the subjects; NULL for another registry. */
 const char *apicurio_artifacts(const struct registry *registry);
 
-/* ---- Confluent's contexts. */
-
-bool subject_has_context(const char *subject);
-
 /* The subject in the context of the other, unless it names its own. */
 const char *subject_in_context_of(struct arena *arena, const char *other, const char *subject);
-
-/* A name from a reply, without the context that the registry's address supplies. */
-const char *subject_as_asked(const struct registry *registry, const char *subject);
 
 #endif

@@ -1,6 +1,6 @@
 #include "commands/docs/model/model.h"
 
-#include "check/registered.h"
+#include "check/registry/registry.h"
 #include "commands/docs/site.h"
 
 static void add_skipped(struct workspace *workspace, struct environment *environment,

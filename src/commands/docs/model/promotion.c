@@ -1,6 +1,6 @@
 #include "commands/docs/model/model.h"
 
-#include "check/levels.h"
+#include "check/registry/registry.h"
 
 struct judge {
     struct arena *arena;

@@ -1,0 +1,201 @@
+/* A subject that is not found is new only if nothing suggests otherwise. A wrong context, a wrong
+ * strategy and a missing permission all look like a new subject, and would let any break pass. */
+#include "check/registry/registry.h"
+
+struct clues {
+    struct arena *arena;
+    const struct registry *registry;
+    struct table claimed; /* the subjects that are some member's own, or hold its type */
+    struct table found;   /* the topics for which a subject was found */
+    bool has_found_any;
+    struct table listed; /* the registry's subjects, by their names in lower case */
+    struct error *error;
+};
+
+static bool fail_doubt(const struct clues *clues, const char *remedy)
+{
+    return FAIL_HELP(clues->error, "%s; for a first registration, give --allow-new-subjects",
+                     remedy);
+}
+
+static const char *lower_case(struct arena *arena, const char *text)
+{
+    char *lower = arena_strdup(arena, text);
+    for (char *at = lower; *at; at++)
+        *at = (char)(is_letter(*at) ? *at | ('a' - 'A') : *at);
+    return lower;
+}
+
+static const char *file_of(const struct local *local)
+{
+    return local->member->version.document->name;
+}
+
+/* The registry has the subject, and yet nothing was compared with it. */
+static bool check_answer(const struct clues *clues, const struct local *local,
+                         const struct candidate *candidate)
+{
+    const struct lookup *lookup = candidate->lookup;
+    struct error *error = clues->error;
+    bool is_own = candidate->basis == BASIS_OWN;
+    if (is_own && lookup->found && lookup->found->format) {
+        error_set(error, "the subject `%s` of %s has the schemaType %s, not AVRO", lookup->subject,
+                  file_of(local), lookup->found->format);
+        return fail_doubt(clues, "check the file's topic");
+    }
+    if (candidate->basis != BASIS_POSSIBLE && lookup->is_withheld) {
+        error_set(error, "the registry has the subject `%s`, but serves none of its versions",
+                  lookup->subject);
+        return fail_doubt(clues, "enable a version");
+    }
+    if (candidate->basis == BASIS_LIKELY && lookup->found &&
+        !table_get(&clues->claimed, lookup->subject)) {
+        error_set(error, "%s seems to belong to the subject `%s`, whose type no file here has",
+                  file_of(local), lookup->subject);
+        return fail_doubt(clues, "declare the topic of that subject's file, or this file's own, "
+                                 "under \"topics\" in " CONFIG_NAME);
+    }
+    return true;
+}
+
+/* The registry says that it lacks the subject, and something else says that it has it. */
+static bool check_absence(const struct clues *clues, const struct local *local,
+                          const struct candidate *candidate)
+{
+    const struct association *association = candidate->association;
+    const char *subject = candidate->subject;
+    const char *listed = table_get(&clues->listed, lower_case(clues->arena, subject));
+    if (candidate->basis == BASIS_POSSIBLE || candidate->lookup->found)
+        return true;
+    if (candidate->lookup->is_denied)
+        error_set(clues->error, "the account may not read `%s`, the likely subject of %s", subject,
+                  file_of(local));
+    else if (association && association->is_denied)
+        error_set(clues->error,
+                  "the subject `%s` is not found, and the account may not ask whether another is "
+                  "associated with its topic",
+                  subject);
+    else if (association && association->subjects.count > 0)
+        error_set(clues->error, "the subject `%s` is not found, but is associated with `%s`",
+                  subject, association->topic);
+    else if (listed)
+        error_set(clues->error, "the subject `%s` is not found, but the registry lists `%s`",
+                  subject, listed);
+    else
+        return true;
+    return fail_doubt(clues, "check the topic's name and the account's permissions");
+}
+
+/* Another strategy's subject counts if this strategy has found nothing for the topic. A type's full
+ * name is also the subject of any type that others refer to, so that needs more. */
+static bool check_strategy(const struct clues *clues, const struct local *local)
+{
+    struct arena *arena = clues->arena;
+    const struct member *member = local->member;
+    const char *topic = local->topic.name;
+    if (!topic || !member->name || local->topic.is_key || table_get(&clues->found, topic))
+        return true;
+    const struct {
+        const char *strategy, *subject;
+    } others[] = {
+        {"topic", arena_printf(arena, "%s-value", topic)},
+        {"topic-record", arena_printf(arena, "%s-%s", topic, member->name)},
+        {"record", clues->has_found_any ? "" : member->name},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const char *listed = table_get(&clues->listed, lower_case(arena, others[i].subject));
+        if (!listed)
+            continue;
+        error_set(clues->error, "the subject `%s` of %s is not found, but the registry has `%s`",
+                  missing_subject(local), file_of(local), listed);
+        return fail_doubt(clues,
+                          arena_printf(arena,
+                                       "if that is its subject, set \"topics\": {\"subjects\": "
+                                       "\"%s\"} in " CONFIG_NAME,
+                                       others[i].strategy));
+    }
+    return true;
+}
+
+/* Where no file has a topic, namespaces stand for topics. */
+static bool check_count(const struct clues *clues, const local_list *missing)
+{
+    struct arena *arena = clues->arena;
+    struct table topics = {0};
+    struct table namespaces = {0};
+    string_list subjects = {0};
+    for (size_t i = 0; i < missing->count; i++) {
+        const char *topic = missing->items[i].topic.name;
+        const char *space = member_namespace(arena, missing->items[i].member);
+        if (topic)
+            table_add(arena, &topics, topic);
+        else if (space)
+            table_add(arena, &namespaces, space);
+        PUSH(arena, &subjects, missing_subject(&missing->items[i]));
+    }
+    if (clues->has_found_any || (topics.count > 0 ? topics.count : namespaces.count) < 2)
+        return true;
+    error_set(clues->error, "%s has none of these schemas' subjects: %s", clues->registry->base,
+              text_enumerate(arena, &subjects));
+    return fail_doubt(clues, "check the address, its context, the account's permissions, and "
+                             "\"topics\" in " CONFIG_NAME);
+}
+
+static void gather(struct clues *clues, const struct local *local)
+{
+    for (size_t i = 0; i < local->candidates.count; i++) {
+        const struct candidate *candidate = &local->candidates.items[i];
+        if (candidate->basis == BASIS_OWN || candidate->holds)
+            table_add(clues->arena, &clues->claimed, candidate->subject);
+        if (candidate->holds && local->topic.name && !local->topic.is_key)
+            table_add(clues->arena, &clues->found, local->topic.name);
+        clues->has_found_any |= candidate->holds;
+    }
+}
+
+static bool check_missing(struct clues *clues, struct registry *registry, const local_list *missing)
+{
+    string_list names;
+    if (!registry_list_shown(registry, &names, clues->error))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = subject_as_asked(registry, names.items[i]);
+        *table_slot(clues->arena, &clues->listed, lower_case(clues->arena, name)) = (void *)name;
+    }
+    for (size_t i = 0; i < missing->count; i++) {
+        const struct local *local = &missing->items[i];
+        for (size_t j = 0; j < local->candidates.count; j++)
+            if (!check_absence(clues, local, &local->candidates.items[j]))
+                return false;
+        if (!check_strategy(clues, local))
+            return false;
+    }
+    return check_count(clues, missing);
+}
+
+const char *missing_subject(const struct local *local)
+{
+    if (!local->is_wanted || local->is_superseded || local->member->is_shared)
+        return NULL;
+    for (size_t i = 0; i < local->candidates.count; i++)
+        if (local->candidates.items[i].holds)
+            return NULL;
+    return local->candidates.count > 0 ? local->candidates.items[0].subject : file_of(local);
+}
+
+bool check_doubts(struct registry *registry, const local_list *locals, struct error *error)
+{
+    struct clues clues = {.arena = registry->arena, .registry = registry, .error = error};
+    local_list missing = {0};
+    for (size_t i = 0; i < locals->count; i++)
+        gather(&clues, &locals->items[i]);
+    for (size_t i = 0; i < locals->count; i++) {
+        const struct local *local = &locals->items[i];
+        for (size_t j = 0; local->is_wanted && j < local->candidates.count; j++)
+            if (!check_answer(&clues, local, &local->candidates.items[j]))
+                return false;
+        if (missing_subject(local))
+            PUSH(registry->arena, &missing, *local);
+    }
+    return missing.count == 0 || check_missing(&clues, registry, &missing);
+}
