@@ -17,7 +17,9 @@ static const char *unimported_definer(const struct examiner *examiner, const str
     const struct snapshot *snapshot = examiner->plan->snapshot;
     struct arena *arena = examiner->reporter.scratch;
     const struct document *user = snapshot_find(snapshot, reference->schema->source->path);
-    const struct document *definer = nearest_definer(snapshot, user, reference->name.full);
+    /* A released version may be at a path that is gone. */
+    const struct document *definer =
+        user ? nearest_definer(snapshot, user, reference->name.full) : NULL;
     return definer && *user->path == '/'
                ? path_relative(arena, path_folder(arena, user->path), definer->path)
                : NULL;
