@@ -264,6 +264,14 @@ def test_a_top_level_union_changes_through_real_commits(repo, old, new, reasons)
     assert (repo.path / FILE).read_bytes() == wanted
 
 
+def test_a_subject_ends_only_in_the_step_that_removes_its_record(repo):
+    repo.commit({"eventos.avsc": [ALTA, BAJA], ".avrolint.json": PLAIN_RULES})
+    repo.write("eventos.avsc", [ALTA, record("Pausa", field("nif"))])
+    steps = commit_steps(repo, "eventos.avsc")
+    foretold = [{each["rule"] for each in step["findings"]} for step in steps]
+    assert ["schema-deleted" in rules for rules in foretold] == [False, True]
+
+
 def test_a_wait_for_retention_says_how_to_have_it_checked(folder):
     line = '"transitive": "7d"'
     assert line in text(folder, event(), event(field("iban"))).out

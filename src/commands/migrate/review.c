@@ -85,6 +85,23 @@ static void choose_olds(const struct reviewer *reviewer, struct job *job, bool i
             PUSH(reviewer->arena, &job->rivals, given.rivals.items[i]);
 }
 
+/* A subject ends in the step that drops its root, if one does; else in the first. */
+static ending_list endings_in(const struct reviewer *reviewer, const struct step *step,
+                              bool is_first)
+{
+    const ending_list *all = &reviewer->plan->jobs.items[0].endings;
+    ending_list endings = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        const char *name = all->items[i].name;
+        bool is_dropped = name && release_type(reviewer->request->old_release, name) &&
+                          !release_type(reviewer->request->new_release, name);
+        if (is_dropped ? release_type(step->previous, name) && !release_type(step->release, name)
+                       : is_first)
+            PUSH(reviewer->arena, &endings, all->items[i]);
+    }
+    return endings;
+}
+
 /* The planner leaves a step no break but in the top-level branches, which its rollout deals with.
  */
 static bool is_made_safe(const struct step *step, const struct finding *finding)
@@ -160,6 +177,7 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
     job->kind = JOB_TOUCHED;
     plan.released = reviewer->released.items[0].snapshot;
     choose_olds(reviewer, job, is_first);
+    job->endings = endings_in(reviewer, step, is_first);
 
     struct analysis analysis;
     if (!analyse(arena, &plan, (struct analysis_request){0}, &analysis, reviewer->error))
