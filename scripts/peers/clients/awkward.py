@@ -169,7 +169,7 @@ def columns() -> Iterator[Json]:
     kinds += [logical("long", "local-timestamp-micros"), logical("bytes", "big-decimal")]
     kinds += [fixed("Span", 12, logicalType="duration"), fixed("Id", 16, logicalType="uuid")]
     hints: list[Json] = [{}, {"avro.java.string": "String"}]
-    for name, hint in itertools.product(("java.lang.String", "java.net.URI", "shop.Sku"), hints):
+    for name, hint in itertools.product(("java.lang.String", "java.net.URI"), hints):
         kinds += [{"type": "string", "java-class": name} | hint]
         kinds += [mapping("int") | {"java-key-class": name} | hint]
     yield from ([PART], ["null", PART], [PART, record(field("y"))], ["int", "long"])
