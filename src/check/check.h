@@ -217,6 +217,15 @@ struct fixes {
 bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixes,
                 struct error *error);
 
+/* Which findings to fix. */
+struct fix_scope {
+    const char *path;              /* those in this file; NULL for all */
+    const struct finding *finding; /* just this one, of the same plan; or NULL */
+};
+
+bool fixes_make_in(struct arena *arena, const struct plan *plan, struct fix_scope scope,
+                   struct fixes *fixes, struct error *error);
+
 /* The bytes to save a fixed document as: in the encoding that its file had. */
 struct bytes fixed_bytes(struct arena *arena, const struct document *document);
 

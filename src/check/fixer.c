@@ -16,6 +16,7 @@ struct draft {
 struct fixer {
     struct arena *arena;
     const struct plan *plan;
+    struct fix_scope scope;
     struct draft draft;
     struct arena arenas[2]; /* the draft's, and the next attempt's */
     struct table refused;   /* the fingerprints of the findings whose fix would add an error */
@@ -84,12 +85,22 @@ static bool rewrite_documents(struct arena *arena, const struct snapshot *snapsh
     return true;
 }
 
+/* Once a finding is fixed, the next of its kind may inherit its fingerprint. */
+static bool is_in_scope(const struct fixer *fixer, const struct finding *finding)
+{
+    struct fix_scope scope = fixer->scope;
+    if (scope.finding)
+        return fixer->fixes->count == 0 && finding->fingerprint == scope.finding->fingerprint;
+    return !scope.path || text_equal(scope.path, finding->place.path);
+}
+
 static bool list_candidates(struct fixer *fixer, struct arena *arena, finding_list *candidates)
 {
     const finding_list *findings = &fixer->draft.analysis.findings;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
         if (finding->fix.count == 0 || !finding->is_selected || finding_acceptance(finding) ||
+            !is_in_scope(fixer, finding) ||
             table_get(&fixer->refused, fingerprint_text(arena, finding->fingerprint)))
             continue;
         if (!snapshot_find(fixer->plan->snapshot, finding->place.path)->file->location) {
@@ -230,8 +241,15 @@ static bool fix_until_settled(struct fixer *fixer)
 bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixes,
                 struct error *error)
 {
+    return fixes_make_in(arena, plan, (struct fix_scope){0}, fixes, error);
+}
+
+bool fixes_make_in(struct arena *arena, const struct plan *plan, struct fix_scope scope,
+                   struct fixes *fixes, struct error *error)
+{
     *fixes = (struct fixes){0};
-    struct fixer fixer = {.arena = arena, .plan = plan, .fixes = fixes, .error = error};
+    struct fixer fixer = {
+        .arena = arena, .plan = plan, .scope = scope, .fixes = fixes, .error = error};
     fixer.draft = (struct draft){.arena = &fixer.arenas[0], .plan = *plan};
     bool done = analyse(fixer.draft.arena, plan, (struct analysis_request){0},
                         &fixer.draft.analysis, error) &&

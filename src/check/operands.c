@@ -25,9 +25,10 @@ static bool list_operand(struct workspace *workspace, const char *name, file_lis
         return folder_list(run, (struct folder_search){.name = name, .exclusion = exclusion}, files,
                            error);
     bool is_excluded;
-    struct operand operand;
-    if (!exclusion_test(exclusion, run_path(run, name), &is_excluded, error) ||
-        (!is_excluded && !operand_read(run, name, &operand, error)))
+    const char *path = run_path(run, name);
+    struct operand operand = {.file = table_get(&run->unsaved, path)};
+    if (!exclusion_test(exclusion, path, &is_excluded, error) ||
+        (!is_excluded && !operand.file && !operand_read(run, name, &operand, error)))
         return false;
     if (!is_excluded)
         PUSH(run->arena, files, operand.file);

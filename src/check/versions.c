@@ -37,10 +37,11 @@ static bool is_on(const struct job *job, const char *rule)
 }
 
 /* Versions that were replaced before this are not compared. */
-static int64_t window_start(const struct job *job)
+static int64_t window_start(const struct planner *planner, const struct job *job)
 {
     int32_t days = job->document->policy->transitive_days;
-    return days == 0 || days == ALL_HISTORY ? 0 : time(NULL) - ((int64_t)days * SECONDS_PER_DAY);
+    return days == 0 || days == ALL_HISTORY ? 0
+                                            : planner->run->now - ((int64_t)days * SECONDS_PER_DAY);
 }
 
 static bool inquire(struct planner *planner, struct arena *scratch, struct inquiry *inquiry)
@@ -341,14 +342,15 @@ static enum reach reach_of(const struct inquiry *inquiry)
     return days > 0 ? REACH_WINDOW : inquiry->adds_field ? REACH_RECENT : REACH_COUNT;
 }
 
-static void add_trace(struct arena *arena, struct inquiry *inquiry, struct trace wanted,
+static void add_trace(struct planner *planner, struct inquiry *inquiry, struct trace wanted,
                       trace_list *all)
 {
+    struct arena *arena = planner->run->arena;
     struct trace *trace = NEW(arena, struct trace);
     *trace = wanted;
     trace->document = inquiry->job->document;
     trace->wants_hosts = inquiry->adds_field;
-    trace->since = reach_of(inquiry) == REACH_WINDOW ? window_start(inquiry->job) : 0;
+    trace->since = reach_of(inquiry) == REACH_WINDOW ? window_start(planner, inquiry->job) : 0;
     PUSH(arena, &inquiry->traces, trace);
     if (wanted.beginning || wanted.start.schema.version.document)
         PUSH(arena, all, trace);
@@ -356,7 +358,6 @@ static void add_trace(struct arena *arena, struct inquiry *inquiry, struct trace
 
 static void add_traces(struct planner *planner, struct inquiry *inquiry, trace_list *all)
 {
-    struct arena *arena = planner->run->arena;
     const struct job *job = inquiry->job;
     inquiry->old_count = job->olds.count;
     for (size_t i = 0; i < job->olds.count; i++) {
@@ -364,17 +365,17 @@ static void add_traces(struct planner *planner, struct inquiry *inquiry, trace_l
         /* A version that is added together with the next one has no past. */
         if (job->olds.items[i].snapshot != planner->before.state.snapshot)
             trace.start.schema.version.document = NULL;
-        add_trace(arena, inquiry, trace, all);
+        add_trace(planner, inquiry, trace, all);
     }
     for (size_t i = 0; i < job->beginnings.count; i++)
         if (may_come_back(job->beginnings.items[i]))
-            add_trace(arena, inquiry, (struct trace){.beginning = job->beginnings.items[i]}, all);
+            add_trace(planner, inquiry, (struct trace){.beginning = job->beginnings.items[i]}, all);
     for (size_t i = 0; inquiry->adds_field && i < job->hosts.count + job->rivals.count; i++) {
         struct version host = i < job->hosts.count
                                   ? job->hosts.items[i]
                                   : job->rivals.items[i - job->hosts.count].version;
         if (host.snapshot == planner->before.state.snapshot)
-            add_trace(arena, inquiry,
+            add_trace(planner, inquiry,
                       (struct trace){.start = {.schema.version = host, .is_host = true}}, all);
     }
 }
@@ -403,7 +404,7 @@ static void take_found(struct planner *planner, const struct inquiry *inquiry,
 {
     struct job *job = inquiry->job;
     bool is_transitive = job->document->policy->transitive_days > 0;
-    int64_t since = window_start(job);
+    int64_t since = window_start(planner, job);
     size_t stand_in = trace->found.count;
     if (trace->beginning || (inquiry->lacks_old && !trace->start.is_host))
         stand_in = last_readable(planner, trace);
@@ -509,8 +510,8 @@ static bool add_history(struct planner *planner, inquiry_list *inquiries, enum r
             continue;
         add_traces(planner, inquiry, &traces);
         if (inquiry->job->document->policy->transitive_days > 0 &&
-            window_start(inquiry->job) < since)
-            since = window_start(inquiry->job);
+            window_start(planner, inquiry->job) < since)
+            since = window_start(planner, inquiry->job);
     }
     if (traces.count == 0)
         return true;

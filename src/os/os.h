@@ -33,6 +33,15 @@ enum stream {
 /* `limit` is as for disk_read. */
 bool stream_read_input(struct buffer *content, size_t limit);
 
+enum arrival {
+    ARRIVAL_SOME,
+    ARRIVAL_NONE, /* in the time given */
+    ARRIVAL_END,
+};
+
+/* Appends what standard input has, as soon as it has anything. */
+enum arrival stream_await_input(struct buffer *content, int milliseconds);
+
 /* errno is EPIPE if the reader has gone. */
 bool stream_write(enum stream stream, struct bytes content);
 
@@ -53,6 +62,7 @@ enum disk_kind {
 struct disk_status {
     enum disk_kind kind;
     uint64_t device, number; /* together, they tell one file from all others */
+    uint64_t modified;       /* when, in the system's own units */
 };
 
 /* Follows symbolic links. */
@@ -79,6 +89,9 @@ const char *disk_find_above(struct arena *arena, const char *folder, const char 
 
 /* The resolved path, without symbolic links and in the letter case that the disk has; or NULL. */
 const char *disk_real_path(struct arena *arena, const char *path);
+
+/* Makes it the current folder. */
+bool disk_enter(const char *folder);
 
 /* What a symbolic link holds, or NULL. */
 const char *disk_read_link(struct arena *arena, const char *path);

@@ -164,6 +164,17 @@ bool stream_read_input(struct buffer *content, size_t limit)
     return read_until_end(STDIN_FILENO, content, limit);
 }
 
+enum arrival stream_await_input(struct buffer *content, int milliseconds)
+{
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, milliseconds) <= 0)
+        return ARRIVAL_NONE;
+    ssize_t count = read(STDIN_FILENO, buffer_room(content, PIPE_CHUNK), PIPE_CHUNK);
+    if (count <= 0)
+        return count < 0 && (errno == EINTR || errno == EAGAIN) ? ARRIVAL_NONE : ARRIVAL_END;
+    content->length += (size_t)count;
+    return ARRIVAL_SOME;
+}
+
 bool stream_write(enum stream stream, struct bytes content)
 {
     return write_all((int)stream, content);
@@ -184,6 +195,16 @@ bool streams_are_joined(void)
 
 /* ---- What is on the disk. */
 
+static uint64_t modified_at(const struct stat *status)
+{
+#ifdef __APPLE__
+    long nanoseconds = status->st_mtimensec;
+#else
+    long nanoseconds = status->st_mtim.tv_nsec;
+#endif
+    return (uint64_t)status->st_mtime * 1000000000 + (uint64_t)nanoseconds;
+}
+
 bool disk_status(const char *path, struct disk_status *status)
 {
     struct stat found;
@@ -192,7 +213,7 @@ bool disk_status(const char *path, struct disk_status *status)
     enum disk_kind kind = S_ISREG(found.st_mode)   ? DISK_REGULAR
                           : S_ISDIR(found.st_mode) ? DISK_FOLDER
                                                    : DISK_OTHER;
-    *status = (struct disk_status){kind, (uint64_t)found.st_dev, found.st_ino};
+    *status = (struct disk_status){kind, (uint64_t)found.st_dev, found.st_ino, modified_at(&found)};
     return true;
 }
 
@@ -221,6 +242,11 @@ const char *disk_real_path(struct arena *arena, const char *path)
 {
     char resolved[PATH_MAX];
     return arena_strdup(arena, realpath(path, resolved));
+}
+
+bool disk_enter(const char *folder)
+{
+    return chdir(folder) == 0;
 }
 
 const char *disk_read_link(struct arena *arena, const char *path)

@@ -294,6 +294,35 @@ bool stream_read_input(struct buffer *content, size_t limit)
     return read_until_end(GetStdHandle(STD_INPUT_HANDLE), content, limit);
 }
 
+/* A read from a pipe has no time limit, so a thread does it, and may outlast several waits. */
+static struct {
+    HANDLE thread;
+    char bytes[PIPE_CHUNK];
+    DWORD count;
+} incoming;
+
+static DWORD WINAPI read_incoming(void *unused)
+{
+    (void)unused;
+    if (!read_some(GetStdHandle(STD_INPUT_HANDLE), incoming.bytes, PIPE_CHUNK, &incoming.count))
+        incoming.count = 0;
+    return 0;
+}
+
+enum arrival stream_await_input(struct buffer *content, int milliseconds)
+{
+    if (!incoming.thread)
+        incoming.thread = CreateThread(NULL, 0, read_incoming, NULL, 0, NULL);
+    if (!incoming.thread)
+        out_of_memory();
+    if (WaitForSingleObject(incoming.thread, (DWORD)milliseconds) == WAIT_TIMEOUT)
+        return ARRIVAL_NONE;
+    CloseHandle(incoming.thread);
+    incoming.thread = NULL;
+    buffer_append(content, incoming.bytes, incoming.count);
+    return incoming.count > 0 ? ARRIVAL_SOME : ARRIVAL_END;
+}
+
 /* A console takes bytes for its own code page, so it gets UTF-16. Files and pipes get UTF-8. */
 bool stream_write(enum stream stream, struct bytes content)
 {
@@ -362,7 +391,9 @@ bool disk_status(const char *path, struct disk_status *status)
     if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &found))
         *status = (struct disk_status){
             found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? DISK_FOLDER : DISK_REGULAR,
-            found.dwVolumeSerialNumber, file_number(file, &found)};
+            found.dwVolumeSerialNumber, file_number(file, &found),
+            (uint64_t)found.ftLastWriteTime.dwHighDateTime << 32 |
+                found.ftLastWriteTime.dwLowDateTime};
     return close_after(file, true);
 }
 
@@ -402,6 +433,15 @@ const char *disk_real_path(struct arena *arena, const char *path)
     const char *real = final_path(arena, file);
     CloseHandle(file);
     return real;
+}
+
+/* No program can be started from a folder that has the prefix of long paths. */
+bool disk_enter(const char *folder)
+{
+    struct arena scratch = {0};
+    bool done = SetCurrentDirectoryW(widen(&scratch, path_to_system(&scratch, folder))) || fail();
+    arena_free(&scratch);
+    return done;
 }
 
 const char *disk_read_link(struct arena *arena, const char *path)

@@ -9,8 +9,12 @@ const char *direction_name(enum direction direction)
 
 struct place place_in(struct arena *arena, const struct source *source, struct span span)
 {
-    return (struct place){source->name, source->path, source_position(source, span.start),
-                          source_position(source, span.end), source_excerpt(arena, source, span)};
+    return (struct place){source->name,
+                          source->path,
+                          source_position(source, span.start),
+                          source_position(source, span.end),
+                          source_excerpt(arena, source, span),
+                          source_written_span(source, span)};
 }
 
 uint64_t identity_of(const char *owner, const char *member, const char *detail)

@@ -11,6 +11,7 @@ struct place {
     const char *path; /* the source's */
     struct position start, end;
     struct excerpt excerpt;
+    struct span span; /* in the text as written, once it is decoded */
 };
 
 struct related {

@@ -84,7 +84,7 @@ static bool list_folder(const struct lister *lister, const struct visit *folder)
 static struct table ignored_paths(struct run *run, const struct visit *top)
 {
     struct table ignored = {0};
-    struct git git = {.arena = run->arena, .folder = top->name};
+    struct git git = {.arena = run->arena, .folder = top->name, .cache = run->cache};
     struct records records;
     struct error unused;
     if (!disk_find_above(run->arena, run_path(run, top->name), ".git") ||

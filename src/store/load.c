@@ -1,5 +1,8 @@
 #include "store/workspace.h"
 
+#include "os/path.h"
+#include "store/cache.h"
+
 bool schemas_list(const struct origin *origin, struct exclusion exclusion, file_list *files,
                   struct error *error)
 {
@@ -21,23 +24,68 @@ const struct document *document_of(const struct workspace *workspace, const stru
     return table_get_pair(workspace->documents, file, NULL);
 }
 
+/* The same bytes have another outline under another extension. */
+static const char *cache_key(struct arena *arena, const struct file *file)
+{
+    return path_join(arena, file->object ? file->object : file->location, path_name(file->path));
+}
+
+static bool is_cacheable(const struct run *run, const struct file *file)
+{
+    return run->cache && !file->content.data &&
+           (file->object || !table_get(&run->unsaved, file->path));
+}
+
 static bool keep_document(void *context, const struct file *file, struct bytes bytes,
                           struct error *error)
 {
     struct workspace *workspace = context;
-    struct arena *arena = workspace->run->arena;
+    struct run *run = workspace->run;
+    struct arena *arena = is_cacheable(run, file) ? &run->cache->arena : run->arena;
+    if (arena != run->arena)
+        bytes.data = arena_copy(arena, bytes.data, bytes.length);
     struct document *document = document_new(arena, file, bytes, error);
-    *table_slot_pair(arena, workspace->documents, file, NULL) = document;
+    if (arena != run->arena)
+        *table_slot(arena, &run->cache->documents, cache_key(arena, file)) = document;
+    *table_slot_pair(run->arena, workspace->documents, file, NULL) = document;
     return document != NULL;
+}
+
+/* Takes the document that an earlier run made, of which only the text and the outline still hold.
+ */
+static bool recall_document(struct workspace *workspace, const struct file *file)
+{
+    struct run *run = workspace->run;
+    if (!is_cacheable(run, file))
+        return false;
+    if (!file->object)
+        cache_watch(run->cache, file->path);
+    const struct document *known = table_get(&run->cache->documents, cache_key(run->arena, file));
+    if (!known)
+        return false;
+    struct document *document = document_copy(run->arena, known);
+    document->file = file;
+    document->path = file->path;
+    document->name = file->name;
+    *table_slot_pair(run->arena, workspace->documents, file, NULL) = document;
+    return true;
 }
 
 bool documents_read(struct workspace *workspace, const file_list *files, struct error *error)
 {
+    struct run *run = workspace->run;
     file_list unread = {0};
-    for (size_t i = 0; i < files->count; i++)
-        if (!document_of(workspace, files->items[i]))
-            PUSH(workspace->run->arena, &unread, files->items[i]);
-    return files_read(workspace->run->arena, &unread, keep_document, workspace, error);
+    for (size_t i = 0; i < files->count; i++) {
+        const struct file *file = files->items[i];
+        const struct file *unsaved = file->object ? NULL : table_get(&run->unsaved, file->path);
+        if (document_of(workspace, file) || recall_document(workspace, file))
+            continue;
+        if (!unsaved)
+            PUSH(run->arena, &unread, file);
+        else if (!keep_document(workspace, file, unsaved->content, error))
+            return false;
+    }
+    return files_read(run->arena, &unread, keep_document, workspace, error);
 }
 
 bool documents_load(struct workspace *workspace, const file_list *files, document_list *documents,

@@ -7,8 +7,10 @@
 struct run *run_open(struct arena *arena, struct error *error)
 {
     struct run *run = NEW(arena, struct run);
-    *run =
-        (struct run){.arena = arena, .folder = disk_real_path(arena, "."), .git = {.arena = arena}};
+    *run = (struct run){.arena = arena,
+                        .folder = disk_real_path(arena, "."),
+                        .now = time(NULL),
+                        .git = {.arena = arena}};
     if (!run->folder) {
         error_set(error, "cannot find the current folder: %s", strerror(errno));
         return NULL;
@@ -25,6 +27,16 @@ void run_notice(struct run *run, const char *format, ...)
     va_end(arguments);
     if (!string_list_has(&run->notices, notice))
         PUSH(run->arena, &run->notices, notice);
+}
+
+void run_add_unsaved(struct run *run, const char *path, struct bytes content)
+{
+    const char *name = run_name(run, path);
+    struct file *file = file_new(run->arena, path, name, name);
+    file->content = content;
+    file->git = &run->git;
+    *table_slot(run->arena, &run->unsaved, path) = file;
+    PUSH(run->arena, &run->unsaved_paths, path);
 }
 
 const char *run_path(const struct run *run, const char *name)

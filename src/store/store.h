@@ -10,6 +10,10 @@ struct run {
     struct arena *arena;
     const char *folder;     /* the current one */
     const char *repository; /* the work tree that it is in, or NULL */
+    int64_t now;            /* in seconds since 1970 began */
+    struct cache *cache;    /* NULL unless more runs will follow */
+    struct table unsaved;   /* by path: the files whose content an editor holds */
+    string_list unsaved_paths;
     struct git git;
     struct table submodules; /* a struct git for the path of each that has been read */
     struct registries *registries;
@@ -60,6 +64,9 @@ typedef VECTOR(const struct file *) file_list;
 struct file *file_new(struct arena *arena, const char *path, const char *name,
                       const char *location);
 struct file *file_copy(struct arena *arena, const struct file *file);
+
+/* Has the run take these bytes, which it borrows, as saved at that absolute path. */
+void run_add_unsaved(struct run *run, const char *path, struct bytes content);
 
 /* A copy that stands at the path of a symbolic link to it. */
 struct file *file_through_link(struct arena *arena, const struct file *file, const char *path);

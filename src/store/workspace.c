@@ -1,11 +1,16 @@
 #include "store/workspace.h"
 
 #include "os/path.h"
+#include "store/cache.h"
 
 const struct file *workspace_file(const struct workspace *workspace, const char *path)
 {
     bool is_in_origin =
         workspace->newer || (workspace->is_versioned && path_below(workspace->origin->top, path));
+    if (!is_in_origin && table_get(&workspace->run->unsaved, path))
+        return table_get(&workspace->run->unsaved, path);
+    if (!is_in_origin)
+        cache_watch(workspace->run->cache, path);
     if (!is_in_origin && disk_exists(path)) {
         const char *name = run_name(workspace->run, path);
         return file_new(workspace->run->arena, path, name, name);

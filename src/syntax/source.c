@@ -372,3 +372,8 @@ struct bytes source_written_text(const struct source *source)
 {
     return source->form ? source->form->written.text : source->text;
 }
+
+struct span source_written_span(const struct source *source, struct span span)
+{
+    return source->form ? written_span(source, span) : span;
+}

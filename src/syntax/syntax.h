@@ -176,8 +176,9 @@ struct source {
 struct source *source_parse(struct arena *arena, const char *name, const char *path,
                             struct bytes bytes, struct error *error);
 
-/* The text as its author wrote it. Spans do not index this one. */
+/* The text as its author wrote it, and the part of that which a span stands for. */
 struct bytes source_written_text(const struct source *source);
+struct span source_written_span(const struct source *source, struct span span);
 
 PRINTF_LIKE(4, 5)
 struct problem *source_add_problem(struct source *source, enum problem_kind kind, struct span span,

@@ -114,6 +114,9 @@ struct git_object {
 
 bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error);
 
+/* Until the next read, no git holds the repository's files open. */
+void git_stop_reading(struct git *git);
+
 /* Takes the object that was asked for at that index. */
 typedef bool object_receiver(void *context, size_t index, const struct git_object *object,
                              struct error *error);

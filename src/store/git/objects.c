@@ -1,5 +1,6 @@
 #include "store/git/git.h"
 
+#include "store/cache.h"
 #include "syntax/syntax.h"
 
 #include <stdlib.h>
@@ -115,13 +116,31 @@ static bool receive_object(struct git *git, struct git_object *object, struct er
     return true;
 }
 
+static void cache_object(struct cache *cache, const char *name, struct git_object object)
+{
+    struct arena *arena = &cache->arena;
+    object.id = arena_strdup(arena, object.id);
+    object.content.data = arena_copy(arena, object.content.data, object.content.length);
+    *TABLE_ENSURE(arena, &cache->objects, arena_strdup(arena, name), struct git_object) = object;
+}
+
 bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error)
 {
-    *object = (struct git_object){0};
-    if (strpbrk(name, "\r\n") || strlen(name) > LONGEST_NAME)
+    const struct git_object *known = git->cache ? table_get(&git->cache->objects, name) : NULL;
+    *object = known ? *known : (struct git_object){0};
+    if (known || strpbrk(name, "\r\n") || strlen(name) > LONGEST_NAME)
         return true;
-    return request(git, bytes_of(arena_printf(git->arena, "%s\n", name)), error) &&
-           receive_object(git, object, error);
+    if (!request(git, bytes_of(arena_printf(git->arena, "%s\n", name)), error) ||
+        !receive_object(git, object, error))
+        return false;
+    if (git->cache)
+        cache_object(git->cache, name, *object);
+    return true;
+}
+
+void git_stop_reading(struct git *git)
+{
+    stop(&git->reader);
 }
 
 static struct bytes lines_from(struct arena *arena, const string_list *ids, size_t first)

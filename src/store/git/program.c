@@ -1,5 +1,7 @@
 #include "store/git/program.h"
 
+#include "store/cache.h"
+
 #include <errno.h>
 
 enum {
@@ -58,22 +60,51 @@ bool git_fail(const char *command, int status, const char *complaints, struct er
     return advice && FAIL_HELP(error, "run `%.*s`", (int)strcspn(advice, "\n"), advice);
 }
 
-bool git_run_on(struct git *git, const char *command, struct bytes input, struct git_output *output,
-                struct error *error)
+struct answer {
+    struct git_output output;
+    int status;
+};
+
+/* NULL if git cannot be started. */
+static struct answer *ask(struct arena *arena, struct git *git, const char *command,
+                          struct bytes input, struct error *error)
 {
     struct process process;
     if (!git_start(git, &process, command, error))
-        return false;
+        return NULL;
     process_send_last(&process, input);
-    struct buffer text = {.arena = git->arena};
-    struct buffer complaints = {.arena = git->arena};
+    struct buffer text = {.arena = arena};
+    struct buffer complaints = {.arena = arena};
     process_read_all(&process, &text);
-    int status = process_finish(&process, &complaints);
-    *output = (struct git_output){buffer_bytes(&text), buffer_text(&complaints)};
+    struct answer *answer = NEW(arena, struct answer);
+    answer->status = process_finish(&process, &complaints);
+    answer->output = (struct git_output){buffer_bytes(&text), buffer_text(&complaints)};
+    return answer;
+}
 
-    bool says_no = status == 1 && text.length + complaints.length == 0 &&
+static struct answer *ask_once(struct git *git, const char *command, struct error *error)
+{
+    struct cache *cache = git->cache;
+    const char *key = arena_printf(git->arena, "%s\n%s", git->folder ? git->folder : "", command);
+    struct answer *answer = table_get(&cache->answers, key);
+    if (!answer && (answer = ask(&cache->arena, git, command, (struct bytes){0}, error)))
+        *table_slot(&cache->arena, &cache->answers, arena_strdup(&cache->arena, key)) = answer;
+    return answer;
+}
+
+bool git_run_on(struct git *git, const char *command, struct bytes input, struct git_output *output,
+                struct error *error)
+{
+    const struct answer *answer = git->cache && input.length == 0
+                                      ? ask_once(git, command, error)
+                                      : ask(git->arena, git, command, input, error);
+    if (!answer)
+        return false;
+    *output = answer->output;
+    bool says_no = answer->status == 1 && output->text.length == 0 && !*output->complaints &&
                    text_starts_with(command, "merge-base ");
-    return status == 0 || says_no || git_fail(command, status, output->complaints, error);
+    return answer->status == 0 || says_no ||
+           git_fail(command, answer->status, output->complaints, error);
 }
 
 bool git_run(struct git *git, const char *command, struct git_output *output, struct error *error)

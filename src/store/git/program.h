@@ -21,6 +21,7 @@ struct git {
     bool is_shallow;
     bool is_partial; /* a clone that fetches blobs only when they are asked for */
     struct object_stream reader;
+    struct cache *cache; /* that keeps its answers, or NULL */
 };
 
 /* Does nothing the second time. */

@@ -1,5 +1,7 @@
 #include "store/git/git.h"
 
+#include "os/path.h"
+
 static const char *diff_command(struct arena *arena, const char *base, const char *to,
                                 bool is_staged)
 {
@@ -52,6 +54,31 @@ static bool list_changes(struct run *run, const struct baseline *baseline, bool 
             (to || add_lagging_submodules(run, diff, changes, error)));
 }
 
+/* git knows nothing of what an editor holds. A file that is on the disk and that git has not listed
+ * is ignored, and would still be once it was saved. */
+static void add_unsaved(struct run *run, const struct origin *base, file_change_list *changes)
+{
+    struct table listed = {0};
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct file *file = table_get(&run->unsaved, changes->items[i].path);
+        if (file && table_add(run->arena, &listed, file->path))
+            changes->items[i].after = file;
+    }
+    for (size_t i = 0; i < run->unsaved_paths.count; i++) {
+        const char *path = run->unsaved_paths.items[i];
+        const char *inside = path_below(base->top, path);
+        const struct file *released = origin_find(base, path);
+        if (!inside || table_get(&listed, path) || (!released && disk_exists(path)))
+            continue;
+        struct file *before = released ? file_copy(run->arena, released) : NULL;
+        if (before)
+            before->name =
+                arena_printf(run->arena, "%s:%s", git_abbreviate(run->arena, base->label), inside);
+        PUSH(run->arena, changes,
+             (struct file_change){path, before, table_get(&run->unsaved, path)});
+    }
+}
+
 /* The baseline's files, with one side's version at each changed path. */
 static struct origin *side_of(const struct origin *base, const file_change_list *changes,
                               bool is_new)
@@ -78,10 +105,12 @@ bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_st
     *sides = (struct sides){0};
     if (!list_changes(run, baseline, is_staged, exclusion, &sides->changes, error))
         return false;
-    const struct origin *base = revision_origin(
-        run, &run->git, sides->changes.count > 0 ? baseline->commit : NULL, NULL, error);
+    bool may_differ = sides->changes.count + run->unsaved.count > 0;
+    const struct origin *base =
+        revision_origin(run, &run->git, may_differ ? baseline->commit : NULL, NULL, error);
     if (!base)
         return false;
+    add_unsaved(run, base, &sides->changes);
     sides->before = side_of(base, &sides->changes, false);
     sides->after = side_of(base, &sides->changes, true);
     return links_follow_sides(sides, exclusion, error);

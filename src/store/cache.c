@@ -1,0 +1,63 @@
+#include "store/cache.h"
+
+#include "os/path.h"
+
+static uint64_t state_of(const char *path)
+{
+    struct disk_status status;
+    return disk_status(path, &status)
+               ? hash_number(hash_number(HASH_START, status.number), status.modified)
+               : 0;
+}
+
+void cache_watch(struct cache *cache, const char *path)
+{
+    if (!cache || table_get(&cache->watched, path))
+        return;
+    path = arena_strdup(&cache->arena, path);
+    table_add(&cache->arena, &cache->watched, path);
+    PUSH(&cache->arena, &cache->stamps, (struct stamp){path, state_of(path)});
+}
+
+bool cache_is_stale(const struct cache *cache)
+{
+    for (size_t i = 0; i < cache->stamps.count; i++)
+        if (state_of(cache->stamps.items[i].path) != cache->stamps.items[i].state)
+            return true;
+    return false;
+}
+
+void cache_clear(struct cache *cache)
+{
+    arena_free(&cache->arena);
+    *cache = (struct cache){0};
+}
+
+/* git changes HEAD, the index or a branch by renaming a lock file, which changes the folder too. */
+static void watch_git(struct run *run)
+{
+    static const char *const places[] = {".", "refs/heads", "refs/remotes/origin", "reftable"};
+    struct git_output output;
+    struct error unused;
+    cache_watch(run->cache, path_join(run->arena, run->folder, ".git"));
+    if (!run->repository ||
+        !git_run(&run->git, "rev-parse --git-dir --git-common-dir", &output, &unused))
+        return;
+    string_list lines = text_split(run->arena, output.text.data, '\n');
+    for (size_t i = 0; i < lines.count && *lines.items[i]; i++) {
+        const char *folder = path_resolve(run->arena, run->folder, lines.items[i]);
+        for (size_t j = 0; j < COUNT_OF(places); j++)
+            cache_watch(run->cache, path_resolve(run->arena, folder, places[j]));
+    }
+}
+
+struct run *run_open_cached(struct arena *arena, struct cache *cache, struct error *error)
+{
+    struct run *run = run_open(arena, error);
+    if (!run)
+        return NULL;
+    run->cache = run->git.cache = cache;
+    run->now = cache->now = cache->now != 0 ? cache->now : run->now;
+    watch_git(run);
+    return run;
+}
