@@ -137,6 +137,8 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
             : NULL;
     struct shelf copy = shelf;
     copy.name = inside ? path_join(arena, origin->folder, *inside ? inside : ".") : NULL;
+    if (inside && text_starts_with(inside, "../"))
+        copy.name = run_name(librarian->run, run_path(librarian->run, copy.name));
     if (inside && disk_exists(copy.name))
         return list_on_disk(librarian, copy, files);
     if (!list_on_disk(librarian, shelf, &on_disk))

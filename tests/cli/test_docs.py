@@ -1,6 +1,8 @@
 """`avrolint docs`, judged by the files that it writes."""
 
+import html
 import json
+import os
 import re
 import shutil
 from html.parser import HTMLParser
@@ -9,17 +11,39 @@ import avro.io
 import avro.schema
 import pytest
 
-from support import PLAIN_RULES, ROOT, TOPIC, enum, event, field, optional, record
+from support import PLAIN_RULES, PROGRAM, ROOT, TOPIC, enum, event, field, optional, record
 
 FILE = f"{TOPIC}-value.avsc"
 MARKUP = '</td><script>alert("x")</script> & <img src=x onerror=alert(1)> {{title}}'
 TENANTS = {"topics": {"multitenant": ["{base}.{tenant}"], "tenants": ["norte", "sur"]}}
 
 
+def decode(schema, value):
+    """Fails unless this is the schema's value in Avro's JSON encoding. python3-avro cannot read
+    that encoding, so it supplies the schema and judges the leaves."""
+    if schema.type == "union":
+        [(name, inner)] = [("null", None)] if value is None else value.items()
+        [branch] = [each for each in schema.schemas if getattr(each, "fullname", each.type) == name]
+        decode(branch, inner)
+    elif schema.type == "record":
+        assert list(value) == [each.name for each in schema.fields]
+        for each in schema.fields:
+            decode(each.type, value[each.name])
+    elif schema.type in ("array", "map"):
+        for item in value if schema.type == "array" else value.values():
+            decode(schema.items if schema.type == "array" else schema.values, item)
+    else:
+        bare = {"type": schema.type} | schema.props
+        bare.pop("logicalType", None)
+        value = value.encode("latin-1") if schema.type in ("bytes", "fixed") else value
+        assert avro.io.validate(avro.schema.parse(json.dumps(bare)), value), (bare, value)
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
         self.tags, self.pieces, self.listings = [], [], []
+        self.parts = {}  # the listings, by the id of the <details> that they are in
         self.in_listing = False
         self.feed(path.read_text(encoding="utf-8"))
         self.text = " ".join("".join(self.pieces).split())
@@ -29,6 +53,16 @@ class Page(HTMLParser):
     def values(self, name):
         return [attributes[name] for _, attributes in self.tags if name in attributes]
 
+    def examples(self):
+        """Each with the bundled schema that follows it."""
+        waiting = []
+        for name, text in self.parts.items():
+            if name and name.endswith("example"):
+                waiting.append(json.loads(text))
+            elif name and name.endswith("bundle"):
+                yield from ((example, text) for example in waiting)
+                waiting = []
+
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
         if tag == "pre":
@@ -36,7 +70,10 @@ class Page(HTMLParser):
             self.listings.append("")
 
     def handle_endtag(self, tag):
-        self.in_listing &= tag != "pre"
+        if tag == "pre":
+            self.in_listing = False
+            folds = [attributes for name, attributes in self.tags if name == "details"]
+            self.parts[folds[-1].get("id") if folds else None] = self.listings[-1]
 
     def handle_data(self, data):
         self.pieces.append(data)
@@ -56,6 +93,8 @@ class Site(dict):
                 assert not [key for key in attributes if re.match("on|style", key)], name
             for link in page.links:
                 self.check_link(path, name, link)
+            for example, bundle in page.examples():
+                decode(avro.schema.parse(bundle), example)
         script = (path / "search-index.js").read_text(encoding="utf-8")
         self.index = json.loads(re.sub(r",(\s*\])", r"\1", script[script.index("[") : -2]))
         for _, _, page, items in self.index:
@@ -140,24 +179,6 @@ def test_a_schemas_text_stays_text(folder):
     assert not [tag for page in site.values() for tag, _ in page.tags if tag == "img"]
 
 
-def plain(schema, value):
-    """From Avro's JSON encoding to what python3-avro validates."""
-    if schema.type == "union":
-        if value is None:
-            return None
-        [(name, inner)] = value.items()
-        [branch] = [each for each in schema.schemas if getattr(each, "fullname", each.type) == name]
-        return plain(branch, inner)
-    if schema.type == "record":
-        assert list(value) == [each.name for each in schema.fields]
-        return {each.name: plain(each.type, value[each.name]) for each in schema.fields}
-    if schema.type == "array":
-        return [plain(schema.items, item) for item in value]
-    if schema.type == "map":
-        return {key: plain(schema.values, item) for key, item in value.items()}
-    return value.encode("latin-1") if schema.type in ("bytes", "fixed") else value
-
-
 def test_the_example_event_is_valid(folder):
     primitives = ["null", "boolean", "int", "long", "float", "double", "bytes", "string"]
     schema = event(
@@ -168,9 +189,7 @@ def test_the_example_event_is_valid(folder):
         optional("otro", "Nodo"),
     )
     folder.write(f"pro/{FILE}", schema)
-    example = json.loads(publish(folder, "pro").topic().listings[0])
-    parsed = avro.schema.parse(json.dumps(schema))
-    assert avro.io.validate(parsed, plain(parsed, example))
+    [(example, _)] = publish(folder, "pro").topic().examples()
     assert example["payload"]["otro"] is not None
 
 
@@ -184,7 +203,8 @@ def test_a_topic_has_a_section_for_each_event_and_for_its_key(folder):
     folder.write(f"pro/{FILE}", [event(), alta])
     folder.write(f"pro/{TOPIC}-key.avsc", '"string"')
     page = publish(folder, "pro").topic()
-    assert [json.loads(text) for text in page.listings[2::2]] == [{"payload": 1}, "text"]
+    examples = [example for example, _ in page.examples()]
+    assert examples[1:] == [{f"{TOPIC}.Alta": {"payload": 1}}, "text"]
     assert "Key string" in page.text
 
 
@@ -195,7 +215,7 @@ def test_a_multitenant_topic_appears_once_with_its_tenants(folder):
     site = publish(folder, "pro")
     assert site.topics == [f"topic.pro.{TOPIC}.html"]
     assert f"{TOPIC} norte sur" in site["index.html"].text
-    assert len(site.topic().listings) == 2
+    assert len(list(site.topic().examples())) == 1
 
 
 def test_a_file_named_after_the_base_name_is_no_tenants(folder):
@@ -217,7 +237,7 @@ def test_tenants_that_differ_are_shown_and_promoted_apart(folder):
         folder.write(name.format(TOPIC) + "-value.avsc", event())
     folder.write(f"pre/{TOPIC}.sur-value.avsc", event(field("iban")))
     site = publish(folder, "--multitenant", "{base}.{tenant}", "pre", "pro")
-    assert len(site.topic("pre").listings) == 4
+    assert len(list(site.topic("pre").examples())) == 2
     assert f"{TOPIC}.sur-value" in site.promotion and "norte" not in site.promotion
 
 
@@ -577,16 +597,16 @@ def test_past_thirty_plans_the_command_is_given(folder):
         folder.write(f"pro/{topic}-value.avsc", event(namespace=topic))
         folder.write(f"pre/{topic}-value.avsc", event(field("a"), namespace=topic))
     text = publish(folder, "pre", "pro").promotion
-    assert text.count("The plan") == 30 and "run avrolint migrate a.b.t30-value.avsc" in text
+    assert text.count("The plan") == 30 and "run avrolint migrate ./pro/a.b.t30-value.avsc" in text
 
 
 @pytest.mark.parametrize("has_envelope", [True, False])
-def test_a_topic_stays_when_another_schema_embeds_its_record(repo, has_envelope):
+def test_an_embedded_record_stays_a_topic_if_it_has_an_envelope(repo, has_envelope):
     schema = event() if has_envelope else record("Cuenta", namespace=TOPIC)
     before = {".avrolint.json": {"rules": {"envelope": "off"}}, f"{TOPIC}/Cuenta.avsc": schema}
     user = event(field("a", f"{TOPIC}.Cuenta"), namespace=PAGO)
     site = change(repo, before, {f"{PAGO}-value.avsc": user})
-    assert site.topic("pre") and "1 new 1 the same" in site.promotion
+    assert ("1 new 1 the same" if has_envelope else "1 changed 1 new") in site.promotion
     alone = publish(repo, "pre=main")
     assert len(alone.topics) == 1 + has_envelope
     assert (f"suggests the topic {TOPIC}" in alone["types.pre.html"].text) != has_envelope
@@ -793,3 +813,170 @@ def test_a_type_that_only_the_work_tree_excludes_is_still_found(plain):
     plain.write(CONFIG, PLAIN_RULES)
     plain.write("s.avsc", version(optional("m", "M")))
     assert "Safe to promote" in agreed_page(plain, 0)
+
+
+PLACED = record("Placed", field("a", "comun.Money"), namespace=TOPIC)
+SHIPPED = record("Shipped", optional("b"), namespace=TOPIC)
+IDL = f"namespace {TOPIC}; enum E {{ A }} record Placed {{ E e; }}"
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "branches"),
+    [
+        (FILE, [PLACED, SHIPPED], ["Placed", "Shipped"]),
+        (FILE, ["null", PLACED], ["Placed"]),
+        (FILE, [PLACED, "comun.Money"], ["Placed", "Money"]),
+        (FILE, ["comun.Money"], ["Money"]),
+        (FILE, ["string", "int"], ["string"]),
+        (FILE, [enum(f"{TOPIC}.E", "A"), SHIPPED], ["Shipped"]),
+        (f"{TOPIC}/a.avsc", [PLACED, SHIPPED], ["Placed", "Shipped"]),
+        (f"{TOPIC}-value.avdl", IDL, ["e"]),
+        (f"{TOPIC}-value.avdl", IDL + " record Shipped {}", ["Placed", "Shipped"]),
+    ],
+)
+def test_an_example_names_its_branch_if_the_bundle_is_a_union(folder, name, schema, branches):
+    folder.write("pro/Money.avsc", MONEY)
+    folder.write(f"pro/{name}", schema)
+    examples = publish(folder, "pro").topic().examples()
+    assert [key.split(".")[-1] for example, _ in examples for key in example] == branches
+
+
+def test_every_blocker_is_counted_comes_first_and_has_a_row(folder):
+    folder.write(CONFIG, {"shared": ["*/common"]})
+    folder.write("pro/common/Money.avsc", MONEY)
+    folder.write("pre/common/Money.avsc", RICHER)
+    folder.write("pro/common/Gone.avsc", enum("comun.Gone", "A"))
+    folder.write("pre/a.a.new-value.avsc", event(namespace="a.a.new"))
+    folder.write("pre/z.z.broken-value.avsc", "{")
+    folder.write("pre/Roto.avsc", "{")
+    site = promote(folder, event(field("a")), event())
+    assert "2 invalid 2 breaking 1 removed 1 new" in site.promotion
+    assert site.promotion.index("breaking common/Money.avsc") < site.promotion.index("new a.a.new")
+    rows = f"{TOPIC}.*breaking.*z.z.broken not listed in pre invalid.*Roto.*Money.avsc.*a.a.new"
+    assert re.search(rows, site["index.html"].text)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ({}, {FILE: None}, f"Not safe to promote 1 breaking.*{TOPIC}.*schema-deleted"),
+        ({}, {f"copy/{FILE}": event(field("a"))}, "1 breaking.*copy/.*added field Datos.a"),
+        ({}, {FILE: None, f"moved/{FILE}": event()}, "Nothing to promote 1 the same"),
+        (SHARED | {"common/M.avsc": MONEY}, {"common/M.avsc": None}, "Safe to promote 1 removed"),
+        (
+            {f"{TOPIC}/v1.avsc": event(), f"{TOPIC}/v2.avsc": event(optional("a"))},
+            {f"{TOPIC}/v1.avsc": None},
+            "Safe to promote 1 changed",
+        ),
+        (
+            {},
+            {FILE: None, f"{PAGO}-value.avsc": event(namespace=PAGO)},
+            f"1 breaking 1 new.*breaking {TOPIC}",
+        ),
+    ],
+    ids=["deleted", "second-file", "moved", "shared-type-goes", "old-version-goes", "other-topic"],
+)
+def test_a_promotion_follows_subjects(repo, before, after, expected):
+    assert re.search(expected, change(repo, before, after).promotion)
+
+
+def test_an_accepted_deletion_calls_for_care(repo):
+    repo.commit({FILE: event()})
+    (repo.path / FILE).unlink()
+    assert repo.run("check", "--against", "main", "--accept", "retired").status == 0
+    repo.commit()
+    assert "with care 1 removed" in publish(repo, "pre=main", "pro=main~1").promotion
+
+
+def test_the_roots_of_one_file_can_each_have_a_topic(repo):
+    def roots(*fields):
+        return [record("a.b.one.A", field("a")), record("a.b.two.B", *fields)]
+
+    config = {"topics": {"fromNamespace": True}, "rules": {"envelope": "off"}}
+    site = change(repo, {CONFIG: config, "all.avsc": roots()}, {"all.avsc": roots(field("b"))})
+    assert re.search("1 breaking 1 the same.*breaking a.b.two", site.promotion)
+    assert [example for example, _ in site.topic(name="a.b.one").examples()] == [{"a": "text"}]
+
+
+def run_commands(folder):
+    """Runs each command on the promotion's page through a shell. Returns what they printed."""
+    page = (folder.path / "site/promotion.pre.pro.html").read_text(encoding="utf-8")
+    found = re.findall(r"(?:cd [^<]+? &amp;&amp; )?avrolint [a-z]+ [^<\n]+", page.split("<main")[1])
+    commands = {html.unescape(text) for text in found if not text.startswith("avrolint from")}
+    path = f"PATH={os.path.dirname(PROGRAM)}:$PATH; "
+    printed = {}
+    # An acceptance changes what the others see, so it comes last.
+    for command in sorted(commands, key=lambda text: ("--accept" in text, text)):
+        result = folder.execute("sh", "-c", path + command)
+        assert result.status == 0, (command, result)
+        printed[command] = result.out
+    return printed
+
+
+def release(*extra):
+    shared = field("m", "comun.Money")
+    choice = ["null", record("Alta"), *(record(each["name"]) for each in extra)]
+    return {
+        "common/Money.avsc": MONEY,
+        f"my events/{FILE}": event(shared, *extra),
+        f"{PAGO}-value.avsc": event(shared, field("u", choice), namespace=PAGO),
+    }
+
+
+def write_release(folder, home, files):
+    for name, schema in files.items():
+        folder.write(f"{home}/{name}", schema)
+
+
+@pytest.mark.parametrize("sources", ["folders", "outside", "revisions", "work-tree", "mixed"])
+def test_every_command_runs_as_shown(request, sources):
+    old, new = release(), release(field("iban"))
+    if sources in ("folders", "outside"):
+        folder = request.getfixturevalue("folder")
+        pre, pro = ("pre env", "pro") if sources == "folders" else ("../pre", "../pro")
+        folder.write(CONFIG, {})
+        write_release(folder, pre, new)
+        write_release(folder, pro, old)
+    else:
+        folder = request.getfixturevalue("repo")
+        pre, pro = {"revisions": "develop", "work-tree": ".", "mixed": "../pre"}[sources], "main"
+        develop_from(folder, old)
+        folder.commit(new)
+        write_release(folder, "../pre", new)
+        folder.git("checkout", "-q", "develop" if sources == "work-tree" else "main")
+    text = publish(folder, f"pre={pre}", f"pro={pro}").promotion
+    assert f"This changes my events/{FILE}." in text and "Money.avsc" not in text
+    printed = run_commands(folder)
+    assert any("Add `payload.iban`" in printed[each] for each in printed if "migrate" in each)
+    if sources != "mixed":
+        assert "Not safe" not in publish(folder, f"pre={pre}", f"pro={pro}").promotion
+
+
+def test_the_commands_for_saved_replies_run_as_shown(folder):
+    folder.write("pro/1.json", reply(f"{TOPIC}-value", event(field("u", ["null", record("A")]))))
+    choice = field("u", ["null", record("A"), record("B")])
+    folder.write("pre/Money.avsc", MONEY)
+    folder.write(f"pre/{FILE}", event(choice, field("m", "comun.Money")))
+    publish(folder, "pre", "pro")
+    assert any("migrate ./pro/1.json" in command for command in run_commands(folder))
+
+
+def test_tenants_are_named_where_only_some_have_a_field_or_a_type(folder):
+    for environment in "pre", "pro":
+        folder.write(f"{environment}/Money.avsc", MONEY)
+        tenants = {"a": [field("iban")], "b": [field("iban"), field("m", "comun.Money")], "c": []}
+        for tenant, fields in tenants.items():
+            folder.write(f"{environment}/{TOPIC}.{tenant}-value.avsc", event(*fields))
+    site = publish(folder, "--multitenant", "{base}.{tenant}", "pre", "pro")
+    items = [item for *_, items in site.index for item in items]
+    assert [item[5] for item in items if item[1] == "Datos.iban"] == ["a b"]
+    page = site["types.pro.html"]
+    assert f"Used by {TOPIC} (only b)" in page.text
+    assert {"types.pre.html", "types.pre.html#type-comun.Money"} <= set(page.links)
+
+
+def test_a_type_beside_the_environments_has_a_plain_path(folder):
+    shutil.copytree(ROOT / "fixtures/catalogue", folder.path, dirs_exist_ok=True)
+    site = publish(folder, "pre", "pro")
+    assert "Defined in common/Money.avsc" in site["types.pre.html"].text
+    assert not [name for name, page in site.items() if "/../" in page.text]

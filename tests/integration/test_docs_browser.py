@@ -7,6 +7,7 @@ import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import avro.schema
 import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -18,6 +19,7 @@ from support import ROOT, TOPIC, Folder, enum, event, field
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><b>Año</b> &amp; más"
 JENKINS_POLICY = "sandbox allow-same-origin; default-src 'none'; img-src 'self'; style-src 'self';"
+IS_SETTLED = "return document.readyState === 'complete' && !document.querySelector('main').hidden"
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -48,6 +50,9 @@ def site(tmp_path_factory):
         folder.write(f"{environment}/acua.event.wide-value.avsc", schema)
     folder.write("pro/Season.avsc", enum("acua.common.Season", "DROUGHT", aliases=["Estacion"]))
     folder.write("pro/loose.avsc", event(name="Huerfano", namespace="x"))
+    folder.write("pro/broken.avsc", '{"type": "record" "namespace": "acua.torn.page"}')
+    folder.write("pro/stray.avsc", event(name="Perdido", namespace="acua.stray.place"))
+    folder.write("pro/Meter.avsc", enum("acua.common.Dial", "A", doc="Its barcode number"))
     result = folder.run("docs", "-o", "site", "pre", "pro")
     assert result.status == 0, result
     return folder.path / "site"
@@ -151,6 +156,9 @@ def test_markup_in_a_doc_is_shown_as_text(browser):
         ("estacion", "Season"),
         ("flujo", "Datos.caudal"),
         ("huerfano", "loose.avsc"),
+        ("acua.stray.place", "stray.avsc"),
+        ("acua.torn.page", "broken.avsc"),
+        ("barcode numbers", "Dial"),
         ('"cubic metre"', "Account.tariff"),
         ("¿'iban'?", "Invoice.iban"),
     ],
@@ -162,6 +170,7 @@ def test_search_covers_topics_types_fields_and_docs(browser, query, best):
 def test_a_search_without_results_says_so_and_can_be_left(browser):
     assert search(browser, "zzz") == []
     assert find(browser, "#tally").text == "No results"
+    assert texts(browser, "#results a") == ["See what is not listed, and why"]
     find(browser, "#search").send_keys(Keys.ESCAPE)
     assert texts(browser, "h1") == ["Topics"]
 
@@ -299,3 +308,37 @@ def test_on_a_phone_every_target_fits_a_finger(browser, site):
     for page in sorted(site.glob("*.html")):
         browser.get(page.as_uri())
         assert browser.execute_script(script) == [], page
+
+
+@pytest.mark.parametrize("query", ["iban", "acua.event.invoice"])
+def test_a_hit_at_the_open_address_is_shown_again(browser, query):
+    for _ in range(3):
+        search(browser, query)
+        press(browser, Keys.ENTER)
+        wait_for(browser, lambda: browser.title.startswith("acua.event.invoice"))
+        wait_for(browser, lambda: browser.execute_script(IS_SETTLED))
+    assert query != "iban" or is_in_view(browser, find(browser, ":target"))
+
+
+def test_a_search_waits_for_its_index_and_keeps_enter(browser):
+    """The index cannot arrive while one script runs."""
+    script = """const box = document.getElementById("search");
+        box.value = "iban";
+        box.dispatchEvent(new Event("input"));
+        box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+        return document.getElementById("results").innerText"""
+    assert "Loading" in browser.execute_script(script)
+    assert "iban" in find(browser, ":target").text
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_what_can_be_copied_stands_alone_and_is_not_covered(browser, width):
+    resize(browser, width)
+    follow(browser, "acua.event.invoice")
+    script = """document.querySelectorAll("details").forEach((each) => (each.open = true));
+        return [...document.querySelectorAll("button.copy")].map((button) => [
+            button.closest("details").id,
+            button.getBoundingClientRect().bottom <=
+                button.nextElementSibling.getBoundingClientRect().top])"""
+    assert browser.execute_script(script) == [["example", True], ["bundle", True]]
+    avro.schema.parse(find(browser, "#bundle code").get_property("textContent"))

@@ -1,10 +1,22 @@
-#include "commands/docs/site.h"
+/* Turns the catalogue into files, in a folder that may hold other people's too. Each of ours starts
+ * with a line that names avrolint and the file itself. That tells it from any other, a renamed copy
+ * included, and cannot fall out of step after an interrupted run as a list of files could. There
+ * are no subfolders, so no symbolic link can lead elsewhere. */
+#include "commands/docs/pages.h"
 
 #include "os/os.h"
 #include "os/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
+
+/* ---- The folder. */
+
+struct site {
+    struct arena *arena;
+    const char *folder;
+    struct table claimed;
+};
 
 enum {
     LONGEST_SLUG = 100, /* two of them and their trimmings must fit in a name of 255 bytes */
@@ -69,7 +81,7 @@ static bool is_ours(const struct site *site, const char *path)
     return is_signed;
 }
 
-bool site_claim(struct site *site, const char *name, struct error *error)
+static bool site_claim(struct site *site, const char *name, struct error *error)
 {
     const char *path = path_join(site->arena, site->folder, name);
     table_add(site->arena, &site->claimed, name);
@@ -77,13 +89,6 @@ bool site_claim(struct site *site, const char *name, struct error *error)
         return true;
     error_set(error, "%s is in the way: avrolint did not write it, and will not replace it", path);
     return FAIL_HELP(error, "move it away, or name another folder with -o");
-}
-
-struct buffer site_start_file(struct arena *arena, const char *name)
-{
-    struct buffer content = {.arena = arena};
-    buffer_printf(&content, "%s\n", signature(arena, name));
-    return content;
 }
 
 static bool holds(struct arena *arena, const char *path, struct bytes content)
@@ -95,8 +100,8 @@ static bool holds(struct arena *arena, const char *path, struct bytes content)
 }
 
 /* From one day to the next, most pages stay the same. Left alone, they stay in caches too. */
-bool site_write(const struct site *site, const char *name, struct buffer *content,
-                struct error *error)
+static bool site_write(const struct site *site, const char *name, struct buffer *content,
+                       struct error *error)
 {
     const char *path = path_join(content->arena, site->folder, name);
     return holds(content->arena, path, buffer_bytes(content)) ||
@@ -112,7 +117,8 @@ static bool sweep_one(const struct site *site, const char *name, struct error *e
            FAIL(error, "cannot remove %s: %s", path, strerror(errno));
 }
 
-bool site_sweep(const struct site *site, struct error *error)
+/* Removes our files that this run has not claimed. */
+static bool site_sweep(const struct site *site, struct error *error)
 {
     string_list names = {0};
     if (!disk_list(site->arena, site->folder, &names))
@@ -121,4 +127,104 @@ bool site_sweep(const struct site *site, struct error *error)
         if (!sweep_one(site, names.items[i], error))
             return false;
     return true;
+}
+
+/* ---- What goes into it. */
+
+extern const char asset_style_css[], asset_search_js[], asset_copy_js[];
+
+/* A page, a fixed text, a bundle, or else the search index. */
+struct output {
+    const char *name;
+    const char *template;
+    void (*show)(struct view *, const struct page *);
+    struct page page;
+    const char *text;
+    const struct entry *bundled;
+};
+
+typedef VECTOR(struct output) output_list;
+
+static void add_page(output_list *outputs, const char *name, const char *template,
+                     void (*show)(struct view *, const struct page *), struct page page)
+{
+    if (name)
+        PUSH(page.catalogue->arena, outputs,
+             (struct output){.name = name, .template = template, .show = show, .page = page});
+}
+
+static void add_bundles(struct arena *arena, output_list *outputs, const entry_list *entries)
+{
+    for (size_t i = 0; i < entries->count; i++)
+        if (entries->items[i]->bundle)
+            PUSH(arena, outputs,
+                 (struct output){.name = entries->items[i]->bundle, .bundled = entries->items[i]});
+}
+
+/* The index comes last, so that whoever is browsing meets no link to a page yet to be written. */
+static output_list outputs_of(const struct catalogue *catalogue)
+{
+    output_list outputs = {0};
+    struct page whole = {.catalogue = catalogue};
+    PUSH(catalogue->arena, &outputs, (struct output){.name = "style.css", .text = asset_style_css});
+    PUSH(catalogue->arena, &outputs, (struct output){.name = "search.js", .text = asset_search_js});
+    PUSH(catalogue->arena, &outputs, (struct output){.name = "copy.js", .text = asset_copy_js});
+    for (size_t at = 0; at < catalogue->environments.count; at++) {
+        const struct environment *environment = catalogue->environments.items[at];
+        add_bundles(catalogue->arena, &outputs, &environment->entries);
+        for (size_t i = 0; i < catalogue->topics.count; i++) {
+            const struct topic *topic = catalogue->topics.items[i];
+            add_page(&outputs, topic->listings[at].page, "topic", show_topic,
+                     (struct page){catalogue, at, topic});
+        }
+        struct page page = {.catalogue = catalogue, .at = at};
+        add_page(&outputs, environment->types_page, "types", show_types, page);
+        add_page(&outputs, environment->promotion_page, "promotion", show_promotion, page);
+    }
+    add_page(&outputs, "unlisted.html", "unlisted", show_unlisted, whole);
+    PUSH(catalogue->arena, &outputs, (struct output){.name = "search-index.js", .page = whole});
+    add_page(&outputs, CATALOGUE_INDEX, "index", show_index, whole);
+    return outputs;
+}
+
+static void render_page(struct buffer *out, const struct output *output)
+{
+    struct view *view = view_new(out->arena);
+    view_set_number(view, "unlisted_total", output->page.catalogue->unlisted);
+    output->show(view, &output->page);
+    template_render(out, output->template, view);
+}
+
+static bool write_output(const struct site *site, const struct output *output, struct error *error)
+{
+    struct arena scratch = {0};
+    struct buffer content = {.arena = &scratch};
+    buffer_printf(&content, "%s\n", signature(&scratch, output->name));
+    bool done = true;
+    if (output->template)
+        render_page(&content, output);
+    else if (output->text)
+        buffer_puts(&content, output->text);
+    else if (output->bundled)
+        done = bundle_text(&scratch, output->bundled->root, &content, error);
+    else
+        write_search_index(&content, output->page.catalogue);
+    done = done && site_write(site, output->name, &content, error);
+    arena_free(&scratch);
+    return done;
+}
+
+bool catalogue_publish(const struct catalogue *catalogue, const char *folder, struct error *error)
+{
+    struct site site = {.arena = catalogue->arena, .folder = folder};
+    output_list outputs = outputs_of(catalogue);
+    for (size_t i = 0; i < outputs.count; i++)
+        if (!site_claim(&site, outputs.items[i].name, error))
+            return false;
+    if (!disk_make_folders(folder, error))
+        return false;
+    for (size_t i = 0; i < outputs.count; i++)
+        if (!write_output(&site, &outputs.items[i], error))
+            return false;
+    return site_sweep(&site, error);
 }

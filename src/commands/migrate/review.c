@@ -30,6 +30,17 @@ static const struct document *step_document(struct reviewer *reviewer, const str
     return document_edited(reviewer->arena, document, source_written_text(source), reviewer->error);
 }
 
+/* The file of a shared type in another version, which may lie in another folder. */
+static const struct document *counterpart_in(struct version version,
+                                             const struct document *document)
+{
+    const struct document *same = snapshot_find(version.snapshot, document->path);
+    const string_list *names = &document->outline.defines;
+    return same || names->count == 0
+               ? same
+               : nearest_definer(version.snapshot, version.document, names->items[0]);
+}
+
 /* The first step starts from the work tree, which holds the new schema, and also lists what it
  * changes of the old one. Each later step starts from the one before. */
 static bool is_changed(const struct reviewer *reviewer, const struct document *document,
@@ -39,7 +50,7 @@ static bool is_changed(const struct reviewer *reviewer, const struct document *d
     const struct document *newest = snapshot_find(reviewer->plan->snapshot, document->path);
     const struct document *before = newest == reviewer->plan->jobs.items[0].document
                                         ? previous.document
-                                        : snapshot_find(previous.snapshot, document->path);
+                                        : counterpart_in(previous, document);
     if (is_first)
         return document != newest || !before || !is_same_text(before->text, document->text);
     return !bytes_equal(before->text, document->text);

@@ -5,14 +5,17 @@
 (() => {
   const MOST_HITS = 100;
   const CONTEXT_BEFORE_MATCH = 60;
+  const SHORTEST_SINGULAR = 3;
 
   const box = document.getElementById("search");
   const results = document.getElementById("results");
   const tally = document.getElementById("tally");
+  const waiting = document.getElementById("waiting");
   const hits = document.getElementById("hits");
   const main = document.querySelector("main");
   let items = null;
   let isLoading = false;
+  let opensFirstHit = false; // Enter came before the index did
 
   // Neither case nor accents matter. Each character keeps its place, so that matches can be marked.
   function fold(text) {
@@ -54,8 +57,13 @@
     script.onload = () => {
       items = window.catalogueIndex.flatMap(flatten);
       search();
+      if (opensFirstHit) openFirstHit();
     };
-    script.onerror = () => (tally.textContent = "The search index could not be loaded.");
+    script.onerror = () => {
+      isLoading = false;
+      waiting.hidden = true;
+      tally.textContent = "The search index could not be loaded.";
+    };
     document.head.append(script);
   }
 
@@ -71,7 +79,7 @@
     return name.includes(word, name.lastIndexOf(".") + 2 - word.length) ? 2 : 0;
   }
 
-  function scoreWord({ name, otherNames, doc }, word) {
+  function scoreForm({ name, otherNames, doc }, word) {
     const points = otherNames.reduce(
       (best, other) => Math.max(best, scoreOtherName(other, word)),
       scoreName(name, word),
@@ -79,12 +87,22 @@
     return points || (doc.includes(word) ? 1 : 0);
   }
 
+  // The word, and what it may be the plural of in English or Spanish.
+  function formsOf(word) {
+    const singulars = [word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
+    return [word, ...singulars.filter((form) => form !== word && form.length >= SHORTEST_SINGULAR)];
+  }
+
+  function scoreWord(folded, forms) {
+    return Math.max(...forms.map((form, index) => scoreForm(folded, form) / (index > 0 ? 2 : 1)));
+  }
+
   // A word that only the topic's name has narrows a search, but finds nothing by itself.
   function score(item, words) {
     let total = 0;
-    for (const word of words) {
-      const points = scoreWord(item.folded, word);
-      if (points === 0 && !item.folded.topic.includes(word)) return 0;
+    for (const forms of words) {
+      const points = scoreWord(item.folded, forms);
+      if (points === 0 && !forms.some((form) => item.folded.topic.includes(form))) return 0;
       total += points;
     }
     return ["topic", "schema", "not listed"].includes(item.kind) ? total * 3 : total;
@@ -145,8 +163,9 @@
   }
 
   function rank(words) {
+    const forms = words.map(formsOf);
     return items
-      .map((item) => ({ item, points: score(item, words) }))
+      .map((item) => ({ item, points: score(item, forms) }))
       .filter(({ points }) => points > 0)
       .sort((one, other) => other.points - one.points);
   }
@@ -165,7 +184,9 @@
     let words = wordsOf(box.value);
     results.hidden = words.length === 0;
     main.hidden = !results.hidden;
-    if (results.hidden || !items) return;
+    waiting.hidden = Boolean(items);
+    if (results.hidden) return;
+    if (!items) return loadIndex();
     let found = rank(words);
     for (const shorten of [withoutFileParts, lastTwoParts]) {
       if (found.length > 0) break;
@@ -173,12 +194,12 @@
       found = rank(words);
     }
     tally.textContent = describe(found.length);
-    hits.replaceChildren(...found.slice(0, MOST_HITS).map(({ item }) => hit(item, words)));
+    const forms = words.flatMap(formsOf);
+    hits.replaceChildren(...found.slice(0, MOST_HITS).map(({ item }) => hit(item, forms)));
   }
 
   function show(query) {
     box.value = query;
-    if (query) loadIndex();
     search();
   }
 
@@ -188,14 +209,23 @@
   }
 
   function forgetQuery() {
+    opensFirstHit = false;
     if (history.state) history.replaceState(null, "");
   }
 
   // A hit may be on this very page, which must show again before the browser can scroll to it.
-  function followHit({ ctrlKey, metaKey, shiftKey }) {
-    if (ctrlKey || metaKey || shiftKey) return;
-    history.replaceState({ query: box.value }, "");
+  // One at this very address adds nothing to the history, so a query kept there would come back.
+  function followHit({ target, ctrlKey, metaKey, shiftKey }) {
+    const link = target.closest("a");
+    if (!link || ctrlKey || metaKey || shiftKey) return;
+    history.replaceState(link.href === location.href ? null : { query: box.value }, "");
     show("");
+    unfoldTarget();
+  }
+
+  function openFirstHit() {
+    opensFirstHit = !items;
+    hits.querySelector("a")?.click();
   }
 
   function navigate(event) {
@@ -206,7 +236,7 @@
       event.preventDefault();
       stops[stops.indexOf(event.target) + step]?.focus();
     } else if (event.key === "Enter" && event.target === box) {
-      stops[1]?.click();
+      openFirstHit();
     } else if (event.key === "Escape") {
       forgetQuery();
       show("");

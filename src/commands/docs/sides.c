@@ -1,4 +1,5 @@
-#include "commands/docs/model/model.h"
+/* The two sides of a promotion, each under its own configuration and accepted files. */
+#include "commands/docs/catalogue.h"
 
 #include "os/path.h"
 
@@ -79,7 +80,8 @@ static bool list_documents(struct workspace *workspace, const struct environment
     for (size_t i = 0; i < environment->entries.count; i++) {
         const struct entry *entry = environment->entries.items[i];
         bool is_excluded = false;
-        table_add(arena, &known, entry->file->path);
+        if (!table_add(arena, &known, entry->file->path))
+            continue;
         if (!exclusion_test(exclusion, entry->file->path, &is_excluded, error))
             return false;
         if (entry->document && !is_excluded)
@@ -130,12 +132,24 @@ bool stages_read(struct stages *stages, struct workspace *work_tree, const struc
            reread(stages, &stages->before, to, error);
 }
 
-bool have_same_config(const struct document *one, const struct document *other)
+static bool have_same_config(const struct document *one, const struct document *other)
 {
     const struct source *first = one->policy->config->source;
     const struct source *second = other->policy->config->source;
     return first == second || (first && second && text_equal(first->path, second->path) &&
                                is_same_text(first->text, second->text));
+}
+
+bool has_own_config(const struct environment *environment, const struct side *side)
+{
+    for (size_t i = 0; i < environment->entries.count; i++) {
+        const struct document *listed = environment->entries.items[i]->document;
+        const struct document *own =
+            listed ? snapshot_find(side->state.snapshot, listed->path) : NULL;
+        if (own && !have_same_config(listed, own))
+            return true;
+    }
+    return false;
 }
 
 static bool has_document_under(const struct snapshot *snapshot, const char *folder)

@@ -1,4 +1,5 @@
-#include "commands/docs/model/model.h"
+/* The types that are not just one topic's, and who uses each. */
+#include "commands/docs/catalogue.h"
 
 struct collector {
     struct arena *arena;
@@ -52,7 +53,7 @@ static void share_own_types(struct collector *collector, const struct schema *sc
 static void share_entry(struct collector *collector, const struct entry *entry)
 {
     share_own_types(collector, entry->schema);
-    if (entry->dormant_topic && !entry->goes_by_name && entry->schema->root->definition)
+    if (entry->dormant_topic && entry->schema->root->definition)
         share(collector, entry->schema->root)->dormant_topic = entry->dormant_topic;
 }
 
@@ -135,7 +136,7 @@ static void share_copies(struct collector *collector, const topic_list *topics, 
 static void note_uses(struct collector *collector, const struct entry *entry, struct user user)
 {
     struct arena scratch = {0};
-    type_list types = reachable_types(&scratch, entry->schema->root);
+    type_list types = reachable_types(&scratch, entry->is_part ? entry->root : entry->schema->root);
     for (size_t i = 0; i < types.count; i++) {
         struct shared_type *shared =
             table_get(&collector->environment->shared_by_key, key_of(&scratch, types.items[i]));
@@ -144,6 +145,9 @@ static void note_uses(struct collector *collector, const struct entry *entry, st
         if (shared->users.count == 0 ||
             shared->users.items[shared->users.count - 1].name != user.name)
             PUSH(collector->arena, &shared->users, user);
+        string_list *tenants = &shared->users.items[shared->users.count - 1].tenants;
+        if (user.is_listed && entry->tenant && !string_list_has(tenants, entry->tenant))
+            PUSH(collector->arena, tenants, entry->tenant);
     }
     arena_free(&scratch);
 }
@@ -153,16 +157,20 @@ static void note_unlisted_uses(struct collector *collector, const struct entry *
 {
     const char *link = arena_printf(collector->arena, "unlisted.html#%s", entry->anchor);
     if (entry->schema && entry->schema->root)
-        note_uses(collector, entry, (struct user){name, link, false});
+        note_uses(collector, entry, (struct user){.name = name, .link = link});
 }
 
 static void note_topic_uses(struct collector *collector, const struct topic *topic, size_t at)
 {
     const struct listing *listing = &topic->listings[at];
+    size_t tenant_count = listing_tenants(collector->arena, listing).count;
     for (size_t i = 0; i < listing->entries.count; i++)
         if (entry_is_listed(listing->entries.items[i]))
             note_uses(collector, listing->entries.items[i],
-                      (struct user){topic->name, listing->page, true});
+                      (struct user){.name = topic->name,
+                                    .link = listing->page,
+                                    .is_listed = true,
+                                    .tenant_count = tenant_count});
     for (size_t i = 0; i < listing->entries.count; i++)
         if (!entry_is_listed(listing->entries.items[i]))
             note_unlisted_uses(collector, listing->entries.items[i], topic->name);
@@ -184,6 +192,8 @@ static void give_labels(struct arena *arena, struct environment *environment)
         struct shared_type *shared = environment->shared.items[i];
         const char *name = shared->type->name.full;
         shared->label = text_equal(name, previous) ? arena_printf(arena, "%s-%zu", name, i) : name;
+        if (!text_equal(name, previous))
+            *table_slot(arena, &environment->shared_by_name, name) = shared;
         previous = name;
     }
 }

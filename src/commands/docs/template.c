@@ -1,6 +1,80 @@
-#include "commands/docs/pages/pages.h"
+/* Views, and the templates that they fill. */
+#include "commands/docs/pages.h"
 
 #include <assert.h>
+
+struct slot {
+    const char *key;
+    struct bytes text;
+    struct view *first, *last;
+    struct slot *next;
+};
+
+struct view *view_new(struct arena *arena)
+{
+    struct view *view = NEW(arena, struct view);
+    view->arena = arena;
+    return view;
+}
+
+static struct slot *find_slot(const struct view *view, struct bytes key)
+{
+    struct slot *slot = view->slots;
+    while (slot && (strncmp(slot->key, key.data, key.length) != 0 || slot->key[key.length]))
+        slot = slot->next;
+    return slot;
+}
+
+static struct slot *add_slot(struct view *view, const char *key)
+{
+    struct slot *slot = NEW(view->arena, struct slot);
+    *slot = (struct slot){.key = key, .next = view->slots};
+    view->slots = slot;
+    return slot;
+}
+
+void view_set_bytes(struct view *view, const char *key, struct bytes text)
+{
+    if (text.length > 0)
+        add_slot(view, key)->text = text;
+}
+
+void view_set(struct view *view, const char *key, const char *text)
+{
+    if (text)
+        view_set_bytes(view, key, bytes_of(text));
+}
+
+void view_set_flag(struct view *view, const char *key, bool flag)
+{
+    if (flag)
+        add_slot(view, key);
+}
+
+void view_set_number(struct view *view, const char *key, size_t number)
+{
+    if (number > 0)
+        view_set(view, key, arena_printf(view->arena, "%zu", number));
+}
+
+void view_set_count(struct view *view, const char *key, size_t count, const char *noun)
+{
+    if (count > 0)
+        view_set(view, key, arena_printf(view->arena, "%zu %s%s", count, noun, plural(count)));
+}
+
+struct view *view_add(struct view *view, const char *key)
+{
+    struct slot *slot = find_slot(view, bytes_of(key));
+    if (!slot)
+        slot = add_slot(view, key);
+    struct view *item = view_new(view->arena);
+    *(slot->last ? &slot->last->next : &slot->first) = item;
+    slot->last = item;
+    return item;
+}
+
+/* ---- Templates. */
 
 extern const char asset_code_html[], asset_definition_html[], asset_finding_html[],
     asset_foot_html[], asset_head_html[], asset_index_html[], asset_listing_html[],
@@ -104,7 +178,7 @@ static const char *render_section(struct buffer *out, struct tag open, const cha
         if (close.sigil == '/' && bytes_equal(close.key, open.key))
             break;
 
-    const struct slot *slot = view_find(view, open.key);
+    const struct slot *slot = find_slot(view, open.key);
     if (open.sigil == '#' && slot && slot->first)
         for (const struct view *item = slot->first; item; item = item->next)
             render(out, open.end, close.start, item);
@@ -135,7 +209,7 @@ static void render(struct buffer *out, const char *at, const char *end, const st
         } else if (tag.sigil) {
             at = render_section(out, tag, end, view);
         } else {
-            const struct slot *slot = view_find(view, tag.key);
+            const struct slot *slot = find_slot(view, tag.key);
             if (slot && slot->text.data)
                 put_escaped(out, slot->text);
         }

@@ -1,6 +1,6 @@
-/* All that search.js can find, as a list of [topic, environment, page, items]. An item is
- * [kind, name, anchor, doc, type, tenants, other names]. */
-#include "commands/docs/pages/pages.h"
+/* All that search.js can find, as a list of [topic, environment, page, items]. An item is [kind,
+ * name, anchor, doc, type, tenants, other names]. */
+#include "commands/docs/pages.h"
 
 /* Each field of a record is also found as HOLDER.FIELD, for the first few fields that hold it. */
 enum {
@@ -11,6 +11,7 @@ struct item {
     const char *kind, *name, *anchor, *doc;
     const char *type;        /* of a field */
     const char *other_names; /* with spaces between them */
+    string_list tenants;     /* that have it */
 };
 
 struct indexer {
@@ -21,7 +22,11 @@ struct indexer {
     /* Where the type at hand is shown: one of these two. */
     const struct glossary *glossary;
     const struct shared_type *shared;
-    const char *tenants; /* that have it, if the topic's schemas differ */
+
+    /* The items of the page at hand. Its sections repeat one another too. */
+    VECTOR(struct item *) items;
+    struct table by_essence;
+    size_t tenant_count; /* of its topic; 0 if it has a single section */
 };
 
 static void put_texts(struct indexer *indexer, const char *const *texts, size_t count)
@@ -33,32 +38,63 @@ static void put_texts(struct indexer *indexer, const char *const *texts, size_t 
     }
 }
 
-static void open_page(struct indexer *indexer, const char *topic, const char *environment,
-                      const char *page)
+static const char *joined(struct arena *arena, const string_list *names)
 {
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < names->count; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? " " : "", names->items[i]);
+    return buffer_text(&text);
+}
+
+static const char *essence_of(struct arena *arena, const struct item *item)
+{
+    struct buffer key = {.arena = arena};
+    const char *parts[] = {item->kind, item->name, item->doc, item->type, item->other_names};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        buffer_printf(&key, "%s\n", parts[i] ? parts[i] : "");
+    return buffer_text(&key);
+}
+
+static void put_item(struct indexer *indexer, struct item wanted)
+{
+    struct arena *arena = indexer->scratch;
+    const char *essence = essence_of(arena, &wanted);
+    struct item *item = TABLE_ENSURE(arena, &indexer->by_essence, essence, struct item);
+    if (!item->kind) {
+        *item = wanted;
+        PUSH(arena, &indexer->items, item);
+    }
+    const string_list *tenants = indexer->glossary ? &indexer->glossary->section->tenants : NULL;
+    for (size_t i = 0; tenants && indexer->tenant_count > 0 && i < tenants->count; i++)
+        if (!string_list_has(&item->tenants, tenants->items[i]))
+            PUSH(arena, &item->tenants, tenants->items[i]);
+}
+
+/* Writes the items so far, but for those that a later environment has for the same tenants. */
+static void put_page(struct indexer *indexer, const char *topic, const char *environment,
+                     const char *page)
+{
+    struct arena *arena = indexer->scratch;
     buffer_putc(indexer->out, '[');
     put_texts(indexer, (const char *[]){topic, environment, page}, 3);
     buffer_putc(indexer->out, '[');
-}
-
-static void close_page(struct indexer *indexer)
-{
+    for (size_t i = 0; i < indexer->items.count; i++) {
+        struct item *item = indexer->items.items[i];
+        SORT(&item->tenants, compare_strings);
+        const char *tenants = joined(arena, &item->tenants);
+        const char *key = arena_printf(arena, "%s%s", essence_of(arena, item),
+                                       item->tenants.count < indexer->tenant_count ? tenants : "");
+        if (!table_add(arena, &indexer->seen, key))
+            continue;
+        const char *texts[] = {item->kind, item->name, item->anchor,     item->doc,
+                               item->type, tenants,    item->other_names};
+        buffer_putc(indexer->out, '[');
+        put_texts(indexer, texts, COUNT_OF(texts));
+        buffer_puts(indexer->out, "],");
+    }
     buffer_puts(indexer->out, "]],\n");
-}
-
-static void put_item(struct indexer *indexer, struct item item)
-{
-    struct buffer key = {.arena = indexer->scratch};
-    const char *essence[] = {item.kind, item.name, item.doc, item.type, item.other_names};
-    for (size_t i = 0; i < COUNT_OF(essence); i++)
-        buffer_printf(&key, "%s\n", essence[i] ? essence[i] : "");
-    if (!table_add(indexer->scratch, &indexer->seen, buffer_text(&key)))
-        return;
-    const char *texts[] = {item.kind, item.name,        item.anchor,     item.doc,
-                           item.type, indexer->tenants, item.other_names};
-    buffer_putc(indexer->out, '[');
-    put_texts(indexer, texts, COUNT_OF(texts));
-    buffer_puts(indexer->out, "],");
+    indexer->items.count = 0;
+    indexer->by_essence = (struct table){0};
 }
 
 static void put_field(struct indexer *indexer, const struct field *field)
@@ -106,18 +142,12 @@ static void put_type(struct indexer *indexer, const struct type *type)
         put_field(indexer, definition->fields.items[i]);
 }
 
-static const char *joined(struct arena *arena, const string_list *names)
-{
-    struct buffer text = {.arena = arena};
-    for (size_t i = 0; i < names->count; i++)
-        buffer_printf(&text, "%s%s", i > 0 ? " " : "", names->items[i]);
-    return buffer_text(&text);
-}
-
 static void put_listing(struct indexer *indexer, const struct topic *topic,
                         const struct listing *listing)
 {
     section_list sections = sections_of(indexer->scratch, listing);
+    indexer->tenant_count =
+        sections.count > 1 ? listing_tenants(indexer->scratch, listing).count : 0;
     if (indexer->seen.count == 0)
         put_item(indexer, (struct item){.kind = topic->goes_by_name ? "schema" : "topic",
                                         .name = topic->name,
@@ -130,12 +160,10 @@ static void put_listing(struct indexer *indexer, const struct topic *topic,
         const struct section *section = &sections.items[i];
         struct glossary glossary = glossary_of(indexer->scratch, NULL, section);
         indexer->glossary = &glossary;
-        indexer->tenants = sections.count > 1 ? joined(indexer->scratch, &section->tenants) : NULL;
         for (size_t j = 0; j < section->types.count; j++)
             put_type(indexer, section->types.items[j]);
     }
     indexer->glossary = NULL;
-    indexer->tenants = NULL;
 }
 
 /* The last environment comes first, so that what they all have is found there. */
@@ -148,9 +176,8 @@ static void put_topic(struct buffer *out, const struct catalogue *catalogue,
         const struct listing *listing = &topic->listings[at];
         if (!listing->page)
             continue;
-        open_page(&indexer, topic->name, catalogue->environments.items[at]->name, listing->page);
         put_listing(&indexer, topic, listing);
-        close_page(&indexer);
+        put_page(&indexer, topic->name, catalogue->environments.items[at]->name, listing->page);
     }
     arena_free(&scratch);
 }
@@ -161,17 +188,21 @@ static void put_unlisted(struct buffer *out, const struct environment *environme
     for (size_t i = 0; i < environment->unlisted.count; i++) {
         const struct entry *entry = environment->unlisted.items[i];
         struct indexer indexer = {.out = out, .scratch = out->arena};
-        open_page(&indexer, entry->file->name, environment->name, "unlisted.html");
         struct buffer names = {.arena = out->arena};
         buffer_puts(&names, entry->file->name);
-        if (entry->document)
-            buffer_printf(&names, " %s", joined(out->arena, &entry->document->outline.defines));
+        if (entry->space)
+            buffer_printf(&names, " %s", entry->space);
+        for (size_t j = 0; entry->document && j < entry->document->outline.defines.count; j++) {
+            const char *name = entry->document->outline.defines.items[j];
+            int length = (int)(text_after_last(name, '.') - name);
+            buffer_printf(&names, " %s %.*s", name, length > 0 ? length - 1 : 0, name);
+        }
         put_item(&indexer, (struct item){.kind = "not listed",
                                          .name = entry->topic ? entry->topic : entry->file->name,
                                          .anchor = entry->anchor,
                                          .doc = entry->reasons.items[0]->message,
                                          .other_names = buffer_text(&names)});
-        close_page(&indexer);
+        put_page(&indexer, entry->file->name, environment->name, "unlisted.html");
     }
 }
 
@@ -183,12 +214,11 @@ static void put_shared_types(struct buffer *out, const struct catalogue *catalog
         const struct environment *environment = catalogue->environments.items[at];
         if (!environment->types_page)
             continue;
-        open_page(&indexer, "Shared types", environment->name, environment->types_page);
         for (size_t i = 0; i < environment->shared.count; i++) {
             indexer.shared = environment->shared.items[i];
             put_type(&indexer, indexer.shared->type);
         }
-        close_page(&indexer);
+        put_page(&indexer, "Shared types", environment->name, environment->types_page);
     }
     arena_free(&scratch);
 }

@@ -1,10 +1,8 @@
 /* The catalogue's pages. */
-#ifndef AVROLINT_COMMANDS_DOCS_PAGES_PAGES_H
-#define AVROLINT_COMMANDS_DOCS_PAGES_PAGES_H
+#ifndef AVROLINT_COMMANDS_DOCS_PAGES_H
+#define AVROLINT_COMMANDS_DOCS_PAGES_H
 
-#include "commands/docs/model/model.h"
-
-#include <stdbool.h>
+#include "commands/docs/catalogue.h"
 
 /* ---- What a template is filled with: named texts, and named lists of further views. A view
  * belongs to its arena, and borrows its keys and texts. */
@@ -13,13 +11,6 @@ struct view {
     struct arena *arena;
     struct slot *slots;
     struct view *next; /* in its list */
-};
-
-struct slot {
-    const char *key;
-    struct bytes text;
-    struct view *first, *last;
-    struct slot *next;
 };
 
 struct view *view_new(struct arena *arena);
@@ -35,8 +26,6 @@ void view_set_count(struct view *view, const char *key, size_t count, const char
 
 /* Appends an empty view to the list of that name. */
 struct view *view_add(struct view *view, const char *key);
-
-const struct slot *view_find(const struct view *view, struct bytes key);
 
 /* ---- The catalogue's pages. Each function fills the view of the template with its name. */
 
@@ -99,15 +88,6 @@ struct glossary glossary_of(struct arena *arena, const struct page *page,
 /* The fields that hold the type; NULL if none does. */
 const field_list *glossary_holders(const struct glossary *glossary, const struct type *type);
 
-/* For type.html: a type where it is used. */
-void show_type(struct view *view, const struct glossary *glossary, const struct type *type);
-
-/* For definition.html: a record, an enum or a fixed. */
-void show_definition(struct view *view, const struct glossary *glossary, const struct type *type);
-
-/* An enum's "symbols". */
-void show_symbols(struct view *view, const struct type *type);
-
 /* ---- What several pages show. */
 
 /* A list of views, each with a "name". */
@@ -134,7 +114,7 @@ void show_listing(struct view *view, const struct page *page);
 /* Where the promotion's page speaks of the topic. */
 const char *promotion_link(struct arena *arena, const struct page *page);
 
-/* ---- The language of the HTML files in ../assets:
+/* ---- The language of the HTML files in assets/:
  *
  *   {{key}}               the view's text, escaped; no tag writes text as markup
  *   {{#key}}...{{/key}}   once for each view in that list, or once if the key is set

@@ -1,4 +1,5 @@
-#include "commands/docs/pages/pages.h"
+/* What several pages show. */
+#include "commands/docs/pages.h"
 
 #include "syntax/json/json.h"
 
@@ -112,13 +113,7 @@ static void set_verdict(struct view *view, const char *verdict, const char *tone
 
 void show_verdict(struct view *view, const struct environment *environment)
 {
-    enum effect worst = EFFECT_COUNT - 1;
-    while (worst > EFFECT_NONE && environment->effects[worst] == 0)
-        worst--;
-    const update_list *others = &environment->other_updates;
-    if (others->count > 0 && others->items[0]->effect > worst)
-        worst = others->items[0]->effect;
-
+    enum effect worst = environment->worst;
     if (worst >= EFFECT_BREAKING)
         set_verdict(view, "Not safe to promote", "error");
     else if (worst >= EFFECT_REMOVED)

@@ -1,16 +1,18 @@
-#include "commands/docs/model/model.h"
+/* Reads an environment's files from a folder, a revision or a registry. */
+#include "commands/docs/catalogue.h"
 
-#include "commands/docs/site.h"
+#include "check/registry/registry.h"
 #include "os/path.h"
+#include "store/registry/registry.h"
 
-void entry_leave_out(struct arena *arena, struct entry *entry, enum severity severity,
-                     const char *message, const char *help)
+struct finding *reason_new(struct arena *arena, enum severity severity, const char *message,
+                           const char *help)
 {
     struct finding *reason = NEW(arena, struct finding);
     *reason = (struct finding){.severity = severity,
                                .message = arena_strdup(arena, message),
                                .help = arena_strdup(arena, help)};
-    PUSH(arena, &entry->reasons, reason);
+    return reason;
 }
 
 /* A folder outside the project is taken for a copy of it, so that the configuration applies. */
@@ -101,6 +103,17 @@ static bool looks_like_schema(struct bytes bytes)
     return is_schema;
 }
 
+/* By the text alone, so that a file which does not parse is still found by its namespace. */
+static const char *namespace_in(struct arena *arena, struct bytes text)
+{
+    const char *key = strstr(text.data, "namespace");
+    if (!key)
+        return NULL;
+    const char *value = key + strlen("namespace");
+    value += strspn(value, "\"':( \t\r\n");
+    return arena_copy(arena, value, strcspn(value, "\"';, \t\r\n"));
+}
+
 /* A file that cannot be used costs only its own entry, so the flaw is no failure of the run. */
 static bool add_entry(void *context, const struct file *listed, struct bytes bytes,
                       struct error *error)
@@ -118,14 +131,16 @@ static bool add_entry(void *context, const struct file *listed, struct bytes byt
     file->name = path_below(reader->environment->side.top, file->path);
     struct entry *entry = NEW(arena, struct entry);
     *entry = (struct entry){.file = file,
+                            .space = namespace_in(arena, bytes),
                             .policy = workspace_policy(reader->workspace, file->path, error)};
     PUSH(arena, &reader->environment->entries, entry);
 
     if (!is_read) {
         entry->digest = hash_bytes(HASH_START, bytes.data, bytes.length);
-        entry_leave_out(arena, entry, SEVERITY_NOTE,
+        PUSH(arena, &entry->reasons,
+             reason_new(arena, SEVERITY_NOTE,
                         "this looks like an Avro schema, but `check` passes over `.json` files",
-                        "rename it to end in `.avsc`, or add it to \"exclude\" in " CONFIG_NAME);
+                        "rename it to end in `.avsc`, or add it to \"exclude\" in " CONFIG_NAME));
         return entry->policy != NULL;
     }
     struct error flaw = {0};
@@ -135,9 +150,10 @@ static bool add_entry(void *context, const struct file *listed, struct bytes byt
     if (!file->subject)
         file->subject = subject;
     if (!document) {
-        entry_leave_out(
-            arena, entry, SEVERITY_ERROR, flaw.message,
-            "replace the file with an Avro schema, or add it to \"exclude\" in " CONFIG_NAME);
+        PUSH(arena, &entry->reasons,
+             reason_new(
+                 arena, SEVERITY_ERROR, flaw.message,
+                 "replace the file with an Avro schema, or add it to \"exclude\" in " CONFIG_NAME));
         return entry->policy != NULL;
     }
     entry->document = workspace_govern(reader->workspace, document, error);
@@ -145,8 +161,8 @@ static bool add_entry(void *context, const struct file *listed, struct bytes byt
     return entry->document != NULL;
 }
 
-struct environment *environment_read(struct workspace *workspace, const char *name,
-                                     const char *source, struct error *error)
+static struct environment *read_files(struct workspace *workspace, const char *source,
+                                      struct error *error)
 {
     struct arena *arena = workspace->run->arena;
     file_list files = {0};
@@ -157,11 +173,10 @@ struct environment *environment_read(struct workspace *workspace, const char *na
     if (!origin)
         return NULL;
     struct environment *environment = NEW(arena, struct environment);
-    *environment = (struct environment){.name = name,
-                                        .slug = site_slug(arena, name, false),
-                                        .origin = origin->label,
+    *environment = (struct environment){.origin = origin->label,
                                         .tree = origin,
                                         .commit = commit,
+                                        .revision = commit ? source : NULL,
                                         .side = {.top = origin->top}};
     struct reader reader = {.workspace = workspace,
                             .environment = environment,
@@ -171,4 +186,60 @@ struct environment *environment_read(struct workspace *workspace, const char *na
     environment->side.snapshot = snapshot_with_libraries(
         workspace, reader.documents, (struct library_search){.origin = origin}, error);
     return environment->side.snapshot ? environment : NULL;
+}
+
+static void add_skipped(struct workspace *workspace, struct environment *environment,
+                        const char *subject, const char *reason, const char *help)
+{
+    struct arena *arena = workspace->run->arena;
+    struct file *file = file_new(arena, "-", subject, NULL);
+    struct entry *entry = NEW(arena, struct entry);
+    *entry = (struct entry){.file = file, .policy = workspace->policy};
+    PUSH(arena, &entry->reasons, reason_new(arena, SEVERITY_NOTE, reason, help));
+    PUSH(arena, &environment->entries, entry);
+}
+
+static struct environment *read_registry(struct workspace *workspace, const char *address,
+                                         struct error *error)
+{
+    struct run *run = workspace->run;
+    struct reading reading;
+    document_list documents = {0};
+    if (!registry_open_whole(run->registries, address, error) ||
+        !registry_read_address(run->registries, address, &reading, error) ||
+        !registered_documents(workspace, &reading, true, &documents, error))
+        return NULL;
+
+    struct environment *environment = NEW(run->arena, struct environment);
+    *environment = (struct environment){.origin = reading.registry->base,
+                                        .side = {snapshot_new(run->arena, documents), "/"}};
+    for (size_t i = 0; i < documents.count && !documents.items[i]->is_library; i++) {
+        const struct document *document = documents.items[i];
+        struct entry *entry = NEW(run->arena, struct entry);
+        *entry = (struct entry){
+            .file = document->file, .policy = document->policy, .document = document};
+        PUSH(run->arena, &environment->entries, entry);
+    }
+    for (size_t i = 0; i < reading.skipped.count; i++)
+        add_skipped(workspace, environment, reading.skipped.items[i]->subject,
+                    arena_printf(run->arena, "this subject's schemaType is %s",
+                                 reading.skipped.items[i]->format),
+                    "the catalogue shows only Avro schemas");
+    for (size_t i = 0; i < reading.hidden.count; i++)
+        add_skipped(workspace, environment, reading.hidden.items[i],
+                    "the registry lists this subject, but shows no version of it",
+                    "check that the account may read it");
+    return environment;
+}
+
+struct environment *environment_read(struct workspace *workspace,
+                                     struct environment_request request, struct error *error)
+{
+    struct environment *environment =
+        (is_address(request.source) ? read_registry : read_files)(workspace, request.source, error);
+    if (environment) {
+        environment->name = request.name;
+        environment->slug = site_slug(workspace->run->arena, request.name, false);
+    }
+    return environment;
 }
