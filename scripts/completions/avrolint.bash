@@ -61,7 +61,7 @@ _avrolint_offer_revisions() {
 _avrolint_offer_value() {
   local formats=(text concise json junit checkstyle sarif github gitlab markdown)
   local clients=(java confluent fastavro avsc hamba avro-c connect spark)
-  [[ $2 != migrate ]] || formats=(text json)
+  [[ $2 != migrate && $2 != readers ]] || formats=(text json)
   case $1 in
   --mode) _avrolint_offer_words full backward forward none ;;
   --clients) _avrolint_offer_item < <(printf '%s\n' "${clients[@]}") ;;
@@ -71,13 +71,13 @@ _avrolint_offer_value() {
   --report) _avrolint_offer_words "${formats[@]/%/=}" && compopt -o nospace 2>/dev/null ;;
   --report=FILE) _avrolint_offer_files xml json sarif txt md ;;
   --select | --ignore) _avrolint_offer_item < <(_avrolint_rules_and_groups) ;;
-  --against) _avrolint_offer_revisions && _avrolint_offer_files ;;
+  --against | --with) _avrolint_offer_revisions && _avrolint_offer_files ;;
   --merge-base | --to) _avrolint_offer_revisions ;;
   --config) _avrolint_offer_files json ;;
   --registry-config) _avrolint_offer_files properties ;;
   -I | --counterexamples) _avrolint_offer_files ;;
   -o) if [[ $2 == new ]]; then _avrolint_offer_files avsc; else _avrolint_offer_files; fi ;;
-  --events | --type | --topic | --multitenant | --accept) ;;
+  --events | --type | --only | --topic | --multitenant | --accept) ;;
   *) return 1 ;;
   esac
   return 0
@@ -87,7 +87,7 @@ _avrolint_offer_operand() {
   case $1 in
   explain) _avrolint_offer < <(_avrolint_rules_and_groups) ;;
   docs) _avrolint_offer_revisions && _avrolint_offer_files ;;
-  init | new) ;;
+  init | new | readers) ;;
   check | lint) _avrolint_offer_files avsc avdl avpr ;;
   *) _avrolint_offer_files avsc avdl avpr avro json ;;
   esac

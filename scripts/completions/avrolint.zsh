@@ -61,6 +61,7 @@ _avrolint_read_options() {
     --select _avrolint_rule_list
     --ignore _avrolint_rule_list
     --against _avrolint_source
+    --with _avrolint_source
     --merge-base _avrolint_revisions
     --to _avrolint_revisions
     --config '_files -g "*.json"'
@@ -70,7 +71,7 @@ _avrolint_read_options() {
     -o '_files -/'
   )
   [[ $1 != new ]] || actions[-o]='_files -g "*.avsc"'
-  [[ $1 != migrate ]] || actions[--format]='(text json)'
+  [[ $1 != (migrate|readers) ]] || actions[--format]='(text json)'
   local line name value joined
   for line in ${(M)${(f)"$(_avrolint_ask $1 --help)"}:#  -*}; do
     [[ $line =~ '^  ([^ ]+) ([^ ]*) +(.*)' ]] || continue
@@ -99,6 +100,7 @@ _avrolint() {
   bundle) specs=(":schema:$any_schema") ;;
   init) ;;
   new) specs=(':topic: ') ;;
+  readers) specs=(':topic: ' ':field: ') ;;
   explain) specs=(':rule:_avrolint_rules') ;;
   docs) specs=('*:source:_avrolint_source') ;;
   *) specs=("*:schema:$any_schema") command=diff ;;

@@ -92,6 +92,7 @@ void vector_sort(void *items, size_t count, size_t size,
 
 int compare_strings(const void *left, const void *right);
 int compare_sizes(size_t left, size_t right);
+void sort_without_repeats(string_list *list);
 bool string_list_has(const string_list *list, const char *text);
 
 /* ---- Bytes that grow in an arena. Start with {.arena = arena}. */

@@ -31,6 +31,16 @@ int compare_sizes(size_t left, size_t right)
     return (left > right) - (left < right);
 }
 
+void sort_without_repeats(string_list *list)
+{
+    SORT(list, compare_strings);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (kept == 0 || !text_equal(list->items[kept - 1], list->items[i]))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
 bool string_list_has(const string_list *list, const char *text)
 {
     for (size_t i = 0; i < list->count; i++)

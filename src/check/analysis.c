@@ -68,6 +68,8 @@ void examiner_attribute(struct examiner *examiner, size_t start, const struct do
     for (size_t i = start; i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
         const struct document *home = snapshot_find(snapshot, finding->place.path);
+        if (finding->user && finding->rule->on_misreading)
+            continue;
         finding->home = home && !home->is_library ? home->policy : finding->policy;
         finding->user = examined ? examined->path : finding->place.path;
         /* The answer takes a look at each of the file's types, so it is not sought each time. */
@@ -112,6 +114,9 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
     if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
         account->topic = arena_strdup(arena, examiner->topic.name);
     examiner_attribute(examiner, start, job->document);
+    for (size_t i = start; i < finding_count(examiner); i++)
+        if (examiner->reporter.list->items[i]->rule->on_deletion)
+            examiner->reporter.list->items[i]->consumers = job->orphans;
     arena_clear(examiner->reporter.scratch);
     return done;
 }
@@ -187,7 +192,8 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     for (size_t i = 0; i < count; i++)
         if (plan->jobs.items[i].kind != JOB_DELETED)
             table_add(arena, &examiner.examined, plan->jobs.items[i].document->path);
-    bool done = run_jobs(&examiner, analysis->accounts.items) && examine_copies(&examiner);
+    bool done = run_jobs(&examiner, analysis->accounts.items) && examine_copies(&examiner) &&
+                examine_other_readers(&examiner);
     if (done) {
         run_closing_rules(&examiner);
         drop_generated_findings(plan->snapshot, &analysis->findings, request.is_accepting);

@@ -50,15 +50,39 @@ struct job {
 
     version_list hosts; /* the baseline's other files that its types have just moved from */
     VECTOR(struct rival) rivals;
+
+    string_list orphans;   /* the consumers that read its subjects which end */
+    struct version former; /* of a reader: its released version, which only tells what is news */
+};
+
+/* A schema that a reader is held to. */
+struct writer {
+    struct version version;
+    struct roots roots;        /* see roots_to_read */
+    const char *topic;         /* or NULL */
+    predecessor_list released; /* what it continues; itself, if the run does not examine it */
+    bool is_examined;          /* it has a job */
+    bool is_earlier;           /* it has been replaced, and only "transitive" asks for it */
+};
+
+/* One reader that a run concerns: it has a job, or one of its writers has. */
+struct subscription {
+    struct version reader;
+    struct version released;  /* without a document if it is new */
+    const char *name, *topic; /* either may be NULL */
+    bool is_examined;
+    VECTOR(struct writer) writers;
 };
 
 struct plan {
     const struct snapshot *snapshot;
     VECTOR(struct job) jobs;
-    const char *baseline;        /* in words; NULL if nothing is compared */
-    const char *baseline_reason; /* how `check` chose it */
-    string_list scope;           /* the absolute paths that `check` was narrowed to */
-    string_list remarks;         /* for the summary, such as "2 subjects not found" */
+    VECTOR(struct subscription) subscriptions;
+    const struct snapshot *subscribed; /* the plan's snapshot when those were made */
+    const char *baseline;              /* in words; NULL if nothing is compared */
+    const char *baseline_reason;       /* how `check` chose it */
+    string_list scope;                 /* the absolute paths that `check` was narrowed to */
+    string_list remarks;               /* for the summary, such as "2 subjects not found" */
 
     /* The baseline's schemas, where the old versions are the team's own past; NULL in `lint` and
      * `diff`. Only news then blocks. */
@@ -246,6 +270,14 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
                struct error *error);
 bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
                 struct error *error);
+
+/* An argument of the form [NAME=]SOURCE. A folder's name may have an equals sign of its own. */
+struct named_source {
+    const char *name; /* or NULL */
+    const char *source;
+};
+
+struct named_source named_source_of(struct arena *arena, const char *argument);
 
 /* What promoting one environment to the next would do, as `check` would see it. The notices are
  * kept apart from the run's. */

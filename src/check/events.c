@@ -53,8 +53,8 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
     governed.policy = policy;
     struct topic_source topic = document_topic(arena, &governed, policy->options->topic);
     event_list events = {0};
-    if (topic.is_key || root->kind == TYPE_INVALID || root->kind == TYPE_REFERENCE ||
-        text_equal(governed.path, policy->config->envelope) ||
+    if (topic.is_key || is_reader(&governed) || root->kind == TYPE_INVALID ||
+        root->kind == TYPE_REFERENCE || text_equal(governed.path, policy->config->envelope) ||
         (!topic.is_declared && is_shared(policy->config, version, root)))
         return events;
 
@@ -99,7 +99,7 @@ struct table topic_families(struct arena *arena, const struct snapshot *snapshot
         struct arena scratch = {0};
         struct topic_source topic =
             document_topic(&scratch, document, document->policy->options->topic);
-        if (topic.name && !topic.is_key && !document->is_library)
+        if (topic.name && !topic.is_key && !document->is_library && !is_reader(document))
             join_family(arena, &families,
                         event_on_topic(&scratch, document->policy, topic).bases.items[0]);
         arena_free(&scratch);

@@ -141,7 +141,7 @@ static void set_digests(struct finding *finding, const struct change *change)
 static void run_change_rules(struct examiner *examiner, struct comparison *comparison,
                              bool is_nearest)
 {
-    struct prover prover = {.comparison = comparison};
+    struct prover prover = {.arena = comparison->arena, .comparison = comparison};
     struct table digests = {0};
     finding_list *list = examiner->reporter.list;
     for (size_t i = 0; i < comparison->changes.count; i++) {

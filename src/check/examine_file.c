@@ -297,6 +297,8 @@ bool examine_job(struct examiner *examiner, const struct job *job)
         return false;
     if (schema->source->is_invalid)
         return true;
+    if (is_reader(job->document))
+        return examine_reader(examiner, job, schema);
 
     const struct schema *nearest = NULL;
     size_t start = finding_count(examiner);

@@ -39,8 +39,10 @@ struct examiner {
     bool knows_families;
     struct table envelope_usages; /* by configuration */
     struct table
-        released_faults; /* by a released document that several jobs continue, and policy */
-    struct table quiet;  /* the earlier versions of shared types that break no user */
+        released_faults;        /* by a released document that several jobs continue, and policy */
+    struct table quiet;         /* the earlier versions of shared types that break no user */
+    struct table subscriptions; /* by the path of a reader that has a job: its first */
+    struct prover prover;       /* for the writer at hand */
     struct topicless topicless;
     const struct policy *topicless_policy;
 };
@@ -122,6 +124,9 @@ bool examine_endings(struct examiner *examiner, const struct job *job,
 
 /* ---- Only news blocks. These take the findings from `start` on. */
 
+/* Marks one finding as released, and takes a level off its severity. */
+void lower_finding(const struct examiner *examiner, struct finding *finding);
+
 /* Lowers the faults of the job's own file that a released version of it has too. */
 bool lower_released_faults(struct examiner *examiner, size_t start, const struct job *job,
                            const event_list *events);
@@ -151,5 +156,14 @@ void note_changed_copies(struct examiner *examiner, const struct job *job,
 
 /* Runs once, after the last job. */
 bool examine_copies(struct examiner *examiner);
+
+/* ---- Readers. */
+
+/* Holds a job's reader to its writers. */
+bool examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema);
+
+/* Runs once, after the last job: the same for the readers that have none. Then it names the
+ * consumers in each finding. */
+bool examine_other_readers(struct examiner *examiner);
 
 #endif

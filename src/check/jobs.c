@@ -1,6 +1,6 @@
 /* The plan of `check` and of a promotion: the schemas that a change touches, and those that use
  * their types. */
-#include "check/planner.h"
+#include "check/readers.h"
 
 #include "check/registry/registry.h"
 #include "os/path.h"
@@ -94,9 +94,8 @@ static bool differs_at(const struct planner *planner, const char *path)
                            origin_find(after, path));
 }
 
-/* `judged` keeps the answer for each configuration. */
-static bool has_new_config(const struct planner *planner, const struct document *document,
-                           struct table *judged)
+bool has_new_config(const struct planner *planner, const struct document *document,
+                    struct table *judged)
 {
     const struct config *config = document->policy->config;
     if (config->source && table_add_pair(planner->run->arena, judged, config, NULL) &&
@@ -186,11 +185,11 @@ static bool add_jobs(struct planner *planner)
     const string_list *scope = &planner->plan->scope;
     planner->join = states_join(arena, planner->before.state, planner->after.state);
     planner->affected = find_affected(planner, &(string_list){0});
-    struct table drawn_in = scope->count > 0 ? find_affected(planner, scope) : planner->affected;
+    planner->drawn_in = scope->count > 0 ? find_affected(planner, scope) : planner->affected;
     struct table judged = {0};
     for (size_t i = 0; i < planner->join.pairs.count; i++) {
         const struct pair *pair = &planner->join.pairs.items[i];
-        if (!is_in_scope(scope, pair) && !table_get(&drawn_in, pair->document->path))
+        if (!is_in_scope(scope, pair) && !table_get(&planner->drawn_in, pair->document->path))
             continue;
         bool is_bystander = !is_touched(planner, pair, &judged);
         if (is_bystander && !table_get(&planner->affected, pair->document->path))
@@ -312,7 +311,8 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
     bool is_complete = is_address(request->baseline.against)
                            ? add_registry_jobs(workspace, request, planner.after.state, plan, error)
                            : add_other_versions(&planner);
-    if (!is_complete || !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
+    if (!is_complete || !add_changed_readers(&planner) ||
+        !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
         return false;
     if (request->is_for_fix)
         prefer_work_tree(&planner);

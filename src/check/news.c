@@ -57,7 +57,7 @@ static const struct table *faults_of(struct examiner *examiner, struct version r
 
 /* Mending a released event can itself be a break, so its fault has no fix. A warning that the team
  * has asked for stays one. */
-static void lower(const struct examiner *examiner, struct finding *finding)
+void lower_finding(const struct examiner *examiner, struct finding *finding)
 {
     finding->is_inherited = true;
     finding->is_lowered = finding->severity == SEVERITY_ERROR ||
@@ -91,7 +91,7 @@ static bool lower_faults_of(struct examiner *examiner, size_t start, struct vers
         /* A second fault just like the first is news, but a further use of one name is not. */
         if (count &&
             (finding->undefined || ++*TABLE_ENSURE(scratch, &excused, key, size_t) <= *count))
-            lower(examiner, finding);
+            lower_finding(examiner, finding);
     }
     return faults != NULL;
 }
@@ -125,8 +125,12 @@ bool lower_released_faults(struct examiner *examiner, size_t start, const struct
     for (size_t i = start; released && i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
         if (finding->undefined && was_undefined(released, job, finding->undefined))
-            lower(examiner, finding);
+            lower_finding(examiner, finding);
     }
+    const struct document *former = job->former.document;
+    if (former &&
+        (!job->document->outline.is_broken || is_same_text(former->text, job->document->text)))
+        return lower_faults_of(examiner, start, job->former, events);
     for (size_t i = 0; released && i < job->olds.count + job->hosts.count; i++) {
         bool is_host = i >= job->olds.count;
         struct version old = is_host ? job->hosts.items[i - job->olds.count] : job->olds.items[i];

@@ -25,17 +25,28 @@ static void tell(struct planner *planner, struct tally tally, const char *before
         run_notice(planner->run, "%s%s%s", before, tally.first, after);
 }
 
+/* Whether it lies in the checked tree, and the baseline has no such file. */
+static bool is_first_config(const struct planner *planner, const struct config *config)
+{
+    return config->source && !planner->before.origin->folder && planner->before.commit &&
+           path_below(planner->before.state.top, config->source->path) &&
+           !origin_find(planner->before.origin, config->source->path);
+}
+
 static void notice_role_changes(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
     struct tally shared = {0};
     struct tally topicless = {0};
+    struct tally readers = {0};
     for (size_t i = 0; i < planner->join.role_changes.count; i++) {
         struct role_change change = planner->join.role_changes.items[i];
         const struct document *document = change.after->version.document;
         if (!scope_holds(&planner->plan->scope, document->path))
             continue;
-        if (change.after->is_shared)
+        if (is_reader(document))
+            count(&readers, document->name);
+        else if (change.after->is_shared)
             count(&shared, arena_printf(arena, "`%s` in %s",
                                         text_clip(arena, change.after->name ? change.after->name
                                                                             : "the schema"),
@@ -45,6 +56,13 @@ static void notice_role_changes(struct planner *planner)
                   arena_printf(arena, "%s is no longer the schema of the topic %s", document->name,
                                text_clip(arena, change.before->topic.name)));
     }
+    /* The old side obeys a first configuration too, so the join sees no change there. */
+    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
+        const struct document *former = planner->plan->jobs.items[i].former.document;
+        if (former && is_reader(former) && is_first_config(planner, former->policy->config))
+            count(&readers, planner->plan->jobs.items[i].document->name);
+    }
+    tell(planner, readers, "", " is now a reader, so it is no longer compared with its own past");
     tell(planner, shared, "", " is now a shared type, so it may be deleted without a reason");
     tell(planner, topicless, "", ", and now goes by its full name");
 }
@@ -53,20 +71,13 @@ static void notice_role_changes(struct planner *planner)
 static bool is_relaxed(const struct policy *before, const struct policy *after)
 {
     for (size_t i = 0; i < RULE_COUNT; i++)
-        if ((rules[i]->group == GROUP_EVOLUTION || rules[i]->group == GROUP_RUNTIME) &&
+        if ((rules[i]->group == GROUP_EVOLUTION || rules[i]->group == GROUP_RUNTIME ||
+             rules[i]->group == GROUP_CONSUMERS) &&
             rule_level(rules[i], before).severity == SEVERITY_ERROR &&
             rule_level(rules[i], after).severity != SEVERITY_ERROR)
             return true;
     return (before->mode & ~after->mode) || (before->clients & ~after->clients) ||
            after->transitive_days < before->transitive_days;
-}
-
-/* Whether it lies in the checked tree, and the baseline has no such file. */
-static bool is_first_config(const struct planner *planner, const struct config *config)
-{
-    return config->source && !planner->before.origin->folder && planner->before.commit &&
-           path_below(planner->before.state.top, config->source->path) &&
-           !origin_find(planner->before.origin, config->source->path);
 }
 
 /* A side without a configuration is read by the other side's, but was released by the defaults. */

@@ -1,5 +1,6 @@
 /* The plans of `lint` and `diff`, whose files the user names. */
 
+#include "check/readers.h"
 #include "check/registry/registry.h"
 
 bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan,
@@ -81,7 +82,8 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
         if (!plan->snapshot->documents.items[i]->is_library)
             PUSH(workspace->run->arena, &plan->jobs,
                  (struct job){.document = plan->snapshot->documents.items[i]});
-    return plan->snapshot && plan_check_libraries(workspace, plan, error);
+    return plan->snapshot && add_linted_readers(workspace, operands, plan, error) &&
+           plan_check_libraries(workspace, plan, error);
 }
 
 /* A schema from git takes the types that it lacks from its own revision. */
@@ -151,6 +153,8 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
                      : text_equal(operands->items[0], "-") ? "standard input"
                                                            : operands->items[0];
     PUSH(arena, &plan->jobs, job);
+    if (is_reader(job.document))
+        take_olds_as_writers(workspace->run, plan);
     return plan_obey_levels(workspace, plan, false, error) &&
            plan_check_libraries(workspace, plan, error);
 }

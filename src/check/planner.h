@@ -13,6 +13,7 @@ struct planner {
     file_change_list changes; /* the paths at which the two may differ; none for folders */
     struct join join;
     struct table affected; /* the paths of the documents whose types from other files changed */
+    struct table drawn_in; /* those of them that the changes within the scope reach */
     struct plan *plan;
     struct error *error;
 };
@@ -23,6 +24,10 @@ bool load_sides(struct planner *planner);
 
 /* Whether a path is under one of the scope's. An empty scope holds every path. */
 bool scope_holds(const string_list *scope, const char *path);
+
+/* Whether the change alters the document's configuration. `judged` keeps the answer for each. */
+bool has_new_config(const struct planner *planner, const struct document *document,
+                    struct table *judged);
 
 /* Gives each job the versions beyond the baseline's that its policy and its change call for. */
 bool add_other_versions(struct planner *planner);

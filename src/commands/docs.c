@@ -3,15 +3,10 @@
 #include "commands/docs/catalogue.h"
 #include "os/path.h"
 
-/* A folder's name may have an equals sign of its own. */
 static struct environment_request request_of(struct arena *arena, const char *operand)
 {
-    const char *equals =
-        disk_is_folder(operand) || is_address(operand) ? NULL : strchr(operand, '=');
-    if (!equals)
-        return (struct environment_request){operand, operand};
-    return (struct environment_request){arena_copy(arena, operand, (size_t)(equals - operand)),
-                                        equals + 1};
+    struct named_source named = named_source_of(arena, operand);
+    return (struct environment_request){named.name ? named.name : operand, named.source};
 }
 
 static bool read_requests(const struct options *options, request_list *requests,

@@ -50,6 +50,7 @@ const char *repeat_options(const struct options *options)
             buffer_printf(&command, " %s %s", valued[i][0],
                           shell_quote(options->arena, valued[i][1]));
     repeat_each(&command, " --clients", &options->client_names);
+    repeat_each(&command, " --with", &options->policy.with);
     repeat_each(&command, " -I", &options->policy.includes);
     repeat_each(&command, " --registry-config", &options->registries->config_paths);
     return buffer_text(&command);

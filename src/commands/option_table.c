@@ -81,6 +81,13 @@ static bool take_include(struct options *options, const char *value, struct erro
     return true;
 }
 
+static bool take_with(struct options *options, const char *value, struct error *error)
+{
+    (void)error;
+    PUSH(options->arena, &options->policy.with, value);
+    return true;
+}
+
 static bool find_format(const char *name, const struct format **format, struct error *error)
 {
     if (format_named(name)) {
@@ -145,6 +152,8 @@ const struct option option_table[] = {
      AT(check.baseline.to)},
     {"--transitive", "", IN_CHECK | IN_MIGRATE,
      "also compare with all earlier versions, or with =30d recent ones", 0, take_transitive},
+    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE,
+     "take writers and readers from a folder, revision or registry too", 0, take_with},
     {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
     {"--topic", "NAME", IN_LINTERS | IN_MIGRATE, "the topic that the schema is published to",
      AT(policy.topic)},

@@ -258,6 +258,27 @@ static void anchor_patterns(const struct config *config, string_list *patterns)
             path_resolve(arena, folder, patterns->items[i] + (*patterns->items[i] == '/'));
 }
 
+static void anchor_paths(const struct config *config, string_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        paths->items[i] = path_resolve(config->source->arena, config->folder, paths->items[i]);
+}
+
+static const char *reader_flaw(const char *glob)
+{
+    const char *mark = strstr(glob, CONSUMER_MARK);
+    if (strchr(glob, '{') != mark || (mark && strchr(mark + 1, '{')))
+        return "a reader's glob may hold " CONSUMER_MARK " once, and no other placeholder";
+    return NULL;
+}
+
+/* A pull request can edit the configuration, and must not choose where credentials are sent. */
+static const char *party_flaw(const char *folder)
+{
+    return strstr(folder, "://") ? "\"with\" lists folders; give a registry's address with --with"
+                                 : NULL;
+}
+
 static bool read_override(const struct reader *reader, const struct node *object)
 {
     static const char *const keys[] = {"files",      "topics",  "mode", "rules",
@@ -291,9 +312,9 @@ static bool read_overrides(const struct reader *reader, const struct node *array
 bool config_parse(struct config *config, const struct source *source, name_check *check_rule_name,
                   struct error *error)
 {
-    static const char *const keys[] = {"mode",       "branches",  "exclude", "shared",
-                                       "typePaths",  "envelope",  "topics",  "rules",
-                                       "transitive", "overrides", "clients", NULL};
+    static const char *const keys[] = {"mode",     "branches", "exclude", "shared",     "typePaths",
+                                       "envelope", "topics",   "rules",   "transitive", "overrides",
+                                       "clients",  "readers",  "with",    NULL};
     if (source->problems.count > 0)
         return source_fail_with(source, source->problems.items[0], error);
 
@@ -307,12 +328,14 @@ bool config_parse(struct config *config, const struct source *source, name_check
                 read_list(&reader, node_get(root, "exclude"), &config->exclude, NULL) &&
                 read_list(&reader, node_get(root, "shared"), &config->shared, NULL) &&
                 read_list(&reader, node_get(root, "typePaths"), &config->type_paths, NULL) &&
+                read_list(&reader, node_get(root, "readers"), &config->readers, reader_flaw) &&
+                read_list(&reader, node_get(root, "with"), &config->with, party_flaw) &&
                 read_string(&reader, node_get(root, "envelope"), &config->envelope) &&
                 (!topics || read_topics(&reader, topics)) &&
                 read_overrides(&reader, node_get(root, "overrides"));
-    for (size_t i = 0; i < config->type_paths.count; i++)
-        config->type_paths.items[i] =
-            path_resolve(source->arena, config->folder, config->type_paths.items[i]);
+    anchor_paths(config, &config->type_paths);
+    anchor_paths(config, &config->with);
+    anchor_patterns(config, &config->readers);
     anchor_patterns(config, &config->exclude);
     anchor_patterns(config, &config->shared);
     anchor_patterns(config, &config->topic_paths);

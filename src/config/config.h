@@ -9,6 +9,7 @@
 /* ---- The patterns that a configuration gives for topics. */
 
 #define TOPIC_MARK "{topic}"
+#define CONSUMER_MARK "{consumer}"
 
 /* The naming convention: a POSIX extended regular expression. */
 struct topic_pattern {
@@ -69,6 +70,8 @@ struct config {
     string_list type_paths;      /* absolute */
     string_list exclude, shared; /* absolute globs, like topic_paths */
     const char *envelope;        /* absolute */
+    string_list readers;         /* absolute globs, which may hold CONSUMER_MARK */
+    string_list with;            /* absolute */
 
     string_list topic_paths;
     struct table topic_files;    /* by absolute path */
@@ -85,6 +88,10 @@ typedef bool name_check(const char *name, struct error *error);
 
 bool config_parse(struct config *config, const struct source *source, name_check *check_rule_name,
                   struct error *error);
+
+/* Whose reader the file is, or NULL if it is none. Unless its glob tells, that is `unnamed`. */
+const char *config_consumer(struct arena *arena, const struct config *config, const char *path,
+                            const char *unnamed);
 
 /* The directions that "full", "backward", "forward" or "none" protects. */
 bool mode_parse(const char *word, unsigned *directions);
@@ -141,6 +148,7 @@ struct policy_options {
     struct terms terms;
     string_list select, ignore; /* valid names of rules and groups */
     string_list includes;       /* more places that define types */
+    string_list with;           /* the other parties, as [NAME=]SOURCE */
     bool reads_all_libraries;   /* even if no schema needs one yet, since an edit may */
 };
 

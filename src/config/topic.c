@@ -61,20 +61,43 @@ static const char *topic_of_subject(struct arena *arena, const char *subject, co
     return topic || !reads_like_topic(subject, full_name) ? topic : subject;
 }
 
-static const char *match_template(struct arena *arena, const char *template, const char *path)
+/* What stands in the path where the template has its placeholder; NULL if it does not match. */
+static const char *match_template(struct arena *arena, const char *template,
+                                  const char *placeholder, const char *path)
 {
-    const char *mark = strstr(template, TOPIC_MARK);
-    const char *before = arena_copy(arena, template, (size_t)(mark - template));
+    const char *mark = strstr(template, placeholder);
+    size_t plain = strcspn(template, "*?\\{");
+    if (strncmp(template, path, plain) != 0)
+        return NULL;
+    const char *before = arena_copy(arena, template + plain, (size_t)(mark - template) - plain);
+    path += plain;
     char *head = arena_strdup(arena, path);
     for (size_t start = 0; path[start]; head[start] = path[start], start++) {
         head[start] = '\0';
         if (!glob_matches(before, head))
             continue;
         for (size_t length = strcspn(path + start, "/"); length > 0; length--)
-            if (glob_covers(mark + strlen(TOPIC_MARK), path + start + length))
+            if (glob_covers(mark + strlen(placeholder), path + start + length))
                 return arena_copy(arena, path + start, length);
     }
     return NULL;
+}
+
+const char *config_consumer(struct arena *arena, const struct config *config, const char *path,
+                            const char *unnamed)
+{
+    const char *consumer = NULL;
+    for (size_t i = 0; i < config->readers.count; i++) {
+        const char *glob = config->readers.items[i];
+        bool is_template = strstr(glob, CONSUMER_MARK) != NULL;
+        const char *named = is_template ? match_template(arena, glob, CONSUMER_MARK, path) : NULL;
+        if (named)
+            return is_schema_path(named) && text_ends_with(path, named) ? stem_of(arena, named)
+                                                                        : named;
+        if (!is_template && glob_covers(glob, path))
+            consumer = unnamed;
+    }
+    return consumer;
 }
 
 static const char *space_of(struct arena *arena, const char *full_name)
@@ -174,7 +197,7 @@ static struct topic_source by_template(struct arena *arena, const struct config 
                                        const char *path, const struct path_names *names)
 {
     for (size_t i = 0; i < config->topic_paths.count; i++) {
-        const char *match = match_template(arena, config->topic_paths.items[i], path);
+        const char *match = match_template(arena, config->topic_paths.items[i], TOPIC_MARK, path);
         if (!match)
             continue;
         bool is_folder = strstr(path, arena_printf(arena, "%s/", match)) != NULL;

@@ -57,6 +57,7 @@ static json_t *finding_json(const struct report *report, const struct finding *f
         related_json(finding), "usedBy", json_texts(&finding->used_by), "fixable",
         finding->fix.count > 0);
     json_object_set_new(object, "clients", json_texts(&finding->clients));
+    json_object_set_new(object, "consumers", json_texts(&finding->consumers));
     if (report->outcome->has_counterexamples)
         add_counterexamples(object, finding);
     return object;

@@ -124,16 +124,8 @@ static void absorb(struct arena *arena, struct finding *kept, struct finding *re
         kept->severity = repeat->severity;
     for (size_t i = 0; i < repeat->used_by.count; i++)
         PUSH(arena, &kept->used_by, repeat->used_by.items[i]);
-}
-
-static void sort_without_repeats(string_list *list)
-{
-    SORT(list, compare_strings);
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (kept == 0 || !text_equal(list->items[kept - 1], list->items[i]))
-            list->items[kept++] = list->items[i];
-    list->count = kept;
+    for (size_t i = 0; i < repeat->consumers.count; i++)
+        PUSH(arena, &kept->consumers, repeat->consumers.items[i]);
 }
 
 void findings_merge(struct arena *arena, finding_list *findings)
@@ -151,7 +143,9 @@ void findings_merge(struct arena *arena, finding_list *findings)
             *first = findings->items[kept++] = finding;
     }
     findings->count = kept;
-    for (size_t i = 0; i < kept; i++)
+    for (size_t i = 0; i < kept; i++) {
         sort_without_repeats(&findings->items[i]->used_by);
+        sort_without_repeats(&findings->items[i]->consumers);
+    }
     arena_free(&scratch);
 }

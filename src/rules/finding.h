@@ -35,12 +35,13 @@ struct finding {
     edit_list fix;
     const char *fix_effect; /* what the fix will mean for a released schema's consumers, or NULL */
     VECTOR(struct counterexample) counterexamples;
-    string_list clients;  /* the names of those that it concerns */
-    string_list used_by;  /* the events that reach it in a shared type */
-    bool is_selected;     /* else it only helps to judge fixes, and is not shown */
-    bool is_inherited;    /* the baseline had it too */
-    bool is_lowered;      /* and for that reason, its severity is one level less */
-    bool may_be_no_event; /* an envelope finding on a record with no envelope field or topic */
+    string_list clients;   /* the names of those that it concerns */
+    string_list consumers; /* the known ones that it concerns, sorted */
+    string_list used_by;   /* the events that reach it in a shared type */
+    bool is_selected;      /* else it only helps to judge fixes, and is not shown */
+    bool is_inherited;     /* the baseline had it too */
+    bool is_lowered;       /* and for that reason, its severity is one level less */
+    bool may_be_no_event;  /* an envelope finding on a record with no envelope field or topic */
 
     const struct policy *policy; /* of the schema that was being examined */
     const struct policy *home;   /* of the file that it stands in, which may be a shared type's */

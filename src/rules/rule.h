@@ -130,6 +130,7 @@ enum group {
     GROUP_EVOLUTION,
     GROUP_RUNTIME,
     GROUP_PORTABILITY,
+    GROUP_CONSUMERS,
     GROUP_ENVELOPE,
     GROUP_TOPIC,
     GROUP_DESIGN,
@@ -200,6 +201,25 @@ struct topicless {
     struct place first;
 };
 
+/* Something that a consumer's reader and one of its writers disagree on. */
+struct misreading {
+    const struct mismatch *mismatch;
+    const char *consumer;
+    bool is_in_writer; /* the finding stands there, and not in the reader */
+    bool is_dropped;   /* the change stops writing its field */
+    bool is_inherited; /* the released versions have it too */
+    bool is_earlier;   /* the writer is an earlier version */
+};
+
+/* A reader for which no writer is known. */
+struct lone_reader {
+    const struct type *root;
+    const char *consumer;
+    const char *topic;      /* or NULL */
+    const char *unreadable; /* the name of a writer that does not parse, or NULL */
+    bool is_change;         /* false in `lint` */
+};
+
 struct design;
 
 struct rule {
@@ -225,6 +245,8 @@ struct rule {
     void (*on_unreadable)(struct reporter *, const struct unreadable *);
     void (*on_clash)(struct reporter *, const struct clash *);
     void (*on_divergence)(struct reporter *, const struct divergence *);
+    void (*on_misreading)(struct reporter *, const struct misreading *);
+    void (*on_lone_reader)(struct reporter *, const struct lone_reader *);
     void (*on_topicless)(struct reporter *, const struct topicless *); /* once, at the end */
 };
 
@@ -257,7 +279,7 @@ bool is_envelope_field(const struct reporter *reporter, const struct field *fiel
 /* ---- The one table of rules, which feeds the analysis, `explain`, the manual and SARIF. */
 
 enum {
-    RULE_COUNT = 55
+    RULE_COUNT = 59
 };
 
 /* By group. */

@@ -44,6 +44,10 @@
     X(client_cannot_read)                                                                          \
     X(client_reads_differently)                                                                    \
     X(generated_code_broken)                                                                       \
+    X(reader_cannot_read)                                                                          \
+    X(reader_field_unwritten)                                                                      \
+    X(reader_symbol_unknown)                                                                       \
+    X(writer_not_found)                                                                            \
     X(envelope_field_missing)                                                                      \
     X(envelope_field_type)                                                                         \
     X(event_type_not_enum)                                                                         \
@@ -68,8 +72,9 @@ _Static_assert(COUNT_OF(rules) == RULE_COUNT, "RULE_COUNT must follow the table"
 
 const char *group_name(enum group group)
 {
-    static const char *const names[GROUP_COUNT] = {
-        "schema", "evolution", "runtime", "portability", "envelope", "topic", "design"};
+    static const char *const names[GROUP_COUNT] = {"schema",      "evolution", "runtime",
+                                                   "portability", "consumers", "envelope",
+                                                   "topic",       "design"};
     return names[group];
 }
 

@@ -57,6 +57,9 @@ struct document {
 
     bool is_library; /* it only defines types: it is not examined, and never edited */
 
+    /* Whose reader it is: what a consumer reads with, and nobody writes. Else NULL. */
+    const char *consumer;
+
     /* The configurations whose schemas may use a library. If it is NULL, all may. */
     const struct table *borrowers;
 
@@ -65,6 +68,11 @@ struct document {
 };
 
 typedef VECTOR(const struct document *) document_list;
+
+static inline bool is_reader(const struct document *document)
+{
+    return document->consumer != NULL;
+}
 
 /* The document of a file with these bytes, as yet without a policy. Fails only past a limit. */
 struct document *document_new(struct arena *arena, const struct file *file, struct bytes bytes,
@@ -136,14 +144,18 @@ struct name_index *name_index_new(struct arena *arena);
 
 document_list snapshot_users(const struct snapshot *snapshot, const char *full_name);
 
-/* Whether a document other than a library uses that type. */
+/* Whether a document other than a library or a reader uses that type. */
 bool snapshot_has_users(const struct snapshot *snapshot, const char *full_name);
 
-/* The document that `from` gets the name from, or NULL: the nearest that it may use. */
+/* Whether one of that consumer's readers does. */
+bool consumer_uses(const struct snapshot *snapshot, const char *consumer, const char *full_name);
+
+/* The document that `from` gets the name from, or NULL: the nearest that it may use. A reader's
+ * types are only for its consumer's other readers, which prefer them. */
 const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
                                        const char *full_name);
 
-/* Whether a document other than a library uses this one's types. */
+/* Whether a document other than a library or a reader uses this one's types. */
 bool snapshot_is_used(const struct snapshot *snapshot, const struct document *document);
 
 /* The name of a type that some document defines and that was probably meant, or NULL. */
@@ -153,7 +165,7 @@ const char *snapshot_suggest(const struct snapshot *snapshot, const char *full_n
 const struct document *snapshot_broken_definer(const struct snapshot *snapshot,
                                                const char *full_name);
 
-/* All the documents that define the name. */
+/* All the documents that define the name, but for readers. */
 document_list snapshot_definers(const struct snapshot *snapshot, const char *full_name);
 
 /* ---- Which document an IDL file's `import` names. Nothing here reads a file. */

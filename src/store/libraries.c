@@ -187,6 +187,7 @@ static bool add_shelf(struct librarian *librarian, struct shelf shelf)
             document_copy(arena, document_of(librarian->workspace, files.items[i]));
         library->policy = shelf.policy;
         library->is_library = true;
+        library->consumer = workspace_consumer(librarian->workspace, shelf.policy, library->path);
         library->borrowers =
             shelf.is_for_all ? NULL : table_get(&librarian->by_path, library->path);
         PUSH(arena, &librarian->documents, library);

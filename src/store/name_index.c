@@ -11,8 +11,9 @@ enum {
 struct name_entry {
     const char *name;
     document_list definers, users;
-    document_list offerers;  /* the definers in which it is no inline part of another type */
-    struct table best_under; /* by folder: the best definer in or below it */
+    document_list offerers;   /* the definers in which it is no inline part of another type */
+    struct table best_under;  /* by folder: the best definer in or below it */
+    struct table by_consumer; /* an entry for the readers of each, which no other file may use */
     bool has_marked_definers;
 };
 
@@ -39,14 +40,28 @@ static struct name_entry *add_name(const struct snapshot *snapshot, const char *
     return entry;
 }
 
+static struct name_entry *entry_for(struct arena *arena, struct name_entry *entry,
+                                    const struct document *document)
+{
+    if (!is_reader(document))
+        return entry;
+    struct name_entry *own =
+        TABLE_ENSURE(arena, &entry->by_consumer, document->consumer, struct name_entry);
+    own->name = entry->name;
+    return own;
+}
+
 static void add_users(const struct snapshot *snapshot, const struct document *document)
 {
     for (size_t i = 0; i < document->outline.needs.count; i++) {
         struct need need = document->outline.needs.items[i];
         const char *const names[] = {need.name, need.fallback};
         for (size_t j = 0; j < COUNT_OF(names) && names[j]; j++) {
-            document_list *users = &add_name(snapshot, names[j])->users;
-            PUSH(snapshot->arena, users, document);
+            struct name_entry *entry = add_name(snapshot, names[j]);
+            struct name_entry *own = entry_for(snapshot->arena, entry, document);
+            PUSH(snapshot->arena, &entry->users, document);
+            if (own != entry)
+                PUSH(snapshot->arena, &own->users, document);
         }
     }
     if (document->outline.is_broken)
@@ -71,6 +86,7 @@ static void add_definers(const struct snapshot *snapshot, bool of_used_names)
                                                      : add_name(snapshot, name);
             if (!entry || (entry->users.count > 0) != of_used_names)
                 continue;
+            entry = entry_for(snapshot->arena, entry, document);
             PUSH(snapshot->arena, &entry->definers, document);
             if (offers(document, name))
                 PUSH(snapshot->arena, &entry->offerers, document);
@@ -99,9 +115,16 @@ bool snapshot_has_users(const struct snapshot *snapshot, const char *full_name)
 {
     document_list users = snapshot_users(snapshot, full_name);
     for (size_t i = 0; i < users.count; i++)
-        if (!users.items[i]->is_library)
+        if (!users.items[i]->is_library && !is_reader(users.items[i]))
             return true;
     return false;
+}
+
+bool consumer_uses(const struct snapshot *snapshot, const char *consumer, const char *full_name)
+{
+    const struct name_entry *entry = table_get(&index_of(snapshot)->by_name, full_name);
+    const struct name_entry *own = entry ? table_get(&entry->by_consumer, consumer) : NULL;
+    return own && own->users.count > 0;
 }
 
 /* Among equally near documents: the run's own, then one devoted to the type, then the latest
@@ -227,12 +250,9 @@ static const struct document *prefer_named(const struct name_entry *entry,
     return is_as_near && !named->is_library ? named : nearest;
 }
 
-const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
-                                       const char *full_name)
+static const struct document *nearest_in(const struct snapshot *snapshot, struct name_entry *entry,
+                                         const struct document *from)
 {
-    if (from->pins)
-        return pinned_definer(snapshot, from->pins, full_name);
-    struct name_entry *entry = entry_with_definers(snapshot, full_name);
     if (!entry)
         return NULL;
     const struct document *nearest = entry->definers.count > FEW_DEFINERS
@@ -243,9 +263,22 @@ const struct document *nearest_definer(const struct snapshot *snapshot, const st
     nearest = NULL;
     for (size_t i = 0; i < entry->definers.count; i++)
         if (may_use(from, entry->definers.items[i]) &&
-            (!nearest || is_better(from->path, full_name, entry->definers.items[i], nearest)))
+            (!nearest || is_better(from->path, entry->name, entry->definers.items[i], nearest)))
             nearest = entry->definers.items[i];
     return prefer_named(entry, from, nearest);
+}
+
+const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
+                                       const char *full_name)
+{
+    if (from->pins)
+        return pinned_definer(snapshot, from->pins, full_name);
+    struct name_entry *entry = entry_with_definers(snapshot, full_name);
+    const struct document *own =
+        entry && is_reader(from)
+            ? nearest_in(snapshot, table_get(&entry->by_consumer, from->consumer), from)
+            : NULL;
+    return own ? own : nearest_in(snapshot, entry, from);
 }
 
 /* Marks the document that each user of the name gets it from. Tells whether it has any user. */
@@ -254,7 +287,7 @@ static bool mark_definers(const struct snapshot *snapshot, const char *name)
     struct name_index *index = index_of(snapshot);
     struct name_entry *entry = table_get(&index->by_name, name);
     for (size_t i = 0; entry && !entry->has_marked_definers && i < entry->users.count; i++) {
-        if (entry->users.items[i]->is_library)
+        if (entry->users.items[i]->is_library || is_reader(entry->users.items[i]))
             continue;
         table_add_pair(snapshot->arena, &index->used, entry, NULL);
         table_add_pair(snapshot->arena, &index->used,

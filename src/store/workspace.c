@@ -157,6 +157,27 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
     return read_current_policy(workspace, policy, error) ? workspace : NULL;
 }
 
+struct workspace *workspace_apart(const struct workspace *ours,
+                                  const struct policy_options *options, struct error *error)
+{
+    struct arena *arena = ours->run->arena;
+    struct workspace *workspace = NEW(arena, struct workspace);
+    struct config *none = NEW(arena, struct config);
+    struct policy *policy = NEW(arena, struct policy);
+    none->folder = ours->policy->root;
+    *policy = (struct policy){.config = none,
+                              .options = options,
+                              .include_paths = ours->policy->include_paths,
+                              .root = none->folder};
+    policy_resolve(arena, policy, (override_list){0});
+    *workspace = (struct workspace){.run = ours->run,
+                                    .options = options,
+                                    .check_rule_name = ours->check_rule_name,
+                                    .policy = policy,
+                                    .documents = ours->documents};
+    return envelope_load(workspace, policy, error) ? workspace : NULL;
+}
+
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin)
 {
     struct workspace *workspace = NEW(newer->run->arena, struct workspace);
@@ -166,6 +187,7 @@ struct workspace *workspace_before(struct workspace *newer, const struct origin 
                                     .policy = newer->policy,
                                     .origin = origin,
                                     .newer = newer,
+                                    .consumer = newer->consumer,
                                     .documents = newer->documents};
     return workspace;
 }
@@ -212,7 +234,7 @@ static const struct surroundings *surroundings_of(struct workspace *workspace, c
      */
     struct surroundings here = {.accepted = workspace->newer ? (accepted_list){0}
                                                              : workspace->policy->accepted};
-    if (!text_equal(folder, "/")) {
+    if (!text_equal(folder, "/") && !text_equal(folder, workspace->ceiling)) {
         parent = surroundings_of(workspace, path_folder(arena, folder), error);
         if (!parent)
             return NULL;
@@ -345,6 +367,19 @@ static const struct policy *overridden(struct workspace *workspace, const struct
     return policy;
 }
 
+const char *workspace_consumer(const struct workspace *workspace, const struct policy *policy,
+                               const char *path)
+{
+    const struct run *run = workspace->run;
+    const struct config *config = policy->config;
+    if (config->readers.count == 0)
+        return NULL;
+    bool is_in_repository = run->repository && path_below(run->repository, path);
+    const char *folder = path_name(is_in_repository ? run->repository : config->folder);
+    return config_consumer(run->arena, config, path,
+                           workspace->consumer ? workspace->consumer : folder);
+}
+
 const struct document *workspace_govern(struct workspace *workspace,
                                         const struct document *document, struct error *error)
 {
@@ -352,6 +387,7 @@ const struct document *workspace_govern(struct workspace *workspace,
     governed->policy = workspace_policy(workspace, document->path, error);
     if (!governed->policy)
         return NULL;
+    governed->consumer = workspace_consumer(workspace, governed->policy, document->path);
     governed->policy = overridden(workspace, governed);
     return governed;
 }

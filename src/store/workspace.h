@@ -20,6 +20,9 @@ struct workspace {
     bool is_versioned; /* the new side is a commit or the index, so the work tree has no say */
     struct workspace *newer;
 
+    const char *consumer; /* whose readers these are, unless their glob says; NULL for ours */
+    const char *ceiling;  /* the highest folder whose configuration counts, or NULL */
+
     VECTOR(const struct config *) configs; /* all that have been read */
     accepted_list accepted;
     struct table by_folder, by_path;
@@ -34,6 +37,10 @@ struct workspace {
 
 struct workspace *workspace_open(struct run *run, const struct policy_options *options,
                                  name_check *check_rule_name, struct error *error);
+
+/* The workspace of another party, to which no configuration of ours applies. */
+struct workspace *workspace_apart(const struct workspace *ours,
+                                  const struct policy_options *options, struct error *error);
 
 /* The workspace of the old side. */
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin);
@@ -53,7 +60,11 @@ const struct policy *workspace_policy(struct workspace *workspace, const char *p
 /* Leaves out what each file's own configuration excludes. */
 struct exclusion workspace_exclusion(struct workspace *workspace);
 
-/* A copy of the document with its policy, overrides included. */
+/* Whose reader a file is under that policy, or NULL. */
+const char *workspace_consumer(const struct workspace *workspace, const struct policy *policy,
+                               const char *path);
+
+/* A copy of the document with its role and its policy, overrides included. */
 const struct document *workspace_govern(struct workspace *workspace,
                                         const struct document *document, struct error *error);
 

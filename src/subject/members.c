@@ -63,8 +63,10 @@ static bool is_said_of_file(const struct document *document, struct topic_source
            !is_listed_as_shared(document);
 }
 
-static bool is_used(struct state state, const char *name)
+static bool is_used(struct state state, const struct document *document, const char *name)
 {
+    if (is_reader(document))
+        return consumer_uses(state.snapshot, document->consumer, name);
     return snapshot_has_users(state.snapshot, name) ||
            (state.rest && snapshot_has_users(state.rest, name));
 }
@@ -91,8 +93,8 @@ static struct member member_named(const struct lister *lister, const char *name,
                                 name};
     struct topic_source topic = topic_find(lister->arena, policy->config, clues);
     bool is_shared =
-        !is_said_of_file(document, topic) &&
-        (!may_be_event || is_listed_as_shared(document) || (name && is_used(lister->state, name)));
+        !is_said_of_file(document, topic) && (!may_be_event || is_listed_as_shared(document) ||
+                                              (name && is_used(lister->state, document, name)));
     if (is_shared)
         return (struct member){.name = name, .is_shared = true};
     bool is_declared = topic.name && (topic.is_declared || topic.is_key || topic.is_by_pattern);
@@ -160,12 +162,28 @@ static void add_members(const struct lister *lister)
         add_member(lister, whole);
 }
 
-member_list members_of(struct arena *arena, struct state state, const struct document *document)
+static member_list any_members(struct arena *arena, struct state state,
+                               const struct document *document)
 {
     member_list members = {0};
     add_members(&(struct lister){arena, state, document, document->policy->config->subject_naming,
                                  &members});
     return members;
+}
+
+member_list members_of(struct arena *arena, struct state state, const struct document *document)
+{
+    return is_reader(document) ? (member_list){0} : any_members(arena, state, document);
+}
+
+member_list reader_members(struct arena *arena, struct state state, const struct document *document)
+{
+    member_list all = is_reader(document) ? any_members(arena, state, document) : (member_list){0};
+    member_list readers = {.items = all.items};
+    for (size_t i = 0; i < all.count; i++)
+        if (!all.items[i]->is_shared)
+            readers.items[readers.count++] = all.items[i];
+    return readers;
 }
 
 member_list old_members(struct arena *arena, struct state before, struct state after)
@@ -178,11 +196,18 @@ member_list old_members(struct arena *arena, struct state before, struct state a
     member_list members = {0};
     for (size_t i = 0; i < before.snapshot->documents.count; i++) {
         const struct document *document = before.snapshot->documents.items[i];
+        if (is_reader(document))
+            continue;
+        size_t start = members.count;
         const struct config *own = document->policy->config;
         const struct config *newer =
             table_get(&configs, same_path_in(arena, before, own->folder, after));
         add_members(&(struct lister){arena, before, document, (newer ? newer : own)->subject_naming,
                                      &members});
+        const struct document *now = state_counterpart(arena, before, document, after);
+        if (now && is_reader(now) && members.count > start)
+            place_declared_reader(arena, after, now,
+                                  (member_list){members.items + start, members.count - start, 0});
     }
     return members;
 }

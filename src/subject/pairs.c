@@ -17,7 +17,8 @@ bool has_same_members(const struct document *one, const struct document *other)
         if (!text_equal(left->needs.items[i].name, right->needs.items[i].name))
             return false;
     return left->needs.count == right->needs.count && one->is_library == other->is_library &&
-           left->is_list == right->is_list && lists_equal(left->roots, right->roots) &&
+           is_reader(one) == is_reader(other) && left->is_list == right->is_list &&
+           lists_equal(left->roots, right->roots) &&
            lists_equal(outline_offers(left), outline_offers(right));
 }
 
@@ -46,9 +47,9 @@ static bool pair_paths(struct arena *arena, struct state before, struct state af
         if (is_all && (old->policy->config != judged[0] || document->policy->config != judged[1]))
             is_all =
                 are_alike(judged[0] = old->policy->config, judged[1] = document->policy->config);
-        if (document->is_library)
+        if (document->is_library || is_reader(document))
             continue;
-        size_t count = old && !old->is_library;
+        size_t count = old && !old->is_library && !is_reader(old);
         olds[i].version = (struct version){before.snapshot, old};
         PUSH(arena, &join->pairs,
              (struct pair){.document = document, .olds = {&olds[i], count, count}});
@@ -76,6 +77,8 @@ static void add_old(struct arena *arena, struct pair *pair, const struct member 
 static bool changes_role(const struct member *old, const struct member *heir)
 {
     const struct document *document = heir->version.document;
+    if (is_reader(document))
+        return !old->is_shared;
     if (old->is_shared || !heir->is_shared)
         return old->topic.name && !heir->topic.name;
     /* The records of a topic's union are listed as shared, and are its events all the same. */
@@ -120,6 +123,9 @@ static void pair_old_files(struct arena *arena, struct state before, const membe
         if (end > start)
             add_endings(arena, &(member_list){olds->items + start, end - start, 0},
                         index ? &join->pairs.items[*index] : &deleted);
+        const struct member *heir = end > start ? olds->items[start]->heir : NULL;
+        if (is_reader(document) || (heir && is_reader(heir->version.document)))
+            continue;
         if (!index && !document->is_library &&
             (deleted.endings.count > 0 || !table_get_pair(continued, document, NULL)))
             PUSH(arena, &join->pairs, deleted);
@@ -134,6 +140,7 @@ struct join states_join(struct arena *arena, struct state before, struct state a
     member_list olds = old_members(arena, before, after);
     member_list news = state_members(arena, after);
     members_join(arena, olds, news);
+    place_moved_readers(arena, before, after, olds);
 
     struct table by_old = {0};
     struct table continued = {0};

@@ -56,7 +56,8 @@ struct member {
     bool is_superseded;      /* its side has a higher number in its series */
 };
 
-/* The members of one document, which need not be in the state's snapshot. A library has none. */
+/* The members of one document, which need not be in the state's snapshot. A library has none,
+ * and a reader's take no part in the join. */
 member_list members_of(struct arena *arena, struct state state, const struct document *document);
 member_list state_members(struct arena *arena, struct state state);
 
@@ -125,6 +126,32 @@ bool has_same_members(const struct document *one, const struct document *other);
 /* The documents that have lost a type which this one has gained since `old`, which may be NULL. */
 document_list hosts_of(struct arena *arena, struct state before, struct state after,
                        const struct document *document, const struct document *old);
+
+/* ---- Readers: what consumers read with. Each is held to the writers of its subject. */
+
+/* Those of a reader's members that are no shared types. Any other document has none. */
+member_list reader_members(struct arena *arena, struct state state,
+                           const struct document *document);
+
+/* The members of any states that are no readers. A zeroed one is empty. */
+struct writers {
+    struct table by_topic, by_name;
+};
+
+void writers_add(struct arena *arena, struct writers *writers, member_list members);
+member_list writers_of(struct arena *arena, const struct writers *writers,
+                       const struct member *reader);
+
+/* The writer's type is `old_name`, and the reader's `new_name`. Either may be all of its file. */
+struct roots roots_to_read(const struct member *writer, const struct member *reader);
+
+/* Tells the join that these old members have become that reader, which ends no subject. */
+void place_declared_reader(struct arena *arena, struct state after, const struct document *reader,
+                           member_list olds);
+
+/* After the join, does the same for those that would end, and whose text a new reader has. */
+void place_moved_readers(struct arena *arena, struct state before, struct state after,
+                         member_list olds);
 
 /* ---- The repository at another commit, kept as what differs from the baseline. A snapshot of each
  * commit would take memory in proportion to the files times the commits. */

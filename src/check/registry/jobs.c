@@ -178,7 +178,8 @@ static bool add_jobs(struct workspace *workspace, const local_list *locals,
             if (locals->items[at].is_wanted &&
                 !add_olds(workspace, &locals->items[at], &job, &added, error))
                 return false;
-        if (!job.document->is_library && table_get_pair(wanted, job.document, NULL))
+        if (!job.document->is_library && !is_reader(job.document) &&
+            table_get_pair(wanted, job.document, NULL))
             PUSH(workspace->run->arena, &plan->jobs, job);
     }
     return true;

@@ -2,7 +2,7 @@
 #ifndef AVROLINT_COMPARE_PROOFS_PROOFS_H
 #define AVROLINT_COMPARE_PROOFS_PROOFS_H
 
-#include "compare/compare.h"
+#include "compare/decoding.h"
 
 /* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. */
 
@@ -47,8 +47,9 @@ struct counterexample {
     const char *file;
 };
 
-/* Start with {.comparison = comparison}. What it remembers belongs to the comparison's arena. */
+/* Start with the arena for what it remembers, and with the comparison if it is to prove changes. */
 struct prover {
+    struct arena *arena;
     struct comparison *comparison;
     struct writer_side {
         const struct type *root; /* that the rest was prepared for */
@@ -61,6 +62,8 @@ struct prover {
 /* The result belongs to the arena, and is not yet written anywhere. */
 struct counterexample prove(struct prover *prover, struct arena *arena, const struct change *change,
                             enum direction direction);
+struct counterexample prove_mismatch(struct prover *prover, struct arena *arena,
+                                     const struct mismatch *mismatch, enum direction direction);
 
 /* ---- Concrete values of logical types, for messages and examples. Results belong to the arena. */
 

@@ -1,0 +1,395 @@
+/* Holds readers to their writers. A mismatch is news unless their released versions have it too,
+ * and it stands in the file whose change brought it about. */
+#include "check/examiner.h"
+
+/* A fix makes a new snapshot, in which the plan's own documents must be looked up again. */
+static struct version as_fixed(const struct plan *plan, struct version version)
+{
+    if (version.snapshot != plan->subscribed)
+        return version;
+    return (struct version){plan->snapshot, snapshot_find(plan->snapshot, version.document->path)};
+}
+
+/* What travels on the topic: one of the file's types, or else all of its events. */
+static const struct schema *as_event(struct arena *arena, const struct schema *schema,
+                                     const char *name)
+{
+    schema = as_topic_schema(arena, schema_part(arena, schema, name));
+    return schema->is_type_set ? as_union_of_events(arena, schema) : schema;
+}
+
+/* A reader and one of its writers. */
+struct meeting {
+    struct examiner *examiner;
+    const struct subscription *subscription;
+    const struct writer *writer;
+    const struct schema *reader; /* all of its file */
+    const struct schema *written;
+    struct decoding decoding;
+
+    /* From the released versions, once there is a mismatch. */
+    struct table inherited;     /* the keys of their mismatches */
+    struct table not_by_reader; /* those of the released reader with this writer */
+    struct table once_written;  /* the reader's fields that a released writer filled */
+};
+
+/* A reader that says nothing of its clients has those that the topic's owner lists. */
+static client_set clients_of(const struct subscription *subscription, const struct writer *writer)
+{
+    client_set own = subscription->reader.document->policy->clients;
+    return own == DEFAULT_CLIENTS && writer->is_examined ? writer->version.document->policy->clients
+                                                         : own;
+}
+
+/* Many readers share a writer, so its snapshot keeps it. *written stays NULL if it does not parse.
+ */
+static bool decode_version(const struct meeting *meeting, const struct schema *reader,
+                           struct predecessor writer, const struct schema **written,
+                           struct decoding *decoding)
+{
+    struct examiner *examiner = meeting->examiner;
+    struct arena *scratch = examiner->reporter.scratch;
+    const struct schema *schema =
+        version_keep(as_fixed(examiner->plan, writer.version), examiner->error);
+    *decoding = (struct decoding){0};
+    if (!schema || schema->source->is_invalid || reader->source->is_invalid ||
+        schema->root->kind == TYPE_INVALID)
+        return schema != NULL;
+    *written = as_event(scratch, schema, writer.roots.old_name);
+    return decode(scratch, as_event(scratch, reader, meeting->writer->roots.new_name), *written,
+                  clients_of(meeting->subscription, meeting->writer), decoding, examiner->error);
+}
+
+static const char *key_of(struct arena *arena, const struct mismatch *mismatch, const char *symbol)
+{
+    const struct field *field = mismatch->field ? mismatch->field : mismatch->reader->parent;
+    bool is_about_writer = !mismatch->field && !symbol;
+    return arena_printf(arena, "%d %d %s.%s %s %s", (int)mismatch->kind, (int)mismatch->hazard,
+                        field ? field->record->name.simple : "", field ? field->name : "",
+                        is_about_writer ? type_describe(arena, mismatch->writer)
+                        : symbol        ? symbol
+                                        : "",
+                        mismatch->kind == MISMATCH_MEANING ? type_describe(arena, mismatch->reader)
+                                                           : "");
+}
+
+static bool add_keys(const struct meeting *meeting, const struct schema *reader,
+                     struct predecessor writer, struct table *keys)
+{
+    struct arena *scratch = meeting->examiner->reporter.scratch;
+    struct decoding decoding;
+    if (!decode_version(meeting, reader, writer, &(const struct schema *){0}, &decoding))
+        return false;
+    for (size_t i = 0; i < decoding.mismatches.count; i++) {
+        const struct mismatch *mismatch = &decoding.mismatches.items[i];
+        table_add(scratch, keys, key_of(scratch, mismatch, NULL));
+        for (size_t j = 0; j < mismatch->symbols.count; j++)
+            table_add(scratch, keys, key_of(scratch, mismatch, mismatch->symbols.items[j]));
+    }
+    return true;
+}
+
+static bool add_once_written(struct meeting *meeting, struct predecessor writer)
+{
+    struct decoding decoding;
+    if (!decode_version(meeting, meeting->reader, writer, &(const struct schema *){0}, &decoding))
+        return false;
+    for (size_t i = 0; i < meeting->decoding.mismatches.count; i++) {
+        const struct field *field = meeting->decoding.mismatches.items[i].field;
+        if (field && table_get_pair(&decoding.partners, field, NULL))
+            table_add_pair(meeting->examiner->reporter.scratch, &meeting->once_written, field,
+                           NULL);
+    }
+    return true;
+}
+
+static bool ask_released_versions(struct meeting *meeting)
+{
+    struct examiner *examiner = meeting->examiner;
+    const struct writer *writer = meeting->writer;
+    struct version former = meeting->subscription->released;
+    if (!examiner->plan->released)
+        return true;
+    const struct schema *reader =
+        former.document ? version_load(examiner->reporter.scratch, former, examiner->error) : NULL;
+    if (former.document &&
+        (!reader || !add_keys(meeting, reader, (struct predecessor){writer->version, writer->roots},
+                              &meeting->not_by_reader)))
+        return false;
+    for (size_t i = 0; i < writer->released.count; i++)
+        if ((reader &&
+             !add_keys(meeting, reader, writer->released.items[i], &meeting->inherited)) ||
+            (writer->is_examined && !add_once_written(meeting, writer->released.items[i])))
+            return false;
+    return true;
+}
+
+/* Of its symbols, it keeps the new ones if there are any. */
+static bool is_news(const struct meeting *meeting, struct mismatch *mismatch)
+{
+    struct arena *scratch = meeting->examiner->reporter.scratch;
+    if (mismatch->symbols.count == 0)
+        return !table_get(&meeting->inherited, key_of(scratch, mismatch, NULL));
+    string_list symbols = {0};
+    for (size_t i = 0; i < mismatch->symbols.count; i++)
+        if (!table_get(&meeting->inherited, key_of(scratch, mismatch, mismatch->symbols.items[i])))
+            PUSH(scratch, &symbols, mismatch->symbols.items[i]);
+    if (symbols.count > 0)
+        mismatch->symbols = symbols;
+    return symbols.count > 0;
+}
+
+/* Tells which change an acceptance holds for, and gives the event that the reader fails on. */
+static void complete(const struct meeting *meeting, const struct misreading *misreading,
+                     struct finding *finding)
+{
+    struct examiner *examiner = meeting->examiner;
+    const struct mismatch *mismatch = misreading->mismatch;
+    const struct writer *writer = meeting->writer;
+    const struct version *old = writer->released.items ? &writer->released.items->version : NULL;
+    finding->change_digest = finding->other_digest = finding->identity;
+    if (misreading->is_in_writer && old && !old->document->file->registered) {
+        const struct schema *schema = version_keep(*old, examiner->error);
+        finding->old_digest = schema ? schema_digest(schema) : 0;
+        finding->baseline_policy = old->document->policy;
+        finding->is_against_baseline = true;
+    }
+    if (examiner->request.proves && finding->is_selected && mismatch->kind < MISMATCH_DEFAULT_FIELD)
+        PUSH(examiner->arena, &finding->counterexamples,
+             prove_mismatch(&examiner->prover, examiner->arena, mismatch,
+                            misreading->is_in_writer ? FORWARD : BACKWARD));
+}
+
+static void examine_mismatch(const struct meeting *meeting, struct mismatch mismatch)
+{
+    struct examiner *examiner = meeting->examiner;
+    const struct subscription *subscription = meeting->subscription;
+    const struct writer *writer = meeting->writer;
+    bool is_dropped = table_get_pair(&meeting->once_written, mismatch.field, NULL) != NULL;
+    bool is_new = is_news(meeting, &mismatch) || is_dropped;
+    bool is_by_writer =
+        is_dropped ||
+        (is_new &&
+         table_get(&meeting->not_by_reader,
+                   key_of(examiner->reporter.scratch, &mismatch,
+                          mismatch.symbols.count > 0 ? mismatch.symbols.items[0] : NULL)));
+    struct misreading misreading = {.mismatch = &mismatch,
+                                    .consumer = subscription->reader.document->consumer,
+                                    .is_in_writer = writer->is_examined &&
+                                                    (is_by_writer || !subscription->is_examined),
+                                    .is_dropped = is_dropped,
+                                    .is_inherited = !is_new,
+                                    .is_earlier = writer->is_earlier};
+    /* What a reader chooses to default is no concern of the producer's, unless it is news. */
+    if (misreading.is_in_writer && mismatch.kind >= MISMATCH_DEFAULT_FIELD && !is_new)
+        return;
+    struct version home =
+        as_fixed(examiner->plan, misreading.is_in_writer ? writer->version : subscription->reader);
+    size_t start = finding_count(examiner);
+    examiner_use_policy(examiner, home.document->policy);
+    RUN_RULES(examiner, on_misreading, &misreading);
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        complete(meeting, &misreading, examiner->reporter.list->items[i]);
+        if (!is_new)
+            lower_finding(examiner, examiner->reporter.list->items[i]);
+    }
+    examiner->has_own_topic = true;
+    examiner_attribute(examiner, start, home.document);
+}
+
+/* A field is no typo if some version writes it, and the earlier versions only have to be read. */
+static bool is_worth_telling(const struct meeting *meetings, size_t index,
+                             const struct mismatch *mismatch)
+{
+    const struct meeting *meeting = &meetings[index];
+    if (mismatch->kind < MISMATCH_DEFAULT_FIELD ||
+        table_get_pair(&meeting->once_written, mismatch->field, NULL))
+        return true;
+    for (size_t i = 0; mismatch->field && i < meeting->subscription->writers.count; i++)
+        if (!meetings[i].writer->is_earlier &&
+            table_get_pair(&meetings[i].decoding.partners, mismatch->field, NULL))
+            return false;
+    return !meeting->writer->is_earlier;
+}
+
+static void examine_lone_reader(struct examiner *examiner, const struct subscription *subscription,
+                                const struct schema *schema)
+{
+    const struct document *former = subscription->released.document;
+    struct lone_reader reader = {
+        as_event(examiner->reporter.scratch, schema, subscription->name)->root,
+        subscription->reader.document->consumer, subscription->topic,
+        subscription->writers.count > 0 ? subscription->writers.items->version.document->name
+                                        : NULL,
+        .is_change = examiner->plan->released != NULL};
+    if (!former || !is_same_text(former->text, subscription->reader.document->text))
+        RUN_RULES(examiner, on_lone_reader, &reader);
+}
+
+static bool examine_subscription(struct examiner *examiner, const struct subscription *subscription,
+                                 const struct schema *schema)
+{
+    size_t count = subscription->writers.count;
+    struct meeting *meetings = NEW_ARRAY(examiner->reporter.scratch, struct meeting, count);
+    bool has_writer = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct writer *writer = &subscription->writers.items[i];
+        meetings[i] = (struct meeting){examiner, subscription, writer, .reader = schema};
+        if (!decode_version(&meetings[i], schema,
+                            (struct predecessor){writer->version, writer->roots},
+                            &meetings[i].written, &meetings[i].decoding))
+            return false;
+        has_writer |= meetings[i].written != NULL;
+        if (meetings[i].written && subscription->is_examined) {
+            examiner->account->status = ACCOUNT_COMPARED;
+            PUSH(examiner->arena, &examiner->account->against, writer->version.document->name);
+        }
+    }
+    if (!has_writer && subscription->is_examined)
+        examine_lone_reader(examiner, subscription, schema);
+    for (size_t i = 0; i < count; i++) {
+        const struct decoding *decoding = &meetings[i].decoding;
+        if (decoding->mismatches.count == 0 ||
+            !(subscription->is_examined || meetings[i].writer->is_examined))
+            continue;
+        if (!ask_released_versions(&meetings[i]))
+            return false;
+        examiner->prover = (struct prover){.arena = examiner->reporter.scratch};
+        for (size_t j = 0; j < decoding->mismatches.count; j++)
+            if (is_worth_telling(meetings, i, &decoding->mismatches.items[j]))
+                examine_mismatch(&meetings[i], decoding->mismatches.items[j]);
+    }
+    return true;
+}
+
+bool examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema)
+{
+    const struct plan *plan = examiner->plan;
+    /* A file's subscriptions lie side by side, and the index leads to the first. */
+    for (size_t i = examiner->subscriptions.count > 0 ? 0 : plan->subscriptions.count; i-- > 0;)
+        if (plan->subscriptions.items[i].is_examined)
+            *table_slot(examiner->arena, &examiner->subscriptions,
+                        plan->subscriptions.items[i].reader.document->path) =
+                &plan->subscriptions.items[i];
+    const struct subscription *first = table_get(&examiner->subscriptions, job->document->path);
+    for (const struct subscription *next = first;
+         next && next < plan->subscriptions.items + plan->subscriptions.count &&
+         next->reader.document == first->reader.document;
+         next++) {
+        examiner_use_policy(examiner, job->document->policy);
+        if (!examine_subscription(examiner, next, schema))
+            return false;
+    }
+    return true;
+}
+
+/* ---- What all the readers have found. */
+
+static void name_consumers(struct arena *arena, struct finding *finding, const char *format)
+{
+    sort_without_repeats(&finding->consumers);
+    const char *names = text_enumerate(arena, &finding->consumers);
+    if (format)
+        PUSH(arena, &finding->notes, arena_printf(arena, "%s %s", format, names));
+    else
+        finding->message = arena_printf(arena, "%s read%s %s", names,
+                                        finding->consumers.count == 1 ? "s" : "", finding->message);
+}
+
+static void add_consumers(struct arena *arena, struct finding *finding, const string_list *names)
+{
+    for (size_t i = 0; names && i < names->count; i++)
+        PUSH(arena, &finding->consumers, names->items[i]);
+}
+
+/* One finding speaks for all the consumers that meet the same thing at the same place. */
+static void gather_consumers(struct examiner *examiner)
+{
+    enum {
+        MOST_PLACES = 10
+    };
+    struct arena *arena = examiner->arena;
+    finding_list *list = examiner->reporter.list;
+    struct table firsts = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        struct finding *finding = list->items[i];
+        void **slot = finding->rule->on_misreading
+                          ? table_slot(examiner->reporter.scratch, &firsts,
+                                       arena_printf(examiner->reporter.scratch, "%s %s %llx",
+                                                    finding->user, finding->place.path,
+                                                    (unsigned long long)finding->identity))
+                          : NULL;
+        struct finding *first = slot ? *slot : NULL;
+        if (!first) {
+            list->items[kept++] = finding;
+            if (slot)
+                *slot = finding;
+            continue;
+        }
+        if (!string_list_has(&first->consumers, finding->consumers.items[0]) &&
+            first->related.count < MOST_PLACES)
+            PUSH(arena, &first->related, finding->related.items[0]);
+        add_consumers(arena, first, &finding->consumers);
+    }
+    list->count = kept;
+}
+
+static const char *place_key(struct arena *arena, const struct finding *finding, bool is_by_path)
+{
+    return arena_printf(arena, "%s %s", finding->user,
+                        is_by_path ? finding->path : fingerprint_text(arena, finding->member));
+}
+
+/* An error about a change names the consumers that meet something new at its place. */
+static void name_hurt_consumers(struct examiner *examiner)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    const finding_list *list = examiner->reporter.list;
+    struct table hurt = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        const struct finding *finding = list->items[i];
+        for (int is_by_path = false;
+             finding->rule->on_misreading && !finding->is_inherited && is_by_path <= true;
+             is_by_path++) {
+            string_list *names =
+                TABLE_ENSURE(scratch, &hurt, place_key(scratch, finding, is_by_path), string_list);
+            for (size_t j = 0; j < finding->consumers.count; j++)
+                PUSH(scratch, names, finding->consumers.items[j]);
+        }
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        struct finding *finding = list->items[i];
+        if (hurt.count > 0 && (finding->breaks & BREAKS_FORWARD)) {
+            add_consumers(examiner->arena, finding,
+                          table_get(&hurt, place_key(scratch, finding, false)));
+            add_consumers(examiner->arena, finding,
+                          table_get(&hurt, place_key(scratch, finding, true)));
+        }
+        if (finding->consumers.count > 0 && !finding->rule->on_lone_reader)
+            name_consumers(examiner->arena, finding,
+                           finding->rule->on_misreading ? NULL
+                                                        : "of the known consumers, it would hurt");
+    }
+}
+
+bool examine_other_readers(struct examiner *examiner)
+{
+    const struct plan *plan = examiner->plan;
+    struct arena *scratch = examiner->reporter.scratch;
+    for (size_t i = 0; i < plan->subscriptions.count; i++) {
+        const struct subscription *subscription = &plan->subscriptions.items[i];
+        if (subscription->is_examined)
+            continue;
+        const struct schema *schema =
+            version_load(scratch, as_fixed(plan, subscription->reader), examiner->error);
+        if (!schema || !examine_subscription(examiner, subscription, schema))
+            return false;
+        arena_clear(scratch);
+    }
+    if (plan->subscribed) {
+        gather_consumers(examiner);
+        name_hurt_consumers(examiner);
+    }
+    return true;
+}

@@ -1,0 +1,138 @@
+/* Which writers a reader is held to, and which schemas a change has made readers. */
+#include "subject/subject.h"
+
+static void enter(struct arena *arena, struct table *index, const char *key, struct member *writer)
+{
+    member_list *alike = key ? TABLE_ENSURE(arena, index, key, member_list) : NULL;
+    if (alike)
+        PUSH(arena, alike, writer);
+}
+
+void writers_add(struct arena *arena, struct writers *writers, member_list members)
+{
+    for (size_t i = 0; i < members.count; i++) {
+        struct member *writer = members.items[i];
+        enter(arena, &writers->by_topic, writer->topic.name, writer);
+        enter(arena, &writers->by_name, writer->name, writer);
+    }
+}
+
+/* Whether its subject is the whole topic, whatever its records are called. */
+static bool is_whole_topic(const struct member *member)
+{
+    return member->has_declared_topic &&
+           member->version.document->policy->config->subject_naming == SUBJECT_BY_TOPIC;
+}
+
+/* The ways in which a writer can suit a reader, the best first. */
+enum affinity {
+    SAME_SUBJECT,
+    SAME_NAME,     /* and one of the two has no topic */
+    SAME_TOPIC,    /* the reader is all of a topic that has a subject for each record */
+    NAMESAKE_PART, /* a shared type, or an event in a topic's union */
+    NAMESAKE,      /* and the reader's other topic is only a guess */
+    NO_AFFINITY,
+};
+
+static enum affinity affinity_of(const struct member *reader, const string_list *names,
+                                 const struct member *writer)
+{
+    bool is_namesake = writer->name && string_list_has(names, writer->name);
+    if (writer->is_shared)
+        return is_namesake && !reader->has_declared_topic ? NAMESAKE_PART : NO_AFFINITY;
+    if (are_other_topics(reader, writer))
+        return is_namesake && !reader->has_declared_topic ? NAMESAKE : NO_AFFINITY;
+    if (!reader->topic.name || !writer->topic.name)
+        return is_namesake ? SAME_NAME : NO_AFFINITY;
+    if (is_namesake || (is_whole_topic(writer) && (is_whole_topic(reader) || writer->name)))
+        return SAME_SUBJECT;
+    return is_whole_topic(reader) ? SAME_TOPIC : NO_AFFINITY;
+}
+
+/* Parsing every reader would take long, and few have an alias. */
+static string_list names_of(struct arena *arena, const struct member *reader)
+{
+    string_list names = {0};
+    struct bytes text = reader->version.document->text;
+    if (strstr(text.data, "aliases") || strlen(text.data) != text.length)
+        names =
+            member_aliases(arena, reader, version_load(arena, reader->version, &(struct error){0}));
+    if (reader->name)
+        PUSH(arena, &names, reader->name);
+    return names;
+}
+
+member_list writers_of(struct arena *arena, const struct writers *writers,
+                       const struct member *reader)
+{
+    string_list names = names_of(arena, reader);
+    const char *topic = reader->topic.name;
+    member_list found = {0};
+    enum affinity best = NO_AFFINITY;
+    for (size_t i = !topic; i <= names.count && best != SAME_SUBJECT; i++) {
+        const member_list *candidates = i == 0 ? table_get(&writers->by_topic, topic)
+                                               : table_get(&writers->by_name, names.items[i - 1]);
+        for (size_t j = 0; candidates && j < candidates->count; j++) {
+            enum affinity affinity = affinity_of(reader, &names, candidates->items[j]);
+            if (affinity < best)
+                found.count = 0;
+            best = affinity < best ? affinity : best;
+            if (affinity == best && affinity != NO_AFFINITY)
+                PUSH(arena, &found, candidates->items[j]);
+        }
+    }
+    return found;
+}
+
+struct roots roots_to_read(const struct member *writer, const struct member *reader)
+{
+    const struct document *written = writer->version.document;
+    struct arena scratch = {0};
+    bool are_unions = written->outline.is_list && reader->version.document->outline.is_list &&
+                      !reader->topic.name && document_topic(&scratch, written, NULL).is_declared;
+    arena_free(&scratch);
+    if (are_unions)
+        return (struct roots){0};
+    bool is_by_topic = reader->topic.name && !are_other_topics(reader, writer);
+    return (struct roots){is_by_topic && is_whole_topic(writer) ? NULL : writer->name,
+                          is_whole_topic(reader) ? NULL : reader->name};
+}
+
+void place_declared_reader(struct arena *arena, struct state after, const struct document *reader,
+                           member_list olds)
+{
+    for (size_t i = 0; i < olds.count; i++) {
+        struct member *old = olds.items[i];
+        old->heir = NEW(arena, struct member);
+        *old->heir = (struct member){.version = {after.snapshot, reader}, .name = old->name};
+        old->is_placed = true;
+        old->ends = false;
+    }
+}
+
+static const char *text_key(struct arena *arena, const struct document *document)
+{
+    return text_replace(arena, document->text.data, "\r", "");
+}
+
+void place_moved_readers(struct arena *arena, struct state before, struct state after,
+                         member_list olds)
+{
+    struct table ending = {0};
+    for (size_t i = 0; i < olds.count; i++) {
+        const struct document *old = olds.items[i]->version.document;
+        if (olds.items[i]->ends && !state_counterpart(arena, before, old, after)) {
+            member_list *alike = TABLE_ENSURE(arena, &ending, text_key(arena, old), member_list);
+            PUSH(arena, alike, olds.items[i]);
+        }
+    }
+    for (size_t i = 0; ending.count > 0 && i < after.snapshot->documents.count; i++) {
+        const struct document *reader = after.snapshot->documents.items[i];
+        const member_list *alike =
+            is_reader(reader) && !state_counterpart(arena, after, reader, before)
+                ? table_get(&ending, text_key(arena, reader))
+                : NULL;
+        if (alike && is_same_text(alike->items[0]->version.document->text, reader->text))
+            place_declared_reader(arena, after, reader, *alike);
+    }
+}
