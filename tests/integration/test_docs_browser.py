@@ -291,11 +291,12 @@ def test_a_copied_list_keeps_its_commas(browser, site):
 
 def test_the_count_follows_the_filter_without_scripts(browser, jenkins):
     browser.get(f"{jenkins}/index.html")
-    total = len(texts(browser, ".topics .name"))
-    assert find(browser, "thead th").text == f"{total} TOPICS"
+    total = len(texts(browser, ".topics a.name"))
+    heading = f"{total} TOPICS, AND {len(texts(browser, '.topics span.name'))} OTHER BLOCKERS"
+    assert find(browser, "thead th").text == heading
     find(browser, "label").click()
-    shown = len(texts(browser, ".topics .name"))
-    assert shown < total and find(browser, "thead th").text == f"{shown} OF {total} TOPICS"
+    shown = len(texts(browser, ".topics a.name"))
+    assert shown < total and find(browser, "thead th").text == f"{shown} OF {heading}"
 
 
 def test_on_a_phone_every_target_fits_a_finger(browser, site):

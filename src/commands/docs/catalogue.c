@@ -1,8 +1,6 @@
 /* Builds the catalogue: sorts the environments' entries into topics, and names their files. */
 #include "commands/docs/catalogue.h"
 
-#include <stdlib.h>
-
 /* ---- Topics. A multitenant one goes under its base name. */
 
 struct gatherer {
@@ -67,6 +65,7 @@ static void place(struct gatherer *gatherer, size_t at, struct entry *entry)
     struct topic *topic = topic_named(gatherer, tenancy->base, entry->goes_by_name);
     struct listing *listing = &topic->listings[at];
     entry->tenant = tenancy->tenant;
+    entry->numbering = numbering_of(arena, entry->file->name);
     PUSH(arena, &listing->entries, entry);
     if (listing->page)
         return;
@@ -90,26 +89,17 @@ static void place_all(struct gatherer *gatherer, bool earning_pages)
     }
 }
 
-/* By the alphabet, except that the higher of two versions, "v10" and "v9", comes first. */
-static int compare_file_names(const char *one, const char *other)
-{
-    for (; *one && *one == *other; one++, other++) {
-        if (*one != 'v' || !is_digit(one[1]) || !is_digit(other[1]))
-            continue;
-        int order = compare_sizes(strtoul(other + 1, NULL, 10), strtoul(one + 1, NULL, 10));
-        if (order != 0)
-            return order;
-    }
-    return strcmp(one, other);
-}
-
+/* By name, but the highest of a series first, and keys last. */
 static int compare_entries(const void *left, const void *right)
 {
     const struct entry *one = *(struct entry *const *)left;
     const struct entry *other = *(struct entry *const *)right;
     if (one->is_key != other->is_key)
         return one->is_key - other->is_key;
-    return compare_file_names(one->file->name, other->file->name);
+    int order = strcmp(one->numbering.series, other->numbering.series);
+    if (order == 0)
+        order = compare_numbers(other->numbering.number, one->numbering.number);
+    return order != 0 ? order : strcmp(one->file->name, other->file->name);
 }
 
 static int compare_topics(const void *left, const void *right)

@@ -20,6 +20,7 @@ struct entry {
     const struct schema *schema;     /* NULL if the file holds none */
     const char *topic;               /* as the platform knows it, tenant included; or NULL */
     const char *tenant;
+    struct numbering numbering;
     const char *dormant_topic; /* the topic that it would have, if no other schema used it */
     bool goes_by_name;         /* topics are not in use, so its full name stands in for one */
     bool is_key;
@@ -49,6 +50,11 @@ enum effect {
     EFFECT_INVALID,
     EFFECT_COUNT,
 };
+
+static inline enum effect worse(enum effect one, enum effect other)
+{
+    return one > other ? one : other;
+}
 
 /* One change to a schema. A topic's tenants that get the same change share it. */
 struct update {

@@ -1,6 +1,91 @@
 /* The pages that span topics: the index, the promotions, and what is not listed. */
 #include "commands/docs/pages.h"
 
+/* A message puts names between backquotes. Returns the view that it adds. */
+static struct view *show_prose(struct view *view, const char *key, const char *text)
+{
+    struct view *prose = view_add(view, key);
+    string_list runs = text_split(view->arena, text, '`');
+    for (size_t i = 0; i < runs.count; i++)
+        view_set(view_add(prose, "runs"), i % 2 ? "code" : "text", runs.items[i]);
+    return prose;
+}
+
+static void show_place(struct view *view, const struct place *place)
+{
+    view_set(view, "file", place->file);
+    view_set_number(view, "line", place->start.line);
+    view_set_number(view, "column", place->start.column);
+    view_set(view, "before",
+             place->excerpt.before ? place->excerpt.before + strspn(place->excerpt.before, " \t")
+                                   : NULL);
+    view_set(view, "marked", place->excerpt.marked);
+    view_set(view, "after", place->excerpt.after);
+}
+
+static void show_finding(struct view *view, const struct finding *finding)
+{
+    view_set(view, "severity", severity_name(finding->severity));
+    view_set(view, "rule", finding->rule_id);
+    show_place(view, &finding->place);
+    show_prose(view, "message", finding->message);
+    for (size_t i = 0; i < finding->notes.count; i++)
+        show_prose(view, "notes", finding->notes.items[i]);
+    if (finding->help)
+        show_prose(view, "help", finding->help);
+}
+
+static void show_findings(struct view *view, const finding_list *findings)
+{
+    for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--)
+        for (size_t i = 0; i < findings->count; i++)
+            if (findings->items[i]->severity == severity)
+                show_finding(view_add(view, "findings"), findings->items[i]);
+}
+
+void show_effect(struct view *view, enum effect effect)
+{
+    static const char *const words[EFFECT_COUNT] = {
+        [EFFECT_NONE] = "same",       [EFFECT_ADDED] = "new",     [EFFECT_CHANGED] = "changed",
+        [EFFECT_REMOVED] = "removed", [EFFECT_WARNING] = "risky", [EFFECT_BREAKING] = "breaking",
+        [EFFECT_INVALID] = "invalid",
+    };
+    view_set(view, "effect", words[effect]);
+}
+
+void show_listing(struct view *view, const struct page *page)
+{
+    const struct listing *listing = &page->topic->listings[page->at];
+    view_set(view, "environment", page->catalogue->environments.items[page->at]->name);
+    view_set(view, "page", listing->page);
+    view_set_flag(view, "absent", listing->entries.count == 0);
+    if (!listing->page && listing->entries.count > 0)
+        view_set(view, "unlisted", listing->entries.items[0]->anchor);
+}
+
+const char *promotion_link(struct arena *arena, const struct page *page)
+{
+    return arena_printf(arena, "%s#topic-%s",
+                        page->catalogue->environments.items[page->at]->promotion_page,
+                        page->topic->slug);
+}
+
+static void show_verdict(struct view *view, const struct environment *environment)
+{
+    static const struct {
+        enum effect least;
+        const char *verdict, *tone;
+    } verdicts[] = {{EFFECT_BREAKING, "Not safe to promote", "error"},
+                    {EFFECT_REMOVED, "Promote with care", "warning"},
+                    {EFFECT_ADDED, "Safe to promote", "fine"},
+                    {EFFECT_NONE, "Nothing to promote", "same"}};
+    size_t i = 0;
+    while (environment->worst < verdicts[i].least)
+        i++;
+    view_set(view, "verdict", verdicts[i].verdict);
+    view_set(view, "tone", verdicts[i].tone);
+}
+
 static const char *file_anchor(struct arena *arena, const char *file)
 {
     return arena_printf(arena, "file-%s", site_slug(arena, file, true));
@@ -49,12 +134,13 @@ static void show_cell(struct view *view, const struct page *page)
         show_effect(step, listing->effect);
 }
 
-static bool differs(const struct page *page)
+/* Over all promotions. */
+static enum effect worst_effect(const struct page *page)
 {
+    enum effect worst = EFFECT_NONE;
     for (size_t at = 0; at < page->catalogue->environments.count; at++)
-        if (page->topic->listings[at].effect != EFFECT_NONE)
-            return true;
-    return false;
+        worst = worse(worst, page->topic->listings[at].effect);
+    return worst;
 }
 
 /* A topic is presented as it is in the last environment that lists it: the one most people use. */
@@ -64,14 +150,6 @@ static const struct listing *last_listed(const struct page *page)
         if (page->topic->listings[at].page)
             return &page->topic->listings[at];
     return NULL;
-}
-
-static bool blocks(const struct page *page)
-{
-    for (size_t at = 0; at < page->catalogue->environments.count; at++)
-        if (page->topic->listings[at].effect >= EFFECT_BREAKING)
-            return true;
-    return false;
 }
 
 static void show_row(struct view *view, const struct page *page)
@@ -87,7 +165,7 @@ static void show_row(struct view *view, const struct page *page)
 
     for (size_t at = 0; at < page->catalogue->environments.count; at++)
         show_cell(view_add(view, "cells"), &(struct page){page->catalogue, at, page->topic});
-    view_set_flag(view, "differs", differs(page));
+    view_set_flag(view, "differs", worst_effect(page) != EFFECT_NONE);
 }
 
 /* A file that is no topic's has a row only because it blocks the promotion at that index. */
@@ -96,7 +174,7 @@ static void show_file_row(struct view *view, const struct catalogue *catalogue, 
 {
     const char *name = update->files.items[0];
     view_set(view, "name", name);
-    view_set(view, "doc", "A file that no topic stands for");
+    view_set(view, "doc", "A shared type, or another file without a topic");
     view_set_flag(view, "differs", true);
     for (size_t at = 0; at < catalogue->environments.count; at++) {
         struct view *cell = view_add(view, "cells");
@@ -113,24 +191,32 @@ static void show_file_row(struct view *view, const struct catalogue *catalogue, 
 /* Whatever blocks a promotion comes first, whether or not it is listed anywhere. */
 static void show_rows(struct view *view, const struct catalogue *catalogue)
 {
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        struct page row = {catalogue, 0, catalogue->topics.items[i]};
-        if (blocks(&row))
-            show_row(view_add(view, "rows"), &row);
-    }
-    for (size_t at = 0; at < catalogue->environments.count; at++) {
-        const update_list *others = &catalogue->environments.items[at]->other_updates;
-        for (size_t i = 0; i < others->count && others->items[i]->effect >= EFFECT_BREAKING; i++)
-            show_file_row(view_add(view, "rows"), catalogue, at, others->items[i]);
-    }
+    size_t unlisted = 0;
     size_t differing = 0;
     for (size_t i = 0; i < catalogue->topics.count; i++) {
         struct page row = {catalogue, 0, catalogue->topics.items[i]};
-        if (last_listed(&row) && !blocks(&row))
+        if (worst_effect(&row) < EFFECT_BREAKING)
+            continue;
+        show_row(view_add(view, "rows"), &row);
+        unlisted += !last_listed(&row);
+    }
+    for (size_t at = 0; at < catalogue->environments.count; at++) {
+        const update_list *others = &catalogue->environments.items[at]->other_updates;
+        for (size_t i = 0; i < others->count && others->items[i]->effect >= EFFECT_BREAKING; i++) {
+            show_file_row(view_add(view, "rows"), catalogue, at, others->items[i]);
+            unlisted++;
+        }
+    }
+    for (size_t i = 0; i < catalogue->topics.count; i++) {
+        struct page row = {catalogue, 0, catalogue->topics.items[i]};
+        if (last_listed(&row) && worst_effect(&row) < EFFECT_BREAKING)
             show_row(view_add(view, "rows"), &row);
-        differing += last_listed(&row) && differs(&row);
+        differing += last_listed(&row) && worst_effect(&row) != EFFECT_NONE;
     }
     view_set(view, "differing", arena_printf(view->arena, "%zu", differing));
+    view_set_count(view, "blockers", unlisted, "other blocker");
+    view_set_flag(view, "has_rows",
+                  unlisted + catalogue->listed.topics + catalogue->listed.schemas > 0);
 }
 
 void show_index(struct view *view, const struct page *page)
@@ -141,13 +227,9 @@ void show_index(struct view *view, const struct page *page)
     view_set(view, "heading", goes_by_names ? "Schemas" : "Topics");
     view_set(view, "noun", goes_by_names ? "schemas" : "topics");
     view_set(view, "topics", census_text(view->arena, catalogue->listed));
-    bool has_rows = catalogue->listed.topics + catalogue->listed.schemas > 0;
-    view_set_flag(view, "is_empty", !has_rows);
-    for (size_t at = 0; at < catalogue->environments.count; at++) {
+    view_set_flag(view, "is_empty", catalogue->listed.topics + catalogue->listed.schemas == 0);
+    for (size_t at = 0; at < catalogue->environments.count; at++)
         show_environment(view_add(view, "environments"), catalogue->environments.items[at]);
-        has_rows |= catalogue->environments.items[at]->worst >= EFFECT_BREAKING;
-    }
-    view_set_flag(view, "has_rows", has_rows);
     show_rows(view, catalogue);
 }
 

@@ -24,6 +24,9 @@ void view_set_number(struct view *view, const char *key, size_t number);
 /* "1 topic", "2 topics". */
 void view_set_count(struct view *view, const char *key, size_t count, const char *noun);
 
+/* A list of views, each with a "name". */
+void show_names(struct view *view, const char *key, const string_list *names);
+
 /* Appends an empty view to the list of that name. */
 struct view *view_add(struct view *view, const char *key);
 
@@ -90,23 +93,8 @@ const field_list *glossary_holders(const struct glossary *glossary, const struct
 
 /* ---- What several pages show. */
 
-/* A list of views, each with a "name". */
-void show_names(struct view *view, const char *key, const string_list *names);
-
-/* For prose.html: a message, which puts names between backquotes. Returns the view that it adds. */
-struct view *show_prose(struct view *view, const char *key, const char *text);
-
-/* For finding.html, the errors first. */
-void show_findings(struct view *view, const finding_list *findings);
-
-/* For code.html: JSON, which may have comments. */
-void show_code(struct view *view, struct bytes text);
-
 /* "effect", which is a word and a class of the style sheet. */
 void show_effect(struct view *view, enum effect effect);
-
-/* "verdict" and "tone": whether the environment can be promoted to the next. */
-void show_verdict(struct view *view, const struct environment *environment);
 
 /* The topic in that environment: its "page", or else the anchor of why it is "unlisted". */
 void show_listing(struct view *view, const struct page *page);
@@ -114,13 +102,13 @@ void show_listing(struct view *view, const struct page *page);
 /* Where the promotion's page speaks of the topic. */
 const char *promotion_link(struct arena *arena, const struct page *page);
 
-/* ---- The language of the HTML files in assets/:
+/* ---- The language of assets/templates.html, where a comment with its name heads each template:
  *
  *   {{key}}               the view's text, escaped; no tag writes text as markup
  *   {{#key}}...{{/key}}   once for each view in that list, or once if the key is set
  *   {{^key}}...{{/key}}   once if the key is not set
  *   {{,}}                 a comma and a space, unless the view is the last of its list
- *   {{>name}}             the template name.html, with the same view
+ *   {{>name}}             the template of that name, with the same view
  *
  * A key is looked up in the current view alone. A section cannot hold one of its own name. The
  * templates' indentation and empty lines are dropped. */

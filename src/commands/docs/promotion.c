@@ -25,11 +25,6 @@ static bool is_about_change(const struct rule *rule)
     return rule->group == GROUP_EVOLUTION || rule->group == GROUP_RUNTIME;
 }
 
-static enum effect worse(enum effect one, enum effect other)
-{
-    return one > other ? one : other;
-}
-
 /* Whatever fails `check` makes a promotion unsafe. A fault that is already there is no new risk. */
 static enum effect effect_of_finding(const struct finding *finding)
 {

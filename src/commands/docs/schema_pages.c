@@ -2,6 +2,7 @@
 #include "commands/docs/pages.h"
 
 #include "rules/support/support.h"
+#include "syntax/json/json.h"
 
 /* ---- Sections and their anchors. */
 
@@ -312,6 +313,53 @@ static void show_definition(struct view *view, const struct glossary *glossary,
     show_symbols(view, type);
     show_holders(view, glossary, type);
     show_sharing(view, glossary, type);
+}
+
+/* ---- JSON in colours. It may have comments. */
+
+/* Past this, colours would cost a browser more time than they save a reader. */
+enum {
+    LONGEST_COLOURED = 256 << 10
+};
+
+/* Steps past a string, and tells a key from a value. */
+static const char *take_string(const char **at)
+{
+    bool has_escapes;
+    const char *end = scan_string(*at, &has_escapes);
+    *at = end + (*end == '"');
+    return *skip_blanks(*at) == ':' ? "key" : "string";
+}
+
+static const char *take_token(const char **at)
+{
+    if (**at == '"')
+        return take_string(at);
+    const char *end = scan_word(*at);
+    *at = end > *at ? end : *at + (**at != '\0');
+    return "literal";
+}
+
+static const char *skip_punctuation(const char *at)
+{
+    for (at = skip_blanks(at); is_one_of(*at, "{}[],:");)
+        at = skip_blanks(at + 1);
+    return at;
+}
+
+static void show_code(struct view *view, struct bytes text)
+{
+    const char *at = text.data;
+    const char *end = text.data + text.length;
+    while (*at && text.length <= LONGEST_COLOURED) {
+        struct view *token = view_add(view, "tokens");
+        const char *start = skip_punctuation(at);
+        view_set_bytes(token, "gap", (struct bytes){at, (size_t)(start - at)});
+        at = start;
+        view_set(token, "kind", take_token(&at));
+        view_set_bytes(token, "text", (struct bytes){start, (size_t)(at - start)});
+    }
+    view_set_bytes(view, "rest", (struct bytes){at, (size_t)(end - at)});
 }
 
 /* ---- One topic in one environment. */

@@ -2,6 +2,7 @@
 #include "commands/docs/pages.h"
 
 #include <assert.h>
+#include <stdio.h>
 
 struct slot {
     const char *key;
@@ -74,26 +75,18 @@ struct view *view_add(struct view *view, const char *key)
     return item;
 }
 
+void show_names(struct view *view, const char *key, const string_list *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        view_set(view_add(view, key), "name", names->items[i]);
+}
+
 /* ---- Templates. */
 
-extern const char asset_code_html[], asset_definition_html[], asset_finding_html[],
-    asset_foot_html[], asset_head_html[], asset_index_html[], asset_listing_html[],
-    asset_promotion_html[], asset_prose_html[], asset_section_html[], asset_symbols_html[],
-    asset_topic_html[], asset_type_html[], asset_types_html[], asset_unlisted_html[],
-    asset_update_html[], asset_users_html[];
+extern const char asset_templates_html[];
 
-static const struct {
-    const char *name, *text;
-} templates[] = {
-    {"code", asset_code_html},         {"definition", asset_definition_html},
-    {"finding", asset_finding_html},   {"foot", asset_foot_html},
-    {"head", asset_head_html},         {"index", asset_index_html},
-    {"listing", asset_listing_html},   {"promotion", asset_promotion_html},
-    {"prose", asset_prose_html},       {"section", asset_section_html},
-    {"symbols", asset_symbols_html},   {"topic", asset_topic_html},
-    {"type", asset_type_html},         {"types", asset_types_html},
-    {"unlisted", asset_unlisted_html}, {"update", asset_update_html},
-    {"users", asset_users_html},
+enum {
+    LONGEST_HEADING = 32
 };
 
 struct tag {
@@ -187,14 +180,15 @@ static const char *render_section(struct buffer *out, struct tag open, const cha
     return close.end;
 }
 
-/* Without the file's last newline, which would show inside a <pre>. */
+/* Without the template's last newline, which would show inside a <pre>. */
 static void render_named(struct buffer *out, struct bytes name, const struct view *view)
 {
-    for (size_t i = 0; i < COUNT_OF(templates); i++) {
-        const char *text = templates[i].text;
-        if (bytes_equal(name, bytes_of(templates[i].name)))
-            render(out, text, text + strlen(text) - 1, view);
-    }
+    char heading[LONGEST_HEADING];
+    snprintf(heading, sizeof heading, "<!-- %.*s -->\n", (int)name.length, name.data);
+    const char *start = strstr(asset_templates_html, heading);
+    assert(start);
+    start += strlen(heading);
+    render(out, start, strstr(start, "\n\n<!-- "), view);
 }
 
 static void render(struct buffer *out, const char *at, const char *end, const struct view *view)
