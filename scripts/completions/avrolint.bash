@@ -87,7 +87,7 @@ _avrolint_offer_operand() {
   case $1 in
   explain) _avrolint_offer < <(_avrolint_rules_and_groups) ;;
   docs) _avrolint_offer_revisions && _avrolint_offer_files ;;
-  init | new | readers) ;;
+  init | lsp | new | readers) ;;
   check | lint) _avrolint_offer_files avsc avdl avpr ;;
   *) _avrolint_offer_files avsc avdl avpr avro json ;;
   esac

@@ -98,7 +98,7 @@ _avrolint() {
   check | lint) specs=('*:schema:_files -g "*.(#i)(avsc|avdl|avpr)"') ;;
   migrate) specs=("*:schema:$any_schema") ;;
   bundle) specs=(":schema:$any_schema") ;;
-  init) ;;
+  init | lsp) ;;
   new) specs=(':topic: ') ;;
   readers) specs=(':topic: ' ':field: ') ;;
   explain) specs=(':rule:_avrolint_rules') ;;

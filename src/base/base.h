@@ -240,6 +240,14 @@ void buffer_put_visible(struct buffer *buffer, const char *text);
  * A NUL must follow the text. */
 void buffer_put_lines_visible(struct buffer *buffer, struct bytes text);
 
+/* ---- The escapes of a URI. Results belong to the arena. */
+
+/* Escapes all but ASCII letters, digits and those marks. */
+const char *percent_encode(struct arena *arena, const char *text, const char *safe_marks);
+
+/* A percent sign that starts no escape stands for itself, as in a password typed as it is. */
+const char *percent_decode(struct arena *arena, const char *start, const char *end);
+
 /* ---- UTF-8, one character at a time. */
 
 enum {

@@ -1,7 +1,9 @@
 /* Text, and how it is shown. */
 #include "base/base.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* ---- UTF-8. */
 
@@ -269,4 +271,31 @@ void error_set_help(struct error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->help, sizeof error->help, format, arguments);
     va_end(arguments);
+}
+
+/* ---- The escapes of a URI. */
+
+const char *percent_encode(struct arena *arena, const char *text, const char *safe_marks)
+{
+    struct buffer encoded = {.arena = arena};
+    for (const char *at = text; *at; at++) {
+        if (is_letter(*at) || is_digit(*at) || is_one_of(*at, safe_marks))
+            buffer_putc(&encoded, *at);
+        else
+            buffer_printf(&encoded, "%%%02X", (unsigned char)*at);
+    }
+    return buffer_text(&encoded);
+}
+
+const char *percent_decode(struct arena *arena, const char *start, const char *end)
+{
+    struct buffer decoded = {.arena = arena};
+    for (const char *at = start; at < end; at++) {
+        bool may_be_escape = *at == '%' && end - at > 2 && isxdigit((unsigned char)at[1]) &&
+                             isxdigit((unsigned char)at[2]);
+        long byte = may_be_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
+        buffer_putc(&decoded, (char)(byte ? byte : *at));
+        at += byte ? 2 : 0;
+    }
+    return buffer_text(&decoded);
 }

@@ -36,6 +36,10 @@ const struct command commands[] = {
      run_new},
     {"bundle", IN_BUNDLE, "FILE", "print a schema with other files' types inlined",
      "Prints plain JSON that needs no other file, as a schema registry takes it.", run_bundle},
+    {"lsp", IN_LSP, "", "check schemas in an editor, as they are typed",
+     "Speaks the Language Server Protocol on standard input and output. An editor starts it;\n"
+     "`man avrolint-lsp` tells how in VS Code, IntelliJ and Neovim.",
+     run_lsp},
     {0},
 };
 

@@ -18,6 +18,7 @@ enum {
     IN_INIT = 1 << 6,
     IN_NEW = 1 << 7,
     IN_BUNDLE = 1 << 8,
+    IN_LSP = 1 << 10,
 };
 
 struct report_file {
@@ -38,7 +39,7 @@ struct options {
     const struct format *format;
     VECTOR(struct report_file) reports;
     size_t against_count;
-    bool strict, quiet, verbose, changes, fix, dry_run, hook, manual, help, version;
+    bool strict, quiet, verbose, changes, fix, dry_run, hook, manual, stdio, help, version;
 };
 
 /* It reads on past a mistake, so that the reports to write are known even then. */
@@ -78,6 +79,7 @@ enum status run_docs(const struct options *options, struct error *error);
 enum status run_init(const struct options *options, struct error *error);
 enum status run_new(const struct options *options, struct error *error);
 enum status run_bundle(const struct options *options, struct error *error);
+enum status run_lsp(const struct options *options, struct error *error);
 
 /* The whole program. The arguments do not include its name. */
 enum status run_program(int count, char *const *arguments);

@@ -2,7 +2,7 @@
 
 enum {
     IN_LINTERS = IN_DIFF | IN_LINT | IN_CHECK,
-    IN_ALL = IN_LINTERS | IN_EXPLAIN | IN_DOCS | IN_MIGRATE | IN_INIT | IN_NEW | IN_BUNDLE,
+    IN_ALL = IN_LINTERS | IN_EXPLAIN | IN_DOCS | IN_MIGRATE | IN_INIT | IN_NEW | IN_BUNDLE | IN_LSP,
 };
 
 static bool take_multitenant(struct options *options, const char *value, struct error *error)
@@ -187,6 +187,7 @@ const struct option option_table[] = {
      AT(quiet)},
     {"--verbose", NULL, IN_LINTERS, "also say what became of each schema, and why this baseline",
      AT(verbose)},
+    {"--stdio", NULL, IN_LSP, "changes nothing; some editors add it", AT(stdio)},
     {"--manual", NULL, IN_EXPLAIN, "print all rules as a manual page", AT(manual)},
     {"--help", NULL, IN_ALL, "print this help", AT(help)},
     {"--version", NULL, IN_ALL, "print the version", AT(version)},

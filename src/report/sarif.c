@@ -36,15 +36,8 @@ static const char *uri_of(struct arena *arena, const char *path)
 {
     if (is_address(path))
         return path;
-    struct buffer uri = {.arena = arena};
-    buffer_puts(&uri, *path == '/' ? "file://" : "");
-    for (; *path; path++) {
-        if (is_letter(*path) || is_digit(*path) || is_one_of(*path, "/-._~"))
-            buffer_putc(&uri, *path);
-        else
-            buffer_printf(&uri, "%%%02X", (unsigned)(unsigned char)*path);
-    }
-    return buffer_text(&uri);
+    return arena_printf(arena, "%s%s", *path == '/' ? "file://" : "",
+                        percent_encode(arena, path, "/-._~"));
 }
 
 static json_t *result_json(const struct report *report, const struct finding *finding)

@@ -72,6 +72,7 @@ def test_help_lists_the_commands(folder):
         "explain",
         "init",
         "lint",
+        "lsp",
         "migrate",
         "new",
     }

@@ -12,7 +12,7 @@ from support import ROOT, TOPIC, Folder, event, field
 
 SCHEMA = f"{TOPIC}-value.avsc"
 VERSION = re.search(r'"(\d.*)"', (ROOT / "src/base/version.h").read_text())[1]
-COMMANDS = ["bundle", "check", "diff", "docs", "explain", "init", "lint", "migrate", "new"]
+COMMANDS = ["bundle", "check", "diff", "docs", "explain", "init", "lint", "lsp", "migrate", "new"]
 COMPLETIONS = ROOT / "scripts/completions"
 
 

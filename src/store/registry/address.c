@@ -54,29 +54,7 @@ const char *address_without_user_info(struct arena *arena, const char *text)
 const char *address_encode(struct arena *arena, const char *text)
 {
     /* "." and ".." would be taken for steps through folders. */
-    const char *safe_marks = text[strspn(text, ".")] ? "-._~" : "";
-    struct buffer encoded = {.arena = arena};
-    for (const char *at = text; *at; at++) {
-        if (is_letter(*at) || is_digit(*at) || is_one_of(*at, safe_marks))
-            buffer_putc(&encoded, *at);
-        else
-            buffer_printf(&encoded, "%%%02X", (unsigned char)*at);
-    }
-    return buffer_text(&encoded);
-}
-
-/* A percent sign that starts no escape stands for itself, as in a password typed as it is. */
-static const char *decode(struct arena *arena, const char *start, const char *end)
-{
-    struct buffer decoded = {.arena = arena};
-    for (const char *at = start; at < end; at++) {
-        bool may_be_escape = *at == '%' && end - at > 2 && isxdigit((unsigned char)at[1]) &&
-                             isxdigit((unsigned char)at[2]);
-        long byte = may_be_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
-        buffer_putc(&decoded, (char)(byte ? byte : *at));
-        at += byte ? 2 : 0;
-    }
-    return buffer_text(&decoded);
+    return percent_encode(arena, text, text[strspn(text, ".")] ? "-._~" : "");
 }
 
 const char *address_of_version(struct arena *arena, const char *base, const char *subject,
@@ -114,7 +92,7 @@ static bool parse_subject(struct arena *arena, const char *text, struct address 
         versions = at;
     if (versions && versions > text &&
         parse_version(versions + strlen(VERSIONS), &address->version)) {
-        address->subject = decode(arena, text, versions);
+        address->subject = percent_decode(arena, text, versions);
         if (utf8_repair(arena, address->subject) == address->subject)
             return true;
     }
@@ -154,7 +132,7 @@ static const char *context_of(struct arena *arena, const char *base)
 {
     static const char contexts[] = "/contexts/";
     const char *name = strstr(start_of_path(base), contexts);
-    name = name ? decode(arena, name + strlen(contexts), base + strlen(base)) : "";
+    name = name ? percent_decode(arena, name + strlen(contexts), base + strlen(base)) : "";
     name += strspn(name, ":.");
     return *name ? arena_printf(arena, ":.%.*s:", (int)strcspn(name, ":/"), name) : "";
 }
@@ -173,7 +151,7 @@ bool address_parse(struct arena *arena, const char *text, struct address *addres
         end--;
 
     *address = (struct address){
-        .user_info = host > authority ? decode(arena, authority, host - 1) : NULL,
+        .user_info = host > authority ? percent_decode(arena, authority, host - 1) : NULL,
         .text = address_without_user_info(arena, text),
         .server = address_server(arena, text),
     };

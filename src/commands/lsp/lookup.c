@@ -1,0 +1,150 @@
+/* What is under the cursor: a type's definition, and a field's story. */
+#include "commands/lsp/lsp.h"
+
+#include "check/examiner.h"
+#include "compare/correspondence.h"
+#include "schema/describe.h"
+
+enum {
+    MOST_DIFFERENCES = 10
+};
+
+/* The schema that is asked about, and where in it. */
+struct cursor {
+    const struct schema *schema; /* NULL past a limit */
+    uint32_t offset;
+};
+
+static struct cursor cursor_of(const struct question *question)
+{
+    struct error unused;
+    return (struct cursor){version_load(question->arena, question->version, &unused),
+                           offset_of(&question->ruler, json_at(question->parameters, "position"))};
+}
+
+static bool is_on(struct cursor cursor, const struct node *node)
+{
+    struct span span =
+        node ? source_written_span(cursor.schema->source, node->span) : (struct span){0};
+    return span.start < span.end && span.start <= cursor.offset && cursor.offset <= span.end;
+}
+
+/* ---- Definitions. */
+
+/* A NULL node stands for the start of the file. */
+static json_t *location_json(const struct question *question, const struct source *source,
+                             const struct node *node)
+{
+    const struct open_file *file = file_at_path(question->server, source->path);
+    struct ruler ruler =
+        ruler_of(question->arena, file ? file_text(file) : source_written_text(source));
+    return json_pack(
+        "{so so}", "uri", json_text(uri_for(question->arena, question->server, source->path)),
+        "range",
+        range_json(&ruler, node ? source_written_span(source, node->span) : (struct span){0}));
+}
+
+json_t *answer_definition(const struct question *question)
+{
+    struct cursor cursor = cursor_of(question);
+    const struct schema *schema = cursor.schema;
+    for (size_t i = 0; schema && i < schema->references.count; i++) {
+        const struct type *reference = schema->references.items[i];
+        const struct type *type = reference->target;
+        if (type && type->definition && is_on(cursor, reference_word(reference)))
+            return location_json(question, type->schema->source, type->definition->name_json);
+    }
+    for (size_t i = 0; schema && i < schema->imports.count; i++) {
+        const struct import *import = &schema->imports.items[i];
+        if (import->schema && is_on(cursor, import->path_json))
+            return location_json(question, import->schema->source, NULL);
+    }
+    return NULL;
+}
+
+/* ---- Hover. */
+
+/* The innermost. In IDL, fields that are declared together share their type's text. */
+static const struct field *field_at(struct cursor cursor)
+{
+    const struct field *found = NULL;
+    for (size_t i = 0; cursor.schema && i < cursor.schema->fields.count; i++) {
+        const struct field *field = cursor.schema->fields.items[i];
+        if (is_on(cursor, field->name_json))
+            return field;
+        if (is_on(cursor, field->json) &&
+            (!found || field->json->span.start > found->json->span.start))
+            found = field;
+    }
+    return found;
+}
+
+/* Whether it is the field's own, or in a type that is written inside the field. */
+static bool concerns(struct arena *arena, const struct difference *difference,
+                     const struct field *field)
+{
+    const struct schema *schema = field->record->schema;
+    const char *path = field_path(arena, field);
+    if (!text_equal(difference->file, schema->source->name))
+        return false;
+    if (!text_equal(field_label(arena, field), path))
+        return text_equal(difference->label, field_label(arena, field));
+    return text_equal(difference->path, path) ||
+           text_starts_with(difference->path, arena_printf(arena, "%s.", path));
+}
+
+/* False if the old version lacks the field's record. */
+static bool list_differences(struct arena *arena, const struct job *job, size_t index,
+                             const struct field *field, string_list *messages)
+{
+    struct error unused;
+    const struct schema *old = load_old(arena, job, index, &unused);
+    if (!old)
+        return false;
+    struct roots roots = job_link(job, index).roots;
+    const struct type *before = schema_part(arena, old, roots.old_name)->root;
+    const struct type *after = schema_part(arena, field->record->schema, roots.new_name)->root;
+    if (!pair_of_new(correspondence_of(arena, before, after), field->record))
+        return false;
+    difference_list differences = differences_between(arena, before, after);
+    for (size_t i = 0; i < differences.count; i++)
+        if (concerns(arena, &differences.items[i], field))
+            PUSH(arena, messages, difference_message(arena, &differences.items[i]));
+    return true;
+}
+
+static void write_differences(struct buffer *out, const struct plan *plan,
+                              const struct field *field)
+{
+    const struct job *job = job_at(plan, field->record->schema->source->path);
+    string_list messages = {0};
+    bool is_released = !job;
+    for (size_t i = 0; !is_released && i < job->olds.count; i++)
+        is_released = job_link(job, i).released == i &&
+                      list_differences(out->arena, job, i, field, &messages);
+    if (!is_released)
+        write_line(out, "New since %s, with its record.", plan->baseline);
+    else
+        write_line(out, messages.count > 0 ? "Since %s:" : "Unchanged since %s.", plan->baseline);
+    for (size_t i = 0; i < messages.count && i < MOST_DIFFERENCES; i++)
+        write_line(out, "- %s", messages.items[i]);
+    if (messages.count > MOST_DIFFERENCES)
+        write_line(out, "- and %zu more", messages.count - MOST_DIFFERENCES);
+}
+
+/* It is plain text, since Markdown would let a schema's doc show links and load images. */
+json_t *answer_hover(const struct question *question)
+{
+    struct arena *arena = question->arena;
+    const struct plan *plan = &question->file->project->plan;
+    const struct field *field = field_at(cursor_of(question));
+    if (!field)
+        return NULL;
+    struct buffer text = {.arena = arena};
+    write_line(&text, "%s: %s", field_label(arena, field), type_describe(arena, field->type));
+    if (plan->baseline && !question->version.document->is_library)
+        write_differences(&text, plan, field);
+    text.length--;
+    return json_pack("{s{ss so}}", "contents", "kind", "plaintext", "value",
+                     json_text(buffer_text(&text)));
+}

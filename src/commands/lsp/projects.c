@@ -1,0 +1,274 @@
+/* The open files, and a run of `check` for each project that has one. */
+#include "commands/lsp/lsp.h"
+
+#include "os/path.h"
+
+#include <errno.h>
+
+/* ---- Open files. */
+
+struct open_file *file_at_uri(const struct server *server, const char *uri)
+{
+    struct open_file *file = server->files;
+    while (file && !text_equal(file->uri, uri))
+        file = file->next;
+    return file;
+}
+
+struct open_file *file_at_path(const struct server *server, const char *path)
+{
+    struct open_file *file = server->files;
+    while (file && !text_equal(file->path, path))
+        file = file->next;
+    return file;
+}
+
+/* A file that is in none of the editor's folders may lie in a home folder, too large to search. */
+static struct project *project_of(struct server *server, struct arena *scratch, const char *path)
+{
+    const char *folder = path_folder(scratch, path);
+    const char *root = disk_find_above(scratch, folder, ".git");
+    for (size_t i = 0; !root && i < server->folders.count; i++)
+        if (path_below(server->folders.items[i], path))
+            root = server->folders.items[i];
+    bool is_searched = root != NULL;
+    while (!root && !disk_is_folder(folder) && !text_equal(folder, "/"))
+        folder = path_folder(scratch, folder);
+    root = root ? root : folder;
+
+    struct project **link = &server->projects;
+    while (*link && !text_equal((*link)->root, root))
+        link = &(*link)->next;
+    if (!*link) {
+        *link = NEW(server->options->arena, struct project);
+        (*link)->root = arena_strdup(server->options->arena, root);
+        (*link)->published = json_object();
+    }
+    (*link)->is_searched = is_searched;
+    return *link;
+}
+
+struct open_file *file_open(struct server *server, const char *uri)
+{
+    struct arena arena = {0};
+    struct arena scratch = {0};
+    struct open_file *file = NULL;
+    const char *path = path_of_uri(&arena, uri);
+    if (path) {
+        /* An editor may have one file open under two names. The later one counts. */
+        file_close(server, file_at_path(server, path));
+        struct error unused;
+        struct bytes saved = bytes_of("");
+        if (disk_is_regular(path))
+            disk_read(&scratch, path, path, 0, &saved, &unused);
+        file = NEW(&arena, struct open_file);
+        *file = (struct open_file){.next = server->files,
+                                   .project = project_of(server, &scratch, path),
+                                   .uri = arena_strdup(&arena, uri),
+                                   .path = path,
+                                   .encoding = encoding_decode(&scratch, saved).encoding};
+        file->arena = arena;
+        server->files = file;
+    }
+    arena_free(&scratch);
+    return file;
+}
+
+void file_close(struct server *server, struct open_file *file)
+{
+    if (!file)
+        return;
+    struct open_file **link = &server->files;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    json_decref(file->text);
+    json_decref(file->version);
+    struct arena arena = file->arena;
+    arena_free(&arena);
+}
+
+struct bytes file_text(const struct open_file *file)
+{
+    return (struct bytes){json_string_value(file->text), json_string_length(file->text)};
+}
+
+/* ---- One run. */
+
+static struct workspace *open_run(const struct server *server, struct project *project)
+{
+    struct arena *arena = &project->arena;
+    struct run *run = run_open_cached(arena, &project->cache, &project->failure);
+    if (!run)
+        return NULL;
+    run->registries = server->options->registries;
+    for (const struct open_file *file = server->files; file; file = file->next) {
+        struct bytes text = encoding_decode(arena, file_text(file)).text;
+        run_add_unsaved(run, file->path, encoding_encode(arena, file->encoding, text));
+    }
+    return workspace_open(run, &server->options->policy, rule_name_check, &project->failure);
+}
+
+static bool plan_against_baseline(struct workspace *workspace, struct plan *plan,
+                                  struct error *error)
+{
+    struct run *run = workspace->run;
+    const char *head;
+    if (!run->repository)
+        return FAIL(error, "%s is in no git repository", path_to_system(run->arena, run->folder));
+    if (!git_find_commit(&run->git, "HEAD", &head, error))
+        return false;
+    return head ? plan_check(workspace, &(struct check_request){0}, plan, error)
+                : FAIL(error, "nothing is committed yet");
+}
+
+/* Nothing tells which schemas have changed, so the open ones are examined. The rest supply types.
+ */
+static bool plan_alone(const struct server *server, struct project *project,
+                       struct workspace *workspace)
+{
+    struct plan *plan = &project->plan;
+    string_list operands = {0};
+    for (const struct open_file *file = server->files; file; file = file->next) {
+        bool is_excluded;
+        if (file->project != project || !is_schema_path(file->path))
+            continue;
+        if (!exclusion_test(workspace_exclusion(workspace), file->path, &is_excluded,
+                            &project->failure))
+            return false;
+        if (!is_excluded)
+            PUSH(&project->arena, &operands, file->path);
+    }
+    *plan = (struct plan){0};
+    if (operands.count == 0)
+        return true;
+    if (project->is_searched)
+        PUSH(&project->arena, &operands, ".");
+    if (!plan_lint(workspace, &operands, plan, &project->failure))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        if (file_at_path(server, plan->jobs.items[i].document->path))
+            plan->jobs.items[kept++] = plan->jobs.items[i];
+    plan->jobs.count = kept;
+    return true;
+}
+
+/* Says it unless it was the last thing said. An empty text only notes that all is well again. */
+static void tell_once(uint64_t *last, const char *method, enum message_type type, const char *text)
+{
+    uint64_t hash = hash_text(HASH_START, text);
+    if (*text && hash != *last)
+        send_notification(method, json_pack("{si so}", "type", type, "message", json_text(text)));
+    *last = hash;
+}
+
+static void tell_notices_once(struct project *project, const struct run *run)
+{
+    struct buffer text = {.arena = run->arena};
+    for (size_t i = 0; i < run->notices.count; i++)
+        write_line(&text, "%s", run->notices.items[i]);
+    tell_once(&project->last_notices, "window/logMessage", MESSAGE_INFO, buffer_text(&text));
+}
+
+/* `why_alone` gets the reason if nothing could be compared. */
+static bool examine(const struct server *server, struct project *project, struct error *why_alone)
+{
+    struct arena *arena = &project->arena;
+    if (!disk_enter(project->root))
+        return FAIL(&project->failure, "cannot read %s: %s", path_to_system(arena, project->root),
+                    strerror(errno));
+    struct workspace *workspace = open_run(server, project);
+    if (!workspace)
+        return false;
+    bool is_compared = plan_against_baseline(workspace, &project->plan, why_alone);
+    git_stop_reading(&workspace->run->git);
+    if (is_compared)
+        *why_alone = (struct error){0};
+    else if (!(workspace = open_run(server, project)) || !plan_alone(server, project, workspace))
+        return false;
+    struct analysis analysis;
+    if (!project->plan.snapshot)
+        return true;
+    if (!analyse(arena, &project->plan, (struct analysis_request){0}, &analysis, &project->failure))
+        return false;
+    project->findings = outcome_of(arena, &project->plan, &analysis, (finding_list){0}).findings;
+    project->failure = (struct error){0};
+    tell_notices_once(project, workspace->run);
+    return true;
+}
+
+static void run_project(const struct server *server, struct project *project)
+{
+    struct error why_alone = {0};
+    const char *warning = "";
+    if (!examine(server, project, &why_alone)) {
+        project->plan = (struct plan){0};
+        warning = arena_printf(&project->arena, "avrolint cannot check the schemas: %s",
+                               failure_text(&project->arena, &project->failure));
+    } else if (*why_alone.message) {
+        warning = arena_printf(
+            &project->arena,
+            "avrolint has no released schemas to compare with, and so finds no breaks: %s",
+            failure_text(&project->arena, &why_alone));
+    }
+    tell_once(&project->last_warning, "window/showMessage",
+              *project->failure.message ? MESSAGE_ERROR : MESSAGE_WARNING, warning);
+}
+
+/* ---- All the projects. */
+
+static void drop_run(struct project *project)
+{
+    arena_clear(&project->arena);
+    project->plan = (struct plan){0};
+    project->findings = (finding_list){0};
+    project->failure = (struct error){0};
+}
+
+static void forget(struct server *server, struct project *project)
+{
+    drop_run(project);
+    cache_clear(&project->cache);
+    server->is_outdated = true;
+}
+
+void projects_forget(struct server *server)
+{
+    for (struct project *project = server->projects; project; project = project->next)
+        forget(server, project);
+}
+
+static bool has_open_file(const struct server *server, const struct project *project)
+{
+    const struct open_file *file = server->files;
+    while (file && file->project != project)
+        file = file->next;
+    return file != NULL;
+}
+
+void projects_update(struct server *server)
+{
+    for (struct project *project = server->projects; project; project = project->next)
+        if (cache_is_stale(&project->cache))
+            forget(server, project);
+    for (struct project *project = server->projects; server->is_outdated && project;
+         project = project->next) {
+        drop_run(project);
+        if (has_open_file(server, project))
+            run_project(server, project);
+        diagnostics_publish(server, project);
+    }
+    server->is_outdated = false;
+}
+
+void projects_close(struct server *server)
+{
+    while (server->files)
+        file_close(server, server->files);
+    projects_forget(server);
+    for (struct project *project = server->projects; project; project = project->next) {
+        arena_free(&project->arena);
+        json_decref(project->published);
+    }
+}
