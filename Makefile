@@ -60,6 +60,7 @@ clean:
 	rm -rf $(BUILD)
 
 -include scripts/install.mk scripts/develop.mk scripts/lint/lint.mk scripts/release/release.mk
+-include scripts/editors/editors.mk
 -include $(OBJECTS:.o=.d)
 
 .PHONY: all clean

@@ -12,7 +12,9 @@ PATIENCE = 60  # seconds
 
 
 def as_text(content):
-    return content if isinstance(content, str) else json.dumps(content, indent=2, ensure_ascii=False)
+    return (
+        content if isinstance(content, str) else json.dumps(content, indent=2, ensure_ascii=False)
+    )
 
 
 def units(text):
@@ -121,7 +123,9 @@ class Editor:
         return name if name.startswith("file:") else (self.folder.path / name).as_uri()
 
     def open(self, name, content=None):
-        text = (self.folder.path / name).read_bytes().decode() if content is None else as_text(content)
+        text = (
+            (self.folder.path / name).read_bytes().decode() if content is None else as_text(content)
+        )
         self.texts[name] = text
         document = {"uri": self.uri(name), "languageId": "avro", "version": 0, "text": text}
         self.tell("textDocument/didOpen", textDocument=document)
@@ -149,7 +153,9 @@ class Editor:
 
     def at(self, method, name, word):
         position = position_of(self.texts[name], word)
-        return self.ask(f"textDocument/{method}", textDocument={"uri": self.uri(name)}, position=position)
+        return self.ask(
+            f"textDocument/{method}", textDocument={"uri": self.uri(name)}, position=position
+        )
 
     def actions(self, name, word, only=None):
         position = position_of(self.texts[name], word)

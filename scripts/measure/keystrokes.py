@@ -78,11 +78,8 @@ class Typist:
 def time_keystrokes(work: str, typist: Typist, rule: str, count: int = KEYSTROKES) -> None:
     times = [typist.add_field(rule) for _ in range(count)]
     typist.close()
-    print(
-        f"{work:<34} {median(times):9.1f} ms   95th percentile: {quantiles(times, n=20)[-1]:.1f} ms,"
-        f" opening: {typist.opening:.0f} ms",
-        flush=True,
-    )
+    rest = f"95th percentile: {quantiles(times, n=20)[-1]:.1f} ms, opening: {typist.opening:.0f} ms"
+    print(f"{work:<34} {median(times):9.1f} ms   {rest}", flush=True)
 
 
 def watch_memory(typist: Typist, rule: str, edits: int) -> None:

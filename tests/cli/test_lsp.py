@@ -62,7 +62,9 @@ def test_a_break_is_marked_while_it_is_typed(editor, plain):
 def test_diagnostics_are_those_of_check_once_saved(repo, connect):
     name, other = "acua.event.cuenta-value.avsc", "b/x.avsc"
     repo.commit({name: event(field("a", "int"), field("b"), optional("gone", "int")), other: OLD})
-    repo.commit({name: event(field("a", "int"), field("b")), ".avrolint.json": {"transitive": "7d"}})
+    repo.commit(
+        {name: event(field("a", "int"), field("b")), ".avrolint.json": {"transitive": "7d"}}
+    )
     repo.git("checkout", "-qb", "work")
     repo.commit({other: BROKEN})
     changed = event(field("a", "boolean"), optional("gone"), field("c", "Missing"))
@@ -169,7 +171,9 @@ def test_an_edit_in_another_program_counts_once_the_editor_tells(editor, plain):
     plain.commit({"b.avsc": record("B")})
     editor.open("a.avsc")
     plain.write("b.avsc", record("B", field("x")))
-    editor.tell("workspace/didChangeWatchedFiles", changes=[{"uri": editor.uri("b.avsc"), "type": 2}])
+    editor.tell(
+        "workspace/didChangeWatchedFiles", changes=[{"uri": editor.uri("b.avsc"), "type": 2}]
+    )
     assert codes(editor.shown("b.avsc")) == [ADDED]
     (plain.path / "b.avsc").unlink()
     assert codes(editor.shown("b.avsc")) == ["schema-deleted"]
@@ -197,7 +201,9 @@ def test_a_keystroke_starts_no_git(plain, connect, tmp_path):
     assert editor.open("a.avsc", record("A", *OLD["fields"], optional("i"))) == []
     calls = log.read_text()
     assert " log " in calls
-    assert codes(editor.edit("a.avsc", record("A", *OLD["fields"], optional("iban")))) == ["type-changed"]
+    assert codes(editor.edit("a.avsc", record("A", *OLD["fields"], optional("iban")))) == [
+        "type-changed"
+    ]
     assert log.read_text() == calls
 
 
@@ -223,7 +229,9 @@ def test_without_a_baseline_it_lints_and_says_so_once(folder, connect, reason):
         repo.commit()
     editor = connect(folder)
     assert editor.open("u.avsc", record("U", field("price", "Money"))) == []
-    assert codes(editor.edit("u.avsc", record("U", field("n", "int", default="")))) == ["invalid-default"]
+    assert codes(editor.edit("u.avsc", record("U", field("n", "int", default="")))) == [
+        "invalid-default"
+    ]
     editor.edit("u.avsc", record("U", field("price", "Money")))
     editor.open("money.avsc", MONEY | {"name": "Dinero"})
     assert codes(editor.shown("u.avsc")) == ["undefined-type"]
@@ -323,7 +331,10 @@ def test_definition_within_a_file_and_across_files(editor, plain):
     plain.commit({"tipos de año/money.avsc": money, "user.avsc": user})
     editor.open("user.avsc")
     place = editor.at("definition", "user.avsc", "Money")
-    assert (place["uri"], marked(money, place)) == (editor.uri("tipos de año/money.avsc"), '"Money"')
+    assert (place["uri"], marked(money, place)) == (
+        editor.uri("tipos de año/money.avsc"),
+        '"Money"',
+    )
     place = editor.at("definition", "user.avsc", 'U"')
     assert (place["uri"], place["range"]["start"]["line"]) == (editor.uri("user.avsc"), 2)
     assert editor.at("definition", "user.avsc", "price") is None
@@ -358,7 +369,9 @@ def test_hover_tells_how_a_field_differs(editor, plain):
 # Nothing ends the server
 
 
-@pytest.mark.parametrize(("name", "text"), [("a.avsc", as_text(BROKEN)), ("n.avdl", IDL)], ids=["json", "idl"])
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.avsc", as_text(BROKEN)), ("n.avdl", IDL)], ids=["json", "idl"]
+)
 def test_half_typed_text(editor, plain, name, text):
     plain.commit({"n.avdl": IDL})
     whole = editor.open(name, text)
