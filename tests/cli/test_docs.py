@@ -961,6 +961,27 @@ def test_the_commands_for_saved_replies_run_as_shown(folder):
     assert any("migrate ./pro/1.json" in command for command in run_commands(folder))
 
 
+@pytest.mark.parametrize("is_registry", [False, True])
+def test_the_commands_against_a_registry_run_as_shown(folder, serve, is_registry):
+    pre, pro = serve(), serve()
+    pro.register(f"{TOPIC}-value", event(field("a", "int")))
+    pre.register(f"{TOPIC}-value", event(field("a", "long")))
+    folder.write(f"pre/{FILE}", event(field("a", "long")))
+    publish(folder, f"pre={pre.url if is_registry else 'pre'}", f"pro={pro.url}")
+    assert any(f"migrate {pro.url}" in command for command in run_commands(folder))
+
+
+def test_the_commands_for_a_shared_type_repeat_the_options(folder):
+    folder.write("types/Color.avsc", enum("comun.Color", "AZUL"))
+    for home, kind in ("pre", "long"), ("pro", "int"):
+        money = record("comun.Money", field("cents", kind), field("color", "comun.Color"))
+        folder.write(f"{home}/common/Money.avsc", money)
+        folder.write(f"{home}/{FILE}", event(field("m", "comun.Money")))
+    publish(folder, "-I", "types", "--mode", "full", "pre", "pro")
+    assert any("--mode full -I ../types --accept" in each for each in run_commands(folder))
+    assert "Safe to promote" in publish(folder, "-I", "types", "pre", "pro").promotion
+
+
 def test_tenants_are_named_where_only_some_have_a_field_or_a_type(folder):
     for environment in "pre", "pro":
         folder.write(f"{environment}/Money.avsc", MONEY)

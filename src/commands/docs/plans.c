@@ -110,11 +110,13 @@ static void put_version(const struct planner *planner, struct buffer *command,
     struct arena *arena = planner->arena;
     const char *here = planner->workspace->run->folder;
     const char *folder = folder_of(environment);
-    const char *name = document->name;
-    if (folder)
+    const char *name;
+    if (document->file->registered)
+        name = document->file->registered->address;
+    else if (folder)
         name = seen_from(planner, here, path_join(arena, folder, document->file->name));
-    else if (environment->revision)
-        name = arena_printf(arena, "%s:%s", environment->revision, name);
+    else
+        name = arena_printf(arena, "%s:%s", environment->revision, document->name);
     buffer_printf(command, " %s", shell_quote(arena, name));
     if (folder && document->outline.needs.count > 0)
         put_option(command, "-I", seen_from(planner, here, folder));

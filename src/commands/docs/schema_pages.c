@@ -230,7 +230,7 @@ static void show_symbols(struct view *view, const struct type *type)
 static void show_holders(struct view *view, const struct glossary *glossary,
                          const struct type *type)
 {
-    const field_list *fields = glossary_holders(glossary, type);
+    const field_list *fields = glossary->section ? glossary_holders(glossary, type) : NULL;
     view_set_flag(view, "has_holders", fields != NULL);
     for (size_t i = 0; fields && i < fields->count; i++) {
         struct view *holder = view_add(view, "holders");
@@ -453,7 +453,7 @@ static void show_texts(struct view *view, const struct section *section, struct 
     view_set(view, "file", source->name);
     view_set(view, "bundle", section->entry->bundle);
     view_set(view, "why_no_bundle", bundle.obstacle);
-    if (!bundle.obstacle)
+    if (bundle.text.data)
         show_code(view_add(view, "bundled"), bundle.text);
     show_code(view_add(view, "source"), source_written_text(source));
 }

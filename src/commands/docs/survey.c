@@ -222,7 +222,7 @@ static void find_role(const struct surveyor *surveyor, struct entry *entry)
                                 .full_name =
                                     entry->schema ? entry->document->outline.root_name : NULL};
     struct topic_source by_path = topic_find(surveyor->arena, entry->policy->config, clues);
-    if (entry->is_usable) {
+    if (entry->schema && entry->is_usable) {
         survey_subjects(surveyor, entry, by_path);
     } else {
         entry->topic = by_path.name;
