@@ -170,6 +170,9 @@ class Trial:
         plan = self.run("migrate", old, f"{topic}-value.avsc", "-o", f"../steps/{topic}")
         self.tally["plans" if plan["steps"] else "changes without a plan"] += 1
         for number, step in enumerate(plan["steps"], 1):
+            if step.get("accept"):  # a deliberate break, which the registry's rule refuses too
+                self.tally["plans that need an acceptance"] += 1
+                return
             [file] = step["files"]
             schema = (self.folder / "new" / file["file"]).read_text()
             status = self.registry.register(subject, schema)

@@ -143,7 +143,7 @@ const struct option option_table[] = {
     {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
      "compare with exactly this revision, folder or registry", 0, take_against},
     {"--allow-new-subjects", NULL, IN_CHECK | IN_MIGRATE,
-     "take every subject that the registry lacks for a new one", AT(check.allows_new_subjects)},
+     "take each subject that the registry lacks as new", AT(check.allows_new_subjects)},
     {"--merge-base", "REV", IN_CHECK | IN_MIGRATE, "compare with where this branch left REV",
      AT(check.baseline.merge_base)},
     {"--staged", NULL, IN_CHECK | IN_MIGRATE, "check the index instead of the work tree",
