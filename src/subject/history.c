@@ -412,9 +412,16 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
     struct arena *scratch = &walk->scratch;
     member_list ended = {0};
     member_list begun = {0};
-    for (size_t i = 0; i < step->olds.count; i++)
-        if (step->olds.items[i]->ends)
-            PUSH(scratch, &ended, unjoined(scratch, step->olds.items[i]));
+    struct table topics = {0};
+    for (size_t i = 0; i < dormant->count; i++)
+        if (dormant->items[i]->beginning->topic.name)
+            table_add(scratch, &topics, dormant->items[i]->beginning->topic.name);
+    /* A topic also ends if its schema goes on without it. */
+    for (size_t i = 0; i < step->olds.count; i++) {
+        const struct member *old = step->olds.items[i];
+        if (old->ends || (old->leaves && old->topic.name && table_get(&topics, old->topic.name)))
+            PUSH(scratch, &ended, unjoined(scratch, old));
+    }
     for (size_t i = 0; ended.count > 0 && i < dormant->count; i++)
         PUSH(scratch, &begun, unjoined(scratch, dormant->items[i]->beginning));
     members_join(scratch, ended, begun);

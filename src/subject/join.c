@@ -381,6 +381,7 @@ static void mark_endings(struct joiner *joiner, const member_list *orphans)
     }
     for (size_t i = 0; i < orphans->count; i++) {
         struct member *old = orphans->items[i];
+        old->leaves = !old->is_shared;
         old->ends = !old->is_placed && !old->is_shared &&
                     !(old->is_superseded && table_get(&continued, old->subject));
     }

@@ -46,7 +46,8 @@ struct member {
     member_list predecessors; /* of a new one: what it must be compared with, the nearest first */
     member_list copies;       /* of a new one: deleted ones that equal it, and share its past */
     bool begins;              /* it is new, and the old state lacks its subject */
-    bool ends;                /* it is old, and nothing continues its subject */
+    bool leaves;              /* it is old, and the new state lacks its subject */
+    bool ends;                /* and nothing continues it */
 
     /* The join's own notes. */
     struct numbering numbering;

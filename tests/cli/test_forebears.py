@@ -57,8 +57,6 @@ class TestHistoryAcrossFiles:
             plain.commit({f"new/{FILE}": DEFAULTED})
         assert transitive_rules(plain, {f"new/{FILE}": cuenta()}) == REMOVED
 
-
-
     def test_but_not_a_copy_that_never_met_it(self, plain):
         plain.commit({f"dev/{FILE}": REQUIRED, f"pro/{FILE}": DEFAULTED})
         assert transitive_rules(plain, {f"pro/{FILE}": cuenta()}) == []
@@ -107,7 +105,6 @@ class TestHistoryAcrossFiles:
         plain.commit({"a.avdl": idl("record M {}", "record N { int n; }")})
         files = {"a.avdl": idl("record N { int n; }"), "M.avsc": record("a.M")}
         assert transitive_rules(plain, files) == []
-
 
 
 def test_a_type_comes_from_the_version_of_its_series_that_there_was(plain):

@@ -48,8 +48,6 @@ class TestAcceptedInIdl:
         assert plain.run("check", "--accept", "agreed", source).status == 0
         assert (copy, CHANGED) in check(plain)
 
-
-
     def test_excuses_no_other_change_to_the_generated_file(self, plain):
         self.change(plain, "a.avdl", {"gen/A.avsc": "A"})
         assert plain.run("check", "--accept", "agreed").status == 0

@@ -17,8 +17,6 @@ from one_break import (
 from support import PLAIN_RULES
 
 
-
-
 def test_an_edit_under_a_laxer_mode_is_mentioned(plain):
     plain.commit({FILE: OLD})
     plain.write(CONFIG, PLAIN_RULES | {"mode": "none"})
@@ -26,10 +24,6 @@ def test_an_edit_under_a_laxer_mode_is_mentioned(plain):
     plain.write(FILE, NEW)
     [notice] = notices(plain)
     assert f"alters {FILE} and also relaxes" in notice
-
-
-
-
 
 
 @pytest.mark.parametrize("laxer", [{"rules": {"evolution": "off"}}, {"transitive": "1d"}])
@@ -49,20 +43,13 @@ def test_a_released_branch_that_was_not_fetched_is_mentioned(plain):
     assert plain.run("check", env={"CI": "true"}).status == 2
 
 
-
-
 class TestMoreEventsForATopic:
     NAME, FIRST = "a.b.c-value.avdl", "record A { int x; }"
-
 
     def test_two_that_wrap_the_first_are_a_break(self, plain):
         wrapped = self.FIRST + "record E { A a; } record F { A a; }"
         result = change(plain, {self.NAME: self.FIRST}, {self.NAME: wrapped})
         assert set(result.rules) == {"union-branch-added", "union-branch-removed"}
-
-
-
-
 
 
 @pytest.mark.parametrize(
@@ -107,7 +94,6 @@ def test_a_path_without_a_schema_to_check_is_mentioned(plain):
 
 
 class TestADoubtfulBaseline:
-
     def test_the_only_remote_is_origin_by_any_name(self, plain):
         plain.git("update-ref", "refs/remotes/github/main", plain.commit({FILE: OLD}))
         plain.commit({FILE: NEW})
@@ -120,14 +106,7 @@ class TestADoubtfulBaseline:
         [notice] = notices(plain)
         assert notice.startswith("this branch has commits of upstream/main")
 
-
-
-
     def test_a_previous_build_means_ci(self, plain):
         previous = {"GIT_PREVIOUS_SUCCESSFUL_COMMIT": plain.commit({FILE: OLD})}
         plain.commit({FILE: NEW})
         assert plain.json("check", env=previous).rules == BREAK
-
-
-
-

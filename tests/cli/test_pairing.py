@@ -53,8 +53,6 @@ def test_by_full_name(repo):
     assert places(check(repo)) == [("4.avsc", ADDED[0])]
 
 
-
-
 def test_a_short_name_pairs_nothing(repo):
     new = {"y.avsc": record("y.A", field("a")), "z.avsc": record("z.A", field("a"))}
     replace(repo, {"x.avsc": record("x.A")}, new)
