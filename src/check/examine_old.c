@@ -4,7 +4,9 @@
 const struct schema *load_old(struct arena *arena, const struct job *job, size_t index,
                               struct error *error)
 {
-    return job_link(job, index).roots.old_name ? version_keep(job->olds.items[index], error)
+    /* Each part of a large file that was split would otherwise parse all of it. */
+    struct link link = job_link(job, index);
+    return link.roots.old_name && link.released == index ? version_keep(job->olds.items[index], error)
                                                : version_load(arena, job->olds.items[index], error);
 }
 

@@ -12,6 +12,7 @@ struct line {
     struct roots roots;
     bool is_host;
     struct version version;
+    uint64_t digest; /* of its root there, if it follows only that */
     const struct member *beginning; /* if its subject began there, and may have had a past */
     const struct commit *woken_by;
 };
@@ -35,6 +36,7 @@ struct walk {
 
     /* Of the commit at hand. */
     line_list woken;
+    struct table schemas; /* by document */
     string_list relevant; /* the paths that its join needs; none if it needs no join */
 };
 
@@ -99,6 +101,23 @@ static void watch_keys(struct walk *walk, struct line *line)
         watch(walk, line, keys.items[i]);
 }
 
+/* Most versions of a large file differ only in other types than the line's. So each is parsed once
+ * for all its lines, to tell. The digest is 0 if the file lacks the type. */
+static bool digest_root(struct walk *walk, struct line *line)
+{
+    const struct document *document = line->version.document;
+    void **slot = table_slot_pair(&walk->scratch, &walk->schemas, document, NULL);
+    if (!*slot)
+        *slot = document_parse(&walk->scratch, document, walk->timeline.error);
+    const struct schema *schema = *slot;
+    const struct type *root = schema ? table_get(&schema->by_name, line->roots.old_name) : NULL;
+    type_list types = root ? reachable_types(&walk->scratch, root) : (type_list){0};
+    line->digest = root ? (uintptr_t)line->version.snapshot : 0;
+    for (size_t i = 0; i < types.count; i++)
+        line->digest = hash_number(line->digest, definition_digest(types.items[i]));
+    return schema != NULL;
+}
+
 /* Gives the trace the line's version from before the commit at hand, if that is another one. */
 static bool take_version(struct walk *walk, struct line *line, bool is_last)
 {
@@ -112,9 +131,11 @@ static bool take_version(struct walk *walk, struct line *line, bool is_last)
     const document_list *suppliers = &line->version.snapshot->documents;
     for (size_t i = 0; i <= suppliers->count; i++)
         watch_file(walk, line, (i < suppliers->count ? suppliers->items[i] : document)->file);
-    const char *name = line->roots.old_name;
+    uint64_t later_digest = line->digest;
+    if (line->roots.old_name && !digest_root(walk, line))
+        return false;
     if (walk->commit && !document->outline.is_broken &&
-        (!name || string_list_has(&document->outline.defines, name)))
+        (!line->roots.old_name || (line->digest && line->digest != later_digest)))
         PUSH(walk->arena, &line->trace->found,
              (struct earlier){
                  {line->version, line->roots}, walk->commit->date, is_last, line->is_host});
@@ -474,6 +495,7 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
     arena_clear(&walk->scratch);
     walk->commit = commit;
     walk->woken = (line_list){0};
+    walk->schemas = (struct table){0};
     walk->relevant = (string_list){0};
     timeline_undo(&walk->timeline, &commit->changes);
     if (!survey(walk) || (walk->relevant.count > 0 && !follow_join(walk)))
@@ -525,10 +547,8 @@ bool history_trace(struct side baseline, const trace_list *traces, const char *l
     struct table seen = {0};
     bool done = revision_history(run, baseline.commit, limit, &walk.commits, error);
     *cut_at = 0;
-    for (size_t i = 0; done && i < traces->count; i++) {
+    for (size_t i = 0; done && i < traces->count; i++)
         done = start_trace(&walk, traces->items[i], &seen);
-        arena_clear(&walk.scratch);
-    }
     done = done && read_ahead(&walk, walk.seeks_endings, NULL);
     for (size_t i = 0; done && i < walk.commits.count; i++) {
         const struct commit *commit = &walk.commits.items[i];
