@@ -128,7 +128,8 @@ def bench_growth(program: str, folder: Path) -> None:
         time = median(seconds(command, large, 2) / seconds(command, small, 3) for _ in range(5))
         memory = megabytes(command, large) / megabytes(command, small)
         work = f"{count} to {count * 10} {name}"
-        print(f"{work:<40} {time:5.1f} times the time, {memory:.1f} the memory", flush=True)
+        cost = f"{seconds(command, large, 2) * 1000:.0f} ms, {megabytes(command, large):.0f} MB"
+        print(f"{work:<40} {time:5.1f} times the time, {memory:.1f} the memory; {cost}", flush=True)
 
 
 def bench_migrate(program: str, folder: Path) -> None:

@@ -46,13 +46,10 @@ def write_events(folder: Path, count: int, extra: int = 0) -> None:
     write(folder / "address.avsc", record("acua.common.Address", []))
 
 
-def commit_events(folder: Path, count: int, commits: int) -> None:
-    """A repository of events, whose later commits each edit the doc of one."""
-    write_events(folder, count)
+def commit_texts(folder: Path, texts: Iterable[tuple[str, str]]) -> None:
+    """Makes a repository of the folder, with one more commit for each file's name and text."""
     stream = []
-    for number in range(commits):
-        name, schema = event(number % count)
-        text = json.dumps(schema, indent=2).replace("{", f'{{"doc": "Edition {number}",', 1)
+    for number, (name, text) in enumerate(texts):
         parent = "from refs/heads/main^0\n" if number == 0 else ""
         stream.append(
             f"commit refs/heads/main\ncommitter bench <bench@example.invalid> {number} +0000\n"
@@ -64,6 +61,17 @@ def commit_events(folder: Path, count: int, commits: int) -> None:
         " && git fast-import --quiet && git reset -q --hard"
     )
     subprocess.run(script, shell=True, cwd=folder, input="".join(stream).encode(), check=True)
+
+
+def commit_events(folder: Path, count: int, commits: int) -> None:
+    """A repository of events, whose later commits each edit the doc of one."""
+
+    def edition(number: int) -> tuple[str, str]:
+        name, schema = event(number % count)
+        return name, json.dumps(schema, indent=2).replace("{", f'{{"doc": "Edition {number}",', 1)
+
+    write_events(folder, count)
+    commit_texts(folder, map(edition, range(commits)))
 
 
 def fields(count: int, kind: str = "int") -> object:
@@ -139,6 +147,34 @@ def history(folder: Path, count: int) -> Case:
     return folder, "check --transitive"
 
 
+def users(folder: Path, count: int) -> Case:
+    """A type with a hundred versions and many users gains a field."""
+
+    def address(size: int) -> object:
+        return record(
+            "acua.common.Address", (field(f"a{i}", "int", default=0) for i in range(size))
+        )
+
+    write_events(folder, count)
+    commit_texts(folder, (("address.avsc", json.dumps(address(size))) for size in range(1, 100)))
+    write(folder / "address.avsc", address(100))
+    return folder, "check --transitive"
+
+
+def split(folder: Path, count: int) -> Case:
+    """One IDL file, with a hundred versions, becomes a file for each of its records."""
+    members = " ".join(f"string f{i};" for i in range(10))
+    records = [f"record R{number} {{ {members} }}\n" for number in range(count)]
+    whole = "namespace a;\n" + "".join(records)
+    folder.mkdir(parents=True)
+    (folder / "all.avdl").write_text(whole)
+    commit_texts(folder, (("all.avdl", f"// Edition {number}\n{whole}") for number in range(100)))
+    (folder / "all.avdl").unlink()
+    for number, text in enumerate(records):
+        (folder / f"R{number}.avdl").write_text(f"namespace a;\n{text}")
+    return folder, "check"
+
+
 # By what is counted: the smaller size, and the shape.
 SHAPES: dict[str, tuple[int, Shape]] = {
     "files": (1_000, files),
@@ -152,4 +188,6 @@ SHAPES: dict[str, tuple[int, Shape]] = {
     "files in a chain, docs": (400, chain("docs -o ../site new=. old=../old")),
     "files, 50 refused fixes": (20, refused_fixes),
     "commits, transitive": (500, history),
+    "users of 100 versions": (200, users),
+    "records, split": (40, split),
 }

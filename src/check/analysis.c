@@ -103,6 +103,7 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
         document_topic(examiner->reporter.scratch, job->document, policy->options->topic);
     examiner->has_own_topic = examiner->topic.is_declared || examiner->topic.is_key;
     examiner->job = job;
+    examiner->first_old = NULL;
     examiner->account = account;
     *account =
         (struct account){.document = job->document, .status = first_status(examiner->plan, job)};

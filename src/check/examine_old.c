@@ -6,8 +6,20 @@ const struct schema *load_old(struct arena *arena, const struct job *job, size_t
 {
     /* Each part of a large file that was split would otherwise parse all of it. */
     struct link link = job_link(job, index);
-    return link.roots.old_name && link.released == index ? version_keep(job->olds.items[index], error)
-                                               : version_load(arena, job->olds.items[index], error);
+    return link.roots.old_name && link.released == index
+               ? version_keep(job->olds.items[index], error)
+               : version_load(arena, job->olds.items[index], error);
+}
+
+const struct schema *old_schema_at(struct examiner *examiner, size_t index)
+{
+    if (index == 0 && examiner->first_old)
+        return examiner->first_old;
+    const struct schema *old =
+        load_old(examiner->reporter.scratch, examiner->job, index, examiner->error);
+    if (index == 0)
+        examiner->first_old = old;
+    return old;
 }
 
 /* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
@@ -89,7 +101,7 @@ bool examine_old(struct examiner *examiner, size_t index, const struct schema *s
                  const struct schema **old_schema)
 {
     const struct job *job = examiner->job;
-    *old_schema = load_old(examiner->reporter.scratch, job, index, examiner->error);
+    *old_schema = old_schema_at(examiner, index);
     if (!*old_schema)
         return false;
     struct unreadable old = find_flaw(examiner->reporter.scratch, *old_schema, schema);

@@ -28,6 +28,7 @@ struct examiner {
     bool has_own_topic; /* it is published, and is not only a type for others */
     bool is_usable;     /* it has no fault that keeps Avro from using it, but for released ones */
     const struct job *job;
+    const struct schema *first_old; /* once it is loaded */
     struct account *account;
 
     struct hooked_rules by_hook[HOOK_NUMBER(sizeof(struct rule))];
@@ -92,6 +93,9 @@ void examine_events(struct examiner *examiner, event_list events, bool is_new);
 /* The old version at that index: all of the file, even if only one of its types is compared. */
 const struct schema *load_old(struct arena *arena, const struct job *job, size_t index,
                               struct error *error);
+
+/* The same for the job at hand. Several steps need the first, so that is loaded once. */
+const struct schema *old_schema_at(struct examiner *examiner, size_t index);
 
 /* What keeps a part of the old schema from being compared with its successor; maybe nothing. */
 struct unreadable find_flaw(struct arena *arena, const struct schema *old,

@@ -22,35 +22,53 @@ static const char *fault_key(struct arena *arena, const struct finding *finding)
                             finding->fault ? finding->fault : hash_text(said, finding->rule_id));
 }
 
+static bool has_news(const struct examiner *examiner, size_t start, bool about_event)
+{
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        const struct finding *finding = examiner->reporter.list->items[i];
+        if (!finding->is_inherited && (finding->fault != 0) == about_event)
+            return true;
+    }
+    return false;
+}
+
 /* How often a released version has each fault. `events` are the new version's. */
-static const struct table *faults_of(struct examiner *examiner, struct version released,
-                                     const event_list *events)
+static const struct table *faults_of(struct examiner *examiner, size_t start,
+                                     struct version released, const event_list *events)
 {
     const struct policy *policy = examiner->reporter.policy;
     const struct table *known =
         table_get_pair(&examiner->released_faults, released.document, policy);
     struct arena *scratch = examiner->reporter.scratch;
-    const struct schema *schema = known ? NULL : version_load(scratch, released, examiner->error);
+    const version_list *olds = &examiner->job->olds;
+    bool is_first = olds->count > 0 && olds->items[0].document == released.document;
+    const struct schema *schema = known      ? NULL
+                                  : is_first ? old_schema_at(examiner, 0)
+                                             : version_load(scratch, released, examiner->error);
     if (!schema)
         return known;
+    /* A file with many roots may have been split into as many, which all ask for its faults. */
+    bool is_kept = released.document->outline.roots.count > 1 && events->count > 0;
+    bool wants_text = is_kept || has_news(examiner, start, false);
+    bool wants_events = is_kept || has_news(examiner, start, true);
     finding_list findings = {0};
     struct reporter present = report_aside(examiner, &findings);
     event_list old_events =
-        events->count > 0 ? events_of(scratch, policy, released, schema) : (event_list){0};
+        wants_events ? events_of(scratch, policy, released, schema) : (event_list){0};
     /* A file's only event stays the same one under another name. */
     if (old_events.count == 1 && events->count == 1)
         old_events.items[0].name = events->items[0].name;
-    examine_text(examiner, schema);
+    if (wants_text)
+        examine_text(examiner, schema);
     examiner->reporter.in_event = old_events.count > 0;
     examine_events(examiner, old_events, false);
     examiner->reporter = present;
 
-    /* A file with many events may have been split into as many, which all ask for its faults. */
-    struct arena *arena = old_events.count > 1 ? examiner->arena : scratch;
+    struct arena *arena = is_kept ? examiner->arena : scratch;
     struct table *faults = NEW(arena, struct table);
     for (size_t i = 0; i < findings.count; i++)
         ++*TABLE_ENSURE(arena, faults, fault_key(arena, findings.items[i]), size_t);
-    if (arena != scratch)
+    if (is_kept)
         *table_slot_pair(arena, &examiner->released_faults, released.document, policy) = faults;
     return faults;
 }
@@ -68,21 +86,13 @@ void lower_finding(const struct examiner *examiner, struct finding *finding)
         finding->fix.count = 0;
 }
 
-static bool has_news(const struct examiner *examiner, size_t start)
-{
-    for (size_t i = start; i < finding_count(examiner); i++)
-        if (!examiner->reporter.list->items[i]->is_inherited)
-            return true;
-    return false;
-}
-
 static bool lower_faults_of(struct examiner *examiner, size_t start, struct version released,
                             const event_list *events)
 {
     struct arena *scratch = examiner->reporter.scratch;
-    if (!has_news(examiner, start))
+    if (!has_news(examiner, start, false) && !has_news(examiner, start, true))
         return true;
-    const struct table *faults = faults_of(examiner, released, events);
+    const struct table *faults = faults_of(examiner, start, released, events);
     struct table excused = {0};
     for (size_t i = start; faults && i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];
@@ -170,7 +180,7 @@ bool drop_released_breaks(struct examiner *examiner, size_t start, const struct 
     if (finding_count(examiner) == start)
         return true;
     const char *name = job_link(job, link.released).roots.old_name;
-    const struct schema *released = load_old(scratch, job, link.released, examiner->error);
+    const struct schema *released = old_schema_at(examiner, link.released);
     struct comparison *comparison =
         released ? compare_versions(
                        examiner, job->olds.items[index].document, earlier, released,

@@ -44,9 +44,28 @@ static int64_t window_start(const struct planner *planner, const struct job *job
                                             : planner->run->now - ((int64_t)days * SECONDS_PER_DAY);
 }
 
+static void add_hosts(struct planner *planner, struct arena *scratch, struct job *job)
+{
+    document_list hosts =
+        hosts_of(scratch, planner->before.state, planner->after.state, job->document,
+                 job->olds.count > 0 ? job->olds.items[0].document : NULL);
+    for (size_t i = 0; i < hosts.count; i++)
+        PUSH(planner->run->arena, &job->hosts,
+             (struct version){planner->before.state.snapshot, hosts.items[i]});
+}
+
+static bool has_tenants(const struct policy *policy)
+{
+    return policy->options->multitenant || policy->config->multitenant.count > 0;
+}
+
 static bool inquire(struct planner *planner, struct arena *scratch, struct inquiry *inquiry)
 {
     struct job *job = inquiry->job;
+    if (job->kind == JOB_TOUCHED)
+        add_hosts(planner, scratch, job);
+    if (!planner->before.commit && !has_tenants(job->document->policy))
+        return true;
     const struct schema *schema = version_load(
         scratch, (struct version){planner->plan->snapshot, job->document}, planner->error);
     const struct schema *nearest = NULL;
@@ -57,19 +76,14 @@ static bool inquire(struct planner *planner, struct arena *scratch, struct inqui
         nearest = nearest ? nearest : old;
         inquiry->lacks_old |= !schema->source->is_invalid && find_flaw(scratch, old, schema).flaw;
     }
-    if (!schema || job->kind != JOB_TOUCHED)
+    if (!schema ||
+        (nearest && is_same_text(job->olds.items[0].document->text, job->document->text)))
         return schema != NULL;
-    document_list hosts = hosts_of(scratch, planner->before.state, planner->after.state,
-                                   job->document, nearest ? job->olds.items[0].document : NULL);
-    for (size_t i = 0; i < hosts.count; i++)
-        PUSH(planner->run->arena, &job->hosts,
-             (struct version){planner->before.state.snapshot, hosts.items[i]});
-    if (nearest && is_same_text(job->olds.items[0].document->text, job->document->text))
-        return true;
     struct field_news news;
     if (!list_field_news(scratch, job, schema, nearest, &news, planner->error))
         return false;
-    inquiry->adds_field = news.added.count > 0 && is_on(job, "field-name-reused");
+    inquiry->adds_field =
+        news.added.count > 0 && planner->before.commit && is_on(job, "field-name-reused");
     inquiry->alters_field = news.altered.count > 0;
     return true;
 }
@@ -117,21 +131,25 @@ static struct numbering numbering_in(struct arena *arena, struct state state,
 static const char *series_key(struct arena *arena, struct state state,
                               const struct document *document)
 {
-    return arena_printf(arena, "/%s", numbering_in(arena, state, document).series);
+    member_list members = members_of(arena, state, document);
+    size_t first = 0;
+    while (first + 1 < members.count && members.items[first]->is_shared)
+        first++;
+    return members.count > 0
+               ? arena_printf(arena, "%s\n%s", numbering_in(arena, state, document).series,
+                              members.items[first]->subject)
+               : NULL;
 }
 
-static bool share_subject(member_list ours, member_list theirs)
+static const char *path_key(struct arena *arena, struct state state,
+                            const struct document *document)
 {
-    for (size_t i = 0; i < ours.count; i++)
-        for (size_t j = 0; j < theirs.count; j++)
-            if (text_equal(ours.items[i]->subject, theirs.items[j]->subject))
-                return true;
-    return false;
+    return arena_printf(arena, "/%s", numbering_in(arena, state, document).series);
 }
 
 /* A field's name is taken if another number of the series has it. The lower numbers are earlier
  * versions too, but only the history says when each was replaced. */
-static void add_series(struct planner *planner, struct inquiry *inquiry, struct table *index)
+static void add_series(struct planner *planner, struct inquiry *inquiry, struct table indexes[2])
 {
     struct arena *arena = planner->run->arena;
     struct job *job = inquiry->job;
@@ -141,15 +159,17 @@ static void add_series(struct planner *planner, struct inquiry *inquiry, struct 
     bool wants_all = days == ALL_HISTORY || (days > 0 && !planner->before.commit);
     if (job->olds.count == 0 || (!wants_all && !inquiry->adds_field))
         return;
-    document_list files =
-        relatives_of(arena, index, before, series_key, series_key(arena, after, job->document));
+    /* The paths alone mostly tell that there is no series, which saves finding every subject. */
+    if (relatives_of(arena, &indexes[0], before, path_key, path_key(arena, after, job->document))
+            .count < 2)
+        return;
+    document_list files = relatives_of(arena, &indexes[1], before, series_key,
+                                       series_key(arena, after, job->document));
     const char *number = numbering_in(arena, after, job->document).number;
     for (size_t i = files.count; i-- > 0;) {
         struct version version = {before.snapshot, files.items[i]};
         int order = compare_numbers(numbering_in(arena, before, version.document).number, number);
-        if (order == 0 || version.document == job->olds.items[0].document ||
-            !share_subject(members_of(arena, after, job->document),
-                           members_of(arena, before, version.document)))
+        if (order == 0 || version.document == job->olds.items[0].document)
             continue;
         if (order < 0 && wants_all)
             add_old(planner, job, (struct predecessor){.version = version}, 0);
@@ -161,7 +181,7 @@ static void add_series(struct planner *planner, struct inquiry *inquiry, struct 
 static struct tenancy tenancy_of(struct arena *arena, const struct document *document, bool *is_key)
 {
     const struct policy *policy = document->policy;
-    if (!policy->options->multitenant && policy->config->multitenant.count == 0)
+    if (!has_tenants(policy))
         return (struct tenancy){0};
     struct topic_source topic = document_topic(arena, document, NULL);
     const char *name = document->outline.root_name;
@@ -540,7 +560,7 @@ static void take_history(struct planner *planner, const struct inquiry *inquiry)
 bool add_other_versions(struct planner *planner)
 {
     struct arena scratch = {0};
-    struct table series = {0};
+    struct table series[2] = {0};
     struct table tenants = {0};
     inquiry_list inquiries = {0};
     bool done = true;
@@ -550,7 +570,7 @@ bool add_other_versions(struct planner *planner)
             continue;
         done = inquire(planner, &scratch, &inquiry);
         arena_clear(&scratch);
-        add_series(planner, &inquiry, &series);
+        add_series(planner, &inquiry, series);
         if (inquiry.alters_field && is_on(inquiry.job, "type-copies-diverged"))
             add_tenants(planner, inquiry.job, &tenants);
         PUSH(planner->run->arena, &inquiries, inquiry);

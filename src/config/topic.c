@@ -8,16 +8,20 @@ static bool is_version(const char *ending)
     return is_one_of(ending[1], "vV") && is_numbered_name(ending + 2);
 }
 
-/* After such an ending any spelling of a number is a version, as in "-value_v2" or "-key-1.1". */
-static void cut_version_after(char *stem, const char *ending)
+/* After "-value" or "-key", any spelling of a number is a version, as in "-value_v2". */
+static void cut_version(char *stem)
 {
-    for (char *at = stem; (at = strstr(at, ending));) {
-        at += strlen(ending);
-        const char *number = at + is_one_of(*at, "_-");
-        number += is_one_of(*number, "vV");
-        if (number > at && is_digit(*number) && !number[strspn(number, "0123456789._")])
-            *at = '\0';
-    }
+    char *end = stem + strlen(stem);
+    if (end == stem || !is_digit(end[-1]))
+        return;
+    while (end > stem && is_one_of(end[-1], "0123456789._"))
+        end--;
+    end -= end > stem && is_one_of(end[-1], "vV");
+    end -= end > stem && is_one_of(end[-1], "_-");
+    char next = *end;
+    *end = '\0';
+    if (is_digit(next) || !(text_ends_with(stem, "-value") || text_ends_with(stem, "-key")))
+        *end = next;
 }
 
 /* A file's or folder's name without the endings ".avsc", ".vN", ".old" and ".new". */
@@ -28,8 +32,7 @@ static const char *stem_of(struct arena *arena, const char *path)
         if (*dot == '.' && (is_schema_extension(dot) || is_version(dot) ||
                             text_equal(dot, ".old") || text_equal(dot, ".new")))
             *dot = '\0';
-    cut_version_after(stem, "-value");
-    cut_version_after(stem, "-key");
+    cut_version(stem);
     return stem;
 }
 

@@ -12,12 +12,15 @@ struct line {
     struct roots roots;
     bool is_host;
     struct version version;
-    uint64_t digest; /* of its root there, if it follows only that */
+    uint64_t digest;                /* of its root there, if it follows only that */
     const struct member *beginning; /* if its subject began there, and may have had a past */
     const struct commit *woken_by;
 };
 
 typedef VECTOR(struct line *) line_list;
+
+/* The key of the lines that miss a type, which any file may once have had. */
+static const char ANY_SCHEMA[] = "";
 
 struct walk {
     struct arena *arena;
@@ -125,6 +128,8 @@ static bool take_version(struct walk *walk, struct line *line, bool is_last)
     if (!timeline_version(&walk->timeline, line->path, &line->version))
         return false;
     const struct document *document = line->version.document;
+    if (walk->timeline.lacks_type)
+        watch(walk, line, ANY_SCHEMA);
     if (!document || (later.document && later.document->file == document->file &&
                       later.snapshot == line->version.snapshot))
         return true;
@@ -265,6 +270,8 @@ static bool wake(struct walk *walk, const line_list *lines)
 static bool wake_by_change(struct walk *walk, const struct file_change *change, struct table *seen)
 {
     bool is_watched = wake(walk, table_get(&walk->by_key, change->path));
+    if (is_schema_file(change->before))
+        wake(walk, table_get(&walk->by_key, ANY_SCHEMA));
     if (!may_end_subject(walk, change, walk->seeks_endings))
         return true;
     const struct document *old =

@@ -171,6 +171,7 @@ struct timeline {
     struct error *error;
     const file_change_list *undone; /* last */
     bool is_before_undo;            /* answer as if those changes had not been undone */
+    bool lacks_type;                /* the version last asked for uses one that no file had */
 
     struct table overlay; /* by path: a struct file_change, whose `before` stands there */
     struct workspace *workspaces[2]; /* with the configurations after and before the last undo */

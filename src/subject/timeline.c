@@ -218,6 +218,7 @@ static bool add_definers(struct suppliers *suppliers, const struct document *use
             if (!add_if_definer(suppliers, others.items[j]->path, names[i], &is_found))
                 return false;
     }
+    timeline->lacks_type |= !is_found;
     return true;
 }
 
@@ -230,6 +231,7 @@ static bool add_suppliers_of(struct suppliers *suppliers, const struct document 
             if (!find_document(suppliers->timeline, places.items[j], &document))
                 return false;
         add_supplier(suppliers, document);
+        suppliers->timeline->lacks_type |= !document;
     }
     for (size_t i = 0; i < user->outline.needs.count; i++)
         if (!add_definers(suppliers, user, user->outline.needs.items[i]))
@@ -262,6 +264,7 @@ bool timeline_version(struct timeline *timeline, const char *path, struct versio
 {
     struct arena scratch = {0};
     struct suppliers suppliers = {.timeline = timeline, .arena = &scratch};
+    timeline->lacks_type = false;
     bool done = find_document(timeline, path, &version->document) &&
                 (!version->document || add_suppliers_of(&suppliers, version->document)) &&
                 add_indirect_suppliers(&suppliers);

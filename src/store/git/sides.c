@@ -14,23 +14,38 @@ static const char *diff_command(struct arena *arena, const char *base, const cha
                         is_staged ? "--cached --ita-invisible-in-index " : "", options, base);
 }
 
+/* Whether the submodule is checked out at another commit than that one. */
+static bool has_left(struct run *run, const struct file *submodule)
+{
+    struct git git = {.arena = run->arena, .folder = submodule->path, .is_submodule = true};
+    const char *commit = NULL;
+    struct error unused;
+    return git_run_for_id(&git, "rev-parse HEAD", &commit, &unused) &&
+           !text_equal(commit, submodule->object);
+}
+
 /* git compares a submodule by its checkout, which may lag behind the commit that the index records
  * and that will be released. */
-static bool add_lagging_submodules(struct run *run, struct raw_diff staged,
-                                   file_change_list *changes, struct error *error)
+static bool use_recorded_submodules(struct run *run, struct raw_diff staged,
+                                    file_change_list *changes, struct error *error)
 {
     file_change_list recorded = {0};
-    struct table listed = {0};
     if (!disk_exists(git_path(&run->git, ".gitmodules")))
         return true;
     if (!revision_diff(run, staged, &recorded, error))
         return false;
-    for (size_t i = 0; i < changes->count; i++)
-        table_add(run->arena, &listed, changes->items[i].path);
-    for (size_t i = 0; i < recorded.count; i++)
-        if (recorded.items[i].after && recorded.items[i].after->kind == FILE_SUBMODULE &&
-            !table_get(&listed, recorded.items[i].path))
-            PUSH(run->arena, changes, recorded.items[i]);
+    for (size_t i = 0; i < recorded.count; i++) {
+        struct file_change change = recorded.items[i];
+        if (!change.before || !change.after || change.after->kind != FILE_SUBMODULE ||
+            has_left(run, change.before))
+            continue;
+        size_t at = 0;
+        while (at < changes->count && !text_equal(changes->items[at].path, change.path))
+            at++;
+        if (at == changes->count)
+            PUSH(run->arena, changes, change);
+        changes->items[at] = change;
+    }
     return true;
 }
 
@@ -51,7 +66,7 @@ static bool list_changes(struct run *run, const struct baseline *baseline, bool 
     diff.command = diff_command(run->arena, base, NULL, true);
     return baseline->to || is_staged ||
            (work_tree_complete(run, exclusion, changes, error) &&
-            (to || add_lagging_submodules(run, diff, changes, error)));
+            (to || use_recorded_submodules(run, diff, changes, error)));
 }
 
 /* git knows nothing of what an editor holds. A file that is on the disk and that git has not listed
