@@ -351,32 +351,30 @@ bool streams_are_joined(void)
 {
     HANDLE output = handle_of(STREAM_OUTPUT);
     HANDLE errors = handle_of(STREAM_ERRORS);
-    return (is_console(output) && is_console(errors)) || CompareObjectHandles(output, errors);
+    return (is_console(output) && is_console(errors)) || output == errors;
 }
 
 /* ---- What is on the disk. */
 
-static const char *final_path(struct arena *arena, HANDLE file)
+/* Some virtual drives cannot name an open file, and `path` must then do. */
+static const char *final_path(struct arena *arena, HANDLE file, const char *path)
 {
     DWORD size = GetFinalPathNameByHandleW(file, NULL, 0, 0);
     wchar_t *wide = NEW_ARRAY(arena, wchar_t, size + 1);
-    if (GetFinalPathNameByHandleW(file, wide, size + 1, 0) == 0) {
-        fail();
-        return NULL;
-    }
-    const char *name = path_from_user(arena, narrow(arena, wide));
+    bool is_named = GetFinalPathNameByHandleW(file, wide, size + 1, 0) > 0;
+    const char *name = path_from_user(arena, narrow(arena, is_named ? wide : native(arena, path)));
     name = text_starts_with(name, "//?/UNC/") ? arena_printf(arena, "/%s", name + strlen("//?/UNC"))
                                               : name + strlen("//?/");
     return path_resolve(arena, "/", name);
 }
 
 /* Some network drives give every file the number 0. */
-static uint64_t file_number(HANDLE file, const BY_HANDLE_FILE_INFORMATION *found)
+static uint64_t file_number(HANDLE file, const char *path, const BY_HANDLE_FILE_INFORMATION *found)
 {
     uint64_t number = (uint64_t)found->nFileIndexHigh << 32 | found->nFileIndexLow;
     struct arena scratch = {0};
     if (number == 0)
-        number = hash_text(HASH_START, final_path(&scratch, file));
+        number = hash_text(HASH_START, final_path(&scratch, file, path));
     arena_free(&scratch);
     return number;
 }
@@ -391,7 +389,7 @@ bool disk_status(const char *path, struct disk_status *status)
     if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &found))
         *status = (struct disk_status){
             found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? DISK_FOLDER : DISK_REGULAR,
-            found.dwVolumeSerialNumber, file_number(file, &found),
+            found.dwVolumeSerialNumber, file_number(file, path, &found),
             (uint64_t)found.ftLastWriteTime.dwHighDateTime << 32 |
                 found.ftLastWriteTime.dwLowDateTime};
     return close_after(file, true);
@@ -430,7 +428,7 @@ const char *disk_real_path(struct arena *arena, const char *path)
     HANDLE file = open_existing(path, FILE_READ_ATTRIBUTES, 0);
     if (!file)
         return NULL;
-    const char *real = final_path(arena, file);
+    const char *real = final_path(arena, file, path);
     CloseHandle(file);
     return real;
 }
@@ -529,8 +527,9 @@ static bool write_file(struct arena *arena, const char *path, struct writing wri
         return errno == ENOENT && write_and_rename(arena, path, writing);
     if (GetFileType(file) != FILE_TYPE_DISK)
         return close_after(file, write_all(file, writing.content));
-    const char *target = final_path(arena, file);
-    return close_after(file, target != NULL) && write_and_rename(arena, target, writing);
+    const char *target = final_path(arena, file, path);
+    CloseHandle(file);
+    return write_and_rename(arena, target, writing);
 }
 
 bool system_write(const char *path, struct writing writing)
