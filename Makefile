@@ -34,7 +34,7 @@ override LIBS += $(if $(filter macos,$(SYSTEM)),-liconv)
 
 all: $(PROGRAM)
 
-$(PROGRAM): $(OBJECTS)
+$(PROGRAM): $(OBJECTS) $(filter %.a,$(LIBS))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS) $(LDLIBS)
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found

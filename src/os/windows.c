@@ -83,35 +83,64 @@ static char *narrow(struct arena *arena, const wchar_t *wide)
 }
 
 /* Turns Windows' own order of bytes into the charset's, or back. */
-static void order_bytes(struct charset charset, wchar_t *wide, size_t count)
+static void order_bytes(struct charset charset, char *units, size_t length)
 {
-    if (text_ends_with(charset.name, "BE"))
-        for (size_t i = 0; i < count; i++)
-            wide[i] = _byteswap_ushort(wide[i]);
+    if (!text_ends_with(charset.name, "BE"))
+        return;
+    for (char *unit = units; unit < units + length; unit += charset.unit_size) {
+        for (char *first = unit, *last = unit + charset.unit_size - 1; first < last;
+             first++, last--) {
+            char byte = *first;
+            *first = *last;
+            *last = byte;
+        }
+    }
 }
 
-/* Windows converts no UTF-32. */
+static bool decode_utf16(const wchar_t *units, size_t count, struct buffer *text)
+{
+    put_narrowed(text, units, count);
+    return count == 0 || WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, (int)count, NULL,
+                                             0, NULL, NULL);
+}
+
+/* Windows has no call for it, but each unit is a character. */
+static bool decode_utf32(const uint32_t *units, size_t count, struct buffer *text)
+{
+    bool is_valid = true;
+    for (size_t i = 0; i < count; i++) {
+        bool is_character = units[i] < UTF8_INVALID && !is_surrogate(units[i]);
+        utf8_append(text, is_character ? units[i] : UTF8_REPLACEMENT);
+        is_valid &= is_character;
+    }
+    return is_valid;
+}
+
 bool charset_decode(struct charset charset, struct bytes bytes, struct buffer *text)
 {
-    size_t count = charset.unit_size == sizeof(wchar_t) ? bytes.length / sizeof(wchar_t) : 0;
-    wchar_t *wide = NEW_ARRAY(text->arena, wchar_t, count + 1);
-    memcpy(wide, bytes.data, count * sizeof *wide);
-    order_bytes(charset, wide, count);
-    put_narrowed(text, wide, count);
-    if (count * sizeof *wide < bytes.length) {
+    size_t count = bytes.length / charset.unit_size;
+    size_t whole = count * charset.unit_size;
+    void *units = arena_copy(text->arena, bytes.data, whole);
+    order_bytes(charset, units, whole);
+    bool is_valid = charset.unit_size == sizeof(wchar_t) ? decode_utf16(units, count, text)
+                                                         : decode_utf32(units, count, text);
+    if (whole < bytes.length)
         buffer_puts(text, UTF8_REPLACEMENT_TEXT);
-        return false;
-    }
-    return count == 0 || WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, (int)count, NULL,
-                                             0, NULL, NULL);
+    return is_valid && whole == bytes.length;
 }
 
 void charset_encode(struct charset charset, struct bytes text, struct buffer *bytes)
 {
-    size_t count;
-    wchar_t *wide = widen_bytes(bytes->arena, text, &count);
-    order_bytes(charset, wide, count);
-    buffer_append(bytes, (const char *)wide, count * sizeof *wide);
+    size_t start = bytes->length;
+    if (charset.unit_size == sizeof(wchar_t)) {
+        size_t count;
+        const wchar_t *wide = widen_bytes(bytes->arena, text, &count);
+        buffer_append(bytes, (const char *)wide, count * sizeof *wide);
+    } else {
+        for (const char *cursor = text.data; cursor < text.data + text.length;)
+            buffer_append(bytes, (const char *)&(uint32_t){utf8_next(&cursor)}, sizeof(uint32_t));
+    }
+    order_bytes(charset, bytes->data + start, bytes->length - start);
 }
 
 /* ---- Paths. A resolved path starts with a slash here too, and its first folder is the volume:
@@ -237,7 +266,7 @@ static bool read_some(HANDLE file, char *room, size_t size, DWORD *count)
     do
         if (!ReadFile(file, room, transfer_size(size), count, NULL))
             return GetLastError() == ERROR_BROKEN_PIPE || fail();
-    while (*count == 0 && GetFileType(file) == FILE_TYPE_PIPE);
+    while (*count == 0 && PeekNamedPipe(file, NULL, 0, NULL, NULL, NULL));
     return true;
 }
 
