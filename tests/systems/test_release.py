@@ -6,6 +6,7 @@ import platform
 import re
 import shutil
 import struct
+import subprocess
 import sys
 
 import pytest
@@ -129,19 +130,19 @@ def test_the_wheel_puts_the_program_on_path(project, tmp_path):
 
 
 def test_pre_commit_installs_the_wheel_without_a_compiler(project, tmp_path):
-    index = tmp_path / "simple/avrolint"
-    index.mkdir(parents=True)
-    links = [f'<a href="{wheel.as_uri()}">{wheel.name}</a>' for wheel in RELEASE.glob("*.whl")]
-    (index / "index.html").write_text("\n".join(links))
+    index = Folder(tmp_path / "simple")
+    download = [tool("pip"), "download", "-q", "--no-deps", "setuptools==75.8.0"]
+    subprocess.run(download, cwd=index.path, check=True)
+    for name, place in (("avrolint", RELEASE), ("setuptools", index.path)):
+        links = [f'<a href="{wheel.as_uri()}">{wheel.name}</a>' for wheel in place.glob("*.whl")]
+        index.write(f"{name}/index.html", "\n".join(links))
     config = from_manual("language: python")
-    config = config.replace("https://pypi.example.com/simple", index.parent.as_uri())
+    config = config.replace("https://pypi.example.com/simple", index.path.as_uri())
     project.commit({".pre-commit-config.yaml": config})
     env = {
         "PATH": path_without(tmp_path / "bin", "avrolint", "make", "cc", "gcc", "clang"),
         "PRE_COMMIT_HOME": str(tmp_path / "cache"),
     }
-    # pre-commit has pip build an empty package too, with the setuptools of the usual index.
-    env |= {name: value for name, value in os.environ.items() if name.startswith("PIP_")}
     succeed(project, tool("pre-commit"), "install", env=env)
     project.write(SCHEMA, event(field("iban")))
     result = project.execute("git", "commit", "-am", "break", env=env, timeout=600)
