@@ -115,7 +115,7 @@ def test_a_commit_that_only_deletes_is_checked(developer, install):
     install("pre-commit")
     developer.git("rm", "-q", SCHEMA)
     result = developer.attempt("commit", "-m", "delete")
-    assert result.status == 0 and "warning[schema-deleted]" in result.shown, result
+    assert_blocked(result, "error[schema-deleted]")
 
 
 def test_what_is_committed_counts_and_not_the_work_tree(developer, install):

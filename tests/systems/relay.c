@@ -150,6 +150,7 @@ int main(void)
     pass_output(pipes[1][0], GetStdHandle(STD_OUTPUT_HANDLE), names_paths);
     int status = 0;
     ask(WAIT4, child, (intptr_t)&status, 0);
+    ask(CLOSE, pipes[0][1], 0, 0); /* for any process that the child has left behind */
     WaitForSingleObject(errors, INFINITE);
     int signal = status & 0x7F;
     return signal ? 128 + signal : status >> 8;
