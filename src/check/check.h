@@ -250,9 +250,6 @@ struct fix_scope {
 bool fixes_make_in(struct arena *arena, const struct plan *plan, struct fix_scope scope,
                    struct fixes *fixes, struct error *error);
 
-/* The bytes to save a fixed document as: in the encoding that its file had. */
-struct bytes fixed_bytes(struct arena *arena, const struct document *document);
-
 /* ---- Making the plans of `lint`, `diff` and `check`: this reads all that the analysis will need.
  * Results belong to the run's arena. */
 

@@ -261,9 +261,3 @@ bool fixes_make_in(struct arena *arena, const struct plan *plan, struct fix_scop
         fixes->plan = plan_replace(arena, plan, fixes->documents);
     return done;
 }
-
-struct bytes fixed_bytes(struct arena *arena, const struct document *document)
-{
-    return encoding_encode(arena, encoding_decode(arena, document->saved).encoding,
-                           encoding_decode(arena, document->text).text);
-}

@@ -135,7 +135,7 @@ static bool print_fixes(struct linter *linter)
         write_patch(&patch,
                     path_relative(run->arena, run->repository ? run->repository : run->folder,
                                   target ? target : document->path),
-                    document->saved, fixed_bytes(run->arena, document));
+                    document->saved, document->text);
     }
     return print_patch(&patch, linter->error);
 }

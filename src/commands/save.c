@@ -5,7 +5,7 @@
 static bool save_fix(struct arena *arena, const struct document *document, struct error *error)
 {
     const char *location = document->file->location;
-    struct bytes fixed = fixed_bytes(arena, document);
+    struct bytes fixed = document->text;
     enum exchange result = disk_exchange(location, document->saved, fixed, error);
     if (result != EXCHANGE_STALE)
         return result == EXCHANGE_DONE;

@@ -74,7 +74,7 @@ static bool asks_for(const struct node *object, struct logical logical)
         if (member->kind == NODE_STRING && is_near_miss(member->key->text, "logicalType"))
             has_name |= text_equal(logical_name_meant(member->text), logical.type->name);
         else if (member->text && is_near_miss(member->key->text, "scale"))
-            scale = (int32_t)strtol(member->text, NULL, 10);
+            scale = (int32_t)strtoll(member->text, NULL, 10);
     }
     return has_name && (logical.type->family != LOGICAL_DECIMAL || scale == logical.scale);
 }

@@ -12,7 +12,7 @@ int compare_numbers(const char *left, const char *right)
     while (is_digit(*left) && is_digit(*right)) {
         char *left_end;
         char *right_end;
-        int order = compare_sizes(strtoul(left, &left_end, 10), strtoul(right, &right_end, 10));
+        int order = compare_sizes(strtoull(left, &left_end, 10), strtoull(right, &right_end, 10));
         if (order != 0)
             return order;
         left = left_end + is_one_of(*left_end, "._");

@@ -70,8 +70,7 @@ static bool make_documents(struct reviewer *reviewer, struct step *step, bool is
             PUSH(arena, &step->files,
                  (struct step_file){.path = document->path,
                                     .replaces = document->name,
-                                    .content = is_edited ? fixed_bytes(arena, document)
-                                                         : document->saved});
+                                    .content = is_edited ? document->text : document->saved});
     }
     return true;
 }
