@@ -89,20 +89,13 @@ enum status run_program(int count, char *const *arguments);
 /* Makes its folders too. Of runs that try at once, one wins and the others fail. */
 bool create_file(struct arena *arena, const char *name, struct bytes content, struct error *error);
 
-/* ---- What `diff`, `lint` and `check` do once they have a plan. */
-
-typedef bool plan_maker(const struct options *options, struct workspace *workspace,
-                        struct plan *plan, struct error *error);
+/* ---- What the commands that make a plan share. */
 
 /* NULL on failure. */
 struct workspace *open_workspace(const struct options *options, struct error *error);
 
 /* The job of the document at that absolute path, or NULL. */
 const struct job *job_at(const struct plan *plan, const char *path);
-
-/* `acceptance` is the command to offer for a deliberate break, or NULL. */
-enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
-                       struct error *error);
 
 /* ---- The commands that a report offers the user to run next. Results belong to the options'
  * arena. */

@@ -140,8 +140,12 @@ static bool print_fixes(struct linter *linter)
     return print_patch(&patch, linter->error);
 }
 
-enum status run_linter(const struct options *options, plan_maker *make_plan, const char *acceptance,
-                       struct error *error)
+typedef bool plan_maker(const struct options *options, struct workspace *workspace,
+                        struct plan *plan, struct error *error);
+
+/* `acceptance` is the command to suggest for a deliberate break, or NULL. */
+static enum status run_linter(const struct options *options, plan_maker *make_plan,
+                              const char *acceptance, struct error *error)
 {
     struct workspace *workspace =
         reserve_reports(options, error) ? open_workspace(options, error) : NULL;
@@ -168,4 +172,49 @@ enum status run_linter(const struct options *options, plan_maker *make_plan, con
     if (!write_reports(options, outcome, error) || !is_printed)
         return STATUS_FAILED;
     return outcome_fails(outcome) ? STATUS_FINDINGS : STATUS_CLEAN;
+}
+
+/* ---- The three commands, which differ only in their plans. */
+
+static bool make_diff_plan(const struct options *options, struct workspace *workspace,
+                           struct plan *plan, struct error *error)
+{
+    if (options->operands.count >= 2)
+        return plan_diff(workspace, &options->operands, plan, error);
+    error_set(error, "diff needs an old and a new schema: avrolint diff OLD.avsc NEW.avsc");
+    return FAIL_HELP(error, "for one schema, run `avrolint lint FILE`; to find the old version in "
+                            "git, `avrolint check`");
+}
+
+enum status run_diff(const struct options *options, struct error *error)
+{
+    return run_linter(options, make_diff_plan, NULL, error);
+}
+
+static bool make_lint_plan(const struct options *options, struct workspace *workspace,
+                           struct plan *plan, struct error *error)
+{
+    if (options->operands.count > 0)
+        return plan_lint(workspace, &options->operands, plan, error);
+    error_set(error, "lint needs a file or a folder");
+    return FAIL_HELP(error, "for every schema here, run `avrolint lint .`");
+}
+
+enum status run_lint(const struct options *options, struct error *error)
+{
+    return run_linter(options, make_lint_plan, NULL, error);
+}
+
+static bool make_check_plan(const struct options *options, struct workspace *workspace,
+                            struct plan *plan, struct error *error)
+{
+    struct check_request request = options->check;
+    request.paths = options->operands;
+    request.is_for_fix = options->fix;
+    return plan_check(workspace, &request, plan, error);
+}
+
+enum status run_check(const struct options *options, struct error *error)
+{
+    return run_linter(options, make_check_plan, accept_command(options), error);
 }

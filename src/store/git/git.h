@@ -134,23 +134,6 @@ bool git_find_commit(struct git *git, const char *revision, const char **commit,
 bool git_require_commit(struct git *git, const char *revision, const char **commit,
                         struct error *error);
 
-/* ---- What git prints under -z: records that each end with a NUL. Results belong to git's arena.
- */
-
-struct records {
-    const char *at, *end;
-    const char *complaints; /* what git said on standard error, though it succeeded */
-};
-
-bool records_read(struct git *git, const char *command, struct records *records,
-                  struct error *error);
-
-/* NULL after the last. */
-const char *records_next(struct records *records);
-
-/* The absolute form of a path that starts at the work tree's root. */
-const char *git_path(const struct git *git, const char *listed);
-
 /* ---- The files of a commit, and how commits differ. All of it belongs to the run's arena. */
 
 /* The files are named PREFIX:path, or by their path if `prefix` is NULL. A NULL commit has none.
