@@ -170,12 +170,13 @@ class Trial:
         plan = self.run("migrate", old, f"{topic}-value.avsc", "-o", f"../steps/{topic}")
         self.tally["plans" if plan["steps"] else "changes without a plan"] += 1
         for number, step in enumerate(plan["steps"], 1):
-            if step.get("accept"):  # a deliberate break, which the registry's rule refuses too
-                self.tally["plans that need an acceptance"] += 1
-                return
             [file] = step["files"]
             schema = (self.folder / "new" / file["file"]).read_text()
             status = self.registry.register(subject, schema)
+            # A branch of a top-level union has no compatible step: consumers or producers go first.
+            if status == 409 and " first" in (step.get("accept") or ""):
+                self.tally["deliberate breaks that Apicurio refuses"] += 1
+                return
             # Apicurio's checker crashes on a few schemas, which is no verdict.
             self.tally["steps that Apicurio cannot judge" if status == 500 else "steps"] += 1
             self.expect(status in (200, 500), f"{topic}: step {number} gets HTTP {status}")
