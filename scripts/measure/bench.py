@@ -16,9 +16,9 @@ from statistics import median
 
 from peer import as_input
 from random_schema import random_pair, schema_text
-from shapes import SHAPES, commit_events, fields, record, write_events
+from shapes import SHAPES, commit_events, fields, record, write_events, write_readers
 
-MANY, COMMITS = 10_000, 5_000
+MANY, COMMITS, TOPICS = 10_000, 5_000, 1_000
 
 
 def run(command: str, folder: Path) -> None:
@@ -119,6 +119,19 @@ def bench_git(program: str, folder: Path) -> None:
         show(f"  one staged, {change}", *in_turns(check, read, folder), "ms", "cat-file")
 
 
+def bench_readers(program: str, folder: Path) -> None:
+    """Readers may cost no more than as many other files, whether all are linted or one changes."""
+    for name in ("readers", "plain"):
+        write_events(folder / name, TOPICS)
+        write_readers(folder / name, TOPICS, is_declared=name == "readers")
+        commit_events(folder / name, TOPICS, 0)
+        write_events(folder / name, 1, extra=1)
+        run("git add .", folder / name)
+    for work, arguments in (("lint", "lint ."), ("one topic staged", "check --staged")):
+        ours, theirs = (f"env -C {name} {program} {arguments}" for name in ("readers", "plain"))
+        show(f"{TOPICS * 10} readers, {work}", *in_turns(ours, theirs, folder), "ms", "undeclared")
+
+
 def bench_growth(program: str, folder: Path) -> None:
     """The two sizes take turns, since a shared machine's speed drifts within seconds."""
     for name, (count, shape) in SHAPES.items():
@@ -156,7 +169,7 @@ def main() -> None:
     ]
     with tempfile.TemporaryDirectory() as folder:
         bench_pairs(options.program, Path(folder), shlex.join(words) or None, options.corpus)
-    for bench in (bench_git, bench_growth, bench_migrate):
+    for bench in (bench_git, bench_readers, bench_growth, bench_migrate):
         with tempfile.TemporaryDirectory() as folder:
             bench(options.program, Path(folder))
 

@@ -2,11 +2,13 @@
 
 For every pair, the evolution errors must break the directions that the peer's checker rejects.
 For every tenth, the peer's decoder must also fail on each counterexample, and must read random
-data in each direction in which avrolint finds no error.
+data in each direction in which avrolint finds no error. The same holds for `reader-cannot-read`,
+with each side declared a reader of the other.
 """
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,6 +27,10 @@ SIDES = {"backward": ("old", "new"), "forward": ("new", "old")}  # the writer an
 Finding = dict[str, Any]
 
 
+def seed_of(finding: Finding) -> int:
+    return int(Path(finding["file"]).name.removesuffix("-value.avsc"))
+
+
 @dataclass
 class Batch:
     folder: Path
@@ -34,7 +40,8 @@ class Batch:
     tally: Counter[str]
 
     def path(self, side: str, seed: int, suffix: str = "avsc") -> Path:
-        return self.folder / side / f"{seed}.{suffix}"
+        """Each pair has a topic of its own, since their roots share names."""
+        return self.folder / side / f"{seed}-value.{suffix}"
 
     def differ(self, seed: int, how: str) -> None:
         self.tally["differences"] += 1
@@ -60,7 +67,7 @@ class Batch:
         by_seed = defaultdict(list)
         for finding in json.loads(done.stdout)["findings"]:
             if finding["severity"] == "error":
-                by_seed[int(Path(finding["file"]).stem)].append(finding)
+                by_seed[seed_of(finding)].append(finding)
         return by_seed
 
     def compare_verdict(self, seed: int, answer: str, errors: list[Finding]) -> None:
@@ -101,12 +108,48 @@ class Batch:
 
     def compare_decoders(self) -> None:
         seeds = [seed for seed in self.seeds if seed % 10 == 0]
-        names = [f"{seed}.avsc" for seed in seeds]
+        names = [self.path("new", seed).name for seed in seeds]
         errors = self.errors("--counterexamples", str(self.folder / "proofs"), *names)
         readings = [(seed, *each) for seed in seeds for each in self.readings(seed, errors[seed])]
+        self.try_readings(readings, "data files")
+
+    def misreadings(self, seeds: list[int], writer: str, reader: str) -> dict[int, list[Finding]]:
+        """Lints a repository in which the one side is a consumer's."""
+        folder = self.folder / f"{reader}-reads"
+        (folder / "readers").mkdir(parents=True)
+        (folder / ".avrolint.json").write_text(json.dumps({"readers": ["readers"]}))
+        for seed in seeds:
+            for side, place in (writer, folder), (reader, folder / "readers"):
+                shutil.copy(self.path(side, seed), place)
+        command = [str(self.program), "lint", ".", "--format", "json"]
+        command += ["--select", "reader-cannot-read", "--counterexamples", str(folder / "proofs")]
+        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=False)
+        by_seed = defaultdict(list)
+        for finding in json.loads(done.stdout)["findings"]:
+            by_seed[seed_of(finding)].append(finding)
+        return by_seed
+
+    def compare_readers(self) -> None:
+        seeds = [seed for seed in self.seeds if seed % 10 == 0]
+        readings = []
+        for writer, reader in SIDES.values():
+            findings = self.misreadings(seeds, writer, reader)
+            for seed in seeds:
+                schema = self.path(reader, seed)
+                files = [Path(e["file"]) for f in findings[seed] for e in f["counterexamples"]]
+                readings += [(seed, schema, file, False) for file in files]
+                # A record that is read as another is an error, though the decoder does not fail.
+                if all(f["notes"][0].startswith("nothing fails") for f in findings[seed]):
+                    readings.append((seed, schema, self.path(writer, seed, "avro"), True))
+                elif not files:
+                    self.tally["readers that fail on no finite value"] += 1
+                self.tally["readers that fail" if findings[seed] else "readers that read"] += 1
+        self.try_readings(readings, "data files for readers")
+
+    def try_readings(self, readings: list[tuple[int, Path, Path, bool]], counted_as: str) -> None:
         answers = ask(self.peer, [("read", reader, data) for _, reader, data, _ in readings])
         for (seed, reader, data, must_read), answer in zip(readings, answers, strict=True):
-            self.tally["data files"] += 1
+            self.tally[counted_as] += 1
             if "Not an array: [" in answer or "Not a map: [" in answer:
                 # Java 1.12.1's fast reader fails on an empty collection as a union's default.
                 self.tally["the peer's bug with empty defaults"] += 1
@@ -131,6 +174,7 @@ def main() -> int:
             batch.write()
             batch.compare_checkers()
             batch.compare_decoders()
+            batch.compare_readers()
     print(", ".join(f"{name}: {count}" for name, count in sorted(tally.items())))
     return 1 if tally["differences"] else 0
 

@@ -140,6 +140,22 @@ def refused_fixes(folder: Path, count: int) -> Case:
     return folder / "new", f"{CHECK_FOLDERS} --fix --dry-run"
 
 
+def write_readers(folder: Path, topics: int, is_declared: bool = True) -> None:
+    """Ten consumers for each of so many topics that the folder has."""
+    for number in range(topics):
+        name, schema = event(number)
+        for consumer in range(10):
+            write(folder / f"readers/consumer{consumer}" / name, schema)
+    if is_declared:
+        write(folder / ".avrolint.json", {"readers": ["readers/{consumer}"]})
+
+
+def readers(folder: Path, count: int) -> Case:
+    write_events(folder, count)
+    write_readers(folder, count)
+    return folder, "lint ."
+
+
 def history(folder: Path, count: int) -> Case:
     """A shared type changes after a long history of its users."""
     commit_events(folder, count * 2 // 5, count)
@@ -187,6 +203,7 @@ SHAPES: dict[str, tuple[int, Shape]] = {
     "files in a chain, check": (400, chain(CHECK_FOLDERS)),
     "files in a chain, docs": (400, chain("docs -o ../site new=. old=../old")),
     "files, 50 refused fixes": (20, refused_fixes),
+    "topics with 10 readers": (100, readers),
     "commits, transitive": (500, history),
     "users of 100 versions": (200, users),
     "records, split": (40, split),

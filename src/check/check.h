@@ -58,8 +58,9 @@ struct job {
 /* A schema that a reader is held to. */
 struct writer {
     struct version version;
-    struct roots roots;        /* see roots_to_read */
-    const char *topic;         /* or NULL */
+    struct roots roots;       /* see roots_to_read */
+    const char *topic, *name; /* either may be NULL */
+    bool is_key;
     predecessor_list released; /* what it continues; itself, if the run does not examine it */
     bool is_examined;          /* it has a job */
     bool is_earlier;           /* it has been replaced, and only "transitive" asks for it */
@@ -70,7 +71,9 @@ struct subscription {
     struct version reader;
     struct version released;  /* without a document if it is new */
     const char *name, *topic; /* either may be NULL */
-    bool is_examined;
+    bool is_key;
+    bool is_examined; /* it has a job */
+    bool is_edited;   /* it is new, or it or a type that it uses has changed */
     VECTOR(struct writer) writers;
 };
 
@@ -79,6 +82,7 @@ struct plan {
     VECTOR(struct job) jobs;
     VECTOR(struct subscription) subscriptions;
     const struct snapshot *subscribed; /* the plan's snapshot when those were made */
+    member_list writers;               /* all that were searched for them */
     const char *baseline;              /* in words; NULL if nothing is compared */
     const char *baseline_reason;       /* how `check` chose it */
     string_list scope;                 /* the absolute paths that `check` was narrowed to */
@@ -267,6 +271,10 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
                struct error *error);
 bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
                 struct error *error);
+
+/* A plan without jobs, whose subscriptions are those of every known reader: the repository's and
+ * the other parties'. */
+bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error);
 
 /* An argument of the form [NAME=]SOURCE. A folder's name may have an equals sign of its own. */
 struct named_source {

@@ -256,8 +256,7 @@ static void note_baseline(struct examiner *examiner, size_t start, const struct 
     }
 }
 
-/* Whether producers write with that old version now: it is the nearest, or its subject's latest. */
-static bool is_in_use(const struct job *job, size_t index)
+bool is_in_use(const struct job *job, size_t index)
 {
     const struct registered *old = job->olds.items[index].document->file->registered;
     for (size_t i = 0; i < index; i++) {

@@ -2,20 +2,14 @@
  * and it stands in the file whose change brought it about. */
 #include "check/examiner.h"
 
+#include "check/uses.h"
+
 /* A fix makes a new snapshot, in which the plan's own documents must be looked up again. */
 static struct version as_fixed(const struct plan *plan, struct version version)
 {
     if (version.snapshot != plan->subscribed)
         return version;
     return (struct version){plan->snapshot, snapshot_find(plan->snapshot, version.document->path)};
-}
-
-/* What travels on the topic: one of the file's types, or else all of its events. */
-static const struct schema *as_event(struct arena *arena, const struct schema *schema,
-                                     const char *name)
-{
-    schema = as_topic_schema(arena, schema_part(arena, schema, name));
-    return schema->is_type_set ? as_union_of_events(arena, schema) : schema;
 }
 
 /* A reader and one of its writers. */
@@ -215,14 +209,13 @@ static bool is_worth_telling(const struct meeting *meetings, size_t index,
 static void examine_lone_reader(struct examiner *examiner, const struct subscription *subscription,
                                 const struct schema *schema)
 {
-    const struct document *former = subscription->released.document;
     struct lone_reader reader = {
         as_event(examiner->reporter.scratch, schema, subscription->name)->root,
         subscription->reader.document->consumer, subscription->topic,
         subscription->writers.count > 0 ? subscription->writers.items->version.document->name
                                         : NULL,
         .is_change = examiner->plan->released != NULL};
-    if (!former || !is_same_text(former->text, subscription->reader.document->text))
+    if (subscription->is_edited)
         RUN_RULES(examiner, on_lone_reader, &reader);
 }
 

@@ -97,6 +97,9 @@ const struct schema *load_old(struct arena *arena, const struct job *job, size_t
 /* The same for the job at hand. Several steps need the first, so that is loaded once. */
 const struct schema *old_schema_at(struct examiner *examiner, size_t index);
 
+/* Whether producers write with that old version now: it is the nearest, or its subject's latest. */
+bool is_in_use(const struct job *job, size_t index);
+
 /* What keeps a part of the old schema from being compared with its successor; maybe nothing. */
 struct unreadable find_flaw(struct arena *arena, const struct schema *old,
                             const struct schema *successor);

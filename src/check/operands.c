@@ -22,9 +22,13 @@ static bool list_operand(struct workspace *workspace, const char *name, file_lis
 {
     struct run *run = workspace->run;
     struct exclusion exclusion = workspace_exclusion(workspace);
-    if (disk_is_folder(name))
-        return folder_list(run, (struct folder_search){.name = name, .exclusion = exclusion}, files,
-                           error);
+    if (disk_is_folder(name)) {
+        size_t start = files->count;
+        bool done = folder_list(run, (struct folder_search){.name = name, .exclusion = exclusion},
+                                files, error);
+        drop_other_parties(workspace, run_path(run, name), files, start);
+        return done;
+    }
     bool is_excluded;
     const char *path = run_path(run, name);
     struct operand operand = {.file = table_get(&run->unsaved, path)};

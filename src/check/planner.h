@@ -29,6 +29,9 @@ bool scope_holds(const string_list *scope, const char *path);
 bool has_new_config(const struct planner *planner, const struct document *document,
                     struct table *judged);
 
+/* With "transitive" at so many days, versions that were replaced before this are not compared. */
+int64_t window_start(const struct run *run, int32_t days);
+
 /* Gives each job the versions beyond the baseline's that its policy and its change call for. */
 bool add_other_versions(struct planner *planner);
 

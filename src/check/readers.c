@@ -1,17 +1,24 @@
 /* Finds the readers that a run concerns, and the writers that each is held to. */
 #include "check/readers.h"
 
+#include "check/examiner.h"
+#include "check/registry/registry.h"
 #include "os/path.h"
 
 struct matcher {
     struct run *run;
     struct plan *plan;
-    struct state ours;
-    struct planner *planner; /* NULL in `lint` */
-    source_list sources;
-    struct table jobs; /* by document, deleted ones too */
-    struct writers writers;
-    struct table released; /* by a reader's document: the version that it continues */
+    struct side ours;
+    struct planner *planner; /* NULL unless a change is being checked */
+    bool takes_all;          /* and not only the readers that the plan's jobs concern */
+    struct sources sources;
+    struct error *error;
+
+    struct table jobs; /* by document, and by each member that ends */
+    struct writers writers, ended;
+    struct table listed;     /* the pairs of files that are compared as two unions */
+    VECTOR(size_t) examined; /* the subscriptions that the registries are asked about */
+    member_list readers;     /* their members */
 };
 
 static struct job *job_of(const struct matcher *matcher, const struct document *document)
@@ -25,21 +32,21 @@ static bool is_repeat(const struct matcher *matcher, const struct side *source,
 {
     if (!source || source->commit)
         return false;
-    const struct document *own = snapshot_find(matcher->ours.snapshot, document->path);
+    const struct document *own = snapshot_find(matcher->ours.state.snapshot, document->path);
     return own && !own->is_library;
 }
 
-static void add_writers(struct matcher *matcher)
+static void add_writers(struct matcher *matcher, struct state state, const struct side *source)
 {
     struct arena *arena = matcher->run->arena;
-    writers_add(arena, &matcher->writers, state_members(arena, matcher->ours));
-    for (size_t i = 0; i < matcher->sources.count; i++) {
-        const struct side *source = &matcher->sources.items[i];
-        const document_list *documents = &source->state.snapshot->documents;
-        for (size_t j = 0; j < documents->count; j++)
-            if (!is_repeat(matcher, source, documents->items[j]))
-                writers_add(arena, &matcher->writers,
-                            members_of(arena, source->state, documents->items[j]));
+    const document_list *documents = &state.snapshot->documents;
+    for (size_t i = 0; i < documents->count; i++) {
+        if (is_repeat(matcher, source, documents->items[i]))
+            continue;
+        member_list members = members_of(arena, state, documents->items[i]);
+        writers_add(arena, &matcher->writers, members);
+        for (size_t j = 0; j < members.count; j++)
+            PUSH(arena, &matcher->plan->writers, members.items[j]);
     }
 }
 
@@ -50,6 +57,8 @@ static struct writer writer_of(const struct matcher *matcher, const struct membe
     struct writer writer = {.version = member->version,
                             .roots = roots_to_read(member, reader),
                             .topic = member->topic.name,
+                            .name = member->name,
+                            .is_key = member->topic.is_key,
                             .is_examined = job != NULL};
     if (!job)
         PUSH(matcher->run->arena, &writer.released,
@@ -57,7 +66,9 @@ static struct writer writer_of(const struct matcher *matcher, const struct membe
     for (size_t i = 0; job && i < job->olds.count; i++) {
         struct link link = job_link(job, i);
         const char *name = link.roots.old_name ? link.roots.old_name : writer.roots.old_name;
-        if (link.released == i && job->olds.items[i].snapshot != matcher->ours.snapshot &&
+        bool is_latest =
+            job->olds.items[i].document->file->registered ? is_in_use(job, i) : link.released == i;
+        if (is_latest && job->olds.items[i].snapshot != matcher->ours.state.snapshot &&
             (!link.roots.new_name || text_equal(link.roots.new_name, member->name)))
             PUSH(matcher->run->arena, &writer.released,
                  (struct predecessor){job->olds.items[i], {.old_name = name}});
@@ -66,142 +77,222 @@ static struct writer writer_of(const struct matcher *matcher, const struct membe
 }
 
 /* Each root of a topic's union leads to the same two files. */
-static bool is_listed(const struct matcher *matcher, struct table *listed,
-                      const struct subscription *subscription, const struct writer *writer)
+static bool is_listed(struct matcher *matcher, const struct member *reader,
+                      const struct writer *writer)
 {
-    return !writer->roots.old_name && !writer->roots.new_name &&
-           subscription->reader.document->outline.is_list &&
-           !table_add_pair(matcher->run->arena, listed, subscription->reader.document,
+    const struct document *document = reader->version.document;
+    return !writer->roots.old_name && !writer->roots.new_name && document->outline.is_list &&
+           !table_add_pair(matcher->run->arena, &matcher->listed, document,
                            writer->version.document);
+}
+
+static void add_to_subscription(struct matcher *matcher, struct subscription *subscription,
+                                const struct member *reader, member_list writers)
+{
+    for (size_t i = 0; i < writers.count; i++) {
+        struct writer writer = writer_of(matcher, writers.items[i], reader);
+        if (!is_listed(matcher, reader, &writer))
+            PUSH(matcher->run->arena, &subscription->writers, writer);
+    }
+}
+
+static bool is_edited(const struct matcher *matcher, const struct job *job)
+{
+    return !job->former.document ||
+           !is_same_text(job->former.document->text, job->document->text) ||
+           table_get(&matcher->planner->affected, job->document->path);
 }
 
 /* A reader that the run does not examine matters only to the writers that it does. */
 static void add_subscription(struct matcher *matcher, const struct member *reader,
-                             member_list writers, struct table *listed)
+                             member_list writers)
 {
     struct arena *arena = matcher->run->arena;
     const struct document *document = reader->version.document;
-    struct subscription subscription = {.reader = reader->version,
-                                        .name = arena_strdup(arena, reader->name),
-                                        .topic = arena_strdup(arena, reader->topic.name),
-                                        .released = reader->version,
-                                        .is_examined = job_of(matcher, document) != NULL};
-    bool is_concerned = false;
+    const struct job *job = job_of(matcher, document);
+    bool is_concerned = job || matcher->takes_all;
     for (size_t i = 0; i < writers.count; i++)
         is_concerned |= job_of(matcher, writers.items[i]->version.document) != NULL;
-    if (!is_concerned && !subscription.is_examined)
+    if (!is_concerned)
         return;
-    for (size_t i = 0; i < writers.count; i++) {
-        struct writer writer = writer_of(matcher, writers.items[i], reader);
-        if (!is_listed(matcher, listed, &subscription, &writer))
-            PUSH(arena, &subscription.writers, writer);
-    }
+    struct subscription subscription = {.reader = reader->version,
+                                        .released = job ? job->former : reader->version,
+                                        .name = reader->name,
+                                        .topic = reader->topic.name,
+                                        .is_key = reader->topic.is_key,
+                                        .is_examined = job != NULL,
+                                        .is_edited = job && is_edited(matcher, job)};
+    add_to_subscription(matcher, &subscription, reader, writers);
     if (writers.count > 0 && subscription.writers.count == 0)
         return;
-    if (subscription.is_examined)
-        subscription.released = job_of(matcher, document)->former;
-    else if (document->outline.is_broken)
-        run_notice(matcher->run, "the reader %s does not parse, so it was not checked",
+    if (!job && document->outline.is_broken)
+        run_notice(matcher->run, "the reader %s does not parse, so it was left out",
                    document->name);
+    if (matcher->sources.registries.count > 0 && (job || matcher->takes_all)) {
+        PUSH(arena, &matcher->examined, matcher->plan->subscriptions.count);
+        PUSH(arena, &matcher->readers, (struct member *)reader);
+    }
     PUSH(arena, &matcher->plan->subscriptions, subscription);
 }
 
-/* The readers that a subject leaves without events when it ends. */
-static void add_orphans(struct matcher *matcher, const struct writers *ended,
-                        const struct member *reader, struct arena *scratch)
-{
-    member_list writers = writers_of(scratch, ended, reader);
-    for (size_t i = 0; i < writers.count; i++) {
-        struct job *job = table_get_pair(&matcher->jobs, writers.items[i], NULL);
-        PUSH(matcher->run->arena, &job->orphans, reader->version.document->consumer);
-    }
-}
-
-static struct writers ended_writers(struct matcher *matcher)
+static void add_subscriptions(struct matcher *matcher, struct state state,
+                              const struct side *source)
 {
     struct arena *arena = matcher->run->arena;
-    struct writers ended = {0};
-    for (size_t i = 0; matcher->planner && i < matcher->plan->jobs.count; i++) {
-        struct job *job = &matcher->plan->jobs.items[i];
-        for (size_t j = 0; j < job->endings.count; j++) {
-            struct ending ending = job->endings.items[j];
-            member_list members =
-                members_of(arena, matcher->planner->before.state, ending.version.document);
-            for (size_t k = 0; k < members.count; k++) {
-                if (ending.name && !text_equal(ending.name, members.items[k]->name))
-                    continue;
-                *table_slot_pair(arena, &matcher->jobs, members.items[k], NULL) = job;
-                writers_add(arena, &ended, (member_list){&members.items[k], 1, 1});
+    for (size_t i = 0; i < state.snapshot->documents.count; i++) {
+        const struct document *document = state.snapshot->documents.items[i];
+        if (!is_reader(document) || is_repeat(matcher, source, document))
+            continue;
+        member_list readers = reader_members(arena, state, document);
+        for (size_t j = 0; j < readers.count; j++) {
+            const struct member *reader = readers.items[j];
+            add_subscription(matcher, reader, writers_of(arena, &matcher->writers, reader));
+            member_list ended = writers_of(arena, &matcher->ended, reader);
+            for (size_t k = 0; k < ended.count; k++) {
+                struct job *job = table_get_pair(&matcher->jobs, ended.items[k], NULL);
+                PUSH(arena, &job->orphans, document->consumer);
             }
         }
     }
-    return ended;
 }
 
-static bool has_readers(const struct snapshot *snapshot)
+static void add_job(struct matcher *matcher, struct job *job)
 {
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        if (is_reader(snapshot->documents.items[i]))
-            return true;
-    return false;
-}
-
-static void match_readers(struct matcher *matcher)
-{
-    bool has_any = has_readers(matcher->ours.snapshot);
-    for (size_t i = 0; i < matcher->sources.count; i++)
-        has_any |= has_readers(matcher->sources.items[i].state.snapshot);
-    if (!has_any || matcher->plan->jobs.count == 0)
-        return;
-    for (size_t i = 0; i < matcher->plan->jobs.count; i++)
-        *table_slot_pair(matcher->run->arena, &matcher->jobs, matcher->plan->jobs.items[i].document,
-                         NULL) = &matcher->plan->jobs.items[i];
-    add_writers(matcher);
-    struct writers ended = ended_writers(matcher);
-    struct table listed = {0};
-    struct arena scratch = {0};
-    for (size_t i = 0; i <= matcher->sources.count; i++) {
-        const struct side *source = i > 0 ? &matcher->sources.items[i - 1] : NULL;
-        struct state state = source ? source->state : matcher->ours;
-        for (size_t j = 0; j < state.snapshot->documents.count; j++) {
-            const struct document *document = state.snapshot->documents.items[j];
-            member_list readers = is_repeat(matcher, source, document)
-                                      ? (member_list){0}
-                                      : reader_members(&scratch, state, document);
-            for (size_t k = 0; k < readers.count; k++) {
-                add_subscription(matcher, readers.items[k],
-                                 writers_of(&scratch, &matcher->writers, readers.items[k]),
-                                 &listed);
-                if (ended.by_topic.count + ended.by_name.count > 0)
-                    add_orphans(matcher, &ended, readers.items[k], &scratch);
-            }
-            arena_clear(&scratch);
+    struct arena *arena = matcher->run->arena;
+    *table_slot_pair(arena, &matcher->jobs, job->document, NULL) = job;
+    for (size_t i = 0; i < job->endings.count; i++) {
+        struct ending ending = job->endings.items[i];
+        member_list members =
+            members_of(arena, matcher->planner->before.state, ending.version.document);
+        for (size_t j = 0; j < members.count; j++) {
+            if (ending.name && !text_equal(ending.name, members.items[j]->name))
+                continue;
+            *table_slot_pair(arena, &matcher->jobs, members.items[j], NULL) = job;
+            writers_add(arena, &matcher->ended, (member_list){&members.items[j], 1, 1});
         }
     }
-    arena_free(&scratch);
-    matcher->plan->subscribed = matcher->ours.snapshot;
 }
 
-static document_list examined_documents(struct arena *arena, const struct plan *plan)
+/* ---- Registries. */
+
+static struct subscription *asked_about(const struct matcher *matcher, size_t index)
 {
-    document_list documents = {0};
+    return &matcher->plan->subscriptions.items[matcher->examined.items[index]];
+}
+
+/* No subject goes by the names that were tried, so all of them are searched. */
+static bool search_registry(struct matcher *matcher, const char *address)
+{
+    struct arena *arena = matcher->run->arena;
+    struct side side = {.workspace = matcher->ours.workspace};
+    struct writers writers = {0};
+    if (!source_load_registry(&side, address, matcher->error))
+        return false;
+    writers_add(arena, &writers, state_members(arena, side.state));
+    for (size_t i = 0; i < matcher->readers.count; i++)
+        if (asked_about(matcher, i)->writers.count == 0)
+            add_to_subscription(matcher, asked_about(matcher, i), matcher->readers.items[i],
+                                writers_of(arena, &writers, matcher->readers.items[i]));
+    return true;
+}
+
+static bool ask_registry(struct matcher *matcher, const char *address)
+{
+    struct arena *arena = matcher->run->arena;
+    version_list *found = NEW_ARRAY(arena, version_list, matcher->readers.count);
+    if (!registry_find_writers(matcher->ours.workspace, address, matcher->readers, found,
+                               matcher->error))
+        return false;
+    bool lacks_some = false;
+    for (size_t i = 0; i < matcher->readers.count; i++) {
+        const struct member *reader = matcher->readers.items[i];
+        const char *name = is_whole_topic(reader) ? NULL : reader->name;
+        for (size_t j = 0; j < found[i].count; j++) {
+            struct writer writer = {.version = found[i].items[j], .roots = {name, name}};
+            writer.topic = document_topic(arena, writer.version.document, NULL).name;
+            PUSH(arena, &writer.released, (struct predecessor){writer.version, writer.roots});
+            PUSH(arena, &asked_about(matcher, i)->writers, writer);
+        }
+        lacks_some |= asked_about(matcher, i)->writers.count == 0;
+    }
+    return !lacks_some || search_registry(matcher, address);
+}
+
+/* ---- Plans. */
+
+static bool match_readers(struct matcher *matcher)
+{
+    struct plan *plan = matcher->plan;
+    const struct side *sides = matcher->sources.sides.items;
+    size_t count = matcher->sources.sides.count;
+    bool has_any = has_readers(plan->snapshot);
+    for (size_t i = 0; i < count; i++)
+        has_any |= has_readers(sides[i].state.snapshot);
+    if (!matcher->takes_all && (!has_any || plan->jobs.count == 0))
+        return true;
+    plan->subscribed = matcher->ours.state.snapshot = plan->snapshot;
     for (size_t i = 0; i < plan->jobs.count; i++)
-        PUSH(arena, &documents, plan->jobs.items[i].document);
-    return documents;
+        add_job(matcher, &plan->jobs.items[i]);
+    add_writers(matcher, matcher->ours.state, NULL);
+    for (size_t i = 0; i < count; i++)
+        add_writers(matcher, sides[i].state, &sides[i]);
+    add_subscriptions(matcher, matcher->ours.state, NULL);
+    for (size_t i = 0; i < count; i++)
+        add_subscriptions(matcher, sides[i].state, &sides[i]);
+
+    bool done = true;
+    for (size_t i = 0; done && matcher->readers.count > 0 && i < matcher->sources.registries.count;
+         i++)
+        done = ask_registry(matcher, matcher->sources.registries.items[i]);
+    for (size_t i = 0; done && i < count; i++)
+        done = add_earlier_writers(plan, &sides[i], NULL, matcher->error);
+    return done && add_registered_writers(matcher->ours.workspace, plan, matcher->error) &&
+           add_earlier_writers(plan, &matcher->ours,
+                               matcher->planner ? &matcher->planner->before : NULL, matcher->error);
+}
+
+static config_list configs_of_jobs(struct arena *arena, const struct plan *plan)
+{
+    config_list configs = {0};
+    struct table seen = {0};
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        const struct config *config = plan->jobs.items[i].document->policy->config;
+        if (table_add_pair(arena, &seen, config, NULL))
+            PUSH(arena, &configs, config);
+    }
+    return configs;
 }
 
 bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan,
                         struct error *error)
 {
     struct run *run = workspace->run;
-    struct matcher matcher = {
-        .run = run, .plan = plan, .ours = {.snapshot = plan->snapshot, .top = run->folder}};
-    document_list examined = examined_documents(run->arena, plan);
-    if (!sources_load(workspace, &examined, &matcher.sources, error) ||
-        !sources_load_rest(workspace, &examined, operands, &matcher.sources, error))
+    struct matcher matcher = {.run = run,
+                              .plan = plan,
+                              .ours = {.state.top = run->folder, .workspace = workspace},
+                              .error = error};
+    config_list configs = configs_of_jobs(run->arena, plan);
+    return sources_load(workspace, &configs, &matcher.sources, error) &&
+           sources_load_rest(workspace, &configs, operands, &matcher.sources, error) &&
+           match_readers(&matcher);
+}
+
+bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error)
+{
+    struct run *run = workspace->run;
+    const char *top = run->repository ? run->repository : workspace->policy->root;
+    struct matcher matcher = {.run = run,
+                              .plan = plan,
+                              .ours = {.state.top = top, .workspace = workspace},
+                              .takes_all = true,
+                              .error = error};
+    if (!source_load_folder(&matcher.ours, run_name(run, top), error))
         return false;
-    match_readers(&matcher);
-    return true;
+    *plan = (struct plan){.snapshot = matcher.ours.state.snapshot};
+    config_list configs = workspace->configs;
+    configs.capacity = configs.count;
+    PUSH(run->arena, &configs, workspace->policy->config);
+    return sources_load(workspace, &configs, &matcher.sources, error) && match_readers(&matcher);
 }
 
 void take_olds_as_writers(struct run *run, struct plan *plan)
@@ -250,11 +341,15 @@ static const struct document *former_of(struct arena *arena, const struct planne
 {
     const struct document *old =
         state_counterpart(arena, planner->after.state, reader, planner->before.state);
+    if (old)
+        return old;
+    old = table_get(vacated, reader->text.data);
     if (!old)
-        old = table_get(vacated, reader->text.data);
-    return old ? old
-               : table_get(vacated,
-                           arena_printf(arena, "%s/%s", reader->consumer, path_name(reader->path)));
+        old = table_get(vacated,
+                        arena_printf(arena, "%s/%s", reader->consumer, path_name(reader->path)));
+    /* A move to another topic makes a new reader. */
+    const char *topic = old ? document_topic(arena, reader, NULL).name : NULL;
+    return topic && !text_equal(topic, document_topic(arena, old, NULL).name) ? NULL : old;
 }
 
 static void add_reader_jobs(struct planner *planner)
@@ -287,13 +382,15 @@ bool add_changed_readers(struct planner *planner)
 {
     struct matcher matcher = {.run = planner->run,
                               .plan = planner->plan,
-                              .ours = planner->after.state,
-                              .planner = planner};
-    if (has_readers(matcher.ours.snapshot))
+                              .ours = planner->after,
+                              .planner = planner,
+                              .error = planner->error};
+    const char *against = planner->request ? planner->request->baseline.against : NULL;
+    if (is_address(against))
+        PUSH(planner->run->arena, &matcher.sources.registries, against);
+    if (has_readers(planner->plan->snapshot))
         add_reader_jobs(planner);
-    document_list examined = examined_documents(planner->run->arena, planner->plan);
-    if (!sources_load(planner->after.workspace, &examined, &matcher.sources, planner->error))
-        return false;
-    match_readers(&matcher);
-    return true;
+    config_list configs = configs_of_jobs(planner->run->arena, planner->plan);
+    return sources_load(planner->after.workspace, &configs, &matcher.sources, planner->error) &&
+           match_readers(&matcher);
 }

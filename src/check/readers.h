@@ -5,17 +5,37 @@
 
 #include "check/planner.h"
 
-typedef VECTOR(struct side) source_list;
+/* ---- The other parties. */
 
-/* Appends what --with names, and "with" for those documents. If there are none, it only makes sure
+struct sources {
+    VECTOR(struct side) sides; /* folders and revisions */
+    string_list registries;    /* addresses, which are asked only for what a reader needs */
+};
+
+/* Adds what --with names, and "with" in those configurations. If there are none, it only makes sure
  * that the options name something. */
-bool sources_load(struct workspace *workspace, const document_list *examined, source_list *sources,
+bool sources_load(struct workspace *workspace, const config_list *configs, struct sources *sources,
                   struct error *error);
 
-/* Appends the folders that hold the other readers and writers of those documents' configurations,
- * unless the operands of `lint` cover them. */
-bool sources_load_rest(struct workspace *workspace, const document_list *examined,
-                       const string_list *operands, source_list *sources, struct error *error);
+/* Adds the folders that hold those configurations' other readers and writers, unless the operands
+ * of `lint` cover them. */
+bool sources_load_rest(struct workspace *workspace, const config_list *configs,
+                       const string_list *operands, struct sources *sources, struct error *error);
+
+/* Takes out of the files found in a folder, from `start` on, those of another party that is checked
+ * out below it. */
+void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files,
+                        size_t start);
+
+/* These fill in a side that has its workspace, and for a folder its top. */
+bool source_load_folder(struct side *side, const char *name, struct error *error);
+bool source_load_registry(struct side *side, const char *address, struct error *error);
+
+/* The last commit of the repository that a folder's side lies in. If there is none, *head has no
+ * commit and no schema. */
+bool source_load_head(const struct side *folder, struct side *head, struct error *error);
+
+/* ---- Subscriptions. */
 
 /* These come after the writers' jobs. Each gives the plan its subscriptions, and the first also
  * the jobs of the readers that the change touches. */
@@ -25,5 +45,10 @@ bool add_linted_readers(struct workspace *workspace, const string_list *operands
 
 /* For `diff`: the job's old versions become its writers, but for those that are readers too. */
 void take_olds_as_writers(struct run *run, struct plan *plan);
+
+/* Adds the past of one side's writers, where "transitive" asks for it. `baseline` is what that side
+ * is being compared with, or NULL. */
+bool add_earlier_writers(struct plan *plan, const struct side *side, const struct side *baseline,
+                         struct error *error);
 
 #endif

@@ -25,38 +25,85 @@ static bool load_files(struct side *side, const file_list *files, struct library
     return side->state.snapshot != NULL;
 }
 
-static bool load_folder(struct side *side, const char *name, struct error *error)
+void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files,
+                        size_t start)
+{
+    struct run *run = workspace->run;
+    string_list named = workspace->policy->config->with;
+    string_list below = {0};
+    named.capacity = named.count;
+    for (size_t i = 0; i < workspace->options->with.count; i++) {
+        const char *source = named_source_of(run->arena, workspace->options->with.items[i]).source;
+        if (names_folder(run, source))
+            PUSH(run->arena, &named, run_path(run, source));
+    }
+    for (size_t i = 0; i < named.count; i++)
+        if (!path_below(named.items[i], folder))
+            PUSH(run->arena, &below, named.items[i]);
+    size_t kept = start;
+    for (size_t i = start; i < files->count; i++)
+        if (below.count == 0 || !scope_holds(&below, files->items[i]->path))
+            files->items[kept++] = files->items[i];
+    files->count = kept;
+}
+
+bool source_load_folder(struct side *side, const char *name, struct error *error)
 {
     struct run *run = side->workspace->run;
-    struct origin *origin = folder_origin(run, name, side->state.top);
+    struct origin *origin = folder_origin(run, *name ? name : ".", side->state.top);
     struct folder_search search = {.takes_hidden = true,
                                    .exclusion = workspace_exclusion(side->workspace)};
     side->origin = origin;
-    return folder_fill(origin, search, error) &&
-           load_files(side, &origin->files, (struct library_search){.takes_shared = true}, error);
+    if (!folder_fill(origin, search, error))
+        return false;
+    drop_other_parties(side->workspace, origin->top, &origin->files, 0);
+    return load_files(side, &origin->files, (struct library_search){.takes_shared = true}, error);
 }
 
-static bool load_revision(struct side *side, const char *revision, struct error *error)
+static bool load_commit(struct side *side, struct origin *origin, struct error *error)
 {
-    struct workspace *workspace = side->workspace;
-    struct run *run = workspace->run;
-    struct origin *origin = revision_origin(run, &run->git, side->commit, revision, error);
+    struct exclusion exclusion = workspace_exclusion(side->workspace);
     file_list files = {0};
-    if (!origin || !workspace_set_origin(workspace, origin, true, error))
-        return false;
     side->origin = origin;
     side->state.top = origin->top;
-    return links_follow(origin, workspace_exclusion(workspace), error) &&
-           schemas_list(origin, workspace_exclusion(workspace), &files, error) &&
+    return links_follow(origin, exclusion, error) &&
+           schemas_list(origin, exclusion, &files, error) &&
            load_files(side, &files, (struct library_search){.origin = origin}, error);
 }
 
-static bool load_registry(struct side *side, const char *address, struct error *error)
+bool source_load_head(const struct side *folder, struct side *head, struct error *error)
+{
+    struct run *run = folder->workspace->run;
+    const char *root = disk_find_above(run->arena, folder->state.top, ".git");
+    *head = (struct side){.state.snapshot = snapshot_new(run->arena, (document_list){0}),
+                          .workspace = folder->workspace,
+                          .origin = folder->origin};
+    if (!root)
+        return true;
+    if (!text_equal(root, run->repository)) {
+        struct run *there = NEW(run->arena, struct run);
+        *there = (struct run){
+            .arena = run->arena, .folder = run->folder, .repository = root, .now = run->now};
+        there->git = (struct git){.arena = run->arena, .folder = root, .is_submodule = true};
+        run = there;
+    }
+    if (!git_open(&run->git, error) || !git_find_commit(&run->git, "HEAD", &head->commit, error))
+        return false;
+    struct origin *origin = revision_origin(run, &run->git, head->commit, "HEAD", error);
+    if (!origin)
+        return false;
+    head->workspace = workspace_before(folder->workspace, origin);
+    head->workspace->run = run;
+    return load_commit(head, origin, error);
+}
+
+bool source_load_registry(struct side *side, const char *address, struct error *error)
 {
     struct run *run = side->workspace->run;
     struct reading reading;
     document_list documents = {0};
-    if (!registry_read_address(run->registries, address, &reading, error) ||
+    side->workspace = open_apart(side->workspace, error);
+    if (!side->workspace || !registry_read_address(run->registries, address, &reading, error) ||
         !registered_documents(side->workspace, &reading, false, &documents, error))
         return false;
     side->state = (struct state){.snapshot = snapshot_new(run->arena, documents), .top = "/"};
@@ -80,7 +127,7 @@ static bool find_source(struct run *run, const char *source, const char **commit
 
 struct loader {
     struct workspace *ours;
-    source_list *sources;
+    struct sources *sources;
     struct table seen; /* the folders' paths */
     struct error *error;
 };
@@ -98,13 +145,13 @@ static bool add_folder(struct loader *loader, const char *name, const char *fold
     /* A checkout inside ours has configurations above it, which are not its own. */
     if (path_below(run->repository ? run->repository : loader->ours->policy->root, side.state.top))
         side.workspace->ceiling = side.state.top;
-    if (!load_folder(&side, folder, loader->error))
+    if (!source_load_folder(&side, folder, loader->error))
         return false;
     if (side.state.snapshot->documents.count == 0) {
         error_set(loader->error, "%s holds no schema, so it has no reader or writer", folder);
         return FAIL_HELP(loader->error, "check out the other team's repository there");
     }
-    PUSH(run->arena, loader->sources, side);
+    PUSH(run->arena, &loader->sources->sides, side);
     return true;
 }
 
@@ -118,28 +165,38 @@ struct named_source named_source_of(struct arena *arena, const char *argument)
                                  equals + 1};
 }
 
+static bool add_revision(struct loader *loader, struct named_source named, const char *commit)
+{
+    struct run *run = loader->ours->run;
+    struct origin *origin = revision_origin(run, &run->git, commit, named.source, loader->error);
+    struct side side = {.workspace = origin ? open_apart(loader->ours, loader->error) : NULL,
+                        .commit = commit};
+    if (!side.workspace || !workspace_set_origin(side.workspace, origin, true, loader->error))
+        return false;
+    side.workspace->consumer = named.name ? named.name : named.source;
+    if (!load_commit(&side, origin, loader->error))
+        return false;
+    PUSH(run->arena, &loader->sources->sides, side);
+    return true;
+}
+
 static bool add_option(struct loader *loader, const char *argument, bool is_needed)
 {
     struct run *run = loader->ours->run;
     struct named_source named = named_source_of(run->arena, argument);
-    struct side side = {0};
+    const char *commit = NULL;
     if (!*named.source || (named.name && !*named.name))
         return FAIL(loader->error, "--with takes SOURCE or NAME=SOURCE, not `%s`", argument);
-    if (!find_source(run, named.source, &side.commit, loader->error))
+    if (!find_source(run, named.source, &commit, loader->error))
         return false;
     if (!is_needed)
         return true;
-    if (!side.commit && !is_address(named.source))
-        return add_folder(loader, named.name, named.source);
-    side.workspace = open_apart(loader->ours, loader->error);
-    if (!side.workspace)
-        return false;
-    side.workspace->consumer = named.name ? named.name : named.source;
-    if (side.commit ? !load_revision(&side, named.source, loader->error)
-                    : !load_registry(&side, named.source, loader->error))
-        return false;
-    PUSH(run->arena, loader->sources, side);
-    return true;
+    if (is_address(named.source)) {
+        PUSH(run->arena, &loader->sources->registries, named.source);
+        return true;
+    }
+    return commit ? add_revision(loader, named, commit)
+                  : add_folder(loader, named.name, named.source);
 }
 
 static bool add_configured(struct loader *loader, const struct config *config)
@@ -158,40 +215,36 @@ static bool add_configured(struct loader *loader, const struct config *config)
     return true;
 }
 
-bool sources_load(struct workspace *workspace, const document_list *examined, source_list *sources,
+bool sources_load(struct workspace *workspace, const config_list *configs, struct sources *sources,
                   struct error *error)
 {
     struct loader loader = {.ours = workspace, .sources = sources, .error = error};
     const string_list *options = &workspace->options->with;
     for (size_t i = 0; i < options->count; i++)
-        if (!add_option(&loader, options->items[i], examined->count > 0))
+        if (!add_option(&loader, options->items[i], configs->count > 0))
             return false;
-    const struct config *last = NULL;
-    for (size_t i = 0; i < examined->count; i++) {
-        const struct config *config = examined->items[i]->policy->config;
-        if (config != last && !add_configured(&loader, last = config))
+    for (size_t i = 0; i < configs->count; i++)
+        if (!add_configured(&loader, configs->items[i]))
             return false;
-    }
     return true;
 }
 
-bool sources_load_rest(struct workspace *workspace, const document_list *examined,
-                       const string_list *operands, source_list *sources, struct error *error)
+bool sources_load_rest(struct workspace *workspace, const config_list *configs,
+                       const string_list *operands, struct sources *sources, struct error *error)
 {
     struct run *run = workspace->run;
     string_list covered = {0};
     for (size_t i = 0; i < operands->count; i++)
         PUSH(run->arena, &covered, run_path(run, operands->items[i]));
-    for (size_t i = 0; i < examined->count; i++) {
-        const struct config *config = examined->items[i]->policy->config;
+    for (size_t i = 0; i < configs->count; i++) {
+        const struct config *config = configs->items[i];
         if (config->readers.count == 0 || scope_holds(&covered, config->folder))
             continue;
-        const char *name = run_name(run, config->folder);
         struct side side = {.state.top = config->folder, .workspace = workspace};
-        if (!load_folder(&side, *name ? name : ".", error))
+        if (!source_load_folder(&side, run_name(run, config->folder), error))
             return false;
         PUSH(run->arena, &covered, config->folder);
-        PUSH(run->arena, sources, side);
+        PUSH(run->arena, &sources->sides, side);
     }
     return true;
 }

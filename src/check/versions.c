@@ -36,12 +36,14 @@ static bool is_on(const struct job *job, const char *rule)
     return level.severity != SEVERITY_OFF && level.is_selected && job->document->policy->mode != 0;
 }
 
-/* Versions that were replaced before this are not compared. */
-static int64_t window_start(const struct planner *planner, const struct job *job)
+int64_t window_start(const struct run *run, int32_t days)
 {
-    int32_t days = job->document->policy->transitive_days;
-    return days == 0 || days == ALL_HISTORY ? 0
-                                            : planner->run->now - ((int64_t)days * SECONDS_PER_DAY);
+    return days == 0 || days == ALL_HISTORY ? 0 : run->now - ((int64_t)days * SECONDS_PER_DAY);
+}
+
+static int64_t window_of(const struct planner *planner, const struct job *job)
+{
+    return window_start(planner->run, job->document->policy->transitive_days);
 }
 
 static void add_hosts(struct planner *planner, struct arena *scratch, struct job *job)
@@ -370,7 +372,7 @@ static void add_trace(struct planner *planner, struct inquiry *inquiry, struct t
     *trace = wanted;
     trace->document = inquiry->job->document;
     trace->wants_hosts = inquiry->adds_field;
-    trace->since = reach_of(inquiry) == REACH_WINDOW ? window_start(planner, inquiry->job) : 0;
+    trace->since = reach_of(inquiry) == REACH_WINDOW ? window_of(planner, inquiry->job) : 0;
     PUSH(arena, &inquiry->traces, trace);
     if (wanted.beginning || wanted.start.schema.version.document)
         PUSH(arena, all, trace);
@@ -424,7 +426,7 @@ static void take_found(struct planner *planner, const struct inquiry *inquiry,
 {
     struct job *job = inquiry->job;
     bool is_transitive = job->document->policy->transitive_days > 0;
-    int64_t since = window_start(planner, job);
+    int64_t since = window_of(planner, job);
     size_t stand_in = trace->found.count;
     if (trace->beginning || (inquiry->lacks_old && !trace->start.is_host))
         stand_in = last_readable(planner, trace);
@@ -530,8 +532,8 @@ static bool add_history(struct planner *planner, inquiry_list *inquiries, enum r
             continue;
         add_traces(planner, inquiry, &traces);
         if (inquiry->job->document->policy->transitive_days > 0 &&
-            window_start(planner, inquiry->job) < since)
-            since = window_start(planner, inquiry->job);
+            window_of(planner, inquiry->job) < since)
+            since = window_of(planner, inquiry->job);
     }
     if (traces.count == 0)
         return true;

@@ -1,5 +1,7 @@
 #include "commands/commands.h"
 
+#include "check/uses.h"
+
 static bool bundle(const struct options *options, struct error *error)
 {
     struct arena *arena = options->arena;
@@ -20,11 +22,18 @@ static bool bundle(const struct options *options, struct error *error)
         version_load(arena, (struct version){plan.snapshot, plan.jobs.items[0].document}, error);
     if (!schema)
         return false;
+    bool is_trimmed = options->only.count > 0;
+    /* A reader is for the file's events, and not for each of the types that it lists. */
+    if (is_trimmed && !options->type_name && schema->named.count > 0)
+        schema = as_event(arena, schema, NULL);
     const struct type *root = options->type_name
                                   ? bundle_find_type(arena, schema, options->type_name, error)
                                   : bundle_root(arena, schema);
     struct buffer out = {.arena = arena};
-    return root && bundle_text(arena, root, &out, error) && print(&out, error);
+    struct table kept = {0};
+    return root && fields_on_paths(arena, root, &options->only, &kept, error) &&
+           bundle_text_only(arena, root, is_trimmed ? &kept : NULL, &out, error) &&
+           print(&out, error);
 }
 
 enum status run_bundle(const struct options *options, struct error *error)

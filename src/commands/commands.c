@@ -20,6 +20,10 @@ const struct command commands[] = {
      "Prints the releases that lead from OLD to FILE, each compatible with the one before.\n"
      "Without OLD, the old version comes from the baseline, as in check.",
      run_migrate},
+    {"readers", IN_READERS, "[TOPIC [FIELD]]", "say which consumers read what",
+     "Lists the known readers and their fields: of every topic, of one topic or full name,\n"
+     "or of one field. They are the files under \"readers\", here and in each --with.",
+     run_readers},
     {"explain", IN_EXPLAIN, "[RULE]", "list the rules, or explain one",
      "Gives a rule's reason, an example and the remedy; or lists the rules.", run_explain},
     {"docs", IN_DOCS, "-o DIR [NAME=]SOURCE...", "write the HTML catalogue",

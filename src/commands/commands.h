@@ -18,6 +18,7 @@ enum {
     IN_INIT = 1 << 6,
     IN_NEW = 1 << 7,
     IN_BUNDLE = 1 << 8,
+    IN_READERS = 1 << 9,
     IN_LSP = 1 << 10,
 };
 
@@ -35,6 +36,7 @@ struct options {
     struct registries *registries;
     const char *accept_reason, *color, *output, *counterexample_folder;
     const char *event_types, *type_name;
+    string_list only;         /* the paths of --only */
     string_list client_names; /* as --clients gave them */
     const struct format *format;
     VECTOR(struct report_file) reports;
@@ -78,6 +80,7 @@ enum status run_explain(const struct options *options, struct error *error);
 enum status run_docs(const struct options *options, struct error *error);
 enum status run_init(const struct options *options, struct error *error);
 enum status run_new(const struct options *options, struct error *error);
+enum status run_readers(const struct options *options, struct error *error);
 enum status run_bundle(const struct options *options, struct error *error);
 enum status run_lsp(const struct options *options, struct error *error);
 

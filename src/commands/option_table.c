@@ -2,7 +2,8 @@
 
 enum {
     IN_LINTERS = IN_DIFF | IN_LINT | IN_CHECK,
-    IN_ALL = IN_LINTERS | IN_EXPLAIN | IN_DOCS | IN_MIGRATE | IN_INIT | IN_NEW | IN_BUNDLE | IN_LSP,
+    IN_ALL = IN_LINTERS | IN_EXPLAIN | IN_DOCS | IN_MIGRATE | IN_INIT | IN_NEW | IN_BUNDLE |
+             IN_READERS | IN_LSP,
 };
 
 static bool take_multitenant(struct options *options, const char *value, struct error *error)
@@ -81,6 +82,16 @@ static bool take_include(struct options *options, const char *value, struct erro
     return true;
 }
 
+static bool take_only(struct options *options, const char *value, struct error *error)
+{
+    (void)error;
+    struct arena *arena = options->arena;
+    string_list paths = text_split(arena, text_replace(arena, value, " ", ""), ',');
+    for (size_t i = 0; i < paths.count; i++)
+        PUSH(arena, &options->only, paths.items[i]);
+    return true;
+}
+
 static bool take_with(struct options *options, const char *value, struct error *error)
 {
     (void)error;
@@ -140,6 +151,7 @@ const struct option option_table[] = {
     {"--events", "LIST", IN_NEW, "the event types, as in ADDED,UPDATED", AT(event_types)},
     {"--hook", NULL, IN_INIT, "install git's hooks instead", AT(hook)},
     {"--type", "NAME", IN_BUNDLE, "print only this named type", AT(type_name)},
+    {"--only", "LIST", IN_BUNDLE, "keep only these fields, as in id,payload.iban", 0, take_only},
     {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
      "compare with exactly this revision, folder or registry", 0, take_against},
     {"--allow-new-subjects", NULL, IN_CHECK | IN_MIGRATE,
@@ -152,7 +164,7 @@ const struct option option_table[] = {
      AT(check.baseline.to)},
     {"--transitive", "", IN_CHECK | IN_MIGRATE,
      "also compare with all earlier versions, or with =30d recent ones", 0, take_transitive},
-    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE,
+    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE | IN_READERS,
      "take writers and readers from a folder, revision or registry too", 0, take_with},
     {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
     {"--topic", "NAME", IN_LINTERS | IN_MIGRATE, "the topic that the schema is published to",
@@ -166,7 +178,7 @@ const struct option option_table[] = {
     {"--select", "LIST", IN_LINTERS, "report only these rules and groups", 0, take_select},
     {"--ignore", "LIST", IN_LINTERS, "do not report these rules and groups", 0, take_ignore},
     {"--strict", NULL, IN_LINTERS, "fail on warnings too", AT(strict)},
-    {"-I", "DIR", IN_LINTERS | IN_DOCS | IN_MIGRATE | IN_NEW | IN_BUNDLE,
+    {"-I", "DIR", IN_LINTERS | IN_READERS | IN_DOCS | IN_MIGRATE | IN_NEW | IN_BUNDLE,
      "look for named types here too; repeatable", 0, take_include},
     {"--fix", NULL, IN_LINTERS, "fix what can be, and report what remains", AT(fix)},
     {"--dry-run", NULL, IN_LINTERS, "with --fix: print the fixes as a diff instead", AT(dry_run)},
@@ -176,11 +188,12 @@ const struct option option_table[] = {
      AT(changes)},
     {"--format", "FORMAT", IN_LINTERS | IN_MIGRATE,
      "text concise json junit checkstyle sarif github gitlab markdown", 0, take_format},
+    {"--format", "FORMAT", IN_READERS, "text or json", 0, take_format},
     {"--report", "FORMAT=FILE", IN_LINTERS, "also write that format to a file; repeatable", 0,
      take_report},
-    {"--config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE | IN_NEW | IN_BUNDLE,
+    {"--config", "FILE", IN_LINTERS | IN_READERS | IN_DOCS | IN_MIGRATE | IN_NEW | IN_BUNDLE,
      "use this instead of the nearest .avrolint.json", AT(policy.config)},
-    {"--registry-config", "FILE", IN_LINTERS | IN_DOCS | IN_MIGRATE | IN_BUNDLE,
+    {"--registry-config", "FILE", IN_LINTERS | IN_READERS | IN_DOCS | IN_MIGRATE | IN_BUNDLE,
      "a registry client's properties; repeatable", 0, take_registry_config},
     {"--color", "WHEN", IN_ALL, "auto, always or never", 0, take_color},
     {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is an error or a warning",

@@ -83,6 +83,8 @@ struct config {
     enum subject_naming subject_naming;
 };
 
+typedef VECTOR(const struct config *) config_list;
+
 /* Fails, with a suggestion, on a name that is neither a rule's nor a group's. */
 typedef bool name_check(const char *name, struct error *error);
 

@@ -63,6 +63,20 @@ const struct type *bundle_root(struct arena *arena, const struct schema *schema)
 bool bundle_text(struct arena *arena, const struct type *root, struct buffer *out,
                  struct error *error);
 
+/* The same with only the fields in `kept`, which may be NULL for all. */
+bool bundle_text_only(struct arena *arena, const struct type *root, const struct table *kept,
+                      struct buffer *out, struct error *error);
+
+/* ---- Paths of fields, which pass through unions, arrays and maps. Results belong to the arena. */
+
+/* The records that a path enters next, resolved. */
+type_list held_records(struct arena *arena, const struct type *type);
+
+/* Adds to `kept`, for table_get_pair(field, NULL), the fields on the paths and all below their
+ * ends. Fails on a path that leads nowhere. */
+bool fields_on_paths(struct arena *arena, const struct type *root, const string_list *paths,
+                     struct table *kept, struct error *error);
+
 /* ---- Attributes that Avro ignores because they are misspelled or stand in the wrong object. */
 
 /* An attribute of an envelope's field: more types that it may have. */

@@ -2,8 +2,9 @@
 
 struct writer {
     struct buffer *out;
-    struct table defined; /* by full name */
-    unsigned depth;       /* in levels of JSON */
+    struct table defined;     /* by full name */
+    unsigned depth;           /* in levels of JSON */
+    const struct table *kept; /* the only fields to write, or NULL */
     struct error *error;
 
     /* Set only when fields are copied. */
@@ -29,6 +30,49 @@ static void write_key(struct writer *writer, const struct node *member, bool *is
     buffer_puts(writer->out, ": ");
 }
 
+static bool is_kept(const struct writer *writer, const struct field *field)
+{
+    return !writer->kept || !field || table_get_pair(writer->kept, field, NULL);
+}
+
+/* The first branch that a JSON array or object can be a value of; or NULL. */
+static const struct type *container_for(const struct type *type, const struct node *value)
+{
+    for (size_t i = 0; type && i < branch_count(type); i++) {
+        const struct type *branch = type_resolve(branch_at(type, i));
+        if (value->kind == NODE_ARRAY ? branch->kind == TYPE_ARRAY
+                                      : value->kind == NODE_OBJECT && (branch->kind == TYPE_MAP ||
+                                                                       branch->kind == TYPE_RECORD))
+            return branch;
+    }
+    return NULL;
+}
+
+/* A default loses the members whose fields are left out. */
+static void write_trimmed(struct writer *writer, const struct type *type, const struct node *value)
+{
+    type = container_for(type, value);
+    if (!type) {
+        node_write(writer->out, value);
+        return;
+    }
+    const char *separator = "";
+    buffer_putc(writer->out, type->kind == TYPE_ARRAY ? '[' : '{');
+    FOR_EACH_CHILD (part, value) {
+        const struct field *field = type->items ? NULL : record_field(type, part->key->text);
+        if (!is_kept(writer, field))
+            continue;
+        buffer_puts(writer->out, separator);
+        separator = ", ";
+        if (type->kind != TYPE_ARRAY) {
+            node_write(writer->out, part->key);
+            buffer_puts(writer->out, ": ");
+        }
+        write_trimmed(writer, field ? field->type : type->items, part);
+    }
+    buffer_putc(writer->out, type->kind == TYPE_ARRAY ? ']' : '}');
+}
+
 static bool write_field(struct writer *writer, const struct field *field)
 {
     if (!field->type->json)
@@ -41,7 +85,9 @@ static bool write_field(struct writer *writer, const struct field *field)
         if (writer->copy && node_has_key(member, writer->copy->dropped_key))
             continue;
         write_key(writer, member, &is_first);
-        if (!node_has_key(member, "type"))
+        if (writer->kept && node_has_key(member, "default"))
+            write_trimmed(writer, field->type, member);
+        else if (!node_has_key(member, "type"))
             node_write(writer->out, member);
         else if (substitute)
             buffer_puts(writer->out, substitute);
@@ -55,8 +101,10 @@ static bool write_field(struct writer *writer, const struct field *field)
 
 static bool write_fields(struct writer *writer, const field_list *fields)
 {
-    for (size_t i = 0; i < fields->count; i++) {
-        buffer_puts(writer->out, i > 0 ? ", " : "");
+    for (size_t i = 0, written = 0; i < fields->count; i++) {
+        if (!is_kept(writer, fields->items[i]))
+            continue;
+        buffer_puts(writer->out, written++ > 0 ? ", " : "");
         if (!write_field(writer, fields->items[i]))
             return false;
     }
@@ -248,8 +296,14 @@ const struct type *bundle_root(struct arena *arena, const struct schema *schema)
 bool bundle_text(struct arena *arena, const struct type *root, struct buffer *out,
                  struct error *error)
 {
+    return bundle_text_only(arena, root, NULL, out, error);
+}
+
+bool bundle_text_only(struct arena *arena, const struct type *root, const struct table *kept,
+                      struct buffer *out, struct error *error)
+{
     struct buffer line = {.arena = arena};
-    if (!schema_write_standalone_or_explain(&line, root, error))
+    if (!write_type(&(struct writer){.out = &line, .kept = kept, .error = error}, root, ""))
         return false;
     const char *name = arena_printf(arena, "the bundle of %s", root->schema->source->name);
     const struct source *source = source_parse(arena, name, "", buffer_bytes(&line), error);

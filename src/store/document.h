@@ -122,6 +122,8 @@ const struct snapshot *snapshot_new(struct arena *arena, document_list documents
 const struct snapshot *snapshot_replace(struct arena *arena, const struct snapshot *snapshot,
                                         document_list replacements);
 
+bool has_readers(const struct snapshot *snapshot);
+
 const struct document *snapshot_find(const struct snapshot *snapshot, const char *path);
 
 /* The version's schema, linked. It is the arena's, unless the snapshot keeps it for others. */

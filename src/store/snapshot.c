@@ -31,6 +31,14 @@ const struct snapshot *snapshot_replace(struct arena *arena, const struct snapsh
     return snapshot_new(arena, documents);
 }
 
+bool has_readers(const struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->documents.count; i++)
+        if (is_reader(snapshot->documents.items[i]))
+            return true;
+    return false;
+}
+
 const struct document *snapshot_find(const struct snapshot *snapshot, const char *path)
 {
     return table_get(&snapshot->by_path, path);

@@ -23,7 +23,7 @@ struct workspace {
     const char *consumer; /* whose readers these are, unless their glob says; NULL for ours */
     const char *ceiling;  /* the highest folder whose configuration counts, or NULL */
 
-    VECTOR(const struct config *) configs; /* all that have been read */
+    config_list configs; /* all that have been read */
     accepted_list accepted;
     struct table by_folder, by_path;
 

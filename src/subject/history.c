@@ -444,10 +444,11 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
     for (size_t i = 0; i < dormant->count; i++)
         if (dormant->items[i]->beginning->topic.name)
             table_add(scratch, &topics, dormant->items[i]->beginning->topic.name);
-    /* A topic also ends if its schema goes on without it. */
+    /* A topic also ends if its schema goes on without it, or as a reader. */
     for (size_t i = 0; i < step->olds.count; i++) {
         const struct member *old = step->olds.items[i];
-        if (old->ends || (old->leaves && old->topic.name && table_get(&topics, old->topic.name)))
+        if (old->ends || (is_now_reader(old) && !old->is_shared) ||
+            (old->leaves && old->topic.name && table_get(&topics, old->topic.name)))
             PUSH(scratch, &ended, unjoined(scratch, old));
     }
     for (size_t i = 0; ended.count > 0 && i < dormant->count; i++)

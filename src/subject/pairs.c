@@ -123,8 +123,7 @@ static void pair_old_files(struct arena *arena, struct state before, const membe
         if (end > start)
             add_endings(arena, &(member_list){olds->items + start, end - start, 0},
                         index ? &join->pairs.items[*index] : &deleted);
-        const struct member *heir = end > start ? olds->items[start]->heir : NULL;
-        if (is_reader(document) || (heir && is_reader(heir->version.document)))
+        if (is_reader(document) || (end > start && is_now_reader(olds->items[start])))
             continue;
         if (!index && !document->is_library &&
             (deleted.endings.count > 0 || !table_get_pair(continued, document, NULL)))

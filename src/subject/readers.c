@@ -17,8 +17,7 @@ void writers_add(struct arena *arena, struct writers *writers, member_list membe
     }
 }
 
-/* Whether its subject is the whole topic, whatever its records are called. */
-static bool is_whole_topic(const struct member *member)
+bool is_whole_topic(const struct member *member)
 {
     return member->has_declared_topic &&
            member->version.document->policy->config->subject_naming == SUBJECT_BY_TOPIC;
@@ -54,9 +53,9 @@ static string_list names_of(struct arena *arena, const struct member *reader)
 {
     string_list names = {0};
     struct bytes text = reader->version.document->text;
+    struct error unused;
     if (strstr(text.data, "aliases") || strlen(text.data) != text.length)
-        names =
-            member_aliases(arena, reader, version_load(arena, reader->version, &(struct error){0}));
+        names = member_aliases(arena, reader, version_keep(reader->version, &unused));
     if (reader->name)
         PUSH(arena, &names, reader->name);
     return names;
@@ -65,6 +64,8 @@ static string_list names_of(struct arena *arena, const struct member *reader)
 member_list writers_of(struct arena *arena, const struct writers *writers,
                        const struct member *reader)
 {
+    if (writers->by_topic.count + writers->by_name.count == 0)
+        return (member_list){0};
     string_list names = names_of(arena, reader);
     const char *topic = reader->topic.name;
     member_list found = {0};

@@ -143,12 +143,20 @@ void writers_add(struct arena *arena, struct writers *writers, member_list membe
 member_list writers_of(struct arena *arena, const struct writers *writers,
                        const struct member *reader);
 
+/* Whether its subject is the whole topic, whatever its records are called. */
+bool is_whole_topic(const struct member *member);
+
 /* The writer's type is `old_name`, and the reader's `new_name`. Either may be all of its file. */
 struct roots roots_to_read(const struct member *writer, const struct member *reader);
 
 /* Tells the join that these old members have become that reader, which ends no subject. */
 void place_declared_reader(struct arena *arena, struct state after, const struct document *reader,
                            member_list olds);
+
+static inline bool is_now_reader(const struct member *old)
+{
+    return old->heir && is_reader(old->heir->version.document);
+}
 
 /* After the join, does the same for those that would end, and whose text a new reader has. */
 void place_moved_readers(struct arena *arena, struct state before, struct state after,

@@ -9,7 +9,7 @@ import pytest
 from support import PROGRAM, ROOT, field, record
 
 README = (ROOT / "README.md").read_text()
-SESSIONS = re.findall(r"```console\n\$ (.*?)\n(.*?)```", README, re.DOTALL)
+SESSIONS = re.findall(r"```console\n\$ (.*?)\n(?!\$ )(.*?)```", README, re.DOTALL)
 ON_PATH = {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
 
 
@@ -20,7 +20,7 @@ def test_every_session_is_found():
 @pytest.mark.parametrize(("command", "shown"), SESSIONS)
 def test_session(folder, command, shown):
     shutil.copytree(ROOT / "fixtures/demo", folder.path, dirs_exist_ok=True)
-    result = folder.execute("sh", "-c", command, env=ON_PATH)
+    result = folder.execute("sh", "-ec", command.replace("\n$ ", "\n"), env=ON_PATH)
     assert (result.out, result.err) == (shown, "")
 
 

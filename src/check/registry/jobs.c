@@ -216,7 +216,7 @@ static void remark_on_the_rest(struct run *run, const local_list *locals, struct
     }
     remark(run, &plan->remarks, &missing, "not found", "taken to be new");
     remark(run, &plan->remarks, &denied, "denied to this account", "not compared");
-    if (plan->jobs.count == 0)
+    if (plan->jobs.count == 0 && !has_readers(plan->snapshot))
         run_notice(run, "there is no schema here to compare with the registry");
 }
 
@@ -227,7 +227,7 @@ bool add_registry_jobs(struct workspace *workspace, const struct check_request *
     struct registry *registry =
         registry_open_whole(run->registries, request->baseline.against, error);
     local_list locals;
-    if (!registry || !name_subjects(registry, state, &locals, error))
+    if (!registry || !name_subjects(registry, state_members(run->arena, state), &locals, error))
         return false;
     struct table wanted = wanted_documents(run->arena, plan);
     for (size_t i = 0; i < locals.count; i++)
@@ -247,6 +247,33 @@ bool add_registry_jobs(struct workspace *workspace, const struct check_request *
     mark_covered(run->arena, plan);
     remark_on_the_rest(run, &locals, plan);
     return true;
+}
+
+bool registry_find_writers(struct workspace *workspace, const char *address, member_list readers,
+                           version_list *found, struct error *error)
+{
+    struct run *run = workspace->run;
+    struct address parsed;
+    struct registry *registry = registries_open(run->registries, address, &parsed, error);
+    if (!registry || parsed.subject)
+        return registry != NULL;
+    local_list locals;
+    if (!name_subjects(registry, readers, &locals, error))
+        return false;
+    for (size_t i = 0; i < locals.count; i++)
+        locals.items[i].is_wanted = true;
+    registered_list versions = {0};
+    bool done =
+        follow_associations(registry, &locals, error) && read_latest(registry, &locals, error);
+    for (size_t i = 0; done && i < locals.count; i++)
+        done = judge_candidates(workspace, &locals.items[i], &versions, error);
+    done = done && registry_read_references(registry, &versions, error);
+    for (size_t i = 0; done && i < locals.count; i++) {
+        struct job job = {.document = readers.items[i]->version.document};
+        done = add_olds(workspace, &locals.items[i], &job, &(struct table){0}, error);
+        found[i] = job.olds;
+    }
+    return done;
 }
 
 bool add_registry_documents(struct workspace *workspace, const char *address,

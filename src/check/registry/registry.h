@@ -16,6 +16,15 @@ bool add_registry_jobs(struct workspace *workspace, const struct check_request *
 bool add_registry_documents(struct workspace *workspace, const char *address,
                             document_list *documents, string_list *remarks, struct error *error);
 
+/* Appends to found[i] the latest versions of the subjects that readers.items[i] goes by. An address
+ * of one version has no subjects to ask for. */
+bool registry_find_writers(struct workspace *workspace, const char *address, member_list readers,
+                           version_list *found, struct error *error);
+
+/* Gives each reader under "transitive" the earlier versions of its writers in a registry. A
+ * subject's level is for its producers, and has no say in this. */
+bool add_registered_writers(struct workspace *workspace, struct plan *plan, struct error *error);
+
 /* Each job that has a registry's version among its olds also protects the directions that the
  * version's subject does. With `adds_history`, it gets the subject's earlier versions too, if the
  * level or its own policy is transitive and its schema differs from that version. Other jobs stay
@@ -77,7 +86,7 @@ struct local {
 typedef VECTOR(struct local) local_list;
 
 /* One for each member. The registry is asked only about tenants, and about a ".v2" in a path. */
-bool name_subjects(struct registry *registry, struct state state, local_list *locals,
+bool name_subjects(struct registry *registry, member_list members, local_list *locals,
                    struct error *error);
 
 /* Replaces the wanted members' candidates by the subjects that are associated with their topics. */

@@ -228,7 +228,7 @@ static void drop_earlier_versions(struct arena *arena, const local_list *locals)
     struct table highest = {0};
     for (size_t i = 0; i < 2 * locals->count; i++) {
         struct local *local = &locals->items[i % locals->count];
-        if (local->candidates.count == 0)
+        if (local->candidates.count == 0 || is_reader(local->member->version.document))
             continue;
         struct numbering own = numbering_of(arena, local->member->path);
         const char *subject = local->candidates.items[local->candidates.count - 1].subject;
@@ -241,12 +241,11 @@ static void drop_earlier_versions(struct arena *arena, const local_list *locals)
     }
 }
 
-bool name_subjects(struct registry *registry, struct state state, local_list *locals,
+bool name_subjects(struct registry *registry, member_list members, local_list *locals,
                    struct error *error)
 {
     struct arena *arena = registry->arena;
     struct namer namer = {.registry = registry, .arena = arena, .error = error};
-    member_list members = state_members(arena, state);
     *locals = (local_list){0};
     for (size_t i = 0; i < members.count; i++) {
         const struct member *member = members.items[i];

@@ -298,3 +298,41 @@ bool plan_obey_levels(struct workspace *workspace, struct plan *plan, bool adds_
     plan->snapshot = snapshot_replace(arena, plan->snapshot, governed);
     return true;
 }
+
+/* ---- The earlier writers of readers. */
+
+static bool add_earlier_of(struct workspace *workspace, struct subscription *subscription,
+                           struct writer latest, struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    struct registered *registered = latest.version.document->file->registered;
+    struct job job = {.document = subscription->reader.document};
+    if (!registry_read_earlier(registered->registry, &(registered_list){&registered, 1, 1},
+                               error) ||
+        !registry_read_references(registered->registry, &registered->earlier, error) ||
+        !add_earlier_versions(workspace, registered, &job, error))
+        return false;
+    for (size_t i = 0; i < job.olds.count; i++) {
+        struct writer writer = {job.olds.items[i], latest.roots, .is_earlier = true};
+        PUSH(arena, &writer.released, (struct predecessor){writer.version, writer.roots});
+        PUSH(arena, &subscription->writers, writer);
+    }
+    return true;
+}
+
+bool add_registered_writers(struct workspace *workspace, struct plan *plan, struct error *error)
+{
+    for (size_t i = 0; i < plan->subscriptions.count; i++) {
+        struct subscription *subscription = &plan->subscriptions.items[i];
+        if (!subscription->is_examined ||
+            subscription->reader.document->policy->transitive_days == 0)
+            continue;
+        for (size_t j = 0, count = subscription->writers.count; j < count; j++) {
+            struct writer writer = subscription->writers.items[j];
+            if (writer.version.document->file->registered &&
+                !add_earlier_of(workspace, subscription, writer, error))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,201 @@
+/* Says who reads what. */
+#include "commands/commands.h"
+
+#include "check/uses.h"
+
+struct query {
+    struct arena *arena;
+    const char *topic, *field; /* either may be NULL */
+    const struct plan *plan;
+    use_list uses;
+    string_list consumers;
+};
+
+static const char *subject_of(const struct use *use)
+{
+    return use->topic ? use->topic : use->name ? use->name : use->reader->name;
+}
+
+static int compare_uses(const void *left, const void *right)
+{
+    const struct use *one = left;
+    const struct use *other = right;
+    const int orders[] = {strcmp(subject_of(one), subject_of(other)), one->is_key - other->is_key,
+                          strcmp(one->reader->consumer, other->reader->consumer),
+                          strcmp(one->reader->name, other->reader->name)};
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i] != 0)
+            return orders[i];
+    return 0;
+}
+
+static bool fail_unknown(struct arena *arena, const char *what, const char *word,
+                         const string_list *known, struct error *error)
+{
+    struct suggestion suggestion = {.word = word};
+    for (size_t i = 0; i < known->count; i++)
+        suggestion_offer(&suggestion, known->items[i]);
+    error_set(error, "%s `%s`", what, text_clip(arena, word));
+    if (suggestion.best)
+        return FAIL_HELP(error, "did you mean `%s`?", text_clip(arena, suggestion.best));
+    return known->count > 0 && FAIL_HELP(error, "there are %s", text_enumerate(arena, known));
+}
+
+/* "Nobody reads it" must never be the answer to a typo. So this gives the paths of the fields that
+ * the topic's writers have, and fails if nothing has the topic. */
+static bool list_written(const struct query *query, string_list *paths, struct error *error)
+{
+    struct arena *arena = query->arena;
+    const member_list *writers = &query->plan->writers;
+    string_list topics = {0};
+    bool is_known = query->uses.count > 0;
+    for (size_t i = 0; i < writers->count; i++) {
+        const struct member *writer = writers->items[i];
+        bool is_meant =
+            text_equal(writer->topic.name, query->topic) || text_equal(writer->name, query->topic);
+        is_known |= is_meant;
+        if (is_meant && !add_written_paths(arena, writer, paths, error))
+            return false;
+        if (!writer->is_shared && (writer->topic.name || writer->name))
+            PUSH(arena, &topics, writer->topic.name ? writer->topic.name : writer->name);
+    }
+    sort_without_repeats(&topics);
+    return is_known || fail_unknown(arena, "no schema has the topic or the full name", query->topic,
+                                    &topics, error);
+}
+
+/* The last parts of a path will do, unless they are a whole path too. */
+static bool keep_readers_of_field(struct query *query, string_list known, struct error *error)
+{
+    struct arena *arena = query->arena;
+    for (size_t i = 0; i < query->uses.count; i++)
+        for (size_t j = 0; j < query->uses.items[i].fields.count; j++)
+            PUSH(arena, &known, query->uses.items[i].fields.items[j]);
+    sort_without_repeats(&known);
+    bool is_whole = string_list_has(&known, query->field);
+    const char *ending = arena_printf(arena, ".%s", query->field);
+    struct table meant = {0};
+    for (size_t i = 0; i < known.count; i++)
+        if (is_whole ? text_equal(known.items[i], query->field)
+                     : text_ends_with(known.items[i], ending))
+            table_add(arena, &meant, known.items[i]);
+    size_t kept = 0;
+    for (size_t i = 0; i < query->uses.count; i++) {
+        struct use use = query->uses.items[i];
+        string_list all = use.fields;
+        use.fields = (string_list){0};
+        for (size_t j = 0; j < all.count; j++)
+            if (table_get(&meant, all.items[j]))
+                PUSH(arena, &use.fields, all.items[j]);
+        if (use.fields.count > 0)
+            query->uses.items[kept++] = use;
+    }
+    query->uses.count = kept;
+    return meant.count > 0 ||
+           fail_unknown(arena, arena_printf(arena, "%s has no field", query->topic), query->field,
+                        &known, error);
+}
+
+static bool answer(struct query *query, struct error *error)
+{
+    const struct plan *plan = query->plan;
+    for (size_t i = 0; i < plan->subscriptions.count; i++) {
+        const struct subscription *subscription = &plan->subscriptions.items[i];
+        use_list uses = {0};
+        if (query->topic && !subscription_is_to(subscription, query->topic))
+            continue;
+        if (!subscription_uses(query->arena, subscription, &uses, error))
+            return false;
+        for (size_t j = 0; j < uses.count; j++)
+            if (!query->topic || text_equal(uses.items[j].topic, query->topic) ||
+                text_equal(uses.items[j].name, query->topic) ||
+                text_equal(subscription->topic, query->topic))
+                PUSH(query->arena, &query->uses, uses.items[j]);
+    }
+    string_list written = {0};
+    if ((query->topic && !list_written(query, &written, error)) ||
+        (query->field && !keep_readers_of_field(query, written, error)))
+        return false;
+    SORT(&query->uses, compare_uses);
+    for (size_t i = 0; i < query->uses.count; i++)
+        PUSH(query->arena, &query->consumers, query->uses.items[i].reader->consumer);
+    sort_without_repeats(&query->consumers);
+    return true;
+}
+
+/* A record's path is left out where one of its fields follows. */
+static const char *fields_text(struct arena *arena, const string_list *paths)
+{
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < paths->count; i++)
+        if (i + 1 == paths->count ||
+            !text_starts_with(paths->items[i + 1], arena_printf(arena, "%s.", paths->items[i])))
+            buffer_printf(&text, "%s%s", text.length > 0 ? ", " : "", paths->items[i]);
+    return text.length > 0 ? buffer_text(&text) : "no field";
+}
+
+static void write_uses(struct buffer *out, const struct query *query)
+{
+    for (size_t i = 0; i < query->uses.count; i++) {
+        const struct use *use = &query->uses.items[i];
+        if (i == 0 || !text_equal(subject_of(use), subject_of(use - 1)) ||
+            use->is_key != use[-1].is_key)
+            write_line(out, "%s%s", subject_of(use), use->is_key ? " (key)" : "");
+        write_line(out, "  %s reads %s", use->reader->consumer,
+                   fields_text(query->arena, &use->fields));
+        write_line(out, "    in %s%s", use->reader->name,
+                   use->writers.count > 0 ? "" : ", whose writer is not known");
+    }
+    if (query->uses.count == 0 && query->field)
+        write_line(out, "no known consumer reads `%s` of %s", query->field, query->topic);
+    else if (query->uses.count == 0)
+        write_line(out, "no known consumer reads %s", query->topic ? query->topic : "anything");
+}
+
+static void write_uses_json(struct buffer *out, const struct query *query)
+{
+    buffer_puts(out, "{\"version\": 1, \"consumers\": ");
+    json_emit(out, json_texts(&query->consumers), 0);
+    buffer_puts(out, ",\n \"readers\": [");
+    for (size_t i = 0; i < query->uses.count; i++) {
+        const struct use *use = &query->uses.items[i];
+        buffer_puts(out, i > 0 ? ",\n  " : "\n  ");
+        json_emit(out,
+                  json_pack("{so so so? sb so? so so}", "consumer",
+                            json_text(use->reader->consumer), "file", json_text(use->reader->name),
+                            "topic", json_text(use->topic), "key", use->is_key, "name",
+                            json_text(use->name), "writers", json_texts(&use->writers), "fields",
+                            json_texts(&use->fields)),
+                  0);
+    }
+    buffer_puts(out, "]}\n");
+}
+
+static bool tell_readers(const struct options *options, struct error *error)
+{
+    const string_list *operands = &options->operands;
+    bool is_json = options->format->write == write_json;
+    if (operands->count > 2)
+        return FAIL(error, "readers takes at most a TOPIC and a FIELD");
+    if (!is_json && options->format->write != write_text)
+        return FAIL(error, "readers writes text or json, not %s", options->format->name);
+    struct workspace *workspace = open_workspace(options, error);
+    struct plan plan;
+    struct query query = {.arena = options->arena,
+                          .topic = operands->count > 0 ? operands->items[0] : NULL,
+                          .field = operands->count > 1 ? operands->items[1] : NULL,
+                          .plan = &plan};
+    bool is_planned = workspace && plan_readers(workspace, &plan, error);
+    if (workspace)
+        tell_notices(workspace->run);
+    if (!is_planned || !answer(&query, error))
+        return false;
+    struct buffer out = {.arena = options->arena};
+    (is_json ? write_uses_json : write_uses)(&out, &query);
+    return print(&out, error);
+}
+
+enum status run_readers(const struct options *options, struct error *error)
+{
+    return tell_readers(options, error) ? STATUS_CLEAN : STATUS_FAILED;
+}
