@@ -15,6 +15,7 @@ define each_installed_file
 $(call $(1),755,$(PROGRAM),$(BINDIR)/avrolint)
 $(call $(1),644,scripts/completions/avrolint.bash,$(BASH_COMPLETION_DIR)/avrolint)
 $(call $(1),644,scripts/completions/avrolint.zsh,$(ZSH_COMPLETION_DIR)/_avrolint)
+$(call $(1),644,src/config/avrolint.schema.json,$(DATADIR)/avrolint/avrolint.schema.json)
 $(call $(1),755,scripts/hooks/git-hook,$(DATADIR)/avrolint/git-hook)
 $(foreach file,$(JENKINS_FILES),$(call $(1),644,scripts/jenkins/$(file),$(DATADIR)/avrolint/jenkins/$(file)))
 $(foreach page,$(MANUAL),$(call $(1),644,$(page),$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))))

@@ -58,8 +58,8 @@ bool accepted_parse(struct accepted *accepted, const struct source *source, stru
 {
     *accepted =
         (struct accepted){.source = source, .folder = path_folder(source->arena, source->path)};
-    if (source->problems.count > 0)
-        return source_fail_with(source, source->problems.items[0], error);
+    if (!settings_check_syntax(source, error))
+        return false;
 
     int32_t version = 0;
     const struct node *entries = node_get(source->root, "accepted");

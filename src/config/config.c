@@ -313,20 +313,29 @@ static bool read_overrides(const struct reader *reader, const struct node *array
     return true;
 }
 
+bool settings_check_syntax(const struct source *source, struct error *error)
+{
+    for (size_t i = 0; i < source->problems.count; i++)
+        if (!source->problems.items[i]->is_final_comment)
+            return source_fail_with(source, source->problems.items[i], error);
+    return true;
+}
+
 bool config_parse(struct config *config, const struct source *source, name_check *check_rule_name,
                   struct error *error)
 {
     static const char *const keys[] = {"mode",     "branches", "exclude", "shared",     "typePaths",
                                        "envelope", "topics",   "rules",   "transitive", "overrides",
-                                       "clients",  "readers",  "with",    NULL};
-    if (source->problems.count > 0)
-        return source_fail_with(source, source->problems.items[0], error);
+                                       "clients",  "readers",  "with",    "$schema",    NULL};
+    if (!settings_check_syntax(source, error))
+        return false;
 
     const struct node *root = source->root;
     const struct node *topics = node_get(root, "topics");
     struct reader reader = {config, source, check_rule_name, error};
     *config = (struct config){.source = source, .folder = path_folder(source->arena, source->path)};
     bool done = expect(&reader, root, NODE_OBJECT) && check_keys(&reader, root, keys) &&
+                expect(&reader, node_get(root, "$schema"), NODE_STRING) &&
                 read_terms(&reader, root, &config->terms) &&
                 read_list(&reader, node_get(root, "branches"), &config->branches, NULL) &&
                 read_list(&reader, node_get(root, "exclude"), &config->exclude, NULL) &&

@@ -95,6 +95,9 @@ bool config_parse(struct config *config, const struct source *source, name_check
 const char *config_consumer(struct arena *arena, const struct config *config, const char *path,
                             const char *unnamed);
 
+/* Fails on the first mistake in the JSON of a configuration or an accepted file. */
+bool settings_check_syntax(const struct source *source, struct error *error);
+
 /* The directions that "full", "backward", "forward" or "none" protects. */
 bool mode_parse(const char *word, unsigned *directions);
 

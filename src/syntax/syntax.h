@@ -143,6 +143,7 @@ struct problem {
     const char *replacement;   /* for the span, where exactly one repair is right */
     struct span earlier;       /* what it clashes with; empty if nothing */
     const struct field *field; /* that it stands in, or NULL */
+    bool is_final_comment;     /* only Avro objects to that */
 };
 
 typedef VECTOR(struct problem *) problem_list;

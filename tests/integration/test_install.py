@@ -91,6 +91,7 @@ def test_uninstall_removes_what_install_staged_and_nothing_else(unpacked, tmp_pa
     pages = [page.name for page in (ROOT / "man").glob("*.[157]")] + ["avrolint-rules.7"]
     assert files_under(stage.path / "opt") >= {
         "bin/avrolint",
+        "share/avrolint/avrolint.schema.json",
         "share/avrolint/git-hook",
         "share/avrolint/jenkins/vars/avroLint.groovy",
         "share/bash-completion/completions/avrolint",

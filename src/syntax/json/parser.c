@@ -512,9 +512,11 @@ static void parse_end(struct parser *parser)
         mend_comma(parser, (struct span){offset, offset + 1},
                    "JSON allows no trailing comma after the schema", "remove this `,`", "");
     } else if (skip_blanks(parser->at) == end) {
-        source_add_problem(source, PROBLEM_JSON, (struct span){offset, offset + 2},
-                           "Avro rejects a comment after the end of the schema")
-            ->help = "move the comment above the schema, or into it";
+        struct problem *problem =
+            source_add_problem(source, PROBLEM_JSON, (struct span){offset, offset + 2},
+                               "Avro rejects a comment after the end of the schema");
+        problem->help = "move the comment above the schema, or into it";
+        problem->is_final_comment = true;
     } else {
         source->root = give_up(parser, EXPECT_END, NULL);
     }
