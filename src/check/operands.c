@@ -78,10 +78,9 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
         return fail_empty(workspace, operands, error);
     if (!documents_load(workspace, &files, &documents, error))
         return false;
-    *plan = (struct plan){
-        .remarks = remarks,
-        .snapshot = snapshot_with_libraries(workspace, documents,
-                                            (struct library_search){.takes_shared = true}, error)};
+    struct library_search search = {.takes_shared = true, .takes_neighbours = true};
+    *plan = (struct plan){.remarks = remarks,
+                          .snapshot = snapshot_with_libraries(workspace, documents, search, error)};
     for (size_t i = 0; plan->snapshot && i < plan->snapshot->documents.count; i++)
         if (!plan->snapshot->documents.items[i]->is_library)
             PUSH(workspace->run->arena, &plan->jobs,
@@ -90,17 +89,23 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
            plan_check_libraries(workspace, plan, error);
 }
 
-/* A schema from git takes the types that it lacks from its own revision. */
+/* A schema from git takes the types that it lacks from its own revision. Another old one takes them
+ * from the files that the `newer` one does: a search might find the new schema itself. */
 static bool make_version(struct workspace *workspace, const struct operand *operand,
-                         const struct document *document, struct version *version,
-                         struct error *error)
+                         const struct document *document, const struct snapshot *newer,
+                         struct version *version, struct error *error)
 {
     if (document->file->registered)
         return registered_version(workspace, document, version, error);
     struct run *run = workspace->run;
     document_list documents = {0};
-    struct library_search search = {.takes_shared = true};
+    struct library_search search = {.takes_shared = true, .takes_neighbours = !newer};
     PUSH(run->arena, &documents, document);
+    for (size_t i = 0; newer && !operand->commit && i < newer->documents.count; i++) {
+        const struct document *other = newer->documents.items[i];
+        if (other->is_library && !other->file->object && !other->file->registered)
+            PUSH(run->arena, &documents, other);
+    }
     if (operand->commit && document->outline.needs.count + document->outline.imports.count > 0) {
         struct origin *revision =
             revision_origin(run, &run->git, operand->commit, operand->revision, error);
@@ -114,8 +119,8 @@ static bool make_version(struct workspace *workspace, const struct operand *oper
 }
 
 /* An old version is read by the new one's policy, wherever it happens to be saved. */
-static bool add_old(struct workspace *workspace, const struct operand *operand, struct job *job,
-                    struct error *error)
+static bool add_old(struct workspace *workspace, const struct operand *operand,
+                    const struct snapshot *newer, struct job *job, struct error *error)
 {
     const struct file *file = operand->file;
     if (!documents_read(workspace, &(file_list){.items = &file, .count = 1}, error))
@@ -123,7 +128,7 @@ static bool add_old(struct workspace *workspace, const struct operand *operand, 
     struct document *document = document_copy(workspace->run->arena, document_of(workspace, file));
     document->policy = job->document->policy;
     struct version version;
-    if (!make_version(workspace, operand, document, &version, error))
+    if (!make_version(workspace, operand, document, newer, &version, error))
         return false;
     PUSH(workspace->run->arena, &job->olds, version);
     return true;
@@ -146,10 +151,10 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
         newest->file->subject = read[i].file->subject;
     struct job job = {.document = document_load(workspace, newest->file, error)};
     struct version version;
-    if (!job.document || !make_version(workspace, newest, job.document, &version, error))
+    if (!job.document || !make_version(workspace, newest, job.document, NULL, &version, error))
         return false;
     for (size_t i = old_count; i-- > 0;)
-        if (!add_old(workspace, &read[i], &job, error))
+        if (!add_old(workspace, &read[i], version.snapshot, &job, error))
             return false;
 
     *plan = (struct plan){.snapshot = version.snapshot};

@@ -247,6 +247,38 @@ static bool add_libraries(struct librarian *librarian, document_list own)
     return !librarian->search.folder || add_path(librarian, first, librarian->search.folder, NULL);
 }
 
+static bool lacks_type(const struct snapshot *snapshot, const struct document *document)
+{
+    const struct outline *outline = &document->outline;
+    for (size_t i = 0; !outline->is_idl && i < outline->needs.count; i++) {
+        struct need need = outline->needs.items[i];
+        if (!nearest_definer(snapshot, document, need.name) &&
+            !(need.fallback && nearest_definer(snapshot, document, need.fallback)))
+            return true;
+    }
+    return false;
+}
+
+/* `check` finds a type anywhere, so a run on a few files must too. That may mean reading thousands
+ * of files, so it is the last resort. */
+static bool add_neighbours(struct librarian *librarian)
+{
+    struct arena *arena = librarian->run->arena;
+    const struct snapshot *snapshot = snapshot_new(arena, librarian->documents);
+    struct table seen = {0};
+    const char *everything = "/**";
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        const struct document *document = snapshot->documents.items[i];
+        const struct config *config = document->policy->config;
+        if (config->source && !table_get_pair(&seen, config, NULL) &&
+            lacks_type(snapshot, document) && table_add_pair(arena, &seen, config, NULL) &&
+            !add_path(librarian, document->policy, config->folder,
+                      &(string_list){&everything, 1, 1}))
+            return false;
+    }
+    return true;
+}
+
 const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
                                                struct library_search search, struct error *error)
 {
@@ -259,6 +291,7 @@ const struct snapshot *snapshot_with_libraries(struct workspace *workspace, docu
         has_need |= documents.items[i]->outline.needs.count > 0;
     }
     if ((has_place && has_need && !add_libraries(&librarian, documents)) ||
+        (search.takes_neighbours && has_need && !add_neighbours(&librarian)) ||
         !imports_load(workspace, &librarian.documents, search, error))
         return NULL;
     return snapshot_new(workspace->run->arena, librarian.documents);

@@ -77,8 +77,9 @@ bool envelope_load(struct workspace *workspace, struct policy *policy, struct er
 
 /* Where to look, besides -I and the "typePaths" of the documents' configurations. */
 struct library_search {
-    bool takes_shared;  /* the files that those configurations list under "shared" */
-    const char *folder; /* all schemas under this absolute path; or NULL */
+    bool takes_shared;     /* the files that those configurations list under "shared" */
+    bool takes_neighbours; /* any in those configurations' folders, if a type is still missing */
+    const char *folder;    /* all schemas under this absolute path; or NULL */
 
     /* A library that is under version control comes from `origin`. If only `other` has it, its
      * absence is meant, and it is not taken from the disk either. Both may be NULL. */
