@@ -154,6 +154,8 @@ static void run_closing_rules(struct examiner *examiner)
         examiner_use_policy(examiner, examiner->topicless_policy);
         RUN_RULES(examiner, on_topicless, &examiner->topicless);
     }
+    for (size_t i = start; !examiner->topicless.is_news && i < finding_count(examiner); i++)
+        lower_finding(examiner, examiner->reporter.list->items[i]);
     examiner_attribute(examiner, start, NULL);
 }
 

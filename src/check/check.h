@@ -170,6 +170,7 @@ struct outcome {
     bool awaits_staging; /* the findings are the index's, and the fixes are in the work tree */
     bool is_strict;      /* warnings fail the run too */
     bool has_counterexamples;
+    bool suggests_init;
     const char *accept_command;   /* to suggest for a deliberate break, or NULL */
     string_list migrate_commands; /* that plan a way around the breaks */
     const struct error *failure; /* why the run could not be finished; then there is nothing else */
@@ -182,6 +183,9 @@ finding_list findings_to_accept(struct arena *arena, const struct analysis *anal
 /* `newly_accepted` are findings of the analysis that have just been recorded. */
 struct outcome outcome_of(struct arena *arena, const struct plan *plan,
                           const struct analysis *analysis, finding_list newly_accepted);
+
+/* The same without the faults that the released version has too. */
+struct outcome outcome_news(struct arena *arena, const struct outcome *outcome);
 
 bool outcome_fails(const struct outcome *outcome);
 

@@ -175,6 +175,10 @@ static void count_unknown_topic(struct examiner *examiner, const struct event *e
     size_t rule = rule_index(rule_named("topic-unknown"));
     if (event->topic || examiner->levels[rule].severity == SEVERITY_OFF)
         return;
+    const struct job *job = examiner->job;
+    examiner->topicless.is_news |=
+        !examiner->plan->released || job->olds.count == 0 ||
+        document_topic(examiner->reporter.scratch, job->olds.items[0].document, NULL).name;
     if (examiner->topicless.count++ == 0 ||
         examiner->levels[rule].severity >
             rule_level(rules[rule], examiner->topicless_policy).severity) {

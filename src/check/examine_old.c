@@ -109,9 +109,11 @@ bool examine_old(struct examiner *examiner, size_t index, const struct schema *s
         return true;
     *old_schema = old.is_partly_read ? *old_schema : NULL;
     if (old.is_partly_read || examiner->plan->released) {
-        /* If the new schema is unusable too, its own errors are enough. */
-        if (!job->has_stand_in && job_link(job, index).released == index &&
-            (examiner->is_usable || !old.is_partly_read))
+        /* If the new schema is flawed too, its own findings are enough, be they news or not. */
+        bool is_told = examiner->is_usable
+                           ? find_flaw(examiner->reporter.scratch, schema, schema).flaw != NULL
+                           : old.is_partly_read;
+        if (!job->has_stand_in && job_link(job, index).released == index && !is_told)
             RUN_RULES(examiner, on_unreadable, &old);
         return true;
     }

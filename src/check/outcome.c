@@ -33,6 +33,16 @@ finding_list findings_to_accept(struct arena *arena, const struct analysis *anal
     return findings;
 }
 
+static void count_findings(struct outcome *outcome)
+{
+    memset(outcome->counts, 0, sizeof outcome->counts);
+    outcome->fixable = 0;
+    for (size_t i = 0; i < outcome->findings.count; i++) {
+        outcome->counts[outcome->findings.items[i]->severity]++;
+        outcome->fixable += outcome->findings.items[i]->fix.count > 0;
+    }
+}
+
 struct outcome outcome_of(struct arena *arena, const struct plan *plan,
                           const struct analysis *analysis, finding_list newly_accepted)
 {
@@ -63,13 +73,21 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
     findings_merge(arena, &outcome.newly_accepted);
     findings_merge(arena, &outcome.findings);
     outcome.accepted = accepted.count;
-    for (size_t i = 0; i < outcome.findings.count; i++) {
-        outcome.counts[outcome.findings.items[i]->severity]++;
-        outcome.fixable += outcome.findings.items[i]->fix.count > 0;
-    }
+    count_findings(&outcome);
     for (size_t i = 0; i < outcome.accounts.count; i++)
         outcome.schemas += outcome.accounts.items[i].status != ACCOUNT_DELETED;
     return outcome;
+}
+
+struct outcome outcome_news(struct arena *arena, const struct outcome *outcome)
+{
+    struct outcome news = *outcome;
+    news.findings = (finding_list){0};
+    for (size_t i = 0; i < outcome->findings.count; i++)
+        if (!outcome->findings.items[i]->is_inherited)
+            PUSH(arena, &news.findings, outcome->findings.items[i]);
+    count_findings(&news);
+    return news;
 }
 
 bool outcome_fails(const struct outcome *outcome)

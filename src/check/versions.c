@@ -559,6 +559,15 @@ static void take_history(struct planner *planner, const struct inquiry *inquiry)
     }
 }
 
+/* Only its configuration has changed, so any break with another version is a released one. */
+static bool is_unchanged(const struct planner *planner, const struct job *job)
+{
+    const struct document *old = job->olds.count == 1 ? job->olds.items[0].document : NULL;
+    return old && job->beginnings.count == 0 && text_equal(old->path, job->document->path) &&
+           is_same_text(old->text, job->document->text) &&
+           !table_get(&planner->affected, old->path);
+}
+
 bool add_other_versions(struct planner *planner)
 {
     struct arena scratch = {0};
@@ -568,7 +577,7 @@ bool add_other_versions(struct planner *planner)
     bool done = true;
     for (size_t i = 0; done && i < planner->plan->jobs.count; i++) {
         struct inquiry inquiry = {.job = &planner->plan->jobs.items[i]};
-        if (inquiry.job->kind == JOB_DELETED)
+        if (inquiry.job->kind == JOB_DELETED || is_unchanged(planner, inquiry.job))
             continue;
         done = inquire(planner, &scratch, &inquiry);
         arena_clear(&scratch);

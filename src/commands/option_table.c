@@ -196,7 +196,7 @@ const struct option option_table[] = {
     {"--registry-config", "FILE", IN_LINTERS | IN_READERS | IN_DOCS | IN_MIGRATE | IN_BUNDLE,
      "a registry client's properties; repeatable", 0, take_registry_config},
     {"--color", "WHEN", IN_ALL, "auto, always or never", 0, take_color},
-    {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is an error or a warning",
+    {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is a new error or warning",
      AT(quiet)},
     {"--verbose", NULL, IN_LINTERS, "also say what became of each schema, and why this baseline",
      AT(verbose)},

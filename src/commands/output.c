@@ -60,13 +60,15 @@ static struct bytes render(struct arena *arena, const struct format *format,
 bool print_outcome(const struct options *options, const struct outcome *outcome,
                    struct error *error)
 {
-    size_t news = outcome->counts[SEVERITY_ERROR] + outcome->counts[SEVERITY_WARNING] +
-                  outcome->fixed + outcome->newly_accepted.count +
-                  (outcome->shows_changes ? outcome->changes.files.count : 0);
-    if (options->quiet && options->format->is_for_people && news == 0)
+    /* Hooks are quiet: whoever commits is told only what the commit needs. */
+    bool is_quiet = options->quiet && options->format->is_for_people;
+    struct outcome shown = is_quiet ? outcome_news(options->arena, outcome) : *outcome;
+    size_t news = shown.counts[SEVERITY_ERROR] + shown.counts[SEVERITY_WARNING] + shown.fixed +
+                  shown.newly_accepted.count +
+                  (shown.shows_changes ? shown.changes.files.count : 0);
+    if (is_quiet && news == 0)
         return true;
     /* Whoever reads both streams together has just been told the notices. */
-    struct outcome shown = *outcome;
     if (options->format->is_for_people && streams_are_joined())
         shown.notices.count = 0;
     return print_bytes(render(options->arena, options->format, &shown, wants_color(options->color)),

@@ -199,6 +199,7 @@ struct divergence {
 struct topicless {
     size_t count;
     struct place first;
+    bool is_news; /* else the released version of each lacked a topic too */
 };
 
 /* Something that a consumer's reader and one of its writers disagree on. */

@@ -332,11 +332,14 @@ def test_a_promotion_mentions_an_accepted_break(repo):
     assert "Safe to promote" in text and "1 finding accepted as deliberate" in text
 
 
-def test_a_schema_without_a_topic_calls_for_care_only_if_it_differs(folder):
+def test_a_schema_without_a_topic_calls_for_care_only_if_it_is_new(folder):
     folder.write("pro/Suelto.avsc", event())
-    for schema, verdict in (event(), "Nothing to promote"), (event(optional("a")), "with care"):
-        folder.write("pre/Suelto.avsc", schema)
-        assert verdict in publish(folder, "pre", "pro").promotion
+    folder.write("pre/Suelto.avsc", event())
+    assert "Nothing to promote" in publish(folder, "pre", "pro").promotion
+    folder.write("pre/Suelto.avsc", event(optional("a")))
+    assert "with care" not in publish(folder, "pre", "pro").promotion
+    folder.write("pre/Nuevo.avsc", event(namespace="acua.event.nuevo"))
+    assert "with care" in publish(folder, "pre", "pro").promotion
 
 
 def test_a_promotion_over_a_broken_schema_says_that_it_was_not_compared(folder):
