@@ -23,12 +23,17 @@ static void write_choices(struct buffer *out, const struct survey *survey,
                   proposal_checks(proposal, proposal->with_envelope) ? "on" : "off",
                   proposal_checks(proposal, proposal->with_topic) ? "on" : "off");
     write_paths(out, "both off in", &proposal->foreign_folders);
+    if (survey->needs_namespace_topics)
+        buffer_puts(out, "  topics: an event's namespace names its topic\n");
+    if (survey->needs_record_subjects)
+        buffer_puts(out, "  subjects: one for each record of a topic\n");
     write_paths(out, "shared types", &proposal->shared);
-    write_paths(out, "more types in", &proposal->type_paths);
-    write_paths(out, "excluded build output", &proposal->build_output);
-    write_paths(out, "excluded test data", &proposal->broken_tests);
-    if (proposal->default_branch)
-        buffer_printf(out, "  released branch: `%s`\n", proposal->default_branch);
+    write_paths(out, "imports from", &survey->import_folders);
+    write_paths(out, "excluded build output", &survey->build_output);
+    write_paths(out, "excluded examples and test data", &survey->examples);
+    write_paths(out, "released branches", &survey->branches);
+    if (survey->has_history)
+        buffer_puts(out, "  retention: 7 days, Kafka's default; set yours under \"transitive\"\n");
 }
 
 /* Runs `lint .` under the new file, in a workspace that has not seen the folder without it. */
@@ -50,8 +55,10 @@ static void write_remaining(struct buffer *out, const struct options *options)
     if (errors + warnings == 0)
         buffer_puts(out, "\n`avrolint lint .` finds no errors or warnings.\n");
     else
-        buffer_printf(out, "\n`avrolint lint .` finds %zu error%s and %zu warning%s.\n", errors,
-                      plural(errors), warnings, plural(warnings));
+        buffer_printf(out,
+                      "\n`avrolint lint .` finds %zu error%s and %zu warning%s. What is already "
+                      "released does not fail `avrolint check`.\n",
+                      errors, plural(errors), warnings, plural(warnings));
 }
 
 static bool init(const struct options *options, struct error *error)
@@ -83,6 +90,10 @@ static bool init(const struct options *options, struct error *error)
         write_remaining(&text, options);
     else
         buffer_puts(&text, "\nStart a topic with `avrolint new TOPIC --events ADDED,UPDATED`.\n");
+    if (workspace->run->git.is_shallow)
+        buffer_puts(&text,
+                    "\nThis clone is shallow, and \"transitive\" needs the history: run `git "
+                    "fetch --unshallow origin`.\n");
     write_hook_advice(&text, workspace->run);
     return print_visible(&text, error);
 }

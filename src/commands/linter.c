@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 
+#include "commands/init/init.h"
 #include "os/path.h"
 
 struct linter {
@@ -164,6 +165,7 @@ static enum status run_linter(const struct options *options, plan_maker *make_pl
     outcome->notices = linter.run->notices;
     outcome->is_strict = options->strict;
     outcome->accept_command = acceptance;
+    outcome->suggests_init = init_would_help(&linter.plan, outcome);
     if (options->verbose)
         tell_accounts(options, outcome);
     outcome->migrate_commands = migrate_commands(options, &linter.plan, outcome);

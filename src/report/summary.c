@@ -91,4 +91,6 @@ void write_summary(const struct report *report)
         write_line(out, "if a break is deliberate, record it: %s", outcome->accept_command);
     for (size_t i = 0; i < outcome->migrate_commands.count; i++)
         write_line(out, "to plan the safe releases: %s", outcome->migrate_commands.items[i]);
+    if (outcome->suggests_init)
+        buffer_puts(out, "if your events have other conventions, configure that: avrolint init\n");
 }

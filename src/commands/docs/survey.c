@@ -164,12 +164,17 @@ static const struct type *root_of(struct arena *arena, const struct entry *entry
     return events;
 }
 
+static bool expects_topic(const struct entry *entry)
+{
+    return rule_level(rule_named("topic-unknown"), entry->policy).severity != SEVERITY_OFF;
+}
+
 /* Where topics are not in use, a schema goes by its full name, or by its file's if it has several
  * events. The rule topic-unknown gives one finding for a whole run, but each file needs a reason.
  */
 static void survey_topicless(struct arena *arena, struct entry *entry)
 {
-    if (rule_level(rule_named("topic-unknown"), entry->policy).severity == SEVERITY_OFF) {
+    if (!expects_topic(entry)) {
         const char *name = entry->document->outline.root_name;
         entry->topic = name && *name ? name : entry->file->name;
         entry->goes_by_name = true;
@@ -190,7 +195,9 @@ static void survey_subjects(const struct surveyor *surveyor, struct entry *entry
 {
     struct arena *arena = surveyor->arena;
     struct version version = {surveyor->snapshot, entry->document};
-    if ((!by_path.name && is_library_path(surveyor->workspace, entry->policy, entry->file->path)) ||
+    /* IDL imports from folders of events too, and only a topic tells those from mere types. */
+    if ((!by_path.name && expects_topic(entry) &&
+         is_library_path(surveyor->workspace, entry->policy, entry->file->path)) ||
         (!by_path.is_declared && is_generated_from_idl(version.snapshot, version.document)))
         return;
     entry->has_events = events_of(arena, entry->policy, version, entry->schema).count > 0;

@@ -2,27 +2,20 @@
 #ifndef AVROLINT_COMMANDS_INIT_INIT_H
 #define AVROLINT_COMMANDS_INIT_INIT_H
 
-#include "store/workspace.h"
+#include "check/check.h"
 
-/* ---- Recognises the folders that build tools fill, by the project file beside them. */
+/* ---- The folders whose schemas nobody publishes. They are relative to the current one, and in
+ * order of their names. */
 
 /* Finds the output folders, built or not, of the projects that hold these files, and takes their
- * files out of the list. Folders are relative to the current one, and in order of their names. One
- * in which git tracks a schema that is no copy of a source is not taken for output. */
+ * files out of the list. One in which git tracks a schema that is no copy of a source is not taken
+ * for output. */
 bool build_output_remove(struct run *run, file_list *files, string_list *folders,
                          struct error *error);
 
-/* ---- The branch that a repository releases from. */
-
-/* *name is without "origin/", and is NULL outside git or if nothing tells. */
-bool default_branch_find(struct run *run, const char **name, struct error *error);
-
-/* ---- Where a new topic's schema goes. */
-
-/* The absolute path that "topics.paths" gives the topic; without that key, TOPIC-value.avsc in
- * `folder`. NULL if the templates' wildcards leave the path open. */
-const char *event_path(struct arena *arena, const struct config *config, const char *folder,
-                       const char *topic);
+/* Finds the folders of examples and test data, and returns the documents outside them. */
+document_list examples_remove(const struct run *run, const struct snapshot *snapshot,
+                              string_list *folders);
 
 /* ---- The schema that a new topic starts with. Results belong to the arena. */
 
@@ -43,8 +36,7 @@ bool event_types_parse(struct arena *arena, const char *list, string_list *event
 bool event_template(struct arena *arena, const struct event_request *request, struct bytes *text,
                     struct error *error);
 
-/* ---- Makes a new topic's schema, and checks it among the repository's others. It writes no file.
- */
+/* ---- A new topic's schema, checked among the repository's others. No file is written. */
 
 struct topic_request {
     const char *topic;
@@ -66,7 +58,8 @@ bool new_topic_make(struct workspace *workspace, struct topic_request request,
  * all of it belongs to one arena. */
 
 enum topic_fit {
-    TOPIC_UNFIT, /* the topic is unknown, or is not the namespace */
+    TOPIC_UNFIT,        /* the topic is unknown, or is not the namespace */
+    TOPIC_IS_NAMESPACE, /* nothing names it, but the platform's events have it as their namespace */
     TOPIC_FITS,
     TOPIC_FITS_WITH_UNDERSCORES,
 };
@@ -74,29 +67,32 @@ enum topic_fit {
 struct surveyed_schema {
     const char *path;
     bool is_event;
-    bool is_used;     /* another file uses one of its types, without an import */
-    bool is_unusable; /* Avro would reject it */
+    bool is_used; /* another file uses one of its types, without an import */
     bool has_envelope;
     bool has_topic;
     enum topic_fit topic_fit;
 };
 
 struct survey {
-    VECTOR(struct surveyed_schema) schemas; /* in order of their paths, without build output */
-    string_list import_folders; /* in which an IDL import is, but would not be looked for */
-    string_list build_output;   /* folders */
-    const char *default_branch; /* NULL if nothing tells */
+    VECTOR(struct surveyed_schema) schemas; /* in order of their paths, without the excluded */
+    string_list import_folders;         /* in which an IDL import is, but would not be looked for */
+    string_list build_output, examples; /* folders */
+    string_list branches; /* globs of the released ones, the default first; none if it is unknown */
+    bool has_history;
+    bool needs_namespace_topics, needs_record_subjects;
 };
 
 bool survey_make(struct workspace *workspace, struct survey *survey, struct error *error);
+
+/* Whether a run without a configuration fails on a convention that no released event follows. */
+bool init_would_help(const struct plan *plan, const struct outcome *outcome);
 
 /* ---- The configuration that fits a surveyed repository. It belongs to the arena. */
 
 /* Paths are as in the survey, and name files or folders. */
 struct proposal {
-    const char *default_branch;
-    string_list build_output, broken_tests; /* to exclude */
-    string_list shared, type_paths;
+    const struct survey *survey;
+    string_list shared;
     size_t events, with_envelope, with_topic; /* how many schemas */
     bool needs_underscores;
     string_list foreign_folders; /* whose events follow neither convention, where others do */

@@ -3,6 +3,57 @@
 #include "check/check.h"
 #include "os/path.h"
 
+/* ---- Where the file goes. */
+
+/* The one path that a glob matches, or NULL if it has a wildcard. */
+static const char *literal_path(struct arena *arena, const char *glob)
+{
+    struct buffer path = {.arena = arena};
+    for (const char *at = glob; *at; at++) {
+        if (is_one_of(*at, "*?"))
+            return NULL;
+        at += *at == '\\' && at[1];
+        buffer_putc(&path, *at);
+    }
+    return buffer_text(&path);
+}
+
+/* A template that ends in a folder covers the files in it. */
+static bool spells_folder(const char *last_part)
+{
+    return !strchr(last_part, '*') && !text_ends_with(last_part, ".avsc");
+}
+
+static const char *fill_template(struct arena *arena, const char *template, const char *topic)
+{
+    const char *usual_name = arena_printf(arena, "%s-value.avsc", topic);
+    const char *glob = text_replace(arena, template, "/**/", "/");
+    const char *name = path_name(glob);
+    if (!name[strspn(name, "*")] || text_equal(name, "*.avsc") || text_equal(name, "*-value.avsc"))
+        name = usual_name;
+    else if (text_ends_with(name, "v*.avsc"))
+        name = text_replace(arena, name, "v*.avsc", "v1.avsc");
+    else if (text_ends_with(name, "{topic}*.avsc") || text_ends_with(name, "{topic}.*"))
+        name = text_replace(arena, text_replace(arena, name, "*.avsc", ".avsc"), ".*", ".avsc");
+    else if (spells_folder(name))
+        name = path_join(arena, name, usual_name);
+    glob = path_join(arena, path_folder(arena, glob), name);
+    return literal_path(arena, text_replace(arena, glob, "{topic}", topic));
+}
+
+/* The absolute path that "topics.paths" gives the topic; without that key, TOPIC-value.avsc in
+ * `folder`. NULL if the templates' wildcards leave the path open. */
+static const char *event_path(struct arena *arena, const struct config *config, const char *folder,
+                              const char *topic)
+{
+    if (config->topic_paths.count == 0)
+        return path_join(arena, folder, arena_printf(arena, "%s-value.avsc", topic));
+    const char *path = NULL;
+    for (size_t i = 0; !path && i < config->topic_paths.count; i++)
+        path = fill_template(arena, config->topic_paths.items[i], topic);
+    return path && text_ends_with(path, ".avsc") ? path : NULL;
+}
+
 /* Kafka's own rule, which also keeps the name from leading out of its folder. */
 static bool check_topic_name(struct arena *arena, const char *topic, struct error *error)
 {
@@ -62,6 +113,8 @@ static bool check_path_names(struct arena *arena, const char *topic, struct new_
            FAIL(error, "%s would be taken for the schema of the topic `%s`", document->name,
                 named.name);
 }
+
+/* ---- The schema, among the repository's others. */
 
 /* The new document among those that its configuration governs, and their libraries. */
 static const struct snapshot *load_neighbours(struct workspace *workspace,

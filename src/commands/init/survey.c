@@ -1,7 +1,50 @@
+/* Learns which branches a repository releases from, and which conventions its schemas follow. */
 #include "commands/init/init.h"
 
-#include "check/check.h"
 #include "os/path.h"
+
+/* ---- Branches. */
+
+static const char *without_origin(const char *name)
+{
+    return text_starts_with(name, "origin/") ? name + strlen("origin/") : name;
+}
+
+/* Before the first commit, git knows only the name that the first branch will have. */
+static bool name_first_branch(struct run *run, string_list *branches, struct error *error)
+{
+    struct git_output output;
+    if (!git_run(&run->git, "branch --show-current", &output, error))
+        return false;
+    size_t length = strcspn(output.text.data, "\n");
+    if (length > 0)
+        PUSH(run->arena, branches, arena_copy(run->arena, output.text.data, length));
+    return true;
+}
+
+static bool find_branches(struct run *run, string_list *branches, struct error *error)
+{
+    static const char *const globs[] = {"release/*", "hotfix/*"};
+    struct arena *arena = run->arena;
+    branch_list all = {0};
+    if (!git_open(&run->git, error) || !branches_list(&run->git, NULL, &all, error))
+        return false;
+    if (all.count == 0)
+        return name_first_branch(run, branches, error);
+    /* The current branch is never a guess: a feature branch would become its own baseline. */
+    branch_list usual = branches_released(arena, &all, &(string_list){0});
+    if (usual.count == 0 && all.count > 1)
+        return true;
+    PUSH(arena, branches, without_origin((usual.count > 0 ? usual : all).items[0].name));
+    for (size_t i = 0; i < COUNT_OF(globs); i++) {
+        const char *glob = globs[i];
+        if (branches_released(arena, &all, &(string_list){&glob, 1, 1}).count > 0)
+            PUSH(arena, branches, glob);
+    }
+    return true;
+}
+
+/* ---- Reading the schemas. */
 
 /* The schemas below the current folder, but for those that have a configuration further down. */
 static bool list_ungoverned(struct workspace *workspace, file_list *files, struct error *error)
@@ -37,10 +80,12 @@ static const char *folder_of_import(struct arena *arena, const struct table *by_
     return found;
 }
 
-/* Build tools find an IDL import on the class path, which may hold other modules' folders. */
-static void find_import_folders(const struct run *run, const struct snapshot *snapshot,
-                                struct config *config, struct survey *survey)
+/* Build tools find an IDL import on the class path, which may hold other modules' folders. Adds
+ * those to the configuration, and returns them. */
+static string_list find_import_folders(const struct run *run, const struct snapshot *snapshot,
+                                       struct config *config)
 {
+    string_list found = {0};
     struct arena *arena = run->arena;
     const document_list *documents = &snapshot->documents;
     struct table by_name = {0};
@@ -56,20 +101,22 @@ static void find_import_folders(const struct run *run, const struct snapshot *sn
                                      ? NULL
                                      : folder_of_import(arena, &by_name, imports->items[j]);
             const char *inside = folder ? path_below(run->folder, folder) : NULL;
-            if (!inside)
+            if (!inside || string_list_has(&config->type_paths, folder))
                 continue;
             PUSH(arena, &config->type_paths, folder);
-            PUSH(arena, &survey->import_folders, *inside ? inside : ".");
+            PUSH(arena, &found, *inside ? inside : ".");
         }
     }
+    return found;
 }
 
-/* The new configuration will replace any that is further up, so the files are read under none. */
-static const struct snapshot *load_unconfigured(struct workspace *workspace, const file_list *files,
-                                                struct survey *survey, struct error *error)
+/* The new configuration will replace any that is further up, so the files are read under one that
+ * starts empty. The result has no examples. */
+static const struct snapshot *load_under(struct workspace *workspace, struct config *config,
+                                         const file_list *files, struct survey *survey,
+                                         struct error *error)
 {
     struct arena *arena = workspace->run->arena;
-    struct config *config = NEW(arena, struct config);
     struct policy *policy = NEW(arena, struct policy);
     config->folder = workspace->run->folder;
     *policy =
@@ -83,24 +130,16 @@ static const struct snapshot *load_unconfigured(struct workspace *workspace, con
         document->policy = policy;
         PUSH(arena, &documents, document);
     }
-    find_import_folders(workspace->run, snapshot_new(arena, documents), config, survey);
+    /* Imports decide which examples must stay, and only those that stay need their folders. */
+    const struct run *run = workspace->run;
+    find_import_folders(run, snapshot_new(arena, documents), config);
+    documents = examples_remove(run, snapshot_new(arena, documents), &survey->examples);
+    config->type_paths.count = 0;
+    survey->import_folders = find_import_folders(run, snapshot_new(arena, documents), config);
     return snapshot_new(arena, documents);
 }
 
-/* Fills a set with the paths of the files that Avro would reject. */
-static bool find_unusable(struct arena *arena, const struct snapshot *snapshot, struct table *paths,
-                          struct error *error)
-{
-    struct plan plan = {.snapshot = snapshot};
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        PUSH(arena, &plan.jobs, (struct job){.document = snapshot->documents.items[i]});
-    struct analysis analysis;
-    if (!analyse_fatal(arena, &plan, &analysis, error))
-        return false;
-    for (size_t i = 0; i < analysis.findings.count; i++)
-        table_add(arena, paths, analysis.findings.items[i]->place.path);
-    return true;
-}
+/* ---- Conventions. */
 
 /* An event that lacks one field has a mistake. One that lacks more was never meant to have them. */
 static bool has_envelope(const struct envelope *envelope, const struct type *event)
@@ -112,11 +151,11 @@ static bool has_envelope(const struct envelope *envelope, const struct type *eve
     return missing <= 1;
 }
 
-static enum topic_fit topic_fit(struct arena *arena, const struct event *event)
+static enum topic_fit topic_fit(struct arena *arena, const struct event *event, bool has_envelope)
 {
     const char *space = event->type->name.space;
     if (!event->topic)
-        return TOPIC_UNFIT;
+        return has_envelope && space && *space ? TOPIC_IS_NAMESPACE : TOPIC_UNFIT;
     if (text_equal(space, event->topic))
         return TOPIC_FITS;
     return text_equal(space, text_replace(arena, event->topic, "-", "_"))
@@ -124,6 +163,7 @@ static enum topic_fit topic_fit(struct arena *arena, const struct event *event)
                : TOPIC_UNFIT;
 }
 
+/* Fills in all but the path. */
 static bool describe_schema(struct arena *scratch, struct version version,
                             struct surveyed_schema *surveyed, struct error *error)
 {
@@ -138,11 +178,34 @@ static bool describe_schema(struct arena *scratch, struct version version,
         !version.document->outline.is_idl && snapshot_is_used(version.snapshot, version.document);
     surveyed->has_topic = topic.name || topic.is_key;
     for (size_t i = 0; i < events.count; i++) {
-        surveyed->has_envelope |= has_envelope(policy->envelope, events.items[i].type);
+        bool is_enveloped = has_envelope(policy->envelope, events.items[i].type);
+        surveyed->has_envelope |= is_enveloped;
         if (surveyed->topic_fit == TOPIC_UNFIT)
-            surveyed->topic_fit = topic_fit(scratch, &events.items[i]);
+            surveyed->topic_fit = topic_fit(scratch, &events.items[i], is_enveloped);
     }
     return true;
+}
+
+/* Whether some topic has roots of different names, which a registry keeps under as many subjects.
+ * The versions of a series may differ in name, and a union under a declared topic is one root. */
+static bool has_topic_of_several_roots(struct arena *arena, struct state state)
+{
+    member_list members = state_members(arena, state);
+    struct table first_by_topic = {0};
+    for (size_t i = 0; i < members.count; i++) {
+        const struct member *member = members.items[i];
+        if (!member->topic.name || member->topic.is_key || !member->name)
+            continue;
+        void **slot = table_slot(arena, &first_by_topic, member->topic.name);
+        const struct member *first = *slot = *slot ? *slot : members.items[i];
+        bool is_series = first->version.document != member->version.document &&
+                         text_equal(numbering_of(arena, first->path).series,
+                                    numbering_of(arena, member->path).series);
+        if (!is_series && !text_equal(first->name, member->name) &&
+            (member->topic.is_by_namespace || first->version.document != member->version.document))
+            return true;
+    }
+    return false;
 }
 
 static int compare_paths(const void *left, const void *right)
@@ -154,28 +217,62 @@ static int compare_paths(const void *left, const void *right)
 bool survey_make(struct workspace *workspace, struct survey *survey, struct error *error)
 {
     struct run *run = workspace->run;
+    struct config *config = NEW(run->arena, struct config);
     file_list files = {0};
-    *survey = (struct survey){0};
+    *survey = (struct survey){.has_history = run->repository != NULL};
     if (!list_ungoverned(workspace, &files, error) ||
         !build_output_remove(run, &files, &survey->build_output, error) ||
-        !default_branch_find(run, &survey->default_branch, error))
+        (run->repository && !find_branches(run, &survey->branches, error)))
         return false;
-    const struct snapshot *snapshot = load_unconfigured(workspace, &files, survey, error);
-    struct table unusable = {0};
-    if (!snapshot || !find_unusable(run->arena, snapshot, &unusable, error))
-        return false;
-
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
+    const struct snapshot *snapshot = load_under(workspace, config, &files, survey, error);
+    for (size_t i = 0; snapshot && i < snapshot->documents.count; i++) {
         const struct document *document = snapshot->documents.items[i];
-        struct surveyed_schema schema = {.path = path_below(run->folder, document->path),
-                                         .is_unusable = table_get(&unusable, document->path)};
+        struct surveyed_schema schema = {.path = path_below(run->folder, document->path)};
         struct arena scratch = {0};
         bool done = describe_schema(&scratch, (struct version){snapshot, document}, &schema, error);
         arena_free(&scratch);
         if (!done)
             return false;
+        survey->needs_namespace_topics |= schema.topic_fit == TOPIC_IS_NAMESPACE;
         PUSH(run->arena, &survey->schemas, schema);
     }
+    if (!snapshot)
+        return false;
     SORT(&survey->schemas, compare_paths);
+    config->topic_from_namespace = survey->needs_namespace_topics;
+    survey->needs_record_subjects = has_topic_of_several_roots(
+        run->arena, (struct state){.snapshot = snapshot, .top = run->folder});
     return true;
+}
+
+/* Whether an event follows what the group `envelope` or `topic` asks for. */
+static bool is_followed(const struct snapshot *snapshot, enum group group)
+{
+    for (size_t i = 0; i < snapshot->documents.count; i++) {
+        struct version version = {snapshot, snapshot->documents.items[i]};
+        struct surveyed_schema schema = {0};
+        struct arena scratch = {0};
+        struct error unused;
+        describe_schema(&scratch, version, &schema, &unused);
+        arena_free(&scratch);
+        if (group == GROUP_ENVELOPE ? schema.has_envelope : schema.topic_fit >= TOPIC_FITS)
+            return true;
+    }
+    return false;
+}
+
+bool init_would_help(const struct plan *plan, const struct outcome *outcome)
+{
+    static const enum group groups[] = {GROUP_ENVELOPE, GROUP_TOPIC};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        bool fails = false;
+        for (size_t j = 0; !fails && j < outcome->findings.count; j++) {
+            const struct finding *finding = outcome->findings.items[j];
+            fails = finding->rule->group == groups[i] && !finding->policy->config->source &&
+                    outcome_fails_on(outcome, finding);
+        }
+        if (fails && !is_followed(plan->released ? plan->released : plan->snapshot, groups[i]))
+            return true;
+    }
+    return false;
 }
