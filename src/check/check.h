@@ -52,7 +52,7 @@ struct job {
     VECTOR(struct rival) rivals;
 
     string_list orphans;   /* the consumers that read its subjects which end */
-    struct version former; /* of a reader: its released version, which only tells what is news */
+    struct version former; /* a released version that only tells what is news, as a reader's does */
 };
 
 /* A schema that a reader is held to. */

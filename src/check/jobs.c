@@ -177,6 +177,25 @@ static void name_newcomer(struct plan *plan)
         plan->jobs.items[i].newcomer = newcomer;
 }
 
+/* A file that moves to another topic ends a subject, but its faults are no news. */
+static void find_former_texts(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    struct table deleted = {0};
+    for (size_t i = 0; i < planner->join.pairs.count; i++) {
+        const struct document *old = planner->join.pairs.items[i].document;
+        if (planner->join.pairs.items[i].is_deleted)
+            *table_slot(arena, &deleted, old->text.data) = (void *)old;
+    }
+    for (size_t i = 0; deleted.count > 0 && i < planner->plan->jobs.count; i++) {
+        struct job *job = &planner->plan->jobs.items[i];
+        const struct document *old = table_get(&deleted, job->document->text.data);
+        if (job->olds.count == 0 && !job->former.document && old &&
+            is_same_text(old->text, job->document->text))
+            job->former = (struct version){planner->before.state.snapshot, old};
+    }
+}
+
 /* A schema gets a job unless it is out of scope, or nothing that it depends on has changed. The
  * users of a type in the scope are in it too, since one may be a key, or have a stricter policy. */
 static bool add_jobs(struct planner *planner)
@@ -201,6 +220,7 @@ static bool add_jobs(struct planner *planner)
     }
     SORT(&planner->plan->jobs, compare_jobs);
     name_newcomer(planner->plan);
+    find_former_texts(planner);
     return true;
 }
 

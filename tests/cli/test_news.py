@@ -190,3 +190,12 @@ def test_hook_tells_only_of_the_change(repo, name):
     assert (out.count("\n  --> "), out.startswith("error[field-added-without")) == (1, True), out
     assert "\n1 error in 1 schema" in out and "\n1 finding is fixable" in out
     assert "event-type-no-default" not in repo.run("check").out
+
+
+@pytest.mark.parametrize("text", ["{", record("A", FAULTS["bad name"])])
+def test_file_that_only_moves_to_another_topic_keeps_its_faults_released(plain, text):
+    plain.commit({"a-value.avsc": text})
+    plain.write("b-value.avsc", text)
+    assert errors(plain) in (["invalid-json"], ["invalid-schema"])
+    plain.git("rm", "-q", "a-value.avsc")
+    assert errors(plain) == ["schema-deleted"]
