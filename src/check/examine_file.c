@@ -147,7 +147,7 @@ static bool may_be_no_event(const struct examiner *examiner, const struct event 
     for (size_t i = 0; event->type->kind == TYPE_RECORD && i < wanted->count; i++)
         if (record_field(event->type, wanted->items[i]->name))
             return false;
-    return !event->topic && event->type->kind == TYPE_RECORD;
+    return (!event->topic || examiner->topic.is_by_namespace) && event->type->kind == TYPE_RECORD;
 }
 
 void examine_events(struct examiner *examiner, event_list events, bool is_new)

@@ -314,3 +314,12 @@ def test_events_in_a_folder_that_is_imported_from_are_in_the_catalogue(repo):
     )
     assert init(repo)["typePaths"] == ["api"]
     assert repo.run("docs", "-o", "../site", ".").out.startswith("2 ")
+
+
+def test_new_type_beside_such_events_is_not_given_the_envelope(repo):
+    repo.commit({"Cuenta.avsc": event()})
+    init(repo)
+    repo.commit()
+    repo.write("Money.avsc", record("acua.common.Money", field("cents", "long")))
+    out = repo.run("check").out
+    assert (out.count("error["), '"shared"' in out, "--fix" in out) == (1, True, False)

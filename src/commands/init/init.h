@@ -84,7 +84,7 @@ struct survey {
 
 bool survey_make(struct workspace *workspace, struct survey *survey, struct error *error);
 
-/* Whether a run without a configuration fails on a convention that no released event follows. */
+/* Whether a run without a configuration fails on conventions that no released event follows. */
 bool init_would_help(const struct plan *plan, const struct outcome *outcome);
 
 /* ---- The configuration that fits a surveyed repository. It belongs to the arena. */

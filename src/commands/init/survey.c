@@ -245,8 +245,7 @@ bool survey_make(struct workspace *workspace, struct survey *survey, struct erro
     return true;
 }
 
-/* Whether an event follows what the group `envelope` or `topic` asks for. */
-static bool is_followed(const struct snapshot *snapshot, enum group group)
+static bool has_follower(const struct snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->documents.count; i++) {
         struct version version = {snapshot, snapshot->documents.items[i]};
@@ -255,7 +254,7 @@ static bool is_followed(const struct snapshot *snapshot, enum group group)
         struct error unused;
         describe_schema(&scratch, version, &schema, &unused);
         arena_free(&scratch);
-        if (group == GROUP_ENVELOPE ? schema.has_envelope : schema.topic_fit >= TOPIC_FITS)
+        if (schema.has_envelope || schema.topic_fit != TOPIC_UNFIT)
             return true;
     }
     return false;
@@ -263,16 +262,12 @@ static bool is_followed(const struct snapshot *snapshot, enum group group)
 
 bool init_would_help(const struct plan *plan, const struct outcome *outcome)
 {
-    static const enum group groups[] = {GROUP_ENVELOPE, GROUP_TOPIC};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        bool fails = false;
-        for (size_t j = 0; !fails && j < outcome->findings.count; j++) {
-            const struct finding *finding = outcome->findings.items[j];
-            fails = finding->rule->group == groups[i] && !finding->policy->config->source &&
-                    outcome_fails_on(outcome, finding);
-        }
-        if (fails && !is_followed(plan->released ? plan->released : plan->snapshot, groups[i]))
-            return true;
+    for (size_t i = 0; i < outcome->findings.count; i++) {
+        const struct finding *finding = outcome->findings.items[i];
+        bool is_convention =
+            finding->rule->group == GROUP_ENVELOPE || finding->rule->group == GROUP_TOPIC;
+        if (is_convention && !finding->policy->config->source && outcome_fails_on(outcome, finding))
+            return !has_follower(plan->released ? plan->released : plan->snapshot);
     }
     return false;
 }
