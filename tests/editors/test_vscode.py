@@ -15,11 +15,10 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
-from support import PROGRAM, environment, field, record
+from support import PROGRAM, Folder, environment, field, record
 
 PATIENCE = 180  # seconds
 SETTINGS = {
-    "avrolint.path": str(PROGRAM),
     "editor.codeActionsOnSave": {"source.fixAll.avrolint": "explicit"},
     "files.autoSave": "off",
     "workbench.startupEditor": "none",
@@ -31,9 +30,9 @@ OFFLINE = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]
 
 @pytest.fixture
 def address(tmp_path):
-    settings = tmp_path / ".local/share/code-server/User/settings.json"
-    settings.parent.mkdir(parents=True)
-    settings.write_text(json.dumps(SETTINGS))
+    data = Folder(tmp_path / ".local/share/code-server")
+    data.write("User/settings.json", SETTINGS)
+    data.write("Machine/settings.json", {"avrolint.path": str(PROGRAM)})
     env = environment(HOME=str(tmp_path), EXTENSIONS_GALLERY="{}")
     install = ["code-server", "--install-extension", os.environ["AVROLINT_EXTENSION"]]
     subprocess.run(install, env=env, check=True)
