@@ -76,7 +76,7 @@ def test_a_break_is_underlined_and_fixed_on_saving(plain, address, browser):
     shown(".editor-instance .view-lines")[0].click()
     ActionChains(browser).send_keys(Keys.F8).perform()
     [marker] = until(lambda: shown(".marker-widget"))
-    until(lambda: "field-added-without-default" in marker.text)
+    until(lambda: "field-added-without-default" in marker.get_attribute("textContent"))
 
     ActionChains(browser).send_keys(Keys.ESCAPE).perform()
     press(Keys.CONTROL, "s")
