@@ -1,14 +1,17 @@
 """A small client of `avrolint lsp`, which needs no package."""
 
 import json
+import os
 import queue
 import re
 import subprocess
 import threading
+from urllib.parse import quote
 
-from support import PROGRAM, environment
+from support import EMULATOR, PROGRAM, environment
 
 PATIENCE = 60  # seconds
+FILE_ROOT = "file:///Z:" if EMULATOR == "wine" else "file://"
 
 
 def as_text(content):
@@ -120,7 +123,9 @@ class Editor:
         self.ask("textDocument/hover", textDocument={"uri": "untitled:nothing"})
 
     def uri(self, name):
-        return name if name.startswith("file:") else (self.folder.path / name).as_uri()
+        if name.startswith("file:"):
+            return name
+        return FILE_ROOT + quote(os.path.normpath(self.folder.path / name))
 
     def open(self, name, content=None):
         text = (

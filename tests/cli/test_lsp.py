@@ -14,8 +14,6 @@ BROKEN = record("A", *OLD["fields"], field("iban"))
 MONEY = record("Money", field("cents", "long"))
 IDL = "namespace n;\nschema A;\nrecord A {\n  string id;\n}\n"
 
-pytestmark = pytest.mark.skipif(EMULATOR == "wine", reason="test_windows.py has Windows's URIs")
-
 
 @pytest.fixture
 def connect():
@@ -210,13 +208,14 @@ def test_a_keystroke_starts_no_git(plain, connect, tmp_path):
 def test_each_repository_has_its_own_baseline(editor, tmp_path):
     other = Repository(tmp_path / "other")
     other.commit({"a.avsc": BROKEN, ".avrolint.json": PLAIN_RULES})
-    assert editor.open((other.path / "a.avsc").as_uri(), BROKEN) == []
+    assert editor.open("../other/a.avsc", BROKEN) == []
     assert codes(editor.open("a.avsc", BROKEN)) == [ADDED]
 
 
+@pytest.mark.skipif(EMULATOR == "wine", reason="Wine hides links")
 def test_a_folder_may_be_opened_through_a_link(editor, plain, tmp_path):
     (tmp_path / "año #1 100%").symlink_to(plain.path)
-    assert codes(editor.open((tmp_path / "año #1 100%/a.avsc").as_uri(), BROKEN)) == [ADDED]
+    assert codes(editor.open("../año #1 100%/a.avsc", BROKEN)) == [ADDED]
 
 
 @pytest.mark.parametrize("reason", ["no git repository", "nothing is committed", "`release`"])
@@ -244,6 +243,64 @@ def test_a_lone_file_is_linted_without_a_search_of_its_folder(folder, connect):
     editor = connect(folder, rootUri=None)
     found = editor.open("gone/u.avsc", record("U", field("price", "Money")))
     assert "undefined-type" in codes(found)
+
+
+# Readers
+
+WRITER = record("W", field("id"), optional("nota"), optional("price", "Money"), optional("unread"))
+READER = record("W", field("nota", ["null", "string"], default=None, doc="😀"))
+
+
+def test_a_change_is_held_to_its_readers_and_a_reader_to_its_writer(editor, plain):
+    reader = "readers/cobros/w.avsc"
+    plain.commit({"w.avsc": WRITER, "money.avsc": MONEY, reader: READER})
+    plain.commit({".avrolint.json": PLAIN_RULES | {"readers": ["readers/{consumer}/**"]}})
+    without = WRITER | {"fields": [f for f in WRITER["fields"] if f["name"] != "nota"]}
+    [found] = editor.open("w.avsc", without)
+    assert (found["code"], found["severity"]) == ("reader-field-unwritten", 1)
+    assert editor.uri(reader) in [r["location"]["uri"] for r in found["relatedInformation"]]
+    editor.open(reader, record("W", field("id")))
+    assert editor.shown("w.avsc") == []
+    assert codes(editor.edit(reader, record("W", field("id", "long")))) == ["reader-cannot-read"]
+    assert "cobros" in hover(editor, reader, '"id"')
+
+
+def test_hover_tells_who_reads_a_field(editor, plain):
+    prices = record("W", optional("price", MONEY), optional("nota"))
+    files = {"readers/cobros/w.avsc": READER, "readers/pagos/w.avsc": prices}
+    plain.commit({"w.avsc": WRITER, "money.avsc": MONEY, **files})
+    editor.open("w.avsc")
+    assert "read" not in hover(editor, "w.avsc", "nota").lower()
+    plain.commit({".avrolint.json": PLAIN_RULES | {"readers": ["readers/{consumer}/**"]}})
+    assert hover(editor, "w.avsc", "nota").endswith("Read by:\n- cobros\n- pagos")
+    assert hover(editor, "w.avsc", "unread").endswith("No known consumer reads it.")
+    editor.open("money.avsc")
+    assert hover(editor, "money.avsc", "cents").endswith("Read by:\n- pagos")
+
+
+def test_readers_in_a_checkout_beside_ours(editor, plain, tmp_path):
+    text = (
+        '{"doc": "😀", "type": "record", "name": "W", "fields": [{"name": "id", "type": "string"}]}'
+    )
+    Repository(tmp_path / "cobros").commit(
+        {"w.avsc": text, ".avrolint.json": {"readers": ["*.avsc"]}}
+    )
+    plain.commit({"w.avsc": record("W", field("id", default=""))})
+    plain.commit({".avrolint.json": PLAIN_RULES | {"with": ["../cobros"]}})
+    [found] = editor.open("w.avsc", record("W"))
+    places = {r["location"]["uri"]: r["location"] for r in found["relatedInformation"]}
+    assert marked(text, places[editor.uri("../cobros/w.avsc")]) == '"id"'
+    editor.edit("w.avsc", record("W", field("id", default="")))
+    assert hover(editor, "w.avsc", '"id"').endswith("Read by:\n- cobros")
+
+
+def test_an_open_reader_is_checked_outside_a_repository(folder, connect):
+    folder.write(".avrolint.json", PLAIN_RULES | {"readers": ["readers/{consumer}/**"]})
+    folder.write("w.avsc", record("W", field("id")))
+    folder.write("readers/pagos/w.avsc", record("W", field("id", "int")))
+    editor = connect(folder)
+    found = editor.open("readers/cobros/w.avsc", record("W", field("id", "long")))
+    assert codes(found) == ["reader-cannot-read"]
 
 
 # Positions

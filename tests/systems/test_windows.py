@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from lsp_client import Editor, as_text
 from support import PLAIN_RULES, PROGRAM, ROOT, TOPIC, Repository, environment, event, field, record
 
 OLD = record("R", field("a"))
@@ -160,3 +161,17 @@ def test_it_needs_no_library_that_windows_lacks():
         "kernel32",
         "advapi32",
     }
+
+
+@pytest.mark.parametrize("root", ["file:///z%3A", "file:///Z:", "file:/z:"])
+def test_an_editor_s_uris(plain, root):
+    plain.commit({"Año 1/user.avsc": record("U", field("r", "R")), "Año 1/r.avsc": OLD})
+    editor = Editor(plain)
+    editor.start()
+    user = editor.uri("Año 1/user.avsc").replace("file:///Z:", root).replace("user", "USER")
+    text = as_text(record("U", field("r", "R"), field("b"))).replace("\n", "\r\n")
+    assert [found["code"] for found in editor.open(user, text)] == BREAK
+    assert editor.at("definition", user, 'R"')["uri"] == editor.uri("Año 1/r.avsc")
+    plain.commit({"Año 1/user.avsc": text})
+    assert editor.shown(user) == []
+    editor.stop()

@@ -21,7 +21,7 @@ const char *uri_for(struct arena *arena, const struct server *server, const char
     return file ? file->uri : uri_of_path(arena, path);
 }
 
-/* NULL if the place is in an old version, which no editor shows. */
+/* NULL if the place is in an old version, or in another party's file. */
 static const struct ruler *ruler_for(struct painter *painter, const struct place *place)
 {
     const struct document *document = snapshot_find(painter->project->plan.snapshot, place->path);
@@ -37,14 +37,26 @@ static const struct ruler *ruler_for(struct painter *painter, const struct place
     return ruler;
 }
 
+/* Each of those is one column, and two units. */
+static unsigned count_astral(const char *text)
+{
+    unsigned count = 0;
+    while (*text)
+        count += utf8_next(&text) >= FIRST_ASTRAL;
+    return count;
+}
+
 static json_t *range_of_place(struct painter *painter, const struct place *place)
 {
     const struct ruler *ruler = ruler_for(painter, place);
     if (ruler)
         return range_json(ruler, place->span);
+    unsigned start = place->start.column - 1 + count_astral(place->excerpt.before);
+    unsigned end = place->end.column - 1;
+    if (place->end.line == place->start.line)
+        end += count_astral(place->excerpt.before) + count_astral(place->excerpt.marked);
     return json_pack("{s{si si} s{si si}}", "start", "line", place->start.line - 1, "character",
-                     place->start.column - 1, "end", "line", place->end.line - 1, "character",
-                     place->end.column - 1);
+                     start, "end", "line", place->end.line - 1, "character", end);
 }
 
 /* A link can only lead to the file as it is now, so an old place is quoted too. */

@@ -1,7 +1,8 @@
-/* What is under the cursor: a type's definition, and a field's story. */
+/* What is under the cursor: a type's definition, how a field has changed, and who reads it. */
 #include "commands/lsp/lsp.h"
 
 #include "check/examiner.h"
+#include "check/uses.h"
 #include "compare/correspondence.h"
 #include "schema/describe.h"
 
@@ -132,18 +133,54 @@ static void write_differences(struct buffer *out, const struct plan *plan,
         write_line(out, "- and %zu more", messages.count - MOST_DIFFERENCES);
 }
 
+static bool knows_readers(struct version version)
+{
+    const struct config *config = version.document->policy->config;
+    bool knows = config->readers.count + config->with.count > 0;
+    for (size_t i = 0; !knows && i < version.snapshot->documents.count; i++)
+        knows = is_reader(version.snapshot->documents.items[i]);
+    return knows;
+}
+
+/* The last run knows only the readers that the change concerns, so this takes one of its own. */
+static void write_readers(struct buffer *out, const struct question *question,
+                          const struct field *field)
+{
+    struct arena *arena = question->arena;
+    struct error error = {0};
+    struct plan plan;
+    string_list consumers = {0};
+    struct workspace *workspace =
+        project_open_run(arena, question->server, question->file->project, &error);
+    if (!workspace || !plan_readers(workspace, &plan, &error) ||
+        !field_consumers(arena, &plan, field, &consumers, &error))
+        write_line(out, "Its readers are not known: %s", error.message);
+    else if (consumers.count == 0)
+        write_line(out, "No known consumer reads it.");
+    else
+        buffer_puts(out, "Read by:\n");
+    for (size_t i = 0; i < consumers.count; i++)
+        write_line(out, "- %s", consumers.items[i]);
+}
+
 /* It is plain text, since Markdown would let a schema's doc show links and load images. */
 json_t *answer_hover(const struct question *question)
 {
     struct arena *arena = question->arena;
     const struct plan *plan = &question->file->project->plan;
+    const struct document *document = question->version.document;
     const struct field *field = field_at(cursor_of(question));
     if (!field)
         return NULL;
     struct buffer text = {.arena = arena};
     write_line(&text, "%s: %s", field_label(arena, field), type_describe(arena, field->type));
-    if (plan->baseline && !question->version.document->is_library)
+    if (is_reader(document))
+        write_line(&text, "In a reader of %s, which is held to its producer's schema.",
+                   document->consumer);
+    else if (plan->baseline && !document->is_library)
         write_differences(&text, plan, field);
+    if (!is_reader(document) && knows_readers(question->version))
+        write_readers(&text, question, field);
     text.length--;
     return json_pack("{s{ss so}}", "contents", "kind", "plaintext", "value",
                      json_text(buffer_text(&text)));

@@ -113,6 +113,10 @@ struct open_file *file_open(struct server *server, const char *uri);
 void file_close(struct server *server, struct open_file *file);
 struct bytes file_text(const struct open_file *file);
 
+/* A run at the project's root, on the open files' texts. NULL on failure. */
+struct workspace *project_open_run(struct arena *arena, const struct server *server,
+                                   struct project *project, struct error *error);
+
 /* Makes the next runs ask git, and read the disk, again. */
 void projects_forget(struct server *server);
 

@@ -95,10 +95,15 @@ struct bytes file_text(const struct open_file *file)
 
 /* ---- One run. */
 
-static struct workspace *open_run(const struct server *server, struct project *project)
+struct workspace *project_open_run(struct arena *arena, const struct server *server,
+                                   struct project *project, struct error *error)
 {
-    struct arena *arena = &project->arena;
-    struct run *run = run_open_cached(arena, &project->cache, &project->failure);
+    if (!disk_enter(project->root)) {
+        error_set(error, "cannot read %s: %s", path_to_system(arena, project->root),
+                  strerror(errno));
+        return NULL;
+    }
+    struct run *run = run_open_cached(arena, &project->cache, error);
     if (!run)
         return NULL;
     run->registries = server->options->registries;
@@ -106,7 +111,7 @@ static struct workspace *open_run(const struct server *server, struct project *p
         struct bytes text = encoding_decode(arena, file_text(file)).text;
         run_add_unsaved(run, file->path, encoding_encode(arena, file->encoding, text));
     }
-    return workspace_open(run, &server->options->policy, rule_name_check, &project->failure);
+    return workspace_open(run, &server->options->policy, rule_name_check, error);
 }
 
 static bool plan_against_baseline(struct workspace *workspace, struct plan *plan,
@@ -175,17 +180,15 @@ static void tell_notices_once(struct project *project, const struct run *run)
 static bool examine(const struct server *server, struct project *project, struct error *why_alone)
 {
     struct arena *arena = &project->arena;
-    if (!disk_enter(project->root))
-        return FAIL(&project->failure, "cannot read %s: %s", path_to_system(arena, project->root),
-                    strerror(errno));
-    struct workspace *workspace = open_run(server, project);
+    struct workspace *workspace = project_open_run(arena, server, project, &project->failure);
     if (!workspace)
         return false;
     bool is_compared = plan_against_baseline(workspace, &project->plan, why_alone);
     git_stop_reading(&workspace->run->git);
     if (is_compared)
         *why_alone = (struct error){0};
-    else if (!(workspace = open_run(server, project)) || !plan_alone(server, project, workspace))
+    else if (!(workspace = project_open_run(arena, server, project, &project->failure)) ||
+             !plan_alone(server, project, workspace))
         return false;
     struct analysis analysis;
     if (!project->plan.snapshot)
