@@ -352,7 +352,16 @@ def test_the_fetch_can_be_turned_off(job):
     assert "could not check" in job.run(STEP, fetch=False).verdict[1]
 
 
+@pytest.mark.parametrize("file", ["Jenkinsfile", STEP])
+def test_the_fetch_brings_the_history_that_a_window_needs(job, file):
+    job.origin.commit({".avrolint.json": {"transitive": "7d"}})
+    job.propose({**RELEASED, "doc": "An account."})
+    build = job.run(file)
+    assert build.verdict == PASSED, build
+
+
 def test_the_catalogue_is_published_daily(job):
+    job.origin.commit({".avrolint.json": {"transitive": "7d"}})
     job.origin.git("switch", "-q", "-c", "develop")
     job.origin.commit({SCHEMA: BROKEN, "schemas/unfinished.avsc": "{"})
     job.check_out("main")
