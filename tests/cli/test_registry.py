@@ -253,6 +253,16 @@ def test_transitive_means_every_version_that_is_not_deleted(folder, any_registry
     assert compared_with(result) == {FILE: [f"{SUBJECT}/versions/{n}" for n in (3, 1)]}
 
 
+def test_a_window_leaves_out_the_breaks_that_are_already_registered(folder, registry):
+    registry.register(SUBJECT, event(field("saldo", "boolean")))
+    registry.register(SUBJECT, RELEASED)
+    folder.write(FILE, SAFE)
+    assert check(folder, registry, "--transitive=7d").rules == []
+    assert check(folder, registry, "--transitive").rules == ["type-changed"]
+    registry.level = "FULL_TRANSITIVE"
+    assert check(folder, registry, "--transitive=7d").rules == ["type-changed"]
+
+
 def test_a_cut_list_of_versions_is_completed(folder, serve):
     registry = serve(replace(DIALECTS["apicurio"], version_limit=2))
     for _ in range(6):

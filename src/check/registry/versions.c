@@ -176,11 +176,27 @@ static const struct document *under_level(struct arena *arena, const struct docu
     return governed;
 }
 
+/* A window cannot be applied to versions that have no dates. So all are compared, but a break that
+ * the latest has too, which may be years old, is no news. The registry itself excuses none. */
+static void link_to_latest(struct arena *arena, struct job *job, const struct registered *latest)
+{
+    size_t released = job->olds.count - 1;
+    for (size_t i = 0; job->document->policy->transitive_days != ALL_HISTORY && i < released; i++)
+        if (job->olds.items[i].document->file->registered == latest)
+            released = i;
+    while (job->links.count < job->olds.count) {
+        struct link link = job_link(job, job->links.count);
+        PUSH(arena, &job->links, link);
+    }
+    job->links.items[job->olds.count - 1].released = released;
+}
+
 static bool add_earlier_versions(struct workspace *workspace, const struct registered *latest,
                                  struct job *job, struct error *error)
 {
-    /* The list may be shared with whoever paired the schemas, so it must be copied to grow. */
+    /* The lists may be shared with whoever paired the schemas, so they are copied to grow. */
     job->olds.capacity = job->olds.count;
+    job->links.capacity = job->links.count;
     for (size_t i = 0; i < latest->earlier.count; i++) {
         struct registered *registered = latest->earlier.items[i];
         struct version old;
@@ -192,6 +208,7 @@ static bool add_earlier_versions(struct workspace *workspace, const struct regis
         if (!registered_old(workspace, registered, job->document->policy, &old, error))
             return false;
         PUSH(workspace->run->arena, &job->olds, old);
+        link_to_latest(workspace->run->arena, job, latest);
     }
     return true;
 }
