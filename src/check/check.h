@@ -280,6 +280,15 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
  * the other parties'. */
 bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error);
 
+/* The same for a state that has been read already. One that is no tree of files, as a registry is,
+ * takes the readers of the work tree. */
+bool plan_readers_in(struct side side, struct plan *plan, struct error *error);
+
+/* Gives the jobs of `lint` or `diff` their subscriptions. `operands` are the folders whose schemas
+ * the plan has all of. */
+bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan,
+                        struct error *error);
+
 /* An argument of the form [NAME=]SOURCE. A folder's name may have an equals sign of its own. */
 struct named_source {
     const char *name; /* or NULL */

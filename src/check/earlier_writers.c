@@ -138,7 +138,7 @@ bool add_earlier_writers(struct plan *plan, const struct side *side, const struc
         return true;
     if (!baseline && !side->commit && !source_load_head(side, &past, error))
         return false;
-    if (!past.commit && (!baseline || baseline->origin->folder))
+    if (!past.commit && (!baseline || (baseline->origin && baseline->origin->folder)))
         run_notice(run, "%s has no history, so \"transitive\" found no earlier writers there",
                    past.origin ? past.origin->label : side->state.top);
     return follow_requests(&requests, &past, baseline != NULL, error);

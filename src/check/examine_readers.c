@@ -183,9 +183,12 @@ static void examine_mismatch(const struct meeting *meeting, struct mismatch mism
     examiner_use_policy(examiner, home.document->policy);
     RUN_RULES(examiner, on_misreading, &misreading);
     for (size_t i = start; i < finding_count(examiner); i++) {
-        complete(meeting, &misreading, examiner->reporter.list->items[i]);
+        struct finding *finding = examiner->reporter.list->items[i];
+        complete(meeting, &misreading, finding);
         if (!is_new)
-            lower_finding(examiner, examiner->reporter.list->items[i]);
+            lower_finding(examiner, finding);
+        if (misreading.is_in_writer && !text_equal(finding->place.path, home.document->path))
+            PUSH(examiner->arena, &finding->used_by, home.document->name);
     }
     examiner->has_own_topic = true;
     examiner_attribute(examiner, start, home.document);
@@ -278,21 +281,17 @@ bool examine_reader(struct examiner *examiner, const struct job *job, const stru
 
 /* ---- What all the readers have found. */
 
-static void name_consumers(struct arena *arena, struct finding *finding, const char *format)
-{
-    sort_without_repeats(&finding->consumers);
-    const char *names = text_enumerate(arena, &finding->consumers);
-    if (format)
-        PUSH(arena, &finding->notes, arena_printf(arena, "%s %s", format, names));
-    else
-        finding->message = arena_printf(arena, "%s read%s %s", names,
-                                        finding->consumers.count == 1 ? "s" : "", finding->message);
-}
-
 static void add_consumers(struct arena *arena, struct finding *finding, const string_list *names)
 {
     for (size_t i = 0; names && i < names->count; i++)
         PUSH(arena, &finding->consumers, names->items[i]);
+}
+
+static const char *identity_key(struct arena *arena, const struct finding *finding,
+                                const char *user)
+{
+    return arena_printf(arena, "%s %s %s\n%s", finding->rule_id, finding->place.path,
+                        fingerprint_text(arena, finding->identity), user);
 }
 
 /* One finding speaks for all the consumers that meet the same thing at the same place. */
@@ -303,16 +302,15 @@ static void gather_consumers(struct examiner *examiner)
     };
     struct arena *arena = examiner->arena;
     finding_list *list = examiner->reporter.list;
+    struct arena *scratch = examiner->reporter.scratch;
     struct table firsts = {0};
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         struct finding *finding = list->items[i];
-        void **slot = finding->rule->on_misreading
-                          ? table_slot(examiner->reporter.scratch, &firsts,
-                                       arena_printf(examiner->reporter.scratch, "%s %s %llx",
-                                                    finding->user, finding->place.path,
-                                                    (unsigned long long)finding->identity))
-                          : NULL;
+        void **slot =
+            finding->rule->on_misreading
+                ? table_slot(scratch, &firsts, identity_key(scratch, finding, finding->user))
+                : NULL;
         struct finding *first = slot ? *slot : NULL;
         if (!first) {
             list->items[kept++] = finding;
@@ -334,35 +332,55 @@ static const char *place_key(struct arena *arena, const struct finding *finding,
                         is_by_path ? finding->path : fingerprint_text(arena, finding->member));
 }
 
-/* An error about a change names the consumers that meet something new at its place. */
-static void name_hurt_consumers(struct examiner *examiner)
+static void enter_consumers(struct arena *arena, struct table *table, const char *key,
+                            const struct finding *finding)
+{
+    string_list *names = TABLE_ENSURE(arena, table, key, string_list);
+    for (size_t i = 0; i < finding->consumers.count; i++)
+        PUSH(arena, names, finding->consumers.items[i]);
+}
+
+static void put_names(struct arena *arena, struct finding *finding)
+{
+    sort_without_repeats(&finding->consumers);
+    const char *names = text_enumerate(arena, &finding->consumers);
+    if (finding->rule->on_misreading)
+        finding->message = arena_printf(arena, "%s read%s %s", names,
+                                        finding->consumers.count == 1 ? "s" : "", finding->message);
+    else if (finding->rule->group != GROUP_CONSUMERS)
+        PUSH(arena, &finding->notes,
+             arena_printf(arena, "of the known consumers, it would hurt %s", names));
+}
+
+/* A break names the consumers that meet something new at its place. A finding in a shared type
+ * names those of all its users, since a report shows it once. */
+static void name_consumers(struct examiner *examiner)
 {
     struct arena *scratch = examiner->reporter.scratch;
     const finding_list *list = examiner->reporter.list;
     struct table hurt = {0};
     for (size_t i = 0; i < list->count; i++) {
         const struct finding *finding = list->items[i];
-        for (int is_by_path = false;
-             finding->rule->on_misreading && !finding->is_inherited && is_by_path <= true;
-             is_by_path++) {
-            string_list *names =
-                TABLE_ENSURE(scratch, &hurt, place_key(scratch, finding, is_by_path), string_list);
-            for (size_t j = 0; j < finding->consumers.count; j++)
-                PUSH(scratch, names, finding->consumers.items[j]);
+        if (finding->rule->on_misreading)
+            enter_consumers(scratch, &hurt, identity_key(scratch, finding, ""), finding);
+        if (finding->rule->on_misreading && !finding->is_inherited) {
+            enter_consumers(scratch, &hurt, place_key(scratch, finding, false), finding);
+            enter_consumers(scratch, &hurt, place_key(scratch, finding, true), finding);
         }
     }
     for (size_t i = 0; i < list->count; i++) {
         struct finding *finding = list->items[i];
+        if (finding->rule->on_misreading)
+            add_consumers(examiner->arena, finding,
+                          table_get(&hurt, identity_key(scratch, finding, "")));
         if (hurt.count > 0 && (finding->breaks & BREAKS_FORWARD)) {
             add_consumers(examiner->arena, finding,
                           table_get(&hurt, place_key(scratch, finding, false)));
             add_consumers(examiner->arena, finding,
                           table_get(&hurt, place_key(scratch, finding, true)));
         }
-        if (finding->consumers.count > 0 && !finding->rule->on_lone_reader)
-            name_consumers(examiner->arena, finding,
-                           finding->rule->on_misreading ? NULL
-                                                        : "of the known consumers, it would hurt");
+        if (finding->consumers.count > 0)
+            put_names(examiner->arena, finding);
     }
 }
 
@@ -382,7 +400,7 @@ bool examine_other_readers(struct examiner *examiner)
     }
     if (plan->subscribed) {
         gather_consumers(examiner);
-        name_hurt_consumers(examiner);
+        name_consumers(examiner);
     }
     return true;
 }

@@ -353,8 +353,8 @@ bool plan_promotion(struct side before, struct side after, struct plan *plan, st
 
     string_list of_run = run->notices;
     run->notices = *notices;
-    bool done = add_jobs(&planner) &&
-                (!before.origin || (add_other_versions(&planner) && add_notices(&planner)));
+    bool done = add_jobs(&planner) && (!before.origin || add_other_versions(&planner)) &&
+                add_changed_readers(&planner) && (!before.origin || add_notices(&planner));
     *join = planner.join;
     *notices = run->notices;
     run->notices = of_run;

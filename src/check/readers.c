@@ -277,22 +277,39 @@ bool add_linted_readers(struct workspace *workspace, const string_list *operands
            match_readers(&matcher);
 }
 
+static bool load_sources(struct matcher *matcher, const config_list *configs)
+{
+    struct workspace *workspace = matcher->ours.workspace;
+    return sources_load(workspace, configs, &matcher->sources, matcher->error) &&
+           (matcher->ours.origin || sources_load_rest(workspace, configs, &(string_list){0},
+                                                      &matcher->sources, matcher->error));
+}
+
+bool plan_readers_in(struct side side, struct plan *plan, struct error *error)
+{
+    struct run *run = side.workspace->run;
+    struct matcher matcher = {
+        .run = run, .plan = plan, .ours = side, .takes_all = true, .error = error};
+    config_list configs = {0};
+    struct table seen = {0};
+    const document_list *documents = &side.state.snapshot->documents;
+    for (size_t i = 0; i <= documents->count; i++) {
+        const struct policy *policy =
+            i > 0 ? documents->items[i - 1]->policy : side.workspace->policy;
+        if (table_add_pair(run->arena, &seen, policy->config, NULL))
+            PUSH(run->arena, &configs, policy->config);
+    }
+    *plan = (struct plan){.snapshot = side.state.snapshot};
+    return load_sources(&matcher, &configs) && match_readers(&matcher);
+}
+
 bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error)
 {
     struct run *run = workspace->run;
-    const char *top = run->repository ? run->repository : workspace->policy->root;
-    struct matcher matcher = {.run = run,
-                              .plan = plan,
-                              .ours = {.state.top = top, .workspace = workspace},
-                              .takes_all = true,
-                              .error = error};
-    if (!source_load_folder(&matcher.ours, run_name(run, top), error))
-        return false;
-    *plan = (struct plan){.snapshot = matcher.ours.state.snapshot};
-    config_list configs = workspace->configs;
-    configs.capacity = configs.count;
-    PUSH(run->arena, &configs, workspace->policy->config);
-    return sources_load(workspace, &configs, &matcher.sources, error) && match_readers(&matcher);
+    struct side side = {.state.top = run->repository ? run->repository : workspace->policy->root,
+                        .workspace = workspace};
+    return source_load_folder(&side, run_name(run, side.state.top), error) &&
+           plan_readers_in(side, plan, error);
 }
 
 void take_olds_as_writers(struct run *run, struct plan *plan)
@@ -391,6 +408,5 @@ bool add_changed_readers(struct planner *planner)
     if (has_readers(planner->plan->snapshot))
         add_reader_jobs(planner);
     config_list configs = configs_of_jobs(planner->run->arena, planner->plan);
-    return sources_load(planner->after.workspace, &configs, &matcher.sources, planner->error) &&
-           match_readers(&matcher);
+    return load_sources(&matcher, &configs) && match_readers(&matcher);
 }

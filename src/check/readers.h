@@ -37,11 +37,9 @@ bool source_load_head(const struct side *folder, struct side *head, struct error
 
 /* ---- Subscriptions. */
 
-/* These come after the writers' jobs. Each gives the plan its subscriptions, and the first also
- * the jobs of the readers that the change touches. */
+/* Comes after the writers' jobs. It gives the plan the jobs of the readers that the change touches,
+ * and its subscriptions. */
 bool add_changed_readers(struct planner *planner);
-bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan,
-                        struct error *error);
 
 /* For `diff`: the job's old versions become its writers, but for those that are readers too. */
 void take_olds_as_writers(struct run *run, struct plan *plan);

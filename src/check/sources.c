@@ -238,7 +238,8 @@ bool sources_load_rest(struct workspace *workspace, const config_list *configs,
         PUSH(run->arena, &covered, run_path(run, operands->items[i]));
     for (size_t i = 0; i < configs->count; i++) {
         const struct config *config = configs->items[i];
-        if (config->readers.count == 0 || scope_holds(&covered, config->folder))
+        if (config->readers.count == 0 ||
+            (covered.count > 0 && scope_holds(&covered, config->folder)))
             continue;
         struct side side = {.state.top = config->folder, .workspace = workspace};
         if (!source_load_folder(&side, run_name(run, config->folder), error))

@@ -200,3 +200,74 @@ bool field_consumers(struct arena *arena, const struct plan *plan, const struct 
     sort_without_repeats(consumers);
     return done;
 }
+
+/* ---- All the writers at once. */
+
+static const char *part_key(struct arena *arena, const struct type *type, const struct field *field)
+{
+    return arena_printf(arena, "%s %s", type_key(type), field ? field->name : "");
+}
+
+static void enter_consumer(struct arena *arena, struct table *parts, const char *key,
+                           const char *consumer)
+{
+    string_list *consumers = table_get(parts, key);
+    if (!consumers)
+        consumers = TABLE_ENSURE(arena, parts, arena_strdup(arena, key), string_list);
+    PUSH(arena, consumers, consumer);
+}
+
+static bool enter_reader(struct arena *arena, struct arena *scratch, struct table *parts,
+                         const struct subscription *subscription, const struct writer *writer,
+                         struct error *error)
+{
+    const char *consumer = subscription->reader.document->consumer;
+    const struct schema *reader;
+    struct decoding decoding;
+    if (!decode_for_fields(scratch, subscription, writer, &reader, &decoding, error))
+        return false;
+    const struct type *root =
+        as_event(scratch, version_keep(writer->version, error), writer->roots.old_name)->root;
+    for (size_t i = 0; i < branch_count(root); i++)
+        enter_consumer(arena, parts, part_key(scratch, branch_at(root, i), NULL), consumer);
+    type_list types = reachable_types(scratch, root);
+    for (size_t i = 0; i < types.count; i++) {
+        const field_list *fields = &types.items[i]->definition->fields;
+        for (size_t j = 0; j < fields->count; j++)
+            if (table_get_pair(&decoding.partners, fields->items[j], NULL))
+                enter_consumer(arena, parts, part_key(scratch, types.items[i], fields->items[j]),
+                               consumer);
+    }
+    return true;
+}
+
+bool audiences_find(struct arena *arena, const struct plan *plan, struct audiences *audiences,
+                    struct error *error)
+{
+    struct arena scratch = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < plan->subscriptions.count; i++) {
+        const struct subscription *subscription = &plan->subscriptions.items[i];
+        for (size_t j = 0; done && j < subscription->writers.count; j++) {
+            const struct writer *writer = &subscription->writers.items[j];
+            if (writer->version.snapshot != plan->snapshot)
+                continue;
+            struct table *parts = TABLE_ENSURE_PAIR(arena, &audiences->by_writer,
+                                                    writer->version.document, NULL, struct table);
+            done = enter_reader(arena, &scratch, parts, subscription, writer, error);
+            arena_clear(&scratch);
+        }
+    }
+    arena_free(&scratch);
+    return done;
+}
+
+void add_audience(struct arena *arena, const struct audiences *audiences,
+                  const struct document *writer, const struct type *type, const struct field *field,
+                  string_list *consumers)
+{
+    const struct table *parts = table_get_pair(&audiences->by_writer, writer, NULL);
+    const string_list *found = parts ? table_get(parts, part_key(arena, type, field)) : NULL;
+    for (size_t i = 0; found && i < found->count; i++)
+        PUSH(arena, consumers, found->items[i]);
+}

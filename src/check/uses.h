@@ -32,6 +32,19 @@ bool add_written_paths(struct arena *arena, const struct member *writer, string_
 bool field_consumers(struct arena *arena, const struct plan *plan, const struct field *field,
                      string_list *consumers, struct error *error);
 
+/* Who reads the parts of every writer in a plan's own snapshot. */
+struct audiences {
+    struct table by_writer; /* by document: a string_list of consumers for each record and field */
+};
+
+bool audiences_find(struct arena *arena, const struct plan *plan, struct audiences *audiences,
+                    struct error *error);
+
+/* Appends the consumers of a writer's event or, unless that is NULL, of a field of that record. */
+void add_audience(struct arena *arena, const struct audiences *audiences,
+                  const struct document *writer, const struct type *type, const struct field *field,
+                  string_list *consumers);
+
 /* What travels on a topic: the file's type of that name, or else all of its events. */
 const struct schema *as_event(struct arena *arena, const struct schema *schema, const char *name);
 

@@ -23,6 +23,15 @@ static bool check_command_line(const struct options *options, struct error *erro
            FAIL(error, "migrate writes text or json, not %s", options->format->name);
 }
 
+static bool check_is_writer(const struct job *job, struct error *error)
+{
+    if (!is_reader(job->document))
+        return true;
+    error_set(error, "%s is a reader, so there is nothing to plan", job->document->name);
+    return FAIL_HELP(error,
+                     "a reader may change at once, if `check` finds that it reads its writers");
+}
+
 /* Leaves the plan with one job, which has an old version. */
 static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
                       struct error *error)
@@ -30,13 +39,17 @@ static bool make_plan(const struct options *options, struct workspace *workspace
     /* A transitive subject holds each step to the versions before OLD as well. */
     if (options->operands.count == 2)
         return plan_diff(workspace, &options->operands, plan, error) &&
-               plan_obey_levels(workspace, plan, true, error);
+               check_is_writer(&plan->jobs.items[0], error) &&
+               plan_obey_levels(workspace, plan, true, error) &&
+               add_linted_readers(workspace, &(string_list){0}, plan, error);
     struct check_request request = options->check;
     request.paths = options->operands;
     if (!plan_check(workspace, &request, plan, error))
         return false;
     const char *name = options->operands.items[0];
     const struct job *job = job_at(plan, run_path(workspace->run, name));
+    if (job && !check_is_writer(job, error))
+        return false;
     if (job && job->kind != JOB_DELETED && job->olds.count > 0) {
         plan->jobs.items[0] = *job;
         plan->jobs.count = 1;

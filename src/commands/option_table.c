@@ -164,7 +164,7 @@ const struct option option_table[] = {
      AT(check.baseline.to)},
     {"--transitive", "", IN_CHECK | IN_MIGRATE,
      "also compare with all earlier versions, or with =30d recent ones", 0, take_transitive},
-    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE | IN_READERS,
+    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE | IN_DOCS | IN_READERS,
      "take writers and readers from a folder, revision or registry too", 0, take_with},
     {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
     {"--topic", "NAME", IN_LINTERS | IN_MIGRATE, "the topic that the schema is published to",

@@ -83,6 +83,7 @@ static void write_remark(const struct report *report, int gutter, const char *re
 }
 
 static void write_counterexample(const struct report *report, int gutter,
+                                 const struct finding *finding,
                                  const struct counterexample *example)
 {
     struct arena *arena = report->scratch;
@@ -92,9 +93,12 @@ static void write_counterexample(const struct report *report, int gutter,
                                   direction_name(example->direction), example->why_none));
         return;
     }
-    write_remark(report, gutter,
-                 arena_printf(arena, "the %s schema cannot read this record, saved as %s:",
-                              example->direction == BACKWARD ? "new" : "old", example->file));
+    const char *reader = finding->rule->group == GROUP_CONSUMERS ? "reader"
+                         : example->direction == BACKWARD        ? "new schema"
+                                                                 : "old schema";
+    write_remark(
+        report, gutter,
+        arena_printf(arena, "the %s cannot read this record, saved as %s:", reader, example->file));
     buffer_repeat(report->out, ' ', (size_t)gutter + strlen(" = "));
     buffer_put_visible(report->out, strlen(example->value) > LONGEST_VALUE_SHOWN
                                         ? text_clip(arena, example->value)
@@ -132,7 +136,7 @@ static void write_finding(const struct report *report, const struct finding *fin
     for (size_t i = 0; i < remarks.count; i++)
         write_remark(report, gutter, remarks.items[i]);
     for (size_t i = 0; i < finding->counterexamples.count; i++)
-        write_counterexample(report, gutter, &finding->counterexamples.items[i]);
+        write_counterexample(report, gutter, finding, &finding->counterexamples.items[i]);
     buffer_putc(report->out, '\n');
 }
 

@@ -1,6 +1,7 @@
 """A consumer's reader is held to its producer's schema, from either side."""
 
 import json
+import re
 
 import pytest
 from avro.datafile import DataFileReader
@@ -759,3 +760,80 @@ def test_bundle_only_prints_a_reader_that_passes(central, only, fields):
 def test_bundle_only_refuses_a_path_that_leads_nowhere(central, only):
     result = central(LARGE).run("bundle", FILE, "--only", only)
     assert result.status == 2 and "there is no field" in result.err and not result.out, result
+
+
+# Migrations.
+
+
+def waits(plan):
+    actions = [action for step in plan["steps"] for action in step["rollout"]]
+    return [action.get("consumers") for action in actions if action.get("for") == "consumers"]
+
+
+@pytest.mark.parametrize("old", [[], [f"HEAD:{FILE}"]])
+def test_a_plan_names_the_consumers_that_it_waits_for(central, old):
+    repo = central(cobros=cuenta(ID, FAX), avisos=cuenta(ID))
+    repo.write(FILE, cuenta(ID, IBAN, NOTA))
+    plan = repo.json("migrate", *old, FILE).report
+    assert waits(plan) == [["cobros"]]
+    assert [len(step["heldBy"]) for step in plan["steps"]] == [0, 1]
+    assert [step["accept"] for step in plan["steps"]] == [None, None]
+    text = repo.run("migrate", *old, FILE).out
+    assert "among them `cobros`." in text and "avisos" not in text
+
+
+def test_check_holds_back_the_step_that_removes_a_field(central):
+    optional_fax = field("fax", default="")
+    repo = central(cuenta(ID, optional_fax), cobros=cuenta(optional_fax))
+    assert verdict(check(repo, {FILE: cuenta(ID)})) == (1, UNWRITTEN)
+    assert verdict(check(repo, {of("cobros"): cuenta(ID)})) == (0,)
+
+
+def test_a_plan_knows_the_readers_of_other_repositories(service, producer):
+    producer.write(FILE, cuenta(ID, IBAN, NOTA))
+    assert waits(producer.json("migrate", FILE, "--with", "../cobros").report) == [["cobros"]]
+
+
+@pytest.mark.parametrize("old", [[], [FILE]])
+def test_a_reader_needs_no_plan(central, old):
+    repo = central(cobros=cuenta(ID, FAX))
+    repo.write(of("cobros"), cuenta(ID))
+    result = repo.run("migrate", *old, of("cobros"))
+    assert result.status == 2 and "is a reader" in result.err, result
+
+
+# The catalogue.
+
+
+def page(repo, name):
+    return re.sub(r"\s+", " ", re.sub(r"<[^>]*>", " ", (repo.path / "site" / name).read_text()))
+
+
+def test_the_catalogue_shows_who_reads_each_topic_and_field(central):
+    repo = central(cobros=cuenta(ID, NOTA), **{"<i>avisos": cuenta(ID)})
+    assert repo.run("docs", "-o", "site", "pro=main").out.startswith("1 topic in 1 environment:")
+    text = page(repo, f"topic.pro.{TOPIC}.html")
+    assert "Read by &lt;i&gt;avisos cobros" in text
+    assert "id string Read by &lt;i&gt;avisos, cobros fax string iban" in text
+    assert "null Read by cobros" in text
+    assert not (repo.path / "site/types.pro.html").exists()
+
+
+@pytest.mark.parametrize("reader, is_safe", [(cuenta(NOTA), False), (cuenta(ID), True)])
+@pytest.mark.parametrize("place", ["here", "elsewhere", "beside registries"])
+def test_a_promotion_that_breaks_a_reader_is_not_safe(make, serve, place, reader, is_safe):
+    files = {FILE: WRITER} | ({} if place == "elsewhere" else {of("cobros"): reader})
+    repo = make("schemas", CENTRAL, files)
+    repo.commit({FILE: cuenta(ID, FAX, IBAN)})
+    arguments = ["pre=feature", "pro=main"]
+    if place == "elsewhere":
+        arguments += ["--with", make("cobros", SERVICE, {COPY: reader}).path]
+    if place == "beside registries":
+        pre, pro = serve(), serve()
+        pre.register(f"{TOPIC}-value", cuenta(ID, FAX, IBAN))
+        pro.register(f"{TOPIC}-value", WRITER)
+        arguments = [f"pre={pre.url}", f"pro={pro.url}"]
+    assert repo.run("docs", "-o", "site", *arguments).status == 0
+    text = page(repo, "promotion.pre.pro.html")
+    assert ("Not safe" not in text) == is_safe == ("stops writing" not in text), text
+    assert "Read by cobros" in page(repo, f"topic.pro.{TOPIC}.html")

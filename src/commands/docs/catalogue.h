@@ -5,7 +5,7 @@
 #ifndef AVROLINT_COMMANDS_DOCS_CATALOGUE_H
 #define AVROLINT_COMMANDS_DOCS_CATALOGUE_H
 
-#include "check/check.h"
+#include "check/uses.h"
 
 #define CATALOGUE_INDEX "index.html"
 
@@ -121,7 +121,8 @@ struct environment {
     struct origin *tree;           /* NULL for a registry */
     const char *commit, *revision; /* NULL unless it is one; the second is as it was typed */
     struct state side;
-    entry_list entries, unlisted;
+    entry_list entries, unlisted; /* a reader has no entry */
+    struct audiences audiences;
     struct census listed;
 
     VECTOR(struct shared_type *) shared;

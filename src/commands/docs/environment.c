@@ -133,7 +133,8 @@ static bool add_entry(void *context, const struct file *listed, struct bytes byt
     *entry = (struct entry){.file = file,
                             .space = namespace_in(arena, bytes),
                             .policy = workspace_policy(reader->workspace, file->path, error)};
-    PUSH(arena, &reader->environment->entries, entry);
+    if (entry->policy && !workspace_consumer(reader->workspace, entry->policy, file->path))
+        PUSH(arena, &reader->environment->entries, entry);
 
     if (!is_read) {
         entry->digest = hash_bytes(HASH_START, bytes.data, bytes.length);
@@ -237,9 +238,14 @@ struct environment *environment_read(struct workspace *workspace,
 {
     struct environment *environment =
         (is_address(request.source) ? read_registry : read_files)(workspace, request.source, error);
-    if (environment) {
-        environment->name = request.name;
-        environment->slug = site_slug(workspace->run->arena, request.name, false);
-    }
-    return environment;
+    if (!environment)
+        return NULL;
+    environment->name = request.name;
+    environment->slug = site_slug(workspace->run->arena, request.name, false);
+    struct side side = {environment->side, workspace, environment->tree, environment->commit};
+    struct plan plan;
+    return plan_readers_in(side, &plan, error) &&
+                   audiences_find(workspace->run->arena, &plan, &environment->audiences, error)
+               ? environment
+               : NULL;
 }

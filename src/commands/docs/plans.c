@@ -48,6 +48,14 @@ static const char *repeated_options(const struct planner *planner, const char *f
         put_option(&text, "--config", seen_from(planner, folder, options->config));
     for (size_t i = 0; i < options->includes.count; i++)
         put_option(&text, "-I", seen_from(planner, folder, options->includes.items[i]));
+    for (size_t i = 0; i < options->with.count; i++) {
+        struct named_source named = named_source_of(planner->arena, options->with.items[i]);
+        const char *source = names_folder(planner->workspace->run, named.source)
+                                 ? seen_from(planner, folder, named.source)
+                                 : named.source;
+        put_option(&text, "--with",
+                   named.name ? arena_printf(planner->arena, "%s=%s", named.name, source) : source);
+    }
     for (size_t i = 0; i < credentials->count; i++)
         put_option(&text, "--registry-config", seen_from(planner, folder, credentials->items[i]));
     return buffer_text(&text);

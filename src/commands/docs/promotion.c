@@ -22,7 +22,8 @@ struct judge {
 
 static bool is_about_change(const struct rule *rule)
 {
-    return rule->group == GROUP_EVOLUTION || rule->group == GROUP_RUNTIME;
+    return rule->group == GROUP_EVOLUTION || rule->group == GROUP_RUNTIME ||
+           rule->group == GROUP_CONSUMERS;
 }
 
 /* Whatever fails `check` makes a promotion unsafe. A fault that is already there is no new risk. */

@@ -199,6 +199,22 @@ static void show_type(struct view *view, const struct glossary *glossary, const 
         add_word(view, "logical", logical_describe(view->arena, type->logical));
 }
 
+/* The known consumers of a section's event, or of one of its fields, under any tenant. */
+static void show_consumers(struct view *view, const struct page *page,
+                           const struct section *section, const struct field *field)
+{
+    const struct audiences *audiences = &page->catalogue->environments.items[page->at]->audiences;
+    const entry_list *entries = &page->topic->listings[page->at].entries;
+    string_list consumers = {0};
+    for (size_t i = 0; audiences->by_writer.count > 0 && i < entries->count; i++)
+        if (shows(section, entries->items[i]))
+            add_audience(view->arena, audiences, entries->items[i]->document,
+                         field ? field->record : section->root, field, &consumers);
+    sort_without_repeats(&consumers);
+    view_set_flag(view, "has_consumers", consumers.count > 0);
+    show_names(view, "consumers", &consumers);
+}
+
 static void show_field(struct view *view, const struct glossary *glossary,
                        const struct field *field)
 {
@@ -207,6 +223,8 @@ static void show_field(struct view *view, const struct glossary *glossary,
     view_set(view, "doc", node_get_string(field->json, "doc"));
     show_names(view, "aliases", &field->aliases);
     show_type(view, glossary, field->type);
+    if (glossary->section)
+        show_consumers(view, glossary->page, glossary->section, field);
     if (field->default_json) {
         struct buffer text = {.arena = view->arena};
         node_write(&text, field->default_json);
@@ -467,6 +485,7 @@ static void show_section(struct view *view, const struct page *page, const struc
     view_set(view, "file", section->entry->schema->source->name);
     view_set_flag(view, "is_key", section->entry->is_key);
     show_names(view, "tenants", &section->tenants);
+    show_consumers(view, page, section, NULL);
 
     show_event_types(view, section);
 

@@ -114,6 +114,8 @@ struct step {
     /* migration_review fills these in. */
     VECTOR(struct step_file) files;
     finding_list findings; /* what `check` will say of the step */
+    finding_list holds;    /* the errors that hold it back until the known readers have changed */
+    string_list awaited; /* the known consumers whose readers this or a later step does not suit */
 };
 
 struct migration {
@@ -124,7 +126,7 @@ struct migration {
 
     /* The new release at once, if that breaks one direction and an order of deployment makes it
      * safe; else NULL. It has no moves, files or findings. */
-    const struct step *shortcut;
+    struct step *shortcut;
     const struct type *new_branch; /* a union's, which makes the shortcut the sensible way */
 };
 

@@ -72,7 +72,7 @@ static json_t *findings_json(const finding_list *findings)
     return array;
 }
 
-static json_t *action_json(const struct action *action)
+static json_t *action_json(const struct action *action, const string_list *consumers)
 {
     static const char *const awaited[] = {[ACTION_WAIT_PRODUCERS] = "producers",
                                           [ACTION_WAIT_CONSUMERS] = "consumers",
@@ -81,14 +81,17 @@ static json_t *action_json(const struct action *action)
         return json_pack("{ss so}", "do", "produce", "fill", json_texts(&action->paths));
     if (action->kind == ACTION_CONSUME)
         return json_pack("{ss so}", "do", "consume", "read", json_texts(&action->paths));
-    return json_pack("{ss ss}", "do", "wait", "for", awaited[action->kind]);
+    bool has_names = action->kind == ACTION_WAIT_CONSUMERS && consumers->count > 0;
+    return json_pack("{ss ss so*}", "do", "wait", "for", awaited[action->kind], "consumers",
+                     has_names ? json_texts(consumers) : NULL);
 }
 
-static json_t *rollout_json(const struct rollout *rollout)
+static json_t *rollout_json(const struct step *step)
 {
+    const struct rollout *rollout = &step->rollout;
     json_t *array = json_array();
     for (size_t i = 0; i < rollout->actions.count; i++)
-        json_array_append_new(array, action_json(&rollout->actions.items[i]));
+        json_array_append_new(array, action_json(&rollout->actions.items[i], &step->awaited));
     return array;
 }
 
@@ -115,14 +118,14 @@ static json_t *step_json(struct arena *arena, const struct migration_report *rep
     struct instructions text = step_instructions(arena, report->migration, index);
     for (size_t i = 0; i < text.rollout.count; i++)
         PUSH(arena, &text.notes, text.rollout.items[i]);
-    return json_pack("{so so so so so? so? sb so so?}", "files", files, "changes",
-                     json_texts(&text.every_change), "rollout", rollout_json(&step->rollout),
-                     "actions", json_texts(&text.notes), "waitFor",
+    return json_pack("{so so so so so? so? sb so so so?}", "files", files, "changes",
+                     json_texts(&text.every_change), "rollout", rollout_json(step), "actions",
+                     json_texts(&text.notes), "waitFor",
                      json_text(wait_for(report->migration, index)), "mayStopIf",
                      json_text(text.stop), "optional",
                      index >= migration_advised_steps(arena, report->migration), "findings",
-                     findings_json(&step->findings), "accept",
-                     json_text(step_accept_command(arena, report, step)));
+                     findings_json(&step->findings), "heldBy", findings_json(&step->holds),
+                     "accept", json_text(step_accept_command(arena, report, step)));
 }
 
 void write_migration_json(struct buffer *out, const struct migration_report *report)
@@ -131,16 +134,15 @@ void write_migration_json(struct buffer *out, const struct migration_report *rep
     json_t *steps = json_array();
     for (size_t i = 0; i < migration->steps.count; i++)
         json_array_append_new(steps, step_json(out->arena, report, i));
-    json_emit(out,
-              json_pack("{si so so? so? so? so? so}", "version", 1, "steps", steps, "shortcut",
-                        migration->shortcut
-                            ? json_pack("{ss}", "first", who_goes_first(migration->shortcut))
-                            : NULL,
-                        "shortcutRollout",
-                        migration->shortcut ? rollout_json(&migration->shortcut->rollout) : NULL,
-                        "retentionAdvice", json_text(retention_advice(out->arena, report)),
-                        "obstacle", json_text(migration->obstacle), "blockers",
-                        findings_json(&migration->blockers)),
-              JSON_INDENT(1));
+    json_emit(
+        out,
+        json_pack("{si so so? so? so? so? so}", "version", 1, "steps", steps, "shortcut",
+                  migration->shortcut
+                      ? json_pack("{ss}", "first", who_goes_first(migration->shortcut))
+                      : NULL,
+                  "shortcutRollout", migration->shortcut ? rollout_json(migration->shortcut) : NULL,
+                  "retentionAdvice", json_text(retention_advice(out->arena, report)), "obstacle",
+                  json_text(migration->obstacle), "blockers", findings_json(&migration->blockers)),
+        JSON_INDENT(1));
     buffer_putc(out, '\n');
 }

@@ -55,6 +55,7 @@ static void write_review(struct buffer *out, const struct migration_report *repo
     if (step->release->files.count > 1 && names.count > 0)
         write_line(out, "   This changes %s.", text_enumerate(out->arena, &names));
     write_findings(out, &step->findings, "`check` will say ");
+    write_findings(out, &step->holds, "Known readers must change first, or `check` will say ");
     const char *command = step_accept_command(out->arena, report, step);
     if (command)
         write_line(out, "   To let it pass `check`: %s", command);

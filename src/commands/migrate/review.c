@@ -6,6 +6,7 @@ struct reviewer {
     const struct migration_request *request;
     version_list released; /* the steps so far, the nearest first, and then the old versions */
     struct error *error;
+    struct table told; /* the findings about readers that an earlier step has, by their messages */
 };
 
 static bool judges_changes(const struct rule *rule)
@@ -134,9 +135,43 @@ static void sort_findings(struct arena *arena, const finding_list *findings, str
             (finding->rule->is_fatal || (is_about_change && !is_made_safe(step, finding))))
             PUSH(arena, blockers, finding);
         else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&
-                 !finding->rule->on_topicless)
+                 !finding->rule->on_topicless && !finding->rule->on_misreading)
             PUSH(arena, &step->findings, finding);
     }
+}
+
+/* A step's readers are compared with the old version, so each later step repeats its findings. The
+ * plan may also have the readers of schemas that are no part of this migration. */
+static void take_reader_findings(struct reviewer *reviewer, const finding_list *findings,
+                                 struct step *step)
+{
+    struct arena *arena = reviewer->arena;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        bool is_own = false;
+        for (size_t j = 0; j < step->release->files.count; j++)
+            is_own |= text_equal(step->release->files.items[j]->source->path, finding->place.path);
+        if (!finding->rule->on_misreading || finding->is_inherited || !is_own ||
+            !table_add(arena, &reviewer->told, finding->message))
+            continue;
+        for (size_t j = 0; j < finding->consumers.count; j++)
+            PUSH(arena, &step->awaited, finding->consumers.items[j]);
+        if (finding->severity == SEVERITY_ERROR)
+            PUSH(arena, &step->holds, finding);
+    }
+}
+
+/* Only the writer's side of each subscription is under review. */
+static struct plan with_readers_as_they_are(struct arena *arena, struct plan plan)
+{
+    const struct subscription *given = plan.subscriptions.items;
+    plan.subscriptions.items = NEW_ARRAY(arena, struct subscription, plan.subscriptions.count);
+    for (size_t i = 0; i < plan.subscriptions.count; i++) {
+        plan.subscriptions.items[i] = given[i];
+        plan.subscriptions.items[i].released = given[i].reader;
+        plan.subscriptions.items[i].is_examined = false;
+    }
+    return plan;
 }
 
 static bool looks_at_history(const struct rule *rule)
@@ -182,7 +217,8 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
     document_list documents = {0};
     if (!make_documents(reviewer, step, is_first, &documents))
         return false;
-    struct plan plan = plan_replace(arena, reviewer->plan, documents);
+    struct plan plan =
+        with_readers_as_they_are(arena, plan_replace(arena, reviewer->plan, documents));
     struct job *job = &plan.jobs.items[0];
     job->kind = JOB_TOUCHED;
     plan.released = reviewer->released.items[0].snapshot;
@@ -194,6 +230,7 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
         return false;
     struct outcome outcome = outcome_of(arena, &plan, &analysis, (finding_list){0});
     sort_findings(arena, &outcome.findings, step, blockers);
+    take_reader_findings(reviewer, &outcome.findings, step);
     if (!review_shared_files(reviewer, plan, step))
         return false;
 
@@ -209,13 +246,23 @@ bool migration_review(struct arena *arena, const struct plan *plan,
                       const struct migration_request *request, struct migration *migration,
                       struct error *error)
 {
-    struct reviewer reviewer = {arena, plan, request, plan->jobs.items[0].olds, error};
+    struct reviewer reviewer = {arena, plan, request, plan->jobs.items[0].olds, .error = error};
     for (size_t i = 0; i < migration->steps.count; i++) {
         if (!review_step(&reviewer, &migration->steps.items[i], i == 0, &migration->blockers))
             return false;
         if (migration->blockers.count > 0)
             migration_cut(migration, i);
     }
+    string_list awaited = {0};
+    for (size_t i = migration->steps.count; i-- > 0;) {
+        string_list *own = &migration->steps.items[i].awaited;
+        for (size_t j = 0; j < awaited.count; j++)
+            PUSH(arena, own, awaited.items[j]);
+        sort_without_repeats(own);
+        awaited = *own;
+    }
+    if (migration->shortcut)
+        migration->shortcut->awaited = awaited;
     /* No order of upgrades avoids what stops even a compatible step, as a changed key does. */
     if (migration->blockers.count > 0 && !request->is_transitive)
         migration->shortcut = NULL;

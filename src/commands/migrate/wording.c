@@ -289,6 +289,19 @@ static const char *consumers_task(struct arena *arena, const struct step *step, 
     return details(arena, &clauses);
 }
 
+/* Others may exist, so a wait is never for the known consumers alone. */
+static const char *known_consumers(struct arena *arena, const struct step *step)
+{
+    struct buffer names = {.arena = arena};
+    for (size_t i = 0; i < step->awaited.count; i++)
+        buffer_printf(&names, "%s`%s`",
+                      i == 0                        ? ", among them "
+                      : i + 1 < step->awaited.count ? ", "
+                                                    : " and ",
+                      text_clip(arena, step->awaited.items[i]));
+    return buffer_text(&names);
+}
+
 static const char *action_sentence(struct arena *arena, const struct step *step, size_t index)
 {
     const struct action *actions = step->rollout.actions.items;
@@ -303,7 +316,8 @@ static const char *action_sentence(struct arena *arena, const struct step *step,
     case ACTION_WAIT_PRODUCERS:
         return "Wait until every producer has done so.";
     case ACTION_WAIT_CONSUMERS:
-        return "Wait until every consumer has done so.";
+        return arena_printf(arena, "Wait until every consumer has done so%s.",
+                            known_consumers(arena, step));
     default:
         return "Wait until the topic holds no event of an earlier version.";
     }
@@ -319,7 +333,8 @@ struct instructions rollout_instructions(struct arena *arena, const struct step 
         const char *both = NULL; /* a sentence for this action and the next */
         if (has_next && action->kind == ACTION_WAIT_PRODUCERS &&
             action[1].kind == ACTION_WAIT_CONSUMERS)
-            both = "Wait until every producer and consumer has done so.";
+            both = arena_printf(arena, "Wait until every producer and consumer has done so%s.",
+                                known_consumers(arena, step));
         else if (has_next && action->kind == ACTION_PRODUCE && action[1].kind == ACTION_CONSUME &&
                  !*producers_task(arena, step) && !*consumers_task(arena, step, false))
             both = "Producers and consumers deploy this version, in any order.";
