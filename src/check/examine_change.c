@@ -52,6 +52,22 @@ static void choose_roots(const struct examiner *examiner, const struct schema **
         *schema = as_topic_schema(scratch, *schema);
 }
 
+/* The names that nothing defines, and that this change does not mend. One that the schema stops
+ * using is among them if other schemas go on using it, or if a missing import may define it. */
+static struct table lasting_undefined_names(const struct examiner *examiner,
+                                            const struct schema *old, const struct schema *schema)
+{
+    const struct snapshot *snapshot = examiner->plan->snapshot;
+    struct table names = undefined_names(examiner->reporter.scratch, schema);
+    for (size_t i = 0; i < old->foreign.count; i++) {
+        const char *name = old->foreign.items[i]->name.full;
+        if (!old->foreign.items[i]->target && snapshot_definers(snapshot, name).count == 0 &&
+            (snapshot_has_users(snapshot, name) || has_broken_import(schema)))
+            table_add(examiner->reporter.scratch, &names, name);
+    }
+    return names;
+}
+
 struct comparison *compare_versions(struct examiner *examiner, const struct document *old_document,
                                     const struct schema *old, const struct schema *schema,
                                     struct roots roots)
@@ -64,7 +80,7 @@ struct comparison *compare_versions(struct examiner *examiner, const struct docu
     struct comparison *comparison = compare_schemas(scratch, old, schema, examiner->error);
     /* Where an undefined name is news, its own error is enough. */
     if (comparison && examiner->is_usable)
-        compare_undefined_names(comparison, undefined_names(scratch, schema));
+        compare_undefined_names(comparison, lasting_undefined_names(examiner, old, schema));
     return comparison;
 }
 

@@ -13,11 +13,15 @@ static struct reporter report_aside(struct examiner *examiner, finding_list *lis
     return present;
 }
 
-/* A fault of the text is the same one if it says the same of the same member. */
+/* A fault of the text is the same one if it says the same of the same field. The path to that field
+ * changes when its record moves to another file. */
 static const char *fault_key(struct arena *arena, const struct finding *finding)
 {
+    const char *path = finding->path ? finding->path : "";
+    const char *message =
+        text_replace(arena, finding->message, arena_printf(arena, "`%s`", path), "");
     uint64_t said = finding->undefined ? identity_of(finding->undefined, NULL, NULL)
-                                       : identity_of(finding->path, finding->message, NULL);
+                                       : identity_of(text_after_last(path, '.'), message, NULL);
     return fingerprint_text(arena,
                             finding->fault ? finding->fault : hash_text(said, finding->rule_id));
 }

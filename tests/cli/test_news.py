@@ -199,3 +199,27 @@ def test_file_that_only_moves_to_another_topic_keeps_its_faults_released(plain, 
     assert errors(plain) in (["invalid-json"], ["invalid-schema"])
     plain.git("rm", "-q", "a-value.avsc")
     assert errors(plain) == ["schema-deleted"]
+
+
+@each_fault
+def test_type_with_a_fault_may_move_out_of_a_file_and_back(plain, fault):
+    part = record("Part", fault)
+    plain.commit({"A.avsc": record("A", field("part", part))})
+    plain.write("A.avsc", record("A", field("part", "Part")))
+    plain.write("Part.avsc", part)
+    assert errors(plain) == []
+    plain.commit()
+    plain.git("rm", "-q", "Part.avsc")
+    plain.write("A.avsc", record("A", field("part", part)))
+    assert errors(plain) == []
+
+
+def test_dropping_a_type_that_the_build_still_supplies_is_a_break(plain):
+    money = field("x", "jar.Money")
+    idl = 'protocol C {{ import idl "jar.avdl"; record C {{ {} x; }} }}'.format
+    plain.commit({"A.avsc": record("A", money), "B.avsc": record("B", money), "c.avdl": idl("Tax")})
+    plain.write("A.avsc", record("A", field("x")))
+    assert errors(plain) == ["type-changed"]
+    plain.commit()
+    plain.write("c.avdl", idl("string"))
+    assert errors(plain) == ["type-changed"]
