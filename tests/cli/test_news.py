@@ -223,3 +223,13 @@ def test_dropping_a_type_that_the_build_still_supplies_is_a_break(plain):
     plain.commit()
     plain.write("c.avdl", idl("string"))
     assert errors(plain) == ["type-changed"]
+
+
+def test_reused_name_of_a_record_says_what_differs(plain):
+    def version(kind):
+        return record("A", optional("payload", record("Payload", field("x", kind))))
+
+    plain.commit({"A.avsc": version("int")})
+    plain.commit({"A.avsc": record("A")})
+    plain.write("A.avsc", version("string"))
+    assert "`payload.x` from int to string" in plain.run("check", "--quiet").out
