@@ -3,7 +3,6 @@
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,17 +101,12 @@ char *arena_strdup(struct arena *arena, const char *text)
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
     char small[512];
-    va_list first_try;
-    va_copy(first_try, arguments);
-    int length = vsnprintf(small, sizeof small, format, first_try);
-    va_end(first_try);
-    if (length < 0)
-        out_of_memory();
-    if ((size_t)length < sizeof small)
-        return arena_copy(arena, small, (size_t)length);
+    size_t length = text_vformat(small, sizeof small, format, arguments);
+    if (length < sizeof small)
+        return arena_copy(arena, small, length);
 
-    char *text = arena_reserve(arena, (size_t)length + 1);
-    vsnprintf(text, (size_t)length + 1, format, arguments);
+    char *text = arena_reserve(arena, length + 1);
+    text_vformat(text, length + 1, format, arguments);
     return text;
 }
 

@@ -202,6 +202,10 @@ static inline bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* Like vsnprintf, but `size` is never 0, and the arguments can be used again. */
+PRINTF_LIKE(3, 0)
+size_t text_vformat(char *out, size_t size, const char *format, va_list arguments);
+
 bool text_ends_with(const char *text, const char *suffix);
 
 /* Like strncmp, but an ASCII letter equals its capital. */

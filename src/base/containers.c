@@ -1,7 +1,6 @@
 /* What grows in an arena. */
 #include "base/base.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* ---- Vectors. */
@@ -95,16 +94,11 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
     size_t size = buffer->capacity - buffer->length;
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(room, size, format, arguments);
+    size_t length = text_vformat(room, size, format, arguments);
+    if (length >= size)
+        text_vformat(buffer_room(buffer, length), length + 1, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        out_of_memory();
-    if ((size_t)length >= size) {
-        va_start(arguments, format);
-        vsnprintf(buffer_room(buffer, (size_t)length), (size_t)length + 1, format, arguments);
-        va_end(arguments);
-    }
-    buffer->length += (size_t)length;
+    buffer->length += length;
 }
 
 char *buffer_text(struct buffer *buffer)

@@ -106,6 +106,47 @@ enum {
     MOST_ENUMERATED = 5
 };
 
+/* False if the format takes anything but strings, or if the result does not fit. */
+static bool join_strings(char *out, size_t size, size_t *length, const char *format,
+                         va_list arguments)
+{
+    for (*length = 0; *format;) {
+        bool is_conversion = *format == '%';
+        if (is_conversion && format[1] != 's')
+            return false;
+        const char *piece = is_conversion ? va_arg(arguments, const char *) : format;
+        if (!piece)
+            return false;
+        size_t count = is_conversion ? strlen(piece) : strcspn(piece, "%");
+        if (count >= size - *length)
+            return false;
+        memcpy(out + *length, piece, count);
+        *length += count;
+        format += is_conversion ? strlen("%s") : count;
+    }
+    out[*length] = '\0';
+    return true;
+}
+
+/* Most formats only join strings, for which vsnprintf takes several times as long. */
+size_t text_vformat(char *out, size_t size, const char *format, va_list arguments)
+{
+    size_t joined;
+    va_list copy;
+    va_copy(copy, arguments);
+    bool is_joined = join_strings(out, size, &joined, format, copy);
+    va_end(copy);
+    if (is_joined)
+        return joined;
+
+    va_copy(copy, arguments);
+    int length = vsnprintf(out, size, format, copy);
+    va_end(copy);
+    if (length < 0)
+        out_of_memory();
+    return (size_t)length;
+}
+
 bool text_ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text);
@@ -121,7 +162,7 @@ static int folded(char byte)
 int compare_caseless(const char *left, const char *right, size_t most)
 {
     for (size_t i = 0; i < most; i++)
-        if (folded(left[i]) != folded(right[i]) || !left[i])
+        if (!left[i] || (left[i] != right[i] && folded(left[i]) != folded(right[i])))
             return folded(left[i]) - folded(right[i]);
     return 0;
 }

@@ -50,21 +50,21 @@ static const char *underline(struct arena *arena, const char *text, char mark, s
 }
 
 /* A place with a label is a related one. */
-static void write_place(const struct report *report, int gutter, const struct place *place,
+static void write_place(const struct report *report, const char *gutter, const struct place *place,
                         const char *color, const char *label)
 {
     struct arena *arena = report->scratch;
     struct buffer *out = report->out;
     const char *before = as_shown(arena, place->excerpt.before);
     const char *marked = as_shown(arena, place->excerpt.marked);
-    const char *margin = arena_printf(arena, "%*s |", gutter, "");
-    paint(report, BLUE, arena_printf(arena, "%*s%s", gutter, "", label ? ":::" : "-->"));
+    const char *margin = arena_printf(arena, "%s |", gutter);
+    paint(report, BLUE, arena_printf(arena, "%s%s", gutter, label ? ":::" : "-->"));
     buffer_putc(out, ' ');
     buffer_put_visible(out, place->file);
     buffer_printf(out, ":%u:%u\n", place->start.line, place->start.column);
     paint(report, BLUE, margin);
     buffer_putc(out, '\n');
-    paint(report, BLUE, arena_printf(arena, "%*u |", gutter, place->start.line));
+    paint(report, BLUE, arena_printf(arena, "%*u |", (int)strlen(gutter), place->start.line));
     buffer_printf(out, " %s%s%s\n", before, marked, as_shown(arena, place->excerpt.after));
     paint(report, BLUE, margin);
     buffer_printf(out, " %s", underline(arena, before, ' ', 0));
@@ -74,15 +74,15 @@ static void write_place(const struct report *report, int gutter, const struct pl
     buffer_putc(out, '\n');
 }
 
-static void write_remark(const struct report *report, int gutter, const char *remark)
+static void write_remark(const struct report *report, const char *gutter, const char *remark)
 {
-    paint(report, BLUE, arena_printf(report->scratch, "%*s =", gutter, ""));
+    paint(report, BLUE, arena_printf(report->scratch, "%s =", gutter));
     buffer_putc(report->out, ' ');
     buffer_put_visible(report->out, remark);
     buffer_putc(report->out, '\n');
 }
 
-static void write_counterexample(const struct report *report, int gutter,
+static void write_counterexample(const struct report *report, const char *gutter,
                                  const struct finding *finding,
                                  const struct counterexample *example)
 {
@@ -99,30 +99,32 @@ static void write_counterexample(const struct report *report, int gutter,
     write_remark(
         report, gutter,
         arena_printf(arena, "the %s cannot read this record, saved as %s:", reader, example->file));
-    buffer_repeat(report->out, ' ', (size_t)gutter + strlen(" = "));
+    buffer_repeat(report->out, ' ', strlen(gutter) + strlen(" = "));
     buffer_put_visible(report->out, strlen(example->value) > LONGEST_VALUE_SHOWN
                                         ? text_clip(arena, example->value)
                                         : example->value);
     buffer_putc(report->out, '\n');
 }
 
-static int gutter_for(const struct finding *finding)
+/* Blanks as wide as the line numbers. */
+static const char *gutter_for(struct arena *arena, const struct finding *finding)
 {
     unsigned line = finding->place.start.line;
     for (size_t i = 0; i < finding->related.count; i++)
         if (finding->related.items[i].place.start.line > line)
             line = finding->related.items[i].place.start.line;
-    int digits = 2;
+    struct buffer blanks = {.arena = arena};
+    buffer_puts(&blanks, "  ");
     for (line /= 100; line > 0; line /= 10)
-        digits++;
-    return digits;
+        buffer_putc(&blanks, ' ');
+    return buffer_text(&blanks);
 }
 
 static void write_finding(const struct report *report, const struct finding *finding)
 {
     struct arena *arena = report->scratch;
     const char *color = SEVERITY_COLORS[finding->severity];
-    int gutter = gutter_for(finding);
+    const char *gutter = gutter_for(arena, finding);
     paint(report, color,
           arena_printf(arena, "%s[%s]", severity_name(finding->severity), finding->rule_id));
     paint(report, BOLD, arena_printf(arena, ": %s", finding->message));

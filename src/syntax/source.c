@@ -19,9 +19,10 @@ static bool has_extension(const char *path, const char *extension)
 
 const char *schema_extension(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (has_extension(path, extensions[i]))
-            return strrchr(path, '.');
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
+        if (text_equal_caseless(dot, extensions[i]))
+            return dot;
     return NULL;
 }
 
@@ -148,11 +149,11 @@ struct excerpt source_excerpt(struct arena *arena, const struct source *source, 
         right = go_on(end, WINDOW_SIDE);
     }
     bool cut_left = left > source->text.data && !ends_line(left[-1]);
-    return (struct excerpt){
-        arena_printf(arena, "%s%.*s", cut_left ? "…" : "", (int)(start - left), left),
-        arena_copy(arena, start, (size_t)(end - start)),
-        arena_printf(arena, "%.*s%s", (int)(right - end), end, ends_line(*right) ? "" : "…"),
-    };
+    const char *before = arena_copy(arena, left, (size_t)(start - left));
+    const char *after = arena_copy(arena, end, (size_t)(right - end));
+    return (struct excerpt){cut_left ? arena_printf(arena, "…%s", before) : before,
+                            arena_copy(arena, start, (size_t)(end - start)),
+                            ends_line(*right) ? after : arena_printf(arena, "%s…", after)};
 }
 
 /* ---- Files that are not faulty JSON or IDL, but something else altogether. If the cause is known,

@@ -43,6 +43,18 @@ START_TEST(ascii_of_any_length_may_come_first)
 }
 END_TEST
 
+START_TEST(a_format_gives_the_whole_text_at_any_length)
+{
+    const char *blanks = arena_printf(arena, "%*s", _i, "");
+    ck_assert_uint_eq(strlen(blanks), (size_t)_i);
+    struct buffer text = {.arena = arena};
+    buffer_printf(&text, "<%s%s>", blanks, "%d");
+    ck_assert_str_eq(buffer_text(&text), arena_printf(arena, "<%s%%d%c", blanks, '>'));
+    ck_assert_str_eq(buffer_text(&text), arena_printf(arena, "<%s%s>", blanks, "%d"));
+    ck_assert_str_eq(buffer_text(&text) + 1 + _i, "%d>");
+}
+END_TEST
+
 START_TEST(clipping_keeps_both_ends_and_whole_characters)
 {
     struct buffer text = {.arena = arena};
@@ -116,6 +128,8 @@ void add_text_tests(TCase *tests)
     tcase_add_test(tests, characters_survive_utf8);
     ADD_TABLE_TEST(tests, bad_utf8_is_found_and_replaced, not_utf8);
     tcase_add_loop_test(tests, ascii_of_any_length_may_come_first, 0, 35);
+    tcase_add_loop_test(tests, a_format_gives_the_whole_text_at_any_length, 58, 62);
+    tcase_add_loop_test(tests, a_format_gives_the_whole_text_at_any_length, 506, 514);
     tcase_add_test(tests, clipping_keeps_both_ends_and_whole_characters);
     ADD_TABLE_TEST(tests, words_are_enumerated, enumerations);
     tcase_add_test(tests, controls_are_spelled_out);
