@@ -87,8 +87,11 @@ struct outline outline_of_schema(struct arena *arena, const struct schema *schem
                               .is_type_set = schema->is_type_set,
                               .is_list = is_list(schema),
                               .is_broken = !schema->source->root || schema->source->is_guessed};
-    for (size_t i = 0; i < schema->named.count; i++)
-        PUSH(arena, &outline.defines, arena_strdup(arena, schema->named.items[i]->name.full));
+    for (size_t i = 0; i < schema->named.count; i++) {
+        const struct type *type = schema->named.items[i];
+        PUSH(arena, &outline.defines, arena_strdup(arena, type->name.full));
+        outline.has_aliases |= node_get(type->json, "aliases") != NULL;
+    }
     const struct type *root = sole_root(schema->source->arena, schema);
     if (root && root->definition)
         outline.root_name = arena_strdup(arena, root->name.full);

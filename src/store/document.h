@@ -21,8 +21,9 @@ struct outline {
     VECTOR(struct need) needs;
     string_list imports; /* their paths, as written */
     bool is_idl, is_type_set;
-    bool is_list;   /* a JSON array of definitions: a union, or only a way to hold several */
-    bool is_broken; /* the text does not parse, so it may define more */
+    bool has_aliases; /* one of its named types has the key; a field's does not count */
+    bool is_list;     /* a JSON array of definitions: a union, or only a way to hold several */
+    bool is_broken;   /* the text does not parse, so it may define more */
 };
 
 /* The types that are compared on their own: all of a set, and else the root. */

@@ -13,6 +13,7 @@ enum key {
     KEY_TYPE,
     KEY_NAME,
     KEY_NAMESPACE,
+    KEY_ALIASES,
     KEY_FIELDS,
     KEY_ITEMS,
     KEY_VALUES,
@@ -78,6 +79,7 @@ static bool take_key(struct skimmer *skimmer, enum key *key)
     *key = IS_WORD(word, "type")        ? KEY_TYPE
            : IS_WORD(word, "name")      ? KEY_NAME
            : IS_WORD(word, "namespace") ? KEY_NAMESPACE
+           : IS_WORD(word, "aliases")   ? KEY_ALIASES
            : IS_WORD(word, "fields")    ? KEY_FIELDS
            : IS_WORD(word, "items")     ? KEY_ITEMS
            : IS_WORD(word, "values")    ? KEY_VALUES
@@ -158,6 +160,8 @@ static bool skim_type_member(struct skimmer *skimmer, struct mention *type)
         return skim_value(skimmer, NULL);
     if (!note_key(type, key))
         return false;
+    if (key == KEY_ALIASES)
+        return skim_value(skimmer, NULL);
     if (key <= KEY_NAMESPACE)
         return take_word(skimmer, &type->words[key]);
     return key == KEY_FIELDS ? skim_container(skimmer, "[]", skim_field, type)
@@ -232,6 +236,7 @@ static bool list_definitions(struct skimmer *skimmer, struct arena *arena, struc
         struct name name = name_qualify(scratch, written, type->space);
         type->space = name.space;
         PUSH(arena, &outline->defines, arena_strdup(arena, name.full));
+        outline->has_aliases |= (type->keys & 1U << KEY_ALIASES) != 0;
     }
     return true;
 }

@@ -312,11 +312,10 @@ static const char *place_key(struct joiner *joiner, const struct member *member,
     return arena_printf(&joiner->scratch, "%s\n%s", member->path, what ? what : "");
 }
 
-/* Parsing every schema would take long, and few have an alias. UTF-16 cannot be searched so. */
+/* Parsing every schema would take long, and few have an alias. */
 static void add_by_aliases(struct joiner *joiner, struct grouping *names, struct member *member)
 {
-    struct bytes text = member->version.document->text;
-    if (!member->name || (!strstr(text.data, "aliases") && strlen(text.data) == text.length))
+    if (!member->name || !member->version.document->outline.has_aliases)
         return;
     string_list aliases =
         member_aliases(&joiner->scratch, member, schema_of(joiner, member->version));

@@ -54,7 +54,8 @@ bool plan_of_texts_in(struct arena *arena, const char *extension, struct bytes o
 bool outlines_equal(struct outline one, struct outline other)
 {
     bool is_equal = text_equal(one.root_name, other.root_name) &&
-                    one.is_broken == other.is_broken && one.defines.count == other.defines.count &&
+                    one.is_broken == other.is_broken && one.has_aliases == other.has_aliases &&
+                    one.defines.count == other.defines.count &&
                     one.needs.count == other.needs.count && one.roots.count == other.roots.count;
     for (size_t i = 0; is_equal && i < one.defines.count; i++)
         is_equal = text_equal(one.defines.items[i], other.defines.items[i]);

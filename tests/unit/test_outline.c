@@ -19,6 +19,8 @@ static const char *const ordinary[] = {
                                                    "'type': 'record'}",
     RECORD("R", DEFAULTED("m", "'int'", "{'type': 'NotAType'}")),
     FIXED("a.F", "1"),
+    "{'type': 'fixed', 'name': 'F', 'size': 1, 'aliases': ['G']}",
+    RECORD("R", FIELD("m", "{'type': 'int', 'aliases': ['G']}, 'aliases': ['n']")),
 };
 
 START_TEST(ordinary_text_is_skimmed_as_it_is_parsed)
