@@ -30,7 +30,8 @@ struct reporter {
     uint64_t digest, bare_digest; /* its field_digest, with and without its default */
     unsigned mode;                /* the directions that are protected */
     const struct envelope *envelope;
-    bool is_unread; /* the findings are only matched with others, so they need no help */
+    struct table envelope_texts; /* each field as JSON, by the field and the envelope_usage */
+    bool is_unread; /* the findings are only matched with others, and need no line or help */
     bool in_event;  /* the schema being examined is an event's */
     bool is_key;    /* it is a key's, and is being compared with its nearest old version */
 };

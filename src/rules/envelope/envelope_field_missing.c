@@ -27,27 +27,33 @@ static const char *shared_type_json(const void *context, const struct field *wan
     return is_event_type(wanted) ? NULL : envelope_usage_json(copy->arena, copy->usage, wanted);
 }
 
-/* The field as JSON, with the shared types that other events use. A type that it defines
- * gets the event's name in front where its own could be taken. */
+/* The field as JSON, with the shared types that other events use. All events get the same. */
+static const char *wanted_json(struct reporter *reporter, const struct envelope_slot *slot)
+{
+    const struct field *wanted = slot->wanted;
+    struct copy copy = {reporter->scratch, slot->event->envelope_usage};
+    void **known = table_slot_pair(reporter->arena, &reporter->envelope_texts, wanted, copy.usage);
+    struct buffer text = {.arena = reporter->arena};
+    if (!*known &&
+        fields_write_copies(&text, &(field_list){.items = &wanted, .count = 1},
+                            &(struct copy_options){ENVELOPE_ALTERNATIVES, shared_type_json, &copy}))
+        *known = buffer_text(&text);
+    return *known;
+}
+
+/* A type that the field defines gets the event's name in front where its own could be taken. */
 static const char *definition_of(struct reporter *reporter, const struct envelope_slot *slot)
 {
     struct arena *arena = reporter->scratch;
-    struct buffer text = {.arena = arena};
-    const struct field *wanted = slot->wanted;
-    struct copy copy = {arena, slot->event->envelope_usage};
-    if (!fields_write_copies(
-            &text, &(field_list){.items = &wanted, .count = 1},
-            &(struct copy_options){ENVELOPE_ALTERNATIVES, shared_type_json, &copy}))
-        return NULL;
+    const char *text = wanted_json(reporter, slot);
     const struct type *type = type_resolve(slot->wanted->type);
     const struct schema *schema = slot->record->schema;
-    if (!type->definition ||
+    if (!text || !type->definition ||
         (branch_count(schema->root) == 1 &&
          !table_get(&schema->by_name,
                     name_qualify(arena, type->name.simple, slot->record->name.space).full)))
-        return buffer_text(&text);
-    return text_replace(arena, buffer_text(&text),
-                        arena_printf(arena, "\"name\": \"%s\"", type->name.simple),
+        return text;
+    return text_replace(arena, text, arena_printf(arena, "\"name\": \"%s\"", type->name.simple),
                         arena_printf(arena, "\"name\": \"%s%s\"", slot->event->type->name.simple,
                                      type->name.simple));
 }

@@ -57,6 +57,13 @@ static void note_language(struct reporter *reporter, const struct schema *schema
     reporter->idl_span = span;
 }
 
+static struct place place_of(const struct reporter *reporter, const struct source *source,
+                             struct span span)
+{
+    return reporter->is_unread ? (struct place){.file = source->name, .path = source->path}
+                               : place_in(reporter->arena, source, span);
+}
+
 PRINTF_LIKE(3, 0)
 static struct finding *add_finding(struct reporter *reporter, struct place place,
                                    const char *format, va_list arguments)
@@ -104,7 +111,7 @@ static void vreport(struct reporter *reporter, struct focus focus, const char *f
 {
     const struct source *source = focus.schema->source;
     struct finding *finding = add_finding(
-        reporter, place_in(reporter->arena, source, span_of(source, focus.at)), format, arguments);
+        reporter, place_of(reporter, source, span_of(source, focus.at)), format, arguments);
     note_language(reporter, focus.schema, span_of(source, focus.at));
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->owner = arena_strdup(reporter->arena, focus.owner);
@@ -133,8 +140,7 @@ void report(struct reporter *reporter, struct focus focus, const char *format, .
 void report_problem(struct reporter *reporter, const struct schema *schema,
                     const struct problem *problem, const char *earlier)
 {
-    report_at(reporter, place_in(reporter->arena, schema->source, problem->span), "%s",
-              problem->message);
+    report_at(reporter, place_of(reporter, schema->source, problem->span), "%s", problem->message);
     note_language(reporter, schema, problem->span);
     const struct field *field = problem->field;
     reporter->latest->path = arena_strdup(reporter->arena, field_path(reporter->scratch, field));
@@ -234,9 +240,9 @@ void note_who_breaks(struct reporter *reporter)
 void add_related_span(struct reporter *reporter, const struct source *source, struct span span,
                       const char *message)
 {
-    PUSH(reporter->arena, &reporter->latest->related,
-         (struct related){place_in(reporter->arena, source, span),
-                          arena_strdup(reporter->arena, message)});
+    PUSH(
+        reporter->arena, &reporter->latest->related,
+        (struct related){place_of(reporter, source, span), arena_strdup(reporter->arena, message)});
 }
 
 void add_related(struct reporter *reporter, const struct schema *schema, const struct node *at,
