@@ -40,7 +40,7 @@ struct bytes safe_for_log(struct arena *arena, struct bytes text, enum markup ma
 {
     struct buffer safe = {.arena = arena};
     size_t copied = 0;
-    for (size_t i = 0; i < text.length; i++) {
+    for (size_t i = 0; i < text.length && (i += strcspn(text.data + i, "#:")) < text.length; i++) {
         const char *at = text.data + i;
         const char *end = text.data + text.length;
         bool is_command = *at == '#' ? ends_two_hashes(text.data, at, end)

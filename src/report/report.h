@@ -21,7 +21,7 @@ enum markup {
 };
 
 /* The text, with an escape for one character of each command that a CI server would obey in its
- * log. It is the argument itself if there is no such command. */
+ * log. It is the argument itself if there is no such command. A NUL must follow it. */
 struct bytes safe_for_log(struct arena *arena, struct bytes text, enum markup markup);
 
 struct format {

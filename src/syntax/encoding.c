@@ -18,9 +18,11 @@ struct decoded encoding_decode(struct arena *arena, struct bytes bytes)
     while (!starts_with(bytes, encoding->mark))
         encoding++;
     struct bytes rest = {bytes.data + encoding->mark.length, bytes.length - encoding->mark.length};
-    if (encoding->charset.unit_size == 1)
-        return (struct decoded){*encoding, utf8_repair_bytes(arena, rest),
-                                utf8_valid_prefix(rest.data, rest.length)};
+    if (encoding->charset.unit_size == 1) {
+        size_t valid = utf8_valid_prefix(rest.data, rest.length);
+        return (struct decoded){
+            *encoding, valid == rest.length ? rest : utf8_repair_bytes(arena, rest), valid};
+    }
 
     struct buffer text = {.arena = arena};
     bool is_valid = charset_decode(encoding->charset, rest, &text);

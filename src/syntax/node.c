@@ -21,17 +21,6 @@ bool node_has_key_among(const struct node *member, const char *const *keys)
            member->key->length == strlen(member->key->text);
 }
 
-const struct node *node_get(const struct node *object, const char *key)
-{
-    if (!node_is(object, NODE_OBJECT))
-        return NULL;
-    size_t length = strlen(key);
-    FOR_EACH_MEMBER (member, object)
-        if (member->key->length == length && memcmp(member->key->text, key, length) == 0)
-            return member;
-    return NULL;
-}
-
 const char *node_string(const struct node *node)
 {
     return node_is(node, NODE_STRING) ? node->text : NULL;
@@ -102,16 +91,17 @@ uint64_t node_digest(const struct node *node)
 
 void buffer_put_json_string(struct buffer *out, struct bytes text)
 {
+    size_t written = 0;
     buffer_putc(out, '"');
     for (size_t i = 0; i < text.length; i++) {
-        char byte = text.data[i];
-        if (byte == '"' || byte == '\\')
-            buffer_putc(out, '\\');
-        if ((unsigned char)byte < ' ')
-            buffer_printf(out, "\\u%04x", (unsigned)byte);
-        else
-            buffer_putc(out, byte);
+        unsigned char byte = (unsigned char)text.data[i];
+        if (byte >= ' ' && byte != '"' && byte != '\\')
+            continue;
+        buffer_append(out, text.data + written, i - written);
+        buffer_printf(out, byte < ' ' ? "\\u%04x" : "\\%c", byte);
+        written = i + 1;
     }
+    buffer_append(out, text.data + written, text.length - written);
     buffer_putc(out, '"');
 }
 

@@ -96,7 +96,19 @@ static inline bool node_is(const struct node *node, enum node_kind kind)
 {
     return node && node->kind == kind;
 }
-const struct node *node_get(const struct node *object, const char *key);
+
+/* It is inline since the key is nearly always a literal, whose length is then known. */
+static inline const struct node *node_get(const struct node *object, const char *key)
+{
+    if (!node_is(object, NODE_OBJECT))
+        return NULL;
+    size_t length = strlen(key);
+    FOR_EACH_MEMBER (member, object)
+        if (member->key->length == length && memcmp(member->key->text, key, length) == 0)
+            return member;
+    return NULL;
+}
+
 const char *node_string(const struct node *node);
 const char *node_get_string(const struct node *object, const char *key);
 bool node_long(const struct node *node, int64_t *value);

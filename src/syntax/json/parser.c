@@ -306,6 +306,7 @@ struct parser {
     struct source *source;
     const char *at;
     unsigned depth;
+    char *values; /* one copy of the text, in which each scalar gets a NUL at its end */
 };
 
 static struct node *parse_value(struct parser *parser);
@@ -334,10 +335,10 @@ static struct node *take_scalar(struct parser *parser, enum node_kind kind, cons
     return node;
 }
 
-static struct bytes copy_between(const struct parser *parser, const char *start, const char *end)
+static struct bytes value_between(const struct parser *parser, const char *start, const char *end)
 {
-    size_t length = (size_t)(end - start);
-    return (struct bytes){arena_copy(parser->source->arena, start, length), length};
+    parser->values[offset_of(parser, end)] = '\0';
+    return (struct bytes){parser->values + offset_of(parser, start), (size_t)(end - start)};
 }
 
 static struct node *parse_string(struct parser *parser)
@@ -351,13 +352,13 @@ static struct node *parse_string(struct parser *parser)
     struct bytes token = {parser->at, (size_t)(quote + 1 - parser->at)};
     return take_scalar(parser, NODE_STRING, quote + 1,
                        has_escapes ? decode_string(parser->source->arena, token)
-                                   : copy_between(parser, parser->at + 1, quote));
+                                   : value_between(parser, parser->at + 1, quote));
 }
 
 static struct node *parse_word(struct parser *parser)
 {
     const char *end = scan_word(parser->at);
-    struct bytes word = copy_between(parser, parser->at, end);
+    struct bytes word = value_between(parser, parser->at, end);
     if (text_equal(word.data, "null"))
         return take_scalar(parser, NODE_NULL, end, word);
     if (text_equal(word.data, "true") || text_equal(word.data, "false"))
@@ -524,7 +525,8 @@ static void parse_end(struct parser *parser)
 
 bool parse_json(struct source *source, struct error *error)
 {
-    struct parser parser = {source, skip_blanks(source->text.data), 0};
+    struct parser parser = {source, skip_blanks(source->text.data), 0,
+                            arena_copy(source->arena, source->text.data, source->text.length)};
     source->root = parse_value(&parser);
     if (parser.depth > MAX_JSON_DEPTH) {
         uint32_t offset = offset_of(&parser, parser.at);
