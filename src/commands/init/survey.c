@@ -245,9 +245,14 @@ bool survey_make(struct workspace *workspace, struct survey *survey, struct erro
     return true;
 }
 
+/* It only decides on a hint, so an even sample spares parsing a large repository once more. */
 static bool has_follower(const struct snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
+    enum {
+        LARGEST_SAMPLE = 64
+    };
+    size_t step = snapshot->documents.count / LARGEST_SAMPLE + 1;
+    for (size_t i = 0; i < snapshot->documents.count; i += step) {
         struct version version = {snapshot, snapshot->documents.items[i]};
         struct surveyed_schema schema = {0};
         struct arena scratch = {0};
