@@ -41,6 +41,7 @@ struct job {
     bool is_unpaired;          /* it has no old version, and yet is not known to be new */
     bool is_covered;           /* it is unpaired, but a schema that uses its types is compared */
     bool has_stand_in;         /* an old version cannot be read, and the last that can is there */
+    bool is_history_cut;       /* the clone may lack such a version */
     bool lacks_past;           /* its subject was deleted once, and that is out of reach */
 
     member_list beginnings;

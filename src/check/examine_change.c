@@ -219,26 +219,40 @@ static void name_old_version(struct examiner *examiner, size_t start, const stru
     }
 }
 
-/* Two files can meet without either having changed, and the user must learn why. */
+/* A file can fail without having changed, or without a released version, and the user must learn
+ * why. NULL if it has only been edited, moved or numbered. */
+static const char *reason_for_meeting(struct examiner *examiner, const struct job *job,
+                                      struct version version)
+{
+    const struct plan *plan = examiner->plan;
+    const struct document *old = version.document;
+    if (!plan->released || version.snapshot == plan->snapshot || old->file->registered)
+        return NULL;
+    if (version.snapshot != plan->released)
+        return job->beginnings.count > 0 ? "is the last schema that this subject had" : NULL;
+    if (text_equal(old->path, job->document->path) || text_equal(old->name, job->document->name))
+        return NULL;
+    if (!snapshot_find(plan->snapshot, old->path))
+        return snapshot_find(plan->released, job->document->path)
+                   ? "is deleted, so this schema takes its place"
+                   : NULL;
+    return text_equal(numbering_of(examiner->reporter.scratch, old->path).series,
+                      numbering_of(examiner->reporter.scratch, job->document->path).series)
+               ? NULL
+               : "has the same subject. If the two are unrelated, declare their topics, set "
+                 "\"topics.subjects\", or exclude one";
+}
+
 static void explain_meeting(struct examiner *examiner, size_t start, const struct job *job,
                             size_t index)
 {
-    const struct document *old = job->olds.items[index].document;
-    const struct plan *plan = examiner->plan;
-    if (job->olds.items[index].snapshot != plan->released ||
-        job_link(job, index).released != index || text_equal(old->path, job->document->path) ||
-        text_equal(old->name, job->document->name) || finding_count(examiner) == start ||
-        (!snapshot_find(plan->snapshot, old->path) &&
-         !snapshot_find(plan->released, job->document->path)) ||
-        text_equal(numbering_of(examiner->reporter.scratch, old->path).series,
-                   numbering_of(examiner->reporter.scratch, job->document->path).series))
+    struct version old = job->olds.items[index];
+    if (job_link(job, index).released != index || finding_count(examiner) == start)
         return;
-    PUSH(
-        examiner->arena, &examiner->reporter.list->items[start]->notes,
-        arena_printf(examiner->arena,
-                     "%s has the same subject. If the two are unrelated, declare their topics, set "
-                     "\"topics.subjects\", or exclude one",
-                     old->name));
+    const char *reason = reason_for_meeting(examiner, job, old);
+    if (reason)
+        PUSH(examiner->arena, &examiner->reporter.list->items[start]->notes,
+             arena_printf(examiner->arena, "%s %s", old.document->name, reason));
 }
 
 /* A bystander's text is the same on both sides, so its comparison takes in that of each file whose

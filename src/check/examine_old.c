@@ -97,6 +97,18 @@ struct unreadable find_flaw(struct arena *arena, const struct schema *old,
     return found;
 }
 
+/* Events may have been written with that schema, so here the rule's own severity is too low. */
+static void examine_lost_past(struct examiner *examiner, const struct schema *schema)
+{
+    size_t start = finding_count(examiner);
+    RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = schema});
+    for (size_t i = start; i < finding_count(examiner); i++) {
+        struct finding *finding = examiner->reporter.list->items[i];
+        if (!examiner->levels[rule_index(finding->rule)].is_configured)
+            finding->severity = SEVERITY_ERROR;
+    }
+}
+
 bool examine_old(struct examiner *examiner, size_t index, const struct schema *schema,
                  const struct schema **old_schema)
 {
@@ -113,7 +125,11 @@ bool examine_old(struct examiner *examiner, size_t index, const struct schema *s
         bool is_told = examiner->is_usable
                            ? find_flaw(examiner->reporter.scratch, schema, schema).flaw != NULL
                            : old.is_partly_read;
-        if (!job->has_stand_in && job_link(job, index).released == index && !is_told)
+        if (job->has_stand_in || job_link(job, index).released != index || is_told)
+            return true;
+        if (job->is_history_cut)
+            examine_lost_past(examiner, schema);
+        else
             RUN_RULES(examiner, on_unreadable, &old);
         return true;
     }
@@ -152,7 +168,7 @@ bool examine_endings(struct examiner *examiner, const struct job *job,
     struct arena *scratch = examiner->reporter.scratch;
     struct changelog *log = remainder ? NULL : examiner->request.changes;
     if (job->lacks_past)
-        RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = remainder});
+        examine_lost_past(examiner, remainder);
     if (remainder && job->endings.count == 0)
         return true;
     const struct schema *old =

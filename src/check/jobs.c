@@ -280,7 +280,7 @@ static void prefer_work_tree(struct planner *planner)
 static bool start_plan(struct planner *planner)
 {
     const struct check_request *request = planner->request;
-    if (!load_sides(planner))
+    if (!load_sides(planner) || !replace_broken_olds(planner))
         return false;
     *planner->plan = (struct plan){.snapshot = planner->after.state.snapshot,
                                    .released = planner->before.state.snapshot,

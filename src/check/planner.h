@@ -32,10 +32,37 @@ bool has_new_config(const struct planner *planner, const struct document *docume
 /* With "transitive" at so many days, versions that were replaced before this are not compared. */
 int64_t window_start(const struct run *run, int32_t days);
 
-/* Gives each job the versions beyond the baseline's that its policy and its change call for. */
-bool add_other_versions(struct planner *planner);
-
 /* Comes last, when the jobs are known. */
 bool add_notices(struct planner *planner);
+
+/* ---- Versions beyond the baseline's. */
+
+/* Puts the last version that parses in the place of each released file that does not, unless the
+ * change keeps its text. Only then can the join tell what subjects that file had. */
+bool replace_broken_olds(struct planner *planner);
+
+/* Gives each job those that its policy and its change call for. */
+bool add_other_versions(struct planner *planner);
+
+/* What one job needs. */
+struct inquiry {
+    struct job *job;
+    bool adds_field, alters_field;
+    bool may_conflict; /* with another released branch */
+    bool lacks_old;    /* an old version cannot be read */
+    trace_list traces; /* first one for each old version, in their order */
+    size_t old_count;
+};
+
+typedef VECTOR(struct inquiry) inquiry_list;
+
+void add_branches(struct planner *planner, const inquiry_list *inquiries);
+bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries);
+
+void job_add_rival(struct planner *planner, struct job *job, struct rival rival);
+void job_add_old(struct planner *planner, struct job *job, struct predecessor old, size_t released);
+
+/* Turns the error of a search that could only have added warnings into a notice. */
+void tell_of_failed_search(struct planner *planner, const char *what);
 
 #endif

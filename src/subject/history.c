@@ -6,7 +6,7 @@
 #include "store/git/git.h"
 
 /* One file that a traced schema comes from, at the commit that the walk has reached. */
-struct line {
+struct lineage {
     struct trace *trace;
     const char *path; /* NULL once it has ended */
     struct roots roots;
@@ -17,9 +17,9 @@ struct line {
     const struct commit *woken_by;
 };
 
-typedef VECTOR(struct line *) line_list;
+typedef VECTOR(struct lineage *) lineage_list;
 
-/* The key of the lines that miss a type, which any file may once have had. */
+/* The key of the lineages that miss a type, which any file may once have had. */
 static const char ANY_SCHEMA[] = "";
 
 struct walk {
@@ -29,16 +29,16 @@ struct walk {
     commit_list commits;
     const struct commit *commit; /* at hand; NULL at the baseline */
 
-    line_list lines;
-    struct table by_key;   /* the lines that a change to a path, a name or a topic concerns */
-    struct table listed;   /* by such a list and a line */
-    struct table recorded; /* the paths where an accepted file says that a subject ended */
-    bool seeks_endings;    /* a line has a `beginning` */
+    lineage_list lineages;
+    struct table by_key;   /* the lineages that a change to a path, a name or a topic concerns */
+    struct table listed;   /* by such a list and a lineage */
+    struct table recorded; /* the paths where an edit is known to have ended a subject */
+    bool seeks_endings;    /* a lineage has a `beginning` */
     struct table paths;    /* by name or topic: where any commit had it */
     bool knows_paths;
 
     /* Of the commit at hand. */
-    line_list woken;
+    lineage_list woken;
     struct table schemas; /* by document */
     string_list relevant; /* the paths that its join needs; none if it needs no join */
 };
@@ -58,126 +58,126 @@ static string_list keys_of(struct arena *arena, const struct document *document)
     return keys;
 }
 
-static string_list keys_of_line(struct walk *walk, const struct line *line)
+static string_list keys_of_lineage(struct walk *walk, const struct lineage *lineage)
 {
     struct arena *scratch = &walk->scratch;
-    const struct member *beginning = line->beginning;
+    const struct member *beginning = lineage->beginning;
     string_list keys = {0};
-    if (line->roots.old_name) {
-        PUSH(scratch, &keys, line->roots.old_name);
+    if (lineage->roots.old_name) {
+        PUSH(scratch, &keys, lineage->roots.old_name);
         return keys;
     }
     if (!beginning || !beginning->name)
-        return line->version.document ? keys_of(scratch, line->version.document) : keys;
-    keys = member_aliases(scratch, beginning,
-                          version_load(scratch, beginning->version, &(struct error){0}));
-    PUSH(scratch, &keys, beginning->name);
+        return lineage->version.document ? keys_of(scratch, lineage->version.document) : keys;
+    keys = member_names(scratch, beginning);
     if (beginning->topic.name)
         PUSH(scratch, &keys, beginning->topic.name);
     return keys;
 }
 
-static void watch(struct walk *walk, struct line *line, const char *key)
+static void watch(struct walk *walk, struct lineage *lineage, const char *key)
 {
-    line_list *lines = table_get(&walk->by_key, key);
-    if (!lines)
-        lines = TABLE_ENSURE(walk->arena, &walk->by_key, arena_strdup(walk->arena, key), line_list);
-    if (table_add_pair(walk->arena, &walk->listed, lines, line))
-        PUSH(walk->arena, lines, line);
+    lineage_list *lineages = table_get(&walk->by_key, key);
+    if (!lineages)
+        lineages =
+            TABLE_ENSURE(walk->arena, &walk->by_key, arena_strdup(walk->arena, key), lineage_list);
+    if (table_add_pair(walk->arena, &walk->listed, lineages, lineage))
+        PUSH(walk->arena, lineages, lineage);
 }
 
-static void watch_file(struct walk *walk, struct line *line, const struct file *file)
+static void watch_file(struct walk *walk, struct lineage *lineage, const struct file *file)
 {
     const struct origin *origin = walk->timeline.baseline.origin;
     const struct file *submodule =
         file->git == &origin->run->git ? NULL : submodule_holding(origin, file->path);
-    watch(walk, line, submodule ? submodule->path : file->path);
+    watch(walk, lineage, submodule ? submodule->path : file->path);
     if (file->target)
-        watch(walk, line, file->target);
+        watch(walk, lineage, file->target);
 }
 
-static void watch_keys(struct walk *walk, struct line *line)
+static void watch_keys(struct walk *walk, struct lineage *lineage)
 {
-    string_list keys = keys_of_line(walk, line);
-    watch(walk, line, line->path);
+    string_list keys = keys_of_lineage(walk, lineage);
+    watch(walk, lineage, lineage->path);
     for (size_t i = 0; i < keys.count; i++)
-        watch(walk, line, keys.items[i]);
+        watch(walk, lineage, keys.items[i]);
 }
 
-/* Most versions of a large file differ only in other types than the line's. So each is parsed once
- * for all its lines, to tell. The digest is 0 if the file lacks the type. */
-static bool digest_root(struct walk *walk, struct line *line)
+/* Most versions of a large file differ only in other types than the lineage's. So each is parsed
+ * once for all its lineages, to tell. The digest is 0 if the file lacks the type. */
+static bool digest_root(struct walk *walk, struct lineage *lineage)
 {
-    const struct document *document = line->version.document;
+    const struct document *document = lineage->version.document;
     void **slot = table_slot_pair(&walk->scratch, &walk->schemas, document, NULL);
     if (!*slot)
         *slot = document_parse(&walk->scratch, document, walk->timeline.error);
     const struct schema *schema = *slot;
-    const struct type *root = schema ? table_get(&schema->by_name, line->roots.old_name) : NULL;
+    const struct type *root = schema ? table_get(&schema->by_name, lineage->roots.old_name) : NULL;
     type_list types = root ? reachable_types(&walk->scratch, root) : (type_list){0};
-    line->digest = root ? (uintptr_t)line->version.snapshot : 0;
+    lineage->digest = root ? (uintptr_t)lineage->version.snapshot : 0;
     for (size_t i = 0; i < types.count; i++)
-        line->digest = hash_number(line->digest, definition_digest(types.items[i]));
+        lineage->digest = hash_number(lineage->digest, definition_digest(types.items[i]));
     return schema != NULL;
 }
 
-/* Gives the trace the line's version from before the commit at hand, if that is another one. */
-static bool take_version(struct walk *walk, struct line *line, bool is_last)
+/* Gives the trace the lineage's version from before the commit at hand, if that is another one. */
+static bool take_version(struct walk *walk, struct lineage *lineage, bool is_last)
 {
-    struct version later = line->version;
-    if (!timeline_version(&walk->timeline, line->path, &line->version))
+    struct version later = lineage->version;
+    if (!timeline_version(&walk->timeline, lineage->path, &lineage->version))
         return false;
-    const struct document *document = line->version.document;
+    const struct document *document = lineage->version.document;
     if (walk->timeline.lacks_type)
-        watch(walk, line, ANY_SCHEMA);
+        watch(walk, lineage, ANY_SCHEMA);
     if (!document || (later.document && later.document->file == document->file &&
-                      later.snapshot == line->version.snapshot))
+                      later.snapshot == lineage->version.snapshot))
         return true;
-    const document_list *suppliers = &line->version.snapshot->documents;
+    const document_list *suppliers = &lineage->version.snapshot->documents;
     for (size_t i = 0; i <= suppliers->count; i++)
-        watch_file(walk, line, (i < suppliers->count ? suppliers->items[i] : document)->file);
-    uint64_t later_digest = line->digest;
-    if (line->roots.old_name && !digest_root(walk, line))
+        watch_file(walk, lineage, (i < suppliers->count ? suppliers->items[i] : document)->file);
+    uint64_t later_digest = lineage->digest;
+    if (lineage->roots.old_name && !digest_root(walk, lineage))
         return false;
     if (walk->commit && !document->outline.is_broken &&
-        (!line->roots.old_name || (line->digest && line->digest != later_digest)))
-        PUSH(walk->arena, &line->trace->found,
-             (struct earlier){
-                 {line->version, line->roots}, walk->commit->date, is_last, line->is_host});
+        (!lineage->roots.old_name || (lineage->digest && lineage->digest != later_digest)))
+        PUSH(
+            walk->arena, &lineage->trace->found,
+            (struct earlier){
+                {lineage->version, lineage->roots}, walk->commit->date, is_last, lineage->is_host});
     return true;
 }
 
-static bool is_followed(const struct walk *walk, const struct line *wanted)
+static bool is_followed(const struct walk *walk, const struct lineage *wanted)
 {
-    const line_list *lines = table_get(&walk->by_key, wanted->path);
-    for (size_t i = 0; walk->commit && lines && i < lines->count; i++) {
-        const struct line *line = lines->items[i];
-        if (line->trace == wanted->trace && !line->beginning && !wanted->beginning &&
-            text_equal(line->path, wanted->path) && line->is_host <= wanted->is_host &&
-            text_equal(line->roots.old_name, wanted->roots.old_name))
+    const lineage_list *lineages = table_get(&walk->by_key, wanted->path);
+    for (size_t i = 0; walk->commit && lineages && i < lineages->count; i++) {
+        const struct lineage *lineage = lineages->items[i];
+        if (lineage->trace == wanted->trace && !lineage->beginning && !wanted->beginning &&
+            text_equal(lineage->path, wanted->path) && lineage->is_host <= wanted->is_host &&
+            text_equal(lineage->roots.old_name, wanted->roots.old_name))
             return true;
     }
     return false;
 }
 
-static bool start_line(struct walk *walk, struct line wanted, bool is_last)
+static bool start_lineage(struct walk *walk, struct lineage wanted, bool is_last)
 {
     if (is_followed(walk, &wanted))
         return true;
-    struct line *line = NEW(walk->arena, struct line);
-    *line = wanted;
-    line->woken_by = walk->commit;
-    PUSH(walk->arena, &walk->lines, line);
-    walk->seeks_endings |= line->beginning != NULL;
-    if (!line->beginning && !take_version(walk, line, is_last))
+    struct lineage *lineage = NEW(walk->arena, struct lineage);
+    *lineage = wanted;
+    lineage->woken_by = walk->commit;
+    PUSH(walk->arena, &walk->lineages, lineage);
+    walk->seeks_endings |= lineage->beginning != NULL;
+    if (!lineage->beginning && !take_version(walk, lineage, is_last))
         return false;
-    watch_keys(walk, line);
+    watch_keys(walk, lineage);
     return true;
 }
 
 /* ---- Which files can have a say. */
 
-/* An edit to JSON ends a subject so seldom that only the accepted file is asked about it. */
+/* An edit to JSON seldom ends a subject, and then it was accepted, or left the file broken. */
 static bool may_end_subject(const struct walk *walk, const struct file_change *change,
                             bool takes_edits)
 {
@@ -251,18 +251,18 @@ static bool add_relatives(struct walk *walk, const char *path, string_list keys,
     return true;
 }
 
-/* Tells whether any of the lines is still being followed. */
-static bool wake(struct walk *walk, const line_list *lines)
+/* Tells whether any of the lineages is still being followed. */
+static bool wake(struct walk *walk, const lineage_list *lineages)
 {
     bool is_any = false;
-    for (size_t i = 0; lines && i < lines->count; i++) {
-        struct line *line = lines->items[i];
-        if (walk->commit->date < line->trace->since)
-            line->path = NULL;
-        if (line->path && line->woken_by != walk->commit)
-            PUSH(&walk->scratch, &walk->woken, line);
-        line->woken_by = walk->commit;
-        is_any |= line->path != NULL;
+    for (size_t i = 0; lineages && i < lineages->count; i++) {
+        struct lineage *lineage = lineages->items[i];
+        if (walk->commit->date < lineage->trace->since)
+            lineage->path = NULL;
+        if (lineage->path && lineage->woken_by != walk->commit)
+            PUSH(&walk->scratch, &walk->woken, lineage);
+        lineage->woken_by = walk->commit;
+        is_any |= lineage->path != NULL;
     }
     return is_any;
 }
@@ -281,21 +281,21 @@ static bool wake_by_change(struct walk *walk, const struct file_change *change, 
     string_list keys = keys_of(&walk->scratch, old);
     for (size_t i = 0; i < keys.count; i++)
         is_watched |= wake(walk, table_get(&walk->by_key, keys.items[i]));
-    /* An edit matters only to a line that seeks the end of its subject. */
+    /* An edit matters only to a lineage that seeks the end of its subject. */
     bool matters = is_watched && !change->after;
     for (size_t i = 0; is_watched && !matters && i < walk->woken.count; i++)
         matters = walk->woken.items[i]->beginning != NULL;
     return !matters || add_relatives(walk, change->path, keys, seen);
 }
 
-static bool is_only_edited(struct walk *walk, const struct line *line, bool *is_edited)
+static bool is_only_edited(struct walk *walk, const struct lineage *lineage, bool *is_edited)
 {
-    const struct document *later = line->version.document;
+    const struct document *later = lineage->version.document;
     struct version version = {0};
     *is_edited = true;
-    if (line->beginning || !later || !table_get(&walk->timeline.overlay, line->path))
+    if (lineage->beginning || !later || !table_get(&walk->timeline.overlay, lineage->path))
         return true;
-    if (!timeline_version(&walk->timeline, line->path, &version))
+    if (!timeline_version(&walk->timeline, lineage->path, &version))
         return false;
     const struct document *old = version.document;
     *is_edited =
@@ -304,7 +304,7 @@ static bool is_only_edited(struct walk *walk, const struct line *line, bool *is_
     return true;
 }
 
-/* Wakes the lines that the commit concerns, and lists the paths that its join needs. */
+/* Wakes the lineages that the commit concerns, and lists the paths that its join needs. */
 static bool survey(struct walk *walk)
 {
     const file_change_list *changes = &walk->commit->changes;
@@ -314,7 +314,7 @@ static bool survey(struct walk *walk)
         if (!wake_by_change(walk, &changes->items[i], &seen))
             return false;
     if (changes_config)
-        wake(walk, &walk->lines);
+        wake(walk, &walk->lineages);
     bool needs_join = changes_config || walk->relevant.count > 0;
     for (size_t i = 0; !needs_join && i < walk->woken.count; i++) {
         bool is_edited;
@@ -323,8 +323,8 @@ static bool survey(struct walk *walk)
         needs_join = !is_edited;
     }
     for (size_t i = 0; needs_join && i < walk->woken.count; i++) {
-        const struct line *line = walk->woken.items[i];
-        if (!add_relatives(walk, line->path, keys_of_line(walk, line), &seen))
+        const struct lineage *lineage = walk->woken.items[i];
+        if (!add_relatives(walk, lineage->path, keys_of_lineage(walk, lineage), &seen))
             return false;
     }
     for (size_t i = 0; walk->relevant.count > 0 && i < changes->count; i++)
@@ -354,88 +354,101 @@ static struct member *unjoined(struct arena *arena, const struct member *member)
     return copy;
 }
 
-static bool follow_member(struct walk *walk, const struct line *line, const struct member *member,
-                          const struct member *old, bool is_last)
+static bool follow_member(struct walk *walk, const struct lineage *lineage,
+                          const struct member *member, const struct member *old, bool is_last)
 {
-    const struct outline *traced = &line->trace->document->outline;
+    const struct outline *traced = &lineage->trace->document->outline;
     struct roots roots = roots_to_compare(old, member);
-    if (line->roots.new_name) {
-        roots = (struct roots){old->name, line->roots.new_name};
+    if (lineage->roots.new_name) {
+        roots = (struct roots){old->name, lineage->roots.new_name};
     } else if (roots.new_name && !string_list_has(&traced->defines, roots.new_name)) {
         /* It has been renamed since, or has left the traced file. */
         if (traced->is_type_set || traced->is_list || member->is_shared)
             return true;
         roots.new_name = traced->root_name;
     }
-    return start_line(
-        walk,
-        (struct line){line->trace, old->version.document->path, roots, .is_host = line->is_host},
-        is_last);
+    return start_lineage(walk,
+                         (struct lineage){lineage->trace, old->version.document->path, roots,
+                                          .is_host = lineage->is_host},
+                         is_last);
 }
 
-/* The member is the commit's own, so the line gets one that lasts. */
-static bool seek_ending(struct walk *walk, const struct line *line, const struct member *member)
+/* The member is the commit's own, so the lineage gets one that lasts. */
+static bool seek_ending(struct walk *walk, const struct lineage *lineage,
+                        const struct member *member)
 {
     struct member *kept = unjoined(walk->arena, member);
-    kept->version = line->version;
+    kept->version = lineage->version;
     kept->topic.name = arena_strdup(walk->arena, member->topic.name);
     kept->subject = arena_strdup(walk->arena, member->subject);
-    struct line dormant = *line;
+    struct lineage dormant = *lineage;
     dormant.beginning = kept;
     dormant.roots.old_name = NULL;
-    return start_line(walk, dormant, false);
+    return start_lineage(walk, dormant, false);
 }
 
-static bool follow_hosts(struct walk *walk, const struct step *step, const struct line *line)
+static bool follow_hosts(struct walk *walk, const struct step *step, const struct lineage *lineage)
 {
-    const struct document *later = snapshot_find(step->after.snapshot, line->path);
-    if (!later || !line->trace->wants_hosts)
+    const struct document *later = snapshot_find(step->after.snapshot, lineage->path);
+    if (!later || !lineage->trace->wants_hosts)
         return true;
     document_list hosts = hosts_of(&walk->scratch, step->before, step->after, later,
-                                   snapshot_find(step->before.snapshot, line->path));
+                                   snapshot_find(step->before.snapshot, lineage->path));
     for (size_t i = 0; i < hosts.count; i++)
-        if (!start_line(walk, (struct line){line->trace, hosts.items[i]->path, .is_host = true},
-                        false))
+        if (!start_lineage(walk,
+                           (struct lineage){lineage->trace, hosts.items[i]->path, .is_host = true},
+                           false))
             return false;
     return true;
 }
 
-static bool follow_line(struct walk *walk, const struct step *step, struct line *line)
+/* Starts a lineage for each of the old members that this one does not follow already. */
+static bool follow_olds(struct walk *walk, const struct step *step, const struct lineage *lineage,
+                        const struct member *member, member_list olds)
 {
-    const member_list *members = table_get(&step->at_path, line->path);
-    const char *name = line->roots.old_name;
+    const char *name = lineage->roots.old_name;
+    bool done = true;
+    for (size_t i = 0; done && i < olds.count; i++) {
+        const struct member *old = olds.items[i];
+        if (text_equal(old->path, member->path) && (!name || text_equal(old->name, name)))
+            continue;
+        /* A version that was added together with the next one is of the later state. */
+        walk->timeline.is_before_undo = old->version.snapshot == step->after.snapshot;
+        done = follow_member(walk, lineage, member, old, false);
+        walk->timeline.is_before_undo = false;
+    }
+    return done;
+}
+
+static bool follow_lineage(struct walk *walk, const struct step *step, struct lineage *lineage)
+{
+    const member_list *members = table_get(&step->at_path, lineage->path);
+    const char *name = lineage->roots.old_name;
     for (size_t i = 0; members && i < members->count; i++) {
         const struct member *member = members->items[i];
         if (name && !text_equal(member->name, name))
             continue;
-        const member_list sources[] = {member->predecessors, member->copies};
-        for (size_t j = 0; j < sources[0].count + sources[1].count; j++) {
-            const struct member *old =
-                j < sources[0].count ? sources[0].items[j] : sources[1].items[j - sources[0].count];
-            bool is_same_line =
-                text_equal(old->path, member->path) && (!name || text_equal(old->name, name));
-            /* A version that was added together with the next one is of the later state. */
-            walk->timeline.is_before_undo = old->version.snapshot == step->after.snapshot;
-            bool done = is_same_line || follow_member(walk, line, member, old, false);
-            walk->timeline.is_before_undo = false;
-            if (!done)
-                return false;
-        }
-        if (member->begins && sources[0].count == 0 && !line->is_host &&
-            !seek_ending(walk, line, member))
+        /* Nothing tells when a pruned version was replaced, so no window holds it. */
+        if (!follow_olds(walk, step, lineage, member, member->predecessors) ||
+            !follow_olds(walk, step, lineage, member, member->copies) ||
+            (lineage->trace->since == 0 &&
+             !follow_olds(walk, step, lineage, member, member->pruned)))
+            return false;
+        if (member->begins && member->predecessors.count == 0 && !lineage->is_host &&
+            !seek_ending(walk, lineage, member))
             return false;
     }
-    if (!follow_hosts(walk, step, line))
+    if (!follow_hosts(walk, step, lineage))
         return false;
-    const struct document *old = snapshot_find(step->before.snapshot, line->path);
+    const struct document *old = snapshot_find(step->before.snapshot, lineage->path);
     if (!old || (members && old->is_library) ||
         (name && !old->outline.is_broken && !string_list_has(&old->outline.defines, name)))
-        line->path = NULL;
+        lineage->path = NULL;
     return true;
 }
 
 /* A subject that comes back continues the one that ended, by the same rule as in one change. */
-static bool follow_endings(struct walk *walk, const struct step *step, const line_list *dormant)
+static bool follow_endings(struct walk *walk, const struct step *step, const lineage_list *dormant)
 {
     struct arena *scratch = &walk->scratch;
     member_list ended = {0};
@@ -455,16 +468,15 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
         PUSH(scratch, &begun, unjoined(scratch, dormant->items[i]->beginning));
     members_join(scratch, ended, begun);
     for (size_t i = 0; i < begun.count; i++) {
-        struct line *line = dormant->items[i];
+        struct lineage *lineage = dormant->items[i];
         for (size_t j = 0; j < begun.items[i]->predecessors.count; j++) {
             const struct member *old = begun.items[i]->predecessors.items[j];
-            /* One that continues another schema has only its topic left to come back by. */
             if (old->version.snapshot != step->before.snapshot ||
-                (line->beginning->predecessors.count > 0 && !old->topic.name))
+                (continues_released(lineage->beginning) && !old->topic.name))
                 continue;
-            line->path = NULL;
-            if (!follow_member(walk, line, begun.items[i], old,
-                               line->beginning == line->trace->beginning))
+            lineage->path = NULL;
+            if (!follow_member(walk, lineage, begun.items[i], old,
+                               lineage->beginning == lineage->trace->beginning))
                 return false;
         }
     }
@@ -488,11 +500,11 @@ static bool follow_join(struct walk *walk)
                                             news.items[i]->version.document->path, member_list);
         PUSH(scratch, members, news.items[i]);
     }
-    line_list dormant = {0};
+    lineage_list dormant = {0};
     for (size_t i = 0; i < walk->woken.count; i++) {
         if (walk->woken.items[i]->beginning)
             PUSH(scratch, &dormant, walk->woken.items[i]);
-        else if (!follow_line(walk, &step, walk->woken.items[i]))
+        else if (!follow_lineage(walk, &step, walk->woken.items[i]))
             return false;
     }
     return follow_endings(walk, &step, &dormant);
@@ -502,20 +514,27 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
 {
     arena_clear(&walk->scratch);
     walk->commit = commit;
-    walk->woken = (line_list){0};
+    walk->woken = (lineage_list){0};
     walk->schemas = (struct table){0};
     walk->relevant = (string_list){0};
     timeline_undo(&walk->timeline, &commit->changes);
     if (!survey(walk) || (walk->relevant.count > 0 && !follow_join(walk)))
         return false;
     for (size_t i = 0; i < walk->woken.count; i++) {
-        struct line *line = walk->woken.items[i];
-        if (line->path && !line->beginning && !take_version(walk, line, false))
+        struct lineage *lineage = walk->woken.items[i];
+        if (lineage->path && !lineage->beginning && !take_version(walk, lineage, false))
             return false;
-        if (line->path && walk->relevant.count > 0)
-            watch_keys(walk, line);
+        if (lineage->path && walk->relevant.count > 0)
+            watch_keys(walk, lineage);
     }
     return true;
+}
+
+static void note_broken(struct walk *walk, const document_list *documents)
+{
+    for (size_t i = 0; i < documents->count; i++)
+        if (documents->items[i]->outline.is_broken)
+            table_add(walk->arena, &walk->recorded, documents->items[i]->path);
 }
 
 static void note_recorded(struct walk *walk, const accepted_list *files, struct table *seen)
@@ -537,14 +556,14 @@ static bool start_trace(struct walk *walk, struct trace *trace, struct table *se
     struct version start =
         trace->beginning ? trace->beginning->version : trace->start.schema.version;
     note_recorded(walk, &trace->document->policy->accepted, seen);
-    return start_line(walk,
-                      (struct line){.trace = trace,
-                                    .path = start.document->path,
-                                    .roots = trace->start.schema.roots,
-                                    .is_host = trace->start.is_host,
-                                    .version = trace->beginning ? start : (struct version){0},
-                                    .beginning = trace->beginning},
-                      false);
+    return start_lineage(walk,
+                         (struct lineage){.trace = trace,
+                                          .path = start.document->path,
+                                          .roots = trace->start.schema.roots,
+                                          .is_host = trace->start.is_host,
+                                          .version = trace->beginning ? start : (struct version){0},
+                                          .beginning = trace->beginning},
+                         false);
 }
 
 bool history_trace(struct side baseline, const trace_list *traces, const char *limit,
@@ -555,6 +574,7 @@ bool history_trace(struct side baseline, const trace_list *traces, const char *l
     struct table seen = {0};
     bool done = revision_history(run, baseline.commit, limit, &walk.commits, error);
     *cut_at = 0;
+    note_broken(&walk, &baseline.state.snapshot->documents);
     for (size_t i = 0; done && i < traces->count; i++)
         done = start_trace(&walk, traces->items[i], &seen);
     done = done && read_ahead(&walk, walk.seeks_endings, NULL);
@@ -564,6 +584,10 @@ bool history_trace(struct side baseline, const trace_list *traces, const char *l
             done = undo_commit(&walk, commit);
         else if (run->git.is_shallow)
             *cut_at = commit->date;
+    }
+    for (size_t i = 0; i < traces->count; i++) {
+        traces->items[i]->is_complete = done && *cut_at == 0;
+        traces->items[i]->changed_paths = walk.timeline.overlay;
     }
     arena_free(&walk.scratch);
     return done;

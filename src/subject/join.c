@@ -6,6 +6,7 @@
 /* The members of both sides that share a subject, or a name. */
 struct group {
     member_list olds, news;
+    bool is_released; /* one of the old ones is not excluded */
 };
 
 struct grouping {
@@ -173,6 +174,8 @@ static void drop_deleted_versions(struct joiner *joiner, const struct version_fi
             continue;
         if (!old->is_superseded && !is_lower(old, remaining))
             follow(joiner, remaining, old);
+        else
+            PUSH(joiner->arena, &remaining->pruned, old);
         old->is_placed = true;
     }
 }
@@ -215,6 +218,14 @@ static void join_series(struct joiner *joiner, const struct group *group)
 
 /* ---- Moves, and what is left. */
 
+/* A version that its series had left behind, and that is now the highest, has not only moved. */
+static bool has_only_moved(struct joiner *joiner, const struct member *old,
+                           const struct member *added)
+{
+    bool is_revived = old->is_superseded && !added->is_superseded;
+    return !old->heir && !is_revived && are_equal(joiner, old, added);
+}
+
 static void join_equal(struct joiner *joiner, const struct group *group)
 {
     member_list added = unplaced(&joiner->scratch, &group->news);
@@ -223,8 +234,7 @@ static void join_equal(struct joiner *joiner, const struct group *group)
         while (first < group->olds.count && group->olds.items[first]->heir)
             first++;
         for (size_t j = first; !added.items[i]->is_placed && j < group->olds.count; j++)
-            if (!group->olds.items[j]->heir &&
-                are_equal(joiner, group->olds.items[j], added.items[i]))
+            if (has_only_moved(joiner, group->olds.items[j], added.items[i]))
                 identify(joiner, added.items[i], group->olds.items[j]);
     }
 }
@@ -408,6 +418,14 @@ static void join_paths(struct joiner *joiner, const member_list *olds, const mem
     }
 }
 
+bool continues_released(const struct member *member)
+{
+    for (size_t i = 0; i < member->predecessors.count; i++)
+        if (!is_excluded(member->predecessors.items[i]->version.document))
+            return true;
+    return false;
+}
+
 void members_join(struct arena *arena, member_list olds, member_list news)
 {
     struct joiner joiner = {.arena = arena};
@@ -418,10 +436,11 @@ void members_join(struct arena *arena, member_list olds, member_list news)
     for (size_t i = 0; i < olds.count; i++) {
         struct group *group = group_for(scratch, &subjects, olds.items[i]->subject);
         PUSH(scratch, &group->olds, olds.items[i]);
+        group->is_released = group->is_released || !is_excluded(olds.items[i]->version.document);
     }
     for (size_t i = 0; i < news.count; i++) {
         struct group *group = table_get(&subjects.by_key, news.items[i]->subject);
-        news.items[i]->begins = !group && !news.items[i]->is_shared;
+        news.items[i]->begins = !(group && group->is_released) && !news.items[i]->is_shared;
         if (group)
             PUSH(scratch, &group->news, news.items[i]);
     }

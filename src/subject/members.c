@@ -17,6 +17,11 @@ const struct document *state_counterpart(struct arena *arena, struct state from,
     return snapshot_find(other.snapshot, same_path_in(arena, from, document->path, other));
 }
 
+bool is_excluded(const struct document *document)
+{
+    return globs_cover(&document->policy->config->exclude, document->path);
+}
+
 bool are_other_topics(const struct member *one, const struct member *other)
 {
     return one->topic.name && other->topic.name &&
@@ -32,6 +37,14 @@ string_list member_aliases(struct arena *arena, const struct member *member,
     string_list names = {0};
     for (size_t i = 0; root && i < root->definition->aliases.count; i++)
         PUSH(arena, &names, root->definition->aliases.items[i].full);
+    return names;
+}
+
+string_list member_names(struct arena *arena, const struct member *member)
+{
+    string_list names =
+        member_aliases(arena, member, version_load(arena, member->version, &(struct error){0}));
+    PUSH(arena, &names, member->name);
     return names;
 }
 

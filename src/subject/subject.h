@@ -26,6 +26,10 @@ struct state {
     const struct snapshot *rest; /* if it is only a part of a state: one that has more users */
 };
 
+/* Its own configuration leaves it out. The old side of a check has those that the new one takes in.
+ */
+bool is_excluded(const struct document *document);
+
 /* The document that another state has at the same path, or NULL. */
 const struct document *state_counterpart(struct arena *arena, struct state from,
                                          const struct document *document, struct state other);
@@ -45,7 +49,8 @@ struct member {
     /* What members_join finds. */
     member_list predecessors; /* of a new one: what it must be compared with, the nearest first */
     member_list copies;       /* of a new one: deleted ones that equal it, and share its past */
-    bool begins;              /* it is new, and the old state lacks its subject */
+    member_list pruned;       /* of a new one: the deleted lower versions of its series */
+    bool begins;              /* it is new, and the old state lacks its subject, or excludes it */
     bool leaves;              /* it is old, and the new state lacks its subject */
     bool ends;                /* and nothing continues it */
 
@@ -69,6 +74,9 @@ member_list old_members(struct arena *arena, struct state before, struct state a
 string_list member_aliases(struct arena *arena, const struct member *member,
                            const struct schema *schema);
 
+/* Those, and its own name, which may be NULL. */
+string_list member_names(struct arena *arena, const struct member *member);
+
 /* Two different topics never continue each other. */
 bool are_other_topics(const struct member *one, const struct member *other);
 
@@ -76,6 +84,9 @@ bool are_other_topics(const struct member *one, const struct member *other);
 
 /* Fills in what became of each old member, and where each new one came from. */
 void members_join(struct arena *arena, member_list olds, member_list news);
+
+/* Such a member, if its subject begins, can come back only by its topic. */
+bool continues_released(const struct member *member);
 
 /* The types to compare, by their full names. Both are NULL for two whole files. */
 struct roots {
@@ -220,6 +231,8 @@ struct trace {
     int64_t since;                  /* versions that were replaced before this are left out */
     bool wants_hosts;
     VECTOR(struct earlier) found; /* the latest first; none that fails to parse */
+    bool is_complete;             /* the history was at hand, as far back as was asked for */
+    struct table changed_paths;   /* all that the commits on the way changed */
 };
 
 typedef VECTOR(struct trace *) trace_list;

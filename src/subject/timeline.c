@@ -119,8 +119,8 @@ static const struct document *load(struct timeline *timeline, struct workspace *
     if (!loaded)
         return NULL;
     struct document *document = document_copy(run_of(timeline)->arena, loaded);
-    document->is_library = (released && released->is_library) || !is_schema_path(file->path) ||
-                           globs_cover(&document->policy->config->exclude, file->path);
+    document->is_library =
+        (released && released->is_library) || !is_schema_path(file->path) || is_excluded(document);
     return document;
 }
 
@@ -136,7 +136,8 @@ static bool find_document(struct timeline *timeline, const char *path,
     if (!is_regular(file))
         return true;
     *document = released;
-    if (released && file == released->file && (!workspace || released->is_library))
+    if (released && file == released->file &&
+        (released->is_library || (!workspace && !is_excluded(released))))
         return true;
     void **slot = table_slot_pair(run_of(timeline)->arena, &timeline->documents, file, workspace);
     if (!*slot)

@@ -4,7 +4,8 @@ static void check(struct reporter *reporter, const struct unreadable *old)
 {
     if (!old->schema) {
         report(reporter, about_use(reporter, old->successor->root),
-               "this subject was deleted once, and its last schema is not in the history at hand");
+               "this subject's last schema is not in the history at hand");
+        add_note(reporter, "the subject was deleted once, or its released file cannot be read");
         set_help(reporter, "run `git fetch --unshallow`, or compare it with what is deployed: "
                            "`avrolint diff DEPLOYED THIS`");
         return;
@@ -27,7 +28,8 @@ const struct rule rule_baseline_unreadable = {
         "Old versions are read leniently, and check replaces one that cannot be read by the last "
         "that can. Here there is none: the file was never JSON or never a schema, or nothing ever "
         "defined a type that it uses. That part counts as new, so that a repair is never blocked. "
-        "A subject that comes back gets this too, if the clone lacks the commit that deleted it. "
+        "It is an error if the clone may only lack that version, or the last one of a subject that "
+        "comes back. "
         "In diff, an old version with nothing to compare is exit status 2 instead.",
     .example = "- {\"type\": \"record\" \"name\": \"Cuenta\", ...}\n"
                "+ {\"type\": \"record\", \"name\": \"Cuenta\", ...}",

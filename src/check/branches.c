@@ -1,0 +1,107 @@
+/* Gives jobs what the other released branches have made of their schemas. */
+#include "check/planner.h"
+
+#include "os/path.h"
+
+/* Another commit, as what differs from the baseline. */
+struct elsewhere {
+    file_change_list changes;
+    struct timeline timeline;
+    struct state changed; /* its versions of those files; read on first use */
+};
+
+/* Its own files are named after `name`. */
+static bool visit(struct planner *planner, const char *commit, const char *name,
+                  struct elsewhere *elsewhere)
+{
+    struct raw_diff diff = {.command = arena_printf(planner->run->arena,
+                                                    "diff-tree -r -z --no-renames %s %s --", commit,
+                                                    planner->before.commit),
+                            .old_prefix = name};
+    *elsewhere =
+        (struct elsewhere){.timeline = {.baseline = planner->before, .error = planner->error}};
+    if (!text_equal(commit, planner->before.commit) &&
+        !revision_diff(planner->run, diff, &elsewhere->changes, planner->error))
+        return false;
+    timeline_undo(&elsewhere->timeline, &elsewhere->changes);
+    return true;
+}
+
+static bool read_changed(struct planner *planner, struct elsewhere *elsewhere)
+{
+    string_list paths = {0};
+    for (size_t i = 0; !elsewhere->changed.snapshot && i < elsewhere->changes.count; i++)
+        if (is_schema_path(elsewhere->changes.items[i].path))
+            PUSH(planner->run->arena, &paths, elsewhere->changes.items[i].path);
+    return elsewhere->changed.snapshot ||
+           timeline_state(&elsewhere->timeline, planner->run->arena, &paths, &elsewhere->changed);
+}
+
+/* One branch, and the commit where this one parted from it. */
+struct fork {
+    const char *branch;
+    struct elsewhere theirs, ancestor;
+};
+
+/* What that branch has made of the baseline's file at `path`, wherever it has moved its types. */
+static bool add_branch_rivals(struct planner *planner, struct job *job, struct fork *fork,
+                              const char *path, bool is_host)
+{
+    struct rival rival = {.branch = fork->branch, .is_host = is_host};
+    if (!table_get(&fork->theirs.timeline.overlay, path))
+        return true;
+    if (!timeline_version(&fork->theirs.timeline, path, &rival.version) ||
+        !timeline_version(&fork->ancestor.timeline, path, &rival.ancestor))
+        return false;
+    const struct document *theirs = rival.version.document;
+    const struct document *released = snapshot_find(planner->before.state.snapshot, path);
+    if (theirs)
+        job_add_rival(planner, job, rival);
+    if (!released || (theirs && theirs->outline.defines.count >= released->outline.defines.count))
+        return true;
+    if (!read_changed(planner, &fork->theirs))
+        return false;
+    /* Seen from the baseline, the files that took its types are those that would lose them. */
+    document_list homes = hosts_of(planner->run->arena, fork->theirs.changed, planner->before.state,
+                                   released, theirs);
+    for (size_t i = 0; i < homes.count; i++)
+        job_add_rival(planner, job,
+                      (struct rival){{fork->theirs.changed.snapshot, homes.items[i]},
+                                     true,
+                                     fork->branch,
+                                     rival.ancestor,
+                                     NULL});
+    return true;
+}
+
+static bool add_branch(struct planner *planner, const inquiry_list *inquiries, struct branch branch)
+{
+    const char *parting = NULL;
+    struct fork fork = {.branch = branch.name};
+    bool done =
+        baseline_parting(planner->run, &planner->baseline, branch, &parting, planner->error) &&
+        (!parting ||
+         (visit(planner, branch.commit, branch.name, &fork.theirs) &&
+          visit(planner, parting, git_abbreviate(planner->run->arena, parting), &fork.ancestor)));
+    for (size_t i = 0; done && parting && i < inquiries->count; i++) {
+        struct job *job = inquiries->items[i].job;
+        const char *own = job->document->path;
+        const char *old = job->olds.count > 0 ? job->olds.items[0].document->path : own;
+        done = add_branch_rivals(planner, job, &fork, old, false) &&
+               (text_equal(old, own) || add_branch_rivals(planner, job, &fork, own, false));
+        for (size_t j = 0; done && j < job->hosts.count; j++)
+            done = add_branch_rivals(planner, job, &fork, job->hosts.items[j].document->path, true);
+    }
+    return done;
+}
+
+void add_branches(struct planner *planner, const inquiry_list *inquiries)
+{
+    inquiry_list contested = {0};
+    for (size_t i = 0; i < inquiries->count; i++)
+        if (inquiries->items[i].may_conflict)
+            PUSH(planner->run->arena, &contested, inquiries->items[i]);
+    for (size_t i = 0; contested.count > 0 && i < planner->baseline.rivals.count; i++)
+        if (!add_branch(planner, &contested, planner->baseline.rivals.items[i]))
+            tell_of_failed_search(planner, "other branches were not searched for conflicts");
+}

@@ -1,0 +1,332 @@
+/* Gives jobs the versions that only the baseline's history has: the last one of a subject that
+ * comes back, the last readable one, and those that "transitive" and a reused field's name ask for.
+ */
+#include "check/planner.h"
+
+#include "check/examiner.h"
+#include "os/path.h"
+
+enum {
+    SECONDS_PER_DAY = 24 * 60 * 60,
+    COMMITS_SEARCHED = 1000 /* for a field's name, without "transitive" */
+};
+
+/* How far back a job has to look. */
+enum reach {
+    REACH_RECENT,
+    REACH_WINDOW,
+    REACH_ALL,
+    REACH_COUNT
+};
+
+int64_t window_start(const struct run *run, int32_t days)
+{
+    return days == 0 || days == ALL_HISTORY ? 0 : run->now - ((int64_t)days * SECONDS_PER_DAY);
+}
+
+static int64_t window_of(const struct planner *planner, const struct job *job)
+{
+    return window_start(planner->run, job->document->policy->transitive_days);
+}
+
+static bool may_come_back(const struct member *beginning)
+{
+    return !continues_released(beginning) || beginning->topic.name;
+}
+
+/* REACH_COUNT for no look at all. */
+static enum reach reach_of(const struct inquiry *inquiry)
+{
+    const struct job *job = inquiry->job;
+    int32_t days = job->document->policy->transitive_days;
+    for (size_t i = 0; i < job->beginnings.count; i++)
+        if (may_come_back(job->beginnings.items[i]))
+            return REACH_ALL;
+    if (inquiry->lacks_old || days == ALL_HISTORY)
+        return REACH_ALL;
+    return days > 0 ? REACH_WINDOW : inquiry->adds_field ? REACH_RECENT : REACH_COUNT;
+}
+
+static void add_trace(struct planner *planner, struct inquiry *inquiry, struct trace wanted,
+                      trace_list *all)
+{
+    struct arena *arena = planner->run->arena;
+    struct trace *trace = NEW(arena, struct trace);
+    *trace = wanted;
+    trace->document = inquiry->job->document;
+    trace->wants_hosts = inquiry->adds_field;
+    trace->since = reach_of(inquiry) == REACH_WINDOW ? window_of(planner, inquiry->job) : 0;
+    PUSH(arena, &inquiry->traces, trace);
+    if (wanted.beginning || wanted.start.schema.version.document)
+        PUSH(arena, all, trace);
+}
+
+static void add_traces(struct planner *planner, struct inquiry *inquiry, trace_list *all)
+{
+    const struct job *job = inquiry->job;
+    inquiry->old_count = job->olds.count;
+    for (size_t i = 0; i < job->olds.count; i++) {
+        struct trace trace = {.start.schema = {job->olds.items[i], job->links.items[i].roots}};
+        /* A version that is added together with the next one has no past. */
+        if (job->olds.items[i].snapshot != planner->before.state.snapshot)
+            trace.start.schema.version.document = NULL;
+        add_trace(planner, inquiry, trace, all);
+    }
+    for (size_t i = 0; i < job->beginnings.count; i++)
+        if (may_come_back(job->beginnings.items[i]))
+            add_trace(planner, inquiry, (struct trace){.beginning = job->beginnings.items[i]}, all);
+    for (size_t i = 0; inquiry->adds_field && i < job->hosts.count + job->rivals.count; i++) {
+        struct version host = i < job->hosts.count
+                                  ? job->hosts.items[i]
+                                  : job->rivals.items[i - job->hosts.count].version;
+        if (host.snapshot == planner->before.state.snapshot)
+            add_trace(planner, inquiry,
+                      (struct trace){.start = {.schema.version = host, .is_host = true}}, all);
+    }
+}
+
+/* The index of the latest version of the trace that can be read; its count if there is none. */
+static size_t last_readable(struct planner *planner, const struct trace *trace)
+{
+    struct arena scratch = {0};
+    struct error unused;
+    const struct schema *schema =
+        version_load(&scratch, (struct version){planner->plan->snapshot, trace->document}, &unused);
+    size_t index = 0;
+    for (; schema && index < trace->found.count; index++) {
+        const struct earlier *earlier = &trace->found.items[index];
+        const struct schema *old = version_load(&scratch, earlier->schema.version, &unused);
+        if (old && !earlier->is_host && !find_flaw(&scratch, old, schema).flaw)
+            break;
+    }
+    arena_free(&scratch);
+    return index;
+}
+
+/* `released` is the index of the old version that the trace started from. */
+static void take_found(struct planner *planner, const struct inquiry *inquiry,
+                       const struct trace *trace, size_t released)
+{
+    struct job *job = inquiry->job;
+    bool is_transitive = job->document->policy->transitive_days > 0;
+    int64_t since = window_of(planner, job);
+    size_t stand_in = trace->found.count;
+    if (trace->beginning || (inquiry->lacks_old && !trace->start.is_host))
+        stand_in = last_readable(planner, trace);
+    job->has_stand_in |= stand_in < trace->found.count;
+    for (size_t i = 0; i < trace->found.count; i++) {
+        struct earlier earlier = trace->found.items[i];
+        bool is_recent = earlier.replaced_at >= since;
+        if (i == stand_in || earlier.is_last) {
+            released = job->olds.count;
+            job_add_old(planner, job, earlier.schema, released);
+        } else if (is_transitive && is_recent && !earlier.is_host && released < job->olds.count) {
+            job_add_old(planner, job, earlier.schema, released);
+        } else if (inquiry->adds_field && is_recent) {
+            job_add_rival(
+                planner, job,
+                (struct rival){.version = earlier.schema.version,
+                               .is_host = earlier.is_host || earlier.schema.roots.old_name});
+        }
+    }
+}
+
+/* An entry does not name the subject. Its path may have the topic, or be the member's own, and its
+ * fingerprint has the root's name. `names` are those that the member continues. */
+static bool is_deletion_of(struct arena *arena, const struct accepted *accepted,
+                           const struct acceptance *entry, const struct member *member,
+                           string_list names)
+{
+    const struct document *document = member->version.document;
+    const char *path = path_resolve(arena, accepted->folder, entry->file);
+    struct member deleted = {
+        .topic = topic_find(arena, document->policy->config, (struct topic_clues){.path = path})};
+    if (are_other_topics(&deleted, member))
+        return false;
+    bool is_same = (member->has_declared_topic && deleted.topic.is_declared) ||
+                   (deleted.topic.name && text_equal(path_name(path), path_name(member->path))) ||
+                   (text_equal(path, document->path) && document->outline.roots.count <= 1);
+    for (size_t i = 0; !is_same && i < names.count; i++) {
+        struct finding finding = {.rule_id = entry->rule,
+                                  .place.path = path,
+                                  .identity = identity_of(names.items[i], NULL, NULL)};
+        is_same = text_equal(entry->fingerprint,
+                             fingerprint_text(arena, fingerprint_from(&finding, accepted->folder)));
+    }
+    return is_same;
+}
+
+/* A deletion that a whole history has is in reach, and was of another subject if nothing was found.
+ */
+static bool is_out_of_reach(struct arena *arena, const struct accepted *accepted,
+                            const struct acceptance *entry, const struct trace *trace)
+{
+    return text_equal(entry->rule, "schema-deleted") &&
+           !(trace->is_complete &&
+             table_get(&trace->changed_paths, path_resolve(arena, accepted->folder, entry->file)));
+}
+
+/* Whether an accepted file says that the trace's subject ended, where the history does not reach.
+ */
+static bool has_unseen_deletion(struct planner *planner, const struct trace *trace)
+{
+    struct arena scratch = {0};
+    const struct member *member = trace->beginning;
+    const struct policy *policy =
+        workspace_policy(planner->before.workspace, trace->document->path, planner->error);
+    string_list names = {0};
+    bool is_recorded = false;
+    for (size_t i = 0; policy && i < policy->accepted.count; i++) {
+        const struct accepted *accepted = policy->accepted.items[i];
+        for (size_t j = 0; !is_recorded && j < accepted->entries.count; j++) {
+            const struct acceptance *entry = &accepted->entries.items[j];
+            if (!is_out_of_reach(&scratch, accepted, entry, trace))
+                continue;
+            if (names.count == 0)
+                names = member_names(&scratch, member);
+            is_recorded = is_deletion_of(&scratch, accepted, entry, member, names);
+        }
+    }
+    arena_free(&scratch);
+    return is_recorded;
+}
+
+/* Such a clone would fetch the folders of each commit one by one. */
+static bool is_treeless(struct git *git)
+{
+    struct git_output output;
+    struct error unused;
+    return git->is_partial &&
+           git_run(git, "config --get-regexp ^remote[.].*[.]partialclonefilter$ tree:", &output,
+                   &unused);
+}
+
+static bool seeks_field_names(const trace_list *traces)
+{
+    for (size_t i = 0; i < traces->count; i++)
+        if (traces->items[i]->wants_hosts && !traces->items[i]->beginning)
+            return true;
+    return false;
+}
+
+/* `since` is where the longest window starts; INT64_MAX if no job is transitive. Without the
+ * history, such a job cannot be checked. What the others lack is told of each trace. */
+static bool walk_history(struct planner *planner, enum reach reach, const trace_list *traces,
+                         int64_t since)
+{
+    struct arena *arena = planner->run->arena;
+    const char *limit = reach == REACH_ALL ? ""
+                        : reach == REACH_WINDOW
+                            ? arena_printf(arena, "--max-age=%lld", (long long)since)
+                            : arena_printf(arena, "--max-count=%d", COMMITS_SEARCHED);
+    bool is_needed = since != INT64_MAX;
+    int64_t cut_at = 0;
+    if (!is_needed && is_treeless(&planner->run->git)) {
+        error_set(planner->error, "this clone lacks the trees of earlier commits");
+    } else if (!history_trace(planner->before, traces, limit, &cut_at, planner->error)) {
+        if (is_needed || reach == REACH_ALL)
+            return false;
+    } else if (cut_at == 0 || (is_needed && cut_at < since)) {
+        return true;
+    } else if (is_needed) {
+        error_set(planner->error, "\"transitive\" needs %s history, and this clone is shallow",
+                  since > 0 ? "more" : "the whole");
+        return FAIL_HELP(planner->error, "run `git fetch --unshallow origin`");
+    } else {
+        error_set(planner->error, "this clone is shallow");
+    }
+    if (seeks_field_names(traces))
+        tell_of_failed_search(planner,
+                              "earlier uses of the added fields' names may have been missed");
+    *planner->error = (struct error){0};
+    return true;
+}
+
+static bool add_history(struct planner *planner, inquiry_list *inquiries, enum reach reach)
+{
+    trace_list traces = {0};
+    int64_t since = INT64_MAX;
+    for (size_t i = 0; i < inquiries->count; i++) {
+        struct inquiry *inquiry = &inquiries->items[i];
+        if (reach_of(inquiry) != reach)
+            continue;
+        add_traces(planner, inquiry, &traces);
+        if (inquiry->job->document->policy->transitive_days > 0 &&
+            window_of(planner, inquiry->job) < since)
+            since = window_of(planner, inquiry->job);
+    }
+    if (traces.count == 0)
+        return true;
+    if (planner->before.commit)
+        return walk_history(planner, reach, &traces, since);
+    if (since != INT64_MAX && planner->before.origin->files.count > 0)
+        run_notice(
+            planner->run,
+            "%s has no history that can be followed, so \"transitive\" found no earlier versions",
+            planner->before.origin->folder ? "a folder" : "a part of the project");
+    return true;
+}
+
+static void take_history(struct planner *planner, const struct inquiry *inquiry)
+{
+    struct job *job = inquiry->job;
+    for (size_t i = 0; i < inquiry->traces.count; i++) {
+        const struct trace *trace = inquiry->traces.items[i];
+        take_found(planner, inquiry, trace,
+                   i < inquiry->old_count ? job->links.items[i].released : SIZE_MAX);
+        if (trace->beginning)
+            job->lacks_past |= trace->found.count == 0 && has_unseen_deletion(planner, trace);
+        else if (trace->start.schema.version.document && planner->before.commit)
+            job->is_history_cut |= !trace->is_complete;
+    }
+}
+
+bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
+{
+    for (enum reach reach = 0; reach < REACH_COUNT; reach++)
+        if (!add_history(planner, inquiries, reach))
+            return false;
+    for (size_t i = 0; i < inquiries->count; i++)
+        take_history(planner, &inquiries->items[i]);
+    return true;
+}
+
+/* ---- Released files that do not parse. */
+
+static bool has_text(const document_list *documents, struct bytes text)
+{
+    for (size_t i = 0; i < documents->count; i++)
+        if (is_same_text(documents->items[i]->text, text))
+            return true;
+    return false;
+}
+
+bool replace_broken_olds(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    const struct snapshot *released = planner->before.state.snapshot;
+    trace_list traces = {0};
+    for (size_t i = 0; planner->before.commit && i < released->documents.count; i++) {
+        const struct document *old = released->documents.items[i];
+        if (!old->outline.is_broken || old->is_library ||
+            has_text(&planner->after.state.snapshot->documents, old->text))
+            continue;
+        struct trace *trace = NEW(arena, struct trace);
+        *trace = (struct trace){.document = old, .start.schema.version = {released, old}};
+        PUSH(arena, &traces, trace);
+    }
+    int64_t cut_at;
+    if (traces.count > 0 && !history_trace(planner->before, &traces, "", &cut_at, planner->error))
+        return false;
+    document_list replacements = {0};
+    for (size_t i = 0; i < traces.count; i++) {
+        const struct trace *trace = traces.items[i];
+        const struct document *last =
+            trace->found.count > 0 ? trace->found.items[0].schema.version.document : NULL;
+        if (last && !last->is_library && text_equal(last->path, trace->document->path))
+            PUSH(arena, &replacements, last);
+    }
+    if (replacements.count > 0)
+        planner->before.state.snapshot = snapshot_replace(arena, released, replacements);
+    return true;
+}

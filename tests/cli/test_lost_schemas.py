@@ -1,0 +1,118 @@
+"""A subject's last schema is found, even where the baseline lacks it or cannot read it."""
+
+import json
+
+import pytest
+
+from one_break import BREAK, CONFIG, FILE, NEW, OLD, change, idl
+from support import PLAIN_RULES, Repository, field, optional, record
+
+DELETED, UNREADABLE = ["schema-deleted"], ["baseline-unreadable"]
+OTHER = {"Other.avsc": record("Other")}
+MISTYPED = json.dumps(OLD)[:-1]
+
+
+def shallow_clone(repo, tmp_path):
+    repo.git("clone", "--depth=1", repo.path.as_uri(), tmp_path / "clone")
+    return Repository(tmp_path / "clone")
+
+
+def retire(repo, files, name):
+    assert change(repo, files | OTHER, {name: None}, "--accept", "retired").status == 0
+    repo.commit()
+
+
+def notes(result):
+    return " ".join(note for finding in result.findings for note in finding["notes"])
+
+
+class TestAReleasedFileThatDoesNotParse:
+    @pytest.mark.parametrize(
+        ("files", "rules"),
+        [
+            ({"t.v1.avsc": None}, DELETED),
+            ({"t.v1.avsc": None, "moved/T.avsc": NEW}, BREAK),
+            ({"t.v1.avsc": None, "moved/T.avsc": OLD}, []),
+            ({"t.v2.avsc": NEW}, BREAK),
+            ({"t.v2.avsc": OLD}, []),
+        ],
+    )
+    def test_keeps_its_subject(self, plain, files, rules):
+        plain.commit({"t.v1.avsc": OLD} | OTHER)
+        assert change(plain, {"t.v1.avsc": MISTYPED}, files).rules == rules
+
+    def test_keeps_each_of_its_roots(self, plain):
+        plain.commit({"t.avdl": idl("record A { int a; } record B { int b; }")})
+        mended = {"t.avdl": idl("record A { int a; }")}
+        assert change(plain, {"t.avdl": "<<<<<<< HEAD\n"}, mended).rules == DELETED
+
+    def test_may_be_deleted_if_it_never_did(self, plain):
+        assert change(plain, {"T.avsc": "{"} | OTHER, {"T.avsc": None}).rules == []
+
+    def test_is_an_error_where_the_history_is_cut(self, plain, tmp_path):
+        plain.commit({FILE: OLD})
+        plain.commit({FILE: MISTYPED})
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.write(FILE, NEW)
+        result = shallow.json("check")
+        assert (result.status, result.rules) == (1, UNREADABLE)
+        shallow.git("fetch", "--unshallow")
+        assert shallow.json("check").rules == BREAK
+
+
+class TestASubjectThatComesBack:
+    @pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+    @pytest.mark.parametrize("name", [f"old/{FILE}", "old/T.avsc"])
+    def test_after_it_was_excluded(self, plain, name, schema, rules):
+        plain.commit({name: OLD} | OTHER)
+        plain.commit({CONFIG: PLAIN_RULES | {"exclude": ["old"]}})
+        assert change(plain, {name: schema}, {CONFIG: PLAIN_RULES}).rules == rules
+
+    def test_says_what_it_is_compared_with(self, plain):
+        retire(plain, {FILE: OLD}, FILE)
+        plain.write(FILE, NEW)
+        assert "is the last schema that this subject had" in notes(plain.json("check"))
+
+    @pytest.mark.parametrize(
+        ("name", "schema"),
+        [("U.avsc", NEW), ("T.avsc", record("U")), ("U.avsc", record("U", aliases=["T"]))],
+    )
+    def test_is_an_error_where_the_history_is_cut(self, plain, tmp_path, name, schema):
+        retire(plain, {"T.avsc": OLD}, "T.avsc")
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.write(name, schema)
+        result = shallow.json("check")
+        assert (result.status, result.rules) == (1, UNREADABLE)
+        assert shallow.run("check", "--accept", "the topic is empty").status == 0
+        assert shallow.run("check").status == 0
+
+    def test_is_not_one_of_another_topic(self, plain):
+        def declaring(topic):
+            return PLAIN_RULES | {"topics": {"files": {"T.avsc": topic}}}
+
+        retire(plain, {"T.avsc": OLD, CONFIG: declaring("one")}, "T.avsc")
+        assert change(plain, {"x": ""}, {"T.avsc": NEW, CONFIG: declaring("two")}).rules == []
+
+    def test_a_new_one_needs_no_history(self, plain, tmp_path):
+        plain.commit(OTHER)
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.write(FILE, OLD)
+        result = shallow.json("check")
+        assert (result.rules, result.report["notices"]) == ([], [])
+
+
+class TestASeries:
+    def test_moves_and_goes_back_to_a_pruned_version(self, plain):
+        before = {"a/t.v1.avsc": NEW, "a/t.v2.avsc": OLD}
+        after = dict.fromkeys(before) | {"b/t.v2.avsc": OLD, "b/t.v3.avsc": NEW}
+        assert change(plain, before, after).rules == BREAK
+
+    def test_keeps_a_pruned_version_for_transitive(self, plain):
+        plain.commit({"t.v1.avsc": record("T", field("a"), optional("x")), "t.v2.avsc": OLD})
+        plain.git("rm", "t.v1.avsc")
+        added = {"t.v3.avsc": record("T", field("a"), optional("x", "long"))}
+        assert change(plain, {}, added, "--transitive").rules == BREAK
+
+    def test_says_why_an_unchanged_version_fails(self, plain):
+        result = change(plain, {"t.v1.avsc": NEW, "t.v2.avsc": OLD}, {"t.v2.avsc": None})
+        assert "t.v2.avsc is deleted, so this schema takes its place" in notes(result)
