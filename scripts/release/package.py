@@ -99,14 +99,13 @@ def write_zip(path: Path, files: Files) -> None:
 
 
 def write_tar(path: Path, files: Files) -> None:
-    with (
-        gzip.GzipFile(path, "wb", mtime=0) as packed,
-        tarfile.open(mode="w", fileobj=packed) as tar,
-    ):
+    plain = io.BytesIO()
+    with tarfile.open(mode="w", fileobj=plain) as tar:
         for name, file in files.items():
             entry = tarfile.TarInfo(name)
             entry.size, entry.mode = len(file.content), file.mode
             tar.addfile(entry, io.BytesIO(file.content))
+    path.write_bytes(gzip.compress(plain.getvalue(), mtime=0))
 
 
 def pack_archives(release: Release) -> None:

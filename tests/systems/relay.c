@@ -37,13 +37,11 @@ enum {
 static intptr_t ask(enum call call, intptr_t first, intptr_t second, intptr_t third)
 {
     intptr_t result;
-    do
-        __asm__ volatile("xor %%r10d, %%r10d; syscall"
-                         : "=a"(result)
-                         : "a"((intptr_t)call), "D"(first), "S"(second), "d"(third)
-                         : "rcx", "r10", "r11", "memory", "cc");
-    while (result == INTERRUPTED);
-    return result;
+    __asm__ volatile("xor %%r10d, %%r10d; syscall"
+                     : "=a"(result)
+                     : "a"((intptr_t)call), "D"(first), "S"(second), "d"(third)
+                     : "rcx", "r10", "r11", "memory", "cc");
+    return result == INTERRUPTED ? ask(call, first, second, third) : result;
 }
 
 /* Wine's drive Z: is Linux's root. */
@@ -89,7 +87,7 @@ static DWORD WINAPI pass_input(void *unused)
 /* With `names_paths`, a line that starts with a slash gets a drive, as from Git for Windows. */
 static void pass_output(int descriptor, HANDLE to, bool names_paths)
 {
-    char chunk[CHUNK];
+    char chunk[CHUNK] = "";
     bool is_read = true;
     char previous = '\n';
     DWORD written;
