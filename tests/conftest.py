@@ -2,7 +2,20 @@ import pytest
 
 from registry_server import serve  # noqa: F401 (a fixture)
 from snapshot import publish_source
-from support import PLAIN_RULES, Folder, Repository
+from support import EMULATOR, PLAIN_RULES, ROOT, Folder, Repository
+
+
+def pytest_collection_modifyitems(items):
+    if not EMULATOR:
+        return
+    reason = None
+    for line in (ROOT / f"tests/systems/skipped-under-{EMULATOR}.txt").read_text().splitlines():
+        if line.startswith("#"):
+            reason = line.removeprefix("# ")
+        elif line:
+            for item in items:
+                if item.nodeid.startswith(line):
+                    item.add_marker(pytest.mark.skip(reason))
 
 
 @pytest.fixture

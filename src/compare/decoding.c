@@ -221,7 +221,11 @@ bool decode(struct arena *arena, const struct schema *reader, const struct schem
     size_t budget = MOST_STEPS;
     struct branch_indexes indexes = {.arena = arena};
     struct walk walk = {.arena = arena,
-                        .resolution = {arena, reader->root, writer->root, &indexes, &budget},
+                        .resolution = {.arena = arena,
+                                       .reader = reader->root,
+                                       .writer = writer->root,
+                                       .indexes = &indexes,
+                                       .budget = &budget},
                         .decoding = decoding};
     *decoding = (struct decoding){0};
     for (enum client_id id = 0; id < CLIENT_COUNT; id++)

@@ -212,8 +212,9 @@ static struct environment *read_registry(struct workspace *workspace, const char
         return NULL;
 
     struct environment *environment = NEW(run->arena, struct environment);
-    *environment = (struct environment){.origin = reading.registry->base,
-                                        .side = {snapshot_new(run->arena, documents), "/"}};
+    *environment =
+        (struct environment){.origin = reading.registry->base,
+                             .side = {.snapshot = snapshot_new(run->arena, documents), .top = "/"}};
     for (size_t i = 0; i < documents.count && !documents.items[i]->is_library; i++) {
         const struct document *document = documents.items[i];
         struct entry *entry = NEW(run->arena, struct entry);
