@@ -120,7 +120,7 @@ bool print_patch(struct buffer *patch, struct error *error)
 {
     if (stream_is_terminal(STREAM_OUTPUT))
         return print_visible(patch, error);
-    if (disk_is_regular("/dev/stdout"))
+    if (stream_is_file(STREAM_OUTPUT))
         return print_bytes(buffer_bytes(patch), error);
     struct bytes safe = plain_for_log(patch);
     if (safe.length != patch->length)

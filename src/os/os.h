@@ -48,6 +48,8 @@ bool stream_write(enum stream stream, struct bytes content);
 /* Whether a person watches it, on something that understands colour and the like. */
 bool stream_is_terminal(enum stream stream);
 
+bool stream_is_file(enum stream stream);
+
 /* Whether output and errors go to one place. */
 bool streams_are_joined(void);
 

@@ -185,6 +185,12 @@ bool stream_is_terminal(enum stream stream)
     return isatty((int)stream);
 }
 
+bool stream_is_file(enum stream stream)
+{
+    struct stat status;
+    return fstat((int)stream, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool streams_are_joined(void)
 {
     struct stat output;

@@ -376,6 +376,11 @@ bool stream_is_terminal(enum stream stream)
            SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+bool stream_is_file(enum stream stream)
+{
+    return GetFileType(handle_of(stream)) == FILE_TYPE_DISK;
+}
+
 bool streams_are_joined(void)
 {
     HANDLE output = handle_of(STREAM_OUTPUT);

@@ -48,7 +48,9 @@ abstract class Steps extends Script {
         File file = File.createTempFile('step', '.bat')
         file.deleteOnExit()
         file.setText("${given.script}\r\n@exit %ERRORLEVEL%\r\n", 'US-ASCII')
-        return execute('bat', given, cmd + ["Z:${file.path.replace('/', '\\')}".toString()])
+        def result = execute('bat', given, cmd + ["Z:${file.path.replace('/', '\\')}".toString()])
+        // Linux keeps only the last byte of cmd's status for a program that it does not find.
+        return result == 9009 % 256 ? 9009 : result
     }
 
     boolean isUnix() { !binding.hasVariable('cmd') }

@@ -74,6 +74,12 @@ static void read_environment(char **variables)
 
 static int pipes[3][2];
 
+/* Two threads do this, so the descriptor stays taken: Wine could reuse one that was closed. */
+static void end_input(void)
+{
+    ask(DUP2, ask(OPEN, (intptr_t) "/dev/null", 0, 0), pipes[0][1], 0);
+}
+
 static DWORD WINAPI pass_input(void *unused)
 {
     (void)unused;
@@ -81,7 +87,8 @@ static DWORD WINAPI pass_input(void *unused)
     DWORD count;
     while (ReadFile(GetStdHandle(STD_INPUT_HANDLE), chunk, CHUNK, &count, NULL) && count > 0)
         ask(WRITE, pipes[0][1], (intptr_t)chunk, count);
-    return (DWORD)ask(CLOSE, pipes[0][1], 0, 0);
+    end_input();
+    return 0;
 }
 
 /* With `names_paths`, a line that starts with a slash gets a drive, as from Git for Windows. */
@@ -148,7 +155,7 @@ int main(void)
     pass_output(pipes[1][0], GetStdHandle(STD_OUTPUT_HANDLE), names_paths);
     int status = 0;
     ask(WAIT4, child, (intptr_t)&status, 0);
-    ask(CLOSE, pipes[0][1], 0, 0); /* for any process that the child has left behind */
+    end_input(); /* for any process that the child has left behind */
     WaitForSingleObject(errors, INFINITE);
     int signal = status & 0x7F;
     return signal ? 128 + signal : status >> 8;
