@@ -28,7 +28,9 @@ static const struct document *step_document(struct reviewer *reviewer, const str
     const struct document *document = snapshot_find(reviewer->plan->snapshot, source->path);
     if (bytes_equal(source->text, reviewer->request->new_release->files.items[index]->source->text))
         return document;
-    return document_edited(reviewer->arena, document, source_written_text(source), reviewer->error);
+    struct encoding encoding = encoding_decode(reviewer->arena, document->saved).encoding;
+    struct bytes text = encoding_encode(reviewer->arena, encoding, source_written_text(source));
+    return document_edited(reviewer->arena, document, text, reviewer->error);
 }
 
 /* The file of a shared type in another version, which may lie in another folder. */
