@@ -9,6 +9,7 @@ CONDA_INSTALL := micromamba create -y -q -c conda-forge -p
 $(EDITORS)/vsce/installed:
 	$(NPM_INSTALL) --prefix $(@D) @vscode/vsce@2.32.0 cheerio@1.0.0-rc.12 && touch $@
 
+release: $(EXTENSION)
 $(EXTENSION): $(wildcard scripts/editors/vscode/*) $(EDITORS)/vsce/installed
 	rm -rf $(EDITORS)/vscode && cp -R scripts/editors/vscode $(EDITORS)
 	cd $(EDITORS)/vscode && npm pkg set version=$(VERSION) && $(NPM_INSTALL) --no-package-lock

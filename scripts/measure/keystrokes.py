@@ -107,11 +107,13 @@ def main() -> None:
         time_keystrokes(f"a keystroke among {SCHEMAS} schemas", typist(name), rule)
         watch_memory(typist(name), rule, options.edits)
         time_keystrokes("  in a type that all of them use", typist("address.avsc"), rule, 20)
-        write(repository / ".avrolint.json", {"transitive": "7d"})
+        write(repository / ".avrolint.json", {"transitive": True})
         author = "-c user.name=bench -c user.email=bench@example.invalid"
         commit = f"git add . && git {author} commit -qm transitive"
         subprocess.run(commit, shell=True, cwd=repository, check=True)
-        time_keystrokes('  with "transitive": "7d"', typist(name), rule)
+        time_keystrokes('  with "transitive"', typist(name), rule)
+        write(repository / event(SCHEMAS)[0], event(SCHEMAS)[1])
+        time_keystrokes("  in a new schema", typist(event(SCHEMAS)[0]), "undefined-type")
         write_events(loose, SCHEMAS)
         time_keystrokes("  outside git", Typist(options.program, loose, name), "undefined-type")
 

@@ -203,7 +203,7 @@ def main() -> None:
     parser.add_argument("--cross", required=True, type=folder, help="holds SYSTEM/avrolint")
     parser.add_argument("--toolchain", required=True, type=folder)
     parser.add_argument("--pages", required=True, nargs="+", type=Path, help="of the manual")
-    parser.add_argument("--output", required=True, type=folder, help="an empty folder")
+    parser.add_argument("--output", required=True, type=folder, help="the release's folder")
     release = Release(**vars(parser.parse_args()))
     for pack in PACKERS:
         pack(release)

@@ -29,7 +29,7 @@ $(CROSS_TARGETS): cross/%: $(CROSS)/%/libraries/libraries.a
 		LIBRARY_FLAGS="-isystem $(<D)/include -DAVRO_C_RELEASE=$$(cat $(TOOLCHAIN)/avro-c/VERSION.txt)"
 
 release: $(CROSS_TARGETS) $(MANUAL)
-	rm -rf $(RELEASE) && mkdir $(RELEASE)
+	rm -rf $(RELEASE) && mkdir $(RELEASE) && cp $(EXTENSION) $(RELEASE)
 	$(PYTHON) -B scripts/release/package.py --version $(VERSION) --systems $(SYSTEMS) \
 		--cross $(CROSS) --toolchain $(TOOLCHAIN) --pages $(MANUAL) --output $(RELEASE)
 	@ls $(RELEASE)
