@@ -52,7 +52,8 @@ struct job {
     version_list hosts; /* the baseline's other files that its types have just moved from */
     VECTOR(struct rival) rivals;
 
-    string_list orphans;   /* the consumers that read its subjects which end */
+    string_list orphans;          /* the consumers that read its subjects which end */
+    VECTOR(size_t) subscriptions; /* of a reader: its own, among the plan's */
     struct version former; /* a released version that only tells what is news, as a reader's does */
 };
 

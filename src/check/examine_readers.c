@@ -260,20 +260,10 @@ static bool examine_subscription(struct examiner *examiner, const struct subscri
 
 bool examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema)
 {
-    const struct plan *plan = examiner->plan;
-    /* A file's subscriptions lie side by side, and the index leads to the first. */
-    for (size_t i = examiner->subscriptions.count > 0 ? 0 : plan->subscriptions.count; i-- > 0;)
-        if (plan->subscriptions.items[i].is_examined)
-            *table_slot(examiner->arena, &examiner->subscriptions,
-                        plan->subscriptions.items[i].reader.document->path) =
-                &plan->subscriptions.items[i];
-    const struct subscription *first = table_get(&examiner->subscriptions, job->document->path);
-    for (const struct subscription *next = first;
-         next && next < plan->subscriptions.items + plan->subscriptions.count &&
-         next->reader.document == first->reader.document;
-         next++) {
+    const struct subscription *all = examiner->plan->subscriptions.items;
+    for (size_t i = 0; i < job->subscriptions.count; i++) {
         examiner_use_policy(examiner, job->document->policy);
-        if (!examine_subscription(examiner, next, schema))
+        if (!examine_subscription(examiner, &all[job->subscriptions.items[i]], schema))
             return false;
     }
     return true;

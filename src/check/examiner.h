@@ -40,10 +40,9 @@ struct examiner {
     bool knows_families;
     struct table envelope_usages; /* by configuration */
     struct table
-        released_faults;        /* by a released document that several jobs continue, and policy */
-    struct table quiet;         /* the earlier versions of shared types that break no user */
-    struct table subscriptions; /* by the path of a reader that has a job: its first */
-    struct prover prover;       /* for the writer at hand */
+        released_faults;  /* by a released document that several jobs continue, and policy */
+    struct table quiet;   /* the earlier versions of shared types that break no user */
+    struct prover prover; /* for the writer at hand */
     struct topicless topicless;
     const struct policy *topicless_policy;
 };

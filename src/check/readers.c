@@ -47,6 +47,10 @@ static void add_writers(struct matcher *matcher, struct state state, const struc
         writers_add(arena, &matcher->writers, members);
         for (size_t j = 0; j < members.count; j++)
             PUSH(arena, &matcher->plan->writers, members.items[j]);
+        const struct job *job = members.count == 1 ? job_of(matcher, documents->items[i]) : NULL;
+        if (job && job->olds.count > 0)
+            writers_add_former_name(arena, &matcher->writers, members.items[0],
+                                    job->olds.items[0].document->outline.root_name);
     }
 }
 
@@ -109,7 +113,7 @@ static void add_subscription(struct matcher *matcher, const struct member *reade
 {
     struct arena *arena = matcher->run->arena;
     const struct document *document = reader->version.document;
-    const struct job *job = job_of(matcher, document);
+    struct job *job = job_of(matcher, document);
     bool is_concerned = job || matcher->takes_all;
     for (size_t i = 0; i < writers.count; i++)
         is_concerned |= job_of(matcher, writers.items[i]->version.document) != NULL;
@@ -132,6 +136,8 @@ static void add_subscription(struct matcher *matcher, const struct member *reade
         PUSH(arena, &matcher->examined, matcher->plan->subscriptions.count);
         PUSH(arena, &matcher->readers, (struct member *)reader);
     }
+    if (job)
+        PUSH(arena, &job->subscriptions, matcher->plan->subscriptions.count);
     PUSH(arena, &matcher->plan->subscriptions, subscription);
 }
 
@@ -328,8 +334,10 @@ void take_olds_as_writers(struct run *run, struct plan *plan)
     job->olds.count = 0;
     job->is_unpaired = true;
     plan->subscribed = plan->snapshot;
-    if (subscription.writers.count > 0)
-        PUSH(run->arena, &plan->subscriptions, subscription);
+    if (subscription.writers.count == 0)
+        return;
+    PUSH(run->arena, &job->subscriptions, 0);
+    PUSH(run->arena, &plan->subscriptions, subscription);
 }
 
 /* ---- The readers that a change touches. */

@@ -118,13 +118,6 @@ static void check_record_name(struct walk *walk, struct visit visit)
 
 /* ---- Any two types. */
 
-static bool changes_meaning(const struct type *reader, const struct type *writer)
-{
-    struct logical read = type_meaning(reader);
-    struct logical written = read.type ? type_meaning(writer) : read;
-    return written.type && !logical_same_meaning(read, written);
-}
-
 /* Neither type is a union. */
 static void read_value(struct walk *walk, struct visit visit)
 {
@@ -135,7 +128,7 @@ static void read_value(struct walk *walk, struct visit visit)
         return;
     if (!are_records && decoder_rejects(&walk->resolution, reader, writer)) {
         add_mismatch(walk, visit, MISMATCH_TYPE);
-    } else if (changes_meaning(reader, writer)) {
+    } else if (meanings_differ(reader, writer)) {
         add_mismatch(walk, visit, MISMATCH_MEANING);
     } else if (reader->items) {
         enqueue(walk, reader->items, visit.trail, writer->items, NULL);

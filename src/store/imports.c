@@ -91,7 +91,8 @@ static void index_document(const struct snapshot *snapshot, const struct documen
 {
     struct idl_index *index = snapshot->idl_index;
     const struct outline *outline = &document->outline;
-    for (size_t i = 0; !document->is_library && i < outline->defines.count; i++)
+    for (size_t i = 0; !document->is_library && !is_reader(document) && i < outline->defines.count;
+         i++)
         table_add(snapshot->arena, &index->defined, outline->defines.items[i]);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const struct document *imported =

@@ -8,13 +8,35 @@ static void enter(struct arena *arena, struct table *index, const char *key, str
         PUSH(arena, alike, writer);
 }
 
+/* Parsing every schema would take long, and few have an alias. */
+static string_list names_of(struct arena *arena, const struct member *member)
+{
+    string_list names = {0};
+    struct bytes text = member->version.document->text;
+    struct error unused;
+    if (strstr(text.data, "aliases") || strlen(text.data) != text.length)
+        names = member_aliases(arena, member, version_keep(member->version, &unused));
+    if (member->name)
+        PUSH(arena, &names, member->name);
+    return names;
+}
+
 void writers_add(struct arena *arena, struct writers *writers, member_list members)
 {
     for (size_t i = 0; i < members.count; i++) {
         struct member *writer = members.items[i];
+        string_list names = names_of(arena, writer);
         enter(arena, &writers->by_topic, writer->topic.name, writer);
-        enter(arena, &writers->by_name, writer->name, writer);
+        for (size_t j = 0; j < names.count; j++)
+            enter(arena, &writers->by_name, names.items[j], writer);
     }
+}
+
+void writers_add_former_name(struct arena *arena, struct writers *writers, struct member *writer,
+                             const char *name)
+{
+    if (!text_equal(name, writer->name))
+        enter(arena, &writers->by_name, name, writer);
 }
 
 bool is_whole_topic(const struct member *member)
@@ -33,10 +55,9 @@ enum affinity {
     NO_AFFINITY,
 };
 
-static enum affinity affinity_of(const struct member *reader, const string_list *names,
-                                 const struct member *writer)
+static enum affinity affinity_of(const struct member *reader, const struct member *writer,
+                                 bool is_namesake)
 {
-    bool is_namesake = writer->name && string_list_has(names, writer->name);
     if (writer->is_shared)
         return is_namesake && !reader->has_declared_topic ? NAMESAKE_PART : NO_AFFINITY;
     if (are_other_topics(reader, writer))
@@ -46,19 +67,6 @@ static enum affinity affinity_of(const struct member *reader, const string_list 
     if (is_namesake || (is_whole_topic(writer) && (is_whole_topic(reader) || writer->name)))
         return SAME_SUBJECT;
     return is_whole_topic(reader) ? SAME_TOPIC : NO_AFFINITY;
-}
-
-/* Parsing every reader would take long, and few have an alias. */
-static string_list names_of(struct arena *arena, const struct member *reader)
-{
-    string_list names = {0};
-    struct bytes text = reader->version.document->text;
-    struct error unused;
-    if (strstr(text.data, "aliases") || strlen(text.data) != text.length)
-        names = member_aliases(arena, reader, version_keep(reader->version, &unused));
-    if (reader->name)
-        PUSH(arena, &names, reader->name);
-    return names;
 }
 
 member_list writers_of(struct arena *arena, const struct writers *writers,
@@ -74,12 +82,14 @@ member_list writers_of(struct arena *arena, const struct writers *writers,
         const member_list *candidates = i == 0 ? table_get(&writers->by_topic, topic)
                                                : table_get(&writers->by_name, names.items[i - 1]);
         for (size_t j = 0; candidates && j < candidates->count; j++) {
-            enum affinity affinity = affinity_of(reader, &names, candidates->items[j]);
+            struct member *writer = candidates->items[j];
+            enum affinity affinity = affinity_of(
+                reader, writer, i > 0 || (writer->name && string_list_has(&names, writer->name)));
             if (affinity < best)
                 found.count = 0;
             best = affinity < best ? affinity : best;
             if (affinity == best && affinity != NO_AFFINITY)
-                PUSH(arena, &found, candidates->items[j]);
+                PUSH(arena, &found, writer);
         }
     }
     return found;

@@ -151,6 +151,11 @@ struct writers {
 };
 
 void writers_add(struct arena *arena, struct writers *writers, member_list members);
+
+/* Its readers know nothing yet of the change that renames it. */
+void writers_add_former_name(struct arena *arena, struct writers *writers, struct member *writer,
+                             const char *name);
+
 member_list writers_of(struct arena *arena, const struct writers *writers,
                        const struct member *reader);
 

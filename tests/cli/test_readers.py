@@ -110,6 +110,7 @@ LIST = record("Node", ID, optional("next", "Node"))
         ({"type": "map", "values": "int"}, {"type": "array", "items": "int"}, [CANNOT]),
         (MILLIS, MICROS, [CANNOT]),
         (MILLIS, "long", []),
+        (decimal(2), "string", [CANNOT]),
         (decimal(2), decimal(4), [CANNOT]),
         (enum("E", "A", "B"), enum("E", "A"), [CANNOT]),
         (enum("E", "A", "B"), enum("E", "A", default="A"), [SYMBOL]),
@@ -451,6 +452,21 @@ def test_a_reader_without_a_topic_may_go_by_an_alias(central):
     assert verdict(check(central(), {of("cobros", "Mia.avsc"): reader})) == (1, CANNOT)
 
 
+@pytest.mark.parametrize(
+    "renamed",
+    [record("otro.Cuenta", ID), cuenta(ID, name="Account", aliases=["Cuenta"])],
+)
+def test_a_renamed_writer_keeps_its_readers(make, renamed):
+    files = {FILE: cuenta(ID, NOTA), of("cobros", "Cuenta.avsc"): cuenta(NOTA)}
+    assert UNWRITTEN in check(make("schemas", CENTRAL, files), {FILE: renamed}).rules
+
+
+def test_a_reader_in_idl_makes_no_writer_look_generated(make):
+    idl = f"namespace {TOPIC}; record Cuenta {{ string id; }}"
+    repo = make("schemas", {"readers": ["readers"]}, {of("cobros", "c.avdl"): idl})
+    assert "envelope-field-missing" in check(repo, {"Cuenta.avsc": WRITER}).rules
+
+
 def test_another_topic_of_the_same_name_is_no_writer(central):
     reader = {of("cobros", "acua.event.otro-value.avsc"): cuenta(ID)}
     assert verdict(check(central(), reader)) == (1, NOT_FOUND)
@@ -500,6 +516,13 @@ def test_only_a_new_or_edited_reader_needs_a_writer(service):
     assert verdict(check(service, {CONFIG: SERVICE | {"mode": "full"}})) == (0,)
     assert verdict(service.json("lint", ".")) == (0, NOT_FOUND)
     assert verdict(check(service, {COPY: cuenta(ID)})) == (1, NOT_FOUND)
+
+
+def test_a_missing_writer_is_accepted_for_one_edit(service):
+    service.write(COPY, cuenta(ID))
+    assert service.run("check", "--accept", "not yet published").status == 0
+    assert verdict(service.json("check")) == (0,)
+    assert verdict(check(service, {COPY: cuenta(IBAN)})) == (1, NOT_FOUND)
 
 
 def test_an_edit_to_a_part_of_a_reader_needs_a_writer_too(make):
@@ -760,6 +783,11 @@ def test_bundle_only_prints_a_reader_that_passes(central, only, fields):
 def test_bundle_only_refuses_a_path_that_leads_nowhere(central, only):
     result = central(LARGE).run("bundle", FILE, "--only", only)
     assert result.status == 2 and "there is no field" in result.err and not result.out, result
+
+
+def test_a_reader_does_not_take_the_name_of_a_new_topic(make):
+    repo = make("schemas", {"readers": ["readers"]}, {of("cobros"): cuenta(ID)})
+    assert repo.run("new", TOPIC, "--events", "ADDED").status == 0
 
 
 # Migrations.

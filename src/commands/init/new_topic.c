@@ -143,7 +143,7 @@ static bool check_topic_is_free(struct arena *arena, const struct snapshot *snap
     for (size_t i = 0; i < snapshot->documents.count; i++) {
         const struct document *other = snapshot->documents.items[i];
         struct topic_source named = document_topic(arena, other, NULL);
-        if (other == document || other->is_library || named.is_key ||
+        if (other == document || other->is_library || is_reader(other) || named.is_key ||
             !text_equal(named.name, topic))
             continue;
         error_set(error, "the topic `%s` already has a schema: %s", topic, other->name);

@@ -35,21 +35,6 @@ bool changes_top_level_branch(const struct change *change)
            change->new_type == change->new_type->schema->root;
 }
 
-/* Avro reads text as bytes, but the characters of "18.50" are another decimal altogether. */
-static bool is_text_for_decimal(const struct type *one, const struct type *other)
-{
-    return one->kind == TYPE_STRING && other->logical.type &&
-           other->logical.type->family <= LOGICAL_BIG_DECIMAL;
-}
-
-bool meanings_differ(const struct type *one, const struct type *other)
-{
-    struct logical before = type_meaning(one);
-    struct logical after = type_meaning(other);
-    return (before.type && after.type && !logical_same_meaning(before, after)) ||
-           is_text_for_decimal(one, other) || is_text_for_decimal(other, one);
-}
-
 static void decode_record(struct decoding *decoding, const struct type *reader,
                           const struct type *writer)
 {

@@ -60,7 +60,4 @@ bool rollout_has(const struct rollout *rollout, enum action_kind kind);
 struct change;
 bool changes_top_level_branch(const struct change *change);
 
-/* Whether a stored value means another thing under each, if only to Debezium or Kafka Connect. */
-bool meanings_differ(const struct type *one, const struct type *other);
-
 #endif

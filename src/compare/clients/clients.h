@@ -181,6 +181,9 @@ type_list written_types(struct arena *arena, const struct schema *schema);
  * "connect.name" stands for. The result's `type` is NULL if there is neither. */
 struct logical type_meaning(const struct type *type);
 
+/* Whether a stored value means another thing under each, if only to Debezium or Kafka Connect. */
+bool meanings_differ(const struct type *one, const struct type *other);
+
 /* Whether it is a fixed decimal, to which the converter would give two names. */
 bool connect_misnames_decimal(const struct type *type);
 

@@ -135,3 +135,18 @@ const struct node *connect_default_for_null(const struct field *field)
         value = field->default_json;
     return node_is(value, NODE_NULL) ? NULL : value;
 }
+
+/* Avro reads text as bytes, but the characters of "18.50" are another decimal altogether. */
+static bool is_text_for_decimal(const struct type *one, const struct type *other)
+{
+    return one->kind == TYPE_STRING && other->logical.type &&
+           other->logical.type->family <= LOGICAL_BIG_DECIMAL;
+}
+
+bool meanings_differ(const struct type *one, const struct type *other)
+{
+    struct logical before = type_meaning(one);
+    struct logical after = type_meaning(other);
+    return (before.type && after.type && !logical_same_meaning(before, after)) ||
+           is_text_for_decimal(one, other) || is_text_for_decimal(other, one);
+}

@@ -47,7 +47,9 @@ static void report_symbols(struct reporter *reporter, const struct misreading *m
 
 static const char *meaning_of(struct reporter *reporter, const struct type *type)
 {
-    return logical_describe(reporter->scratch, type_meaning(type_resolve(type)));
+    struct logical meaning = type_meaning(type_resolve(type));
+    return meaning.type ? logical_describe(reporter->scratch, meaning)
+                        : with_article(reporter, type);
 }
 
 static void report_meaning(struct reporter *reporter, const struct misreading *misreading)
@@ -56,9 +58,11 @@ static void report_meaning(struct reporter *reporter, const struct misreading *m
     report_misreading(reporter, misreading, " as %s, and %s writes %s",
                       meaning_of(reporter, mismatch->reader), writer_words(misreading),
                       meaning_of(reporter, mismatch->writer));
+    struct logical written = type_meaning(type_resolve(mismatch->writer));
+    struct logical read = type_meaning(type_resolve(mismatch->reader));
     add_note(reporter, "nothing fails, and %s",
-             sample_misreading(reporter->scratch, type_meaning(type_resolve(mismatch->writer)),
-                               type_meaning(type_resolve(mismatch->reader))));
+             written.type && read.type ? sample_misreading(reporter->scratch, written, read)
+                                       : "a decimal's bytes are not the digits of its text");
     advise(reporter, misreading, copy_type(reporter, mismatch));
 }
 

@@ -8,6 +8,8 @@ static void check(struct reporter *reporter, const struct lone_reader *reader)
            clip(reporter, reader->consumer), reader->topic ? "the topic " : "",
            clip(reporter, subject));
     PUSH(reporter->arena, &reporter->latest->consumers, reader->consumer);
+    /* An acceptance holds for this version of the reader, and not for every later edit. */
+    reporter->latest->change_digest = schema_digest(reader->root->schema);
     if (!reader->is_change)
         soften(reporter);
     if (reader->unreadable)
