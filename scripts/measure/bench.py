@@ -120,7 +120,7 @@ def bench_git(program: str, folder: Path) -> None:
 
 
 def bench_readers(program: str, folder: Path) -> None:
-    """Readers may cost no more than as many other files, whether all are linted or one changes."""
+    """Beside the same files without the role: when all are linted, and when one topic changes."""
     for name in ("readers", "plain"):
         write_events(folder / name, TOPICS)
         write_readers(folder / name, TOPICS, is_declared=name == "readers")

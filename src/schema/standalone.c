@@ -138,7 +138,7 @@ static bool write_member(struct writer *writer, const struct type *type, const s
 {
     if (type->items && node_has_key(member, type->kind == TYPE_ARRAY ? "items" : "values"))
         return write_type(writer, type->items, space);
-    if (type->kind == TYPE_RECORD && node_has_key(member, "fields")) {
+    if (type->definition && type->kind == TYPE_RECORD && node_has_key(member, "fields")) {
         buffer_putc(writer->out, '[');
         writer->depth++;
         bool done = write_fields(writer, &type->definition->fields);
