@@ -80,6 +80,10 @@ bool schemas_equal_renamed(struct arena *arena, const struct type *left, const s
     type_list others = reachable_types(arena, right);
     if (!uses_equal(left, right, renaming) || ones.count != others.count)
         return false;
+    /* Most changes add or remove a field, which shows without a look at any attribute. */
+    for (size_t i = 0; i < ones.count; i++)
+        if (ones.items[i]->definition->fields.count != others.items[i]->definition->fields.count)
+            return false;
     for (size_t i = 0; i < ones.count; i++)
         if (!members_equal(ones.items[i], others.items[i], renaming))
             return false;
