@@ -244,7 +244,7 @@ static bool is_anonymous(const char *stem)
 
 /* The names in a path that may tell of a topic, each without its endings. */
 struct path_names {
-    const char *file, *folder;
+    const char *file;
     const char *telling; /* the file's, or if that is anonymous, the nearest folder's that is not */
     const char *above;   /* the path of the folder that holds the telling one */
     const char *full_name, *space; /* of the schema */
@@ -256,7 +256,6 @@ static struct path_names names_in(struct arena *arena, struct topic_clues clues)
                                .above = path_folder(arena, clues.path),
                                .full_name = clues.full_name,
                                .space = space_of(arena, clues.full_name)};
-    names.folder = stem_of(arena, names.above);
     for (names.telling = names.file; is_anonymous(names.telling);
          names.above = path_folder(arena, names.above))
         names.telling = stem_of(arena, names.above);
