@@ -29,9 +29,10 @@ static int64_t window_of(const struct planner *planner, const struct job *job)
     return window_start(planner->run, job->document->policy->transitive_days);
 }
 
+/* A subject that continues another can only come back by its topic. */
 static bool may_come_back(const struct member *beginning)
 {
-    return !continues_released(beginning) || beginning->topic.name;
+    return beginning->predecessors.count == 0 || beginning->topic.name;
 }
 
 /* REACH_COUNT for no look at all. */

@@ -471,8 +471,9 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
         struct lineage *lineage = dormant->items[i];
         for (size_t j = 0; j < begun.items[i]->predecessors.count; j++) {
             const struct member *old = begun.items[i]->predecessors.items[j];
+            /* One that continues another schema has only its topic left to come back by. */
             if (old->version.snapshot != step->before.snapshot ||
-                (continues_released(lineage->beginning) && !old->topic.name))
+                (lineage->beginning->predecessors.count > 0 && !old->topic.name))
                 continue;
             lineage->path = NULL;
             if (!follow_member(walk, lineage, begun.items[i], old,

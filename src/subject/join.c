@@ -6,7 +6,6 @@
 /* The members of both sides that share a subject, or a name. */
 struct group {
     member_list olds, news;
-    bool is_released; /* one of the old ones is not excluded */
 };
 
 struct grouping {
@@ -418,14 +417,6 @@ static void join_paths(struct joiner *joiner, const member_list *olds, const mem
     }
 }
 
-bool continues_released(const struct member *member)
-{
-    for (size_t i = 0; i < member->predecessors.count; i++)
-        if (!is_excluded(member->predecessors.items[i]->version.document))
-            return true;
-    return false;
-}
-
 void members_join(struct arena *arena, member_list olds, member_list news)
 {
     struct joiner joiner = {.arena = arena};
@@ -436,11 +427,10 @@ void members_join(struct arena *arena, member_list olds, member_list news)
     for (size_t i = 0; i < olds.count; i++) {
         struct group *group = group_for(scratch, &subjects, olds.items[i]->subject);
         PUSH(scratch, &group->olds, olds.items[i]);
-        group->is_released = group->is_released || !is_excluded(olds.items[i]->version.document);
     }
     for (size_t i = 0; i < news.count; i++) {
         struct group *group = table_get(&subjects.by_key, news.items[i]->subject);
-        news.items[i]->begins = !(group && group->is_released) && !news.items[i]->is_shared;
+        news.items[i]->begins = !group && !news.items[i]->is_shared;
         if (group)
             PUSH(scratch, &group->news, news.items[i]);
     }

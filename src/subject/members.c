@@ -209,7 +209,7 @@ member_list old_members(struct arena *arena, struct state before, struct state a
     member_list members = {0};
     for (size_t i = 0; i < before.snapshot->documents.count; i++) {
         const struct document *document = before.snapshot->documents.items[i];
-        if (is_reader(document))
+        if (is_reader(document) || (before.snapshot != after.snapshot && is_excluded(document)))
             continue;
         size_t start = members.count;
         const struct config *own = document->policy->config;

@@ -50,7 +50,7 @@ struct member {
     member_list predecessors; /* of a new one: what it must be compared with, the nearest first */
     member_list copies;       /* of a new one: deleted ones that equal it, and share its past */
     member_list pruned;       /* of a new one: the deleted lower versions of its series */
-    bool begins;              /* it is new, and the old state lacks its subject, or excludes it */
+    bool begins;              /* it is new, and the old state lacks its subject */
     bool leaves;              /* it is old, and the new state lacks its subject */
     bool ends;                /* and nothing continues it */
 
@@ -67,7 +67,8 @@ struct member {
 member_list members_of(struct arena *arena, struct state state, const struct document *document);
 member_list state_members(struct arena *arena, struct state state);
 
-/* The same for an old state, whose subjects are named as the new state's configurations say. */
+/* The same for an old state, whose subjects are named as the new state's configurations say. A file
+ * that it excludes has none. */
 member_list old_members(struct arena *arena, struct state before, struct state after);
 
 /* The full names that its root has as aliases. The schema is that of the member's document. */
@@ -84,9 +85,6 @@ bool are_other_topics(const struct member *one, const struct member *other);
 
 /* Fills in what became of each old member, and where each new one came from. */
 void members_join(struct arena *arena, member_list olds, member_list news);
-
-/* Such a member, if its subject begins, can come back only by its topic. */
-bool continues_released(const struct member *member);
 
 /* The types to compare, by their full names. Both are NULL for two whole files. */
 struct roots {

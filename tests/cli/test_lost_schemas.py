@@ -116,3 +116,10 @@ class TestASeries:
     def test_says_why_an_unchanged_version_fails(self, plain):
         result = change(plain, {"t.v1.avsc": NEW, "t.v2.avsc": OLD}, {"t.v2.avsc": None})
         assert "t.v2.avsc is deleted, so this schema takes its place" in notes(result)
+
+
+@pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+@pytest.mark.parametrize("name", [FILE, "T.avsc"])
+def test_a_file_that_is_no_longer_excluded_is_a_second_one(plain, name, schema, rules):
+    before = {CONFIG: PLAIN_RULES | {"exclude": ["old"]}, name: OLD, f"old/{name}": schema}
+    assert change(plain, before, {CONFIG: PLAIN_RULES}).rules == rules
