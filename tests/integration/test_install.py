@@ -12,7 +12,19 @@ from support import ROOT, TOPIC, Folder, event, field
 
 SCHEMA = f"{TOPIC}-value.avsc"
 VERSION = re.search(r'"(\d.*)"', (ROOT / "src/base/version.h").read_text())[1]
-COMMANDS = ["bundle", "check", "diff", "docs", "explain", "init", "lint", "lsp", "migrate", "new"]
+COMMANDS = [
+    "bundle",
+    "check",
+    "diff",
+    "docs",
+    "explain",
+    "init",
+    "lint",
+    "lsp",
+    "migrate",
+    "new",
+    "readers",
+]
 COMPLETIONS = ROOT / "scripts/completions"
 
 
