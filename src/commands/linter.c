@@ -23,7 +23,8 @@ struct workspace *open_workspace(const struct options *options, struct error *er
     if (options->against_count > 1)
         run_notice(run, "--against was given more than once, and only the last, %s, was used",
                    options->check.baseline.against);
-    return workspace_open(run, &options->policy, rule_name_check, error);
+    const char *revision = options->check.is_staged ? ":0" : options->check.baseline.to;
+    return workspace_open(run, &options->policy, revision, rule_name_check, error);
 }
 
 const struct job *job_at(const struct plan *plan, const char *path)

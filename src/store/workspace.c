@@ -2,9 +2,30 @@
 
 #include "os/path.h"
 #include "store/cache.h"
+#include "store/git/git.h"
+
+/* Links are followed only once the origin is listed, so until then the disk's will do. */
+static const struct file *file_in_revision(const struct workspace *workspace, const char *path)
+{
+    struct run *run = workspace->run;
+    struct git_object object;
+    struct error unused; /* listing the origin will meet it again */
+    const char *name =
+        arena_printf(run->arena, "%s:%s", workspace->revision, path_below(run->repository, path));
+    if (!git_read(&run->git, name, &object, &unused) || !object.is_blob)
+        return NULL;
+    struct file *file = file_new(run->arena, path, run_name(run, path), NULL);
+    file->object = object.id;
+    file->content = object.content;
+    return file;
+}
 
 const struct file *workspace_file(const struct workspace *workspace, const char *path)
 {
+    const char *repository = workspace->run->repository;
+    if (workspace->revision && !workspace->origin && repository && path_below(repository, path) &&
+        !disk_is_link(path))
+        return file_in_revision(workspace, path);
     bool is_in_origin =
         workspace->newer || (workspace->is_versioned && path_below(workspace->origin->top, path));
     if (!is_in_origin && table_get(&workspace->run->unsaved, path))
@@ -142,7 +163,8 @@ static bool read_current_policy(struct workspace *workspace, struct policy *poli
 }
 
 struct workspace *workspace_open(struct run *run, const struct policy_options *options,
-                                 name_check *check_rule_name, struct error *error)
+                                 const char *revision, name_check *check_rule_name,
+                                 struct error *error)
 {
     struct workspace *workspace = NEW(run->arena, struct workspace);
     struct policy *policy = NEW(run->arena, struct policy);
@@ -151,6 +173,7 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
         PUSH(run->arena, &policy->include_paths, run_path(run, options->includes.items[i]));
     *workspace = (struct workspace){.run = run,
                                     .options = options,
+                                    .revision = revision,
                                     .check_rule_name = check_rule_name,
                                     .policy = policy,
                                     .documents = NEW(run->arena, struct table)};

@@ -17,7 +17,8 @@ struct workspace {
     /* The new side's configurations are those on disk, and else those of its origin, which may be
      * NULL. The old side's are those of its origin, and else those of `newer`. */
     const struct origin *origin;
-    bool is_versioned; /* the new side is a commit or the index, so the work tree has no say */
+    const char *revision; /* stands in for the origin until that is listed; or NULL */
+    bool is_versioned;    /* the new side is a commit or the index, so the work tree has no say */
     struct workspace *newer;
 
     const char *consumer; /* whose readers these are, unless their glob says; NULL for ours */
@@ -35,8 +36,10 @@ struct workspace {
     struct table *documents; /* by file. Both sides share it, so each file is read once. */
 };
 
+/* With a revision, or ":0" for the index, the current folder's settings are read from there. */
 struct workspace *workspace_open(struct run *run, const struct policy_options *options,
-                                 name_check *check_rule_name, struct error *error);
+                                 const char *revision, name_check *check_rule_name,
+                                 struct error *error);
 
 /* The workspace of another party, to which no configuration of ours applies. */
 struct workspace *workspace_apart(const struct workspace *ours,

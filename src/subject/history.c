@@ -447,21 +447,25 @@ static bool follow_lineage(struct walk *walk, const struct step *step, struct li
     return true;
 }
 
+static const char *topic_or_subject(const struct member *member)
+{
+    return member->topic.name ? member->topic.name : member->subject;
+}
+
 /* A subject that comes back continues the one that ended, by the same rule as in one change. */
 static bool follow_endings(struct walk *walk, const struct step *step, const lineage_list *dormant)
 {
     struct arena *scratch = &walk->scratch;
     member_list ended = {0};
     member_list begun = {0};
-    struct table topics = {0};
+    struct table sought = {0};
     for (size_t i = 0; i < dormant->count; i++)
-        if (dormant->items[i]->beginning->topic.name)
-            table_add(scratch, &topics, dormant->items[i]->beginning->topic.name);
-    /* A topic also ends if its schema goes on without it, or as a reader. */
+        table_add(scratch, &sought, topic_or_subject(dormant->items[i]->beginning));
+    /* A subject also ends if its schema goes on in another, or in another role. */
     for (size_t i = 0; i < step->olds.count; i++) {
         const struct member *old = step->olds.items[i];
         if (old->ends || (is_now_reader(old) && !old->is_shared) ||
-            (old->leaves && old->topic.name && table_get(&topics, old->topic.name)))
+            (old->leaves && table_get(&sought, topic_or_subject(old))))
             PUSH(scratch, &ended, unjoined(scratch, old));
     }
     for (size_t i = 0; ended.count > 0 && i < dormant->count; i++)

@@ -24,9 +24,10 @@ bool is_excluded(const struct document *document)
 
 bool are_other_topics(const struct member *one, const struct member *other)
 {
-    return one->topic.name && other->topic.name &&
-           (!text_equal(one->topic.name, other->topic.name) ||
-            one->topic.is_key != other->topic.is_key);
+    const struct topic_source *ours = one->topic.name ? &one->topic : &one->part_of;
+    const struct topic_source *theirs = other->topic.name ? &other->topic : &other->part_of;
+    return ours->name && theirs->name &&
+           (!text_equal(ours->name, theirs->name) || ours->is_key != theirs->is_key);
 }
 
 string_list member_aliases(struct arena *arena, const struct member *member,
@@ -135,6 +136,7 @@ static void add_listed_types(const struct lister *lister)
     const struct outline *outline = &lister->document->outline;
     struct table roots = table_of(lister->arena, &outline->roots);
     struct member whole = {0};
+    struct topic_source declared = {0};
     VECTOR(struct member) types = {0};
     for (size_t i = 0; i < outline->defines.count; i++) {
         const char *name = outline->defines.items[i];
@@ -142,6 +144,7 @@ static void add_listed_types(const struct lister *lister)
         struct member type = {.name = name, .is_shared = true};
         if (is_root)
             type = member_named(lister, name, roots.count > 0);
+        declared = type.has_declared_topic ? type.topic : declared;
         if (type.has_declared_topic && lister->naming == SUBJECT_BY_TOPIC && roots.count != 1) {
             whole = type;
             type = (struct member){.name = name, .is_shared = true};
@@ -151,8 +154,10 @@ static void add_listed_types(const struct lister *lister)
     whole.name = NULL;
     if (whole.has_declared_topic)
         add_member(lister, whole);
-    for (size_t i = 0; i < types.count; i++)
+    for (size_t i = 0; i < types.count; i++) {
+        types.items[i].part_of = declared;
         add_member(lister, types.items[i]);
+    }
 }
 
 static void add_members(const struct lister *lister)

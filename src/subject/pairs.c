@@ -82,11 +82,7 @@ static bool changes_role(const struct member *old, const struct member *heir)
     if (old->is_shared || !heir->is_shared)
         return old->topic.name && !heir->topic.name;
     /* The records of a topic's union are listed as shared, and are its events all the same. */
-    struct arena scratch = {0};
-    bool is_event = string_list_has(&document->outline.roots, heir->name) &&
-                    document_topic(&scratch, document, NULL).is_declared;
-    arena_free(&scratch);
-    return !is_event;
+    return !heir->part_of.name || !string_list_has(&document->outline.roots, heir->name);
 }
 
 /* A file that does not parse has not lost its subjects: it is reported itself. */

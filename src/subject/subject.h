@@ -42,9 +42,10 @@ struct member {
     const char *path; /* from the state's top */
     const char *name; /* the full name of its root; NULL if it has none, or several */
     struct topic_source topic;
-    bool has_declared_topic; /* someone said so; else the topic is inferred, or unknown */
-    bool is_shared;          /* it is a type for others, and no subject */
-    const char *subject;     /* a key that is the same for all the members of one subject */
+    struct topic_source part_of; /* the declared topic of a file that lists several types */
+    bool has_declared_topic;     /* someone said so; else the topic is inferred, or unknown */
+    bool is_shared;              /* it is a type for others, and no subject */
+    const char *subject;         /* a key that is the same for all the members of one subject */
 
     /* What members_join finds. */
     member_list predecessors; /* of a new one: what it must be compared with, the nearest first */

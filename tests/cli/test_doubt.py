@@ -157,10 +157,11 @@ class TestTheSettingsOfTheSameState:
         plain.commit()
         assert plain.json("check", *options).status == 0
 
-    def test_nor_in_the_choice_of_the_baseline(self, plain):
+    @pytest.mark.parametrize("config", [{"branches": ["feature"]}, {"branches": ["mian"]}, "{"])
+    def test_nor_in_the_choice_of_the_baseline(self, plain, config):
         plain.commit({FILE: OLD})
         on_branch(plain, {FILE: NEW})
-        plain.write(CONFIG, PLAIN_RULES | {"branches": ["feature"]})
+        plain.write(CONFIG, config)
         plain.write("README", "Staged")
         plain.git("add", "README")
         assert plain.json("check", "--staged").rules == BREAK
@@ -199,6 +200,11 @@ class TestASubjectThatComesBack:
         plain.commit({"a.avdl": "record T { string a; } record U {}"})
         plain.commit({"a.avdl": "record U {}"})
         assert change(plain, {}, {"T.avsc": NEW}).rules == BREAK
+
+    def test_after_it_was_renamed(self, plain):
+        plain.commit({"T.avsc": OLD})
+        plain.commit({"T.avsc": OLD | {"name": "U", "aliases": ["T"]}})
+        assert change(plain, {}, {"again/T.avsc": NEW}).rules == BREAK
 
     def test_after_its_schema_went_on_without_a_topic(self, plain):
         plain.commit({FILE: OLD})
@@ -250,6 +256,12 @@ class TestSubjects:
         result = change(plain, before, {"T.avsc": OLD | {"namespace": "a.b.cc"}})
         messages = [finding["message"] for finding in result.findings]
         assert "this is no longer the schema of the topic a.b.c" in messages
+
+    def test_a_branch_of_one_topic_does_not_meet_its_namesake_in_another(self, plain):
+        first, second = "a.b.c-value.avsc", "a.b.d-value.avsc"
+        before = {first: [OLD, record("A"), record("B")], second: [record("A"), record("B")]}
+        after = {first: before[second], second: [NEW, record("A"), record("B")]}
+        assert change(plain, before, after).rules == ["union-branch-added", "union-branch-removed"]
 
     def test_a_root_that_becomes_a_part_is_mentioned(self, plain):
         [notice] = change(plain, {"T.avsc": OLD}, {FILE: USER}).report["notices"]

@@ -111,7 +111,7 @@ struct workspace *project_open_run(struct arena *arena, const struct server *ser
         struct bytes text = encoding_decode(arena, file_text(file)).text;
         run_add_unsaved(run, file->path, encoding_encode(arena, file->encoding, text));
     }
-    return workspace_open(run, &server->options->policy, rule_name_check, error);
+    return workspace_open(run, &server->options->policy, NULL, rule_name_check, error);
 }
 
 static bool plan_against_baseline(struct workspace *workspace, struct plan *plan,
