@@ -30,11 +30,12 @@ struct walk {
     const struct commit *commit; /* at hand; NULL at the baseline */
 
     lineage_list lineages;
-    struct table by_key;   /* the lineages that a change to a path, a name or a topic concerns */
-    struct table listed;   /* by such a list and a lineage */
-    struct table recorded; /* the paths where an edit is known to have ended a subject */
-    bool seeks_endings;    /* a lineage has a `beginning` */
-    struct table paths;    /* by name or topic: where any commit had it */
+    struct table by_key; /* the lineages that a change to a path, a name or a topic concerns */
+    struct table listed; /* by such a list and a lineage */
+    struct table
+        recorded; /* the paths where an edit may have ended a subject, as an acceptance shows */
+    bool seeks_endings; /* a lineage has a `beginning` */
+    struct table paths; /* by name or topic: where any commit had it */
     bool knows_paths;
 
     /* Of the commit at hand. */
@@ -549,10 +550,8 @@ static void note_recorded(struct walk *walk, const accepted_list *files, struct 
         if (!table_add_pair(walk->arena, seen, accepted, NULL))
             continue;
         for (size_t j = 0; j < accepted->entries.count; j++)
-            if (text_equal(accepted->entries.items[j].rule, "schema-deleted"))
-                table_add(
-                    walk->arena, &walk->recorded,
-                    path_resolve(walk->arena, accepted->folder, accepted->entries.items[j].file));
+            table_add(walk->arena, &walk->recorded,
+                      path_resolve(walk->arena, accepted->folder, accepted->entries.items[j].file));
     }
 }
 

@@ -203,7 +203,8 @@ class TestASubjectThatComesBack:
 
     def test_after_it_was_renamed(self, plain):
         plain.commit({"T.avsc": OLD})
-        plain.commit({"T.avsc": OLD | {"name": "U", "aliases": ["T"]}})
+        accept(plain, {"T.avsc": OLD | {"name": "U", "aliases": ["T"]}})
+        plain.commit()
         assert change(plain, {}, {"again/T.avsc": NEW}).rules == BREAK
 
     def test_after_its_schema_went_on_without_a_topic(self, plain):
