@@ -1,4 +1,5 @@
-# The formatters and linters of Java and JavaScript, pinned and installed under $(BUILD)/tools.
+# The formatters and linters of Java, JavaScript and Lua. Those that Debian lacks are pinned, and
+# installed under $(BUILD)/tools.
 
 JAVA_FILES = $(shell find scripts src tests -name '*.java')
 JAVASCRIPT_FILES = $(shell find scripts src tests -name node_modules -prune -o -name '*.js' -print)
@@ -15,7 +16,7 @@ $(NODE_TOOLS)/installed: scripts/lint/lint.mk
 	npm install --silent --ignore-scripts --no-audit --prefix $(@D) \
 		eslint@9.17.0 @eslint/js@9.17.0 globals@15.14.0 prettier@3.4.2 && touch $@
 
-lint: lint-java lint-javascript
+lint: lint-java lint-javascript lint-lua
 
 lint-java: $(JAVA_TOOLS)/installed
 	$(FORMAT_JAVA) --dry-run --set-exit-if-changed $(JAVA_FILES)
@@ -27,10 +28,17 @@ lint-javascript: $(NODE_TOOLS)/installed
 	NODE_PATH=$(NODE_TOOLS)/node_modules $(NODE_TOOLS)/node_modules/.bin/eslint \
 		--config scripts/lint/eslint.config.js $(JAVASCRIPT_FILES)
 
+$(BUILD)/tools/lua/bin/stylua:
+	micromamba create -y -q -p $(abspath $(BUILD))/tools/lua -c conda-forge stylua=2.3.1 >/dev/null
+
+lint-lua: $(BUILD)/tools/lua/bin/stylua
+	$< --check --indent-type Spaces --indent-width 2 --column-width 100 tests/editors/*.lua
+	luacheck --quiet --globals vim -- tests/editors/*.lua
+
 format-java: $(JAVA_TOOLS)/installed
 	$(FORMAT_JAVA) --replace $(JAVA_FILES)
 
 format-javascript: $(NODE_TOOLS)/installed
 	$(FORMAT_JAVASCRIPT) --write $(JAVASCRIPT_FILES)
 
-.PHONY: lint-java lint-javascript format-java format-javascript
+.PHONY: lint-java lint-javascript lint-lua format-java format-javascript

@@ -26,18 +26,22 @@ static const char *fault_key(struct arena *arena, const struct finding *finding)
                             finding->fault ? finding->fault : hash_text(said, finding->rule_id));
 }
 
-static bool has_news(const struct examiner *examiner, size_t start, bool about_event)
+/* Fills in the levels of the rules that have found something new, and tells whether any has. */
+static bool rules_with_news(const struct examiner *examiner, size_t start, struct level *levels)
 {
+    bool has_news = false;
     for (size_t i = start; i < finding_count(examiner); i++) {
         const struct finding *finding = examiner->reporter.list->items[i];
-        if (!finding->is_inherited && (finding->fault != 0) == about_event)
-            return true;
+        size_t rule = rule_index(finding->rule);
+        if (!finding->is_inherited)
+            levels[rule] = examiner->levels[rule];
+        has_news |= !finding->is_inherited;
     }
-    return false;
+    return has_news;
 }
 
 /* How often a released version has each fault. `events` are the new version's. */
-static const struct table *faults_of(struct examiner *examiner, size_t start,
+static const struct table *faults_of(struct examiner *examiner, const struct level *levels,
                                      struct version released, const event_list *events)
 {
     const struct policy *policy = examiner->reporter.policy;
@@ -53,20 +57,20 @@ static const struct table *faults_of(struct examiner *examiner, size_t start,
         return known;
     /* A file with many roots may have been split into as many, which all ask for its faults. */
     bool is_kept = released.document->outline.roots.count > 1 && events->count > 0;
-    bool wants_text = is_kept || has_news(examiner, start, false);
-    bool wants_events = is_kept || has_news(examiner, start, true);
+    const struct level *all = examiner->levels;
+    examiner->levels = is_kept ? all : levels;
     finding_list findings = {0};
     struct reporter present = report_aside(examiner, &findings);
     event_list old_events =
-        wants_events ? events_of(scratch, policy, released, schema) : (event_list){0};
+        events->count > 0 ? events_of(scratch, policy, released, schema) : (event_list){0};
     /* A file's only event stays the same one under another name. */
     if (old_events.count == 1 && events->count == 1)
         old_events.items[0].name = events->items[0].name;
-    if (wants_text)
-        examine_text(examiner, schema);
+    examine_text(examiner, schema);
     examiner->reporter.in_event = old_events.count > 0;
     examine_events(examiner, old_events, false);
     examiner->reporter = present;
+    examiner->levels = all;
 
     struct arena *arena = is_kept ? examiner->arena : scratch;
     struct table *faults = NEW(arena, struct table);
@@ -94,9 +98,10 @@ static bool lower_faults_of(struct examiner *examiner, size_t start, struct vers
                             const event_list *events)
 {
     struct arena *scratch = examiner->reporter.scratch;
-    if (!has_news(examiner, start, false) && !has_news(examiner, start, true))
+    struct level levels[RULE_COUNT] = {0};
+    if (!rules_with_news(examiner, start, levels))
         return true;
-    const struct table *faults = faults_of(examiner, start, released, events);
+    const struct table *faults = faults_of(examiner, levels, released, events);
     struct table excused = {0};
     for (size_t i = start; faults && i < finding_count(examiner); i++) {
         struct finding *finding = examiner->reporter.list->items[i];

@@ -18,7 +18,8 @@ await("diagnostic", function()
 end)
 local found = vim.diagnostic.get(0)[1]
 seen.code = found.code
-seen.marked = vim.api.nvim_buf_get_text(0, found.lnum, found.col, found.end_lnum, found.end_col, {})[1]
+seen.marked =
+  vim.api.nvim_buf_get_text(0, found.lnum, found.col, found.end_lnum, found.end_col, {})[1]
 
 vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
 vim.lsp.buf.hover()
