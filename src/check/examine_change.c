@@ -255,6 +255,23 @@ static void explain_meeting(struct examiner *examiner, size_t start, const struc
              arena_printf(examiner->arena, "%s %s", old.document->name, reason));
 }
 
+/* The finding's help may be just what the released version did, so that only waiting is left. */
+static void explain_window(struct examiner *examiner, size_t start, const struct job *job,
+                           struct version old)
+{
+    const struct plan *plan = examiner->plan;
+    int32_t days = job->document->policy->transitive_days;
+    if (days == 0 || days == ALL_HISTORY || old.document->file->registered ||
+        old.snapshot == plan->released || old.snapshot == plan->snapshot)
+        return;
+    for (size_t i = start; i < finding_count(examiner); i++)
+        PUSH(examiner->arena, &examiner->reporter.list->items[i]->notes,
+             arena_printf(examiner->arena,
+                          "this breaks an earlier version, which \"transitive\" counts until %d "
+                          "day%s after it was replaced",
+                          (int)days, plural((size_t)days)));
+}
+
 /* A bystander's text is the same on both sides, so its comparison takes in that of each file whose
  * root it reaches. */
 static void cover_imports(struct examiner *examiner, const struct schema *schema)
@@ -320,6 +337,8 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
             examine_lost_roots(examiner, document, comparison);
         if (is_earlier && !drop_released_breaks(examiner, first_of_changes, job, index, *old))
             return false;
+        if (is_earlier)
+            explain_window(examiner, first_of_changes, job, job->olds.items[index]);
         note_baseline(examiner, first_of_changes, job, index);
     }
     name_old_version(examiner, start, job, index);

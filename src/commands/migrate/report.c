@@ -45,7 +45,7 @@ const char *retention_advice(struct arena *arena, const struct migration_report 
     bool waits = false;
     for (size_t i = 0; i < migration->steps.count; i++)
         waits |= rollout_has(&migration->steps.items[i].rollout, ACTION_WAIT_RETENTION);
-    if (!waits || migration->steps.count == 1 || days == ALL_HISTORY)
+    if (migration->steps.count < 2 || days == ALL_HISTORY || (days == 0 && !waits))
         return NULL;
     if (days > 0)
         return arena_printf(arena,
