@@ -40,9 +40,16 @@ def test_links_lead_to_files():
     assert [target for target in targets if not (ROOT / target).is_file()] == []
 
 
+def test_the_table_lists_every_page():
+    rows = re.findall(r"^\| \[.*?\]\(man/(.*?)\)", README, re.MULTILINE)
+    assert sorted(rows) == sorted(p.name for p in (ROOT / "man").iterdir() if p.suffix != ".png")
+
+
 def test_the_manual_names_every_option(folder):
     manual = "".join(page.read_text() for page in (ROOT / "man").glob("*.1"))
-    for command in ("diff", "lint", "check", "explain", "docs"):
+    commands = re.findall(r"^  ([a-z]+) ", folder.run("--help").out, re.MULTILINE)
+    assert "check" in commands
+    for command in commands:
         options = re.findall(r"^  -([\w-]+)", folder.run(command, "--help").out, re.MULTILINE)
         assert options
         assert [name for name in options if not re.search(rf"(Fl|,) {name}\b", manual)] == []
