@@ -289,17 +289,15 @@ static bool is_covered(const struct examiner *examiner, const struct job *job)
            table_get_pair(&examiner->covered, job->document->path, job->document->policy);
 }
 
-/* An acceptance is judged by whether the baseline already has it. A registry keeps none. */
-static void note_baseline(struct examiner *examiner, size_t start, const struct job *job,
-                          size_t index)
+void note_baseline(struct examiner *examiner, size_t start, struct version baseline,
+                   bool is_against_it)
 {
-    struct version baseline = job->olds.items[0];
     if (!examiner->plan->released || baseline.document->file->registered ||
         baseline.snapshot == examiner->plan->snapshot)
         return;
     for (size_t i = start; i < finding_count(examiner); i++) {
         examiner->reporter.list->items[i]->baseline_policy = baseline.document->policy;
-        examiner->reporter.list->items[i]->is_against_baseline = index == 0;
+        examiner->reporter.list->items[i]->is_against_baseline = is_against_it;
     }
 }
 
@@ -339,7 +337,7 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
             return false;
         if (is_earlier)
             explain_window(examiner, first_of_changes, job, job->olds.items[index]);
-        note_baseline(examiner, first_of_changes, job, index);
+        note_baseline(examiner, first_of_changes, job->olds.items[0], index == 0);
     }
     name_old_version(examiner, start, job, index);
     explain_meeting(examiner, start, job, index);

@@ -182,7 +182,9 @@ bool examine_endings(struct examiner *examiner, const struct job *job,
             old,          ending.name ? table_get(&old->by_name, ending.name) : NULL,
             remainder,    job->is_excluded,
             ending.topic, job->newcomer};
+        size_t start = finding_count(examiner);
         RUN_RULES(examiner, on_deletion, &deletion);
+        note_baseline(examiner, start, ending.version, true);
         if (log)
             changelog_add(log, schema_part(scratch, old, ending.name), NULL, examiner->topic.name);
     }

@@ -120,6 +120,10 @@ struct comparison *compare_versions(struct examiner *examiner, const struct docu
  * that came would look like a rename, so only `is_nearest` guesses at those. */
 void examine_comparison(struct examiner *examiner, struct comparison *comparison, bool is_nearest);
 
+/* An acceptance is judged by whether the baseline already has it. A registry keeps none. */
+void note_baseline(struct examiner *examiner, size_t start, struct version baseline,
+                   bool is_against_it);
+
 /* Compares the job's schema with each old version. The first that can be read goes to *nearest. */
 bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
                      const struct schema **nearest);

@@ -72,7 +72,8 @@ static void write_help(struct buffer *out, const struct command *command)
         buffer_puts(out, "\n`avrolint COMMAND --help` lists a command's options, and `man "
                          "avrolint` tells more.\n");
     }
-    buffer_puts(out, "\nExit status: 0 no errors, 1 errors found, 2 could not do the job.\n");
+    buffer_puts(
+        out, "\nExit status: 0 success, 1 errors found or no safe plan, 2 could not do the job.\n");
 }
 
 static enum status dispatch(const struct options *options, struct error *error)

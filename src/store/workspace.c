@@ -26,8 +26,8 @@ const struct file *workspace_file(const struct workspace *workspace, const char 
     if (workspace->revision && !workspace->origin && repository && path_below(repository, path) &&
         !disk_is_link(path))
         return file_in_revision(workspace, path);
-    bool is_in_origin =
-        workspace->newer || (workspace->is_versioned && path_below(workspace->origin->top, path));
+    bool is_in_origin = workspace->newer || (workspace->origin && workspace->is_versioned &&
+                                             path_below(workspace->origin->top, path));
     if (!is_in_origin && table_get(&workspace->run->unsaved, path))
         return table_get(&workspace->run->unsaved, path);
     if (!is_in_origin)

@@ -98,6 +98,8 @@ static const struct node *parse_reply(struct arena *arena, struct bytes bytes)
     const struct source *source =
         may_be_reply(bytes) ? source_parse(arena, "", "", bytes, &unused) : NULL;
     const struct node *root = source && !source->is_guessed ? source->root : NULL;
+    if (!root)
+        return NULL;
     bool is_reply = wrapping_of(root) || (!node_get(root, "type") && node_get(root, "error_code"));
     return is_reply ? root : NULL;
 }

@@ -37,16 +37,18 @@ static bool pair_paths(struct arena *arena, struct state before, struct state af
 {
     const document_list *documents = &after.snapshot->documents;
     struct predecessor *olds = NEW_ARRAY(arena, struct predecessor, documents->count);
-    const struct config *judged[2] = {0};
+    const struct policy *judged[2] = {0};
     bool is_all =
         before.snapshot->documents.count == documents->count && text_equal(before.top, after.top);
     for (size_t i = 0; i < documents->count; i++) {
         const struct document *document = documents->items[i];
         const struct document *old = state_counterpart(arena, after, document, before);
         is_all = is_all && old && has_same_members(old, document);
-        if (is_all && (old->policy->config != judged[0] || document->policy->config != judged[1]))
-            is_all =
-                are_alike(judged[0] = old->policy->config, judged[1] = document->policy->config);
+        if (is_all && (i == 0 || old->policy != judged[0] || document->policy != judged[1])) {
+            judged[0] = old->policy;
+            judged[1] = document->policy;
+            is_all = are_alike(old->policy->config, document->policy->config);
+        }
         if (document->is_library || is_reader(document))
             continue;
         size_t count = old && !old->is_library && !is_reader(old);
@@ -118,7 +120,7 @@ static void pair_old_files(struct arena *arena, struct state before, const membe
         struct pair deleted = {.document = document, .is_deleted = true};
         if (end > start)
             add_endings(arena, &(member_list){olds->items + start, end - start, 0},
-                        index ? &join->pairs.items[*index] : &deleted);
+                        index && join->pairs.items ? &join->pairs.items[*index] : &deleted);
         if (is_reader(document) || (end > start && is_now_reader(olds->items[start])))
             continue;
         if (!index && !document->is_library &&

@@ -246,7 +246,9 @@ class Run:
         if errors - {"schema-deleted"}:
             self.story.append(result)
             return errors - {"schema-deleted"}
-        assert errors or not self.entities - self.world.entities(), (self.story, result)
+        # A schema that came back may go again for the reason that is on record.
+        is_recorded = errors or "from before this change excuses" in result.err
+        assert is_recorded or not self.entities - self.world.entities(), (self.story, result)
         if errors:
             assert self.repo.run("check", "--accept", "retired").status == 0
         self.release()

@@ -2,7 +2,7 @@
  */
 #include "harness.h"
 
-#include "compare/clients/models.h"
+#include "compare/clients/clients.h"
 
 static void check_clients(struct arena *arena, const struct schema *schema)
 {

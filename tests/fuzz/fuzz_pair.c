@@ -14,7 +14,7 @@ static void check_fixes(struct arena *arena, const struct plan *plan)
         return;
     const struct document *fixed = first.documents.items[0];
     struct buffer patch = {.arena = arena};
-    write_patch(&patch, "new.avsc", fixed->saved, fixed_bytes(arena, fixed));
+    write_patch(&patch, "new.avsc", fixed->saved, fixed->text);
     promise(!fixes_make(arena, &first.plan, &second, &error) || second.documents.count == 0,
             "a second --fix changes nothing");
 }

@@ -409,7 +409,8 @@ void carry_definition(struct carrier *carrier, const struct node *before, const 
                       : text_equal(kind, "fixed") ? "size"
                                                   : "fields";
     struct aligned body = members(before, after, key);
-    if (differ(members(before, after, "type")) || !node_is(body.after, body.before->kind)) {
+    if (differ(members(before, after, "type")) || !body.before ||
+        !node_is(body.after, body.before->kind)) {
         edit_replace(&carrier->editor, declaration_span(carrier, before),
                      idl_definition(&carrier->writer, after));
         return;
