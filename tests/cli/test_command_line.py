@@ -75,6 +75,7 @@ def test_help_lists_the_commands(folder):
         "lsp",
         "migrate",
         "new",
+        "readers",
     }
     assert folder.run("help").out == folder.run("-h").out == result.out
 

@@ -151,7 +151,7 @@ def check_libraries(folder, **env):
 def rebuild_avro_user(unpacked, folder, **env):
     """Checks the libraries, compiles a file that needs avro-c, and links, in a copy of a build."""
     tree = Folder(shutil.copytree(unpacked.path, folder.path / "tree"))
-    for made in ("libraries-found", "obj/src/compare/clients/avro_c.o"):
+    for made in ("libraries-found", "obj/src/compare/clients/clients.o"):
         (tree.path / "build" / made).unlink()
     make(tree, **env)
     return tree.path / "build/avrolint"
