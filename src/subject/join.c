@@ -395,6 +395,23 @@ static void mark_endings(struct joiner *joiner, const member_list *orphans)
     }
 }
 
+/* A subject that continues another is not new, so its further files meet that one's too. */
+static void join_continuing(struct joiner *joiner, const member_list *news)
+{
+    struct grouping begun = {0};
+    for (size_t i = 0; i < news->count; i++) {
+        struct member *member = news->items[i];
+        struct group *group =
+            member->begins ? group_for(&joiner->scratch, &begun, member->subject) : NULL;
+        if (group)
+            PUSH(&joiner->scratch, &group->news, member);
+        if (group && member->released)
+            PUSH(&joiner->scratch, &group->olds, member->released);
+    }
+    for (size_t i = 0; i < begun.groups.count; i++)
+        join_group(joiner, begun.groups.items[i], true);
+}
+
 /* ---- The join. */
 
 static void join_paths(struct joiner *joiner, const member_list *olds, const member_list *news)
@@ -445,5 +462,6 @@ void members_join(struct arena *arena, member_list olds, member_list news)
     }
     join_by_name(&joiner, &orphans, &news);
     mark_endings(&joiner, &orphans);
+    join_continuing(&joiner, &news);
     arena_free(scratch);
 }

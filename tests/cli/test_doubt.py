@@ -264,6 +264,12 @@ class TestSubjects:
         after = {first: before[second], second: [NEW, record("A"), record("B")]}
         assert change(plain, before, after).rules == ["union-branch-added", "union-branch-removed"]
 
+    @pytest.mark.parametrize("second", ["T.v2.avsc", "other/T.avsc"])
+    def test_a_further_file_comes_as_the_topic_is_declared(self, plain, second):
+        topics = {"files": dict.fromkeys(["T.avsc", second], "a.b.c")}
+        after = {CONFIG: PLAIN_RULES | {"topics": topics}, second: NEW}
+        assert change(plain, {"T.avsc": OLD}, after).rules == BREAK
+
     def test_a_root_that_becomes_a_part_is_mentioned(self, plain):
         [notice] = change(plain, {"T.avsc": OLD}, {FILE: USER}).report["notices"]
         assert notice.startswith("`T` in T.avsc is now a shared type")

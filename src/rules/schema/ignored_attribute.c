@@ -176,8 +176,9 @@ static void check_default_in_type(struct reporter *reporter, const struct type *
 static void check_logical_in_type(struct reporter *reporter, const struct type *type)
 {
     const struct node *name = node_get(type->json, "logicalType");
-    const char *meant = node_string(name) ? logical_name_meant(name->text) : NULL;
-    if (!meant || type->logical.type || type_is_unknown(type))
+    const char *meant =
+        node_string(name) && !type->logical.type ? logical_name_meant(name->text) : NULL;
+    if (!meant || type_is_unknown(type))
         return;
     const char *flaw;
     logical_apply(reporter->scratch, type, meant, type->json, &flaw);
