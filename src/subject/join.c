@@ -148,6 +148,9 @@ static void follow_lower_versions(struct joiner *joiner, const struct version_fi
             below = NULL;
             continue;
         }
+        /* Another type of the same file, which an alias has brought in, is no further version. */
+        if (below && below->version.document == member->version.document)
+            continue;
         if (!member->is_placed && released && follow(joiner, member, released) && below &&
             is_lower(below, member) && has_new_text(below))
             follow(joiner, member, below);

@@ -6,7 +6,7 @@ import pytest
 
 from one_break import BREAK, CONFIG, FILE, NEW, OLD, USER, change, idl, notices
 from releases import ACCEPTED, accept, remove
-from support import PLAIN_RULES, Repository, field, optional, places, record
+from support import PLAIN_RULES, Repository, enum, field, optional, places, record
 
 PULL_REQUEST = {"CI": "true", "CHANGE_TARGET": "main"}
 OTHER = {"acua.event.otro-value.avsc": record("Otro")}
@@ -269,6 +269,14 @@ class TestSubjects:
         topics = {"files": dict.fromkeys(["T.avsc", second], "a.b.c")}
         after = {CONFIG: PLAIN_RULES | {"topics": topics}, second: NEW}
         assert change(plain, {"T.avsc": OLD}, after).rules == BREAK
+
+    def test_nor_its_neighbour_that_has_its_name_as_an_alias(self, plain):
+        first, second = "a.b.c-value.avsc", "a.b.d-value.avsc"
+        before = {first: [enum("C", "A")], second: [enum("C", "A")]}
+        holder = record("R", field("d", record("D", aliases=["C"])))
+        inlined = ["null", record("S", field("c", enum("C", "A")))]
+        result = change(plain, before, {first: [enum("C", "A"), holder], second: inlined})
+        assert [rule for file, rule in places(result) if file == first] == ["union-branch-added"]
 
     def test_a_root_that_becomes_a_part_is_mentioned(self, plain):
         [notice] = change(plain, {"T.avsc": OLD}, {FILE: USER}).report["notices"]
