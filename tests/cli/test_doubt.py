@@ -276,7 +276,9 @@ class TestSubjects:
         holder = record("R", field("d", record("D", aliases=["C"])))
         inlined = ["null", record("S", field("c", enum("C", "A")))]
         result = change(plain, before, {first: [enum("C", "A"), holder], second: inlined})
-        assert [rule for file, rule in places(result) if file == first] == ["union-branch-added"]
+        # Java's decoder applies the alias to the old C, which then matches no branch.
+        rules = [rule for file, rule in places(result) if file == first]
+        assert rules == ["union-misresolved", "union-branch-added"]
 
     def test_a_root_that_becomes_a_part_is_mentioned(self, plain):
         [notice] = change(plain, {"T.avsc": OLD}, {FILE: USER}).report["notices"]
