@@ -30,7 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct analysis analysis;
     struct error error;
     if (plan_of_texts(&arena, old_text, new_text, &plan, &error)) {
-        plan.released = plan.jobs.items[0].olds.items[0].snapshot;
+        if (mark)
+            plan.released = plan.jobs.items[0].olds.items[0].snapshot;
         if (analyse(&arena, &plan, (struct analysis_request){.proves = true}, &analysis, &error))
             check_fixes(&arena, &plan);
     }
