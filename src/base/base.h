@@ -94,6 +94,7 @@ int compare_strings(const void *left, const void *right);
 int compare_sizes(size_t left, size_t right);
 void sort_without_repeats(string_list *list);
 bool string_list_has(const string_list *list, const char *text);
+bool string_lists_equal(string_list one, string_list other);
 
 /* ---- Bytes that grow in an arena. Start with {.arena = arena}. */
 

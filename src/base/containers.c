@@ -48,6 +48,16 @@ bool string_list_has(const string_list *list, const char *text)
     return false;
 }
 
+bool string_lists_equal(string_list one, string_list other)
+{
+    if (one.count != other.count)
+        return false;
+    for (size_t i = 0; i < one.count; i++)
+        if (!text_equal(one.items[i], other.items[i]))
+            return false;
+    return true;
+}
+
 /* ---- Buffers. */
 
 char *buffer_room(struct buffer *buffer, size_t size)

@@ -186,14 +186,6 @@ static void notice_unpacked_types(struct planner *planner)
     }
 }
 
-static bool has_document_under(const struct snapshot *snapshot, const char *folder)
-{
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        if (path_below(folder, snapshot->documents.items[i]->path))
-            return true;
-    return false;
-}
-
 static bool has_schemas_on_disk(const struct planner *planner, const char *name)
 {
     file_list schemas = {0};

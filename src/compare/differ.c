@@ -48,14 +48,6 @@ static void compare_values(struct differ *differ, struct site site, const char *
     add_difference(differ, site, difference);
 }
 
-static bool lists_equal(const string_list *one, const string_list *other)
-{
-    for (size_t i = 0; one->count == other->count && i < one->count; i++)
-        if (!text_equal(one->items[i], other->items[i]))
-            return false;
-    return one->count == other->count;
-}
-
 static const char *joined(struct arena *arena, const string_list *names)
 {
     struct buffer text = {.arena = arena};
@@ -68,7 +60,7 @@ static const char *joined(struct arena *arena, const string_list *names)
 static void compare_orders(struct differ *differ, struct site site, const char *what,
                            const string_list *before, const string_list *after)
 {
-    if (!lists_equal(before, after))
+    if (!string_lists_equal(*before, *after))
         compare_values(differ, site, what, joined(differ->arena, before),
                        joined(differ->arena, after));
 }
@@ -98,7 +90,7 @@ static string_list report_unmatched(struct differ *differ, struct site site,
 static void compare_members(struct differ *differ, struct site site, const char *what,
                             const char *order, const string_list *before, const string_list *after)
 {
-    if (lists_equal(before, after))
+    if (string_lists_equal(*before, *after))
         return;
     string_list new_order = report_unmatched(differ, site, DIFFERENCE_ADDED, what, after, before);
     string_list old_order = report_unmatched(differ, site, DIFFERENCE_REMOVED, what, before, after);

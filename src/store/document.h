@@ -124,6 +124,7 @@ const struct snapshot *snapshot_replace(struct arena *arena, const struct snapsh
                                         document_list replacements);
 
 bool has_readers(const struct snapshot *snapshot);
+bool has_document_under(const struct snapshot *snapshot, const char *folder);
 
 const struct document *snapshot_find(const struct snapshot *snapshot, const char *path);
 

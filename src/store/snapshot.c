@@ -1,5 +1,7 @@
 #include "store/document.h"
 
+#include "os/path.h"
+
 const struct snapshot *snapshot_new(struct arena *arena, document_list documents)
 {
     struct snapshot *snapshot = NEW(arena, struct snapshot);
@@ -35,6 +37,14 @@ bool has_readers(const struct snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->documents.count; i++)
         if (is_reader(snapshot->documents.items[i]))
+            return true;
+    return false;
+}
+
+bool has_document_under(const struct snapshot *snapshot, const char *folder)
+{
+    for (size_t i = 0; i < snapshot->documents.count; i++)
+        if (path_below(folder, snapshot->documents.items[i]->path))
             return true;
     return false;
 }

@@ -1,14 +1,6 @@
 /* The join of two states, told file by file. */
 #include "subject/subject.h"
 
-static bool lists_equal(string_list one, string_list other)
-{
-    for (size_t i = 0; i < one.count && i < other.count; i++)
-        if (!text_equal(one.items[i], other.items[i]))
-            return false;
-    return one.count == other.count;
-}
-
 bool has_same_members(const struct document *one, const struct document *other)
 {
     const struct outline *left = &one->outline;
@@ -18,8 +10,8 @@ bool has_same_members(const struct document *one, const struct document *other)
             return false;
     return left->needs.count == right->needs.count && one->is_library == other->is_library &&
            is_reader(one) == is_reader(other) && left->is_list == right->is_list &&
-           lists_equal(left->roots, right->roots) &&
-           lists_equal(outline_offers(left), outline_offers(right));
+           string_lists_equal(left->roots, right->roots) &&
+           string_lists_equal(outline_offers(left), outline_offers(right));
 }
 
 /* Whether the two configurations give files the same topics and roles. */
@@ -166,7 +158,7 @@ document_list hosts_of(struct arena *arena, struct state before, struct state af
 {
     document_list hosts = {0};
     const string_list *names = &document->outline.defines;
-    if (old && lists_equal(old->outline.defines, *names))
+    if (old && string_lists_equal(old->outline.defines, *names))
         return hosts;
     struct table known = old ? table_of(arena, &old->outline.defines) : (struct table){0};
     struct table seen = {0};

@@ -152,14 +152,6 @@ bool has_own_config(const struct environment *environment, const struct side *si
     return false;
 }
 
-static bool has_document_under(const struct snapshot *snapshot, const char *folder)
-{
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        if (path_below(folder, snapshot->documents.items[i]->path))
-            return true;
-    return false;
-}
-
 static bool is_valid(const struct workspace *workspace, const struct file *file, bool is_config,
                      struct error *flaw)
 {

@@ -39,21 +39,13 @@ static struct clipping clipping_of(struct renderer *renderer, const struct edito
     return (struct clipping){.source = editor->source, .value = value, .text = text ? text : ""};
 }
 
-static bool lists_equal(const string_list *one, const string_list *other)
-{
-    for (size_t i = 0; one->count == other->count && i < one->count; i++)
-        if (!text_equal(one->items[i], other->items[i]))
-            return false;
-    return one->count == other->count;
-}
-
 static void write_field(struct renderer *renderer, const struct editor *editor,
                         const struct field *field, const char *space)
 {
     const struct field_draft *drafted = table_get_pair(&renderer->draft->fields, field, NULL);
     if (drafted && !text_equal(drafted->name, field->name))
         edit_replace(editor, field->name_json->span, json_quote(editor->arena, drafted->name));
-    if (drafted && !lists_equal(&drafted->aliases, &field->aliases))
+    if (drafted && !string_lists_equal(drafted->aliases, field->aliases))
         splice_aliases(editor, field->json, &drafted->aliases);
     write_type(renderer, editor, field->type, space);
 }
