@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,20 @@ PROGRAM = Path(os.environ.get("AVROLINT", ROOT / "build/avrolint")).resolve()
 PLAIN_PROGRAM = os.path.abspath(os.environ.get("AVROLINT_PLAIN", ROOT / "build/avrolint"))
 # "wine" or "qemu" if the program is another system's, which a script then starts.
 EMULATOR = os.environ.get("AVROLINT_EMULATOR")
+VERSION = re.search(r'"(\d.*)"', (ROOT / "src/base/version.h").read_text())[1]
+COMMANDS = [
+    "bundle",
+    "check",
+    "diff",
+    "docs",
+    "explain",
+    "init",
+    "lint",
+    "lsp",
+    "migrate",
+    "new",
+    "readers",
+]
 TOPIC = "acua.event.cuenta"
 # For schemas that follow no platform's conventions.
 PLAIN_RULES = {"rules": {"envelope": "off", "topic": "off"}}

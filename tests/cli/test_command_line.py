@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from support import PROGRAM, ROOT, TOPIC, environment, event, field, optional
+from support import COMMANDS, PROGRAM, ROOT, TOPIC, environment, event, field, optional
 
 PAIR = ("old.avsc", "new.avsc", "--topic", TOPIC)
 ESCAPE = "\x1b["
@@ -64,19 +64,7 @@ def test_help_lists_the_commands(folder):
     result = folder.run("--help")
     assert (result.status, result.err) == (0, "")
     listed = set(re.findall(r"^  (\w+) ", result.out, re.M))
-    assert listed == {
-        "bundle",
-        "check",
-        "diff",
-        "docs",
-        "explain",
-        "init",
-        "lint",
-        "lsp",
-        "migrate",
-        "new",
-        "readers",
-    }
+    assert listed == set(COMMANDS)
     assert folder.run("help").out == folder.run("-h").out == result.out
 
 

@@ -8,23 +8,9 @@ import tarfile
 import pytest
 
 from snapshot import QUICK_BUILD, flags_that_hide, path_with_program, path_without, url
-from support import ROOT, TOPIC, Folder, event, field
+from support import COMMANDS, ROOT, TOPIC, VERSION, Folder, event, field
 
 SCHEMA = f"{TOPIC}-value.avsc"
-VERSION = re.search(r'"(\d.*)"', (ROOT / "src/base/version.h").read_text())[1]
-COMMANDS = [
-    "bundle",
-    "check",
-    "diff",
-    "docs",
-    "explain",
-    "init",
-    "lint",
-    "lsp",
-    "migrate",
-    "new",
-    "readers",
-]
 COMPLETIONS = ROOT / "scripts/completions"
 
 

@@ -12,10 +12,9 @@ import sys
 import pytest
 
 from snapshot import path_without, tool
-from support import ROOT, TOPIC, Folder, event, field, optional
+from support import ROOT, TOPIC, VERSION, Folder, event, field, optional
 
 RELEASE = ROOT / "build/release"
-VERSION = re.search(r'"(\d.*)"', (ROOT / "src/base/version.h").read_text())[1]
 SYSTEMS = ["linux-x86_64", "linux-aarch64", "macos-arm64", "macos-x86_64", "windows-x86_64"]
 SCHEMA = f"src/main/avro/{TOPIC}-value.avsc"
 BREAK = "error[field-added-without-default]"
