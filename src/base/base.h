@@ -81,6 +81,19 @@ PRINTF_LIKE(2, 3) void error_set_help(struct error *error, const char *format, .
                                    sizeof *(vector)->items),                                       \
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
+/* Loops in which `break` and `continue` work as usual, and the vector may grow:
+ *     FOR_EACH (const char *name, names)         gives each item,
+ *     FOR_EACH_AT (struct job *job, plan->jobs)  gives its address. */
+#define FOR_EACH(declaration, vector) LOOP_ON_LINE(__LINE__, declaration, *, &(vector))
+#define FOR_EACH_AT(declaration, vector) LOOP_ON_LINE(__LINE__, declaration, , &(vector))
+
+/* The inner loop only declares the item, and runs once. If `break` leaves it early, the flag is out
+ * of step, which ends the outer loop too. The line keeps the names of nested loops apart. */
+#define LOOP_ON_LINE(line, ...) LOOP_NAMED(line, __VA_ARGS__)
+#define LOOP_NAMED(id, declaration, access, vector)                                                \
+    for (size_t at##id = 0, on##id = 1; on##id && at##id < (vector)->count; on##id ^= 1, at##id++) \
+        for (declaration = access((vector)->items + at##id); on##id; on##id = 0)
+
 #define SORT(vector, compare)                                                                      \
     vector_sort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 

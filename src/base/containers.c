@@ -337,7 +337,7 @@ bool table_add_pair(struct arena *arena, struct table *table, const void *first,
 struct table table_of(struct arena *arena, const string_list *keys)
 {
     struct table table = {0};
-    for (size_t i = 0; i < keys->count; i++)
-        table_add(arena, &table, keys->items[i]);
+    FOR_EACH (const char *key, *keys)
+        table_add(arena, &table, key);
     return table;
 }

@@ -74,8 +74,8 @@ bool glob_covers(const char *pattern, const char *path)
 
 bool globs_cover(const string_list *patterns, const char *path)
 {
-    for (size_t i = 0; i < patterns->count; i++)
-        if (glob_covers(patterns->items[i], path))
+    FOR_EACH (const char *pattern, *patterns)
+        if (glob_covers(pattern, path))
             return true;
     return false;
 }

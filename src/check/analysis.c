@@ -164,8 +164,7 @@ static void run_closing_rules(struct examiner *examiner)
 static void give_fingerprints(struct arena *scratch, const finding_list *findings)
 {
     struct table owners = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings) {
         finding->fingerprint = fingerprint_from(finding, finding->home->root);
         void **owner =
             table_slot(scratch, &owners, fingerprint_text(scratch, finding->fingerprint));

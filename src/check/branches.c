@@ -64,13 +64,11 @@ static bool add_branch_rivals(struct planner *planner, struct job *job, struct f
     /* Seen from the baseline, the files that took its types are those that would lose them. */
     document_list homes = hosts_of(planner->run->arena, fork->theirs.changed, planner->before.state,
                                    released, theirs);
-    for (size_t i = 0; i < homes.count; i++)
-        job_add_rival(planner, job,
-                      (struct rival){{fork->theirs.changed.snapshot, homes.items[i]},
-                                     true,
-                                     fork->branch,
-                                     rival.ancestor,
-                                     NULL});
+    FOR_EACH (const struct document *home, homes)
+        job_add_rival(
+            planner, job,
+            (struct rival){
+                {fork->theirs.changed.snapshot, home}, true, fork->branch, rival.ancestor, NULL});
     return true;
 }
 
@@ -98,9 +96,9 @@ static bool add_branch(struct planner *planner, const inquiry_list *inquiries, s
 void add_branches(struct planner *planner, const inquiry_list *inquiries)
 {
     inquiry_list contested = {0};
-    for (size_t i = 0; i < inquiries->count; i++)
-        if (inquiries->items[i].may_conflict)
-            PUSH(planner->run->arena, &contested, inquiries->items[i]);
+    FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
+        if (inquiry->may_conflict)
+            PUSH(planner->run->arena, &contested, *inquiry);
     for (size_t i = 0; contested.count > 0 && i < planner->baseline.rivals.count; i++)
         if (!add_branch(planner, &contested, planner->baseline.rivals.items[i]))
             tell_of_failed_search(planner, "other branches were not searched for conflicts");

@@ -40,8 +40,8 @@ static enum reach reach_of(const struct inquiry *inquiry)
 {
     const struct job *job = inquiry->job;
     int32_t days = job->document->policy->transitive_days;
-    for (size_t i = 0; i < job->beginnings.count; i++)
-        if (may_come_back(job->beginnings.items[i]))
+    FOR_EACH (struct member *beginning, job->beginnings)
+        if (may_come_back(beginning))
             return REACH_ALL;
     if (inquiry->lacks_old || days == ALL_HISTORY)
         return REACH_ALL;
@@ -73,9 +73,9 @@ static void add_traces(struct planner *planner, struct inquiry *inquiry, trace_l
             trace.start.schema.version.document = NULL;
         add_trace(planner, inquiry, trace, all);
     }
-    for (size_t i = 0; i < job->beginnings.count; i++)
-        if (may_come_back(job->beginnings.items[i]))
-            add_trace(planner, inquiry, (struct trace){.beginning = job->beginnings.items[i]}, all);
+    FOR_EACH (struct member *beginning, job->beginnings)
+        if (may_come_back(beginning))
+            add_trace(planner, inquiry, (struct trace){.beginning = beginning}, all);
     for (size_t i = 0; inquiry->adds_field && i < job->hosts.count + job->rivals.count; i++) {
         struct version host = i < job->hosts.count
                                   ? job->hosts.items[i]
@@ -204,8 +204,8 @@ static bool is_treeless(struct git *git)
 
 static bool seeks_field_names(const trace_list *traces)
 {
-    for (size_t i = 0; i < traces->count; i++)
-        if (traces->items[i]->wants_hosts && !traces->items[i]->beginning)
+    FOR_EACH (struct trace *trace, *traces)
+        if (trace->wants_hosts && !trace->beginning)
             return true;
     return false;
 }
@@ -247,8 +247,7 @@ static bool add_history(struct planner *planner, inquiry_list *inquiries, enum r
 {
     trace_list traces = {0};
     int64_t since = INT64_MAX;
-    for (size_t i = 0; i < inquiries->count; i++) {
-        struct inquiry *inquiry = &inquiries->items[i];
+    FOR_EACH_AT (struct inquiry *inquiry, *inquiries) {
         if (reach_of(inquiry) != reach)
             continue;
         add_traces(planner, inquiry, &traces);
@@ -287,8 +286,8 @@ bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
     for (enum reach reach = 0; reach < REACH_COUNT; reach++)
         if (!add_history(planner, inquiries, reach))
             return false;
-    for (size_t i = 0; i < inquiries->count; i++)
-        take_history(planner, &inquiries->items[i]);
+    FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
+        take_history(planner, inquiry);
     return true;
 }
 
@@ -296,8 +295,8 @@ bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
 
 static bool has_text(const document_list *documents, struct bytes text)
 {
-    for (size_t i = 0; i < documents->count; i++)
-        if (is_same_text(documents->items[i]->text, text))
+    FOR_EACH (const struct document *document, *documents)
+        if (is_same_text(document->text, text))
             return true;
     return false;
 }
@@ -320,8 +319,7 @@ bool replace_broken_olds(struct planner *planner)
     if (traces.count > 0 && !history_trace(planner->before, &traces, "", &cut_at, planner->error))
         return false;
     document_list replacements = {0};
-    for (size_t i = 0; i < traces.count; i++) {
-        const struct trace *trace = traces.items[i];
+    FOR_EACH (const struct trace *trace, traces) {
         const struct document *last =
             trace->found.count > 0 ? trace->found.items[0].schema.version.document : NULL;
         if (last && !last->is_library && text_equal(last->path, trace->document->path))

@@ -16,8 +16,7 @@ typedef VECTOR(struct request) request_list;
 static request_list requests_of(struct run *run, struct plan *plan, const struct snapshot *snapshot)
 {
     request_list requests = {0};
-    for (size_t i = 0; i < plan->subscriptions.count; i++) {
-        struct subscription *subscription = &plan->subscriptions.items[i];
+    FOR_EACH_AT (struct subscription *subscription, plan->subscriptions) {
         for (size_t j = 0; subscription->is_examined && j < subscription->writers.count; j++) {
             struct writer writer = subscription->writers.items[j];
             int32_t own = subscription->reader.document->policy->transitive_days;
@@ -80,8 +79,8 @@ static bool walk_back(const struct side *past, const trace_list *traces, struct 
     struct run *run = past->workspace->run;
     int64_t since = INT64_MAX;
     int64_t cut_at = 0;
-    for (size_t i = 0; i < traces->count; i++)
-        since = traces->items[i]->since < since ? traces->items[i]->since : since;
+    FOR_EACH (struct trace *trace, *traces)
+        since = trace->since < since ? trace->since : since;
     if (!past->commit || traces->count == 0)
         return true;
     const char *limit =
@@ -101,28 +100,27 @@ static bool follow_requests(const request_list *requests, const struct side *pas
     struct arena *arena = past->workspace->run->arena;
     struct table known = {0};
     trace_list traces = {0};
-    for (size_t i = 0; i < requests->count; i++) {
-        predecessor_list starts = starts_of(arena, &requests->items[i], past, is_baseline);
-        for (size_t j = 0; j < starts.count; j++) {
-            struct trace *trace = trace_from(arena, &known, &traces, starts.items[j]);
-            if (requests->items[i].since < trace->since)
-                trace->since = requests->items[i].since;
+    FOR_EACH_AT (const struct request *request, *requests) {
+        predecessor_list starts = starts_of(arena, request, past, is_baseline);
+        FOR_EACH_AT (const struct predecessor *start, starts) {
+            struct trace *trace = trace_from(arena, &known, &traces, *start);
+            if (request->since < trace->since)
+                trace->since = request->since;
         }
     }
     if (!walk_back(past, &traces, error))
         return false;
-    for (size_t i = 0; i < requests->count; i++) {
-        const struct request *request = &requests->items[i];
+    FOR_EACH_AT (const struct request *request, *requests) {
         predecessor_list starts = starts_of(arena, request, past, is_baseline);
-        for (size_t j = 0; j < starts.count; j++) {
-            const struct trace *trace = trace_from(arena, &known, &traces, starts.items[j]);
+        FOR_EACH_AT (const struct predecessor *start, starts) {
+            const struct trace *trace = trace_from(arena, &known, &traces, *start);
             if (request->writer.is_examined ||
-                !is_same_text(starts.items[j].version.document->text,
+                !is_same_text(start->version.document->text,
                               request->writer.version.document->text))
-                add_earlier(arena, request, starts.items[j]);
-            for (size_t k = 0; k < trace->found.count; k++)
-                if (trace->found.items[k].replaced_at >= request->since)
-                    add_earlier(arena, request, trace->found.items[k].schema);
+                add_earlier(arena, request, *start);
+            FOR_EACH_AT (const struct earlier *earlier, trace->found)
+                if (earlier->replaced_at >= request->since)
+                    add_earlier(arena, request, earlier->schema);
         }
     }
     return true;

@@ -17,8 +17,8 @@ static struct event event_on_topic(struct arena *arena, const struct policy *pol
     tenancy_list readings =
         topic_tenancies(arena, config, policy->options->multitenant, topic.name);
     event.is_multitenant = readings.count > 0;
-    for (size_t i = 0; i < readings.count; i++)
-        PUSH(arena, &event.bases, readings.items[i].base);
+    FOR_EACH_AT (const struct tenancy *reading, readings)
+        PUSH(arena, &event.bases, reading->base);
     if (!event.is_multitenant)
         PUSH(arena, &event.bases, topic.name);
     return event;
@@ -62,14 +62,14 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
     event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
     type_list types = root->kind == TYPE_UNION ? unused_records(arena, schema)
                                                : (type_list){.items = &root, .count = 1};
-    for (size_t i = 0; i < types.count; i++) {
+    FOR_EACH (const struct type *type, types) {
         /* The roots of one file can each have a topic of their own, by their namespaces. */
         if (!topic.name && policy->config->topic_from_namespace) {
-            governed.outline.root_name = types.items[i]->name.full;
+            governed.outline.root_name = type->name.full;
             event = event_on_topic(arena, policy, document_topic(arena, &governed, NULL));
             event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
         }
-        event.type = types.items[i];
+        event.type = type;
         event.name = event.type->name.simple;
         if (topic.is_declared || !schema->is_type_set ||
             !snapshot_has_users(version.snapshot, event.type->name.full))
@@ -94,8 +94,7 @@ static void join_family(struct arena *arena, struct table *families, const char 
 struct table topic_families(struct arena *arena, const struct snapshot *snapshot)
 {
     struct table families = {0};
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
-        const struct document *document = snapshot->documents.items[i];
+    FOR_EACH (const struct document *document, snapshot->documents) {
         struct arena scratch = {0};
         struct topic_source topic =
             document_topic(&scratch, document, document->policy->options->topic);
@@ -135,8 +134,8 @@ static void count_events(struct envelope_usage *usage, const struct snapshot *sn
         struct error unused; /* The document's own job reports it, if it has one. */
         const struct schema *schema = version_load(&scratch, version, &unused);
         event_list events = schema ? events_of(&scratch, policy, version, schema) : (event_list){0};
-        for (size_t j = 0; j < events.count; j++)
-            envelope_usage_add_event(usage, events.items[j].type);
+        FOR_EACH_AT (const struct event *event, events)
+            envelope_usage_add_event(usage, event->type);
         arena_free(&scratch);
     }
 }

@@ -23,8 +23,8 @@ static bool is_wrapped(struct arena *arena, const struct type *was, const struct
         !table_get(&schema->by_name, was->name.full))
         return false;
     type_list events = unused_records(arena, schema);
-    for (size_t i = 0; i < events.count; i++)
-        if (text_equal(events.items[i]->name.simple, was->name.simple))
+    FOR_EACH (const struct type *event, events)
+        if (text_equal(event->name.simple, was->name.simple))
             return false;
     return events.count > 1;
 }
@@ -59,9 +59,9 @@ static struct table lasting_undefined_names(const struct examiner *examiner,
 {
     const struct snapshot *snapshot = examiner->plan->snapshot;
     struct table names = undefined_names(examiner->reporter.scratch, schema);
-    for (size_t i = 0; i < old->foreign.count; i++) {
-        const char *name = old->foreign.items[i]->name.full;
-        if (!old->foreign.items[i]->target && snapshot_definers(snapshot, name).count == 0 &&
+    FOR_EACH (struct type *type, old->foreign) {
+        const char *name = type->name.full;
+        if (!type->target && snapshot_definers(snapshot, name).count == 0 &&
             (snapshot_has_users(snapshot, name) || has_broken_import(schema)))
             table_add(examiner->reporter.scratch, &names, name);
     }
@@ -160,8 +160,7 @@ static void run_change_rules(struct examiner *examiner, struct comparison *compa
     struct prover prover = {.arena = comparison->arena, .comparison = comparison};
     struct table digests = {0};
     finding_list *list = examiner->reporter.list;
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        const struct change *change = comparison->changes.items[i];
+    FOR_EACH (const struct change *change, comparison->changes) {
         size_t start = list->count;
         if (!rearranges_types(examiner, change) &&
             (is_nearest || change->kind != CHANGE_FIELD_RENAMED))
@@ -277,10 +276,10 @@ static void explain_window(struct examiner *examiner, size_t start, const struct
 static void cover_imports(struct examiner *examiner, const struct schema *schema)
 {
     type_list types = reachable_types(examiner->reporter.scratch, schema->root);
-    for (size_t i = 0; i < types.count; i++)
-        if (types.items[i] == types.items[i]->schema->root)
-            table_add_pair(examiner->arena, &examiner->covered,
-                           types.items[i]->schema->source->path, examiner->reporter.policy);
+    FOR_EACH (const struct type *type, types)
+        if (type == type->schema->root)
+            table_add_pair(examiner->arena, &examiner->covered, type->schema->source->path,
+                           examiner->reporter.policy);
 }
 
 static bool is_covered(const struct examiner *examiner, const struct job *job)
@@ -348,9 +347,8 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
 static const void *usage_of(struct examiner *examiner, const struct schema *schema)
 {
     const void *usage = examiner->reporter.policy;
-    for (size_t i = 0; i < schema->foreign.count; i++)
-        usage = TABLE_ENSURE_PAIR(examiner->arena, &examiner->quiet, usage,
-                                  schema->foreign.items[i]->target, char);
+    FOR_EACH (struct type *type, schema->foreign)
+        usage = TABLE_ENSURE_PAIR(examiner->arena, &examiner->quiet, usage, type->target, char);
     return usage;
 }
 

@@ -95,12 +95,11 @@ bool list_field_news(struct arena *arena, const struct job *job, const struct sc
                      const struct schema *nearest, struct field_news *news, struct error *error)
 {
     struct table hosts = {0}; /* their correspondences, by a type's full name */
-    for (size_t i = 0; i < job->hosts.count; i++) {
-        const struct schema *host = version_keep(job->hosts.items[i], error);
+    FOR_EACH_AT (const struct version *version, job->hosts) {
+        const struct schema *host = version_keep(*version, error);
         if (!host)
             return false;
-        for (size_t j = 0; j < schema->named.count; j++) {
-            const struct type *type = schema->named.items[j];
+        FOR_EACH (const struct type *type, schema->named) {
             const struct type *old = table_get(&host->by_name, type->name.full);
             if (old && !table_get(&hosts, type->name.full))
                 *table_slot(arena, &hosts, type->name.full) = correspondence_of(arena, old, type);
@@ -113,8 +112,7 @@ bool list_field_news(struct arena *arena, const struct job *job, const struct sc
         (struct field_news){.versions = correspondence_of_schemas(
                                 arena, nearest ? schema_part(arena, nearest, roots.old_name) : NULL,
                                 schema_part(arena, schema, roots.new_name))};
-    for (size_t i = 0; i < schema->fields.count; i++) {
-        const struct field *field = schema->fields.items[i];
+    FOR_EACH (const struct field *field, schema->fields) {
         const struct correspondence *host = table_get(&hosts, field->record->name.full);
         const struct correspondence *versions =
             host && !(nearest && defines_record_of(nearest, field)) ? host : news->versions;

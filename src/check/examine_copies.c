@@ -81,12 +81,12 @@ static void add_unchanged_copies(struct examiner *examiner)
 {
     struct copies *copies = examiner->copies;
     const document_list *documents = &examiner->plan->snapshot->documents;
-    for (size_t i = 0; i < documents->count; i++) {
-        const string_list *names = &documents->items[i]->outline.defines;
-        for (size_t j = 0; j < names->count; j++) {
-            copy_list *list = table_get(&copies->by_name, names->items[j]);
-            if (list && was_there(copies, documents->items[i], names->items[j]))
-                copy_in(examiner->arena, copies, list, documents->items[i], names->items[j]);
+    FOR_EACH (const struct document *document, *documents) {
+        const string_list *names = &document->outline.defines;
+        FOR_EACH (const char *name, *names) {
+            copy_list *list = table_get(&copies->by_name, name);
+            if (list && was_there(copies, document, name))
+                copy_in(examiner->arena, copies, list, document, name);
         }
     }
 }
@@ -121,11 +121,11 @@ static void index_series(struct examiner *examiner)
 {
     struct arena *arena = examiner->arena;
     const document_list *documents = &examiner->plan->snapshot->documents;
-    for (size_t i = 0; i < documents->count; i++) {
-        struct numbering place = place_of(arena, documents->items[i]);
+    FOR_EACH (const struct document *document, *documents) {
+        struct numbering place = place_of(arena, document);
         void **latest = table_slot(arena, &examiner->copies->latest, place.series);
         if (!*latest || compare_numbers(place.number, place_of(arena, *latest).number) > 0)
-            *latest = (void *)documents->items[i];
+            *latest = (void *)document;
     }
 }
 
@@ -172,8 +172,8 @@ static bool is_in_other_environment(const copy_list *twins, const struct copy *c
                                     const struct copy *other)
 {
     size_t up = path_distance(other->document->path, copy->document->path).up;
-    for (size_t i = 0; i < twins->count; i++)
-        if (path_distance(other->document->path, twins->items[i]->document->path).up < up)
+    FOR_EACH (struct copy *twin, *twins)
+        if (path_distance(other->document->path, twin->document->path).up < up)
             return true;
     return false;
 }
@@ -247,8 +247,8 @@ bool examine_copies(struct examiner *examiner)
     for (size_t i = 0; done && i < copies->changed.count; i++) {
         const copy_list *list = table_get(&copies->by_name, copies->changed.items[i]->name);
         if (table_add_pair(examiner->arena, &judged, list, NULL) && !changed_alike(list)) {
-            for (size_t j = 0; j < list->count; j++)
-                list->items[j]->is_superseded = is_superseded(examiner, list->items[j]->document);
+            FOR_EACH (struct copy *copy, *list)
+                copy->is_superseded = is_superseded(examiner, copy->document);
             if (has_several_roots(list))
                 table_add_pair(examiner->arena, &doubtful, list, NULL);
         }

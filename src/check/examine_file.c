@@ -57,13 +57,13 @@ static void examine_field(struct examiner *examiner, const struct field *field)
 static void examine_content(struct examiner *examiner, const struct schema *schema)
 {
     const problem_list *problems = &schema->source->problems;
-    for (size_t i = 0; i < problems->count; i++)
-        RUN_RULES(examiner, on_problem, schema, problems->items[i]);
+    FOR_EACH (struct problem *problem, *problems)
+        RUN_RULES(examiner, on_problem, schema, problem);
     RUN_RULES(examiner, on_schema, schema);
-    for (size_t i = 0; i < schema->spelled_out.count; i++)
-        RUN_RULES(examiner, on_type, schema->spelled_out.items[i]);
-    for (size_t i = 0; i < schema->fields.count; i++)
-        examine_field(examiner, schema->fields.items[i]);
+    FOR_EACH (const struct type *type, schema->spelled_out)
+        RUN_RULES(examiner, on_type, type);
+    FOR_EACH (const struct field *field, schema->fields)
+        examine_field(examiner, field);
 }
 
 /* Past a syntax error the parser only guesses, so the other rules are not run on its result. */
@@ -152,8 +152,7 @@ static bool may_be_no_event(const struct examiner *examiner, const struct event 
 
 void examine_events(struct examiner *examiner, event_list events, bool is_new)
 {
-    for (size_t i = 0; i < events.count; i++) {
-        struct event event = events.items[i];
+    FOR_EACH (struct event event, events) {
         size_t start = finding_count(examiner);
         event.is_new = is_new;
         event.envelope_usage = envelope_usage_for(examiner, event.type);
@@ -216,8 +215,8 @@ static void examine_design(struct examiner *examiner, const struct job *job,
                             .is_change = is_change(examiner->plan),
                             .old = nearest,
                             .has_event_type_rule = is_reported(examiner, "event-type-no-default")};
-    for (size_t i = 0; i < events->count; i++)
-        PUSH(design.arena, &design.events, events->items[i].type);
+    FOR_EACH_AT (const struct event *event, *events)
+        PUSH(design.arena, &design.events, event->type);
     /* An enum that moves into another file is new there, but has been released. */
     for (size_t i = 0; released && !nearest && i < schema->named.count; i++)
         if (schema->named.items[i]->kind == TYPE_ENUM &&

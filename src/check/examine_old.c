@@ -37,19 +37,19 @@ static bool is_no_schema(const struct type *root)
 
 static bool has_invalid_part(const struct type *type)
 {
-    for (size_t i = 0; i < type->branches.count; i++)
-        if (has_invalid_part(type->branches.items[i]))
+    FOR_EACH (const struct type *branch, type->branches)
+        if (has_invalid_part(branch))
             return true;
     return type->kind == TYPE_INVALID || (type->items && has_invalid_part(type->items));
 }
 
 static bool is_damaged(const struct schema *schema)
 {
-    for (size_t i = 0; i < schema->named.count; i++)
-        if (schema->named.items[i]->definition->is_damaged)
+    FOR_EACH (const struct type *type, schema->named)
+        if (type->definition->is_damaged)
             return true;
-    for (size_t i = 0; i < schema->fields.count; i++)
-        if (has_invalid_part(schema->fields.items[i]->type))
+    FOR_EACH (const struct field *field, schema->fields)
+        if (has_invalid_part(field->type))
             return true;
     return has_invalid_part(schema->root);
 }
@@ -61,8 +61,7 @@ static const struct problem *own_flaw(struct arena *arena, const struct schema *
     if (!schema->source->root || schema->source->is_guessed)
         return source_find_problem(schema->source, PROBLEM_JSON);
     struct table still_undefined = {0};
-    for (size_t i = 0; i < schema->foreign.count; i++) {
-        const struct type *reference = schema->foreign.items[i];
+    FOR_EACH (const struct type *reference, schema->foreign) {
         if (reference->target)
             continue;
         if (still_undefined.count == 0)
@@ -153,8 +152,7 @@ void examine_lost_roots(struct examiner *examiner, const struct document *old,
     struct table roots = comparison->roots.gone.count > 0
                              ? table_of(comparison->arena, &old->outline.roots)
                              : (struct table){0};
-    for (size_t i = 0; i < comparison->roots.gone.count; i++) {
-        const struct type *type = comparison->roots.gone.items[i];
+    FOR_EACH (const struct type *type, comparison->roots.gone) {
         struct deletion deletion = {
             .schema = type->schema, .type = type, .remainder = comparison->new_schema};
         if (table_get(&roots, type->name.full) && !table_get_pair(&renamed, type, NULL))

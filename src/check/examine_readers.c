@@ -74,11 +74,10 @@ static bool add_keys(const struct meeting *meeting, const struct schema *reader,
     struct decoding decoding;
     if (!decode_version(meeting, reader, writer, &(const struct schema *){0}, &decoding))
         return false;
-    for (size_t i = 0; i < decoding.mismatches.count; i++) {
-        const struct mismatch *mismatch = &decoding.mismatches.items[i];
+    FOR_EACH_AT (const struct mismatch *mismatch, decoding.mismatches) {
         table_add(scratch, keys, key_of(scratch, mismatch, NULL));
-        for (size_t j = 0; j < mismatch->symbols.count; j++)
-            table_add(scratch, keys, key_of(scratch, mismatch, mismatch->symbols.items[j]));
+        FOR_EACH (const char *symbol, mismatch->symbols)
+            table_add(scratch, keys, key_of(scratch, mismatch, symbol));
     }
     return true;
 }
@@ -88,8 +87,8 @@ static bool add_once_written(struct meeting *meeting, struct predecessor writer)
     struct decoding decoding;
     if (!decode_version(meeting, meeting->reader, writer, &(const struct schema *){0}, &decoding))
         return false;
-    for (size_t i = 0; i < meeting->decoding.mismatches.count; i++) {
-        const struct field *field = meeting->decoding.mismatches.items[i].field;
+    FOR_EACH_AT (const struct mismatch *mismatch, meeting->decoding.mismatches) {
+        const struct field *field = mismatch->field;
         if (field && table_get_pair(&decoding.partners, field, NULL))
             table_add_pair(meeting->examiner->reporter.scratch, &meeting->once_written, field,
                            NULL);
@@ -110,10 +109,9 @@ static bool ask_released_versions(struct meeting *meeting)
         (!reader || !add_keys(meeting, reader, (struct predecessor){writer->version, writer->roots},
                               &meeting->not_by_reader)))
         return false;
-    for (size_t i = 0; i < writer->released.count; i++)
-        if ((reader &&
-             !add_keys(meeting, reader, writer->released.items[i], &meeting->inherited)) ||
-            (writer->is_examined && !add_once_written(meeting, writer->released.items[i])))
+    FOR_EACH_AT (const struct predecessor *predecessor, writer->released)
+        if ((reader && !add_keys(meeting, reader, *predecessor, &meeting->inherited)) ||
+            (writer->is_examined && !add_once_written(meeting, *predecessor)))
             return false;
     return true;
 }
@@ -125,9 +123,9 @@ static bool is_news(const struct meeting *meeting, struct mismatch *mismatch)
     if (mismatch->symbols.count == 0)
         return !table_get(&meeting->inherited, key_of(scratch, mismatch, NULL));
     string_list symbols = {0};
-    for (size_t i = 0; i < mismatch->symbols.count; i++)
-        if (!table_get(&meeting->inherited, key_of(scratch, mismatch, mismatch->symbols.items[i])))
-            PUSH(scratch, &symbols, mismatch->symbols.items[i]);
+    FOR_EACH (const char *symbol, mismatch->symbols)
+        if (!table_get(&meeting->inherited, key_of(scratch, mismatch, symbol)))
+            PUSH(scratch, &symbols, symbol);
     if (symbols.count > 0)
         mismatch->symbols = symbols;
     return symbols.count > 0;
@@ -251,9 +249,9 @@ static bool examine_subscription(struct examiner *examiner, const struct subscri
         if (!ask_released_versions(&meetings[i]))
             return false;
         examiner->prover = (struct prover){.arena = examiner->reporter.scratch};
-        for (size_t j = 0; j < decoding->mismatches.count; j++)
-            if (is_worth_telling(meetings, i, &decoding->mismatches.items[j]))
-                examine_mismatch(&meetings[i], decoding->mismatches.items[j]);
+        FOR_EACH_AT (const struct mismatch *mismatch, decoding->mismatches)
+            if (is_worth_telling(meetings, i, mismatch))
+                examine_mismatch(&meetings[i], *mismatch);
     }
     return true;
 }
@@ -261,9 +259,9 @@ static bool examine_subscription(struct examiner *examiner, const struct subscri
 bool examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema)
 {
     const struct subscription *all = examiner->plan->subscriptions.items;
-    for (size_t i = 0; i < job->subscriptions.count; i++) {
+    FOR_EACH (size_t subscription, job->subscriptions) {
         examiner_use_policy(examiner, job->document->policy);
-        if (!examine_subscription(examiner, &all[job->subscriptions.items[i]], schema))
+        if (!examine_subscription(examiner, &all[subscription], schema))
             return false;
     }
     return true;
@@ -295,8 +293,7 @@ static void gather_consumers(struct examiner *examiner)
     struct arena *scratch = examiner->reporter.scratch;
     struct table firsts = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        struct finding *finding = list->items[i];
+    FOR_EACH (struct finding *finding, *list) {
         void **slot =
             finding->rule->on_misreading
                 ? table_slot(scratch, &firsts, identity_key(scratch, finding, finding->user))
@@ -326,8 +323,8 @@ static void enter_consumers(struct arena *arena, struct table *table, const char
                             const struct finding *finding)
 {
     string_list *names = TABLE_ENSURE(arena, table, key, string_list);
-    for (size_t i = 0; i < finding->consumers.count; i++)
-        PUSH(arena, names, finding->consumers.items[i]);
+    FOR_EACH (const char *consumer, finding->consumers)
+        PUSH(arena, names, consumer);
 }
 
 static void put_names(struct arena *arena, struct finding *finding)
@@ -349,8 +346,7 @@ static void name_consumers(struct examiner *examiner)
     struct arena *scratch = examiner->reporter.scratch;
     const finding_list *list = examiner->reporter.list;
     struct table hurt = {0};
-    for (size_t i = 0; i < list->count; i++) {
-        const struct finding *finding = list->items[i];
+    FOR_EACH (const struct finding *finding, *list) {
         if (finding->rule->on_misreading)
             enter_consumers(scratch, &hurt, identity_key(scratch, finding, ""), finding);
         if (finding->rule->on_misreading && !finding->is_inherited) {
@@ -358,8 +354,7 @@ static void name_consumers(struct examiner *examiner)
             enter_consumers(scratch, &hurt, place_key(scratch, finding, true), finding);
         }
     }
-    for (size_t i = 0; i < list->count; i++) {
-        struct finding *finding = list->items[i];
+    FOR_EACH (struct finding *finding, *list) {
         if (finding->rule->on_misreading)
             add_consumers(examiner->arena, finding,
                           table_get(&hurt, identity_key(scratch, finding, "")));
@@ -378,8 +373,7 @@ bool examine_other_readers(struct examiner *examiner)
 {
     const struct plan *plan = examiner->plan;
     struct arena *scratch = examiner->reporter.scratch;
-    for (size_t i = 0; i < plan->subscriptions.count; i++) {
-        const struct subscription *subscription = &plan->subscriptions.items[i];
+    FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions) {
         if (subscription->is_examined)
             continue;
         const struct schema *schema =

@@ -33,13 +33,11 @@ struct rewrite {
 /* `taken` has a flag for each offset, so edits that merely touch count as overlapping. */
 static bool claim(char *taken, const edit_list *fix)
 {
-    for (size_t i = 0; i < fix->count; i++)
-        if (memchr(taken + fix->items[i].span.start, 1,
-                   fix->items[i].span.end - fix->items[i].span.start + 1))
+    FOR_EACH_AT (const struct edit *edit, *fix)
+        if (memchr(taken + edit->span.start, 1, edit->span.end - edit->span.start + 1))
             return false;
-    for (size_t i = 0; i < fix->count; i++)
-        memset(taken + fix->items[i].span.start, 1,
-               fix->items[i].span.end - fix->items[i].span.start + 1);
+    FOR_EACH_AT (const struct edit *edit, *fix)
+        memset(taken + edit->span.start, 1, edit->span.end - edit->span.start + 1);
     return true;
 }
 
@@ -48,13 +46,13 @@ static edit_list choose_edits(struct arena *arena, size_t length, const finding_
 {
     char *taken = arena_alloc(arena, length + 1);
     edit_list chosen = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        const edit_list *fix = &findings->items[i]->fix;
+    FOR_EACH (struct finding *finding, *findings) {
+        const edit_list *fix = &finding->fix;
         if (!claim(taken, fix))
             continue;
-        PUSH(arena, fixed, findings->items[i]);
-        for (size_t j = 0; j < fix->count; j++)
-            PUSH(arena, &chosen, fix->items[j]);
+        PUSH(arena, fixed, finding);
+        FOR_EACH_AT (const struct edit *edit, *fix)
+            PUSH(arena, &chosen, *edit);
     }
     edits_sort(arena, &chosen);
     return chosen;
@@ -97,8 +95,7 @@ static bool is_in_scope(const struct fixer *fixer, const struct finding *finding
 static bool list_candidates(struct fixer *fixer, struct arena *arena, finding_list *candidates)
 {
     const finding_list *findings = &fixer->draft.analysis.findings;
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings) {
         if (finding->fix.count == 0 || !finding->is_selected || finding_acceptance(finding) ||
             !is_in_scope(fixer, finding) ||
             table_get(&fixer->refused, fingerprint_text(arena, finding->fingerprint)))
@@ -128,12 +125,12 @@ static bool adds_an_error(struct arena *arena, const finding_list *before,
 {
     struct table balance = {0};
     bool adds = false;
-    for (size_t i = 0; i < before->count; i++)
-        if (before->items[i]->severity == SEVERITY_ERROR)
-            ++*tally(arena, &balance, before->items[i]);
-    for (size_t i = 0; i < after->count; i++)
-        if (after->items[i]->severity == SEVERITY_ERROR)
-            adds |= --*tally(arena, &balance, after->items[i]) < 0;
+    FOR_EACH (struct finding *finding, *before)
+        if (finding->severity == SEVERITY_ERROR)
+            ++*tally(arena, &balance, finding);
+    FOR_EACH (struct finding *finding, *after)
+        if (finding->severity == SEVERITY_ERROR)
+            adds |= --*tally(arena, &balance, finding) < 0;
     return adds;
 }
 
@@ -147,9 +144,9 @@ static bool fixes_syntax(const struct finding *finding)
 static void prefer_syntax(finding_list *candidates)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < candidates->count; i++)
-        if (fixes_syntax(candidates->items[i]))
-            candidates->items[kept++] = candidates->items[i];
+    FOR_EACH (struct finding *candidate, *candidates)
+        if (fixes_syntax(candidate))
+            candidates->items[kept++] = candidate;
     if (kept > 0)
         candidates->count = kept;
 }
@@ -159,8 +156,7 @@ static bool carry_over(struct arena *arena, document_list documents, document_li
                        struct error *error)
 {
     const struct snapshot *present = snapshot_new(arena, *list);
-    for (size_t i = 0; i < documents.count; i++) {
-        const struct document *document = documents.items[i];
+    FOR_EACH (const struct document *document, documents) {
         if (snapshot_find(present, document->path))
             continue;
         struct bytes text = {arena_copy(arena, document->text.data, document->text.length),
@@ -177,12 +173,10 @@ static bool carry_over(struct arena *arena, document_list documents, document_li
 static void count_fixes(struct fixer *fixer, const finding_list *fixed)
 {
     fixer->fixes->count += fixed->count;
-    for (size_t i = 0; i < fixed->count; i++) {
-        const struct finding *finding = fixed->items[i];
+    FOR_EACH (const struct finding *finding, *fixed)
         if (finding->fix_effect && (finding->is_inherited || !fixer->plan->released))
             PUSH(fixer->arena, &fixer->fixes->effects,
                  arena_printf(fixer->arena, "%s: %s", finding->place.file, finding->fix_effect));
-    }
 }
 
 /* Makes the fixes in the arena and, unless they add an error, moves on to the result. */

@@ -48,12 +48,10 @@ void drop_generated_findings(const struct snapshot *snapshot, finding_list *find
     if (originals.count > 0)
         findings_order(findings);
     size_t kept = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings)
         if (originals.count == 0 || is_in_idl(snapshot, finding) ||
             !is_told_in_idl(table_get(&originals, key_of(&scratch, finding)), finding))
             findings->items[kept++] = finding;
-    }
     findings->count = kept;
     arena_free(&scratch);
 }

@@ -30,11 +30,11 @@ static void follow_name(struct spread *spread, const struct snapshot *snapshot, 
     document_list users = snapshot_users(snapshot, name);
     if (users.count == 0 || !table_add_pair(spread->arena, &spread->followed, users.items, NULL))
         return;
-    for (size_t i = 0; i < users.count; i++) {
-        const struct document *definer = nearest_definer(snapshot, users.items[i], name);
+    FOR_EACH (const struct document *user, users) {
+        const struct document *definer = nearest_definer(snapshot, user, name);
         document_list *known =
             TABLE_ENSURE_PAIR(spread->arena, &spread->users, definer, snapshot, document_list);
-        PUSH(spread->arena, known, users.items[i]);
+        PUSH(spread->arena, known, user);
     }
 }
 
@@ -42,15 +42,15 @@ static void reach_users(struct spread *spread, struct state side, const struct d
 {
     if (!definer)
         return;
-    for (size_t i = 0; i < definer->outline.defines.count; i++)
-        follow_name(spread, side.snapshot, definer->outline.defines.items[i]);
+    FOR_EACH (const char *name, definer->outline.defines)
+        follow_name(spread, side.snapshot, name);
     const document_list *named = table_get_pair(&spread->users, definer, side.snapshot);
     const document_list lists[] = {snapshot_importers(side.snapshot, definer->path),
                                    named ? *named : (document_list){0}};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (size_t j = 0; j < lists[i].count; j++) {
+        FOR_EACH (const struct document *candidate, lists[i]) {
             const struct document *user =
-                state_counterpart(spread->arena, side, lists[i].items[j], spread->sides[1]);
+                state_counterpart(spread->arena, side, candidate, spread->sides[1]);
             if (user && table_add(spread->arena, &spread->reached, user->path))
                 PUSH(spread->arena, &spread->pending, user);
         }
@@ -65,8 +65,7 @@ static struct table find_affected(const struct planner *planner, const string_li
     struct spread spread = {.arena = arena, .sides = {planner->before.state, planner->after.state}};
     for (size_t side = 0; side < COUNT_OF(spread.sides); side++) {
         struct state own = spread.sides[side];
-        for (size_t i = 0; i < own.snapshot->documents.count; i++) {
-            const struct document *document = own.snapshot->documents.items[i];
+        FOR_EACH (const struct document *document, own.snapshot->documents) {
             const struct document *twin =
                 state_counterpart(arena, own, document, spread.sides[!side]);
             if ((!twin || !is_same_text(twin->text, document->text)) &&
@@ -118,8 +117,8 @@ static bool is_touched(const struct planner *planner, const struct pair *pair, s
 /* A schema that moved out of the scope is still compared, and so is one that moved into it. */
 static bool is_in_scope(const string_list *scope, const struct pair *pair)
 {
-    for (size_t i = 0; i < pair->olds.count; i++)
-        if (scope_holds(scope, pair->olds.items[i].version.document->path))
+    FOR_EACH_AT (const struct predecessor *old, pair->olds)
+        if (scope_holds(scope, old->version.document->path))
             return true;
     return scope_holds(scope, pair->document->path);
 }
@@ -167,11 +166,11 @@ static void name_newcomer(struct plan *plan)
 {
     const char *newcomer = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        const member_list *beginnings = &plan->jobs.items[i].beginnings;
-        for (size_t j = 0; j < beginnings->count; j++)
-            if (beginnings->items[j]->predecessors.count == 0 && count++ == 0)
-                newcomer = plan->jobs.items[i].document->name;
+    FOR_EACH_AT (struct job *job, plan->jobs) {
+        const member_list *beginnings = &job->beginnings;
+        FOR_EACH (struct member *beginning, *beginnings)
+            if (beginning->predecessors.count == 0 && count++ == 0)
+                newcomer = job->document->name;
     }
     for (size_t i = 0; count == 1 && i < plan->jobs.count; i++)
         plan->jobs.items[i].newcomer = newcomer;
@@ -182,9 +181,9 @@ static void find_former_texts(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
     struct table deleted = {0};
-    for (size_t i = 0; i < planner->join.pairs.count; i++) {
-        const struct document *old = planner->join.pairs.items[i].document;
-        if (planner->join.pairs.items[i].is_deleted)
+    FOR_EACH_AT (const struct pair *pair, planner->join.pairs) {
+        const struct document *old = pair->document;
+        if (pair->is_deleted)
             *table_slot(arena, &deleted, old->text.data) = (void *)old;
     }
     for (size_t i = 0; deleted.count > 0 && i < planner->plan->jobs.count; i++) {
@@ -206,8 +205,7 @@ static bool add_jobs(struct planner *planner)
     planner->affected = find_affected(planner, &(string_list){0});
     planner->drawn_in = scope->count > 0 ? find_affected(planner, scope) : planner->affected;
     struct table judged = {0};
-    for (size_t i = 0; i < planner->join.pairs.count; i++) {
-        const struct pair *pair = &planner->join.pairs.items[i];
+    FOR_EACH_AT (const struct pair *pair, planner->join.pairs) {
         if (!is_in_scope(scope, pair) && !table_get(&planner->drawn_in, pair->document->path))
             continue;
         bool is_bystander = !is_touched(planner, pair, &judged);
@@ -228,8 +226,8 @@ static bool add_jobs(struct planner *planner)
 
 static bool has_file_under(const struct origin *origin, const char *path)
 {
-    for (size_t i = 0; i < origin->files.count; i++)
-        if (path_below(path, origin->files.items[i]->path))
+    FOR_EACH (const struct file *file, origin->files)
+        if (path_below(path, file->path))
             return true;
     return false;
 }
@@ -256,8 +254,7 @@ static void prefer_work_tree(struct planner *planner)
 {
     struct run *run = planner->run;
     document_list replacements = {0};
-    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
-        const struct job *job = &planner->plan->jobs.items[i];
+    FOR_EACH_AT (const struct job *job, planner->plan->jobs) {
         if (job->kind == JOB_DELETED || !job->document->file->object)
             continue;
         struct file *file =
@@ -286,8 +283,8 @@ static bool start_plan(struct planner *planner)
                                    .released = planner->before.state.snapshot,
                                    .baseline = planner->baseline.label,
                                    .baseline_reason = planner->baseline.reason};
-    for (size_t i = 0; i < request->paths.count; i++)
-        if (!add_to_scope(planner, request->paths.items[i]))
+    FOR_EACH (const char *path, request->paths)
+        if (!add_to_scope(planner, path))
             return false;
     return is_address(request->baseline.against) || add_jobs(planner);
 }
@@ -301,8 +298,8 @@ static bool revise_branches(struct planner *planner)
     string_list used = planner->branches;
     string_list wanted = planner->after.workspace->policy->config->branches;
     size_t own = wanted.capacity = wanted.count;
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        const string_list *named = &plan->jobs.items[i].document->policy->config->branches;
+    FOR_EACH_AT (struct job *job, plan->jobs) {
+        const string_list *named = &job->document->policy->config->branches;
         for (size_t j = 0; j < named->count; j++)
             if (!string_list_has(&wanted, named->items[j]))
                 PUSH(arena, &wanted, named->items[j]);

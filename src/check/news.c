@@ -74,8 +74,8 @@ static const struct table *faults_of(struct examiner *examiner, const struct lev
 
     struct arena *arena = is_kept ? examiner->arena : scratch;
     struct table *faults = NEW(arena, struct table);
-    for (size_t i = 0; i < findings.count; i++)
-        ++*TABLE_ENSURE(arena, faults, fault_key(arena, findings.items[i]), size_t);
+    FOR_EACH (struct finding *finding, findings)
+        ++*TABLE_ENSURE(arena, faults, fault_key(arena, finding), size_t);
     if (is_kept)
         *table_slot_pair(arena, &examiner->released_faults, released.document, policy) = faults;
     return faults;
@@ -203,10 +203,10 @@ bool drop_released_breaks(struct examiner *examiner, size_t start, const struct 
     examiner->reporter = present;
 
     struct table by_member = {0};
-    for (size_t i = 0; i < breaks.count; i++) {
+    FOR_EACH (struct finding *released_break, breaks) {
         finding_list *alike = TABLE_ENSURE(
-            scratch, &by_member, fingerprint_text(scratch, breaks.items[i]->member), finding_list);
-        PUSH(scratch, alike, breaks.items[i]);
+            scratch, &by_member, fingerprint_text(scratch, released_break->member), finding_list);
+        PUSH(scratch, alike, released_break);
     }
     finding_list *list = examiner->reporter.list;
     size_t kept = start;

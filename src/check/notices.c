@@ -39,8 +39,7 @@ static void notice_role_changes(struct planner *planner)
     struct tally shared = {0};
     struct tally topicless = {0};
     struct tally readers = {0};
-    for (size_t i = 0; i < planner->join.role_changes.count; i++) {
-        struct role_change change = planner->join.role_changes.items[i];
+    FOR_EACH (struct role_change change, planner->join.role_changes) {
         const struct document *document = change.after->version.document;
         if (!scope_holds(&planner->plan->scope, document->path))
             continue;
@@ -57,10 +56,10 @@ static void notice_role_changes(struct planner *planner)
                                text_clip(arena, change.before->topic.name)));
     }
     /* The old side obeys a first configuration too, so the join sees no change there. */
-    for (size_t i = 0; i < planner->plan->jobs.count; i++) {
-        const struct document *former = planner->plan->jobs.items[i].former.document;
+    FOR_EACH_AT (const struct job *job, planner->plan->jobs) {
+        const struct document *former = job->former.document;
         if (former && is_reader(former) && is_first_config(planner, former->policy->config))
-            count(&readers, planner->plan->jobs.items[i].document->name);
+            count(&readers, job->document->name);
     }
     tell(planner, readers, "", " is now a reader, so it is no longer compared with its own past");
     tell(planner, shared, "", " is now a shared type, so it may be deleted without a reason");
@@ -98,9 +97,9 @@ static bool is_edited_and_relaxed(const struct planner *planner, const struct jo
 {
     static const bool answers[] = {false, true};
     const struct document *document = job->document;
-    for (size_t i = 0; i < job->olds.count; i++) {
-        const struct document *old = job->olds.items[i].document;
-        if (job->olds.items[i].snapshot != planner->before.state.snapshot)
+    FOR_EACH_AT (const struct version *version, job->olds) {
+        const struct document *old = version->document;
+        if (version->snapshot != planner->before.state.snapshot)
             continue;
         void **answer = table_slot_pair(planner->run->arena, judged, old->policy, document->policy);
         if (!*answer)
@@ -117,9 +116,9 @@ static void notice_relaxed_policies(struct planner *planner)
 {
     struct table judged = {0};
     struct tally relaxed = {0};
-    for (size_t i = 0; i < planner->plan->jobs.count; i++)
-        if (is_edited_and_relaxed(planner, &planner->plan->jobs.items[i], &judged))
-            count(&relaxed, planner->plan->jobs.items[i].document->name);
+    FOR_EACH_AT (const struct job *job, planner->plan->jobs)
+        if (is_edited_and_relaxed(planner, job, &judged))
+            count(&relaxed, job->document->name);
     tell(planner, relaxed, "this change alters ",
          " and also relaxes its \"mode\", \"rules\", \"clients\" or \"transitive\", so a break may "
          "go unreported");
@@ -129,8 +128,7 @@ static void notice_relaxed_policies(struct planner *planner)
 static void notice_first_exclusions(struct planner *planner)
 {
     struct tally excluded = {0};
-    for (size_t i = 0; i < planner->changes.count; i++) {
-        struct file_change change = planner->changes.items[i];
+    FOR_EACH (struct file_change change, planner->changes) {
         if (!change.before || !change.after || !is_schema_path(change.path) ||
             !scope_holds(&planner->plan->scope, change.path) ||
             snapshot_find(planner->before.state.snapshot, change.path))
@@ -160,9 +158,8 @@ static bool is_build_file(const char *path)
 
 static bool is_in_git(const struct origin *origin, const char *path)
 {
-    for (size_t i = 0; i < origin->files.count; i++)
-        if (path_below(path, origin->files.items[i]->path) ||
-            path_below(origin->files.items[i]->path, path))
+    FOR_EACH (const struct file *file, origin->files)
+        if (path_below(path, file->path) || path_below(file->path, path))
             return true;
     return false;
 }
@@ -176,13 +173,12 @@ static void notice_unpacked_types(struct planner *planner)
             build_file = planner->changes.items[i].path;
     for (size_t i = 0; build_file && i < planner->after.workspace->configs.count; i++) {
         const string_list *paths = &planner->after.workspace->configs.items[i]->type_paths;
-        for (size_t j = 0; j < paths->count; j++)
-            if (!is_in_git(planner->after.origin, paths->items[j]))
+        FOR_EACH (const char *path, *paths)
+            if (!is_in_git(planner->after.origin, path))
                 run_notice(planner->run,
                            "%s has changed, and the types under %s are not in git, so a new "
                            "version of them was not compared with the old one",
-                           run_name(planner->run, build_file),
-                           run_name(planner->run, paths->items[j]));
+                           run_name(planner->run, build_file), run_name(planner->run, path));
     }
 }
 
@@ -201,8 +197,7 @@ static bool has_schemas_on_disk(const struct planner *planner, const char *name)
 static void notice_submodules(struct planner *planner)
 {
     struct run *run = planner->run;
-    for (size_t i = 0; i < planner->changes.count; i++) {
-        struct file_change change = planner->changes.items[i];
+    FOR_EACH (struct file_change change, planner->changes) {
         if ((change.after ? change.after : change.before)->kind != FILE_SUBMODULE)
             continue;
         const char *name = run_name(run, change.path);

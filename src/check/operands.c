@@ -43,8 +43,8 @@ static bool list_operand(struct workspace *workspace, const char *name, file_lis
 static bool reads_input_once(const string_list *operands, struct error *error)
 {
     size_t count = 0;
-    for (size_t i = 0; i < operands->count; i++)
-        count += text_equal(operands->items[i], "-");
+    FOR_EACH (const char *operand, *operands)
+        count += text_equal(operand, "-");
     return count < 2 || FAIL(error, "standard input (-) can be only one of the operands");
 }
 
@@ -52,8 +52,8 @@ static bool fail_empty(const struct workspace *workspace, const string_list *ope
                        struct error *error)
 {
     bool has_exclude = false;
-    for (size_t i = 0; i < workspace->configs.count; i++)
-        has_exclude |= workspace->configs.items[i]->exclude.count > 0;
+    FOR_EACH (const struct config *config, workspace->configs)
+        has_exclude |= config->exclude.count > 0;
     error_set(error, "found no schema in %s", text_enumerate(workspace->run->arena, operands));
     return FAIL_HELP(error,
                      "avrolint looks for *.avsc, *.avdl and *.avpr, except what git ignores%s",
@@ -68,12 +68,10 @@ bool plan_lint(struct workspace *workspace, const string_list *operands, struct 
     string_list remarks = {0};
     if (!reads_input_once(operands, error))
         return false;
-    for (size_t i = 0; i < operands->count; i++) {
-        const char *name = operands->items[i];
+    FOR_EACH (const char *name, *operands)
         if (is_address(name) ? !add_registry_documents(workspace, name, &documents, &remarks, error)
                              : !list_operand(workspace, name, &files, error))
             return false;
-    }
     if (files.count + documents.count + remarks.count == 0)
         return fail_empty(workspace, operands, error);
     if (!documents_load(workspace, &files, &documents, error))
@@ -179,8 +177,7 @@ struct plan plan_replace(struct arena *arena, const struct plan *plan, document_
         version_list olds = {0};
         /* A version that was added together with the next one is old to it, and yet on this side.
          */
-        for (size_t j = 0; j < job.olds.count; j++) {
-            struct version old = job.olds.items[j];
+        FOR_EACH (struct version old, job.olds) {
             if (old.snapshot == plan->snapshot)
                 old = (struct version){result.snapshot,
                                        snapshot_find(result.snapshot, old.document->path)};

@@ -24,12 +24,10 @@ finding_list findings_to_accept(struct arena *arena, const struct analysis *anal
                                 bool is_strict)
 {
     finding_list findings = {0};
-    for (size_t i = 0; i < analysis->findings.count; i++) {
-        struct finding *finding = analysis->findings.items[i];
+    FOR_EACH (struct finding *finding, analysis->findings)
         if (finding->is_selected && fails(finding, is_strict) && !finding->rule->is_fatal &&
             !is_accepted(finding))
             PUSH(arena, &findings, finding);
-    }
     return findings;
 }
 
@@ -37,9 +35,9 @@ static void count_findings(struct outcome *outcome)
 {
     memset(outcome->counts, 0, sizeof outcome->counts);
     outcome->fixable = 0;
-    for (size_t i = 0; i < outcome->findings.count; i++) {
-        outcome->counts[outcome->findings.items[i]->severity]++;
-        outcome->fixable += outcome->findings.items[i]->fix.count > 0;
+    FOR_EACH (struct finding *finding, outcome->findings) {
+        outcome->counts[finding->severity]++;
+        outcome->fixable += finding->fix.count > 0;
     }
 }
 
@@ -52,14 +50,13 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
                               .accounts = analysis->accounts,
                               .newly_accepted = newly_accepted};
     struct table recorded = {0};
-    for (size_t i = 0; i < newly_accepted.count; i++)
-        table_add_pair(arena, &recorded, newly_accepted.items[i], NULL);
+    FOR_EACH (struct finding *finding, newly_accepted)
+        table_add_pair(arena, &recorded, finding, NULL);
 
     /* This comes before equal findings are merged, since a change may be accepted against one old
      * version and not against another. */
     finding_list accepted = {0};
-    for (size_t i = 0; i < analysis->findings.count; i++) {
-        struct finding *finding = analysis->findings.items[i];
+    FOR_EACH (struct finding *finding, analysis->findings) {
         if (!finding->is_selected)
             continue;
         finding_list *list = table_get_pair(&recorded, finding, NULL) || is_accepted(finding)
@@ -74,8 +71,8 @@ struct outcome outcome_of(struct arena *arena, const struct plan *plan,
     findings_merge(arena, &outcome.findings);
     outcome.accepted = accepted.count;
     count_findings(&outcome);
-    for (size_t i = 0; i < outcome.accounts.count; i++)
-        outcome.schemas += outcome.accounts.items[i].status != ACCOUNT_DELETED;
+    FOR_EACH_AT (const struct account *account, outcome.accounts)
+        outcome.schemas += account->status != ACCOUNT_DELETED;
     return outcome;
 }
 
@@ -83,17 +80,17 @@ struct outcome outcome_news(struct arena *arena, const struct outcome *outcome)
 {
     struct outcome news = *outcome;
     news.findings = (finding_list){0};
-    for (size_t i = 0; i < outcome->findings.count; i++)
-        if (!outcome->findings.items[i]->is_inherited)
-            PUSH(arena, &news.findings, outcome->findings.items[i]);
+    FOR_EACH (struct finding *finding, outcome->findings)
+        if (!finding->is_inherited)
+            PUSH(arena, &news.findings, finding);
     count_findings(&news);
     return news;
 }
 
 bool outcome_fails(const struct outcome *outcome)
 {
-    for (size_t i = 0; i < outcome->findings.count; i++)
-        if (fails(outcome->findings.items[i], outcome->is_strict))
+    FOR_EACH (struct finding *finding, outcome->findings)
+        if (fails(finding, outcome->is_strict))
             return true;
     return false;
 }

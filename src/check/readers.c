@@ -40,14 +40,14 @@ static void add_writers(struct matcher *matcher, struct state state, const struc
 {
     struct arena *arena = matcher->run->arena;
     const document_list *documents = &state.snapshot->documents;
-    for (size_t i = 0; i < documents->count; i++) {
-        if (is_repeat(matcher, source, documents->items[i]))
+    FOR_EACH (const struct document *document, *documents) {
+        if (is_repeat(matcher, source, document))
             continue;
-        member_list members = members_of(arena, state, documents->items[i]);
+        member_list members = members_of(arena, state, document);
         writers_add(arena, &matcher->writers, members);
-        for (size_t j = 0; j < members.count; j++)
-            PUSH(arena, &matcher->plan->writers, members.items[j]);
-        const struct job *job = members.count == 1 ? job_of(matcher, documents->items[i]) : NULL;
+        FOR_EACH (struct member *member, members)
+            PUSH(arena, &matcher->plan->writers, member);
+        const struct job *job = members.count == 1 ? job_of(matcher, document) : NULL;
         if (job && job->olds.count > 0)
             writers_add_former_name(arena, &matcher->writers, members.items[0],
                                     job->olds.items[0].document->outline.root_name);
@@ -93,8 +93,8 @@ static bool is_listed(struct matcher *matcher, const struct member *reader,
 static void add_to_subscription(struct matcher *matcher, struct subscription *subscription,
                                 const struct member *reader, member_list writers)
 {
-    for (size_t i = 0; i < writers.count; i++) {
-        struct writer writer = writer_of(matcher, writers.items[i], reader);
+    FOR_EACH (struct member *member, writers) {
+        struct writer writer = writer_of(matcher, member, reader);
         if (!is_listed(matcher, reader, &writer))
             PUSH(matcher->run->arena, &subscription->writers, writer);
     }
@@ -115,8 +115,8 @@ static void add_subscription(struct matcher *matcher, const struct member *reade
     const struct document *document = reader->version.document;
     struct job *job = job_of(matcher, document);
     bool is_concerned = job || matcher->takes_all;
-    for (size_t i = 0; i < writers.count; i++)
-        is_concerned |= job_of(matcher, writers.items[i]->version.document) != NULL;
+    FOR_EACH (struct member *writer, writers)
+        is_concerned |= job_of(matcher, writer->version.document) != NULL;
     if (!is_concerned)
         return;
     struct subscription subscription = {.reader = reader->version,
@@ -145,17 +145,15 @@ static void add_subscriptions(struct matcher *matcher, struct state state,
                               const struct side *source)
 {
     struct arena *arena = matcher->run->arena;
-    for (size_t i = 0; i < state.snapshot->documents.count; i++) {
-        const struct document *document = state.snapshot->documents.items[i];
+    FOR_EACH (const struct document *document, state.snapshot->documents) {
         if (!is_reader(document) || is_repeat(matcher, source, document))
             continue;
         member_list readers = reader_members(arena, state, document);
-        for (size_t j = 0; j < readers.count; j++) {
-            const struct member *reader = readers.items[j];
+        FOR_EACH (const struct member *reader, readers) {
             add_subscription(matcher, reader, writers_of(arena, &matcher->writers, reader));
             member_list ended = writers_of(arena, &matcher->ended, reader);
-            for (size_t k = 0; k < ended.count; k++) {
-                struct job *job = table_get_pair(&matcher->jobs, ended.items[k], NULL);
+            FOR_EACH (struct member *member, ended) {
+                struct job *job = table_get_pair(&matcher->jobs, member, NULL);
                 PUSH(arena, &job->orphans, document->consumer);
             }
         }
@@ -166,8 +164,7 @@ static void add_job(struct matcher *matcher, struct job *job)
 {
     struct arena *arena = matcher->run->arena;
     *table_slot_pair(arena, &matcher->jobs, job->document, NULL) = job;
-    for (size_t i = 0; i < job->endings.count; i++) {
-        struct ending ending = job->endings.items[i];
+    FOR_EACH (struct ending ending, job->endings) {
         member_list members =
             members_of(arena, matcher->planner->before.state, ending.version.document);
         for (size_t j = 0; j < members.count; j++) {
@@ -213,8 +210,8 @@ static bool ask_registry(struct matcher *matcher, const char *address)
     for (size_t i = 0; i < matcher->readers.count; i++) {
         const struct member *reader = matcher->readers.items[i];
         const char *name = is_whole_topic(reader) ? NULL : reader->name;
-        for (size_t j = 0; j < found[i].count; j++) {
-            struct writer writer = {.version = found[i].items[j], .roots = {name, name}};
+        FOR_EACH_AT (const struct version *version, found[i]) {
+            struct writer writer = {.version = *version, .roots = {name, name}};
             writer.topic = document_topic(arena, writer.version.document, NULL).name;
             PUSH(arena, &writer.released, (struct predecessor){writer.version, writer.roots});
             PUSH(arena, &asked_about(matcher, i)->writers, writer);
@@ -237,8 +234,8 @@ static bool match_readers(struct matcher *matcher)
     if (!matcher->takes_all && (!has_any || plan->jobs.count == 0))
         return true;
     plan->subscribed = matcher->ours.state.snapshot = plan->snapshot;
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        add_job(matcher, &plan->jobs.items[i]);
+    FOR_EACH_AT (struct job *job, plan->jobs)
+        add_job(matcher, job);
     add_writers(matcher, matcher->ours.state, NULL);
     for (size_t i = 0; i < count; i++)
         add_writers(matcher, sides[i].state, &sides[i]);
@@ -261,8 +258,8 @@ static config_list configs_of_jobs(struct arena *arena, const struct plan *plan)
 {
     config_list configs = {0};
     struct table seen = {0};
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        const struct config *config = plan->jobs.items[i].document->policy->config;
+    FOR_EACH_AT (const struct job *job, plan->jobs) {
+        const struct config *config = job->document->policy->config;
         if (table_add_pair(arena, &seen, config, NULL))
             PUSH(arena, &configs, config);
     }
@@ -323,13 +320,13 @@ void take_olds_as_writers(struct run *run, struct plan *plan)
     struct job *job = &plan->jobs.items[0];
     struct subscription subscription = {.reader = {plan->snapshot, job->document},
                                         .is_examined = true};
-    for (size_t i = 0; i < job->olds.count; i++) {
-        const struct document *old = job->olds.items[i].document;
+    FOR_EACH_AT (const struct version *version, job->olds) {
+        const struct document *old = version->document;
         if (config_consumer(run->arena, job->document->policy->config, old->path, ""))
             run_notice(run, "%s is a reader, so it was not compared with %s, which is one too",
                        job->document->name, old->name);
         else
-            PUSH(run->arena, &subscription.writers, (struct writer){.version = job->olds.items[i]});
+            PUSH(run->arena, &subscription.writers, (struct writer){.version = *version});
     }
     job->olds.count = 0;
     job->is_unpaired = true;
@@ -347,8 +344,7 @@ static struct table vacated_files(struct arena *arena, const struct planner *pla
 {
     struct state before = planner->before.state;
     struct table vacated = {0};
-    for (size_t i = 0; i < before.snapshot->documents.count; i++) {
-        const struct document *old = before.snapshot->documents.items[i];
+    FOR_EACH (const struct document *old, before.snapshot->documents) {
         if (old->is_library || state_counterpart(arena, before, old, planner->after.state))
             continue;
         *table_slot(arena, &vacated, old->text.data) = (void *)old;
@@ -383,8 +379,7 @@ static void add_reader_jobs(struct planner *planner)
     const document_list *documents = &planner->plan->snapshot->documents;
     struct table vacated = vacated_files(arena, planner);
     struct table judged = {0};
-    for (size_t i = 0; i < documents->count; i++) {
-        const struct document *reader = documents->items[i];
+    FOR_EACH (const struct document *reader, *documents) {
         if (!is_reader(reader) || reader->is_library ||
             !(scope_holds(&planner->plan->scope, reader->path) ||
               table_get(&planner->drawn_in, reader->path)))

@@ -135,12 +135,10 @@ static bool is_configured(const struct workspace *workspace, const char *path)
 {
     if (string_list_has(&workspace->policy->include_paths, path))
         return true;
-    for (size_t i = 0; i < workspace->configs.count; i++) {
-        const struct config *config = workspace->configs.items[i];
+    FOR_EACH (const struct config *config, workspace->configs)
         if (text_equal(path, config->source->path) || text_equal(path, config->envelope) ||
             string_list_has(&config->type_paths, path))
             return true;
-    }
     return false;
 }
 
@@ -148,16 +146,14 @@ static bool is_configured(const struct workspace *workspace, const char *path)
 static bool may_differ(const struct planner *planner, const file_list *schemas)
 {
     bool has_idl = false;
-    for (size_t i = 0; i < schemas->count; i++)
-        has_idl |= language_of(schemas->items[i]->path, bytes_of("")) == LANGUAGE_IDL;
-    for (size_t i = 0; i < planner->changes.count; i++) {
-        struct file_change change = planner->changes.items[i];
+    FOR_EACH (const struct file *schema, *schemas)
+        has_idl |= language_of(schema->path, bytes_of("")) == LANGUAGE_IDL;
+    FOR_EACH (struct file_change change, planner->changes)
         if (is_schema_path(change.path) || text_equal(path_name(change.path), CONFIG_NAME) ||
             (has_idl && is_importable(change.path)) || is_link_or_submodule(change.before) ||
             is_link_or_submodule(change.after) ||
             is_configured(planner->after.workspace, change.path))
             return true;
-    }
     return planner->after.origin->folder != NULL;
 }
 

@@ -220,11 +220,11 @@ bool sources_load(struct workspace *workspace, const config_list *configs, struc
 {
     struct loader loader = {.ours = workspace, .sources = sources, .error = error};
     const string_list *options = &workspace->options->with;
-    for (size_t i = 0; i < options->count; i++)
-        if (!add_option(&loader, options->items[i], configs->count > 0))
+    FOR_EACH (const char *option, *options)
+        if (!add_option(&loader, option, configs->count > 0))
             return false;
-    for (size_t i = 0; i < configs->count; i++)
-        if (!add_configured(&loader, configs->items[i]))
+    FOR_EACH (const struct config *config, *configs)
+        if (!add_configured(&loader, config))
             return false;
     return true;
 }
@@ -234,10 +234,9 @@ bool sources_load_rest(struct workspace *workspace, const config_list *configs,
 {
     struct run *run = workspace->run;
     string_list covered = {0};
-    for (size_t i = 0; i < operands->count; i++)
-        PUSH(run->arena, &covered, run_path(run, operands->items[i]));
-    for (size_t i = 0; i < configs->count; i++) {
-        const struct config *config = configs->items[i];
+    FOR_EACH (const char *operand, *operands)
+        PUSH(run->arena, &covered, run_path(run, operand));
+    FOR_EACH (const struct config *config, *configs) {
         if (config->readers.count == 0 ||
             (covered.count > 0 && scope_holds(&covered, config->folder)))
             continue;

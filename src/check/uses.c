@@ -45,9 +45,9 @@ static bool may_enter(struct lister *lister, const struct type *record, const st
 static void list_paths(struct lister *lister, const struct type *type, const struct nesting *at)
 {
     type_list records = held_records(lister->scratch, type);
-    for (size_t i = 0; i < records.count; i++) {
-        const field_list *fields = &records.items[i]->definition->fields;
-        bool is_entered = may_enter(lister, records.items[i], at);
+    FOR_EACH (const struct type *record, records) {
+        const field_list *fields = &record->definition->fields;
+        bool is_entered = may_enter(lister, record, at);
         for (size_t j = 0; is_entered && j < fields->count; j++) {
             const struct field *field = fields->items[j];
             const struct field *partner = table_get_pair(lister->partners, field, NULL);
@@ -55,8 +55,7 @@ static void list_paths(struct lister *lister, const struct type *type, const str
                                             (partner ? partner : field)->name);
             if (table_add(lister->scratch, &lister->listed, path))
                 PUSH(lister->arena, lister->paths, path);
-            list_paths(lister, field->type,
-                       &(struct nesting){at, records.items[i], path, at->depth + 1});
+            list_paths(lister, field->type, &(struct nesting){at, record, path, at->depth + 1});
         }
     }
 }
@@ -97,9 +96,8 @@ static bool decode_for_fields(struct arena *arena, const struct subscription *su
 
 bool subscription_is_to(const struct subscription *subscription, const char *subject)
 {
-    for (size_t i = 0; i < subscription->writers.count; i++)
-        if (text_equal(subscription->writers.items[i].topic, subject) ||
-            text_equal(subscription->writers.items[i].name, subject))
+    FOR_EACH_AT (const struct writer *writer, subscription->writers)
+        if (text_equal(writer->topic, subject) || text_equal(writer->name, subject))
             return true;
     return text_equal(subscription->topic, subject) || text_equal(subscription->name, subject);
 }
@@ -164,11 +162,10 @@ static bool find_written(struct arena *arena, const struct writer *writer,
     schema_list files = schema ? schema_imports(arena, schema) : (schema_list){0};
     if (schema)
         PUSH(arena, &files, schema);
-    for (size_t i = 0; i < files.count; i++) {
-        const struct type *record =
-            text_equal(files.items[i]->source->path, path)
-                ? table_get(&files.items[i]->by_name, field->record->name.full)
-                : NULL;
+    FOR_EACH (const struct schema *file, files) {
+        const struct type *record = text_equal(file->source->path, path)
+                                        ? table_get(&file->by_name, field->record->name.full)
+                                        : NULL;
         if (record && record->kind == TYPE_RECORD)
             *written = record_field(record, field->name);
     }
@@ -231,12 +228,11 @@ static bool enter_reader(struct arena *arena, struct arena *scratch, struct tabl
     for (size_t i = 0; i < branch_count(root); i++)
         enter_consumer(arena, parts, part_key(scratch, branch_at(root, i), NULL), consumer);
     type_list types = reachable_types(scratch, root);
-    for (size_t i = 0; i < types.count; i++) {
-        const field_list *fields = &types.items[i]->definition->fields;
-        for (size_t j = 0; j < fields->count; j++)
-            if (table_get_pair(&decoding.partners, fields->items[j], NULL))
-                enter_consumer(arena, parts, part_key(scratch, types.items[i], fields->items[j]),
-                               consumer);
+    FOR_EACH (const struct type *type, types) {
+        const field_list *fields = &type->definition->fields;
+        FOR_EACH (const struct field *field, *fields)
+            if (table_get_pair(&decoding.partners, field, NULL))
+                enter_consumer(arena, parts, part_key(scratch, type, field), consumer);
     }
     return true;
 }

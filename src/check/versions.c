@@ -17,9 +17,9 @@ static void add_hosts(struct planner *planner, struct arena *scratch, struct job
     document_list hosts =
         hosts_of(scratch, planner->before.state, planner->after.state, job->document,
                  job->olds.count > 0 ? job->olds.items[0].document : NULL);
-    for (size_t i = 0; i < hosts.count; i++)
+    FOR_EACH (const struct document *host, hosts)
         PUSH(planner->run->arena, &job->hosts,
-             (struct version){planner->before.state.snapshot, hosts.items[i]});
+             (struct version){planner->before.state.snapshot, host});
 }
 
 static bool has_tenants(const struct policy *policy)
@@ -189,8 +189,7 @@ static void add_tenants(struct planner *planner, struct job *job, struct table *
         relatives_of(arena, index, after, base_key, base_key(arena, after, job->document));
     size_t nearest = SIZE_MAX;
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < files.count; i++) {
-            const struct document *other = files.items[i];
+        FOR_EACH (const struct document *other, files) {
             const char *tenant = tenancy_of(arena, other, &is_key).tenant;
             size_t up = path_distance(path, other->path).up;
             if (text_equal(tenant, own) || up > nearest)

@@ -19,8 +19,7 @@ static bool read_requests(const struct options *options, request_list *requests,
                          "for example, `avrolint docs -o site pre=origin/develop pro=origin/main`");
     }
     struct table names = {0};
-    for (size_t i = 0; i < options->operands.count; i++) {
-        const char *operand = options->operands.items[i];
+    FOR_EACH (const char *operand, options->operands) {
         struct environment_request request = request_of(options->arena, operand);
         if (!*request.name || !*request.source)
             return FAIL(error, "an environment is SOURCE or NAME=SOURCE, not `%s`", operand);

@@ -29,16 +29,16 @@ struct workspace *open_workspace(const struct options *options, struct error *er
 
 const struct job *job_at(const struct plan *plan, const char *path)
 {
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (text_equal(plan->jobs.items[i].document->path, path))
-            return &plan->jobs.items[i];
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        if (text_equal(job->document->path, path))
+            return job;
     return NULL;
 }
 
 static bool check_fixable(const struct plan *plan, struct error *error)
 {
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        const struct document *document = plan->jobs.items[i].document;
+    FOR_EACH_AT (const struct job *job, plan->jobs) {
+        const struct document *document = job->document;
         if (!document_is_fixable(document))
             return FAIL(error, "--fix edits a schema's own file, and %s is not one",
                         document->name);
@@ -52,8 +52,8 @@ static bool fix(struct linter *linter)
     if (!check_fixable(&linter->plan, linter->error) ||
         !fixes_make(options->arena, &linter->plan, &linter->fixes, linter->error))
         return false;
-    for (size_t i = 0; i < linter->fixes.effects.count; i++)
-        run_notice(linter->run, "%s", linter->fixes.effects.items[i]);
+    FOR_EACH (const char *effect, linter->fixes.effects)
+        run_notice(linter->run, "%s", effect);
     if (options->dry_run)
         return true;
     /* Under --staged the report is about the index, which the fixes have not reached. */
@@ -71,27 +71,27 @@ static void count_fixes(struct linter *linter)
     outcome->fixed = linter->fixes.count;
     outcome->fixable = 0;
     outcome->awaits_staging = linter->options->check.is_staged && outcome->fixed > 0;
-    for (size_t i = 0; i < outcome->findings.count; i++)
-        outcome->findings.items[i]->fix.count = 0;
+    FOR_EACH (struct finding *finding, outcome->findings)
+        finding->fix.count = 0;
 }
 
 static bool wants_changes(const struct options *options)
 {
     bool wants = options->changes || format_lists_changes(options->format);
-    for (size_t i = 0; i < options->reports.count; i++)
-        wants |= format_lists_changes(options->reports.items[i].format);
+    FOR_EACH_AT (const struct report_file *report, options->reports)
+        wants |= format_lists_changes(report->format);
     return wants;
 }
 
 static void notice_old_acceptances(struct linter *linter)
 {
     const finding_list *findings = &linter->outcome.accepted_earlier;
-    for (size_t i = 0; i < findings->count; i++)
+    FOR_EACH (struct finding *finding, *findings)
         run_notice(linter->run,
                    "%s: %s. An acceptance from before this change excuses that (\"%s\"); if it no "
                    "longer holds, delete it from " ACCEPTED_NAME,
-                   findings->items[i]->place.file, findings->items[i]->message,
-                   text_clip(linter->run->arena, finding_acceptance(findings->items[i])->reason));
+                   finding->place.file, finding->message,
+                   text_clip(linter->run->arena, finding_acceptance(finding)->reason));
 }
 
 static bool examine(struct linter *linter)
@@ -130,8 +130,7 @@ static bool print_fixes(struct linter *linter)
 {
     const struct run *run = linter->run;
     struct buffer patch = {.arena = run->arena};
-    for (size_t i = 0; i < linter->fixes.documents.count; i++) {
-        const struct document *document = linter->fixes.documents.items[i];
+    FOR_EACH (const struct document *document, linter->fixes.documents) {
         /* To git, the content of a symbolic link is the name that it points to. */
         const char *target = disk_real_path(run->arena, document->path);
         write_patch(&patch,

@@ -106,8 +106,8 @@ static bool check_no_strangers(struct arena *arena, const char *path, const stru
         return FAIL_HELP(error, "give -o a new folder");
     }
     SORT(&names, compare_strings);
-    for (size_t i = 0; i < names.count; i++)
-        if (!check_no_strangers(arena, path_join(arena, path, names.items[i]), taken, error))
+    FOR_EACH (const char *name, names)
+        if (!check_no_strangers(arena, path_join(arena, path, name), taken, error))
             return false;
     return true;
 }
@@ -133,8 +133,7 @@ static bool save_steps(const struct run *run, const char *folder, struct migrati
     struct table taken = {0};
     for (size_t i = 0; i < migration->steps.count; i++) {
         const struct step *step = &migration->steps.items[i];
-        for (size_t j = 0; j < step->files.count; j++) {
-            struct step_file *file = &step->files.items[j];
+        FOR_EACH_AT (struct step_file *file, step->files) {
             file->written = path_join(
                 arena, folder, arena_printf(arena, "%zu/%s", i + 1, path_in_step(run, file->path)));
             if (!check_free(arena, file, &taken, error))
@@ -144,11 +143,9 @@ static bool save_steps(const struct run *run, const char *folder, struct migrati
     }
     if (files.count > 0 && !check_step_folders(arena, folder, &taken, error))
         return false;
-    for (size_t i = 0; i < files.count; i++) {
-        const struct step_file *file = files.items[i];
+    FOR_EACH (const struct step_file *file, files)
         if (!disk_exists(file->written) && !create_file(arena, file->written, file->content, error))
             return false;
-    }
     return true;
 }
 

@@ -6,8 +6,8 @@
 
 static void repeat_each(struct buffer *command, const char *option, const string_list *values)
 {
-    for (size_t i = 0; i < values->count; i++)
-        buffer_printf(command, "%s %s", option, shell_quote(command->arena, values->items[i]));
+    FOR_EACH (const char *value, *values)
+        buffer_printf(command, "%s %s", option, shell_quote(command->arena, value));
 }
 
 /* One word for a shell, which avrolint will not take for an option. */
@@ -64,8 +64,8 @@ const char *accept_command(const struct options *options)
                   options->strict ? " --strict" : "", repeat_options(options));
     repeat_each(&command, " --select", &options->policy.select);
     repeat_each(&command, " --ignore", &options->policy.ignore);
-    for (size_t i = 0; i < options->operands.count; i++)
-        buffer_printf(&command, " %s", quote_path(options->arena, options->operands.items[i]));
+    FOR_EACH (const char *operand, options->operands)
+        buffer_printf(&command, " %s", quote_path(options->arena, operand));
     return buffer_text(&command);
 }
 

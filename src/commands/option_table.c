@@ -36,10 +36,10 @@ static bool take_clients(struct options *options, const char *value, struct erro
     *clients = options->policy.terms.clients ? *options->policy.terms.clients : 0;
     options->policy.terms.clients = clients;
     string_list names = text_split(arena, text_replace(arena, value, " ", ""), ',');
-    for (size_t i = 0; i < names.count; i++) {
-        if (!client_set_add(clients, names.items[i], error))
+    FOR_EACH (const char *name, names) {
+        if (!client_set_add(clients, name, error))
             return false;
-        PUSH(arena, &options->client_names, names.items[i]);
+        PUSH(arena, &options->client_names, name);
     }
     return true;
 }
@@ -57,10 +57,10 @@ static bool take_rules(struct arena *arena, string_list *list, const char *value
                        struct error *error)
 {
     string_list names = text_split(arena, text_replace(arena, value, " ", ""), ',');
-    for (size_t i = 0; i < names.count; i++) {
-        if (!rule_name_check(names.items[i], error))
+    FOR_EACH (const char *name, names) {
+        if (!rule_name_check(name, error))
             return false;
-        PUSH(arena, list, names.items[i]);
+        PUSH(arena, list, name);
     }
     return true;
 }
@@ -87,8 +87,8 @@ static bool take_only(struct options *options, const char *value, struct error *
     (void)error;
     struct arena *arena = options->arena;
     string_list paths = text_split(arena, text_replace(arena, value, " ", ""), ',');
-    for (size_t i = 0; i < paths.count; i++)
-        PUSH(arena, &options->only, paths.items[i]);
+    FOR_EACH (const char *path, paths)
+        PUSH(arena, &options->only, path);
     return true;
 }
 

@@ -111,10 +111,9 @@ static bool check_combination(const struct parser *parser, struct error *error)
 {
     const struct options *options = parser->options;
     const struct baseline_request *baseline = &options->check.baseline;
-    for (size_t i = 0; i < parser->given.count; i++) {
-        if (!takes_option(options->command, parser->given.items[i]->name)) {
-            error_set(error, "`%s` has no option %s", options->command->name,
-                      parser->given.items[i]->name);
+    FOR_EACH (const struct option *option, parser->given) {
+        if (!takes_option(options->command, option->name)) {
+            error_set(error, "`%s` has no option %s", options->command->name, option->name);
             return FAIL_HELP(error, "`avrolint %s --help` lists its options",
                              options->command->name);
         }

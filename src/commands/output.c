@@ -89,8 +89,8 @@ bool write_reports(const struct options *options, const struct outcome *outcome,
 {
     struct error later;
     bool done = true;
-    for (size_t i = 0; i < options->reports.count; i++)
-        done &= write_report(&options->reports.items[i], outcome, done ? error : &later);
+    FOR_EACH_AT (const struct report_file *report, options->reports)
+        done &= write_report(report, outcome, done ? error : &later);
     return done;
 }
 
@@ -98,8 +98,7 @@ bool reserve_reports(const struct options *options, struct error *error)
 {
     static const struct error unfinished = {
         .message = "avrolint did not finish: it was stopped, or ran out of memory"};
-    for (size_t i = 0; i < options->reports.count; i++) {
-        const struct report_file *report = &options->reports.items[i];
+    FOR_EACH_AT (const struct report_file *report, options->reports) {
         bool is_stream = text_starts_with(report->path, "/dev/") ||
                          (disk_exists(report->path) && !disk_is_regular(report->path));
         if (!is_stream && !write_report(report, &(struct outcome){.failure = &unfinished}, error))
@@ -132,8 +131,8 @@ bool print_patch(struct buffer *patch, struct error *error)
 
 void tell_notices(const struct run *run)
 {
-    for (size_t i = 0; i < run->notices.count; i++)
-        tell(run->arena, "avrolint: ", run->notices.items[i]);
+    FOR_EACH (const char *notice, run->notices)
+        tell(run->arena, "avrolint: ", notice);
 }
 
 /* Beside a format for programs, standard output must hold nothing else. */

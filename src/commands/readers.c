@@ -49,8 +49,7 @@ static bool list_written(const struct query *query, string_list *paths, struct e
     const member_list *writers = &query->plan->writers;
     string_list topics = {0};
     bool is_known = query->uses.count > 0;
-    for (size_t i = 0; i < writers->count; i++) {
-        const struct member *writer = writers->items[i];
+    FOR_EACH (const struct member *writer, *writers) {
         bool is_meant =
             text_equal(writer->topic.name, query->topic) || text_equal(writer->name, query->topic);
         is_known |= is_meant;
@@ -68,9 +67,9 @@ static bool list_written(const struct query *query, string_list *paths, struct e
 static bool keep_readers_of_field(struct query *query, string_list known, struct error *error)
 {
     struct arena *arena = query->arena;
-    for (size_t i = 0; i < query->uses.count; i++)
-        for (size_t j = 0; j < query->uses.items[i].fields.count; j++)
-            PUSH(arena, &known, query->uses.items[i].fields.items[j]);
+    FOR_EACH_AT (const struct use *use, query->uses)
+        FOR_EACH (const char *field, use->fields)
+            PUSH(arena, &known, field);
     sort_without_repeats(&known);
     bool is_whole = string_list_has(&known, query->field);
     const char *ending = arena_printf(arena, ".%s", query->field);
@@ -80,8 +79,7 @@ static bool keep_readers_of_field(struct query *query, string_list known, struct
                      : text_ends_with(known.items[i], ending))
             table_add(arena, &meant, known.items[i]);
     size_t kept = 0;
-    for (size_t i = 0; i < query->uses.count; i++) {
-        struct use use = query->uses.items[i];
+    FOR_EACH (struct use use, query->uses) {
         string_list all = use.fields;
         use.fields = (string_list){0};
         for (size_t j = 0; j < all.count; j++)
@@ -99,26 +97,25 @@ static bool keep_readers_of_field(struct query *query, string_list known, struct
 static bool answer(struct query *query, struct error *error)
 {
     const struct plan *plan = query->plan;
-    for (size_t i = 0; i < plan->subscriptions.count; i++) {
-        const struct subscription *subscription = &plan->subscriptions.items[i];
+    FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions) {
         use_list uses = {0};
         if (query->topic && !subscription_is_to(subscription, query->topic))
             continue;
         if (!subscription_uses(query->arena, subscription, &uses, error))
             return false;
-        for (size_t j = 0; j < uses.count; j++)
-            if (!query->topic || text_equal(uses.items[j].topic, query->topic) ||
-                text_equal(uses.items[j].name, query->topic) ||
+        FOR_EACH_AT (const struct use *use, uses)
+            if (!query->topic || text_equal(use->topic, query->topic) ||
+                text_equal(use->name, query->topic) ||
                 text_equal(subscription->topic, query->topic))
-                PUSH(query->arena, &query->uses, uses.items[j]);
+                PUSH(query->arena, &query->uses, *use);
     }
     string_list written = {0};
     if ((query->topic && !list_written(query, &written, error)) ||
         (query->field && !keep_readers_of_field(query, written, error)))
         return false;
     SORT(&query->uses, compare_uses);
-    for (size_t i = 0; i < query->uses.count; i++)
-        PUSH(query->arena, &query->consumers, query->uses.items[i].reader->consumer);
+    FOR_EACH_AT (const struct use *use, query->uses)
+        PUSH(query->arena, &query->consumers, use->reader->consumer);
     sort_without_repeats(&query->consumers);
     return true;
 }

@@ -33,8 +33,8 @@ static const char *input_at(struct arena *arena, const struct options *options, 
         return input_by_name(target);
     if (options->policy.config && disk_is_same_file(path, options->policy.config))
         return "the configuration";
-    for (size_t i = 0; i < options->operands.count; i++)
-        if (disk_is_same_file(path, options->operands.items[i]))
+    FOR_EACH (const char *operand, options->operands)
+        if (disk_is_same_file(path, operand))
             return "an operand";
     /* The current configuration may itself be a link to the file. */
     const char *here = disk_real_path(arena, ".");
@@ -48,8 +48,7 @@ bool check_report_files(struct options *options, struct error *error)
 {
     struct arena scratch = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < options->reports.count; i++) {
-        struct report_file report = options->reports.items[i];
+    FOR_EACH (struct report_file report, options->reports) {
         const char *input = input_at(&scratch, options, report.path);
         if (input)
             error_set(error, "--report %s=%s would overwrite %s", report.format->name, report.path,

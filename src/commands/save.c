@@ -22,8 +22,8 @@ bool save_fixes(struct arena *arena, const struct fixes *fixes, struct error *er
 {
     struct error later;
     bool done = true;
-    for (size_t i = 0; i < fixes->documents.count; i++)
-        done &= save_fix(arena, fixes->documents.items[i], done ? error : &later);
+    FOR_EACH (const struct document *document, fixes->documents)
+        done &= save_fix(arena, document, done ? error : &later);
     return done;
 }
 
@@ -66,8 +66,7 @@ bool save_acceptances(const struct run *run, const struct plan *plan, finding_li
 {
     struct table by_folder = {0};
     string_list folders = {0};
-    for (size_t i = 0; i < findings.count; i++) {
-        const struct finding *finding = findings.items[i];
+    FOR_EACH (const struct finding *finding, findings) {
         const char *folder = finding->home->root;
         acceptance_list *additions = TABLE_ENSURE(run->arena, &by_folder, folder, acceptance_list);
         if (additions->count == 0)
@@ -75,9 +74,9 @@ bool save_acceptances(const struct run *run, const struct plan *plan, finding_li
         PUSH(run->arena, additions,
              acceptance_of(run->arena, finding, folder, users_of(plan, finding), reason));
     }
-    for (size_t i = 0; i < folders.count; i++) {
-        const acceptance_list *additions = table_get(&by_folder, folders.items[i]);
-        if (!extend_accepted(run, folders.items[i], *additions, error))
+    FOR_EACH (const char *folder, folders) {
+        const acceptance_list *additions = table_get(&by_folder, folder);
+        if (!extend_accepted(run, folder, *additions, error))
             return false;
     }
     return true;
@@ -86,10 +85,8 @@ bool save_acceptances(const struct run *run, const struct plan *plan, finding_li
 bool save_counterexamples(struct arena *arena, const char *folder, const finding_list *findings,
                           struct error *error)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = findings->items[i];
-        for (size_t j = 0; j < finding->counterexamples.count; j++) {
-            struct counterexample *example = &finding->counterexamples.items[j];
+    FOR_EACH (const struct finding *finding, *findings) {
+        FOR_EACH_AT (struct counterexample *example, finding->counterexamples) {
             if (example->why_none)
                 continue;
             example->file = path_join(arena, folder,

@@ -23,8 +23,8 @@ static void add_branch(struct arena *arena, struct branch_index *index, const st
     if (!type->definition)
         return;
     add_to_list(arena, &index->by_simple_name, type->name.simple, branch);
-    for (size_t i = 0; i < type->definition->aliases.count; i++)
-        add_to_list(arena, &index->by_alias, type->definition->aliases.items[i].full, branch);
+    FOR_EACH_AT (const struct name *alias, type->definition->aliases)
+        add_to_list(arena, &index->by_alias, alias->full, branch);
 }
 
 static const struct branch_index *index_of(struct branch_indexes *indexes, const struct type *type)

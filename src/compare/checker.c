@@ -25,8 +25,8 @@ const struct field *checker_source(const struct field *field, const struct type 
 {
     const struct field *by_name = record_field(writer, field->name);
     const struct field *source = by_name;
-    for (size_t i = 0; i < field->aliases.count; i++) {
-        const struct field *by_alias = record_field(writer, field->aliases.items[i]);
+    FOR_EACH (const char *alias, field->aliases) {
+        const struct field *by_alias = record_field(writer, alias);
         if (!source)
             source = by_alias;
         else if (second && by_alias && (by_name || by_alias != source))
@@ -46,11 +46,11 @@ static void require(struct solver *solver, struct goal *goal, const struct type 
 static bool expand_record(struct solver *solver, struct goal *goal)
 {
     const field_list *fields = &goal->reader->definition->fields;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *source = checker_source(fields->items[i], goal->writer, NULL);
+    FOR_EACH (const struct field *field, *fields) {
+        const struct field *source = checker_source(field, goal->writer, NULL);
         if (source)
-            require(solver, goal, fields->items[i]->type, source->type);
-        else if (!fields->items[i]->default_json && !goal->writer->definition->is_damaged)
+            require(solver, goal, field->type, source->type);
+        else if (!field->default_json && !goal->writer->definition->is_damaged)
             return false;
     }
     return true;
@@ -60,8 +60,8 @@ static bool reads_every_symbol(const struct type *reader, const struct type *wri
 {
     if (reader->definition->enum_default || reader->definition->is_damaged)
         return true;
-    for (size_t i = 0; i < writer->definition->symbols.count; i++)
-        if (!enum_symbol(reader, writer->definition->symbols.items[i]))
+    FOR_EACH (const char *symbol, writer->definition->symbols)
+        if (!enum_symbol(reader, symbol))
             return false;
     return true;
 }
@@ -111,8 +111,8 @@ static bool expand(struct solver *solver, struct goal *goal)
     if (type_is_unknown(reader) || type_is_unknown(writer))
         return true;
     if (writer->kind == TYPE_UNION) {
-        for (size_t i = 0; i < writer->branches.count; i++)
-            require(solver, goal, reader, writer->branches.items[i]);
+        FOR_EACH (const struct type *branch, writer->branches)
+            require(solver, goal, reader, branch);
         return true;
     }
     if (reader->kind == TYPE_UNION)

@@ -71,8 +71,8 @@ static const char *word_of(struct arena *arena, const char *name)
 static void index_field(struct matcher *matcher, const struct field *field)
 {
     struct arena *arena = matcher->arena;
-    for (size_t i = 0; i < field->aliases.count; i++)
-        *table_slot(arena, &matcher->by_alias, field->aliases.items[i]) = (void *)field;
+    FOR_EACH (const char *alias, field->aliases)
+        *table_slot(arena, &matcher->by_alias, alias) = (void *)field;
     *table_slot(arena, &matcher->by_word, word_of(arena, field->name)) = (void *)field;
     if (doc_of(field)) {
         field_list *fields = TABLE_ENSURE(arena, &matcher->by_doc, doc_of(field), field_list);
@@ -99,8 +99,8 @@ static void offer_if_alike(struct matcher *matcher, size_t position, const struc
 
 static void match_by_alias(struct matcher *matcher, const struct field *field)
 {
-    for (size_t i = 0; i < field->aliases.count; i++)
-        offer(matcher, record_field(matcher->old_record, field->aliases.items[i]), field);
+    FOR_EACH (const char *alias, field->aliases)
+        offer(matcher, record_field(matcher->old_record, alias), field);
     offer(matcher, table_get(&matcher->by_alias, field->name), field);
 }
 
@@ -152,8 +152,8 @@ struct field_matches match_fields(struct arena *arena, const struct type *old_re
             index_field(&matcher, olds->items[i]);
         }
     for (size_t pass = 0; matcher.gone.count > 0 && pass < COUNT_OF(passes); pass++)
-        for (size_t i = 0; i < matcher.come.count; i++)
-            passes[pass](&matcher, matcher.come.items[i]);
+        FOR_EACH (const struct field *field, matcher.come)
+            passes[pass](&matcher, field);
     return matcher.matches;
 }
 
@@ -188,11 +188,10 @@ static struct type_index index_types(struct arena *arena, const struct type *roo
 {
     struct type roots = {.kind = TYPE_UNION};
     PUSH(arena, &roots.branches, root);
-    for (size_t i = 0; i < paired.count; i++)
-        PUSH(arena, &roots.branches, paired.items[i]);
+    FOR_EACH (const struct type *type, paired)
+        PUSH(arena, &roots.branches, type);
     struct type_index index = {.all = reachable_types(arena, &roots)};
-    for (size_t i = 0; i < index.all.count; i++) {
-        const struct type *type = index.all.items[i];
+    FOR_EACH (const struct type *type, index.all) {
         index_first(arena, &index.by_full_name, type->name.full, first_definition(type));
         index_first(arena, &index.by_simple_name, type->name.simple, type);
     }
@@ -254,11 +253,11 @@ static bool have_same_members(const struct type *one, const struct type *other)
     if (!left || one->kind != other->kind || left->fields.count != right->fields.count ||
         left->symbols.count != right->symbols.count)
         return false;
-    for (size_t i = 0; i < left->fields.count; i++)
-        if (!record_field(other, left->fields.items[i]->name))
+    FOR_EACH (const struct field *field, left->fields)
+        if (!record_field(other, field->name))
             return false;
-    for (size_t i = 0; i < left->symbols.count; i++)
-        if (!enum_symbol(other, left->symbols.items[i]))
+    FOR_EACH (const char *symbol, left->symbols)
+        if (!enum_symbol(other, symbol))
             return false;
     return true;
 }
@@ -322,13 +321,10 @@ static void pair_moved_types(struct builder *builder)
 {
     size_t place_count = builder->versions->places.count;
     const struct type_index *olds = &builder->olds;
-    for (size_t i = 0; i < builder->news.all.count; i++) {
-        const struct type *type = builder->news.all.items[i];
+    FOR_EACH (const struct type *type, builder->news.all) {
         try_pairing(builder, table_get(&olds->by_full_name, type->name.full), type);
-        for (size_t j = 0; j < type->definition->aliases.count; j++)
-            try_pairing(builder,
-                        table_get(&olds->by_full_name, type->definition->aliases.items[j].full),
-                        type);
+        FOR_EACH_AT (const struct name *alias, type->definition->aliases)
+            try_pairing(builder, table_get(&olds->by_full_name, alias->full), type);
         try_pairing(builder, table_get(&olds->by_simple_name, type->name.simple), type);
         visit_queued(builder);
     }
@@ -431,9 +427,9 @@ struct table additions_between(struct arena *arena, const struct type *old_root,
 {
     const struct correspondence *versions = correspondence_of(arena, old_root, new_root);
     struct table additions = {0};
-    for (size_t i = 0; i < versions->new_types.count; i++) {
-        const struct type_pair *pair = pair_of_new(versions, versions->new_types.items[i]);
-        const struct type *type = pair ? pair->new_type : versions->new_types.items[i];
+    FOR_EACH (const struct type *new_type, versions->new_types) {
+        const struct type_pair *pair = pair_of_new(versions, new_type);
+        const struct type *type = pair ? pair->new_type : new_type;
         const struct definition *definition = type->definition;
         if (!pair)
             table_add_pair(arena, &additions, type, NULL);
@@ -441,10 +437,9 @@ struct table additions_between(struct arena *arena, const struct type *old_root,
             if (!pair || (pair->fields.of_new[j].evidence < EVIDENCE_ALIAS &&
                           !pair->old_type->definition->is_damaged))
                 table_add_pair(arena, &additions, definition->fields.items[j], NULL);
-        for (size_t j = 0; j < definition->symbols.count; j++)
-            if (!pair || !enum_symbol(pair->old_type, definition->symbols.items[j]))
-                table_add_pair(arena, &additions, enum_symbol(type, definition->symbols.items[j]),
-                               NULL);
+        FOR_EACH (const char *symbol, definition->symbols)
+            if (!pair || !enum_symbol(pair->old_type, symbol))
+                table_add_pair(arena, &additions, enum_symbol(type, symbol), NULL);
     }
     return additions;
 }

@@ -10,16 +10,14 @@ static void collect_aliases(struct resolution *resolution, const struct type *ty
 {
     struct arena *arena = resolution->arena;
     const struct definition *definition = type->definition;
-    for (size_t i = 0; i < definition->aliases.count; i++)
-        *table_slot(arena, &resolution->type_aliases, definition->aliases.items[i].full) =
-            (void *)type;
+    FOR_EACH_AT (const struct name *alias, definition->aliases)
+        *table_slot(arena, &resolution->type_aliases, alias->full) = (void *)type;
 
-    for (size_t i = 0; i < definition->fields.count; i++) {
-        const struct field *field = definition->fields.items[i];
-        for (size_t j = 0; j < field->aliases.count; j++) {
+    FOR_EACH (const struct field *field, definition->fields) {
+        FOR_EACH (const char *alias, field->aliases) {
             struct table *by_alias =
                 TABLE_ENSURE(arena, &resolution->field_aliases, type->name.full, struct table);
-            *table_slot(arena, by_alias, field->aliases.items[j]) = (void *)field;
+            *table_slot(arena, by_alias, alias) = (void *)field;
         }
     }
 }
@@ -76,8 +74,7 @@ static const struct field **decoder_sources(const struct resolution *resolution,
 {
     const struct field **sources =
         NEW_ARRAY(resolution->arena, const struct field *, reader->definition->fields.count);
-    for (size_t i = 0; i < writer->definition->fields.count; i++) {
-        const struct field *written = writer->definition->fields.items[i];
+    FOR_EACH (const struct field *written, writer->definition->fields) {
         const struct field *target = decoder_target(resolution, reader, written);
         if (target)
             sources[target->position] = written;
@@ -167,8 +164,8 @@ void decoder_start(struct resolution *resolution)
                                         .context = resolution,
                                         .budget = resolution->budget};
     type_list types = reachable_types(resolution->arena, resolution->reader);
-    for (size_t i = 0; i < types.count; i++)
-        collect_aliases(resolution, types.items[i]);
+    FOR_EACH (const struct type *type, types)
+        collect_aliases(resolution, type);
     resolution->has_field_aliases = resolution->field_aliases.count > 0;
 
     if (resolution->type_aliases.count + resolution->field_aliases.count == 0)
@@ -195,8 +192,7 @@ static bool seems_readable(struct resolution *resolution, const struct type *rea
         --*resolution->budget;
     if (!type_is(reader, TYPE_RECORD) || decoder_rejects(resolution, reader, writer))
         return false;
-    for (size_t i = 0; i < writer->definition->fields.count; i++) {
-        const struct field *written = writer->definition->fields.items[i];
+    FOR_EACH (const struct field *written, writer->definition->fields) {
         const struct field *target = decoder_target(resolution, reader, written);
         if (!target || written->type->kind == TYPE_UNION)
             continue;
@@ -389,11 +385,11 @@ const struct trail *decoder_find_failure(struct resolution *resolution, const st
     struct search search = {.resolution = resolution};
     PUSH(resolution->arena, &search.queue,
          (struct probe){reader_for(resolution, reader, start->type), start});
-    for (size_t i = 0; i < search.queue.count; i++) {
-        const struct trail *failure = failure_at(resolution, search.queue.items[i]);
+    FOR_EACH_AT (const struct probe *probe, search.queue) {
+        const struct trail *failure = failure_at(resolution, *probe);
         if (failure)
             return failure;
-        enqueue_children(&search, search.queue.items[i]);
+        enqueue_children(&search, *probe);
     }
     return NULL;
 }

@@ -58,8 +58,7 @@ static void read_record(struct walk *walk, struct visit visit)
     struct table *partners = &walk->decoding->partners;
     bool *is_filled = NEW_ARRAY(walk->arena, bool, reader->fields.count);
     spend(walk, reader->fields.count + writer->fields.count);
-    for (size_t i = 0; i < writer->fields.count; i++) {
-        const struct field *written = writer->fields.items[i];
+    FOR_EACH (const struct field *written, writer->fields) {
         const struct field *field = decoder_target(&walk->resolution, visit.reader, written);
         if (!field)
             continue;
@@ -196,8 +195,7 @@ static bool add_client_failures(struct walk *walk, const struct schema *reader,
     if (!comparison)
         return false;
     change_sighting_list sightings = reading_hazards(comparison, walk->resolvers);
-    for (size_t i = 0; i < sightings.count; i++) {
-        const struct change_sighting *sighting = sightings.items[i];
+    FOR_EACH (const struct change_sighting *sighting, sightings) {
         const struct change *change = &sighting->change;
         if (sighting->hazard != HAZARD_OTHER_BRANCH && (change->directions & BREAKS_BACKWARD))
             PUSH(walk->arena, &walk->decoding->mismatches,

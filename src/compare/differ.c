@@ -71,16 +71,16 @@ static string_list report_unmatched(struct differ *differ, struct site site,
                                     const string_list *members, const string_list *others)
 {
     struct table known = table_for(differ->arena, others->count);
-    for (size_t i = 0; i < others->count; i++)
-        table_add(differ->arena, &known, others->items[i]);
+    FOR_EACH (const char *other, *others)
+        table_add(differ->arena, &known, other);
     string_list kept = {0};
-    for (size_t i = 0; i < members->count; i++) {
-        if (table_get(&known, members->items[i]))
-            PUSH(differ->arena, &kept, members->items[i]);
+    FOR_EACH (const char *member, *members) {
+        if (table_get(&known, member))
+            PUSH(differ->arena, &kept, member);
         else if (kind == DIFFERENCE_ADDED)
-            compare_values(differ, site, what, NULL, members->items[i]);
+            compare_values(differ, site, what, NULL, member);
         else
-            compare_values(differ, site, what, members->items[i], NULL);
+            compare_values(differ, site, what, member, NULL);
     }
     return kept;
 }
@@ -182,18 +182,16 @@ static void compare_custom(struct differ *differ, struct site site, const struct
     node_list olds = members_other_than(differ->arena, before, keys, more_keys);
     node_list news = members_other_than(differ->arena, after, keys, more_keys);
     struct table unmatched = {0};
-    for (size_t i = 0; i < olds.count; i++)
-        *table_slot(differ->arena, &unmatched, as_json(differ->arena, olds.items[i]->key)) =
-            (void *)olds.items[i];
-    for (size_t i = 0; i < news.count; i++) {
-        void **old =
-            table_slot(differ->arena, &unmatched, as_json(differ->arena, news.items[i]->key));
-        compare_attribute(differ, site, *old, news.items[i]);
+    FOR_EACH (const struct node *old, olds)
+        *table_slot(differ->arena, &unmatched, as_json(differ->arena, old->key)) = (void *)old;
+    FOR_EACH (const struct node *node, news) {
+        void **old = table_slot(differ->arena, &unmatched, as_json(differ->arena, node->key));
+        compare_attribute(differ, site, *old, node);
         *old = NULL;
     }
-    for (size_t i = 0; i < olds.count; i++)
-        if (table_get(&unmatched, as_json(differ->arena, olds.items[i]->key)))
-            compare_attribute(differ, site, olds.items[i], NULL);
+    FOR_EACH (const struct node *old, olds)
+        if (table_get(&unmatched, as_json(differ->arena, old->key)))
+            compare_attribute(differ, site, old, NULL);
 }
 
 /* A renamed field's aliases without the other version's name, which the rename already tells. */
@@ -203,9 +201,9 @@ static string_list other_aliases(struct arena *arena, const struct field *field,
     if (text_equal(field->name, counterpart->name))
         return field->aliases;
     string_list aliases = {0};
-    for (size_t i = 0; i < field->aliases.count; i++)
-        if (!text_equal(field->aliases.items[i], counterpart->name))
-            PUSH(arena, &aliases, field->aliases.items[i]);
+    FOR_EACH (const char *alias, field->aliases)
+        if (!text_equal(alias, counterpart->name))
+            PUSH(arena, &aliases, alias);
     return aliases;
 }
 
@@ -230,8 +228,8 @@ static void compare_field_attributes(struct differ *differ, const struct field *
 static string_list alias_names(struct arena *arena, const struct type *type)
 {
     string_list names = {0};
-    for (size_t i = 0; i < type->definition->aliases.count; i++)
-        PUSH(arena, &names, type->definition->aliases.items[i].full);
+    FOR_EACH_AT (const struct name *alias, type->definition->aliases)
+        PUSH(arena, &names, alias->full);
     return names;
 }
 
@@ -489,8 +487,7 @@ static void compare_set_members(struct differ *differ, const struct schema *befo
                            difference_in("type", kind_name(type->kind), DIFFERENCE_ADDED, NULL,
                                          type->name.full));
     }
-    for (size_t i = 0; i < gone->count; i++) {
-        const struct type *type = gone->items[i];
+    FOR_EACH (const struct type *type, *gone) {
         /* It is reported in the new version's file. */
         const struct type absent = {
             .name = type->name, .definition = type->definition, .schema = after};
@@ -509,8 +506,8 @@ difference_list differences_between(struct arena *arena, const struct type *befo
     for (size_t i = 0; i < roots->news.count; i++)
         compare_types(&differ, (struct site){.type = roots->news.items[i]}, roots->olds.items[i],
                       roots->news.items[i]);
-    for (size_t i = 0; i < differ.versions->pairs.count; i++)
-        compare_definitions(&differ, differ.versions->pairs.items[i]);
+    FOR_EACH (const struct type_pair *pair, differ.versions->pairs)
+        compare_definitions(&differ, pair);
     if (type_is_whole_set(before) || type_is_whole_set(after))
         compare_set_members(&differ, before->schema, after->schema, &roots->gone);
     return differ.differences;

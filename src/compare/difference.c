@@ -141,9 +141,9 @@ void changelog_add(struct changelog *log, const struct schema *before, const str
         PUSH(&scratch, &differences,
              difference_of_schema(&scratch, after ? DIFFERENCE_ADDED : DIFFERENCE_REMOVED, schema));
 
-    for (size_t i = 0; i < differences.count; i++) {
-        struct changed_file *file = file_named(log, differences.items[i].file);
-        list_difference(log, &scratch, file, differences.items[i]);
+    FOR_EACH_AT (const struct difference *difference, differences) {
+        struct changed_file *file = file_named(log, difference->file);
+        list_difference(log, &scratch, file, *difference);
         if (!topic || !is_first_time(log, arena_printf(&scratch, "%s\n%s", file->file, topic)))
             continue;
         if (text_equal(file->file, schema->source->name))
@@ -168,7 +168,7 @@ void changelog_sort(struct changelog *log)
 size_t changelog_count(const struct changelog *log)
 {
     size_t count = 0;
-    for (size_t i = 0; i < log->files.count; i++)
-        count += log->files.items[i]->differences.count;
+    FOR_EACH (struct changed_file *file, log->files)
+        count += file->differences.count;
     return count;
 }

@@ -63,8 +63,7 @@ void compare_undefined_names(struct comparison *comparison, struct table names)
         compare_place(comparison, &names,
                       (struct change){.old_type = versions->roots.olds.items[i],
                                       .new_type = versions->roots.news.items[i]});
-    for (size_t i = 0; i < versions->pairs.count; i++) {
-        const struct type_pair *pair = versions->pairs.items[i];
+    FOR_EACH (const struct type_pair *pair, versions->pairs) {
         const field_list *fields = &pair->new_type->definition->fields;
         for (size_t j = 0; pair->fields.of_new && j < fields->count; j++) {
             struct field_match match = pair->fields.of_new[j];

@@ -186,10 +186,10 @@ static const struct field *second_match(const struct field *field, const struct 
 static void check_ambiguous_aliases(struct walk *walk, const struct visit *visit)
 {
     const field_list *fields = &visit->reader->definition->fields;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *second = second_match(fields->items[i], visit->writer);
+    FOR_EACH (const struct field *field, *fields) {
+        const struct field *second = second_match(field, visit->writer);
         if (second)
-            record_alias(walk, visit, CHANGE_ALIAS_AMBIGUOUS, fields->items[i], second);
+            record_alias(walk, visit, CHANGE_ALIAS_AMBIGUOUS, field, second);
     }
 }
 
@@ -400,9 +400,9 @@ static void compare_enums(struct walk *walk, const struct visit *visit)
                                      walk->direction == FORWARD ? CHANGE_SYMBOLS_ADDED
                                      : reader->enum_default     ? CHANGE_SYMBOLS_DEFAULTED
                                                                 : CHANGE_SYMBOLS_REMOVED);
-    for (size_t i = 0; i < writer->symbols.count; i++)
-        if (!enum_symbol(visit->reader, writer->symbols.items[i]))
-            PUSH(walk->arena, &change.symbols, writer->symbols.items[i]);
+    FOR_EACH (const char *symbol, writer->symbols)
+        if (!enum_symbol(visit->reader, symbol))
+            PUSH(walk->arena, &change.symbols, symbol);
     if (change.symbols.count > 0)
         record_change(walk, &change, NULL);
 }

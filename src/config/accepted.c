@@ -105,8 +105,8 @@ static bool has_entry(const struct accepted *accepted, const struct acceptance *
 
 bool acceptance_is_released(const struct acceptance *entry, const accepted_list *released)
 {
-    for (size_t i = 0; i < released->count; i++)
-        if (has_entry(released->items[i], entry))
+    FOR_EACH (const struct accepted *accepted, *released)
+        if (has_entry(accepted, entry))
             return true;
     return false;
 }

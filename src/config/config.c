@@ -315,9 +315,9 @@ static bool read_overrides(const struct reader *reader, const struct node *array
 
 bool settings_check_syntax(const struct source *source, struct error *error)
 {
-    for (size_t i = 0; i < source->problems.count; i++)
-        if (!source->problems.items[i]->is_final_comment)
-            return source_fail_with(source, source->problems.items[i], error);
+    FOR_EACH (struct problem *problem, source->problems)
+        if (!problem->is_final_comment)
+            return source_fail_with(source, problem, error);
     return true;
 }
 
@@ -382,8 +382,8 @@ void policy_resolve(struct arena *arena, struct policy *policy, override_list ov
                               .accepted = policy->accepted,
                               .root = policy->root};
     apply(arena, policy, &policy->config->terms);
-    for (size_t i = 0; i < overrides.count; i++)
-        apply(arena, policy, &overrides.items[i]->terms);
+    FOR_EACH (const struct override *override, overrides)
+        apply(arena, policy, &override->terms);
     apply(arena, policy, &policy->options->terms);
 }
 

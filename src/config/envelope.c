@@ -42,8 +42,8 @@ bool envelope_from_schema(const struct schema *schema, struct envelope *envelope
                           struct error *error)
 {
     *envelope = (struct envelope){.record = schema->root};
-    for (size_t i = 0; i < schema->fields.count; i++)
-        if (!parse_alternatives(schema, schema->fields.items[i], envelope, error))
+    FOR_EACH (const struct field *field, schema->fields)
+        if (!parse_alternatives(schema, field, envelope, error))
             return false;
 
     const struct source *source = schema->source;
@@ -51,12 +51,10 @@ bool envelope_from_schema(const struct schema *schema, struct envelope *envelope
         source_find_problem(source, source->is_invalid ? PROBLEM_JSON : PROBLEM_SCHEMA);
     if (problem)
         return source_fail_with(source, problem, error);
-    for (size_t i = 0; i < schema->references.count; i++) {
-        const struct type *reference = schema->references.items[i];
+    FOR_EACH (const struct type *reference, schema->references)
         if (!reference->target)
             return FAIL_AT(source, reference->json->span, error,
                            "the envelope uses `%s`, which nothing defines", reference->name.full);
-    }
     return schema->root->kind == TYPE_RECORD ||
            FAIL_AT(source, source->root->span, error, "the envelope must be a record");
 }
@@ -104,9 +102,9 @@ bool envelope_takes_anything(const struct field *wanted)
 const struct field *envelope_payload(const struct envelope *envelope)
 {
     const field_list *fields = &envelope->record->definition->fields;
-    for (size_t i = 0; i < fields->count; i++)
-        if (envelope_takes_anything(fields->items[i]))
-            return fields->items[i];
+    FOR_EACH (const struct field *field, *fields)
+        if (envelope_takes_anything(field))
+            return field;
     return NULL;
 }
 

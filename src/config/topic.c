@@ -201,8 +201,7 @@ const char *config_consumer(struct arena *arena, const struct config *config, co
                             const char *unnamed)
 {
     const char *consumer = NULL;
-    for (size_t i = 0; i < config->readers.count; i++) {
-        const char *glob = config->readers.items[i];
+    FOR_EACH (const char *glob, config->readers) {
         bool is_template = strstr(glob, CONSUMER_MARK) != NULL;
         const char *named = is_template ? match_template(arena, glob, CONSUMER_MARK, path) : NULL;
         if (named)
@@ -309,13 +308,13 @@ static struct topic_source read_written(struct arena *arena, const struct path_n
 static struct topic_source by_template(struct arena *arena, const struct config *config,
                                        const char *path, const struct path_names *names)
 {
-    for (size_t i = 0; i < config->topic_paths.count; i++) {
-        const char *match = match_template(arena, config->topic_paths.items[i], TOPIC_MARK, path);
+    FOR_EACH (const char *topic_path, config->topic_paths) {
+        const char *match = match_template(arena, topic_path, TOPIC_MARK, path);
         if (!match)
             continue;
         bool is_folder = strstr(path, arena_printf(arena, "%s/", match)) != NULL;
         struct topic_source topic = read_written(arena, names, match, is_folder);
-        if (strstr(config->topic_paths.items[i], TOPIC_MARK "-key/"))
+        if (strstr(topic_path, TOPIC_MARK "-key/"))
             topic.is_key = topic.is_by_folder = true;
         topic.is_by_pattern = true;
         topic.named_by = "\"topics.paths\" in " CONFIG_NAME;
@@ -442,9 +441,8 @@ tenancy_list topic_tenancies(struct arena *arena, const struct config *config, c
     if (pattern)
         try_any_tenant(arena, pattern, topic, &readings);
     for (size_t i = 0; !pattern && i < config->multitenant.count; i++)
-        for (size_t j = 0; j < config->tenants.count; j++)
-            try_tenant(arena, config->multitenant.items[i], config->tenants.items[j], topic,
-                       &readings);
+        FOR_EACH (const char *tenant, config->tenants)
+            try_tenant(arena, config->multitenant.items[i], tenant, topic, &readings);
     return readings;
 }
 
@@ -452,9 +450,9 @@ struct tenancy topic_tenancy(struct arena *arena, const struct config *config, c
                              const char *topic, const char *space)
 {
     tenancy_list readings = topic_tenancies(arena, config, pattern, topic);
-    for (size_t i = 0; i < readings.count; i++)
-        if (is_namespace_of(arena, space, readings.items[i].base))
-            return readings.items[i];
+    FOR_EACH_AT (const struct tenancy *reading, readings)
+        if (is_namespace_of(arena, space, reading->base))
+            return *reading;
 
     /* A pattern alone finds a tenant in nearly any name, even in a base name. A configured tenant
      * is certain, so there a namespace that includes the tenant is just a wrong namespace. */

@@ -39,8 +39,7 @@ const char *path_resolve(struct arena *arena, const char *folder, const char *pa
     string_list parts =
         text_split(arena, *path == '/' ? path : path_join(arena, folder, path), '/');
     struct buffer result = {.arena = arena};
-    for (size_t i = 0; i < parts.count; i++) {
-        const char *part = parts.items[i];
+    FOR_EACH (const char *part, parts) {
         if (text_equal(part, "..")) {
             while (result.length > 0 && result.data[--result.length] != '/')
                 continue;

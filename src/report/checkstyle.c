@@ -26,8 +26,8 @@ static void write_run(const struct report *report)
     if (!outcome->failure && outcome->notices.count == 0)
         return;
     open_file(report->out, ".");
-    for (size_t i = 0; i < outcome->notices.count; i++)
-        write_error(report->out, start, SEVERITY_NOTE, outcome->notices.items[i], "run", "notice");
+    FOR_EACH (const char *notice, outcome->notices)
+        write_error(report->out, start, SEVERITY_NOTE, notice, "run", "notice");
     if (outcome->failure)
         write_error(report->out, start, SEVERITY_ERROR,
                     failure_text(report->scratch, outcome->failure), "run", "failure");

@@ -22,8 +22,7 @@ static void write_message(const struct report *report, const char *text)
 void write_github(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;
-    for (size_t i = 0; i < outcome->findings.count; i++) {
-        const struct finding *finding = outcome->findings.items[i];
+    FOR_EACH (const struct finding *finding, outcome->findings) {
         const struct place *place = &finding->place;
         buffer_printf(report->out, "::%s file=",
                       finding->severity == SEVERITY_NOTE ? "notice"
@@ -33,9 +32,9 @@ void write_github(const struct report *report)
                       place->start.column, finding->rule_id);
         write_message(report, finding_in_full(report->scratch, finding));
     }
-    for (size_t i = 0; i < outcome->notices.count; i++) {
+    FOR_EACH (const char *notice, outcome->notices) {
         buffer_puts(report->out, "::notice title=avrolint");
-        write_message(report, outcome->notices.items[i]);
+        write_message(report, notice);
     }
     if (outcome->failure) {
         buffer_puts(report->out, "::error title=avrolint");

@@ -15,22 +15,18 @@ void write_gitlab(const struct report *report)
     const struct outcome *outcome = report->outcome;
     struct arena *arena = report->scratch;
     json_t *issues = json_array();
-    for (size_t i = 0; i < outcome->findings.count; i++) {
-        const struct finding *finding = outcome->findings.items[i];
+    FOR_EACH (const struct finding *finding, outcome->findings)
         json_array_append_new(
             issues,
             issue_json(finding->rule_id, finding_in_full(arena, finding),
                        fingerprint_text(arena, finding->fingerprint), severities[finding->severity],
                        repository_path(report, finding->place.path, finding->place.file),
                        finding->place.start.line));
-    }
-    for (size_t i = 0; i < outcome->notices.count; i++) {
-        const char *notice = outcome->notices.items[i];
+    FOR_EACH (const char *notice, outcome->notices)
         json_array_append_new(issues,
                               issue_json("notice", notice,
                                          fingerprint_text(arena, identity_of(notice, NULL, NULL)),
                                          "info", ".", 1));
-    }
     if (outcome->failure)
         json_array_append_new(issues, issue_json("failure", failure_text(arena, outcome->failure),
                                                  "failure", "blocker", ".", 1));

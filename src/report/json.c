@@ -13,13 +13,11 @@ static json_t *breaks_json(unsigned breaks)
 static json_t *related_json(const struct finding *finding)
 {
     json_t *array = json_array();
-    for (size_t i = 0; i < finding->related.count; i++) {
-        const struct related *related = &finding->related.items[i];
+    FOR_EACH_AT (const struct related *related, finding->related)
         json_array_append_new(
             array, json_pack("{so si si so}", "file", json_text(related->place.file), "line",
                              related->place.start.line, "column", related->place.start.column,
                              "message", json_text(related->message)));
-    }
     return array;
 }
 
@@ -27,8 +25,7 @@ static void add_counterexamples(json_t *object, const struct finding *finding)
 {
     json_t *found = json_array();
     json_t *missing = json_array();
-    for (size_t i = 0; i < finding->counterexamples.count; i++) {
-        const struct counterexample *example = &finding->counterexamples.items[i];
+    FOR_EACH_AT (const struct counterexample *example, finding->counterexamples) {
         const char *direction = direction_name(example->direction);
         if (example->why_none)
             json_array_append_new(
@@ -95,8 +92,7 @@ static void write_changes_json(const struct report *report)
     const struct changelog *log = &report->outcome->changes;
     const char *separator = "\n  ";
     buffer_putc(report->out, '[');
-    for (size_t i = 0; i < log->files.count; i++) {
-        const struct changed_file *file = log->files.items[i];
+    FOR_EACH (const struct changed_file *file, log->files) {
         for (size_t j = 0; j < file->differences.count; j++, separator = ",\n  ") {
             buffer_puts(report->out, separator);
             json_emit(report->out,

@@ -29,13 +29,10 @@ static struct suite gather(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;
     struct suite suite = {0};
-    for (size_t i = 0; i < outcome->accounts.count; i++) {
-        const struct account *account = &outcome->accounts.items[i];
+    FOR_EACH_AT (const struct account *account, outcome->accounts)
         if (account->status != ACCOUNT_DELETED)
             case_for(report, &suite, account->document->path, account->document->name);
-    }
-    for (size_t i = 0; i < outcome->findings.count; i++) {
-        struct finding *finding = outcome->findings.items[i];
+    FOR_EACH (struct finding *finding, outcome->findings) {
         struct test_case *test = case_for(report, &suite, finding->place.path, finding->place.file);
         PUSH(report->scratch, &test->findings, finding);
         if (!test->failure && outcome_fails_on(outcome, finding)) {
@@ -66,13 +63,11 @@ static void write_case(const struct report *report, const struct test_case *test
     } else if (test->findings.count > 0) {
         buffer_puts(out, "<system-out>");
     }
-    for (size_t i = 0; i < test->findings.count; i++) {
-        const struct finding *finding = test->findings.items[i];
+    FOR_EACH (const struct finding *finding, test->findings)
         xml_text(out, arena_printf(report->scratch, "%s:%u:%u: %s[%s]: %s\n\n", test->name,
                                    finding->place.start.line, finding->place.start.column,
                                    severity_name(finding->severity), finding->rule_id,
                                    finding_in_full(report->scratch, finding)));
-    }
     buffer_puts(out, test->failure              ? "</failure>"
                      : test->findings.count > 0 ? "</system-out>"
                                                 : "");
@@ -102,8 +97,8 @@ void write_junit(const struct report *report)
         report->outcome->failure != NULL);
     buffer_printf(report->out, XML_DECLARATION "<testsuites %s>\n  <testsuite %s>\n", counts,
                   counts);
-    for (size_t i = 0; i < suite.cases.count; i++)
-        write_case(report, suite.cases.items[i]);
+    FOR_EACH (struct test_case *test, suite.cases)
+        write_case(report, test);
     if (suite.cases.count == 0)
         write_only_case(report);
     const string_list *notices = &report->outcome->notices;

@@ -116,9 +116,9 @@ static void write_verdict(const struct report *report)
                   outcome_fails(report->outcome) ? "failed" : "passed");
 
     string_list lines = text_split(report->scratch, buffer_text(&summary), '\n');
-    for (size_t i = 0; i < lines.count; i++)
-        if (*lines.items[i])
-            buffer_printf(report->out, "\n%s\n", markdown_message(report->scratch, lines.items[i]));
+    FOR_EACH (const char *line, lines)
+        if (*line)
+            buffer_printf(report->out, "\n%s\n", markdown_message(report->scratch, line));
 }
 
 static bool write_finding(const struct report *report, const struct finding *finding)
@@ -132,8 +132,8 @@ static bool write_finding(const struct report *report, const struct finding *fin
                   markdown_code(arena, where), markdown_message(arena, finding->message),
                   finding->rule_id);
     string_list remarks = finding_remarks(arena, finding);
-    for (size_t i = 0; i < remarks.count; i++)
-        buffer_printf(&item, "  - %s\n", markdown_message(arena, remarks.items[i]));
+    FOR_EACH (const char *remark, remarks)
+        buffer_printf(&item, "  - %s\n", markdown_message(arena, remark));
     return append_within(report, &item, LONGEST_FINDINGS);
 }
 
@@ -145,9 +145,8 @@ static void write_findings(const struct report *report)
     if (findings->count > 0)
         buffer_puts(report->out, "\n### Findings\n\n");
     for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--) {
-        for (size_t i = 0; i < findings->count; i++) {
-            if (findings->items[i]->severity == severity &&
-                (omitted > 0 || !write_finding(report, findings->items[i])))
+        FOR_EACH (struct finding *finding, *findings) {
+            if (finding->severity == severity && (omitted > 0 || !write_finding(report, finding)))
                 omitted++;
             arena_free(report->scratch);
         }
@@ -194,11 +193,11 @@ static void write_changes(const struct report *report)
     size_t omitted = changelog_count(log);
     if (omitted > 0)
         buffer_puts(report->out, "\n### Changes\n");
-    for (size_t i = 0; i < log->files.count; i++) {
-        size_t written = write_changed_file(report, log->files.items[i]);
+    FOR_EACH (struct changed_file *file, log->files) {
+        size_t written = write_changed_file(report, file);
         omitted -= written;
         arena_free(report->scratch);
-        if (written < log->files.items[i]->differences.count)
+        if (written < file->differences.count)
             break;
     }
     write_omitted(report, omitted, "change");

@@ -71,8 +71,8 @@ static void find_blocks(struct differ *differ)
         sighting->in_old++;
         sighting->old_line = i;
     }
-    for (size_t i = 0; i < differ->new.count; i++)
-        sighting_of(differ->arena, &seen, differ->new.items[i])->in_new++;
+    FOR_EACH_AT (const struct bytes *bytes, differ->new)
+        sighting_of(differ->arena, &seen, *bytes)->in_new++;
 
     struct block rest = {0, differ->old.count, 0, differ->new.count};
     for (size_t i = 0; i < differ->new.count; i++) {

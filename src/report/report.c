@@ -40,8 +40,8 @@ void write_line(struct buffer *out, const char *format, ...)
 string_list finding_remarks(struct arena *arena, const struct finding *finding)
 {
     string_list remarks = {0};
-    for (size_t i = 0; i < finding->notes.count; i++)
-        PUSH(arena, &remarks, finding->notes.items[i]);
+    FOR_EACH (const char *note, finding->notes)
+        PUSH(arena, &remarks, note);
     if (finding->used_by.count > 0)
         PUSH(arena, &remarks,
              arena_printf(arena, "this type is used by %s",
@@ -60,9 +60,9 @@ const char *finding_in_full(struct arena *arena, const struct finding *finding)
     struct buffer text = {.arena = arena};
     buffer_put_visible(&text, finding->message);
     string_list remarks = finding_remarks(arena, finding);
-    for (size_t i = 0; i < remarks.count; i++) {
+    FOR_EACH (const char *remark, remarks) {
         buffer_putc(&text, '\n');
-        buffer_put_visible(&text, remarks.items[i]);
+        buffer_put_visible(&text, remark);
     }
     return buffer_text(&text);
 }

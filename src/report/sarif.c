@@ -63,9 +63,9 @@ static json_t *invocation_json(const struct report *report)
     const struct error *failure = report->outcome->failure;
     const string_list *notices = &report->outcome->notices;
     json_t *notifications = failure || notices->count > 0 ? json_array() : NULL;
-    for (size_t i = 0; i < notices->count; i++)
+    FOR_EACH (const char *notice, *notices)
         json_array_append_new(notifications, json_pack("{ss so}", "level", "warning", "message",
-                                                       message_json(notices->items[i])));
+                                                       message_json(notice)));
     if (failure)
         json_array_append_new(notifications,
                               json_pack("{ss so}", "level", "error", "message",
@@ -80,8 +80,8 @@ void write_sarif(const struct report *report)
     for (size_t i = 0; i < RULE_COUNT; i++)
         json_array_append_new(described, rule_json(report->scratch, rules[i]));
     json_t *results = json_array();
-    for (size_t i = 0; i < report->outcome->findings.count; i++)
-        json_array_append_new(results, result_json(report, report->outcome->findings.items[i]));
+    FOR_EACH (struct finding *finding, report->outcome->findings)
+        json_array_append_new(results, result_json(report, finding));
 
     json_t *run =
         json_pack("{s{s{ss ss so}} s[o] ss so}", "tool", "driver", "name", "avrolint", "version",

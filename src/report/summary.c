@@ -14,8 +14,7 @@ void write_accounts(struct buffer *out, const struct outcome *outcome)
 {
     if (outcome->baseline_reason)
         write_line(out, "the baseline is %s: %s", outcome->baseline, outcome->baseline_reason);
-    for (size_t i = 0; i < outcome->accounts.count; i++) {
-        const struct account *account = &outcome->accounts.items[i];
+    FOR_EACH_AT (const struct account *account, outcome->accounts) {
         struct buffer line = {.arena = out->arena};
         buffer_printf(&line, "%-12s %s", account_status_name(account->status),
                       account->document->name);
@@ -50,16 +49,15 @@ static void write_counts(struct buffer *out, const struct outcome *outcome)
         buffer_puts(out, ", compared with ");
         buffer_put_visible(out, outcome->baseline);
     }
-    for (size_t i = 0; i < outcome->remarks.count; i++)
-        buffer_printf(out, " (%s)", outcome->remarks.items[i]);
+    FOR_EACH (const char *remark, outcome->remarks)
+        buffer_printf(out, " (%s)", remark);
     buffer_putc(out, '\n');
 }
 
 static bool has_acceptable_error(const struct outcome *outcome)
 {
-    for (size_t i = 0; i < outcome->findings.count; i++)
-        if (outcome_fails_on(outcome, outcome->findings.items[i]) &&
-            !outcome->findings.items[i]->rule->is_fatal)
+    FOR_EACH (struct finding *finding, outcome->findings)
+        if (outcome_fails_on(outcome, finding) && !finding->rule->is_fatal)
             return true;
     return false;
 }
@@ -68,13 +66,13 @@ void write_summary(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;
     struct buffer *out = report->out;
-    for (size_t i = 0; i < outcome->newly_accepted.count; i++)
-        write_finding_line(report, outcome->newly_accepted.items[i], "accepted");
+    FOR_EACH (struct finding *finding, outcome->newly_accepted)
+        write_finding_line(report, finding, "accepted");
     if (outcome->newly_accepted.count > 0)
         buffer_puts(out, "recorded in " ACCEPTED_NAME "; commit it with the change\n\n");
 
-    for (size_t i = 0; i < outcome->notices.count; i++)
-        write_line(out, "notice: %s", outcome->notices.items[i]);
+    FOR_EACH (const char *notice, outcome->notices)
+        write_line(out, "notice: %s", notice);
     write_counts(out, outcome);
     if (outcome->awaits_staging) {
         buffer_printf(out,
@@ -89,8 +87,8 @@ void write_summary(const struct report *report)
                       outcome->fixable == 1 ? " is" : "s are");
     if (outcome->accept_command && has_acceptable_error(outcome))
         write_line(out, "if a break is deliberate, record it: %s", outcome->accept_command);
-    for (size_t i = 0; i < outcome->migrate_commands.count; i++)
-        write_line(out, "to plan the safe releases: %s", outcome->migrate_commands.items[i]);
+    FOR_EACH (const char *migrate_command, outcome->migrate_commands)
+        write_line(out, "to plan the safe releases: %s", migrate_command);
     if (outcome->suggests_init)
         buffer_puts(out, "if your events have other conventions, configure that: avrolint init\n");
 }

@@ -110,9 +110,9 @@ static void write_counterexample(const struct report *report, const char *gutter
 static const char *gutter_for(struct arena *arena, const struct finding *finding)
 {
     unsigned line = finding->place.start.line;
-    for (size_t i = 0; i < finding->related.count; i++)
-        if (finding->related.items[i].place.start.line > line)
-            line = finding->related.items[i].place.start.line;
+    FOR_EACH_AT (const struct related *related, finding->related)
+        if (related->place.start.line > line)
+            line = related->place.start.line;
     struct buffer blanks = {.arena = arena};
     buffer_puts(&blanks, "  ");
     for (line /= 100; line > 0; line /= 10)
@@ -130,15 +130,14 @@ static void write_finding(const struct report *report, const struct finding *fin
     paint(report, BOLD, arena_printf(arena, ": %s", finding->message));
     buffer_putc(report->out, '\n');
     write_place(report, gutter, &finding->place, color, NULL);
-    for (size_t i = 0; i < finding->related.count; i++)
-        write_place(report, gutter, &finding->related.items[i].place, BLUE,
-                    finding->related.items[i].message);
+    FOR_EACH_AT (struct related *related, finding->related)
+        write_place(report, gutter, &related->place, BLUE, related->message);
 
     string_list remarks = finding_remarks(arena, finding);
-    for (size_t i = 0; i < remarks.count; i++)
-        write_remark(report, gutter, remarks.items[i]);
-    for (size_t i = 0; i < finding->counterexamples.count; i++)
-        write_counterexample(report, gutter, finding, &finding->counterexamples.items[i]);
+    FOR_EACH (const char *remark, remarks)
+        write_remark(report, gutter, remark);
+    FOR_EACH_AT (const struct counterexample *counterexample, finding->counterexamples)
+        write_counterexample(report, gutter, finding, counterexample);
     buffer_putc(report->out, '\n');
 }
 
@@ -205,10 +204,9 @@ static void write_file(const struct report *report, struct finding *const *findi
 static void write_messages(const struct report *report, const struct changed_file *file,
                            const char *prefix)
 {
-    for (size_t i = 0; i < file->differences.count; i++) {
+    FOR_EACH_AT (const struct difference *difference, file->differences) {
         buffer_put_visible(report->out, prefix);
-        buffer_put_visible(report->out,
-                           difference_message(report->scratch, &file->differences.items[i]));
+        buffer_put_visible(report->out, difference_message(report->scratch, difference));
         buffer_putc(report->out, '\n');
     }
 }
@@ -217,8 +215,7 @@ static void write_changes_text(const struct report *report)
 {
     const struct changelog *log = &report->outcome->changes;
     struct arena *arena = report->scratch;
-    for (size_t i = 0; i < log->files.count; i++) {
-        const struct changed_file *file = log->files.items[i];
+    FOR_EACH (const struct changed_file *file, log->files) {
         buffer_put_visible(report->out, arena_printf(arena, "changes in %s", file->file));
         if (file->topic)
             buffer_put_visible(report->out, arena_printf(arena, ", topic `%s`", file->topic));
@@ -235,9 +232,8 @@ static void write_changes_text(const struct report *report)
 static void write_changes_concise(const struct report *report)
 {
     const struct changelog *log = &report->outcome->changes;
-    for (size_t i = 0; i < log->files.count; i++) {
-        write_messages(report, log->files.items[i],
-                       arena_printf(report->scratch, "%s: ", log->files.items[i]->file));
+    FOR_EACH (struct changed_file *file, log->files) {
+        write_messages(report, file, arena_printf(report->scratch, "%s: ", file->file));
         arena_free(report->scratch);
     }
 }
@@ -254,8 +250,8 @@ void write_text(const struct report *report)
         write_file(report, findings->items + start, end - start);
     }
     size_t old_notes = 0;
-    for (size_t i = 0; i < findings->count; i++)
-        old_notes += is_old_note(findings->items[i]);
+    FOR_EACH (struct finding *finding, *findings)
+        old_notes += is_old_note(finding);
     if (old_notes > 0)
         buffer_printf(
             report->out,
@@ -270,9 +266,8 @@ void write_concise(const struct report *report)
     const struct outcome *outcome = report->outcome;
     if (outcome->shows_changes)
         write_changes_concise(report);
-    for (size_t i = 0; i < outcome->newly_accepted.count; i++)
-        write_finding_line(report, outcome->newly_accepted.items[i], "accepted");
-    for (size_t i = 0; i < outcome->findings.count; i++)
-        write_finding_line(report, outcome->findings.items[i],
-                           severity_name(outcome->findings.items[i]->severity));
+    FOR_EACH (struct finding *finding, outcome->newly_accepted)
+        write_finding_line(report, finding, "accepted");
+    FOR_EACH (struct finding *finding, outcome->findings)
+        write_finding_line(report, finding, severity_name(finding->severity));
 }

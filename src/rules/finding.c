@@ -94,11 +94,9 @@ void findings_order(finding_list *findings)
     struct arena scratch = {0};
     struct table seen = {0};
     sort(&scratch, findings);
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings)
         finding->occurrence =
             occurrence_of(&scratch, &seen, finding, hash_identity(finding, finding->place.path));
-    }
     arena_free(&scratch);
 }
 
@@ -112,11 +110,9 @@ uint64_t fingerprint_from(const struct finding *finding, const char *root)
 
 static void absorb(struct arena *arena, struct finding *kept, struct finding *repeat)
 {
-    for (size_t i = 0; i < repeat->counterexamples.count; i++) {
-        struct counterexample example = repeat->counterexamples.items[i];
+    FOR_EACH (struct counterexample example, repeat->counterexamples)
         if (!(kept->breaks & 1U << example.direction))
             PUSH(arena, &kept->counterexamples, example);
-    }
     kept->breaks |= repeat->breaks;
     kept->is_inherited &= repeat->is_inherited;
     kept->is_lowered &= repeat->is_lowered;
@@ -124,8 +120,8 @@ static void absorb(struct arena *arena, struct finding *kept, struct finding *re
         kept->severity = repeat->severity;
     for (size_t i = 0; i < repeat->used_by.count; i++)
         PUSH(arena, &kept->used_by, repeat->used_by.items[i]);
-    for (size_t i = 0; i < repeat->consumers.count; i++)
-        PUSH(arena, &kept->consumers, repeat->consumers.items[i]);
+    FOR_EACH (const char *consumer, repeat->consumers)
+        PUSH(arena, &kept->consumers, consumer);
 }
 
 void findings_merge(struct arena *arena, finding_list *findings)
@@ -133,8 +129,7 @@ void findings_merge(struct arena *arena, finding_list *findings)
     struct arena scratch = {0};
     struct table firsts = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings) {
         void **first =
             table_slot(&scratch, &firsts, fingerprint_text(&scratch, finding->fingerprint));
         if (*first)

@@ -94,10 +94,10 @@ static struct default_verdict try_branches(struct default_parser *parser, const 
 {
     struct default_verdict best = verdict_on(type, value, false);
     size_t near_misses = 0;
-    for (size_t i = 0; i < type->branches.count; i++) {
-        struct default_verdict verdict = default_parse(parser, type->branches.items[i], value);
+    FOR_EACH (const struct type *branch, type->branches) {
+        struct default_verdict verdict = default_parse(parser, branch, value);
         if (verdict.flaw == DEFAULT_FINE) {
-            verdict.branch_meant = type->branches.items[i];
+            verdict.branch_meant = branch;
             return verdict;
         }
         if (verdict.value != value || verdict.flaw != DEFAULT_WRONG_TYPE)
@@ -279,8 +279,7 @@ static bool add_fields(struct trial *trial, const struct type *record, const str
             *table_slot(&trial->arena, &given, member->key->text) = (void *)member;
     const field_list *fields = &record->definition->fields;
     trial->steps += fields->count;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
+    FOR_EACH (const struct field *field, *fields) {
         const struct node *member = table_get(&given, field->name);
         if (member)
             PUSH(&trial->arena, &trial->pending, (struct typed_value){field->type, member});

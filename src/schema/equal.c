@@ -92,8 +92,8 @@ bool schemas_equal_renamed(struct arena *arena, const struct type *left, const s
 
 static bool uses_own_name(const struct type *type, const struct type *record)
 {
-    for (size_t i = 0; i < type->branches.count; i++)
-        if (uses_own_name(type->branches.items[i], record))
+    FOR_EACH (const struct type *branch, type->branches)
+        if (uses_own_name(branch, record))
             return true;
     if (type->items)
         return uses_own_name(type->items, record);
@@ -104,8 +104,8 @@ static bool uses_own_name(const struct type *type, const struct type *record)
 bool refers_ahead(const struct type *type)
 {
     const field_list *fields = &type->definition->fields;
-    for (size_t i = 0; i < fields->count; i++)
-        if (uses_own_name(fields->items[i]->type, type))
+    FOR_EACH (const struct field *field, *fields)
+        if (uses_own_name(field->type, type))
             return true;
     return false;
 }
@@ -131,8 +131,8 @@ static uint64_t hash_use(uint64_t hash, const struct type *type)
         hash = hash_number(hash,
                            (uint64_t)type->logical.precision << 32 | (uint64_t)type->logical.scale);
     }
-    for (size_t i = 0; i < type->branches.count; i++)
-        hash = hash_use(hash, type->branches.items[i]);
+    FOR_EACH (const struct type *branch, type->branches)
+        hash = hash_use(hash, branch);
     return type->items ? hash_use(hash, type->items) : hash;
 }
 
@@ -140,8 +140,8 @@ static uint64_t hash_field(uint64_t hash, const struct field *field)
 {
     hash = hash_use(hash_text(hash, field->name), field->type);
     hash = hash_text(hash, node_get_string(field->json, "doc"));
-    for (size_t i = 0; i < field->aliases.count; i++)
-        hash = hash_text(hash, field->aliases.items[i]);
+    FOR_EACH (const char *alias, field->aliases)
+        hash = hash_text(hash, alias);
     return hash_number(hash, field->default_json ? node_digest(field->default_json) : 0);
 }
 
@@ -151,20 +151,20 @@ static uint64_t hash_definition(uint64_t hash, const struct type *type)
     hash = hash_text(hash_use(hash, type), kind_name(type->kind));
     hash = hash_text(hash, node_get_string(type->json, "doc"));
     hash = hash_text(hash, node_string(definition->enum_default));
-    for (size_t i = 0; i < definition->aliases.count; i++)
-        hash = hash_text(hash, definition->aliases.items[i].full);
-    for (size_t i = 0; i < definition->symbols.count; i++)
-        hash = hash_text(hash, definition->symbols.items[i]);
-    for (size_t i = 0; i < definition->fields.count; i++)
-        hash = hash_field(hash, definition->fields.items[i]);
+    FOR_EACH_AT (const struct name *alias, definition->aliases)
+        hash = hash_text(hash, alias->full);
+    FOR_EACH (const char *symbol, definition->symbols)
+        hash = hash_text(hash, symbol);
+    FOR_EACH (const struct field *field, definition->fields)
+        hash = hash_field(hash, field);
     return hash_number(hash, (uint64_t)definition->size);
 }
 
 uint64_t schema_digest(const struct schema *schema)
 {
     uint64_t hash = hash_use(HASH_START, schema->root);
-    for (size_t i = 0; i < schema->named.count; i++)
-        hash = hash_definition(hash, schema->named.items[i]);
+    FOR_EACH (const struct type *type, schema->named)
+        hash = hash_definition(hash, type);
     return hash;
 }
 
@@ -183,13 +183,12 @@ uint64_t definition_digest(const struct type *type)
 {
     const struct definition *definition = type->definition;
     uint64_t hash = hash_text(type_digest(type), node_string(definition->enum_default));
-    for (size_t i = 0; i < definition->symbols.count; i++)
-        hash = hash_text(hash, definition->symbols.items[i]);
-    for (size_t i = 0; i < definition->fields.count; i++) {
-        const struct field *field = definition->fields.items[i];
+    FOR_EACH (const char *symbol, definition->symbols)
+        hash = hash_text(hash, symbol);
+    FOR_EACH (const struct field *field, definition->fields) {
         hash = hash_number(hash, field_digest(field));
-        for (size_t j = 0; j < field->aliases.count; j++)
-            hash = hash_text(hash, field->aliases.items[j]);
+        FOR_EACH (const char *alias, field->aliases)
+            hash = hash_text(hash, alias);
     }
     return hash_number(hash, (uint64_t)definition->size << 8 | type->kind);
 }

@@ -34,8 +34,8 @@ type_list visible_definitions(struct arena *arena, const struct schema *schema)
     type_list types = {0};
     struct import_walk walk = walk_from(arena, schema);
     for (const struct schema *file; (file = next_file(&walk));)
-        for (size_t i = 0; i < file->named.count; i++)
-            PUSH(arena, &types, file->named.items[i]);
+        FOR_EACH (const struct type *type, file->named)
+            PUSH(arena, &types, type);
     return types;
 }
 
@@ -56,8 +56,7 @@ bool bind_imported_names(struct schema *schema)
     struct table types =
         schema->foreign.count > 0 ? visible_types(&scratch, schema) : (struct table){0};
     bool are_all_bound = true;
-    for (size_t i = 0; i < schema->foreign.count; i++) {
-        struct type *reference = schema->foreign.items[i];
+    FOR_EACH (struct type *reference, schema->foreign) {
         reference->target = table_get(&types, reference->name.full);
         are_all_bound &= reference->target != NULL;
     }
@@ -128,10 +127,10 @@ static void note_definition(struct import_checker *checker, struct sighting seen
 static void note_file(struct import_checker *checker, const struct schema *file,
                       const struct import *import)
 {
-    for (size_t i = 0; i < file->named.count; i++)
-        note_definition(checker, sight(checker, file->named.items[i], import));
-    for (size_t i = 0; i < file->references.count; i++)
-        PUSH(checker->arena, &checker->uses, sight(checker, file->references.items[i], import));
+    FOR_EACH (const struct type *type, file->named)
+        note_definition(checker, sight(checker, type, import));
+    FOR_EACH (struct type *reference, file->references)
+        PUSH(checker->arena, &checker->uses, sight(checker, reference, import));
     if (import && file->source->form && node_get(file->source->root, "protocol"))
         PUSH(checker->arena, &checker->protocols, sight(checker, NULL, import));
 }
@@ -153,8 +152,7 @@ static void check_uses(struct import_checker *checker, bool is_imported)
 {
     struct source *source = checker->source;
     struct table told = {0};
-    for (size_t i = 0; i < checker->uses.count; i++) {
-        struct sighting use = checker->uses.items[i];
+    FOR_EACH (struct sighting use, checker->uses) {
         if (!use.type->target)
             continue;
         const char *name = text_clip(checker->arena, use.type->target->name.full);

@@ -86,9 +86,9 @@ const char *namespace_repair(struct arena *arena, const char *space)
 {
     struct buffer repaired = {.arena = arena};
     string_list parts = text_split(arena, space, '.');
-    for (size_t i = 0; i < parts.count; i++)
-        if (*parts.items[i])
+    FOR_EACH (const char *part, parts)
+        if (*part)
             buffer_printf(&repaired, "%s%s", repaired.length > 0 ? "." : "",
-                          name_repair(arena, parts.items[i]));
+                          name_repair(arena, part));
     return buffer_text(&repaired);
 }

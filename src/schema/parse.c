@@ -143,8 +143,8 @@ static void parse_attributes(const struct scope *scope, struct field *field)
         check_order(scope, order);
 
     node_list aliases = parse_aliases(scope, json);
-    for (size_t i = 0; i < aliases.count; i++)
-        PUSH(scope->arena, &field->aliases, aliases.items[i]->text);
+    FOR_EACH (const struct node *alias, aliases)
+        PUSH(scope->arena, &field->aliases, alias->text);
 }
 
 /* False if it is too broken to count as a field. */
@@ -340,10 +340,10 @@ static void parse_definition(const struct scope *outer, struct type *type)
     parse_name(&scope, type);
 
     node_list aliases = parse_aliases(&scope, type->json);
-    for (size_t i = 0; i < aliases.count; i++) {
-        check_simple_name(&scope, aliases.items[i], "an alias");
+    FOR_EACH (const struct node *alias, aliases) {
+        check_simple_name(&scope, alias, "an alias");
         PUSH(scope.arena, &type->definition->aliases,
-             name_qualify(scope.arena, aliases.items[i]->text, scope.space));
+             name_qualify(scope.arena, alias->text, scope.space));
     }
 
     if (type->kind == TYPE_RECORD)
@@ -655,8 +655,7 @@ static bool counts_as_early(const struct type *reference)
 
 static void bind_early_references(struct schema *schema)
 {
-    for (size_t i = 0; i < schema->references.count; i++) {
-        struct type *reference = schema->references.items[i];
+    FOR_EACH (struct type *reference, schema->references) {
         if (reference->target)
             continue;
         reference->target = table_get(&schema->by_name, reference->name.full);

@@ -239,11 +239,11 @@ static void fail_to_find(struct arena *arena, const struct schema *schema, const
     struct suggestion suggestion = {.word = text_after_last(name, '.')};
     string_list names = {0};
     const char *meant = NULL;
-    for (size_t i = 0; i < types->count; i++) {
-        PUSH(arena, &names, types->items[i]->name.full);
-        suggestion_offer(&suggestion, types->items[i]->name.simple);
-        if (suggestion.best == types->items[i]->name.simple)
-            meant = types->items[i]->name.full;
+    FOR_EACH (const struct type *type, *types) {
+        PUSH(arena, &names, type->name.full);
+        suggestion_offer(&suggestion, type->name.simple);
+        if (suggestion.best == type->name.simple)
+            meant = type->name.full;
     }
     error_set(error, "%s has no type `%s`", schema->source->name, text_clip(arena, name));
     if (meant)
@@ -261,8 +261,7 @@ const struct type *bundle_find_type(struct arena *arena, const struct schema *sc
     const struct type *found = NULL;
     struct table seen = {0};
     string_list namesakes = {0};
-    for (size_t i = 0; i < types.count; i++) {
-        const struct type *type = types.items[i];
+    FOR_EACH (const struct type *type, types) {
         if (text_equal(type->name.full, name))
             return type;
         if (text_equal(type->name.simple, name) && table_add(arena, &seen, type->name.full)) {
@@ -287,9 +286,9 @@ const struct type *bundle_root(struct arena *arena, const struct schema *schema)
     imported->branches = (type_list){0};
     type_list types = visible_definitions(arena, schema);
     struct table seen = {0};
-    for (size_t i = 0; i < types.count; i++)
-        if (table_add(arena, &seen, types.items[i]->name.full))
-            PUSH(arena, &imported->branches, types.items[i]);
+    FOR_EACH (const struct type *type, types)
+        if (table_add(arena, &seen, type->name.full))
+            PUSH(arena, &imported->branches, type);
     return imported;
 }
 

@@ -18,8 +18,8 @@ type_list held_records(struct arena *arena, const struct type *type)
             PUSH(arena, &records, type);
         if (type->items)
             PUSH(arena, &pending, type->items);
-        for (size_t j = 0; j < type->branches.count; j++)
-            PUSH(arena, &pending, type->branches.items[j]);
+        FOR_EACH (const struct type *branch, type->branches)
+            PUSH(arena, &pending, branch);
     }
     return records;
 }
@@ -28,9 +28,8 @@ static void keep_all_of(const struct trimmer *trimmer, const struct type *type)
 {
     type_list types = reachable_types(trimmer->arena, type);
     for (size_t i = 0; i < types.count; i++)
-        for (size_t j = 0; j < types.items[i]->definition->fields.count; j++)
-            table_add_pair(trimmer->arena, trimmer->kept,
-                           types.items[i]->definition->fields.items[j], NULL);
+        FOR_EACH (const struct field *field, types.items[i]->definition->fields)
+            table_add_pair(trimmer->arena, trimmer->kept, field, NULL);
 }
 
 static bool fail_at_step(const struct trimmer *trimmer, const char *path, const char *name,
@@ -38,9 +37,9 @@ static bool fail_at_step(const struct trimmer *trimmer, const char *path, const 
 {
     struct suggestion suggestion = {.word = name};
     string_list names = {0};
-    for (size_t i = 0; i < offered->count; i++) {
-        suggestion_offer(&suggestion, offered->items[i]->name);
-        PUSH(trimmer->arena, &names, offered->items[i]->name);
+    FOR_EACH (const struct field *field, *offered) {
+        suggestion_offer(&suggestion, field->name);
+        PUSH(trimmer->arena, &names, field->name);
     }
     error_set(trimmer->error, "--only: there is no field `%s`", text_clip(trimmer->arena, path));
     if (suggestion.best)
@@ -64,14 +63,14 @@ static step_list take_step(struct arena *arena, const struct type *root, step_li
 {
     step_list next = {0};
     struct table seen = {0};
-    for (size_t i = 0; i < steps.count; i++) {
-        const struct field *from = steps.items[i].field;
+    FOR_EACH_AT (const struct step *step, steps) {
+        const struct field *from = step->field;
         type_list records = held_records(arena, from ? from->type : root);
-        for (size_t j = 0; j < records.count; j++) {
-            const struct field *field = record_field(records.items[j], name);
+        FOR_EACH (const struct type *record, records) {
+            const struct field *field = record_field(record, name);
             if (field)
-                PUSH(arena, &next, (struct step){&steps.items[i], field});
-            const field_list *fields = &records.items[j]->definition->fields;
+                PUSH(arena, &next, (struct step){step, field});
+            const field_list *fields = &record->definition->fields;
             for (size_t k = 0; k < fields->count; k++)
                 if (table_add(arena, &seen, fields->items[k]->name))
                     PUSH(arena, offered, fields->items[k]);
@@ -88,11 +87,11 @@ static bool keep_path(const struct trimmer *trimmer, const struct type *root, co
     string_list names = text_split(trimmer->arena, path, '.');
     step_list steps = {0};
     PUSH(trimmer->arena, &steps, (struct step){0});
-    for (size_t i = 0; i < names.count; i++) {
+    FOR_EACH (const char *name, names) {
         field_list offered = {0};
-        steps = take_step(trimmer->arena, root, steps, names.items[i], &offered);
+        steps = take_step(trimmer->arena, root, steps, name, &offered);
         if (steps.count == 0)
-            return fail_at_step(trimmer, path, names.items[i], &offered);
+            return fail_at_step(trimmer, path, name, &offered);
         if (steps.count > MOST_WAYS)
             return FAIL(trimmer->error, "--only: `%s` leads to over 100,000 places",
                         text_clip(trimmer->arena, path));
@@ -109,8 +108,8 @@ bool fields_on_paths(struct arena *arena, const struct type *root, const string_
                      struct table *kept, struct error *error)
 {
     struct trimmer trimmer = {arena, kept, error};
-    for (size_t i = 0; i < paths->count; i++)
-        if (!keep_path(&trimmer, root, paths->items[i]))
+    FOR_EACH (const char *path, *paths)
+        if (!keep_path(&trimmer, root, path))
             return false;
     return true;
 }

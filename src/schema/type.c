@@ -103,8 +103,8 @@ static void collect_named(struct arena *arena, const struct type *type, struct t
         PUSH(arena, found, type);
     if (type->items)
         collect_named(arena, type->items, seen, found);
-    for (size_t i = 0; i < type->branches.count; i++)
-        collect_named(arena, type->branches.items[i], seen, found);
+    FOR_EACH (const struct type *branch, type->branches)
+        collect_named(arena, branch, seen, found);
 }
 
 type_list reachable_types(struct arena *arena, const struct type *root)
@@ -112,10 +112,10 @@ type_list reachable_types(struct arena *arena, const struct type *root)
     struct table seen = {0};
     type_list found = {0};
     collect_named(arena, root, &seen, &found);
-    for (size_t i = 0; i < found.count; i++) {
-        const field_list *fields = &found.items[i]->definition->fields;
-        for (size_t j = 0; j < fields->count; j++)
-            collect_named(arena, fields->items[j]->type, &seen, &found);
+    FOR_EACH (const struct type *type, found) {
+        const field_list *fields = &type->definition->fields;
+        FOR_EACH (const struct field *field, *fields)
+            collect_named(arena, field->type, &seen, &found);
     }
     return found;
 }
@@ -134,8 +134,7 @@ const char *reference_fallback(const struct type *reference)
 
 void schema_link(struct schema *schema, type_finder *find, void *context)
 {
-    for (size_t i = 0; i < schema->foreign.count; i++) {
-        struct type *reference = schema->foreign.items[i];
+    FOR_EACH (struct type *reference, schema->foreign) {
         const char *fallback = reference_fallback(reference);
         reference->target = find(context, reference->name.full);
         if (!reference->target && fallback)
@@ -145,16 +144,16 @@ void schema_link(struct schema *schema, type_finder *find, void *context)
 
 bool type_has_alias(const struct type *type, const char *full_name)
 {
-    for (size_t i = 0; i < type->definition->aliases.count; i++)
-        if (text_equal(type->definition->aliases.items[i].full, full_name))
+    FOR_EACH_AT (const struct name *alias, type->definition->aliases)
+        if (text_equal(alias->full, full_name))
             return true;
     return false;
 }
 
 bool schema_has_attribute(const struct schema *schema, const char *key)
 {
-    for (size_t i = 0; i < schema->spelled_out.count; i++)
-        if (node_get(schema->spelled_out.items[i]->json, key))
+    FOR_EACH (const struct type *type, schema->spelled_out)
+        if (node_get(type->json, key))
             return true;
     return false;
 }

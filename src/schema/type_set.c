@@ -10,11 +10,9 @@ static const struct type *outermost(const struct type *type)
 type_list unused_records(struct arena *arena, const struct schema *schema)
 {
     struct table used = {0};
-    for (size_t i = 0; i < schema->references.count; i++) {
-        const struct type *reference = schema->references.items[i];
+    FOR_EACH (const struct type *reference, schema->references)
         if (reference->target && reference->parent && outermost(reference) != reference->target)
             table_add_pair(arena, &used, reference->target, NULL);
-    }
     type_list records = {0};
     for (size_t i = 0; i < branch_count(schema->root); i++) {
         const struct type *member = branch_at(schema->root, i);
@@ -48,8 +46,8 @@ static type_list members_of(struct arena *arena, const struct schema *schema)
         return visible_definitions(arena, schema);
     type_list members = unused_records(arena, schema);
     struct table seen = {0};
-    for (size_t i = 0; i < members.count; i++)
-        table_add_pair(arena, &seen, members.items[i], NULL);
+    FOR_EACH (const struct type *member, members)
+        table_add_pair(arena, &seen, member, NULL);
     for (size_t i = 0; i < branch_count(schema->root); i++) {
         const struct type *member = type_resolve(branch_at(schema->root, i));
         if (member->definition && table_add_pair(arena, &seen, member, NULL))
@@ -63,21 +61,17 @@ static type_list members_of(struct arena *arena, const struct schema *schema)
 static void match_renamed(struct pairing *pairing, const type_list *olds)
 {
     struct table by_short_name = {0};
-    for (size_t i = 0; i < olds->count; i++)
-        if (!table_get_pair(&pairing->successors, olds->items[i], NULL))
-            *table_slot(pairing->arena, &by_short_name, olds->items[i]->name.simple) =
-                (void *)olds->items[i];
+    FOR_EACH (const struct type *old, *olds)
+        if (!table_get_pair(&pairing->successors, old, NULL))
+            *table_slot(pairing->arena, &by_short_name, old->name.simple) = (void *)old;
 
     struct table known = visible_types(pairing->arena, pairing->old_schema);
     const type_list *news = &pairing->new_schema->named;
-    for (size_t i = 0; i < news->count; i++) {
-        const struct type *type = news->items[i];
+    FOR_EACH (const struct type *type, *news) {
         if (table_get(&known, type->name.full))
             continue;
-        for (size_t j = 0; j < type->definition->aliases.count; j++)
-            match(pairing,
-                  table_get(&pairing->old_schema->by_name, type->definition->aliases.items[j].full),
-                  type);
+        FOR_EACH_AT (const struct name *alias, type->definition->aliases)
+            match(pairing, table_get(&pairing->old_schema->by_name, alias->full), type);
         match(pairing, table_get(&by_short_name, type->name.simple), type);
     }
 }
@@ -156,19 +150,19 @@ struct root_pairs pair_roots(struct arena *arena, const struct schema *old_schem
     struct pairing pairing = {.arena = arena, .old_schema = old_schema, .new_schema = new_schema};
     type_list olds = members_of(arena, old_schema);
     struct table visible = visible_types(arena, new_schema);
-    for (size_t i = 0; i < olds.count; i++)
-        match(&pairing, olds.items[i], table_get(&visible, olds.items[i]->name.full));
+    FOR_EACH (const struct type *old, olds)
+        match(&pairing, old, table_get(&visible, old->name.full));
     match_renamed(&pairing, &olds);
     if (old_schema->is_type_set != new_schema->is_type_set)
         pair_lone_root(&pairing, &pairs);
 
     const struct type *lone = pairs.olds.count > 0 ? pairs.olds.items[0] : NULL;
-    for (size_t i = 0; i < olds.count; i++) {
-        const struct type *successor = table_get_pair(&pairing.successors, olds.items[i], NULL);
+    FOR_EACH (const struct type *old, olds) {
+        const struct type *successor = table_get_pair(&pairing.successors, old, NULL);
         if (successor)
-            add_pair(arena, &pairs, olds.items[i], successor);
-        else if (olds.items[i] != lone)
-            PUSH(arena, &pairs.gone, olds.items[i]);
+            add_pair(arena, &pairs, old, successor);
+        else if (old != lone)
+            PUSH(arena, &pairs.gone, old);
     }
     return pairs;
 }

@@ -21,8 +21,8 @@ void cache_watch(struct cache *cache, const char *path)
 
 bool cache_is_stale(const struct cache *cache)
 {
-    for (size_t i = 0; i < cache->stamps.count; i++)
-        if (state_of(cache->stamps.items[i].path) != cache->stamps.items[i].state)
+    FOR_EACH_AT (const struct stamp *stamp, cache->stamps)
+        if (state_of(stamp->path) != stamp->state)
             return true;
     return false;
 }

@@ -75,8 +75,8 @@ void outline_add_need(struct arena *arena, struct outline *outline, struct need 
 static bool is_list(const struct schema *schema)
 {
     const type_list *branches = &schema->root->branches;
-    for (size_t i = 0; i < branches->count; i++)
-        if (!branches->items[i]->definition)
+    FOR_EACH (const struct type *branch, *branches)
+        if (!branch->definition)
             return false;
     return branches->count > 0 && !schema->is_type_set;
 }
@@ -87,8 +87,7 @@ struct outline outline_of_schema(struct arena *arena, const struct schema *schem
                               .is_type_set = schema->is_type_set,
                               .is_list = is_list(schema),
                               .is_broken = !schema->source->root || schema->source->is_guessed};
-    for (size_t i = 0; i < schema->named.count; i++) {
-        const struct type *type = schema->named.items[i];
+    FOR_EACH (const struct type *type, schema->named) {
         PUSH(arena, &outline.defines, arena_strdup(arena, type->name.full));
         outline.has_aliases |= node_get(type->json, "aliases") != NULL;
     }
@@ -96,18 +95,16 @@ struct outline outline_of_schema(struct arena *arena, const struct schema *schem
     if (root && root->definition)
         outline.root_name = arena_strdup(arena, root->name.full);
     type_list records = unused_records(schema->source->arena, schema);
-    for (size_t i = 0; i < records.count; i++)
-        PUSH(arena, &outline.roots, arena_strdup(arena, records.items[i]->name.full));
+    FOR_EACH (const struct type *record, records)
+        PUSH(arena, &outline.roots, arena_strdup(arena, record->name.full));
     for (size_t i = 0; i < schema->imports.count; i++)
         PUSH(arena, &outline.imports,
              arena_strdup(arena, schema->imports.items[i].path_json->text));
 
     struct table seen = {0};
-    for (size_t i = 0; i < schema->foreign.count; i++) {
-        const struct type *reference = schema->foreign.items[i];
+    FOR_EACH (const struct type *reference, schema->foreign)
         outline_add_need(arena, &outline,
                          (struct need){reference->name.full, reference_fallback(reference)},
                          schema->source->arena, &seen);
-    }
     return outline;
 }

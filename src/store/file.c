@@ -65,8 +65,7 @@ bool files_read(struct arena *arena, const file_list *files, file_receiver *rece
                 struct error *error)
 {
     struct batch batch = {.receive = receive, .context = context};
-    for (size_t i = 0; i < files->count; i++) {
-        const struct file *file = files->items[i];
+    FOR_EACH (const struct file *file, *files) {
         struct bytes bytes;
         if (is_in_git(file) && (batch.files.count == 0 || batch.files.items[0]->git == file->git)) {
             PUSH(arena, &batch.files, file);

@@ -73,8 +73,8 @@ static bool list_folder(const struct lister *lister, const struct visit *folder)
     if (!disk_list(lister->arena, folder->name, &names))
         return FAIL(lister->error, "cannot read %s: %s", folder->name, strerror(errno));
     SORT(&names, compare_strings);
-    for (size_t i = 0; i < names.count; i++)
-        if (!list_name(lister, folder, names.items[i]))
+    FOR_EACH (const char *name, names)
+        if (!list_name(lister, folder, name))
             return false;
     return true;
 }
@@ -128,8 +128,8 @@ bool folder_fill(struct origin *origin, struct folder_search search, struct erro
     search.path = origin->top;
     if (!folder_list(origin->run, search, &files, error))
         return false;
-    for (size_t i = 0; i < files.count; i++)
-        origin_add(origin, files.items[i]);
+    FOR_EACH (const struct file *file, files)
+        origin_add(origin, file);
     return true;
 }
 

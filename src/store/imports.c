@@ -47,8 +47,8 @@ static const char *without_escapes(struct arena *arena, const char *written)
 static void add_places(struct arena *arena, string_list *places, const string_list *folders,
                        const char *path)
 {
-    for (size_t i = 0; i < folders->count; i++)
-        PUSH(arena, places, path_resolve(arena, folders->items[i], path));
+    FOR_EACH (const char *folder, *folders)
+        PUSH(arena, places, path_resolve(arena, folder, path));
 }
 
 string_list import_places(struct arena *arena, const struct document *importer, const char *written)
@@ -140,14 +140,14 @@ struct table names_of_importers(struct arena *arena, const struct snapshot *snap
     add_once(arena, &family, &seen, document);
     for (size_t i = 0; i < family.count; i++) {
         document_list importers = snapshot_importers(snapshot, family.items[i]->path);
-        for (size_t j = 0; j < importers.count; j++)
-            add_once(arena, &family, &seen, importers.items[j]);
+        FOR_EACH (const struct document *importer, importers)
+            add_once(arena, &family, &seen, importer);
     }
     struct table names = {0};
     for (size_t i = 1; i < family.count; i++) {
         const struct document *member = family.items[i];
-        for (size_t j = 0; j < member->outline.defines.count; j++) {
-            void **definer = table_slot(arena, &names, member->outline.defines.items[j]);
+        FOR_EACH (const char *name, member->outline.defines) {
+            void **definer = table_slot(arena, &names, name);
             *definer = *definer ? *definer : (void *)member;
         }
         for (size_t j = 0; j < member->outline.imports.count; j++)
@@ -246,8 +246,7 @@ void link_idl(struct version version, struct schema *schema, schema_keeper *keep
     if (!bind_imported_names(schema)) {
         struct table definers =
             names_of_importers(&linker.scratch, version.snapshot, version.document);
-        for (size_t i = 0; i < schema->foreign.count; i++) {
-            struct type *reference = schema->foreign.items[i];
+        FOR_EACH (struct type *reference, schema->foreign) {
             const struct document *definer = table_get(&definers, reference->name.full);
             const struct schema *home =
                 definer && !reference->target ? keep(context, definer) : NULL;

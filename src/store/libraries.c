@@ -68,14 +68,14 @@ static bool list_versioned(struct librarian *librarian, struct shelf shelf, file
     struct arena *arena = librarian->run->arena;
     struct exclusion exclusion = exclusion_of(arena, shelf);
     const file_list *all = &librarian->search.origin->files;
-    for (size_t i = 0; i < all->count; i++) {
+    FOR_EACH (const struct file *file, *all) {
         file_list inner = {0};
-        take_if_on(arena, shelf, exclusion, all->items[i], files);
-        if (!is_bumped(librarian, shelf, all->items[i]))
+        take_if_on(arena, shelf, exclusion, file, files);
+        if (!is_bumped(librarian, shelf, file))
             continue;
-        if (!submodule_list(librarian->run, all->items[i], &inner, librarian->error))
+        if (!submodule_list(librarian->run, file, &inner, librarian->error))
             return false;
-        PUSH(arena, bumped, all->items[i]->path);
+        PUSH(arena, bumped, file->path);
         for (size_t j = 0; j < inner.count; j++)
             take_if_on(arena, shelf, exclusion, inner.items[j], files);
     }
@@ -143,9 +143,9 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
         return list_on_disk(librarian, copy, files);
     if (!list_on_disk(librarian, shelf, &on_disk))
         return false;
-    for (size_t i = 0; i < on_disk.count; i++)
-        if (!is_versioned(librarian, &bumped, on_disk.items[i]->path))
-            PUSH(arena, files, as_this_side_has_it(librarian, on_disk.items[i]));
+    FOR_EACH (const struct file *file, on_disk)
+        if (!is_versioned(librarian, &bumped, file->path))
+            PUSH(arena, files, as_this_side_has_it(librarian, file));
     return true;
 }
 
@@ -170,21 +170,20 @@ static bool add_shelf(struct librarian *librarian, struct shelf shelf)
     file_list files = {0};
     if (!list_shelf(librarian, behind_links(librarian, shelf), &listed))
         return false;
-    for (size_t i = 0; i < listed.count; i++) {
-        const char *path = listed.items[i]->path;
+    FOR_EACH (const struct file *file, listed) {
+        const char *path = file->path;
         if (shelf.globs && !globs_cover(shelf.globs, path))
             continue;
         void **borrowers = table_slot(arena, &librarian->by_path, path);
         if (!*borrowers)
-            PUSH(arena, &files, listed.items[i]);
+            PUSH(arena, &files, file);
         table_add_pair(arena, table_fill(arena, borrowers, sizeof(struct table)),
                        shelf.policy->config, NULL);
     }
     if (!documents_read(librarian->workspace, &files, librarian->error))
         return false;
-    for (size_t i = 0; i < files.count; i++) {
-        struct document *library =
-            document_copy(arena, document_of(librarian->workspace, files.items[i]));
+    FOR_EACH (const struct file *file, files) {
+        struct document *library = document_copy(arena, document_of(librarian->workspace, file));
         library->policy = shelf.policy;
         library->is_library = true;
         library->consumer = workspace_consumer(librarian->workspace, shelf.policy, library->path);
@@ -232,17 +231,17 @@ static bool add_libraries(struct librarian *librarian, document_list own)
     struct run *run = librarian->run;
     const string_list *includes = &librarian->workspace->options->includes;
     const struct policy *first = own.items[0]->policy;
-    for (size_t i = 0; i < own.count; i++)
-        table_fill(run->arena, table_slot(run->arena, &librarian->by_path, own.items[i]->path),
+    FOR_EACH (const struct document *document, own)
+        table_fill(run->arena, table_slot(run->arena, &librarian->by_path, document->path),
                    sizeof(struct table));
-    for (size_t i = 0; i < includes->count; i++)
-        if (!add_shelf(librarian, (struct shelf){run_path(run, includes->items[i]),
-                                                 includes->items[i], first, true, NULL}))
+    FOR_EACH (const char *include, *includes)
+        if (!add_shelf(librarian,
+                       (struct shelf){run_path(run, include), include, first, true, NULL}))
             return false;
     struct table seen = {0};
-    for (size_t i = 0; i < own.count; i++)
-        if (table_add_pair(run->arena, &seen, own.items[i]->policy->config, NULL) &&
-            !add_configured(librarian, own.items[i]->policy))
+    FOR_EACH (const struct document *document, own)
+        if (table_add_pair(run->arena, &seen, document->policy->config, NULL) &&
+            !add_configured(librarian, document->policy))
             return false;
     return !librarian->search.folder || add_path(librarian, first, librarian->search.folder, NULL);
 }
@@ -267,8 +266,7 @@ static bool add_neighbours(struct librarian *librarian)
     const struct snapshot *snapshot = snapshot_new(arena, librarian->documents);
     struct table seen = {0};
     const char *everything = "/**";
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
-        const struct document *document = snapshot->documents.items[i];
+    FOR_EACH (const struct document *document, snapshot->documents) {
         const struct config *config = document->policy->config;
         if (config->source && !table_get_pair(&seen, config, NULL) &&
             lacks_type(snapshot, document) && table_add_pair(arena, &seen, config, NULL) &&
@@ -286,9 +284,9 @@ const struct snapshot *snapshot_with_libraries(struct workspace *workspace, docu
     bool has_place = search.takes_shared || search.folder || workspace->options->includes.count > 0;
     bool has_need =
         workspace->options->reads_all_libraries && documents.count > 0 && !search.folder;
-    for (size_t i = 0; i < documents.count; i++) {
-        has_place |= documents.items[i]->policy->config->type_paths.count > 0;
-        has_need |= documents.items[i]->outline.needs.count > 0;
+    FOR_EACH (const struct document *document, documents) {
+        has_place |= document->policy->config->type_paths.count > 0;
+        has_need |= document->outline.needs.count > 0;
     }
     if ((has_place && has_need && !add_libraries(&librarian, documents)) ||
         (search.takes_neighbours && has_need && !add_neighbours(&librarian)) ||
@@ -313,11 +311,11 @@ bool libraries_check(const struct workspace *workspace, const struct policy *pol
                      struct error *error)
 {
     const struct config *config = policy->config;
-    for (size_t i = 0; i < workspace->options->includes.count; i++)
-        if (!check_exists(workspace, workspace->options->includes.items[i], error))
+    FOR_EACH (const char *include, workspace->options->includes)
+        if (!check_exists(workspace, include, error))
             return false;
-    for (size_t i = 0; i < config->type_paths.count; i++)
-        if (!check_exists(workspace, run_name(workspace->run, config->type_paths.items[i]), error))
+    FOR_EACH (const char *type_path, config->type_paths)
+        if (!check_exists(workspace, run_name(workspace->run, type_path), error))
             return FAIL_HELP(error, "it is named by \"typePaths\" in %s", config->source->name);
     return true;
 }
@@ -326,11 +324,11 @@ bool is_library_path(const struct workspace *workspace, const struct policy *pol
                      const char *path)
 {
     const string_list *includes = &workspace->options->includes;
-    for (size_t i = 0; i < includes->count; i++)
-        if (path_below(run_path(workspace->run, includes->items[i]), path))
+    FOR_EACH (const char *include, *includes)
+        if (path_below(run_path(workspace->run, include), path))
             return true;
-    for (size_t i = 0; i < policy->config->type_paths.count; i++)
-        if (path_below(policy->config->type_paths.items[i], path))
+    FOR_EACH (const char *type_path, policy->config->type_paths)
+        if (path_below(type_path, path))
             return true;
     return false;
 }

@@ -6,8 +6,7 @@
 bool schemas_list(const struct origin *origin, struct exclusion exclusion, file_list *files,
                   struct error *error)
 {
-    for (size_t i = 0; i < origin->files.count; i++) {
-        const struct file *file = origin->files.items[i];
+    FOR_EACH (const struct file *file, origin->files) {
         bool is_excluded;
         if (file->kind != FILE_REGULAR || !is_schema_path(file->path))
             continue;
@@ -75,8 +74,7 @@ bool documents_read(struct workspace *workspace, const file_list *files, struct 
 {
     struct run *run = workspace->run;
     file_list unread = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        const struct file *file = files->items[i];
+    FOR_EACH (const struct file *file, *files) {
         const struct file *unsaved = file->object ? NULL : table_get(&run->unsaved, file->path);
         if (document_of(workspace, file) || recall_document(workspace, file))
             continue;
@@ -93,9 +91,9 @@ bool documents_load(struct workspace *workspace, const file_list *files, documen
 {
     if (!documents_read(workspace, files, error))
         return false;
-    for (size_t i = 0; i < files->count; i++) {
+    FOR_EACH (const struct file *file, *files) {
         const struct document *document =
-            workspace_govern(workspace, document_of(workspace, files->items[i]), error);
+            workspace_govern(workspace, document_of(workspace, file), error);
         if (!document)
             return false;
         PUSH(workspace->run->arena, documents, document);

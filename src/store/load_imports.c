@@ -137,8 +137,8 @@ bool imports_load(struct workspace *workspace, document_list *documents,
         for (; next < documents->count; next++) {
             const struct document *importer = documents->items[next];
             if (importer->outline.imports.count > 0 && loader.present.count == 0)
-                for (size_t i = 0; i < documents->count; i++)
-                    table_add(arena, &loader.present, documents->items[i]->path);
+                FOR_EACH (const struct document *document, *documents)
+                    table_add(arena, &loader.present, document->path);
             for (size_t i = 0; i < importer->outline.imports.count; i++)
                 if (!request(&loader, importer, importer->outline.imports.items[i]))
                     return false;

@@ -53,8 +53,7 @@ static struct name_entry *entry_for(struct arena *arena, struct name_entry *entr
 
 static void add_users(const struct snapshot *snapshot, const struct document *document)
 {
-    for (size_t i = 0; i < document->outline.needs.count; i++) {
-        struct need need = document->outline.needs.items[i];
+    FOR_EACH (struct need need, document->outline.needs) {
         const char *const names[] = {need.name, need.fallback};
         for (size_t j = 0; j < COUNT_OF(names) && names[j]; j++) {
             struct name_entry *entry = add_name(snapshot, names[j]);
@@ -78,10 +77,8 @@ static bool offers(const struct document *definer, const char *name)
  * all other names. */
 static void add_definers(const struct snapshot *snapshot, bool of_used_names)
 {
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
-        const struct document *document = snapshot->documents.items[i];
-        for (size_t j = 0; j < document->outline.defines.count; j++) {
-            const char *name = document->outline.defines.items[j];
+    FOR_EACH (const struct document *document, snapshot->documents) {
+        FOR_EACH (const char *name, document->outline.defines) {
             struct name_entry *entry = of_used_names ? table_get(&snapshot->index->by_name, name)
                                                      : add_name(snapshot, name);
             if (!entry || (entry->users.count > 0) != of_used_names)
@@ -97,8 +94,8 @@ static void add_definers(const struct snapshot *snapshot, bool of_used_names)
 static struct name_index *index_of(const struct snapshot *snapshot)
 {
     if (!snapshot->index->is_filled) {
-        for (size_t i = 0; i < snapshot->documents.count; i++)
-            add_users(snapshot, snapshot->documents.items[i]);
+        FOR_EACH (const struct document *document, snapshot->documents)
+            add_users(snapshot, document);
         add_definers(snapshot, true);
         snapshot->index->is_filled = true;
     }
@@ -114,8 +111,8 @@ document_list snapshot_users(const struct snapshot *snapshot, const char *full_n
 bool snapshot_has_users(const struct snapshot *snapshot, const char *full_name)
 {
     document_list users = snapshot_users(snapshot, full_name);
-    for (size_t i = 0; i < users.count; i++)
-        if (!users.items[i]->is_library && !is_reader(users.items[i]))
+    FOR_EACH (const struct document *user, users)
+        if (!user->is_library && !is_reader(user))
             return true;
     return false;
 }
@@ -157,8 +154,7 @@ static bool may_use(const struct document *from, const struct document *definer)
 
 static void rank_by_folder(struct arena *arena, struct name_entry *entry)
 {
-    for (size_t i = 0; i < entry->definers.count; i++) {
-        const struct document *definer = entry->definers.items[i];
+    FOR_EACH (const struct document *definer, entry->definers) {
         for (const char *folder = definer->path; *folder == '/' && folder[1];) {
             folder = path_folder(arena, folder);
             void **best = table_slot(arena, &entry->best_under, folder);
@@ -186,8 +182,8 @@ static const struct document *best_from_above(struct arena *arena, struct name_e
 static const struct document *pinned_definer(const struct snapshot *snapshot,
                                              const string_list *pins, const char *full_name)
 {
-    for (size_t i = 0; i < pins->count; i++) {
-        const struct document *pinned = snapshot_find(snapshot, pins->items[i]);
+    FOR_EACH (const char *pin, *pins) {
+        const struct document *pinned = snapshot_find(snapshot, pin);
         if (string_list_has(&pinned->outline.defines, full_name))
             return pinned;
     }
@@ -217,8 +213,8 @@ static bool is_named_by(const struct document *user, const struct document *defi
     const struct policy *policy = user->policy;
     const string_list *const places[] = {&policy->include_paths, &policy->config->type_paths};
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        for (size_t j = 0; j < places[i]->count; j++)
-            if (path_below(places[i]->items[j], definer->path))
+        FOR_EACH (const char *place, *places[i])
+            if (path_below(place, definer->path))
                 return true;
     return globs_cover(&policy->config->shared, definer->path);
 }
@@ -237,12 +233,10 @@ static const struct document *prefer_named(const struct name_entry *entry,
         is_named_by(from, nearest))
         return nearest;
     const struct document *named = NULL;
-    for (size_t i = 0; i < entry->offerers.count; i++) {
-        const struct document *definer = entry->offerers.items[i];
+    FOR_EACH (const struct document *definer, entry->offerers)
         if (may_use(from, definer) && is_named_by(from, definer) &&
             (!named || is_better(from->path, entry->name, definer, named)))
             named = definer;
-    }
     if (!named || !offers(nearest, entry->name))
         return named ? named : nearest;
     bool is_as_near =
@@ -261,10 +255,10 @@ static const struct document *nearest_in(const struct snapshot *snapshot, struct
     if (nearest && may_use(from, nearest))
         return prefer_named(entry, from, nearest);
     nearest = NULL;
-    for (size_t i = 0; i < entry->definers.count; i++)
-        if (may_use(from, entry->definers.items[i]) &&
-            (!nearest || is_better(from->path, entry->name, entry->definers.items[i], nearest)))
-            nearest = entry->definers.items[i];
+    FOR_EACH (const struct document *definer, entry->definers)
+        if (may_use(from, definer) &&
+            (!nearest || is_better(from->path, entry->name, definer, nearest)))
+            nearest = definer;
     return prefer_named(entry, from, nearest);
 }
 

@@ -10,12 +10,12 @@ const struct snapshot *snapshot_new(struct arena *arena, document_list documents
                                   .index = name_index_new(arena),
                                   .idl_index = idl_index_new(arena),
                                   .linked = NEW(arena, struct table)};
-    for (size_t i = 0; i < documents.count; i++) {
-        void **slot = table_slot(arena, &snapshot->by_path, documents.items[i]->path);
+    FOR_EACH (const struct document *document, documents) {
+        void **slot = table_slot(arena, &snapshot->by_path, document->path);
         if (*slot)
             continue;
-        *slot = (void *)documents.items[i];
-        PUSH(arena, &snapshot->documents, documents.items[i]);
+        *slot = (void *)document;
+        PUSH(arena, &snapshot->documents, document);
     }
     return snapshot;
 }
@@ -25,8 +25,7 @@ const struct snapshot *snapshot_replace(struct arena *arena, const struct snapsh
 {
     const struct snapshot *preferred = snapshot_new(arena, replacements);
     document_list documents = {0};
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
-        const struct document *document = snapshot->documents.items[i];
+    FOR_EACH (const struct document *document, snapshot->documents) {
         const struct document *replacement = snapshot_find(preferred, document->path);
         PUSH(arena, &documents, replacement ? replacement : document);
     }
@@ -35,16 +34,16 @@ const struct snapshot *snapshot_replace(struct arena *arena, const struct snapsh
 
 bool has_readers(const struct snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        if (is_reader(snapshot->documents.items[i]))
+    FOR_EACH (const struct document *document, snapshot->documents)
+        if (is_reader(document))
             return true;
     return false;
 }
 
 bool has_document_under(const struct snapshot *snapshot, const char *folder)
 {
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        if (path_below(folder, snapshot->documents.items[i]->path))
+    FOR_EACH (const struct document *document, snapshot->documents)
+        if (path_below(folder, document->path))
             return true;
     return false;
 }
@@ -96,8 +95,7 @@ static const struct type *find_type(void *context, const char *full_name)
 /* Linking one schema may add others to the list. */
 static void link_pending(struct linker *linker)
 {
-    for (size_t i = 0; i < linker->pending.count; i++) {
-        struct unlinked next = linker->pending.items[i];
+    FOR_EACH (struct unlinked next, linker->pending) {
         linker->from = next.document;
         if (next.document->outline.is_idl)
             link_idl((struct version){linker->snapshot, next.document}, next.schema, keep_schema,
@@ -105,12 +103,10 @@ static void link_pending(struct linker *linker)
         else
             schema_link(next.schema, find_type, linker);
     }
-    for (size_t i = 0; i < linker->pending.count; i++) {
-        struct unlinked linked = linker->pending.items[i];
+    FOR_EACH (struct unlinked linked, linker->pending)
         if (linked.schema->imports.count > 0)
             check_imports(linked.schema,
                           snapshot_importers(linker->snapshot, linked.document->path).count > 0);
-    }
 }
 
 const struct schema *version_load(struct arena *arena, struct version version, struct error *error)
@@ -145,8 +141,8 @@ schema_list schema_imports(struct arena *arena, const struct schema *schema)
     struct table seen = {0};
     table_add_pair(arena, &seen, schema, NULL);
     for (size_t next = 0;; schema = imports.items[next++]) {
-        for (size_t i = 0; i < schema->foreign.count; i++) {
-            const struct type *target = schema->foreign.items[i]->target;
+        FOR_EACH (struct type *type, schema->foreign) {
+            const struct type *target = type->target;
             if (target && table_add_pair(arena, &seen, target->schema, NULL))
                 PUSH(arena, &imports, target->schema);
         }
@@ -161,9 +157,9 @@ struct table undefined_names(struct arena *arena, const struct schema *schema)
     schema_list files = schema_imports(arena, schema);
     for (size_t i = 0; i <= files.count; i++) {
         const struct schema *file = i < files.count ? files.items[i] : schema;
-        for (size_t j = 0; j < file->foreign.count; j++)
-            if (!file->foreign.items[j]->target)
-                table_add(arena, &names, file->foreign.items[j]->name.full);
+        FOR_EACH (struct type *type, file->foreign)
+            if (!type->target)
+                table_add(arena, &names, type->name.full);
     }
     return names;
 }

@@ -169,8 +169,8 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
     struct workspace *workspace = NEW(run->arena, struct workspace);
     struct policy *policy = NEW(run->arena, struct policy);
     policy->options = options;
-    for (size_t i = 0; i < options->includes.count; i++)
-        PUSH(run->arena, &policy->include_paths, run_path(run, options->includes.items[i]));
+    FOR_EACH (const char *include, options->includes)
+        PUSH(run->arena, &policy->include_paths, run_path(run, include));
     *workspace = (struct workspace){.run = run,
                                     .options = options,
                                     .revision = revision,
@@ -350,9 +350,9 @@ static bool matches_name(struct arena *scratch, const string_list *globs,
     tenancy_list readings =
         topic_tenancies(scratch, policy->config, policy->options->multitenant, topic);
     PUSH(scratch, &readings, (struct tenancy){.base = topic});
-    for (size_t i = 0; i < globs->count; i++)
-        for (size_t j = 0; j < readings.count; j++)
-            if (glob_matches(globs->items[i], readings.items[j].base))
+    FOR_EACH (const char *glob, *globs)
+        FOR_EACH_AT (const struct tenancy *reading, readings)
+            if (glob_matches(glob, reading->base))
                 return true;
     return false;
 }

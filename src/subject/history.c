@@ -100,8 +100,8 @@ static void watch_keys(struct walk *walk, struct lineage *lineage)
 {
     string_list keys = keys_of_lineage(walk, lineage);
     watch(walk, lineage, lineage->path);
-    for (size_t i = 0; i < keys.count; i++)
-        watch(walk, lineage, keys.items[i]);
+    FOR_EACH (const char *key, keys)
+        watch(walk, lineage, key);
 }
 
 /* Most versions of a large file differ only in other types than the lineage's. So each is parsed
@@ -116,8 +116,8 @@ static bool digest_root(struct walk *walk, struct lineage *lineage)
     const struct type *root = schema ? table_get(&schema->by_name, lineage->roots.old_name) : NULL;
     type_list types = root ? reachable_types(&walk->scratch, root) : (type_list){0};
     lineage->digest = root ? (uintptr_t)lineage->version.snapshot : 0;
-    for (size_t i = 0; i < types.count; i++)
-        lineage->digest = hash_number(lineage->digest, definition_digest(types.items[i]));
+    FOR_EACH (const struct type *type, types)
+        lineage->digest = hash_number(lineage->digest, definition_digest(type));
     return schema != NULL;
 }
 
@@ -192,13 +192,12 @@ static bool may_end_subject(const struct walk *walk, const struct file_change *c
 static bool read_ahead(struct walk *walk, bool takes_edits, document_list *documents)
 {
     file_list files = {0};
-    for (size_t i = 0; i < walk->commits.count; i++) {
-        const file_change_list *changes = &walk->commits.items[i].changes;
-        for (size_t j = 0; j < changes->count; j++)
-            if (may_end_subject(walk, &changes->items[j], takes_edits) ||
-                (is_schema_file(changes->items[j].before) &&
-                 table_get(&walk->by_key, changes->items[j].path)))
-                PUSH(walk->arena, &files, changes->items[j].before);
+    FOR_EACH_AT (struct commit *commit, walk->commits) {
+        const file_change_list *changes = &commit->changes;
+        FOR_EACH_AT (const struct file_change *change, *changes)
+            if (may_end_subject(walk, change, takes_edits) ||
+                (is_schema_file(change->before) && table_get(&walk->by_key, change->path)))
+                PUSH(walk->arena, &files, change->before);
     }
     struct workspace *workspace = walk->timeline.baseline.workspace;
     return documents ? documents_load(workspace, &files, documents, walk->timeline.error)
@@ -213,15 +212,14 @@ static bool index_paths(struct walk *walk)
     if (!read_ahead(walk, true, &documents))
         return false;
     struct table listed = {0};
-    for (size_t i = 0; i < documents.count; i++) {
-        string_list keys = keys_of(walk->arena, documents.items[i]);
-        for (size_t j = 0; j < keys.count; j++) {
-            string_list *paths =
-                TABLE_ENSURE(walk->arena, &walk->paths, keys.items[j], string_list);
+    FOR_EACH (const struct document *document, documents) {
+        string_list keys = keys_of(walk->arena, document);
+        FOR_EACH (const char *key, keys) {
+            string_list *paths = TABLE_ENSURE(walk->arena, &walk->paths, key, string_list);
             struct table *seen =
                 TABLE_ENSURE_PAIR(&walk->scratch, &listed, paths, NULL, struct table);
-            if (table_add(&walk->scratch, seen, documents.items[i]->path))
-                PUSH(walk->arena, paths, documents.items[i]->path);
+            if (table_add(&walk->scratch, seen, document->path))
+                PUSH(walk->arena, paths, document->path);
         }
     }
     return true;
@@ -242,12 +240,11 @@ static bool add_relatives(struct walk *walk, const char *path, string_list keys,
     if (!walk->knows_paths && !index_paths(walk))
         return false;
     PUSH(&walk->scratch, &walk->relevant, path);
-    for (size_t i = 0; i < keys.count; i++) {
-        if (!table_add(&walk->scratch, seen, keys.items[i]))
+    FOR_EACH (const char *key, keys) {
+        if (!table_add(&walk->scratch, seen, key))
             continue;
-        add_relevant(walk, table_get(&walk->paths, keys.items[i]));
-        add_relevant(walk,
-                     policy ? table_get(&policy->config->files_by_topic, keys.items[i]) : NULL);
+        add_relevant(walk, table_get(&walk->paths, key));
+        add_relevant(walk, policy ? table_get(&policy->config->files_by_topic, key) : NULL);
     }
     return true;
 }
@@ -280,8 +277,8 @@ static bool wake_by_change(struct walk *walk, const struct file_change *change, 
     if (!old)
         return false;
     string_list keys = keys_of(&walk->scratch, old);
-    for (size_t i = 0; i < keys.count; i++)
-        is_watched |= wake(walk, table_get(&walk->by_key, keys.items[i]));
+    FOR_EACH (const char *key, keys)
+        is_watched |= wake(walk, table_get(&walk->by_key, key));
     /* An edit matters only to a lineage that seeks the end of its subject. */
     bool matters = is_watched && !change->after;
     for (size_t i = 0; is_watched && !matters && i < walk->woken.count; i++)
@@ -311,8 +308,8 @@ static bool survey(struct walk *walk)
     const file_change_list *changes = &walk->commit->changes;
     bool changes_config = walk->timeline.workspaces[0] != walk->timeline.workspaces[1];
     struct table seen = {0};
-    for (size_t i = 0; i < changes->count; i++)
-        if (!wake_by_change(walk, &changes->items[i], &seen))
+    FOR_EACH_AT (const struct file_change *change, *changes)
+        if (!wake_by_change(walk, change, &seen))
             return false;
     if (changes_config)
         wake(walk, &walk->lineages);
@@ -395,9 +392,8 @@ static bool follow_hosts(struct walk *walk, const struct step *step, const struc
         return true;
     document_list hosts = hosts_of(&walk->scratch, step->before, step->after, later,
                                    snapshot_find(step->before.snapshot, lineage->path));
-    for (size_t i = 0; i < hosts.count; i++)
-        if (!start_lineage(walk,
-                           (struct lineage){lineage->trace, hosts.items[i]->path, .is_host = true},
+    FOR_EACH (const struct document *host, hosts)
+        if (!start_lineage(walk, (struct lineage){lineage->trace, host->path, .is_host = true},
                            false))
             return false;
     return true;
@@ -460,22 +456,19 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
     member_list ended = {0};
     member_list begun = {0};
     struct table sought = {0};
-    for (size_t i = 0; i < dormant->count; i++)
-        table_add(scratch, &sought, topic_or_subject(dormant->items[i]->beginning));
+    FOR_EACH (struct lineage *lineage, *dormant)
+        table_add(scratch, &sought, topic_or_subject(lineage->beginning));
     /* A subject also ends if its schema goes on in another, or in another role. */
-    for (size_t i = 0; i < step->olds.count; i++) {
-        const struct member *old = step->olds.items[i];
+    FOR_EACH (const struct member *old, step->olds)
         if (old->ends || (is_now_reader(old) && !old->is_shared) ||
             (old->leaves && table_get(&sought, topic_or_subject(old))))
             PUSH(scratch, &ended, unjoined(scratch, old));
-    }
     for (size_t i = 0; ended.count > 0 && i < dormant->count; i++)
         PUSH(scratch, &begun, unjoined(scratch, dormant->items[i]->beginning));
     members_join(scratch, ended, begun);
     for (size_t i = 0; i < begun.count; i++) {
         struct lineage *lineage = dormant->items[i];
-        for (size_t j = 0; j < begun.items[i]->predecessors.count; j++) {
-            const struct member *old = begun.items[i]->predecessors.items[j];
+        FOR_EACH (const struct member *old, begun.items[i]->predecessors) {
             /* One that continues another schema has only its topic left to come back by. */
             if (old->version.snapshot != step->before.snapshot ||
                 (lineage->beginning->predecessors.count > 0 && !old->topic.name))
@@ -501,16 +494,16 @@ static bool follow_join(struct walk *walk)
     member_list news = state_members(scratch, step.after);
     step.olds = old_members(scratch, step.before, step.after);
     members_join(scratch, step.olds, news);
-    for (size_t i = 0; i < news.count; i++) {
-        member_list *members = TABLE_ENSURE(scratch, &step.at_path,
-                                            news.items[i]->version.document->path, member_list);
-        PUSH(scratch, members, news.items[i]);
+    FOR_EACH (struct member *member, news) {
+        member_list *members =
+            TABLE_ENSURE(scratch, &step.at_path, member->version.document->path, member_list);
+        PUSH(scratch, members, member);
     }
     lineage_list dormant = {0};
-    for (size_t i = 0; i < walk->woken.count; i++) {
-        if (walk->woken.items[i]->beginning)
-            PUSH(scratch, &dormant, walk->woken.items[i]);
-        else if (!follow_lineage(walk, &step, walk->woken.items[i]))
+    FOR_EACH (struct lineage *lineage, walk->woken) {
+        if (lineage->beginning)
+            PUSH(scratch, &dormant, lineage);
+        else if (!follow_lineage(walk, &step, lineage))
             return false;
     }
     return follow_endings(walk, &step, &dormant);
@@ -526,8 +519,7 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
     timeline_undo(&walk->timeline, &commit->changes);
     if (!survey(walk) || (walk->relevant.count > 0 && !follow_join(walk)))
         return false;
-    for (size_t i = 0; i < walk->woken.count; i++) {
-        struct lineage *lineage = walk->woken.items[i];
+    FOR_EACH (struct lineage *lineage, walk->woken) {
         if (lineage->path && !lineage->beginning && !take_version(walk, lineage, false))
             return false;
         if (lineage->path && walk->relevant.count > 0)
@@ -538,20 +530,19 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
 
 static void note_broken(struct walk *walk, const document_list *documents)
 {
-    for (size_t i = 0; i < documents->count; i++)
-        if (documents->items[i]->outline.is_broken)
-            table_add(walk->arena, &walk->recorded, documents->items[i]->path);
+    FOR_EACH (const struct document *document, *documents)
+        if (document->outline.is_broken)
+            table_add(walk->arena, &walk->recorded, document->path);
 }
 
 static void note_recorded(struct walk *walk, const accepted_list *files, struct table *seen)
 {
-    for (size_t i = 0; i < files->count; i++) {
-        const struct accepted *accepted = files->items[i];
+    FOR_EACH (const struct accepted *accepted, *files) {
         if (!table_add_pair(walk->arena, seen, accepted, NULL))
             continue;
-        for (size_t j = 0; j < accepted->entries.count; j++)
+        FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
             table_add(walk->arena, &walk->recorded,
-                      path_resolve(walk->arena, accepted->folder, accepted->entries.items[j].file));
+                      path_resolve(walk->arena, accepted->folder, entry->file));
     }
 }
 
@@ -589,9 +580,9 @@ bool history_trace(struct side baseline, const trace_list *traces, const char *l
         else if (run->git.is_shallow)
             *cut_at = commit->date;
     }
-    for (size_t i = 0; i < traces->count; i++) {
-        traces->items[i]->is_complete = done && *cut_at == 0;
-        traces->items[i]->changed_paths = walk.timeline.overlay;
+    FOR_EACH (struct trace *trace, *traces) {
+        trace->is_complete = done && *cut_at == 0;
+        trace->changed_paths = walk.timeline.overlay;
     }
     arena_free(&walk.scratch);
     return done;

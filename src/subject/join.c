@@ -97,9 +97,9 @@ static void identify(struct joiner *joiner, struct member *member, struct member
 static member_list unplaced(struct arena *arena, const member_list *members)
 {
     member_list left = {0};
-    for (size_t i = 0; i < members->count; i++)
-        if (!members->items[i]->is_placed)
-            PUSH(arena, &left, members->items[i]);
+    FOR_EACH (struct member *member, *members)
+        if (!member->is_placed)
+            PUSH(arena, &left, member);
     return left;
 }
 
@@ -232,12 +232,12 @@ static void join_equal(struct joiner *joiner, const struct group *group)
 {
     member_list added = unplaced(&joiner->scratch, &group->news);
     size_t first = 0; /* files mostly move in order, so this saves a search from the start */
-    for (size_t i = 0; i < added.count; i++) {
+    FOR_EACH (struct member *member, added) {
         while (first < group->olds.count && group->olds.items[first]->heir)
             first++;
-        for (size_t j = first; !added.items[i]->is_placed && j < group->olds.count; j++)
-            if (has_only_moved(joiner, group->olds.items[j], added.items[i]))
-                identify(joiner, added.items[i], group->olds.items[j]);
+        for (size_t j = first; !member->is_placed && j < group->olds.count; j++)
+            if (has_only_moved(joiner, group->olds.items[j], member))
+                identify(joiner, member, group->olds.items[j]);
     }
 }
 
@@ -246,34 +246,32 @@ static void join_same_numbers(struct joiner *joiner, const struct group *group)
 {
     member_list deleted = unplaced(&joiner->scratch, &group->olds);
     member_list added = unplaced(&joiner->scratch, &group->news);
-    for (size_t i = 0; i < added.count; i++) {
-        const char *number = added.items[i]->numbering.number;
+    FOR_EACH (struct member *member, added) {
+        const char *number = member->numbering.number;
         for (size_t j = 0; *number && j < deleted.count; j++)
             if (text_equal(number, deleted.items[j]->numbering.number))
-                identify(joiner, added.items[i], deleted.items[j]);
+                identify(joiner, member, deleted.items[j]);
     }
 }
 
 /* A further file for a subject meets the consumers of all the others, unless it is a mere copy. */
 static void join_second_file(struct joiner *joiner, const struct group *group, struct member *added)
 {
-    for (size_t i = 0; i < group->olds.count; i++) {
-        struct member *old = group->olds.items[i];
+    FOR_EACH (struct member *old, group->olds) {
         if (are_equal(joiner, old, added) || (old->heir && are_equal(joiner, old->heir, added))) {
             follow(joiner, added, old);
             return;
         }
     }
-    for (size_t i = 0; i < group->olds.count; i++)
-        if (!group->olds.items[i]->is_superseded)
-            follow(joiner, added, group->olds.items[i]);
+    FOR_EACH (struct member *old, group->olds)
+        if (!old->is_superseded)
+            follow(joiner, added, old);
 }
 
 /* The consumers of a deleted file will meet all the others, unless it was a mere copy. */
 static void join_deleted_file(struct joiner *joiner, const struct group *group, struct member *old)
 {
-    for (size_t i = 0; i < group->news.count; i++) {
-        struct member *member = group->news.items[i];
+    FOR_EACH (struct member *member, group->news) {
         if (!are_other_topics(old, member) &&
             (are_equal(joiner, old, member) ||
              (member->released && are_equal(joiner, old, member->released)))) {
@@ -283,9 +281,9 @@ static void join_deleted_file(struct joiner *joiner, const struct group *group, 
             return;
         }
     }
-    for (size_t i = 0; i < group->news.count; i++)
-        if (!group->news.items[i]->is_superseded)
-            follow(joiner, group->news.items[i], old);
+    FOR_EACH (struct member *member, group->news)
+        if (!member->is_superseded)
+            follow(joiner, member, old);
 }
 
 /* With `is_subject`, the group is all of one subject, so that an added file is a further one. */
@@ -304,17 +302,15 @@ static void join_group(struct joiner *joiner, const struct group *group, bool is
     }
     member_list deleted = unplaced(scratch, &group->olds);
     member_list added = unplaced(scratch, &group->news);
-    for (size_t i = 0; i < deleted.count; i++)
-        for (size_t j = 0; !deleted.items[i]->is_superseded && j < added.count; j++)
-            identify(joiner, added.items[j], deleted.items[i]);
+    FOR_EACH (struct member *member, deleted)
+        for (size_t j = 0; !member->is_superseded && j < added.count; j++)
+            identify(joiner, added.items[j], member);
     for (size_t i = 0; is_subject && i < added.count; i++)
         if (!added.items[i]->is_placed)
             join_second_file(joiner, group, added.items[i]);
-    for (size_t i = 0; i < deleted.count; i++) {
-        struct member *old = deleted.items[i];
+    FOR_EACH (struct member *old, deleted)
         if (!old->is_placed && !old->is_shared && !old->is_superseded)
             join_deleted_file(joiner, group, old);
-    }
 }
 
 /* ---- Subjects that only the old side has. */
@@ -331,8 +327,8 @@ static void add_by_aliases(struct joiner *joiner, struct grouping *names, struct
         return;
     string_list aliases =
         member_aliases(&joiner->scratch, member, schema_of(joiner, member->version));
-    for (size_t i = 0; i < aliases.count; i++) {
-        struct group *group = table_get(&names->by_key, aliases.items[i]);
+    FOR_EACH (const char *alias, aliases) {
+        struct group *group = table_get(&names->by_key, alias);
         if (group)
             PUSH(&joiner->scratch, &group->news, member);
     }
@@ -341,8 +337,7 @@ static void add_by_aliases(struct joiner *joiner, struct grouping *names, struct
 static void join_by_name(struct joiner *joiner, const member_list *orphans, const member_list *news)
 {
     struct grouping names = {0};
-    for (size_t i = 0; i < orphans->count; i++) {
-        struct member *old = orphans->items[i];
+    FOR_EACH (struct member *old, *orphans) {
         struct member *member = table_get(&joiner->by_place, place_key(joiner, old, old->name));
         if (member)
             identify(joiner, member, old);
@@ -358,8 +353,8 @@ static void join_by_name(struct joiner *joiner, const member_list *orphans, cons
             PUSH(&joiner->scratch, &group->news, member);
         add_by_aliases(joiner, &names, member);
     }
-    for (size_t i = 0; i < names.groups.count; i++)
-        join_group(joiner, names.groups.items[i], false);
+    FOR_EACH (struct group *group, names.groups)
+        join_group(joiner, group, false);
 }
 
 /* The one root that the path now holds, unless it had that one before too; or NULL. */
@@ -372,9 +367,9 @@ static struct member *only_root_at(const struct joiner *joiner, const struct mem
     if (outline->roots.count != 1 ||
         string_list_has(&old->version.document->outline.defines, outline->roots.items[0]))
         return NULL;
-    for (size_t i = 0; i < members->count; i++)
-        if (text_equal(members->items[i]->name, outline->roots.items[0]))
-            return members->items[i];
+    FOR_EACH (struct member *member, *members)
+        if (text_equal(member->name, outline->roots.items[0]))
+            return member;
     return NULL;
 }
 
@@ -382,16 +377,14 @@ static struct member *only_root_at(const struct joiner *joiner, const struct mem
 static void mark_endings(struct joiner *joiner, const member_list *orphans)
 {
     struct table continued = {0};
-    for (size_t i = 0; i < orphans->count; i++) {
-        struct member *old = orphans->items[i];
+    FOR_EACH (struct member *old, *orphans) {
         struct member *member = old->is_placed || old->is_shared ? NULL : only_root_at(joiner, old);
         if (member)
             identify(joiner, member, old);
         if (old->is_placed)
             table_add(&joiner->scratch, &continued, old->subject);
     }
-    for (size_t i = 0; i < orphans->count; i++) {
-        struct member *old = orphans->items[i];
+    FOR_EACH (struct member *old, *orphans) {
         old->leaves = !old->is_shared;
         old->ends = !old->is_placed && !old->is_shared &&
                     !(old->is_superseded && table_get(&continued, old->subject));
@@ -402,8 +395,7 @@ static void mark_endings(struct joiner *joiner, const member_list *orphans)
 static void join_continuing(struct joiner *joiner, const member_list *news)
 {
     struct grouping begun = {0};
-    for (size_t i = 0; i < news->count; i++) {
-        struct member *member = news->items[i];
+    FOR_EACH (struct member *member, *news) {
         struct group *group =
             member->begins ? group_for(&joiner->scratch, &begun, member->subject) : NULL;
         if (group)
@@ -411,8 +403,8 @@ static void join_continuing(struct joiner *joiner, const member_list *news)
         if (group && member->released)
             PUSH(&joiner->scratch, &group->olds, member->released);
     }
-    for (size_t i = 0; i < begun.groups.count; i++)
-        join_group(joiner, begun.groups.items[i], true);
+    FOR_EACH (struct group *group, begun.groups)
+        join_group(joiner, group, true);
 }
 
 /* ---- The join. */
@@ -421,16 +413,14 @@ static void join_paths(struct joiner *joiner, const member_list *olds, const mem
 {
     struct arena *scratch = &joiner->scratch;
     struct table by_subject = table_for(scratch, news->count);
-    for (size_t i = 0; i < news->count; i++) {
-        struct member *member = news->items[i];
+    FOR_EACH (struct member *member, *news) {
         member_list *neighbours =
             TABLE_ENSURE(scratch, &joiner->at_path, member->path, member_list);
         PUSH(scratch, neighbours, member);
         *table_slot(scratch, &joiner->by_place, place_key(joiner, member, member->name)) = member;
         *table_slot(scratch, &by_subject, place_key(joiner, member, member->subject)) = member;
     }
-    for (size_t i = 0; i < olds->count; i++) {
-        struct member *old = olds->items[i];
+    FOR_EACH (struct member *old, *olds) {
         struct member *member = table_get(&by_subject, place_key(joiner, old, old->subject));
         if (member)
             identify(joiner, member, old);
@@ -444,24 +434,23 @@ void members_join(struct arena *arena, member_list olds, member_list news)
     join_paths(&joiner, &olds, &news);
 
     struct grouping subjects = {0};
-    for (size_t i = 0; i < olds.count; i++) {
-        struct group *group = group_for(scratch, &subjects, olds.items[i]->subject);
-        PUSH(scratch, &group->olds, olds.items[i]);
+    FOR_EACH (struct member *old, olds) {
+        struct group *group = group_for(scratch, &subjects, old->subject);
+        PUSH(scratch, &group->olds, old);
     }
-    for (size_t i = 0; i < news.count; i++) {
-        struct group *group = table_get(&subjects.by_key, news.items[i]->subject);
-        news.items[i]->begins = !group && !news.items[i]->is_shared;
+    FOR_EACH (struct member *member, news) {
+        struct group *group = table_get(&subjects.by_key, member->subject);
+        member->begins = !group && !member->is_shared;
         if (group)
-            PUSH(scratch, &group->news, news.items[i]);
+            PUSH(scratch, &group->news, member);
     }
     member_list orphans = {0};
-    for (size_t i = 0; i < subjects.groups.count; i++) {
-        const struct group *group = subjects.groups.items[i];
+    FOR_EACH (const struct group *group, subjects.groups) {
         bool is_shared = group->olds.items[0]->is_shared;
         join_group(&joiner, group, !is_shared);
-        for (size_t j = 0; j < group->olds.count; j++)
-            if (!group->olds.items[j]->is_placed && (is_shared || group->news.count == 0))
-                PUSH(scratch, &orphans, group->olds.items[j]);
+        FOR_EACH (struct member *old, group->olds)
+            if (!old->is_placed && (is_shared || group->news.count == 0))
+                PUSH(scratch, &orphans, old);
     }
     join_by_name(&joiner, &orphans, &news);
     mark_endings(&joiner, &orphans);

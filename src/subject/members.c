@@ -154,9 +154,9 @@ static void add_listed_types(const struct lister *lister)
     whole.name = NULL;
     if (whole.has_declared_topic)
         add_member(lister, whole);
-    for (size_t i = 0; i < types.count; i++) {
-        types.items[i].part_of = declared;
-        add_member(lister, types.items[i]);
+    FOR_EACH_AT (struct member *type, types) {
+        type->part_of = declared;
+        add_member(lister, *type);
     }
 }
 
@@ -198,22 +198,21 @@ member_list reader_members(struct arena *arena, struct state state, const struct
 {
     member_list all = is_reader(document) ? any_members(arena, state, document) : (member_list){0};
     member_list readers = {.items = all.items};
-    for (size_t i = 0; i < all.count; i++)
-        if (!all.items[i]->is_shared)
-            readers.items[readers.count++] = all.items[i];
+    FOR_EACH (struct member *member, all)
+        if (!member->is_shared)
+            readers.items[readers.count++] = member;
     return readers;
 }
 
 member_list old_members(struct arena *arena, struct state before, struct state after)
 {
     struct table configs = {0}; /* the new state's, by their folders */
-    for (size_t i = 0; i < after.snapshot->documents.count; i++) {
-        const struct config *config = after.snapshot->documents.items[i]->policy->config;
+    FOR_EACH (const struct document *document, after.snapshot->documents) {
+        const struct config *config = document->policy->config;
         *table_slot(arena, &configs, config->folder) = (void *)config;
     }
     member_list members = {0};
-    for (size_t i = 0; i < before.snapshot->documents.count; i++) {
-        const struct document *document = before.snapshot->documents.items[i];
+    FOR_EACH (const struct document *document, before.snapshot->documents) {
         if (is_reader(document) || (before.snapshot != after.snapshot && is_excluded(document)))
             continue;
         size_t start = members.count;

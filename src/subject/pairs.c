@@ -57,14 +57,12 @@ static void add_old(struct arena *arena, struct pair *pair, const struct member 
     struct predecessor added = {old->version, roots_to_compare(old, member)};
     /* Two files that are compared as a whole pair their types by name. */
     bool is_renamed = added.roots.old_name && !text_equal(old->name, member->name);
-    for (size_t i = 0; i < pair->olds.count; i++) {
-        struct predecessor known = pair->olds.items[i];
+    FOR_EACH (struct predecessor known, pair->olds)
         if (known.version.document == added.version.document &&
             (known.roots.old_name ? text_equal(known.roots.old_name, added.roots.old_name) &&
                                         text_equal(known.roots.new_name, added.roots.new_name)
                                   : !is_renamed))
             return;
-    }
     PUSH(arena, &pair->olds, added);
 }
 
@@ -83,8 +81,8 @@ static bool changes_role(const struct member *old, const struct member *heir)
 static void add_endings(struct arena *arena, const member_list *members, struct pair *pair)
 {
     bool is_whole = pair->is_deleted;
-    for (size_t i = 0; i < members->count; i++)
-        is_whole &= members->items[i]->ends || !members->items[i]->heir;
+    FOR_EACH (struct member *member, *members)
+        is_whole &= member->ends || !member->heir;
     for (size_t i = 0; i < members->count && !(is_whole && pair->endings.count > 0); i++) {
         const struct member *old = members->items[i];
         bool is_topic = old->topic.name && members->count == 1;
@@ -140,8 +138,7 @@ struct join states_join(struct arena *arena, struct state before, struct state a
                 i;
         for (; next < news.count && news.items[next]->version.document == pair->document; next++) {
             struct member *member = news.items[next];
-            for (size_t j = 0; j < member->predecessors.count; j++) {
-                const struct member *old = member->predecessors.items[j];
+            FOR_EACH (const struct member *old, member->predecessors) {
                 add_old(arena, pair, old, member);
                 table_add_pair(arena, &continued, old->version.document, NULL);
             }
@@ -162,8 +159,7 @@ document_list hosts_of(struct arena *arena, struct state before, struct state af
         return hosts;
     struct table known = old ? table_of(arena, &old->outline.defines) : (struct table){0};
     struct table seen = {0};
-    for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i];
+    FOR_EACH (const char *name, *names) {
         const struct document *host =
             table_get(&known, name) ? NULL : nearest_definer(before.snapshot, document, name);
         const struct document *now = host ? state_counterpart(arena, before, host, after) : NULL;

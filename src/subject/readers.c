@@ -23,12 +23,11 @@ static string_list names_of(struct arena *arena, const struct member *member)
 
 void writers_add(struct arena *arena, struct writers *writers, member_list members)
 {
-    for (size_t i = 0; i < members.count; i++) {
-        struct member *writer = members.items[i];
+    FOR_EACH (struct member *writer, members) {
         string_list names = names_of(arena, writer);
         enter(arena, &writers->by_topic, writer->topic.name, writer);
-        for (size_t j = 0; j < names.count; j++)
-            enter(arena, &writers->by_name, names.items[j], writer);
+        FOR_EACH (const char *name, names)
+            enter(arena, &writers->by_name, name, writer);
     }
 }
 
@@ -112,8 +111,7 @@ struct roots roots_to_read(const struct member *writer, const struct member *rea
 void place_declared_reader(struct arena *arena, struct state after, const struct document *reader,
                            member_list olds)
 {
-    for (size_t i = 0; i < olds.count; i++) {
-        struct member *old = olds.items[i];
+    FOR_EACH (struct member *old, olds) {
         old->heir = NEW(arena, struct member);
         *old->heir = (struct member){.version = {after.snapshot, reader}, .name = old->name};
         old->is_placed = true;
@@ -130,11 +128,11 @@ void place_moved_readers(struct arena *arena, struct state before, struct state 
                          member_list olds)
 {
     struct table ending = {0};
-    for (size_t i = 0; i < olds.count; i++) {
-        const struct document *old = olds.items[i]->version.document;
-        if (olds.items[i]->ends && !state_counterpart(arena, before, old, after)) {
+    FOR_EACH (struct member *member, olds) {
+        const struct document *old = member->version.document;
+        if (member->ends && !state_counterpart(arena, before, old, after)) {
             member_list *alike = TABLE_ENSURE(arena, &ending, text_key(arena, old), member_list);
-            PUSH(arena, alike, olds.items[i]);
+            PUSH(arena, alike, member);
         }
     }
     for (size_t i = 0; ending.count > 0 && i < after.snapshot->documents.count; i++) {

@@ -38,8 +38,7 @@ static struct workspace *workspace_of_moment(struct timeline *timeline)
 {
     const struct origin *baseline = timeline->baseline.origin;
     struct origin *origin = origin_new(baseline->run, baseline->label, baseline->top);
-    for (size_t i = 0; i < timeline->configs.count; i++) {
-        const struct file *file = timeline->configs.items[i];
+    FOR_EACH (const struct file *file, timeline->configs) {
         find_changed(timeline, file->path, &file);
         if (is_regular(file))
             origin_add(origin, file);
@@ -52,8 +51,7 @@ void timeline_undo(struct timeline *timeline, const file_change_list *changes)
     struct arena *arena = run_of(timeline)->arena;
     const file_list *released = &timeline->baseline.origin->files;
     bool changes_config = false;
-    for (size_t i = 0; i < changes->count; i++) {
-        const struct file_change *change = &changes->items[i];
+    FOR_EACH_AT (const struct file_change *change, *changes) {
         *table_slot(arena, &timeline->overlay, change->path) = (void *)change;
         if (is_regular(change->before) && is_schema_path(change->path))
             PUSH(arena, &timeline->unindexed, change->before);
@@ -156,9 +154,8 @@ static bool index_overlay(struct timeline *timeline)
     while (timeline->unindexed.count > 0) {
         const struct document *document =
             document_of(workspace, timeline->unindexed.items[--timeline->unindexed.count]);
-        for (size_t i = 0; i < document->outline.defines.count; i++) {
-            string_list *paths = TABLE_ENSURE(arena, &timeline->definers,
-                                              document->outline.defines.items[i], string_list);
+        FOR_EACH (const char *name, document->outline.defines) {
+            string_list *paths = TABLE_ENSURE(arena, &timeline->definers, name, string_list);
             if (!string_list_has(paths, document->path))
                 PUSH(arena, paths, document->path);
         }
@@ -215,8 +212,8 @@ static bool add_definers(struct suppliers *suppliers, const struct document *use
                 return false;
         /* A series has older numbers, which no commit since need have touched. */
         document_list others = snapshot_definers(baseline, names[i]);
-        for (size_t j = 0; j < others.count; j++)
-            if (!add_if_definer(suppliers, others.items[j]->path, names[i], &is_found))
+        FOR_EACH (const struct document *other, others)
+            if (!add_if_definer(suppliers, other->path, names[i], &is_found))
                 return false;
     }
     timeline->lacks_type |= !is_found;
@@ -234,16 +231,16 @@ static bool add_suppliers_of(struct suppliers *suppliers, const struct document 
         add_supplier(suppliers, document);
         suppliers->timeline->lacks_type |= !document;
     }
-    for (size_t i = 0; i < user->outline.needs.count; i++)
-        if (!add_definers(suppliers, user, user->outline.needs.items[i]))
+    FOR_EACH_AT (const struct need *need, user->outline.needs)
+        if (!add_definers(suppliers, user, *need))
             return false;
     return true;
 }
 
 static bool add_indirect_suppliers(struct suppliers *suppliers)
 {
-    for (size_t i = 0; i < suppliers->documents.count; i++)
-        if (!add_suppliers_of(suppliers, suppliers->documents.items[i]))
+    FOR_EACH (const struct document *document, suppliers->documents)
+        if (!add_suppliers_of(suppliers, document))
             return false;
     return true;
 }
@@ -253,9 +250,8 @@ static const struct snapshot *snapshot_of(struct timeline *timeline, document_li
 {
     struct arena *arena = run_of(timeline)->arena;
     void **known = TABLE_ENSURE_PAIR(arena, &timeline->snapshots, timeline, NULL, void *);
-    for (size_t i = 0; i < documents.count; i++)
-        known =
-            TABLE_ENSURE_PAIR(arena, &timeline->snapshots, known, documents.items[i]->file, void *);
+    FOR_EACH (const struct document *document, documents)
+        known = TABLE_ENSURE_PAIR(arena, &timeline->snapshots, known, document->file, void *);
     if (!*known)
         *known = (void *)snapshot_new(arena, documents);
     return *known;
@@ -278,9 +274,9 @@ bool timeline_state(struct timeline *timeline, struct arena *arena, const string
                     struct state *state)
 {
     struct suppliers all = {.timeline = timeline, .arena = arena};
-    for (size_t i = 0; i < paths->count; i++) {
+    FOR_EACH (const char *path, *paths) {
         const struct document *document;
-        if (!find_document(timeline, paths->items[i], &document))
+        if (!find_document(timeline, path, &document))
             return false;
         add_supplier(&all, document);
     }

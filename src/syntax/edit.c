@@ -338,8 +338,7 @@ struct bytes edits_apply(struct arena *arena, struct bytes text, const edit_list
 {
     struct buffer result = {.arena = arena};
     size_t copied = 0;
-    for (size_t i = 0; i < edits->count; i++) {
-        const struct edit *edit = &edits->items[i];
+    FOR_EACH_AT (const struct edit *edit, *edits) {
         buffer_append(&result, text.data + copied, edit->span.start - copied);
         buffer_puts(&result, edit->text);
         copied = edit->span.end;

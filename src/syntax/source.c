@@ -296,9 +296,9 @@ struct problem *source_add_problem(struct source *source, enum problem_kind kind
 
 const struct problem *source_find_problem(const struct source *source, enum problem_kind kind)
 {
-    for (size_t i = 0; i < source->problems.count; i++)
-        if (source->problems.items[i]->kind == kind)
-            return source->problems.items[i];
+    FOR_EACH (struct problem *problem, source->problems)
+        if (problem->kind == kind)
+            return problem;
     return NULL;
 }
 
@@ -332,8 +332,8 @@ static void report_encoding(struct source *source, uint32_t offset)
 
 void source_withdraw_repairs(struct source *source)
 {
-    for (size_t i = 0; i < source->problems.count; i++)
-        source->problems.items[i]->replacement = NULL;
+    FOR_EACH (struct problem *problem, source->problems)
+        problem->replacement = NULL;
 }
 
 struct source *source_parse(struct arena *arena, const char *name, const char *path,

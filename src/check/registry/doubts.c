@@ -124,14 +124,14 @@ static bool check_count(const struct clues *clues, const local_list *missing)
     struct table topics = {0};
     struct table namespaces = {0};
     string_list subjects = {0};
-    for (size_t i = 0; i < missing->count; i++) {
-        const char *topic = missing->items[i].topic.name;
-        const char *space = member_namespace(arena, missing->items[i].member);
+    FOR_EACH_AT (const struct local *local, *missing) {
+        const char *topic = local->topic.name;
+        const char *space = member_namespace(arena, local->member);
         if (topic)
             table_add(arena, &topics, topic);
         else if (space)
             table_add(arena, &namespaces, space);
-        PUSH(arena, &subjects, missing_subject(&missing->items[i]));
+        PUSH(arena, &subjects, missing_subject(local));
     }
     if (clues->has_found_any || (topics.count > 0 ? topics.count : namespaces.count) < 2)
         return true;
@@ -143,8 +143,7 @@ static bool check_count(const struct clues *clues, const local_list *missing)
 
 static void gather(struct clues *clues, const struct local *local)
 {
-    for (size_t i = 0; i < local->candidates.count; i++) {
-        const struct candidate *candidate = &local->candidates.items[i];
+    FOR_EACH_AT (const struct candidate *candidate, local->candidates) {
         if (candidate->basis == BASIS_OWN || candidate->holds)
             table_add(clues->arena, &clues->claimed, candidate->subject);
         if (candidate->holds && local->topic.name && !local->topic.is_key)
@@ -162,10 +161,9 @@ static bool check_missing(struct clues *clues, struct registry *registry, const 
         const char *name = subject_as_asked(registry, names.items[i]);
         *table_slot(clues->arena, &clues->listed, lower_case(clues->arena, name)) = (void *)name;
     }
-    for (size_t i = 0; i < missing->count; i++) {
-        const struct local *local = &missing->items[i];
-        for (size_t j = 0; j < local->candidates.count; j++)
-            if (!check_absence(clues, local, &local->candidates.items[j]))
+    FOR_EACH_AT (const struct local *local, *missing) {
+        FOR_EACH_AT (const struct candidate *candidate, local->candidates)
+            if (!check_absence(clues, local, candidate))
                 return false;
         if (!check_strategy(clues, local))
             return false;
@@ -177,8 +175,8 @@ const char *missing_subject(const struct local *local)
 {
     if (!local->is_wanted || local->is_superseded || local->member->is_shared)
         return NULL;
-    for (size_t i = 0; i < local->candidates.count; i++)
-        if (local->candidates.items[i].holds)
+    FOR_EACH_AT (const struct candidate *candidate, local->candidates)
+        if (candidate->holds)
             return NULL;
     return local->candidates.count > 0 ? local->candidates.items[0].subject : file_of(local);
 }
@@ -187,10 +185,9 @@ bool check_doubts(struct registry *registry, const local_list *locals, struct er
 {
     struct clues clues = {.arena = registry->arena, .registry = registry, .error = error};
     local_list missing = {0};
-    for (size_t i = 0; i < locals->count; i++)
-        gather(&clues, &locals->items[i]);
-    for (size_t i = 0; i < locals->count; i++) {
-        const struct local *local = &locals->items[i];
+    FOR_EACH_AT (const struct local *local, *locals)
+        gather(&clues, local);
+    FOR_EACH_AT (const struct local *local, *locals) {
         for (size_t j = 0; local->is_wanted && j < local->candidates.count; j++)
             if (!check_answer(&clues, local, &local->candidates.items[j]))
                 return false;

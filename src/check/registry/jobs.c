@@ -11,22 +11,21 @@ static struct table wanted_documents(struct arena *arena, const struct plan *pla
     const struct snapshot *snapshot = plan->snapshot;
     struct table wanted = {0};
     document_list pending = {0};
-    for (size_t i = 0; i < snapshot->documents.count; i++)
-        if (scope_holds(&plan->scope, snapshot->documents.items[i]->path))
-            PUSH(arena, &pending, snapshot->documents.items[i]);
+    FOR_EACH (const struct document *document, snapshot->documents)
+        if (scope_holds(&plan->scope, document->path))
+            PUSH(arena, &pending, document);
     while (pending.count > 0) {
         const struct document *document = pending.items[--pending.count];
         if (!table_add_pair(arena, &wanted, document, NULL) || plan->scope.count == 0)
             continue;
         document_list importers = snapshot_importers(snapshot, document->path);
-        for (size_t i = 0; i < importers.count; i++)
-            PUSH(arena, &pending, importers.items[i]);
-        for (size_t i = 0; i < document->outline.defines.count; i++) {
-            const char *name = document->outline.defines.items[i];
+        FOR_EACH (const struct document *importer, importers)
+            PUSH(arena, &pending, importer);
+        FOR_EACH (const char *name, document->outline.defines) {
             document_list users = snapshot_users(snapshot, name);
-            for (size_t j = 0; j < users.count; j++)
-                if (nearest_definer(snapshot, users.items[j], name) == document)
-                    PUSH(arena, &pending, users.items[j]);
+            FOR_EACH (const struct document *user, users)
+                if (nearest_definer(snapshot, user, name) == document)
+                    PUSH(arena, &pending, user);
         }
     }
     return wanted;
@@ -37,8 +36,7 @@ static document_list suppliers_of(struct arena *arena, const struct snapshot *sn
                                   const struct document *user)
 {
     document_list suppliers = {0};
-    for (size_t i = 0; i < user->outline.needs.count; i++) {
-        struct need need = user->outline.needs.items[i];
+    FOR_EACH (struct need need, user->outline.needs) {
         const struct document *definer = nearest_definer(snapshot, user, need.name);
         if (!definer && need.fallback)
             definer = nearest_definer(snapshot, user, need.fallback);
@@ -60,20 +58,18 @@ static void mark_covered(struct arena *arena, struct plan *plan)
 {
     struct table reached = {0};
     document_list pending = {0};
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (plan->jobs.items[i].olds.count > 0)
-            PUSH(arena, &pending, plan->jobs.items[i].document);
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        if (job->olds.count > 0)
+            PUSH(arena, &pending, job->document);
     while (pending.count > 0) {
         document_list suppliers =
             suppliers_of(arena, plan->snapshot, pending.items[--pending.count]);
-        for (size_t i = 0; i < suppliers.count; i++)
-            if (table_add(arena, &reached, suppliers.items[i]->path))
-                PUSH(arena, &pending, suppliers.items[i]);
+        FOR_EACH (const struct document *supplier, suppliers)
+            if (table_add(arena, &reached, supplier->path))
+                PUSH(arena, &pending, supplier);
     }
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        struct job *job = &plan->jobs.items[i];
+    FOR_EACH_AT (struct job *job, plan->jobs)
         job->is_covered = job->is_unpaired && table_get(&reached, job->document->path);
-    }
 }
 
 /* ---- Matching the members with the registry's subjects. */
@@ -84,10 +80,8 @@ static bool read_latest(struct registry *registry, const local_list *locals, str
     struct table asked = {0};
     lookup_list lookups = {0};
     bool has_own = false;
-    for (size_t i = 0; i < locals->count; i++) {
-        const struct local *local = &locals->items[i];
-        for (size_t j = 0; j < local->candidates.count; j++) {
-            struct candidate *candidate = &local->candidates.items[j];
+    FOR_EACH_AT (const struct local *local, *locals) {
+        FOR_EACH_AT (struct candidate *candidate, local->candidates) {
             struct lookup *lookup = TABLE_ENSURE(arena, &asked, candidate->subject, struct lookup);
             candidate->lookup = lookup;
             if (!local->is_wanted)
@@ -107,8 +101,8 @@ static bool read_latest(struct registry *registry, const local_list *locals, str
 
 static bool mentions(const struct outline *outline, const char *name)
 {
-    for (size_t i = 0; i < outline->needs.count; i++)
-        if (text_equal(outline->needs.items[i].name, name))
+    FOR_EACH_AT (const struct need *need, outline->needs)
+        if (text_equal(need->name, name))
             return true;
     return name && string_list_has(&outline->defines, name);
 }
@@ -121,8 +115,8 @@ static bool is_same_kind(const struct member *member, const struct outline *regi
         return text_equal(registered->root_name, member->name);
     if (own->root_name || own->is_type_set || member->is_shared)
         return false;
-    for (size_t i = 0; i < own->needs.count; i++)
-        if (mentions(registered, own->needs.items[i].name))
+    FOR_EACH_AT (const struct need *need, own->needs)
+        if (mentions(registered, need->name))
             return true;
     return mentions(registered, member->name);
 }
@@ -131,8 +125,7 @@ static bool is_same_kind(const struct member *member, const struct outline *regi
 static bool judge_candidates(struct workspace *workspace, const struct local *local,
                              registered_list *versions, struct error *error)
 {
-    for (size_t i = 0; i < local->candidates.count; i++) {
-        struct candidate *candidate = &local->candidates.items[i];
+    FOR_EACH_AT (struct candidate *candidate, local->candidates) {
         struct registered *latest = candidate->lookup->found;
         if (!latest || latest->format)
             continue;
@@ -151,8 +144,7 @@ static bool add_olds(struct workspace *workspace, const struct local *local, str
                      struct table *added, struct error *error)
 {
     struct arena *arena = workspace->run->arena;
-    for (size_t i = 0; i < local->candidates.count; i++) {
-        const struct candidate *candidate = &local->candidates.items[i];
+    FOR_EACH_AT (const struct candidate *candidate, local->candidates) {
         struct version old;
         if (!candidate->holds || !table_add_pair(arena, added, job, candidate->lookup))
             continue;
@@ -202,17 +194,14 @@ static void remark_on_the_rest(struct run *run, const local_list *locals, struct
     struct table seen = {0};
     string_list missing = {0};
     string_list denied = {0};
-    for (size_t i = 0; i < locals->count; i++) {
-        const struct local *local = &locals->items[i];
+    FOR_EACH_AT (const struct local *local, *locals) {
         const char *subject = missing_subject(local);
         if (subject && table_add(run->arena, &seen, subject))
             PUSH(run->arena, &missing, subject);
-        for (size_t j = 0; j < local->candidates.count; j++) {
-            const struct candidate *candidate = &local->candidates.items[j];
+        FOR_EACH_AT (const struct candidate *candidate, local->candidates)
             if (candidate->basis == BASIS_LIKELY && candidate->lookup->is_denied &&
                 table_add(run->arena, &seen, candidate->subject))
                 PUSH(run->arena, &denied, candidate->subject);
-        }
     }
     remark(run, &plan->remarks, &missing, "not found", "taken to be new");
     remark(run, &plan->remarks, &denied, "denied to this account", "not compared");
@@ -230,14 +219,13 @@ bool add_registry_jobs(struct workspace *workspace, const struct check_request *
     if (!registry || !name_subjects(registry, state_members(run->arena, state), &locals, error))
         return false;
     struct table wanted = wanted_documents(run->arena, plan);
-    for (size_t i = 0; i < locals.count; i++)
-        locals.items[i].is_wanted =
-            table_get_pair(&wanted, locals.items[i].member->version.document, NULL) != NULL;
+    FOR_EACH_AT (struct local *local, locals)
+        local->is_wanted = table_get_pair(&wanted, local->member->version.document, NULL) != NULL;
     if (!follow_associations(registry, &locals, error) || !read_latest(registry, &locals, error))
         return false;
     registered_list versions = {0};
-    for (size_t i = 0; i < locals.count; i++)
-        if (!judge_candidates(workspace, &locals.items[i], &versions, error))
+    FOR_EACH_AT (const struct local *local, locals)
+        if (!judge_candidates(workspace, local, &versions, error))
             return false;
     if ((!request->allows_new_subjects && !check_doubts(registry, &locals, error)) ||
         !registry_read_references(registry, &versions, error) ||
@@ -260,8 +248,8 @@ bool registry_find_writers(struct workspace *workspace, const char *address, mem
     local_list locals;
     if (!name_subjects(registry, readers, &locals, error))
         return false;
-    for (size_t i = 0; i < locals.count; i++)
-        locals.items[i].is_wanted = true;
+    FOR_EACH_AT (struct local *local, locals)
+        local->is_wanted = true;
     registered_list versions = {0};
     bool done =
         follow_associations(registry, &locals, error) && read_latest(registry, &locals, error);
@@ -288,8 +276,8 @@ bool add_registry_documents(struct workspace *workspace, const char *address,
         return FAIL_HELP(error, "check the address, its context and the account's permissions");
     }
     string_list not_avro = {0};
-    for (size_t i = 0; i < reading.skipped.count; i++)
-        PUSH(run->arena, &not_avro, reading.skipped.items[i]->subject);
+    FOR_EACH (struct registered *registered, reading.skipped)
+        PUSH(run->arena, &not_avro, registered->subject);
     remark(run, remarks, &not_avro, "in another format than Avro", "skipped");
     remark(run, remarks, &reading.hidden, "listed but not found", "skipped");
     return registered_documents(workspace, &reading, false, documents, error);

@@ -88,8 +88,8 @@ static struct table index_tenants(const struct registry *registry, const struct 
         const char *topic = arena_copy(arena, subject, (size_t)(ending - subject));
         tenancy_list readings =
             topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
-        for (size_t j = 0; j < readings.count; j++) {
-            const char *base = arena_printf(arena, "%s%s", readings.items[j].base, ending);
+        FOR_EACH_AT (const struct tenancy *reading, readings) {
+            const char *base = arena_printf(arena, "%s%s", reading->base, ending);
             string_list *subjects = TABLE_ENSURE(arena, &index, base, string_list);
             PUSH(arena, subjects, subject);
         }
@@ -135,12 +135,12 @@ static bool add_tenants(struct namer *namer, struct local *local, struct candida
         return false;
     if (own.base && !text_equal(own.subject, own.base) && basis_of(namer, own.base) == BASIS_OWN)
         return true;
-    for (size_t i = 0; i < subjects.count; i++) {
-        enum basis taken = basis_of(namer, subjects.items[i]);
+    FOR_EACH (const char *subject, subjects) {
+        enum basis taken = basis_of(namer, subject);
         if (taken != BASIS_POSSIBLE && taken >= own.basis)
             continue;
         struct candidate tenant = own;
-        tenant.subject = subjects.items[i];
+        tenant.subject = subject;
         tenant.topic = arena_copy(namer->arena, tenant.subject,
                                   strlen(tenant.subject) - strlen(own.ending) - strlen("-"));
         PUSH(namer->arena, &local->candidates, tenant);
@@ -152,23 +152,21 @@ static bool add_tenants(struct namer *namer, struct local *local, struct candida
  * not get that schema's subject. */
 static bool share_out(struct namer *namer, const local_list *locals)
 {
-    for (size_t i = 0; i < locals->count; i++) {
-        for (size_t j = 0; j < locals->items[i].candidates.count; j++) {
-            struct candidate candidate = locals->items[i].candidates.items[j];
+    FOR_EACH_AT (const struct local *local, *locals) {
+        FOR_EACH (struct candidate candidate, local->candidates) {
             enum basis *basis =
                 TABLE_ENSURE(namer->arena, &namer->taken, candidate.subject, enum basis);
             *basis = candidate.basis > *basis ? candidate.basis : *basis;
         }
     }
-    for (size_t i = 0; i < locals->count; i++) {
-        struct local *local = &locals->items[i];
+    FOR_EACH_AT (struct local *local, *locals) {
         candidate_list own = local->candidates;
         local->candidates = (candidate_list){0};
-        for (size_t j = 0; j < own.count; j++) {
-            if (local->member->is_shared && basis_of(namer, own.items[j].subject) == BASIS_OWN)
+        FOR_EACH_AT (const struct candidate *candidate, own) {
+            if (local->member->is_shared && basis_of(namer, candidate->subject) == BASIS_OWN)
                 continue;
-            PUSH(namer->arena, &local->candidates, own.items[j]);
-            if (!add_tenants(namer, local, own.items[j]))
+            PUSH(namer->arena, &local->candidates, *candidate);
+            if (!add_tenants(namer, local, *candidate))
                 return false;
         }
     }
@@ -181,13 +179,13 @@ static bool share_out(struct namer *namer, const local_list *locals)
 static bool ask_versioned(struct namer *namer, const struct member *member,
                           const candidate_list *candidates, lookup_list *lookups)
 {
-    for (size_t i = 0; i < candidates->count; i++) {
+    FOR_EACH_AT (const struct candidate *candidate, *candidates) {
         string_list tenants;
-        if (!list_tenants(namer, member, candidates->items[i], &tenants))
+        if (!list_tenants(namer, member, *candidate, &tenants))
             return false;
-        if (!candidates->items[i].topic)
+        if (!candidate->topic)
             continue;
-        const char *subject = tenants.count > 0 ? tenants.items[0] : candidates->items[i].subject;
+        const char *subject = tenants.count > 0 ? tenants.items[0] : candidate->subject;
         PUSH(namer->arena, lookups, lookup_new(namer->arena, subject, LATEST_VERSION));
         lookups->items[lookups->count - 1]->is_guess = true;
     }
@@ -247,8 +245,7 @@ bool name_subjects(struct registry *registry, member_list members, local_list *l
     struct arena *arena = registry->arena;
     struct namer namer = {.registry = registry, .arena = arena, .error = error};
     *locals = (local_list){0};
-    for (size_t i = 0; i < members.count; i++) {
-        const struct member *member = members.items[i];
+    FOR_EACH (const struct member *member, members) {
         struct topic_source topic = spelled_topic(arena, member);
         PUSH(arena, locals,
              (struct local){member, topic, .candidates = candidates_of(arena, member, topic)});
@@ -271,8 +268,7 @@ static void apply_associations(struct arena *arena, struct local *local)
 {
     candidate_list named = local->candidates;
     local->candidates = (candidate_list){0};
-    for (size_t i = 0; i < named.count; i++) {
-        struct candidate candidate = named.items[i];
+    FOR_EACH (struct candidate candidate, named) {
         size_t count = candidate.association ? candidate.association->subjects.count : 0;
         if (count == 0)
             PUSH(arena, &local->candidates, candidate);
@@ -287,8 +283,7 @@ bool follow_associations(struct registry *registry, const local_list *locals, st
 {
     struct arena *arena = registry->arena;
     association_list associations = {0};
-    for (size_t i = 0; i < locals->count; i++) {
-        const struct local *local = &locals->items[i];
+    FOR_EACH_AT (const struct local *local, *locals) {
         for (size_t j = 0; local->is_wanted && j < local->candidates.count; j++) {
             struct candidate *candidate = &local->candidates.items[j];
             if (!may_be_associated(*candidate))
@@ -301,7 +296,7 @@ bool follow_associations(struct registry *registry, const local_list *locals, st
     }
     if (!registry_read_associations(registry, &associations, error))
         return false;
-    for (size_t i = 0; i < locals->count; i++)
-        apply_associations(arena, &locals->items[i]);
+    FOR_EACH_AT (struct local *local, *locals)
+        apply_associations(arena, local);
     return true;
 }

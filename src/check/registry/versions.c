@@ -18,8 +18,8 @@ bool registered_version(struct workspace *workspace, const struct document *docu
     registered_list pins = registered_dependencies(arena, document->file->registered);
     document_list documents = {0};
     PUSH(arena, &documents, document);
-    for (size_t i = 0; i < pins.count; i++) {
-        const struct document *pinned = registered_document(workspace, pins.items[i], error);
+    FOR_EACH (struct registered *pin, pins) {
+        const struct document *pinned = registered_document(workspace, pin, error);
         if (!pinned)
             return false;
         struct document *library = document_copy(arena, pinned);
@@ -77,10 +77,10 @@ static const string_list *pins_of(struct collector *collector, const struct regi
     struct arena *arena = collector->workspace->run->arena;
     registered_list dependencies = registered_dependencies(arena, version);
     string_list *paths = NEW(arena, string_list);
-    for (size_t i = 0; i < dependencies.count; i++) {
-        const char *path = file_of(collector, dependencies.items[i])->path;
+    FOR_EACH (struct registered *dependency, dependencies) {
+        const char *path = file_of(collector, dependency)->path;
         PUSH(arena, paths, path);
-        table_add(arena, &collector->referenced, dependencies.items[i]->subject);
+        table_add(arena, &collector->referenced, dependency->subject);
     }
     return paths;
 }
@@ -116,12 +116,12 @@ bool registered_documents(struct workspace *workspace, const struct reading *rea
     struct collector collector = {.workspace = workspace,
                                   .is_named_by_subject = is_named_by_subject,
                                   .read_count = reading->versions.count};
-    for (size_t i = 0; i < reading->versions.count; i++)
-        file_of(&collector, reading->versions.items[i]);
+    FOR_EACH (struct registered *version, reading->versions)
+        file_of(&collector, version);
     /* The list of versions grows as their pins are found. */
     VECTOR(const string_list *) pins = {0};
-    for (size_t i = 0; i < collector.versions.count; i++)
-        PUSH(arena, &pins, pins_of(&collector, collector.versions.items[i]));
+    FOR_EACH (struct registered *version, collector.versions)
+        PUSH(arena, &pins, pins_of(&collector, version));
 
     for (size_t i = 0; i < pins.count; i++) {
         const struct document *document = make_document(&collector, i, pins.items[i], error);
@@ -197,8 +197,7 @@ static bool add_earlier_versions(struct workspace *workspace, const struct regis
     /* The lists may be shared with whoever paired the schemas, so they are copied to grow. */
     job->olds.capacity = job->olds.count;
     job->links.capacity = job->links.count;
-    for (size_t i = 0; i < latest->earlier.count; i++) {
-        struct registered *registered = latest->earlier.items[i];
+    FOR_EACH (struct registered *registered, latest->earlier) {
         struct version old;
         if (registered->format) {
             run_notice(workspace->run, "%s is not Avro, so it was not compared",
@@ -231,8 +230,8 @@ static bool has_same_type(struct arena *arena, const struct schema *old,
     if (!type)
         return false;
     difference_list differences = differences_between(arena, old->root, type);
-    for (size_t i = 0; i < differences.count; i++)
-        if (!is_generators_doing(&differences.items[i]))
+    FOR_EACH_AT (const struct difference *difference, differences)
+        if (!is_generators_doing(difference))
             return false;
     return true;
 }
@@ -276,9 +275,9 @@ static bool obey_batch(struct workspace *workspace, const struct batch *batch, b
     if (!registry_read_earlier(batch->registry, &transitive, error))
         return false;
     registered_list earlier = {0};
-    for (size_t i = 0; i < transitive.count; i++)
-        for (size_t j = 0; j < transitive.items[i]->earlier.count; j++)
-            PUSH(arena, &earlier, transitive.items[i]->earlier.items[j]);
+    FOR_EACH (struct registered *registered, transitive)
+        for (size_t j = 0; j < registered->earlier.count; j++)
+            PUSH(arena, &earlier, registered->earlier.items[j]);
     if (!registry_read_references(batch->registry, &earlier, error))
         return false;
 
@@ -297,21 +296,19 @@ bool plan_obey_levels(struct workspace *workspace, struct plan *plan, bool adds_
 {
     struct arena *arena = workspace->run->arena;
     batch_list batches = {0};
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        struct job *job = &plan->jobs.items[i];
-        for (size_t j = 0; j < job->olds.count; j++)
-            if (job->olds.items[j].document->file->registered)
-                add_to_batch(arena, &batches, plan->snapshot, job, job->olds.items[j]);
-    }
+    FOR_EACH_AT (struct job *job, plan->jobs)
+        FOR_EACH_AT (const struct version *old, job->olds)
+            if (old->document->file->registered)
+                add_to_batch(arena, &batches, plan->snapshot, job, *old);
     if (batches.count == 0)
         return true;
-    for (size_t i = 0; i < batches.count; i++)
-        if (!obey_batch(workspace, &batches.items[i], adds_history, error))
+    FOR_EACH_AT (const struct batch *batch, batches)
+        if (!obey_batch(workspace, batch, adds_history, error))
             return false;
 
     document_list governed = {0};
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        PUSH(arena, &governed, plan->jobs.items[i].document);
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        PUSH(arena, &governed, job->document);
     plan->snapshot = snapshot_replace(arena, plan->snapshot, governed);
     return true;
 }
@@ -329,8 +326,8 @@ static bool add_earlier_of(struct workspace *workspace, struct subscription *sub
         !registry_read_references(registered->registry, &registered->earlier, error) ||
         !add_earlier_versions(workspace, registered, &job, error))
         return false;
-    for (size_t i = 0; i < job.olds.count; i++) {
-        struct writer writer = {job.olds.items[i], latest.roots, .is_earlier = true};
+    FOR_EACH_AT (const struct version *old, job.olds) {
+        struct writer writer = {*old, latest.roots, .is_earlier = true};
         PUSH(arena, &writer.released, (struct predecessor){writer.version, writer.roots});
         PUSH(arena, &subscription->writers, writer);
     }
@@ -339,8 +336,7 @@ static bool add_earlier_of(struct workspace *workspace, struct subscription *sub
 
 bool add_registered_writers(struct workspace *workspace, struct plan *plan, struct error *error)
 {
-    for (size_t i = 0; i < plan->subscriptions.count; i++) {
-        struct subscription *subscription = &plan->subscriptions.items[i];
+    FOR_EACH_AT (struct subscription *subscription, plan->subscriptions) {
         if (!subscription->is_examined ||
             subscription->reader.document->policy->transitive_days == 0)
             continue;

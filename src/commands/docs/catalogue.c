@@ -83,9 +83,9 @@ static void place_all(struct gatherer *gatherer, bool earning_pages)
 {
     for (size_t at = 0; at < gatherer->catalogue->environments.count; at++) {
         const entry_list *entries = &gatherer->catalogue->environments.items[at]->entries;
-        for (size_t i = 0; i < entries->count; i++)
-            if (entries->items[i]->topic && earns_page(entries->items[i]) == earning_pages)
-                place(gatherer, at, entries->items[i]);
+        FOR_EACH (struct entry *entry, *entries)
+            if (entry->topic && earns_page(entry) == earning_pages)
+                place(gatherer, at, entry);
     }
 }
 
@@ -124,11 +124,9 @@ string_list listing_tenants(struct arena *arena, const struct listing *listing)
 {
     string_list tenants = {0};
     struct table seen = {0};
-    for (size_t i = 0; i < listing->entries.count; i++) {
-        const struct entry *entry = listing->entries.items[i];
+    FOR_EACH (const struct entry *entry, listing->entries)
         if (entry->tenant && entry_is_listed(entry) && table_add(arena, &seen, entry->tenant))
             PUSH(arena, &tenants, entry->tenant);
-    }
     SORT(&tenants, compare_strings);
     return tenants;
 }
@@ -138,14 +136,14 @@ static void topics_gather(struct catalogue *catalogue)
     /* Listed events go first: they settle how a name is read, and whether a key has a page. */
     struct gatherer gatherer = {.catalogue = catalogue};
     place_all(&gatherer, true);
-    for (size_t i = 0; i < catalogue->topics.count; i++)
-        count_in(&catalogue->listed, catalogue->topics.items[i]);
+    FOR_EACH (struct topic *topic, catalogue->topics)
+        count_in(&catalogue->listed, topic);
     place_all(&gatherer, false);
 
     SORT(&catalogue->topics, compare_topics);
-    for (size_t i = 0; i < catalogue->topics.count; i++)
+    FOR_EACH (struct topic *topic, catalogue->topics)
         for (size_t at = 0; at < catalogue->environments.count; at++)
-            SORT(&catalogue->topics.items[i]->listings[at].entries, compare_entries);
+            SORT(&topic->listings[at].entries, compare_entries);
 }
 
 /* ---- Bundles. Shared types get none: a chain of them would cost its square. */
@@ -164,12 +162,10 @@ static void bundles_name(struct catalogue *catalogue, size_t at)
 {
     struct arena *arena = catalogue->arena;
     const char *environment = catalogue->environments.items[at]->slug;
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        const struct topic *topic = catalogue->topics.items[i];
+    FOR_EACH (const struct topic *topic, catalogue->topics) {
         const entry_list *entries = &topic->listings[at].entries;
         struct table seen = {0};
-        for (size_t j = 0; j < entries->count; j++) {
-            struct entry *entry = entries->items[j];
+        FOR_EACH (struct entry *entry, *entries) {
             const char *key =
                 arena_printf(arena, "%d%s", entry->is_key, fingerprint_text(arena, entry->digest));
             if (!entry_is_listed(entry) || !table_add(arena, &seen, key))
@@ -187,8 +183,8 @@ static bool read_environments(struct workspace *workspace, const request_list *r
                               struct catalogue *catalogue, struct error *error)
 {
     size_t schemas = 0;
-    for (size_t i = 0; i < requests->count; i++) {
-        struct environment *environment = environment_read(workspace, requests->items[i], error);
+    FOR_EACH_AT (const struct environment_request *request, *requests) {
+        struct environment *environment = environment_read(workspace, *request, error);
         if (!environment || !survey_entries(workspace, environment, error))
             return false;
         PUSH(catalogue->arena, &catalogue->environments, environment);
@@ -206,8 +202,7 @@ static bool read_environments(struct workspace *workspace, const request_list *r
 static void collect_unlisted(struct catalogue *catalogue, struct environment *environment)
 {
     struct arena *arena = catalogue->arena;
-    for (size_t i = 0; i < environment->entries.count; i++) {
-        struct entry *entry = environment->entries.items[i];
+    FOR_EACH (struct entry *entry, environment->entries) {
         if (entry_is_listed(entry))
             continue;
         entry->anchor =

@@ -35,8 +35,7 @@ static struct origin *open_folder(struct workspace *workspace, const char *folde
 static bool add_json_files(const struct origin *origin, struct arena *arena,
                            struct exclusion exclusion, file_list *files, struct error *error)
 {
-    for (size_t i = 0; i < origin->files.count; i++) {
-        const struct file *file = origin->files.items[i];
+    FOR_EACH (const struct file *file, origin->files) {
         bool is_excluded = false;
         if (file->kind != FILE_REGULAR || !text_ends_with(file->path, ".json"))
             continue;
@@ -222,10 +221,9 @@ static struct environment *read_registry(struct workspace *workspace, const char
             .file = document->file, .policy = document->policy, .document = document};
         PUSH(run->arena, &environment->entries, entry);
     }
-    for (size_t i = 0; i < reading.skipped.count; i++)
-        add_skipped(workspace, environment, reading.skipped.items[i]->subject,
-                    arena_printf(run->arena, "this subject's schemaType is %s",
-                                 reading.skipped.items[i]->format),
+    FOR_EACH (struct registered *registered, reading.skipped)
+        add_skipped(workspace, environment, registered->subject,
+                    arena_printf(run->arena, "this subject's schemaType is %s", registered->format),
                     "the catalogue shows only Avro schemas");
     for (size_t i = 0; i < reading.hidden.count; i++)
         add_skipped(workspace, environment, reading.hidden.items[i],

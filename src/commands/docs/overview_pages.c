@@ -29,8 +29,8 @@ static void show_finding(struct view *view, const struct finding *finding)
     view_set(view, "rule", finding->rule_id);
     show_place(view, &finding->place);
     show_prose(view, "message", finding->message);
-    for (size_t i = 0; i < finding->notes.count; i++)
-        show_prose(view, "notes", finding->notes.items[i]);
+    FOR_EACH (const char *note, finding->notes)
+        show_prose(view, "notes", note);
     if (finding->help)
         show_prose(view, "help", finding->help);
 }
@@ -38,9 +38,9 @@ static void show_finding(struct view *view, const struct finding *finding)
 static void show_findings(struct view *view, const finding_list *findings)
 {
     for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--)
-        for (size_t i = 0; i < findings->count; i++)
-            if (findings->items[i]->severity == severity)
-                show_finding(view_add(view, "findings"), findings->items[i]);
+        FOR_EACH (struct finding *finding, *findings)
+            if (finding->severity == severity)
+                show_finding(view_add(view, "findings"), finding);
 }
 
 void show_effect(struct view *view, enum effect effect)
@@ -193,8 +193,8 @@ static void show_rows(struct view *view, const struct catalogue *catalogue)
 {
     size_t unlisted = 0;
     size_t differing = 0;
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        struct page row = {catalogue, 0, catalogue->topics.items[i]};
+    FOR_EACH (struct topic *topic, catalogue->topics) {
+        struct page row = {catalogue, 0, topic};
         if (worst_effect(&row) < EFFECT_BREAKING)
             continue;
         show_row(view_add(view, "rows"), &row);
@@ -207,8 +207,8 @@ static void show_rows(struct view *view, const struct catalogue *catalogue)
             unlisted++;
         }
     }
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        struct page row = {catalogue, 0, catalogue->topics.items[i]};
+    FOR_EACH (struct topic *topic, catalogue->topics) {
+        struct page row = {catalogue, 0, topic};
         if (last_listed(&row) && worst_effect(&row) < EFFECT_BREAKING)
             show_row(view_add(view, "rows"), &row);
         differing += last_listed(&row) && worst_effect(&row) != EFFECT_NONE;
@@ -228,8 +228,8 @@ void show_index(struct view *view, const struct page *page)
     view_set(view, "noun", goes_by_names ? "schemas" : "topics");
     view_set(view, "topics", census_text(view->arena, catalogue->listed));
     view_set_flag(view, "is_empty", catalogue->listed.topics + catalogue->listed.schemas == 0);
-    for (size_t at = 0; at < catalogue->environments.count; at++)
-        show_environment(view_add(view, "environments"), catalogue->environments.items[at]);
+    FOR_EACH (struct environment *environment, catalogue->environments)
+        show_environment(view_add(view, "environments"), environment);
     show_rows(view, catalogue);
 }
 
@@ -264,8 +264,8 @@ static void show_plans_elsewhere(struct view *view, const struct update *update,
                                  const struct table *planned)
 {
     struct table seen = {0};
-    for (size_t i = 0; i < update->findings.count; i++) {
-        const char *file = update->findings.items[i]->place.file;
+    FOR_EACH (struct finding *finding, update->findings) {
+        const char *file = finding->place.file;
         if (!file || !table_get(planned, file) || !table_add(view->arena, &seen, file))
             continue;
         struct view *link = view_add(view, "plans_elsewhere");
@@ -285,8 +285,8 @@ static void show_update(struct view *view, const struct update *update)
     view_set_flag(view, "has_differences", update->differences.count > 0);
     view_set_flag(view, "is_rearranged",
                   update->effect == EFFECT_CHANGED && update->differences.count == 0);
-    for (size_t i = 0; i < update->differences.count; i++)
-        show_difference(view_add(view, "differences"), &update->differences.items[i]);
+    FOR_EACH_AT (const struct difference *difference, update->differences)
+        show_difference(view_add(view, "differences"), difference);
     show_findings(view, &update->findings);
     if (update->after && update->after->is_usable)
         view_set(view, "unlisted", update->after->anchor);
@@ -303,11 +303,11 @@ static void show_changed_topic(struct view *view, const struct page *page,
     show_effect(view, listing->effect);
     for (size_t at = page->at; at <= page->at + 1; at++)
         show_listing(view_add(view, "sides"), &(struct page){page->catalogue, at, page->topic});
-    for (size_t i = 0; i < listing->updates.count; i++) {
+    FOR_EACH (struct update *update, listing->updates) {
         struct view *item = view_add(view, "updates");
-        show_names(item, "files", &listing->updates.items[i]->files);
-        show_update(item, listing->updates.items[i]);
-        show_plans_elsewhere(item, listing->updates.items[i], planned);
+        show_names(item, "files", &update->files);
+        show_update(item, update);
+        show_plans_elsewhere(item, update, planned);
     }
 }
 
@@ -333,16 +333,14 @@ static void show_group(struct view *view, const struct page *page, enum effect e
     struct view *group = view_add(view, "groups");
     show_effect(group, effect);
     view_set_flag(tally, "has_group", true);
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        const struct topic *topic = catalogue->topics.items[i];
+    FOR_EACH (const struct topic *topic, catalogue->topics)
         if (topic->listings[page->at].effect == effect)
             show_changed_topic(view_add(group, "topics"),
                                &(struct page){catalogue, page->at, topic}, planned);
-    }
     const update_list *others = &catalogue->environments.items[page->at]->other_updates;
-    for (size_t i = 0; i < others->count; i++)
-        if (others->items[i]->effect == effect)
-            show_other_file(view_add(group, "others"), others->items[i]);
+    FOR_EACH (struct update *other, *others)
+        if (other->effect == effect)
+            show_other_file(view_add(group, "others"), other);
 }
 
 /* What the modes left unchecked, or NULL. */
@@ -371,13 +369,13 @@ void show_promotion(struct view *view, const struct page *page)
     view_set(view, "to_origin", to->origin);
     view_set_count(view, "accepted", from->accepted, "finding");
     view_set(view, "limit", limit_of(from->modes));
-    for (size_t i = 0; i < from->notices.count; i++)
-        show_prose(view, "notices", from->notices.items[i]);
+    FOR_EACH (const char *notice, from->notices)
+        show_prose(view, "notices", notice);
     show_verdict(view, from);
     struct table planned = {0};
-    for (size_t i = 0; i < from->other_updates.count; i++)
-        if (from->other_updates.items[i]->plan)
-            table_add(view->arena, &planned, from->other_updates.items[i]->files.items[0]);
+    FOR_EACH (struct update *other_update, from->other_updates)
+        if (other_update->plan)
+            table_add(view->arena, &planned, other_update->files.items[0]);
     for (size_t effect = EFFECT_COUNT; effect-- > 0;)
         if (from->effects[effect] > 0)
             show_group(view, page, (enum effect)effect, &planned);
@@ -396,14 +394,13 @@ static void show_entry(struct view *view, const struct entry *entry)
 void show_unlisted(struct view *view, const struct page *page)
 {
     view_set(view, "title", "Not listed");
-    for (size_t at = 0; at < page->catalogue->environments.count; at++) {
-        const struct environment *environment = page->catalogue->environments.items[at];
+    FOR_EACH (const struct environment *environment, page->catalogue->environments) {
         struct view *item = view_add(view, "environments");
         view_set(item, "name", environment->name);
         view_set(item, "slug", environment->slug);
         view_set_count(item, "count", environment->unlisted.count, "schema");
         view_set(item, "types_page", environment->types_page);
-        for (size_t i = 0; i < environment->unlisted.count; i++)
-            show_entry(view_add(item, "entries"), environment->unlisted.items[i]);
+        FOR_EACH (struct entry *entry, environment->unlisted)
+            show_entry(view_add(item, "entries"), entry);
     }
 }

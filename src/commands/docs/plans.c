@@ -46,8 +46,8 @@ static const char *repeated_options(const struct planner *planner, const char *f
     put_option(&text, "--multitenant", options->multitenant);
     if (options->config)
         put_option(&text, "--config", seen_from(planner, folder, options->config));
-    for (size_t i = 0; i < options->includes.count; i++)
-        put_option(&text, "-I", seen_from(planner, folder, options->includes.items[i]));
+    FOR_EACH (const char *include, options->includes)
+        put_option(&text, "-I", seen_from(planner, folder, include));
     for (size_t i = 0; i < options->with.count; i++) {
         struct named_source named = named_source_of(planner->arena, options->with.items[i]);
         const char *source = names_folder(planner->workspace->run, named.source)
@@ -56,8 +56,8 @@ static const char *repeated_options(const struct planner *planner, const char *f
         put_option(&text, "--with",
                    named.name ? arena_printf(planner->arena, "%s=%s", named.name, source) : source);
     }
-    for (size_t i = 0; i < credentials->count; i++)
-        put_option(&text, "--registry-config", seen_from(planner, folder, credentials->items[i]));
+    FOR_EACH (const char *credential, *credentials)
+        put_option(&text, "--registry-config", seen_from(planner, folder, credential));
     return buffer_text(&text);
 }
 
@@ -170,25 +170,20 @@ static void write_plan(struct buffer *out, const struct plan *whole, struct job 
 /* A file that has no job of its own, such as a library, is planned through its user. */
 static bool needs_plan(const struct planner *planner, const struct update *update)
 {
-    for (size_t i = 0; i < update->findings.count; i++) {
-        const struct finding *finding = update->findings.items[i];
+    FOR_EACH (const struct finding *finding, update->findings)
         if (finding->rule && finding_is_break(finding) &&
             (text_equal(finding->place.file, update->files.items[0]) ||
              !table_get(&planner->jobs, finding->place.file)))
             return true;
-    }
     return false;
 }
 
 static void plan_updates(struct planner *planner, const update_list *updates)
 {
-    for (size_t i = 0; i < updates->count; i++) {
-        struct update *update = updates->items[i];
-        for (size_t j = 0; j < update->findings.count; j++) {
-            struct finding *finding = update->findings.items[j];
+    FOR_EACH (struct update *update, *updates) {
+        FOR_EACH (struct finding *finding, update->findings)
             if (finding->help)
                 finding->help = with_comparison(planner, finding->help);
-        }
         const struct job *job = table_get(&planner->jobs, update->files.items[0]);
         if (!job || !needs_plan(planner, update))
             continue;
@@ -212,11 +207,10 @@ void plans_add(const struct workspace *workspace, struct catalogue *catalogue, s
                               .to = catalogue->environments.items[at + 1],
                               .plan = plan};
     find_comparison(&planner);
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (plan->jobs.items[i].olds.count > 0)
-            *table_slot(planner.arena, &planner.jobs, plan->jobs.items[i].document->name) =
-                &plan->jobs.items[i];
+    FOR_EACH_AT (struct job *job, plan->jobs)
+        if (job->olds.count > 0)
+            *table_slot(planner.arena, &planner.jobs, job->document->name) = job;
     plan_updates(&planner, &catalogue->environments.items[at]->other_updates);
-    for (size_t i = 0; i < catalogue->topics.count; i++)
-        plan_updates(&planner, &catalogue->topics.items[i]->listings[at].updates);
+    FOR_EACH (struct topic *topic, catalogue->topics)
+        plan_updates(&planner, &topic->listings[at].updates);
 }

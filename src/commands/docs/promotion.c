@@ -65,12 +65,12 @@ static bool is_idle(const struct update *update)
 static void take_own_findings(struct judge *judge, struct update *update)
 {
     finding_list own = verdicts_on(&judge->verdicts, update->pair->document->path);
-    for (size_t i = 0; i < own.count; i++) {
-        bool is_deletion = own.items[i]->rule->on_deletion;
+    FOR_EACH (struct finding *finding, own) {
+        bool is_deletion = finding->rule->on_deletion;
         if (!update->after && !update->pair->is_deleted && !is_deletion)
             continue;
-        if (table_add_pair(judge->arena, &judge->told, own.items[i], NULL) || !is_deletion)
-            take_finding(judge, update, own.items[i]);
+        if (table_add_pair(judge->arena, &judge->told, finding, NULL) || !is_deletion)
+            take_finding(judge, update, finding);
     }
 }
 
@@ -78,11 +78,11 @@ static void take_imported_findings(struct judge *judge, struct update *update)
 {
     struct arena scratch = {0};
     schema_list imports = schema_imports(&scratch, update->after->schema);
-    for (size_t i = 0; i < imports.count; i++) {
-        finding_list findings = verdicts_on(&judge->verdicts, imports.items[i]->source->path);
-        for (size_t j = 0; j < findings.count; j++)
-            if (findings.items[j]->rule->is_fatal || concerns(findings.items[j], update->after))
-                take_finding(judge, update, findings.items[j]);
+    FOR_EACH (const struct schema *schema, imports) {
+        finding_list findings = verdicts_on(&judge->verdicts, schema->source->path);
+        FOR_EACH (struct finding *finding, findings)
+            if (finding->rule->is_fatal || concerns(finding, update->after))
+                take_finding(judge, update, finding);
     }
     arena_free(&scratch);
 }
@@ -182,8 +182,8 @@ static const struct entry *predecessor_of(const struct judge *judge, const struc
                                           const struct entry *after)
 {
     const struct entry *nearest = NULL;
-    for (size_t i = 0; i < pair->olds.count; i++) {
-        const struct entry *old = entry_of(judge, pair->olds.items[i].version.document);
+    FOR_EACH_AT (const struct predecessor *predecessor, pair->olds) {
+        const struct entry *old = entry_of(judge, predecessor->version.document);
         const struct entry *part = part_with(old, after->topic);
         if (part)
             return part;
@@ -218,11 +218,10 @@ static void index_entries(struct judge *judge, const struct catalogue *catalogue
         for (size_t i = entries->count; i-- > 0;)
             *table_slot_pair(judge->arena, &judge->entries, entries->items[i]->file, NULL) =
                 entries->items[i];
-        for (size_t i = 0; i < catalogue->topics.count; i++) {
-            struct listing *listings = catalogue->topics.items[i]->listings;
-            for (size_t j = 0; j < listings[side].entries.count; j++)
-                *table_slot_pair(judge->arena, &judge->listings, listings[side].entries.items[j],
-                                 NULL) = &listings[at];
+        FOR_EACH (struct topic *topic, catalogue->topics) {
+            struct listing *listings = topic->listings;
+            FOR_EACH (struct entry *entry, listings[side].entries)
+                *table_slot_pair(judge->arena, &judge->listings, entry, NULL) = &listings[at];
         }
     }
 }
@@ -249,8 +248,7 @@ static enum effect effect_of_difference(const struct difference *difference)
 /* Every finding and change that no topic stands for is shown with its file. */
 static void judge_other_files(struct judge *judge)
 {
-    for (size_t i = 0; i < judge->changes.files.count; i++) {
-        const struct changed_file *file = judge->changes.files.items[i];
+    FOR_EACH (const struct changed_file *file, judge->changes.files) {
         if (table_get(&judge->topic_files, file->file))
             continue;
         struct update *update = other_update(judge, file->file);
@@ -258,8 +256,7 @@ static void judge_other_files(struct judge *judge)
         update->reaches = file->used_by;
         update->effect = effect_of_difference(&file->differences.items[0]);
     }
-    for (size_t i = 0; i < judge->verdicts.all.count; i++) {
-        struct finding *finding = judge->verdicts.all.items[i];
+    FOR_EACH (struct finding *finding, judge->verdicts.all) {
         bool is_news = effect_of_finding(finding) != EFFECT_NONE;
         if (!table_get_pair(&judge->told, finding, NULL) &&
             (is_news || table_get(&judge->others, finding->place.file)))
@@ -270,11 +267,9 @@ static void judge_other_files(struct judge *judge)
 static struct table unread_by_name(struct arena *arena, const struct environment *environment)
 {
     struct table by_name = {0};
-    for (size_t i = 0; i < environment->unlisted.count; i++) {
-        struct entry *entry = environment->unlisted.items[i];
+    FOR_EACH (struct entry *entry, environment->unlisted)
         if (!entry->document)
             *table_slot(arena, &by_name, entry->file->name) = entry;
-    }
     return by_name;
 }
 
@@ -283,8 +278,7 @@ static void judge_unread_files(struct judge *judge)
 {
     struct table olds = unread_by_name(judge->arena, judge->next);
     struct table news = unread_by_name(judge->arena, judge->environment);
-    for (size_t i = 0; i < judge->environment->unlisted.count; i++) {
-        const struct entry *entry = judge->environment->unlisted.items[i];
+    FOR_EACH (const struct entry *entry, judge->environment->unlisted) {
         const struct entry *old = table_get(&olds, entry->file->name);
         if (!table_get(&news, entry->file->name) || (old && old->digest == entry->digest))
             continue;
@@ -294,8 +288,7 @@ static void judge_unread_files(struct judge *judge)
                                                    ? EFFECT_INVALID
                                                    : EFFECT_WARNING);
     }
-    for (size_t i = 0; i < judge->next->unlisted.count; i++) {
-        const struct entry *old = judge->next->unlisted.items[i];
+    FOR_EACH (const struct entry *old, judge->next->unlisted) {
         if (old->document || table_get(&news, old->file->name))
             continue;
         struct update *update = other_update(judge, old->file->name);
@@ -349,17 +342,17 @@ static int compare_updates(const void *left, const void *right)
 static unsigned modes_of(const struct plan *plan, const struct policy *fallback)
 {
     unsigned modes = 0;
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (plan->jobs.items[i].olds.count > 0)
-            modes |= 1U << plan->jobs.items[i].document->policy->mode;
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        if (job->olds.count > 0)
+            modes |= 1U << job->document->policy->mode;
     return modes ? modes : 1U << fallback->mode;
 }
 
 static void count_effects(const struct catalogue *catalogue, size_t at)
 {
     struct environment *environment = catalogue->environments.items[at];
-    for (size_t i = 0; i < catalogue->topics.count; i++) {
-        struct listing *listing = &catalogue->topics.items[i]->listings[at];
+    FOR_EACH (struct topic *topic, catalogue->topics) {
+        struct listing *listing = &topic->listings[at];
         /* A new schema or tenant in a topic that is already there. */
         if (listing->effect == EFFECT_ADDED && listing[1].entries.count > 0)
             listing->effect = EFFECT_CHANGED;
@@ -367,8 +360,8 @@ static void count_effects(const struct catalogue *catalogue, size_t at)
             environment->effects[listing->effect]++;
         environment->worst = worse(environment->worst, listing->effect);
     }
-    for (size_t i = 0; i < environment->other_updates.count; i++) {
-        enum effect effect = environment->other_updates.items[i]->effect;
+    FOR_EACH (struct update *other_update, environment->other_updates) {
+        enum effect effect = other_update->effect;
         environment->effects[effect]++;
         /* Shared types may come and go: a file that is missed has a finding. */
         environment->worst =
@@ -379,8 +372,7 @@ static void count_effects(const struct catalogue *catalogue, size_t at)
 /* A deleted file obeys the work tree's acceptances too. */
 static bool govern_deleted(struct stages *stages, struct plan *plan, struct error *error)
 {
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        struct job *job = &plan->jobs.items[i];
+    FOR_EACH_AT (struct job *job, plan->jobs) {
         if (job->kind != JOB_DELETED)
             continue;
         job->document = stages_govern(stages, job->document, error);
@@ -414,8 +406,8 @@ bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, s
     environment->accepted = judge.verdicts.accepted;
 
     index_entries(&judge, catalogue, at);
-    for (size_t i = 0; i < join.pairs.count; i++)
-        judge_pair(&judge, &join.pairs.items[i]);
+    FOR_EACH_AT (const struct pair *pair, join.pairs)
+        judge_pair(&judge, pair);
     judge_other_files(&judge);
     judge_unread_files(&judge);
     judge_settings(&judge, &stages);

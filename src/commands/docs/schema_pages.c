@@ -20,11 +20,11 @@ static void label_types(struct arena *arena, struct section *section)
 
 static void add_sections(struct arena *arena, section_list *sections, const struct entry *entry)
 {
-    for (size_t i = 0; i < entry->events.count; i++) {
+    FOR_EACH (const struct type *event, entry->events) {
         struct section section = {
             .entry = entry,
-            .root = type_resolve(entry->events.items[i]),
-            .types = reachable_types(arena, entry->events.items[i]),
+            .root = type_resolve(event),
+            .types = reachable_types(arena, event),
             .prefix = sections->count > 0 ? arena_printf(arena, "%zu-", sections->count + 1) : "",
         };
         label_types(arena, &section);
@@ -39,8 +39,8 @@ static bool shows(const struct section *section, const struct entry *entry)
 
 static bool any_shows(const section_list *sections, const struct entry *entry)
 {
-    for (size_t i = 0; i < sections->count; i++)
-        if (shows(&sections->items[i], entry))
+    FOR_EACH_AT (const struct section *section, *sections)
+        if (shows(section, entry))
             return true;
     return false;
 }
@@ -48,8 +48,7 @@ static bool any_shows(const section_list *sections, const struct entry *entry)
 section_list sections_of(struct arena *arena, const struct listing *listing)
 {
     section_list sections = {0};
-    for (size_t i = 0; i < listing->entries.count; i++) {
-        const struct entry *entry = listing->entries.items[i];
+    FOR_EACH (const struct entry *entry, listing->entries) {
         if (!entry_is_listed(entry))
             continue;
         if (!any_shows(&sections, entry))
@@ -103,8 +102,8 @@ static void note_holder(struct arena *arena, struct table *holders, const struct
                         const struct type *type)
 {
     type = type_resolve(type);
-    for (size_t i = 0; i < type->branches.count; i++)
-        note_holder(arena, holders, field, type->branches.items[i]);
+    FOR_EACH (const struct type *branch, type->branches)
+        note_holder(arena, holders, field, branch);
     if (type->items)
         note_holder(arena, holders, field, type->items);
     if (!type->definition)
@@ -118,10 +117,10 @@ struct glossary glossary_of(struct arena *arena, const struct page *page,
                             const struct section *section)
 {
     struct glossary glossary = {.page = page, .section = section};
-    for (size_t i = 0; i < section->types.count; i++) {
-        const field_list *fields = &section->types.items[i]->definition->fields;
-        for (size_t j = 0; j < fields->count; j++)
-            note_holder(arena, &glossary.holders, fields->items[j], fields->items[j]->type);
+    FOR_EACH (const struct type *type, section->types) {
+        const field_list *fields = &type->definition->fields;
+        FOR_EACH (const struct field *field, *fields)
+            note_holder(arena, &glossary.holders, field, field->type);
     }
     return glossary;
 }
@@ -236,8 +235,7 @@ static void show_symbols(struct view *view, const struct type *type)
 {
     const struct definition *definition = type->definition;
     view_set_flag(view, "has_symbols", definition->symbols.count > 0);
-    for (size_t i = 0; i < definition->symbols.count; i++) {
-        const char *name = definition->symbols.items[i];
+    FOR_EACH (const char *name, definition->symbols) {
         struct view *symbol = view_add(view, "symbols");
         view_set(symbol, "name", name);
         view_set_flag(symbol, "is_default",
@@ -323,11 +321,11 @@ static void show_definition(struct view *view, const struct glossary *glossary,
     view_set(view, "anchor", anchor_of_type(view->arena, glossary, type));
     view_set(view, "doc", type_doc(type));
     view_set_count(view, "size", (size_t)definition->size, "byte");
-    for (size_t i = 0; i < definition->aliases.count; i++)
-        view_set(view_add(view, "aliases"), "name", definition->aliases.items[i].full);
+    FOR_EACH_AT (const struct name *alias, definition->aliases)
+        view_set(view_add(view, "aliases"), "name", alias->full);
     view_set_flag(view, "has_fields", definition->fields.count > 0);
-    for (size_t i = 0; i < definition->fields.count; i++)
-        show_field(view_add(view, "fields"), glossary, definition->fields.items[i]);
+    FOR_EACH (const struct field *field, definition->fields)
+        show_field(view_add(view, "fields"), glossary, field);
     show_symbols(view, type);
     show_holders(view, glossary, type);
     show_sharing(view, glossary, type);
@@ -398,14 +396,14 @@ static void show_definitions(struct view *view, const struct glossary *glossary,
     const type_list *all = &glossary->section->types;
     struct table shown = {0};
     type_list carried = reachable_types(view->arena, payload);
-    for (size_t i = 0; i < carried.count; i++) {
-        table_add_pair(view->arena, &shown, carried.items[i], NULL);
-        show_definition(view_add(view, "payload"), glossary, carried.items[i]);
+    FOR_EACH (const struct type *type, carried) {
+        table_add_pair(view->arena, &shown, type, NULL);
+        show_definition(view_add(view, "payload"), glossary, type);
     }
     view_set_flag(view, "has_envelope", carried.count < all->count);
-    for (size_t i = 0; i < all->count; i++)
-        if (!table_get_pair(&shown, all->items[i], NULL))
-            show_definition(view_add(view, "envelope"), glossary, all->items[i]);
+    FOR_EACH (const struct type *type, *all)
+        if (!table_get_pair(&shown, type, NULL))
+            show_definition(view_add(view, "envelope"), glossary, type);
 }
 
 static void show_payload(struct view *view, const struct glossary *glossary)
@@ -521,8 +519,7 @@ static void show_environments(struct view *view, const struct page *page)
 static void show_entries(struct view *view, const entry_list *entries)
 {
     struct table seen = {0};
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = entries->items[i];
+    FOR_EACH (const struct entry *entry, *entries) {
         if (!entry_is_listed(entry)) {
             struct view *item = view_add(view, "left_out");
             view_set(item, "file", entry->file->name);
@@ -577,6 +574,6 @@ void show_types(struct view *view, const struct page *page)
         view_set_flag(tab, "is_current", at == page->at);
     }
     struct glossary glossary = {.page = page};
-    for (size_t i = 0; i < environment->shared.count; i++)
-        show_definition(view_add(view, "types"), &glossary, environment->shared.items[i]->type);
+    FOR_EACH (struct shared_type *shared_type, environment->shared)
+        show_definition(view_add(view, "types"), &glossary, shared_type->type);
 }

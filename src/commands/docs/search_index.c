@@ -78,8 +78,7 @@ static void put_page(struct indexer *indexer, const char *topic, const char *env
     buffer_putc(indexer->out, '[');
     put_texts(indexer, (const char *[]){topic, environment, page}, 3);
     buffer_putc(indexer->out, '[');
-    for (size_t i = 0; i < indexer->items.count; i++) {
-        struct item *item = indexer->items.items[i];
+    FOR_EACH (struct item *item, indexer->items) {
         SORT(&item->tenants, compare_strings);
         const char *tenants = joined(arena, &item->tenants);
         const char *key = arena_printf(arena, "%s%s", essence_of(arena, item),
@@ -102,8 +101,8 @@ static void put_field(struct indexer *indexer, const struct field *field)
     struct arena *arena = indexer->scratch;
     const struct glossary *glossary = indexer->glossary;
     struct buffer names = {.arena = arena};
-    for (size_t i = 0; i < field->aliases.count; i++)
-        buffer_printf(&names, "%s ", field->aliases.items[i]);
+    FOR_EACH (const char *alias, field->aliases)
+        buffer_printf(&names, "%s ", alias);
     const field_list *holders = glossary ? glossary_holders(glossary, field->record) : NULL;
     for (size_t i = 0; holders && i < holders->count && i < MOST_HOLDERS; i++)
         buffer_printf(&names, "%s.%s ", holders->items[i]->name, field->name);
@@ -126,20 +125,20 @@ static void put_type(struct indexer *indexer, const struct type *type)
                                            : shared_anchor(arena, indexer->shared, NULL);
     struct buffer names = {.arena = arena};
     buffer_puts(&names, type->name.full);
-    for (size_t i = 0; i < definition->aliases.count; i++)
-        buffer_printf(&names, " %s", definition->aliases.items[i].full);
+    FOR_EACH_AT (const struct name *alias, definition->aliases)
+        buffer_printf(&names, " %s", alias->full);
     put_item(indexer, (struct item){.kind = kind_name(type->kind),
                                     .name = type->name.simple,
                                     .anchor = anchor,
                                     .doc = type_doc(type),
                                     .other_names = buffer_text(&names)});
-    for (size_t i = 0; i < definition->symbols.count; i++)
-        put_item(indexer, (struct item){.kind = "symbol",
-                                        .name = arena_printf(arena, "%s.%s", type->name.simple,
-                                                             definition->symbols.items[i]),
-                                        .anchor = anchor});
-    for (size_t i = 0; i < definition->fields.count; i++)
-        put_field(indexer, definition->fields.items[i]);
+    FOR_EACH (const char *symbol, definition->symbols)
+        put_item(indexer,
+                 (struct item){.kind = "symbol",
+                               .name = arena_printf(arena, "%s.%s", type->name.simple, symbol),
+                               .anchor = anchor});
+    FOR_EACH (const struct field *field, definition->fields)
+        put_field(indexer, field);
 }
 
 static void put_listing(struct indexer *indexer, const struct topic *topic,
@@ -152,16 +151,14 @@ static void put_listing(struct indexer *indexer, const struct topic *topic,
         put_item(indexer, (struct item){.kind = topic->goes_by_name ? "schema" : "topic",
                                         .name = topic->name,
                                         .doc = type_doc(sections.items[0].root)});
-    for (size_t i = 0; i < listing->entries.count; i++)
-        if (listing->entries.items[i]->tenant && entry_is_listed(listing->entries.items[i]))
-            put_item(indexer,
-                     (struct item){.kind = "tenant", .name = listing->entries.items[i]->topic});
-    for (size_t i = 0; i < sections.count; i++) {
-        const struct section *section = &sections.items[i];
+    FOR_EACH (struct entry *entry, listing->entries)
+        if (entry->tenant && entry_is_listed(entry))
+            put_item(indexer, (struct item){.kind = "tenant", .name = entry->topic});
+    FOR_EACH_AT (const struct section *section, sections) {
         struct glossary glossary = glossary_of(indexer->scratch, NULL, section);
         indexer->glossary = &glossary;
-        for (size_t j = 0; j < section->types.count; j++)
-            put_type(indexer, section->types.items[j]);
+        FOR_EACH (const struct type *type, section->types)
+            put_type(indexer, type);
     }
     indexer->glossary = NULL;
 }
@@ -185,8 +182,7 @@ static void put_topic(struct buffer *out, const struct catalogue *catalogue,
 /* Whoever searches for a topic that is missing should learn why. */
 static void put_unlisted(struct buffer *out, const struct environment *environment)
 {
-    for (size_t i = 0; i < environment->unlisted.count; i++) {
-        const struct entry *entry = environment->unlisted.items[i];
+    FOR_EACH (const struct entry *entry, environment->unlisted) {
         struct indexer indexer = {.out = out, .scratch = out->arena};
         struct buffer names = {.arena = out->arena};
         buffer_puts(&names, entry->file->name);
@@ -214,8 +210,8 @@ static void put_shared_types(struct buffer *out, const struct catalogue *catalog
         const struct environment *environment = catalogue->environments.items[at];
         if (!environment->types_page)
             continue;
-        for (size_t i = 0; i < environment->shared.count; i++) {
-            indexer.shared = environment->shared.items[i];
+        FOR_EACH (struct shared_type *shared_type, environment->shared) {
+            indexer.shared = shared_type;
             put_type(&indexer, indexer.shared->type);
         }
         put_page(&indexer, "Shared types", environment->name, environment->types_page);
@@ -228,9 +224,9 @@ void write_search_index(struct buffer *out, const struct catalogue *catalogue)
 {
     buffer_puts(out, "window.catalogueIndex = [\n");
     put_shared_types(out, catalogue);
-    for (size_t i = 0; i < catalogue->topics.count; i++)
-        put_topic(out, catalogue, catalogue->topics.items[i]);
-    for (size_t at = 0; at < catalogue->environments.count; at++)
-        put_unlisted(out, catalogue->environments.items[at]);
+    FOR_EACH (struct topic *topic, catalogue->topics)
+        put_topic(out, catalogue, topic);
+    FOR_EACH (struct environment *environment, catalogue->environments)
+        put_unlisted(out, environment);
     buffer_puts(out, "];\n");
 }

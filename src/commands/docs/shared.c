@@ -44,10 +44,9 @@ static struct shared_type *share(struct collector *collector, const struct type 
 /* A file without a topic shares all that it defines, which might otherwise appear nowhere. */
 static void share_own_types(struct collector *collector, const struct schema *schema)
 {
-    for (size_t i = 0; i < schema->named.count; i++)
-        if (table_get(&schema->by_name, schema->named.items[i]->name.full) ==
-            schema->named.items[i])
-            share(collector, schema->named.items[i]);
+    FOR_EACH (const struct type *type, schema->named)
+        if (table_get(&schema->by_name, type->name.full) == type)
+            share(collector, type);
 }
 
 static void share_entry(struct collector *collector, const struct entry *entry)
@@ -61,8 +60,8 @@ static void share_entry(struct collector *collector, const struct entry *entry)
 static void share_libraries(struct collector *collector)
 {
     const struct snapshot *snapshot = collector->environment->side.snapshot;
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
-        struct version version = {snapshot, snapshot->documents.items[i]};
+    FOR_EACH (const struct document *document, snapshot->documents) {
+        struct version version = {snapshot, document};
         struct error unused;
         const struct schema *schema =
             version.document->is_library ? version_load(collector->arena, version, &unused) : NULL;
@@ -76,8 +75,8 @@ static void share_libraries(struct collector *collector)
 static void share_imports(struct collector *collector, const struct schema *schema)
 {
     struct arena scratch = {0};
-    for (size_t i = 0; i < schema->foreign.count; i++) {
-        const struct type *target = schema->foreign.items[i]->target;
+    FOR_EACH (struct type *type, schema->foreign) {
+        const struct type *target = type->target;
         if (!target || shared_type_find(&scratch, collector->environment, target))
             continue;
         type_list types = reachable_types(&scratch, target);
@@ -99,11 +98,9 @@ typedef VECTOR(struct copy) copy_list;
 static void add_copies(struct arena *arena, copy_list *copies, const struct topic *topic, size_t at)
 {
     const entry_list *entries = &topic->listings[at].entries;
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = entries->items[i];
+    FOR_EACH (const struct entry *entry, *entries)
         for (size_t j = 0; entry->is_usable && j < entry->schema->named.count; j++)
             PUSH(arena, copies, (struct copy){topic, entry->schema->named.items[j]});
-    }
 }
 
 /* A registry holds each schema whole, so there a shared type is a name that several topics define.
@@ -112,24 +109,23 @@ static void share_copies(struct collector *collector, const topic_list *topics, 
 {
     struct arena scratch = {0};
     copy_list copies = {0};
-    for (size_t i = 0; i < topics->count; i++)
-        add_copies(&scratch, &copies, topics->items[i], at);
+    FOR_EACH (struct topic *topic, *topics)
+        add_copies(&scratch, &copies, topic, at);
     struct table shared_names = {0};
-    for (size_t i = 0; i < collector->environment->shared.count; i++)
-        table_add(&scratch, &shared_names,
-                  collector->environment->shared.items[i]->type->name.full);
+    FOR_EACH (struct shared_type *shared_type, collector->environment->shared)
+        table_add(&scratch, &shared_names, shared_type->type->name.full);
     struct table firsts = {0};
-    for (size_t i = 0; i < copies.count; i++) {
-        const char *name = copies.items[i].type->name.full;
+    FOR_EACH_AT (struct copy *copy, copies) {
+        const char *name = copy->type->name.full;
         const struct copy *first = table_get(&firsts, name);
         if (!first)
-            *table_slot(&scratch, &firsts, name) = &copies.items[i];
-        else if (first->topic != copies.items[i].topic)
+            *table_slot(&scratch, &firsts, name) = copy;
+        else if (first->topic != copy->topic)
             table_add(&scratch, &shared_names, name);
     }
-    for (size_t i = 0; i < copies.count; i++)
-        if (table_get(&shared_names, copies.items[i].type->name.full))
-            share(collector, copies.items[i].type);
+    FOR_EACH_AT (const struct copy *copy, copies)
+        if (table_get(&shared_names, copy->type->name.full))
+            share(collector, copy->type);
     arena_free(&scratch);
 }
 
@@ -137,10 +133,10 @@ static void note_uses(struct collector *collector, const struct entry *entry, st
 {
     struct arena scratch = {0};
     type_list types = reachable_types(&scratch, entry->is_part ? entry->root : entry->schema->root);
-    for (size_t i = 0; i < types.count; i++) {
+    FOR_EACH (const struct type *type, types) {
         struct shared_type *shared =
-            table_get(&collector->environment->shared_by_key, key_of(&scratch, types.items[i]));
-        if (!shared || (!entry->topic && types.items[i]->schema == entry->schema))
+            table_get(&collector->environment->shared_by_key, key_of(&scratch, type));
+        if (!shared || (!entry->topic && type->schema == entry->schema))
             continue;
         if (shared->users.count == 0 ||
             shared->users.items[shared->users.count - 1].name != user.name)
@@ -164,16 +160,16 @@ static void note_topic_uses(struct collector *collector, const struct topic *top
 {
     const struct listing *listing = &topic->listings[at];
     size_t tenant_count = listing_tenants(collector->arena, listing).count;
-    for (size_t i = 0; i < listing->entries.count; i++)
-        if (entry_is_listed(listing->entries.items[i]))
-            note_uses(collector, listing->entries.items[i],
+    FOR_EACH (struct entry *entry, listing->entries)
+        if (entry_is_listed(entry))
+            note_uses(collector, entry,
                       (struct user){.name = topic->name,
                                     .link = listing->page,
                                     .is_listed = true,
                                     .tenant_count = tenant_count});
-    for (size_t i = 0; i < listing->entries.count; i++)
-        if (!entry_is_listed(listing->entries.items[i]))
-            note_unlisted_uses(collector, listing->entries.items[i], topic->name);
+    FOR_EACH (struct entry *entry, listing->entries)
+        if (!entry_is_listed(entry))
+            note_unlisted_uses(collector, entry, topic->name);
 }
 
 static int compare_shared(const void *left, const void *right)
@@ -203,20 +199,20 @@ void shared_types_collect(struct catalogue *catalogue, size_t at)
     struct environment *environment = catalogue->environments.items[at];
     struct collector collector = {.arena = catalogue->arena, .environment = environment};
     const entry_list *all = &environment->entries;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i]->is_usable && !all->items[i]->topic)
-            share_entry(&collector, all->items[i]);
+    FOR_EACH (struct entry *entry, *all)
+        if (entry->is_usable && !entry->topic)
+            share_entry(&collector, entry);
     share_libraries(&collector);
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i]->is_usable)
-            share_imports(&collector, all->items[i]->schema);
+    FOR_EACH (struct entry *entry, *all)
+        if (entry->is_usable)
+            share_imports(&collector, entry->schema);
     share_copies(&collector, &catalogue->topics, at);
     SORT(&environment->shared, compare_shared);
     give_labels(catalogue->arena, environment);
 
-    for (size_t i = 0; i < catalogue->topics.count; i++)
-        note_topic_uses(&collector, catalogue->topics.items[i], at);
-    for (size_t i = 0; i < all->count; i++)
-        if (!all->items[i]->topic && all->items[i]->events.count > 0)
-            note_unlisted_uses(&collector, all->items[i], all->items[i]->file->name);
+    FOR_EACH (struct topic *topic, catalogue->topics)
+        note_topic_uses(&collector, topic, at);
+    FOR_EACH (struct entry *entry, *all)
+        if (!entry->topic && entry->events.count > 0)
+            note_unlisted_uses(&collector, entry, entry->file->name);
 }

@@ -23,10 +23,10 @@ static const struct policy *combine(struct arena *arena, const struct policy *ow
     *policy = current->options->config ? *current : *own;
     policy->envelope = current->envelope;
     policy->accepted = (accepted_list){0};
-    for (size_t i = 0; i < own->accepted.count; i++)
-        PUSH(arena, &policy->accepted, own->accepted.items[i]);
-    for (size_t i = 0; i < current->accepted.count; i++)
-        PUSH(arena, &policy->accepted, current->accepted.items[i]);
+    FOR_EACH (const struct accepted *accepted, own->accepted)
+        PUSH(arena, &policy->accepted, accepted);
+    FOR_EACH (const struct accepted *accepted, current->accepted)
+        PUSH(arena, &policy->accepted, accepted);
     return policy;
 }
 
@@ -77,8 +77,7 @@ static bool list_documents(struct workspace *workspace, const struct environment
 {
     struct arena *arena = workspace->run->arena;
     struct table known = {0};
-    for (size_t i = 0; i < environment->entries.count; i++) {
-        const struct entry *entry = environment->entries.items[i];
+    FOR_EACH (const struct entry *entry, environment->entries) {
         bool is_excluded = false;
         if (!table_add(arena, &known, entry->file->path))
             continue;
@@ -142,8 +141,8 @@ static bool have_same_config(const struct document *one, const struct document *
 
 bool has_own_config(const struct environment *environment, const struct side *side)
 {
-    for (size_t i = 0; i < environment->entries.count; i++) {
-        const struct document *listed = environment->entries.items[i]->document;
+    FOR_EACH (struct entry *entry, environment->entries) {
+        const struct document *listed = entry->document;
         const struct document *own =
             listed ? snapshot_find(side->state.snapshot, listed->path) : NULL;
         if (own && !have_same_config(listed, own))

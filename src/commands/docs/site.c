@@ -123,8 +123,8 @@ static bool site_sweep(const struct site *site, struct error *error)
     string_list names = {0};
     if (!disk_list(site->arena, site->folder, &names))
         return FAIL(error, "cannot read %s: %s", site->folder, strerror(errno));
-    for (size_t i = 0; i < names.count; i++)
-        if (!sweep_one(site, names.items[i], error))
+    FOR_EACH (const char *name, names)
+        if (!sweep_one(site, name, error))
             return false;
     return true;
 }
@@ -155,10 +155,9 @@ static void add_page(output_list *outputs, const char *name, const char *templat
 
 static void add_bundles(struct arena *arena, output_list *outputs, const entry_list *entries)
 {
-    for (size_t i = 0; i < entries->count; i++)
-        if (entries->items[i]->bundle)
-            PUSH(arena, outputs,
-                 (struct output){.name = entries->items[i]->bundle, .bundled = entries->items[i]});
+    FOR_EACH (struct entry *entry, *entries)
+        if (entry->bundle)
+            PUSH(arena, outputs, (struct output){.name = entry->bundle, .bundled = entry});
 }
 
 /* The index comes last, so that whoever is browsing meets no link to a page yet to be written. */
@@ -172,11 +171,9 @@ static output_list outputs_of(const struct catalogue *catalogue)
     for (size_t at = 0; at < catalogue->environments.count; at++) {
         const struct environment *environment = catalogue->environments.items[at];
         add_bundles(catalogue->arena, &outputs, &environment->entries);
-        for (size_t i = 0; i < catalogue->topics.count; i++) {
-            const struct topic *topic = catalogue->topics.items[i];
+        FOR_EACH (const struct topic *topic, catalogue->topics)
             add_page(&outputs, topic->listings[at].page, "topic", show_topic,
                      (struct page){catalogue, at, topic});
-        }
         struct page page = {.catalogue = catalogue, .at = at};
         add_page(&outputs, environment->types_page, "types", show_types, page);
         add_page(&outputs, environment->promotion_page, "promotion", show_promotion, page);
@@ -218,13 +215,13 @@ bool catalogue_publish(const struct catalogue *catalogue, const char *folder, st
 {
     struct site site = {.arena = catalogue->arena, .folder = folder};
     output_list outputs = outputs_of(catalogue);
-    for (size_t i = 0; i < outputs.count; i++)
-        if (!site_claim(&site, outputs.items[i].name, error))
+    FOR_EACH_AT (const struct output *output, outputs)
+        if (!site_claim(&site, output->name, error))
             return false;
     if (!disk_make_folders(folder, error))
         return false;
-    for (size_t i = 0; i < outputs.count; i++)
-        if (!write_output(&site, &outputs.items[i], error))
+    FOR_EACH_AT (const struct output *output, outputs)
+        if (!write_output(&site, output, error))
             return false;
     return site_sweep(&site, error);
 }

@@ -10,8 +10,7 @@ bool verdicts_find(struct verdicts *verdicts, struct arena *arena, const struct 
         return false;
     struct outcome outcome = outcome_of(arena, plan, &analysis, (finding_list){0});
     *verdicts = (struct verdicts){.all = outcome.findings, .accepted = outcome.accepted};
-    for (size_t i = 0; i < outcome.findings.count; i++) {
-        struct finding *finding = outcome.findings.items[i];
+    FOR_EACH (struct finding *finding, outcome.findings) {
         finding_list *findings =
             TABLE_ENSURE(arena, &verdicts->by_path, finding->place.path, finding_list);
         verdicts->has_fatal |= finding->rule->is_fatal;
@@ -45,11 +44,11 @@ static void take_findings(const struct surveyor *surveyor, struct entry *entry,
                           const struct schema *schema)
 {
     finding_list findings = verdicts_on(&surveyor->verdicts, schema->source->path);
-    for (size_t i = 0; i < findings.count; i++) {
-        if (findings.items[i]->rule->is_fatal)
+    FOR_EACH (struct finding *finding, findings) {
+        if (finding->rule->is_fatal)
             entry->is_usable = false;
-        if (findings.items[i]->rule->is_fatal || schema == entry->schema)
-            PUSH(surveyor->arena, &entry->reasons, findings.items[i]);
+        if (finding->rule->is_fatal || schema == entry->schema)
+            PUSH(surveyor->arena, &entry->reasons, finding);
     }
 }
 
@@ -61,8 +60,8 @@ static void find_reasons(const struct surveyor *surveyor, struct entry *entry)
         return;
     struct arena scratch = {0};
     schema_list imports = schema_imports(&scratch, entry->schema);
-    for (size_t i = 0; i < imports.count; i++)
-        take_findings(surveyor, entry, imports.items[i]);
+    FOR_EACH (const struct schema *schema, imports)
+        take_findings(surveyor, entry, schema);
     arena_free(&scratch);
 }
 
@@ -77,9 +76,9 @@ static uint64_t digest_of(const struct entry *entry)
     struct arena scratch = {0};
     uint64_t digest = entry->is_part ? HASH_START : node_digest(source->root);
     type_list types = reachable_types(&scratch, entry->is_part ? entry->root : entry->schema->root);
-    for (size_t i = 0; i < types.count; i++)
-        if (entry->is_part || types.items[i]->schema != entry->schema)
-            digest = hash_number(digest, node_digest(types.items[i]->json));
+    FOR_EACH (const struct type *type, types)
+        if (entry->is_part || type->schema != entry->schema)
+            digest = hash_number(digest, node_digest(type->json));
     arena_free(&scratch);
     return digest;
 }
@@ -89,8 +88,8 @@ static bool has_envelope(const struct entry *entry, const struct type *record)
 {
     const field_list *wanted = &entry->policy->envelope->record->definition->fields;
     size_t present = 0;
-    for (size_t i = 0; i < wanted->count; i++)
-        present += record_field(record, wanted->items[i]->name) != NULL;
+    FOR_EACH (const struct field *field, *wanted)
+        present += record_field(record, field->name) != NULL;
     return present > wanted->count / 2;
 }
 
@@ -202,13 +201,13 @@ static void survey_subjects(const struct surveyor *surveyor, struct entry *entry
         return;
     entry->has_events = events_of(arena, entry->policy, version, entry->schema).count > 0;
     member_list members = members_of(arena, surveyor->environment->side, entry->document);
-    for (size_t i = 0; i < members.count; i++) {
-        if (members.items[i]->is_shared)
+    FOR_EACH (struct member *member, members) {
+        if (member->is_shared)
             continue;
-        struct entry *part = entry_for(surveyor, entry, members.items[i]);
-        part->topic = members.items[i]->topic.name;
-        part->is_key = members.items[i]->topic.is_key;
-        add_events(arena, part, members.items[i]);
+        struct entry *part = entry_for(surveyor, entry, member);
+        part->topic = member->topic.name;
+        part->is_key = member->topic.is_key;
+        add_events(arena, part, member);
     }
     if (entry->events.count == 0) {
         survey_shared(surveyor, entry, by_path.is_key ? NULL : by_path.name);
@@ -273,9 +272,9 @@ bool survey_entries(struct workspace *workspace, struct environment *environment
                                 .error = error};
     const entry_list *entries = &environment->entries;
     struct plan plan = {.snapshot = surveyor.snapshot};
-    for (size_t i = 0; i < entries->count; i++)
-        if (entry_is_listed(entries->items[i]))
-            PUSH(arena, &plan.jobs, (struct job){.document = entries->items[i]->document});
+    FOR_EACH (struct entry *entry, *entries)
+        if (entry_is_listed(entry))
+            PUSH(arena, &plan.jobs, (struct job){.document = entry->document});
     if (!verdicts_find(&surveyor.verdicts, arena, &plan,
                        (struct analysis_request){.is_wanted = keeps_from_listing}, error))
         return false;

@@ -77,8 +77,8 @@ struct view *view_add(struct view *view, const char *key)
 
 void show_names(struct view *view, const char *key, const string_list *names)
 {
-    for (size_t i = 0; i < names->count; i++)
-        view_set(view_add(view, key), "name", names->items[i]);
+    FOR_EACH (const char *name, *names)
+        view_set(view_add(view, key), "name", name);
 }
 
 /* ---- Templates. */

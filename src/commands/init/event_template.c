@@ -15,8 +15,7 @@ bool event_types_parse(struct arena *arena, const char *list, string_list *event
 {
     string_list names = text_split(arena, text_replace(arena, list, ", ", ","), ',');
     struct table seen = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
+    FOR_EACH (const char *name, names) {
         const char *flaw = name_flaw(arena, bytes_of(name));
         if (!flaw && name_flaw(arena, bytes_of(folded(arena, name))))
             flaw = "needs a letter before any digit";
@@ -60,8 +59,8 @@ static const char *enum_json(struct parts *parts)
                   "{\"type\": \"enum\", \"name\": \"%s\", \"doc\": \"A consumer reads a type that "
                   "it does not know yet as UNKNOWN.\", \"symbols\": [\"%s\"",
                   claim_name(parts, "EventType"), UNKNOWN);
-    for (size_t i = 0; i < event_types->count; i++)
-        buffer_printf(&json, ", \"%s\"", event_types->items[i]);
+    FOR_EACH (const char *event_type, *event_types)
+        buffer_printf(&json, ", \"%s\"", event_type);
     buffer_printf(&json, "], \"default\": \"%s\"}", UNKNOWN);
     return buffer_text(&json);
 }
@@ -120,11 +119,10 @@ static void reserve_envelope_names(struct parts *parts)
 {
     const struct envelope *envelope = parts->request->envelope;
     const type_list *types = &envelope->record->schema->named;
-    for (size_t i = 0; i < types->count; i++) {
-        const struct field *parent = types->items[i]->parent;
+    FOR_EACH (const struct type *type, *types) {
+        const struct field *parent = type->parent;
         if (parent && parent != envelope_payload(envelope) && !is_event_type(parent))
-            table_add(parts->arena, &parts->taken,
-                      folded(parts->arena, types->items[i]->name.simple));
+            table_add(parts->arena, &parts->taken, folded(parts->arena, type->name.simple));
     }
 }
 

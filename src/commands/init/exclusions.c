@@ -75,9 +75,8 @@ static string_list candidates_for(const struct run *run, const file_list *files)
     string_list found = {0};
     table_add(arena, &visited, ".");
     add_outputs(arena, run->folder, ".", &found);
-    for (size_t i = 0; i < files->count; i++)
-        for (const char *folder =
-                 path_folder(arena, path_below(run->folder, files->items[i]->path));
+    FOR_EACH (const struct file *file, *files)
+        for (const char *folder = path_folder(arena, path_below(run->folder, file->path));
              table_add(arena, &visited, folder); folder = path_folder(arena, folder))
             add_outputs(arena, run->folder, folder, &found);
     SORT(&found, compare_strings);
@@ -117,16 +116,16 @@ static void spare_sources(const struct run *run, const file_list *files,
     struct arena *arena = run->arena;
     struct table sources = {0};
     file_list doubtful = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        const char *path = path_below(run->folder, files->items[i]->path);
+    FOR_EACH (const struct file *file, *files) {
+        const char *path = path_below(run->folder, file->path);
         if (!outermost(arena, folders, path))
-            table_add(arena, &sources, content_key(arena, files->items[i]));
+            table_add(arena, &sources, content_key(arena, file));
         else if (table_get(tracked, path))
-            PUSH(arena, &doubtful, files->items[i]);
+            PUSH(arena, &doubtful, file);
     }
-    for (size_t i = 0; i < doubtful.count; i++) {
-        const char *path = path_below(run->folder, doubtful.items[i]->path);
-        if (!table_get(&sources, content_key(arena, doubtful.items[i])))
+    FOR_EACH (const struct file *file, doubtful) {
+        const char *path = path_below(run->folder, file->path);
+        if (!table_get(&sources, content_key(arena, file)))
             spare_folders(arena, folders, path);
     }
 }
@@ -142,8 +141,8 @@ bool build_output_remove(struct run *run, file_list *files, string_list *folders
         return true;
     if (!list_tracked(run, &tracked, error))
         return false;
-    for (size_t i = 0; i < candidates.count; i++)
-        table_add(arena, &set, candidates.items[i]);
+    FOR_EACH (const char *candidate, candidates)
+        table_add(arena, &set, candidate);
     spare_sources(run, files, &tracked, &set);
 
     for (size_t i = 0; i < candidates.count; i++)
@@ -151,9 +150,9 @@ bool build_output_remove(struct run *run, file_list *files, string_list *folders
             (i == 0 || !text_equal(candidates.items[i - 1], candidates.items[i])))
             PUSH(arena, folders, candidates.items[i]);
     size_t kept = 0;
-    for (size_t i = 0; i < files->count; i++)
-        if (!outermost(arena, &set, path_below(run->folder, files->items[i]->path)))
-            files->items[kept++] = files->items[i];
+    FOR_EACH (const struct file *file, *files)
+        if (!outermost(arena, &set, path_below(run->folder, file->path)))
+            files->items[kept++] = file;
     files->count = kept;
     return true;
 }
@@ -215,8 +214,7 @@ static void spare_real(const struct run *run, const struct snapshot *snapshot,
             continue;
         spare_folders(arena, folders, path_below(run->folder, document->path));
         const struct outline *outline = &document->outline;
-        for (size_t i = 0; i < outline->needs.count; i++) {
-            struct need need = outline->needs.items[i];
+        FOR_EACH (struct need need, outline->needs) {
             const struct document *definer = nearest_definer(snapshot, document, need.name);
             PUSH(arena, &pending,
                  definer || !need.fallback ? definer
@@ -234,12 +232,12 @@ document_list examples_remove(const struct run *run, const struct snapshot *snap
     const document_list *all = &snapshot->documents;
     struct table set = {0};
     document_list real = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        const char *folder = example_folder(run, all->items[i]);
+    FOR_EACH (const struct document *document, *all) {
+        const char *folder = example_folder(run, document);
         if (folder)
             table_add(arena, &set, folder);
         else
-            PUSH(arena, &real, all->items[i]);
+            PUSH(arena, &real, document);
     }
     /* In a repository of nothing but examples, those are what there is to check. */
     if (real.count == 0)
@@ -247,10 +245,10 @@ document_list examples_remove(const struct run *run, const struct snapshot *snap
     spare_real(run, snapshot, real, &set);
 
     document_list kept = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        const char *folder = outermost(arena, &set, path_below(run->folder, all->items[i]->path));
+    FOR_EACH (const struct document *document, *all) {
+        const char *folder = outermost(arena, &set, path_below(run->folder, document->path));
         if (!folder)
-            PUSH(arena, &kept, all->items[i]);
+            PUSH(arena, &kept, document);
         else if (!string_list_has(folders, folder))
             PUSH(arena, folders, folder);
     }

@@ -62,9 +62,9 @@ static bool runs_check(struct arena *arena, const char *path)
     if (!disk_is_regular(path) || !disk_read(arena, path, path, MAX_SOURCE_SIZE, &script, &unused))
         return false;
     string_list lines = text_split(arena, script.data, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *command = strstr(lines.items[i], "avrolint check");
-        if (command && !memchr(lines.items[i], '#', (size_t)(command - lines.items[i])))
+    FOR_EACH (const char *line, lines) {
+        const char *command = strstr(line, "avrolint check");
+        if (command && !memchr(line, '#', (size_t)(command - line)))
             return true;
     }
     return false;

@@ -140,8 +140,7 @@ static bool check_topic_is_free(struct arena *arena, const struct snapshot *snap
                                 const struct document *document, const char *topic,
                                 struct error *error)
 {
-    for (size_t i = 0; i < snapshot->documents.count; i++) {
-        const struct document *other = snapshot->documents.items[i];
+    FOR_EACH (const struct document *other, snapshot->documents) {
         struct topic_source named = document_topic(arena, other, NULL);
         if (other == document || other->is_library || is_reader(other) || named.is_key ||
             !text_equal(named.name, topic))
@@ -172,8 +171,7 @@ static bool check_passes(struct arena *arena, const struct snapshot *snapshot,
     struct analysis analysis;
     if (!analyse(arena, &plan, (struct analysis_request){0}, &analysis, error))
         return false;
-    for (size_t i = 0; i < analysis.findings.count; i++) {
-        const struct finding *finding = analysis.findings.items[i];
+    FOR_EACH (const struct finding *finding, analysis.findings) {
         if (finding->severity < SEVERITY_WARNING)
             continue;
         error_set(error, "%s was not written: %s [%s]", document->name, finding->message,

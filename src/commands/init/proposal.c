@@ -62,9 +62,9 @@ static struct table folders_holding(struct arena *arena, const struct survey *su
 {
     struct table folders = {0};
     table_add(arena, &folders, ".");
-    for (size_t i = 0; i < survey->schemas.count; i++) {
-        const char *path = survey->schemas.items[i].path;
-        if (test(&survey->schemas.items[i]))
+    FOR_EACH_AT (const struct surveyed_schema *schema, survey->schemas) {
+        const char *path = schema->path;
+        if (test(schema))
             while (table_add(arena, &folders, path = path_folder(arena, path)))
                 continue;
     }
@@ -80,9 +80,9 @@ static string_list paths_covering(struct arena *arena, const struct survey *surv
     struct table barred = folders_holding(arena, survey, is_barred);
     string_list paths = {0};
     const char *previous_widest = NULL;
-    for (size_t i = 0; i < survey->schemas.count; i++) {
-        const char *path = survey->schemas.items[i].path;
-        if (!is_wanted(&survey->schemas.items[i]))
+    FOR_EACH_AT (const struct surveyed_schema *schema, survey->schemas) {
+        const char *path = schema->path;
+        if (!is_wanted(schema))
             continue;
         const char *widest = path;
         while (!table_get(&barred, path_folder(arena, widest)))
@@ -101,8 +101,7 @@ static string_list paths_covering(struct arena *arena, const struct survey *surv
 struct proposal proposal_for(struct arena *arena, const struct survey *survey)
 {
     struct proposal proposal = {.survey = survey};
-    for (size_t i = 0; i < survey->schemas.count; i++) {
-        const struct surveyed_schema *schema = &survey->schemas.items[i];
+    FOR_EACH_AT (const struct surveyed_schema *schema, survey->schemas) {
         if (!is_event(schema))
             continue;
         proposal.events++;

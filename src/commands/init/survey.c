@@ -53,13 +53,12 @@ static bool list_ungoverned(struct workspace *workspace, file_list *files, struc
     file_list all = {0};
     if (!folder_list(run, (struct folder_search){.name = "."}, &all, error))
         return false;
-    for (size_t i = 0; i < all.count; i++) {
-        const struct policy *policy = workspace_policy(workspace, all.items[i]->path, error);
+    FOR_EACH (const struct file *file, all) {
+        const struct policy *policy = workspace_policy(workspace, file->path, error);
         if (!policy)
             return false;
-        if (policy->config == workspace->policy->config &&
-            path_below(run->folder, all.items[i]->path))
-            PUSH(run->arena, files, all.items[i]);
+        if (policy->config == workspace->policy->config && path_below(run->folder, file->path))
+            PUSH(run->arena, files, file);
     }
     return true;
 }
@@ -89,15 +88,15 @@ static string_list find_import_folders(const struct run *run, const struct snaps
     struct arena *arena = run->arena;
     const document_list *documents = &snapshot->documents;
     struct table by_name = {0};
-    for (size_t i = 0; i < documents->count; i++) {
+    FOR_EACH (const struct document *document, *documents) {
         document_list *namesakes =
-            TABLE_ENSURE(arena, &by_name, path_name(documents->items[i]->path), document_list);
-        PUSH(arena, namesakes, documents->items[i]);
+            TABLE_ENSURE(arena, &by_name, path_name(document->path), document_list);
+        PUSH(arena, namesakes, document);
     }
-    for (size_t i = 0; i < documents->count; i++) {
-        const string_list *imports = &documents->items[i]->outline.imports;
+    FOR_EACH (const struct document *document, *documents) {
+        const string_list *imports = &document->outline.imports;
         for (size_t j = 0; j < imports->count; j++) {
-            const char *folder = imported_document(snapshot, documents->items[i], imports->items[j])
+            const char *folder = imported_document(snapshot, document, imports->items[j])
                                      ? NULL
                                      : folder_of_import(arena, &by_name, imports->items[j]);
             const char *inside = folder ? path_below(run->folder, folder) : NULL;
@@ -125,8 +124,8 @@ static const struct snapshot *load_under(struct workspace *workspace, struct con
     if (!envelope_load(workspace, policy, error) || !documents_read(workspace, files, error))
         return NULL;
     document_list documents = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        struct document *document = document_copy(arena, document_of(workspace, files->items[i]));
+    FOR_EACH (const struct file *file, *files) {
+        struct document *document = document_copy(arena, document_of(workspace, file));
         document->policy = policy;
         PUSH(arena, &documents, document);
     }
@@ -146,8 +145,8 @@ static bool has_envelope(const struct envelope *envelope, const struct type *eve
 {
     const field_list *wanted = &envelope->record->definition->fields;
     size_t missing = 0;
-    for (size_t i = 0; i < wanted->count; i++)
-        missing += event->kind != TYPE_RECORD || !record_field(event, wanted->items[i]->name);
+    FOR_EACH (const struct field *field, *wanted)
+        missing += event->kind != TYPE_RECORD || !record_field(event, field->name);
     return missing <= 1;
 }
 
@@ -177,11 +176,11 @@ static bool describe_schema(struct arena *scratch, struct version version,
     surveyed->is_used =
         !version.document->outline.is_idl && snapshot_is_used(version.snapshot, version.document);
     surveyed->has_topic = topic.name || topic.is_key;
-    for (size_t i = 0; i < events.count; i++) {
-        bool is_enveloped = has_envelope(policy->envelope, events.items[i].type);
+    FOR_EACH_AT (const struct event *event, events) {
+        bool is_enveloped = has_envelope(policy->envelope, event->type);
         surveyed->has_envelope |= is_enveloped;
         if (surveyed->topic_fit == TOPIC_UNFIT)
-            surveyed->topic_fit = topic_fit(scratch, &events.items[i], is_enveloped);
+            surveyed->topic_fit = topic_fit(scratch, event, is_enveloped);
     }
     return true;
 }
@@ -192,12 +191,11 @@ static bool has_topic_of_several_roots(struct arena *arena, struct state state)
 {
     member_list members = state_members(arena, state);
     struct table first_by_topic = {0};
-    for (size_t i = 0; i < members.count; i++) {
-        const struct member *member = members.items[i];
+    FOR_EACH (struct member *member, members) {
         if (!member->topic.name || member->topic.is_key || !member->name)
             continue;
         void **slot = table_slot(arena, &first_by_topic, member->topic.name);
-        const struct member *first = *slot = *slot ? *slot : members.items[i];
+        const struct member *first = *slot = *slot ? *slot : member;
         bool is_series = first->version.document != member->version.document &&
                          text_equal(numbering_of(arena, first->path).series,
                                     numbering_of(arena, member->path).series);
@@ -267,8 +265,7 @@ static bool has_follower(const struct snapshot *snapshot)
 
 bool init_would_help(const struct plan *plan, const struct outcome *outcome)
 {
-    for (size_t i = 0; i < outcome->findings.count; i++) {
-        const struct finding *finding = outcome->findings.items[i];
+    FOR_EACH (const struct finding *finding, outcome->findings) {
         bool is_convention =
             finding->rule->group == GROUP_ENVELOPE || finding->rule->group == GROUP_TOPIC;
         if (is_convention && !finding->policy->config->source && outcome_fails_on(outcome, finding))

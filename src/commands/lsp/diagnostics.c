@@ -117,12 +117,10 @@ static json_t *diagnostics_by_uri(struct painter *painter)
         if (list && *project->failure.message && is_schema_path(file->path))
             json_array_append_new(list, failure_json(painter->arena, &project->failure));
     }
-    for (size_t i = 0; i < project->findings.count; i++) {
-        const struct finding *finding = project->findings.items[i];
+    FOR_EACH (const struct finding *finding, project->findings)
         json_array_append_new(
             list_at(by_uri, uri_for(painter->arena, painter->server, finding->place.path)),
             diagnostic_json(painter, finding));
-    }
     return by_uri;
 }
 
@@ -248,8 +246,7 @@ json_t *answer_code_action(const struct question *question)
     size_t room = is_wanted(question, "quickfix") ? MOST_QUICK_FIXES : 0;
     bool has_fix = false;
     json_t *actions = json_array();
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = findings->items[i];
+    FOR_EACH (const struct finding *finding, *findings) {
         if (finding->fix.count == 0 || !text_equal(finding->place.path, question->file->path))
             continue;
         has_fix = true;

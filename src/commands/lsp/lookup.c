@@ -108,9 +108,9 @@ static bool list_differences(struct arena *arena, const struct job *job, size_t 
     if (!pair_of_new(correspondence_of(arena, before, after), field->record))
         return false;
     difference_list differences = differences_between(arena, before, after);
-    for (size_t i = 0; i < differences.count; i++)
-        if (concerns(arena, &differences.items[i], field))
-            PUSH(arena, messages, difference_message(arena, &differences.items[i]));
+    FOR_EACH_AT (const struct difference *difference, differences)
+        if (concerns(arena, difference, field))
+            PUSH(arena, messages, difference_message(arena, difference));
     return true;
 }
 
@@ -159,8 +159,8 @@ static void write_readers(struct buffer *out, const struct question *question,
         write_line(out, "No known consumer reads it.");
     else
         buffer_puts(out, "Read by:\n");
-    for (size_t i = 0; i < consumers.count; i++)
-        write_line(out, "- %s", consumers.items[i]);
+    FOR_EACH (const char *consumer, consumers)
+        write_line(out, "- %s", consumer);
 }
 
 /* It is plain text, since Markdown would let a schema's doc show links and load images. */

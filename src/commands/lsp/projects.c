@@ -152,9 +152,9 @@ static bool plan_alone(const struct server *server, struct project *project,
     if (!plan_lint(workspace, &operands, plan, &project->failure))
         return false;
     size_t kept = 0;
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        if (file_at_path(server, plan->jobs.items[i].document->path))
-            plan->jobs.items[kept++] = plan->jobs.items[i];
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        if (file_at_path(server, job->document->path))
+            plan->jobs.items[kept++] = *job;
     plan->jobs.count = kept;
     return true;
 }
@@ -171,8 +171,8 @@ static void tell_once(uint64_t *last, const char *method, enum message_type type
 static void tell_notices_once(struct project *project, const struct run *run)
 {
     struct buffer text = {.arena = run->arena};
-    for (size_t i = 0; i < run->notices.count; i++)
-        write_line(&text, "%s", run->notices.items[i]);
+    FOR_EACH (const char *notice, run->notices)
+        write_line(&text, "%s", notice);
     tell_once(&project->last_notices, "window/logMessage", MESSAGE_INFO, buffer_text(&text));
 }
 

@@ -83,15 +83,13 @@ static void tell_rename(struct draft *draft, enum move_kind kind, struct name fr
 static void tell_dropped_aliases(struct draft *draft, const struct type *current,
                                  const struct type *target)
 {
-    for (size_t i = 0; i < current->definition->aliases.count; i++) {
-        struct name alias = current->definition->aliases.items[i];
+    FOR_EACH (struct name alias, current->definition->aliases)
         if (!type_has_alias(target, alias.full))
             draft_move(draft, (struct move){.kind = MOVE_DROP_ALIAS,
                                             .name = target->name.simple,
                                             .other = text_equal(alias.space, target->name.space)
                                                          ? alias.simple
                                                          : alias.full});
-    }
 }
 
 /* The checker goes by short names, so a new namespace alone needs no alias. The decoder does need
@@ -153,8 +151,8 @@ static void draft_avoid_clashes(struct draft *draft, const struct type *target)
         type->name = name_qualify(draft->arena, simple, target->name.space);
         tell_rename(draft, MOVE_NAME_STAND_IN, target->name, type->name);
     }
-    for (size_t i = 0; i < target->definition->aliases.count; i++) {
-        const char *alias = target->definition->aliases.items[i].full;
+    FOR_EACH_AT (const struct name *name, target->definition->aliases) {
+        const char *alias = name->full;
         const struct type *captured = release_type(draft->current, alias);
         const struct type *live = release_type(draft->target, alias);
         if (captured && captured != partner && (!live || live == target)) {
@@ -172,9 +170,9 @@ static string_list symbols_beyond(struct arena *arena, const struct type *one,
                                   const struct type *other)
 {
     string_list symbols = {0};
-    for (size_t i = 0; i < one->definition->symbols.count; i++)
-        if (!enum_symbol(other, one->definition->symbols.items[i]))
-            PUSH(arena, &symbols, one->definition->symbols.items[i]);
+    FOR_EACH (const char *symbol, one->definition->symbols)
+        if (!enum_symbol(other, symbol))
+            PUSH(arena, &symbols, symbol);
     return symbols;
 }
 
@@ -253,8 +251,8 @@ static void carry(struct draft *draft, const struct type *type)
     type = first_definition(type);
     if (type->items)
         PUSH(draft->arena, &draft->carried, type->items);
-    for (size_t i = 0; i < type->branches.count; i++)
-        PUSH(draft->arena, &draft->carried, type->branches.items[i]);
+    FOR_EACH (const struct type *branch, type->branches)
+        PUSH(draft->arena, &draft->carried, branch);
     if (!type->definition || table_get_pair(&draft->successors, type, NULL) ||
         table_get(&draft->kept_types, type->name.full))
         return;
@@ -263,8 +261,8 @@ static void carry(struct draft *draft, const struct type *type)
     if (namesake && !draft_of_type(draft, namesake)->partner && types_evolve(draft, type, namesake))
         return;
     table_add(draft->arena, &draft->kept_types, type->name.full);
-    for (size_t i = 0; i < type->definition->fields.count; i++)
-        PUSH(draft->arena, &draft->carried, type->definition->fields.items[i]->type);
+    FOR_EACH (const struct field *field, type->definition->fields)
+        PUSH(draft->arena, &draft->carried, field->type);
 }
 
 static void draft_type(struct draft *draft, const struct type *target)
@@ -285,8 +283,8 @@ static const char *branch_name(const struct type *branch)
 static void tell_branches(struct draft *draft, enum move_kind kind, const type_list *branches)
 {
     struct move move = {.kind = kind, .name = "", .saves_values = true};
-    for (size_t i = 0; i < branches->count; i++)
-        PUSH(draft->arena, &move.symbols, branch_name(branches->items[i]));
+    FOR_EACH (const struct type *branch, *branches)
+        PUSH(draft->arena, &move.symbols, branch_name(branch));
     if (branches->count > 0)
         draft_move(draft, move);
 }
@@ -331,8 +329,8 @@ static void evolve_roots(struct draft *draft)
         else
             types_evolve(draft, current, target);
     }
-    for (size_t i = 0; i < roots->gone.count; i++) {
-        const struct type_pair *renamed = pair_of_old(draft->versions, roots->gone.items[i]);
+    FOR_EACH (const struct type *type, roots->gone) {
+        const struct type_pair *renamed = pair_of_old(draft->versions, type);
         if (renamed)
             types_evolve(draft, renamed->old_type, renamed->new_type);
     }
@@ -354,16 +352,16 @@ void draft_step(struct draft *draft)
             carry(draft, draft->carried.items[carried++]);
     }
     type_list types = reachable_types(draft->arena, release_root(draft->target));
-    for (size_t i = 0; i < types.count; i++)
-        draft_avoid_clashes(draft, types.items[i]);
+    FOR_EACH (const struct type *type, types)
+        draft_avoid_clashes(draft, type);
 }
 
 /* `kinds` has a bit for each. */
 static bool has_move(const struct draft *draft, uint32_t kinds)
 {
     _Static_assert(MOVE_KIND_COUNT <= 32, "the kinds need more bits");
-    for (size_t i = 0; i < draft->moves.count; i++)
-        if (kinds & 1U << draft->moves.items[i]->kind)
+    FOR_EACH (struct move *move, draft->moves)
+        if (kinds & 1U << move->kind)
             return true;
     return false;
 }

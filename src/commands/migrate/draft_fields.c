@@ -105,9 +105,9 @@ static void keep(struct record *record, const struct field *source, const struct
 
     string_list *aliases = &draft_of_field(draft, source)->aliases;
     *aliases = (string_list){0};
-    for (size_t i = 0; i < source->aliases.count; i++)
-        if (!record_field(record->target, source->aliases.items[i]))
-            PUSH(draft->arena, aliases, source->aliases.items[i]);
+    FOR_EACH (const char *alias, source->aliases)
+        if (!record_field(record->target, alias))
+            PUSH(draft->arena, aliases, alias);
 }
 
 static bool can_remove(const struct record *record, const struct field *source)
@@ -121,8 +121,7 @@ static void hold_back_aliases(struct record *record, const struct field *field,
                               const struct field *source)
 {
     string_list safe = {0};
-    for (size_t i = 0; i < field->aliases.count; i++) {
-        const char *alias = field->aliases.items[i];
+    FOR_EACH (const char *alias, field->aliases) {
         const struct field *named = record_field(record->current, alias);
         if (!named || (named == source && !text_equal(alias, field->name)) ||
             record_field(record->target, alias))
@@ -337,16 +336,15 @@ void draft_fields(struct draft *draft, const struct type *target)
                             .current = current,
                             .target = target,
                             .fates = NEW_ARRAY(draft->arena, struct fate, before->count)};
-    for (size_t i = 0; i < before->count; i++)
-        for (size_t j = 0; j < before->items[i]->aliases.count; j++)
-            *table_slot(draft->arena, &record.alias_owners, before->items[i]->aliases.items[j]) =
-                (void *)before->items[i];
+    FOR_EACH (const struct field *field, *before)
+        FOR_EACH (const char *alias, field->aliases)
+            *table_slot(draft->arena, &record.alias_owners, alias) = (void *)field;
 
     const struct field_match *matches = match_fields(draft->arena, current, target).of_new;
     for (size_t i = 0; i < after->count; i++)
         draft_field(&record, after->items[i], matches[i]);
-    for (size_t i = 0; i < before->count; i++)
-        if (!record.fates[before->items[i]->position].is_settled)
-            remove_field(&record, before->items[i]);
+    FOR_EACH (const struct field *field, *before)
+        if (!record.fates[field->position].is_settled)
+            remove_field(&record, field);
     place_kept_fields(&record);
 }

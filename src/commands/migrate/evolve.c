@@ -144,8 +144,7 @@ bool types_evolve(struct draft *draft, const struct type *current, const struct 
     if (!try_to_evolve(&attempt, current, target))
         return false;
     draft->has_other_changes |= attempt.alters;
-    for (size_t i = 0; i < attempt.partners.count; i++) {
-        struct partners pair = attempt.partners.items[i];
+    FOR_EACH (struct partners pair, attempt.partners) {
         struct type_draft *type = draft_of_type(draft, pair.target);
         if (type->partner || table_get_pair(&draft->successors, pair.current, NULL))
             continue;

@@ -31,8 +31,8 @@ static unsigned breaks_of(const struct planner *planner, const struct change *ch
 static unsigned all_breaks(const struct planner *planner, const struct comparison *comparison)
 {
     unsigned breaks = 0;
-    for (size_t i = 0; i < comparison->changes.count; i++)
-        breaks |= breaks_of(planner, comparison->changes.items[i]);
+    FOR_EACH (struct change *change, comparison->changes)
+        breaks |= breaks_of(planner, change);
     return breaks;
 }
 
@@ -40,11 +40,9 @@ static unsigned all_breaks(const struct planner *planner, const struct compariso
 static const struct change *first_avoidable_break(const struct planner *planner,
                                                   const struct comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        const struct change *change = comparison->changes.items[i];
+    FOR_EACH (const struct change *change, comparison->changes)
         if ((change_breaks(change) & planner->mode) && !changes_top_level_branch(change))
             return change;
-    }
     return NULL;
 }
 
@@ -74,8 +72,7 @@ static const void *culprit_of(const struct draft *draft, const struct change *ch
 static bool distrust_culprits(struct draft *draft, const struct comparison *trial)
 {
     VECTOR(const void *) culprits = {0};
-    for (size_t i = 0; i < trial->changes.count; i++) {
-        const struct change *change = trial->changes.items[i];
+    FOR_EACH (const struct change *change, trial->changes) {
         const void *culprit =
             (change_breaks(change) & draft->mode) && !changes_top_level_branch(change)
                 ? culprit_of(draft, change)
@@ -83,8 +80,8 @@ static bool distrust_culprits(struct draft *draft, const struct comparison *tria
         if (culprit)
             PUSH(draft->arena, &culprits, culprit);
     }
-    for (size_t i = 0; i < culprits.count; i++)
-        table_add_pair(draft->arena, &draft->distrusted, culprits.items[i], NULL);
+    FOR_EACH (const void *culprit, culprits)
+        table_add_pair(draft->arena, &draft->distrusted, culprit, NULL);
     return culprits.count > 0;
 }
 
@@ -125,11 +122,9 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
 
 static bool holds_back(const struct draft *draft, bool only_to_save_values)
 {
-    for (size_t i = 0; i < draft->moves.count; i++) {
-        const struct move *move = draft->moves.items[i];
+    FOR_EACH (const struct move *move, draft->moves)
         if (move_holds_back(move) && (move->saves_values || !only_to_save_values))
             return true;
-    }
     return false;
 }
 
@@ -140,8 +135,7 @@ static void add_step(struct planner *planner, const struct draft *draft,
                         .release = release,
                         .has_other_changes = draft->has_other_changes,
                         .breaks = all_breaks(planner, trial) & planner->request->mode};
-    for (size_t i = 0; i < draft->moves.count; i++) {
-        struct move *move = draft->moves.items[i];
+    FOR_EACH (struct move *move, draft->moves) {
         if (release == draft->target && move_holds_back(move))
             step.has_other_changes = true;
         else
@@ -153,17 +147,14 @@ static void add_step(struct planner *planner, const struct draft *draft,
 /* What keeps Avro from parsing a step; NULL if nothing. */
 static const char *flaw_of(const struct release *release)
 {
-    for (size_t i = 0; i < release->files.count; i++) {
-        const struct schema *file = release->files.items[i];
+    FOR_EACH (const struct schema *file, release->files) {
         const struct problem *problem = source_find_problem(file->source, PROBLEM_SCHEMA);
         if (problem || (problem = source_find_problem(file->source, PROBLEM_JSON)))
             return problem->message;
-        for (size_t j = 0; j < file->fields.count; j++) {
-            const struct field *field = file->fields.items[j];
+        FOR_EACH (const struct field *field, file->fields)
             if (default_is_rejected(default_judge(field, field->default_json).flaw))
                 return arena_printf(file->source->arena, "no default fits `%s`",
                                     field_label(file->source->arena, field));
-        }
     }
     return NULL;
 }
@@ -342,8 +333,8 @@ void migration_cut(struct migration *migration, size_t count)
 
 bool step_needs_acceptance(const struct step *step)
 {
-    for (size_t i = 0; i < step->findings.count; i++)
-        if (step->findings.items[i]->severity == SEVERITY_ERROR)
+    FOR_EACH (struct finding *finding, step->findings)
+        if (finding->severity == SEVERITY_ERROR)
             return true;
     return false;
 }

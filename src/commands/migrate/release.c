@@ -5,10 +5,10 @@
 void release_add(struct arena *arena, struct release *release, const struct schema *file)
 {
     PUSH(arena, &release->files, file);
-    for (size_t i = 0; i < file->named.count; i++) {
-        void **slot = table_slot(arena, &release->types, file->named.items[i]->name.full);
+    FOR_EACH (const struct type *type, file->named) {
+        void **slot = table_slot(arena, &release->types, type->name.full);
         if (!*slot)
-            *slot = (void *)file->named.items[i];
+            *slot = (void *)type;
     }
 }
 

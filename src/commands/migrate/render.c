@@ -56,8 +56,7 @@ static void write_kept_fields(struct renderer *renderer, const struct editor *ed
 {
     const char *space = draft_of_type(renderer->draft, record)->name.space;
     clipping_list clippings = {0};
-    for (size_t i = 0; i < kept->count; i++) {
-        const struct field *field = kept->items[i];
+    FOR_EACH (const struct field *field, *kept) {
         struct editor own = new_editor(editor->arena, field->record->schema);
         write_field(renderer, &own, field, space);
         struct clipping clipping = clipping_of(renderer, &own, field->json);
@@ -83,13 +82,11 @@ static void write_symbols(const struct editor *editor, const struct type *type,
         edit_replace(editor, symbols->span, splice_fit(editor, symbols, &clipping));
     }
     clipping_list clippings = {0};
-    for (size_t i = 0; i < drafted->kept_symbols.count; i++) {
-        const char *symbol = drafted->kept_symbols.items[i];
+    FOR_EACH (const char *symbol, drafted->kept_symbols)
         PUSH(editor->arena, &clippings,
              (struct clipping){.source = drafted->partner->schema->source,
                                .value = enum_symbol(drafted->partner, symbol),
                                .text = json_quote(editor->arena, symbol)});
-    }
     const string_list *own = &type->definition->symbols;
     if (clippings.count > 0)
         splice_items(editor, symbols, enum_symbol(type, own->items[own->count - 1]), &clippings);
@@ -151,8 +148,7 @@ static void write_definition(struct renderer *renderer, const struct editor *edi
         write_symbols(editor, type, drafted);
 
     write_kept_fields(renderer, editor, type, NULL, &drafted->kept_first);
-    for (size_t i = 0; i < type->definition->fields.count; i++) {
-        const struct field *field = type->definition->fields.items[i];
+    FOR_EACH (const struct field *field, type->definition->fields) {
         const struct field_draft *own = table_get_pair(&renderer->draft->fields, field, NULL);
         write_field(renderer, editor, field, drafted->name.space);
         if (own)
@@ -205,8 +201,8 @@ static void write_named(struct renderer *renderer, const struct editor *editor,
 static void write_type(struct renderer *renderer, const struct editor *editor,
                        const struct type *type, const char *space)
 {
-    for (size_t i = 0; i < type->branches.count; i++)
-        write_type(renderer, editor, type->branches.items[i], space);
+    FOR_EACH (const struct type *branch, type->branches)
+        write_type(renderer, editor, branch, space);
     if (type->items)
         write_type(renderer, editor, type->items, space);
     else if (type_is_named(type))
@@ -222,10 +218,10 @@ static void write_kept_branches(struct renderer *renderer, const struct editor *
     if (kept->count == 0 || renderer->file != renderer->draft->target->files.items[0])
         return;
     clipping_list clippings = {0};
-    for (size_t i = 0; i < kept->count; i++) {
-        struct editor own = new_editor(editor->arena, kept->items[i]->schema);
-        write_type(renderer, &own, kept->items[i], space);
-        struct clipping clipping = clipping_of(renderer, &own, kept->items[i]->json);
+    FOR_EACH (const struct type *type, *kept) {
+        struct editor own = new_editor(editor->arena, type->schema);
+        write_type(renderer, &own, type, space);
+        struct clipping clipping = clipping_of(renderer, &own, type->json);
         PUSH(editor->arena, &clippings, clipping);
     }
     if (root->kind == TYPE_UNION) {
@@ -240,10 +236,9 @@ static void write_kept_branches(struct renderer *renderer, const struct editor *
         return;
     }
     edit_insert(editor, json->span.start, "[");
-    for (size_t i = 0; i < clippings.count; i++)
-        edit_insert(
-            editor, json->span.end,
-            arena_printf(editor->arena, ", %s", splice_fit(editor, json, &clippings.items[i])));
+    FOR_EACH_AT (const struct clipping *clipping, clippings)
+        edit_insert(editor, json->span.end,
+                    arena_printf(editor->arena, ", %s", splice_fit(editor, json, clipping)));
     edit_insert(editor, json->span.end, "]");
 }
 
@@ -260,14 +255,12 @@ static void write_protocol(struct renderer *renderer, const struct editor *edito
                            const char *space)
 {
     const struct schema *file = renderer->file;
-    for (size_t i = 0; i < file->named.count; i++)
-        if (!file->named.items[i]->parent)
-            write_named(renderer, editor, file->named.items[i], space);
-    for (size_t i = 0; i < file->references.count; i++) {
-        const struct type *reference = file->references.items[i];
+    FOR_EACH (const struct type *type, file->named)
+        if (!type->parent)
+            write_named(renderer, editor, type, space);
+    FOR_EACH (const struct type *reference, file->references)
         if (reference->target && is_outside_definitions(reference))
             write_named(renderer, editor, reference, space);
-    }
 }
 
 const struct release *render_draft(struct draft *draft, struct error *error)
@@ -275,12 +268,12 @@ const struct release *render_draft(struct draft *draft, struct error *error)
     struct arena *arena = draft->arena;
     const struct release *target = draft->target;
     struct renderer renderer = {.draft = draft};
-    for (size_t i = 0; i < target->files.count; i++)
-        table_add_pair(arena, &renderer.is_target_file, target->files.items[i], NULL);
+    FOR_EACH (const struct schema *file, target->files)
+        table_add_pair(arena, &renderer.is_target_file, file, NULL);
 
     string_list texts = {0};
-    for (size_t i = 0; i < target->files.count; i++) {
-        renderer.file = target->files.items[i];
+    FOR_EACH (const struct schema *file, target->files) {
+        renderer.file = file;
         struct editor editor = new_editor(arena, renderer.file);
         bool is_json = editor.source->language == LANGUAGE_JSON;
         const char *space = is_json ? "" : idl_space_of(arena, editor.source->root, "");
@@ -431,8 +424,7 @@ static void settle_record(const struct editor *editor, const struct type *record
                           const struct table *pending_by_field)
 {
     node_list postponed = {0};
-    for (size_t i = 0; i < record->definition->fields.count; i++) {
-        const struct field *field = record->definition->fields.items[i];
+    FOR_EACH (const struct field *field, record->definition->fields) {
         const struct pending_field *pending = table_get_pair(pending_by_field, field, NULL);
         if (pending && pending->move && pending->move->kind == MOVE_POSTPONE)
             PUSH(editor->arena, &postponed, field->json);
@@ -458,17 +450,15 @@ const struct release *render_defaults(struct draft *draft, const struct release 
 {
     struct arena *arena = draft->arena;
     struct table pending_by_field = {0};
-    for (size_t i = 0; i < draft->pending.count; i++)
-        *table_slot_pair(arena, &pending_by_field,
-                         field_in_step(draft, rendered, &draft->pending.items[i]), NULL) =
-            &draft->pending.items[i];
+    FOR_EACH_AT (struct pending_field *pending_field, draft->pending)
+        *table_slot_pair(arena, &pending_by_field, field_in_step(draft, rendered, pending_field),
+                         NULL) = pending_field;
 
     string_list texts = {0};
-    for (size_t i = 0; i < rendered->files.count; i++) {
-        const struct schema *file = rendered->files.items[i];
+    FOR_EACH (const struct schema *file, rendered->files) {
         struct editor editor = {arena, file->source, NEW(arena, edit_list)};
-        for (size_t j = 0; j < file->named.count; j++)
-            settle_record(&editor, file->named.items[j], &pending_by_field);
+        FOR_EACH (const struct type *type, file->named)
+            settle_record(&editor, type, &pending_by_field);
         const char *text =
             splice_result(&editor, (struct span){0, (uint32_t)file->source->text.length});
         PUSH(arena, &texts, text ? text : file->source->text.data);

@@ -43,8 +43,8 @@ const char *retention_advice(struct arena *arena, const struct migration_report 
     const struct migration *migration = report->migration;
     int32_t days = report->transitive_days;
     bool waits = false;
-    for (size_t i = 0; i < migration->steps.count; i++)
-        waits |= rollout_has(&migration->steps.items[i].rollout, ACTION_WAIT_RETENTION);
+    FOR_EACH_AT (struct step *step, migration->steps)
+        waits |= rollout_has(&step->rollout, ACTION_WAIT_RETENTION);
     if (migration->steps.count < 2 || days == ALL_HISTORY || (days == 0 && !waits))
         return NULL;
     if (days > 0)
@@ -62,13 +62,11 @@ const char *retention_advice(struct arena *arena, const struct migration_report 
 static json_t *findings_json(const finding_list *findings)
 {
     json_t *array = json_array();
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = findings->items[i];
+    FOR_EACH (const struct finding *finding, *findings)
         json_array_append_new(array, json_pack("{ss ss so so}", "rule", finding->rule_id,
                                                "severity", severity_name(finding->severity), "path",
                                                json_text(finding->path), "message",
                                                json_text(finding->message)));
-    }
     return array;
 }
 
@@ -90,8 +88,8 @@ static json_t *rollout_json(const struct step *step)
 {
     const struct rollout *rollout = &step->rollout;
     json_t *array = json_array();
-    for (size_t i = 0; i < rollout->actions.count; i++)
-        json_array_append_new(array, action_json(&rollout->actions.items[i], &step->awaited));
+    FOR_EACH_AT (const struct action *action, rollout->actions)
+        json_array_append_new(array, action_json(action, &step->awaited));
     return array;
 }
 
@@ -110,11 +108,9 @@ static json_t *step_json(struct arena *arena, const struct migration_report *rep
 {
     const struct step *step = &report->migration->steps.items[index];
     json_t *files = json_array();
-    for (size_t i = 0; i < step->files.count; i++) {
-        const struct step_file *file = &step->files.items[i];
+    FOR_EACH_AT (const struct step_file *file, step->files)
         json_array_append_new(files, json_pack("{so? so}", "file", json_text(file->written),
                                                "replaces", json_text(file->replaces)));
-    }
     struct instructions text = step_instructions(arena, report->migration, index);
     for (size_t i = 0; i < text.rollout.count; i++)
         PUSH(arena, &text.notes, text.rollout.items[i]);

@@ -11,10 +11,9 @@ static const char *level_name(unsigned mode)
 static void write_findings(struct buffer *out, const finding_list *findings, const char *lead)
 {
     size_t counts[RULE_COUNT] = {0};
-    for (size_t i = 0; i < findings->count; i++)
-        counts[rule_index(findings->items[i]->rule)]++;
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings)
+        counts[rule_index(finding->rule)]++;
+    FOR_EACH (const struct finding *finding, *findings) {
         size_t *count = &counts[rule_index(finding->rule)];
         if (*count == 0)
             continue;
@@ -50,8 +49,8 @@ static void write_review(struct buffer *out, const struct migration_report *repo
                          const struct step *step)
 {
     string_list names = {0};
-    for (size_t i = 0; i < step->files.count; i++)
-        PUSH(out->arena, &names, step->files.items[i].replaces);
+    FOR_EACH_AT (const struct step_file *file, step->files)
+        PUSH(out->arena, &names, file->replaces);
     if (step->release->files.count > 1 && names.count > 0)
         write_line(out, "   This changes %s.", text_enumerate(out->arena, &names));
     write_findings(out, &step->findings, "`check` will say ");
@@ -100,8 +99,8 @@ static void write_step(struct buffer *out, const struct migration_report *report
                text.changes.items[0]);
     for (size_t i = 1; i < text.changes.count; i++)
         write_line(out, "   %s", text.changes.items[i]);
-    for (size_t i = 0; i < text.notes.count; i++)
-        write_line(out, "   %s", text.notes.items[i]);
+    FOR_EACH (const char *note, text.notes)
+        write_line(out, "   %s", note);
     write_review(out, report, &migration->steps.items[index]);
     write_rollout(out, &text, ending_of(out->arena, migration, index, text.stop));
 }
@@ -111,8 +110,8 @@ static void write_steps(struct buffer *out, const struct migration_report *repor
     const struct migration *migration = report->migration;
     const char *headline = migration_headline(out->arena, migration);
     bool has_breaks = false;
-    for (size_t i = 0; i < migration->steps.count; i++)
-        has_breaks |= migration->steps.items[i].breaks != 0;
+    FOR_EACH_AT (const struct step *step, migration->steps)
+        has_breaks |= step->breaks != 0;
     if (has_breaks)
         write_line(out,
                    "%s A top-level union cannot change its branches compatibly, so only the order "

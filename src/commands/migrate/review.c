@@ -93,9 +93,9 @@ static void choose_olds(const struct reviewer *reviewer, struct job *job, bool i
     job->rivals.count = job->rivals.capacity = 0;
     for (size_t i = job->olds.count; i < reviewer->released.count; i++)
         PUSH(reviewer->arena, &job->rivals, (struct rival){.version = reviewer->released.items[i]});
-    for (size_t i = 0; i < given.rivals.count; i++)
-        if (!given.rivals.items[i].branch)
-            PUSH(reviewer->arena, &job->rivals, given.rivals.items[i]);
+    FOR_EACH_AT (const struct rival *rival, given.rivals)
+        if (!rival->branch)
+            PUSH(reviewer->arena, &job->rivals, *rival);
 }
 
 /* A subject ends in the step that drops its root, if one does; else in the first. */
@@ -104,13 +104,13 @@ static ending_list endings_in(const struct reviewer *reviewer, const struct step
 {
     const ending_list *all = &reviewer->plan->jobs.items[0].endings;
     ending_list endings = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        const char *name = all->items[i].name;
+    FOR_EACH_AT (const struct ending *ending, *all) {
+        const char *name = ending->name;
         bool is_dropped = name && release_type(reviewer->request->old_release, name) &&
                           !release_type(reviewer->request->new_release, name);
         if (is_dropped ? release_type(step->previous, name) && !release_type(step->release, name)
                        : is_first)
-            PUSH(reviewer->arena, &endings, all->items[i]);
+            PUSH(reviewer->arena, &endings, *ending);
     }
     return endings;
 }
@@ -129,8 +129,7 @@ static bool is_made_safe(const struct step *step, const struct finding *finding)
 static void sort_findings(struct arena *arena, const finding_list *findings, struct step *step,
                           finding_list *blockers)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings) {
         bool is_about_change = !finding->rule->on_unreadable && !finding->rule->on_deletion &&
                                judges_changes(finding->rule);
         if (finding->severity == SEVERITY_ERROR &&
@@ -148,16 +147,15 @@ static void take_reader_findings(struct reviewer *reviewer, const finding_list *
                                  struct step *step)
 {
     struct arena *arena = reviewer->arena;
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
+    FOR_EACH (struct finding *finding, *findings) {
         bool is_own = false;
-        for (size_t j = 0; j < step->release->files.count; j++)
-            is_own |= text_equal(step->release->files.items[j]->source->path, finding->place.path);
+        FOR_EACH (const struct schema *file, step->release->files)
+            is_own |= text_equal(file->source->path, finding->place.path);
         if (!finding->rule->on_misreading || finding->is_inherited || !is_own ||
             !table_add(arena, &reviewer->told, finding->message))
             continue;
-        for (size_t j = 0; j < finding->consumers.count; j++)
-            PUSH(arena, &step->awaited, finding->consumers.items[j]);
+        FOR_EACH (const char *consumer, finding->consumers)
+            PUSH(arena, &step->awaited, consumer);
         if (finding->severity == SEVERITY_ERROR)
             PUSH(arena, &step->holds, finding);
     }
@@ -189,8 +187,8 @@ static bool review_shared_files(struct reviewer *reviewer, struct plan plan, str
     struct arena *arena = reviewer->arena;
     const struct document *own = plan.jobs.items[0].document;
     plan = (struct plan){.snapshot = plan.snapshot, .released = plan.released};
-    for (size_t i = 0; i < step->files.count; i++) {
-        struct job job = {.document = snapshot_find(plan.snapshot, step->files.items[i].path)};
+    FOR_EACH_AT (const struct step_file *file, step->files) {
+        struct job job = {.document = snapshot_find(plan.snapshot, file->path)};
         for (size_t j = 0; job.document != own && j < reviewer->released.count; j++) {
             const struct snapshot *snapshot = reviewer->released.items[j].snapshot;
             struct version version = {snapshot, snapshot_find(snapshot, job.document->path)};
@@ -207,8 +205,8 @@ static bool review_shared_files(struct reviewer *reviewer, struct plan plan, str
                  reviewer->error))
         return false;
     finding_list findings = outcome_of(arena, &plan, &analysis, (finding_list){0}).findings;
-    for (size_t i = 0; i < findings.count; i++)
-        PUSH(arena, &step->findings, findings.items[i]);
+    FOR_EACH (struct finding *finding, findings)
+        PUSH(arena, &step->findings, finding);
     return true;
 }
 
@@ -238,8 +236,8 @@ static bool review_step(struct reviewer *reviewer, struct step *step, bool is_fi
 
     version_list released = {0};
     PUSH(arena, &released, (struct version){plan.snapshot, job->document});
-    for (size_t i = 0; i < reviewer->released.count; i++)
-        PUSH(arena, &released, reviewer->released.items[i]);
+    FOR_EACH_AT (const struct version *version, reviewer->released)
+        PUSH(arena, &released, *version);
     reviewer->released = released;
     return true;
 }

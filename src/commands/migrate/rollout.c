@@ -42,8 +42,7 @@ static void decode_record(struct decoding *decoding, const struct type *reader,
     struct reading *reading = decoding->reading;
     const field_list *fields = &reader->definition->fields;
     bool *is_filled = NEW_ARRAY(arena, bool, fields->count);
-    for (size_t i = 0; i < writer->definition->fields.count; i++) {
-        const struct field *written = writer->definition->fields.items[i];
+    FOR_EACH (const struct field *written, writer->definition->fields) {
         const struct field *field = decoder_target(decoding->resolution, reader, written);
         if (!field)
             continue;
@@ -59,8 +58,8 @@ static void decode_record(struct decoding *decoding, const struct type *reader,
 
 static bool knows_symbols(const struct type *reader, const struct type *writer)
 {
-    for (size_t i = 0; i < writer->definition->symbols.count; i++)
-        if (!enum_symbol(reader, writer->definition->symbols.items[i]))
+    FOR_EACH (const char *symbol, writer->definition->symbols)
+        if (!enum_symbol(reader, symbol))
             return false;
     return true;
 }
@@ -105,8 +104,7 @@ static void read_across(struct comparison *comparison, enum direction direction,
                         bool is_list_of_types, struct reading *reading)
 {
     struct arena *arena = comparison->arena;
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        const struct change *change = comparison->changes.items[i];
+    FOR_EACH (const struct change *change, comparison->changes) {
         bool extends_list = is_list_of_types && change->kind == CHANGE_BRANCH_ADDED &&
                             changes_top_level_branch(change);
         reading->fails |= !extends_list && (change_breaks(change) & 1U << direction);
@@ -117,8 +115,8 @@ static void read_across(struct comparison *comparison, enum direction direction,
     const type_list *writers = direction == BACKWARD ? &roots->olds : &roots->news;
     for (size_t i = 0; i < readers->count; i++)
         PUSH(arena, &decoding.queue, (struct meeting){readers->items[i], writers->items[i], NULL});
-    for (size_t i = 0; i < decoding.queue.count; i++)
-        decode(&decoding, decoding.queue.items[i]);
+    FOR_EACH_AT (const struct meeting *meeting, decoding.queue)
+        decode(&decoding, *meeting);
 }
 
 /* ---- The versions, and what becomes of their fields. */
@@ -153,10 +151,10 @@ static struct field_set fields_only_in(const struct simulation *simulation, size
 {
     struct field_set set = {0};
     const field_list *unfilled = &simulation->readings[one][other].unfilled;
-    for (size_t i = 0; i < unfilled->count; i++)
-        if (!table_get_pair(&simulation->readings[other][one].read, unfilled->items[i], NULL) &&
-            table_add_pair(simulation->arena, &set.members, unfilled->items[i], NULL))
-            PUSH(simulation->arena, &set.fields, unfilled->items[i]);
+    FOR_EACH (const struct field *field, *unfilled)
+        if (!table_get_pair(&simulation->readings[other][one].read, field, NULL) &&
+            table_add_pair(simulation->arena, &set.members, field, NULL))
+            PUSH(simulation->arena, &set.fields, field);
     return set;
 }
 
@@ -172,13 +170,12 @@ static void spread_touched(struct simulation *simulation, size_t reader, size_t 
     struct arena *arena = simulation->arena;
     const struct reading *reading = &simulation->readings[reader][writer];
     const struct table *narrow = &simulation->readings[writer][reader].narrow;
-    for (size_t i = 0; i < reading->unfilled.count; i++)
-        table_add_pair(arena, &simulation->touched, reading->unfilled.items[i], NULL);
+    FOR_EACH (const struct field *field, reading->unfilled)
+        table_add_pair(arena, &simulation->touched, field, NULL);
     type_list types = reachable_types(arena, simulation->schemas[reader]->root);
-    for (size_t i = 0; i < types.count; i++) {
-        const field_list *fields = &types.items[i]->definition->fields;
-        for (size_t j = 0; j < fields->count; j++) {
-            const struct field *field = fields->items[j];
+    FOR_EACH (const struct type *type, types) {
+        const field_list *fields = &type->definition->fields;
+        FOR_EACH (const struct field *field, *fields) {
             const struct field *source = table_get_pair(&reading->sources, field, NULL);
             if (source &&
                 (is_touched(simulation, source) || field_digest(source) != field_digest(field) ||
@@ -246,8 +243,8 @@ static bool relies_on(const struct simulation *simulation, struct consumer consu
 static bool is_harmed(const struct simulation *simulation, struct consumer consumer, size_t event)
 {
     const struct reading *reading = &simulation->readings[consumer.version][event];
-    for (size_t i = 0; i < reading->unfilled.count; i++)
-        if (relies_on(simulation, consumer, reading->unfilled.items[i]))
+    FOR_EACH (const struct field *field, reading->unfilled)
+        if (relies_on(simulation, consumer, field))
             return true;
     return reading->fails;
 }
@@ -306,8 +303,8 @@ bool rollouts_are_safe(const struct simulation *simulation, const struct rollout
 
 bool rollout_has(const struct rollout *rollout, enum action_kind kind)
 {
-    for (size_t i = 0; i < rollout->actions.count; i++)
-        if (rollout->actions.items[i].kind == kind)
+    FOR_EACH_AT (const struct action *action, rollout->actions)
+        if (action->kind == kind)
             return true;
     return false;
 }
@@ -341,8 +338,8 @@ struct lister {
 static void visit_records(struct lister *lister, const struct type *type, struct visit visit)
 {
     type = type_resolve(type);
-    for (size_t i = 0; i < type->branches.count; i++)
-        visit_records(lister, type->branches.items[i], visit);
+    FOR_EACH (const struct type *branch, type->branches)
+        visit_records(lister, branch, visit);
     if (type->items)
         visit_records(lister, type->items, visit);
     if (type->kind != TYPE_RECORD || strlen(visit.prefix) > LONGEST_PATH)
@@ -370,9 +367,9 @@ static bool is_used_throughout(const struct lister *lister, const struct field *
     struct arena scratch = {0};
     type_list types = lister->consumer ? reachable_types(&scratch, field->type) : (type_list){0};
     bool is_whole = true;
-    for (size_t i = 0; i < types.count; i++)
-        for (size_t j = 0; j < types.items[i]->definition->fields.count; j++)
-            is_whole &= is_used(lister, types.items[i]->definition->fields.items[j]);
+    FOR_EACH (const struct type *type, types)
+        for (size_t j = 0; j < type->definition->fields.count; j++)
+            is_whole &= is_used(lister, type->definition->fields.items[j]);
     arena_free(&scratch);
     return is_whole;
 }
@@ -400,12 +397,11 @@ static string_list paths_of(const struct simulation *simulation, struct action a
     const struct schema *schema = simulation->schemas[version];
     const struct type *root = as_topic_schema(&scratch, schema)->root;
     visit_records(&lister, root, (struct visit){.prefix = ""});
-    for (size_t i = 0; i < lister.queue.count; i++) {
-        const struct visit *visit = lister.queue.items[i];
+    FOR_EACH (const struct visit *visit, lister.queue) {
         const field_list *fields = &visit->record->definition->fields;
-        for (size_t j = 0; j < fields->count; j++)
-            if (is_used(&lister, fields->items[j]))
-                list_field(&lister, visit, fields->items[j]);
+        FOR_EACH (const struct field *field, *fields)
+            if (is_used(&lister, field))
+                list_field(&lister, visit, field);
     }
     arena_free(&scratch);
     return lister.paths;
@@ -481,11 +477,9 @@ static void name_fields(const struct simulation *simulation, size_t version,
     rollout->kept = simulation->versions[version].leaving.fields;
     if (version == 1)
         rollout->removed = simulation->versions[0].leaving.fields;
-    for (size_t i = 0; i < rollout->actions.count; i++) {
-        struct action *action = &rollout->actions.items[i];
+    FOR_EACH_AT (struct action *action, rollout->actions)
         if (action->kind == ACTION_PRODUCE || action->kind == ACTION_CONSUME)
             action->paths = paths_of(simulation, *action, version);
-    }
 }
 
 struct rollout *rollouts_find(const struct simulation *simulation)

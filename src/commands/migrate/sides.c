@@ -32,13 +32,13 @@ static bool gather_users(struct gatherer *after, const struct release *before)
     size_t count = after->release->files.count;
     for (size_t i = 0; i < count; i++) {
         const type_list *named = &after->release->files.items[i]->named;
-        for (size_t j = 0; j < named->count; j++) {
-            const char *name = named->items[j]->name.full;
+        FOR_EACH (const struct type *type, *named) {
+            const char *name = type->name.full;
             document_list users = release_type(before, name)
                                       ? (document_list){0}
                                       : snapshot_users(after->snapshot, name);
-            for (size_t k = 0; k < users.count; k++)
-                if (!users.items[k]->is_library && !gather(after, users.items[k]))
+            FOR_EACH (const struct document *user, users)
+                if (!user->is_library && !gather(after, user))
                     return false;
         }
     }
@@ -53,8 +53,8 @@ static bool gather_former_imports(struct gatherer *after, const struct release *
     struct table imported = visible_types(after->arena, after->release->files.items[0]);
     for (size_t i = 1; i < before->files.count; i++) {
         const type_list *named = &before->files.items[i]->named;
-        for (size_t j = 0; j < named->count; j++) {
-            const char *name = named->items[j]->name.full;
+        FOR_EACH (const struct type *type, *named) {
+            const char *name = type->name.full;
             const struct type *visible = table_get(&imported, name);
             const struct document *definer =
                 visible ? snapshot_find(after->snapshot, visible->schema->source->path)
@@ -80,21 +80,19 @@ static bool check_old_file(struct arena *arena, const struct schema *file, struc
     const struct source *source = file->source;
     const struct problem *problem = NULL;
     bool has_gap = file->root->kind == TYPE_INVALID;
-    for (size_t i = 0; i < file->named.count; i++)
-        has_gap |= file->named.items[i]->definition->is_damaged;
+    FOR_EACH (const struct type *type, file->named)
+        has_gap |= type->definition->is_damaged;
     if (!source->root || source->is_guessed)
         problem = source_find_problem(source, PROBLEM_JSON);
     else if (has_gap)
         problem = source_find_problem(source, PROBLEM_SCHEMA);
     if (problem)
         return source_fail_with(source, problem, error);
-    for (size_t i = 0; i < file->foreign.count; i++) {
-        const struct type *reference = file->foreign.items[i];
+    FOR_EACH (const struct type *reference, file->foreign)
         if (!reference->target)
             return FAIL_AT(source, reference->json->span, error,
                            "the old schema's type `%s` is not defined",
                            text_clip(arena, reference->name.full));
-    }
     return true;
 }
 
@@ -107,8 +105,8 @@ bool migration_request_of(struct arena *arena, const struct plan *plan,
     struct gatherer after = {arena, plan->snapshot, NEW(arena, struct release), .error = error};
     if (!check_new_side(arena, plan, error) || !gather(&before, old.document))
         return false;
-    for (size_t i = 0; i < before.release->files.count; i++)
-        if (!check_old_file(arena, before.release->files.items[i], error))
+    FOR_EACH (const struct schema *file, before.release->files)
+        if (!check_old_file(arena, file, error))
             return false;
 
     const struct policy *policy = job->document->policy;
@@ -124,8 +122,8 @@ bool migration_request_of(struct arena *arena, const struct plan *plan,
 
     /* Files that were loaded one by one may each be linked to a copy of the other. */
     string_list texts = {0};
-    for (size_t i = 0; i < after.release->files.count; i++)
-        PUSH(arena, &texts, after.release->files.items[i]->source->text.data);
+    FOR_EACH (const struct schema *file, after.release->files)
+        PUSH(arena, &texts, file->source->text.data);
     if (texts.count > 1)
         request->new_release = release_parse(arena, after.release, &texts, error);
     return request->new_release != NULL;

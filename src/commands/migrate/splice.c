@@ -177,8 +177,8 @@ static int compare_edits(const void *left, const void *right)
 const char *splice_result(const struct editor *editor, struct span span)
 {
     VECTOR(const struct edit *) ordered = {0};
-    for (size_t i = 0; i < editor->edits->count; i++)
-        PUSH(editor->arena, &ordered, &editor->edits->items[i]);
+    FOR_EACH_AT (const struct edit *edit, *editor->edits)
+        PUSH(editor->arena, &ordered, edit);
     SORT(&ordered, compare_edits);
 
     edit_list shifted = {0};

@@ -194,8 +194,8 @@ static void say(struct arena *arena, string_list *sentences, struct forms forms,
         return;
     const char *item = wordings[moves->items[0]->kind].item;
     string_list items = {0};
-    for (size_t i = 0; i < moves->count; i++)
-        PUSH(arena, &items, fill_form(arena, item ? item : "`$n`", moves->items[i], ""));
+    FOR_EACH (struct move *move, *moves)
+        PUSH(arena, &items, fill_form(arena, item ? item : "`$n`", move, ""));
     const char *form = moves->count > 1 && forms.several ? forms.several : forms.one;
     const char *sentence = fill_form(arena, form, moves->items[0], join(arena, &items));
     if (!string_list_has(sentences, sentence))
@@ -206,9 +206,9 @@ static move_list moves_of_kind(struct arena *arena, const struct step *step, enu
                                bool even_if_done)
 {
     move_list moves = {0};
-    for (size_t i = 0; i < step->moves.count; i++)
-        if (step->moves.items[i]->kind == kind && (even_if_done || !step->moves.items[i]->is_done))
-            PUSH(arena, &moves, step->moves.items[i]);
+    FOR_EACH (struct move *move, step->moves)
+        if (move->kind == kind && (even_if_done || !move->is_done))
+            PUSH(arena, &moves, move);
     return moves;
 }
 
@@ -219,8 +219,7 @@ static const char *field_names(struct arena *arena, const struct release *releas
                                const field_list *fields)
 {
     string_list names = {0};
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
+    FOR_EACH (const struct field *field, *fields) {
         const char *label = plan_label(arena, release, field->record, field->name);
         PUSH(arena, &names, arena_printf(arena, "`%s`", text_clip(arena, label)));
     }
@@ -232,13 +231,11 @@ static const char *value_names(struct arena *arena, const struct step *step, enu
                                enum move_kind other)
 {
     string_list names = {0};
-    for (size_t i = 0; i < step->moves.count; i++) {
-        const struct move *move = step->moves.items[i];
+    FOR_EACH (const struct move *move, step->moves)
         for (size_t j = 0; (move->kind == one || move->kind == other) && j < move->symbols.count;
              j++)
             if (move->kind != MOVE_ADD_SYMBOLS || !text_equal(move->symbols.items[j], "UNKNOWN"))
                 PUSH(arena, &names, move->symbols.items[j]);
-    }
     return names.count > 0 ? text_enumerate(arena, &names) : NULL;
 }
 
@@ -416,9 +413,9 @@ static void add_caveats(struct arena *arena, const struct step *step, bool is_fi
 {
     for (size_t i = 0; i < COUNT_OF(caveats); i++) {
         move_list moves = {0};
-        for (size_t j = 0; j < step->moves.count; j++)
-            if (caveats[i].applies(step->moves.items[j]))
-                PUSH(arena, &moves, step->moves.items[j]);
+        FOR_EACH (struct move *move, step->moves)
+            if (caveats[i].applies(move))
+                PUSH(arena, &moves, move);
         if (is_first || !caveats[i].is_for_first_step)
             say(arena, notes, caveats[i].forms, &moves);
     }
@@ -462,11 +459,9 @@ size_t migration_advised_steps(struct arena *arena, const struct migration *migr
     for (size_t i = 0; i + 1 < migration->steps.count; i++) {
         const struct step *step = &migration->steps.items[i];
         bool holds_only_names = moves_of_kind(arena, step, MOVE_REMOVE_REPLACED, true).count > 0;
-        for (size_t j = 0; j < step->moves.count; j++) {
-            const struct move *move = step->moves.items[j];
+        FOR_EACH (const struct move *move, step->moves)
             holds_only_names &= !move_holds_back(move) || move->kind == MOVE_REMOVE_REPLACED ||
                                 move->kind == MOVE_WAIT;
-        }
         if (holds_only_names && terms_for_stopping(arena, step))
             return i + 1;
     }
@@ -495,10 +490,10 @@ const char *migration_headline(struct arena *arena, const struct migration *migr
 
     const char *topic = "The change";
     size_t topics = 0;
-    for (size_t i = 0; i < first->moves.count; i++) {
-        const char *form = wordings[first->moves.items[i]->kind].topic;
+    FOR_EACH (struct move *move, first->moves) {
+        const char *form = wordings[move->kind].topic;
         if (form && topics++ == 0)
-            topic = fill_form(arena, form, first->moves.items[i], "");
+            topic = fill_form(arena, form, move, "");
     }
     if (topics > 1)
         topic = arena_printf(arena, "These %zu changes", topics);

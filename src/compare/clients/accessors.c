@@ -71,8 +71,7 @@ static void compare_getters(struct search *search, struct counterpart records)
 {
     struct arena *arena = search->comparison->arena;
     const field_list *fields = &records.new_type->definition->fields;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
+    FOR_EACH (const struct field *field, *fields) {
         const struct field *former = record_field(records.old_type, field->name);
         if (!former || java_twin_count(arena, former) == java_twin_count(arena, field))
             continue;
@@ -95,8 +94,8 @@ static bool has_members(const struct type *type)
 {
     unsigned kinds = 0;
     size_t count = 0;
-    for (size_t i = 0; i < type->branches.count; i++) {
-        enum type_kind kind = type->branches.items[i]->kind;
+    FOR_EACH (const struct type *branch, type->branches) {
+        enum type_kind kind = branch->kind;
         kinds |= kind == TYPE_NULL ? 0 : 1U << kind;
         count += kind != TYPE_NULL;
     }
@@ -118,8 +117,7 @@ static void compare_members(struct search *search, struct counterpart unions)
         pair_branches(&search->comparison->indexes, unions.old_type, unions.new_type);
     const type_list *now = &unions.new_type->branches;
     size_t next = 0;
-    for (size_t i = 0; i < unions.old_type->branches.count; i++) {
-        const struct type *branch = unions.old_type->branches.items[i];
+    FOR_EACH (const struct type *branch, unions.old_type->branches) {
         if (branch->kind == TYPE_NULL)
             continue;
         while (next < now->count && now->items[next]->kind == TYPE_NULL)
@@ -137,8 +135,8 @@ static void compare_members(struct search *search, struct counterpart unions)
 
 static bool has_twins(struct arena *arena, const struct schema *schema)
 {
-    for (size_t i = 0; i < schema->fields.count; i++)
-        if (java_twin_count(arena, schema->fields.items[i]) > 0)
+    FOR_EACH (const struct field *field, schema->fields)
+        if (java_twin_count(arena, field) > 0)
             return true;
     return false;
 }
@@ -159,8 +157,7 @@ change_sighting_list accessor_hazards(struct comparison *comparison, client_set 
         return search.found;
 
     counterpart_list all = comparison_versions(comparison)->places;
-    for (size_t i = 0; i < all.count; i++) {
-        struct counterpart types = all.items[i];
+    FOR_EACH (struct counterpart types, all) {
         if (types.old_type->kind != types.new_type->kind)
             continue;
         if (minds_strings)

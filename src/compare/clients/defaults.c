@@ -14,8 +14,7 @@ struct search {
 static void sight(struct search *search, enum hazard hazard, const struct node *value)
 {
     client_set clients = clients_hurt_by(search->listed, hazard);
-    for (size_t i = 0; i < search->found.count; i++) {
-        struct sighting *earlier = &search->found.items[i];
+    FOR_EACH_AT (struct sighting *earlier, search->found) {
         if (earlier->at == value) /* One value gives one finding. */
             earlier->clients |= clients;
         if (earlier->at == value || earlier->hazard == hazard)

@@ -69,8 +69,8 @@ static bool expand(struct solver *solver, struct goal *goal)
         solver_require(solver, goal, inner, inner);
     if (type->kind != TYPE_RECORD)
         return true;
-    for (size_t i = 0; i < type->definition->fields.count; i++) {
-        const struct type *part = type->definition->fields.items[i]->type;
+    FOR_EACH (const struct field *field, type->definition->fields) {
+        const struct type *part = field->type;
         solver_require(solver, goal, part, part);
     }
     return !record_is_error(type);
@@ -290,8 +290,8 @@ static const char *const always_used[] = {"java", "IndexOutOfBoundsException", "
 static void list_type_names(struct search *search)
 {
     const type_list *types = &search->schema->named;
-    for (size_t i = 0; i < types->count; i++) {
-        const char *name = types->items[i]->name.simple;
+    FOR_EACH (const struct type *type, *types) {
+        const char *name = type->name.simple;
         if (table_add(search->arena, &search->simple_names, name) &&
             (text_is_among(name, helpers) || text_is_among(name, always_used)))
             PUSH(search->arena, &search->suspects, name);
@@ -331,8 +331,8 @@ static const struct type *in_package(struct search *search, const struct type *r
 static bool calls_helper(const struct type *record, const char *helper)
 {
     const field_list *fields = &record->definition->fields;
-    for (size_t i = 0; i < fields->count; i++)
-        if (is_compared(fields->items[i]) && text_equal(helper_for(fields->items[i]), helper))
+    FOR_EACH (const struct field *field, *fields)
+        if (is_compared(field) && text_equal(helper_for(field), helper))
             return true;
     return false;
 }
@@ -389,8 +389,8 @@ static void search_field_class(struct search *search, const struct field *field)
 
 static bool has_logical_field(const field_list *fields)
 {
-    for (size_t i = 0; i < fields->count; i++)
-        if (type_resolve(fields->items[i]->type)->logical.type)
+    FOR_EACH (const struct field *field, *fields)
+        if (type_resolve(field->type)->logical.type)
             return true;
     return false;
 }
@@ -424,12 +424,10 @@ static void search_neighbours(struct search *search, const struct type *record)
     if (*record->name.space)
         search_neighbour(search, record, first_word(search, record));
 
-    for (size_t i = 0; i < search->suspects.count; i++) {
-        const char *word = search->suspects.items[i];
+    FOR_EACH (const char *word, search->suspects)
         if (text_is_among(word, always_used) ||
             (!text_is_among(word, imported) && calls_helper(record, word)))
             search_neighbour(search, record, word);
-    }
 }
 
 /* The classes of java.lang that a namespace might start with. */
@@ -523,8 +521,7 @@ static bool has_broken_escape(const struct node *object)
 static void search_record(struct search *search, const struct type *record)
 {
     const field_list *fields = &record->definition->fields;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
+    FOR_EACH (const struct field *field, *fields) {
         if (hides_something(field))
             fault_at_field(search, JAVA_FIELD_HIDES, field, NULL, field->name);
         if (search->has_escapes && has_broken_escape(field->json))
@@ -544,8 +541,7 @@ java_fault_list java_faults(struct arena *arena, const struct schema *schema)
     search.has_escapes = strstr(schema->source->text.data, "\\u") != NULL;
     hash_own_stems(&search);
     list_type_names(&search);
-    for (size_t i = 0; i < schema->named.count; i++) {
-        const struct type *type = schema->named.items[i];
+    FOR_EACH (const struct type *type, schema->named) {
         if (type->definition->is_damaged)
             continue;
         search_type_name(&search, type);

@@ -180,8 +180,7 @@ static void search_enum(struct search *search, const struct type *type)
 static void search_case_twins(struct search *search, const field_list *fields)
 {
     struct table by_folded_name = table_for(search->arena, fields->count);
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
+    FOR_EACH (const struct field *field, *fields) {
         const char *folded = in_small_letters(search->arena, field->name);
         void **twin = table_slot(search->arena, &by_folded_name, folded);
         if (*twin)
@@ -235,8 +234,7 @@ static void search_definition(struct search *search, const struct type *type)
 static void search_references(struct search *search)
 {
     struct table used_early = {0};
-    for (size_t i = 0; i < search->schema->references.count; i++) {
-        const struct type *reference = search->schema->references.items[i];
+    FOR_EACH (const struct type *reference, search->schema->references) {
         const struct type *target = reference->target;
         bool as_written = is_given_as_written(search->schema);
         if (as_written && reference->json->kind == NODE_OBJECT && target)
@@ -252,16 +250,15 @@ static void search_references(struct search *search)
     if (!matters(search, HAZARD_RECURSION))
         return;
     type_list recursive = uses_find(search->arena, search->schema->root).recursive;
-    for (size_t i = 0; i < recursive.count; i++)
-        sight_in_type(search, HAZARD_RECURSION, recursive.items[i], recursive.items[i]->json);
+    FOR_EACH (const struct type *type, recursive)
+        sight_in_type(search, HAZARD_RECURSION, type, type->json);
 }
 
 /* Connect names the members of a union after the short names of its branches. */
 static void search_namesakes(struct search *search, const struct type *type)
 {
     struct table by_short_name = {0};
-    for (size_t i = 0; i < type->branches.count; i++) {
-        const struct type *branch = type->branches.items[i];
+    FOR_EACH (const struct type *branch, type->branches) {
         if (branch->kind == TYPE_NULL || branch->kind == TYPE_INVALID)
             continue;
         void **namesake =
@@ -339,15 +336,14 @@ static void search_attributes(struct search *search, const struct type *type)
 static void search_written_types(struct search *search)
 {
     type_list types = written_types(search->arena, search->schema);
-    for (size_t i = 0; i < types.count; i++) {
-        const struct type *type = types.items[i];
+    FOR_EACH (const struct type *type, types) {
         if (type->kind == TYPE_UNION)
             search_union(search, type);
         else if (type->items && type->items->kind == TYPE_NULL)
             sight_in_type(search, HAZARD_BARE_NULL, type->items, type->items->json);
     }
-    for (size_t i = 0; i < search->schema->spelled_out.count; i++)
-        search_attributes(search, search->schema->spelled_out.items[i]);
+    FOR_EACH (const struct type *type, search->schema->spelled_out)
+        search_attributes(search, type);
 }
 
 static void search_field(struct search *search, const struct field *field)
@@ -370,8 +366,8 @@ static void search_field_closely(struct search *search, const struct field *fiel
 
     sighting_list in_default =
         default_hazards(search->arena, field, field->default_json, search->listed);
-    for (size_t i = 0; i < in_default.count; i++)
-        PUSH(search->arena, &search->found, in_default.items[i]);
+    FOR_EACH_AT (const struct sighting *sighting, in_default)
+        PUSH(search->arena, &search->found, *sighting);
 }
 
 /* The library has the last word. If it objects and the table does not say why, it is quoted. */
@@ -381,8 +377,7 @@ static void ask_avro_c(struct search *search)
     enum avro_c_answer answer = avro_c_ask(search->arena, search->schema, &complaint);
     bool is_explained = false;
     size_t kept = 0;
-    for (size_t i = 0; i < search->found.count; i++) {
-        struct sighting sighting = search->found.items[i];
+    FOR_EACH (struct sighting sighting, search->found) {
         if (answer == AVRO_C_ACCEPTS)
             sighting.clients &= ~(1U << CLIENT_AVRO_C);
         is_explained |= client_is_in(sighting.clients, CLIENT_AVRO_C);
@@ -406,12 +401,12 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
         search_text(&search);
     search_size(&search);
     search_references(&search);
-    for (size_t i = 0; i < schema->named.count; i++)
-        search_definition(&search, schema->named.items[i]);
-    for (size_t i = 0; i < schema->fields.count; i++) {
-        search_field(&search, schema->fields.items[i]);
+    FOR_EACH (const struct type *type, schema->named)
+        search_definition(&search, type);
+    FOR_EACH (const struct field *field, schema->fields) {
+        search_field(&search, field);
         if (looks_closely)
-            search_field_closely(&search, schema->fields.items[i]);
+            search_field_closely(&search, field);
     }
     if (looks_closely)
         search_written_types(&search);

@@ -93,8 +93,7 @@ static bool expand_definitions(struct goal *goal, struct resolving *resolving)
     for (size_t i = 0; i < symbols->count && !reader->enum_default; i++)
         if (!enum_symbol(goal->reader, symbols->items[i]))
             return false;
-    for (size_t i = 0; i < reader->fields.count; i++) {
-        const struct field *field = reader->fields.items[i];
+    FOR_EACH (const struct field *field, reader->fields) {
         const struct field *source = checker_source(field, goal->writer, NULL);
         if (source ? !require(goal, resolving, field->type, source->type) : !field->default_json)
             return false;
@@ -111,8 +110,8 @@ static bool expand(struct solver *solver, struct goal *goal)
     if (type_is_unknown(reader) || type_is_unknown(writer))
         return true;
     if (writer->kind == TYPE_UNION) {
-        for (size_t i = 0; i < writer->branches.count; i++)
-            if (!require(goal, resolving, reader, writer->branches.items[i]))
+        FOR_EACH (const struct type *branch, writer->branches)
+            if (!require(goal, resolving, reader, branch))
                 return false;
         return true;
     }
@@ -284,8 +283,8 @@ static void sight_field(struct reading *reading, enum hazard hazard, struct step
 /* Whether a field or an item in the type's text is a null that is no branch of a union. */
 static bool holds_bare_null(const struct type *type)
 {
-    for (size_t i = 0; i < type->branches.count; i++)
-        if (type->branches.items[i]->kind != TYPE_NULL && holds_bare_null(type->branches.items[i]))
+    FOR_EACH (const struct type *branch, type->branches)
+        if (branch->kind != TYPE_NULL && holds_bare_null(branch))
             return true;
     for (size_t i = 0; type->definition && i < type->definition->fields.count; i++)
         if (holds_bare_null(type->definition->fields.items[i]->type))
@@ -317,8 +316,7 @@ static void read_fields(struct reading *reading, const struct type *reader,
         else if (field->default_json && default_is_complex_branch(field))
             sight_field(reading, HAZARD_UNION_DEFAULT, records, field);
     }
-    for (size_t i = 0; i < writer->definition->fields.count; i++) {
-        const struct field *written = writer->definition->fields.items[i];
+    FOR_EACH (const struct field *written, writer->definition->fields) {
         if (is_javascript_property(written->name))
             sight_field(reading, HAZARD_JAVASCRIPT_FIELD, records, written);
         if (!decoder_target(reading->java, reader, written) && holds_bare_null(written->type))

@@ -47,8 +47,8 @@ struct uses uses_find(struct arena *arena, const struct type *root)
 static bool is_list_of_types(struct arena *arena, const struct schema *schema)
 {
     size_t named = 0;
-    for (size_t i = 0; i < schema->root->branches.count; i++)
-        named += schema->root->branches.items[i]->definition != NULL;
+    FOR_EACH (const struct type *branch, schema->root->branches)
+        named += branch->definition != NULL;
     return schema->is_type_set || (named > 0 && unused_records(arena, schema).count < named);
 }
 
@@ -57,14 +57,13 @@ type_list written_types(struct arena *arena, const struct schema *schema)
     type_list types = {0};
     if (!is_list_of_types(arena, schema))
         PUSH(arena, &types, schema->root);
-    for (size_t i = 0; i < schema->fields.count; i++)
-        PUSH(arena, &types, schema->fields.items[i]->type);
-    for (size_t i = 0; i < types.count; i++) {
-        const struct type *type = types.items[i];
+    FOR_EACH (const struct field *field, schema->fields)
+        PUSH(arena, &types, field->type);
+    FOR_EACH (const struct type *type, types) {
         if (type->items)
             PUSH(arena, &types, type->items);
-        for (size_t j = 0; j < type->branches.count; j++)
-            PUSH(arena, &types, type->branches.items[j]);
+        FOR_EACH (const struct type *branch, type->branches)
+            PUSH(arena, &types, branch);
     }
     return types;
 }

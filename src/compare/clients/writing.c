@@ -62,8 +62,8 @@ static bool takes_class(const struct type *taker, enum python_class given)
 
 static bool share_a_symbol(const struct type *one, const struct type *other)
 {
-    for (size_t i = 0; i < one->definition->symbols.count; i++)
-        if (enum_symbol(other, one->definition->symbols.items[i]))
+    FOR_EACH (const char *symbol, one->definition->symbols)
+        if (enum_symbol(other, symbol))
             return true;
     return false;
 }
@@ -84,8 +84,7 @@ static size_t member_count(const struct type *type)
 static bool expand_record(struct solver *solver, struct goal *goal)
 {
     const field_list *fields = &goal->reader->definition->fields;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
+    FOR_EACH (const struct field *field, *fields) {
         const struct field *given =
             goal->writer->definition ? record_field(goal->writer, field->name) : NULL;
         if (given)
@@ -119,8 +118,8 @@ static bool expand(struct solver *solver, struct goal *goal)
     if (taker->kind == TYPE_RECORD)
         return expand_record(solver, goal);
     if (taker->kind == TYPE_MAP && meant->kind == TYPE_RECORD)
-        for (size_t i = 0; i < meant->definition->fields.count; i++)
-            solver_require(solver, goal, taker->items, meant->definition->fields.items[i]->type);
+        FOR_EACH (const struct field *field, meant->definition->fields)
+            solver_require(solver, goal, taker->items, field->type);
     if (taker->kind == TYPE_ENUM && meant->kind == TYPE_ENUM)
         return share_a_symbol(taker, meant);
     if (taker->kind == TYPE_FIXED && meant->kind == TYPE_FIXED && class_of(meant) == PYTHON_BYTES)
@@ -131,8 +130,8 @@ static bool expand(struct solver *solver, struct goal *goal)
 static bool has_all_fields(struct solver *solver, const struct type *record,
                            const struct type *other)
 {
-    for (size_t i = 0; i < other->definition->fields.count; i++)
-        if (!spend(solver, 1) || !record_field(record, other->definition->fields.items[i]->name))
+    FOR_EACH (const struct field *field, other->definition->fields)
+        if (!spend(solver, 1) || !record_field(record, field->name))
             return false;
     return !record->definition->is_damaged && !other->definition->is_damaged;
 }
@@ -175,8 +174,7 @@ sighting_list writing_hazards(struct arena *arena, const struct schema *schema, 
     size_t budget = MOST_STEPS;
     struct solver solver = {.arena = arena, .expand = expand, .budget = &budget};
     type_list types = written_types(arena, schema);
-    for (size_t i = 0; i < types.count; i++) {
-        const struct type *type = types.items[i];
+    FOR_EACH (const struct type *type, types) {
         for (size_t j = 0; j < type->branches.count; j++) {
             const struct type *taker = branch_written(&solver, type, j);
             if (taker)

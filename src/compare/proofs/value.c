@@ -145,10 +145,10 @@ struct sizes sizes_measure(struct arena *arena, const struct type *root)
 {
     struct sizes sizes = {0};
     type_list types = reachable_types(arena, root);
-    for (size_t i = 0; i < types.count; i++) {
+    FOR_EACH (const struct type *type, types) {
         size_t *size = NEW(arena, size_t);
         *size = TOO_LARGE;
-        *table_slot_pair(arena, &sizes.by_record, types.items[i], NULL) = size;
+        *table_slot_pair(arena, &sizes.by_record, type, NULL) = size;
     }
     bool has_shrunk = true;
     for (size_t round = 0; has_shrunk && round < DEEPEST_VALUE; round++) {

@@ -32,10 +32,10 @@ static void check_field(struct reporter *reporter, struct design *design, const 
 static void check(struct reporter *reporter, struct design *design)
 {
     const struct schema *schema = design->schema;
-    for (size_t i = 0; i < schema->named.count; i++)
-        check_type(reporter, design, schema->named.items[i]);
-    for (size_t i = 0; i < schema->fields.count; i++)
-        check_field(reporter, design, schema->fields.items[i]);
+    FOR_EACH (const struct type *type, schema->named)
+        check_type(reporter, design, type);
+    FOR_EACH (const struct field *field, schema->fields)
+        check_field(reporter, design, field);
 }
 
 const struct rule rule_doc_missing = {

@@ -3,9 +3,9 @@
 static const char *placeholder_in(const struct type *type)
 {
     const string_list *symbols = &type->definition->symbols;
-    for (size_t i = 0; i < symbols->count; i++)
-        if (is_placeholder_symbol(symbols->items[i]))
-            return symbols->items[i];
+    FOR_EACH (const char *symbol, *symbols)
+        if (is_placeholder_symbol(symbol))
+            return symbol;
     return NULL;
 }
 

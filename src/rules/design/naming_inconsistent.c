@@ -15,10 +15,10 @@ typedef VECTOR(struct named) named_list;
 static enum casing prevailing(struct design *design, const named_list *names, enum casing usual)
 {
     size_t votes[CASING_COUNT] = {0};
-    for (size_t i = 0; i < names->count; i++) {
-        size_t weight = is_under_review(design, names->items[i].part) ? 1 : names->count;
+    FOR_EACH_AT (const struct named *name, *names) {
+        size_t weight = is_under_review(design, name->part) ? 1 : names->count;
         for (enum casing casing = 0; casing < CASING_COUNT; casing++)
-            votes[casing] += casing_fits(names->items[i].name, casing) ? weight : 0;
+            votes[casing] += casing_fits(name->name, casing) ? weight : 0;
     }
     enum casing best = usual;
     for (enum casing casing = 0; casing < CASING_COUNT; casing++)
@@ -63,19 +63,14 @@ static void check(struct reporter *reporter, struct design *design)
     named_list types = {0};
     named_list symbols = {0};
     named_list fields = {0};
-    for (size_t i = 0; i < schema->named.count; i++) {
-        const struct type *type = schema->named.items[i];
+    FOR_EACH (const struct type *type, schema->named) {
         PUSH(arena, &types, (struct named){type->name.simple, type, type, NULL});
-        for (size_t j = 0; j < type->definition->symbols.count; j++) {
-            const char *symbol = type->definition->symbols.items[j];
+        FOR_EACH (const char *symbol, type->definition->symbols)
             PUSH(arena, &symbols, (struct named){symbol, enum_symbol(type, symbol), type, NULL});
-        }
     }
-    for (size_t i = 0; i < schema->fields.count; i++) {
-        const struct field *field = schema->fields.items[i];
+    FOR_EACH (const struct field *field, schema->fields)
         if (!is_envelope_field(reporter, field))
             PUSH(arena, &fields, (struct named){field->name, field, NULL, field});
-    }
     check_names(reporter, design, &types, "type", CASING_PASCAL);
     check_names(reporter, design, &symbols, "symbol", CASING_UPPER_SNAKE);
     check_names(reporter, design, &fields, "field", CASING_CAMEL);

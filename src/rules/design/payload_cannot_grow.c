@@ -6,9 +6,9 @@ static const struct type *first_of_records(const struct type *type)
 {
     const struct type *first = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < type->branches.count; i++)
-        if (type_is(type->branches.items[i], TYPE_RECORD) && count++ == 0)
-            first = type_resolve(type->branches.items[i]);
+    FOR_EACH (const struct type *branch, type->branches)
+        if (type_is(branch, TYPE_RECORD) && count++ == 0)
+            first = type_resolve(branch);
     return count > 1 || type->branches.count == 1 ? first : NULL;
 }
 

@@ -120,8 +120,7 @@ static void report_whole(struct reporter *reporter, const struct change_sighting
 static void check(struct reporter *reporter, struct comparison *comparison)
 {
     change_sighting_list sightings = reading_hazards(comparison, reporter->policy->clients);
-    for (size_t i = 0; i < sightings.count; i++) {
-        const struct change_sighting *sighting = sightings.items[i];
+    FOR_EACH (const struct change_sighting *sighting, sightings) {
         enum hazard hazard = sighting->hazard;
         const char *titles = client_titles(reporter, sighting->clients, hazard);
         if (hazard == HAZARD_OTHER_BRANCH)

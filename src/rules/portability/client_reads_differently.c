@@ -47,8 +47,8 @@ static void check_schema(struct reporter *reporter, const struct schema *schema)
     for (size_t i = 0; replacing && i < schema->fields.count; i++)
         check_null(reporter, schema->fields.items[i], replacing);
     sighting_list sightings = writing_hazards(reporter->scratch, schema, listed);
-    for (size_t i = 0; i < sightings.count; i++)
-        report_miswritten(reporter, &sightings.items[i]);
+    FOR_EACH_AT (const struct sighting *sighting, sightings)
+        report_miswritten(reporter, sighting);
 }
 
 static void report_getter(struct reporter *reporter, const struct change *change,
@@ -145,8 +145,7 @@ static void report_all(struct reporter *reporter, change_sighting_list sightings
         [HAZARD_PARSED_CLASS] = report_class,    [HAZARD_BRANCH_MOVED] = report_member,
         [HAZARD_OTHER_BRANCH] = report_branch,
     };
-    for (size_t i = 0; i < sightings.count; i++) {
-        const struct change_sighting *sighting = sightings.items[i];
+    FOR_EACH (const struct change_sighting *sighting, sightings) {
         if (!reporters[sighting->hazard])
             continue;
         reporters[sighting->hazard](reporter, &sighting->change,

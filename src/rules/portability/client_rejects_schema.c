@@ -263,8 +263,8 @@ static void report_sighting(struct reporter *reporter, const struct sighting *si
 static void check(struct reporter *reporter, const struct schema *schema)
 {
     sighting_list sightings = loading_hazards(reporter->scratch, schema, reporter->policy->clients);
-    for (size_t i = 0; i < sightings.count; i++)
-        report_sighting(reporter, &sightings.items[i]);
+    FOR_EACH_AT (const struct sighting *sighting, sightings)
+        report_sighting(reporter, sighting);
 }
 
 const struct rule rule_client_rejects_schema = {

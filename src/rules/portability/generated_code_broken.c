@@ -69,8 +69,8 @@ static void check(struct reporter *reporter, const struct schema *schema)
     if (!client_is_in(reporter->policy->clients, CLIENT_JAVA))
         return;
     java_fault_list faults = java_faults(reporter->scratch, schema);
-    for (size_t i = 0; i < faults.count; i++)
-        report_fault(reporter, &faults.items[i]);
+    FOR_EACH_AT (const struct java_fault *fault, faults)
+        report_fault(reporter, fault);
 }
 
 static void report_moved_parameter(struct reporter *reporter, const struct type *old_record,
@@ -95,8 +95,7 @@ static void check_change(struct reporter *reporter, struct comparison *compariso
     if (!client_is_in(reporter->policy->clients, CLIENT_JAVA))
         return;
     const type_list *types = &comparison->new_schema->named;
-    for (size_t i = 0; i < types->count; i++) {
-        const struct type *type = types->items[i];
+    FOR_EACH (const struct type *type, *types) {
         const struct type *former = table_get(&comparison->old_schema->by_name, type->name.full);
         const struct field *moved = former ? java_moved_parameter(former, type) : NULL;
         if (moved)

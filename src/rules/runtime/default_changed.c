@@ -23,8 +23,7 @@ static bool read_the_same(const struct type *type, const struct node *before,
     if (type->kind != TYPE_RECORD || before->text || after->text ||
         type->definition->fields.count > MOST_FIELDS_COMPARED)
         return node_digest(before) == node_digest(after);
-    for (size_t i = 0; i < type->definition->fields.count; i++) {
-        const struct field *field = type->definition->fields.items[i];
+    FOR_EACH (const struct field *field, type->definition->fields) {
         const struct node *one = node_get(before, field->name);
         const struct node *other = node_get(after, field->name);
         const struct node *given = one ? one : other;

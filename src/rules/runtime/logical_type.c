@@ -104,9 +104,9 @@ static void check_connect_names(struct reporter *reporter, struct comparison *co
         !schema_has_attribute(comparison->new_schema, CONNECT_NAME))
         return;
     counterpart_list all = comparison_versions(comparison)->places;
-    for (size_t i = 0; i < all.count; i++)
-        if (!all.items[i].old_type->logical.type || !all.items[i].new_type->logical.type)
-            compare_units(reporter, all.items[i].old_type, all.items[i].new_type);
+    FOR_EACH_AT (const struct counterpart *counterpart, all)
+        if (!counterpart->old_type->logical.type || !counterpart->new_type->logical.type)
+            compare_units(reporter, counterpart->old_type, counterpart->new_type);
 }
 
 static void check_added(struct reporter *reporter, const struct change *change)
@@ -149,8 +149,8 @@ static const char *custom_name(const struct type *type)
 
 static bool has_custom_type(const struct schema *schema)
 {
-    for (size_t i = 0; i < schema->spelled_out.count; i++)
-        if (custom_name(schema->spelled_out.items[i]))
+    FOR_EACH (const struct type *type, schema->spelled_out)
+        if (custom_name(type))
             return true;
     return false;
 }
@@ -161,9 +161,9 @@ static void check_custom_types(struct reporter *reporter, struct comparison *com
     if (!has_custom_type(comparison->old_schema))
         return;
     counterpart_list all = comparison_versions(comparison)->places;
-    for (size_t i = 0; i < all.count; i++) {
-        struct change change = {.old_type = all.items[i].old_type,
-                                .new_type = all.items[i].new_type,
+    FOR_EACH_AT (const struct counterpart *counterpart, all) {
+        struct change change = {.old_type = counterpart->old_type,
+                                .new_type = counterpart->new_type,
                                 .directions = BREAKS_BOTH};
         const char *before = custom_name(change.old_type);
         const char *after = custom_name(change.new_type);

@@ -13,8 +13,7 @@ static void walk_fields(struct walker *walker, const struct type *wanted, const 
     struct arena *arena = walker->reporter->scratch;
     if (!table_add_pair(arena, &walker->entered, wanted, record))
         return;
-    for (size_t i = 0; i < wanted->definition->fields.count; i++) {
-        const struct field *field = wanted->definition->fields.items[i];
+    FOR_EACH (const struct field *field, wanted->definition->fields) {
         struct envelope_slot slot = {walker->event, field,
                                      *prefix ? arena_printf(arena, "%s.%s", prefix, field->name)
                                              : field->name,

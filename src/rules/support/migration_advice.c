@@ -10,12 +10,12 @@ const char *fallback_symbol(const struct type *type, const struct type *other_ve
     if (others && enum_symbol(type, others))
         return others;
     const char *shared = NULL;
-    for (size_t i = 0; i < symbols->count; i++) {
-        if (!enum_symbol(other_version, symbols->items[i]))
+    FOR_EACH (const char *symbol, *symbols) {
+        if (!enum_symbol(other_version, symbol))
             continue;
-        if (is_placeholder_symbol(symbols->items[i]))
-            return symbols->items[i];
-        shared = shared ? shared : symbols->items[i];
+        if (is_placeholder_symbol(symbol))
+            return symbol;
+        shared = shared ? shared : symbol;
     }
     return shared || symbols->count == 0 ? shared : symbols->items[0];
 }

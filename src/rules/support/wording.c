@@ -68,8 +68,8 @@ const char *from_to(struct reporter *reporter, const char *before, const char *a
 const char *symbols_detail(struct reporter *reporter, const string_list *symbols)
 {
     uint64_t sum = 0; /* The order of the symbols must not matter. */
-    for (size_t i = 0; i < symbols->count; i++)
-        sum += hash_text(HASH_START, symbols->items[i]);
+    FOR_EACH (const char *symbol, *symbols)
+        sum += hash_text(HASH_START, symbol);
     return fingerprint_text(reporter->scratch, sum);
 }
 

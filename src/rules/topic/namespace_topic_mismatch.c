@@ -51,8 +51,8 @@ static void fix_namespace(struct reporter *reporter, const struct type *event, c
     else
         edit_add_child(&editor, owner, name, "namespace", json_quote(arena, space));
 
-    for (size_t i = 0; i < event->schema->references.count; i++)
-        follow_move(&editor, event, space, event->schema->references.items[i]);
+    FOR_EACH (struct type *reference, event->schema->references)
+        follow_move(&editor, event, space, reference);
 }
 
 static const char *as_namespace(struct reporter *reporter, const struct event *event,
@@ -124,8 +124,8 @@ static void check(struct reporter *reporter, const struct event *event)
     if (!event->topic || !event->type->definition || !*event->type->name.simple)
         return;
     const char *space = event->type->name.space;
-    for (size_t i = 0; i < event->bases.count; i++)
-        if (text_equal(space, as_namespace(reporter, event, event->bases.items[i])))
+    FOR_EACH (const char *base, event->bases)
+        if (text_equal(space, as_namespace(reporter, event, base)))
             return;
 
     struct focus focus = about_namespace(reporter, event->type);

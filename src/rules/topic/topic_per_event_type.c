@@ -39,10 +39,10 @@ static bool reads_like_event_type(const struct event *event, const char *word)
 
 static const char *sibling_by_type(const struct event *event, const char *own_ending)
 {
-    for (size_t i = 0; i < event->siblings.count; i++) {
-        const char *ending = text_after_last(event->siblings.items[i], '.');
+    FOR_EACH (const char *sibling, event->siblings) {
+        const char *ending = text_after_last(sibling, '.');
         if (!text_equal(ending, own_ending) && reads_like_event_type(event, ending))
-            return event->siblings.items[i];
+            return sibling;
     }
     return NULL;
 }

@@ -6,12 +6,10 @@ static bool settle(struct finder *finder, const char *name, const char *commit, 
 {
     struct arena *arena = finder->run->arena;
     finder->baseline->reason = reason;
-    for (size_t i = 0; i < finder->baseline->rivals.count; i++) {
-        struct branch branch = finder->baseline->rivals.items[i];
+    FOR_EACH (struct branch branch, finder->baseline->rivals)
         if (text_equal(branch.name, name) ||
             (!finder->baseline->branch && text_equal(branch.commit, finder->head)))
             finder->baseline->branch = branch_short_name(&branch);
-    }
     finder->baseline->commit = commit;
     finder->baseline->label =
         commit ? arena_printf(arena, "%s (%s)", name, git_abbreviate(arena, commit))
@@ -79,10 +77,10 @@ static bool settle_on_branch(struct finder *finder, const branch_list *branches,
     finder->baseline->left_at = branches->count == 1 ? branches->items[0].commit : NULL;
     if (branches->count > 1 && !branches_list(finder->git, commit, &holders, finder->error))
         return false;
-    for (size_t i = 0; i < branches->count; i++)
-        for (size_t j = 0; j < holders.count; j++)
-            if (text_equal(branches->items[i].reference, holders.items[j].reference))
-                return settle(finder, branches->items[i].name, commit, reason);
+    FOR_EACH_AT (const struct branch *branch, *branches)
+        FOR_EACH_AT (const struct branch *holder, holders)
+            if (text_equal(branch->reference, holder->reference))
+                return settle(finder, branch->name, commit, reason);
     return settle(finder, branches->items[0].name, commit, reason);
 }
 
@@ -165,8 +163,8 @@ static bool use_released_branch(struct finder *finder, branch_list released)
 /* A branch that started from a released one which the clone lacks would get the wrong baseline. */
 static bool check_all_released(struct finder *finder, const branch_list *all)
 {
-    for (size_t i = 0; i < finder->baseline->rivals.count; i++)
-        if (text_equal(finder->baseline->rivals.items[i].commit, finder->head))
+    FOR_EACH_AT (const struct branch *rival, finder->baseline->rivals)
+        if (text_equal(rival->commit, finder->head))
             return true;
     for (size_t i = 0; finder->head && i < finder->patterns->count; i++) {
         const char *name = finder->patterns->items[i];
@@ -191,19 +189,19 @@ static bool notice_nearer_branches(struct finder *finder, const branch_list *all
         !finder->baseline->left_at)
         return true;
     branch_list others = branches_like_released(arena, all, released);
-    for (size_t i = 0; i < others.count; i++) {
+    FOR_EACH_AT (const struct branch *other, others) {
         const char *shared;
-        if (!git_run_for_id(finder->git,
-                            arena_printf(arena, "merge-base %s %s %s", finder->head, base,
-                                         others.items[i].commit),
-                            &shared, finder->error))
+        if (!git_run_for_id(
+                finder->git,
+                arena_printf(arena, "merge-base %s %s %s", finder->head, base, other->commit),
+                &shared, finder->error))
             return false;
         if (!shared || text_equal(shared, base))
             continue;
         run_notice(finder->run,
                    "this branch has commits of %s that the baseline lacks; if that branch is "
                    "released, name it under \"branches\" in " CONFIG_NAME,
-                   others.items[i].name);
+                   other->name);
         break;
     }
     return true;
@@ -274,9 +272,9 @@ static const char *destination_of(const struct finder *finder, const branch_list
         return pushed_to && text_starts_with(pushed_to, "refs/heads/")
                    ? pushed_to + strlen("refs/heads/")
                    : NULL;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i].is_checked_out)
-            return all->items[i].name;
+    FOR_EACH_AT (const struct branch *branch, *all)
+        if (branch->is_checked_out)
+            return branch->name;
     return NULL;
 }
 
@@ -285,9 +283,9 @@ static branch_list narrow_to_destination(const struct finder *finder, const bran
                                          branch_list released)
 {
     const char *destination = destination_of(finder, all);
-    for (size_t i = 0; i < released.count; i++)
-        if (text_equal(branch_short_name(&released.items[i]), destination))
-            return (branch_list){.items = &released.items[i], .count = 1};
+    FOR_EACH_AT (struct branch *branch, released)
+        if (text_equal(branch_short_name(branch), destination))
+            return (branch_list){.items = branch, .count = 1};
     return released;
 }
 
@@ -301,9 +299,9 @@ static bool use_branches(struct finder *finder)
     const char *commit = ci_target_commit(arena);
     const char *name = ci_target_branch();
     const struct branch *target = name ? target_among(arena, &all, name) : NULL;
-    for (size_t i = 0; i < released.count; i++)
-        if (!target || !text_equal(released.items[i].commit, target->commit))
-            PUSH(arena, &finder->baseline->rivals, released.items[i]);
+    FOR_EACH_AT (const struct branch *branch, released)
+        if (!target || !text_equal(branch->commit, target->commit))
+            PUSH(arena, &finder->baseline->rivals, *branch);
     if (commit && target)
         PUSH(arena, &finder->baseline->rivals, *target);
     if (commit)

@@ -14,8 +14,8 @@ static void adopt_only_remote(struct arena *arena, branch_list *branches)
 {
     const char *remote = NULL;
     size_t length = 0;
-    for (size_t i = 0; i < branches->count; i++) {
-        const char *reference = branches->items[i].reference;
+    FOR_EACH_AT (const struct branch *branch, *branches) {
+        const char *reference = branch->reference;
         if (!text_starts_with(reference, REMOTES))
             continue;
         if (!remote) {
@@ -46,8 +46,8 @@ bool branches_list(struct git *git, const char *commit, branch_list *branches, s
     if (!git_run(git, command, &output, error))
         return false;
     string_list lines = text_split(git->arena, output.text.data, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
-        string_list words = text_split(git->arena, lines.items[i], ':');
+    FOR_EACH (const char *line, lines) {
+        string_list words = text_split(git->arena, line, ':');
         if (words.count != 4)
             continue;
         bool is_symbolic = text_starts_with(words.items[2], REMOTES);
@@ -63,9 +63,9 @@ const struct branch *branch_named(struct arena *arena, const branch_list *all, c
 {
     for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
         const char *reference = arena_printf(arena, "%s%s", PREFIXES[i], name);
-        for (size_t j = 0; j < all->count; j++)
-            if (text_equal(all->items[j].reference, reference))
-                return &all->items[j];
+        FOR_EACH_AT (const struct branch *branch, *all)
+            if (text_equal(branch->reference, reference))
+                return branch;
     }
     return NULL;
 }
@@ -91,8 +91,8 @@ static bool is_named_by(struct arena *arena, const branch_list *all, const struc
 
 static bool has_origin(const branch_list *all)
 {
-    for (size_t i = 0; i < all->count; i++)
-        if (text_starts_with(all->items[i].reference, ORIGIN))
+    FOR_EACH_AT (const struct branch *branch, *all)
+        if (text_starts_with(branch->reference, ORIGIN))
             return true;
     return false;
 }
@@ -110,11 +110,11 @@ branch_list branches_released(struct arena *arena, const branch_list *all,
     static const char *const usual[] = {"origin/HEAD", "main", "master", "trunk", "develop"};
     branch_list released = {0};
     bool is_cloned = has_origin(all);
-    for (size_t i = 0; i < patterns->count; i++)
-        for (size_t j = 0; j < all->count; j++)
-            if (!is_unpublished(&all->items[j], patterns->items[i], is_cloned) &&
-                is_named_by(arena, all, &all->items[j], patterns->items[i]))
-                PUSH(arena, &released, all->items[j]);
+    FOR_EACH (const char *pattern, *patterns)
+        FOR_EACH_AT (const struct branch *branch, *all)
+            if (!is_unpublished(branch, pattern, is_cloned) &&
+                is_named_by(arena, all, branch, pattern))
+                PUSH(arena, &released, *branch);
 
     for (size_t i = 0; patterns->count + released.count == 0 && i < COUNT_OF(usual); i++) {
         const struct branch *branch = branch_named(arena, all, usual[i]);
@@ -128,8 +128,7 @@ branch_list branches_like_released(struct arena *arena, const branch_list *all,
                                    const branch_list *released)
 {
     branch_list others = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        struct branch branch = all->items[i];
+    FOR_EACH (struct branch branch, *all) {
         const char *name = strchr(branch.name, '/');
         bool is_other = text_starts_with(branch.reference, REMOTES) &&
                         (text_equal(name, "/main") || text_equal(name, "/master"));

@@ -65,10 +65,10 @@ const char *ci_incoming_commit(struct arena *arena)
     /* The id is in the variable's name, as in GITHEAD_1f3a...=main. */
     static const char prefix[] = "GITHEAD_";
     string_list variables = environment_list(arena);
-    for (size_t i = 0; i < variables.count; i++) {
-        if (!text_starts_with(variables.items[i], prefix))
+    FOR_EACH (const char *variable, variables) {
+        if (!text_starts_with(variable, prefix))
             continue;
-        const char *id = variables.items[i] + strlen(prefix);
+        const char *id = variable + strlen(prefix);
         size_t length = strspn(id, "0123456789abcdef");
         if (length > 0 && id[length] == '=')
             return arena_copy(arena, id, length);

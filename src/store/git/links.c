@@ -76,9 +76,9 @@ bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct 
     if (!follow(sides->before, NULL, &paths, error) ||
         !follow(sides->after, &exclusion, &paths, error))
         return false;
-    for (size_t i = 0; i < paths.count; i++) {
-        struct file_change change = {paths.items[i], origin_find(sides->before, paths.items[i]),
-                                     origin_find(sides->after, paths.items[i])};
+    FOR_EACH (const char *path, paths) {
+        struct file_change change = {path, origin_find(sides->before, path),
+                                     origin_find(sides->after, path)};
         if (!change.before || !change.after ||
             !text_equal(change.before->object, change.after->object))
             PUSH(arena, &sides->changes, change);

@@ -41,8 +41,8 @@ static bool merge_base_of(struct finder *finder, const char *tip, const branch_l
 {
     struct arena *arena = finder->run->arena;
     struct buffer released = {.arena = arena};
-    for (size_t i = 0; i < branches->count; i++) {
-        *base = branches->items[i].commit;
+    FOR_EACH_AT (const struct branch *branch, *branches) {
+        *base = branch->commit;
         if (text_equal(*base, tip))
             return true;
         buffer_printf(&released, " %s", *base);
@@ -105,9 +105,9 @@ static bool has_moved_on(struct finder *finder, const char *tip, bool *has_moved
     if (!text_equal(finder->baseline->commit, tip) &&
         !revision_diff(finder->run, diff, &changes, finder->error))
         return false;
-    for (size_t i = 0; i < changes.count; i++) {
-        const struct file *file = changes.items[i].after;
-        *has_moved |= is_importable(changes.items[i].path) || (file && file->kind != FILE_REGULAR);
+    FOR_EACH_AT (const struct file_change *change, changes) {
+        const struct file *file = change->after;
+        *has_moved |= is_importable(change->path) || (file && file->kind != FILE_REGULAR);
     }
     return true;
 }

@@ -129,8 +129,8 @@ static bool has_promisor_pack(struct arena *arena, const char *folder)
 {
     string_list names = {0};
     disk_list(arena, folder, &names);
-    for (size_t i = 0; i < names.count; i++)
-        if (text_ends_with(names.items[i], ".promisor"))
+    FOR_EACH (const char *name, names)
+        if (text_ends_with(name, ".promisor"))
             return true;
     return false;
 }

@@ -34,8 +34,7 @@ static bool use_recorded_submodules(struct run *run, struct raw_diff staged,
         return true;
     if (!revision_diff(run, staged, &recorded, error))
         return false;
-    for (size_t i = 0; i < recorded.count; i++) {
-        struct file_change change = recorded.items[i];
+    FOR_EACH (struct file_change change, recorded) {
         if (!change.before || !change.after || change.after->kind != FILE_SUBMODULE ||
             has_left(run, change.before))
             continue;
@@ -74,13 +73,12 @@ static bool list_changes(struct run *run, const struct baseline *baseline, bool 
 static void add_unsaved(struct run *run, const struct origin *base, file_change_list *changes)
 {
     struct table listed = {0};
-    for (size_t i = 0; i < changes->count; i++) {
-        const struct file *file = table_get(&run->unsaved, changes->items[i].path);
+    FOR_EACH_AT (struct file_change *change, *changes) {
+        const struct file *file = table_get(&run->unsaved, change->path);
         if (file && table_add(run->arena, &listed, file->path))
-            changes->items[i].after = file;
+            change->after = file;
     }
-    for (size_t i = 0; i < run->unsaved_paths.count; i++) {
-        const char *path = run->unsaved_paths.items[i];
+    FOR_EACH (const char *path, run->unsaved_paths) {
         const char *inside = path_below(base->top, path);
         const struct file *released = origin_find(base, path);
         if (!inside || table_get(&listed, path) || (!released && disk_exists(path)))
@@ -102,15 +100,15 @@ static struct origin *side_of(const struct origin *base, const file_change_list 
     struct origin *side = origin_new(base->run, base->label, base->top);
     struct table changed = {0};
     side->by_path = table_for(arena, base->files.count + changes->count);
-    for (size_t i = 0; i < changes->count; i++) {
-        const struct file *file = is_new ? changes->items[i].after : changes->items[i].before;
-        table_add(arena, &changed, changes->items[i].path);
+    FOR_EACH_AT (const struct file_change *change, *changes) {
+        const struct file *file = is_new ? change->after : change->before;
+        table_add(arena, &changed, change->path);
         if (file)
             origin_add(side, file);
     }
-    for (size_t i = 0; i < base->files.count; i++)
-        if (!table_get(&changed, base->files.items[i]->path))
-            origin_add(side, base->files.items[i]);
+    FOR_EACH (const struct file *file, base->files)
+        if (!table_get(&changed, file->path))
+            origin_add(side, file);
     return side;
 }
 

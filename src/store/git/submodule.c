@@ -25,8 +25,7 @@ bool submodule_list(struct run *run, const struct file *submodule, file_list *fi
                          "run `git submodule update --init`, and then `git -C %s fetch origin %s`",
                          shell_quote(run->arena, name), submodule->object);
     }
-    for (size_t i = 0; i < origin->files.count; i++) {
-        const struct file *file = origin->files.items[i];
+    FOR_EACH (const struct file *file, origin->files) {
         PUSH(run->arena, files, file);
         /* A submodule of its own that is not checked out supplies no type to either side. */
         if (file->kind == FILE_SUBMODULE &&

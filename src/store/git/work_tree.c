@@ -9,8 +9,8 @@ static bool check_folders(struct run *run, const char *complaints, struct exclus
                           struct error *error)
 {
     string_list lines = text_split(run->arena, complaints, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *start = strchr(lines.items[i], '\'');
+    FOR_EACH (const char *line, lines) {
+        const char *start = strchr(line, '\'');
         const char *end = start ? strstr(start, "/'") : NULL;
         if (!end)
             continue;
@@ -64,9 +64,9 @@ static bool add_untracked(struct run *run, struct records *records, struct exclu
     /* A file that was taken out of the index and kept on disk is listed as deleted, too. */
     struct table deleted = {0};
     file_change_list added = {0};
-    for (size_t i = 0; i < changes->count; i++)
-        if (!changes->items[i].after)
-            *table_slot(run->arena, &deleted, changes->items[i].path) = &changes->items[i];
+    FOR_EACH_AT (struct file_change *change, *changes)
+        if (!change->after)
+            *table_slot(run->arena, &deleted, change->path) = change;
 
     /* A record is "? PATH", or for an unmerged path "M MODE ID STAGE\tPATH". */
     for (const char *record; (record = records_next(records));) {
@@ -82,8 +82,8 @@ static bool add_untracked(struct run *run, struct records *records, struct exclu
         else if (*record == '?')
             PUSH(run->arena, &added, (struct file_change){path, NULL, untracked_file(run, path)});
     }
-    for (size_t i = 0; i < added.count; i++)
-        PUSH(run->arena, changes, added.items[i]);
+    FOR_EACH_AT (const struct file_change *file_change, added)
+        PUSH(run->arena, changes, *file_change);
     return true;
 }
 
@@ -97,8 +97,8 @@ bool work_tree_complete(struct run *run, struct exclusion exclusion, file_change
         !add_untracked(run, &records, exclusion, changes, error) ||
         !check_folders(run, records.complaints, exclusion, error))
         return false;
-    for (size_t i = 0; i < changes->count; i++)
-        if (!check_change(run, changes->items[i], exclusion, error))
+    FOR_EACH_AT (const struct file_change *change, *changes)
+        if (!check_change(run, *change, exclusion, error))
             return false;
     return true;
 }

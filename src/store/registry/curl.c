@@ -133,8 +133,8 @@ static struct bytes curl_config(struct arena *arena, const struct connection *co
     put_header(&out, "Confluent-Identity-Pool-Id: ", credentials->identity_pool);
     put_certificate(&out, credentials);
 
-    for (size_t i = 0; i < urls->count; i++)
-        put_option(&out, "url", urls->items[i]);
+    FOR_EACH (const char *url, *urls)
+        put_option(&out, "url", url);
     return buffer_bytes(&out);
 }
 

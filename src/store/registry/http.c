@@ -173,8 +173,7 @@ bool http_send(struct arena *arena, const struct connection *connection,
             !run_batch(arena, &anonymous, &foreign, progress, error))
             return false;
         own = foreign = (http_request_list){0};
-        for (size_t i = 0; i < requests->count; i++) {
-            struct http_request *request = requests->items[i];
+        FOR_EACH (struct http_request *request, *requests) {
             if (!request->reply.redirect || connection->form)
                 continue;
             if (!redirect(arena, connection, request, error))

@@ -105,8 +105,7 @@ static bool add_hidden_level(struct registry *registry, const registered_list *v
     if (!read_inherited(registry, "", &global, error))
         return false;
     registered_list weaker = {0};
-    for (size_t i = 0; i < versions->count; i++) {
-        struct registered *version = versions->items[i];
+    FOR_EACH (struct registered *version, *versions) {
         if (text_equal(both_levels(version->level, global).name, version->level.name))
             continue;
         PUSH(registry->arena, &weaker, version);
@@ -114,11 +113,9 @@ static bool add_hidden_level(struct registry *registry, const registered_list *v
     }
     if (!registry_await(registry, error))
         return false;
-    for (size_t i = 0; i < weaker.count; i++) {
-        struct registered *version = weaker.items[i];
+    FOR_EACH (struct registered *version, weaker)
         if (inherits(registry->arena, ask_own_rule(registry, version->owner), version->level))
             version->level = both_levels(version->level, global);
-    }
     return true;
 }
 
@@ -126,14 +123,12 @@ static bool add_hidden_level(struct registry *registry, const registered_list *v
 bool registry_read_levels(struct registry *registry, const registered_list *versions,
                           struct error *error)
 {
-    for (size_t i = 0; i < versions->count; i++)
-        ask_settings(registry, versions->items[i]->owner);
-    for (size_t i = 0; i < versions->count; i++) {
-        struct registered *version = versions->items[i];
+    FOR_EACH (struct registered *version, *versions)
+        ask_settings(registry, version->owner);
+    FOR_EACH (struct registered *version, *versions)
         if (!read_level(registry, ask_settings(registry, version->owner), &version->level, error) ||
             (!version->level.name &&
              !read_inherited(registry, version->owner, &version->level, error)))
             return false;
-    }
     return !may_hide_global_level(registry) || add_hidden_level(registry, versions, error);
 }

@@ -35,8 +35,8 @@ static bool read_every_subject(struct reading *reading, struct error *error)
     if (!registry_list_subjects(registry, &names, error))
         return false;
     lookup_list lookups = {0};
-    for (size_t i = 0; i < names.count; i++)
-        PUSH(arena, &lookups, lookup_new(arena, names.items[i], LATEST_VERSION));
+    FOR_EACH (const char *name, names)
+        PUSH(arena, &lookups, lookup_new(arena, name, LATEST_VERSION));
     if (!registry_look_up(registry, &lookups, error))
         return false;
     for (size_t i = 0; i < lookups.count; i++) {

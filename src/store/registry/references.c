@@ -35,19 +35,18 @@ static bool read_one_step(struct registry *registry, registered_list *referrers,
 {
     struct arena *arena = registry->arena;
     lookup_list wanted = {0};
-    for (size_t i = 0; i < referrers->count; i++)
-        for (size_t j = 0; j < referrers->items[i]->references.count; j++)
-            PUSH(arena, &wanted, &referrers->items[i]->references.items[j].target);
+    FOR_EACH (struct registered *referrer, *referrers)
+        FOR_EACH_AT (struct reference *reference, referrer->references)
+            PUSH(arena, &wanted, &reference->target);
     if (wanted.count > MOST_REFERENCES)
         return fail_too_many(referrers->items[0], error);
     if (!registry_look_up(registry, &wanted, error))
         return false;
 
     registered_list next = {0};
-    for (size_t i = 0; i < referrers->count; i++) {
-        for (size_t j = 0; j < referrers->items[i]->references.count; j++) {
-            const struct reference *reference = &referrers->items[i]->references.items[j];
-            if (!check_target(referrers->items[i], reference, error))
+    FOR_EACH (struct registered *referrer, *referrers) {
+        FOR_EACH_AT (const struct reference *reference, referrer->references) {
+            if (!check_target(referrer, reference, error))
                 return false;
             if (table_add(arena, seen, reference->target.found->address))
                 PUSH(arena, &next, reference->target.found);
@@ -84,9 +83,9 @@ static const struct chain *measure_chain(struct arena *arena, struct table *chai
 
     size_t longest = 0;
     chain->is_open = true;
-    for (size_t i = 0; i < version->references.count; i++) {
-        const struct chain *rest = measure_chain(
-            arena, chains, version->references.items[i].target.found, depth + 1, error);
+    FOR_EACH_AT (const struct reference *reference, version->references) {
+        const struct chain *rest =
+            measure_chain(arena, chains, reference->target.found, depth + 1, error);
         if (!rest)
             return NULL;
         longest = rest->length > longest ? rest->length : longest;
@@ -101,9 +100,9 @@ bool registry_read_references(struct registry *registry, const registered_list *
     struct arena *arena = registry->arena;
     struct table seen = {0};
     registered_list roots = {0};
-    for (size_t i = 0; i < versions->count; i++)
-        if (!versions->items[i]->format && table_add(arena, &seen, versions->items[i]->address))
-            PUSH(arena, &roots, versions->items[i]);
+    FOR_EACH (struct registered *version, *versions)
+        if (!version->format && table_add(arena, &seen, version->address))
+            PUSH(arena, &roots, version);
     registered_list referrers = roots;
     for (size_t depth = 0; referrers.count > 0; depth++) {
         if (depth > LONGEST_CHAIN || seen.count - roots.count > MOST_REFERENCES)
@@ -112,8 +111,8 @@ bool registry_read_references(struct registry *registry, const registered_list *
             return false;
     }
     struct table chains = {0};
-    for (size_t i = 0; i < roots.count; i++)
-        if (!measure_chain(arena, &chains, roots.items[i], 0, error))
+    FOR_EACH (struct registered *root, roots)
+        if (!measure_chain(arena, &chains, root, 0, error))
             return false;
     return true;
 }
@@ -123,8 +122,7 @@ bool registry_read_references(struct registry *registry, const registered_list *
 static void add_dependencies(struct arena *arena, const struct registered *version,
                              struct table *seen, registered_list *dependencies)
 {
-    for (size_t i = 0; i < version->references.count; i++) {
-        const struct reference *reference = &version->references.items[i];
+    FOR_EACH_AT (const struct reference *reference, version->references) {
         if (!table_add(arena, seen, reference->name) ||
             !table_add(arena, seen, reference->target.found->address))
             continue;

@@ -76,17 +76,16 @@ static bool is_environment_for(const struct registries *registries, const char *
     struct arena *arena = registries->arena;
     const char *list = variable(arena, URL_VARIABLE);
     if (!list) {
-        for (size_t i = 0; i < registries->addresses.count; i++)
-            if (!text_equal(registries->addresses.items[i].base, base))
+        FOR_EACH_AT (const struct address *address, registries->addresses)
+            if (!text_equal(address->base, base))
                 return false;
         return true;
     }
     string_list texts = text_split(arena, text_replace(arena, list, " ", ""), ',');
-    for (size_t i = 0; i < texts.count; i++) {
+    FOR_EACH (const char *text, texts) {
         struct address own;
         struct error unused;
-        if (is_address(texts.items[i]) && address_parse(arena, texts.items[i], &own, &unused) &&
-            covers(&own, base))
+        if (is_address(text) && address_parse(arena, text, &own, &unused) && covers(&own, base))
             return true;
     }
     return false;
@@ -108,13 +107,11 @@ static bool apply_config(const struct registries *registries, const char *base,
 {
     struct client_config best = {0};
     size_t best_length = 0;
-    for (size_t i = 0; i < registries->config_paths.count; i++) {
+    FOR_EACH (const char *config_path, registries->config_paths) {
         struct client_config config;
-        if (!client_config_read(registries->arena, registries->config_paths.items[i], &config,
-                                error))
+        if (!client_config_read(registries->arena, config_path, &config, error))
             return false;
-        for (size_t j = 0; j < config.addresses.count; j++) {
-            const struct address *own = &config.addresses.items[j];
+        FOR_EACH_AT (const struct address *own, config.addresses) {
             if (covers(own, base) && strlen(own->base) >= best_length) {
                 best = config;
                 best_length = strlen(own->base);
@@ -127,8 +124,7 @@ static bool apply_config(const struct registries *registries, const char *base,
 static void apply_address(const struct registries *registries, const char *base,
                           struct credentials *credentials)
 {
-    for (size_t i = 0; i < registries->addresses.count; i++) {
-        const struct address *address = &registries->addresses.items[i];
+    FOR_EACH_AT (const struct address *address, registries->addresses) {
         if (address->user_info && text_equal(address->base, base)) {
             credentials->user_info = address->user_info;
             credentials->token = credentials->issuer.url = NULL;

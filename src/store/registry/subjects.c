@@ -234,12 +234,12 @@ bool registry_read_associations(struct registry *registry, const association_lis
         reply_error_code(first) < SUBJECT_NOT_FOUND)
         return true;
 
-    for (size_t i = 0; i < associations->count; i++)
-        ask_associations(registry, associations->items[i]->topic);
+    FOR_EACH (struct association *association, *associations)
+        ask_associations(registry, association->topic);
     if (!registry_await(registry, error))
         return false;
-    for (size_t i = 0; i < associations->count; i++)
-        if (!parse_association(registry, associations->items[i], error))
+    FOR_EACH (struct association *association, *associations)
+        if (!parse_association(registry, association, error))
             return false;
     return true;
 }

@@ -128,8 +128,8 @@ static bool drop_if_borrowed(struct registry *registry, struct lookup *lookup, s
         !parse_settings(registry, ask_settings(registry, lookup->subject), &settings, error))
         return false;
     bool is_own = text_equal(node_get_string(settings, "alias"), lookup->found->owner);
-    for (size_t i = 0; i < numbers.count; i++)
-        is_own |= numbers.items[i] == lookup->found->version;
+    FOR_EACH (int32_t number, numbers)
+        is_own |= number == lookup->found->version;
     if (!is_own)
         lookup->found = NULL;
     return true;
@@ -137,12 +137,11 @@ static bool drop_if_borrowed(struct registry *registry, struct lookup *lookup, s
 
 static bool fetch(struct registry *registry, const lookup_list *lookups, struct error *error)
 {
-    for (size_t i = 0; i < lookups->count; i++)
-        ask_version(registry, lookups->items[i]);
+    FOR_EACH (struct lookup *lookup, *lookups)
+        ask_version(registry, lookup);
     if (!registry_await(registry, error))
         return false;
-    for (size_t i = 0; i < lookups->count; i++) {
-        struct lookup *lookup = lookups->items[i];
+    FOR_EACH (struct lookup *lookup, *lookups) {
         if (!take_version(registry, lookup, error))
             return false;
         if (may_be_borrowed(registry, lookup)) {
@@ -152,9 +151,8 @@ static bool fetch(struct registry *registry, const lookup_list *lookups, struct 
     }
     if (!registry_await(registry, error))
         return false;
-    for (size_t i = 0; i < lookups->count; i++)
-        if (may_be_borrowed(registry, lookups->items[i]) &&
-            !drop_if_borrowed(registry, lookups->items[i], error))
+    FOR_EACH (struct lookup *lookup, *lookups)
+        if (may_be_borrowed(registry, lookup) && !drop_if_borrowed(registry, lookup, error))
             return false;
     return true;
 }
@@ -182,15 +180,15 @@ static bool plan_history(struct registry *registry, struct history *history, str
     if (!parse_numbers(registry, request, &numbers, error))
         return false;
     int32_t highest = 0;
-    for (size_t i = 0; i < numbers.count; i++)
-        highest = numbers.items[i] > highest ? numbers.items[i] : highest;
+    FOR_EACH (int32_t number, numbers)
+        highest = number > highest ? number : highest;
     int32_t latest = history->latest ? history->latest->version : 0;
     if (latest - highest > MOST_UNLISTED_VERSIONS)
         return fail_unexpected(request, A_LIST, error);
     while (highest < latest - 1)
         PUSH(arena, &numbers, ++highest);
-    for (size_t i = 0; i < numbers.count; i++)
-        PUSH(arena, &history->lookups, lookup_new(arena, history->subject, numbers.items[i]));
+    FOR_EACH (int32_t number, numbers)
+        PUSH(arena, &history->lookups, lookup_new(arena, history->subject, number));
     return true;
 }
 
@@ -206,8 +204,7 @@ static int compare_newest_first(const void *left, const void *right)
 static bool gather_history(struct registry *registry, struct history *history, struct error *error)
 {
     bool has_names = false;
-    for (size_t i = 0; i < history->lookups.count; i++) {
-        const struct lookup *lookup = history->lookups.items[i];
+    FOR_EACH (const struct lookup *lookup, history->lookups) {
         if (!lookup->found)
             continue;
         has_names |= lookup->found->version != lookup->version;
@@ -222,22 +219,21 @@ static bool gather_history(struct registry *registry, struct history *history, s
 static bool read_histories(struct registry *registry, const history_list *histories,
                            struct error *error)
 {
-    for (size_t i = 0; i < histories->count; i++)
-        ask_numbers(registry, histories->items[i].subject, false);
+    FOR_EACH_AT (const struct history *history, *histories)
+        ask_numbers(registry, history->subject, false);
     if (!registry_await(registry, error))
         return false;
     lookup_list all = {0};
-    for (size_t i = 0; i < histories->count; i++) {
-        struct history *history = &histories->items[i];
+    FOR_EACH_AT (struct history *history, *histories) {
         if (!plan_history(registry, history, error))
             return false;
-        for (size_t j = 0; j < history->lookups.count; j++)
-            PUSH(registry->arena, &all, history->lookups.items[j]);
+        FOR_EACH (struct lookup *lookup, history->lookups)
+            PUSH(registry->arena, &all, lookup);
     }
     if (!fetch(registry, &all, error))
         return false;
-    for (size_t i = 0; i < histories->count; i++)
-        if (!gather_history(registry, &histories->items[i], error))
+    FOR_EACH_AT (struct history *history, *histories)
+        if (!gather_history(registry, history, error))
             return false;
     return true;
 }
@@ -246,19 +242,17 @@ bool registry_read_earlier(struct registry *registry, const registered_list *ver
                            struct error *error)
 {
     history_list histories = {0};
-    for (size_t i = 0; i < versions->count; i++)
-        if (versions->items[i]->version > 1)
+    FOR_EACH (struct registered *version, *versions)
+        if (version->version > 1)
             PUSH(registry->arena, &histories,
-                 (struct history){.subject = versions->items[i]->subject,
-                                  .latest = versions->items[i]});
+                 (struct history){.subject = version->subject, .latest = version});
     if (!read_histories(registry, &histories, error))
         return false;
-    for (size_t i = 0; i < histories.count; i++) {
-        const struct history *history = &histories.items[i];
+    FOR_EACH_AT (const struct history *history, histories) {
         history->latest->earlier = (registered_list){0};
-        for (size_t j = 0; j < history->versions.count; j++)
-            if (history->versions.items[j]->version < history->latest->version)
-                PUSH(registry->arena, &history->latest->earlier, history->versions.items[j]);
+        FOR_EACH (struct registered *version, history->versions)
+            if (version->version < history->latest->version)
+                PUSH(registry->arena, &history->latest->earlier, version);
     }
     return true;
 }
@@ -278,11 +272,11 @@ bool registry_look_up(struct registry *registry, const lookup_list *lookups, str
         return false;
     lookup_list withheld = {0};
     history_list histories = {0};
-    for (size_t i = 0; i < lookups->count; i++) {
-        if (!lookups->items[i]->is_withheld)
+    FOR_EACH (struct lookup *lookup, *lookups) {
+        if (!lookup->is_withheld)
             continue;
-        PUSH(registry->arena, &withheld, lookups->items[i]);
-        PUSH(registry->arena, &histories, (struct history){.subject = lookups->items[i]->subject});
+        PUSH(registry->arena, &withheld, lookup);
+        PUSH(registry->arena, &histories, (struct history){.subject = lookup->subject});
     }
     if (!read_histories(registry, &histories, error))
         return false;

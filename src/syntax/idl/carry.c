@@ -21,8 +21,7 @@ static void place_hoisted(struct carrier *carrier, const struct node *previous,
     const struct node *file = carrier->source->root;
     const char *gap = arena_printf(writer->arena, "%s%s", line_end_of(carrier->editor.source),
                                    writer->line_break);
-    for (size_t i = 0; i < writer->hoisted.count; i++) {
-        const char *text = writer->hoisted.items[i];
+    FOR_EACH (const char *text, writer->hoisted) {
         if (previous)
             insert_after(carrier, idl_span(carrier, previous).end, gap, text);
         else if (next)
@@ -43,8 +42,7 @@ static void carry_definitions(struct carrier *carrier, const struct node *before
     alignment items = align_items(carrier->writer.arena, before, after);
     const struct node *previous = NULL; /* the last definition that stays */
     const struct node *next = before->first;
-    for (size_t i = 0; i < items.count; i++) {
-        struct aligned item = items.items[i];
+    FOR_EACH (struct aligned item, items) {
         if (!item.before) {
             const char *text = idl_definition(&carrier->writer, item.after);
             PUSH(carrier->writer.arena, &carrier->writer.hoisted, text);
@@ -245,9 +243,9 @@ bool carry_edits(struct arena *arena, const struct source *source, edit_list *ed
                                           json_edits.items[json_edits.count - 1].span.end});
     const struct node *node = part.field ? part.field : part.definition;
     struct span span = node ? node->span : (struct span){0, (uint32_t)source->text.length};
-    for (size_t i = 0; i < json_edits.count; i++) {
-        json_edits.items[i].span.start -= span.start;
-        json_edits.items[i].span.end -= span.start;
+    FOR_EACH_AT (struct edit *json_edit, json_edits) {
+        json_edit->span.start -= span.start;
+        json_edit->span.end -= span.start;
     }
     struct bytes text = {source->text.data + span.start, span.end - span.start};
     done = done && carry_part(&scratch, (struct editor){arena, source, edits}, part,

@@ -58,9 +58,9 @@ static void replace_span(struct carrier *carrier, struct span span, const char *
     struct buffer out = {.arena = carrier->writer.arena};
     buffer_puts(&out, text);
     comment_list comments = comments_in(carrier, span);
-    for (size_t i = 0; i < comments.count; i++) {
+    FOR_EACH_AT (const struct comment *comment, comments) {
         buffer_putc(&out, ' ');
-        if (put_comment(carrier, &out, comments.items[i]))
+        if (put_comment(carrier, &out, *comment))
             buffer_puts(&out, line_end_of(carrier->editor.source));
     }
     edit_replace(&carrier->editor, span, buffer_text(&out));
@@ -324,9 +324,9 @@ static comment_list plain_comments(const struct carrier *carrier, const struct a
     }
     comment_list all = comments_in(carrier, span);
     comment_list plain = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (!table_get_pair(&docs, text + all.items[i].span.start, NULL))
-            PUSH(arena, &plain, all.items[i]);
+    FOR_EACH_AT (const struct comment *comment, all)
+        if (!table_get_pair(&docs, text + comment->span.start, NULL))
+            PUSH(arena, &plain, *comment);
     return plain;
 }
 

@@ -81,8 +81,7 @@ void json_form_make(struct source *source)
 
     struct form_writer writer = {form, {.arena = source->arena}};
     source->root = write_node(&writer, source->root, NEW(source->arena, struct node));
-    for (size_t i = 0; i < source->problems.count; i++) {
-        struct problem *problem = source->problems.items[i];
+    FOR_EACH (struct problem *problem, source->problems) {
         problem->span = write_blank(&writer, problem->span);
         if (problem->earlier.end > 0)
             problem->earlier = write_blank(&writer, problem->earlier);

@@ -93,8 +93,8 @@ const char *idl_doc(struct idl_writer *writer, const struct node *doc, const cha
     const char *between = is_one_of(*line_break, "\r\n") ? line_break : "\n";
     struct buffer out = {.arena = arena};
     buffer_puts(&out, "/**");
-    for (size_t i = 0; i < lines.count; i++)
-        buffer_printf(&out, "%s *%s%s", between, *lines.items[i] ? " " : "", lines.items[i]);
+    FOR_EACH (const char *line, lines)
+        buffer_printf(&out, "%s *%s%s", between, *line ? " " : "", line);
     buffer_printf(&out, "%s */", between);
     return buffer_text(&out);
 }
