@@ -14,14 +14,10 @@ struct elsewhere {
 static bool visit(struct planner *planner, const char *commit, const char *name,
                   struct elsewhere *elsewhere)
 {
-    struct raw_diff diff = {.command = arena_printf(planner->run->arena,
-                                                    "diff-tree -r -z --no-renames %s %s --", commit,
-                                                    planner->before.commit),
-                            .old_prefix = name};
+    struct raw_diff diff = {.from = commit, .to = planner->before.commit, .old_prefix = name};
     *elsewhere =
         (struct elsewhere){.timeline = {.baseline = planner->before, .error = planner->error}};
-    if (!text_equal(commit, planner->before.commit) &&
-        !revision_diff(planner->run, diff, &elsewhere->changes, planner->error))
+    if (!revision_diff(planner->run, diff, &elsewhere->changes, planner->error))
         return false;
     timeline_undo(&elsewhere->timeline, &elsewhere->changes);
     return true;

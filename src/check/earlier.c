@@ -195,11 +195,9 @@ static bool has_unseen_deletion(struct planner *planner, const struct trace *tra
 /* Such a clone would fetch the folders of each commit one by one. */
 static bool is_treeless(struct git *git)
 {
-    struct git_output output;
     struct error unused;
     return git->is_partial &&
-           git_run(git, "config --get-regexp ^remote[.].*[.]partialclonefilter$ tree:", &output,
-                   &unused);
+           git_run(git, "config --get-regexp ^remote[.].*[.]partialclonefilter$ tree:", &unused);
 }
 
 static bool seeks_field_names(const trace_list *traces)

@@ -120,13 +120,10 @@ static bool make_version(struct workspace *workspace, const struct operand *oper
 static bool add_old(struct workspace *workspace, const struct operand *operand,
                     const struct snapshot *newer, struct job *job, struct error *error)
 {
-    const struct file *file = operand->file;
-    if (!documents_read(workspace, &(file_list){.items = &file, .count = 1}, error))
-        return false;
-    struct document *document = document_copy(workspace->run->arena, document_of(workspace, file));
-    document->policy = job->document->policy;
+    const struct document *document =
+        document_under(workspace, operand->file, job->document->policy, error);
     struct version version;
-    if (!make_version(workspace, operand, document, newer, &version, error))
+    if (!document || !make_version(workspace, operand, document, newer, &version, error))
         return false;
     PUSH(workspace->run->arena, &job->olds, version);
     return true;

@@ -398,3 +398,13 @@ const struct node *policy_severity(const struct policy *policy, const char *rule
     }
     return member;
 }
+
+bool is_library_path(const struct policy *policy, const char *path)
+{
+    const string_list lists[] = {policy->include_paths, policy->config->type_paths};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (const char *place, lists[i])
+            if (path_below(place, path))
+                return true;
+    return false;
+}

@@ -177,6 +177,9 @@ typedef VECTOR(const struct override *) override_list;
 /* Sets all that terms can say from the configuration, the overrides and the options. */
 void policy_resolve(struct arena *arena, struct policy *policy, override_list overrides);
 
+/* Whether -I or "typePaths" takes in this absolute path. */
+bool is_library_path(const struct policy *policy, const char *path);
+
 /* The member of "rules" that decides a rule's severity, or NULL. */
 const struct node *policy_severity(const struct policy *policy, const char *rule,
                                    const char *group);

@@ -132,10 +132,8 @@ void process_send_last(struct process *process, struct bytes input)
 
 void process_kill(struct process *process)
 {
-    struct arena scratch = {0};
     system_kill(process);
-    process_finish(process, &(struct buffer){.arena = &scratch});
-    arena_free(&scratch);
+    process_finish(process, NULL);
 }
 
 void process_read_all(struct process *process, struct buffer *output)

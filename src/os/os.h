@@ -161,8 +161,8 @@ enum {
 bool process_await(struct process *const *processes, size_t count, int milliseconds,
                    bool *is_ready);
 
-/* Closes the pipes, waits, and appends what the program wrote to standard error. Returns its exit
- * status, or 128 plus the signal that ended it. */
+/* Closes the pipes, waits, and appends what the program wrote to standard error, unless
+ * `complaints` is NULL. Returns its exit status, or 128 plus the signal that ended it. */
 int process_finish(struct process *process, struct buffer *complaints);
 
 /* Ends a program whose output is no longer wanted, and waits for it. */

@@ -532,7 +532,8 @@ int process_finish(struct process *process, struct buffer *complaints)
         ended = waitpid((pid_t)process->id, &status, 0);
     while (ended < 0 && errno == EINTR);
 
-    read_until_end((int)process->complaints, complaints, LONGEST_COMPLAINT);
+    if (complaints)
+        read_until_end((int)process->complaints, complaints, LONGEST_COMPLAINT);
     close((int)process->complaints);
     *process = (struct process){0};
     if (ended < 0)

@@ -774,7 +774,8 @@ int process_finish(struct process *process, struct buffer *complaints)
     GetExitCodeProcess(as_handle(process->id), &status);
 
     SetFilePointer(as_handle(process->complaints), 0, NULL, FILE_BEGIN);
-    read_until_end(as_handle(process->complaints), complaints, LONGEST_COMPLAINT);
+    if (complaints)
+        read_until_end(as_handle(process->complaints), complaints, LONGEST_COMPLAINT);
     close_handle(&process->complaints);
     close_handle(&process->id);
     *process = (struct process){0};

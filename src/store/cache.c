@@ -1,6 +1,7 @@
 #include "store/cache.h"
 
 #include "os/path.h"
+#include "store/git/git.h"
 
 static uint64_t state_of(const char *path)
 {
@@ -37,15 +38,13 @@ void cache_clear(struct cache *cache)
 static void watch_git(struct run *run)
 {
     static const char *const places[] = {".", "refs/heads", "refs/remotes/origin", "reftable"};
-    struct git_output output;
     struct error unused;
     cache_watch(run->cache, path_join(run->arena, run->folder, ".git"));
-    if (!run->repository ||
-        !git_run(&run->git, "rev-parse --git-dir --git-common-dir", &output, &unused))
-        return;
-    string_list lines = text_split(run->arena, output.text.data, '\n');
-    for (size_t i = 0; i < lines.count && *lines.items[i]; i++) {
-        const char *folder = path_resolve(run->arena, run->folder, lines.items[i]);
+    const struct git_output *folders =
+        run->repository ? git_run(&run->git, "rev-parse --git-dir --git-common-dir", &unused)
+                        : NULL;
+    for (size_t i = 0; folders && i < folders->records.count; i++) {
+        const char *folder = path_resolve(run->arena, run->folder, folders->records.items[i]);
         for (size_t j = 0; j < COUNT_OF(places); j++)
             cache_watch(run->cache, path_resolve(run->arena, folder, places[j]));
     }

@@ -15,68 +15,30 @@ struct file *file_copy(struct arena *arena, const struct file *file)
     return memcpy(arena_reserve(arena, sizeof *file), file, sizeof *file);
 }
 
-static bool is_in_git(const struct file *file)
-{
-    return !file->content.data && file->object;
-}
-
-static bool check_object(const struct file *file, const struct git_object *object,
-                         struct error *error)
-{
-    if (object->id)
-        return true;
-    error_set(error, "cannot read %s: git lacks the object %s", file->name, file->object);
-    return FAIL_HELP(error, "run `git fetch --refetch origin`, or clone again");
-}
-
 bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
                struct error *error)
 {
     *bytes = file->content;
     if (file->content.data)
         return true;
-    if (!file->object)
-        return disk_read(arena, file->location, file->name, MAX_SOURCE_SIZE, bytes, error);
-    struct git_object object;
-    if (!git_read(file->git, file->object, &object, error))
-        return false;
-    *bytes = object.content;
-    return check_object(file, &object, error);
-}
-
-/* The files that one repository is asked for at once. */
-struct batch {
-    file_list files;
-    string_list ids;
-    file_receiver *receive;
-    void *context;
-};
-
-static bool receive_object(void *context, size_t index, const struct git_object *object,
-                           struct error *error)
-{
-    const struct batch *batch = context;
-    const struct file *file = batch->files.items[index];
-    return check_object(file, object, error) &&
-           batch->receive(batch->context, file, object->content, error);
+    return file->object
+               ? git_read_file(file, bytes, error)
+               : disk_read(arena, file->location, file->name, MAX_SOURCE_SIZE, bytes, error);
 }
 
 bool files_read(struct arena *arena, const file_list *files, file_receiver *receive, void *context,
                 struct error *error)
 {
-    struct batch batch = {.receive = receive, .context = context};
+    file_list batch = {0}; /* those that one repository is asked for at once */
     FOR_EACH (const struct file *file, *files) {
         struct bytes bytes;
-        if (is_in_git(file) && (batch.files.count == 0 || batch.files.items[0]->git == file->git)) {
-            PUSH(arena, &batch.files, file);
-            PUSH(arena, &batch.ids, file->object);
-        } else if (!file_read(arena, file, &bytes, error) ||
-                   !receive(context, file, bytes, error)) {
+        if (!file->content.data && file->object &&
+            (batch.count == 0 || batch.items[0]->git == file->git))
+            PUSH(arena, &batch, file);
+        else if (!file_read(arena, file, &bytes, error) || !receive(context, file, bytes, error))
             return false;
-        }
     }
-    return batch.files.count == 0 ||
-           git_read_all(batch.files.items[0]->git, &batch.ids, receive_object, &batch, error);
+    return batch.count == 0 || git_read_files(&batch, receive, context, error);
 }
 
 bool is_same_text(struct bytes one, struct bytes other)
@@ -137,6 +99,8 @@ struct origin *origin_new(struct run *run, const char *label, const char *top)
 
 void origin_add(struct origin *origin, const struct file *file)
 {
+    if (!file)
+        return;
     void **slot = table_slot(origin->run->arena, &origin->by_path, file->path);
     if (*slot)
         return;

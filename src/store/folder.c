@@ -1,4 +1,3 @@
-
 #include "config/platform.h"
 #include "os/path.h"
 #include "store/git/git.h"
@@ -85,13 +84,13 @@ static struct table ignored_paths(struct run *run, const struct visit *top)
 {
     struct table ignored = {0};
     struct git git = {.arena = run->arena, .folder = top->name, .cache = run->cache};
-    struct records records;
     struct error unused;
-    if (!disk_find_above(run->arena, run_path(run, top->name), ".git") ||
-        !records_read(&git, "ls-files -z --others --ignored --exclude-standard --directory",
-                      &records, &unused))
+    if (!disk_find_above(run->arena, run_path(run, top->name), ".git"))
         return ignored;
-    for (const char *listed; (listed = records_next(&records));) {
+    const struct git_output *output =
+        git_run(&git, "ls-files -z --others --ignored --exclude-standard --directory", &unused);
+    for (size_t i = 0; output && i < output->records.count; i++) {
+        const char *listed = output->records.items[i];
         if (text_equal(listed, "./"))
             return (struct table){0};
         table_add(run->arena, &ignored, path_resolve(run->arena, top->path, listed));

@@ -1,3 +1,5 @@
+/* Reads the files that only define types for others: those under -I, "typePaths" and "shared", and
+ * those that IDL imports. */
 #include "store/workspace.h"
 
 #include "os/path.h"
@@ -5,80 +7,68 @@
 
 #include <errno.h>
 
+/* A link to a folder above it gives a file endless paths. */
+enum {
+    MOST_PATHS_OF_A_FILE = 8
+};
+
 struct librarian {
     struct workspace *workspace;
     struct run *run;
     struct library_search search;
-    document_list documents;
-    struct table by_path; /* the libraries among the documents */
+    const struct snapshot *own; /* the documents that want the types */
+    document_list documents;    /* those, and then the libraries */
+    struct table borrowers;     /* by a library's path: the configurations that may use it */
+    struct table path_counts;   /* by an imported file's real path */
     struct error *error;
 };
 
-/* One file or folder that defines types. */
+static bool has_document(const struct librarian *librarian, const char *path)
+{
+    return snapshot_find(librarian->own, path) || table_get(&librarian->borrowers, path);
+}
+
+static struct document *add_library(struct librarian *librarian, const struct file *file,
+                                    const struct policy *policy)
+{
+    struct arena *arena = librarian->run->arena;
+    struct document *library = document_copy(arena, document_of(librarian->workspace, file));
+    library->policy = policy;
+    library->is_library = true;
+    PUSH(arena, &librarian->documents, library);
+    return library;
+}
+
+static const struct snapshot *snapshot_so_far(const struct librarian *librarian)
+{
+    return librarian->documents.count == librarian->own->documents.count
+               ? librarian->own
+               : snapshot_new(librarian->run->arena, librarian->documents);
+}
+
+/* A submodule that is the same on both sides is taken from the disk, like any other folder. */
+static bool is_bumped(const struct librarian *librarian, const struct file *file)
+{
+    if (!file || file->kind != FILE_SUBMODULE || !librarian->search.other)
+        return false;
+    const struct file *twin = origin_find(librarian->search.other, file->path);
+    return !twin || !text_equal(twin->object, file->object);
+}
+
+/* ---- The files and folders that are named as sources of types. */
+
 struct shelf {
     const char *path, *name;
     const struct policy *policy;
     bool is_for_all;          /* else only for the schemas of the policy's configuration */
     const string_list *globs; /* that its files must match; or NULL */
+    string_list excluded;     /* globs */
 };
 
-static bool test_excluded(void *context, const char *path, bool *is_excluded, struct error *error)
+static bool test_excluded(void *globs, const char *path, bool *is_excluded, struct error *error)
 {
     (void)error;
-    *is_excluded = globs_cover(context, path);
-    return true;
-}
-
-/* "exclude" applies inside a folder of types, unless it covers the whole folder: naming that with
- * -I or "typePaths" then wins. */
-static struct exclusion exclusion_of(struct arena *arena, struct shelf shelf)
-{
-    const string_list *globs = &shelf.policy->config->exclude;
-    bool is_named = !shelf.globs && (globs_cover(globs, shelf.path) ||
-                                     globs_cover(globs, path_join(arena, shelf.path, "*.avsc")));
-    return (struct exclusion){is_named ? NULL : test_excluded, (void *)globs};
-}
-
-static void take_if_on(struct arena *arena, struct shelf shelf, struct exclusion exclusion,
-                       const struct file *file, file_list *files)
-{
-    const char *inside = file->kind == FILE_REGULAR ? path_below(shelf.path, file->path) : NULL;
-    if (inside && (!*inside || is_schema_path(inside)) &&
-        !(exclusion.test && globs_cover(exclusion.context, file->path)))
-        PUSH(arena, files, file);
-}
-
-/* A submodule that is the same on both sides is taken from the disk, like any other folder. */
-static bool is_bumped(const struct librarian *librarian, struct shelf shelf,
-                      const struct file *file)
-{
-    const struct origin *other = librarian->search.other;
-    if (file->kind != FILE_SUBMODULE || !other ||
-        (!path_below(file->path, shelf.path) && !path_below(shelf.path, file->path)))
-        return false;
-    const struct file *twin = origin_find(other, file->path);
-    return !twin || !text_equal(twin->object, file->object);
-}
-
-/* `bumped` gets the paths of the submodules whose commit differs between the sides. Their files
- * must not also be taken from the disk. */
-static bool list_versioned(struct librarian *librarian, struct shelf shelf, file_list *files,
-                           string_list *bumped)
-{
-    struct arena *arena = librarian->run->arena;
-    struct exclusion exclusion = exclusion_of(arena, shelf);
-    const file_list *all = &librarian->search.origin->files;
-    FOR_EACH (const struct file *file, *all) {
-        file_list inner = {0};
-        take_if_on(arena, shelf, exclusion, file, files);
-        if (!is_bumped(librarian, shelf, file))
-            continue;
-        if (!submodule_list(librarian->run, file, &inner, librarian->error))
-            return false;
-        PUSH(arena, bumped, file->path);
-        for (size_t j = 0; j < inner.count; j++)
-            take_if_on(arena, shelf, exclusion, inner.items[j], files);
-    }
+    *is_excluded = globs_cover(globs, path);
     return true;
 }
 
@@ -88,18 +78,43 @@ static bool list_on_disk(struct librarian *librarian, struct shelf shelf, file_l
     if (disk_is_regular(shelf.name))
         PUSH(arena, files, file_new(arena, shelf.path, shelf.name, shelf.name));
     struct folder_search search = {
-        .name = shelf.name, .path = shelf.path, .exclusion = exclusion_of(arena, shelf)};
+        .name = shelf.name, .path = shelf.path, .exclusion = {test_excluded, &shelf.excluded}};
     return !disk_is_folder(shelf.name) ||
            folder_list(librarian->run, search, files, librarian->error);
 }
 
-static bool is_versioned(const struct librarian *librarian, const string_list *bumped,
-                         const char *path)
+static bool is_on(const struct shelf *shelf, const struct file *file)
+{
+    const char *inside = file->kind == FILE_REGULAR ? path_below(shelf->path, file->path) : NULL;
+    return inside && (!*inside || is_schema_path(inside)) &&
+           !globs_cover(&shelf->excluded, file->path);
+}
+
+static bool list_versioned(struct librarian *librarian, struct shelf shelf, file_list *files)
+{
+    struct arena *arena = librarian->run->arena;
+    FOR_EACH (const struct file *file, librarian->search.origin->files) {
+        if (is_on(&shelf, file))
+            PUSH(arena, files, file);
+        if (!is_bumped(librarian, file) ||
+            (!path_below(file->path, shelf.path) && !path_below(shelf.path, file->path)))
+            continue;
+        const struct origin *submodule = submodule_origin(librarian->run, file, librarian->error);
+        if (!submodule)
+            return false;
+        FOR_EACH (const struct file *inner, submodule->files)
+            if (is_on(&shelf, inner))
+                PUSH(arena, files, inner);
+    }
+    return true;
+}
+
+/* Whether either side has a say on the file, so that the disk has none. */
+static bool is_versioned(const struct librarian *librarian, const char *path)
 {
     const struct origin *const origins[] = {librarian->search.origin, librarian->search.other};
-    for (size_t i = 0; i < bumped->count; i++)
-        if (path_below(bumped->items[i], path))
-            return true;
+    if (origins[0] && is_bumped(librarian, submodule_holding(origins[0], path)))
+        return true;
     for (size_t i = 0; i < COUNT_OF(origins); i++) {
         const struct file *file = origins[i] ? origin_find(origins[i], path) : NULL;
         if (file && file->kind == FILE_REGULAR)
@@ -108,57 +123,54 @@ static bool is_versioned(const struct librarian *librarian, const string_list *b
     return false;
 }
 
-/* A link inside a shelf may lead to files that git has under their own paths. */
-static const struct file *as_this_side_has_it(const struct librarian *librarian,
-                                              const struct file *on_disk)
+/* A folder's own listing leaves out what is excluded, so its copy of the shelf is searched. A
+ * configured shelf beside the folder has such a copy too. NULL if there is none. */
+static const char *copy_in_folder(const struct origin *origin, struct shelf shelf)
 {
-    const struct origin *origin = librarian->search.origin;
-    const struct file *target = origin && !origin->folder
-                                    ? origin_find(origin, links_resolve(origin, on_disk->path))
-                                    : NULL;
-    return target && target->kind == FILE_REGULAR
-               ? file_through_link(librarian->run->arena, target, on_disk->path)
-               : on_disk;
+    if (!origin || !origin->folder || (shelf.is_for_all && !path_below(origin->top, shelf.path)))
+        return NULL;
+    const char *inside = path_relative(origin->run->arena, origin->top, shelf.path);
+    const char *name = path_join(origin->run->arena, origin->folder, inside);
+    if (text_starts_with(inside, "../"))
+        name = run_name(origin->run, run_path(origin->run, name));
+    return disk_exists(name) ? name : NULL;
 }
 
 static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_list *files)
 {
     struct arena *arena = librarian->run->arena;
     const struct origin *origin = librarian->search.origin;
-    string_list bumped = {0};
-    file_list on_disk = {0};
-    if (origin && !list_versioned(librarian, shelf, files, &bumped))
-        return false;
-    /* A folder's own listing leaves out what is excluded, so its copy of the shelf is searched. A
-     * configured shelf beside the folder has such a copy too. */
-    const char *inside =
-        origin && origin->folder && (!shelf.is_for_all || path_below(origin->top, shelf.path))
-            ? path_relative(arena, origin->top, shelf.path)
-            : NULL;
-    struct shelf copy = shelf;
-    copy.name = inside ? path_join(arena, origin->folder, *inside ? inside : ".") : NULL;
-    if (inside && text_starts_with(inside, "../"))
-        copy.name = run_name(librarian->run, run_path(librarian->run, copy.name));
-    if (inside && disk_exists(copy.name))
-        return list_on_disk(librarian, copy, files);
-    if (!list_on_disk(librarian, shelf, &on_disk))
-        return false;
-    FOR_EACH (const struct file *file, on_disk)
-        if (!is_versioned(librarian, &bumped, file->path))
-            PUSH(arena, files, as_this_side_has_it(librarian, file));
-    return true;
-}
+    /* git knows the files behind a link only by their own paths, and each side has its own link. */
+    const char *real = origin && !shelf.globs ? links_resolve(origin, shelf.path) : shelf.path;
+    if (!shelf.name || !text_equal(real, shelf.path))
+        shelf.name = run_name(librarian->run, real);
+    shelf.path = real;
+    /* "exclude" applies inside the shelf, unless it covers all of one that -I or "typePaths" names.
+     */
+    const string_list *exclude = &shelf.policy->config->exclude;
+    if (shelf.globs ||
+        !(globs_cover(exclude, real) || globs_cover(exclude, path_join(arena, real, "*.avsc"))))
+        shelf.excluded = *exclude;
 
-/* git knows the files behind a link only by their own paths, and each side has its own link. */
-static struct shelf behind_links(const struct librarian *librarian, struct shelf shelf)
-{
-    const struct origin *origin = librarian->search.origin;
-    const char *path = origin && !shelf.globs ? links_resolve(origin, shelf.path) : shelf.path;
-    if (!text_equal(path, shelf.path)) {
-        shelf.path = path;
-        shelf.name = run_name(librarian->run, path);
+    if (origin && !list_versioned(librarian, shelf, files))
+        return false;
+    const char *copy = copy_in_folder(origin, shelf);
+    file_list on_disk = {0};
+    shelf.name = copy ? copy : shelf.name;
+    if (!list_on_disk(librarian, shelf, copy ? files : &on_disk))
+        return false;
+    FOR_EACH (const struct file *file, on_disk) {
+        if (is_versioned(librarian, file->path))
+            continue;
+        /* A link inside a shelf may lead to files that git has under their own paths. */
+        const struct file *target = origin && !origin->folder
+                                        ? origin_find(origin, links_resolve(origin, file->path))
+                                        : NULL;
+        PUSH(arena, files,
+             target && target->kind == FILE_REGULAR ? file_through_link(arena, target, file->path)
+                                                    : file);
     }
-    return shelf;
+    return true;
 }
 
 /* A file that already has a document is not added again. If it is a library, this configuration may
@@ -168,39 +180,24 @@ static bool add_shelf(struct librarian *librarian, struct shelf shelf)
     struct arena *arena = librarian->run->arena;
     file_list listed = {0};
     file_list files = {0};
-    if (!list_shelf(librarian, behind_links(librarian, shelf), &listed))
+    if (!list_shelf(librarian, shelf, &listed))
         return false;
     FOR_EACH (const struct file *file, listed) {
-        const char *path = file->path;
-        if (shelf.globs && !globs_cover(shelf.globs, path))
+        if (shelf.globs && !globs_cover(shelf.globs, file->path))
             continue;
-        void **borrowers = table_slot(arena, &librarian->by_path, path);
-        if (!*borrowers)
+        if (!has_document(librarian, file->path))
             PUSH(arena, &files, file);
-        table_add_pair(arena, table_fill(arena, borrowers, sizeof(struct table)),
+        table_add_pair(arena, TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table),
                        shelf.policy->config, NULL);
     }
     if (!documents_read(librarian->workspace, &files, librarian->error))
         return false;
     FOR_EACH (const struct file *file, files) {
-        struct document *library = document_copy(arena, document_of(librarian->workspace, file));
-        library->policy = shelf.policy;
-        library->is_library = true;
-        library->consumer = workspace_consumer(librarian->workspace, shelf.policy, library->path);
-        library->borrowers =
-            shelf.is_for_all ? NULL : table_get(&librarian->by_path, library->path);
-        PUSH(arena, &librarian->documents, library);
+        struct document *library = add_library(librarian, file, shelf.policy);
+        library->consumer = workspace_consumer(librarian->workspace, shelf.policy, file->path);
+        library->borrowers = shelf.is_for_all ? NULL : table_get(&librarian->borrowers, file->path);
     }
     return true;
-}
-
-static bool add_path(struct librarian *librarian, const struct policy *policy, const char *path,
-                     const string_list *globs)
-{
-    return add_shelf(librarian, (struct shelf){.path = path,
-                                               .name = run_name(librarian->run, path),
-                                               .policy = policy,
-                                               .globs = globs});
 }
 
 /* The deepest folder, or the one file, that holds all that an absolute glob can match. */
@@ -216,45 +213,42 @@ static const char *glob_base(struct arena *arena, const char *glob, const char *
 static bool add_configured(struct librarian *librarian, const struct policy *policy)
 {
     const struct config *config = policy->config;
-    bool done = true;
-    for (size_t i = 0; done && i < config->type_paths.count; i++)
-        done = add_path(librarian, policy, config->type_paths.items[i], NULL);
-    for (size_t i = 0; done && librarian->search.takes_shared && i < config->shared.count; i++)
-        done = add_path(librarian, policy,
-                        glob_base(librarian->run->arena, config->shared.items[i], config->folder),
-                        &config->shared);
-    return done;
+    FOR_EACH (const char *path, config->type_paths)
+        if (!add_shelf(librarian, (struct shelf){.path = path, .policy = policy}))
+            return false;
+    FOR_EACH (const char *glob, config->shared) {
+        struct shelf shelf = {.path = glob_base(librarian->run->arena, glob, config->folder),
+                              .policy = policy,
+                              .globs = &config->shared};
+        if (librarian->search.takes_shared && !add_shelf(librarian, shelf))
+            return false;
+    }
+    return true;
 }
 
-static bool add_libraries(struct librarian *librarian, document_list own)
+static bool add_shelves(struct librarian *librarian)
 {
     struct run *run = librarian->run;
-    const string_list *includes = &librarian->workspace->options->includes;
-    const struct policy *first = own.items[0]->policy;
-    FOR_EACH (const struct document *document, own)
-        table_fill(run->arena, table_slot(run->arena, &librarian->by_path, document->path),
-                   sizeof(struct table));
-    FOR_EACH (const char *include, *includes)
+    const struct policy *first = librarian->documents.items[0]->policy;
+    FOR_EACH (const char *name, librarian->workspace->options->includes)
         if (!add_shelf(librarian,
-                       (struct shelf){run_path(run, include), include, first, true, NULL}))
+                       (struct shelf){run_path(run, name), name, first, .is_for_all = true}))
             return false;
     struct table seen = {0};
-    FOR_EACH (const struct document *document, own)
+    FOR_EACH (const struct document *document, librarian->own->documents)
         if (table_add_pair(run->arena, &seen, document->policy->config, NULL) &&
             !add_configured(librarian, document->policy))
             return false;
-    return !librarian->search.folder || add_path(librarian, first, librarian->search.folder, NULL);
+    return !librarian->search.folder ||
+           add_shelf(librarian, (struct shelf){.path = librarian->search.folder, .policy = first});
 }
 
 static bool lacks_type(const struct snapshot *snapshot, const struct document *document)
 {
-    const struct outline *outline = &document->outline;
-    for (size_t i = 0; !outline->is_idl && i < outline->needs.count; i++) {
-        struct need need = outline->needs.items[i];
+    FOR_EACH (struct need need, document->outline.needs)
         if (!nearest_definer(snapshot, document, need.name) &&
             !(need.fallback && nearest_definer(snapshot, document, need.fallback)))
             return true;
-    }
     return false;
 }
 
@@ -262,17 +256,127 @@ static bool lacks_type(const struct snapshot *snapshot, const struct document *d
  * of files, so it is the last resort. */
 static bool add_neighbours(struct librarian *librarian)
 {
-    struct arena *arena = librarian->run->arena;
-    const struct snapshot *snapshot = snapshot_new(arena, librarian->documents);
+    const struct snapshot *snapshot = snapshot_so_far(librarian);
     struct table seen = {0};
-    const char *everything = "/**";
+    const string_list everything = {(const char *[]){"/**"}, 1, 1};
     FOR_EACH (const struct document *document, snapshot->documents) {
         const struct config *config = document->policy->config;
-        if (config->source && !table_get_pair(&seen, config, NULL) &&
-            lacks_type(snapshot, document) && table_add_pair(arena, &seen, config, NULL) &&
-            !add_path(librarian, document->policy, config->folder,
-                      &(string_list){&everything, 1, 1}))
+        if (!config->source || document->outline.is_idl || table_get_pair(&seen, config, NULL) ||
+            !lacks_type(snapshot, document))
+            continue;
+        table_add_pair(librarian->run->arena, &seen, config, NULL);
+        if (!add_shelf(librarian, (struct shelf){config->folder, .policy = document->policy,
+                                                 .globs = &everything}))
             return false;
+    }
+    return true;
+}
+
+/* ---- The files that IDL imports. One that is not found is no failure here: it becomes a problem
+ * of the file that has the import. */
+
+static bool has_too_many_paths(struct librarian *librarian, const char *real)
+{
+    return ++*TABLE_ENSURE(librarian->run->arena, &librarian->path_counts, real, size_t) >
+           MOST_PATHS_OF_A_FILE;
+}
+
+/* Outside the project, only what is called like a schema is read, wherever its links lead. */
+static const struct file *import_on_disk(struct librarian *librarian, const char *path,
+                                         const char *location)
+{
+    struct run *run = librarian->run;
+    const char *real = disk_is_regular(location) ? disk_real_path(run->arena, location) : NULL;
+    const char *project = run->repository ? run->repository : run->folder;
+    if (!real || !(schema_extension(real) || (is_importable(real) && path_below(project, real))) ||
+        has_too_many_paths(librarian, real))
+        return NULL;
+    struct file *file = run_file(run, location);
+    file->path = path;
+    return file;
+}
+
+/* A file behind a link is known to its importer by the path through the link. */
+static const struct file *as_imported(struct librarian *librarian, const struct file *file,
+                                      const char *path)
+{
+    if (!file || file->kind != FILE_REGULAR)
+        return NULL;
+    if (text_equal(file->path, path))
+        return file;
+    return is_importable(file->path) && !has_too_many_paths(librarian, file->path)
+               ? file_through_link(librarian->run->arena, file, path)
+               : NULL;
+}
+
+/* A revision's file never comes from the disk. Only what no revision has may: a file that the
+ * build generates or unpacks. *file stays NULL if there is none. */
+static bool find_import(struct librarian *librarian, const struct policy *policy, const char *path,
+                        const struct file **file)
+{
+    struct run *run = librarian->run;
+    const struct origin *origin = librarian->search.origin;
+    const struct origin *other = librarian->search.other;
+    if (!origin || !path_below(origin->top, path)) {
+        /* An import that leaves a folder leaves it where that folder really is. */
+        const char *location = origin && origin->folder && !is_library_path(policy, path)
+                                   ? path_resolve(run->arena, run_path(run, origin->folder),
+                                                  path_relative(run->arena, origin->top, path))
+                                   : path;
+        *file = import_on_disk(librarian, path, location);
+        return true;
+    }
+    const char *target = links_resolve(origin, path);
+    const struct file *submodule = submodule_holding(origin, target);
+    bool is_in_submodule = is_bumped(librarian, submodule);
+    if (is_in_submodule && !(origin = submodule_origin(run, submodule, librarian->error)))
+        return false;
+    const struct file *versioned = origin_find(origin, target);
+    if (versioned || is_in_submodule)
+        *file = as_imported(librarian, versioned, path);
+    else if (other ? !origin_find(other, target) : is_library_path(policy, path))
+        *file = import_on_disk(librarian, path, path);
+    return true;
+}
+
+/* What one round reads, all at once. */
+struct round {
+    file_list files;
+    document_list importers; /* one for each file */
+};
+
+static bool request_import(struct librarian *librarian, const struct document *importer,
+                           const char *written, struct round *round)
+{
+    struct arena *arena = librarian->run->arena;
+    string_list places = import_places(arena, importer, written);
+    const struct file *file = NULL;
+    for (size_t i = 0; !file && i < places.count && !has_document(librarian, places.items[i]); i++)
+        if (!find_import(librarian, importer->policy, places.items[i], &file))
+            return false;
+    if (file) {
+        TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table);
+        PUSH(arena, &round->files, file);
+        PUSH(arena, &round->importers, importer);
+    }
+    return true;
+}
+
+/* Each round reads what the documents of the round before import. */
+static bool add_imports(struct librarian *librarian)
+{
+    for (size_t next = 0; next < librarian->documents.count;) {
+        struct round round = {0};
+        for (; next < librarian->documents.count; next++) {
+            const struct document *importer = librarian->documents.items[next];
+            FOR_EACH (const char *written, importer->outline.imports)
+                if (!request_import(librarian, importer, written, &round))
+                    return false;
+        }
+        if (!documents_read(librarian->workspace, &round.files, librarian->error))
+            return false;
+        for (size_t i = 0; i < round.files.count; i++)
+            add_library(librarian, round.files.items[i], round.importers.items[i]->policy);
     }
     return true;
 }
@@ -280,20 +384,20 @@ static bool add_neighbours(struct librarian *librarian)
 const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
                                                struct library_search search, struct error *error)
 {
-    struct librarian librarian = {workspace, workspace->run, search, documents, {0}, error};
-    bool has_place = search.takes_shared || search.folder || workspace->options->includes.count > 0;
+    const struct snapshot *own = snapshot_new(workspace->run->arena, documents);
+    struct librarian librarian = {workspace, workspace->run, search,
+                                  own,       own->documents, .error = error};
     bool has_need =
         workspace->options->reads_all_libraries && documents.count > 0 && !search.folder;
-    FOR_EACH (const struct document *document, documents) {
-        has_place |= document->policy->config->type_paths.count > 0;
+    FOR_EACH (const struct document *document, documents)
         has_need |= document->outline.needs.count > 0;
-    }
-    if ((has_place && has_need && !add_libraries(&librarian, documents)) ||
-        (search.takes_neighbours && has_need && !add_neighbours(&librarian)) ||
-        !imports_load(workspace, &librarian.documents, search, error))
-        return NULL;
-    return snapshot_new(workspace->run->arena, librarian.documents);
+    bool done = (!has_need || add_shelves(&librarian)) &&
+                (!has_need || !search.takes_neighbours || add_neighbours(&librarian)) &&
+                add_imports(&librarian);
+    return done ? snapshot_so_far(&librarian) : NULL;
 }
+
+/* ---- Whether the named sources are there. */
 
 static bool check_exists(const struct workspace *workspace, const char *name, struct error *error)
 {
@@ -311,24 +415,11 @@ bool libraries_check(const struct workspace *workspace, const struct policy *pol
                      struct error *error)
 {
     const struct config *config = policy->config;
-    FOR_EACH (const char *include, workspace->options->includes)
-        if (!check_exists(workspace, include, error))
+    FOR_EACH (const char *name, workspace->options->includes)
+        if (!check_exists(workspace, name, error))
             return false;
-    FOR_EACH (const char *type_path, config->type_paths)
-        if (!check_exists(workspace, run_name(workspace->run, type_path), error))
+    FOR_EACH (const char *path, config->type_paths)
+        if (!check_exists(workspace, run_name(workspace->run, path), error))
             return FAIL_HELP(error, "it is named by \"typePaths\" in %s", config->source->name);
     return true;
-}
-
-bool is_library_path(const struct workspace *workspace, const struct policy *policy,
-                     const char *path)
-{
-    const string_list *includes = &workspace->options->includes;
-    FOR_EACH (const char *include, *includes)
-        if (path_below(run_path(workspace->run, include), path))
-            return true;
-    FOR_EACH (const char *type_path, policy->config->type_paths)
-        if (path_below(type_path, path))
-            return true;
-    return false;
 }

@@ -40,18 +40,18 @@ static bool keep_document(void *context, const struct file *file, struct bytes b
 {
     struct workspace *workspace = context;
     struct run *run = workspace->run;
-    struct arena *arena = is_cacheable(run, file) ? &run->cache->arena : run->arena;
-    if (arena != run->arena)
+    bool is_cached = is_cacheable(run, file);
+    struct arena *arena = is_cached ? &run->cache->arena : run->arena;
+    if (is_cached)
         bytes.data = arena_copy(arena, bytes.data, bytes.length);
     struct document *document = document_new(arena, file, bytes, error);
-    if (arena != run->arena)
+    if (is_cached)
         *table_slot(arena, &run->cache->documents, cache_key(arena, file)) = document;
     *table_slot_pair(run->arena, workspace->documents, file, NULL) = document;
     return document != NULL;
 }
 
-/* Takes the document that an earlier run made, of which only the text and the outline still hold.
- */
+/* Takes an earlier run's document, of which only the text and the outline still hold. */
 static bool recall_document(struct workspace *workspace, const struct file *file)
 {
     struct run *run = workspace->run;
@@ -86,6 +86,16 @@ bool documents_read(struct workspace *workspace, const file_list *files, struct 
     return files_read(run->arena, &unread, keep_document, workspace, error);
 }
 
+struct document *document_under(struct workspace *workspace, const struct file *file,
+                                const struct policy *policy, struct error *error)
+{
+    if (!documents_read(workspace, &(file_list){&file, 1, 1}, error))
+        return NULL;
+    struct document *document = document_copy(workspace->run->arena, document_of(workspace, file));
+    document->policy = policy;
+    return document;
+}
+
 bool documents_load(struct workspace *workspace, const file_list *files, document_list *documents,
                     struct error *error)
 {
@@ -104,8 +114,7 @@ bool documents_load(struct workspace *workspace, const file_list *files, documen
 const struct document *document_load(struct workspace *workspace, const struct file *file,
                                      struct error *error)
 {
-    document_list documents = {0};
-    return documents_load(workspace, &(file_list){.items = &file, .count = 1}, &documents, error)
-               ? documents.items[0]
+    return documents_read(workspace, &(file_list){&file, 1, 1}, error)
+               ? workspace_govern(workspace, document_of(workspace, file), error)
                : NULL;
 }

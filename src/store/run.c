@@ -29,10 +29,15 @@ void run_notice(struct run *run, const char *format, ...)
         PUSH(run->arena, &run->notices, notice);
 }
 
-void run_add_unsaved(struct run *run, const char *path, struct bytes content)
+struct file *run_file(const struct run *run, const char *path)
 {
     const char *name = run_name(run, path);
-    struct file *file = file_new(run->arena, path, name, name);
+    return file_new(run->arena, path, name, name);
+}
+
+void run_add_unsaved(struct run *run, const char *path, struct bytes content)
+{
+    struct file *file = run_file(run, path);
     file->content = content;
     file->git = &run->git;
     *table_slot(run->arena, &run->unsaved, path) = file;

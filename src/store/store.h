@@ -2,7 +2,28 @@
 #ifndef AVROLINT_STORE_STORE_H
 #define AVROLINT_STORE_STORE_H
 
-#include "store/git/program.h"
+#include "os/os.h"
+
+/* ---- One repository; git/git.h has its functions. */
+
+/* One `git cat-file`, and what it has sent that is not yet taken. */
+struct object_stream {
+    struct process process;
+    bool is_buffered; /* git holds back its last replies until its input ends */
+    char *next, *end, *limit;
+};
+
+/* Start with {.arena = arena}. Results belong to that arena, and freeing it ends the reader. */
+struct git {
+    struct arena *arena;
+    const char *folder; /* to run in; NULL for the current one */
+    bool is_submodule;  /* `folder` has a repository of its own, whatever the environment says */
+    const char *root;   /* of the work tree; NULL until git_open */
+    bool is_shallow;
+    bool is_partial; /* a clone that fetches blobs only when they are asked for */
+    struct object_stream reader;
+    struct cache *cache; /* that keeps its answers, or NULL */
+};
 
 /* ---- Where a run takes place. All of it belongs to the run's arena. */
 
@@ -15,7 +36,8 @@ struct run {
     struct table unsaved;   /* by path: the files whose content an editor holds */
     string_list unsaved_paths;
     struct git git;
-    struct table submodules; /* a struct git for the path of each that has been read */
+    struct table submodules;        /* a struct git for the path of each that has been read */
+    struct table submodule_origins; /* by file */
     struct registries *registries;
     string_list notices; /* what is no finding, such as what could not be checked */
 };
@@ -65,6 +87,9 @@ struct file *file_new(struct arena *arena, const char *path, const char *name,
                       const char *location);
 struct file *file_copy(struct arena *arena, const struct file *file);
 
+/* The file on disk at that absolute path. */
+struct file *run_file(const struct run *run, const char *path);
+
 /* Has the run take these bytes, which it borrows, as saved at that absolute path. */
 void run_add_unsaved(struct run *run, const char *path, struct bytes content);
 
@@ -111,7 +136,7 @@ bool exclusion_test(struct exclusion exclusion, const char *path, bool *is_exclu
 
 struct origin *origin_new(struct run *run, const char *label, const char *top);
 
-/* Does nothing if the origin has a file at that path. */
+/* Does nothing for NULL, or if the origin has a file at that path. */
 void origin_add(struct origin *origin, const struct file *file);
 
 /* The file at an absolute path, or NULL. A folder's need not have been listed. */

@@ -20,23 +20,46 @@ static const struct file *file_in_revision(const struct workspace *workspace, co
     return file;
 }
 
-const struct file *workspace_file(const struct workspace *workspace, const char *path)
+static const struct file *workspace_file(const struct workspace *workspace, const char *path)
 {
-    const char *repository = workspace->run->repository;
-    if (workspace->revision && !workspace->origin && repository && path_below(repository, path) &&
+    struct run *run = workspace->run;
+    const struct origin *origin = workspace->origin;
+    if (workspace->revision && !origin && run->repository && path_below(run->repository, path) &&
         !disk_is_link(path))
         return file_in_revision(workspace, path);
-    bool is_in_origin = workspace->newer || (workspace->origin && workspace->is_versioned &&
-                                             path_below(workspace->origin->top, path));
-    if (!is_in_origin && table_get(&workspace->run->unsaved, path))
-        return table_get(&workspace->run->unsaved, path);
-    if (!is_in_origin)
-        cache_watch(workspace->run->cache, path);
-    if (!is_in_origin && disk_exists(path)) {
-        const char *name = run_name(workspace->run, path);
-        return file_new(workspace->run->arena, path, name, name);
-    }
-    return workspace->origin ? origin_find(workspace->origin, path) : NULL;
+    if (workspace->newer || (origin && workspace->is_versioned && path_below(origin->top, path)))
+        return origin ? origin_find(origin, path) : NULL;
+    if (table_get(&run->unsaved, path))
+        return table_get(&run->unsaved, path);
+    cache_watch(run->cache, path);
+    if (disk_exists(path))
+        return run_file(run, path);
+    return origin ? origin_find(origin, path) : NULL;
+}
+
+bool envelope_load(struct workspace *workspace, struct policy *policy, struct error *error)
+{
+    struct arena *arena = workspace->run->arena;
+    const struct config *config = policy->config;
+    const struct file builtin = {"", "the built-in envelope",
+                                 .content = bytes_of(builtin_envelope)};
+    const struct file *file =
+        config->envelope ? workspace_file(workspace, config->envelope) : file_copy(arena, &builtin);
+    if (!file)
+        file = run_file(workspace->run, config->envelope);
+    /* The envelope may use the types of any schema under its configuration's folder. */
+    struct library_search search = {.folder = config->folder};
+    struct version version = {.document = document_under(workspace, file, policy, error)};
+    if (version.document)
+        version.snapshot = snapshot_with_libraries(
+            workspace, (document_list){&version.document, 1, 1}, search, error);
+    const struct schema *schema = version.snapshot ? version_load(arena, version, error) : NULL;
+    if (!schema)
+        return config->envelope &&
+               FAIL_HELP(error, "it is named by \"envelope\" in %s", config->source->name);
+    struct envelope *envelope = NEW(arena, struct envelope);
+    policy->envelope = envelope;
+    return envelope_from_schema(schema, envelope, error);
 }
 
 static const struct source *read_source(struct arena *arena, const struct file *file,
@@ -81,8 +104,10 @@ static bool read_accepted(struct workspace *workspace, const char *folder, accep
     struct arena *arena = workspace->run->arena;
     const char *path = path_join(arena, folder, ACCEPTED_NAME);
     struct accepted *accepted = table_get(&workspace->by_path, path);
-    const struct file *file = accepted ? NULL : workspace_file(workspace, path);
-    if (file) {
+    if (!accepted) {
+        const struct file *file = workspace_file(workspace, path);
+        if (!file)
+            return true;
         accepted = NEW(arena, struct accepted);
         const struct source *source = read_source(arena, file, error);
         if (!source || !accepted_parse(accepted, source, error))
@@ -90,13 +115,12 @@ static bool read_accepted(struct workspace *workspace, const char *folder, accep
         *table_slot(arena, &workspace->by_path, path) = accepted;
         PUSH(arena, &workspace->accepted, accepted);
     }
-    for (size_t i = 0; accepted && i < list->count; i++)
-        if (list->items[i] == accepted)
+    FOR_EACH (const struct accepted *listed, *list)
+        if (listed == accepted)
             return true;
     /* The list is shared with the parent folder's, so it must be copied to grow. */
     list->capacity = list->count;
-    if (accepted)
-        PUSH(arena, list, accepted);
+    PUSH(arena, list, accepted);
     return true;
 }
 
@@ -107,48 +131,45 @@ static const char *root_for(const struct run *run, const char *config_folder)
                                                                           : config_folder;
 }
 
-static const struct policy *keep(struct arena *arena, struct policy policy, override_list overrides)
-{
-    struct policy *kept = NEW(arena, struct policy);
-    *kept = policy;
-    policy_resolve(arena, kept, overrides);
-    return kept;
-}
-
-static const struct file *nearest_config(const struct workspace *workspace)
-{
-    struct arena *arena = workspace->run->arena;
-    for (const char *folder = workspace->run->folder;; folder = path_folder(arena, folder)) {
-        const struct file *file = workspace_file(workspace, path_join(arena, folder, CONFIG_NAME));
-        if (file || text_equal(folder, path_folder(arena, folder)))
-            return file;
-    }
-}
+/* ---- The current folder's policy. */
 
 static const struct file *current_config(const struct workspace *workspace)
 {
     struct run *run = workspace->run;
     const char *name = workspace->options->config;
-    if (!name)
-        return nearest_config(workspace);
+    for (const char *folder = run->folder; !name; folder = path_folder(run->arena, folder)) {
+        const struct file *file =
+            workspace_file(workspace, path_join(run->arena, folder, CONFIG_NAME));
+        if (file || text_equal(folder, "/"))
+            return file;
+    }
     /* A configuration from a pipe stands in no folder, so its paths start from the current one. */
     const char *path = run_path(run, disk_is_plain_file(name) ? name : "-");
     const struct file *file = workspace->origin ? origin_find(workspace->origin, path) : NULL;
     return file ? file : file_new(run->arena, path, name, name);
 }
 
-static bool read_current_policy(struct workspace *workspace, struct policy *policy,
-                                struct error *error)
+/* Gives the workspace the policy of no configuration, as yet without an envelope. */
+static struct policy *start_policy(struct workspace *workspace, const char *root)
 {
     struct run *run = workspace->run;
-    policy->root =
-        run->repository ? run->repository : disk_find_above(run->arena, run->folder, ACCEPTED_NAME);
-    if (!policy->root)
-        policy->root = run->folder;
     struct config *none = NEW(run->arena, struct config);
-    none->folder = policy->root;
-    policy->config = none;
+    struct policy *policy = NEW(run->arena, struct policy);
+    none->folder = root;
+    *policy = (struct policy){.config = none, .options = workspace->options, .root = root};
+    FOR_EACH (const char *name, workspace->options->includes)
+        PUSH(run->arena, &policy->include_paths, run_path(run, name));
+    policy_resolve(run->arena, policy, (override_list){0});
+    workspace->policy = policy;
+    return policy;
+}
 
+static bool read_current_policy(struct workspace *workspace, struct error *error)
+{
+    struct run *run = workspace->run;
+    const char *root =
+        run->repository ? run->repository : disk_find_above(run->arena, run->folder, ACCEPTED_NAME);
+    struct policy *policy = start_policy(workspace, root ? root : run->folder);
     const struct file *file = current_config(workspace);
     if (file ? !read_config(workspace, file, policy, error)
              : !envelope_load(workspace, policy, error))
@@ -167,37 +188,18 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
                                  struct error *error)
 {
     struct workspace *workspace = NEW(run->arena, struct workspace);
-    struct policy *policy = NEW(run->arena, struct policy);
-    policy->options = options;
-    FOR_EACH (const char *include, options->includes)
-        PUSH(run->arena, &policy->include_paths, run_path(run, include));
-    *workspace = (struct workspace){.run = run,
-                                    .options = options,
-                                    .revision = revision,
-                                    .check_rule_name = check_rule_name,
-                                    .policy = policy,
-                                    .documents = NEW(run->arena, struct table)};
-    return read_current_policy(workspace, policy, error) ? workspace : NULL;
+    *workspace = (struct workspace){run, options, check_rule_name, NEW(run->arena, struct table),
+                                    .revision = revision};
+    return read_current_policy(workspace, error) ? workspace : NULL;
 }
 
 struct workspace *workspace_apart(const struct workspace *ours,
                                   const struct policy_options *options, struct error *error)
 {
-    struct arena *arena = ours->run->arena;
-    struct workspace *workspace = NEW(arena, struct workspace);
-    struct config *none = NEW(arena, struct config);
-    struct policy *policy = NEW(arena, struct policy);
-    none->folder = ours->policy->root;
-    *policy = (struct policy){.config = none,
-                              .options = options,
-                              .include_paths = ours->policy->include_paths,
-                              .root = none->folder};
-    policy_resolve(arena, policy, (override_list){0});
-    *workspace = (struct workspace){.run = ours->run,
-                                    .options = options,
-                                    .check_rule_name = ours->check_rule_name,
-                                    .policy = policy,
-                                    .documents = ours->documents};
+    struct workspace *workspace = NEW(ours->run->arena, struct workspace);
+    *workspace =
+        (struct workspace){ours->run, options, ours->check_rule_name, .documents = ours->documents};
+    struct policy *policy = start_policy(workspace, ours->policy->root);
     return envelope_load(workspace, policy, error) ? workspace : NULL;
 }
 
@@ -225,9 +227,6 @@ bool workspace_set_origin(struct workspace *workspace, const struct origin *orig
     workspace->last_policy = NULL;
     if (!is_versioned)
         return true;
-    struct policy *policy = NEW(arena, struct policy);
-    *policy = (struct policy){.options = on_disk->options, .include_paths = on_disk->include_paths};
-    workspace->policy = policy;
     workspace->is_versioned = true;
     workspace->by_path = (struct table){0};
     workspace->configs.count = workspace->accepted.count = 0;
@@ -236,7 +235,17 @@ bool workspace_set_origin(struct workspace *workspace, const struct origin *orig
         *table_slot(arena, &workspace->by_path, on_disk->config->source->path) = (void *)on_disk;
         PUSH(arena, &workspace->configs, on_disk->config);
     }
-    return read_current_policy(workspace, policy, error);
+    return read_current_policy(workspace, error);
+}
+
+/* ---- Each file's policy. */
+
+static const struct policy *keep(struct arena *arena, struct policy policy, override_list overrides)
+{
+    struct policy *kept = NEW(arena, struct policy);
+    *kept = policy;
+    policy_resolve(arena, kept, overrides);
+    return kept;
 }
 
 /* What lies at or above a folder. Folders that add nothing share their parent's. */
@@ -253,8 +262,7 @@ static const struct surroundings *surroundings_of(struct workspace *workspace, c
     const struct surroundings *parent = table_get(&workspace->by_folder, folder);
     if (parent)
         return parent;
-    /* The new side takes over the current folder's accepted files. The old side has its own only.
-     */
+    /* The new side takes over the current folder's accepted files. The old has only its own. */
     struct surroundings here = {.accepted = workspace->newer ? (accepted_list){0}
                                                              : workspace->policy->accepted};
     if (!text_equal(folder, "/") && !text_equal(folder, workspace->ceiling)) {
@@ -342,21 +350,6 @@ struct exclusion workspace_exclusion(struct workspace *workspace)
 }
 
 /* A tenant's topic also goes by its base name. */
-static bool matches_name(struct arena *scratch, const string_list *globs,
-                         const struct policy *policy, const char *topic)
-{
-    if (!topic)
-        return false;
-    tenancy_list readings =
-        topic_tenancies(scratch, policy->config, policy->options->multitenant, topic);
-    PUSH(scratch, &readings, (struct tenancy){.base = topic});
-    FOR_EACH (const char *glob, *globs)
-        FOR_EACH_AT (const struct tenancy *reading, readings)
-            if (glob_matches(glob, reading->base))
-                return true;
-    return false;
-}
-
 static bool matches_topic(struct arena *scratch, const string_list *globs,
                           const struct document *document)
 {
@@ -364,8 +357,17 @@ static bool matches_topic(struct arena *scratch, const string_list *globs,
         return false;
     const struct policy *policy = document->policy;
     struct topic_source topic = document_topic(scratch, document, policy->options->topic);
-    return matches_name(scratch, globs, policy, topic.name) ||
-           matches_name(scratch, globs, policy, topic.versioned_name);
+    const char *const names[] = {topic.name, topic.versioned_name};
+    for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++) {
+        tenancy_list readings =
+            topic_tenancies(scratch, policy->config, policy->options->multitenant, names[i]);
+        PUSH(scratch, &readings, (struct tenancy){.base = names[i]});
+        FOR_EACH (struct tenancy reading, readings)
+            FOR_EACH (const char *glob, *globs)
+                if (glob_matches(glob, reading.base))
+                    return true;
+    }
+    return false;
 }
 
 /* Documents that match the same overrides share a policy, which is found one override at a time. */

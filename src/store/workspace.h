@@ -10,6 +10,7 @@ struct workspace {
     struct run *run;
     const struct policy_options *options;
     name_check *check_rule_name;
+    struct table *documents; /* by file. Both sides share it, so each file is read once. */
 
     /* The current folder's. It also serves a pipe, and a file with no configuration above it. */
     const struct policy *policy;
@@ -32,8 +33,7 @@ struct workspace {
     struct bytes last_folder; /* with its slash */
     const struct policy *last_policy;
 
-    struct table policies;   /* by what each was derived from */
-    struct table *documents; /* by file. Both sides share it, so each file is read once. */
+    struct table policies; /* by what each was derived from */
 };
 
 /* With a revision, or ":0" for the index, the current folder's settings are read from there. */
@@ -53,9 +53,6 @@ struct workspace *workspace_before(struct workspace *newer, const struct origin 
 bool workspace_set_origin(struct workspace *workspace, const struct origin *origin,
                           bool is_versioned, struct error *error);
 
-/* The file at that absolute path on this side, or NULL. */
-const struct file *workspace_file(const struct workspace *workspace, const char *path);
-
 /* The policy of a file at this path, before any override. */
 const struct policy *workspace_policy(struct workspace *workspace, const char *path,
                                       struct error *error);
@@ -71,9 +68,7 @@ const char *workspace_consumer(const struct workspace *workspace, const struct p
 const struct document *workspace_govern(struct workspace *workspace,
                                         const struct document *document, struct error *error);
 
-/* ---- Reading the envelope that a configuration names, or else the built-in one. */
-
-/* Sets the envelope of a policy that has its configuration and its options. */
+/* Gives a policy the envelope that its configuration names, or else the built-in one. */
 bool envelope_load(struct workspace *workspace, struct policy *policy, struct error *error);
 
 /* ---- The files that only define types for others: those under -I, "typePaths" and "shared". */
@@ -89,17 +84,13 @@ struct library_search {
     const struct origin *origin, *other;
 };
 
-/* The documents, and the libraries too if any document needs a name. NULL on failure. */
+/* The documents, all that they import, and the libraries too if any document needs a name. */
 const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
                                                struct library_search search, struct error *error);
 
 /* Fails if -I, or the policy's "typePaths", names something that is not there. */
 bool libraries_check(const struct workspace *workspace, const struct policy *policy,
                      struct error *error);
-
-/* Whether -I or the policy's "typePaths" takes in this absolute path. */
-bool is_library_path(const struct workspace *workspace, const struct policy *policy,
-                     const char *path);
 
 /* ---- From files to documents. Results belong to the run's arena. */
 
@@ -113,17 +104,14 @@ bool documents_read(struct workspace *workspace, const file_list *files, struct 
 /* The document of a file that has been read. It has no policy. */
 const struct document *document_of(const struct workspace *workspace, const struct file *file);
 
+/* Reads one file, and gives its document a policy that need not be its own. */
+struct document *document_under(struct workspace *workspace, const struct file *file,
+                                const struct policy *policy, struct error *error);
+
 /* Appends the files' documents, each with its policy. */
 bool documents_load(struct workspace *workspace, const file_list *files, document_list *documents,
                     struct error *error);
 const struct document *document_load(struct workspace *workspace, const struct file *file,
                                      struct error *error);
-
-/* ---- Reads the files that IDL documents import, so that a snapshot can link them without I/O. */
-
-/* Appends, as libraries, all that the documents import directly or not. An import that is not
- * found is no failure here: it becomes a problem of the file that has it. */
-bool imports_load(struct workspace *workspace, document_list *documents,
-                  struct library_search search, struct error *error);
 
 #endif

@@ -199,11 +199,10 @@ struct timeline {
     struct table overlay; /* by path: a struct file_change, whose `before` stands there */
     struct workspace *workspaces[2]; /* with the configurations after and before the last undo */
     file_list configs;
-    struct table documents;  /* by file and workspace */
-    struct table submodules; /* by a submodule's commit: its files by their paths */
-    file_list unindexed;     /* the overlay's files that `definers` does not know yet */
-    struct table definers;   /* by full name: the paths where a file of the overlay had it */
-    struct table snapshots;  /* by the files in them */
+    struct table documents; /* by file and workspace */
+    file_list unindexed;    /* the overlay's files that `definers` does not know yet */
+    struct table definers;  /* by full name: the paths where a file of the overlay had it */
+    struct table snapshots; /* by the files in them */
 };
 
 /* Puts each change's `before` at its path. The list must outlive the timeline. */

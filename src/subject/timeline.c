@@ -78,15 +78,9 @@ static bool find_in_submodule(struct timeline *timeline, const char *path, const
     if (!submodule || !find_changed(timeline, submodule->path, &submodule) || !submodule ||
         submodule->kind != FILE_SUBMODULE)
         return true;
-    struct table *by_path =
-        TABLE_ENSURE(run->arena, &timeline->submodules, submodule->object, struct table);
-    file_list files = {0};
-    if (by_path->count == 0 && !submodule_list(run, submodule, &files, timeline->error))
-        return false;
-    for (size_t i = 0; i < files.count; i++)
-        *table_slot(run->arena, by_path, files.items[i]->path) = (void *)files.items[i];
-    *file = table_get(by_path, path);
-    return true;
+    const struct origin *inner = submodule_origin(run, submodule, timeline->error);
+    *file = inner ? origin_find(inner, path) : NULL;
+    return inner != NULL;
 }
 
 /* Replaces the baseline's file, which may be NULL, by the one of the moment. */

@@ -196,7 +196,7 @@ static void survey_subjects(const struct surveyor *surveyor, struct entry *entry
     struct version version = {surveyor->snapshot, entry->document};
     /* IDL imports from folders of events too, and only a topic tells those from mere types. */
     if ((!by_path.name && expects_topic(entry) &&
-         is_library_path(surveyor->workspace, entry->policy, entry->file->path)) ||
+         is_library_path(entry->policy, entry->file->path)) ||
         (!by_path.is_declared && is_generated_from_idl(version.snapshot, version.document)))
         return;
     entry->has_events = events_of(arena, entry->policy, version, entry->schema).count > 0;

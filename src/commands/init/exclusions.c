@@ -85,13 +85,13 @@ static string_list candidates_for(const struct run *run, const file_list *files)
 
 static bool list_tracked(struct run *run, struct table *tracked, struct error *error)
 {
-    struct git_output output = {0};
-    struct git here = {.arena = run->arena};
-    if (run->repository && !git_run(&here, "ls-files -z", &output, error))
-        return false;
-    for (size_t at = 0; at < output.text.length; at += strlen(output.text.data + at) + 1)
-        table_add(run->arena, tracked, output.text.data + at);
-    return true;
+    if (!run->repository)
+        return true;
+    const struct git_output *output =
+        git_run(&(struct git){.arena = run->arena}, "ls-files -z", error);
+    if (output)
+        *tracked = table_of(run->arena, &output->records);
+    return output != NULL;
 }
 
 /* The same for files with the same bytes. One that cannot be read is like no other. */

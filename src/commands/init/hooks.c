@@ -43,15 +43,12 @@ void write_hook_advice(struct buffer *out, const struct run *run)
 /* core.hooksPath or a linked work tree can move it. */
 static const char *hooks_folder(struct run *run, struct error *error)
 {
-    struct git_output output;
     if (!run->repository) {
         error_set(error, "this is no git repository, so it has no hooks");
         error_set_help(error, "run it in a clone, or make a repository with `git init`");
         return NULL;
     }
-    if (!git_run(&run->git, "rev-parse --git-path hooks", &output, error))
-        return NULL;
-    return arena_copy(run->arena, output.text.data, strcspn(output.text.data, "\n"));
+    return git_answer(git_run(&run->git, "rev-parse --git-path hooks", error));
 }
 
 /* Whether a line that is no comment runs the check. */

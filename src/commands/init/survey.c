@@ -13,13 +13,10 @@ static const char *without_origin(const char *name)
 /* Before the first commit, git knows only the name that the first branch will have. */
 static bool name_first_branch(struct run *run, string_list *branches, struct error *error)
 {
-    struct git_output output;
-    if (!git_run(&run->git, "branch --show-current", &output, error))
-        return false;
-    size_t length = strcspn(output.text.data, "\n");
-    if (length > 0)
-        PUSH(run->arena, branches, arena_copy(run->arena, output.text.data, length));
-    return true;
+    const struct git_output *output = git_run(&run->git, "branch --show-current", error);
+    if (git_answer(output))
+        PUSH(run->arena, branches, git_answer(output));
+    return output != NULL;
 }
 
 static bool find_branches(struct run *run, string_list *branches, struct error *error)

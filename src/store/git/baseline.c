@@ -1,24 +1,91 @@
+/* Finds the released commit that `check` compares with. */
+#include "store/git/git.h"
 
-#include "config/config.h"
-#include "store/git/finder.h"
+#include "config/platform.h"
+#include "os/path.h"
 
-static bool settle(struct finder *finder, const char *name, const char *commit, const char *reason)
+/* The first failure stands. After it git is asked nothing, every answer is empty, and nothing more
+ * is said, so no step need check on the one before. */
+struct finder {
+    struct run *run;
+    struct arena *arena;
+    struct git *git;
+    struct baseline_request request;
+    struct ci ci;
+    branch_list branches; /* all of them */
+    const char *head_name, *merge_head;
+    struct baseline *baseline;
+    struct error *error;
+    bool has_failed;
+};
+
+/* ---- Asking git. */
+
+PRINTF_LIKE(2, 3)
+static const struct git_output *ask(struct finder *finder, const char *format, ...)
 {
-    struct arena *arena = finder->run->arena;
-    finder->baseline->reason = reason;
-    FOR_EACH (struct branch branch, finder->baseline->rivals)
-        if (text_equal(branch.name, name) ||
-            (!finder->baseline->branch && text_equal(branch.commit, finder->head)))
-            finder->baseline->branch = branch_short_name(&branch);
-    finder->baseline->commit = commit;
-    finder->baseline->label =
-        commit ? arena_printf(arena, "%s (%s)", name, git_abbreviate(arena, commit))
-               : "nothing (there is no earlier commit)";
-    return true;
+    if (finder->has_failed)
+        return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const struct git_output *output =
+        git_run(finder->git, arena_vprintf(finder->arena, format, arguments), finder->error);
+    va_end(arguments);
+    finder->has_failed = !output;
+    return output;
 }
 
-/* Our Jenkins files already try this fetch, so in Jenkins the likely cause is missing credentials.
- */
+static const char *commit_of(struct finder *finder, const char *revision)
+{
+    const char *commit = NULL;
+    if (revision && !finder->has_failed)
+        finder->has_failed = !git_find_commit(finder->git, revision, &commit, finder->error);
+    return commit;
+}
+
+static const char *parent_of(struct finder *finder, const char *commit)
+{
+    return commit ? commit_of(finder, arena_printf(finder->arena, "%s^", commit)) : NULL;
+}
+
+static branch_list branches_holding(struct finder *finder, const char *commit)
+{
+    branch_list branches = {0};
+    if (!finder->has_failed)
+        finder->has_failed = !branches_list(finder->git, commit, &branches, finder->error);
+    return branches;
+}
+
+static bool has_branch_at(const branch_list *branches, const char *commit)
+{
+    FOR_EACH (struct branch branch, *branches)
+        if (text_equal(branch.commit, commit))
+            return true;
+    return false;
+}
+
+/* ---- Telling the user. */
+
+static void tell(struct finder *finder, const char *notice)
+{
+    if (!finder->has_failed)
+        run_notice(finder->run, "%s", notice);
+}
+
+PRINTF_LIKE(3, 4)
+static void fail(struct finder *finder, const char *message, const char *help_format, ...)
+{
+    if (finder->has_failed)
+        return;
+    va_list arguments;
+    va_start(arguments, help_format);
+    error_set(finder->error, "%s", message);
+    error_set_help(finder->error, "%s", arena_vprintf(finder->arena, help_format, arguments));
+    va_end(arguments);
+    finder->has_failed = true;
+}
+
+/* Our Jenkins files already try this fetch, so there the likely cause is missing credentials. */
 static const char *why_fetch_fails(void)
 {
     return environment_get("JENKINS_URL")
@@ -27,337 +94,415 @@ static const char *why_fetch_fails(void)
                : "";
 }
 
-static bool fail_shallow(struct finder *finder, const char *wanted)
-{
-    error_set(finder->error, "this clone is too shallow to hold %s", wanted);
-    return FAIL_HELP(finder->error,
-                     "run `git fetch --unshallow origin`, or clone with full history%s",
-                     why_fetch_fails());
-}
-
-static bool fail_missing(struct finder *finder, const char *branch)
-{
-    const char *refspec = shell_quote(
-        finder->run->arena,
-        arena_printf(finder->run->arena, "+refs/heads/%s:refs/remotes/origin/%s", branch, branch));
-    error_set(finder->error, "the branch `%s`, which holds the old schemas, is not in this clone",
-              branch);
-    return FAIL_HELP(finder->error,
-                     "run `git fetch %sorigin %s`, or name the released branches under "
-                     "\"branches\" in " CONFIG_NAME "%s",
-                     finder->git->is_shallow ? "--unshallow " : "", refspec, why_fetch_fails());
-}
-
-static bool fail_unrelated(struct finder *finder, const char *branch)
+/* Does nothing in a clone with full history. */
+static void fail_if_shallow(struct finder *finder, const char *wanted)
 {
     if (finder->git->is_shallow)
-        return fail_shallow(finder, arena_printf(finder->run->arena,
-                                                 "the commit where this branch left %s", branch));
-    error_set(finder->error, "%s and %s have no commit in common", finder->head_name, branch);
-    return FAIL_HELP(finder->error, "name the baseline itself with --against");
+        fail(finder, arena_printf(finder->arena, "this clone is too shallow to hold %s", wanted),
+             "run `git fetch --unshallow origin`, or clone with full history%s", why_fetch_fails());
 }
 
-static bool use_merge_base(struct finder *finder, struct branch branch, const char *reason)
+static void fail_missing(struct finder *finder, const char *branch)
 {
-    const char *base = branch.commit;
-    if (finder->head &&
-        !find_merge_base(finder, &(branch_list){.items = &branch, .count = 1}, &base))
-        return false;
+    struct arena *arena = finder->arena;
+    fail(finder,
+         arena_printf(arena, "the branch `%s`, which holds the old schemas, is not in this clone",
+                      branch),
+         "run `git fetch %sorigin %s`, or name the released branches under \"branches\" in %s%s",
+         finder->git->is_shallow ? "--unshallow " : "",
+         shell_quote(arena,
+                     arena_printf(arena, "+refs/heads/%s:refs/remotes/origin/%s", branch, branch)),
+         CONFIG_NAME, why_fetch_fails());
+}
+
+static void fail_unrelated(struct finder *finder, const char *branch)
+{
+    struct arena *arena = finder->arena;
+    fail_if_shallow(finder, arena_printf(arena, "the commit where this branch left %s", branch));
+    fail(finder,
+         arena_printf(arena, "%s and %s have no commit in common", finder->head_name, branch),
+         "name the baseline itself with --against");
+}
+
+static void settle(struct finder *finder, const char *name, const char *commit, const char *reason)
+{
+    struct baseline *baseline = finder->baseline;
+    FOR_EACH (struct branch branch, baseline->rivals)
+        if (text_equal(branch.name, name) ||
+            (!baseline->branch && text_equal(branch.commit, baseline->head)))
+            baseline->branch = branch_short_name(&branch);
+    baseline->commit = commit;
+    baseline->reason = reason;
+    baseline->label =
+        commit ? arena_printf(finder->arena, "%s (%s)", name, git_abbreviate(finder->arena, commit))
+               : "nothing (there is no earlier commit)";
+}
+
+/* ---- Where this branch left others. */
+
+/* A branch that has merged in a second released branch shares a different commit with each. Takes
+ * the one on the line that the branch started from. `others` is the branches' commits. */
+static const char *choose_base(struct finder *finder, const char *tip, const char *others,
+                               string_list bases)
+{
+    const char *start = parent_of(
+        finder,
+        git_answer(ask(finder, "rev-list --first-parent --reverse %s --not%s", tip, others)));
+    const char *chosen = bases.items[0];
+    for (size_t i = bases.count; start && i-- > 0;)
+        if (text_equal(git_answer(ask(finder, "merge-base %s %s", start, bases.items[i])), start))
+            chosen = bases.items[i];
+    tell(finder, arena_printf(finder->arena,
+                              "this branch has merged more than one released state, and only %s is "
+                              "the baseline; to compare with another branch, add --merge-base",
+                              git_abbreviate(finder->arena, chosen)));
+    return chosen;
+}
+
+/* The nearest commit that `tip` has in common with any of the branches, or NULL. */
+static const char *merge_base_of(struct finder *finder, const char *tip, branch_list branches)
+{
+    if (!tip || has_branch_at(&branches, tip))
+        return tip;
+    struct buffer others = {.arena = finder->arena};
+    FOR_EACH (struct branch branch, branches)
+        buffer_printf(&others, " %s", branch.commit);
+    const struct git_output *bases =
+        ask(finder, "merge-base --all %s%s", tip, buffer_text(&others));
+    return bases && bases->records.count > 1 && branches.count > 1
+               ? choose_base(finder, tip, buffer_text(&others), bases->records)
+               : git_answer(bases);
+}
+
+/* During a merge, what is being merged in counts as part of this branch. */
+static const char *find_merge_base(struct finder *finder, branch_list branches)
+{
+    const char *own = merge_base_of(finder, finder->baseline->head, branches);
+    const char *incoming = merge_base_of(finder, finder->merge_head, branches);
+    if (!own || !incoming)
+        return own ? own : incoming;
+    /* The later of the two; if neither holds the other, this branch's own. */
+    return git_answer(ask(finder, "merge-base --independent %s %s", own, incoming));
+}
+
+static void use_merge_base(struct finder *finder, struct branch branch, const char *reason)
+{
+    const char *base = finder->baseline->head
+                           ? find_merge_base(finder, (branch_list){&branch, 1, 1})
+                           : branch.commit;
     finder->baseline->left_at = branch.commit;
-    PUSH(finder->run->arena, &finder->baseline->rivals, branch);
-    return base ? settle(finder, branch.name, base, reason) : fail_unrelated(finder, branch.name);
+    PUSH(finder->arena, &finder->baseline->rivals, branch);
+    if (!base)
+        fail_unrelated(finder, branch.name);
+    settle(finder, branch.name, base, reason);
 }
 
-/* Names the commit after the first of the branches whose history holds it. */
-static bool settle_on_branch(struct finder *finder, const branch_list *branches, const char *commit)
+bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
+                      const char **parting, struct error *error)
 {
-    static const char reason[] =
-        "it is the latest commit that this branch shares with a released one";
-    branch_list holders = {0};
-    finder->baseline->left_at = branches->count == 1 ? branches->items[0].commit : NULL;
-    if (branches->count > 1 && !branches_list(finder->git, commit, &holders, finder->error))
-        return false;
-    FOR_EACH_AT (const struct branch *branch, *branches)
-        FOR_EACH_AT (const struct branch *holder, holders)
-            if (text_equal(branch->reference, holder->reference))
-                return settle(finder, branch->name, commit, reason);
-    return settle(finder, branches->items[0].name, commit, reason);
-}
-
-static bool use_first_parent(struct finder *finder)
-{
-    const char *parent;
-    if (!git_find_commit(finder->git, arena_printf(finder->run->arena, "%s^", finder->head),
-                         &parent, finder->error))
-        return false;
-    if (!parent && finder->git->is_shallow)
-        return fail_shallow(finder, "the previous commit");
-    if (parent)
-        run_notice(finder->run,
-                   "the last successful build is not known, so only the latest commit is "
-                   "checked; earlier commits went unchecked");
-    return settle(finder, "the previous commit", parent,
-                  "CI is building a released branch, and names no previous build");
-}
-
-/* A released branch is being built, so what is new is what came since its last good build. */
-static bool use_previous_build(struct finder *finder)
-{
-    const char *revision = ci_previous_commit(finder->run->arena);
-    const char *commit = NULL;
-    if (revision && !git_find_commit(finder->git, revision, &commit, finder->error))
-        return false;
-    if (commit)
-        return settle(finder, "the previous build", commit, "CI is building a released branch");
-    if (revision && finder->git->is_shallow)
-        return fail_shallow(finder, "the commit of the previous build");
-    return use_first_parent(finder);
-}
-
-/* A push of a released branch, to a remote that is not origin, must still be checked. */
-static bool find_pushed_before(struct finder *finder, const char **commit)
-{
-    const char *from =
-        environment_get("PRE_COMMIT_TO_REF") ? environment_get("PRE_COMMIT_FROM_REF") : NULL;
-    return !from || git_find_commit(finder->git, from, commit, finder->error);
-}
-
-/* `base` is the merge base with the released branches, which is HEAD or NULL. */
-static bool fall_back_locally(struct finder *finder, const branch_list *released, const char *base)
-{
-    const char *pushed = NULL;
-    if (!find_pushed_before(finder, &pushed))
-        return false;
-    if (pushed)
-        return settle(finder, "what was pushed before", pushed,
-                      "a released branch is being pushed");
-    if (base)
-        return settle_on_branch(finder, released, base);
-    if (finder->git->is_shallow)
-        return fail_unrelated(finder, released->items[0].name);
-    /* Such as a branch of web pages, which will never be merged. */
-    run_notice(finder->run,
-               "no commit in common with %s was found, so committed changes went unchecked",
-               released->items[0].name);
-    return settle(finder, finder->head_name, finder->head,
-                  "no released branch has a commit in common with it");
-}
-
-static bool use_released_branch(struct finder *finder, branch_list released)
-{
-    const string_list *patterns = finder->patterns;
-    if (!finder->head)
-        return settle(finder, NULL, NULL, "nothing is committed yet");
-    if (released.count == 0)
-        return fail_missing(finder, patterns->count > 0 ? patterns->items[0] : "main");
-    const char *base = NULL;
-    if (!find_merge_base(finder, &released, &base))
-        return false;
-    if (base && !text_equal(base, finder->head))
-        return settle_on_branch(finder, &released, base);
-    if (!ci_is_running())
-        return fall_back_locally(finder, &released, base);
-    return base ? use_previous_build(finder) : fail_unrelated(finder, released.items[0].name);
-}
-
-/* A branch that started from a released one which the clone lacks would get the wrong baseline. */
-static bool check_all_released(struct finder *finder, const branch_list *all)
-{
-    FOR_EACH_AT (const struct branch *rival, finder->baseline->rivals)
-        if (text_equal(rival->commit, finder->head))
-            return true;
-    for (size_t i = 0; finder->head && i < finder->patterns->count; i++) {
-        const char *name = finder->patterns->items[i];
-        if (strpbrk(name, "*?") || branch_named(finder->run->arena, all, name))
-            continue;
-        if (ci_is_running())
-            return fail_missing(finder, name);
-        run_notice(finder->run,
-                   "the released branch `%s` is not in this clone, so nothing was compared with it",
-                   name);
-    }
-    return true;
-}
-
-/* The default is wrong in a fork whose own main is stale, or after the main branch was renamed. */
-static bool notice_nearer_branches(struct finder *finder, const branch_list *all,
-                                   const branch_list *released)
-{
-    struct arena *arena = finder->run->arena;
-    const char *base = finder->baseline->commit;
-    if (finder->patterns->count > 0 || !base || text_equal(base, finder->head) ||
-        !finder->baseline->left_at)
+    struct finder finder = {.arena = run->arena, .git = &run->git, .error = error};
+    *parting = NULL;
+    if (!baseline->head || text_equal(rival.commit, baseline->commit) ||
+        text_equal(rival.commit, baseline->head))
         return true;
-    branch_list others = branches_like_released(arena, all, released);
-    FOR_EACH_AT (const struct branch *other, others) {
-        const char *shared;
-        if (!git_run_for_id(
-                finder->git,
-                arena_printf(arena, "merge-base %s %s %s", finder->head, base, other->commit),
-                &shared, finder->error))
-            return false;
-        if (!shared || text_equal(shared, base))
-            continue;
-        run_notice(finder->run,
-                   "this branch has commits of %s that the baseline lacks; if that branch is "
-                   "released, name it under \"branches\" in " CONFIG_NAME,
-                   other->name);
-        break;
-    }
-    return true;
+    const char *shared =
+        text_equal(rival.commit, baseline->left_at)
+            ? baseline->commit
+            : git_answer(ask(&finder, "merge-base %s %s", baseline->head, rival.commit));
+    *parting = text_equal(shared, rival.commit) ? NULL : shared;
+    return !finder.has_failed;
 }
 
-static bool use_target_commit(struct finder *finder, const char *revision)
+/* ---- A pull request. */
+
+/* Whether the target has had a change that may matter since this branch left it. */
+static bool has_moved_on(struct finder *finder, struct branch target)
 {
-    const char *commit;
-    if (!git_find_commit(finder->git, revision, &commit, finder->error))
-        return false;
+    file_change_list changes = {0};
+    struct raw_diff diff = {.from = finder->baseline->commit, .to = target.commit};
+    if (!finder->has_failed)
+        finder->has_failed = !revision_diff(finder->run, diff, &changes, finder->error);
+    FOR_EACH (struct file_change change, changes)
+        if (is_importable(change.path) || (change.after && change.after->kind != FILE_REGULAR))
+            return true;
+    return false;
+}
+
+static void fail_merge(struct finder *finder, struct branch target, const char *cause)
+{
+    fail(finder,
+         arena_printf(finder->arena,
+                      "the pull request cannot be checked as it will be merged into %s: %s",
+                      target.name, cause),
+         "run `git merge %s` on its branch", shell_quote(finder->arena, target.name));
+}
+
+/* Makes the target's tip the baseline, and the result of the merge the new side. */
+static void use_merge(struct finder *finder, struct branch target)
+{
+    struct arena *arena = finder->arena;
+    /* A build may have edited files since it checked out the pull request. This makes a commit of
+     * those edits, and one of the index, and touches nothing. */
+    const char *edits = finder->baseline->to ? NULL : git_answer(ask(finder, "stash create"));
+    const char *command = arena_printf(
+        arena, "merge-tree --write-tree --name-only --no-messages -z %s %s%s", target.commit,
+        edits ? edits : finder->baseline->head, edits && finder->request.is_staged ? "^2" : "");
+    struct git at_root = {.arena = arena, .folder = finder->git->root};
+    struct error refusal = {0};
+    /* git prints the tree, and then the paths that conflict. */
+    const struct git_output *merge =
+        finder->has_failed ? NULL : git_run(&at_root, command, &refusal);
+    const char *tree = finder->baseline->merged = git_answer(merge);
+    if (!tree || strlen(tree) != strlen(target.commit))
+        fail_merge(finder, target,
+                   arena_printf(arena, "that takes git 2.38 or later (%s)", refusal.message));
+    for (size_t i = 1; merge && i < merge->records.count; i++) {
+        const char *path = merge->records.items[i];
+        if (is_schema_path(path) || text_starts_with(path_name(path), ".avrolint"))
+            fail_merge(finder, target, arena_printf(arena, "they conflict in %s", path));
+    }
+    settle(finder, target.name, target.commit,
+           "the pull request is checked as it will be merged into it");
+}
+
+static void use_target_commit(struct finder *finder, const char *revision)
+{
+    const char *commit = commit_of(finder, revision);
+    settle(finder, "the target", commit, "CI names the commit that this change starts from");
     if (commit)
-        return settle(finder, "the target", commit,
-                      "CI names the commit that this change starts from");
-    if (finder->git->is_shallow)
-        return fail_shallow(finder, "the commit that this change starts from");
-    error_set(finder->error, "the commit `%s`, which this change starts from, is not in this clone",
-              revision);
-    return FAIL_HELP(finder->error, "run `git fetch origin %s`",
-                     shell_quote(finder->run->arena, revision));
+        return;
+    fail_if_shallow(finder, "the commit that this change starts from");
+    fail(finder,
+         arena_printf(finder->arena,
+                      "the commit `%s`, which this change starts from, is not in this clone",
+                      revision),
+         "run `git fetch origin %s`", shell_quote(finder->arena, revision));
+}
+
+static void use_target(struct finder *finder, struct branch target)
+{
+    struct baseline *baseline = finder->baseline;
+    const char *stated = finder->ci.merge_base;
+    const char *base =
+        stated && baseline->head
+            ? git_answer(ask(finder, "merge-base %s %s", baseline->head, target.commit))
+            : NULL;
+    /* In a fork, the branch of the target's name is the fork's own. It then does not agree with
+     * what CI says of the merge base, and the real target is out of reach. */
+    if (!text_equal(stated, base)) {
+        use_target_commit(finder, stated);
+        return;
+    }
+    use_merge_base(finder, target, "it is where this branch left the pull request's target");
+    baseline->is_in_target = text_equal(baseline->commit, baseline->head);
+    if (baseline->head && !baseline->is_in_target && has_moved_on(finder, target))
+        use_merge(finder, target);
 }
 
 /* In the build of a fork, origin is the fork, whose own branch of that name may hold the change. */
-static const struct branch *target_among(struct arena *arena, const branch_list *all,
-                                         const char *name)
+static const struct branch *find_target(const struct finder *finder, const char *name)
 {
+    struct arena *arena = finder->arena;
     const struct branch *upstream =
         environment_get("CHANGE_FORK")
-            ? branch_named(arena, all, arena_printf(arena, "upstream/%s", name))
+            ? branch_named(arena, &finder->branches, arena_printf(arena, "upstream/%s", name))
             : NULL;
-    return upstream ? upstream : branch_named(arena, all, name);
+    return upstream ? upstream : branch_named(arena, &finder->branches, name);
 }
 
-static bool use_target(struct finder *finder, struct branch target)
+/* ---- The released branches. */
+
+/* The name of the first of the branches whose history holds the commit. */
+static const char *name_of_holder(struct finder *finder, branch_list branches, const char *commit)
+{
+    branch_list holders = branches.count > 1 ? branches_holding(finder, commit) : branches;
+    FOR_EACH (struct branch branch, branches)
+        FOR_EACH (struct branch holder, holders)
+            if (text_equal(branch.reference, holder.reference))
+                return branch.name;
+    return branches.items[0].name;
+}
+
+/* A released branch is being built, so what is new is what came since its last good build. */
+static void use_previous_build(struct finder *finder)
+{
+    const char *commit = commit_of(finder, finder->ci.previous);
+    if (commit) {
+        settle(finder, "the previous build", commit, "CI is building a released branch");
+        return;
+    }
+    if (finder->ci.previous)
+        fail_if_shallow(finder, "the commit of the previous build");
+    const char *parent = parent_of(finder, finder->baseline->head);
+    if (parent)
+        tell(finder, "the last successful build is not known, so only the latest commit is "
+                     "checked; earlier commits went unchecked");
+    else
+        fail_if_shallow(finder, "the previous commit");
+    settle(finder, "the previous commit", parent,
+           "CI is building a released branch, and names no previous build");
+}
+
+static void use_released(struct finder *finder, branch_list released)
 {
     struct baseline *baseline = finder->baseline;
-    if (!use_merge_base(finder, target, "it is where this branch left the pull request's target"))
-        return false;
-    baseline->is_in_target = text_equal(baseline->commit, finder->head);
-    if (!merge_with_target(finder, target))
-        return false;
-    return !baseline->merged || settle(finder, target.name, target.commit,
-                                       "the pull request is checked as it will be merged into it");
-}
-
-/* In a fork, the branch of the target's name is the fork's own. It then does not agree with what CI
- * says of the merge base, and the real target is out of reach. */
-static bool use_pull_request(struct finder *finder, const char *name, const struct branch *target)
-{
-    const char *stated = ci_merge_base();
-    const char *base = NULL;
-    if (!target && name)
-        return fail_missing(finder, name);
-    if (stated && target && finder->head &&
-        !git_run_for_id(
-            finder->git,
-            arena_printf(finder->run->arena, "merge-base %s %s", finder->head, target->commit),
-            &base, finder->error))
-        return false;
-    return !target || (stated && !text_equal(stated, base)) ? use_target_commit(finder, stated)
-                                                            : use_target(finder, *target);
-}
-
-/* The branch that is being pushed to, or else the one that is checked out; NULL if unknown. */
-static const char *destination_of(const struct finder *finder, const branch_list *all)
-{
-    const char *pushed_to = environment_get("PRE_COMMIT_REMOTE_BRANCH");
-    if (finder->baseline->to)
-        return pushed_to && text_starts_with(pushed_to, "refs/heads/")
-                   ? pushed_to + strlen("refs/heads/")
-                   : NULL;
-    FOR_EACH_AT (const struct branch *branch, *all)
-        if (branch->is_checked_out)
-            return branch->name;
-    return NULL;
+    const char *base = find_merge_base(finder, released);
+    bool has_own_commits = base && !text_equal(base, baseline->head);
+    /* A push of a released branch, to a remote that is not origin, must still be checked. */
+    const char *pushed = has_own_commits || finder->ci.is_running
+                             ? NULL
+                             : commit_of(finder, finder->ci.pushed_before);
+    if (pushed) {
+        settle(finder, "what was pushed before", pushed, "a released branch is being pushed");
+    } else if (base && !has_own_commits && finder->ci.is_running) {
+        use_previous_build(finder);
+    } else if (base) {
+        baseline->left_at = released.count == 1 ? released.items[0].commit : NULL;
+        settle(finder, name_of_holder(finder, released, base), base,
+               "it is the latest commit that this branch shares with a released one");
+    } else if (finder->ci.is_running || finder->git->is_shallow) {
+        fail_unrelated(finder, released.items[0].name);
+    } else {
+        /* Such as a branch of web pages, which will never be merged. */
+        tell(finder, arena_printf(finder->arena,
+                                  "no commit in common with %s was found, so committed changes "
+                                  "went unchecked",
+                                  released.items[0].name));
+        settle(finder, finder->head_name, baseline->head,
+               "no released branch has a commit in common with it");
+    }
 }
 
 /* What a released branch receives is new to its consumers, even if another one has released it. */
-static branch_list narrow_to_destination(const struct finder *finder, const branch_list *all,
-                                         branch_list released)
+static branch_list narrow_to_destination(const struct finder *finder, branch_list released)
 {
-    const char *destination = destination_of(finder, all);
+    const char *destination = finder->baseline->to ? finder->ci.pushed_branch : NULL;
+    FOR_EACH (struct branch branch, finder->branches)
+        if (branch.is_checked_out && !finder->baseline->to)
+            destination = branch.name;
     FOR_EACH_AT (struct branch *branch, released)
         if (text_equal(branch_short_name(branch), destination))
-            return (branch_list){.items = branch, .count = 1};
+            return (branch_list){branch, 1, 1};
     return released;
 }
 
-static bool use_branches(struct finder *finder)
+/* A branch that started from a released one which the clone lacks would get the wrong baseline. */
+static void check_all_released(struct finder *finder)
 {
-    struct arena *arena = finder->run->arena;
-    branch_list all = {0};
-    if (!branches_list(finder->git, NULL, &all, finder->error))
-        return false;
-    branch_list released = branches_released(arena, &all, finder->patterns);
-    const char *commit = ci_target_commit(arena);
-    const char *name = ci_target_branch();
-    const struct branch *target = name ? target_among(arena, &all, name) : NULL;
-    FOR_EACH_AT (const struct branch *branch, released)
-        if (!target || !text_equal(branch->commit, target->commit))
-            PUSH(arena, &finder->baseline->rivals, *branch);
-    if (commit && target)
-        PUSH(arena, &finder->baseline->rivals, *target);
-    if (commit)
-        return use_target_commit(finder, commit);
-    if (name || ci_merge_base())
-        return use_pull_request(finder, name, target);
+    if (has_branch_at(&finder->baseline->rivals, finder->baseline->head))
+        return;
+    FOR_EACH (const char *name, *finder->request.branches) {
+        if (strpbrk(name, "*?") || branch_named(finder->arena, &finder->branches, name))
+            continue;
+        if (finder->ci.is_running)
+            fail_missing(finder, name);
+        tell(finder, arena_printf(finder->arena,
+                                  "the released branch `%s` is not in this clone, so nothing was "
+                                  "compared with it",
+                                  name));
+    }
+}
+
+/* The default is wrong in a fork whose own main is stale, or after the main branch was renamed. */
+static void notice_nearer_branch(struct finder *finder, const branch_list *released)
+{
+    const struct baseline *baseline = finder->baseline;
+    if (!baseline->left_at || text_equal(baseline->commit, baseline->head))
+        return;
+    FOR_EACH (struct branch other, finder->branches) {
+        const char *name = strchr(other.name, '/');
+        if (!text_starts_with(other.reference, "refs/remotes/") ||
+            !(text_equal(name, "/main") || text_equal(name, "/master")) ||
+            has_branch_at(released, other.commit))
+            continue;
+        const char *shared = git_answer(
+            ask(finder, "merge-base %s %s %s", baseline->head, baseline->commit, other.commit));
+        if (shared && !text_equal(shared, baseline->commit)) {
+            run_notice(finder->run,
+                       "this branch has commits of %s that the baseline lacks; if that branch is "
+                       "released, name it under \"branches\" in " CONFIG_NAME,
+                       other.name);
+            return;
+        }
+    }
+}
+
+static void use_branches(struct finder *finder, branch_list released)
+{
+    const string_list *patterns = finder->request.branches;
     /* A repository that is no clone, and has one branch, has nothing else to release from. */
-    if (released.count + finder->patterns->count == 0 && all.count == 1 &&
-        all.items[0].is_checked_out && !ci_is_running())
-        released = all;
+    if (released.count + patterns->count == 0 && finder->branches.count == 1 &&
+        finder->branches.items[0].is_checked_out && !finder->ci.is_running)
+        released = finder->branches;
     finder->baseline->is_by_branches = true;
-    return use_released_branch(finder, narrow_to_destination(finder, &all, released)) &&
-           check_all_released(finder, &all) && notice_nearer_branches(finder, &all, &released);
+    if (!finder->baseline->head) {
+        settle(finder, NULL, NULL, "nothing is committed yet");
+    } else if (released.count == 0) {
+        fail_missing(finder, patterns->count > 0 ? patterns->items[0] : "main");
+    } else {
+        use_released(finder, narrow_to_destination(finder, released));
+        check_all_released(finder);
+        if (patterns->count == 0)
+            notice_nearer_branch(finder, &released);
+    }
 }
 
-static bool find_merge_head(struct finder *finder)
-{
-    const char *incoming = ci_incoming_commit(finder->run->arena);
-    return git_find_commit(finder->git, incoming ? incoming : "MERGE_HEAD", &finder->merge_head,
-                           finder->error);
-}
+/* ---- The choice among them. */
 
-static bool find_head(struct finder *finder, const char *to)
+static void choose_baseline(struct finder *finder)
 {
-    finder->head_name = to ? to : "HEAD";
-    if (!to)
-        return git_find_commit(finder->git, "HEAD", &finder->head, finder->error) &&
-               find_merge_head(finder);
-    if (!git_require_commit(finder->git, to, &finder->head, finder->error))
-        return false;
-    finder->baseline->to = finder->head;
-    return true;
+    const struct ci *ci = &finder->ci;
+    finder->branches = branches_holding(finder, NULL);
+    branch_list released =
+        branches_released(finder->arena, &finder->branches, finder->request.branches);
+    const struct branch *target = ci->target ? find_target(finder, ci->target) : NULL;
+    FOR_EACH (struct branch branch, released)
+        if (!target || !text_equal(branch.commit, target->commit))
+            PUSH(finder->arena, &finder->baseline->rivals, branch);
+    if (ci->target_commit && target)
+        PUSH(finder->arena, &finder->baseline->rivals, *target);
+
+    if (ci->target_commit)
+        use_target_commit(finder, ci->target_commit);
+    else if (target)
+        use_target(finder, *target);
+    else if (ci->target)
+        fail_missing(finder, ci->target);
+    else if (ci->merge_base)
+        use_target_commit(finder, ci->merge_base);
+    else
+        use_branches(finder, released);
 }
 
 bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
                    struct error *error)
 {
-    *baseline = (struct baseline){0};
-    struct finder finder = {.run = run,
-                            .git = &run->git,
-                            .patterns = request.branches,
-                            .is_staged = request.is_staged,
-                            .baseline = baseline,
-                            .error = error};
-    if (!git_open(finder.git, error) ||
-        !find_head(&finder, request.to ? request.to : environment_get("PRE_COMMIT_TO_REF")))
-        return false;
-
-    baseline->head = finder.head;
+    const char *to = request.to ? request.to : environment_get("PRE_COMMIT_TO_REF");
     struct branch named = {.name = request.against ? request.against : request.merge_base,
                            .reference = ""};
-    if (!named.name)
-        return use_branches(&finder);
-    if (!git_require_commit(finder.git, named.name, &named.commit, error))
+    *baseline = (struct baseline){0};
+    if (!git_open(&run->git, error) ||
+        (to && !git_require_commit(&run->git, to, &baseline->to, error)) ||
+        (named.name && !git_require_commit(&run->git, named.name, &named.commit, error)))
         return false;
-    return request.against ? settle(&finder, named.name, named.commit, "--against names it")
-                           : use_merge_base(&finder, named,
-                                            "it is where this branch left what --merge-base names");
+
+    struct finder finder = {.run = run,
+                            .arena = run->arena,
+                            .git = &run->git,
+                            .request = request,
+                            .ci = ci_read(run->arena),
+                            .head_name = to ? to : "HEAD",
+                            .baseline = baseline,
+                            .error = error};
+    baseline->head = to ? baseline->to : commit_of(&finder, "HEAD");
+    if (!to)
+        finder.merge_head =
+            commit_of(&finder, finder.ci.incoming ? finder.ci.incoming : "MERGE_HEAD");
+    if (request.against)
+        settle(&finder, named.name, named.commit, "--against names it");
+    else if (request.merge_base)
+        use_merge_base(&finder, named, "it is where this branch left what --merge-base names");
+    else
+        choose_baseline(&finder);
+    return !finder.has_failed;
 }

@@ -42,11 +42,10 @@ bool branches_list(struct git *git, const char *commit, branch_list *branches, s
                      "for-each-ref --format=%%(objectname):%%(refname):%%(symref):%%(HEAD)%s%s "
                      "refs/heads refs/remotes",
                      commit ? " --contains " : "", commit ? commit : "");
-    struct git_output output;
-    if (!git_run(git, command, &output, error))
+    const struct git_output *output = git_run(git, command, error);
+    if (!output)
         return false;
-    string_list lines = text_split(git->arena, output.text.data, '\n');
-    FOR_EACH (const char *line, lines) {
+    FOR_EACH (const char *line, output->records) {
         string_list words = text_split(git->arena, line, ':');
         if (words.count != 4)
             continue;
@@ -122,20 +121,4 @@ branch_list branches_released(struct arena *arena, const branch_list *all,
             PUSH(arena, &released, *branch);
     }
     return released;
-}
-
-branch_list branches_like_released(struct arena *arena, const branch_list *all,
-                                   const branch_list *released)
-{
-    branch_list others = {0};
-    FOR_EACH (struct branch branch, *all) {
-        const char *name = strchr(branch.name, '/');
-        bool is_other = text_starts_with(branch.reference, REMOTES) &&
-                        (text_equal(name, "/main") || text_equal(name, "/master"));
-        for (size_t j = 0; j < released->count; j++)
-            is_other &= !text_equal(branch.commit, released->items[j].commit);
-        if (is_other)
-            PUSH(arena, &others, branch);
-    }
-    return others;
 }

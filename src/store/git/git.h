@@ -1,13 +1,126 @@
-/* Reading a git repository, and finding its released state. */
+/* Reading a git repository, and finding its released state. Results belong to the run's arena. */
 #ifndef AVROLINT_STORE_GIT_GIT_H
 #define AVROLINT_STORE_GIT_GIT_H
 
 #include "store/store.h"
 
-#include <stdbool.h>
-#include <time.h>
+/* ---- The git program. Names that come from outside reach it only on its standard input, or as the
+ * value of -C, so that none can be taken for an option. */
 
-/* ---- The repository's branches, and which of them are released. Results belong to the arena. */
+/* Does nothing the second time. */
+bool git_open(struct git *git, struct error *error);
+
+struct git_output {
+    string_list records; /* its lines; under -z, what ends with a NUL */
+    const char *complaints;
+    int status;
+};
+
+/* The command is split at spaces, and holds only fixed words and objects' ids. It is no failure
+ * that merge-base finds none, or that merge-tree finds conflicts. */
+const struct git_output *git_run(struct git *git, const char *command, struct error *error);
+
+/* The first record; NULL if there is none, or no output. */
+const char *git_answer(const struct git_output *output);
+
+/* Starts git, for a caller that reads from it as it goes. */
+bool git_start(struct git *git, struct process *process, const char *command, struct error *error);
+
+/* Makes an error of what a git that failed has said, and returns false. */
+bool git_fail(const char *command, int status, const char *complaints, struct error *error);
+
+const char *git_abbreviate(struct arena *arena, const char *id);
+
+/* The absolute form of a path that starts at the work tree's root. */
+const char *git_path(const struct git *git, const char *listed);
+
+/* ---- Reading objects through `git cat-file`. */
+
+struct git_object {
+    const char *id; /* NULL if there is no such object */
+    bool is_blob;
+    struct bytes content; /* cut off one byte past the limit on a schema; a NUL follows it */
+};
+
+bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error);
+bool git_read_file(const struct file *file, struct bytes *bytes, struct error *error);
+
+/* The files are of one repository. git unpacks the next ones while the receiver works, so the
+ * receiver must not read an object itself. */
+bool git_read_files(const file_list *files, file_receiver *receive, void *context,
+                    struct error *error);
+
+/* Until the next read, no git holds the repository's files open. */
+void git_stop_reading(struct git *git);
+
+/* Sets *commit to NULL if the revision names none. */
+bool git_find_commit(struct git *git, const char *revision, const char **commit,
+                     struct error *error);
+
+/* Fails if the revision names none. */
+bool git_require_commit(struct git *git, const char *revision, const char **commit,
+                        struct error *error);
+
+/* ---- The files of a commit, and how commits differ. */
+
+/* The files are named PREFIX:path, or by their path if `prefix` is NULL. A NULL commit has none.
+ * `git` is the run's, or a submodule's. */
+struct origin *revision_origin(struct run *run, struct git *git, const char *commit,
+                               const char *prefix, struct error *error);
+
+/* Without `to`, the new side is the index if `is_staged`, and else the work tree's tracked files.
+ */
+struct raw_diff {
+    const char *from, *to;
+    bool is_staged;
+    const char *old_prefix;     /* names the old side's files, as above */
+    struct exclusion exclusion; /* what may be unmerged */
+};
+bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
+                   struct error *error);
+
+/* What one commit did to the files that may bear on a schema. */
+struct commit {
+    time_t date;
+    const char *parent; /* the first, abbreviated; "" if there is none */
+    file_change_list changes;
+};
+
+typedef VECTOR(struct commit) commit_list;
+
+/* The first-parent history from `commit` back, the latest first. `limit` is an option of git log,
+ * or "". */
+bool revision_history(struct run *run, const char *commit, const char *limit, commit_list *commits,
+                      struct error *error);
+
+/* Fails if a file that matters to a check is the one that is unmerged. */
+bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
+                  struct error *error);
+
+/* The files of a submodule and of those inside it, at the commit that one side records for it. If
+ * the side is the work tree, they are those of its checkout. It is listed only once. */
+const struct origin *submodule_origin(struct run *run, const struct file *submodule,
+                                      struct error *error);
+
+/* The origin's submodule that an absolute path lies in, or NULL. */
+const struct file *submodule_holding(const struct origin *origin, const char *path);
+
+/* ---- Symbolic links, of which git stores the path that they point to and not that file's text. */
+
+/* The absolute path that a link points to, or NULL. */
+const char *link_target(struct arena *arena, const struct file *link);
+
+/* Where an absolute path leads in the origin, through links to files and to folders. */
+const char *links_resolve(const struct origin *origin, const char *path);
+
+/* Gives each schema or configuration that is a link the bytes of its target in the same origin. One
+ * that leads to no file there stays a link, and gets a notice unless it is excluded. */
+bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error);
+
+/* The same on both sides. A link whose target has changed is added to their changes. */
+bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct error *error);
+
+/* ---- The repository's branches, and which of them are released. */
 
 struct branch {
     const char *name; /* "origin/main" */
@@ -32,9 +145,20 @@ const char *branch_short_name(const struct branch *branch);
 branch_list branches_released(struct arena *arena, const branch_list *all,
                               const string_list *patterns);
 
-/* The remote branches that are called main or master, and are at none of the released commits. */
-branch_list branches_like_released(struct arena *arena, const branch_list *all,
-                                   const branch_list *released);
+/* ---- What CI servers, git and pre-commit say in the environment. Any text may be NULL. */
+
+struct ci {
+    bool is_running;
+    const char *target;        /* the branch that a pull request is to be merged into */
+    const char *target_commit; /* that a merge request or a merge queue's entry was merged with */
+    const char *merge_base;    /* where a merge request left its target, which may have moved on */
+    const char *previous;      /* the commit that this branch was last built at */
+    const char *incoming;      /* the commit that the `git merge` which runs this hook merges in */
+    const char *pushed_branch; /* the branch that a push goes to */
+    const char *pushed_before; /* where that branch is so far */
+};
+
+struct ci ci_read(struct arena *arena);
 
 /* ---- Which commit `check` compares with. */
 
@@ -49,14 +173,13 @@ struct baseline {
     const char *commit; /* NULL before the first commit */
     const char *label;  /* "origin/main (3f2a91c)" */
     const char *reason; /* how it was chosen */
+    const char *head;   /* NULL before the first commit */
     const char *to;     /* the commit that is the new side, or NULL */
-    const char
-        *merged; /* the tree that merging a pull request will give, if that is the new side */
+    const char *merged; /* the tree that merging a pull request gives, if that is the new side */
 
     const char *branch;  /* the released branch that it is on, without "origin/"; NULL if unknown */
     bool is_by_branches; /* "branches" or its default chose it */
     bool is_in_target;   /* the pull request has no commit that its target lacks */
-    const char *head;
     branch_list rivals;  /* the released branches and the target; none if --against is given */
     const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */
 };
@@ -68,127 +191,9 @@ bool baseline_find(struct run *run, struct baseline_request request, struct base
 bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
                       const char **parting, struct error *error);
 
-/* ---- What CI servers, git and pre-commit say in the environment. */
-
-bool ci_is_running(void);
-
-/* The branch that a pull request is to be merged into, or NULL. */
-const char *ci_target_branch(void);
-
-/* The commit where a merge request left its target, which may have moved on; or NULL. */
-const char *ci_merge_base(void);
-
-/* The commit that a merge request or a merge queue's entry has been merged with, or NULL. */
-const char *ci_target_commit(struct arena *arena);
-
-/* The commit that this branch was last built at, or NULL. */
-const char *ci_previous_commit(struct arena *arena);
-
-/* The commit that the `git merge` which started this hook is merging in, or NULL. Git writes
- * MERGE_HEAD only after the pre-merge-commit hook has run. */
-const char *ci_incoming_commit(struct arena *arena);
-
-/* ---- Symbolic links in git, which stores the path that a link points to and not that file's text.
- */
-
-/* The absolute path that a link points to, or NULL. */
-const char *link_target(struct arena *arena, const struct file *link);
-
-/* Where an absolute path leads in the origin, through links to files and to folders. */
-const char *links_resolve(const struct origin *origin, const char *path);
-
-/* Gives each schema or configuration that is a link the bytes of its target in the same origin. One
- * that leads to no file there stays a link, and gets a notice unless it is excluded. */
-bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error);
-
-/* The same on both sides. A link whose target has changed is added to their changes. */
-bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct error *error);
-
-/* ---- Reading git's objects through `git cat-file`. Results belong to the arena of `git`. */
-
-struct git_object {
-    const char *id; /* NULL if there is no such object */
-    bool is_blob;
-    struct bytes content; /* cut off one byte past the limit on a schema; a NUL follows it */
-};
-
-bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error);
-
-/* Until the next read, no git holds the repository's files open. */
-void git_stop_reading(struct git *git);
-
-/* Takes the object that was asked for at that index. */
-typedef bool object_receiver(void *context, size_t index, const struct git_object *object,
-                             struct error *error);
-
-/* Reads many objects by id. git unpacks the next ones while the receiver works, so the receiver
- * must not read an object itself. */
-bool git_read_all(struct git *git, const string_list *ids, object_receiver *receive, void *context,
-                  struct error *error);
-
-/* Sets *commit to NULL if the revision names none. */
-bool git_find_commit(struct git *git, const char *revision, const char **commit,
-                     struct error *error);
-
-/* Fails if the revision names none. */
-bool git_require_commit(struct git *git, const char *revision, const char **commit,
-                        struct error *error);
-
-/* ---- The files of a commit, and how commits differ. All of it belongs to the run's arena. */
-
-/* The files are named PREFIX:path, or by their path if `prefix` is NULL. A NULL commit has none.
- * `git` is the run's, or a submodule's. */
-struct origin *revision_origin(struct run *run, struct git *git, const char *commit,
-                               const char *prefix, struct error *error);
-
-/* Runs one of git's raw diffs. The two sides' files are named by those prefixes. */
-struct raw_diff {
-    const char *command;
-    const char *old_prefix, *new_prefix;
-    struct exclusion exclusion; /* what may be unmerged */
-};
-bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
-                   struct error *error);
-
-/* What one commit did to the files that may bear on a schema. */
-struct commit {
-    time_t date;
-    const char *parent; /* the first, abbreviated; "" if there is none */
-    file_change_list changes;
-};
-
-typedef VECTOR(struct commit) commit_list;
-
-/* The first-parent history from `commit` back, the latest first. `limit` is an option of git log,
- * or "". */
-bool revision_history(struct run *run, const char *commit, const char *limit, commit_list *commits,
-                      struct error *error);
-
-/* Fails if a file that matters to a check is the one that is unmerged. */
-bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
-                  struct error *error);
-
-/* ---- The two sides of a check in a git repository. All of it belongs to the run's arena. */
-
 /* The new side is the baseline's `to`, else the index if `is_staged`, else the work tree. If no
  * file differs, both sides are left empty. */
 bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
                     struct exclusion exclusion, struct sides *sides, struct error *error);
-
-/* ---- The files of a submodule, at the commit that one side of a check records for it. */
-
-/* Appends them. If the side is the work tree, they are those of the submodule's checkout. */
-bool submodule_list(struct run *run, const struct file *submodule, file_list *files,
-                    struct error *error);
-
-/* The origin's submodule that an absolute path lies in, or NULL. */
-const struct file *submodule_holding(const struct origin *origin, const char *path);
-
-/* ---- What git's list of changes leaves out about the work tree: the files that it does not track,
- * and those that it could not look at. */
-
-/* Adds the untracked files to the tracked ones' changes. Fails if a schema may be out of sight. */
-bool work_tree_complete(struct run *run, struct exclusion exclusion, file_change_list *changes,
-                        struct error *error);
 
 #endif

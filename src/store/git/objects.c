@@ -14,10 +14,8 @@ enum {
 static void stop(void *context)
 {
     struct object_stream *stream = context;
-    struct arena scratch = {0};
     if (stream->process.id)
-        process_finish(&stream->process, &(struct buffer){.arena = &scratch});
-    arena_free(&scratch);
+        process_finish(&stream->process, NULL);
     *stream = (struct object_stream){0};
 }
 
@@ -116,25 +114,23 @@ static bool receive_object(struct git *git, struct git_object *object, struct er
     return true;
 }
 
-static void cache_object(struct cache *cache, const char *name, struct git_object object)
-{
-    struct arena *arena = &cache->arena;
-    object.id = arena_strdup(arena, object.id);
-    object.content.data = arena_copy(arena, object.content.data, object.content.length);
-    *TABLE_ENSURE(arena, &cache->objects, arena_strdup(arena, name), struct git_object) = object;
-}
-
 bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error)
 {
-    const struct git_object *known = git->cache ? table_get(&git->cache->objects, name) : NULL;
+    struct cache *cache = git->cache;
+    const struct git_object *known = cache ? table_get(&cache->objects, name) : NULL;
     *object = known ? *known : (struct git_object){0};
     if (known || strpbrk(name, "\r\n") || strlen(name) > LONGEST_NAME)
         return true;
     if (!request(git, bytes_of(arena_printf(git->arena, "%s\n", name)), error) ||
         !receive_object(git, object, error))
         return false;
-    if (git->cache)
-        cache_object(git->cache, name, *object);
+    if (cache) {
+        struct arena *arena = &cache->arena;
+        object->id = arena_strdup(arena, object->id);
+        object->content.data = arena_copy(arena, object->content.data, object->content.length);
+        *TABLE_ENSURE(arena, &cache->objects, arena_strdup(arena, name), struct git_object) =
+            *object;
+    }
     return true;
 }
 
@@ -143,12 +139,29 @@ void git_stop_reading(struct git *git)
     stop(&git->reader);
 }
 
-static struct bytes lines_from(struct arena *arena, const string_list *ids, size_t first)
+static bool check_found(const struct file *file, const struct git_object *object,
+                        struct error *error)
+{
+    if (object->id)
+        return true;
+    error_set(error, "cannot read %s: git lacks the object %s", file->name, file->object);
+    return FAIL_HELP(error, "run `git fetch --refetch origin`, or clone again");
+}
+
+bool git_read_file(const struct file *file, struct bytes *bytes, struct error *error)
+{
+    struct git_object object;
+    bool done = git_read(file->git, file->object, &object, error);
+    *bytes = object.content;
+    return done && check_found(file, &object, error);
+}
+
+static struct bytes ids_from(struct arena *arena, const file_list *files, size_t first)
 {
     struct buffer lines = {.arena = arena};
-    buffer_room(&lines, (ids->count - first) * (strlen(ids->items[first]) + 1));
-    for (size_t i = first; i < ids->count; i++) {
-        buffer_puts(&lines, ids->items[i]);
+    buffer_room(&lines, (files->count - first) * (strlen(files->items[first]->object) + 1));
+    for (size_t i = first; i < files->count; i++) {
+        buffer_puts(&lines, files->items[i]->object);
         buffer_putc(&lines, '\n');
     }
     return buffer_bytes(&lines);
@@ -156,31 +169,36 @@ static struct bytes lines_from(struct arena *arena, const string_list *ids, size
 
 /* cat-file would fetch each missing object by itself, whereas pack-objects fetches them all at
  * once. The pack is thrown away, and if this fails, cat-file tries again and tells why. */
-static void fetch_missing(struct git *git, const string_list *ids)
+static void fetch_missing(struct git *git, const file_list *files)
 {
-    struct git_output output;
+    struct process process;
     struct error unused;
-    git_run_on(git, "pack-objects -q --stdout --window=0 --compression=0",
-               lines_from(git->arena, ids, 0), &output, &unused);
+    if (!git_start(git, &process, "pack-objects -q --stdout --window=0 --compression=0", &unused))
+        return;
+    process_send_last(&process, ids_from(git->arena, files, 0));
+    process_read_all(&process, &(struct buffer){.arena = git->arena});
+    process_finish(&process, NULL);
 }
 
-bool git_read_all(struct git *git, const string_list *ids, object_receiver *receive, void *context,
-                  struct error *error)
+bool git_read_files(const file_list *files, file_receiver *receive, void *context,
+                    struct error *error)
 {
-    if (git->is_partial && ids->count > 1)
-        fetch_missing(git, ids);
-    /* Writing each reply by itself nearly doubles git's time, so a long list gets a git of its own.
-     */
-    if (ids->count >= MANY_OBJECTS) {
+    struct git *git = files->items[0]->git;
+    if (git->is_partial && files->count > 1)
+        fetch_missing(git, files);
+    /* Writing each reply by itself nearly doubles git's time, so a long list gets its own git. */
+    if (files->count >= MANY_OBJECTS) {
         stop(&git->reader);
         git->reader.is_buffered = true;
     }
     bool done = true;
-    for (size_t i = 0; done && i < ids->count; i++) {
+    for (size_t i = 0; done && i < files->count; i++) {
         struct git_object object;
         bool is_requested = i > 0 && git->reader.process.id;
-        done = (is_requested || request(git, lines_from(git->arena, ids, i), error)) &&
-               receive_object(git, &object, error) && receive(context, i, &object, error);
+        done = (is_requested || request(git, ids_from(git->arena, files, i), error)) &&
+               receive_object(git, &object, error) &&
+               check_found(files->items[i], &object, error) &&
+               receive(context, files->items[i], object.content, error);
     }
     /* Replies that are still to come would be taken for the answers to later requests. */
     if (!done || git->reader.is_buffered)
@@ -192,10 +210,9 @@ bool git_find_commit(struct git *git, const char *revision, const char **commit,
                      struct error *error)
 {
     struct git_object object;
-    if (!git_read(git, arena_printf(git->arena, "%s^{commit}", revision), &object, error))
-        return false;
+    bool done = git_read(git, arena_printf(git->arena, "%s^{commit}", revision), &object, error);
     *commit = object.id;
-    return true;
+    return done;
 }
 
 bool git_require_commit(struct git *git, const char *revision, const char **commit,

@@ -1,10 +1,9 @@
-#include "store/git/program.h"
+#include "store/git/git.h"
 
+#include "os/path.h"
 #include "store/cache.h"
 
 #include <errno.h>
-
-#include "os/path.h"
 
 enum {
     ABBREVIATED_LENGTH = 7
@@ -33,13 +32,11 @@ bool git_start(struct git *git, struct process *process, const char *command, st
     }
     if (git->is_submodule)
         PUSH(git->arena, &words, "--git-dir=.git");
-    if (reads_objects_once(command)) {
-        PUSH(git->arena, &words, "-c");
-        PUSH(git->arena, &words, "core.deltaBaseCacheLimit=4m");
-    }
+    if (reads_objects_once(command))
+        command = arena_printf(git->arena, "-c core.deltaBaseCacheLimit=4m %s", command);
     string_list own = text_split(git->arena, command, ' ');
-    for (size_t i = 0; i < own.count; i++)
-        PUSH(git->arena, &words, own.items[i]);
+    FOR_EACH (const char *word, own)
+        PUSH(git->arena, &words, word);
     PUSH(git->arena, &words, NULL);
     if (process_start(process, words.items))
         return true;
@@ -62,66 +59,59 @@ bool git_fail(const char *command, int status, const char *complaints, struct er
     return advice && FAIL_HELP(error, "run `%.*s`", (int)strcspn(advice, "\n"), advice);
 }
 
-struct answer {
-    struct git_output output;
-    int status;
-};
-
 /* NULL if git cannot be started. */
-static struct answer *ask(struct arena *arena, struct git *git, const char *command,
-                          struct bytes input, struct error *error)
+static struct git_output *ask(struct arena *arena, struct git *git, const char *command,
+                              struct error *error)
 {
     struct process process;
     if (!git_start(git, &process, command, error))
         return NULL;
-    process_send_last(&process, input);
     struct buffer text = {.arena = arena};
     struct buffer complaints = {.arena = arena};
+    struct git_output *output = NEW(arena, struct git_output);
+    process_send_last(&process, (struct bytes){0});
     process_read_all(&process, &text);
-    struct answer *answer = NEW(arena, struct answer);
-    answer->status = process_finish(&process, &complaints);
-    answer->output = (struct git_output){buffer_bytes(&text), buffer_text(&complaints)};
-    return answer;
+    output->status = process_finish(&process, &complaints);
+    output->complaints = buffer_text(&complaints);
+    bool has_lines = !strstr(command, " -z");
+    for (char *at = buffer_text(&text); at < text.data + text.length; at += strlen(at) + 1) {
+        if (has_lines)
+            at[strcspn(at, "\n")] = '\0';
+        PUSH(arena, &output->records, at);
+    }
+    return output;
 }
 
-static struct answer *ask_once(struct git *git, const char *command, struct error *error)
+static struct git_output *ask_once(struct git *git, const char *command, struct error *error)
 {
     struct cache *cache = git->cache;
     const char *key = arena_printf(git->arena, "%s\n%s", git->folder ? git->folder : "", command);
-    struct answer *answer = table_get(&cache->answers, key);
-    if (!answer && (answer = ask(&cache->arena, git, command, (struct bytes){0}, error)))
-        *table_slot(&cache->arena, &cache->answers, arena_strdup(&cache->arena, key)) = answer;
-    return answer;
+    struct git_output *output = table_get(&cache->answers, key);
+    if (!output && (output = ask(&cache->arena, git, command, error)))
+        *table_slot(&cache->arena, &cache->answers, arena_strdup(&cache->arena, key)) = output;
+    return output;
 }
 
-bool git_run_on(struct git *git, const char *command, struct bytes input, struct git_output *output,
-                struct error *error)
+static bool says_no(const char *command, const struct git_output *output)
 {
-    const struct answer *answer = git->cache && input.length == 0
-                                      ? ask_once(git, command, error)
-                                      : ask(git->arena, git, command, input, error);
-    if (!answer)
-        return false;
-    *output = answer->output;
-    bool says_no = answer->status == 1 && output->text.length == 0 && !*output->complaints &&
-                   text_starts_with(command, "merge-base ");
-    return answer->status == 0 || says_no ||
-           git_fail(command, answer->status, output->complaints, error);
+    if (output->records.count > 0)
+        return text_starts_with(command, "merge-tree ");
+    return text_starts_with(command, "merge-base ") && !*output->complaints;
 }
 
-bool git_run(struct git *git, const char *command, struct git_output *output, struct error *error)
+const struct git_output *git_run(struct git *git, const char *command, struct error *error)
 {
-    return git_run_on(git, command, (struct bytes){0}, output, error);
+    const struct git_output *output =
+        git->cache ? ask_once(git, command, error) : ask(git->arena, git, command, error);
+    if (!output || output->status == 0 || (output->status == 1 && says_no(command, output)))
+        return output;
+    git_fail(command, output->status, output->complaints, error);
+    return NULL;
 }
 
-bool git_run_for_id(struct git *git, const char *command, const char **id, struct error *error)
+const char *git_answer(const struct git_output *output)
 {
-    struct git_output output;
-    if (!git_run(git, command, &output, error))
-        return false;
-    size_t length = strcspn(output.text.data, "\n");
-    *id = length > 0 ? arena_copy(git->arena, output.text.data, length) : NULL;
-    return true;
+    return output && output->records.count > 0 ? output->records.items[0] : NULL;
 }
 
 /* A partial clone marks the packs that came from a remote that has the rest. */
@@ -137,15 +127,15 @@ static bool has_promisor_pack(struct arena *arena, const char *folder)
 
 bool git_open(struct git *git, struct error *error)
 {
-    struct git_output output;
     if (git->root)
         return true;
-    if (!git_run(git, "rev-parse --is-shallow-repository --show-toplevel --git-path objects/pack",
-                 &output, error))
+    const struct git_output *output = git_run(
+        git, "rev-parse --is-shallow-repository --show-toplevel --git-path objects/pack", error);
+    if (!output)
         return !*error->help &&
                FAIL_HELP(error, "run it inside a git work tree (`git init` makes one), or compare "
                                 "with a folder: `avrolint check --against DIR`");
-    string_list lines = text_split(git->arena, output.text.data, '\n');
+    string_list lines = output->records;
     git->root = lines.count < 3 ? NULL : disk_real_path(git->arena, lines.items[1]);
     if (!git->root)
         return FAIL(error, "git rev-parse did not name the work tree");
@@ -157,27 +147,6 @@ bool git_open(struct git *git, struct error *error)
 const char *git_abbreviate(struct arena *arena, const char *id)
 {
     return arena_printf(arena, "%.*s", ABBREVIATED_LENGTH, id);
-}
-
-/* ---- Output under -z. */
-
-bool records_read(struct git *git, const char *command, struct records *records,
-                  struct error *error)
-{
-    struct git_output output;
-    if (!git_run(git, command, &output, error))
-        return false;
-    *records = (struct records){output.text.data, output.text.data + output.text.length,
-                                output.complaints};
-    return true;
-}
-
-const char *records_next(struct records *records)
-{
-    const char *record = records->at < records->end ? records->at : NULL;
-    if (record)
-        records->at += strlen(record) + 1;
-    return record;
 }
 
 const char *git_path(const struct git *git, const char *listed)

@@ -1,3 +1,4 @@
+/* The files of a commit or a submodule, and how commits differ. */
 #include "store/git/git.h"
 
 #include "config/platform.h"
@@ -5,28 +6,32 @@
 
 #include <stdlib.h>
 
-/* One side of a line in git's raw output. Each member is followed by the rest of the line. */
-struct raw_file {
-    const char *mode, *id;
-};
-
-/* NULL for the mode of nothing at all. An id of zeros means the work tree's file. */
-static const struct file *file_of(struct run *run, struct git *git, struct raw_file raw,
-                                  const char *path, const char *prefix)
+/* What follows the next space in a record, or "". */
+static const char *next_word(const char *word)
 {
-    if (*raw.mode == '0')
+    const char *space = strchr(word, ' ');
+    return space ? space + 1 : "";
+}
+
+/* The mode and the id are words of a record. NULL for the mode of nothing at all. An id of zeros
+ * means the work tree's file. */
+static const struct file *file_of(struct run *run, struct git *git, const char *mode,
+                                  const char *id, const char *path, const char *prefix)
+{
+    if (*mode == '0' || !*id)
         return NULL;
     const char *name = prefix
                            ? arena_printf(run->arena, "%s:%s", prefix, path_below(git->root, path))
                            : run_name(run, path);
-    size_t length = strcspn(raw.id, " \t");
-    bool is_stored = strspn(raw.id, "0") < length;
+    size_t length = strcspn(id, " \t");
+    bool is_stored = strspn(id, "0") < length;
     struct file *file = file_new(run->arena, path, name, is_stored ? NULL : name);
-    file->object = is_stored ? arena_copy(run->arena, raw.id, length) : NULL;
+    file->object = is_stored ? arena_copy(run->arena, id, length) : NULL;
     file->git = git;
-    file->kind = text_starts_with(raw.mode, "120")   ? FILE_LINK
-                 : text_starts_with(raw.mode, "160") ? FILE_SUBMODULE
-                                                     : FILE_REGULAR;
+    if (text_starts_with(mode, "120"))
+        file->kind = FILE_LINK;
+    if (text_starts_with(mode, "160"))
+        file->kind = FILE_SUBMODULE;
     return file;
 }
 
@@ -34,45 +39,37 @@ struct origin *revision_origin(struct run *run, struct git *git, const char *com
                                const char *prefix, struct error *error)
 {
     struct origin *origin = origin_new(run, commit, git->root);
-    struct records records = {0};
-    if (commit &&
-        !records_read(git, arena_printf(run->arena, "ls-tree -r -z --full-tree %s", commit),
-                      &records, error))
+    if (!commit)
+        return origin;
+    const struct git_output *output =
+        git_run(git, arena_printf(run->arena, "ls-tree -r -z --full-tree %s", commit), error);
+    if (!output)
         return NULL;
     /* A record is "MODE TYPE ID\tPATH". */
-    for (const char *record; (record = records_next(&records));) {
-        const char *type = strchr(record, ' ');
-        const char *id = type ? strchr(type + 1, ' ') : NULL;
-        const char *tab = id ? strchr(id, '\t') : NULL;
-        const struct file *file = tab ? file_of(run, git, (struct raw_file){record, id + 1},
-                                                git_path(git, tab + 1), prefix)
-                                      : NULL;
-        if (file)
-            origin_add(origin, file);
+    FOR_EACH (const char *record, output->records) {
+        const char *id = next_word(next_word(record));
+        const char *tab = strchr(id, '\t');
+        if (tab)
+            origin_add(origin, file_of(run, git, record, id, git_path(git, tab + 1), prefix));
     }
     return origin;
 }
 
+/* ---- Changes. */
+
 /* `record` is ":MODE MODE ID ID STATUS". */
-static void add_change(struct run *run, const char *record, const char *path, struct raw_diff diff,
-                       file_change_list *changes)
+static void add_change(struct run *run, const char *record, const char *path,
+                       const char *old_prefix, file_change_list *changes)
 {
-    const char *words[4] = {record + 1};
-    for (size_t i = 1; i < COUNT_OF(words); i++) {
-        const char *space = strchr(words[i - 1], ' ');
-        if (!space)
-            return;
-        words[i] = space + 1;
-    }
+    const char *new_mode = next_word(record);
+    const char *old_id = next_word(new_mode);
+    const char *new_id = next_word(old_id);
     /* A submodule with edits is listed with its old commit twice. Its files are on the disk. */
-    if (text_starts_with(words[1], "160") &&
-        strncmp(words[2], words[3], (size_t)(words[3] - words[2])) == 0)
-        words[3] = "0 ";
-    struct file_change change = {
-        path,
-        file_of(run, &run->git, (struct raw_file){words[0], words[2]}, path, diff.old_prefix),
-        file_of(run, &run->git, (struct raw_file){words[1], words[3]}, path, diff.new_prefix),
-    };
+    if (text_starts_with(new_mode, "160") && strncmp(old_id, new_id, strcspn(old_id, " ")) == 0)
+        new_id = "0";
+    struct file_change change = {path,
+                                 file_of(run, &run->git, record + 1, old_id, path, old_prefix),
+                                 file_of(run, &run->git, new_mode, new_id, path, NULL)};
     if (change.before || change.after)
         PUSH(run->arena, changes, change);
 }
@@ -92,21 +89,32 @@ bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
     return FAIL_HELP(error, "resolve it and run `git add -- %s`", shell_quote(run->arena, name));
 }
 
+static const char *diff_command(struct arena *arena, struct raw_diff diff)
+{
+    /* A submodule counts by its commit and its edits, whatever .gitmodules says to ignore. */
+    static const char options[] = "-z --no-renames --ignore-submodules=untracked";
+    if (diff.to)
+        return arena_printf(arena, "diff-tree -r %s %s %s --", options, diff.from, diff.to);
+    return arena_printf(arena, "diff-index %s%s %s --",
+                        diff.is_staged ? "--cached --ita-invisible-in-index " : "", options,
+                        diff.from);
+}
+
 bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
                    struct error *error)
 {
-    struct records records;
-    if (!records_read(&run->git, diff.command, &records, error))
-        return false;
-    for (const char *record, *listed;
-         (record = records_next(&records)) && (listed = records_next(&records));) {
-        const char *path = git_path(&run->git, listed);
+    if (text_equal(diff.from, diff.to))
+        return true;
+    const struct git_output *output = git_run(&run->git, diff_command(run->arena, diff), error);
+    for (size_t i = 0; output && i + 1 < output->records.count; i += 2) {
+        const char *record = output->records.items[i];
+        const char *path = git_path(&run->git, output->records.items[i + 1]);
         if (!text_ends_with(record, "U"))
-            add_change(run, record, path, diff, changes);
+            add_change(run, record, path, diff.old_prefix, changes);
         else if (!check_merged(run, path, diff.exclusion, error))
             return false;
     }
-    return true;
+    return output != NULL;
 }
 
 /* `record` is "DATE,PARENT PARENT". */
@@ -127,22 +135,79 @@ bool revision_history(struct run *run, const char *commit, const char *limit, co
                      "log --first-parent -m --raw -z --no-abbrev --no-renames --no-color "
                      "--no-show-signature --format=%%ct,%%P %s%s%s --",
                      limit, *limit ? " " : "", commit);
-    struct records records;
-    if (!records_read(&run->git, command, &records, error))
-        return false;
-    for (const char *record; (record = records_next(&records));) {
-        record += strspn(record, "\n");
+    const struct git_output *output = git_run(&run->git, command, error);
+    for (size_t i = 0; output && i < output->records.count; i++) {
+        const char *record = output->records.items[i] + strspn(output->records.items[i], "\n");
         if (*record != ':') {
             PUSH(run->arena, commits, commit_of(run->arena, record));
-            continue;
+        } else if (++i < output->records.count && commits->count > 0) {
+            const char *listed = output->records.items[i];
+            struct commit *latest = &commits->items[commits->count - 1];
+            if (is_importable(listed) || text_starts_with(record, ":160"))
+                add_change(run, record, git_path(&run->git, listed), latest->parent,
+                           &latest->changes);
         }
-        const char *listed = records_next(&records);
-        if (!listed || commits->count == 0)
-            continue;
-        struct commit *latest = &commits->items[commits->count - 1];
-        if (is_importable(listed) || text_starts_with(record, ":160"))
-            add_change(run, record, git_path(&run->git, listed),
-                       (struct raw_diff){.old_prefix = latest->parent}, &latest->changes);
     }
-    return true;
+    return output != NULL;
+}
+
+/* ---- Submodules. */
+
+static struct origin *list_submodule(struct run *run, const struct file *submodule,
+                                     struct error *error)
+{
+    const char *name = run_name(run, submodule->path);
+    if (!submodule->object) {
+        struct origin *checkout = folder_origin(run, name, submodule->path);
+        bool done = folder_fill(checkout, (struct folder_search){0}, error);
+        checkout->folder = NULL; /* as in a commit, only what is listed is found */
+        return done ? checkout : NULL;
+    }
+    struct git *git = TABLE_ENSURE(run->arena, &run->submodules, submodule->path, struct git);
+    if (!git->arena)
+        *git = (struct git){
+            .arena = run->arena, .folder = name, .is_submodule = true, .root = submodule->path};
+    const char *commit = git_abbreviate(run->arena, submodule->object);
+    /* The old side's files are named after their commit, as the submodule itself is. */
+    const char *prefix =
+        text_equal(submodule->name, name) ? NULL : arena_printf(run->arena, "%s@%s", name, commit);
+    struct origin *origin = revision_origin(run, git, submodule->object, prefix, error);
+    if (!origin) {
+        error_set(error, "the submodule %s defines types, and its commit %s is not in this clone",
+                  name, commit);
+        error_set_help(error,
+                       "run `git submodule update --init`, and then `git -C %s fetch origin %s`",
+                       shell_quote(run->arena, name), submodule->object);
+    }
+    return origin;
+}
+
+const struct origin *submodule_origin(struct run *run, const struct file *submodule,
+                                      struct error *error)
+{
+    struct origin *origin = table_get_pair(&run->submodule_origins, submodule, NULL);
+    if (origin || !(origin = list_submodule(run, submodule, error)))
+        return origin;
+    file_list own = origin->files;
+    FOR_EACH (const struct file *file, own) {
+        /* A submodule of its own that is not checked out supplies no type to either side. */
+        if (file->kind != FILE_SUBMODULE || !disk_exists(path_join(run->arena, file->path, ".git")))
+            continue;
+        const struct origin *inner = submodule_origin(run, file, error);
+        if (!inner)
+            return NULL;
+        FOR_EACH (const struct file *nested, inner->files)
+            origin_add(origin, nested);
+    }
+    return *table_slot_pair(run->arena, &run->submodule_origins, submodule, NULL) = origin;
+}
+
+const struct file *submodule_holding(const struct origin *origin, const char *path)
+{
+    for (const char *at = path; strlen(at) > 1; at = path_folder(origin->run->arena, at)) {
+        const struct file *holder = table_get(&origin->by_path, at);
+        if (holder && holder->kind == FILE_SUBMODULE)
+            return holder;
+    }
+    return NULL;
 }

@@ -1,38 +1,111 @@
+/* The two sides of a check in a git repository. */
 #include "store/git/git.h"
 
+#include "config/platform.h"
 #include "os/path.h"
 
-static const char *diff_command(struct arena *arena, const char *base, const char *to,
-                                bool is_staged)
+#include <errno.h>
+
+/* ---- What git's list of changes leaves out about the work tree: the files that it does not track,
+ * and those that it could not look at. */
+
+/* git only warns of a folder that it cannot open. It quotes the name in any language. */
+static bool check_folders(struct run *run, const char *complaints, struct exclusion exclusion,
+                          struct error *error)
 {
-    /* A submodule counts by its commit and its edits, whatever .gitmodules says is to be ignored.
-     */
-    static const char options[] = "-z --no-renames --ignore-submodules=untracked";
-    if (to)
-        return arena_printf(arena, "diff-tree -r %s %s %s --", options, base, to);
-    return arena_printf(arena, "diff-index %s%s %s --",
-                        is_staged ? "--cached --ita-invisible-in-index " : "", options, base);
+    string_list lines = text_split(run->arena, complaints, '\n');
+    FOR_EACH (const char *line, lines) {
+        const char *start = strchr(line, '\'');
+        const char *end = start ? strstr(start, "/'") : NULL;
+        if (!end)
+            continue;
+        const char *path =
+            git_path(&run->git, arena_copy(run->arena, start + 1, (size_t)(end - start) - 1));
+        bool is_excluded;
+        if (!exclusion_test(exclusion, path, &is_excluded, error))
+            return false;
+        if (is_excluded || !disk_exists(path))
+            continue;
+        error_set(error, "cannot read %s: %s", run_name(run, path), strerror(EACCES));
+        return FAIL_HELP(
+            error, "if it holds no schema, add it to .gitignore or to \"exclude\" in " CONFIG_NAME);
+    }
+    return true;
+}
+
+/* git lists a file that it may not look at as deleted, and a named pipe as modified. */
+static bool check_change(struct run *run, struct file_change change, struct exclusion exclusion,
+                         struct error *error)
+{
+    struct disk_status status;
+    bool is_excluded;
+    if (!is_schema_path(change.path) ||
+        (change.after && (change.after->object || change.after->kind != FILE_REGULAR)))
+        return true;
+    if (!exclusion_test(exclusion, change.path, &is_excluded, error))
+        return false;
+    if (is_excluded)
+        return true;
+    if (!disk_status(change.path, &status))
+        return errno != EACCES ||
+               FAIL(error, "cannot read %s: %s", run_name(run, change.path), strerror(EACCES));
+    return !change.after || status.kind == DISK_REGULAR ||
+           FAIL(error, "cannot read %s: it is not a regular file", change.after->name);
+}
+
+/* Adds the untracked files to the tracked ones' changes. Fails if a schema may be out of sight. */
+static bool add_untracked(struct run *run, struct exclusion exclusion, file_change_list *changes,
+                          struct error *error)
+{
+    const struct git_output *output = git_run(
+        &run->git, "ls-files -z -t --full-name --unmerged --others --exclude-standard :/", error);
+    if (!output)
+        return false;
+    /* A file that was taken out of the index and kept on disk is listed as deleted, too. */
+    struct table deleted = {0};
+    for (size_t i = 0; i < changes->count; i++)
+        if (!changes->items[i].after)
+            *TABLE_ENSURE(run->arena, &deleted, changes->items[i].path, size_t) = i;
+
+    /* A record is "? PATH", or for an unmerged path "M MODE ID STAGE\tPATH". */
+    FOR_EACH (const char *record, output->records) {
+        const char *separator = strchr(record, *record == '?' ? ' ' : '\t');
+        const char *path = git_path(&run->git, separator ? separator + 1 : "");
+        if (*record != '?') {
+            if (!check_merged(run, path, exclusion, error))
+                return false;
+            continue;
+        }
+        struct file *file = run_file(run, path);
+        file->git = &run->git;
+        file->kind = disk_is_link(path) ? FILE_LINK : FILE_REGULAR;
+        const size_t *at = table_get(&deleted, path);
+        if (at)
+            changes->items[*at].after = file;
+        else
+            PUSH(run->arena, changes, (struct file_change){path, NULL, file});
+    }
+    return check_folders(run, output->complaints, exclusion, error);
 }
 
 /* Whether the submodule is checked out at another commit than that one. */
 static bool has_left(struct run *run, const struct file *submodule)
 {
     struct git git = {.arena = run->arena, .folder = submodule->path, .is_submodule = true};
-    const char *commit = NULL;
     struct error unused;
-    return git_run_for_id(&git, "rev-parse HEAD", &commit, &unused) &&
-           !text_equal(commit, submodule->object);
+    const char *commit = git_answer(git_run(&git, "rev-parse HEAD", &unused));
+    return commit && !text_equal(commit, submodule->object);
 }
 
 /* git compares a submodule by its checkout, which may lag behind the commit that the index records
  * and that will be released. */
-static bool use_recorded_submodules(struct run *run, struct raw_diff staged,
+static bool use_recorded_submodules(struct run *run, struct raw_diff diff,
                                     file_change_list *changes, struct error *error)
 {
     file_change_list recorded = {0};
-    if (!disk_exists(git_path(&run->git, ".gitmodules")))
-        return true;
-    if (!revision_diff(run, staged, &recorded, error))
+    diff.is_staged = true;
+    if (disk_exists(git_path(&run->git, ".gitmodules")) &&
+        !revision_diff(run, diff, &recorded, error))
         return false;
     FOR_EACH (struct file_change change, recorded) {
         if (!change.before || !change.after || change.after->kind != FILE_SUBMODULE ||
@@ -48,24 +121,30 @@ static bool use_recorded_submodules(struct run *run, struct raw_diff staged,
     return true;
 }
 
+/* ---- The sides. */
+
 static bool list_changes(struct run *run, const struct baseline *baseline, bool is_staged,
                          struct exclusion exclusion, file_change_list *changes, struct error *error)
 {
     const char *base = baseline->commit;
-    if (!base && !git_run_for_id(&run->git, "hash-object -t tree /dev/null", &base, error))
-        return false;
-    if (!base)
-        return FAIL(error, "git hash-object did not name the empty tree");
-    const char *to = baseline->merged ? baseline->merged : baseline->to;
-    struct raw_diff diff = {.command = diff_command(run->arena, base, to, is_staged),
-                            .old_prefix = git_abbreviate(run->arena, base),
-                            .exclusion = exclusion};
+    if (!base) {
+        const struct git_output *empty = git_run(&run->git, "hash-object -t tree /dev/null", error);
+        base = git_answer(empty);
+        if (!base)
+            return empty && FAIL(error, "git hash-object did not name the empty tree");
+    }
+    struct raw_diff diff = {base, baseline->merged ? baseline->merged : baseline->to, is_staged,
+                            git_abbreviate(run->arena, base), exclusion};
     if (!revision_diff(run, diff, changes, error))
         return false;
-    diff.command = diff_command(run->arena, base, NULL, true);
-    return baseline->to || is_staged ||
-           (work_tree_complete(run, exclusion, changes, error) &&
-            (to || use_recorded_submodules(run, diff, changes, error)));
+    if (baseline->to || is_staged)
+        return true;
+    if (!add_untracked(run, exclusion, changes, error))
+        return false;
+    FOR_EACH (struct file_change change, *changes)
+        if (!check_change(run, change, exclusion, error))
+            return false;
+    return diff.to || use_recorded_submodules(run, diff, changes, error);
 }
 
 /* git knows nothing of what an editor holds. A file that is on the disk and that git has not listed
@@ -100,11 +179,9 @@ static struct origin *side_of(const struct origin *base, const file_change_list 
     struct origin *side = origin_new(base->run, base->label, base->top);
     struct table changed = {0};
     side->by_path = table_for(arena, base->files.count + changes->count);
-    FOR_EACH_AT (const struct file_change *change, *changes) {
-        const struct file *file = is_new ? change->after : change->before;
-        table_add(arena, &changed, change->path);
-        if (file)
-            origin_add(side, file);
+    FOR_EACH (struct file_change change, *changes) {
+        table_add(arena, &changed, change.path);
+        origin_add(side, is_new ? change.after : change.before);
     }
     FOR_EACH (const struct file *file, base->files)
         if (!table_get(&changed, file->path))
