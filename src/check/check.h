@@ -63,19 +63,18 @@ struct writer {
     struct roots roots;       /* see roots_to_read */
     const char *topic, *name; /* either may be NULL */
     bool is_key;
-    predecessor_list released; /* what it continues; itself, if the run does not examine it */
     bool is_examined;          /* it has a job */
+    predecessor_list released; /* what that job continues */
     bool is_earlier;           /* it has been replaced, and only "transitive" asks for it */
 };
 
 /* One reader that a run concerns: it has a job, or one of its writers has. */
 struct subscription {
     struct version reader;
-    struct version released;  /* without a document if it is new */
-    const char *name, *topic; /* either may be NULL */
-    bool is_key;
-    bool is_examined; /* it has a job */
-    bool is_edited;   /* it is new, or it or a type that it uses has changed */
+    struct member *member;   /* its name and its topic; zeroed in `diff` */
+    struct version released; /* without a document if it is new */
+    bool is_examined;        /* it has a job */
+    bool is_edited;          /* it is new, or it or a type that it uses has changed */
     VECTOR(struct writer) writers;
 };
 

@@ -1,14 +1,47 @@
 /* Under "transitive", a reader must also read the earlier versions of its writers. Each state has
- * them in the history of its own repository. */
+ * them in the history of its own repository, or in its registry. */
 #include "check/readers.h"
 
-#include "os/path.h"
+#include "store/registry/registry.h"
+
+static void add_earlier(struct arena *arena, struct subscription *subscription,
+                        const struct writer *latest, struct predecessor old)
+{
+    struct writer writer = {.version = old.version, .roots = latest->roots, .is_earlier = true};
+    if (old.roots.old_name)
+        writer.roots.old_name = old.roots.old_name;
+    PUSH(arena, &subscription->writers, writer);
+}
+
+/* A subject's level is for its producers, and has no say in this. */
+bool add_earlier_registered_writers(struct run *run, struct plan *plan)
+{
+    FOR_EACH_AT (struct subscription *subscription, plan->subscriptions) {
+        const struct policy *policy = subscription->reader.document->policy;
+        if (!subscription->is_examined || policy->transitive_days == 0)
+            continue;
+        FOR_EACH (struct writer writer, subscription->writers) {
+            struct registered *latest = writer.version.document->file->registered;
+            if (!latest || writer.is_earlier)
+                continue;
+            if (!registry_read_earlier(latest->registry, (registered_list){&latest, 1, 1}))
+                return false;
+            version_list olds = registered_earlier(run, latest, policy);
+            FOR_EACH (struct version old, olds)
+                add_earlier(run->arena, subscription, &writer,
+                            (struct predecessor){.version = old});
+        }
+    }
+    return true;
+}
 
 /* The way from one writer of a subscription into the past. */
 struct request {
     struct subscription *subscription;
     struct writer writer;
     int64_t since;
+    struct predecessor start; /* what the past's own state has of the writer */
+    const struct trace *trace;
 };
 
 typedef VECTOR(struct request) request_list;
@@ -17,60 +50,47 @@ static request_list requests_of(struct run *run, struct plan *plan, const struct
 {
     request_list requests = {0};
     FOR_EACH_AT (struct subscription *subscription, plan->subscriptions) {
-        for (size_t j = 0; subscription->is_examined && j < subscription->writers.count; j++) {
-            struct writer writer = subscription->writers.items[j];
-            int32_t own = subscription->reader.document->policy->transitive_days;
+        int32_t own = subscription->reader.document->policy->transitive_days;
+        FOR_EACH (struct writer writer, subscription->writers) {
             int32_t days = writer.version.document->policy->transitive_days;
             days = own > days ? own : days;
-            if (days > 0 && writer.version.snapshot == snapshot && !writer.is_earlier &&
-                !writer.version.document->file->registered)
+            if (subscription->is_examined && days > 0 && writer.version.snapshot == snapshot &&
+                !writer.is_earlier && !writer.version.document->file->registered)
                 PUSH(run->arena, &requests,
-                     (struct request){subscription, writer, window_start(run, days)});
+                     (struct request){subscription, writer, .since = window_start(run, days)});
         }
     }
     return requests;
 }
 
-static void add_earlier(struct arena *arena, const struct request *request, struct predecessor old)
+static predecessor_list starts_of(struct arena *arena, const struct writer *writer,
+                                  const struct snapshot *past, bool is_baseline)
 {
-    struct writer writer = {.version = old.version, .roots = request->writer.roots};
-    if (old.roots.old_name)
-        writer.roots.old_name = old.roots.old_name;
-    writer.is_earlier = true;
-    PUSH(arena, &writer.released, (struct predecessor){writer.version, writer.roots});
-    PUSH(arena, &request->subscription->writers, writer);
-}
-
-/* What the past's own state has of the writer. */
-static predecessor_list starts_of(struct arena *arena, const struct request *request,
-                                  const struct side *past, bool is_baseline)
-{
-    const struct writer *writer = &request->writer;
     if (is_baseline && writer->is_examined)
         return writer->released;
     predecessor_list starts = {0};
-    const struct document *old =
-        snapshot_find(past->state.snapshot, writer->version.document->path);
+    const struct document *old = snapshot_find(past, writer->version.document->path);
     if (old && !is_reader(old))
-        PUSH(arena, &starts, (struct predecessor){{past->state.snapshot, old}, writer->roots});
+        PUSH(arena, &starts, (struct predecessor){{past, old}, writer->roots});
     return starts;
 }
 
 /* Many readers share a writer, and so its trace. */
-static struct trace *trace_from(struct arena *arena, struct table *known, trace_list *traces,
-                                struct predecessor start)
+static struct trace *trace_for(struct arena *arena, const struct request *request,
+                               struct table *known, trace_list *traces)
 {
-    const struct outline *outline = &start.version.document->outline;
-    const char *name = outline->is_type_set || outline->is_list ? start.roots.old_name : NULL;
-    struct trace *trace = TABLE_ENSURE(
-        arena, known, arena_printf(arena, "%s\n%s", start.version.document->path, name ? name : ""),
-        struct trace);
+    const struct document *old = request->start.version.document;
+    const char *name =
+        old->outline.is_type_set || old->outline.is_list ? request->start.roots.old_name : NULL;
+    const char *key = arena_printf(arena, "%s\n%s", old->path, name ? name : "");
+    struct trace *trace = TABLE_ENSURE(arena, known, key, struct trace);
     if (!trace->document) {
-        *trace = (struct trace){.document = start.version.document,
-                                .start.schema = {start.version, {name, name}},
+        *trace = (struct trace){.document = old,
+                                .start.schema = {request->start.version, {name, name}},
                                 .since = INT64_MAX};
         PUSH(arena, traces, trace);
     }
+    trace->since = request->since < trace->since ? request->since : trace->since;
     return trace;
 }
 
@@ -79,7 +99,7 @@ static bool walk_back(const struct side *past, const trace_list *traces, struct 
     struct run *run = past->workspace->run;
     int64_t since = INT64_MAX;
     int64_t cut_at = 0;
-    FOR_EACH (struct trace *trace, *traces)
+    FOR_EACH (const struct trace *trace, *traces)
         since = trace->since < since ? trace->since : since;
     if (!past->commit || traces->count == 0)
         return true;
@@ -94,34 +114,32 @@ static bool walk_back(const struct side *past, const trace_list *traces, struct 
     return FAIL_HELP(error, "run `git fetch --unshallow origin` there");
 }
 
-static bool follow_requests(const request_list *requests, const struct side *past, bool is_baseline,
+static bool follow_requests(request_list requests, const struct side *past, bool is_baseline,
                             struct error *error)
 {
     struct arena *arena = past->workspace->run->arena;
     struct table known = {0};
     trace_list traces = {0};
-    FOR_EACH_AT (const struct request *request, *requests) {
-        predecessor_list starts = starts_of(arena, request, past, is_baseline);
-        FOR_EACH_AT (const struct predecessor *start, starts) {
-            struct trace *trace = trace_from(arena, &known, &traces, *start);
-            if (request->since < trace->since)
-                trace->since = request->since;
+    request_list started = {0};
+    FOR_EACH (struct request request, requests) {
+        predecessor_list starts =
+            starts_of(arena, &request.writer, past->state.snapshot, is_baseline);
+        FOR_EACH (struct predecessor start, starts) {
+            request.start = start;
+            request.trace = trace_for(arena, &request, &known, &traces);
+            PUSH(arena, &started, request);
         }
     }
     if (!walk_back(past, &traces, error))
         return false;
-    FOR_EACH_AT (const struct request *request, *requests) {
-        predecessor_list starts = starts_of(arena, request, past, is_baseline);
-        FOR_EACH_AT (const struct predecessor *start, starts) {
-            const struct trace *trace = trace_from(arena, &known, &traces, *start);
-            if (request->writer.is_examined ||
-                !is_same_text(start->version.document->text,
-                              request->writer.version.document->text))
-                add_earlier(arena, request, *start);
-            FOR_EACH_AT (const struct earlier *earlier, trace->found)
-                if (earlier->replaced_at >= request->since)
-                    add_earlier(arena, request, earlier->schema);
-        }
+    FOR_EACH (struct request request, started) {
+        const struct writer *writer = &request.writer;
+        if (writer->is_examined ||
+            !is_same_text(request.start.version.document->text, writer->version.document->text))
+            add_earlier(arena, request.subscription, writer, request.start);
+        FOR_EACH (struct earlier earlier, request.trace->found)
+            if (earlier.replaced_at >= request.since)
+                add_earlier(arena, request.subscription, writer, earlier.schema);
     }
     return true;
 }
@@ -139,5 +157,5 @@ bool add_earlier_writers(struct plan *plan, const struct side *side, const struc
     if (!past.commit && (!baseline || (baseline->origin && baseline->origin->folder)))
         run_notice(run, "%s has no history, so \"transitive\" found no earlier writers there",
                    past.origin ? past.origin->label : side->state.top);
-    return follow_requests(&requests, &past, baseline != NULL, error);
+    return follow_requests(requests, &past, baseline != NULL, error);
 }

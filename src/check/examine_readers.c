@@ -17,9 +17,7 @@ struct meeting {
     struct examiner *examiner;
     const struct subscription *subscription;
     const struct writer *writer;
-    const struct schema *reader; /* all of its file */
-    const struct schema *written;
-    struct decoding decoding;
+    const struct decoding *decoding;
 
     /* From the released versions, once there is a mismatch. */
     struct table inherited;     /* the keys of their mismatches */
@@ -27,54 +25,55 @@ struct meeting {
     struct table once_written;  /* the reader's fields that a released writer filled */
 };
 
-/* A reader that says nothing of its clients has those that the topic's owner lists. */
-static client_set clients_of(const struct subscription *subscription, const struct writer *writer)
-{
-    client_set own = subscription->reader.document->policy->clients;
-    return own == DEFAULT_CLIENTS && writer->is_examined ? writer->version.document->policy->clients
-                                                         : own;
-}
+/* Stands for the decoding where a side does not parse. */
+static const struct decoding unreadable = {0};
 
-/* Many readers share a writer, so its snapshot keeps it. *written stays NULL if it does not parse.
- */
-static bool decode_version(const struct meeting *meeting, const struct schema *reader,
-                           struct predecessor writer, const struct schema **written,
-                           struct decoding *decoding)
+/* `reader` is all of its file. Returns NULL on failure. */
+static const struct decoding *decode_version(const struct meeting *meeting,
+                                             const struct schema *reader, struct version version,
+                                             const char *name)
 {
     struct examiner *examiner = meeting->examiner;
     struct arena *scratch = examiner->reporter.scratch;
-    const struct schema *schema =
-        version_keep(as_fixed(examiner->plan, writer.version), examiner->error);
-    *decoding = (struct decoding){0};
-    if (!schema || schema->source->is_invalid || reader->source->is_invalid ||
-        schema->root->kind == TYPE_INVALID)
-        return schema != NULL;
-    *written = as_event(scratch, schema, writer.roots.old_name);
-    return decode(scratch, as_event(scratch, reader, meeting->writer->roots.new_name), *written,
-                  clients_of(meeting->subscription, meeting->writer), decoding, examiner->error);
+    const struct writer *writer = meeting->writer;
+    /* Many readers share a writer, so its snapshot keeps it. */
+    const struct schema *written = version_keep(as_fixed(examiner->plan, version), examiner->error);
+    if (!reader || !written)
+        return NULL;
+    if (written->source->is_invalid || reader->source->is_invalid ||
+        written->root->kind == TYPE_INVALID)
+        return &unreadable;
+    /* A reader that says nothing of its clients has those that the topic's owner lists. */
+    client_set clients = meeting->subscription->reader.document->policy->clients;
+    if (clients == DEFAULT_CLIENTS && writer->is_examined)
+        clients = writer->version.document->policy->clients;
+    struct decoding *decoding = NEW(scratch, struct decoding);
+    bool done = decode(scratch, as_event(scratch, reader, writer->roots.new_name),
+                       as_event(scratch, written, name), clients, decoding, examiner->error);
+    return done ? decoding : NULL;
 }
 
+/* What makes it the same mismatch in other versions. `symbol` is one of its own, or NULL. */
 static const char *key_of(struct arena *arena, const struct mismatch *mismatch, const char *symbol)
 {
     const struct field *field = mismatch->field ? mismatch->field : mismatch->reader->parent;
-    bool is_about_writer = !mismatch->field && !symbol;
+    const char *written = mismatch->field ? "" : type_describe(arena, mismatch->writer);
+    const char *read =
+        mismatch->kind == MISMATCH_MEANING ? type_describe(arena, mismatch->reader) : "";
     return arena_printf(arena, "%d %d %s.%s %s %s", (int)mismatch->kind, (int)mismatch->hazard,
                         field ? field->record->name.simple : "", field ? field->name : "",
-                        is_about_writer ? type_describe(arena, mismatch->writer)
-                        : symbol        ? symbol
-                                        : "",
-                        mismatch->kind == MISMATCH_MEANING ? type_describe(arena, mismatch->reader)
-                                                           : "");
+                        symbol ? symbol : written, read);
 }
 
+/* Notes the mismatches of the released reader with a version of the writer. */
 static bool add_keys(const struct meeting *meeting, const struct schema *reader,
-                     struct predecessor writer, struct table *keys)
+                     struct version version, const char *name, struct table *keys)
 {
     struct arena *scratch = meeting->examiner->reporter.scratch;
-    struct decoding decoding;
-    if (!decode_version(meeting, reader, writer, &(const struct schema *){0}, &decoding))
+    const struct decoding *decoding = decode_version(meeting, reader, version, name);
+    if (!decoding)
         return false;
-    FOR_EACH_AT (const struct mismatch *mismatch, decoding.mismatches) {
+    FOR_EACH_AT (const struct mismatch *mismatch, decoding->mismatches) {
         table_add(scratch, keys, key_of(scratch, mismatch, NULL));
         FOR_EACH (const char *symbol, mismatch->symbols)
             table_add(scratch, keys, key_of(scratch, mismatch, symbol));
@@ -82,36 +81,32 @@ static bool add_keys(const struct meeting *meeting, const struct schema *reader,
     return true;
 }
 
-static bool add_once_written(struct meeting *meeting, struct predecessor writer)
-{
-    struct decoding decoding;
-    if (!decode_version(meeting, meeting->reader, writer, &(const struct schema *){0}, &decoding))
-        return false;
-    FOR_EACH_AT (const struct mismatch *mismatch, meeting->decoding.mismatches) {
-        const struct field *field = mismatch->field;
-        if (field && table_get_pair(&decoding.partners, field, NULL))
-            table_add_pair(meeting->examiner->reporter.scratch, &meeting->once_written, field,
-                           NULL);
-    }
-    return true;
-}
-
-static bool ask_released_versions(struct meeting *meeting)
+static bool ask_released_versions(struct meeting *meeting, const struct schema *reader)
 {
     struct examiner *examiner = meeting->examiner;
+    struct arena *scratch = examiner->reporter.scratch;
     const struct writer *writer = meeting->writer;
-    struct version former = meeting->subscription->released;
-    if (!examiner->plan->released)
+    FOR_EACH (struct predecessor old, writer->released) {
+        const struct decoding *decoding =
+            decode_version(meeting, reader, old.version, old.roots.old_name);
+        if (!decoding)
+            return false;
+        FOR_EACH_AT (const struct mismatch *mismatch, meeting->decoding->mismatches)
+            if (mismatch->field && table_get_pair(&decoding->partners, mismatch->field, NULL))
+                table_add_pair(scratch, &meeting->once_written, mismatch->field, NULL);
+    }
+    if (!meeting->subscription->released.document)
         return true;
-    const struct schema *reader =
-        former.document ? version_load(examiner->reporter.scratch, former, examiner->error) : NULL;
-    if (former.document &&
-        (!reader || !add_keys(meeting, reader, (struct predecessor){writer->version, writer->roots},
-                              &meeting->not_by_reader)))
+    const struct schema *former =
+        version_load(scratch, meeting->subscription->released, examiner->error);
+    if (!add_keys(meeting, former, writer->version, writer->roots.old_name,
+                  &meeting->not_by_reader))
         return false;
-    FOR_EACH_AT (const struct predecessor *predecessor, writer->released)
-        if ((reader && !add_keys(meeting, reader, *predecessor, &meeting->inherited)) ||
-            (writer->is_examined && !add_once_written(meeting, *predecessor)))
+    /* A writer that the run does not examine is its own released version. */
+    if (!writer->is_examined)
+        meeting->inherited = meeting->not_by_reader;
+    FOR_EACH (struct predecessor old, writer->released)
+        if (!add_keys(meeting, former, old.version, old.roots.old_name, &meeting->inherited))
             return false;
     return true;
 }
@@ -159,12 +154,9 @@ static void examine_mismatch(const struct meeting *meeting, struct mismatch mism
     const struct writer *writer = meeting->writer;
     bool is_dropped = table_get_pair(&meeting->once_written, mismatch.field, NULL) != NULL;
     bool is_new = is_news(meeting, &mismatch) || is_dropped;
-    bool is_by_writer =
-        is_dropped ||
-        (is_new &&
-         table_get(&meeting->not_by_reader,
-                   key_of(examiner->reporter.scratch, &mismatch,
-                          mismatch.symbols.count > 0 ? mismatch.symbols.items[0] : NULL)));
+    const char *key = key_of(examiner->reporter.scratch, &mismatch,
+                             mismatch.symbols.count > 0 ? mismatch.symbols.items[0] : NULL);
+    bool is_by_writer = is_dropped || (is_new && table_get(&meeting->not_by_reader, key));
     struct misreading misreading = {.mismatch = &mismatch,
                                     .consumer = subscription->reader.document->consumer,
                                     .is_in_writer = writer->is_examined &&
@@ -202,7 +194,7 @@ static bool is_worth_telling(const struct meeting *meetings, size_t index,
         return true;
     for (size_t i = 0; mismatch->field && i < meeting->subscription->writers.count; i++)
         if (!meetings[i].writer->is_earlier &&
-            table_get_pair(&meetings[i].decoding.partners, mismatch->field, NULL))
+            table_get_pair(&meetings[i].decoding->partners, mismatch->field, NULL))
             return false;
     return !meeting->writer->is_earlier;
 }
@@ -210,14 +202,15 @@ static bool is_worth_telling(const struct meeting *meetings, size_t index,
 static void examine_lone_reader(struct examiner *examiner, const struct subscription *subscription,
                                 const struct schema *schema)
 {
+    const struct member *member = subscription->member;
     struct lone_reader reader = {
-        as_event(examiner->reporter.scratch, schema, subscription->name)->root,
-        subscription->reader.document->consumer, subscription->topic,
-        subscription->writers.count > 0 ? subscription->writers.items->version.document->name
-                                        : NULL,
+        .root = as_event(examiner->reporter.scratch, schema, member->name)->root,
+        .consumer = subscription->reader.document->consumer,
+        .topic = member->topic.name,
         .is_change = examiner->plan->released != NULL};
-    if (subscription->is_edited)
-        RUN_RULES(examiner, on_lone_reader, &reader);
+    if (subscription->writers.count > 0)
+        reader.unreadable = subscription->writers.items[0].version.document->name;
+    RUN_RULES(examiner, on_lone_reader, &reader);
 }
 
 static bool examine_subscription(struct examiner *examiner, const struct subscription *subscription,
@@ -228,30 +221,30 @@ static bool examine_subscription(struct examiner *examiner, const struct subscri
     bool has_writer = false;
     for (size_t i = 0; i < count; i++) {
         const struct writer *writer = &subscription->writers.items[i];
-        meetings[i] = (struct meeting){examiner, subscription, writer, .reader = schema};
-        if (!decode_version(&meetings[i], schema,
-                            (struct predecessor){writer->version, writer->roots},
-                            &meetings[i].written, &meetings[i].decoding))
+        meetings[i] = (struct meeting){examiner, subscription, .writer = writer};
+        meetings[i].decoding =
+            decode_version(&meetings[i], schema, writer->version, writer->roots.old_name);
+        if (!meetings[i].decoding)
             return false;
-        has_writer |= meetings[i].written != NULL;
-        if (meetings[i].written && subscription->is_examined) {
+        if (meetings[i].decoding != &unreadable && subscription->is_examined) {
+            has_writer = true;
             examiner->account->status = ACCOUNT_COMPARED;
             PUSH(examiner->arena, &examiner->account->against, writer->version.document->name);
         }
     }
-    if (!has_writer && subscription->is_examined)
+    if (!has_writer && subscription->is_examined && subscription->is_edited)
         examine_lone_reader(examiner, subscription, schema);
     for (size_t i = 0; i < count; i++) {
-        const struct decoding *decoding = &meetings[i].decoding;
-        if (decoding->mismatches.count == 0 ||
-            !(subscription->is_examined || meetings[i].writer->is_examined))
+        struct meeting *meeting = &meetings[i];
+        if (meeting->decoding->mismatches.count == 0 ||
+            !(subscription->is_examined || meeting->writer->is_examined))
             continue;
-        if (!ask_released_versions(&meetings[i]))
+        if (examiner->plan->released && !ask_released_versions(meeting, schema))
             return false;
         examiner->prover = (struct prover){.arena = examiner->reporter.scratch};
-        FOR_EACH_AT (const struct mismatch *mismatch, decoding->mismatches)
-            if (is_worth_telling(meetings, i, mismatch))
-                examine_mismatch(&meetings[i], *mismatch);
+        FOR_EACH (struct mismatch mismatch, meeting->decoding->mismatches)
+            if (is_worth_telling(meetings, i, &mismatch))
+                examine_mismatch(meeting, mismatch);
     }
     return true;
 }
@@ -267,7 +260,68 @@ bool examine_reader(struct examiner *examiner, const struct job *job, const stru
     return true;
 }
 
-/* ---- What all the readers have found. */
+/* ---- What all the readers have found. Each finding of a misreading starts with one consumer. */
+
+/* The keys under which a finding's consumers are noted, and other findings look for theirs. */
+struct keys {
+    const char *identity;      /* whichever schema's user it was found for */
+    const char *member, *path; /* two ways to tell its place in that schema */
+};
+
+static struct keys keys_of(struct arena *arena, const struct finding *finding)
+{
+    return (struct keys){
+        arena_printf(arena, "%s %s %s", finding->rule_id, finding->place.path,
+                     fingerprint_text(arena, finding->identity)),
+        arena_printf(arena, "%s %s", finding->user, fingerprint_text(arena, finding->member)),
+        arena_printf(arena, "%s %s", finding->user, finding->path)};
+}
+
+static void note_consumer(struct arena *arena, struct table *hurt, const char *key,
+                          const char *consumer)
+{
+    string_list *consumers = TABLE_ENSURE(arena, hurt, key, string_list);
+    PUSH(arena, consumers, consumer);
+}
+
+/* One finding speaks for all the consumers that meet the same thing at the same place. Returns the
+ * consumers by the findings' keys. */
+static struct table merge_misreadings(struct examiner *examiner)
+{
+    enum {
+        MOST_PLACES = 10
+    };
+    struct arena *scratch = examiner->reporter.scratch;
+    finding_list *list = examiner->reporter.list;
+    struct table firsts = {0};
+    struct table hurt = {0};
+    size_t kept = 0;
+    FOR_EACH (struct finding *finding, *list) {
+        if (!finding->rule->on_misreading) {
+            list->items[kept++] = finding;
+            continue;
+        }
+        const char *consumer = finding->consumers.items[0];
+        const char *identity = keys_of(scratch, finding).identity;
+        void **slot =
+            table_slot(scratch, &firsts, arena_printf(scratch, "%s\n%s", identity, finding->user));
+        if (!*slot)
+            *slot = list->items[kept++] = finding;
+        struct finding *first = *slot;
+        if (first->related.count < MOST_PLACES && !string_list_has(&first->consumers, consumer)) {
+            PUSH(examiner->arena, &first->related, finding->related.items[0]);
+            PUSH(examiner->arena, &first->consumers, consumer);
+        }
+        struct keys keys = keys_of(scratch, first);
+        note_consumer(scratch, &hurt, keys.identity, consumer);
+        if (!first->is_inherited) {
+            note_consumer(scratch, &hurt, keys.member, consumer);
+            note_consumer(scratch, &hurt, keys.path, consumer);
+        }
+    }
+    list->count = kept;
+    return hurt;
+}
 
 static void add_consumers(struct arena *arena, struct finding *finding, const string_list *names)
 {
@@ -275,60 +329,22 @@ static void add_consumers(struct arena *arena, struct finding *finding, const st
         PUSH(arena, &finding->consumers, names->items[i]);
 }
 
-static const char *identity_key(struct arena *arena, const struct finding *finding,
-                                const char *user)
+/* A break names the consumers that meet something new at its place. A finding in a shared type
+ * names those of all its users, since a report shows it once. */
+static void name_consumers(struct examiner *examiner, const struct table *hurt,
+                           struct finding *finding)
 {
-    return arena_printf(arena, "%s %s %s\n%s", finding->rule_id, finding->place.path,
-                        fingerprint_text(arena, finding->identity), user);
-}
-
-/* One finding speaks for all the consumers that meet the same thing at the same place. */
-static void gather_consumers(struct examiner *examiner)
-{
-    enum {
-        MOST_PLACES = 10
-    };
     struct arena *arena = examiner->arena;
-    finding_list *list = examiner->reporter.list;
-    struct arena *scratch = examiner->reporter.scratch;
-    struct table firsts = {0};
-    size_t kept = 0;
-    FOR_EACH (struct finding *finding, *list) {
-        void **slot =
-            finding->rule->on_misreading
-                ? table_slot(scratch, &firsts, identity_key(scratch, finding, finding->user))
-                : NULL;
-        struct finding *first = slot ? *slot : NULL;
-        if (!first) {
-            list->items[kept++] = finding;
-            if (slot)
-                *slot = finding;
-            continue;
-        }
-        if (!string_list_has(&first->consumers, finding->consumers.items[0]) &&
-            first->related.count < MOST_PLACES)
-            PUSH(arena, &first->related, finding->related.items[0]);
-        add_consumers(arena, first, &finding->consumers);
+    struct keys keys =
+        hurt->count > 0 ? keys_of(examiner->reporter.scratch, finding) : (struct keys){0};
+    if (finding->rule->on_misreading)
+        add_consumers(arena, finding, table_get(hurt, keys.identity));
+    if (hurt->count > 0 && (finding->breaks & BREAKS_FORWARD)) {
+        add_consumers(arena, finding, table_get(hurt, keys.member));
+        add_consumers(arena, finding, table_get(hurt, keys.path));
     }
-    list->count = kept;
-}
-
-static const char *place_key(struct arena *arena, const struct finding *finding, bool is_by_path)
-{
-    return arena_printf(arena, "%s %s", finding->user,
-                        is_by_path ? finding->path : fingerprint_text(arena, finding->member));
-}
-
-static void enter_consumers(struct arena *arena, struct table *table, const char *key,
-                            const struct finding *finding)
-{
-    string_list *names = TABLE_ENSURE(arena, table, key, string_list);
-    FOR_EACH (const char *consumer, finding->consumers)
-        PUSH(arena, names, consumer);
-}
-
-static void put_names(struct arena *arena, struct finding *finding)
-{
+    if (finding->consumers.count == 0)
+        return;
     sort_without_repeats(&finding->consumers);
     const char *names = text_enumerate(arena, &finding->consumers);
     if (finding->rule->on_misreading)
@@ -337,36 +353,6 @@ static void put_names(struct arena *arena, struct finding *finding)
     else if (finding->rule->group != GROUP_CONSUMERS)
         PUSH(arena, &finding->notes,
              arena_printf(arena, "of the known consumers, it would hurt %s", names));
-}
-
-/* A break names the consumers that meet something new at its place. A finding in a shared type
- * names those of all its users, since a report shows it once. */
-static void name_consumers(struct examiner *examiner)
-{
-    struct arena *scratch = examiner->reporter.scratch;
-    const finding_list *list = examiner->reporter.list;
-    struct table hurt = {0};
-    FOR_EACH (const struct finding *finding, *list) {
-        if (finding->rule->on_misreading)
-            enter_consumers(scratch, &hurt, identity_key(scratch, finding, ""), finding);
-        if (finding->rule->on_misreading && !finding->is_inherited) {
-            enter_consumers(scratch, &hurt, place_key(scratch, finding, false), finding);
-            enter_consumers(scratch, &hurt, place_key(scratch, finding, true), finding);
-        }
-    }
-    FOR_EACH (struct finding *finding, *list) {
-        if (finding->rule->on_misreading)
-            add_consumers(examiner->arena, finding,
-                          table_get(&hurt, identity_key(scratch, finding, "")));
-        if (hurt.count > 0 && (finding->breaks & BREAKS_FORWARD)) {
-            add_consumers(examiner->arena, finding,
-                          table_get(&hurt, place_key(scratch, finding, false)));
-            add_consumers(examiner->arena, finding,
-                          table_get(&hurt, place_key(scratch, finding, true)));
-        }
-        if (finding->consumers.count > 0)
-            put_names(examiner->arena, finding);
-    }
 }
 
 bool examine_other_readers(struct examiner *examiner)
@@ -383,8 +369,9 @@ bool examine_other_readers(struct examiner *examiner)
         arena_clear(scratch);
     }
     if (plan->subscribed) {
-        gather_consumers(examiner);
-        name_consumers(examiner);
+        struct table hurt = merge_misreadings(examiner);
+        FOR_EACH (struct finding *finding, *examiner->reporter.list)
+            name_consumers(examiner, &hurt, finding);
     }
     return true;
 }

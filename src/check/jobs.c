@@ -57,9 +57,8 @@ static void reach_users(struct spread *spread, struct state side, const struct d
     }
 }
 
-/* The paths of the documents that draw, directly or not, on a changed document in the scope. A user
- * counts on either side, since the change may have given it another definer. */
-static struct table find_affected(const struct planner *planner, const string_list *scope)
+/* A user counts on either side, since the change may have given it another definer. */
+struct table find_affected(const struct planner *planner, const string_list *scope)
 {
     struct arena *arena = planner->run->arena;
     struct spread spread = {.arena = arena, .sides = {planner->before.state, planner->after.state}};
@@ -325,9 +324,8 @@ bool plan_check(struct workspace *workspace, const struct check_request *request
     if (!start_plan(&planner) ||
         (planner.baseline.is_by_branches && revise_branches(&planner) && !start_plan(&planner)))
         return false;
-    bool is_complete = is_address(request->baseline.against)
-                           ? add_registry_jobs(workspace, request, planner.after.state, plan, error)
-                           : add_other_versions(&planner);
+    bool is_complete = is_address(request->baseline.against) ? add_registry_jobs(&planner)
+                                                             : add_other_versions(&planner);
     if (!is_complete || !add_changed_readers(&planner) ||
         !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
         return false;

@@ -93,8 +93,10 @@ static bool make_version(struct workspace *workspace, const struct operand *oper
                          const struct document *document, const struct snapshot *newer,
                          struct version *version, struct error *error)
 {
-    if (document->file->registered)
-        return registered_version(workspace, document, version, error);
+    if (document->file->registered) {
+        *version = registered_version(document);
+        return true;
+    }
     struct run *run = workspace->run;
     document_list documents = {0};
     struct library_search search = {.takes_shared = true, .takes_neighbours = !newer};
@@ -159,8 +161,7 @@ bool plan_diff(struct workspace *workspace, const string_list *operands, struct 
     PUSH(arena, &plan->jobs, job);
     if (is_reader(job.document))
         take_olds_as_writers(workspace->run, plan);
-    return plan_obey_levels(workspace, plan, false, error) &&
-           plan_check_libraries(workspace, plan, error);
+    return plan_obey_levels(workspace, plan, false) && plan_check_libraries(workspace, plan, error);
 }
 
 struct plan plan_replace(struct arena *arena, const struct plan *plan, document_list replacements)

@@ -25,6 +25,9 @@ bool load_sides(struct planner *planner);
 /* Whether a path is under one of the scope's. An empty scope holds every path. */
 bool scope_holds(const string_list *scope, const char *path);
 
+/* The paths of the documents that draw, directly or not, on a changed document in the scope. */
+struct table find_affected(const struct planner *planner, const string_list *scope);
+
 /* Whether the change alters the document's configuration. `judged` keeps the answer for each. */
 bool has_new_config(const struct planner *planner, const struct document *document,
                     struct table *judged);

@@ -6,97 +6,97 @@
 #include "os/path.h"
 
 struct matcher {
-    struct run *run;
+    struct arena *arena;
     struct plan *plan;
     struct side ours;
     struct planner *planner; /* NULL unless a change is being checked */
+    string_list operands;    /* of `lint` */
     bool takes_all;          /* and not only the readers that the plan's jobs concern */
     struct sources sources;
-    struct error *error;
 
+    config_list configs; /* of the schemas that the run is about */
+    struct table known_configs;
     struct table jobs; /* by document, and by each member that ends */
     struct writers writers, ended;
-    struct table listed;     /* the pairs of files that are compared as two unions */
-    VECTOR(size_t) examined; /* the subscriptions that the registries are asked about */
-    member_list readers;     /* their members */
+    member_list readers;
+    struct table listed; /* the pairs of files that are compared as two unions */
 };
 
-static struct job *job_of(const struct matcher *matcher, const struct document *document)
+static struct job *job_of(const struct matcher *matcher, const struct member *member)
 {
-    return table_get_pair(&matcher->jobs, document, NULL);
+    return table_get_pair(&matcher->jobs, member->version.document, NULL);
 }
 
-/* A folder may hold files that the run has already, and the run's version of them counts. */
-static bool is_repeat(const struct matcher *matcher, const struct side *source,
-                      const struct document *document)
+static void add_job(struct matcher *matcher, struct job *job)
 {
-    if (!source || source->commit)
-        return false;
-    const struct document *own = snapshot_find(matcher->ours.state.snapshot, document->path);
-    return own && !own->is_library;
+    struct arena *arena = matcher->arena;
+    *table_slot_pair(arena, &matcher->jobs, job->document, NULL) = job;
+    FOR_EACH (struct ending ending, job->endings) {
+        member_list members =
+            members_of(arena, matcher->planner->before.state, ending.version.document);
+        FOR_EACH (struct member *member, members) {
+            if (ending.name && !text_equal(ending.name, member->name))
+                continue;
+            *table_slot_pair(arena, &matcher->jobs, member, NULL) = job;
+            writers_add(arena, &matcher->ended, member, NULL);
+        }
+    }
 }
 
-static void add_writers(struct matcher *matcher, struct state state, const struct side *source)
+static void add_members(struct matcher *matcher, const struct side *side)
 {
-    struct arena *arena = matcher->run->arena;
-    const document_list *documents = &state.snapshot->documents;
-    FOR_EACH (const struct document *document, *documents) {
-        if (is_repeat(matcher, source, document))
+    struct arena *arena = matcher->arena;
+    FOR_EACH (const struct document *document, side->state.snapshot->documents) {
+        /* A folder may hold files that the run has already, and the run's version counts. */
+        const struct document *own = snapshot_find(matcher->plan->snapshot, document->path);
+        if (side != &matcher->ours && !side->commit && own && !own->is_library)
             continue;
-        member_list members = members_of(arena, state, document);
-        writers_add(arena, &matcher->writers, members);
-        FOR_EACH (struct member *member, members)
-            PUSH(arena, &matcher->plan->writers, member);
-        const struct job *job = members.count == 1 ? job_of(matcher, document) : NULL;
-        if (job && job->olds.count > 0)
-            writers_add_former_name(arena, &matcher->writers, members.items[0],
-                                    job->olds.items[0].document->outline.root_name);
+        member_list readers = reader_members(arena, side->state, document);
+        FOR_EACH (struct member *reader, readers)
+            PUSH(arena, &matcher->readers, reader);
+        member_list writers = members_of(arena, side->state, document);
+        FOR_EACH (struct member *writer, writers) {
+            const struct job *job = job_of(matcher, writer);
+            bool has_old = writers.count == 1 && job && job->olds.count > 0;
+            writers_add(arena, &matcher->writers, writer,
+                        has_old ? job->olds.items[0].document->outline.root_name : NULL);
+            PUSH(arena, &matcher->plan->writers, writer);
+        }
     }
 }
 
 static struct writer writer_of(const struct matcher *matcher, const struct member *member,
                                const struct member *reader)
 {
-    const struct job *job = job_of(matcher, member->version.document);
+    const struct job *job = job_of(matcher, member);
     struct writer writer = {.version = member->version,
                             .roots = roots_to_read(member, reader),
                             .topic = member->topic.name,
                             .name = member->name,
                             .is_key = member->topic.is_key,
                             .is_examined = job != NULL};
-    if (!job)
-        PUSH(matcher->run->arena, &writer.released,
-             (struct predecessor){writer.version, writer.roots});
     for (size_t i = 0; job && i < job->olds.count; i++) {
+        struct version old = job->olds.items[i];
         struct link link = job_link(job, i);
         const char *name = link.roots.old_name ? link.roots.old_name : writer.roots.old_name;
-        bool is_latest =
-            job->olds.items[i].document->file->registered ? is_in_use(job, i) : link.released == i;
-        if (is_latest && job->olds.items[i].snapshot != matcher->ours.state.snapshot &&
+        bool is_latest = old.document->file->registered ? is_in_use(job, i) : link.released == i;
+        if (is_latest && old.snapshot != matcher->plan->snapshot &&
             (!link.roots.new_name || text_equal(link.roots.new_name, member->name)))
-            PUSH(matcher->run->arena, &writer.released,
-                 (struct predecessor){job->olds.items[i], {.old_name = name}});
+            PUSH(matcher->arena, &writer.released, (struct predecessor){old, {.old_name = name}});
     }
     return writer;
 }
 
-/* Each root of a topic's union leads to the same two files. */
-static bool is_listed(struct matcher *matcher, const struct member *reader,
-                      const struct writer *writer)
+static void add_writers(struct matcher *matcher, struct subscription *subscription,
+                        member_list members)
 {
-    const struct document *document = reader->version.document;
-    return !writer->roots.old_name && !writer->roots.new_name && document->outline.is_list &&
-           !table_add_pair(matcher->run->arena, &matcher->listed, document,
-                           writer->version.document);
-}
-
-static void add_to_subscription(struct matcher *matcher, struct subscription *subscription,
-                                const struct member *reader, member_list writers)
-{
-    FOR_EACH (struct member *member, writers) {
-        struct writer writer = writer_of(matcher, member, reader);
-        if (!is_listed(matcher, reader, &writer))
-            PUSH(matcher->run->arena, &subscription->writers, writer);
+    const struct document *reader = subscription->reader.document;
+    FOR_EACH (const struct member *member, members) {
+        struct writer writer = writer_of(matcher, member, subscription->member);
+        /* Each root of a topic's union leads to the same two files. */
+        if (writer.roots.old_name || writer.roots.new_name || !reader->outline.is_list ||
+            table_add_pair(matcher->arena, &matcher->listed, reader, writer.version.document))
+            PUSH(matcher->arena, &subscription->writers, writer);
     }
 }
 
@@ -108,202 +108,162 @@ static bool is_edited(const struct matcher *matcher, const struct job *job)
 }
 
 /* A reader that the run does not examine matters only to the writers that it does. */
-static void add_subscription(struct matcher *matcher, const struct member *reader,
-                             member_list writers)
+static void subscribe(struct matcher *matcher, struct member *reader)
 {
-    struct arena *arena = matcher->run->arena;
+    struct arena *arena = matcher->arena;
     const struct document *document = reader->version.document;
-    struct job *job = job_of(matcher, document);
+    member_list ended = writers_of(arena, &matcher->ended, reader);
+    FOR_EACH (const struct member *member, ended) {
+        struct job *ending = table_get_pair(&matcher->jobs, member, NULL);
+        PUSH(arena, &ending->orphans, document->consumer);
+    }
+    struct job *job = job_of(matcher, reader);
+    member_list writers = writers_of(arena, &matcher->writers, reader);
     bool is_concerned = job || matcher->takes_all;
-    FOR_EACH (struct member *writer, writers)
-        is_concerned |= job_of(matcher, writer->version.document) != NULL;
+    FOR_EACH (const struct member *writer, writers)
+        is_concerned |= job_of(matcher, writer) != NULL;
     if (!is_concerned)
         return;
     struct subscription subscription = {.reader = reader->version,
+                                        .member = reader,
                                         .released = job ? job->former : reader->version,
-                                        .name = reader->name,
-                                        .topic = reader->topic.name,
-                                        .is_key = reader->topic.is_key,
                                         .is_examined = job != NULL,
                                         .is_edited = job && is_edited(matcher, job)};
-    add_to_subscription(matcher, &subscription, reader, writers);
+    add_writers(matcher, &subscription, writers);
     if (writers.count > 0 && subscription.writers.count == 0)
         return;
-    if (!job && document->outline.is_broken)
-        run_notice(matcher->run, "the reader %s does not parse, so it was left out",
-                   document->name);
-    if (matcher->sources.registries.count > 0 && (job || matcher->takes_all)) {
-        PUSH(arena, &matcher->examined, matcher->plan->subscriptions.count);
-        PUSH(arena, &matcher->readers, (struct member *)reader);
-    }
     if (job)
         PUSH(arena, &job->subscriptions, matcher->plan->subscriptions.count);
+    else if (document->outline.is_broken)
+        run_notice(matcher->ours.workspace->run, "the reader %s does not parse, so it was left out",
+                   document->name);
     PUSH(arena, &matcher->plan->subscriptions, subscription);
 }
 
-static void add_subscriptions(struct matcher *matcher, struct state state,
-                              const struct side *source)
+/* ---- Registries. They are asked only about the readers that the run is about. */
+
+static bool is_asked_about(const struct matcher *matcher, const struct subscription *subscription)
 {
-    struct arena *arena = matcher->run->arena;
-    FOR_EACH (const struct document *document, state.snapshot->documents) {
-        if (!is_reader(document) || is_repeat(matcher, source, document))
+    return subscription->is_examined || matcher->takes_all;
+}
+
+/* An address of one version has no subjects to ask for. */
+static bool ask_registry(struct matcher *matcher, const char *text)
+{
+    struct arena *arena = matcher->arena;
+    member_list readers = {0};
+    FOR_EACH_AT (const struct subscription *subscription, matcher->plan->subscriptions)
+        if (is_asked_about(matcher, subscription))
+            PUSH(arena, &readers, subscription->member);
+    if (readers.count == 0)
+        return true;
+    struct address address;
+    struct registry *registry = registries_open(matcher->ours.workspace->run->registries, text,
+                                                &address, matcher->sources.error);
+    if (!registry || address.subject)
+        return registry != NULL;
+    const version_list *found = registry_find_writers(registry, readers);
+    FOR_EACH_AT (struct subscription *subscription, matcher->plan->subscriptions) {
+        if (!found || !is_asked_about(matcher, subscription))
             continue;
-        member_list readers = reader_members(arena, state, document);
-        FOR_EACH (const struct member *reader, readers) {
-            add_subscription(matcher, reader, writers_of(arena, &matcher->writers, reader));
-            member_list ended = writers_of(arena, &matcher->ended, reader);
-            FOR_EACH (struct member *member, ended) {
-                struct job *job = table_get_pair(&matcher->jobs, member, NULL);
-                PUSH(arena, &job->orphans, document->consumer);
-            }
-        }
+        const char *name = is_whole_topic(subscription->member) ? NULL : subscription->member->name;
+        FOR_EACH (struct version version, *found)
+            PUSH(arena, &subscription->writers,
+                 (struct writer){version,
+                                 {name, name},
+                                 .topic = document_topic(arena, version.document, NULL).name});
+        found++;
     }
+    return found != NULL;
 }
 
-static void add_job(struct matcher *matcher, struct job *job)
-{
-    struct arena *arena = matcher->run->arena;
-    *table_slot_pair(arena, &matcher->jobs, job->document, NULL) = job;
-    FOR_EACH (struct ending ending, job->endings) {
-        member_list members =
-            members_of(arena, matcher->planner->before.state, ending.version.document);
-        for (size_t j = 0; j < members.count; j++) {
-            if (ending.name && !text_equal(ending.name, members.items[j]->name))
-                continue;
-            *table_slot_pair(arena, &matcher->jobs, members.items[j], NULL) = job;
-            writers_add(arena, &matcher->ended, (member_list){&members.items[j], 1, 1});
-        }
-    }
-}
-
-/* ---- Registries. */
-
-static struct subscription *asked_about(const struct matcher *matcher, size_t index)
-{
-    return &matcher->plan->subscriptions.items[matcher->examined.items[index]];
-}
-
-/* No subject goes by the names that were tried, so all of them are searched. */
+/* If no subject goes by the names that were tried for a reader, all of them are searched. */
 static bool search_registry(struct matcher *matcher, const char *address)
 {
-    struct arena *arena = matcher->run->arena;
+    struct arena *arena = matcher->arena;
     struct side side = {.workspace = matcher->ours.workspace};
     struct writers writers = {0};
-    if (!source_load_registry(&side, address, matcher->error))
-        return false;
-    writers_add(arena, &writers, state_members(arena, side.state));
-    for (size_t i = 0; i < matcher->readers.count; i++)
-        if (asked_about(matcher, i)->writers.count == 0)
-            add_to_subscription(matcher, asked_about(matcher, i), matcher->readers.items[i],
-                                writers_of(arena, &writers, matcher->readers.items[i]));
-    return true;
-}
-
-static bool ask_registry(struct matcher *matcher, const char *address)
-{
-    struct arena *arena = matcher->run->arena;
-    version_list *found = NEW_ARRAY(arena, version_list, matcher->readers.count);
-    if (!registry_find_writers(matcher->ours.workspace, address, matcher->readers, found,
-                               matcher->error))
-        return false;
-    bool lacks_some = false;
-    for (size_t i = 0; i < matcher->readers.count; i++) {
-        const struct member *reader = matcher->readers.items[i];
-        const char *name = is_whole_topic(reader) ? NULL : reader->name;
-        FOR_EACH_AT (const struct version *version, found[i]) {
-            struct writer writer = {.version = *version, .roots = {name, name}};
-            writer.topic = document_topic(arena, writer.version.document, NULL).name;
-            PUSH(arena, &writer.released, (struct predecessor){writer.version, writer.roots});
-            PUSH(arena, &asked_about(matcher, i)->writers, writer);
+    FOR_EACH_AT (struct subscription *subscription, matcher->plan->subscriptions) {
+        if (!is_asked_about(matcher, subscription) || subscription->writers.count > 0)
+            continue;
+        if (!side.state.snapshot) {
+            if (!source_load_registry(&side, address, matcher->sources.error))
+                return false;
+            member_list members = state_members(arena, side.state);
+            FOR_EACH (struct member *member, members)
+                writers_add(arena, &writers, member, NULL);
         }
-        lacks_some |= asked_about(matcher, i)->writers.count == 0;
+        add_writers(matcher, subscription, writers_of(arena, &writers, subscription->member));
     }
-    return !lacks_some || search_registry(matcher, address);
+    return true;
 }
 
 /* ---- Plans. */
 
-static bool match_readers(struct matcher *matcher)
+static bool add_subscriptions(struct matcher *matcher)
 {
     struct plan *plan = matcher->plan;
-    const struct side *sides = matcher->sources.sides.items;
-    size_t count = matcher->sources.sides.count;
-    bool has_any = has_readers(plan->snapshot);
-    for (size_t i = 0; i < count; i++)
-        has_any |= has_readers(sides[i].state.snapshot);
-    if (!matcher->takes_all && (!has_any || plan->jobs.count == 0))
-        return true;
+    struct sources *sources = &matcher->sources;
     plan->subscribed = matcher->ours.state.snapshot = plan->snapshot;
     FOR_EACH_AT (struct job *job, plan->jobs)
         add_job(matcher, job);
-    add_writers(matcher, matcher->ours.state, NULL);
-    for (size_t i = 0; i < count; i++)
-        add_writers(matcher, sides[i].state, &sides[i]);
-    add_subscriptions(matcher, matcher->ours.state, NULL);
-    for (size_t i = 0; i < count; i++)
-        add_subscriptions(matcher, sides[i].state, &sides[i]);
-
-    bool done = true;
-    for (size_t i = 0; done && matcher->readers.count > 0 && i < matcher->sources.registries.count;
-         i++)
-        done = ask_registry(matcher, matcher->sources.registries.items[i]);
-    for (size_t i = 0; done && i < count; i++)
-        done = add_earlier_writers(plan, &sides[i], NULL, matcher->error);
-    return done && add_registered_writers(matcher->ours.workspace, plan, matcher->error) &&
+    add_members(matcher, &matcher->ours);
+    FOR_EACH_AT (const struct side *side, sources->sides)
+        add_members(matcher, side);
+    FOR_EACH (struct member *reader, matcher->readers)
+        subscribe(matcher, reader);
+    FOR_EACH (const char *address, sources->registries)
+        if (!ask_registry(matcher, address) || !search_registry(matcher, address))
+            return false;
+    FOR_EACH_AT (const struct side *side, sources->sides)
+        if (!add_earlier_writers(plan, side, NULL, sources->error))
+            return false;
+    return add_earlier_registered_writers(matcher->ours.workspace->run, plan) &&
            add_earlier_writers(plan, &matcher->ours,
-                               matcher->planner ? &matcher->planner->before : NULL, matcher->error);
+                               matcher->planner ? &matcher->planner->before : NULL, sources->error);
 }
 
-static config_list configs_of_jobs(struct arena *arena, const struct plan *plan)
+static void add_config(struct matcher *matcher, const struct policy *policy)
 {
-    config_list configs = {0};
-    struct table seen = {0};
-    FOR_EACH_AT (const struct job *job, plan->jobs) {
-        const struct config *config = job->document->policy->config;
-        if (table_add_pair(arena, &seen, config, NULL))
-            PUSH(arena, &configs, config);
+    if (table_add_pair(matcher->arena, &matcher->known_configs, policy->config, NULL))
+        PUSH(matcher->arena, &matcher->configs, policy->config);
+}
+
+static bool match_readers(struct matcher *matcher, struct error *error)
+{
+    struct sources *sources = &matcher->sources;
+    matcher->arena = matcher->ours.workspace->run->arena;
+    sources->ours = matcher->ours.workspace;
+    sources->error = error;
+    FOR_EACH_AT (const struct job *job, matcher->plan->jobs)
+        add_config(matcher, job->document->policy);
+    if (matcher->takes_all) {
+        add_config(matcher, sources->ours->policy);
+        FOR_EACH (const struct document *document, matcher->plan->snapshot->documents)
+            add_config(matcher, document->policy);
     }
-    return configs;
+    if (!sources_load(sources, matcher->configs) ||
+        (!matcher->ours.origin && !sources_load_rest(sources, matcher->configs, matcher->operands)))
+        return false;
+    bool has_any = has_readers(matcher->plan->snapshot);
+    FOR_EACH_AT (const struct side *side, sources->sides)
+        has_any |= has_readers(side->state.snapshot);
+    bool is_needed = matcher->takes_all || (has_any && matcher->plan->jobs.count > 0);
+    return !is_needed || add_subscriptions(matcher);
 }
 
 bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan,
                         struct error *error)
 {
-    struct run *run = workspace->run;
-    struct matcher matcher = {.run = run,
-                              .plan = plan,
-                              .ours = {.state.top = run->folder, .workspace = workspace},
-                              .error = error};
-    config_list configs = configs_of_jobs(run->arena, plan);
-    return sources_load(workspace, &configs, &matcher.sources, error) &&
-           sources_load_rest(workspace, &configs, operands, &matcher.sources, error) &&
-           match_readers(&matcher);
-}
-
-static bool load_sources(struct matcher *matcher, const config_list *configs)
-{
-    struct workspace *workspace = matcher->ours.workspace;
-    return sources_load(workspace, configs, &matcher->sources, matcher->error) &&
-           (matcher->ours.origin || sources_load_rest(workspace, configs, &(string_list){0},
-                                                      &matcher->sources, matcher->error));
+    struct side ours = {.state.top = workspace->run->folder, .workspace = workspace};
+    return match_readers(&(struct matcher){.plan = plan, .ours = ours, .operands = *operands},
+                         error);
 }
 
 bool plan_readers_in(struct side side, struct plan *plan, struct error *error)
 {
-    struct run *run = side.workspace->run;
-    struct matcher matcher = {
-        .run = run, .plan = plan, .ours = side, .takes_all = true, .error = error};
-    config_list configs = {0};
-    struct table seen = {0};
-    const document_list *documents = &side.state.snapshot->documents;
-    for (size_t i = 0; i <= documents->count; i++) {
-        const struct policy *policy =
-            i > 0 ? documents->items[i - 1]->policy : side.workspace->policy;
-        if (table_add_pair(run->arena, &seen, policy->config, NULL))
-            PUSH(run->arena, &configs, policy->config);
-    }
     *plan = (struct plan){.snapshot = side.state.snapshot};
-    return load_sources(&matcher, &configs) && match_readers(&matcher);
+    return match_readers(&(struct matcher){.plan = plan, .ours = side, .takes_all = true}, error);
 }
 
 bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error)
@@ -319,6 +279,7 @@ void take_olds_as_writers(struct run *run, struct plan *plan)
 {
     struct job *job = &plan->jobs.items[0];
     struct subscription subscription = {.reader = {plan->snapshot, job->document},
+                                        .member = NEW(run->arena, struct member),
                                         .is_examined = true};
     FOR_EACH_AT (const struct version *version, job->olds) {
         const struct document *old = version->document;
@@ -339,36 +300,31 @@ void take_olds_as_writers(struct run *run, struct plan *plan)
 
 /* ---- The readers that a change touches. */
 
-/* By their texts, and by their files' names. */
-static struct table vacated_files(struct arena *arena, const struct planner *planner)
+static const char *name_key(struct arena *arena, const struct document *reader)
 {
-    struct state before = planner->before.state;
+    return arena_printf(arena, "%s/%s", reader->consumer, path_name(reader->path));
+}
+
+/* The old files whose paths are gone: by their texts, and the readers also by their names. */
+static struct table vacated_files(struct arena *arena, struct state before, struct state after)
+{
     struct table vacated = {0};
     FOR_EACH (const struct document *old, before.snapshot->documents) {
-        if (old->is_library || state_counterpart(arena, before, old, planner->after.state))
+        if (old->is_library || state_counterpart(arena, before, old, after))
             continue;
         *table_slot(arena, &vacated, old->text.data) = (void *)old;
         if (is_reader(old))
-            *table_slot(arena, &vacated,
-                        arena_printf(arena, "%s/%s", old->consumer, path_name(old->path))) =
-                (void *)old;
+            *table_slot(arena, &vacated, name_key(arena, old)) = (void *)old;
     }
     return vacated;
 }
 
-/* Its released version, which only tells what is news. */
-static const struct document *former_of(struct arena *arena, const struct planner *planner,
-                                        const struct document *reader, const struct table *vacated)
+/* The file that the reader was moved from, or NULL. A move to another topic makes a new reader. */
+static const struct document *moved_from(struct arena *arena, const struct document *reader,
+                                         const struct table *vacated)
 {
-    const struct document *old =
-        state_counterpart(arena, planner->after.state, reader, planner->before.state);
-    if (old)
-        return old;
-    old = table_get(vacated, reader->text.data);
-    if (!old)
-        old = table_get(vacated,
-                        arena_printf(arena, "%s/%s", reader->consumer, path_name(reader->path)));
-    /* A move to another topic makes a new reader. */
+    const struct document *old = table_get(vacated, reader->text.data);
+    old = old ? old : table_get(vacated, name_key(arena, reader));
     const char *topic = old ? document_topic(arena, reader, NULL).name : NULL;
     return topic && !text_equal(topic, document_topic(arena, old, NULL).name) ? NULL : old;
 }
@@ -376,40 +332,34 @@ static const struct document *former_of(struct arena *arena, const struct planne
 static void add_reader_jobs(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
-    const document_list *documents = &planner->plan->snapshot->documents;
-    struct table vacated = vacated_files(arena, planner);
+    struct state before = planner->before.state;
+    struct table vacated = vacated_files(arena, before, planner->after.state);
     struct table judged = {0};
-    FOR_EACH (const struct document *reader, *documents) {
+    FOR_EACH (const struct document *reader, planner->plan->snapshot->documents) {
         if (!is_reader(reader) || reader->is_library ||
             !(scope_holds(&planner->plan->scope, reader->path) ||
               table_get(&planner->drawn_in, reader->path)))
             continue;
-        const struct document *old = former_of(arena, planner, reader, &vacated);
-        bool is_touched =
-            !old || !is_same_text(old->text, reader->text) ||
-            old != state_counterpart(arena, planner->after.state, reader, planner->before.state) ||
-            has_new_config(planner, reader, &judged);
+        const struct document *old = state_counterpart(arena, planner->after.state, reader, before);
+        bool is_touched = !old || !is_same_text(old->text, reader->text) ||
+                          has_new_config(planner, reader, &judged);
+        old = old ? old : moved_from(arena, reader, &vacated);
         if (is_touched || table_get(&planner->affected, reader->path))
             PUSH(arena, &planner->plan->jobs,
                  (struct job){.kind = is_touched ? JOB_TOUCHED : JOB_BYSTANDER,
                               .document = reader,
-                              .former = {planner->before.state.snapshot, old},
+                              .former = {before.snapshot, old},
                               .is_unpaired = old != NULL});
     }
 }
 
 bool add_changed_readers(struct planner *planner)
 {
-    struct matcher matcher = {.run = planner->run,
-                              .plan = planner->plan,
-                              .ours = planner->after,
-                              .planner = planner,
-                              .error = planner->error};
+    struct matcher matcher = {.plan = planner->plan, .ours = planner->after, .planner = planner};
     const char *against = planner->request ? planner->request->baseline.against : NULL;
     if (is_address(against))
         PUSH(planner->run->arena, &matcher.sources.registries, against);
     if (has_readers(planner->plan->snapshot))
         add_reader_jobs(planner);
-    config_list configs = configs_of_jobs(planner->run->arena, planner->plan);
-    return load_sources(&matcher, &configs) && match_readers(&matcher);
+    return match_readers(&matcher, planner->error);
 }

@@ -7,20 +7,22 @@
 
 /* ---- The other parties. */
 
+/* Start with our workspace and the error set. */
 struct sources {
+    struct workspace *ours;
+    struct error *error;
     VECTOR(struct side) sides; /* folders and revisions */
     string_list registries;    /* addresses, which are asked only for what a reader needs */
+    struct table folders;      /* the paths of those among the sides */
 };
 
 /* Adds what --with names, and "with" in those configurations. If there are none, it only makes sure
  * that the options name something. */
-bool sources_load(struct workspace *workspace, const config_list *configs, struct sources *sources,
-                  struct error *error);
+bool sources_load(struct sources *sources, config_list configs);
 
 /* Adds the folders that hold those configurations' other readers and writers, unless the operands
  * of `lint` cover them. */
-bool sources_load_rest(struct workspace *workspace, const config_list *configs,
-                       const string_list *operands, struct sources *sources, struct error *error);
+bool sources_load_rest(struct sources *sources, config_list configs, string_list operands);
 
 /* Takes out of the files found in a folder, from `start` on, those of another party that is checked
  * out below it. */
@@ -48,5 +50,8 @@ void take_olds_as_writers(struct run *run, struct plan *plan);
  * is being compared with, or NULL. */
 bool add_earlier_writers(struct plan *plan, const struct side *side, const struct side *baseline,
                          struct error *error);
+
+/* The same for the writers in registries. */
+bool add_earlier_registered_writers(struct run *run, struct plan *plan);
 
 #endif

@@ -1,8 +1,8 @@
 /* Reads the other parties that --with and "with" name, each by its own configurations. */
 #include "check/readers.h"
 
-#include "check/registry/registry.h"
 #include "os/path.h"
+#include "store/registry/registry.h"
 
 /* The options that say how our schemas are read mean nothing to another team's. */
 static struct workspace *open_apart(const struct workspace *ours, struct error *error)
@@ -25,26 +25,46 @@ static bool load_files(struct side *side, const file_list *files, struct library
     return side->state.snapshot != NULL;
 }
 
+struct named_source named_source_of(struct arena *arena, const char *argument)
+{
+    const char *equals =
+        disk_is_folder(argument) || is_address(argument) ? NULL : strchr(argument, '=');
+    if (!equals)
+        return (struct named_source){.source = argument};
+    return (struct named_source){arena_copy(arena, argument, (size_t)(equals - argument)),
+                                 equals + 1};
+}
+
+/* The paths of the other parties' folders that lie below that one. */
+static string_list parties_below(const struct workspace *workspace, const char *folder)
+{
+    struct run *run = workspace->run;
+    string_list below = {0};
+    FOR_EACH (const char *path, workspace->policy->config->with)
+        if (!path_below(path, folder))
+            PUSH(run->arena, &below, path);
+    FOR_EACH (const char *argument, workspace->options->with) {
+        const char *source = named_source_of(run->arena, argument).source;
+        if (names_folder(run, source) && !path_below(run_path(run, source), folder))
+            PUSH(run->arena, &below, run_path(run, source));
+    }
+    return below;
+}
+
+static void drop_files_under(const string_list *folders, file_list *files, size_t start)
+{
+    size_t kept = start;
+    for (size_t i = start; i < files->count; i++)
+        if (folders->count == 0 || !scope_holds(folders, files->items[i]->path))
+            files->items[kept++] = files->items[i];
+    files->count = kept;
+}
+
 void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files,
                         size_t start)
 {
-    struct run *run = workspace->run;
-    string_list named = workspace->policy->config->with;
-    string_list below = {0};
-    named.capacity = named.count;
-    for (size_t i = 0; i < workspace->options->with.count; i++) {
-        const char *source = named_source_of(run->arena, workspace->options->with.items[i]).source;
-        if (names_folder(run, source))
-            PUSH(run->arena, &named, run_path(run, source));
-    }
-    for (size_t i = 0; i < named.count; i++)
-        if (!path_below(named.items[i], folder))
-            PUSH(run->arena, &below, named.items[i]);
-    size_t kept = start;
-    for (size_t i = start; i < files->count; i++)
-        if (below.count == 0 || !scope_holds(&below, files->items[i]->path))
-            files->items[kept++] = files->items[i];
-    files->count = kept;
+    string_list parties = parties_below(workspace, folder);
+    drop_files_under(&parties, files, start);
 }
 
 bool source_load_folder(struct side *side, const char *name, struct error *error)
@@ -110,138 +130,102 @@ bool source_load_registry(struct side *side, const char *address, struct error *
     return true;
 }
 
-static bool find_source(struct run *run, const char *source, const char **commit,
-                        struct error *error)
+static bool add_folder(struct sources *sources, const char *name, const char *folder)
 {
-    if (is_address(source) || names_folder(run, source))
-        return true;
-    if (run->repository &&
-        !(git_open(&run->git, error) && git_find_commit(&run->git, source, commit, error)))
-        return false;
-    if (*commit)
-        return true;
-    error_set(error, "--with: `%s` is neither a folder, a git revision nor a registry's address",
-              source);
-    return FAIL_HELP(error, "check out the other team's repository there, or fetch the revision");
-}
-
-struct loader {
-    struct workspace *ours;
-    struct sources *sources;
-    struct table seen; /* the folders' paths */
-    struct error *error;
-};
-
-static bool add_folder(struct loader *loader, const char *name, const char *folder)
-{
-    struct run *run = loader->ours->run;
+    struct run *run = sources->ours->run;
     struct side side = {.state.top = run_path(run, folder)};
-    if (!table_add(run->arena, &loader->seen, side.state.top))
+    if (!table_add(run->arena, &sources->folders, side.state.top))
         return true;
-    side.workspace = open_apart(loader->ours, loader->error);
+    side.workspace = open_apart(sources->ours, sources->error);
     if (!side.workspace)
         return false;
     side.workspace->consumer = name ? name : path_name(side.state.top);
     /* A checkout inside ours has configurations above it, which are not its own. */
-    if (path_below(run->repository ? run->repository : loader->ours->policy->root, side.state.top))
+    if (path_below(run->repository ? run->repository : sources->ours->policy->root, side.state.top))
         side.workspace->ceiling = side.state.top;
-    if (!source_load_folder(&side, folder, loader->error))
+    if (!source_load_folder(&side, folder, sources->error))
         return false;
-    if (side.state.snapshot->documents.count == 0) {
-        error_set(loader->error, "%s holds no schema, so it has no reader or writer", folder);
-        return FAIL_HELP(loader->error, "check out the other team's repository there");
-    }
-    PUSH(run->arena, &loader->sources->sides, side);
-    return true;
+    PUSH(run->arena, &sources->sides, side);
+    if (side.state.snapshot->documents.count > 0)
+        return true;
+    error_set(sources->error, "%s holds no schema, so it has no reader or writer", folder);
+    return FAIL_HELP(sources->error, "check out the other team's repository there");
 }
 
-struct named_source named_source_of(struct arena *arena, const char *argument)
+static bool add_revision(struct sources *sources, struct named_source named, const char *commit)
 {
-    const char *equals =
-        disk_is_folder(argument) || is_address(argument) ? NULL : strchr(argument, '=');
-    if (!equals)
-        return (struct named_source){.source = argument};
-    return (struct named_source){arena_copy(arena, argument, (size_t)(equals - argument)),
-                                 equals + 1};
-}
-
-static bool add_revision(struct loader *loader, struct named_source named, const char *commit)
-{
-    struct run *run = loader->ours->run;
-    struct origin *origin = revision_origin(run, &run->git, commit, named.source, loader->error);
-    struct side side = {.workspace = origin ? open_apart(loader->ours, loader->error) : NULL,
+    struct run *run = sources->ours->run;
+    struct origin *origin = revision_origin(run, &run->git, commit, named.source, sources->error);
+    struct side side = {.workspace = origin ? open_apart(sources->ours, sources->error) : NULL,
                         .commit = commit};
-    if (!side.workspace || !workspace_set_origin(side.workspace, origin, true, loader->error))
+    if (!side.workspace || !workspace_set_origin(side.workspace, origin, true, sources->error))
         return false;
     side.workspace->consumer = named.name ? named.name : named.source;
-    if (!load_commit(&side, origin, loader->error))
+    if (!load_commit(&side, origin, sources->error))
         return false;
-    PUSH(run->arena, &loader->sources->sides, side);
+    PUSH(run->arena, &sources->sides, side);
     return true;
 }
 
-static bool add_option(struct loader *loader, const char *argument, bool is_needed)
+static bool add_option(struct sources *sources, const char *argument, bool is_needed)
 {
-    struct run *run = loader->ours->run;
+    struct run *run = sources->ours->run;
+    struct error *error = sources->error;
     struct named_source named = named_source_of(run->arena, argument);
-    const char *commit = NULL;
     if (!*named.source || (named.name && !*named.name))
-        return FAIL(loader->error, "--with takes SOURCE or NAME=SOURCE, not `%s`", argument);
-    if (!find_source(run, named.source, &commit, loader->error))
-        return false;
-    if (!is_needed)
-        return true;
+        return FAIL(error, "--with takes SOURCE or NAME=SOURCE, not `%s`", argument);
     if (is_address(named.source)) {
-        PUSH(run->arena, &loader->sources->registries, named.source);
+        PUSH(run->arena, &sources->registries, named.source);
         return true;
     }
-    return commit ? add_revision(loader, named, commit)
-                  : add_folder(loader, named.name, named.source);
+    if (names_folder(run, named.source))
+        return !is_needed || add_folder(sources, named.name, named.source);
+    const char *commit = NULL;
+    if (run->repository &&
+        !(git_open(&run->git, error) && git_find_commit(&run->git, named.source, &commit, error)))
+        return false;
+    if (commit)
+        return !is_needed || add_revision(sources, named, commit);
+    error_set(error, "--with: `%s` is neither a folder, a git revision nor a registry's address",
+              named.source);
+    return FAIL_HELP(error, "check out the other team's repository there, or fetch the revision");
 }
 
-static bool add_configured(struct loader *loader, const struct config *config)
+static bool add_configured(struct sources *sources, const struct config *config, const char *path)
 {
-    for (size_t i = 0; i < config->with.count; i++) {
-        const char *name = run_name(loader->ours->run, config->with.items[i]);
-        name = *name ? name : ".";
-        if (!disk_is_folder(name)) {
-            error_set(loader->error, "there is no folder %s, which \"with\" in %s names", name,
-                      config->source->name);
-            return FAIL_HELP(loader->error, "check out the other team's repository there");
-        }
-        if (!add_folder(loader, NULL, name))
+    const char *name = run_name(sources->ours->run, path);
+    name = *name ? name : ".";
+    if (disk_is_folder(name))
+        return add_folder(sources, NULL, name);
+    error_set(sources->error, "there is no folder %s, which \"with\" in %s names", name,
+              config->source->name);
+    return FAIL_HELP(sources->error, "check out the other team's repository there");
+}
+
+bool sources_load(struct sources *sources, config_list configs)
+{
+    FOR_EACH (const char *argument, sources->ours->options->with)
+        if (!add_option(sources, argument, configs.count > 0))
             return false;
-    }
+    FOR_EACH (const struct config *config, configs)
+        FOR_EACH (const char *path, config->with)
+            if (!add_configured(sources, config, path))
+                return false;
     return true;
 }
 
-bool sources_load(struct workspace *workspace, const config_list *configs, struct sources *sources,
-                  struct error *error)
+bool sources_load_rest(struct sources *sources, config_list configs, string_list operands)
 {
-    struct loader loader = {.ours = workspace, .sources = sources, .error = error};
-    const string_list *options = &workspace->options->with;
-    FOR_EACH (const char *option, *options)
-        if (!add_option(&loader, option, configs->count > 0))
-            return false;
-    FOR_EACH (const struct config *config, *configs)
-        if (!add_configured(&loader, config))
-            return false;
-    return true;
-}
-
-bool sources_load_rest(struct workspace *workspace, const config_list *configs,
-                       const string_list *operands, struct sources *sources, struct error *error)
-{
-    struct run *run = workspace->run;
+    struct run *run = sources->ours->run;
     string_list covered = {0};
-    FOR_EACH (const char *operand, *operands)
+    FOR_EACH (const char *operand, operands)
         PUSH(run->arena, &covered, run_path(run, operand));
-    FOR_EACH (const struct config *config, *configs) {
+    FOR_EACH (const struct config *config, configs) {
         if (config->readers.count == 0 ||
             (covered.count > 0 && scope_holds(&covered, config->folder)))
             continue;
-        struct side side = {.state.top = config->folder, .workspace = workspace};
-        if (!source_load_folder(&side, run_name(run, config->folder), error))
+        struct side side = {.state.top = config->folder, .workspace = sources->ours};
+        if (!source_load_folder(&side, run_name(run, config->folder), sources->error))
             return false;
         PUSH(run->arena, &covered, config->folder);
         PUSH(run->arena, &sources->sides, side);

@@ -99,18 +99,20 @@ bool subscription_is_to(const struct subscription *subscription, const char *sub
     FOR_EACH_AT (const struct writer *writer, subscription->writers)
         if (text_equal(writer->topic, subject) || text_equal(writer->name, subject))
             return true;
-    return text_equal(subscription->topic, subject) || text_equal(subscription->name, subject);
+    return text_equal(subscription->member->topic.name, subject) ||
+           text_equal(subscription->member->name, subject);
 }
 
 static bool add_lone_use(struct arena *arena, const struct subscription *subscription,
                          use_list *uses, struct error *error)
 {
-    struct use use = {subscription->reader.document, subscription->topic, subscription->name,
-                      .is_key = subscription->is_key};
+    struct use use = {subscription->reader.document, subscription->member->topic.name,
+                      subscription->member->name, .is_key = subscription->member->topic.is_key};
     const struct schema *reader = version_load(arena, subscription->reader, error);
     if (!reader)
         return false;
-    add_paths(arena, as_event(arena, reader, subscription->name), &(struct table){0}, &use.fields);
+    add_paths(arena, as_event(arena, reader, subscription->member->name), &(struct table){0},
+              &use.fields);
     PUSH(arena, uses, use);
     return true;
 }
@@ -125,8 +127,8 @@ bool subscription_uses(struct arena *arena, const struct subscription *subscript
     bool done = true;
     for (size_t i = 0; done && i < subscription->writers.count; i++) {
         const struct writer *writer = &subscription->writers.items[i];
-        const char *topic = writer->topic ? writer->topic : subscription->topic;
-        bool is_key = writer->is_key || subscription->is_key;
+        const char *topic = writer->topic ? writer->topic : subscription->member->topic.name;
+        bool is_key = writer->is_key || subscription->member->topic.is_key;
         size_t at = first;
         while (at < uses->count &&
                !(text_equal(uses->items[at].topic, topic) && uses->items[at].is_key == is_key))
@@ -134,7 +136,8 @@ bool subscription_uses(struct arena *arena, const struct subscription *subscript
         if (at == uses->count)
             PUSH(arena, uses,
                  (struct use){subscription->reader.document, topic,
-                              writer->name ? writer->name : subscription->name, .is_key = is_key});
+                              writer->name ? writer->name : subscription->member->name,
+                              .is_key = is_key});
         const struct schema *reader;
         struct decoding decoding;
         PUSH(arena, &uses->items[at].writers, writer->version.document->name);

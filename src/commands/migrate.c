@@ -40,7 +40,7 @@ static bool make_plan(const struct options *options, struct workspace *workspace
     if (options->operands.count == 2)
         return plan_diff(workspace, &options->operands, plan, error) &&
                check_is_writer(&plan->jobs.items[0], error) &&
-               plan_obey_levels(workspace, plan, true, error) &&
+               plan_obey_levels(workspace, plan, true) &&
                add_linted_readers(workspace, &(string_list){0}, plan, error);
     struct check_request request = options->check;
     request.paths = options->operands;

@@ -106,7 +106,7 @@ static bool answer(struct query *query, struct error *error)
         FOR_EACH_AT (const struct use *use, uses)
             if (!query->topic || text_equal(use->topic, query->topic) ||
                 text_equal(use->name, query->topic) ||
-                text_equal(subscription->topic, query->topic))
+                text_equal(subscription->member->topic.name, query->topic))
                 PUSH(query->arena, &query->uses, *use);
     }
     string_list written = {0};

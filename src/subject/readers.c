@@ -21,21 +21,15 @@ static string_list names_of(struct arena *arena, const struct member *member)
     return names;
 }
 
-void writers_add(struct arena *arena, struct writers *writers, member_list members)
+void writers_add(struct arena *arena, struct writers *writers, struct member *writer,
+                 const char *former_name)
 {
-    FOR_EACH (struct member *writer, members) {
-        string_list names = names_of(arena, writer);
-        enter(arena, &writers->by_topic, writer->topic.name, writer);
-        FOR_EACH (const char *name, names)
-            enter(arena, &writers->by_name, name, writer);
-    }
-}
-
-void writers_add_former_name(struct arena *arena, struct writers *writers, struct member *writer,
-                             const char *name)
-{
-    if (!text_equal(name, writer->name))
+    string_list names = names_of(arena, writer);
+    enter(arena, &writers->by_topic, writer->topic.name, writer);
+    FOR_EACH (const char *name, names)
         enter(arena, &writers->by_name, name, writer);
+    if (!text_equal(former_name, writer->name))
+        enter(arena, &writers->by_name, former_name, writer);
 }
 
 bool is_whole_topic(const struct member *member)

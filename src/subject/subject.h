@@ -149,11 +149,9 @@ struct writers {
     struct table by_topic, by_name;
 };
 
-void writers_add(struct arena *arena, struct writers *writers, member_list members);
-
-/* Its readers know nothing yet of the change that renames it. */
-void writers_add_former_name(struct arena *arena, struct writers *writers, struct member *writer,
-                             const char *name);
+/* It also goes by its former name, which may be NULL: its readers know nothing yet of a rename. */
+void writers_add(struct arena *arena, struct writers *writers, struct member *writer,
+                 const char *former_name);
 
 member_list writers_of(struct arena *arena, const struct writers *writers,
                        const struct member *reader);

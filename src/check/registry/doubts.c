@@ -4,7 +4,7 @@
 
 struct clues {
     struct arena *arena;
-    const struct registry *registry;
+    struct registry *registry;
     struct table claimed; /* the subjects that are some member's own, or hold its type */
     struct table found;   /* the topics for which a subject was found */
     bool has_found_any;
@@ -62,7 +62,7 @@ static bool check_answer(const struct clues *clues, const struct local *local,
 static bool check_absence(const struct clues *clues, const struct local *local,
                           const struct candidate *candidate)
 {
-    const struct association *association = candidate->association;
+    const struct association *association = &candidate->association;
     const char *subject = candidate->subject;
     const char *listed = table_get(&clues->listed, lower_case(clues->arena, subject));
     if (candidate->basis == BASIS_POSSIBLE || candidate->lookup->found)
@@ -70,12 +70,12 @@ static bool check_absence(const struct clues *clues, const struct local *local,
     if (candidate->lookup->is_denied)
         error_set(clues->error, "the account may not read `%s`, the likely subject of %s", subject,
                   file_of(local));
-    else if (association && association->is_denied)
+    else if (association->is_denied)
         error_set(clues->error,
                   "the subject `%s` is not found, and the account may not ask whether another is "
                   "associated with its topic",
                   subject);
-    else if (association && association->subjects.count > 0)
+    else if (association->subjects.count > 0)
         error_set(clues->error, "the subject `%s` is not found, but is associated with `%s`",
                   subject, association->topic);
     else if (listed)
@@ -118,17 +118,16 @@ static bool check_strategy(const struct clues *clues, const struct local *local)
 }
 
 /* Where no file has a topic, namespaces stand for topics. */
-static bool check_count(const struct clues *clues, const local_list *missing)
+static bool check_count(const struct clues *clues, local_list missing)
 {
     struct arena *arena = clues->arena;
     struct table topics = {0};
     struct table namespaces = {0};
     string_list subjects = {0};
-    FOR_EACH_AT (const struct local *local, *missing) {
-        const char *topic = local->topic.name;
+    FOR_EACH_AT (const struct local *local, missing) {
         const char *space = member_namespace(arena, local->member);
-        if (topic)
-            table_add(arena, &topics, topic);
+        if (local->topic.name)
+            table_add(arena, &topics, local->topic.name);
         else if (space)
             table_add(arena, &namespaces, space);
         PUSH(arena, &subjects, missing_subject(local));
@@ -141,27 +140,16 @@ static bool check_count(const struct clues *clues, const local_list *missing)
                              "\"topics\" in " CONFIG_NAME);
 }
 
-static void gather(struct clues *clues, const struct local *local)
-{
-    FOR_EACH_AT (const struct candidate *candidate, local->candidates) {
-        if (candidate->basis == BASIS_OWN || candidate->holds)
-            table_add(clues->arena, &clues->claimed, candidate->subject);
-        if (candidate->holds && local->topic.name && !local->topic.is_key)
-            table_add(clues->arena, &clues->found, local->topic.name);
-        clues->has_found_any |= candidate->holds;
-    }
-}
-
-static bool check_missing(struct clues *clues, struct registry *registry, const local_list *missing)
+static bool check_missing(struct clues *clues, local_list missing)
 {
     string_list names;
-    if (!registry_list_shown(registry, &names, clues->error))
+    if (!registry_list_shown(clues->registry, &names))
         return false;
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = subject_as_asked(registry, names.items[i]);
+    FOR_EACH (const char *listed, names) {
+        const char *name = subject_as_asked(clues->registry, listed);
         *table_slot(clues->arena, &clues->listed, lower_case(clues->arena, name)) = (void *)name;
     }
-    FOR_EACH_AT (const struct local *local, *missing) {
+    FOR_EACH_AT (const struct local *local, missing) {
         FOR_EACH_AT (const struct candidate *candidate, local->candidates)
             if (!check_absence(clues, local, candidate))
                 return false;
@@ -181,18 +169,25 @@ const char *missing_subject(const struct local *local)
     return local->candidates.count > 0 ? local->candidates.items[0].subject : file_of(local);
 }
 
-bool check_doubts(struct registry *registry, const local_list *locals, struct error *error)
+bool check_doubts(struct registry *registry, local_list locals)
 {
-    struct clues clues = {.arena = registry->arena, .registry = registry, .error = error};
+    struct clues clues = {.arena = registry->arena, .registry = registry, .error = registry->error};
+    FOR_EACH_AT (const struct local *local, locals) {
+        FOR_EACH_AT (const struct candidate *candidate, local->candidates) {
+            if (candidate->basis == BASIS_OWN || candidate->holds)
+                table_add(clues.arena, &clues.claimed, candidate->subject);
+            if (candidate->holds && local->topic.name && !local->topic.is_key)
+                table_add(clues.arena, &clues.found, local->topic.name);
+            clues.has_found_any |= candidate->holds;
+        }
+    }
     local_list missing = {0};
-    FOR_EACH_AT (const struct local *local, *locals)
-        gather(&clues, local);
-    FOR_EACH_AT (const struct local *local, *locals) {
-        for (size_t j = 0; local->is_wanted && j < local->candidates.count; j++)
-            if (!check_answer(&clues, local, &local->candidates.items[j]))
+    FOR_EACH_AT (const struct local *local, locals) {
+        FOR_EACH_AT (const struct candidate *candidate, local->candidates)
+            if (local->is_wanted && !check_answer(&clues, local, candidate))
                 return false;
         if (missing_subject(local))
-            PUSH(registry->arena, &missing, *local);
+            PUSH(clues.arena, &missing, *local);
     }
-    return missing.count == 0 || check_missing(&clues, registry, &missing);
+    return missing.count == 0 || check_missing(&clues, missing);
 }

@@ -4,9 +4,9 @@
 struct namer {
     struct registry *registry;
     struct arena *arena;
+    local_list locals;
     struct table tenants; /* by configuration: a table of tenants' subjects, by their base's */
     struct table taken;   /* by subject: the strongest basis on which some member has it */
-    struct error *error;
 };
 
 /* ---- The serializers' strategies. */
@@ -75,74 +75,69 @@ static candidate_list candidates_of(struct arena *arena, const struct member *me
 
 /* ---- Tenants. */
 
-static struct table index_tenants(const struct registry *registry, const struct policy *policy,
-                                  const string_list *listed)
+static bool index_tenants(struct registry *registry, const struct policy *policy,
+                          struct table *index)
 {
     struct arena *arena = registry->arena;
-    struct table index = {0};
-    for (size_t i = 0; i < listed->count; i++) {
-        const char *subject = subject_as_asked(registry, listed->items[i]);
+    string_list listed;
+    if (!registry_list_subjects(registry, &listed))
+        return false;
+    FOR_EACH (const char *name, listed) {
+        const char *subject = subject_as_asked(registry, name);
         const char *ending = strrchr(subject, '-');
         if (!ending || subject_has_context(subject))
             continue;
         const char *topic = arena_copy(arena, subject, (size_t)(ending - subject));
         tenancy_list readings =
             topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
-        FOR_EACH_AT (const struct tenancy *reading, readings) {
-            const char *base = arena_printf(arena, "%s%s", reading->base, ending);
-            string_list *subjects = TABLE_ENSURE(arena, &index, base, string_list);
+        FOR_EACH (struct tenancy reading, readings) {
+            const char *base = arena_printf(arena, "%s%s", reading.base, ending);
+            string_list *subjects = TABLE_ENSURE(arena, index, base, string_list);
             PUSH(arena, subjects, subject);
         }
     }
-    return index;
-}
-
-/* The registry's subjects that have the candidate's base. */
-static bool list_tenants(struct namer *namer, const struct member *member,
-                         struct candidate candidate, string_list *subjects)
-{
-    const struct policy *policy = member->version.document->policy;
-    *subjects = (string_list){0};
-    if (!candidate.base)
-        return true;
-    struct table *index = table_get_pair(&namer->tenants, policy->config, NULL);
-    if (!index) {
-        string_list listed;
-        if (!registry_list_subjects(namer->registry, &listed, namer->error))
-            return false;
-        index =
-            TABLE_ENSURE_PAIR(namer->arena, &namer->tenants, policy->config, NULL, struct table);
-        *index = index_tenants(namer->registry, policy, &listed);
-    }
-    const string_list *found = table_get(index, candidate.base);
-    if (found)
-        *subjects = *found;
     return true;
 }
 
-static enum basis basis_of(const struct namer *namer, const char *subject)
+/* The registry's subjects that have that base, which may be NULL. Returns NULL on failure. */
+static const string_list *list_tenants(struct namer *namer, const struct local *local,
+                                       const char *base)
 {
-    const enum basis *basis = table_get(&namer->taken, subject);
-    return basis ? *basis : BASIS_POSSIBLE;
+    static const string_list none = {0};
+    const struct policy *policy = local->member->version.document->policy;
+    if (!base)
+        return &none;
+    void **index = table_slot_pair(namer->arena, &namer->tenants, policy->config, NULL);
+    if (!*index) {
+        *index = NEW(namer->arena, struct table);
+        if (!index_tenants(namer->registry, policy, *index))
+            return NULL;
+    }
+    return TABLE_ENSURE(namer->arena, *index, base, string_list);
+}
+
+static enum basis *basis_of(struct namer *namer, const char *subject)
+{
+    return TABLE_ENSURE(namer->arena, &namer->taken, subject, enum basis);
 }
 
 /* A tenant without a schema of its own goes to the schema that is named after the base. If there is
  * none, any tenant's schema may be the one that it is deployed from. */
 static bool add_tenants(struct namer *namer, struct local *local, struct candidate own)
 {
-    string_list subjects;
-    if (!list_tenants(namer, local->member, own, &subjects))
+    const string_list *subjects = list_tenants(namer, local, own.base);
+    if (!subjects)
         return false;
-    if (own.base && !text_equal(own.subject, own.base) && basis_of(namer, own.base) == BASIS_OWN)
+    if (own.base && !text_equal(own.subject, own.base) && *basis_of(namer, own.base) == BASIS_OWN)
         return true;
-    FOR_EACH (const char *subject, subjects) {
-        enum basis taken = basis_of(namer, subject);
+    FOR_EACH (const char *subject, *subjects) {
+        enum basis taken = *basis_of(namer, subject);
         if (taken != BASIS_POSSIBLE && taken >= own.basis)
             continue;
         struct candidate tenant = own;
         tenant.subject = subject;
-        tenant.topic = arena_copy(namer->arena, tenant.subject,
-                                  strlen(tenant.subject) - strlen(own.ending) - strlen("-"));
+        tenant.topic =
+            arena_copy(namer->arena, subject, strlen(subject) - strlen(own.ending) - strlen("-"));
         PUSH(namer->arena, &local->candidates, tenant);
     }
     return true;
@@ -150,23 +145,20 @@ static bool add_tenants(struct namer *namer, struct local *local, struct candida
 
 /* A shared type that resembles another schema's event is a copy, which may lag behind. So it does
  * not get that schema's subject. */
-static bool share_out(struct namer *namer, const local_list *locals)
+static bool share_out(struct namer *namer)
 {
-    FOR_EACH_AT (const struct local *local, *locals) {
-        FOR_EACH (struct candidate candidate, local->candidates) {
-            enum basis *basis =
-                TABLE_ENSURE(namer->arena, &namer->taken, candidate.subject, enum basis);
-            *basis = candidate.basis > *basis ? candidate.basis : *basis;
-        }
-    }
-    FOR_EACH_AT (struct local *local, *locals) {
+    FOR_EACH_AT (const struct local *local, namer->locals)
+        FOR_EACH (struct candidate candidate, local->candidates)
+            if (candidate.basis > *basis_of(namer, candidate.subject))
+                *basis_of(namer, candidate.subject) = candidate.basis;
+    FOR_EACH_AT (struct local *local, namer->locals) {
         candidate_list own = local->candidates;
         local->candidates = (candidate_list){0};
-        FOR_EACH_AT (const struct candidate *candidate, own) {
-            if (local->member->is_shared && basis_of(namer, candidate->subject) == BASIS_OWN)
+        FOR_EACH (struct candidate candidate, own) {
+            if (local->member->is_shared && *basis_of(namer, candidate.subject) == BASIS_OWN)
                 continue;
-            PUSH(namer->arena, &local->candidates, *candidate);
-            if (!add_tenants(namer, local, *candidate))
+            PUSH(namer->arena, &local->candidates, candidate);
+            if (!add_tenants(namer, local, candidate))
                 return false;
         }
     }
@@ -175,57 +167,54 @@ static bool share_out(struct namer *namer, const local_list *locals)
 
 /* ---- Versions in paths. */
 
-/* Asks for the subjects that the member would have if the ".v2" in its path were its topic's. */
-static bool ask_versioned(struct namer *namer, const struct member *member,
-                          const candidate_list *candidates, lookup_list *lookups)
-{
-    FOR_EACH_AT (const struct candidate *candidate, *candidates) {
-        string_list tenants;
-        if (!list_tenants(namer, member, *candidate, &tenants))
-            return false;
-        if (!candidate->topic)
-            continue;
-        const char *subject = tenants.count > 0 ? tenants.items[0] : candidate->subject;
-        PUSH(namer->arena, lookups, lookup_new(namer->arena, subject, LATEST_VERSION));
-        lookups->items[lookups->count - 1]->is_guess = true;
-    }
-    return true;
-}
+/* Whether the registry has the subjects that a member would have if the ".v2" in its path were its
+ * topic's. */
+struct guess {
+    struct local *local;
+    candidate_list candidates;
+    struct lookup *lookup;
+};
 
 /* "orders.v2" is a topic of its own, and no version of "orders", if the registry has it. */
-static bool prefer_versioned_topics(struct namer *namer, const local_list *locals)
+static bool prefer_versioned_topics(struct namer *namer)
 {
     struct arena *arena = namer->arena;
-    candidate_list *versioned = NEW_ARRAY(arena, candidate_list, locals->count);
-    size_t *ends = NEW_ARRAY(arena, size_t, locals->count); /* of each one's lookups */
+    VECTOR(struct guess) guesses = {0};
     lookup_list lookups = {0};
-    for (size_t i = 0; i < locals->count; i++) {
-        const struct member *member = locals->items[i].member;
-        struct topic_source topic = locals->items[i].topic;
-        if (topic.versioned_name && !text_equal(topic.versioned_name, topic.name)) {
-            topic.name = topic.versioned_name;
-            versioned[i] = candidates_of(arena, member, topic);
+    FOR_EACH_AT (struct local *local, namer->locals) {
+        struct topic_source topic = local->topic;
+        if (!topic.versioned_name || text_equal(topic.versioned_name, topic.name))
+            continue;
+        topic.name = topic.versioned_name;
+        candidate_list candidates = candidates_of(arena, local->member, topic);
+        FOR_EACH (struct candidate candidate, candidates) {
+            const string_list *tenants = list_tenants(namer, local, candidate.base);
+            if (!tenants)
+                return false;
+            if (!candidate.topic)
+                continue;
+            const char *subject = tenants->count > 0 ? tenants->items[0] : candidate.subject;
+            struct lookup *lookup = lookup_new(arena, subject, LATEST_VERSION);
+            lookup->is_guess = true;
+            PUSH(arena, &lookups, lookup);
+            PUSH(arena, &guesses, (struct guess){local, candidates, lookup});
         }
-        if (!ask_versioned(namer, member, &versioned[i], &lookups))
-            return false;
-        ends[i] = lookups.count;
     }
-    if (!registry_look_up(namer->registry, &lookups, namer->error))
+    if (!registry_look_up(namer->registry, lookups))
         return false;
-    for (size_t i = 0, j = 0; i < locals->count; i++)
-        for (; j < ends[i]; j++)
-            if (lookups.items[j]->found || lookups.items[j]->is_withheld)
-                locals->items[i].candidates = versioned[i];
+    FOR_EACH (struct guess guess, guesses)
+        if (guess.lookup->found || guess.lookup->is_withheld)
+            guess.local->candidates = guess.candidates;
     return true;
 }
 
 /* Of a subject's series, only the last version is still to be registered. The second pass finds
  * those that came before their last. */
-static void drop_earlier_versions(struct arena *arena, const local_list *locals)
+static void drop_earlier_versions(struct arena *arena, local_list locals)
 {
     struct table highest = {0};
-    for (size_t i = 0; i < 2 * locals->count; i++) {
-        struct local *local = &locals->items[i % locals->count];
+    for (size_t i = 0; i < 2 * locals.count; i++) {
+        struct local *local = &locals.items[i % locals.count];
         if (local->candidates.count == 0 || is_reader(local->member->version.document))
             continue;
         struct numbering own = numbering_of(arena, local->member->path);
@@ -234,69 +223,113 @@ static void drop_earlier_versions(struct arena *arena, const local_list *locals)
             table_slot(arena, &highest, arena_printf(arena, "%s %s", subject, own.series));
         if (!*slot || compare_numbers(own.number, *slot) > 0)
             *slot = (void *)own.number;
-        if (*own.number && compare_numbers(own.number, *slot) < 0)
-            *local = (struct local){local->member, local->topic, .is_superseded = true};
+        local->is_superseded = *own.number && compare_numbers(own.number, *slot) < 0;
+        if (local->is_superseded)
+            local->candidates.count = 0;
     }
 }
 
-bool name_subjects(struct registry *registry, member_list members, local_list *locals,
-                   struct error *error)
+/* ---- What the registry has under those names. */
+
+/* Replaces the wanted members' candidates by the subjects that are associated with their topics. */
+static bool follow_associations(struct registry *registry, local_list locals)
+{
+    association_list associations = {0};
+    FOR_EACH_AT (const struct local *local, locals) {
+        FOR_EACH_AT (struct candidate *candidate, local->candidates) {
+            if (!local->is_wanted || candidate->basis == BASIS_POSSIBLE ||
+                !(text_equal(candidate->ending, "value") || text_equal(candidate->ending, "key")))
+                continue;
+            candidate->association =
+                (struct association){.topic = candidate->topic, .type = candidate->ending};
+            PUSH(registry->arena, &associations, &candidate->association);
+        }
+    }
+    if (!registry_read_associations(registry, associations))
+        return false;
+    FOR_EACH_AT (struct local *local, locals) {
+        candidate_list named = local->candidates;
+        local->candidates = (candidate_list){0};
+        FOR_EACH (struct candidate candidate, named) {
+            if (candidate.association.subjects.count == 0)
+                PUSH(registry->arena, &local->candidates, candidate);
+            FOR_EACH (const char *subject, candidate.association.subjects) {
+                candidate.subject = subject;
+                PUSH(registry->arena, &local->candidates, candidate);
+            }
+        }
+    }
+    return true;
+}
+
+/* The candidates for one subject share its lookup, so those of unwanted members see answers too. */
+static bool read_latest(struct registry *registry, local_list locals)
 {
     struct arena *arena = registry->arena;
-    struct namer namer = {.registry = registry, .arena = arena, .error = error};
-    *locals = (local_list){0};
-    FOR_EACH (const struct member *member, members) {
-        struct topic_source topic = spelled_topic(arena, member);
-        PUSH(arena, locals,
-             (struct local){member, topic, .candidates = candidates_of(arena, member, topic)});
+    struct table asked = {0};
+    lookup_list lookups = {0};
+    bool has_own = false;
+    FOR_EACH_AT (const struct local *local, locals) {
+        FOR_EACH_AT (struct candidate *candidate, local->candidates) {
+            struct lookup *lookup = TABLE_ENSURE(arena, &asked, candidate->subject, struct lookup);
+            candidate->lookup = lookup;
+            if (!local->is_wanted)
+                continue;
+            if (!lookup->subject) {
+                *lookup = (struct lookup){candidate->subject, LATEST_VERSION, .is_guess = true};
+                PUSH(arena, &lookups, lookup);
+            }
+            lookup->is_guess &= candidate->basis != BASIS_OWN;
+            has_own |= candidate->basis == BASIS_OWN;
+        }
     }
-    if (!prefer_versioned_topics(&namer, locals))
+    /* With nothing that must be read, a wrong address or account must still not pass. */
+    return (has_own || registry_probe(registry)) && registry_look_up(registry, lookups);
+}
+
+static bool mentions(const struct outline *outline, const char *name)
+{
+    FOR_EACH (struct need need, outline->needs)
+        if (text_equal(need.name, name))
+            return true;
+    return name && string_list_has(&outline->defines, name);
+}
+
+/* Whether both are one named type, or both are unions with a type in common. */
+static bool is_same_kind(const struct member *member, const struct outline *registered)
+{
+    const struct outline *own = &member->version.document->outline;
+    if (registered->root_name)
+        return text_equal(registered->root_name, member->name);
+    if (own->root_name || own->is_type_set || member->is_shared)
+        return false;
+    FOR_EACH (struct need need, own->needs)
+        if (mentions(registered, need.name))
+            return true;
+    return mentions(registered, member->name);
+}
+
+bool find_subjects(struct registry *registry, local_list locals)
+{
+    struct arena *arena = registry->arena;
+    struct namer namer = {.registry = registry, .arena = arena, .locals = locals};
+    FOR_EACH_AT (struct local *local, locals) {
+        local->topic = spelled_topic(arena, local->member);
+        local->candidates = candidates_of(arena, local->member, local->topic);
+    }
+    if (!prefer_versioned_topics(&namer))
         return false;
     drop_earlier_versions(arena, locals);
-    return share_out(&namer, locals);
-}
-
-/* ---- Associations. */
-
-static bool may_be_associated(struct candidate candidate)
-{
-    return candidate.basis != BASIS_POSSIBLE &&
-           (text_equal(candidate.ending, "value") || text_equal(candidate.ending, "key"));
-}
-
-static void apply_associations(struct arena *arena, struct local *local)
-{
-    candidate_list named = local->candidates;
-    local->candidates = (candidate_list){0};
-    FOR_EACH (struct candidate candidate, named) {
-        size_t count = candidate.association ? candidate.association->subjects.count : 0;
-        if (count == 0)
-            PUSH(arena, &local->candidates, candidate);
-        for (size_t j = 0; j < count; j++) {
-            candidate.subject = candidate.association->subjects.items[j];
-            PUSH(arena, &local->candidates, candidate);
-        }
-    }
-}
-
-bool follow_associations(struct registry *registry, const local_list *locals, struct error *error)
-{
-    struct arena *arena = registry->arena;
-    association_list associations = {0};
-    FOR_EACH_AT (const struct local *local, *locals) {
-        for (size_t j = 0; local->is_wanted && j < local->candidates.count; j++) {
-            struct candidate *candidate = &local->candidates.items[j];
-            if (!may_be_associated(*candidate))
-                continue;
-            candidate->association = NEW(arena, struct association);
-            candidate->association->topic = candidate->topic;
-            candidate->association->is_key = text_equal(candidate->ending, "key");
-            PUSH(arena, &associations, candidate->association);
-        }
-    }
-    if (!registry_read_associations(registry, &associations, error))
+    if (!share_out(&namer) || !follow_associations(registry, locals) ||
+        !read_latest(registry, locals))
         return false;
-    FOR_EACH_AT (struct local *local, *locals)
-        apply_associations(arena, local);
+    FOR_EACH_AT (const struct local *local, locals) {
+        FOR_EACH_AT (struct candidate *candidate, local->candidates) {
+            const struct registered *latest = candidate->lookup->found;
+            candidate->holds = latest && latest->document &&
+                               (candidate->basis == BASIS_OWN ||
+                                is_same_kind(local->member, &latest->document->outline));
+        }
+    }
     return true;
 }

@@ -395,8 +395,7 @@ bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, s
     struct join join;
     if (!stages_read(&stages, workspace, environment, judge.next, error) ||
         !plan_promotion(stages.before, stages.after, &plan, &join, &environment->notices, error) ||
-        !govern_deleted(&stages, &plan, error) ||
-        !plan_obey_levels(workspace, &plan, true, error) ||
+        !govern_deleted(&stages, &plan, error) || !plan_obey_levels(workspace, &plan, true) ||
         !verdicts_find(&judge.verdicts, judge.arena, &plan,
                        (struct analysis_request){.changes = &judge.changes}, error))
         return false;

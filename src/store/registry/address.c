@@ -1,4 +1,4 @@
-#include "store/registry/registry.h"
+#include "store/registry/requests.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -128,7 +128,7 @@ static bool check_base(struct arena *arena, const char *text, const char *end, s
            FAIL(error, "a registry's address lacks its host");
 }
 
-static const char *context_of(struct arena *arena, const char *base)
+const char *address_context(struct arena *arena, const char *base)
 {
     static const char contexts[] = "/contexts/";
     const char *name = strstr(start_of_path(base), contexts);
@@ -153,9 +153,8 @@ bool address_parse(struct arena *arena, const char *text, struct address *addres
     *address = (struct address){
         .user_info = host > authority ? percent_decode(arena, authority, host - 1) : NULL,
         .text = address_without_user_info(arena, text),
-        .server = address_server(arena, text),
+        .base = arena_printf(arena, "%s%.*s", address_server(arena, text), (int)(end - path), path),
+        .version = LATEST_VERSION,
     };
-    address->base = arena_printf(arena, "%s%.*s", address->server, (int)(end - path), path);
-    address->context = context_of(arena, address->base);
     return !subjects || parse_subject(arena, subjects + strlen(SUBJECTS), address, error);
 }

@@ -1,6 +1,8 @@
 /* The properties of Confluent's Java client. */
 #include "store/registry/requests.h"
 
+#include "os/path.h"
+
 #include <stdlib.h>
 
 enum {
@@ -94,6 +96,14 @@ static struct table parse_properties(struct arena *arena, const char *at)
 
 /* ---- What the properties mean. */
 
+struct client_config {
+    struct arena *arena;
+    struct error *error;
+    const char *name;
+    struct table properties;
+    VECTOR(struct address) addresses; /* the registry's, and those that it fails over to */
+};
+
 /* A property's value, or NULL if it is absent or empty. The key may have the registry's prefix. */
 static const char *property(const struct client_config *config, const char *key)
 {
@@ -113,9 +123,11 @@ static const char *either(const struct client_config *config, const char *key, c
     return value ? value : property(config, other);
 }
 
-bool client_config_read(struct arena *arena, const char *path, struct client_config *config,
-                        struct error *error)
+static bool read_config(struct client_config *config)
 {
+    struct arena *arena = config->arena;
+    struct error *error = config->error;
+    const char *path = config->name;
     struct bytes content;
     if (!disk_read(arena, path, path, LARGEST_FILE, &content, error))
         return false;
@@ -124,19 +136,18 @@ bool client_config_read(struct arena *arena, const char *path, struct client_con
         error_set(error, "%s has zero bytes, like UTF-16 without a byte-order mark", path);
         return FAIL_HELP(error, "save it as UTF-8");
     }
-    *config = (struct client_config){
-        .arena = arena, .name = path, .properties = parse_properties(arena, text.data)};
+    config->properties = parse_properties(arena, text.data);
     const char *list = property(config, "url");
     if (!list) {
         error_set(error, "%s does not say which registry it is for", path);
         return FAIL_HELP(error, "add the line `schema.registry.url=ADDRESS`");
     }
-    string_list texts = text_split(arena, text_replace(arena, list, " ", ""), ',');
-    for (size_t i = 0; i < texts.count; i++) {
+    string_list urls = text_split(arena, text_replace(arena, list, " ", ""), ',');
+    FOR_EACH (const char *url, urls) {
         struct address address;
-        if (!is_address(texts.items[i]))
+        if (!is_address(url))
             return FAIL(error, "%s: schema.registry.url must start with http:// or https://", path);
-        if (!address_parse(arena, texts.items[i], &address, error))
+        if (!address_parse(arena, url, &address, error))
             return FAIL(error, "%s: %s", path, arena_strdup(arena, error->message));
         PUSH(arena, &config->addresses, address);
     }
@@ -181,7 +192,7 @@ static const char *bearer_setting(const struct client_config *config, const char
 }
 
 static bool apply_issuer(const struct client_config *config, const char *url,
-                         struct credentials *credentials, struct error *error)
+                         struct credentials *credentials)
 {
     struct issuer issuer = {
         .url = url,
@@ -196,17 +207,16 @@ static bool apply_issuer(const struct client_config *config, const char *url,
     }
     if (credentials->source)
         return true;
-    error_set(error,
+    error_set(config->error,
               "%s: OAuth needs an http(s) address in bearer.auth.issuer.endpoint.url, "
               "bearer.auth.client.id and bearer.auth.client.secret",
               config->name);
-    return FAIL_HELP(error, "add them, or get a token yourself and put it in "
-                            "SCHEMA_REGISTRY_BEARER_TOKEN");
+    return FAIL_HELP(config->error, "add them, or get a token yourself and put it in "
+                                    "SCHEMA_REGISTRY_BEARER_TOKEN");
 }
 
 /* A token that is at hand spares the issuer's. */
-static bool apply_identity(const struct client_config *config, struct credentials *credentials,
-                           struct error *error)
+static bool apply_identity(const struct client_config *config, struct credentials *credentials)
 {
     credentials->cluster =
         bearer_setting(config, "bearer.auth.logical.cluster", JAAS, "extension_logicalCluster");
@@ -223,54 +233,48 @@ static bool apply_identity(const struct client_config *config, struct credential
         credentials->token = token;
         credentials->source = config->name;
     }
-    return !issuer || user || credentials->token ||
-           apply_issuer(config, issuer, credentials, error);
+    return !issuer || user || credentials->token || apply_issuer(config, issuer, credentials);
 }
 
 enum store_format {
+    STORE_UNREADABLE,
     STORE_PEM,
     STORE_JKS,
     STORE_PKCS12
 };
 
-/* The content decides, since ssl.*.type is often left at its default. */
-static bool read_store_format(const struct client_config *config, const char *path,
-                              enum store_format *format, struct error *error)
+/* The content decides, since ssl.*.type is often left at its default. The path may be NULL. */
+static enum store_format format_of(const struct client_config *config, const char *path)
 {
     struct bytes content;
-    if (!disk_read(config->arena, path, path, LARGEST_FILE, &content, error))
-        return FAIL_HELP(error, "%s names it; a relative path starts at the current folder",
-                         config->name);
-    *format = strstr(content.data, "-----BEGIN ")         ? STORE_PEM
-              : text_starts_with(content.data, JKS_MAGIC) ? STORE_JKS
-                                                          : STORE_PKCS12;
-    return true;
+    if (path && !disk_read(config->arena, path, path, LARGEST_FILE, &content, config->error)) {
+        error_set_help(config->error, "%s names it; a relative path starts at the current folder",
+                       config->name);
+        return STORE_UNREADABLE;
+    }
+    if (!path || strstr(content.data, "-----BEGIN "))
+        return STORE_PEM;
+    return text_starts_with(content.data, JKS_MAGIC) ? STORE_JKS : STORE_PKCS12;
 }
 
-static bool apply_trust_store(const struct client_config *config, struct connection *connection,
-                              struct error *error)
+static bool apply_trust_store(const struct client_config *config, struct connection *connection)
 {
     const char *path = either(config, "ssl.ca.location", "ssl.truststore.location");
-    enum store_format format = STORE_PEM;
-    if (path && !read_store_format(config, path, &format, error))
-        return false;
+    enum store_format format = format_of(config, path);
     connection->ca_file = path;
-    if (format == STORE_PEM)
-        return true;
-    error_set(error, "%s: the trust store %s is not in the PEM format", config->name, path);
-    return FAIL_HELP(error,
+    if (format == STORE_PEM || format == STORE_UNREADABLE)
+        return format == STORE_PEM;
+    error_set(config->error, "%s: the trust store %s is not in the PEM format", config->name, path);
+    return FAIL_HELP(config->error,
                      "run `keytool -list -rfc -keystore %s > ca.pem`, and add the line "
                      "`schema.registry.ssl.ca.location=ca.pem`",
                      shell_quote(config->arena, path));
 }
 
-static bool apply_key_store(const struct client_config *config, struct credentials *credentials,
-                            struct error *error)
+static bool apply_key_store(const struct client_config *config, struct credentials *credentials)
 {
     const char *path = either(config, "ssl.certificate.location", "ssl.keystore.location");
-    enum store_format format = STORE_PEM;
-    if (path && !read_store_format(config, path, &format, error))
-        return false;
+    enum store_format format = format_of(config, path);
     credentials->certificate_file = path;
     credentials->is_pkcs12 = format == STORE_PKCS12;
     credentials->key_file = property(config, "ssl.key.location");
@@ -278,45 +282,63 @@ static bool apply_key_store(const struct client_config *config, struct credentia
                                     ? either(config, "ssl.keystore.password", "ssl.key.password")
                                     : either(config, "ssl.key.password", "ssl.keystore.password");
     if (format != STORE_JKS)
-        return true;
-    error_set(error, "%s: the key store %s is in the JKS format, which only Java reads",
+        return format != STORE_UNREADABLE;
+    error_set(config->error, "%s: the key store %s is in the JKS format, which only Java reads",
               config->name, path);
-    return FAIL_HELP(error,
+    return FAIL_HELP(config->error,
                      "run `keytool -importkeystore -srckeystore %s -destkeystore client.p12 "
                      "-deststoretype PKCS12`, and name client.p12 instead",
                      shell_quote(config->arena, path));
 }
 
 /* Leaves `value` alone if the file does not set it. */
-static bool apply_number(const struct client_config *config, const char *key, long least,
-                         int32_t *value, struct error *error)
+static bool apply_number(const struct client_config *config, const char *key, int least,
+                         int32_t *value)
 {
     const char *text = property(config, key);
     if (!text)
         return true;
     char *end;
     long long number = strtoll(text, &end, 10);
-    if (*end || number < least || number > INT32_MAX)
-        return FAIL(error, "%s: %s must be a whole number, %ld or more", config->name, key, least);
     *value = (int32_t)number;
-    return true;
+    return (!*end && number >= least && number <= INT32_MAX) ||
+           FAIL(config->error, "%s: %s must be a whole number, %d or more", config->name, key,
+                least);
 }
 
-bool client_config_apply(const struct client_config *config, struct connection *connection,
-                         struct error *error)
+static bool apply_config(const struct client_config *config, struct connection *connection)
 {
     const char *proxy_host = property(config, "proxy.host");
     const char *proxy_port = property(config, "proxy.port");
     if (proxy_host && proxy_port)
         connection->proxy = arena_printf(config->arena, "%s:%s", proxy_host, proxy_port);
 
-    return apply_identity(config, &connection->credentials, error) &&
-           apply_trust_store(config, connection, error) &&
-           apply_key_store(config, &connection->credentials, error) &&
-           apply_number(config, "http.connect.timeout.ms", 1, &connection->connect_timeout_ms,
-                        error) &&
-           apply_number(config, "http.read.timeout.ms", 1, &connection->reply_timeout_ms, error) &&
-           apply_number(config, "max.retries", 0, &connection->retries, error) &&
-           apply_number(config, "retries.wait.ms", 1, &connection->first_wait_ms, error) &&
-           apply_number(config, "retries.max.wait.ms", 1, &connection->longest_wait_ms, error);
+    return apply_identity(config, &connection->credentials) &&
+           apply_trust_store(config, connection) &&
+           apply_key_store(config, &connection->credentials) &&
+           apply_number(config, "http.connect.timeout.ms", 1, &connection->connect_timeout_ms) &&
+           apply_number(config, "http.read.timeout.ms", 1, &connection->reply_timeout_ms) &&
+           apply_number(config, "max.retries", 0, &connection->retries) &&
+           apply_number(config, "retries.wait.ms", 1, &connection->first_wait_ms) &&
+           apply_number(config, "retries.max.wait.ms", 1, &connection->longest_wait_ms);
+}
+
+/* A base may go on below a file's address, as with /contexts/.pre. Of the files that cover it, the
+ * one with the longest address applies, and of equals the last. */
+bool client_config_apply(struct registry *registry, string_list paths)
+{
+    struct client_config best = {0};
+    size_t best_length = 0;
+    FOR_EACH (const char *path, paths) {
+        struct client_config config = {registry->arena, registry->error, .name = path};
+        if (!read_config(&config))
+            return false;
+        FOR_EACH (struct address own, config.addresses) {
+            if (path_below(own.base, registry->base) && strlen(own.base) >= best_length) {
+                best = config;
+                best_length = strlen(own.base);
+            }
+        }
+    }
+    return !best.name || apply_config(&best, registry->connection);
 }

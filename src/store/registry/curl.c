@@ -109,7 +109,7 @@ static void put_certificate(struct buffer *out, const struct credentials *creden
 }
 
 static struct bytes curl_config(struct arena *arena, const struct connection *connection,
-                                const string_list *urls)
+                                string_list urls)
 {
     const struct credentials *credentials = &connection->credentials;
     struct buffer out = {.arena = arena};
@@ -133,14 +133,14 @@ static struct bytes curl_config(struct arena *arena, const struct connection *co
     put_header(&out, "Confluent-Identity-Pool-Id: ", credentials->identity_pool);
     put_certificate(&out, credentials);
 
-    FOR_EACH (const char *url, *urls)
+    FOR_EACH (const char *url, urls)
         put_option(&out, "url", url);
     return buffer_bytes(&out);
 }
 
 /* ---- Running it, and reading what it writes. */
 
-bool curl_start(struct curl *curl, const struct connection *connection, const string_list *urls,
+bool curl_start(struct curl *curl, const struct connection *connection, string_list urls,
                 struct error *error)
 {
     /* --disable skips the user's .curlrc, which could turn off the checks of TLS. */
@@ -250,6 +250,16 @@ static const char *read_headers(struct arena *arena, const char *at, const char 
     return at;
 }
 
+static void read_body(struct arena *arena, const char *start, const char *end, struct reply *reply)
+{
+    size_t length = (size_t)(end - start);
+    struct bytes body = {arena_copy(arena, start, length), length};
+    const struct source *source = source_parse(arena, "", "", body, &(struct error){0});
+    reply->first_byte = body.data[strspn(body.data, " \t\r\n")];
+    reply->json = source && !source->is_invalid ? source->root : NULL;
+    node_int(node_get(reply->json, "error_code"), &reply->error_code);
+}
+
 bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply)
 {
     const char *mark = find_end_of_reply(curl);
@@ -266,9 +276,7 @@ bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply
     *reply = (struct reply){.status = (int)strtol(mark + strlen(END_OF_REPLY), &redirect, 10)};
     if (next - redirect > 2)
         reply->redirect = arena_copy(arena, redirect + 1, (size_t)(next - redirect - 2));
-    const char *body = read_headers(&curl->arena, curl->output.data, mark, reply);
-    size_t length = (size_t)(mark - body);
-    reply->body = (struct bytes){arena_copy(arena, body, length), length};
+    read_body(arena, read_headers(&curl->arena, curl->output.data, mark, reply), mark, reply);
 
     memmove(curl->output.data, next, rest);
     curl->output.length = rest;
@@ -276,8 +284,14 @@ bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply
     return true;
 }
 
-static bool fail_with_complaint(const struct curl *curl, const char *url, struct error *error)
+bool curl_check(const struct curl *curl, const char *url, struct error *error)
 {
+    if (curl->output.length > MAX_SOURCE_SIZE) {
+        error_set(error, "cannot read %s: the reply goes on past the limit of 16 MiB", url);
+        return FAIL_HELP(error, "check that the address is a schema registry's");
+    }
+    if (curl->process.id != 0)
+        return true;
     /* Only a line like "curl: (7) Failed to connect" is quoted. Others may quote our options. */
     const char *line = strstr(curl->complaint, "curl: (");
     const char *cause = line ? line + strcspn(line, ")\n") : "";
@@ -291,15 +305,6 @@ static bool fail_with_complaint(const struct curl *curl, const char *url, struct
         if (remedies[i].status == curl->status)
             return FAIL_HELP(error, "%s", remedies[i].help);
     return FAIL_HELP(error, "run `curl -v` on that address to see more");
-}
-
-bool curl_check(const struct curl *curl, const char *url, struct error *error)
-{
-    if (curl->output.length > MAX_SOURCE_SIZE) {
-        error_set(error, "cannot read %s: the reply goes on past the limit of 16 MiB", url);
-        return FAIL_HELP(error, "check that the address is a schema registry's");
-    }
-    return curl->process.id != 0 || fail_with_complaint(curl, url, error);
 }
 
 void curl_stop(struct curl *curl)

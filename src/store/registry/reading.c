@@ -1,84 +1,69 @@
 /* What an address on the command line stands for. */
 #include "store/registry/registry.h"
 
-static bool read_one_version(const struct address *address, struct reading *reading,
-                             struct error *error)
+static bool check_version(const struct registry *registry, const struct lookup *lookup)
 {
-    struct registry *registry = reading->registry;
-    struct lookup *lookup = lookup_new(registry->arena, address->subject, address->version);
-    if (!registry_look_up(registry, &(lookup_list){.items = &lookup, .count = 1}, error))
-        return false;
+    struct error *error = registry->error;
+    const struct registered *found = lookup->found;
+    if (found)
+        return !found->format ||
+               FAIL(error, "%s has the schemaType %s, not AVRO", found->address, found->format);
     if (lookup->is_withheld)
         return FAIL(error, "%s has the subject `%s`, but serves none of its versions",
                     registry->base, lookup->subject);
-    if (!lookup->found) {
-        if (address->version == LATEST_VERSION)
-            error_set(error, "%s has no subject `%s`", registry->base, lookup->subject);
-        else
-            error_set(error, "%s has no version %d of the subject `%s`", registry->base,
-                      address->version, lookup->subject);
-        return FAIL_HELP(error, "check the name; a schema that is not yet registered has no old "
-                                "version, so run `avrolint lint` on it");
-    }
-    const struct registered *version = lookup->found;
-    if (version->format)
-        return FAIL(error, "%s has the schemaType %s, not AVRO", version->address, version->format);
-    PUSH(registry->arena, &reading->versions, lookup->found);
-    return registry_read_references(registry, &reading->versions, error);
-}
-
-static bool read_every_subject(struct reading *reading, struct error *error)
-{
-    struct registry *registry = reading->registry;
-    struct arena *arena = registry->arena;
-    string_list names;
-    if (!registry_list_subjects(registry, &names, error))
-        return false;
-    lookup_list lookups = {0};
-    FOR_EACH (const char *name, names)
-        PUSH(arena, &lookups, lookup_new(arena, name, LATEST_VERSION));
-    if (!registry_look_up(registry, &lookups, error))
-        return false;
-    for (size_t i = 0; i < lookups.count; i++) {
-        struct registered *latest = lookups.items[i]->found;
-        if (!latest)
-            PUSH(arena, &reading->hidden, names.items[i]);
-        else if (latest->format)
-            PUSH(arena, &reading->skipped, latest);
-        else
-            PUSH(arena, &reading->versions, latest);
-    }
-    return registry_read_references(registry, &reading->versions, error);
+    if (lookup->version == LATEST_VERSION)
+        error_set(error, "%s has no subject `%s`", registry->base, lookup->subject);
+    else
+        error_set(error, "%s has no version %d of the subject `%s`", registry->base,
+                  lookup->version, lookup->subject);
+    return FAIL_HELP(error, "check the name; a schema that is not yet registered has no old "
+                            "version, so run `avrolint lint` on it");
 }
 
 bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,
                            struct error *error)
 {
+    struct arena *arena = registries->arena;
     struct address address;
-    *reading = (struct reading){.registry = registries_open(registries, text, &address, error)};
-    if (!reading->registry)
+    struct registry *registry = registries_open(registries, text, &address, error);
+    string_list names = {.items = &address.subject, .count = 1};
+    if (!registry || (!address.subject && !registry_list_subjects(registry, &names)))
         return false;
-    return address.subject ? read_one_version(&address, reading, error)
-                           : read_every_subject(reading, error);
+    lookup_list lookups = {0};
+    FOR_EACH (const char *name, names)
+        PUSH(arena, &lookups, lookup_new(arena, name, address.version));
+    if (!registry_look_up(registry, lookups))
+        return false;
+    *reading = (struct reading){.registry = registry};
+    FOR_EACH (const struct lookup *lookup, lookups) {
+        if (address.subject && !check_version(registry, lookup))
+            return false;
+        if (!lookup->found)
+            PUSH(arena, &reading->hidden, lookup->subject);
+        else if (lookup->found->format)
+            PUSH(arena, &reading->skipped, lookup->found);
+        else
+            PUSH(arena, &reading->versions, lookup->found);
+    }
+    return registry_read_references(registry, reading->versions);
 }
 
 struct file *registry_read_operand(struct registries *registries, const char *text,
                                    struct error *error)
 {
     struct address address;
-    struct reading reading = {.registry = registries_open(registries, text, &address, error)};
-    if (!reading.registry)
+    struct reading reading;
+    if (!registries_open(registries, text, &address, error))
         return NULL;
-    if (!address.subject) {
-        error_set(error, "%s is a whole registry, not one schema", address.text);
-        error_set_help(
-            error, "add /subjects/SUBJECT/versions/latest, or run `avrolint check --against %s`",
-            address.base);
-        return NULL;
-    }
-    return read_one_version(&address, &reading, error)
-               ? registered_file(registries->arena, reading.versions.items[0])
-               : NULL;
+    if (address.subject)
+        return registry_read_address(registries, text, &reading, error)
+                   ? file_copy(registries->arena, reading.versions.items[0]->document->file)
+                   : NULL;
+    error_set(error, "%s is a whole registry, not one schema", address.text);
+    error_set_help(error,
+                   "add /subjects/SUBJECT/versions/latest, or run `avrolint check --against %s`",
+                   address.base);
+    return NULL;
 }
 
 struct registry *registry_open_whole(struct registries *registries, const char *text,
@@ -92,13 +77,4 @@ struct registry *registry_open_whole(struct registries *registries, const char *
     error_set_help(error, "write %s; to compare a file with that version, use `avrolint diff`",
                    address.base);
     return NULL;
-}
-
-struct file *registered_file(struct arena *arena, struct registered *version)
-{
-    struct file *file = file_new(arena, version->address, version->address, NULL);
-    file->content = version->schema;
-    file->subject = version->subject;
-    file->registered = version;
-    return file;
 }

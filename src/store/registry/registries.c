@@ -53,12 +53,6 @@ bool registries_take_argument(struct registries *registries, const char **argume
     return true;
 }
 
-/* A base may go on below the registry's own, as with /contexts/.pre. */
-static bool covers(const struct address *own, const char *base)
-{
-    return path_below(own->base, base) != NULL;
-}
-
 /* Without the line end that `$(...)` would have dropped. NULL if it is unset or empty. */
 static const char *variable(struct arena *arena, const char *name)
 {
@@ -85,52 +79,11 @@ static bool is_environment_for(const struct registries *registries, const char *
     FOR_EACH (const char *text, texts) {
         struct address own;
         struct error unused;
-        if (is_address(text) && address_parse(arena, text, &own, &unused) && covers(&own, base))
+        if (is_address(text) && address_parse(arena, text, &own, &unused) &&
+            path_below(own.base, base))
             return true;
     }
     return false;
-}
-
-static void apply_environment(struct arena *arena, struct credentials *credentials)
-{
-    credentials->user_info = variable(arena, USER_VARIABLE);
-    credentials->token = variable(arena, TOKEN_VARIABLE);
-    credentials->source = credentials->token       ? TOKEN_VARIABLE
-                          : credentials->user_info ? USER_VARIABLE
-                                                   : NULL;
-}
-
-/* Of the files that cover the base, the one with the longest address applies, and of equals the
- * last. */
-static bool apply_config(const struct registries *registries, const char *base,
-                         struct connection *connection, struct error *error)
-{
-    struct client_config best = {0};
-    size_t best_length = 0;
-    FOR_EACH (const char *config_path, registries->config_paths) {
-        struct client_config config;
-        if (!client_config_read(registries->arena, config_path, &config, error))
-            return false;
-        FOR_EACH_AT (const struct address *own, config.addresses) {
-            if (covers(own, base) && strlen(own->base) >= best_length) {
-                best = config;
-                best_length = strlen(own->base);
-            }
-        }
-    }
-    return !best.name || client_config_apply(&best, connection, error);
-}
-
-static void apply_address(const struct registries *registries, const char *base,
-                          struct credentials *credentials)
-{
-    FOR_EACH_AT (const struct address *address, registries->addresses) {
-        if (address->user_info && text_equal(address->base, base)) {
-            credentials->user_info = address->user_info;
-            credentials->token = credentials->issuer.url = NULL;
-            credentials->source = "the address";
-        }
-    }
 }
 
 static bool check_credentials(const struct credentials *credentials, struct error *error)
@@ -150,32 +103,48 @@ static bool check_credentials(const struct credentials *credentials, struct erro
     return true;
 }
 
+/* Each source of credentials overrides those before it. */
+static bool configure(const struct registries *registries, struct registry *registry)
+{
+    struct credentials *credentials = &registry->connection->credentials;
+    if (is_environment_for(registries, registry->base)) {
+        credentials->user_info = variable(registry->arena, USER_VARIABLE);
+        credentials->token = variable(registry->arena, TOKEN_VARIABLE);
+        if (credentials->user_info || credentials->token)
+            credentials->source = credentials->token ? TOKEN_VARIABLE : USER_VARIABLE;
+    }
+    if (!client_config_apply(registry, registries->config_paths))
+        return false;
+    FOR_EACH (struct address address, registries->addresses) {
+        if (address.user_info && text_equal(address.base, registry->base)) {
+            credentials->user_info = address.user_info;
+            credentials->token = credentials->issuer.url = NULL;
+            credentials->source = "the address";
+        }
+    }
+    return check_credentials(credentials, registry->error);
+}
+
 struct registry *registries_open(struct registries *registries, const char *text,
                                  struct address *address, struct error *error)
 {
     struct arena *arena = registries->arena;
     if (!address_parse(arena, text, address, error))
         return NULL;
-    struct registry *registry = table_get(&registries->opened, address->base);
-    if (registry)
+    struct registry *registry =
+        TABLE_ENSURE(arena, &registries->opened, address->base, struct registry);
+    registry->error = error;
+    if (registry->connection)
         return registry;
-
-    /* Each source of credentials overrides those before it. */
-    struct connection connection = default_connection;
-    connection.server = address->server;
-    if (is_environment_for(registries, address->base))
-        apply_environment(arena, &connection.credentials);
-    if (!apply_config(registries, address->base, &connection, error))
-        return NULL;
-    apply_address(registries, address->base, &connection.credentials);
-    if (!check_credentials(&connection.credentials, error))
-        return NULL;
-
-    registry = TABLE_ENSURE(arena, &registries->opened, address->base, struct registry);
     *registry = (struct registry){.arena = arena,
+                                  .error = error,
                                   .base = address->base,
-                                  .context = address->context,
-                                  .connection = connection,
+                                  .context = address_context(arena, address->base),
+                                  .connection = NEW(arena, struct connection),
                                   .progress = registries->progress};
-    return registry;
+    *registry->connection = default_connection;
+    if (configure(registries, registry))
+        return registry;
+    registry->connection = NULL;
+    return NULL;
 }

@@ -12,45 +12,24 @@ bool reply_is_temporary(const struct reply *reply)
            (reply->status >= HTTP_SERVER_ERROR && reply->status != HTTP_NOT_IMPLEMENTED);
 }
 
-char reply_first_byte(const struct reply *reply)
+bool reply_is_absent(const struct reply *reply)
 {
-    return reply->body.data[strspn(reply->body.data, " \t\r\n")];
-}
-
-const struct node *reply_json(struct arena *arena, const struct reply *reply)
-{
-    struct error unused;
-    const struct source *source = source_parse(arena, "", "", reply->body, &unused);
-    return source && !source->is_invalid ? source->root : NULL;
-}
-
-int32_t reply_error_code(const struct reply *reply)
-{
-    struct arena scratch = {0};
-    int32_t code = 0;
-    bool has_code = node_int(node_get(reply_json(&scratch, reply), "error_code"), &code);
-    arena_free(&scratch);
-    return has_code ? code : 0;
-}
-
-bool answer_is_absent(const struct http_request *request)
-{
-    int32_t code = request->reply.status == HTTP_NOT_FOUND ? reply_error_code(&request->reply) : 0;
+    int32_t code = reply->status == HTTP_NOT_FOUND ? reply->error_code : 0;
     return code == SUBJECT_NOT_FOUND || code == VERSION_NOT_FOUND || code == SUBJECT_SOFT_DELETED ||
            code == VERSION_SOFT_DELETED;
 }
 
-const struct node *answer_json(const struct registry *registry, const struct http_request *request,
-                               enum node_kind kind, const char *expected, struct error *error)
+const struct node *answer_json(struct registry *registry, const struct http_request *request,
+                               enum node_kind kind, const char *expected)
 {
-    if (request->reply.status != HTTP_OK) {
-        fail_refused(&registry->connection, request, error);
+    if (!registry_await(registry))
         return NULL;
-    }
-    const struct node *root = reply_json(registry->arena, &request->reply);
-    if (node_is(root, kind))
-        return root;
-    fail_unexpected(request, expected, error);
+    if (request->reply.status != HTTP_OK)
+        fail_refused(registry, request);
+    else if (!node_is(request->reply.json, kind))
+        fail_unexpected(registry, request, expected);
+    else
+        return request->reply.json;
     return NULL;
 }
 
@@ -58,11 +37,6 @@ const char *answer_name(const struct node *node)
 {
     const char *text = node_string(node);
     return text && *text && strlen(text) == node->length ? text : NULL;
-}
-
-static bool is_web_page(const struct reply *reply)
-{
-    return reply_first_byte(reply) == '<';
 }
 
 /* "cannot read URL", and where it was redirected to. */
@@ -74,26 +48,25 @@ static const char *opening(struct arena *arena, const struct http_request *reque
                         address_server(arena, request->location));
 }
 
-static void help_with_credentials(const struct credentials *credentials,
-                                  const struct http_request *request, struct error *error)
+static void help_with_credentials(const char *source, const struct http_request *request,
+                                  struct error *error)
 {
     if (request->is_foreign)
         error_set_help(error, "credentials do not follow a redirect to another server; if that is "
                               "the registry, give its address instead");
-    else if (!credentials->source)
+    else if (!source)
         error_set_help(error,
                        "give credentials: --registry-config FILE whose schema.registry.url is this "
                        "address, an entry in .netrc, or SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO or "
                        "SCHEMA_REGISTRY_BEARER_TOKEN. Those variables serve the registry in "
                        "SCHEMA_REGISTRY_URL or, if that is not set, a run's only registry");
     else if (request->reply.status == HTTP_UNAUTHORIZED)
-        error_set_help(error, "the registry rejects the credentials from %s; check them",
-                       credentials->source);
+        error_set_help(error, "the registry rejects the credentials from %s; check them", source);
     else
         error_set_help(error,
                        "the account from %s needs permission to read subjects and their "
                        "compatibility levels",
-                       credentials->source);
+                       source);
 }
 
 static const char *meaning_of(int status)
@@ -106,28 +79,25 @@ static const char *meaning_of(int status)
                                               : "";
 }
 
-bool fail_refused(const struct connection *connection, const struct http_request *request,
-                  struct error *error)
+bool fail_refused(const struct registry *registry, const struct http_request *request)
 {
     const struct reply *reply = &request->reply;
-    struct arena scratch = {0};
-    struct buffer text = {.arena = &scratch};
-    buffer_printf(&text, "%s: the answer is HTTP %d%s", opening(&scratch, request), reply->status,
-                  meaning_of(reply->status));
-    int32_t code = reply_error_code(reply);
-    if (code != 0 && code != reply->status)
-        buffer_printf(&text, ", with error_code %d", code);
-    if (is_web_page(reply))
+    struct error *error = registry->error;
+    struct buffer text = {.arena = registry->arena};
+    buffer_printf(&text, "%s: the answer is HTTP %d%s", opening(registry->arena, request),
+                  reply->status, meaning_of(reply->status));
+    if (reply->error_code != 0 && reply->error_code != reply->status)
+        buffer_printf(&text, ", with error_code %d", reply->error_code);
+    if (reply->first_byte == '<')
         buffer_puts(&text, ", with an HTML page");
     if (request->tries > 1)
         buffer_printf(&text, ", after %d tries", request->tries);
     if (reply->retry_after > 0)
         buffer_printf(&text, "; it asks for a wait of %d s", reply->retry_after);
     error_set(error, "%s", buffer_text(&text));
-    arena_free(&scratch);
 
     if (reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN)
-        help_with_credentials(&connection->credentials, request, error);
+        help_with_credentials(registry->connection->credentials.source, request, error);
     else if (reply_is_temporary(reply))
         error_set_help(error, "try again later, or raise max.retries in the file of "
                               "--registry-config");
@@ -136,13 +106,12 @@ bool fail_refused(const struct connection *connection, const struct http_request
     return false;
 }
 
-bool fail_unexpected(const struct http_request *request, const char *expected, struct error *error)
+bool fail_unexpected(const struct registry *registry, const struct http_request *request,
+                     const char *expected)
 {
-    struct arena scratch = {0};
-    bool is_page = is_web_page(&request->reply);
-    error_set(error, "%s: the reply is %s %s", opening(&scratch, request),
+    bool is_page = request->reply.first_byte == '<';
+    error_set(registry->error, "%s: the reply is %s %s", opening(registry->arena, request),
               is_page ? "an HTML page, not" : "cut short, or is not", expected);
-    arena_free(&scratch);
-    return FAIL_HELP(error, "%s%s", is_page ? "a proxy or a login page may be in the way; " : "",
-                     CHECK_BASE);
+    return FAIL_HELP(registry->error, "%s%s",
+                     is_page ? "a proxy or a login page may be in the way; " : "", CHECK_BASE);
 }

@@ -4,31 +4,109 @@
 
 #include "store/registry/registry.h"
 
-/* ---- The file of --registry-config: the properties of Confluent's Java client. It belongs to the
- * arena that it was read in. */
+/* ---- Addresses. */
 
-struct client_config {
-    struct arena *arena;
-    const char *name;
-    struct table properties;
-    VECTOR(struct address) addresses; /* the registry's, and those that it fails over to */
+/* Takes BASE, or BASE/subjects/SUBJECT/versions/VERSION. An error never quotes the user info. */
+bool address_parse(struct arena *arena, const char *text, struct address *address,
+                   struct error *error);
+
+/* "https://host:port", in lower case and without a default port. */
+const char *address_server(struct arena *arena, const char *text);
+const char *address_without_user_info(struct arena *arena, const char *text);
+const char *address_context(struct arena *arena, const char *base);
+
+/* Any text as one segment of an address's path, which is also a safe name for a file. */
+const char *address_encode(struct arena *arena, const char *text);
+
+/* ---- How to reach one server: who we are, whom we trust, and how long we wait. */
+
+/* Who gives an OAuth token. The client's secret goes to `url` and nowhere else. */
+struct issuer {
+    const char *url; /* NULL if there is none */
+    const char *client_id, *client_secret, *scope;
 };
 
-bool client_config_read(struct arena *arena, const char *path, struct client_config *config,
-                        struct error *error);
+/* These go to the registry's own server and nowhere else. Each may be NULL. */
+struct credentials {
+    const char *user_info; /* "user:password" */
+    const char *token;
+    struct issuer issuer;                /* to ask for the token */
+    const char *cluster, *identity_pool; /* Confluent Cloud wants them beside a token */
+    const char *source;                  /* of the user or the token, for messages */
+    bool may_use_netrc;                  /* if there is neither */
 
-/* Sets in the connection what the file says. Fails on a setting that cannot be honoured. */
-bool client_config_apply(const struct client_config *config, struct connection *connection,
-                         struct error *error);
+    const char *certificate_file, *key_file, *key_password;
+    bool is_pkcs12; /* the certificate's file, which is otherwise PEM */
+};
 
-/* ---- One run of the program curl, which asks for some addresses in turn over one connection. */
+struct connection {
+    struct credentials credentials;
+    const char *ca_file; /* NULL for the system's authorities */
+    const char *proxy;   /* NULL leaves it to curl's environment variables */
+    const char *form;    /* to POST; NULL for a GET */
+    int32_t connect_timeout_ms, reply_timeout_ms;
+    int32_t retries, first_wait_ms, longest_wait_ms;
+};
+
+/* Sets in the registry's connection what the file of --registry-config that is for it says. Fails
+ * on a setting that cannot be honoured. */
+bool client_config_apply(struct registry *registry, string_list paths);
+
+/* Asks the connection's issuer for a token, and puts it in the connection. */
+bool oauth_sign_in(struct registry *registry);
+
+/* ---- Requests and replies. */
+
+enum {
+    HTTP_OK = 200,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_REQUEST_TIMEOUT = 408,
+    HTTP_TOO_MANY_REQUESTS = 429,
+    HTTP_SERVER_ERROR = 500,
+    HTTP_NOT_IMPLEMENTED = 501
+};
+
+/* The values of `error_code` that all registries share. */
+enum {
+    SUBJECT_NOT_FOUND = 40401,
+    VERSION_NOT_FOUND = 40402,
+    SUBJECT_SOFT_DELETED = 40404,
+    VERSION_SOFT_DELETED = 40406
+};
 
 struct reply {
     int status;
-    struct bytes body;    /* a NUL follows it */
-    const char *redirect; /* an absolute address, or NULL */
-    int32_t retry_after;  /* in seconds; 0 if the server does not say */
+    const char *redirect;    /* an absolute address, or NULL */
+    int32_t retry_after;     /* in seconds; 0 if the server does not say */
+    char first_byte;         /* of the body, after any blanks */
+    const struct node *json; /* NULL if the body is not JSON */
+    int32_t error_code;      /* in a registry's own reply; else 0 */
 };
+
+struct http_request {
+    const char *url;      /* that was asked for */
+    const char *location; /* where the reply came from: `url`, unless that was redirected */
+    bool is_foreign;      /* redirected to another server, so sent without credentials */
+    bool may_be_denied;   /* a 403 is an answer to it, and no failure */
+    int tries, redirects;
+    struct reply reply;
+};
+
+/* An address is requested once in a run, and asking again gives the same request. So a job asks for
+ * all that it needs, and asks again to read each reply. The first that it awaits sends them all. */
+PRINTF_LIKE(3, 4)
+const struct http_request *registry_ask(struct registry *registry, bool may_be_denied,
+                                        const char *format, ...);
+bool registry_await(struct registry *registry);
+
+/* Gives each request its reply. A temporary refusal is tried again, and fails if it persists.
+ * Unless the connection posts a form, redirects are followed and a denial fails. */
+bool http_send(struct registry *registry, const struct connection *connection,
+               struct http_request *const *requests, size_t count);
+
+/* ---- One run of the program curl, which asks for some addresses in turn over one connection. */
 
 struct curl {
     struct process process; /* its id is 0 once it has ended */
@@ -39,7 +117,7 @@ struct curl {
     const char *complaint;
 };
 
-bool curl_start(struct curl *curl, const struct connection *connection, const string_list *urls,
+bool curl_start(struct curl *curl, const struct connection *connection, string_list urls,
                 struct error *error);
 
 /* Reads what curl has written. It does not block if the process has output ready. */
@@ -55,92 +133,33 @@ bool curl_check(const struct curl *curl, const char *url, struct error *error);
 /* Ends curl if it still runs, and leaves the struct zeroed. */
 void curl_stop(struct curl *curl);
 
-/* ---- Many requests at once, with retries and redirects. */
-
-enum {
-    HTTP_OK = 200,
-    HTTP_UNAUTHORIZED = 401,
-    HTTP_FORBIDDEN = 403,
-    HTTP_NOT_FOUND = 404,
-    HTTP_REQUEST_TIMEOUT = 408,
-    HTTP_TOO_MANY_REQUESTS = 429,
-    HTTP_SERVER_ERROR = 500,
-    HTTP_NOT_IMPLEMENTED = 501
-};
-
-struct http_request {
-    const char *url;      /* that was asked for */
-    const char *location; /* where the reply came from: `url`, unless that was redirected */
-    bool is_foreign;      /* redirected to another server, so sent without credentials */
-    bool may_be_denied;   /* a 403 is an answer to it, and no failure */
-    int tries;
-    struct reply reply;
-};
-
-struct http_request *http_request_new(struct arena *arena, const char *url);
-
-/* Gives each request its reply, in the arena. A temporary refusal is tried again, and fails if it
- * persists. Unless the connection posts a form, redirects are followed and a denial fails. */
-bool http_send(struct arena *arena, const struct connection *connection,
-               const http_request_list *requests, struct http_progress progress,
-               struct error *error);
-
-/* Asks the connection's issuer for a token, and puts it in the connection. */
-bool oauth_sign_in(struct arena *arena, struct connection *connection, struct error *error);
-
 /* ---- Making sense of a reply. */
-
-/* The values of `error_code` that all registries share. */
-enum {
-    SUBJECT_NOT_FOUND = 40401,
-    VERSION_NOT_FOUND = 40402,
-    SUBJECT_SOFT_DELETED = 40404,
-    VERSION_SOFT_DELETED = 40406
-};
 
 /* Whether the same request may succeed later. */
 bool reply_is_temporary(const struct reply *reply);
 
-/* The first byte of the body that is no blank. */
-char reply_first_byte(const struct reply *reply);
-
-/* NULL if the body is not JSON. */
-const struct node *reply_json(struct arena *arena, const struct reply *reply);
-
-/* The `error_code` in a registry's own reply, or 0. */
-int32_t reply_error_code(const struct reply *reply);
-
 /* Whether the registry itself says that it has no such subject or version. Any other 404 comes of
  * a wrong address. */
-bool answer_is_absent(const struct http_request *request);
+bool reply_is_absent(const struct reply *reply);
 
-/* The JSON of a reply with the status 200, if it is of this kind. `expected` names it for the
- * error, as in "a list of subjects". */
-const struct node *answer_json(const struct registry *registry, const struct http_request *request,
-                               enum node_kind kind, const char *expected, struct error *error);
+/* Awaits the reply, which must have the status 200 and JSON of this kind. `expected` names that for
+ * the error, as in "a list of subjects". */
+const struct node *answer_json(struct registry *registry, const struct http_request *request,
+                               enum node_kind kind, const char *expected);
 
 /* A string that is neither empty nor holds a NUL, or NULL. */
 const char *answer_name(const struct node *node);
 
-/* For a status other than 200. Returns false. */
-bool fail_refused(const struct connection *connection, const struct http_request *request,
-                  struct error *error);
+/* For a status other than 200, and for a body that is not what was expected. Both return false. */
+bool fail_refused(const struct registry *registry, const struct http_request *request);
+bool fail_unexpected(const struct registry *registry, const struct http_request *request,
+                     const char *expected);
 
-/* For a body that is not what was `expected`. Returns false. */
-bool fail_unexpected(const struct http_request *request, const char *expected, struct error *error);
+/* ---- What registries have besides versions. */
 
-/* ---- Asking a registry. An address is requested once in a run, and asking again gives the same
- * request. So a job asks for all that it needs, awaits the replies, and asks again to read them. */
-
-PRINTF_LIKE(3, 4)
-const struct http_request *registry_ask(struct registry *registry, bool may_be_denied,
-                                        const char *format, ...);
-bool registry_await(struct registry *registry, struct error *error);
-
-/* A subject's settings, or those that it inherits. They are NULL if the registry has none. */
+/* A subject's settings, or those that it inherits. They are empty if the registry has none. */
 const struct http_request *ask_settings(struct registry *registry, const char *subject);
-bool parse_settings(const struct registry *registry, const struct http_request *request,
-                    const struct node **settings, struct error *error);
+const struct node *answer_settings(struct registry *registry, const struct http_request *request);
 
 #define APICURIO_PATH "/apis/ccompat/"
 

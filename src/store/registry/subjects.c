@@ -48,7 +48,7 @@ static bool add_name(struct arena *arena, struct listing *listing, const struct 
     return name != NULL;
 }
 
-static bool read_page(struct registry *registry, struct listing *listing, struct error *error)
+static bool read_page(struct registry *registry, struct listing *listing)
 {
     struct arena *arena = registry->arena;
     const struct http_request *request =
@@ -56,17 +56,17 @@ static bool read_page(struct registry *registry, struct listing *listing, struct
                      listing->offset > 0
                          ? arena_printf(arena, "?offset=%zu&limit=%d", listing->offset, USUAL_LIMIT)
                          : "");
-    if (!registry_await(registry, error))
+    if (!registry_await(registry))
         return false;
     if (listing->may_be_denied && request->reply.status != HTTP_OK)
         return true;
-    const struct node *page = answer_json(registry, request, NODE_ARRAY, EXPECTED, error);
+    const struct node *page = answer_json(registry, request, NODE_ARRAY, EXPECTED);
     if (!page)
         return false;
     size_t known = listing->names.count;
     FOR_EACH_CHILD (item, page)
         if (!add_name(arena, listing, item))
-            return fail_unexpected(request, EXPECTED, error);
+            return fail_unexpected(registry, request, EXPECTED);
     size_t repeats = page->length - (listing->names.count - known);
     listing->offset += page->length;
     listing->is_unstable |= repeats > 0 && repeats < known;
@@ -74,18 +74,18 @@ static bool read_page(struct registry *registry, struct listing *listing, struct
 }
 
 /* A short page does not prove the end, since a server may have a lower limit of its own. */
-static bool read_pages(struct registry *registry, struct listing *listing, struct error *error)
+static bool read_pages(struct registry *registry, struct listing *listing)
 {
     for (int page = 0; page < MOST_PAGES && listing->offset < MOST_SUBJECTS; page++) {
         size_t known = listing->names.count;
-        if (!read_page(registry, listing, error))
+        if (!read_page(registry, listing))
             return false;
         if (listing->names.count == known)
             return true;
     }
-    error_set(error, "cannot read %s/subjects: the list has no end after %zu subjects",
+    error_set(registry->error, "cannot read %s/subjects: the list has no end after %zu subjects",
               registry->base, listing->names.count);
-    return FAIL_HELP(error, "check that the address is a schema registry's");
+    return FAIL_HELP(registry->error, "check that the address is a schema registry's");
 }
 
 const char *apicurio_artifacts(const struct registry *registry)
@@ -97,22 +97,22 @@ const char *apicurio_artifacts(const struct registry *registry)
 }
 
 static bool add_artifacts(struct registry *registry, const struct http_request *request,
-                          struct listing *listing, struct error *error)
+                          struct listing *listing)
 {
     static const char *const schema_types[] = {"AVRO", "PROTOBUF", "JSON", NULL};
-    const struct node *page = answer_json(registry, request, NODE_OBJECT, EXPECTED, error);
+    const struct node *page = answer_json(registry, request, NODE_OBJECT, EXPECTED);
     if (!page)
         return false;
     const struct node *items = node_get(page, "artifacts");
     int64_t total;
     if (!node_is(items, NODE_ARRAY) || !node_long(node_get(page, "count"), &total) ||
         total > (int64_t)items->length)
-        return fail_unexpected(request, EXPECTED, error);
+        return fail_unexpected(registry, request, EXPECTED);
     FOR_EACH_CHILD (item, items) {
         const char *type = node_get_string(item, "type");
         if ((!type || text_is_among(type, schema_types)) &&
             !add_name(registry->arena, listing, node_get(item, "id")))
-            return fail_unexpected(request, EXPECTED, error);
+            return fail_unexpected(registry, request, EXPECTED);
     }
     return true;
 }
@@ -121,65 +121,65 @@ static bool add_artifacts(struct registry *registry, const struct http_request *
  * have any length. Its own interface lists them all. That is asked for one large page, because its
  * order differs from one page to the next where names tie. A gateway may let only the compatible
  * interface through; a list is then trusted if it was paged, or is far below the limit. */
-static bool complete_apicurio_list(struct registry *registry, struct listing *listing,
-                                   struct error *error)
+static bool complete_apicurio_list(struct registry *registry, struct listing *listing)
 {
     const struct http_request *request =
         registry_ask(registry, true, "%s?limit=%d", apicurio_artifacts(registry), MOST_SUBJECTS);
-    if (!registry_await(registry, error))
+    if (!registry_await(registry))
         return false;
     if (request->reply.status == HTTP_OK)
-        return add_artifacts(registry, request, listing, error);
+        return add_artifacts(registry, request, listing);
     size_t count = listing->names.count;
     if (!listing->is_unstable &&
         (listing->offset == count || count < USUAL_LIMIT / 2 || count > USUAL_LIMIT))
         return true;
-    error_set(error, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
+    error_set(registry->error, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
               registry->base, request->url, request->reply.status);
-    return FAIL_HELP(error, "let the account read that address, which lists all the subjects");
+    return FAIL_HELP(registry->error,
+                     "let the account read that address, which lists all the subjects");
 }
 
-static bool check_whole(const struct registry *registry, const struct listing *listing,
-                        struct error *error)
+static bool check_whole(const struct registry *registry, const struct listing *listing)
 {
     if (listing->is_unstable) {
-        error_set(error, "the pages of %s/subjects overlap, so subjects may be missing",
+        error_set(registry->error, "the pages of %s/subjects overlap, so subjects may be missing",
                   registry->base);
-        return FAIL_HELP(error, "try again; if it persists, raise the server's limit for lists");
+        return FAIL_HELP(registry->error,
+                         "try again; if it persists, raise the server's limit for lists");
     }
     if (listing->names.count != USUAL_LIMIT || listing->offset == USUAL_LIMIT)
         return true;
     error_set(
-        error,
+        registry->error,
         "%s lists exactly %d subjects and ignores `offset`, so its list is probably cut short",
         registry->base, USUAL_LIMIT);
-    return FAIL_HELP(error, "raise the server's limit for lists, or upgrade it");
+    return FAIL_HELP(registry->error, "raise the server's limit for lists, or upgrade it");
 }
 
-bool registry_list_subjects(struct registry *registry, string_list *names, struct error *error)
+bool registry_list_subjects(struct registry *registry, string_list *names)
 {
     struct listing listing = {0};
-    if (!read_pages(registry, &listing, error) ||
-        !(apicurio_artifacts(registry) ? complete_apicurio_list(registry, &listing, error)
-                                       : check_whole(registry, &listing, error)))
+    if (!read_pages(registry, &listing) ||
+        !(apicurio_artifacts(registry) ? complete_apicurio_list(registry, &listing)
+                                       : check_whole(registry, &listing)))
         return false;
     *names = listing.names;
     SORT(names, compare_strings);
     return true;
 }
 
-bool registry_list_shown(struct registry *registry, string_list *names, struct error *error)
+bool registry_list_shown(struct registry *registry, string_list *names)
 {
     struct listing listing = {.may_be_denied = true};
-    if (!read_pages(registry, &listing, error))
+    if (!read_pages(registry, &listing))
         return false;
     *names = listing.names;
     return true;
 }
 
-bool registry_probe(struct registry *registry, struct error *error)
+bool registry_probe(struct registry *registry)
 {
-    return read_page(registry, &(struct listing){0}, error);
+    return read_page(registry, &(struct listing){0});
 }
 
 /* ---- Since 8.1.2, Confluent's serializers ask which subject is associated with a topic, and go by
@@ -193,53 +193,49 @@ static const struct http_request *ask_associations(struct registry *registry, co
 
 static bool reply_is_list(const struct reply *reply)
 {
-    return reply->status == HTTP_OK && reply_first_byte(reply) == '[';
+    return reply->status == HTTP_OK && reply->first_byte == '[';
 }
 
-static bool parse_association(struct registry *registry, struct association *association,
-                              struct error *error)
+static bool read_association(struct registry *registry, struct association *association)
 {
     static const char expected[] = "a list of associations";
     const struct http_request *request = ask_associations(registry, association->topic);
+    if (!registry_await(registry))
+        return false;
     association->is_denied = request->reply.status == HTTP_FORBIDDEN;
     if (!reply_is_list(&request->reply))
         return true;
-    const struct node *list = answer_json(registry, request, NODE_ARRAY, expected, error);
-    if (!list)
-        return false;
-    FOR_EACH_CHILD (item, list) {
+    if (!node_is(request->reply.json, NODE_ARRAY))
+        return fail_unexpected(registry, request, expected);
+    FOR_EACH_CHILD (item, request->reply.json) {
         const char *subject = answer_name(node_get(item, "subject"));
         const char *type = node_get_string(item, "associationType");
         if (!subject)
-            return fail_unexpected(request, expected, error);
+            return fail_unexpected(registry, request, expected);
         /* Each Kafka cluster has associations of its own, often with a context of its own. */
         subject = subject_as_asked(registry, subject);
-        if (text_equal(type ? type : "value", association->is_key ? "key" : "value") &&
+        if (text_equal(type ? type : "value", association->type) &&
             !(*registry->context && subject_has_context(subject)))
             PUSH(registry->arena, &association->subjects, subject);
     }
     return true;
 }
 
-bool registry_read_associations(struct registry *registry, const association_list *associations,
-                                struct error *error)
+bool registry_read_associations(struct registry *registry, association_list associations)
 {
-    if (associations->count == 0)
+    if (associations.count == 0)
         return true;
     /* One request finds out whether the server knows the address at all. */
-    const struct reply *first = &ask_associations(registry, associations->items[0]->topic)->reply;
-    if (!registry_await(registry, error))
+    const struct reply *first = &ask_associations(registry, associations.items[0]->topic)->reply;
+    if (!registry_await(registry))
         return false;
     if (!reply_is_list(first) && first->status != HTTP_FORBIDDEN &&
-        reply_error_code(first) < SUBJECT_NOT_FOUND)
+        first->error_code < SUBJECT_NOT_FOUND)
         return true;
-
-    FOR_EACH (struct association *association, *associations)
+    FOR_EACH (const struct association *association, associations)
         ask_associations(registry, association->topic);
-    if (!registry_await(registry, error))
-        return false;
-    FOR_EACH (struct association *association, *associations)
-        if (!parse_association(registry, association, error))
+    FOR_EACH (struct association *association, associations)
+        if (!read_association(registry, association))
             return false;
     return true;
 }
