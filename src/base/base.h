@@ -237,6 +237,7 @@ const char *text_without_suffix(struct arena *arena, const char *text, const cha
 const char *text_after_last(const char *text, char separator);
 
 string_list text_split(struct arena *arena, const char *text, char separator);
+const char *text_join(struct arena *arena, const string_list *parts, const char *separator);
 const char *text_replace(struct arena *arena, const char *text, const char *from, const char *to);
 
 /* Short enough for a message, with an ellipsis in the middle if it had to be cut. */

@@ -207,6 +207,16 @@ string_list text_split(struct arena *arena, const char *text, char separator)
     return parts;
 }
 
+const char *text_join(struct arena *arena, const string_list *parts, const char *separator)
+{
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < parts->count; i++) {
+        buffer_puts(&text, i > 0 ? separator : "");
+        buffer_puts(&text, parts->items[i]);
+    }
+    return buffer_text(&text);
+}
+
 const char *text_replace(struct arena *arena, const char *text, const char *from, const char *to)
 {
     struct buffer result = {.arena = arena};

@@ -79,6 +79,7 @@ START_TEST(words_are_enumerated)
 {
     string_list words = text_split(arena, enumerations[_i][0], ' ');
     ck_assert_str_eq(text_enumerate(arena, &words), enumerations[_i][1]);
+    ck_assert_str_eq(text_join(arena, &words, " "), enumerations[_i][0]);
 }
 END_TEST
 
