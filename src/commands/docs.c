@@ -3,14 +3,8 @@
 #include "commands/docs/catalogue.h"
 #include "os/path.h"
 
-static struct environment_request request_of(struct arena *arena, const char *operand)
-{
-    struct named_source named = named_source_of(arena, operand);
-    return (struct environment_request){named.name ? named.name : operand, named.source};
-}
-
-static bool read_requests(const struct options *options, request_list *requests,
-                          struct error *error)
+static bool name_environments(const struct options *options, struct catalogue *catalogue,
+                              struct error *error)
 {
     if (!options->output || options->operands.count == 0) {
         error_set(error, "docs needs %s",
@@ -20,12 +14,14 @@ static bool read_requests(const struct options *options, request_list *requests,
     }
     struct table names = {0};
     FOR_EACH (const char *operand, options->operands) {
-        struct environment_request request = request_of(options->arena, operand);
-        if (!*request.name || !*request.source)
+        struct named_source named = named_source_of(options->arena, operand);
+        const char *name = named.name ? named.name : operand;
+        if (!*name || !*named.source)
             return FAIL(error, "an environment is SOURCE or NAME=SOURCE, not `%s`", operand);
-        if (!table_add(options->arena, &names, request.name))
-            return FAIL(error, "two environments are called `%s`", request.name);
-        PUSH(options->arena, requests, request);
+        if (!table_add(options->arena, &names, name))
+            return FAIL(error, "two environments are called `%s`", name);
+        PUSH(options->arena, &catalogue->environments,
+             (struct environment){.name = name, .source = named.source});
     }
     return true;
 }
@@ -40,24 +36,19 @@ static bool print_summary(const struct options *options, const struct catalogue 
     if (catalogue->unlisted > 0)
         buffer_printf(&out, ", %zu schema%s not listed", catalogue->unlisted,
                       plural(catalogue->unlisted));
-    buffer_puts(&out, ": ");
-    buffer_put_visible(&out, path_join(options->arena, options->output, CATALOGUE_INDEX));
-    buffer_putc(&out, '\n');
+    write_line(&out, ": %s", path_join(options->arena, options->output, CATALOGUE_INDEX));
     return (options->quiet && catalogue->unlisted == 0) || print(&out, error);
 }
 
 enum status run_docs(const struct options *options, struct error *error)
 {
-    request_list requests = {0};
-    if (!read_requests(options, &requests, error))
+    struct catalogue catalogue = {.arena = options->arena};
+    if (name_environments(options, &catalogue, error))
+        catalogue.workspace = open_workspace(options, error);
+    if (!catalogue.workspace)
         return STATUS_FAILED;
-
-    struct workspace *workspace = open_workspace(options, error);
-    if (!workspace)
-        return STATUS_FAILED;
-    struct catalogue catalogue;
-    bool done = catalogue_build(workspace, &requests, &catalogue, error);
-    tell_notices(workspace->run);
+    bool done = catalogue_build(&catalogue, error);
+    tell_notices(catalogue.workspace->run);
     done = done && catalogue_publish(&catalogue, options->output, error) &&
            print_summary(options, &catalogue, error);
     return done ? STATUS_CLEAN : STATUS_FAILED;

@@ -3,12 +3,6 @@
 
 /* ---- Topics. A multitenant one goes under its base name. */
 
-struct gatherer {
-    struct catalogue *catalogue;
-    struct table topics;    /* by base name */
-    struct table tenancies; /* by a topic's whole name, so that all its files read it alike */
-};
-
 static struct tenancy read_tenancy(struct arena *arena, const struct entry *entry)
 {
     if (entry->goes_by_name)
@@ -18,75 +12,36 @@ static struct tenancy read_tenancy(struct arena *arena, const struct entry *entr
                          entry->topic, space);
 }
 
-static const struct tenancy *tenancy_of(struct gatherer *gatherer, const struct entry *entry)
+static void place(struct catalogue *catalogue, struct entry *entry)
 {
-    struct arena *arena = gatherer->catalogue->arena;
-    void **slot = table_slot(arena, &gatherer->tenancies, entry->topic);
-    if (!*slot) {
-        struct tenancy *tenancy = NEW(arena, struct tenancy);
-        *tenancy = read_tenancy(arena, entry);
-        *slot = tenancy;
-    }
-    return *slot;
-}
-
-static struct topic *topic_named(struct gatherer *gatherer, const char *name, bool goes_by_name)
-{
-    struct catalogue *catalogue = gatherer->catalogue;
     struct arena *arena = catalogue->arena;
-    void **slot = table_slot(arena, &gatherer->topics, name);
-    if (!*slot) {
-        struct topic *topic = NEW(arena, struct topic);
-        *topic = (struct topic){name, site_slug(arena, name, true),
-                                NEW_ARRAY(arena, struct listing, catalogue->environments.count),
-                                goes_by_name};
+    struct tenancy *tenancy =
+        TABLE_ENSURE(arena, &catalogue->tenancies, entry->topic, struct tenancy);
+    if (!tenancy->base)
+        *tenancy = read_tenancy(arena, entry);
+    const char *name = tenancy->base;
+    struct topic *topic = TABLE_ENSURE(arena, &catalogue->topics_by_name, name, struct topic);
+    if (!topic->name) {
+        *topic = (struct topic){.name = name,
+                                .slug = site_slug(arena, name, true),
+                                .goes_by_name = entry->goes_by_name};
+        FOR_EACH_AT (struct environment *environment, catalogue->environments)
+            PUSH(arena, &topic->listings,
+                 (struct listing){.topic = topic, .environment = environment});
         PUSH(arena, &catalogue->topics, topic);
-        *slot = topic;
     }
-    return *slot;
-}
-
-static bool earns_page(const struct entry *entry)
-{
-    return entry_is_listed(entry) && !entry->is_key;
-}
-
-static void count_in(struct census *census, const struct topic *topic)
-{
-    census->topics += !topic->goes_by_name;
-    census->schemas += topic->goes_by_name;
-}
-
-static void place(struct gatherer *gatherer, size_t at, struct entry *entry)
-{
-    struct arena *arena = gatherer->catalogue->arena;
-    struct environment *environment = gatherer->catalogue->environments.items[at];
-    const struct tenancy *tenancy = tenancy_of(gatherer, entry);
-    struct topic *topic = topic_named(gatherer, tenancy->base, entry->goes_by_name);
-    struct listing *listing = &topic->listings[at];
+    entry->listing = listing_in(topic, entry->environment);
     entry->tenant = tenancy->tenant;
     entry->numbering = numbering_of(arena, entry->file->name);
-    PUSH(arena, &listing->entries, entry);
-    if (listing->page)
-        return;
-    if (earns_page(entry)) {
-        listing->page = arena_printf(arena, "topic.%s.%s.html", environment->slug, topic->slug);
-        count_in(&environment->listed, topic);
-    } else if (entry_is_listed(entry)) {
-        PUSH(arena, &entry->reasons,
-             reason_new(arena, SEVERITY_NOTE, "this is the key of a topic that is not listed",
-                        "add or mend the schema of the topic's events"));
-    }
+    PUSH(arena, &entry->listing->entries, entry);
 }
 
-static void place_all(struct gatherer *gatherer, bool earning_pages)
+static void place_all(struct catalogue *catalogue, bool listed_events)
 {
-    for (size_t at = 0; at < gatherer->catalogue->environments.count; at++) {
-        const entry_list *entries = &gatherer->catalogue->environments.items[at]->entries;
-        FOR_EACH (struct entry *entry, *entries)
-            if (entry->topic && earns_page(entry) == earning_pages)
-                place(gatherer, at, entry);
-    }
+    FOR_EACH_AT (const struct environment *environment, catalogue->environments)
+        FOR_EACH (struct entry *entry, environment->entries)
+            if (entry->topic && (entry_is_listed(entry) && !entry->is_key) == listed_events)
+                place(catalogue, entry);
 }
 
 /* By name, but the highest of a series first, and keys last. */
@@ -110,6 +65,46 @@ static int compare_topics(const void *left, const void *right)
     return order != 0 ? order : strcmp(one, other);
 }
 
+/* The first of the listing's schemas that equals this one. Only those get a bundle: one for each
+ * shared type would cost the square of a chain of them. */
+static struct entry *shown_for(struct arena *arena, struct listing *listing, struct entry *entry)
+{
+    FOR_EACH (struct entry *shown, listing->shown)
+        if (entries_equal(shown, entry))
+            return shown;
+    PUSH(arena, &listing->shown, entry);
+    size_t count = listing->shown.count;
+    entry->bundle = arena_printf(arena, "schema%s.%s.%s.json",
+                                 count > 1 ? arena_printf(arena, "%zu", count) : "",
+                                 listing->environment->slug, listing->topic->slug);
+    return entry;
+}
+
+static void choose_shown(struct arena *arena, struct listing *listing)
+{
+    SORT(&listing->entries, compare_entries);
+    FOR_EACH (struct entry *entry, listing->entries) {
+        if (entry_is_listed(entry) && entry->is_key && listing->shown.count == 0)
+            add_reason(arena, &entry->reasons, SEVERITY_NOTE,
+                       "this is the key of a topic that is not listed",
+                       "add or mend the schema of the topic's events");
+        if (!entry_is_listed(entry))
+            continue;
+        struct entry *shown = shown_for(arena, listing, entry);
+        if (entry->tenant && !string_list_has(&shown->tenants, entry->tenant)) {
+            PUSH(arena, &shown->tenants, entry->tenant);
+            PUSH(arena, &listing->tenants, entry->tenant);
+        }
+    }
+    sort_without_repeats(&listing->tenants);
+}
+
+static void count_in(struct census *census, const struct topic *topic)
+{
+    census->topics += !topic->goes_by_name;
+    census->schemas += topic->goes_by_name;
+}
+
 const char *census_text(struct arena *arena, struct census census)
 {
     const char *topics = arena_printf(arena, "%zu topic%s", census.topics, plural(census.topics));
@@ -120,127 +115,76 @@ const char *census_text(struct arena *arena, struct census census)
     return census.topics == 0 ? schemas : arena_printf(arena, "%s and %s", topics, schemas);
 }
 
-string_list listing_tenants(struct arena *arena, const struct listing *listing)
-{
-    string_list tenants = {0};
-    struct table seen = {0};
-    FOR_EACH (const struct entry *entry, listing->entries)
-        if (entry->tenant && entry_is_listed(entry) && table_add(arena, &seen, entry->tenant))
-            PUSH(arena, &tenants, entry->tenant);
-    SORT(&tenants, compare_strings);
-    return tenants;
-}
-
-static void topics_gather(struct catalogue *catalogue)
-{
-    /* Listed events go first: they settle how a name is read, and whether a key has a page. */
-    struct gatherer gatherer = {.catalogue = catalogue};
-    place_all(&gatherer, true);
-    FOR_EACH (struct topic *topic, catalogue->topics)
-        count_in(&catalogue->listed, topic);
-    place_all(&gatherer, false);
-
-    SORT(&catalogue->topics, compare_topics);
-    FOR_EACH (struct topic *topic, catalogue->topics)
-        for (size_t at = 0; at < catalogue->environments.count; at++)
-            SORT(&topic->listings[at].entries, compare_entries);
-}
-
-/* ---- Bundles. Shared types get none: a chain of them would cost its square. */
-
-static void name_bundle(struct entry *entry, const char *name)
-{
-    struct arena scratch = {0};
-    struct error obstacle = {0};
-    if (bundle_text(&scratch, entry->root, &(struct buffer){.arena = &scratch}, &obstacle))
-        entry->bundle = name;
-    arena_free(&scratch);
-}
-
-/* The first of a topic's equal schemas gets one. The texts are not kept: together they are huge. */
-static void bundles_name(struct catalogue *catalogue, size_t at)
+static void gather_topics(struct catalogue *catalogue)
 {
     struct arena *arena = catalogue->arena;
-    const char *environment = catalogue->environments.items[at]->slug;
-    FOR_EACH (const struct topic *topic, catalogue->topics) {
-        const entry_list *entries = &topic->listings[at].entries;
-        struct table seen = {0};
-        FOR_EACH (struct entry *entry, *entries) {
-            const char *key =
-                arena_printf(arena, "%d%s", entry->is_key, fingerprint_text(arena, entry->digest));
-            if (!entry_is_listed(entry) || !table_add(arena, &seen, key))
+    /* Listed events go first: they settle how a name is read. */
+    place_all(catalogue, true);
+    place_all(catalogue, false);
+    SORT(&catalogue->topics, compare_topics);
+    FOR_EACH (struct topic *topic, catalogue->topics) {
+        FOR_EACH_AT (struct listing *listing, topic->listings) {
+            struct environment *environment = listing->environment;
+            PUSH(arena, &environment->listings, listing);
+            choose_shown(arena, listing);
+            if (listing->shown.count == 0)
                 continue;
-            const char *number = seen.count > 1 ? arena_printf(arena, "%u", seen.count) : "";
-            name_bundle(entry, arena_printf(arena, "schema%s.%s.%s.json", number, environment,
-                                            topic->slug));
+            listing->page = arena_printf(arena, "topic.%s.%s.html", environment->slug, topic->slug);
+            topic->latest = listing;
+            count_in(&environment->listed, topic);
         }
+        if (topic->latest)
+            count_in(&catalogue->listed, topic);
     }
 }
 
 /* ---- The whole. */
 
-static bool read_environments(struct workspace *workspace, const request_list *requests,
-                              struct catalogue *catalogue, struct error *error)
+static bool read_environments(struct catalogue *catalogue, struct error *error)
 {
     size_t schemas = 0;
-    FOR_EACH_AT (const struct environment_request *request, *requests) {
-        struct environment *environment = environment_read(workspace, *request, error);
-        if (!environment || !survey_entries(workspace, environment, error))
+    FOR_EACH_AT (struct environment *environment, catalogue->environments) {
+        environment->catalogue = catalogue;
+        environment->slug = site_slug(catalogue->arena, environment->name, false);
+        if (environment > catalogue->environments.items)
+            environment[-1].next = environment;
+        if (!environment_read(environment, error) || !survey_entries(environment, error))
             return false;
-        PUSH(catalogue->arena, &catalogue->environments, environment);
         schemas += environment->entries.count;
     }
     if (schemas > 0)
         return true;
     /* More likely a mistyped source than a wish to empty the published site. */
-    error_set(error, "there is no schema in `%s`%s", requests->items[0].source,
-              requests->count > 1 ? ", or in any other source" : "");
+    error_set(error, "there is no schema in `%s`%s", catalogue->environments.items[0].source,
+              catalogue->environments.count > 1 ? ", or in any other source" : "");
     return FAIL_HELP(
         error, "a source holds *.avsc, *.avdl or *.avpr files, or a registry's replies as *.json");
 }
 
-static void collect_unlisted(struct catalogue *catalogue, struct environment *environment)
+static void collect_unlisted(struct arena *arena, struct environment *environment)
 {
-    struct arena *arena = catalogue->arena;
     FOR_EACH (struct entry *entry, environment->entries) {
         if (entry_is_listed(entry))
             continue;
-        entry->anchor =
-            arena_printf(arena, "file-%s-%zu", environment->slug, environment->unlisted.count + 1);
         PUSH(arena, &environment->unlisted, entry);
+        entry->anchor =
+            arena_printf(arena, "file-%s-%zu", environment->slug, environment->unlisted.count);
+        environment->catalogue->unlisted++;
     }
-    catalogue->unlisted += environment->unlisted.count;
 }
 
-static void name_pages(struct catalogue *catalogue, size_t at)
+bool catalogue_build(struct catalogue *catalogue, struct error *error)
 {
-    struct arena *arena = catalogue->arena;
-    struct environment *environment = catalogue->environments.items[at];
-    if (environment->shared.count > 0)
-        environment->types_page = arena_printf(arena, "types.%s.html", environment->slug);
-    if (at + 1 < catalogue->environments.count)
-        environment->promotion_page = arena_printf(arena, "promotion.%s.%s.html", environment->slug,
-                                                   catalogue->environments.items[at + 1]->slug);
-}
-
-bool catalogue_build(struct workspace *workspace, const request_list *requests,
-                     struct catalogue *catalogue, struct error *error)
-{
-    *catalogue =
-        (struct catalogue){.arena = workspace->run->arena,
-                           .payload_name = envelope_payload_name(workspace->policy->envelope)};
-    if (!libraries_check(workspace, workspace->policy, error) ||
-        !read_environments(workspace, requests, catalogue, error))
+    if (!libraries_check(catalogue->workspace, catalogue->workspace->policy, error) ||
+        !read_environments(catalogue, error))
         return false;
-    topics_gather(catalogue);
-    for (size_t at = 0; at < requests->count; at++) {
-        collect_unlisted(catalogue, catalogue->environments.items[at]);
-        shared_types_collect(catalogue, at);
-        bundles_name(catalogue, at);
-        name_pages(catalogue, at);
+    gather_topics(catalogue);
+    FOR_EACH_AT (struct environment *environment, catalogue->environments) {
+        collect_unlisted(catalogue->arena, environment);
+        shared_types_collect(environment);
     }
-    for (size_t at = 0; at + 1 < requests->count; at++)
-        if (!promotion_judge(workspace, catalogue, at, error))
+    FOR_EACH_AT (struct environment *environment, catalogue->environments)
+        if (environment->next && !promotion_judge(environment, error))
             return false;
     return true;
 }

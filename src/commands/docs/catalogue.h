@@ -14,13 +14,14 @@
 
 /* One file of one environment. If its roots have different topics, it has an entry for each. */
 struct entry {
+    struct environment *environment;
     const struct file *file;
     const struct policy *policy;
     const struct document *document; /* NULL if the file holds no schema */
-    const struct schema *schema;     /* NULL if the file holds none */
-    const char *topic;               /* as the platform knows it, tenant included; or NULL */
-    const char *tenant;
-    struct numbering numbering;
+    const struct schema *schema;     /* likewise */
+    const char *space;               /* the first namespace in its text, however broken that is */
+
+    const char *topic;         /* as the platform knows it, tenant included; or NULL */
     const char *dormant_topic; /* the topic that it would have, if no other schema used it */
     bool goes_by_name;         /* topics are not in use, so its full name stands in for one */
     bool is_key;
@@ -30,14 +31,30 @@ struct entry {
     const struct type *root; /* what its topic carries: one event, or a union of them */
     struct entry *sibling;   /* the file's next entry */
     bool is_part;            /* the file has others */
-    const char *space;       /* the first namespace in its text, however broken that is */
     uint64_t digest;         /* of all that it says and uses, whatever its layout */
     finding_list reasons;    /* why it is not listed; empty if it is */
     const char *anchor;      /* on the page of the schemas that are not listed */
-    const char *bundle;      /* the file that holds it with all its types, or NULL */
+
+    struct listing *listing; /* NULL without a topic */
+    const char *tenant;
+    struct numbering numbering;
+
+    /* Of a listing's equal schemas, only the first is shown and has these. */
+    string_list tenants; /* whose topics have this very schema */
+    const char *bundle;  /* the name for a file that holds it with all its types */
 };
 
 typedef VECTOR(struct entry *) entry_list;
+
+static inline bool entry_is_listed(const struct entry *entry)
+{
+    return entry->reasons.count == 0;
+}
+
+static inline bool entries_equal(const struct entry *one, const struct entry *other)
+{
+    return one->digest == other->digest && one->is_key == other->is_key;
+}
 
 /* What promoting would do, from the least to the most alarming. */
 enum effect {
@@ -51,16 +68,11 @@ enum effect {
     EFFECT_COUNT,
 };
 
-static inline enum effect worse(enum effect one, enum effect other)
-{
-    return one > other ? one : other;
-}
-
 /* One change to a schema. A topic's tenants that get the same change share it. */
 struct update {
     enum effect effect;
     const struct entry *before, *after; /* either may be NULL */
-    const struct pair *pair;            /* NULL for a file that the join cannot see */
+    const struct pair *pair;            /* NULL for a file that is no topic's */
     string_list files;
     difference_list differences;
     finding_list findings;
@@ -73,10 +85,14 @@ struct update {
 
 typedef VECTOR(struct update *) update_list;
 
-/* One topic in one environment. */
+/* One topic in one environment. The next in memory is the topic in the next environment. */
 struct listing {
-    entry_list entries; /* keys come last */
-    const char *page;   /* NULL if none of them is listed */
+    struct topic *topic;
+    struct environment *environment;
+    entry_list entries;  /* keys come last */
+    entry_list shown;    /* those that are listed, and differ from all before them */
+    string_list tenants; /* that have a listed schema, sorted */
+    const char *page;    /* NULL if nothing is listed */
 
     /* What promoting it to the next environment would do. */
     enum effect effect;
@@ -86,25 +102,23 @@ struct listing {
 /* A multitenant topic is one topic, under its base name. */
 struct topic {
     const char *name, *slug;
-    struct listing *listings; /* one for each environment */
-    bool goes_by_name;        /* it is only a schema's full name */
+    bool goes_by_name;               /* it is only a schema's full name */
+    VECTOR(struct listing) listings; /* one for each environment */
+    const struct listing *latest;    /* the last that has a page, which most people use; or NULL */
+    enum effect worst;               /* over all promotions */
 };
 
-typedef VECTOR(struct topic *) topic_list;
-
-/* A topic, or a schema that is not listed. */
+/* A topic that uses a shared type, or a schema without a topic. */
 struct user {
-    const char *name, *link;
-    bool is_listed;
-    string_list tenants; /* that use the type */
-    size_t tenant_count; /* that the topic has */
+    const struct entry *entry; /* a listed one, if any uses it */
+    string_list tenants;       /* that use it */
 };
 
 /* A named type that stands in a file of its own, that other files use, or that several topics each
  * have a copy of. */
 struct shared_type {
     const struct type *type;
-    const char *label; /* its full name, numbered if another has the same */
+    const char *label; /* see type_label */
     size_t copies;     /* how many more files define it alike */
     const char *dormant_topic;
     VECTOR(struct user) users;
@@ -116,133 +130,124 @@ struct census {
 };
 
 struct environment {
+    struct catalogue *catalogue;
+    struct environment *next; /* that it is promoted to, or NULL */
     const char *name, *slug;
-    const char *origin;            /* "origin/main (3f2a91c)", or a folder's name */
-    struct origin *tree;           /* NULL for a registry */
-    const char *commit, *revision; /* NULL unless it is one; the second is as it was typed */
-    struct state side;
-    entry_list entries, unlisted; /* a reader has no entry */
-    struct audiences audiences;
+    const char *source; /* as it was typed: a registry's address, a folder, or else a revision */
+    const char *label;  /* "origin/main (3f2a91c)", or a folder's name */
+    struct side side;   /* under the work tree's configuration */
+    document_list documents;
+    entry_list entries, unlisted;      /* a reader has no entry */
+    VECTOR(struct listing *) listings; /* one for each of the catalogue's topics */
     struct census listed;
+    struct audiences audiences;
 
     VECTOR(struct shared_type *) shared;
-    struct table shared_by_key, shared_by_name;
+    struct table shared_by_key, shared_names;
     const char *types_page; /* NULL without shared types */
 
-    /* Its promotion to the next environment; the last one has none. */
+    /* Its promotion to the next environment. */
     const char *promotion_page;
-    size_t effects[EFFECT_COUNT]; /* how many topics and other files get each */
-    enum effect worst;            /* which decides the verdict */
-    update_list other_updates;    /* to the files that have no topic; the worst first */
-    unsigned modes;               /* a bit for each mode that a comparison was made in */
-    size_t accepted;              /* findings that someone has accepted as deliberate */
-    string_list notices;          /* what the verdict does not cover */
+    enum effect worst;         /* which decides the verdict */
+    update_list other_updates; /* to the files that have no topic; the worst first */
+    struct table others;       /* the same, by their files' names */
+    unsigned modes;            /* a bit for each mode that a comparison was made in */
+    size_t accepted;           /* findings that someone has accepted as deliberate */
+    string_list notices;       /* what the verdict does not cover */
 };
 
 struct catalogue {
     struct arena *arena;
-    VECTOR(struct environment *) environments; /* in the order in which schemas are promoted */
-    topic_list topics;                         /* by name */
-    const char *payload_name;                  /* of the envelope's field that takes any type */
+    struct workspace *workspace;             /* the work tree's */
+    VECTOR(struct environment) environments; /* in the order in which schemas are promoted */
+    VECTOR(struct topic *) topics;           /* in order of their names */
+    struct table topics_by_name;
+    struct table tenancies; /* by a topic's whole name, so that all its files read it alike */
     struct census listed;
     size_t unlisted;
 };
 
-static inline bool entry_is_listed(const struct entry *entry)
+static inline struct listing *listing_in(const struct topic *topic,
+                                         const struct environment *environment)
 {
-    return entry->reasons.count == 0;
+    return &topic->listings.items[environment - environment->catalogue->environments.items];
 }
 
 /* ---- catalogue.c */
 
-struct environment_request {
-    const char *name;
-    const char *source; /* a registry's address, a folder, or else a git revision */
-};
-
-typedef VECTOR(struct environment_request) request_list;
-
-/* A schema that is wrong is no failure: the catalogue says why it is not listed. */
-bool catalogue_build(struct workspace *workspace, const request_list *requests,
-                     struct catalogue *catalogue, struct error *error);
+/* Start with the arena, the workspace, and each environment's name and source. A schema that is
+ * wrong is no failure: the catalogue says why it is not listed. */
+bool catalogue_build(struct catalogue *catalogue, struct error *error);
 
 /* "3 topics", "1 schema", or "3 topics and 1 schema". */
 const char *census_text(struct arena *arena, struct census census);
 
-/* The tenants that have a listed schema there, in order. */
-string_list listing_tenants(struct arena *arena, const struct listing *listing);
-
 /* ---- environment.c */
 
 /* Each file or subject gets an entry. One that can be parsed is also in the snapshot, and any other
- * has its reason. NULL on failure. */
-struct environment *environment_read(struct workspace *workspace,
-                                     struct environment_request request, struct error *error);
+ * has its reason. */
+bool environment_read(struct environment *environment, struct error *error);
 
-/* A reason that is no rule's finding. The texts are copied. */
-struct finding *reason_new(struct arena *arena, enum severity severity, const char *message,
-                           const char *help);
+/* Appends a reason that is no rule's finding. The message is copied. */
+struct finding *add_reason(struct arena *arena, finding_list *reasons, enum severity severity,
+                           const char *message, const char *help);
 
 /* ---- survey.c */
 
-bool survey_entries(struct workspace *workspace, struct environment *environment,
-                    struct error *error);
+bool survey_entries(struct environment *environment, struct error *error);
 
 /* One analysis, whose findings are then handed out to the entries that they concern. */
 struct verdicts {
-    finding_list all;
+    struct outcome outcome;
     struct table by_path; /* a finding_list for each file that has findings */
-    size_t accepted;
-    bool has_fatal; /* some file cannot be used */
+    bool has_fatal;       /* some file cannot be used */
 };
 
 bool verdicts_find(struct verdicts *verdicts, struct arena *arena, const struct plan *plan,
                    struct analysis_request request, struct error *error);
 finding_list verdicts_on(const struct verdicts *verdicts, const char *path);
 
+/* Those on the other files that the schema draws on. */
+finding_list verdicts_on_imports(const struct verdicts *verdicts, struct arena *arena,
+                                 const struct schema *schema);
+
+/* The named types that the entry's schema can hold. */
+type_list entry_types(struct arena *arena, const struct entry *entry);
+
 /* ---- shared.c */
 
-/* Fills in the shared types of the environment at that index, once its topics are known. */
-void shared_types_collect(struct catalogue *catalogue, size_t at);
+/* Fills in the environment's shared types, once its topics are known. */
+void shared_types_collect(struct environment *environment);
 
 /* NULL if the type is not shared. */
-const struct shared_type *shared_type_find(struct arena *scratch,
-                                           const struct environment *environment,
-                                           const struct type *type);
+struct shared_type *shared_type_find(struct arena *scratch, const struct environment *environment,
+                                     const struct type *type);
 
-/* ---- sides.c. Every environment is listed by the work tree's configuration, so that a topic has
- * one name throughout. But `check` obeys the configuration and the accepted files that each side
- * brings along, and so must a promotion. */
+/* The full name of a page's type. Two files may define one name differently, so it gets the type's
+ * index if the set of `names` has it already. */
+const char *type_label(struct arena *arena, struct table *names, const struct type *type,
+                       size_t index);
 
-struct stages {
-    struct workspace *work_tree;
-    struct side before, after;
-    struct table policies; /* of the new side, by its own policy and the work tree's */
+/* ---- sides.c, promotion.c and plans.c, for an environment that is not the last. */
+
+/* What `check` would examine between the next environment and this one. */
+struct promotion {
+    struct plan plan;
+    struct join join;
+    bool has_own_config; /* it is judged by another than it is listed by */
+    const char *flawed;  /* the configuration or accepted file that would stop `check`, or NULL */
+    struct error flaw;
 };
 
-bool stages_read(struct stages *stages, struct workspace *work_tree, const struct environment *from,
-                 const struct environment *to, struct error *error);
-
-/* A copy of the document with the policy that the new side has for its path. */
-const struct document *stages_govern(struct stages *stages, const struct document *document,
-                                     struct error *error);
-
-/* Whether a side is judged by another configuration than its environment is listed by. */
-bool has_own_config(const struct environment *environment, const struct side *side);
-
-/* The new side's configuration or accepted file that would stop `check`, or NULL. */
-const char *stages_find_flaw(const struct stages *stages, struct error *flaw);
-
-/* ---- promotion.c and plans.c, for the environment at an index that is not the last. */
+bool promotion_plan(struct environment *environment, struct promotion *promotion,
+                    struct error *error);
 
 /* Fills in its updates and their effects. */
-bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, size_t at,
-                     struct error *error);
+bool promotion_judge(struct environment *environment, struct error *error);
 
 /* Gives a plan to each break, and makes the commands that its findings offer apply to these two
  * environments. A shared type's break is planned in its own file, once for all its users. */
-void plans_add(const struct workspace *workspace, struct catalogue *catalogue, size_t at,
-               const struct plan *plan);
+void plans_add(const struct environment *environment, const struct plan *plan);
 
 /* ---- site.c */
 

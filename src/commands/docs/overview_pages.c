@@ -1,6 +1,13 @@
 /* The pages that span topics: the index, the promotions, and what is not listed. */
 #include "commands/docs/pages.h"
 
+/* Each is a word, and a class of the style sheet. */
+static const char *const effect_names[EFFECT_COUNT] = {
+    [EFFECT_NONE] = "same",       [EFFECT_ADDED] = "new",     [EFFECT_CHANGED] = "changed",
+    [EFFECT_REMOVED] = "removed", [EFFECT_WARNING] = "risky", [EFFECT_BREAKING] = "breaking",
+    [EFFECT_INVALID] = "invalid",
+};
+
 /* A message puts names between backquotes. Returns the view that it adds. */
 static struct view *show_prose(struct view *view, const char *key, const char *text)
 {
@@ -11,23 +18,18 @@ static struct view *show_prose(struct view *view, const char *key, const char *t
     return prose;
 }
 
-static void show_place(struct view *view, const struct place *place)
+static void show_finding(struct view *view, const struct finding *finding)
 {
+    const struct place *place = &finding->place;
+    const char *before = place->excerpt.before;
+    view_set(view, "severity", severity_name(finding->severity));
+    view_set(view, "rule", finding->rule_id);
     view_set(view, "file", place->file);
     view_set_number(view, "line", place->start.line);
     view_set_number(view, "column", place->start.column);
-    view_set(view, "before",
-             place->excerpt.before ? place->excerpt.before + strspn(place->excerpt.before, " \t")
-                                   : NULL);
+    view_set(view, "before", before ? before + strspn(before, " \t") : NULL);
     view_set(view, "marked", place->excerpt.marked);
     view_set(view, "after", place->excerpt.after);
-}
-
-static void show_finding(struct view *view, const struct finding *finding)
-{
-    view_set(view, "severity", severity_name(finding->severity));
-    view_set(view, "rule", finding->rule_id);
-    show_place(view, &finding->place);
     show_prose(view, "message", finding->message);
     FOR_EACH (const char *note, finding->notes)
         show_prose(view, "notes", note);
@@ -38,52 +40,53 @@ static void show_finding(struct view *view, const struct finding *finding)
 static void show_findings(struct view *view, const finding_list *findings)
 {
     for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--)
-        FOR_EACH (struct finding *finding, *findings)
+        FOR_EACH (const struct finding *finding, *findings)
             if (finding->severity == severity)
                 show_finding(view_add(view, "findings"), finding);
 }
 
-void show_effect(struct view *view, enum effect effect)
+const char *listing_doc(const struct listing *listing)
 {
-    static const char *const words[EFFECT_COUNT] = {
-        [EFFECT_NONE] = "same",       [EFFECT_ADDED] = "new",     [EFFECT_CHANGED] = "changed",
-        [EFFECT_REMOVED] = "removed", [EFFECT_WARNING] = "risky", [EFFECT_BREAKING] = "breaking",
-        [EFFECT_INVALID] = "invalid",
-    };
-    view_set(view, "effect", words[effect]);
+    return doc_in(type_resolve(listing->shown.items[0]->events.items[0])->json);
 }
 
-void show_listing(struct view *view, const struct page *page)
+void show_listing(struct view *view, const struct listing *listing)
 {
-    const struct listing *listing = &page->topic->listings[page->at];
-    view_set(view, "environment", page->catalogue->environments.items[page->at]->name);
+    view_set(view, "environment", listing->environment->name);
     view_set(view, "page", listing->page);
     view_set_flag(view, "absent", listing->entries.count == 0);
     if (!listing->page && listing->entries.count > 0)
         view_set(view, "unlisted", listing->entries.items[0]->anchor);
 }
 
-const char *promotion_link(struct arena *arena, const struct page *page)
+void show_step(struct view *view, const struct listing *listing)
 {
-    return arena_printf(arena, "%s#topic-%s",
-                        page->catalogue->environments.items[page->at]->promotion_page,
-                        page->topic->slug);
+    if (listing->effect != EFFECT_NONE)
+        view_set(view, "link",
+                 arena_printf(view->arena, "%s#topic-%s", listing->environment->promotion_page,
+                              listing->topic->slug));
+    if (listing->effect != EFFECT_NONE || listing->page)
+        view_set(view, "effect", effect_names[listing->effect]);
 }
 
-static void show_verdict(struct view *view, const struct environment *environment)
+static void show_environment(struct view *view, const struct environment *environment)
 {
-    static const struct {
+    static const struct verdict {
         enum effect least;
-        const char *verdict, *tone;
+        const char *words, *tone;
     } verdicts[] = {{EFFECT_BREAKING, "Not safe to promote", "error"},
                     {EFFECT_REMOVED, "Promote with care", "warning"},
                     {EFFECT_ADDED, "Safe to promote", "fine"},
                     {EFFECT_NONE, "Nothing to promote", "same"}};
-    size_t i = 0;
-    while (environment->worst < verdicts[i].least)
-        i++;
-    view_set(view, "verdict", verdicts[i].verdict);
-    view_set(view, "tone", verdicts[i].tone);
+    const struct verdict *verdict = verdicts;
+    while (environment->worst < verdict->least)
+        verdict++;
+    view_set(view, "verdict", verdict->words);
+    view_set(view, "tone", verdict->tone);
+    view_set(view, "name", environment->name);
+    view_set(view, "slug", environment->slug);
+    view_set(view, "types_page", environment->types_page);
+    view_set(view, "promotion_page", environment->promotion_page);
 }
 
 static const char *file_anchor(struct arena *arena, const char *file)
@@ -93,98 +96,44 @@ static const char *file_anchor(struct arena *arena, const char *file)
 
 /* ---- The index. */
 
-static void show_environment(struct view *view, const struct environment *environment)
+static void show_row(struct view *view, const struct topic *topic)
 {
-    view_set(view, "name", environment->name);
-    view_set(view, "slug", environment->slug);
-    if (!text_equal(environment->origin, environment->name))
-        view_set(view, "origin", environment->origin);
-    view_set(view, "topics", census_text(view->arena, environment->listed));
-    view_set_number(view, "unlisted", environment->unlisted.count);
-    view_set_count(view, "shared", environment->shared.count, "shared type");
-    view_set(view, "types_page", environment->types_page);
-    view_set(view, "promotion_page", environment->promotion_page);
-    show_verdict(view, environment);
-}
-
-static string_list tenants_of(struct arena *arena, const struct page *page)
-{
+    view_set(view, "name", topic->name);
+    view_set_flag(view, "differs", topic->worst != EFFECT_NONE);
+    if (topic->latest) {
+        view_set(view, "page", topic->latest->page);
+        view_set(view, "doc", listing_doc(topic->latest));
+    }
     string_list tenants = {0};
-    struct table seen = {0};
-    for (size_t at = 0; at < page->catalogue->environments.count; at++) {
-        string_list own = listing_tenants(arena, &page->topic->listings[at]);
-        for (size_t i = 0; i < own.count; i++)
-            if (table_add(arena, &seen, own.items[i]))
-                PUSH(arena, &tenants, own.items[i]);
+    FOR_EACH_AT (const struct listing *listing, topic->listings) {
+        FOR_EACH (const char *tenant, listing->tenants)
+            PUSH(view->arena, &tenants, tenant);
+        struct view *cell = view_add(view, "cells");
+        show_listing(cell, listing);
+        if (listing->environment->next)
+            show_step(view_add(cell, "step"), listing);
     }
-    SORT(&tenants, compare_strings);
-    return tenants;
+    sort_without_repeats(&tenants);
+    view_add_names(view, "tenants", &tenants);
 }
 
-static void show_cell(struct view *view, const struct page *page)
-{
-    const struct listing *listing = &page->topic->listings[page->at];
-    show_listing(view, page);
-    if (page->at + 1 == page->catalogue->environments.count)
-        return;
-    struct view *step = view_add(view, "step");
-    if (listing->effect != EFFECT_NONE)
-        view_set(step, "link", promotion_link(view->arena, page));
-    if (listing->effect != EFFECT_NONE || listing->page)
-        show_effect(step, listing->effect);
-}
-
-/* Over all promotions. */
-static enum effect worst_effect(const struct page *page)
-{
-    enum effect worst = EFFECT_NONE;
-    for (size_t at = 0; at < page->catalogue->environments.count; at++)
-        worst = worse(worst, page->topic->listings[at].effect);
-    return worst;
-}
-
-/* A topic is presented as it is in the last environment that lists it: the one most people use. */
-static const struct listing *last_listed(const struct page *page)
-{
-    for (size_t at = page->catalogue->environments.count; at-- > 0;)
-        if (page->topic->listings[at].page)
-            return &page->topic->listings[at];
-    return NULL;
-}
-
-static void show_row(struct view *view, const struct page *page)
-{
-    const struct listing *listing = last_listed(page);
-    view_set(view, "name", page->topic->name);
-    if (listing) {
-        view_set(view, "page", listing->page);
-        view_set(view, "doc", type_doc(sections_of(view->arena, listing).items[0].root));
-    }
-    string_list tenants = tenants_of(view->arena, page);
-    show_names(view, "tenants", &tenants);
-
-    for (size_t at = 0; at < page->catalogue->environments.count; at++)
-        show_cell(view_add(view, "cells"), &(struct page){page->catalogue, at, page->topic});
-    view_set_flag(view, "differs", worst_effect(page) != EFFECT_NONE);
-}
-
-/* A file that is no topic's has a row only because it blocks the promotion at that index. */
-static void show_file_row(struct view *view, const struct catalogue *catalogue, size_t blocked,
+/* A file that is no topic's has a row only because it blocks that environment's promotion. */
+static void show_file_row(struct view *view, const struct environment *blocked,
                           const struct update *update)
 {
     const char *name = update->files.items[0];
     view_set(view, "name", name);
     view_set(view, "doc", "A shared type, or another file without a topic");
     view_set_flag(view, "differs", true);
-    for (size_t at = 0; at < catalogue->environments.count; at++) {
+    FOR_EACH_AT (const struct environment *environment, blocked->catalogue->environments) {
         struct view *cell = view_add(view, "cells");
-        const char *page = catalogue->environments.items[at]->promotion_page;
-        struct view *step = page ? view_add(cell, "step") : NULL;
-        if (!step || at != blocked)
+        struct view *step = environment->next ? view_add(cell, "step") : NULL;
+        if (!step || environment != blocked)
             continue;
+        view_set(step, "effect", effect_names[update->effect]);
         view_set(step, "link",
-                 arena_printf(view->arena, "%s#%s", page, file_anchor(view->arena, name)));
-        show_effect(step, update->effect);
+                 arena_printf(view->arena, "%s#%s", blocked->promotion_page,
+                              file_anchor(view->arena, name)));
     }
 }
 
@@ -193,100 +142,82 @@ static void show_rows(struct view *view, const struct catalogue *catalogue)
 {
     size_t unlisted = 0;
     size_t differing = 0;
-    FOR_EACH (struct topic *topic, catalogue->topics) {
-        struct page row = {catalogue, 0, topic};
-        if (worst_effect(&row) < EFFECT_BREAKING)
-            continue;
-        show_row(view_add(view, "rows"), &row);
-        unlisted += !last_listed(&row);
+    FOR_EACH (const struct topic *topic, catalogue->topics) {
+        if (topic->worst >= EFFECT_BREAKING)
+            show_row(view_add(view, "rows"), topic);
+        unlisted += !topic->latest && topic->worst >= EFFECT_BREAKING;
+        differing += topic->latest && topic->worst != EFFECT_NONE;
     }
-    for (size_t at = 0; at < catalogue->environments.count; at++) {
-        const update_list *others = &catalogue->environments.items[at]->other_updates;
-        for (size_t i = 0; i < others->count && others->items[i]->effect >= EFFECT_BREAKING; i++) {
-            show_file_row(view_add(view, "rows"), catalogue, at, others->items[i]);
+    FOR_EACH_AT (const struct environment *environment, catalogue->environments) {
+        FOR_EACH (const struct update *update, environment->other_updates) {
+            if (update->effect < EFFECT_BREAKING)
+                break;
+            show_file_row(view_add(view, "rows"), environment, update);
             unlisted++;
         }
     }
-    FOR_EACH (struct topic *topic, catalogue->topics) {
-        struct page row = {catalogue, 0, topic};
-        if (last_listed(&row) && worst_effect(&row) < EFFECT_BREAKING)
-            show_row(view_add(view, "rows"), &row);
-        differing += last_listed(&row) && worst_effect(&row) != EFFECT_NONE;
-    }
+    FOR_EACH (const struct topic *topic, catalogue->topics)
+        if (topic->latest && topic->worst < EFFECT_BREAKING)
+            show_row(view_add(view, "rows"), topic);
     view_set(view, "differing", arena_printf(view->arena, "%zu", differing));
     view_set_count(view, "blockers", unlisted, "other blocker");
-    view_set_flag(view, "has_rows",
-                  unlisted + catalogue->listed.topics + catalogue->listed.schemas > 0);
 }
 
-void show_index(struct view *view, const struct page *page)
+void write_index_page(struct buffer *out, const void *subject)
 {
-    const struct catalogue *catalogue = page->catalogue;
-    view_set_flag(view, "has_promotions", catalogue->environments.count > 1);
+    const struct catalogue *catalogue = subject;
+    struct view *view = &(struct view){.arena = out->arena};
     bool goes_by_names = catalogue->listed.schemas > catalogue->listed.topics;
     view_set(view, "heading", goes_by_names ? "Schemas" : "Topics");
     view_set(view, "noun", goes_by_names ? "schemas" : "topics");
     view_set(view, "topics", census_text(view->arena, catalogue->listed));
     view_set_flag(view, "is_empty", catalogue->listed.topics + catalogue->listed.schemas == 0);
-    FOR_EACH (struct environment *environment, catalogue->environments)
-        show_environment(view_add(view, "environments"), environment);
+    view_set_flag(view, "has_promotions", catalogue->environments.count > 1);
+    FOR_EACH_AT (const struct environment *environment, catalogue->environments) {
+        struct view *item = view_add(view, "environments");
+        show_environment(item, environment);
+        if (!text_equal(environment->label, environment->name))
+            view_set(item, "origin", environment->label);
+        view_set(item, "topics", census_text(view->arena, environment->listed));
+        view_set_number(item, "unlisted", environment->unlisted.count);
+        view_set_count(item, "shared", environment->shared.count, "shared type");
+    }
     show_rows(view, catalogue);
+    page_render(out, "index", view, catalogue);
 }
 
 /* ---- A promotion. */
 
-static void show_difference(struct view *view, const struct difference *difference)
-{
-    view_set(view, "verb", difference_verb(difference->kind));
-    view_set(view, "aspect", difference->aspect);
-    view_set(view, "name", *difference->name ? difference->name : "the schema");
-    view_set(view, "before", difference->before);
-    view_set(view, "after", difference->after);
-}
-
 /* A plan comes as text for a terminal, in which an indented line belongs to the one before. */
-static void show_plan(struct view *view, const struct update *update)
+static void show_plan(struct view *view, const char *plan)
 {
-    string_list lines = text_split(view->arena, update->plan, '\n');
-    view_set(view, "command", update->plan_command);
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i] + strspn(lines.items[i], " ");
-        if (*line)
-            view_set(show_prose(view, "lines", line), "role",
-                     line > lines.items[i] ? "detail"
-                     : is_digit(*line)     ? "step"
-                                           : "remark");
-    }
-}
-
-/* The shared files in which a topic's breaks are planned. */
-static void show_plans_elsewhere(struct view *view, const struct update *update,
-                                 const struct table *planned)
-{
-    struct table seen = {0};
-    FOR_EACH (struct finding *finding, update->findings) {
-        const char *file = finding->place.file;
-        if (!file || !table_get(planned, file) || !table_add(view->arena, &seen, file))
-            continue;
-        struct view *link = view_add(view, "plans_elsewhere");
-        view_set(link, "file", file);
-        view_set(link, "anchor", file_anchor(view->arena, file));
+    string_list lines = text_split(view->arena, plan, '\n');
+    FOR_EACH (const char *line, lines) {
+        const char *text = line + strspn(line, " ");
+        const char *role = is_digit(*line) ? "step" : "remark";
+        if (*text)
+            view_set(show_prose(view, "plan", text), "role", text > line ? "detail" : role);
     }
 }
 
 static void show_update(struct view *view, const struct update *update)
 {
+    view_add_names(view, "files", &update->files);
+    view_set(view, "command", update->plan_command);
     if (update->plan)
-        show_plan(view_add(view, "plan"), update);
-    else
-        view_set(view, "unplanned", update->plan_command);
+        show_plan(view, update->plan);
     view_set_flag(view, "is_added", update->after && !update->before);
     view_set_flag(view, "is_removed", update->before && !update->after);
-    view_set_flag(view, "has_differences", update->differences.count > 0);
     view_set_flag(view, "is_rearranged",
                   update->effect == EFFECT_CHANGED && update->differences.count == 0);
-    FOR_EACH_AT (const struct difference *difference, update->differences)
-        show_difference(view_add(view, "differences"), difference);
+    FOR_EACH_AT (const struct difference *difference, update->differences) {
+        struct view *item = view_add(view, "differences");
+        view_set(item, "verb", difference_verb(difference->kind));
+        view_set(item, "aspect", difference->aspect);
+        view_set(item, "name", *difference->name ? difference->name : "the schema");
+        view_set(item, "before", difference->before);
+        view_set(item, "after", difference->after);
+    }
     show_findings(view, &update->findings);
     if (update->after && update->after->is_usable)
         view_set(view, "unlisted", update->after->anchor);
@@ -294,20 +225,33 @@ static void show_update(struct view *view, const struct update *update)
         view_set(view, "replaces_unusable", update->before->anchor);
 }
 
-static void show_changed_topic(struct view *view, const struct page *page,
-                               const struct table *planned)
+/* The shared files in which a topic's breaks are planned. */
+static void show_plans_elsewhere(struct view *view, const struct environment *environment,
+                                 const struct update *update)
 {
-    const struct listing *listing = &page->topic->listings[page->at];
-    view_set(view, "name", page->topic->name);
-    view_set(view, "slug", page->topic->slug);
-    show_effect(view, listing->effect);
-    for (size_t at = page->at; at <= page->at + 1; at++)
-        show_listing(view_add(view, "sides"), &(struct page){page->catalogue, at, page->topic});
-    FOR_EACH (struct update *update, listing->updates) {
+    struct table seen = {0};
+    FOR_EACH (const struct finding *finding, update->findings) {
+        const char *file = finding->place.file;
+        const struct update *other = file ? table_get(&environment->others, file) : NULL;
+        if (!other || !other->plan || !table_add(view->arena, &seen, file))
+            continue;
+        struct view *link = view_add(view, "plans_elsewhere");
+        view_set(link, "file", file);
+        view_set(link, "anchor", file_anchor(view->arena, file));
+    }
+}
+
+static void show_changed_topic(struct view *view, const struct listing *listing)
+{
+    view_set(view, "name", listing->topic->name);
+    view_set(view, "slug", listing->topic->slug);
+    view_set(view, "effect", effect_names[listing->effect]);
+    show_listing(view_add(view, "sides"), listing);
+    show_listing(view_add(view, "sides"), listing + 1);
+    FOR_EACH (const struct update *update, listing->updates) {
         struct view *item = view_add(view, "updates");
-        show_names(item, "files", &update->files);
         show_update(item, update);
-        show_plans_elsewhere(item, update, planned);
+        show_plans_elsewhere(item, listing->environment, update);
     }
 }
 
@@ -315,32 +259,29 @@ static void show_other_file(struct view *view, const struct update *update)
 {
     view_set(view, "name", update->files.items[0]);
     view_set(view, "anchor", file_anchor(view->arena, update->files.items[0]));
-    show_effect(view, update->effect);
-    view_set_flag(view, "has_reach", update->reaches.count > 0);
-    show_names(view, "reaches", &update->reaches);
+    view_set(view, "effect", effect_names[update->effect]);
+    view_add_names(view, "reaches", &update->reaches);
     show_update(view, update);
 }
 
-static void show_group(struct view *view, const struct page *page, enum effect effect,
-                       const struct table *planned)
+/* The topics and the other files that get this effect. */
+static void show_group(struct view *view, const struct environment *environment, enum effect effect)
 {
-    const struct catalogue *catalogue = page->catalogue;
-    struct view *tally = view_add(view, "tallies");
-    show_effect(tally, effect);
-    view_set_number(tally, "count", catalogue->environments.items[page->at]->effects[effect]);
-    if (effect == EFFECT_NONE)
-        return;
-    struct view *group = view_add(view, "groups");
-    show_effect(group, effect);
-    view_set_flag(tally, "has_group", true);
-    FOR_EACH (const struct topic *topic, catalogue->topics)
-        if (topic->listings[page->at].effect == effect)
-            show_changed_topic(view_add(group, "topics"),
-                               &(struct page){catalogue, page->at, topic}, planned);
-    const update_list *others = &catalogue->environments.items[page->at]->other_updates;
-    FOR_EACH (struct update *other, *others)
-        if (other->effect == effect)
-            show_other_file(view_add(group, "others"), other);
+    size_t count = 0;
+    FOR_EACH (const struct listing *listing, environment->listings) {
+        if (listing->effect != effect)
+            continue;
+        show_changed_topic(view_add(view, "topics"), listing);
+        count++;
+    }
+    FOR_EACH (const struct update *update, environment->other_updates) {
+        if (update->effect != effect)
+            continue;
+        show_other_file(view_add(view, "others"), update);
+        count++;
+    }
+    view_set(view, "effect", effect_names[effect]);
+    view_set_number(view, "count", count);
 }
 
 /* What the modes left unchecked, or NULL. */
@@ -358,49 +299,47 @@ static const char *limit_of(unsigned modes)
     return "Some topics were checked in one direction only, or in none, as their mode says.";
 }
 
-void show_promotion(struct view *view, const struct page *page)
+void write_promotion_page(struct buffer *out, const void *subject)
 {
-    const struct environment *from = page->catalogue->environments.items[page->at];
-    const struct environment *to = page->catalogue->environments.items[page->at + 1];
-    view_set(view, "title", arena_printf(view->arena, "From %s to %s", from->name, to->name));
-    view_set(view, "from", from->name);
-    view_set(view, "from_origin", from->origin);
-    view_set(view, "to", to->name);
-    view_set(view, "to_origin", to->origin);
+    const struct environment *from = subject;
+    struct view *view = &(struct view){.arena = out->arena};
+    show_environment(view, from);
+    view_set(view, "title",
+             arena_printf(view->arena, "From %s to %s", from->name, from->next->name));
+    view_set(view, "origin", from->label);
+    view_set(view, "to", from->next->name);
+    view_set(view, "to_origin", from->next->label);
     view_set_count(view, "accepted", from->accepted, "finding");
     view_set(view, "limit", limit_of(from->modes));
     FOR_EACH (const char *notice, from->notices)
         show_prose(view, "notices", notice);
-    show_verdict(view, from);
-    struct table planned = {0};
-    FOR_EACH (struct update *other_update, from->other_updates)
-        if (other_update->plan)
-            table_add(view->arena, &planned, other_update->files.items[0]);
-    for (size_t effect = EFFECT_COUNT; effect-- > 0;)
-        if (from->effects[effect] > 0)
-            show_group(view, page, (enum effect)effect, &planned);
+    for (enum effect effect = EFFECT_INVALID; effect > EFFECT_NONE; effect--)
+        show_group(view_add(view, "groups"), from, effect);
+    size_t same = 0;
+    FOR_EACH (const struct listing *listing, from->listings)
+        same += listing->page && listing->effect == EFFECT_NONE;
+    view_set_number(view, "same", same);
+    page_render(out, "promotion", view, from->catalogue);
 }
 
 /* ---- The schemas that are not listed. */
 
-static void show_entry(struct view *view, const struct entry *entry)
+void write_unlisted_page(struct buffer *out, const void *subject)
 {
-    view_set(view, "file", entry->file->name);
-    view_set(view, "topic", entry->topic);
-    view_set(view, "anchor", entry->anchor);
-    show_findings(view, &entry->reasons);
-}
-
-void show_unlisted(struct view *view, const struct page *page)
-{
+    const struct catalogue *catalogue = subject;
+    struct view *view = &(struct view){.arena = out->arena};
     view_set(view, "title", "Not listed");
-    FOR_EACH (const struct environment *environment, page->catalogue->environments) {
-        struct view *item = view_add(view, "environments");
-        view_set(item, "name", environment->name);
-        view_set(item, "slug", environment->slug);
-        view_set_count(item, "count", environment->unlisted.count, "schema");
-        view_set(item, "types_page", environment->types_page);
-        FOR_EACH (struct entry *entry, environment->unlisted)
-            show_entry(view_add(item, "entries"), entry);
+    FOR_EACH_AT (const struct environment *environment, catalogue->environments) {
+        struct view *group = view_add(view, "environments");
+        show_environment(group, environment);
+        view_set_count(group, "count", environment->unlisted.count, "schema");
+        FOR_EACH (const struct entry *entry, environment->unlisted) {
+            struct view *item = view_add(group, "entries");
+            view_set(item, "file", entry->file->name);
+            view_set(item, "topic", entry->topic);
+            view_set(item, "anchor", entry->anchor);
+            show_findings(item, &entry->reasons);
+        }
     }
+    page_render(out, "unlisted", view, catalogue);
 }

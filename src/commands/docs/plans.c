@@ -12,13 +12,13 @@ enum {
 
 struct planner {
     struct arena *arena;
-    const struct workspace *workspace;
+    struct run *run;
     const struct environment *from, *to;
     const struct plan *plan;
     struct table jobs; /* those with an old version, by their document's name */
     size_t planned;
-    const char *comparison; /* the options that make `check` compare the two; NULL if none can */
-    const char *folder;     /* in which it must then run */
+    const char *comparison; /* the options that make `migrate` compare the two, if any can */
+    const char *acceptance; /* what stands for `avrolint check --accept` */
 };
 
 /* ---- Commands, to be run where the catalogue was made. */
@@ -30,118 +30,116 @@ static void put_option(struct buffer *command, const char *option, const char *v
 }
 
 /* A path that was typed, as seen from a folder. It cannot be taken for an option or a revision. */
-static const char *seen_from(const struct planner *planner, const char *folder, const char *name)
+static const char *seen_from(const struct run *run, const char *folder, const char *name)
 {
-    const char *path =
-        path_relative(planner->arena, folder, run_path(planner->workspace->run, name));
-    return is_one_of(*path, "./") ? path : arena_printf(planner->arena, "./%s", path);
+    const char *path = path_relative(run->arena, folder, run_path(run, name));
+    return is_one_of(*path, "./") ? path : arena_printf(run->arena, "./%s", path);
 }
 
-static const char *repeated_options(const struct planner *planner, const char *folder)
+static void repeat_policy(struct buffer *command, const struct planner *planner, const char *folder)
 {
-    const struct policy_options *options = planner->workspace->options;
-    const string_list *credentials = &planner->workspace->run->registries->config_paths;
-    struct buffer text = {.arena = planner->arena};
-    put_option(&text, "--mode", options->terms.mode);
-    put_option(&text, "--multitenant", options->multitenant);
+    struct run *run = planner->run;
+    const struct policy_options *options = planner->from->side.workspace->options;
+    put_option(command, "--mode", options->terms.mode);
+    put_option(command, "--multitenant", options->multitenant);
     if (options->config)
-        put_option(&text, "--config", seen_from(planner, folder, options->config));
+        put_option(command, "--config", seen_from(run, folder, options->config));
     FOR_EACH (const char *include, options->includes)
-        put_option(&text, "-I", seen_from(planner, folder, include));
-    for (size_t i = 0; i < options->with.count; i++) {
-        struct named_source named = named_source_of(planner->arena, options->with.items[i]);
-        const char *source = names_folder(planner->workspace->run, named.source)
-                                 ? seen_from(planner, folder, named.source)
-                                 : named.source;
-        put_option(&text, "--with",
-                   named.name ? arena_printf(planner->arena, "%s=%s", named.name, source) : source);
+        put_option(command, "-I", seen_from(run, folder, include));
+    FOR_EACH (const char *party, options->with) {
+        struct named_source named = named_source_of(run->arena, party);
+        const char *source =
+            names_folder(run, named.source) ? seen_from(run, folder, named.source) : named.source;
+        put_option(command, "--with",
+                   named.name ? arena_printf(run->arena, "%s=%s", named.name, source) : source);
     }
-    FOR_EACH (const char *credential, *credentials)
-        put_option(&text, "--registry-config", seen_from(planner, folder, credential));
-    return buffer_text(&text);
+    FOR_EACH (const char *path, run->registries->config_paths)
+        put_option(command, "--registry-config", seen_from(run, folder, path));
 }
 
 static const char *folder_of(const struct environment *environment)
 {
-    return environment->tree ? environment->tree->folder : NULL;
+    return environment->side.origin ? environment->side.origin->folder : NULL;
+}
+
+static const char *revision_of(const struct environment *environment)
+{
+    return environment->side.commit ? environment->source : NULL;
 }
 
 static bool has_replies(const struct environment *environment)
 {
-    for (size_t i = 0; environment->tree && i < environment->entries.count; i++)
-        if (environment->entries.items[i]->document &&
-            !is_schema_path(environment->entries.items[i]->file->path))
+    FOR_EACH (const struct entry *entry, environment->entries)
+        if (folder_of(environment) && entry->document && !is_schema_path(entry->file->path))
             return true;
     return false;
 }
 
 /* `check` compares the current folder with a folder, the repository or a revision with a revision,
- * and any of those with a registry. It reads no saved replies. */
+ * and any of those with a registry. It reads no saved replies. Rules and plans offer a bare `check
+ * --accept`, which would compare two other states. */
 static void find_comparison(struct planner *planner)
 {
-    const struct run *run = planner->workspace->run;
+    const struct run *run = planner->run;
     const struct environment *from = planner->from;
     const struct environment *to = planner->to;
-    planner->folder = folder_of(from) ? run_path(run, folder_of(from)) : run->folder;
-    if (!from->tree || has_replies(from) || has_replies(to) || (from->revision && folder_of(to)) ||
-        (folder_of(from) && to->revision && !text_equal(planner->folder, run->repository)))
+    const char *folder = folder_of(from) ? run_path(run, folder_of(from)) : run->folder;
+    planner->acceptance = "--accept";
+    if (!from->side.origin || has_replies(from) || has_replies(to) ||
+        (revision_of(from) && folder_of(to)) ||
+        (folder_of(from) && revision_of(to) && !text_equal(folder, run->repository)))
         return;
-    const char *against = to->revision ? to->revision : to->origin;
-    struct buffer text = {.arena = planner->arena};
-    put_option(&text, "--against",
-               folder_of(to) ? seen_from(planner, planner->folder, folder_of(to)) : against);
-    put_option(&text, "--to", from->revision);
-    buffer_puts(&text, repeated_options(planner, planner->folder));
-    planner->comparison = buffer_text(&text);
+    const char *against = revision_of(to) ? to->source : to->label;
+    struct buffer options = {.arena = run->arena};
+    put_option(&options, "--against", folder_of(to) ? seen_from(run, folder, to->source) : against);
+    put_option(&options, "--to", revision_of(from));
+    repeat_policy(&options, planner, folder);
+
+    struct buffer command = {.arena = run->arena};
+    if (text_equal(folder, run->folder))
+        planner->comparison = buffer_text(&options);
+    else
+        buffer_printf(&command, "cd %s && ",
+                      shell_quote(run->arena, seen_from(run, run->folder, from->source)));
+    buffer_printf(&command, "avrolint check%s --accept", buffer_text(&options));
+    planner->acceptance = buffer_text(&command);
 }
 
-/* Rules and plans offer a bare `check --accept`, which would compare two other states. */
 static const char *with_comparison(const struct planner *planner, const char *text)
 {
-    struct arena *arena = planner->arena;
-    const struct run *run = planner->workspace->run;
-    struct buffer command = {.arena = arena};
-    if (planner->comparison && !text_equal(planner->folder, run->folder))
-        buffer_printf(
-            &command, "cd %s && ",
-            shell_quote(arena, seen_from(planner, run->folder, folder_of(planner->from))));
-    if (planner->comparison)
-        buffer_printf(&command, "avrolint check%s ", planner->comparison);
-    buffer_puts(&command, "--accept");
-    return text_replace(arena, text, "avrolint check --accept", buffer_text(&command));
+    return text_replace(planner->arena, text, "avrolint check --accept", planner->acceptance);
 }
 
 /* One version as an operand. A folder's file may need the folder's other types. */
-static void put_version(const struct planner *planner, struct buffer *command,
-                        const struct environment *environment, const struct document *document)
+static void put_version(struct buffer *command, const struct environment *environment,
+                        const struct document *document)
 {
-    struct arena *arena = planner->arena;
-    const char *here = planner->workspace->run->folder;
+    const struct run *run = environment->side.workspace->run;
     const char *folder = folder_of(environment);
     const char *name;
     if (document->file->registered)
         name = document->file->registered->address;
     else if (folder)
-        name = seen_from(planner, here, path_join(arena, folder, document->file->name));
+        name = seen_from(run, run->folder, path_join(run->arena, folder, document->file->name));
     else
-        name = arena_printf(arena, "%s:%s", environment->revision, document->name);
-    buffer_printf(command, " %s", shell_quote(arena, name));
+        name = arena_printf(run->arena, "%s:%s", environment->source, document->name);
+    buffer_printf(command, " %s", shell_quote(run->arena, name));
     if (folder && document->outline.needs.count > 0)
-        put_option(command, "-I", seen_from(planner, here, folder));
+        put_option(command, "-I", seen_from(run, run->folder, folder));
 }
 
 static const char *migrate_command(const struct planner *planner, const struct job *job)
 {
-    const struct run *run = planner->workspace->run;
+    const struct run *run = planner->run;
     struct buffer command = {.arena = planner->arena};
     buffer_puts(&command, "avrolint migrate");
-    if (planner->comparison && text_equal(planner->folder, run->folder)) {
-        const char *name = seen_from(planner, run->folder, job->document->path);
+    if (planner->comparison) {
+        const char *name = seen_from(run, run->folder, job->document->path);
         buffer_printf(&command, " %s%s", shell_quote(planner->arena, name), planner->comparison);
     } else {
-        put_version(planner, &command, planner->to, job->olds.items[0].document);
-        put_version(planner, &command, planner->from, job->document);
-        buffer_puts(&command, repeated_options(planner, run->folder));
+        put_version(&command, planner->to, job->olds.items[0].document);
+        put_version(&command, planner->from, job->document);
+        repeat_policy(&command, planner, run->folder);
     }
     return buffer_text(&command);
 }
@@ -198,19 +196,18 @@ static void plan_updates(struct planner *planner, const update_list *updates)
     }
 }
 
-void plans_add(const struct workspace *workspace, struct catalogue *catalogue, size_t at,
-               const struct plan *plan)
+void plans_add(const struct environment *environment, const struct plan *plan)
 {
-    struct planner planner = {.arena = catalogue->arena,
-                              .workspace = workspace,
-                              .from = catalogue->environments.items[at],
-                              .to = catalogue->environments.items[at + 1],
+    struct planner planner = {.arena = environment->catalogue->arena,
+                              .run = environment->side.workspace->run,
+                              .from = environment,
+                              .to = environment->next,
                               .plan = plan};
     find_comparison(&planner);
     FOR_EACH_AT (struct job *job, plan->jobs)
         if (job->olds.count > 0)
             *table_slot(planner.arena, &planner.jobs, job->document->name) = job;
-    plan_updates(&planner, &catalogue->environments.items[at]->other_updates);
-    FOR_EACH (struct topic *topic, catalogue->topics)
-        plan_updates(&planner, &topic->listings[at].updates);
+    plan_updates(&planner, &environment->other_updates);
+    FOR_EACH (const struct listing *listing, environment->listings)
+        plan_updates(&planner, &listing->updates);
 }

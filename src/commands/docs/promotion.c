@@ -2,23 +2,24 @@
  * rules judge them, both as in `check`. */
 #include "commands/docs/catalogue.h"
 
-#include "check/registry/registry.h"
-
 struct judge {
     struct arena *arena;
     struct environment *environment;
-    const struct environment *next;
-    bool has_own_config; /* it is judged by another than it is listed by */
+    struct promotion promotion;
     struct verdicts verdicts;
     struct changelog changes;
     struct table entries;     /* of both, by file: a side has its own copies of the documents */
-    struct table listings;    /* by entry: its topic's in the environment that is promoted */
     struct table told;        /* the findings that a topic's update stands for */
     struct table topic_files; /* the names of the files that are a topic's */
-    struct table others;      /* the other files' updates, by name */
 };
 
 /* ---- The effect of one update. */
+
+static void worsen(enum effect *effect, enum effect other)
+{
+    if (other > *effect)
+        *effect = other;
+}
 
 static bool is_about_change(const struct rule *rule)
 {
@@ -42,23 +43,7 @@ static void take_finding(struct judge *judge, struct update *update, struct find
     bool is_moot = update->after && !update->before && finding->severity == SEVERITY_WARNING &&
                    is_about_change(finding->rule);
     if (!is_moot)
-        update->effect = worse(update->effect, effect_of_finding(finding));
-}
-
-/* A finding in a shared type names only the events that reach it; any other user gets its breaks.
- */
-static bool concerns(const struct finding *finding, const struct entry *entry)
-{
-    return entry->has_events ? string_list_has(&finding->used_by, entry->file->name)
-                             : is_about_change(finding->rule);
-}
-
-/* Whether the schema says the same as before, whatever its layout. */
-static bool is_idle(const struct update *update)
-{
-    return update->before && update->after && update->before->digest == update->after->digest &&
-           text_equal(update->before->topic, update->after->topic) &&
-           (update->pair->olds.count == 1 || update->after->is_part);
+        worsen(&update->effect, effect_of_finding(finding));
 }
 
 /* A subject that has left a file takes only the finding that says so. */
@@ -74,38 +59,43 @@ static void take_own_findings(struct judge *judge, struct update *update)
     }
 }
 
+/* A shared type's finding names only the events that reach it; any other user gets its breaks. */
 static void take_imported_findings(struct judge *judge, struct update *update)
 {
-    struct arena scratch = {0};
-    schema_list imports = schema_imports(&scratch, update->after->schema);
-    FOR_EACH (const struct schema *schema, imports) {
-        finding_list findings = verdicts_on(&judge->verdicts, schema->source->path);
-        FOR_EACH (struct finding *finding, findings)
-            if (finding->rule->is_fatal || concerns(finding, update->after))
-                take_finding(judge, update, finding);
+    const struct entry *entry = update->after;
+    finding_list imported = verdicts_on_imports(&judge->verdicts, judge->arena, entry->schema);
+    FOR_EACH (struct finding *finding, imported) {
+        bool concerns_it = entry->has_events ? string_list_has(&finding->used_by, entry->file->name)
+                                             : is_about_change(finding->rule);
+        if (concerns_it || finding->rule->is_fatal)
+            take_finding(judge, update, finding);
     }
-    arena_free(&scratch);
 }
 
 static void judge_update(struct judge *judge, struct update *update)
 {
     const struct entry *before = update->before;
     const struct entry *after = update->after;
-    if (!is_idle(update))
-        update->effect = !after ? EFFECT_REMOVED : before ? EFFECT_CHANGED : EFFECT_ADDED;
-    if (!is_idle(update) || !after->is_part)
+    bool says_the_same = before && after && before->digest == after->digest &&
+                         text_equal(before->topic, after->topic) &&
+                         (update->pair->olds.count == 1 || after->is_part);
+    if (!says_the_same || !after->is_part)
         take_own_findings(judge, update);
-    if (!after || is_idle(update))
+    if (says_the_same)
         return;
+    if (!after) {
+        worsen(&update->effect, EFFECT_REMOVED);
+        return;
+    }
+    worsen(&update->effect, before ? EFFECT_CHANGED : EFFECT_ADDED);
     take_imported_findings(judge, update);
     if (!after->is_usable) {
         /* Its own configuration may find the types that the work tree's does not. */
-        update->effect =
-            worse(update->effect, judge->has_own_config ? EFFECT_WARNING : EFFECT_INVALID);
+        worsen(&update->effect, judge->promotion.has_own_config ? EFFECT_WARNING : EFFECT_INVALID);
         if (update->findings.count == 0)
             update->findings = after->reasons;
     } else if (before && (!before->is_usable || entry_is_listed(before) > entry_is_listed(after))) {
-        update->effect = worse(update->effect, EFFECT_WARNING);
+        worsen(&update->effect, EFFECT_WARNING);
     }
 }
 
@@ -137,10 +127,10 @@ static void add_update(struct judge *judge, const struct pair *pair, const struc
                        const struct entry *after)
 {
     struct arena *arena = judge->arena;
-    struct listing *listing =
-        table_get_pair(&judge->listings, after && after->topic ? after : before, NULL);
-    if (!listing)
+    const struct entry *placed = after && after->topic ? after : before;
+    if (!placed || !placed->topic)
         return;
+    struct listing *listing = listing_in(placed->listing->topic, judge->environment);
     struct update *update = NEW(arena, struct update);
     *update = (struct update){.before = before, .after = after, .pair = pair};
     const char *file = (after ? after : before)->file->name;
@@ -149,12 +139,17 @@ static void add_update(struct judge *judge, const struct pair *pair, const struc
     judge_update(judge, update);
     if (update->effect == EFFECT_NONE)
         return;
-    /* An old version or a copy may go, and the topic is merely changed. */
-    bool is_spare = update->effect == EFFECT_REMOVED && pair->endings.count == 0;
-    listing->effect = worse(listing->effect, is_spare ? EFFECT_CHANGED : update->effect);
-    for (size_t i = 0; i < listing->updates.count; i++) {
-        if (is_same_update(listing->updates.items[i], update)) {
-            PUSH(arena, &listing->updates.items[i]->files, file);
+
+    /* An old version or a copy may go, or a schema or a tenant come, and the topic merely changes.
+     */
+    bool stays = (update->effect == EFFECT_REMOVED && pair->endings.count == 0) ||
+                 (update->effect == EFFECT_ADDED && listing[1].entries.count > 0);
+    worsen(&listing->effect, stays ? EFFECT_CHANGED : update->effect);
+    worsen(&listing->topic->worst, listing->effect);
+    worsen(&judge->environment->worst, listing->effect);
+    FOR_EACH (struct update *earlier, listing->updates) {
+        if (is_same_update(earlier, update)) {
+            PUSH(arena, &earlier->files, file);
             return;
         }
     }
@@ -165,6 +160,14 @@ static void add_update(struct judge *judge, const struct pair *pair, const struc
     PUSH(arena, &listing->updates, update);
 }
 
+static void index_entries(struct judge *judge, const entry_list *entries)
+{
+    for (size_t i = entries->count; i-- > 0;)
+        *table_slot_pair(judge->arena, &judge->entries, entries->items[i]->file, NULL) =
+            entries->items[i];
+}
+
+/* The first of its file's. */
 static const struct entry *entry_of(const struct judge *judge, const struct document *document)
 {
     return table_get_pair(&judge->entries, document->file, NULL);
@@ -182,8 +185,8 @@ static const struct entry *predecessor_of(const struct judge *judge, const struc
                                           const struct entry *after)
 {
     const struct entry *nearest = NULL;
-    FOR_EACH_AT (const struct predecessor *predecessor, pair->olds) {
-        const struct entry *old = entry_of(judge, predecessor->version.document);
+    FOR_EACH (struct predecessor predecessor, pair->olds) {
+        const struct entry *old = entry_of(judge, predecessor.version.document);
         const struct entry *part = part_with(old, after->topic);
         if (part)
             return part;
@@ -196,10 +199,9 @@ static void judge_pair(struct judge *judge, const struct pair *pair)
 {
     const struct entry *first = entry_of(judge, pair->document);
     struct table ended = {0};
-    for (size_t i = 0; !pair->is_deleted && i < pair->endings.count; i++) {
-        struct ending ending = pair->endings.items[i];
+    FOR_EACH (struct ending ending, pair->endings) {
         const struct entry *old = part_with(entry_of(judge, ending.version.document), ending.topic);
-        if (old && ending.topic && !part_with(first, ending.topic) &&
+        if (!pair->is_deleted && old && ending.topic && !part_with(first, ending.topic) &&
             table_add(judge->arena, &ended, ending.topic))
             add_update(judge, pair, old, NULL);
     }
@@ -211,30 +213,20 @@ static void judge_pair(struct judge *judge, const struct pair *pair)
     }
 }
 
-static void index_entries(struct judge *judge, const struct catalogue *catalogue, size_t at)
-{
-    for (size_t side = at; side <= at + 1; side++) {
-        const entry_list *entries = &catalogue->environments.items[side]->entries;
-        for (size_t i = entries->count; i-- > 0;)
-            *table_slot_pair(judge->arena, &judge->entries, entries->items[i]->file, NULL) =
-                entries->items[i];
-        FOR_EACH (struct topic *topic, catalogue->topics) {
-            struct listing *listings = topic->listings;
-            FOR_EACH (struct entry *entry, listings[side].entries)
-                *table_slot_pair(judge->arena, &judge->listings, entry, NULL) = &listings[at];
-        }
-    }
-}
-
 /* ---- What is no topic's. */
 
-static struct update *other_update(struct judge *judge, const char *file)
+/* The file's update, with at least that effect. */
+static struct update *other_update(struct judge *judge, const char *file, enum effect effect)
 {
-    struct update *update = TABLE_ENSURE(judge->arena, &judge->others, file, struct update);
+    struct environment *environment = judge->environment;
+    struct update *update = TABLE_ENSURE(judge->arena, &environment->others, file, struct update);
     if (update->files.count == 0) {
         PUSH(judge->arena, &update->files, file);
-        PUSH(judge->arena, &judge->environment->other_updates, update);
+        PUSH(judge->arena, &environment->other_updates, update);
     }
+    worsen(&update->effect, effect);
+    /* Shared types may come and go: a file that is missed has a finding. */
+    worsen(&environment->worst, effect == EFFECT_REMOVED ? EFFECT_CHANGED : effect);
     return update;
 }
 
@@ -251,84 +243,49 @@ static void judge_other_files(struct judge *judge)
     FOR_EACH (const struct changed_file *file, judge->changes.files) {
         if (table_get(&judge->topic_files, file->file))
             continue;
-        struct update *update = other_update(judge, file->file);
+        struct update *update =
+            other_update(judge, file->file, effect_of_difference(&file->differences.items[0]));
         update->differences = file->differences;
         update->reaches = file->used_by;
-        update->effect = effect_of_difference(&file->differences.items[0]);
     }
-    FOR_EACH (struct finding *finding, judge->verdicts.all) {
-        bool is_news = effect_of_finding(finding) != EFFECT_NONE;
+    FOR_EACH (struct finding *finding, judge->verdicts.outcome.findings) {
+        const char *file = finding->place.file;
+        enum effect effect = effect_of_finding(finding);
         if (!table_get_pair(&judge->told, finding, NULL) &&
-            (is_news || table_get(&judge->others, finding->place.file)))
-            take_finding(judge, other_update(judge, finding->place.file), finding);
+            (effect != EFFECT_NONE || table_get(&judge->environment->others, file)))
+            take_finding(judge, other_update(judge, file, effect), finding);
     }
-}
-
-static struct table unread_by_name(struct arena *arena, const struct environment *environment)
-{
-    struct table by_name = {0};
-    FOR_EACH (struct entry *entry, environment->unlisted)
-        if (!entry->document)
-            *table_slot(arena, &by_name, entry->file->name) = entry;
-    return by_name;
 }
 
 /* The analysis never sees a file that holds no schema, so all that is known is that it differs. */
 static void judge_unread_files(struct judge *judge)
 {
-    struct table olds = unread_by_name(judge->arena, judge->next);
-    struct table news = unread_by_name(judge->arena, judge->environment);
+    struct arena *arena = judge->arena;
+    const struct environment *next = judge->environment->next;
+    struct table olds = {0}; /* by name: those that the promotion has none in place of */
+    FOR_EACH (struct entry *old, next->unlisted)
+        if (!old->document)
+            *table_slot(arena, &olds, old->file->name) = old;
     FOR_EACH (const struct entry *entry, judge->environment->unlisted) {
+        if (entry->document)
+            continue;
         const struct entry *old = table_get(&olds, entry->file->name);
-        if (!table_get(&news, entry->file->name) || (old && old->digest == entry->digest))
-            continue;
-        struct update *update = other_update(judge, entry->file->name);
-        update->findings = entry->reasons;
-        update->effect = worse(update->effect, entry->reasons.items[0]->severity == SEVERITY_ERROR
-                                                   ? EFFECT_INVALID
-                                                   : EFFECT_WARNING);
+        *table_slot(arena, &olds, entry->file->name) = NULL;
+        bool is_error = entry->reasons.items[0]->severity == SEVERITY_ERROR;
+        if (!old || old->digest != entry->digest)
+            other_update(judge, entry->file->name, is_error ? EFFECT_INVALID : EFFECT_WARNING)
+                ->findings = entry->reasons;
     }
-    FOR_EACH (const struct entry *old, judge->next->unlisted) {
-        if (old->document || table_get(&news, old->file->name))
-            continue;
-        struct update *update = other_update(judge, old->file->name);
-        update->effect = worse(update->effect, EFFECT_WARNING);
-        PUSH(judge->arena, &update->findings,
-             reason_new(judge->arena, SEVERITY_WARNING,
-                        arena_printf(judge->arena, "what %s has here cannot be compared: %s",
-                                     judge->next->name, old->reasons.items[0]->message),
-                        NULL));
-    }
-}
-
-static void judge_settings(struct judge *judge, const struct stages *stages)
-{
-    struct error flaw = {0};
-    const char *name = stages_find_flaw(stages, &flaw);
-    if (!name)
-        return;
-    struct update *update = other_update(judge, name);
-    update->effect = EFFECT_INVALID;
-    PUSH(judge->arena, &update->findings,
-         reason_new(judge->arena, SEVERITY_ERROR, flaw.message,
-                    "`check` cannot run until this file is mended"));
+    FOR_EACH (const struct entry *old, next->unlisted)
+        if (table_get(&olds, old->file->name))
+            add_reason(arena, &other_update(judge, old->file->name, EFFECT_WARNING)->findings,
+                       SEVERITY_WARNING,
+                       arena_printf(arena, "what %s has here cannot be compared: %s", next->name,
+                                    old->reasons.items[0]->message),
+                       NULL);
 }
 
 /* ---- The whole promotion. */
-
-/* The page's topics are the work tree's, which a reader could not tell. */
-static bool notice_own_config(struct judge *judge, const struct environment *environment,
-                              const struct side *side)
-{
-    if (!has_own_config(environment, side))
-        return false;
-    PUSH(judge->arena, &judge->environment->notices,
-         arena_printf(judge->arena,
-                      "the configuration of %s is not the work tree's: the verdict obeys it, "
-                      "but the topics' names and the envelope are the work tree's",
-                      environment->name));
-    return true;
-}
 
 static int compare_updates(const void *left, const void *right)
 {
@@ -348,70 +305,31 @@ static unsigned modes_of(const struct plan *plan, const struct policy *fallback)
     return modes ? modes : 1U << fallback->mode;
 }
 
-static void count_effects(const struct catalogue *catalogue, size_t at)
+bool promotion_judge(struct environment *environment, struct error *error)
 {
-    struct environment *environment = catalogue->environments.items[at];
-    FOR_EACH (struct topic *topic, catalogue->topics) {
-        struct listing *listing = &topic->listings[at];
-        /* A new schema or tenant in a topic that is already there. */
-        if (listing->effect == EFFECT_ADDED && listing[1].entries.count > 0)
-            listing->effect = EFFECT_CHANGED;
-        if (listing->updates.count > 0 || listing->page)
-            environment->effects[listing->effect]++;
-        environment->worst = worse(environment->worst, listing->effect);
-    }
-    FOR_EACH (struct update *other_update, environment->other_updates) {
-        enum effect effect = other_update->effect;
-        environment->effects[effect]++;
-        /* Shared types may come and go: a file that is missed has a finding. */
-        environment->worst =
-            worse(environment->worst, effect == EFFECT_REMOVED ? EFFECT_CHANGED : effect);
-    }
-}
-
-/* A deleted file obeys the work tree's acceptances too. */
-static bool govern_deleted(struct stages *stages, struct plan *plan, struct error *error)
-{
-    FOR_EACH_AT (struct job *job, plan->jobs) {
-        if (job->kind != JOB_DELETED)
-            continue;
-        job->document = stages_govern(stages, job->document, error);
-        if (!job->document)
-            return false;
-    }
-    return true;
-}
-
-bool promotion_judge(struct workspace *workspace, struct catalogue *catalogue, size_t at,
-                     struct error *error)
-{
-    struct environment *environment = catalogue->environments.items[at];
-    struct judge judge = {.arena = catalogue->arena,
-                          .environment = environment,
-                          .next = catalogue->environments.items[at + 1],
-                          .changes = {.arena = catalogue->arena}};
-    struct stages stages;
-    struct plan plan = {.baseline = judge.next->name};
-    struct join join;
-    if (!stages_read(&stages, workspace, environment, judge.next, error) ||
-        !plan_promotion(stages.before, stages.after, &plan, &join, &environment->notices, error) ||
-        !govern_deleted(&stages, &plan, error) || !plan_obey_levels(workspace, &plan, true) ||
-        !verdicts_find(&judge.verdicts, judge.arena, &plan,
+    struct arena *arena = environment->catalogue->arena;
+    struct judge judge = {.arena = arena, .environment = environment, .changes.arena = arena};
+    struct promotion *promotion = &judge.promotion;
+    if (!promotion_plan(environment, promotion, error) ||
+        !verdicts_find(&judge.verdicts, arena, &promotion->plan,
                        (struct analysis_request){.changes = &judge.changes}, error))
         return false;
-    judge.has_own_config = notice_own_config(&judge, environment, &stages.after);
-    notice_own_config(&judge, judge.next, &stages.before);
-    environment->modes = modes_of(&plan, workspace->policy);
-    environment->accepted = judge.verdicts.accepted;
+    environment->promotion_page =
+        arena_printf(arena, "promotion.%s.%s.html", environment->slug, environment->next->slug);
+    environment->modes = modes_of(&promotion->plan, environment->catalogue->workspace->policy);
+    environment->accepted = judge.verdicts.outcome.accepted;
 
-    index_entries(&judge, catalogue, at);
-    FOR_EACH_AT (const struct pair *pair, join.pairs)
+    index_entries(&judge, &environment->entries);
+    index_entries(&judge, &environment->next->entries);
+    FOR_EACH_AT (const struct pair *pair, promotion->join.pairs)
         judge_pair(&judge, pair);
     judge_other_files(&judge);
     judge_unread_files(&judge);
-    judge_settings(&judge, &stages);
+    if (promotion->flawed)
+        add_reason(arena, &other_update(&judge, promotion->flawed, EFFECT_INVALID)->findings,
+                   SEVERITY_ERROR, promotion->flaw.message,
+                   "`check` cannot run until this file is mended");
     SORT(&environment->other_updates, compare_updates);
-    count_effects(catalogue, at);
-    plans_add(workspace, catalogue, at, &plan);
+    plans_add(environment, &promotion->plan);
     return true;
 }

@@ -13,9 +13,8 @@ static const char *key_of(struct arena *arena, const struct type *type)
     return arena_printf(arena, "%s %s", type->name.full, type->schema->source->path);
 }
 
-const struct shared_type *shared_type_find(struct arena *scratch,
-                                           const struct environment *environment,
-                                           const struct type *type)
+struct shared_type *shared_type_find(struct arena *scratch, const struct environment *environment,
+                                     const struct type *type)
 {
     return table_get(&environment->shared_by_key, key_of(scratch, type));
 }
@@ -24,24 +23,24 @@ const struct shared_type *shared_type_find(struct arena *scratch,
 static struct shared_type *share(struct collector *collector, const struct type *type)
 {
     struct arena *arena = collector->arena;
-    void **slot = table_slot(arena, &collector->environment->shared_by_key, key_of(arena, type));
+    struct environment *environment = collector->environment;
+    void **slot = table_slot(arena, &environment->shared_by_key, key_of(arena, type));
     if (*slot)
         return *slot;
     const char *definition = arena_printf(arena, "%s %s", type->name.full,
                                           fingerprint_text(arena, definition_digest(type)));
-    struct shared_type *shared =
+    struct shared_type *shared = *slot =
         TABLE_ENSURE(arena, &collector->by_definition, definition, struct shared_type);
     if (shared->type) {
         shared->copies++;
     } else {
         shared->type = type;
-        PUSH(arena, &collector->environment->shared, shared);
+        PUSH(arena, &environment->shared, shared);
+        table_add(arena, &environment->shared_names, type->name.full);
     }
-    *slot = shared;
     return shared;
 }
 
-/* A file without a topic shares all that it defines, which might otherwise appear nowhere. */
 static void share_own_types(struct collector *collector, const struct schema *schema)
 {
     FOR_EACH (const struct type *type, schema->named)
@@ -49,127 +48,94 @@ static void share_own_types(struct collector *collector, const struct schema *sc
             share(collector, type);
 }
 
-static void share_entry(struct collector *collector, const struct entry *entry)
+/* A file without a topic shares all that it defines, which might otherwise appear nowhere. A
+ * library is not examined, so a flawed one shows only through the schemas that use it. */
+static void share_files(struct collector *collector)
 {
-    share_own_types(collector, entry->schema);
-    if (entry->dormant_topic && entry->schema->root->definition)
-        share(collector, entry->schema->root)->dormant_topic = entry->dormant_topic;
-}
-
-/* A library is not examined, so a flawed one shows only through the schemas that use it. */
-static void share_libraries(struct collector *collector)
-{
-    const struct snapshot *snapshot = collector->environment->side.snapshot;
+    FOR_EACH (const struct entry *entry, collector->environment->entries) {
+        if (!entry->is_usable || entry->topic)
+            continue;
+        share_own_types(collector, entry->schema);
+        if (entry->dormant_topic && entry->schema->root->definition)
+            share(collector, entry->schema->root)->dormant_topic = entry->dormant_topic;
+    }
+    const struct snapshot *snapshot = collector->environment->side.state.snapshot;
     FOR_EACH (const struct document *document, snapshot->documents) {
         struct version version = {snapshot, document};
         struct error unused;
         const struct schema *schema =
-            version.document->is_library ? version_load(collector->arena, version, &unused) : NULL;
+            document->is_library ? version_load(collector->arena, version, &unused) : NULL;
         if (schema && schema->source->problems.count == 0)
             share_own_types(collector, schema);
     }
 }
 
-/* A type that is shared already has had its own parts shared, so a chain of files is walked once.
- */
+/* What is shared already has had its own parts shared, so a chain of files is walked once. */
 static void share_imports(struct collector *collector, const struct schema *schema)
 {
     struct arena scratch = {0};
-    FOR_EACH (struct type *type, schema->foreign) {
-        const struct type *target = type->target;
+    FOR_EACH (const struct type *reference, schema->foreign) {
+        const struct type *target = reference->target;
         if (!target || shared_type_find(&scratch, collector->environment, target))
             continue;
         type_list types = reachable_types(&scratch, target);
-        for (size_t j = 0; j < types.count; j++)
-            if (types.items[j]->schema != schema)
-                share(collector, types.items[j]);
+        FOR_EACH (const struct type *type, types)
+            if (type->schema != schema)
+                share(collector, type);
     }
     arena_free(&scratch);
 }
 
-/* A type, and the topic whose own file defines it. */
-struct copy {
-    const struct topic *topic;
-    const struct type *type;
-};
-
-typedef VECTOR(struct copy) copy_list;
-
-static void add_copies(struct arena *arena, copy_list *copies, const struct topic *topic, size_t at)
+/* A registry holds each schema whole, so there a shared type is a name that several topics have. */
+static void share_copies(struct collector *collector)
 {
-    const entry_list *entries = &topic->listings[at].entries;
-    FOR_EACH (const struct entry *entry, *entries)
-        for (size_t j = 0; entry->is_usable && j < entry->schema->named.count; j++)
-            PUSH(arena, copies, (struct copy){topic, entry->schema->named.items[j]});
-}
-
-/* A registry holds each schema whole, so there a shared type is a name that several topics define.
- */
-static void share_copies(struct collector *collector, const topic_list *topics, size_t at)
-{
+    struct environment *environment = collector->environment;
     struct arena scratch = {0};
-    copy_list copies = {0};
-    FOR_EACH (struct topic *topic, *topics)
-        add_copies(&scratch, &copies, topic, at);
-    struct table shared_names = {0};
-    FOR_EACH (struct shared_type *shared_type, collector->environment->shared)
-        table_add(&scratch, &shared_names, shared_type->type->name.full);
-    struct table firsts = {0};
-    FOR_EACH_AT (struct copy *copy, copies) {
-        const char *name = copy->type->name.full;
-        const struct copy *first = table_get(&firsts, name);
-        if (!first)
-            *table_slot(&scratch, &firsts, name) = copy;
-        else if (first->topic != copy->topic)
-            table_add(&scratch, &shared_names, name);
+    struct table owners = {0}; /* by full name: the last listing that defines it */
+    type_list defined = {0};
+    FOR_EACH (struct listing *listing, environment->listings) {
+        FOR_EACH (const struct entry *entry, listing->entries) {
+            for (size_t i = 0; entry->is_usable && i < entry->schema->named.count; i++) {
+                const struct type *type = entry->schema->named.items[i];
+                void **owner = table_slot(&scratch, &owners, type->name.full);
+                if (*owner && *owner != listing)
+                    table_add(collector->arena, &environment->shared_names, type->name.full);
+                *owner = listing;
+                PUSH(&scratch, &defined, type);
+            }
+        }
     }
-    FOR_EACH_AT (const struct copy *copy, copies)
-        if (table_get(&shared_names, copy->type->name.full))
-            share(collector, copy->type);
+    FOR_EACH (const struct type *type, defined)
+        if (table_get(&environment->shared_names, type->name.full))
+            share(collector, type);
     arena_free(&scratch);
 }
 
-static void note_uses(struct collector *collector, const struct entry *entry, struct user user)
+/* The entries of one topic come together, and make one user. */
+static void add_user(struct arena *arena, struct shared_type *shared, const struct entry *entry)
+{
+    size_t count = shared->users.count;
+    const struct entry *last = count > 0 ? shared->users.items[count - 1].entry : NULL;
+    if (!last || (entry->listing ? last->listing != entry->listing : last != entry))
+        PUSH(arena, &shared->users, (struct user){.entry = entry});
+    if (!entry_is_listed(entry))
+        return;
+    struct user *user = &shared->users.items[shared->users.count - 1];
+    user->entry = entry;
+    if (entry->tenant && !string_list_has(&user->tenants, entry->tenant))
+        PUSH(arena, &user->tenants, entry->tenant);
+}
+
+static void note_uses(struct arena *arena, const struct entry *entry)
 {
     struct arena scratch = {0};
-    type_list types = reachable_types(&scratch, entry->is_part ? entry->root : entry->schema->root);
+    type_list types = entry_types(&scratch, entry);
     FOR_EACH (const struct type *type, types) {
-        struct shared_type *shared =
-            table_get(&collector->environment->shared_by_key, key_of(&scratch, type));
-        if (!shared || (!entry->topic && type->schema == entry->schema))
-            continue;
-        if (shared->users.count == 0 ||
-            shared->users.items[shared->users.count - 1].name != user.name)
-            PUSH(collector->arena, &shared->users, user);
-        string_list *tenants = &shared->users.items[shared->users.count - 1].tenants;
-        if (user.is_listed && entry->tenant && !string_list_has(tenants, entry->tenant))
-            PUSH(collector->arena, tenants, entry->tenant);
+        struct shared_type *shared = shared_type_find(&scratch, entry->environment, type);
+        if (shared && (entry->topic || type->schema != entry->schema))
+            add_user(arena, shared, entry);
     }
     arena_free(&scratch);
-}
-
-static void note_unlisted_uses(struct collector *collector, const struct entry *entry,
-                               const char *name)
-{
-    const char *link = arena_printf(collector->arena, "unlisted.html#%s", entry->anchor);
-    if (entry->schema && entry->schema->root)
-        note_uses(collector, entry, (struct user){.name = name, .link = link});
-}
-
-static void note_topic_uses(struct collector *collector, const struct topic *topic, size_t at)
-{
-    const struct listing *listing = &topic->listings[at];
-    size_t tenant_count = listing_tenants(collector->arena, listing).count;
-    FOR_EACH (struct entry *entry, listing->entries)
-        if (entry_is_listed(entry))
-            note_uses(collector, entry,
-                      (struct user){.name = topic->name,
-                                    .link = listing->page,
-                                    .is_listed = true,
-                                    .tenant_count = tenant_count});
-    FOR_EACH (struct entry *entry, listing->entries)
-        if (!entry_is_listed(entry))
-            note_unlisted_uses(collector, entry, topic->name);
 }
 
 static int compare_shared(const void *left, const void *right)
@@ -180,39 +146,37 @@ static int compare_shared(const void *left, const void *right)
     return order != 0 ? order : strcmp(one->schema->source->path, other->schema->source->path);
 }
 
-/* Two files may define one name differently. */
-static void give_labels(struct arena *arena, struct environment *environment)
+void shared_types_collect(struct environment *environment)
 {
-    const char *previous = NULL;
-    for (size_t i = 0; i < environment->shared.count; i++) {
-        struct shared_type *shared = environment->shared.items[i];
-        const char *name = shared->type->name.full;
-        shared->label = text_equal(name, previous) ? arena_printf(arena, "%s-%zu", name, i) : name;
-        if (!text_equal(name, previous))
-            *table_slot(arena, &environment->shared_by_name, name) = shared;
-        previous = name;
-    }
-}
-
-void shared_types_collect(struct catalogue *catalogue, size_t at)
-{
-    struct environment *environment = catalogue->environments.items[at];
-    struct collector collector = {.arena = catalogue->arena, .environment = environment};
-    const entry_list *all = &environment->entries;
-    FOR_EACH (struct entry *entry, *all)
-        if (entry->is_usable && !entry->topic)
-            share_entry(&collector, entry);
-    share_libraries(&collector);
-    FOR_EACH (struct entry *entry, *all)
+    struct arena *arena = environment->catalogue->arena;
+    struct collector collector = {.arena = arena, .environment = environment};
+    share_files(&collector);
+    FOR_EACH (const struct entry *entry, environment->entries)
         if (entry->is_usable)
             share_imports(&collector, entry->schema);
-    share_copies(&collector, &catalogue->topics, at);
-    SORT(&environment->shared, compare_shared);
-    give_labels(catalogue->arena, environment);
+    share_copies(&collector);
+    if (environment->shared.count == 0)
+        return;
+    environment->types_page = arena_printf(arena, "types.%s.html", environment->slug);
 
-    FOR_EACH (struct topic *topic, catalogue->topics)
-        note_topic_uses(&collector, topic, at);
-    FOR_EACH (struct entry *entry, *all)
+    SORT(&environment->shared, compare_shared);
+    struct table names = {0};
+    for (size_t i = 0; i < environment->shared.count; i++) {
+        struct shared_type *shared = environment->shared.items[i];
+        shared->label = type_label(arena, &names, shared->type, i);
+    }
+    FOR_EACH (const struct listing *listing, environment->listings)
+        FOR_EACH (const struct entry *entry, listing->entries)
+            if (entry->schema)
+                note_uses(arena, entry);
+    FOR_EACH (const struct entry *entry, environment->entries)
         if (!entry->topic && entry->events.count > 0)
-            note_unlisted_uses(&collector, entry, entry->file->name);
+            note_uses(arena, entry);
+}
+
+const char *type_label(struct arena *arena, struct table *names, const struct type *type,
+                       size_t index)
+{
+    const char *name = type->name.full;
+    return table_add(arena, names, name) ? name : arena_printf(arena, "%s-%zu", name, index);
 }

@@ -1,62 +1,57 @@
-/* The two sides of a promotion, each under its own configuration and accepted files. */
+/* The two sides of a promotion. Every environment is listed by the work tree's configuration, so
+ * that a topic has one name throughout. But `check` obeys the configuration and the accepted files
+ * that each side brings along, and so must a promotion. */
 #include "commands/docs/catalogue.h"
 
+#include "check/registry/registry.h"
 #include "os/path.h"
 
+struct stages {
+    struct arena *arena;
+    struct workspace *work_tree;
+    struct workspace
+        *ruling; /* whose configuration the new side obeys: --config outranks its own */
+    struct side before, after;
+    struct table policies; /* of the new side, by its own policy and the work tree's */
+    struct error *error;
+};
+
 /* A folder inside the project already has its configuration on disk, and a registry has none. */
-static struct side stage_of(struct workspace *fallback, const struct environment *environment)
+static struct side side_under(struct workspace *fallback, struct side side)
 {
-    struct origin *origin = environment->tree;
+    const struct origin *origin = side.origin;
     bool is_copy = origin && (!origin->folder ||
                               !text_equal(run_path(fallback->run, origin->folder), origin->top));
-    return (struct side){.state = environment->side,
-                         .workspace = is_copy ? workspace_before(fallback, origin) : fallback,
-                         .origin = origin,
-                         .commit = environment->commit};
+    side.workspace = is_copy ? workspace_before(fallback, origin) : fallback;
+    return side;
 }
 
-/* --config outranks a side's own configuration. What the work tree accepts counts as well. */
-static const struct policy *combine(struct arena *arena, const struct policy *own,
-                                    const struct policy *current)
+/* A copy of the document with the policy that the new side has for its path. The envelope is the
+ * work tree's, and what that accepts counts as well. */
+static const struct document *govern(struct stages *stages, const struct document *document)
 {
-    struct policy *policy = NEW(arena, struct policy);
-    *policy = current->options->config ? *current : *own;
-    policy->envelope = current->envelope;
-    policy->accepted = (accepted_list){0};
-    FOR_EACH (const struct accepted *accepted, own->accepted)
-        PUSH(arena, &policy->accepted, accepted);
-    FOR_EACH (const struct accepted *accepted, current->accepted)
-        PUSH(arena, &policy->accepted, accepted);
-    return policy;
-}
-
-const struct document *stages_govern(struct stages *stages, const struct document *document,
-                                     struct error *error)
-{
-    struct arena *arena = stages->work_tree->run->arena;
+    struct arena *arena = stages->arena;
     if (document->file->registered)
         return document;
-    const struct document *current = workspace_govern(stages->work_tree, document, error);
+    const struct document *current = workspace_govern(stages->work_tree, document, stages->error);
     if (!current || stages->after.workspace == stages->work_tree)
         return current;
-    const struct document *own = workspace_govern(stages->after.workspace, document, error);
+    const struct document *own = workspace_govern(stages->after.workspace, document, stages->error);
     if (!own)
         return NULL;
-    void **policy = table_slot_pair(arena, &stages->policies, own->policy, current->policy);
-    if (!*policy)
-        *policy = (void *)combine(arena, own->policy, current->policy);
+    struct policy *policy =
+        TABLE_ENSURE_PAIR(arena, &stages->policies, own->policy, current->policy, struct policy);
+    if (!policy->config) {
+        *policy = stages->ruling == stages->work_tree ? *current->policy : *own->policy;
+        policy->envelope = current->policy->envelope;
+        policy->accepted = own->policy->accepted;
+        policy->accepted.capacity = policy->accepted.count;
+        FOR_EACH (const struct accepted *accepted, current->policy->accepted)
+            PUSH(arena, &policy->accepted, accepted);
+    }
     struct document *governed = document_copy(arena, own);
-    governed->policy = *policy;
+    governed->policy = policy;
     return governed;
-}
-
-static bool test_excluded_after(void *context, const char *path, bool *is_excluded,
-                                struct error *error)
-{
-    struct stages *stages = context;
-    struct workspace *workspace =
-        stages->work_tree->options->config ? stages->work_tree : stages->after.workspace;
-    return exclusion_test(workspace_exclusion(workspace), path, is_excluded, error);
 }
 
 /* As in `check`, an old file counts if either side takes it in. */
@@ -67,7 +62,7 @@ static bool test_excluded_before(void *context, const char *path, bool *is_exclu
     if (!exclusion_test(workspace_exclusion(stages->before.workspace), path, is_excluded, error))
         return false;
     return !*is_excluded || !stages->after.origin || !origin_find(stages->after.origin, path) ||
-           test_excluded_after(stages, path, is_excluded, error);
+           exclusion_test(workspace_exclusion(stages->ruling), path, is_excluded, error);
 }
 
 /* The environment's documents, and those that only the work tree's configuration excludes. */
@@ -88,47 +83,39 @@ static bool list_documents(struct workspace *workspace, const struct environment
     }
     file_list all = {0};
     file_list unread = {0};
-    if (!schemas_list(environment->tree, exclusion, &all, error))
+    if (!schemas_list(environment->side.origin, exclusion, &all, error))
         return false;
-    for (size_t i = 0; i < all.count; i++) {
-        if (table_get(&known, all.items[i]->path))
+    FOR_EACH (const struct file *listed, all) {
+        if (table_get(&known, listed->path))
             continue;
-        struct file *file = file_copy(arena, all.items[i]);
-        file->name = path_below(environment->side.top, file->path);
+        struct file *file = file_copy(arena, listed);
+        file->name = path_below(environment->side.state.top, file->path);
         PUSH(arena, &unread, file);
     }
     return documents_load(workspace, &unread, documents, error);
 }
 
-static bool reread(struct stages *stages, struct side *stage, const struct environment *environment,
-                   struct error *error)
+static bool reread(struct stages *stages, struct side *side, const struct environment *environment)
 {
-    if (!stage->workspace->origin || stage->workspace->origin != stage->origin)
+    if (!side->origin || side->workspace->origin != side->origin)
         return true;
-    bool is_new = stage == &stages->after;
-    struct exclusion exclusion = {is_new ? test_excluded_after : test_excluded_before, stages};
+    bool is_new = side == &stages->after;
+    struct exclusion exclusion = is_new ? workspace_exclusion(stages->ruling)
+                                        : (struct exclusion){test_excluded_before, stages};
     document_list documents = {0};
-    if (!list_documents(stage->workspace, environment, exclusion, &documents, error))
+    if (!list_documents(side->workspace, environment, exclusion, &documents, stages->error))
         return false;
-    for (size_t i = 0; i < documents.count; i++) {
-        documents.items[i] = is_new ? stages_govern(stages, documents.items[i], error)
-                                    : workspace_govern(stage->workspace, documents.items[i], error);
-        if (!documents.items[i])
+    FOR_EACH_AT (const struct document **document, documents) {
+        *document = is_new ? govern(stages, *document)
+                           : workspace_govern(side->workspace, *document, stages->error);
+        if (!*document)
             return false;
     }
-    struct library_search search = {.origin = stage->origin,
+    struct library_search search = {.origin = side->origin,
                                     .other = is_new ? stages->before.origin : stages->after.origin};
-    stage->state.snapshot = snapshot_with_libraries(stage->workspace, documents, search, error);
-    return stage->state.snapshot != NULL;
-}
-
-bool stages_read(struct stages *stages, struct workspace *work_tree, const struct environment *from,
-                 const struct environment *to, struct error *error)
-{
-    *stages = (struct stages){.work_tree = work_tree, .after = stage_of(work_tree, from)};
-    stages->before = stage_of(work_tree->options->config ? work_tree : stages->after.workspace, to);
-    return reread(stages, &stages->after, from, error) &&
-           reread(stages, &stages->before, to, error);
+    side->state.snapshot =
+        snapshot_with_libraries(side->workspace, documents, search, stages->error);
+    return side->state.snapshot != NULL;
 }
 
 static bool have_same_config(const struct document *one, const struct document *other)
@@ -139,14 +126,23 @@ static bool have_same_config(const struct document *one, const struct document *
                                is_same_text(first->text, second->text));
 }
 
-bool has_own_config(const struct environment *environment, const struct side *side)
+/* Gives a notice if a side is judged by another configuration than its environment is listed by,
+ * since a reader of the page could not tell. */
+static bool notice_own_config(string_list *notices, const struct environment *environment,
+                              const struct side *side)
 {
-    FOR_EACH (struct entry *entry, environment->entries) {
-        const struct document *listed = entry->document;
+    struct arena *arena = environment->catalogue->arena;
+    FOR_EACH (const struct entry *entry, environment->entries) {
         const struct document *own =
-            listed ? snapshot_find(side->state.snapshot, listed->path) : NULL;
-        if (own && !have_same_config(listed, own))
-            return true;
+            entry->document ? snapshot_find(side->state.snapshot, entry->document->path) : NULL;
+        if (!own || have_same_config(entry->document, own))
+            continue;
+        PUSH(arena, notices,
+             arena_printf(arena,
+                          "the configuration of %s is not the work tree's: the verdict obeys it, "
+                          "but the topics' names and the envelope are the work tree's",
+                          environment->name));
+        return true;
     }
     return false;
 }
@@ -164,20 +160,47 @@ static bool is_valid(const struct workspace *workspace, const struct file *file,
     return source && accepted_parse(NEW(arena, struct accepted), source, flaw);
 }
 
-/* The side's workspace passes over such a file, as it would one in the baseline. */
-const char *stages_find_flaw(const struct stages *stages, struct error *flaw)
+/* The side's workspace passes over invalid settings, as it would in the baseline. */
+static const char *find_flawed(struct arena *arena, const struct side *side, struct error *flaw)
 {
-    const struct side *after = &stages->after;
-    const struct workspace *workspace = after->workspace;
-    for (size_t i = 0; workspace != stages->work_tree && i < after->origin->files.count; i++) {
-        const struct file *file = after->origin->files.items[i];
-        bool is_config =
-            text_equal(path_name(file->path), CONFIG_NAME) && !workspace->options->config;
-        if ((is_config || text_equal(path_name(file->path), ACCEPTED_NAME)) &&
-            has_document_under(after->state.snapshot,
-                               path_folder(workspace->run->arena, file->path)) &&
-            !is_valid(workspace, file, is_config, flaw))
-            return path_below(after->state.top, file->path);
+    FOR_EACH (const struct file *file, side->origin->files) {
+        const char *name = path_name(file->path);
+        bool is_config = text_equal(name, CONFIG_NAME) && !side->workspace->options->config;
+        if ((is_config || text_equal(name, ACCEPTED_NAME)) &&
+            has_document_under(side->state.snapshot, path_folder(arena, file->path)) &&
+            !is_valid(side->workspace, file, is_config, flaw))
+            return path_below(side->state.top, file->path);
     }
     return NULL;
+}
+
+bool promotion_plan(struct environment *environment, struct promotion *promotion,
+                    struct error *error)
+{
+    struct workspace *work_tree = environment->catalogue->workspace;
+    struct stages stages = {.arena = work_tree->run->arena,
+                            .work_tree = work_tree,
+                            .after = side_under(work_tree, environment->side),
+                            .error = error};
+    stages.ruling = work_tree->options->config ? work_tree : stages.after.workspace;
+    stages.before = side_under(stages.ruling, environment->next->side);
+    *promotion = (struct promotion){.plan.baseline = environment->next->name};
+    if (!reread(&stages, &stages.after, environment) ||
+        !reread(&stages, &stages.before, environment->next) ||
+        !plan_promotion(stages.before, stages.after, &promotion->plan, &promotion->join,
+                        &environment->notices, error))
+        return false;
+    /* A deleted file obeys the work tree's acceptances too. */
+    FOR_EACH_AT (struct job *job, promotion->plan.jobs) {
+        if (job->kind == JOB_DELETED)
+            job->document = govern(&stages, job->document);
+        if (!job->document)
+            return false;
+    }
+    promotion->has_own_config =
+        notice_own_config(&environment->notices, environment, &stages.after);
+    notice_own_config(&environment->notices, environment->next, &stages.before);
+    if (stages.after.workspace != work_tree)
+        promotion->flawed = find_flawed(stages.arena, &stages.after, &promotion->flaw);
+    return plan_obey_levels(work_tree, &promotion->plan, true);
 }

@@ -11,13 +11,6 @@ struct slot {
     struct slot *next;
 };
 
-struct view *view_new(struct arena *arena)
-{
-    struct view *view = NEW(arena, struct view);
-    view->arena = arena;
-    return view;
-}
-
 static struct slot *find_slot(const struct view *view, struct bytes key)
 {
     struct slot *slot = view->slots;
@@ -69,13 +62,14 @@ struct view *view_add(struct view *view, const char *key)
     struct slot *slot = find_slot(view, bytes_of(key));
     if (!slot)
         slot = add_slot(view, key);
-    struct view *item = view_new(view->arena);
+    struct view *item = NEW(view->arena, struct view);
+    item->arena = view->arena;
     *(slot->last ? &slot->last->next : &slot->first) = item;
     slot->last = item;
     return item;
 }
 
-void show_names(struct view *view, const char *key, const string_list *names)
+void view_add_names(struct view *view, const char *key, const string_list *names)
 {
     FOR_EACH (const char *name, *names)
         view_set(view_add(view, key), "name", name);
@@ -100,22 +94,11 @@ static void render(struct buffer *out, const char *at, const char *end, const st
 /* NULL for a character that can stand for itself. */
 static const char *escape_of(uint32_t character)
 {
-    switch (character) {
-    case '&':
-        return "&amp;";
-    case '<':
-        return "&lt;";
-    case '>':
-        return "&gt;";
-    case '"':
-        return "&quot;";
-    case '\n':
-    case '\r':
-    case '\t':
-        return NULL;
-    default:
-        return character < ' ' || character == UTF8_INVALID ? "\uFFFD" : NULL;
-    }
+    static const char *const entities[] = {
+        ['"'] = "&quot;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"};
+    if (character == UTF8_INVALID || (character < ' ' && !is_one_of((char)character, "\n\r\t")))
+        return UTF8_REPLACEMENT_TEXT;
+    return character < COUNT_OF(entities) ? entities[character] : NULL;
 }
 
 static void put_escaped(struct buffer *out, struct bytes text)
@@ -141,8 +124,7 @@ static void put_markup(struct buffer *out, const char *at, const char *end)
         buffer_append(out, at, (size_t)(newline - at));
         if (out->length > 0 && out->data[out->length - 1] != '\n')
             buffer_putc(out, '\n');
-        for (at = newline + 1; at < end && *at == ' ';)
-            at++;
+        at = newline + 1 + strspn(newline + 1, " ");
     }
     buffer_append(out, at, (size_t)(end - at));
 }
@@ -171,8 +153,10 @@ static const char *render_section(struct buffer *out, struct tag open, const cha
         if (close.sigil == '/' && bytes_equal(close.key, open.key))
             break;
 
-    const struct slot *slot = find_slot(view, open.key);
-    if (open.sigil == '#' && slot && slot->first)
+    bool is_question = open.key.data[open.key.length - 1] == '?';
+    const struct slot *slot =
+        find_slot(view, (struct bytes){open.key.data, open.key.length - is_question});
+    if (open.sigil == '#' && !is_question && slot && slot->first)
         for (const struct view *item = slot->first; item; item = item->next)
             render(out, open.end, close.start, item);
     else if ((open.sigil == '#') == (slot != NULL))
@@ -211,8 +195,10 @@ static void render(struct buffer *out, const char *at, const char *end, const st
     put_markup(out, at, end);
 }
 
-void template_render(struct buffer *out, const char *name, const struct view *view)
+void page_render(struct buffer *out, const char *name, struct view *view,
+                 const struct catalogue *catalogue)
 {
+    view_set_number(view, "unlisted_total", catalogue->unlisted);
     render_named(out, bytes_of(name), view);
     buffer_putc(out, '\n');
 }
