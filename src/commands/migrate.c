@@ -68,13 +68,6 @@ static bool make_plan(const struct options *options, struct workspace *workspace
                             "`avrolint migrate OLD NEW`");
 }
 
-/* No step's file may land outside the step's folder. */
-static const char *path_in_step(const struct run *run, const char *path)
-{
-    const char *below = path_below(run->folder, path);
-    return below && *below ? below : path_name(path);
-}
-
 /* Fails if the name is taken. A file that already has this content does not count: it is from an
  * earlier run of the same plan. */
 static bool check_free(struct arena *arena, const struct step_file *file, struct table *taken,
@@ -112,40 +105,35 @@ static bool check_no_strangers(struct arena *arena, const char *path, const stru
     return true;
 }
 
-/* An earlier plan may have had more steps than this one. */
-static bool check_step_folders(struct arena *arena, const char *folder, const struct table *taken,
-                               struct error *error)
-{
-    for (size_t number = 1; number < MOST_VERSIONS; number++) {
-        const char *step = path_join(arena, folder, arena_printf(arena, "%zu", number));
-        if (disk_exists(step) && !check_no_strangers(arena, step, taken, error))
-            return false;
-    }
-    return true;
-}
-
 /* Writes nothing unless every file is free, and the steps' folders hold no others. */
-static bool save_steps(const struct run *run, const char *folder, struct migration *migration,
+static bool save_steps(const struct run *run, const struct migration *migration,
                        struct error *error)
 {
     struct arena *arena = run->arena;
-    VECTOR(const struct step_file *) files = {0};
     struct table taken = {0};
-    for (size_t i = 0; i < migration->steps.count; i++) {
-        const struct step *step = &migration->steps.items[i];
+    FOR_EACH_AT (const struct step *step, migration->steps) {
         FOR_EACH_AT (struct step_file *file, step->files) {
-            file->written = path_join(
-                arena, folder, arena_printf(arena, "%zu/%s", i + 1, path_in_step(run, file->path)));
+            /* No file may land outside its step's folder. */
+            const char *below = path_below(run->folder, file->document->path);
+            const char *name = below && *below ? below : path_name(file->document->path);
+            file->written = path_join(arena, migration->folder,
+                                      arena_printf(arena, "%zu/%s", step->number, name));
             if (!check_free(arena, file, &taken, error))
                 return false;
-            PUSH(arena, &files, file);
         }
     }
-    if (files.count > 0 && !check_step_folders(arena, folder, &taken, error))
-        return false;
-    FOR_EACH (const struct step_file *file, files)
-        if (!disk_exists(file->written) && !create_file(arena, file->written, file->content, error))
+    /* An earlier plan may have had more steps than this one. */
+    for (size_t number = 1; taken.count > 0 && number <= MOST_STEPS; number++) {
+        const char *folder =
+            path_join(arena, migration->folder, arena_printf(arena, "%zu", number));
+        if (disk_exists(folder) && !check_no_strangers(arena, folder, &taken, error))
             return false;
+    }
+    FOR_EACH_AT (const struct step *step, migration->steps)
+        FOR_EACH_AT (const struct step_file *file, step->files)
+            if (!disk_exists(file->written) &&
+                !create_file(arena, file->written, file->content, error))
+                return false;
     return true;
 }
 
@@ -153,48 +141,43 @@ static bool save_steps(const struct run *run, const char *folder, struct migrati
  * since a later step has another. They name the file only if no shared type is involved, since a
  * path would limit the acceptance to one of that type's users. */
 static const char *check_arguments(const struct options *options, const struct plan *plan,
-                                   const struct migration_request *request)
+                                   const struct release *release)
 {
     struct options lasting = *options;
     lasting.check = (struct check_request){0};
     const struct document *document = plan->jobs.items[0].document;
-    bool names_file = options->operands.count == 1 && request->new_release->files.count == 1 &&
-                      !snapshot_is_used(plan->snapshot, document);
-    return arena_printf(options->arena, "%s%s%s", repeat_options(&lasting), names_file ? " " : "",
-                        names_file ? as_operand(options->arena, document->name, document) : "");
+    if (options->operands.count > 1 || release->files.count > 1 ||
+        snapshot_is_used(plan->snapshot, document))
+        return repeat_options(&lasting);
+    return arena_printf(options->arena, "%s %s", repeat_options(&lasting),
+                        as_operand(options->arena, document->name, document));
 }
 
 enum status run_migrate(const struct options *options, struct error *error)
 {
-    struct arena *arena = options->arena;
     struct workspace *workspace =
         check_command_line(options, error) ? open_workspace(options, error) : NULL;
     if (!workspace)
         return STATUS_FAILED;
     struct plan plan;
-    struct migration_request request;
-    struct migration migration;
-    bool done =
-        make_plan(options, workspace, &plan, error) &&
-        migration_request_of(arena, &plan, &request, error) &&
-        migration_plan(arena, &request, &migration, error) &&
-        migration_review(arena, &plan, &request, &migration, error) &&
-        (!options->output || save_steps(workspace->run, options->output, &migration, error));
+    struct migration *migration = make_plan(options, workspace, &plan, error)
+                                      ? migration_make(options->arena, &plan, error)
+                                      : NULL;
     tell_notices(workspace->run);
-    if (!done)
+    if (!migration)
         return STATUS_FAILED;
 
-    struct migration_report report =
-        migration_report_of(arena, &plan.jobs.items[0], &request, &migration);
-    report.check_arguments = check_arguments(options, &plan, &request);
     const struct registered *old = plan.jobs.items[0].olds.items[0].document->file->registered;
     if (old)
-        report.level = old->level;
-    report.folder = options->output;
-    struct buffer out = {.arena = arena};
+        migration->level = old->level;
+    migration->check_arguments = check_arguments(options, &plan, migration->new_release);
+    migration->folder = options->output;
+    if (options->output && !save_steps(workspace->run, migration, error))
+        return STATUS_FAILED;
+    struct buffer out = {.arena = options->arena};
     (options->format->write == write_json ? write_migration_json : write_migration_text)(&out,
-                                                                                         &report);
+                                                                                         migration);
     if (!print(&out, error))
         return STATUS_FAILED;
-    return migration.steps.count > 0 ? STATUS_CLEAN : STATUS_FINDINGS;
+    return migration->steps.count > 0 ? STATUS_CLEAN : STATUS_FINDINGS;
 }

@@ -17,10 +17,10 @@ static const struct release *release_of(const char *text)
 
 static struct migration migrate(const char *old_text, const char *new_text, unsigned mode)
 {
-    struct migration_request request = {release_of(old_text), release_of(new_text), .mode = mode};
-    struct migration migration;
-    struct error error = {0};
-    ck_assert_msg(migration_plan(arena, &request, &migration, &error), "%s", error.message);
+    struct migration migration = {arena, NEW(arena, struct error), release_of(old_text),
+                                  release_of(new_text), .mode = mode};
+    ck_assert_msg(migration_plan(&migration), "%s", migration.error->message);
+    migration_describe(&migration);
     return migration;
 }
 
@@ -187,12 +187,12 @@ START_TEST(random_pair_has_a_plan_that_can_be_resumed)
     ck_assert_msg(!migration.obstacle, "%s:\n%s\n%s", migration.obstacle, before, new_text);
     for (size_t i = 0; i < migration.steps.count; i++) {
         ck_assert_uint_eq(migrate(before, new_text, mode).steps.count, migration.steps.count - i);
-        ck_assert_uint_gt(step_instructions(arena, &migration, i).changes.count, 0);
+        ck_assert_uint_gt(migration.steps.items[i].changes.count, 0);
         assert_compatible(before, text_of(&migration, i), mode);
         before = text_of(&migration, i);
     }
     ck_assert_str_eq(before, new_text);
-    assert_holds(migration_headline(arena, &migration), " release");
+    assert_holds(migration.headline, " release");
 }
 END_TEST
 
@@ -207,14 +207,12 @@ static const char *rollouts_in_short(const struct migration *migration)
                                           [ACTION_WAIT_CONSUMERS] = "c",
                                           [ACTION_WAIT_RETENTION] = "r"};
     struct buffer text = {.arena = arena};
-    for (size_t i = 0; i < migration->steps.count; i++) {
-        const struct rollout *rollout = &migration->steps.items[i].rollout;
-        buffer_puts(&text, i > 0 ? " |" : "");
-        for (size_t j = 0; j < rollout->actions.count; j++) {
-            const struct action *action = &rollout->actions.items[j];
+    FOR_EACH_AT (const struct step *step, migration->steps) {
+        buffer_puts(&text, step->number > 1 ? " |" : "");
+        FOR_EACH_AT (const struct action *action, step->rollout) {
             buffer_printf(&text, " %s", letters[action->kind]);
-            for (size_t k = 0; k < action->paths.count; k++)
-                buffer_printf(&text, ":%s", action->paths.items[k]);
+            FOR_EACH (const char *path, action->paths)
+                buffer_printf(&text, ":%s", path);
         }
     }
     return buffer_text(&text) + 1;
@@ -250,12 +248,12 @@ START_TEST(change_gives_its_rollouts)
 }
 END_TEST
 
-static struct rollout without_action(const struct rollout *rollout, size_t index)
+static action_list without_action(action_list rollout, size_t index)
 {
-    struct rollout shorter = {0};
-    for (size_t i = 0; i < rollout->actions.count; i++)
+    action_list shorter = {0};
+    for (size_t i = 0; i < rollout.count; i++)
         if (i != index)
-            PUSH(arena, &shorter.actions, rollout->actions.items[i]);
+            PUSH(arena, &shorter, rollout.items[i]);
     return shorter;
 }
 
@@ -266,25 +264,17 @@ START_TEST(random_plan_is_safe_and_needs_each_wait_within_a_step)
     struct migration migration =
         migrate(old_text, random_schema((uint64_t)_i, 2), (unsigned)_i % (BREAKS_BOTH + 1));
     ck_assert_msg(!migration.obstacle, "%s", migration.obstacle);
-    const struct schema *versions[MOST_VERSIONS] = {release_of(old_text)->files.items[0]};
-    struct rollout played[MOST_VERSIONS];
-    for (size_t i = 0; i < migration.steps.count; i++) {
-        versions[i + 1] = migration.steps.items[i].release->files.items[0];
-        played[i] = migration.steps.items[i].rollout;
-    }
-    struct error error;
-    const struct simulation *simulation =
-        simulation_start(arena, versions, migration.steps.count + 1, false, &error);
-    ck_assert(rollouts_are_safe(simulation, played));
-    for (size_t i = 0; i < migration.steps.count; i++) {
-        struct rollout whole = played[i];
-        for (size_t j = 0; j < whole.own_count; j++) {
-            played[i] = without_action(&whole, j);
-            ck_assert_msg(whole.actions.items[j].kind <= ACTION_CONSUME ||
-                              !rollouts_are_safe(simulation, played),
-                          "step %zu need not wait in %s", i + 1, rollouts_in_short(&migration));
+    const struct simulation *simulation = simulation_start(&migration, migration.steps);
+    ck_assert(rollouts_are_safe(simulation));
+    const char *whole_plan = rollouts_in_short(&migration);
+    FOR_EACH_AT (struct step *step, migration.steps) {
+        action_list whole = step->rollout;
+        for (size_t i = 0; i < step->own_actions; i++) {
+            step->rollout = without_action(whole, i);
+            ck_assert_msg(whole.items[i].kind <= ACTION_CONSUME || !rollouts_are_safe(simulation),
+                          "step %zu need not wait in %s", step->number, whole_plan);
         }
-        played[i] = whole;
+        step->rollout = whole;
     }
 }
 END_TEST

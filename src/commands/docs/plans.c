@@ -148,21 +148,15 @@ static const char *migrate_command(const struct planner *planner, const struct j
 
 static void write_plan(struct buffer *out, const struct plan *whole, struct job job)
 {
-    struct arena *arena = out->arena;
     struct plan plan = *whole;
     plan.jobs.items = &job;
     plan.jobs.count = 1;
-    struct migration_request request;
-    struct migration migration;
     struct error obstacle = {0};
-    if (!migration_request_of(arena, &plan, &request, &obstacle) ||
-        !migration_plan(arena, &request, &migration, &obstacle) ||
-        !migration_review(arena, &plan, &request, &migration, &obstacle)) {
+    const struct migration *migration = migration_make(out->arena, &plan, &obstacle);
+    if (migration)
+        write_migration_text(out, migration);
+    else
         buffer_printf(out, "There is no plan: %s.\n", obstacle.message);
-        return;
-    }
-    struct migration_report report = migration_report_of(arena, &job, &request, &migration);
-    write_migration_text(out, &report);
 }
 
 /* A file that has no job of its own, such as a library, is planned through its user. */

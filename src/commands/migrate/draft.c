@@ -7,8 +7,11 @@ struct type_draft *draft_of_type(struct draft *draft, const struct type *target)
 {
     struct type_draft *type =
         TABLE_ENSURE_PAIR(draft->arena, &draft->types, target, NULL, struct type_draft);
-    if (!type->name.full)
+    if (!type->name.full) {
         type->name = target->name;
+        FOR_EACH (struct name alias, target->definition->aliases)
+            PUSH(draft->arena, &type->aliases, alias.full);
+    }
     return type;
 }
 
@@ -21,12 +24,13 @@ struct field_draft *draft_of_field(struct draft *draft, const struct field *fiel
     return drafted;
 }
 
-struct move *draft_move(struct draft *draft, struct move move)
+struct move *draft_move(struct draft *draft, enum move_kind kind, const char *name,
+                        const char *other)
 {
-    struct move *kept = NEW(draft->arena, struct move);
-    *kept = move;
-    PUSH(draft->arena, &draft->moves, kept);
-    return kept;
+    struct move *move = NEW(draft->arena, struct move);
+    *move = (struct move){.kind = kind, .name = name, .other = other};
+    PUSH(draft->arena, &draft->moves, move);
+    return move;
 }
 
 static uint64_t digest_of_attributes(const struct node *object)
@@ -49,47 +53,32 @@ void draft_compare_attributes(struct draft *draft, const struct node *current,
 /* ---- A type is renamed in two steps: the old name with the new one as an alias, and then the
  * reverse. */
 
-/* The type's aliases in the step become the target's, without `dropped` and with `added`. */
-static void change_aliases(struct draft *draft, const struct type *target, const char *dropped,
+string_list aliases_changed(struct arena *arena, string_list aliases, const char *dropped,
+                            const char *added)
+{
+    string_list changed = {0};
+    FOR_EACH (const char *alias, aliases)
+        if (!text_equal(alias, dropped) && !text_equal(alias, added))
+            PUSH(arena, &changed, alias);
+    if (added)
+        PUSH(arena, &changed, added);
+    return changed;
+}
+
+static void change_aliases(struct draft *draft, struct type_draft *type, const char *dropped,
                            const char *added)
 {
-    struct type_draft *type = draft_of_type(draft, target);
-    string_list aliases = {0};
-    size_t count =
-        type->has_other_aliases ? type->aliases.count : target->definition->aliases.count;
-    for (size_t i = 0; i < count; i++) {
-        const char *alias = type->has_other_aliases ? type->aliases.items[i]
-                                                    : target->definition->aliases.items[i].full;
-        if (!text_equal(alias, dropped) && !text_equal(alias, added))
-            PUSH(draft->arena, &aliases, alias);
-    }
-    if (added)
-        PUSH(draft->arena, &aliases, added);
-    type->aliases = aliases;
+    type->aliases = aliases_changed(draft->arena, type->aliases, dropped, added);
     type->has_other_aliases = true;
 }
 
 static void tell_rename(struct draft *draft, enum move_kind kind, struct name from, struct name to)
 {
     bool has_moved = !text_equal(from.space, to.space);
-    draft_move(draft, (struct move){.kind = kind,
-                                    .is_of_type = true,
-                                    .saves_values =
-                                        draft->mode && draft->target->files.items[0]->is_type_set,
-                                    .name = has_moved ? from.full : from.simple,
-                                    .other = has_moved ? to.full : to.simple});
-}
-
-static void tell_dropped_aliases(struct draft *draft, const struct type *current,
-                                 const struct type *target)
-{
-    FOR_EACH (struct name alias, current->definition->aliases)
-        if (!type_has_alias(target, alias.full))
-            draft_move(draft, (struct move){.kind = MOVE_DROP_ALIAS,
-                                            .name = target->name.simple,
-                                            .other = text_equal(alias.space, target->name.space)
-                                                         ? alias.simple
-                                                         : alias.full});
+    struct move *move = draft_move(draft, kind, has_moved ? from.full : from.simple,
+                                   has_moved ? to.full : to.simple);
+    move->is_of_type = true;
+    move->saves_values = draft->mode && draft->target->files.items[0]->is_type_set;
 }
 
 /* The checker goes by short names, so a new namespace alone needs no alias. The decoder does need
@@ -100,8 +89,7 @@ static bool needs_aliases(struct draft *draft, const struct type *current,
     if (!text_equal(current->name.simple, target->name.simple))
         return true;
     return !text_equal(current->name.full, target->name.full) &&
-           (type_has_alias(current, target->name.full) ||
-            table_get_pair(&draft->distrusted, current, NULL));
+           (type_has_alias(current, target->name.full) || is_distrusted(draft, current));
 }
 
 static void draft_name(struct draft *draft, const struct type *target)
@@ -110,13 +98,16 @@ static void draft_name(struct draft *draft, const struct type *target)
     const struct type *current = type->partner;
     if (!needs_aliases(draft, current, target)) {
         draft->has_other_changes |= !text_equal(current->name.full, target->name.full);
-        tell_dropped_aliases(draft, current, target);
+        FOR_EACH (struct name alias, current->definition->aliases)
+            if (!type_has_alias(target, alias.full))
+                draft_move(draft, MOVE_DROP_ALIAS, target->name.simple,
+                           name_within(alias, target->name.space));
         return;
     }
     /* It is a stand-in, and the type that it replaces still holds the name. */
     if (release_type(draft->current, target->name.full)) {
         type->name = current->name;
-        draft_move(draft, (struct move){.kind = MOVE_WAIT});
+        draft_move(draft, MOVE_WAIT, NULL, NULL);
         return;
     }
 
@@ -127,10 +118,10 @@ static void draft_name(struct draft *draft, const struct type *target)
         type->name = moves_first
                          ? name_qualify(draft->arena, current->name.simple, target->name.space)
                          : current->name;
-        change_aliases(draft, target, type->name.full, target->name.full);
+        change_aliases(draft, type, type->name.full, target->name.full);
         tell_rename(draft, MOVE_ANNOUNCE_NAME, type->name, target->name);
     } else if ((draft->mode & BREAKS_BACKWARD) && !type_has_alias(target, current->name.full)) {
-        change_aliases(draft, target, NULL, current->name.full);
+        change_aliases(draft, type, NULL, current->name.full);
         tell_rename(draft, MOVE_RENAME_ALIASED, current->name, target->name);
     } else {
         tell_rename(draft, MOVE_RENAME, current->name, target->name);
@@ -145,19 +136,17 @@ static void draft_avoid_clashes(struct draft *draft, const struct type *target)
     const struct type *partner = type->partner;
     const struct type *namesake = release_type(draft->current, target->name.full);
     if (!partner && namesake &&
-        (table_get(&draft->kept_types, target->name.full) ||
-         table_get_pair(&draft->successors, namesake, NULL))) {
+        (table_get(&draft->kept_types, target->name.full) || successor_of(draft, namesake))) {
         const char *simple = arena_printf(draft->arena, "%s" TYPE_SUFFIX, target->name.simple);
         type->name = name_qualify(draft->arena, simple, target->name.space);
         tell_rename(draft, MOVE_NAME_STAND_IN, target->name, type->name);
     }
-    FOR_EACH_AT (const struct name *name, target->definition->aliases) {
-        const char *alias = name->full;
-        const struct type *captured = release_type(draft->current, alias);
-        const struct type *live = release_type(draft->target, alias);
+    FOR_EACH (struct name alias, target->definition->aliases) {
+        const struct type *captured = release_type(draft->current, alias.full);
+        const struct type *live = release_type(draft->target, alias.full);
         if (captured && captured != partner && (!live || live == target)) {
-            change_aliases(draft, target, alias, NULL);
-            draft_move(draft, (struct move){.kind = MOVE_WAIT});
+            change_aliases(draft, type, alias.full, NULL);
+            draft_move(draft, MOVE_WAIT, NULL, NULL);
         }
     }
 }
@@ -181,12 +170,10 @@ static struct move *tell_symbols(struct draft *draft, enum move_kind kind,
 {
     const char *lasting = node_string(target->definition->enum_default);
     bool gains = kind == MOVE_ENUM_DEFAULT || kind == MOVE_ADD_SYMBOLS;
-    return draft_move(
-        draft,
-        (struct move){.kind = kind,
-                      .name = target->name.simple,
-                      .symbols = symbols,
-                      .lacks_unknown = gains && !(lasting && is_placeholder_symbol(lasting))});
+    struct move *move = draft_move(draft, kind, target->name.simple, NULL);
+    move->symbols = symbols;
+    move->caveats[CAVEAT_NO_UNKNOWN] = gains && !(lasting && is_placeholder_symbol(lasting));
+    return move;
 }
 
 /* Gives the step's enum a default for the sake of these symbols, which it gains or loses. */
@@ -203,43 +190,42 @@ static void give_default(struct draft *draft, enum move_kind kind, const struct 
     move->value = json_quote(draft->arena, type->enum_default);
     move->is_placeholder = !is_chosen;
     move->is_done = is_chosen && other == type->partner;
-    move->is_for_now = kind == MOVE_ENUM_DEFAULT && !target->definition->enum_default;
+    move->caveats[CAVEAT_FOR_NOW] = kind == MOVE_ENUM_DEFAULT && !target->definition->enum_default;
 }
 
 static void draft_symbols(struct draft *draft, const struct type *target)
 {
     struct type_draft *type = draft_of_type(draft, target);
-    const struct type *current = type->partner;
-    string_list gained = symbols_beyond(draft->arena, target, current);
-    string_list lost = symbols_beyond(draft->arena, current, target);
-    bool has_default = current->definition->enum_default != NULL;
-    bool gets_default = target->definition->enum_default != NULL;
-    if (gained.count > 0 && (draft->mode & BREAKS_FORWARD) && !has_default) {
+    string_list gained = symbols_beyond(draft->arena, target, type->partner);
+    string_list lost = symbols_beyond(draft->arena, type->partner, target);
+    const struct node *old_default = type->partner->definition->enum_default;
+    const struct node *new_default = target->definition->enum_default;
+    if (gained.count > 0 && (draft->mode & BREAKS_FORWARD) && !old_default) {
         type->keeps_symbols = true;
         give_default(draft, MOVE_ENUM_DEFAULT, target, gained);
         return;
     }
-    if (gained.count > 0)
-        tell_symbols(draft, MOVE_ADD_SYMBOLS, target, gained)->value =
-            node_string(current->definition->enum_default);
+    if (gained.count > 0) {
+        struct move *move = tell_symbols(draft, MOVE_ADD_SYMBOLS, target, gained);
+        move->value = node_string(old_default);
+        move->caveats[CAVEAT_DEFAULTED] = move->value != NULL;
+    }
 
     /* A new symbol may replace an old one, which producers then need until they can send it. */
     if (lost.count > 0 && (gained.count > 0 || draft->keeps_values)) {
         type->kept_symbols = lost;
+        type->enum_default = new_default ? NULL : node_string(old_default);
         tell_symbols(draft, MOVE_KEEP_SYMBOLS, target, lost)->saves_values = true;
-        if (!gets_default)
-            type->enum_default = node_string(current->definition->enum_default);
         return;
     }
     if (lost.count > 0)
         tell_symbols(draft, MOVE_REMOVE_SYMBOLS, target, lost);
-    if (lost.count > 0 && (draft->mode & BREAKS_BACKWARD) && !gets_default)
+    if (new_default)
+        draft->has_other_changes |= !text_equal(node_string(old_default), new_default->text);
+    else if (lost.count > 0 && (draft->mode & BREAKS_BACKWARD))
         give_default(draft, MOVE_COVER_REMOVAL, target, lost);
-    else if (has_default && !gets_default)
-        tell_symbols(draft, MOVE_DROP_ENUM_DEFAULT, target, (string_list){0});
-    else if (gets_default)
-        draft->has_other_changes |= !text_equal(node_string(current->definition->enum_default),
-                                                target->definition->enum_default->text);
+    else if (old_default)
+        draft_move(draft, MOVE_DROP_ENUM_DEFAULT, target->name.simple, NULL);
 }
 
 /* ---- The whole step. */
@@ -253,7 +239,7 @@ static void carry(struct draft *draft, const struct type *type)
         PUSH(draft->arena, &draft->carried, type->items);
     FOR_EACH (const struct type *branch, type->branches)
         PUSH(draft->arena, &draft->carried, branch);
-    if (!type->definition || table_get_pair(&draft->successors, type, NULL) ||
+    if (!type->definition || successor_of(draft, type) ||
         table_get(&draft->kept_types, type->name.full))
         return;
 
@@ -275,18 +261,15 @@ static void draft_type(struct draft *draft, const struct type *target)
         draft_fields(draft, target);
 }
 
-static const char *branch_name(const struct type *branch)
+static void tell_branches(struct draft *draft, enum move_kind kind, type_list branches)
 {
-    return type_is_named(branch) ? type_resolve(branch)->name.simple : type_key(branch);
-}
-
-static void tell_branches(struct draft *draft, enum move_kind kind, const type_list *branches)
-{
-    struct move move = {.kind = kind, .name = "", .saves_values = true};
-    FOR_EACH (const struct type *branch, *branches)
-        PUSH(draft->arena, &move.symbols, branch_name(branch));
-    if (branches->count > 0)
-        draft_move(draft, move);
+    if (branches.count == 0)
+        return;
+    struct move *move = draft_move(draft, kind, "", NULL);
+    move->saves_values = true;
+    FOR_EACH (const struct type *branch, branches)
+        PUSH(draft->arena, &move->symbols,
+             type_is_named(branch) ? type_resolve(branch)->name.simple : type_key(branch));
 }
 
 /* Only a field can have a stand-in, so a top-level union gains and loses its branches outright. */
@@ -310,8 +293,8 @@ static void evolve_top_level_union(struct draft *draft, const struct type *curre
     for (size_t i = 0; i < branch_count(current); i++)
         if (!table_get_pair(&evolved, branch_at(current, i), NULL))
             PUSH(draft->arena, &lost, branch_at(current, i));
-    tell_branches(draft, MOVE_ADD_BRANCHES, &gained);
-    tell_branches(draft, draft->keeps_values ? MOVE_KEEP_BRANCHES : MOVE_REMOVE_BRANCHES, &lost);
+    tell_branches(draft, MOVE_ADD_BRANCHES, gained);
+    tell_branches(draft, draft->keeps_values ? MOVE_KEEP_BRANCHES : MOVE_REMOVE_BRANCHES, lost);
     for (size_t i = 0; draft->keeps_values && i < lost.count; i++) {
         PUSH(draft->arena, &draft->kept_branches, lost.items[i]);
         PUSH(draft->arena, &draft->carried, lost.items[i]);
@@ -336,10 +319,8 @@ static void evolve_roots(struct draft *draft)
     }
 }
 
-void draft_step(struct draft *draft)
+static void draft_moves(struct draft *draft)
 {
-    draft->versions = correspondence_of_schemas(draft->arena, draft->current->files.items[0],
-                                                draft->target->files.items[0]);
     evolve_roots(draft);
 
     /* Partners go first: a type that a kept field uses may turn out to be renamed elsewhere. */
@@ -356,31 +337,28 @@ void draft_step(struct draft *draft)
         draft_avoid_clashes(draft, type);
 }
 
-/* `kinds` has a bit for each. */
-static bool has_move(const struct draft *draft, uint32_t kinds)
-{
-    _Static_assert(MOVE_KIND_COUNT <= 32, "the kinds need more bits");
-    FOR_EACH (struct move *move, draft->moves)
-        if (kinds & 1U << move->kind)
-            return true;
-    return false;
-}
-
 /* A symbol or a branch that comes needs the consumers first, and one that goes needs the producers
  * first, so the one waits for the other. A field that goes needs the consumers first too. It also
  * waits for every field that comes, since any of those may be where its value moves to. */
-bool draft_restrain(struct draft *draft)
+struct draft draft_step(struct draft blank)
 {
-    bool adds_values = has_move(draft, 1U << MOVE_ADD_SYMBOLS | 1U << MOVE_ADD_BRANCHES);
-    bool removes_values = has_move(draft, 1U << MOVE_REMOVE_SYMBOLS | 1U << MOVE_REMOVE_BRANCHES);
-    bool adds_fields = has_move(draft, 1U << MOVE_ADD | 1U << MOVE_ADD_DEFAULTED |
-                                           1U << MOVE_ADD_SUCCESSOR | 1U << MOVE_ADD_STAND_IN |
-                                           1U << MOVE_ADD_FINAL_NAME | 1U << MOVE_POSTPONE);
-    bool removes_fields = has_move(draft, 1U << MOVE_REMOVE | 1U << MOVE_REMOVE_REPLACED |
-                                              1U << MOVE_REMOVE_STAND_IN);
-    if (adds_values && removes_values)
-        return draft->keeps_values = true;
-    if (removes_fields && (adds_fields || removes_values))
-        return draft->keeps_fields = true;
-    return false;
+    for (;;) {
+        struct draft draft = blank;
+        draft_moves(&draft);
+        bool has[MOVE_KIND_COUNT] = {0};
+        FOR_EACH (const struct move *move, draft.moves)
+            has[move->kind] = true;
+        bool adds_values = has[MOVE_ADD_SYMBOLS] || has[MOVE_ADD_BRANCHES];
+        bool removes_values = has[MOVE_REMOVE_SYMBOLS] || has[MOVE_REMOVE_BRANCHES];
+        bool adds_fields = has[MOVE_ADD] || has[MOVE_ADD_DEFAULTED] || has[MOVE_ADD_SUCCESSOR] ||
+                           has[MOVE_ADD_STAND_IN] || has[MOVE_ADD_FINAL_NAME] || has[MOVE_POSTPONE];
+        bool removes_fields =
+            has[MOVE_REMOVE] || has[MOVE_REMOVE_REPLACED] || has[MOVE_REMOVE_STAND_IN];
+        if (adds_values && removes_values)
+            blank.keeps_values = true;
+        else if (removes_fields && (adds_fields || removes_values))
+            blank.keeps_fields = true;
+        else
+            return draft;
+    }
 }

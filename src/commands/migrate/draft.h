@@ -5,6 +5,30 @@
 #include "commands/migrate/migrate.h"
 #include "compare/correspondence.h"
 
+/* ---- Releases, and how two of them compare. */
+
+/* The files of `model` with other JSON, one text for each. NULL if a text passes a limit, or if a
+ * file is IDL and that cannot say it. */
+const struct release *release_parse(struct arena *arena, const struct release *model,
+                                    const string_list *texts, struct error *error);
+
+static inline const struct type *release_root(const struct release *release)
+{
+    return release->files.items[0]->root;
+}
+
+static inline const struct type *release_type(const struct release *release, const char *full_name)
+{
+    return table_get(&release->types, full_name);
+}
+
+/* NULL past a limit. */
+struct comparison *compare_releases(const struct migration *migration, const struct release *before,
+                                    const struct release *after);
+
+/* The directions in which any of the changes is a break. */
+unsigned breaks_of(const struct migration *migration, const struct comparison *comparison);
+
 /* ---- The decisions for one step. A step is the target schema, except for the parts that cannot
  * follow the current release yet; a draft lists those parts. It looks at nothing but the two
  * releases, so planning again from a step gives the rest of the same plan. */
@@ -16,7 +40,6 @@
 struct field_draft {
     const char *name;
     string_list aliases;
-    field_list kept_after; /* the current release's fields that follow this one of the target */
 };
 
 /* How a named type of the target is written in the step. */
@@ -24,9 +47,8 @@ struct type_draft {
     const struct type *partner; /* what it is in the current release; NULL if it is new */
     struct name name;
     bool has_other_aliases;
-    string_list aliases;   /* full names */
-    field_list kept_first; /* the current release's fields that open the record */
-    bool keeps_symbols;    /* it has just the partner's */
+    string_list aliases; /* full names */
+    bool keeps_symbols;  /* it has just the partner's */
     string_list kept_symbols;
     const char *enum_default;
 };
@@ -42,10 +64,11 @@ struct pending_field {
 struct draft {
     struct arena *arena;
     const struct release *current, *target;
+    struct correspondence *versions; /* of those two */
     unsigned mode;
-    bool is_transitive;
+    bool is_transitive; /* every earlier version counts, so no alias can carry a rename */
 
-    /* What an earlier draft of this step has shown cannot go yet: see draft_restrain. */
+    /* What an earlier draft of this step has shown cannot go yet: see draft_step. */
     bool keeps_fields, keeps_values;
 
     /* A type that the target uses before its definition is defined there instead, since Avro takes
@@ -59,26 +82,43 @@ struct draft {
     struct table fields, types; /* the drafts, by field and by the target's type */
     struct table successors;    /* the target's type, by its partner */
     type_list paired;           /* the target's types that have a partner */
+    struct table kept_fields;   /* by a target's record, and the field that they follow or NULL */
     type_list carried;          /* the types of the fields that are kept, as written */
     struct table kept_types;    /* the named ones in those that the target lacks, by full name */
     VECTOR(struct pending_field) pending;
     type_list kept_branches; /* of the current top-level union */
     move_list moves;
-    bool has_other_changes;          /* compatible ones, which no move tells of */
-    bool changes_meaning;            /* which is a break even where the comparison sees none */
-    struct correspondence *versions; /* of the current release and the target */
+    bool has_other_changes; /* compatible ones, which no move tells of */
+    bool changes_meaning;   /* which is a break even where the comparison sees none */
 };
 
-/* The caller sets the members from `arena` to `distrusted`, and this fills in the rest. */
-void draft_step(struct draft *draft);
-
-/* Some moves have no safe order of deployment in one step. If the draft has such, this sets one of
- * its `keeps` members, and the step must be drafted again. */
-bool draft_restrain(struct draft *draft);
+/* `blank` has the members from `arena` to `distrusted`, and the result has them all. */
+struct draft draft_step(struct draft blank);
 
 struct type_draft *draft_of_type(struct draft *draft, const struct type *target);
 struct field_draft *draft_of_field(struct draft *draft, const struct field *field);
-struct move *draft_move(struct draft *draft, struct move move);
+struct move *draft_move(struct draft *draft, enum move_kind kind, const char *name,
+                        const char *other);
+
+static inline const struct type *successor_of(const struct draft *draft, const struct type *current)
+{
+    return table_get_pair(&draft->successors, current, NULL);
+}
+
+static inline bool is_distrusted(const struct draft *draft, const void *part)
+{
+    return table_get_pair(&draft->distrusted, part, NULL) != NULL;
+}
+
+/* How a name is written within a namespace. */
+static inline const char *name_within(struct name name, const char *space)
+{
+    return text_equal(name.space, space) ? name.simple : name.full;
+}
+
+/* The aliases without `dropped`, and with `added` at their end. Either may be NULL. */
+string_list aliases_changed(struct arena *arena, string_list aliases, const char *dropped,
+                            const char *added);
 
 /* Notes a difference in the attributes that no move covers, such as a doc. */
 void draft_compare_attributes(struct draft *draft, const struct node *current,
@@ -104,11 +144,11 @@ void draft_fields(struct draft *draft, const struct type *target);
 /* ---- Turns a draft into JSON text. */
 
 /* The target's files with the draft's edits, and the text of what it keeps from the current
- * release. The pending fields are left as they are. */
+ * release. NULL if that cannot be written. */
 const struct release *render_draft(struct draft *draft, struct error *error);
 
-/* Settles the pending fields of a rendered draft, and replaces each default that the step's types
- * no longer allow. */
+/* Its last part settles the pending fields, and replaces each default that the step's types no
+ * longer allow. */
 const struct release *render_defaults(struct draft *draft, const struct release *rendered,
                                       struct error *error);
 
@@ -117,6 +157,8 @@ const char *why_no_placeholder(struct arena *arena, const struct field *field);
 
 /* ---- Edits to a schema's text that have a meaning: set an attribute, or bring in text from
  * another version. Each follows the layout around it, and leaves the rest byte for byte. */
+
+struct editor editor_of(struct arena *arena, const struct schema *file);
 
 /* Replaces a member's value, or else adds the member after the one named `after`. */
 void splice_member(const struct editor *editor, const struct node *object, const char *key,
@@ -144,8 +186,8 @@ const char *splice_fit(const struct editor *editor, const struct node *node,
 void splice_items(const struct editor *editor, const struct node *array,
                   const struct node *previous, const clipping_list *clippings);
 
-/* A part of the source's text with the editor's edits made, which may be in any order but must
- * lie within it. NULL if two overlap. */
+/* A part of the source's text with the editor's edits made, which must lie within it, and are
+ * used up. NULL if two overlap. */
 const char *splice_result(const struct editor *editor, struct span span);
 
 #endif

@@ -20,32 +20,24 @@ struct record {
     } * fates;
 };
 
-/* Whether the path of its fields leads to this record alone: not so within a union of several, nor
- * in a file that lists types. */
-static bool has_own_path(const struct type *record, const struct type *root)
-{
-    for (; record->parent; record = record->parent->record)
-        if (!only_non_null_branch(record->parent->type))
-            return false;
-    return record == root;
-}
-
+/* A path does not lead to one record alone within a union of several, or in a file that lists
+ * types. The record's name then takes its place. */
 const char *plan_label(struct arena *arena, const struct release *release,
                        const struct type *record, const char *name)
 {
-    return has_own_path(record, release_root(release))
-               ? member_path(arena, record, name)
-               : arena_printf(arena, "%s.%s", record->name.simple, name);
+    const struct type *top = record;
+    while (top->parent && only_non_null_branch(top->parent->type))
+        top = top->parent->record;
+    return top == release_root(release) ? member_path(arena, record, name)
+                                        : arena_printf(arena, "%s.%s", record->name.simple, name);
 }
 
 static struct move *tell(struct record *record, enum move_kind kind, const char *name,
                          const char *other)
 {
-    return draft_move(record->draft,
-                      (struct move){.kind = kind,
-                                    .name = plan_label(record->draft->arena, record->draft->target,
-                                                       record->target, name),
-                                    .other = other});
+    struct draft *draft = record->draft;
+    return draft_move(draft, kind, plan_label(draft->arena, draft->target, record->target, name),
+                      other);
 }
 
 /* The move's field gets a default in the step, unless it has one. */
@@ -157,19 +149,6 @@ static void continue_field(struct record *record, const struct field *field,
     else if (field->default_json)
         draft->has_other_changes |= !source->default_json || node_digest(source->default_json) !=
                                                                  node_digest(field->default_json);
-    draft_compare_attributes(draft, source->json, field->json);
-}
-
-static void set_alias(struct record *record, const struct field *field, const char *alias)
-{
-    struct field_draft *drafted = draft_of_field(record->draft, field);
-    string_list aliases = {0};
-    for (size_t i = 0; i < drafted->aliases.count; i++)
-        if (!text_equal(drafted->aliases.items[i], drafted->name) &&
-            !text_equal(drafted->aliases.items[i], alias))
-            PUSH(record->draft->arena, &aliases, drafted->aliases.items[i]);
-    PUSH(record->draft->arena, &aliases, alias);
-    drafted->aliases = aliases;
 }
 
 /* Java finds a field's aliases by its record's full name, so the two are not renamed at once. */
@@ -181,20 +160,22 @@ static void rename_field(struct record *record, const struct field *field,
     bool must_announce = (draft->mode & BREAKS_FORWARD) && !is_announced;
     bool record_is_renamed =
         !text_equal(draft_of_type(draft, record->target)->name.full, record->current->name.full);
+    struct field_draft *drafted = draft_of_field(draft, field);
     enum move_kind kind = MOVE_RENAME;
     if (must_announce || record_is_renamed) {
-        draft_of_field(draft, field)->name = source->name;
-        set_alias(record, field, field->name);
+        drafted->name = source->name;
+        drafted->aliases =
+            aliases_changed(draft->arena, drafted->aliases, source->name, field->name);
         kind = MOVE_ANNOUNCE_NAME;
     } else if ((draft->mode & BREAKS_BACKWARD) && !string_list_has(&field->aliases, source->name)) {
-        set_alias(record, field, source->name);
+        drafted->aliases =
+            aliases_changed(draft->arena, drafted->aliases, field->name, source->name);
         kind = MOVE_RENAME_ALIASED;
     }
     struct move *move = tell(record, kind, source->name, field->name);
     move->saves_values = true;
     move->is_done = kind == MOVE_ANNOUNCE_NAME && is_announced;
-    move->is_guess = field_evidence(source, field) != EVIDENCE_ALIAS;
-    draft_compare_attributes(draft, source->json, field->json);
+    move->caveats[CAVEAT_GUESS] = field_evidence(source, field) != EVIDENCE_ALIAS;
 }
 
 /* The field's stand-in in the current release, or else NULL and a name that is free for one. */
@@ -263,7 +244,7 @@ static bool may_be_source(struct record *record, const struct field *field,
 {
     const struct draft *draft = record->draft;
     const struct field *source = match.other;
-    if (table_get_pair(&draft->distrusted, source, NULL))
+    if (is_distrusted(draft, source))
         return false;
     if (text_equal(source->name, field->name))
         return true;
@@ -280,8 +261,10 @@ static void draft_field(struct record *record, const struct field *field, struct
     bool evolves = source && may_be_source(record, field, match) &&
                    types_evolve(record->draft, source->type, field->type);
     hold_back_aliases(record, field, evolves ? source : NULL);
-    if (evolves)
+    if (evolves) {
         settle(record, source, field);
+        draft_compare_attributes(record->draft, source->json, field->json);
+    }
     if (evolves && has_same_name)
         continue_field(record, field, source);
     else if (evolves)
@@ -309,19 +292,16 @@ static void remove_field(struct record *record, const struct field *source)
 static void place_kept_fields(struct record *record)
 {
     struct draft *draft = record->draft;
-    const field_list *fields = &record->current->definition->fields;
+    const struct field *const *targets = record->target->definition->fields.items;
     const struct field *previous = NULL;
-    for (size_t i = 0; i < fields->count; i++) {
-        struct fate fate = record->fates[i];
-        const struct field *after = previous;
+    FOR_EACH (const struct field *field, record->current->definition->fields) {
+        struct fate fate = record->fates[field->position];
         if (fate.is_kept && fate.place)
-            after = fate.place->position > 0
-                        ? record->target->definition->fields.items[fate.place->position - 1]
-                        : NULL;
+            previous = fate.place->position > 0 ? targets[fate.place->position - 1] : NULL;
         if (fate.is_kept) {
-            field_list *kept = after ? &draft_of_field(draft, after)->kept_after
-                                     : &draft_of_type(draft, record->target)->kept_first;
-            PUSH(draft->arena, kept, fields->items[i]);
+            field_list *kept = TABLE_ENSURE_PAIR(draft->arena, &draft->kept_fields, record->target,
+                                                 previous, field_list);
+            PUSH(draft->arena, kept, field);
         }
         previous = fate.place ? fate.place : previous;
     }
@@ -331,18 +311,15 @@ void draft_fields(struct draft *draft, const struct type *target)
 {
     const struct type *current = draft_of_type(draft, target)->partner;
     const field_list *before = &current->definition->fields;
-    const field_list *after = &target->definition->fields;
-    struct record record = {.draft = draft,
-                            .current = current,
-                            .target = target,
+    struct record record = {draft, current, target,
                             .fates = NEW_ARRAY(draft->arena, struct fate, before->count)};
     FOR_EACH (const struct field *field, *before)
         FOR_EACH (const char *alias, field->aliases)
             *table_slot(draft->arena, &record.alias_owners, alias) = (void *)field;
 
     const struct field_match *matches = match_fields(draft->arena, current, target).of_new;
-    for (size_t i = 0; i < after->count; i++)
-        draft_field(&record, after->items[i], matches[i]);
+    FOR_EACH (const struct field *field, target->definition->fields)
+        draft_field(&record, field, matches[field->position]);
     FOR_EACH (const struct field *field, *before)
         if (!record.fates[field->position].is_settled)
             remove_field(&record, field);

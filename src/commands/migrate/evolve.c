@@ -1,22 +1,12 @@
 /* Decides whether a type can change in place, and pairs the named types of two releases. */
 #include "commands/migrate/draft.h"
 
-struct partners {
-    const struct type *current, *target;
-};
-
 /* Named types become partners only if all of the type that they stand in can evolve. */
 struct attempt {
     struct draft *draft;
-    VECTOR(struct partners) partners;
+    counterpart_list partners;
     bool alters; /* in a way that no move tells of */
 };
-
-static bool is_stand_in(struct draft *draft, const struct type *current, const struct type *target)
-{
-    return text_equal(text_without_suffix(draft->arena, current->name.full, TYPE_SUFFIX),
-                      target->name.full);
-}
 
 const struct type *stand_in_branch(struct draft *draft, const struct type *current,
                                    const struct type *branch)
@@ -31,14 +21,15 @@ const struct type *stand_in_branch(struct draft *draft, const struct type *curre
 static bool can_be_partners(struct draft *draft, const struct type *current,
                             const struct type *target)
 {
-    const struct type *successor = table_get_pair(&draft->successors, current, NULL);
+    const struct type *successor = successor_of(draft, current);
     if (successor || draft_of_type(draft, target)->partner)
         return successor == target;
     if (text_equal(current->name.full, target->name.full) ||
         (current == release_root(draft->current) && target == release_root(draft->target)))
         return true;
+    const char *real_name = text_without_suffix(draft->arena, current->name.full, TYPE_SUFFIX);
     return !release_type(draft->target, current->name.full) &&
-           (is_stand_in(draft, current, target) ||
+           (text_equal(real_name, target->name.full) ||
             (type_continues(draft->versions, current, target) &&
              !release_type(draft->current, target->name.full)));
 }
@@ -53,7 +44,7 @@ static bool named_can_evolve(struct attempt *attempt, const struct type *current
     /* Namesakes may read each other as they are. If they do not, the step's trial shows it. */
     if (!can_be_partners(attempt->draft, current, target))
         return text_equal(current->name.simple, target->name.simple);
-    PUSH(attempt->draft->arena, &attempt->partners, (struct partners){current, target});
+    PUSH(attempt->draft->arena, &attempt->partners, (struct counterpart){current, target});
     return true;
 }
 
@@ -144,14 +135,14 @@ bool types_evolve(struct draft *draft, const struct type *current, const struct 
     if (!try_to_evolve(&attempt, current, target))
         return false;
     draft->has_other_changes |= attempt.alters;
-    FOR_EACH (struct partners pair, attempt.partners) {
-        struct type_draft *type = draft_of_type(draft, pair.target);
-        if (type->partner || table_get_pair(&draft->successors, pair.current, NULL))
+    FOR_EACH (struct counterpart pair, attempt.partners) {
+        struct type_draft *type = draft_of_type(draft, pair.new_type);
+        if (type->partner || successor_of(draft, pair.old_type))
             continue;
-        type->partner = pair.current;
-        *table_slot_pair(draft->arena, &draft->successors, pair.current, NULL) =
-            (void *)pair.target;
-        PUSH(draft->arena, &draft->paired, pair.target);
+        type->partner = pair.old_type;
+        *table_slot_pair(draft->arena, &draft->successors, pair.old_type, NULL) =
+            (void *)pair.new_type;
+        PUSH(draft->arena, &draft->paired, pair.new_type);
     }
     return true;
 }

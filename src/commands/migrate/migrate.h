@@ -3,7 +3,6 @@
 #define AVROLINT_COMMANDS_MIGRATE_MIGRATE_H
 
 #include "check/check.h"
-#include "commands/migrate/rollout.h"
 #include "store/registry/registry.h"
 
 /* ---- One thing that a step does to one field or type. */
@@ -45,6 +44,15 @@ enum move_kind {
     MOVE_KIND_COUNT,
 };
 
+/* What the plan assumed or chose, and a person should know. */
+enum caveat {
+    CAVEAT_GUESS,      /* the rename is inferred: no alias declares it */
+    CAVEAT_FOR_NOW,    /* a later step drops that default again */
+    CAVEAT_DEFAULTED,  /* a late consumer would read the new symbols as the enum's default */
+    CAVEAT_NO_UNKNOWN, /* the new schema's enum has no default that means nothing */
+    CAVEAT_COUNT,
+};
+
 struct move {
     enum move_kind kind;
     const char *name;            /* a field's path, or a type's name */
@@ -55,10 +63,8 @@ struct move {
     bool is_of_type;             /* the dots in its name are those of a namespace */
     bool is_done;                /* an earlier release made it, and this one must not undo it yet */
     bool is_placeholder;         /* the plan invented that default */
-    bool lacks_unknown;          /* the new schema's enum has no default that means nothing */
-    bool is_for_now;             /* a later step drops that default again */
-    bool is_guess;               /* the rename is inferred: no alias declares it */
     bool saves_values;           /* the checker can do without it, but values would be lost */
+    bool caveats[CAVEAT_COUNT];
 };
 
 typedef VECTOR(struct move *) move_list;
@@ -71,146 +77,144 @@ static inline bool move_holds_back(const struct move *move)
 /* ---- One version of a schema, with the files that define its shared types. */
 
 struct release {
-    VECTOR(const struct schema *) files; /* the schema's own comes first */
-    struct table types;                  /* of all files, by full name */
+    schema_list files;    /* the schema's own comes first */
+    struct table by_path; /* the same */
+    struct table types;   /* of all files, by full name */
 };
 
-/* The release borrows the schema, which must be linked. */
+/* The release borrows the schema. It ignores a second one at the same path. */
 void release_add(struct arena *arena, struct release *release, const struct schema *file);
 
-/* The files of `model` with other JSON, one text for each. NULL if a text passes a limit, or if a
- * file is IDL and that cannot say it. */
-const struct release *release_parse(struct arena *arena, const struct release *model,
-                                    const string_list *texts, struct error *error);
+/* ---- A migration: the releases that lead from one schema to an incompatible one, each compatible
+ * with the one before. All of it belongs to its arena, and making it reads and writes no file. */
 
-const struct type *release_root(const struct release *release);
-const struct type *release_type(const struct release *release, const char *full_name);
+/* What people do once a step's schema is released. */
+struct action {
+    enum action_kind {
+        ACTION_PRODUCE,        /* producers start to deploy the step's schema */
+        ACTION_CONSUME,        /* consumers do */
+        ACTION_WAIT_PRODUCERS, /* until all of them do what was last asked */
+        ACTION_WAIT_CONSUMERS,
+        ACTION_WAIT_RETENTION, /* until the topic holds only events of the producers that now run */
+    } kind;
+    bool is_early; /* these consumers rely on the kept fields, and not yet on the added ones */
 
-/* ---- The releases that lead from one schema to an incompatible one, each compatible with the one
- * before. Planning reads and writes nothing: JSON text goes in, and JSON text comes out. */
-
-struct migration_request {
-    const struct release *old_release, *new_release;
-    unsigned mode;         /* the directions that are protected */
-    bool is_transitive;    /* every earlier version counts, so no alias can carry a rename */
-    bool is_list_of_types; /* a top-level array is never published as a union, so it may grow */
+    /* Of the fields that the plan touches, those that producers fill or consumers rely on. A path
+     * starts at the root, and a record's path covers its fields. */
+    string_list paths;
 };
+
+typedef VECTOR(struct action) action_list;
 
 /* A file that a step changes. */
 struct step_file {
-    const char *path, *replaces; /* of the new release's file: absolute, and as shown to the user */
-    struct bytes content;        /* as it is saved */
-    const char *written;         /* where, if it was */
+    const struct document *document; /* that it replaces */
+    struct bytes content;            /* as it is saved */
+    const char *written;             /* where, if it was */
 };
 
 struct step {
+    size_t number; /* from 1 */
     const struct release *previous;
     const struct release *release; /* it has the new release's files, in the same order */
     move_list moves;
     bool has_other_changes; /* compatible ones, which no move tells of */
     unsigned breaks; /* the protected directions that only the order of deployment keeps safe */
-    struct rollout rollout;
 
-    /* migration_review fills these in. */
+    /* The simulation fills these in. */
+    action_list rollout;
+    size_t own_actions; /* those after so many are waits that only a further step needs */
+    field_list added;   /* its fields that the previous release lacks */
+    field_list removed; /* the reverse */
+    field_list kept;    /* its fields that the next step removes, so consumers stop reading them */
+
+    /* The review fills these in. */
     VECTOR(struct step_file) files;
     finding_list findings; /* what `check` will say of the step */
+    bool needs_acceptance; /* to pass `check` */
     finding_list holds;    /* the errors that hold it back until the known readers have changed */
     string_list awaited; /* the known consumers whose readers this or a later step does not suit */
+
+    /* In sentences, which quote the schemas' text as it is. */
+    string_list changes;      /* one for each kind of move */
+    string_list every_change; /* one for each move */
+    string_list notes;        /* what to know before the release */
+    string_list instructions; /* the rollout */
+    size_t own_instructions;
+    const char *stop; /* on what terms this step can be the last; NULL if on none */
+};
+
+typedef VECTOR(struct step) step_list;
+
+enum {
+    MOST_STEPS = 8 /* no move takes more than four, so more go in circles */
 };
 
 struct migration {
-    VECTOR(struct step) steps; /* the last is the new release itself */
-    const char *obstacle;      /* why there are no steps; else NULL */
-    finding_list blockers;     /* the breaks of the step before which a review ended the plan */
-    bool passes_at_once;       /* the checker would accept the new release as it is */
+    struct arena *arena;
+    struct error *error; /* why a function that takes the migration has failed */
+    const struct release *old_release, *new_release;
+    unsigned mode;           /* the directions that are protected */
+    int32_t transitive_days; /* as in a policy */
+    bool is_list_of_types;   /* a top-level array is never published as a union, so it may grow */
+
+    step_list steps;       /* the last is the new release itself */
+    size_t advised_steps;  /* any after so many only win back the name of a field */
+    const char *headline;  /* "`saldo` from int to long takes 2 releases, under a new name." */
+    const char *obstacle;  /* why there are no steps; else NULL */
+    finding_list blockers; /* the breaks of the step before which the review ended the plan */
+    bool passes_at_once;   /* the checker would accept the new release as it is */
 
     /* The new release at once, if that breaks one direction and an order of deployment makes it
      * safe; else NULL. It has no moves, files or findings. */
     struct step *shortcut;
     const struct type *new_branch; /* a union's, which makes the shortcut the sensible way */
+
+    /* For the report. All but the subject are left for the caller, and are optional. */
+    const char *subject;         /* at a registry; NULL if the topic is unknown */
+    struct compatibility level;  /* the subject's, if the registry was asked */
+    const char *check_arguments; /* what makes `check` see the change as this run did */
+    const char *folder;          /* to which the steps were written */
 };
 
-/* Fails only past a limit. The migration belongs to the arena, and borrows the releases. */
-bool migration_plan(struct arena *arena, const struct migration_request *request,
-                    struct migration *migration, struct error *error);
+/* For a plan's only job, which must have an old version. NULL if either version is unusable, or
+ * past a limit. */
+struct migration *migration_make(struct arena *arena, const struct plan *plan, struct error *error);
 
-/* Ends the plan after that many steps. */
-void migration_cut(struct migration *migration, size_t count);
-
-/* Whether `check` will fail on the step until that is accepted. */
-bool step_needs_acceptance(const struct step *step);
-
-/* ---- Where a step's text leaves the planner: it becomes documents, which the analysis judges as
- * `check` will when they are released. */
-
-/* Fills in each step's files and findings. The migration ends before the first step that has a
- * break, whose findings become its blockers. `plan` is the one that the request was made from. */
-bool migration_review(struct arena *arena, const struct plan *plan,
-                      const struct migration_request *request, struct migration *migration,
-                      struct error *error);
+void write_migration_text(struct buffer *out, const struct migration *migration);
+void write_migration_json(struct buffer *out, const struct migration *migration);
 
 /* Whether the finding is an error that a migration could avoid. */
 bool finding_is_break(const struct finding *finding);
 
-/* ---- Where a file's text enters the planner: the two releases of a job. */
+/* ---- The stages of migration_make, in their order. */
 
-/* The request for a plan's only job, which must have an old version. Fails if either version is
- * unusable. */
-bool migration_request_of(struct arena *arena, const struct plan *plan,
-                          struct migration_request *request, struct error *error);
+/* Finds the two releases. */
+bool migration_gather(struct migration *migration, const struct plan *plan);
 
-/* ---- A migration in words: what each step changes, what people must do, and what to wait for. The
- * sentences belong to the arena, and quote the schemas' text as it is. */
+/* Finds the steps and their rollouts. JSON text goes in, and JSON text comes out. */
+bool migration_plan(struct migration *migration);
 
-struct instructions {
-    string_list changes;      /* one sentence for each kind of move */
-    string_list every_change; /* one for each move */
-    string_list notes;        /* what to know before the release */
-    string_list rollout;      /* the actions, in order */
-    size_t own_count;         /* the sentences after these only prepare the next step */
-    const char *stop;         /* on what terms this step can be the last; NULL if on none */
-};
+/* Makes documents of each step's text, which the analysis judges as `check` will when they are
+ * released. The migration ends before the first step that has a break. */
+bool migration_review(struct migration *migration, const struct plan *plan);
 
-struct instructions step_instructions(struct arena *arena, const struct migration *migration,
-                                      size_t index);
+/* Puts it into words. */
+void migration_describe(struct migration *migration);
 
-/* The sentences for a step's rollout alone. */
-struct instructions rollout_instructions(struct arena *arena, const struct step *step);
+/* ---- The simulation that proves the steps' rollouts. At its start, everyone runs the old release,
+ * and the topic holds only its events. */
 
-/* How many steps the plan advises. Any after those only win back the name of a field. */
-size_t migration_advised_steps(struct arena *arena, const struct migration *migration);
+/* NULL past a limit. */
+struct simulation *simulation_start(const struct migration *migration, step_list steps);
 
-/* "`saldo` from int to long takes 2 releases, under a new name." There must be a step. */
-const char *migration_headline(struct arena *arena, const struct migration *migration);
+/* Gives the steps safe rollouts with the fewest waits. False if there are none. */
+bool rollouts_find(const struct simulation *simulation);
 
-/* ---- A migration, for people and for programs. Both append to a buffer, and use its arena. */
+/* Plays the rollouts, and lets every consumer meet every event that the waits allow. False if one
+ * fails, misreads a value, or relies on a field that is not filled. */
+bool rollouts_are_safe(const struct simulation *simulation);
 
-struct migration_report {
-    const struct migration *migration;
-    unsigned mode;
-    int32_t transitive_days;     /* as in a policy */
-    const char *subject;         /* at a registry; NULL if the topic is unknown */
-    struct compatibility level;  /* the subject's; it has no name unless the registry was asked */
-    const char *check_arguments; /* what makes `check` see the change as this run did, or "" */
-    const char *folder;          /* to which the steps were written, or NULL */
-};
-
-/* The report on a job's migration, with no level, no arguments for `check` and no folder. */
-struct migration_report migration_report_of(struct arena *arena, const struct job *job,
-                                            const struct migration_request *request,
-                                            const struct migration *migration);
-
-void write_migration_text(struct buffer *out, const struct migration_report *report);
-void write_migration_json(struct buffer *out, const struct migration_report *report);
-
-/* The command that a step needs to pass `check`; NULL if it passes as it is. */
-const char *step_accept_command(struct arena *arena, const struct migration_report *report,
-                                const struct step *step);
-
-/* What to say of a plan that waits for retention before a further step; NULL if nothing. */
-const char *retention_advice(struct arena *arena, const struct migration_report *report);
-
-/* "consumers" or "producers": who deploys a step first that has breaks. */
-const char *who_goes_first(const struct step *step);
+bool waits_for_retention(const struct step *step);
 
 #endif

@@ -1,47 +1,45 @@
-
+/* Plans step after step, and tries each against the one before. */
 #include "commands/migrate/draft.h"
 
 enum {
-    MOST_STEPS = MOST_VERSIONS - 1, /* no move takes more than four, so more go in circles */
-    MOST_DRAFTS = 16                /* of one step */
+    MOST_DRAFTS = 16 /* of one step */
 };
 
-struct planner {
-    struct arena *arena;
-    const struct migration_request *request;
-    unsigned mode; /* the request's, or more */
-    struct migration *migration;
-    struct error *error;
-};
-
-static struct comparison *compare(struct planner *planner, const struct release *before,
-                                  const struct release *after)
+struct comparison *compare_releases(const struct migration *migration, const struct release *before,
+                                    const struct release *after)
 {
-    return compare_schemas(planner->arena, before->files.items[0], after->files.items[0],
-                           planner->error);
+    return compare_schemas(migration->arena, before->files.items[0], after->files.items[0],
+                           migration->error);
 }
 
-static unsigned breaks_of(const struct planner *planner, const struct change *change)
+static bool changes_top_level_branch(const struct change *change)
 {
-    bool extends_list = planner->request->is_list_of_types && change->kind == CHANGE_BRANCH_ADDED &&
-                        changes_top_level_branch(change);
-    return extends_list ? 0 : change_breaks(change);
+    return (change->kind == CHANGE_BRANCH_ADDED || change->kind == CHANGE_BRANCH_REMOVED) &&
+           change->new_type == change->new_type->schema->root;
 }
 
-static unsigned all_breaks(const struct planner *planner, const struct comparison *comparison)
+unsigned breaks_of(const struct migration *migration, const struct comparison *comparison)
 {
     unsigned breaks = 0;
-    FOR_EACH (struct change *change, comparison->changes)
-        breaks |= breaks_of(planner, change);
+    FOR_EACH (const struct change *change, comparison->changes) {
+        bool extends_list = migration->is_list_of_types && change->kind == CHANGE_BRANCH_ADDED &&
+                            changes_top_level_branch(change);
+        breaks |= extends_list ? 0 : change_breaks(change);
+    }
     return breaks;
 }
 
 /* No step could avoid a change to the top-level branches, so the rollout must make that safe. */
-static const struct change *first_avoidable_break(const struct planner *planner,
-                                                  const struct comparison *comparison)
+static bool is_avoidable_break(const struct change *change, unsigned mode)
+{
+    return (change_breaks(change) & mode) && !changes_top_level_branch(change);
+}
+
+static const struct change *first_avoidable_break(const struct comparison *comparison,
+                                                  unsigned mode)
 {
     FOR_EACH (const struct change *change, comparison->changes)
-        if ((change_breaks(change) & planner->mode) && !changes_top_level_branch(change))
+        if (is_avoidable_break(change, mode))
             return change;
     return NULL;
 }
@@ -52,36 +50,32 @@ static const void *culprit_of(const struct draft *draft, const struct change *ch
     if (change->kind == CHANGE_MISRESOLVED) {
         for (size_t i = 0; i < branch_count(change->old_type); i++) {
             const struct type *branch = first_definition(branch_at(change->old_type, i));
-            const struct type *successor = table_get_pair(&draft->successors, branch, NULL);
+            const struct type *successor = successor_of(draft, branch);
             if (successor && !text_equal(successor->name.full, branch->name.full) &&
-                !table_get_pair(&draft->distrusted, branch, NULL))
+                !is_distrusted(draft, branch))
                 return branch;
         }
     }
     /* The trail leads through the current release only when that is the writer's. */
     const struct field *field = change->old_type->parent;
     for (const struct trail *trail = change->trails[BACKWARD]; trail; trail = trail->parent)
-        if (trail->field && !table_get_pair(&draft->distrusted, trail->field, NULL))
+        if (trail->field && !is_distrusted(draft, trail->field))
             return trail->field;
-    while (field && table_get_pair(&draft->distrusted, field, NULL))
+    while (field && is_distrusted(draft, field))
         field = field->record->parent;
     return field;
 }
 
-/* False if no break of the trial has a culprit that is still trusted. */
-static bool distrust_culprits(struct draft *draft, const struct comparison *trial)
+/* Makes the next draft trust none of the trial's culprits. False if it has none. */
+static bool distrust_culprits(struct draft *next, const struct draft *draft,
+                              const struct comparison *trial)
 {
     VECTOR(const void *) culprits = {0};
-    FOR_EACH (const struct change *change, trial->changes) {
-        const void *culprit =
-            (change_breaks(change) & draft->mode) && !changes_top_level_branch(change)
-                ? culprit_of(draft, change)
-                : NULL;
-        if (culprit)
-            PUSH(draft->arena, &culprits, culprit);
-    }
+    FOR_EACH (const struct change *change, trial->changes)
+        if (is_avoidable_break(change, draft->mode) && culprit_of(draft, change))
+            PUSH(draft->arena, &culprits, culprit_of(draft, change));
     FOR_EACH (const void *culprit, culprits)
-        table_add_pair(draft->arena, &draft->distrusted, culprit, NULL);
+        table_add_pair(draft->arena, &next->distrusted, culprit, NULL);
     return culprits.count > 0;
 }
 
@@ -120,221 +114,179 @@ static const char *describe_obstacle(struct arena *arena, const struct change *c
                         type_describe(arena, before), type_describe(arena, after));
 }
 
-static bool holds_back(const struct draft *draft, bool only_to_save_values)
+/* Whether Avro would not parse a step. That is then the obstacle. */
+static bool is_invalid(struct migration *migration, const struct release *step)
 {
-    FOR_EACH (const struct move *move, draft->moves)
-        if (move_holds_back(move) && (move->saves_values || !only_to_save_values))
-            return true;
-    return false;
+    struct arena *arena = migration->arena;
+    const char *flaw = NULL;
+    for (size_t i = 0; !flaw && i < step->files.count; i++) {
+        const struct schema *file = step->files.items[i];
+        const struct problem *problem = source_find_problem(file->source, PROBLEM_SCHEMA);
+        if (problem || (problem = source_find_problem(file->source, PROBLEM_JSON)))
+            flaw = problem->message;
+        FOR_EACH (const struct field *field, file->fields)
+            if (!flaw && default_is_rejected(default_judge(field, field->default_json).flaw))
+                flaw = arena_printf(arena, "no default fits `%s`", field_label(arena, field));
+    }
+    if (flaw)
+        migration->obstacle =
+            arena_printf(arena, "a step between the two would be invalid: %s", flaw);
+    return flaw != NULL;
 }
 
-static void add_step(struct planner *planner, const struct draft *draft,
+/* The target itself, unless the draft must hold a part of it back. NULL past a limit. */
+static const struct release *release_of(struct draft *draft, bool passes_as_it_is,
+                                        struct error *error)
+{
+    bool is_break = !passes_as_it_is || draft->changes_meaning;
+    FOR_EACH (const struct move *move, draft->moves)
+        if (move_holds_back(move) && (is_break || move->saves_values))
+            return render_draft(draft, error);
+    return draft->target;
+}
+
+static void add_step(struct migration *migration, const struct draft *draft,
                      const struct release *release, const struct comparison *trial)
 {
-    struct step step = {.previous = draft->current,
+    struct step step = {.number = migration->steps.count + 1,
+                        .previous = draft->current,
                         .release = release,
                         .has_other_changes = draft->has_other_changes,
-                        .breaks = all_breaks(planner, trial) & planner->request->mode};
+                        .breaks = breaks_of(migration, trial) & migration->mode};
     FOR_EACH (struct move *move, draft->moves) {
         if (release == draft->target && move_holds_back(move))
             step.has_other_changes = true;
         else
-            PUSH(planner->arena, &step.moves, move);
+            PUSH(migration->arena, &step.moves, move);
     }
-    PUSH(planner->arena, &planner->migration->steps, step);
+    PUSH(migration->arena, &migration->steps, step);
 }
 
-/* What keeps Avro from parsing a step; NULL if nothing. */
-static const char *flaw_of(const struct release *release)
+/* Adds the step after `current`, or sets the obstacle. `direct` compares that with the target. Each
+ * draft is tried against `current`, and what it breaks gets more care in the next. */
+static bool plan_step(struct migration *migration, unsigned mode, const struct release *current,
+                      struct comparison *direct)
 {
-    FOR_EACH (const struct schema *file, release->files) {
-        const struct problem *problem = source_find_problem(file->source, PROBLEM_SCHEMA);
-        if (problem || (problem = source_find_problem(file->source, PROBLEM_JSON)))
-            return problem->message;
-        FOR_EACH (const struct field *field, file->fields)
-            if (default_is_rejected(default_judge(field, field->default_json).flaw))
-                return arena_printf(file->source->arena, "no default fits `%s`",
-                                    field_label(file->source->arena, field));
-    }
-    return NULL;
-}
-
-/* Drafts the step until its moves can be deployed together. */
-static struct draft restrained_draft(const struct planner *planner, const struct release *current,
-                                     struct table distrusted)
-{
-    struct draft draft = {0};
-    do {
-        draft = (struct draft){.arena = planner->arena,
-                               .current = current,
-                               .target = planner->request->new_release,
-                               .mode = planner->mode,
-                               .is_transitive = planner->request->is_transitive,
-                               .keeps_fields = draft.keeps_fields,
-                               .keeps_values = draft.keeps_values,
-                               .distrusted = distrusted};
-        draft_step(&draft);
-    } while (draft_restrain(&draft));
-    return draft;
-}
-
-/* Adds the step after `current`, or sets the obstacle. Each draft is tried against `current`, and
- * what it breaks gets more care in the next. */
-static bool plan_step(struct planner *planner, const struct release *current,
-                      const struct comparison *direct)
-{
-    const struct change *obstacle = first_avoidable_break(planner, direct);
-    bool passes_as_it_is = !(all_breaks(planner, direct) & planner->mode);
-    struct table distrusted = {0};
-    bool lacks_default = false;
+    struct draft next = {migration->arena,
+                         current,
+                         migration->new_release,
+                         comparison_versions(direct),
+                         mode,
+                         .is_transitive = migration->transitive_days == ALL_HISTORY};
+    bool passes_as_it_is = !(breaks_of(migration, direct) & mode);
+    const struct change *obstacle = NULL;
     for (size_t i = 0; i < MOST_DRAFTS; i++) {
-        struct draft draft = restrained_draft(planner, current, distrusted);
-        draft.defines_at_first_use = lacks_default;
-        const struct release *release = draft.target;
+        struct draft draft = draft_step(next);
+        const struct release *release = release_of(&draft, passes_as_it_is, migration->error);
         const struct comparison *trial = direct;
-        if (holds_back(&draft, passes_as_it_is && !draft.changes_meaning)) {
-            if (!(release = render_draft(&draft, planner->error)) ||
-                !(release = render_defaults(&draft, release, planner->error)) ||
-                !(trial = compare(planner, current, release)))
+        if (release != draft.target) {
+            if (!release || !(trial = compare_releases(migration, current, release)))
                 return false;
+            if (is_invalid(migration, release))
+                return true;
         }
-        const char *flaw = release == draft.target ? NULL : flaw_of(release);
-        if (flaw) {
-            planner->migration->obstacle =
-                arena_printf(planner->arena, "a step between the two would be invalid: %s", flaw);
-            return true;
-        }
-        const struct change *broken = first_avoidable_break(planner, trial);
+        const struct change *broken = first_avoidable_break(trial, mode);
         if (!broken) {
-            add_step(planner, &draft, release, trial);
+            add_step(migration, &draft, release, trial);
             return true;
         }
-        obstacle = i == 0 ? broken : obstacle;
-        if (!lacks_default && is_about_default(broken))
-            lacks_default = true;
-        else if (!distrust_culprits(&draft, trial))
+        obstacle = obstacle ? obstacle : broken;
+        if (!next.defines_at_first_use && is_about_default(broken))
+            next.defines_at_first_use = true;
+        else if (!distrust_culprits(&next, &draft, trial))
             break;
-        distrusted = draft.distrusted;
     }
-    planner->migration->obstacle = describe_obstacle(planner->arena, obstacle);
+    migration->obstacle = describe_obstacle(migration->arena, obstacle);
     return true;
 }
 
-/* Sets the steps, or else the obstacle. */
-static bool plan_steps(struct planner *planner)
+/* Sets the steps with their rollouts, or else the obstacle. */
+static bool plan_steps(struct migration *migration, unsigned mode)
 {
-    struct migration *migration = planner->migration;
-    const struct release *current = planner->request->old_release;
-    const struct release *target = planner->request->new_release;
+    step_list *steps = &migration->steps;
+    const struct release *current = migration->old_release;
     const struct change *last_break = NULL;
-    migration->steps.count = 0;
+    steps->count = 0;
     migration->obstacle = NULL;
-    while (current != target || migration->steps.count == 0) {
-        const struct comparison *direct = compare(planner, current, target);
+    do {
+        struct comparison *direct = compare_releases(migration, current, migration->new_release);
         if (!direct)
             return false;
-        const struct change *broken = first_avoidable_break(planner, direct);
+        const struct change *broken = first_avoidable_break(direct, mode);
         last_break = broken ? broken : last_break;
-        if (migration->steps.count == MOST_STEPS)
-            migration->obstacle =
-                last_break ? describe_obstacle(planner->arena, last_break) : "the steps never end";
-        else if (!plan_step(planner, current, direct))
+        if (steps->count == MOST_STEPS)
+            migration->obstacle = last_break ? describe_obstacle(migration->arena, last_break)
+                                             : "the steps never end";
+        else if (!plan_step(migration, mode, current, direct))
             return false;
-        if (migration->obstacle) {
-            migration->steps.count = 0;
-            break;
-        }
-        current = migration->steps.items[migration->steps.count - 1].release;
-    }
-    return true;
-}
+        if (migration->obstacle)
+            return true;
+        current = steps->items[steps->count - 1].release;
+    } while (current != migration->new_release);
 
-/* Gives each step its rollout, if there are safe ones. */
-static bool roll_out(const struct planner *planner, struct step *steps, size_t count, bool *is_safe)
-{
-    const struct migration_request *request = planner->request;
-    const struct schema *versions[MOST_VERSIONS] = {request->old_release->files.items[0]};
-    for (size_t i = 0; i < count; i++)
-        versions[i + 1] = steps[i].release->files.items[0];
-    const struct simulation *simulation = simulation_start(
-        planner->arena, versions, count + 1, request->is_list_of_types, planner->error);
-    const struct rollout *rollouts = simulation ? rollouts_find(simulation) : NULL;
-    for (size_t i = 0; rollouts && i < count; i++)
-        steps[i].rollout = rollouts[i];
-    *is_safe = rollouts != NULL;
+    const struct simulation *simulation = simulation_start(migration, *steps);
+    if (simulation && !rollouts_find(simulation))
+        migration->obstacle = "whoever deploys first, a consumer would lose a value; plan the "
+                              "changes one at a time";
     return simulation != NULL;
 }
 
-static bool plan_safe_steps(struct planner *planner)
+static bool find_shortcut(struct migration *migration)
 {
-    struct migration *migration = planner->migration;
-    bool is_safe = false;
-    if (!plan_steps(planner) ||
-        !roll_out(planner, migration->steps.items, migration->steps.count, &is_safe))
-        return false;
-    if (!is_safe) {
-        migration->steps.count = 0;
-        migration->obstacle = "whoever deploys first, a consumer would lose a value; plan the "
-                              "changes one at a time";
-    }
-    return true;
-}
-
-static bool find_shortcut(struct planner *planner)
-{
-    const struct migration_request *request = planner->request;
-    struct migration *migration = planner->migration;
-    const struct comparison *direct = compare(planner, request->old_release, request->new_release);
+    struct step *step = NEW(migration->arena, struct step);
+    *step =
+        (struct step){1, migration->old_release, migration->new_release, .needs_acceptance = true};
+    const struct comparison *direct = compare_releases(migration, step->previous, step->release);
     if (!direct)
         return false;
-    struct step *step = NEW(planner->arena, struct step);
-    *step = (struct step){.previous = request->old_release,
-                          .release = request->new_release,
-                          .breaks = all_breaks(planner, direct) & request->mode};
+    step->breaks = breaks_of(migration, direct) & migration->mode;
     migration->passes_at_once = !step->breaks && direct->roots.gone.count == 0;
-    bool is_safe = false;
-    if (step->breaks && migration->steps.count != 1 && !roll_out(planner, step, 1, &is_safe))
-        return false;
-    migration->shortcut = is_safe ? step : NULL;
-    for (size_t i = 0; is_safe && !migration->new_branch && i < direct->changes.count; i++) {
-        const struct change *change = direct->changes.items[i];
-        if (change->kind == CHANGE_BRANCH_ADDED && type_is_named(change->branch) &&
-            !changes_top_level_branch(change))
+    if (!step->breaks || migration->steps.count == 1)
+        return true;
+    FOR_EACH (const struct change *change, direct->changes)
+        if (!migration->new_branch && change->kind == CHANGE_BRANCH_ADDED &&
+            type_is_named(change->branch) && !changes_top_level_branch(change))
             migration->new_branch = change->branch;
-    }
-    return true;
+    const struct simulation *simulation = simulation_start(migration, (step_list){step, 1, 1});
+    if (simulation && rollouts_find(simulation))
+        migration->shortcut = step;
+    return simulation != NULL;
 }
 
 /* A weaker mode allows steps that no order of deployment makes safe. Those of the full mode pass
  * under any. */
-bool migration_plan(struct arena *arena, const struct migration_request *request,
-                    struct migration *migration, struct error *error)
+bool migration_plan(struct migration *migration)
 {
-    *migration = (struct migration){0};
-    struct planner planner = {arena, request, request->mode, migration, error};
-    if (!plan_safe_steps(&planner))
+    if (!plan_steps(migration, migration->mode))
         return false;
-    if (migration->obstacle && planner.mode != BREAKS_BOTH) {
-        planner.mode = BREAKS_BOTH;
-        if (!plan_safe_steps(&planner))
-            return false;
-    }
-    return find_shortcut(&planner);
+    if (migration->obstacle && migration->mode != BREAKS_BOTH &&
+        !plan_steps(migration, BREAKS_BOTH))
+        return false;
+    if (migration->obstacle)
+        migration->steps.count = 0;
+    return find_shortcut(migration);
 }
 
-void migration_cut(struct migration *migration, size_t count)
+struct migration *migration_make(struct arena *arena, const struct plan *plan, struct error *error)
 {
-    migration->steps.count = count;
-    if (count > 0) {
-        struct rollout *last = &migration->steps.items[count - 1].rollout;
-        last->actions.count = last->own_count;
-    }
-}
-
-bool step_needs_acceptance(const struct step *step)
-{
-    FOR_EACH (struct finding *finding, step->findings)
-        if (finding->severity == SEVERITY_ERROR)
-            return true;
-    return false;
+    const struct job *job = &plan->jobs.items[0];
+    const struct policy *policy = job->document->policy;
+    struct migration *migration = NEW(arena, struct migration);
+    *migration = (struct migration){.arena = arena,
+                                    .error = error,
+                                    .mode = policy->mode,
+                                    .transitive_days = policy->transitive_days,
+                                    .is_list_of_types =
+                                        globs_cover(&policy->config->shared, job->document->path),
+                                    .subject = job->olds.items[0].document->file->subject,
+                                    .check_arguments = ""};
+    struct topic_source topic = document_topic(arena, job->document, policy->options->topic);
+    if (!migration->subject && topic.name)
+        migration->subject =
+            arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value");
+    if (!migration_gather(migration, plan) || !migration_plan(migration) ||
+        !migration_review(migration, plan))
+        return NULL;
+    migration_describe(migration);
+    return migration;
 }

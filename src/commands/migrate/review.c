@@ -1,11 +1,12 @@
-#include "commands/migrate/migrate.h"
+/* Asks what `check` will say of each step when it is released. */
+#include "commands/migrate/draft.h"
 
 struct reviewer {
     struct arena *arena;
+    struct migration *migration;
     const struct plan *plan;
-    const struct migration_request *request;
-    version_list released; /* the steps so far, the nearest first, and then the old versions */
-    struct error *error;
+    struct step *step;
+    version_list released; /* the steps before it, the nearest first, and then the old versions */
     struct table told; /* the findings about readers that an earlier step has, by their messages */
 };
 
@@ -20,156 +21,127 @@ bool finding_is_break(const struct finding *finding)
            judges_changes(finding->rule);
 }
 
-/* The new side's document of a file, with the text that the step gives it. */
-static const struct document *step_document(struct reviewer *reviewer, const struct step *step,
-                                            size_t index)
-{
-    const struct source *source = step->release->files.items[index]->source;
-    const struct document *document = snapshot_find(reviewer->plan->snapshot, source->path);
-    if (bytes_equal(source->text, reviewer->request->new_release->files.items[index]->source->text))
-        return document;
-    struct encoding encoding = encoding_decode(reviewer->arena, document->saved).encoding;
-    struct bytes text = encoding_encode(reviewer->arena, encoding, source_written_text(source));
-    return document_edited(reviewer->arena, document, text, reviewer->error);
-}
+/* ---- The step's files. */
 
-/* The file of a shared type in another version, which may lie in another folder. */
-static const struct document *counterpart_in(struct version version,
+/* What the previous release has in place of a new document. A shared type's file may lie in another
+ * folder there. */
+static const struct document *predecessor_of(const struct reviewer *reviewer,
                                              const struct document *document)
 {
-    const struct document *same = snapshot_find(version.snapshot, document->path);
-    const string_list *names = &document->outline.defines;
-    return same || names->count == 0
-               ? same
-               : nearest_definer(version.snapshot, version.document, names->items[0]);
-}
-
-/* The first step starts from the work tree, which holds the new schema, and also lists what it
- * changes of the old one. Each later step starts from the one before. */
-static bool is_changed(const struct reviewer *reviewer, const struct document *document,
-                       bool is_first)
-{
     struct version previous = reviewer->released.items[0];
-    const struct document *newest = snapshot_find(reviewer->plan->snapshot, document->path);
-    const struct document *before = newest == reviewer->plan->jobs.items[0].document
-                                        ? previous.document
-                                        : counterpart_in(previous, document);
-    if (is_first)
-        return document != newest || !before || !is_same_text(before->text, document->text);
-    return !bytes_equal(before->text, document->text);
+    if (document == reviewer->plan->jobs.items[0].document)
+        return previous.document;
+    const struct document *same = snapshot_find(previous.snapshot, document->path);
+    if (same || document->outline.defines.count == 0)
+        return same;
+    return nearest_definer(previous.snapshot, previous.document,
+                           document->outline.defines.items[0]);
 }
 
-static bool make_documents(struct reviewer *reviewer, struct step *step, bool is_first,
-                           document_list *documents)
+/* The new side's document of a file, with the text that the step gives it. NULL past a limit. */
+static const struct document *add_file(struct reviewer *reviewer, const struct source *source)
 {
     struct arena *arena = reviewer->arena;
-    for (size_t i = 0; i < step->release->files.count; i++) {
-        const struct document *document = step_document(reviewer, step, i);
-        if (!document)
-            return false;
-        PUSH(arena, documents, document);
-        bool is_edited = document != snapshot_find(reviewer->plan->snapshot, document->path);
-        if (is_changed(reviewer, document, is_first) || step->release->files.count == 1)
-            PUSH(arena, &step->files,
-                 (struct step_file){.path = document->path,
-                                    .replaces = document->name,
-                                    .content = is_edited ? document->text : document->saved});
+    struct step *step = reviewer->step;
+    const struct schema *target =
+        table_get(&reviewer->migration->new_release->by_path, source->path);
+    const struct document *newest = snapshot_find(reviewer->plan->snapshot, source->path);
+    const struct document *document = newest;
+    struct bytes content = newest->saved;
+    if (!bytes_equal(source->text, target->source->text)) {
+        struct encoding encoding = encoding_decode(arena, newest->saved).encoding;
+        content = encoding_encode(arena, encoding, source_written_text(source));
+        if (!(document = document_edited(arena, newest, content, reviewer->migration->error)))
+            return NULL;
     }
-    return true;
+    /* The first step starts from the work tree, which holds the new schema, and also lists what it
+     * changes of the old one. Each later step starts from the one before. */
+    const struct document *before = predecessor_of(reviewer, newest);
+    bool is_changed = step->number == 1 ? document != newest || !before ||
+                                              !is_same_text(before->text, newest->text)
+                                        : !bytes_equal(before->text, document->text);
+    if (is_changed || step->release->files.count == 1)
+        PUSH(arena, &step->files, (struct step_file){newest, content, NULL});
+    return document;
 }
 
+/* ---- The step's job. */
+
 /* Within a window of days, `check` holds a step back until the earlier ones no longer count. */
-static void choose_olds(const struct reviewer *reviewer, struct job *job, bool is_first)
+static void choose_olds(const struct reviewer *reviewer, struct job *job)
 {
-    bool has_window = job->document->policy->transitive_days > 0;
+    bool is_first = reviewer->step->number == 1;
+    int32_t days = reviewer->migration->transitive_days;
     job->links.count = 0;
-    if (reviewer->request->is_transitive)
+    if (days == ALL_HISTORY)
         job->olds = reviewer->released;
-    else if (has_window || !is_first)
+    else if (days > 0 || !is_first)
         job->olds = (version_list){reviewer->released.items, 1, 1};
     if (is_first)
         return;
-    struct job given = *job;
     job->rivals.count = job->rivals.capacity = 0;
     for (size_t i = job->olds.count; i < reviewer->released.count; i++)
         PUSH(reviewer->arena, &job->rivals, (struct rival){.version = reviewer->released.items[i]});
-    FOR_EACH_AT (const struct rival *rival, given.rivals)
-        if (!rival->branch)
-            PUSH(reviewer->arena, &job->rivals, *rival);
+    FOR_EACH (struct rival rival, reviewer->plan->jobs.items[0].rivals)
+        if (!rival.branch)
+            PUSH(reviewer->arena, &job->rivals, rival);
+}
+
+static bool drops(const struct release *before, const struct release *after, const char *name)
+{
+    return name && release_type(before, name) && !release_type(after, name);
 }
 
 /* A subject ends in the step that drops its root, if one does; else in the first. */
-static ending_list endings_in(const struct reviewer *reviewer, const struct step *step,
-                              bool is_first)
+static ending_list endings_in_step(const struct reviewer *reviewer)
 {
-    const ending_list *all = &reviewer->plan->jobs.items[0].endings;
+    const struct migration *migration = reviewer->migration;
+    const struct step *step = reviewer->step;
     ending_list endings = {0};
-    FOR_EACH_AT (const struct ending *ending, *all) {
-        const char *name = ending->name;
-        bool is_dropped = name && release_type(reviewer->request->old_release, name) &&
-                          !release_type(reviewer->request->new_release, name);
-        if (is_dropped ? release_type(step->previous, name) && !release_type(step->release, name)
-                       : is_first)
-            PUSH(reviewer->arena, &endings, *ending);
-    }
+    FOR_EACH (struct ending ending, reviewer->plan->jobs.items[0].endings)
+        if (drops(migration->old_release, migration->new_release, ending.name)
+                ? drops(step->previous, step->release, ending.name)
+                : step->number == 1)
+            PUSH(reviewer->arena, &endings, ending);
     return endings;
 }
 
-/* The planner leaves a step no break but in the top-level branches, which its rollout deals with.
+static struct plan plan_of_step(const struct reviewer *reviewer, document_list documents)
+{
+    struct plan plan = plan_replace(reviewer->arena, reviewer->plan, documents);
+    struct job *job = &plan.jobs.items[0];
+    plan.released = reviewer->released.items[0].snapshot;
+    job->kind = JOB_TOUCHED;
+    job->endings = endings_in_step(reviewer);
+    choose_olds(reviewer, job);
+
+    /* Only the writer's side of each subscription is under review. */
+    plan.subscriptions.count = plan.subscriptions.capacity = 0;
+    FOR_EACH (struct subscription subscription, reviewer->plan->subscriptions) {
+        subscription.released = subscription.reader;
+        subscription.is_examined = false;
+        PUSH(reviewer->arena, &plan.subscriptions, subscription);
+    }
+    return plan;
+}
+
+/* That job's comparison covers the types of other files, but their history takes jobs of their own.
  */
-static bool is_made_safe(const struct step *step, const struct finding *finding)
+static struct plan plan_of_shared_files(const struct reviewer *reviewer, const struct plan *own)
 {
-    static const char *const ids[] = {"union-branch-added", "union-branch-removed",
-                                      "schema-deleted", NULL};
-    return step->breaks && text_is_among(finding->rule_id, ids) &&
-           (!finding->path || !*finding->path);
-}
-
-/* What the old version already had, or any schema without a topic has, is no news. */
-static void sort_findings(struct arena *arena, const finding_list *findings, struct step *step,
-                          finding_list *blockers)
-{
-    FOR_EACH (struct finding *finding, *findings) {
-        bool is_about_change = !finding->rule->on_unreadable && !finding->rule->on_deletion &&
-                               judges_changes(finding->rule);
-        if (finding->severity == SEVERITY_ERROR &&
-            (finding->rule->is_fatal || (is_about_change && !is_made_safe(step, finding))))
-            PUSH(arena, blockers, finding);
-        else if (finding->severity >= SEVERITY_WARNING && !finding->is_inherited &&
-                 !finding->rule->on_topicless && !finding->rule->on_misreading)
-            PUSH(arena, &step->findings, finding);
-    }
-}
-
-/* A step's readers are compared with the old version, so each later step repeats its findings. The
- * plan may also have the readers of schemas that are no part of this migration. */
-static void take_reader_findings(struct reviewer *reviewer, const finding_list *findings,
-                                 struct step *step)
-{
-    struct arena *arena = reviewer->arena;
-    FOR_EACH (struct finding *finding, *findings) {
-        bool is_own = false;
-        FOR_EACH (const struct schema *file, step->release->files)
-            is_own |= text_equal(file->source->path, finding->place.path);
-        if (!finding->rule->on_misreading || finding->is_inherited || !is_own ||
-            !table_add(arena, &reviewer->told, finding->message))
-            continue;
-        FOR_EACH (const char *consumer, finding->consumers)
-            PUSH(arena, &step->awaited, consumer);
-        if (finding->severity == SEVERITY_ERROR)
-            PUSH(arena, &step->holds, finding);
-    }
-}
-
-/* Only the writer's side of each subscription is under review. */
-static struct plan with_readers_as_they_are(struct arena *arena, struct plan plan)
-{
-    const struct subscription *given = plan.subscriptions.items;
-    plan.subscriptions.items = NEW_ARRAY(arena, struct subscription, plan.subscriptions.count);
-    for (size_t i = 0; i < plan.subscriptions.count; i++) {
-        plan.subscriptions.items[i] = given[i];
-        plan.subscriptions.items[i].released = given[i].reader;
-        plan.subscriptions.items[i].is_examined = false;
+    struct plan plan = {.snapshot = own->snapshot, .released = own->released};
+    FOR_EACH_AT (const struct step_file *file, reviewer->step->files) {
+        struct job job = {.document = snapshot_find(plan.snapshot, file->document->path)};
+        FOR_EACH_AT (const struct version *released, reviewer->released) {
+            struct version version = {released->snapshot,
+                                      snapshot_find(released->snapshot, job.document->path)};
+            if (version.document && released == reviewer->released.items)
+                PUSH(reviewer->arena, &job.olds, version);
+            else if (version.document)
+                PUSH(reviewer->arena, &job.rivals, (struct rival){.version = version});
+        }
+        if (job.olds.count > 0 && job.document != own->jobs.items[0].document)
+            PUSH(reviewer->arena, &plan.jobs, job);
     }
     return plan;
 }
@@ -180,91 +152,110 @@ static bool looks_at_history(const struct rule *rule)
            !rule->on_deletion;
 }
 
-/* The job's comparison covers the types of other files, but their history takes jobs of their own.
- */
-static bool review_shared_files(struct reviewer *reviewer, struct plan plan, struct step *step)
+/* ---- The step's findings. */
+
+static bool is_blocker(const struct step *step, const struct finding *finding)
+{
+    /* The planner leaves a step no break but in the top-level branches, which its rollout deals
+     * with. */
+    static const char *const branch_rules[] = {"union-branch-added", "union-branch-removed",
+                                               "schema-deleted", NULL};
+    const struct rule *rule = finding->rule;
+    bool is_made_safe = step->breaks && text_is_among(finding->rule_id, branch_rules) &&
+                        (!finding->path || !*finding->path);
+    bool is_about_change = judges_changes(rule) && !rule->on_unreadable && !rule->on_deletion;
+    return finding->severity == SEVERITY_ERROR &&
+           (rule->is_fatal || (is_about_change && !is_made_safe));
+}
+
+/* A step's readers are compared with the old version, so each later step repeats its findings. The
+ * plan may also have the readers of schemas that are no part of this migration. */
+static void take_reader_finding(struct reviewer *reviewer, struct finding *finding)
+{
+    struct step *step = reviewer->step;
+    if (!table_get(&step->release->by_path, finding->place.path) ||
+        !table_add(reviewer->arena, &reviewer->told, finding->message))
+        return;
+    FOR_EACH (const char *consumer, finding->consumers)
+        PUSH(reviewer->arena, &step->awaited, consumer);
+    if (finding->severity == SEVERITY_ERROR)
+        PUSH(reviewer->arena, &step->holds, finding);
+}
+
+/* What the old version already had, or any schema without a topic has, is no news. */
+static void take_finding(struct reviewer *reviewer, struct finding *finding)
+{
+    if (is_blocker(reviewer->step, finding))
+        PUSH(reviewer->arena, &reviewer->migration->blockers, finding);
+    else if (finding->is_inherited || finding->rule->on_topicless)
+        return;
+    else if (finding->rule->on_misreading)
+        take_reader_finding(reviewer, finding);
+    else if (finding->severity >= SEVERITY_WARNING)
+        PUSH(reviewer->arena, &reviewer->step->findings, finding);
+}
+
+static bool review_step(struct reviewer *reviewer)
 {
     struct arena *arena = reviewer->arena;
-    const struct document *own = plan.jobs.items[0].document;
-    plan = (struct plan){.snapshot = plan.snapshot, .released = plan.released};
-    FOR_EACH_AT (const struct step_file *file, step->files) {
-        struct job job = {.document = snapshot_find(plan.snapshot, file->path)};
-        for (size_t j = 0; job.document != own && j < reviewer->released.count; j++) {
-            const struct snapshot *snapshot = reviewer->released.items[j].snapshot;
-            struct version version = {snapshot, snapshot_find(snapshot, job.document->path)};
-            if (version.document && j == 0)
-                PUSH(arena, &job.olds, version);
-            else if (version.document)
-                PUSH(arena, &job.rivals, (struct rival){.version = version});
-        }
-        if (job.olds.count > 0)
-            PUSH(arena, &plan.jobs, job);
+    struct step *step = reviewer->step;
+    document_list documents = {0};
+    FOR_EACH (const struct schema *file, step->release->files) {
+        const struct document *document = add_file(reviewer, file->source);
+        if (!document)
+            return false;
+        PUSH(arena, &documents, document);
     }
-    struct analysis analysis;
-    if (!analyse(arena, &plan, (struct analysis_request){.is_wanted = looks_at_history}, &analysis,
-                 reviewer->error))
+    struct plan plan = plan_of_step(reviewer, documents);
+    struct plan shared = plan_of_shared_files(reviewer, &plan);
+    struct analysis analysis, shared_analysis;
+    struct error *error = reviewer->migration->error;
+    if (!analyse(arena, &plan, (struct analysis_request){0}, &analysis, error) ||
+        !analyse(arena, &shared, (struct analysis_request){.is_wanted = looks_at_history},
+                 &shared_analysis, error))
         return false;
     finding_list findings = outcome_of(arena, &plan, &analysis, (finding_list){0}).findings;
     FOR_EACH (struct finding *finding, findings)
+        take_finding(reviewer, finding);
+    findings = outcome_of(arena, &shared, &shared_analysis, (finding_list){0}).findings;
+    FOR_EACH (struct finding *finding, findings)
         PUSH(arena, &step->findings, finding);
-    return true;
-}
-
-static bool review_step(struct reviewer *reviewer, struct step *step, bool is_first,
-                        finding_list *blockers)
-{
-    struct arena *arena = reviewer->arena;
-    document_list documents = {0};
-    if (!make_documents(reviewer, step, is_first, &documents))
-        return false;
-    struct plan plan =
-        with_readers_as_they_are(arena, plan_replace(arena, reviewer->plan, documents));
-    struct job *job = &plan.jobs.items[0];
-    job->kind = JOB_TOUCHED;
-    plan.released = reviewer->released.items[0].snapshot;
-    choose_olds(reviewer, job, is_first);
-    job->endings = endings_in(reviewer, step, is_first);
-
-    struct analysis analysis;
-    if (!analyse(arena, &plan, (struct analysis_request){0}, &analysis, reviewer->error))
-        return false;
-    struct outcome outcome = outcome_of(arena, &plan, &analysis, (finding_list){0});
-    sort_findings(arena, &outcome.findings, step, blockers);
-    take_reader_findings(reviewer, &outcome.findings, step);
-    if (!review_shared_files(reviewer, plan, step))
-        return false;
+    FOR_EACH (const struct finding *finding, step->findings)
+        step->needs_acceptance |= finding->severity == SEVERITY_ERROR;
 
     version_list released = {0};
-    PUSH(arena, &released, (struct version){plan.snapshot, job->document});
-    FOR_EACH_AT (const struct version *version, reviewer->released)
-        PUSH(arena, &released, *version);
+    PUSH(arena, &released, (struct version){plan.snapshot, plan.jobs.items[0].document});
+    FOR_EACH (struct version version, reviewer->released)
+        PUSH(arena, &released, version);
     reviewer->released = released;
     return true;
 }
 
-bool migration_review(struct arena *arena, const struct plan *plan,
-                      const struct migration_request *request, struct migration *migration,
-                      struct error *error)
+bool migration_review(struct migration *migration, const struct plan *plan)
 {
-    struct reviewer reviewer = {arena, plan, request, plan->jobs.items[0].olds, .error = error};
-    for (size_t i = 0; i < migration->steps.count; i++) {
-        if (!review_step(&reviewer, &migration->steps.items[i], i == 0, &migration->blockers))
+    struct reviewer reviewer = {migration->arena, migration, plan,
+                                .released = plan->jobs.items[0].olds};
+    FOR_EACH_AT (struct step *step, migration->steps) {
+        reviewer.step = step;
+        if (!review_step(&reviewer))
             return false;
         if (migration->blockers.count > 0)
-            migration_cut(migration, i);
+            migration->steps.count = step->number - 1;
     }
     string_list awaited = {0};
     for (size_t i = migration->steps.count; i-- > 0;) {
-        string_list *own = &migration->steps.items[i].awaited;
-        for (size_t j = 0; j < awaited.count; j++)
-            PUSH(arena, own, awaited.items[j]);
-        sort_without_repeats(own);
-        awaited = *own;
+        struct step *step = &migration->steps.items[i];
+        if (step->number == migration->steps.count)
+            step->rollout.count = step->own_actions;
+        FOR_EACH (const char *consumer, awaited)
+            PUSH(migration->arena, &step->awaited, consumer);
+        sort_without_repeats(&step->awaited);
+        awaited = step->awaited;
     }
     if (migration->shortcut)
         migration->shortcut->awaited = awaited;
     /* No order of upgrades avoids what stops even a compatible step, as a changed key does. */
-    if (migration->blockers.count > 0 && !request->is_transitive)
+    if (migration->blockers.count > 0 && migration->transitive_days != ALL_HISTORY)
         migration->shortcut = NULL;
     return true;
 }

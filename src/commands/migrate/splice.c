@@ -1,3 +1,4 @@
+/* Edits that follow a file's layout, and bring in text from another version. */
 #include "commands/migrate/draft.h"
 
 #include "syntax/json/json.h"
@@ -6,6 +7,11 @@
 enum {
     LONGEST_LINE = 4096
 };
+
+struct editor editor_of(struct arena *arena, const struct schema *file)
+{
+    return (struct editor){arena, file->source, NEW(arena, edit_list)};
+}
 
 void splice_member(const struct editor *editor, const struct node *object, const char *key,
                    const char *value, const char *after)
@@ -45,39 +51,34 @@ static const char *indentation_at(struct arena *arena, const struct source *sour
     return arena_copy(arena, text + start, strspn(text + start, " \t"));
 }
 
-/* Lines after the first lose the indentation `from`, and gain `to`. */
-static const char *reindent(const struct editor *editor, const char *text, const char *from,
-                            const char *to)
+/* The clipping's text, whose lines after the first exchange their own indentation for this. */
+static const char *reindent(const struct editor *editor, const struct clipping *clipping,
+                            const char *text, const char *indentation)
 {
     if (!strchr(text, '\n'))
         return text;
+    const char *own = indentation_at(editor->arena, clipping->source, clipping->value->span.start);
     struct bytes whole = editor->source->text;
     bool has_returns =
         memchr(whole.data, '\r', whole.length < LONGEST_LINE ? whole.length : LONGEST_LINE);
-    const char *line_end = has_returns ? "\r\n" : "\n";
     struct buffer result = {.arena = editor->arena};
     for (const char *end; (end = strchr(text, '\n'));) {
         buffer_append(&result, text, (size_t)(end - text) - (end > text && end[-1] == '\r'));
-        buffer_puts(&result, line_end);
+        buffer_puts(&result, has_returns ? "\r\n" : "\n");
         text = end + 1;
-        if (text_starts_with(text, from) && !is_one_of(*text, "\r\n")) {
-            buffer_puts(&result, to);
-            text += strlen(from);
+        if (text_starts_with(text, own) && !is_one_of(*text, "\r\n")) {
+            buffer_puts(&result, indentation);
+            text += strlen(own);
         }
     }
     buffer_puts(&result, text);
     return buffer_text(&result);
 }
 
-static const char *own_indentation(struct arena *arena, const struct clipping *clipping)
-{
-    return indentation_at(arena, clipping->source, clipping->value->span.start);
-}
-
 const char *splice_fit(const struct editor *editor, const struct node *node,
                        const struct clipping *clipping)
 {
-    return reindent(editor, clipping->text, own_indentation(editor->arena, clipping),
+    return reindent(editor, clipping, clipping->text,
                     indentation_at(editor->arena, editor->source, node->span.start));
 }
 
@@ -144,14 +145,13 @@ void splice_items(const struct editor *editor, const struct node *array,
         is_tall ? gap + strspn(gap, "\r\n") : indentation_at(arena, editor->source, place);
     struct buffer items = {.arena = arena};
     const char *comment = "";
-    for (size_t i = 0; i < clippings->count; i++) {
-        const struct clipping *clipping = &clippings->items[i];
-        if (i > 0)
+    FOR_EACH_AT (const struct clipping *clipping, *clippings) {
+        if (clipping > clippings->items)
             buffer_printf(&items, ",%s%s", comment, gap);
         const char *text =
             arena_printf(arena, "%s%s", clipping->container ? comments_before(arena, clipping) : "",
                          clipping->text);
-        buffer_puts(&items, reindent(editor, text, own_indentation(arena, clipping), indentation));
+        buffer_puts(&items, reindent(editor, clipping, text, indentation));
         comment = is_tall && clipping->container ? comment_after(arena, clipping) : "";
     }
     edit_add_child(editor, array, previous, NULL, buffer_text(&items));
@@ -162,35 +162,12 @@ void splice_items(const struct editor *editor, const struct node *array,
         edit_insert(editor, offset, comment);
 }
 
-/* Insertions at one place keep the order in which they were made. */
-static int compare_edits(const void *left, const void *right)
-{
-    const struct edit *one = *(const struct edit *const *)left;
-    const struct edit *other = *(const struct edit *const *)right;
-    if (one->span.start != other->span.start)
-        return compare_sizes(one->span.start, other->span.start);
-    if (one->span.end != other->span.end)
-        return compare_sizes(one->span.end, other->span.end);
-    return (one > other) - (one < other);
-}
-
 const char *splice_result(const struct editor *editor, struct span span)
 {
-    VECTOR(const struct edit *) ordered = {0};
-    FOR_EACH_AT (const struct edit *edit, *editor->edits)
-        PUSH(editor->arena, &ordered, edit);
-    SORT(&ordered, compare_edits);
-
-    edit_list shifted = {0};
-    uint32_t reached = span.start;
-    for (size_t i = 0; i < ordered.count; i++) {
-        struct edit edit = *ordered.items[i];
-        if (edit.span.start < reached)
-            return NULL;
-        reached = edit.span.end;
-        edit.span = (struct span){edit.span.start - span.start, edit.span.end - span.start};
-        PUSH(editor->arena, &shifted, edit);
-    }
+    if (!edits_sort(editor->arena, editor->edits))
+        return NULL;
+    FOR_EACH_AT (struct edit *edit, *editor->edits)
+        edit->span = (struct span){edit->span.start - span.start, edit->span.end - span.start};
     struct bytes part = {editor->source->text.data + span.start, span.end - span.start};
-    return edits_apply(editor->arena, part, &shifted).data;
+    return edits_apply(editor->arena, part, editor->edits).data;
 }

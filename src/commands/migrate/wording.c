@@ -124,6 +124,24 @@ static const struct wording wordings[MOVE_KIND_COUNT] = {
          .note = {.one = "With no default, an enum's next new symbol takes 2 releases."}},
 };
 
+static const struct forms caveats[CAVEAT_COUNT] = {
+    [CAVEAT_GUESS] = {"The rename is a guess. If `$o` is another value than `$b`, plan the "
+                      "addition first, and then the removal.",
+                      "The renames are guesses. If a new field is another value than the old, plan "
+                      "its addition first, and then the removal."},
+    [CAVEAT_FOR_NOW] = {"A later step drops that default again.",
+                        "A later step drops those defaults again."},
+    [CAVEAT_DEFAULTED] = {"A consumer that misses this step would read $s as `$v`, with no error.",
+                          "A consumer that misses this step would read each new symbol as its "
+                          "enum's default, with no error."},
+    [CAVEAT_NO_UNKNOWN] =
+        {"The lasting way is to give `$n` the symbol `UNKNOWN` as its default in the new schema, "
+         "and plan again: later symbols then take 1 release, and never read as a real one.",
+         "The lasting way is to give each enum the symbol `UNKNOWN` as its default in the new "
+         "schema, and plan again: later symbols then take 1 release, and never read as a real "
+         "one."},
+};
+
 static const char *meaning_of(struct arena *arena, char letter, const struct move *move)
 {
     const char *last_part = move->is_of_type ? move->name : text_after_last(move->name, '.');
@@ -170,17 +188,15 @@ static const char *fill_form(struct arena *arena, const char *form, const struct
     return buffer_text(&text);
 }
 
-/* "a, b and c", or "a, b, c and 7 more". */
-static const char *join(struct arena *arena, const string_list *phrases)
+/* "a, b and c", or, if there are more than `most`, "a, b, c and 7 more". */
+static const char *join(struct arena *arena, const string_list *phrases, size_t most)
 {
     struct buffer text = {.arena = arena};
-    size_t shown = phrases->count > MOST_LISTED ? MOST_LISTED - 1 : phrases->count;
-    for (size_t i = 0; i < shown; i++)
-        buffer_printf(&text, "%s%s",
-                      i == 0                    ? ""
-                      : i + 1 == phrases->count ? " and "
-                                                : ", ",
-                      phrases->items[i]);
+    size_t shown = phrases->count > most ? most - 1 : phrases->count;
+    for (size_t i = 0; i < shown; i++) {
+        const char *separator = i + 1 == phrases->count ? " and " : ", ";
+        buffer_printf(&text, "%s%s", i > 0 ? separator : "", phrases->items[i]);
+    }
     if (shown < phrases->count)
         buffer_printf(&text, " and %zu more", phrases->count - shown);
     return buffer_text(&text);
@@ -197,7 +213,8 @@ static void say(struct arena *arena, string_list *sentences, struct forms forms,
     FOR_EACH (struct move *move, *moves)
         PUSH(arena, &items, fill_form(arena, item ? item : "`$n`", move, ""));
     const char *form = moves->count > 1 && forms.several ? forms.several : forms.one;
-    const char *sentence = fill_form(arena, form, moves->items[0], join(arena, &items));
+    const char *sentence =
+        fill_form(arena, form, moves->items[0], join(arena, &items, MOST_LISTED));
     if (!string_list_has(sentences, sentence))
         PUSH(arena, sentences, sentence);
 }
@@ -214,141 +231,170 @@ static move_list moves_of_kind(struct arena *arena, const struct step *step, enu
 
 /* ---- A rollout. */
 
-/* "`a` and `b`"; NULL for none. */
-static const char *field_names(struct arena *arena, const struct release *release,
-                               const field_list *fields)
+static void add_quoted(struct arena *arena, string_list *names, const char *name)
 {
-    string_list names = {0};
-    FOR_EACH (const struct field *field, *fields) {
-        const char *label = plan_label(arena, release, field->record, field->name);
-        PUSH(arena, &names, arena_printf(arena, "`%s`", text_clip(arena, label)));
-    }
-    return names.count > 0 ? join(arena, &names) : NULL;
+    PUSH(arena, names, arena_printf(arena, "`%s`", text_clip(arena, name)));
 }
 
-/* The symbols and branches of the moves of two kinds; NULL for none. Nobody sends UNKNOWN. */
-static const char *value_names(struct arena *arena, const struct step *step, enum move_kind one,
-                               enum move_kind other)
+/* Adds "fill `a` and `b`", unless there are no fields. */
+static void add_fields_clause(struct arena *arena, string_list *clauses, const char *verb,
+                              const struct release *release, field_list fields)
+{
+    string_list names = {0};
+    FOR_EACH (const struct field *field, fields)
+        add_quoted(arena, &names, plan_label(arena, release, field->record, field->name));
+    if (names.count > 0)
+        PUSH(arena, clauses, arena_printf(arena, "%s %s", verb, join(arena, &names, MOST_LISTED)));
+}
+
+/* The same for the symbols and branches of the moves of two kinds. Nobody sends UNKNOWN. */
+static void add_values_clause(struct arena *arena, string_list *clauses, const char *verb,
+                              const struct step *step, enum move_kind one, enum move_kind other)
 {
     string_list names = {0};
     FOR_EACH (const struct move *move, step->moves)
-        for (size_t j = 0; (move->kind == one || move->kind == other) && j < move->symbols.count;
-             j++)
-            if (move->kind != MOVE_ADD_SYMBOLS || !text_equal(move->symbols.items[j], "UNKNOWN"))
-                PUSH(arena, &names, move->symbols.items[j]);
-    return names.count > 0 ? text_enumerate(arena, &names) : NULL;
+        FOR_EACH (const char *name, move->symbols)
+            if ((move->kind == one || move->kind == other) &&
+                !(move->kind == MOVE_ADD_SYMBOLS && text_equal(name, "UNKNOWN")))
+                PUSH(arena, &names, name);
+    if (names.count > 0)
+        PUSH(arena, clauses, arena_printf(arena, "%s %s", verb, text_enumerate(arena, &names)));
 }
 
-static void add_clause(struct arena *arena, string_list *clauses, const char *verb,
-                       const char *object)
+/* What else those who deploy must do: ", and fill `a`", or ". They fill `a`, and stop sending
+ * `B`", or "". */
+static const char *task_of(struct arena *arena, const struct step *step,
+                           const struct action *action)
 {
-    if (object)
-        PUSH(arena, clauses, arena_printf(arena, "%s %s", verb, object));
-}
-
-/* ", and fill `a`", or ". They fill `a`, and stop sending `B`"; "" for no clause. */
-static const char *details(struct arena *arena, const string_list *clauses)
-{
+    string_list clauses = {0};
+    if (action->kind == ACTION_PRODUCE) {
+        add_fields_clause(arena, &clauses, "fill", step->release, step->added);
+        add_fields_clause(arena, &clauses, "still fill", step->release, step->kept);
+        add_values_clause(arena, &clauses, "may now send", step, MOVE_ADD_SYMBOLS,
+                          MOVE_ADD_BRANCHES);
+        add_values_clause(arena, &clauses, "stop sending", step, MOVE_REMOVE_SYMBOLS,
+                          MOVE_REMOVE_BRANCHES);
+    } else if (action->is_early) {
+        add_fields_clause(arena, &clauses, "do not read", step->release, step->added);
+        return clauses.count > 0 ? arena_printf(arena, ", but %s yet", clauses.items[0]) : "";
+    } else {
+        add_fields_clause(arena, &clauses, "start to read", step->release, step->added);
+        if (step->number == 1)
+            add_fields_clause(arena, &clauses, "stop reading", step->previous, step->removed);
+        add_fields_clause(arena, &clauses, "stop reading", step->release, step->kept);
+    }
     struct buffer text = {.arena = arena};
-    for (size_t i = 0; i < clauses->count; i++)
-        buffer_printf(&text, "%s%s",
-                      i + 1 == clauses->count ? ", and "
-                      : i == 0                ? ". They "
-                                              : ", ",
-                      clauses->items[i]);
+    for (size_t i = 0; i < clauses.count; i++) {
+        const char *separator = i == 0 ? ". They " : ", ";
+        buffer_printf(&text, "%s%s", i + 1 == clauses.count ? ", and " : separator,
+                      clauses.items[i]);
+    }
     return buffer_text(&text);
 }
 
-static const char *producers_task(struct arena *arena, const struct step *step)
-{
-    string_list clauses = {0};
-    add_clause(arena, &clauses, "fill", field_names(arena, step->release, &step->rollout.added));
-    add_clause(arena, &clauses, "still fill",
-               field_names(arena, step->release, &step->rollout.kept));
-    add_clause(arena, &clauses, "may now send",
-               value_names(arena, step, MOVE_ADD_SYMBOLS, MOVE_ADD_BRANCHES));
-    add_clause(arena, &clauses, "stop sending",
-               value_names(arena, step, MOVE_REMOVE_SYMBOLS, MOVE_REMOVE_BRANCHES));
-    return details(arena, &clauses);
-}
-
-static const char *consumers_task(struct arena *arena, const struct step *step, bool is_early)
-{
-    string_list clauses = {0};
-    const char *added = field_names(arena, step->release, &step->rollout.added);
-    if (is_early)
-        return arena_printf(arena, ", but do not read %s yet", added);
-    add_clause(arena, &clauses, "start to read", added);
-    add_clause(arena, &clauses, "stop reading",
-               field_names(arena, step->previous, &step->rollout.removed));
-    add_clause(arena, &clauses, "stop reading",
-               field_names(arena, step->release, &step->rollout.kept));
-    return details(arena, &clauses);
-}
-
 /* Others may exist, so a wait is never for the known consumers alone. */
-static const char *known_consumers(struct arena *arena, const struct step *step)
+static const char *wait_for_consumers(struct arena *arena, const struct step *step, const char *who)
 {
-    struct buffer names = {.arena = arena};
-    for (size_t i = 0; i < step->awaited.count; i++)
-        buffer_printf(&names, "%s`%s`",
-                      i == 0                        ? ", among them "
-                      : i + 1 < step->awaited.count ? ", "
-                                                    : " and ",
-                      text_clip(arena, step->awaited.items[i]));
-    return buffer_text(&names);
+    string_list names = {0};
+    FOR_EACH (const char *consumer, step->awaited)
+        add_quoted(arena, &names, consumer);
+    return arena_printf(arena, "Wait until every %s has done so%s%s.", who,
+                        names.count > 0 ? ", among them " : "", join(arena, &names, SIZE_MAX));
 }
 
 static const char *action_sentence(struct arena *arena, const struct step *step, size_t index)
 {
-    const struct action *actions = step->rollout.actions.items;
+    const struct action *actions = step->rollout.items;
     switch (actions[index].kind) {
     case ACTION_PRODUCE:
-        return arena_printf(arena, "Producers deploy this version%s.", producers_task(arena, step));
+        return arena_printf(arena, "Producers deploy this version%s.",
+                            task_of(arena, step, &actions[index]));
     case ACTION_CONSUME:
         return arena_printf(arena, "%s deploy %s%s.",
                             index == 1 ? "Meanwhile, consumers" : "Consumers",
                             index > 0 && actions[0].is_early ? "again" : "this version",
-                            consumers_task(arena, step, actions[index].is_early));
+                            task_of(arena, step, &actions[index]));
     case ACTION_WAIT_PRODUCERS:
         return "Wait until every producer has done so.";
     case ACTION_WAIT_CONSUMERS:
-        return arena_printf(arena, "Wait until every consumer has done so%s.",
-                            known_consumers(arena, step));
+        return wait_for_consumers(arena, step, "consumer");
     default:
         return "Wait until the topic holds no event of an earlier version.";
     }
 }
 
-struct instructions rollout_instructions(struct arena *arena, const struct step *step)
+/* One sentence for an action and the next, or NULL. */
+static const char *joint_sentence(struct arena *arena, const struct step *step,
+                                  const struct action *action)
 {
-    const struct rollout *rollout = &step->rollout;
-    struct instructions text = {0};
-    for (size_t i = 0; i < rollout->actions.count; i++) {
-        const struct action *action = &rollout->actions.items[i];
-        bool has_next = i + 1 < rollout->actions.count;
-        const char *both = NULL; /* a sentence for this action and the next */
-        if (has_next && action->kind == ACTION_WAIT_PRODUCERS &&
-            action[1].kind == ACTION_WAIT_CONSUMERS)
-            both = arena_printf(arena, "Wait until every producer and consumer has done so%s.",
-                                known_consumers(arena, step));
-        else if (has_next && action->kind == ACTION_PRODUCE && action[1].kind == ACTION_CONSUME &&
-                 !*producers_task(arena, step) && !*consumers_task(arena, step, false))
-            both = "Producers and consumers deploy this version, in any order.";
-        PUSH(arena, &text.rollout, both ? both : action_sentence(arena, step, i));
-        i += both != NULL;
-        if (i < rollout->own_count)
-            text.own_count = text.rollout.count;
+    if (action[0].kind == ACTION_WAIT_PRODUCERS && action[1].kind == ACTION_WAIT_CONSUMERS)
+        return wait_for_consumers(arena, step, "producer and consumer");
+    if (action[0].kind == ACTION_PRODUCE && action[1].kind == ACTION_CONSUME &&
+        !*task_of(arena, step, &action[0]) && !*task_of(arena, step, &action[1]))
+        return "Producers and consumers deploy this version, in any order.";
+    return NULL;
+}
+
+static void describe_rollout(struct arena *arena, struct step *step)
+{
+    for (size_t i = 0; i < step->rollout.count; i++) {
+        const char *joint = i + 1 < step->rollout.count
+                                ? joint_sentence(arena, step, &step->rollout.items[i])
+                                : NULL;
+        PUSH(arena, &step->instructions, joint ? joint : action_sentence(arena, step, i));
+        i += joint != NULL;
+        if (i < step->own_actions)
+            step->own_instructions = step->instructions.count;
     }
-    return text;
 }
 
 /* ---- A step, and the whole plan. */
 
+static void describe_changes(struct arena *arena, struct step *step, bool is_last)
+{
+    for (enum move_kind kind = 0; kind < MOVE_KIND_COUNT; kind++) {
+        struct forms forms = wordings[kind].change;
+        move_list moves = moves_of_kind(arena, step, kind, false);
+        say(arena, &step->changes, forms, &moves);
+        for (size_t i = 0; forms.one && i < moves.count; i++)
+            PUSH(arena, &step->every_change, fill_form(arena, forms.one, moves.items[i], ""));
+    }
+    if (step->changes.count == 0 || (step->number == 1 && step->has_other_changes)) {
+        const char *rest = step->changes.count > 0 ? "Make the other changes, which are compatible."
+                           : is_last               ? "Take the new schema as it is."
+                                                   : "Make the changes that are compatible.";
+        PUSH(arena, &step->changes, rest);
+        PUSH(arena, &step->every_change, rest);
+    }
+}
+
+static void add_notes(struct arena *arena, struct step *step)
+{
+    bool follows_old_events = false;
+    for (enum move_kind kind = 0; kind < MOVE_KIND_COUNT; kind++) {
+        move_list moves = moves_of_kind(arena, step, kind, false);
+        say(arena, &step->notes, wordings[kind].note, &moves);
+        follows_old_events |= moves.count > 0 && wordings[kind].follows_old_events;
+    }
+    for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++) {
+        move_list moves = {0};
+        FOR_EACH (struct move *move, step->moves)
+            if (move->caveats[caveat])
+                PUSH(arena, &moves, move);
+        /* That one asks for another plan, so after the first step it would come too late. */
+        if (caveat != CAVEAT_NO_UNKNOWN || step->number == 1)
+            say(arena, &step->notes, caveats[caveat], &moves);
+    }
+    if (step->number == 1 && follows_old_events)
+        PUSH(arena, &step->notes,
+             "Before you release it, wait until every producer and consumer runs the current "
+             "version, and the topic holds no event of an earlier one.");
+}
+
 /* NULL unless all that the step holds back could stay so for good, and break no rule. */
 static const char *terms_for_stopping(struct arena *arena, const struct step *step)
 {
-    if (step_needs_acceptance(step) && !step->breaks)
+    if (step->needs_acceptance && !step->breaks)
         return NULL;
     string_list terms = {0};
     for (enum move_kind kind = 0; kind <= MOVE_WAIT; kind++) {
@@ -357,147 +403,69 @@ static const char *terms_for_stopping(struct arena *arena, const struct step *st
             return NULL;
         say(arena, &terms, wordings[kind].stop, &moves);
     }
-    return terms.count > 0 ? join(arena, &terms) : NULL;
+    return terms.count > 0 ? join(arena, &terms, MOST_LISTED) : NULL;
 }
 
-static bool is_guess(const struct move *move)
+/* Whether the plan could stop here, and all that it would still do is win back fields' names. */
+static bool lacks_only_names(const struct step *step)
 {
-    return move->is_guess;
-}
-
-static bool is_for_now(const struct move *move)
-{
-    return move->is_for_now;
-}
-
-static bool is_defaulted(const struct move *move)
-{
-    return move->kind == MOVE_ADD_SYMBOLS && move->value;
-}
-
-static bool lacks_unknown(const struct move *move)
-{
-    return move->lacks_unknown;
-}
-
-/* What the plan assumed or chose, and a person should know. */
-static const struct caveat {
-    bool (*applies)(const struct move *move);
-    bool is_for_first_step; /* it asks for another plan, so later it would come too late */
-    struct forms forms;
-} caveats[] = {
-    {is_guess,
-     false,
-     {"The rename is a guess. If `$o` is another value than `$b`, plan the addition first, and "
-      "then the removal.",
-      "The renames are guesses. If a new field is another value than the old, plan its addition "
-      "first, and then the removal."}},
-    {is_for_now,
-     false,
-     {"A later step drops that default again.", "A later step drops those defaults again."}},
-    {is_defaulted,
-     false,
-     {"A consumer that misses this step would read $s as `$v`, with no error.",
-      "A consumer that misses this step would read each new symbol as its enum's default, with no "
-      "error."}},
-    {lacks_unknown,
-     true,
-     {"The lasting way is to give `$n` the symbol `UNKNOWN` as its default in the new schema, and "
-      "plan again: later symbols then take 1 release, and never read as a real one.",
-      "The lasting way is to give each enum the symbol `UNKNOWN` as its default in the new schema, "
-      "and plan again: later symbols then take 1 release, and never read as a real one."}},
-};
-
-static void add_caveats(struct arena *arena, const struct step *step, bool is_first,
-                        string_list *notes)
-{
-    for (size_t i = 0; i < COUNT_OF(caveats); i++) {
-        move_list moves = {0};
-        FOR_EACH (struct move *move, step->moves)
-            if (caveats[i].applies(move))
-                PUSH(arena, &moves, move);
-        if (is_first || !caveats[i].is_for_first_step)
-            say(arena, notes, caveats[i].forms, &moves);
+    bool replaces = false;
+    FOR_EACH (const struct move *move, step->moves) {
+        if (move->kind == MOVE_REMOVE_REPLACED)
+            replaces = true;
+        else if (move_holds_back(move) && move->kind != MOVE_WAIT)
+            return false;
     }
+    return replaces && step->stop;
 }
 
-struct instructions step_instructions(struct arena *arena, const struct migration *migration,
-                                      size_t index)
+static const char *early_end(const struct migration *migration)
 {
-    const struct step *step = &migration->steps.items[index];
-    struct instructions text = rollout_instructions(arena, step);
-    bool is_last = index + 1 == migration->steps.count;
-    bool follows_old_events = false;
-    for (enum move_kind kind = 0; kind < MOVE_KIND_COUNT; kind++) {
-        const struct wording *wording = &wordings[kind];
-        move_list moves = moves_of_kind(arena, step, kind, false);
-        say(arena, &text.changes, wording->change, &moves);
-        say(arena, &text.notes, wording->note, &moves);
-        for (size_t i = 0; wording->change.one && i < moves.count; i++)
-            PUSH(arena, &text.every_change,
-                 fill_form(arena, wording->change.one, moves.items[i], ""));
-        follows_old_events |= moves.count > 0 && wording->follows_old_events;
-    }
-    if (text.changes.count == 0 || (index == 0 && step->has_other_changes)) {
-        const char *rest = text.changes.count > 0 ? "Make the other changes, which are compatible."
-                           : is_last              ? "Take the new schema as it is."
-                                                  : "Make the changes that are compatible.";
-        PUSH(arena, &text.changes, rest);
-        PUSH(arena, &text.every_change, rest);
-    }
-    add_caveats(arena, step, index == 0, &text.notes);
-    if (index == 0 && follows_old_events)
-        PUSH(arena, &text.notes,
-             "Before you release it, wait until every producer and consumer runs the current "
-             "version, and the topic holds no event of an earlier one.");
-    text.stop = is_last ? NULL : terms_for_stopping(arena, step);
-    return text;
-}
-
-size_t migration_advised_steps(struct arena *arena, const struct migration *migration)
-{
-    for (size_t i = 0; i + 1 < migration->steps.count; i++) {
-        const struct step *step = &migration->steps.items[i];
-        bool holds_only_names = moves_of_kind(arena, step, MOVE_REMOVE_REPLACED, true).count > 0;
-        FOR_EACH (const struct move *move, step->moves)
-            holds_only_names &= !move_holds_back(move) || move->kind == MOVE_REMOVE_REPLACED ||
-                                move->kind == MOVE_WAIT;
-        if (holds_only_names && terms_for_stopping(arena, step))
-            return i + 1;
-    }
-    return migration->steps.count;
-}
-
-static const char *early_end(struct arena *arena, const struct migration *migration)
-{
-    for (size_t i = 0; i + 1 < migration->steps.count; i++) {
-        const char *terms = terms_for_stopping(arena, &migration->steps.items[i]);
-        if (terms)
-            return arena_printf(arena, ", or %zu if %s", i + 1, terms);
-    }
+    if (migration->advised_steps < migration->steps.count)
+        return ", under a new name";
+    FOR_EACH_AT (const struct step *step, migration->steps)
+        if (step->stop)
+            return arena_printf(migration->arena, ", or %zu if %s", step->number, step->stop);
     return "";
 }
 
-const char *migration_headline(struct arena *arena, const struct migration *migration)
+static const char *headline_of(const struct migration *migration)
 {
-    size_t count = migration_advised_steps(arena, migration);
+    struct arena *arena = migration->arena;
+    size_t count = migration->steps.count;
     const struct step *first = &migration->steps.items[0];
     if (migration->blockers.count > 0)
-        return arena_printf(arena, "Only %zu release%s of this change can be made.",
-                            migration->steps.count, plural(migration->steps.count));
-    if (migration->steps.count == 1 && !first->breaks)
+        return arena_printf(arena, "Only %zu release%s of this change can be made.", count,
+                            plural(count));
+    if (count == 1 && !first->breaks)
         return "The change is compatible, and takes 1 release.";
 
     const char *topic = "The change";
     size_t topics = 0;
-    FOR_EACH (struct move *move, first->moves) {
-        const char *form = wordings[move->kind].topic;
-        if (form && topics++ == 0)
-            topic = fill_form(arena, form, move, "");
-    }
+    FOR_EACH (const struct move *move, first->moves)
+        if (wordings[move->kind].topic && topics++ == 0)
+            topic = fill_form(arena, wordings[move->kind].topic, move, "");
     if (topics > 1)
         topic = arena_printf(arena, "These %zu changes", topics);
-    return arena_printf(
-        arena, "%s take%s %zu release%s%s.", topic, topics > 1 ? "" : "s", count, plural(count),
-        count < migration->steps.count ? ", under a new name" : early_end(arena, migration));
+    return arena_printf(arena, "%s take%s %zu release%s%s.", topic, topics > 1 ? "" : "s",
+                        migration->advised_steps, plural(migration->advised_steps),
+                        early_end(migration));
+}
+
+void migration_describe(struct migration *migration)
+{
+    struct arena *arena = migration->arena;
+    FOR_EACH_AT (struct step *step, migration->steps) {
+        bool is_last = step->number == migration->steps.count;
+        describe_changes(arena, step, is_last);
+        add_notes(arena, step);
+        describe_rollout(arena, step);
+        step->stop = is_last ? NULL : terms_for_stopping(arena, step);
+        if (migration->advised_steps == 0 && (is_last || lacks_only_names(step)))
+            migration->advised_steps = step->number;
+    }
+    if (migration->shortcut)
+        describe_rollout(arena, migration->shortcut);
+    if (migration->steps.count > 0)
+        migration->headline = headline_of(migration);
 }
