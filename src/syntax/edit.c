@@ -5,12 +5,6 @@
 
 /* ---- Layout. */
 
-struct style {
-    const char *colon, *space;
-    const char *indent; /* one level; NULL to keep everything on one line */
-    bool objects_span_lines;
-};
-
 /* Where a child starts: at its key, if it has one. */
 static uint32_t child_start(const struct node *child)
 {
@@ -71,44 +65,6 @@ const char *layout_gap(const struct source *source, const struct node *container
     return line_break ? line_break : layout_space(source, container);
 }
 
-static bool holds_objects(const struct node *node)
-{
-    FOR_EACH_CHILD (child, node)
-        if (child->kind == NODE_OBJECT || holds_objects(child))
-            return true;
-    return false;
-}
-
-static bool spans_lines(const struct style *style, const struct node *node)
-{
-    if (node->kind == NODE_OBJECT)
-        return style->indent && style->objects_span_lines;
-    return style->indent && node_is(node->first, NODE_OBJECT) && holds_objects(node);
-}
-
-static void write_value(struct buffer *out, const struct style *style, const struct node *node,
-                        const char *line_break)
-{
-    if (node->text || !node->first) {
-        node_write(out, node);
-        return;
-    }
-    bool is_tall = spans_lines(style, node);
-    const char *inner =
-        is_tall ? arena_printf(out->arena, "%s%s", line_break, style->indent) : line_break;
-    buffer_putc(out, node->kind == NODE_OBJECT ? '{' : '[');
-    FOR_EACH_CHILD (child, node) {
-        buffer_puts(out, is_tall ? inner : child == node->first ? "" : style->space);
-        if (child->key) {
-            node_write(out, child->key);
-            buffer_puts(out, style->colon);
-        }
-        write_value(out, style, child, inner);
-        buffer_puts(out, child->next ? "," : is_tall ? line_break : "");
-    }
-    buffer_putc(out, node->kind == NODE_OBJECT ? '}' : ']');
-}
-
 /* One level of indentation is what the root's first child has. */
 static const char *indent_unit(const struct source *source)
 {
@@ -122,21 +78,22 @@ const char *layout_as_item(const struct source *source, const struct node *array
 {
     const struct node *model = array->first ? array->first : source->root;
     const char *gap = layout_gap(source, array);
-    struct style style = {
+    struct json_style style = {
         .colon = layout_colon(source, model),
         .space = layout_space(source, model),
         .indent = is_one_of(*gap, "\r\n") ? indent_unit(source) : NULL,
         .objects_span_lines = model->first && starts_line(source, model->first),
     };
     struct buffer text = {.arena = source->arena};
-    write_value(&text, &style, value, gap);
+    node_write_in_style(&text, value, &style, gap);
     return buffer_text(&text);
 }
 
 struct bytes layout_as_file(struct arena *arena, const struct node *value)
 {
     struct buffer text = {.arena = arena};
-    write_value(&text, &(struct style){": ", " ", "  ", true}, value, "\n");
+    struct json_style style = {": ", " ", .indent = "  ", .objects_span_lines = true};
+    node_write_in_style(&text, value, &style, "\n");
     buffer_putc(&text, '\n');
     return buffer_bytes(&text);
 }
@@ -145,8 +102,8 @@ struct bytes layout_as_file(struct arena *arena, const struct node *value)
 
 const char *edit_text_of(const struct editor *editor, const struct node *node)
 {
-    return arena_copy(editor->source->arena, editor->source->text.data + node->span.start,
-                      node->span.end - node->span.start);
+    struct bytes text = source_bytes(editor->source, node->span);
+    return arena_copy(editor->source->arena, text.data, text.length);
 }
 
 void edit_replace(const struct editor *editor, struct span span, const char *text)

@@ -1,5 +1,5 @@
 /* JSON values. */
-#include "syntax/syntax.h"
+#include "syntax/json/json.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -117,42 +117,71 @@ bool node_is_beyond_json(const struct node *node)
     return node->kind == NODE_REAL && !is_digit(node->text[node->length - 1]);
 }
 
-/* Gives up once the output is longer than `limit`. */
-static void write_up_to(struct buffer *out, const struct node *node, size_t limit)
+static bool holds_objects(const struct node *node)
+{
+    FOR_EACH_CHILD (child, node)
+        if (child->kind == NODE_OBJECT || holds_objects(child))
+            return true;
+    return false;
+}
+
+static bool spans_lines(const struct json_style *style, const struct node *node)
+{
+    if (node->kind == NODE_OBJECT)
+        return style->indent && style->objects_span_lines && node->first;
+    return style->indent && node_is(node->first, NODE_OBJECT) && holds_objects(node);
+}
+
+static void write_scalar(struct buffer *out, const struct node *node, size_t limit)
+{
+    struct bytes text = {node->text, limit > 0 && limit < node->length ? limit : node->length};
+    if (node->kind == NODE_STRING || node_is_beyond_json(node))
+        buffer_put_json_string(out, text);
+    else
+        buffer_append(out, text.data, text.length);
+}
+
+void node_write_in_style(struct buffer *out, const struct node *node,
+                         const struct json_style *style, const char *line_break)
 {
     if (node->text) {
-        struct bytes text = {node->text, node->length < limit ? node->length : limit};
-        if (node->kind == NODE_STRING || node_is_beyond_json(node))
-            buffer_put_json_string(out, text);
+        if (style->bare_words && text_is_among(node->text, style->bare_words))
+            buffer_puts(out, node->text);
         else
-            buffer_append(out, text.data, text.length);
+            write_scalar(out, node, style->limit);
         return;
     }
-    buffer_putc(out, node->kind == NODE_ARRAY ? '[' : '{');
-    const char *separator = "";
+    bool is_tall = spans_lines(style, node);
+    const char *inner =
+        is_tall ? arena_printf(out->arena, "%s%s", line_break, style->indent) : line_break;
+    const char *gap = is_tall ? inner : "";
+    buffer_putc(out, node->kind == NODE_OBJECT ? '{' : '[');
     FOR_EACH_MEMBER (child, node) {
-        if (out->length > limit)
+        if (style->limit > 0 && out->length > style->limit)
             return;
-        buffer_puts(out, separator);
-        separator = ", ";
+        buffer_puts(out, gap);
+        gap = is_tall ? inner : style->space;
         if (child->key) {
-            write_up_to(out, child->key, limit);
-            buffer_puts(out, ": ");
+            write_scalar(out, child->key, style->limit);
+            buffer_puts(out, style->colon);
         }
-        write_up_to(out, child, limit);
+        node_write_in_style(out, child, style, inner);
+        buffer_puts(out, child->next ? "," : is_tall ? line_break : "");
     }
-    buffer_putc(out, node->kind == NODE_ARRAY ? ']' : '}');
+    buffer_putc(out, node->kind == NODE_OBJECT ? '}' : ']');
 }
 
 void node_write(struct buffer *out, const struct node *node)
 {
-    write_up_to(out, node, SIZE_MAX);
+    node_write_in_style(out, node, &ONE_LINE, "");
 }
 
 const char *node_preview(struct arena *arena, const struct node *node)
 {
     struct buffer preview = {.arena = arena};
-    write_up_to(&preview, node, LONGEST_PREVIEW + 1);
+    struct json_style style = ONE_LINE;
+    style.limit = LONGEST_PREVIEW + 1;
+    node_write_in_style(&preview, node, &style, "");
     if (preview.length > LONGEST_PREVIEW) {
         preview.length = LONGEST_PREVIEW;
         while (utf8_is_continuation(preview.data[preview.length]))

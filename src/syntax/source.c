@@ -11,12 +11,6 @@ static const char *const extensions[] = {
     [LANGUAGE_PROTOCOL] = ".avpr",
 };
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && text_equal_caseless(dot, extension);
-}
-
 const char *schema_extension(const char *path)
 {
     const char *dot = strrchr(path, '.');
@@ -31,11 +25,10 @@ const char *import_keyword(enum language language)
     return language == LANGUAGE_IDL ? "idl" : language == LANGUAGE_JSON ? "schema" : "protocol";
 }
 
-static bool looks_like_idl(const char *text)
+static bool starts_like_idl(const char *start)
 {
     static const char *const words[] = {"@namespace", "protocol ", "namespace ", "schema ",
                                         "record ",    "enum ",     "import "};
-    const char *start = skip_blanks(text);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (text_starts_with(start, words[i]))
             return true;
@@ -44,37 +37,31 @@ static bool looks_like_idl(const char *text)
 
 enum language language_of(const char *path, struct bytes text)
 {
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (has_extension(path, extensions[i]))
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
+        if (text_equal_caseless(dot, extensions[i]))
             return (enum language)i;
-    if (!*path || has_extension(path, ".json"))
+    if (!*path || (dot && text_equal_caseless(dot, ".json")))
         return LANGUAGE_JSON;
-    return looks_like_idl(text.data) || *skip_blanks(text.data) == '@' ? LANGUAGE_IDL
-                                                                       : LANGUAGE_JSON;
+    const char *start = skip_blanks(text.data);
+    return starts_like_idl(start) || *start == '@' ? LANGUAGE_IDL : LANGUAGE_JSON;
 }
 
 /* ---- Lines and columns. */
 
-/* Remembering every so many bytes, not every line, keeps look-ups cheap on one long line too. */
 enum {
-    CHECKPOINT_SPACING = 128
-};
-enum {
+    /* Remembering every so many bytes, not every line, keeps look-ups cheap on one long line. */
+    CHECKPOINT_SPACING = 128,
     WHOLE_LINE = 140,
     WINDOW_SIDE = 48,
     LONGEST_MARK = 72
 };
 
+/* It stays empty until a position is asked for, which in most files never happens. */
 struct line_index {
     VECTOR(struct position) checkpoints;
     char line_end;
 };
-
-/* The index stays empty until a position is asked for, which in most files never happens. */
-static struct line_index *line_index_new(struct arena *arena)
-{
-    return NEW(arena, struct line_index);
-}
 
 static struct position advance(const struct source *source, struct position position, size_t from,
                                size_t to)
@@ -88,28 +75,22 @@ static struct position advance(const struct source *source, struct position posi
     return position;
 }
 
-/* Only as far as is needed, since most findings stand near the top of a file. */
-static void extend_index(const struct source *source, size_t checkpoint)
+struct position source_position(const struct source *source, uint32_t offset)
 {
+    if (source->form)
+        return source_position(&source->form->written, written_offset(source, offset));
     struct line_index *index = source->lines;
     if (index->checkpoints.count == 0) {
         index->line_end = memchr(source->text.data, '\n', source->text.length) ? '\n' : '\r';
         PUSH(source->arena, &index->checkpoints, (struct position){1, 1});
     }
-    for (size_t i = index->checkpoints.count; i <= checkpoint; i++)
+    /* The index grows only as far as is needed, since most findings stand near the top. */
+    size_t last = offset / CHECKPOINT_SPACING;
+    for (size_t i = index->checkpoints.count; i <= last; i++)
         PUSH(source->arena, &index->checkpoints,
              advance(source, index->checkpoints.items[i - 1], (i - 1) * CHECKPOINT_SPACING,
                      i * CHECKPOINT_SPACING));
-}
-
-struct position source_position(const struct source *source, uint32_t offset)
-{
-    if (source->form)
-        return source_position(&source->form->written, written_offset(source, offset));
-    size_t checkpoint = offset / CHECKPOINT_SPACING;
-    extend_index(source, checkpoint);
-    return advance(source, source->lines->checkpoints.items[checkpoint],
-                   checkpoint * CHECKPOINT_SPACING, offset);
+    return advance(source, index->checkpoints.items[last], last * CHECKPOINT_SPACING, offset);
 }
 
 static bool ends_line(char byte)
@@ -134,7 +115,7 @@ static const char *go_on(const char *at, size_t most)
 struct excerpt source_excerpt(struct arena *arena, const struct source *source, struct span span)
 {
     if (source->form)
-        return source_excerpt(arena, &source->form->written, written_span(source, span));
+        return source_excerpt(arena, &source->form->written, source_written_span(source, span));
     const char *start = source->text.data + span.start;
     const char *end = go_on(start, LONGEST_MARK);
     if (end > source->text.data + span.end)
@@ -157,7 +138,7 @@ struct excerpt source_excerpt(struct arena *arena, const struct source *source, 
 }
 
 /* ---- Files that are not faulty JSON or IDL, but something else altogether. If the cause is known,
- * it replaces the problems. */
+ * it replaces the problems and the nodes. */
 
 static const struct signature {
     const char *start;
@@ -179,95 +160,62 @@ static bool replace_problems(struct source *source, const char *at, const char *
 {
     uint32_t start = (uint32_t)(at - source->text.data);
     struct span word = {start, start + (uint32_t)strcspn(at, " \t\r\n(")};
+    source->root = NULL;
     source->problems.count = 0;
     source_add_problem(source, PROBLEM_JSON, word, "%s", message)->help = help;
     return true;
 }
 
-/* The end of the text if there is none. */
 static const char *find_conflict_marker(const char *text)
 {
-    static const char *const markers[] = {"<<<<<<<", "=======", ">>>>>>>"};
     for (const char *line = text; *line; line += strspn(line, "\r\n")) {
-        for (size_t i = 0; i < COUNT_OF(markers); i++)
-            if (text_starts_with(line, markers[i]))
-                return line;
+        if (text_starts_with(line, "<<<<<<<") || text_starts_with(line, "=======") ||
+            text_starts_with(line, ">>>>>>>"))
+            return line;
         line += strcspn(line, "\r\n");
     }
-    return text + strlen(text);
+    return NULL;
 }
 
-static bool report_conflict(struct source *source)
+/* For any IDL, and for JSON that did not parse. */
+static bool report_wrong_file(struct source *source)
 {
-    const char *marker = find_conflict_marker(source->text.data);
-    return *marker &&
-           replace_problems(source, marker, "the file holds merge-conflict markers",
-                            "keep one side, and delete the lines <<<<<<<, ======= and >>>>>>>");
-}
+    bool is_idl = source->language == LANGUAGE_IDL;
+    const char *text = source->text.data;
+    const char *start = skip_blanks(text);
+    bool is_empty = (is_idl ? text + strspn(text, " \t\r\n") : start) == text + source->text.length;
+    if (source->root && !source->is_guessed && !is_empty)
+        return false;
 
-static bool report_signature(struct source *source, const char *start)
-{
-    const char *language = source->language == LANGUAGE_IDL ? "not IDL" : "not JSON";
+    /* Text starts with an ASCII character, which UTF-16 pads with a zero byte. */
+    if (source->text.length >= 2 && memchr(text, 0, 2))
+        return replace_problems(
+            source, text, "the file is not UTF-8: it looks like UTF-16 without a byte-order mark",
+            "save the file as UTF-8");
+    const char *marker = find_conflict_marker(text);
+    if (marker)
+        return replace_problems(source, marker, "the file holds merge-conflict markers",
+                                "keep one side, and delete the lines <<<<<<<, ======= and >>>>>>>");
+    if (is_empty)
+        return replace_problems(source, text, "the file is empty",
+                                is_idl ? "IDL starts like `namespace a.b;` and `record Event { … }`"
+                                       : "a schema starts like {\"type\": \"record\", \"name\": "
+                                         "\"Event\", \"fields\": []}");
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_starts_with(start, signatures[i].start))
             return replace_problems(
                 source, start,
-                text_replace(source->arena, signatures[i].message, "not JSON", language),
+                text_replace(source->arena, signatures[i].message, "JSON", is_idl ? "IDL" : "JSON"),
                 signatures[i].help);
-    return false;
-}
-
-/* Text starts with an ASCII character, which UTF-16 pads with a zero byte. */
-static bool report_missing_mark(struct source *source)
-{
-    return source->text.length >= 2 && memchr(source->text.data, 0, 2) &&
-           replace_problems(source, source->text.data,
-                            "the file is not UTF-8: it looks like UTF-16 without a byte-order mark",
-                            "save the file as UTF-8");
-}
-
-/* For a source that did not parse: if the cause is known, it replaces the source's problems. */
-static bool report_wrong_file(struct source *source)
-{
-    const char *start = skip_blanks(source->text.data);
-    if (report_missing_mark(source) || report_conflict(source))
-        return true;
-    if (start == source->text.data + source->text.length)
-        return replace_problems(source, source->text.data, "the file is empty",
-                                "a schema starts like {\"type\": \"record\", \"name\": \"Event\", "
-                                "\"fields\": []}");
-    if (looks_like_idl(start))
+    if (is_idl && is_one_of(*start, "{["))
+        return replace_problems(
+            source, start, "this is JSON, not Avro IDL (.avdl)",
+            "give the file a name that ends in .avsc, or in .avpr for a protocol");
+    if (!is_idl && starts_like_idl(start))
         return replace_problems(source, start,
                                 "this is Avro IDL (.avdl), not a JSON schema (.avsc)",
                                 "give the file a name that ends in .avdl");
-    return report_signature(source, start);
-}
-
-static bool explain_wrong_idl(struct source *source)
-{
-    const char *text = source->text.data;
-    if (strspn(text, " \t\r\n") == source->text.length)
-        return replace_problems(source, text, "the file is empty",
-                                "IDL starts like `namespace a.b;` and `record Event { … }`");
-    if (report_missing_mark(source))
-        return true;
-    if (!source->is_guessed)
-        return false;
-    const char *start = skip_blanks(text);
-    if (report_conflict(source) || report_signature(source, start))
-        return true;
-    return is_one_of(*start, "{[") &&
-           replace_problems(source, start, "this is JSON, not Avro IDL (.avdl)",
-                            "give the file a name that ends in .avsc, or in .avpr for a protocol");
-}
-
-/* The same for IDL, parsed or not. It also takes away the nodes. */
-static bool report_wrong_idl(struct source *source)
-{
-    if (!explain_wrong_idl(source))
-        return false;
-    source->root = NULL;
-    return true;
+    return false;
 }
 
 /* ---- Sources and their problems. */
@@ -351,11 +299,11 @@ struct source *source_parse(struct arena *arena, const char *name, const char *p
                               .language = language_of(path, decoded.text),
                               .encoding = decoded.encoding,
                               .text = decoded.text,
-                              .lines = line_index_new(arena)};
+                              .lines = NEW(arena, struct line_index)};
     bool is_idl = source->language == LANGUAGE_IDL;
     if (!(is_idl ? parse_idl(source, error) : parse_json(source, error)))
         return NULL;
-    if (is_idl ? report_wrong_idl(source) : !source->root && report_wrong_file(source))
+    if ((is_idl || !source->root) && report_wrong_file(source))
         return source;
 
     bool is_misencoded = decoded.first_bad < decoded.text.length;
@@ -376,5 +324,7 @@ struct bytes source_written_text(const struct source *source)
 
 struct span source_written_span(const struct source *source, struct span span)
 {
-    return source->form ? written_span(source, span) : span;
+    uint32_t start = written_offset(source, span.start);
+    uint32_t end = written_offset(source, span.end);
+    return (struct span){start, end > start ? end : start};
 }

@@ -72,12 +72,23 @@ struct node {
 
 typedef VECTOR(const struct node *) node_list;
 
+/* In these loops, the container may be NULL. */
 #define FOR_EACH_CHILD(child, container)                                                           \
-    for (const struct node *child = (container)->first; child; child = child->next)
+    for (const struct node *child = node_first(container); child; child = child->next)
+
+static inline const struct node *node_first(const struct node *container)
+{
+    return container ? container->first : NULL;
+}
+
+static inline struct bytes node_bytes(const struct node *scalar)
+{
+    return (struct bytes){scalar->text, scalar->length};
+}
 
 /* An object's members, without the shadowed ones. */
 #define FOR_EACH_MEMBER(member, object)                                                            \
-    for (const struct node *member = node_unshadowed((object)->first); member;                     \
+    for (const struct node *member = node_unshadowed(node_first(object)); member;                  \
          member = node_unshadowed(member->next))
 
 static inline const struct node *node_unshadowed(const struct node *member)
@@ -188,6 +199,11 @@ struct source {
  * and the bytes, which a NUL must follow. */
 struct source *source_parse(struct arena *arena, const char *name, const char *path,
                             struct bytes bytes, struct error *error);
+
+static inline struct bytes source_bytes(const struct source *source, struct span span)
+{
+    return (struct bytes){source->text.data + span.start, span.end - span.start};
+}
 
 /* The text as its author wrote it, and the part of that which a span stands for. */
 struct bytes source_written_text(const struct source *source);

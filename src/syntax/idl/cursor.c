@@ -1,172 +1,9 @@
 /* What each rule of IDL's grammar works with. */
 #include "syntax/idl/parse.h"
 
-/* ---- Stepping through the tokens. */
-
 enum {
     MOST_MISTAKES = 50
 };
-
-/* From now on the parser sees the end of the file, and so every loop ends. */
-static void stop(struct idl_parser *parser)
-{
-    uint32_t end = (uint32_t)parser->source->text.length;
-    parser->token = (struct token){.kind = TOKEN_END, .span = {end, end}};
-    parser->is_lost = true;
-}
-
-void advance_token(struct idl_parser *parser)
-{
-    parser->open_braces += is_at(parser, "{");
-    parser->open_braces -= is_at(parser, "}") && parser->open_braces > 0;
-    parser->previous_end = parser->token.span.end;
-    for (;;) {
-        parser->token = token_after(parser->source->text, parser->token.span.end);
-        if (parser->mistakes >= MOST_MISTAKES)
-            stop(parser);
-        if (parser->token.kind != TOKEN_STRAY)
-            return;
-        report_stray_token(parser, parser->token);
-    }
-}
-
-struct token peek_token(const struct idl_parser *parser, unsigned distance)
-{
-    struct token token = parser->token;
-    while (distance-- > 0)
-        token = token_after(parser->source->text, token.span.end);
-    return token;
-}
-
-bool is_ahead(const struct idl_parser *parser, unsigned distance, const char *spelling)
-{
-    return token_is(parser->source->text, peek_token(parser, distance), spelling);
-}
-
-bool is_at(const struct idl_parser *parser, const char *spelling)
-{
-    return token_is(parser->source->text, parser->token, spelling);
-}
-
-bool take(struct idl_parser *parser, const char *spelling)
-{
-    if (!is_at(parser, spelling))
-        return false;
-    advance_token(parser);
-    return true;
-}
-
-struct bytes spanned_text(const struct idl_parser *parser, struct span span)
-{
-    return (struct bytes){parser->source->text.data + span.start, span.end - span.start};
-}
-
-const char *token_text(const struct idl_parser *parser)
-{
-    struct bytes text = spanned_text(parser, parser->token.span);
-    return arena_copy(parser->arena, text.data, text.length);
-}
-
-bool expect(struct idl_parser *parser, const char *mark, const char *where)
-{
-    return take(parser, mark) ||
-           unexpected(parser, arena_printf(parser->arena, "`%s` %s", mark, where));
-}
-
-static struct span after_previous(const struct idl_parser *parser)
-{
-    return (struct span){parser->previous_end, parser->previous_end};
-}
-
-bool expect_semicolon(struct idl_parser *parser, const char *where)
-{
-    struct token token = parser->token;
-    bool starts_next = token.starts_line && (token.kind == TOKEN_WORD || is_at(parser, "@"));
-    if (is_at(parser, ",") && (peek_token(parser, 1).starts_line || is_ahead(parser, 1, "}"))) {
-        mend(parser, token.span, "a declaration ends with a semicolon, not a comma", ";");
-        advance_token(parser);
-    } else if (starts_next || token.kind == TOKEN_END || is_at(parser, "}")) {
-        mend(parser, after_previous(parser), "a semicolon is missing", ";");
-    } else {
-        return expect(parser, ";", where);
-    }
-    return true;
-}
-
-struct node *expect_name(struct idl_parser *parser, const char *what)
-{
-    struct span span = parser->token.span;
-    if (parser->token.kind != TOKEN_WORD) {
-        unexpected(parser, what);
-        return NULL;
-    }
-    const char *name = token_text(parser);
-    advance_token(parser);
-    return new_word(parser, span,
-                    strchr(name, '`') ? text_replace(parser->arena, name, "`", "") : name);
-}
-
-/* Leaves the parser at the next item or at the closer. */
-static bool parse_comma(struct idl_parser *parser, const char *closer)
-{
-    struct token token = parser->token;
-    if (is_at(parser, closer))
-        return true;
-    if (take(parser, ",")) {
-        if (is_at(parser, closer))
-            mend(parser, token.span, "IDL allows no trailing comma after the last item", "");
-        return true;
-    }
-    bool starts_item = token.kind != TOKEN_MARK && token.kind != TOKEN_END;
-    bool ends_soon =
-        is_ahead(parser, 1, ",") || is_ahead(parser, 1, closer) || is_ahead(parser, 1, ":");
-    if (!starts_item || !ends_soon)
-        return unexpected(parser, arena_printf(parser->arena, "`,` or `%s`", closer));
-
-    /* On one line, two words may as well be one name with a space in it. */
-    if (token.starts_line || token.kind != TOKEN_WORD)
-        mend(parser, after_previous(parser), "a comma is missing", ",");
-    else
-        guess_past(parser, after_previous(parser), "a comma is missing",
-                   "type `,` here, or join the two words with `_`");
-    return true;
-}
-
-bool parse_items(struct idl_parser *parser, struct builder *list, item_parser *parse_item,
-                 const char *closer)
-{
-    while (!take(parser, closer))
-        if (!parse_item(parser, list) || !parse_comma(parser, closer))
-            return false;
-    finish(parser, list);
-    return true;
-}
-
-static void pass_limit(struct idl_parser *parser, const char *limit)
-{
-    if (!parser->passed_limit) {
-        parser->passed_limit = limit;
-        parser->passed_at = parser->token.span.start;
-    }
-    stop(parser);
-}
-
-bool descend(struct idl_parser *parser)
-{
-    if (parser->depth == MAX_JSON_DEPTH) {
-        pass_limit(parser, "the IDL is nested deeper than the limit of 1,000 levels");
-        return false;
-    }
-    parser->depth++;
-    return true;
-}
-
-void count_size(struct idl_parser *parser, size_t size)
-{
-    parser->size += size;
-    if (parser->size > MAX_SOURCE_SIZE)
-        pass_limit(parser, "written as JSON, the IDL is larger than the limit of 16 MiB");
-}
 
 /* ---- Works out what the author of broken IDL did, says so, and finds a place to go on from. */
 
@@ -200,41 +37,48 @@ static const char *const hints[][2] = {
     {"@", "an annotation stands before a type, or before a field's name"},
 };
 
-static struct problem *add_mistake(struct idl_parser *parser, struct span span, const char *message)
+/* From now on the parser sees the end of the file, and so every loop ends. */
+static void stop(struct idl_parser *parser)
 {
-    if (parser->is_lost)
-        return NEW(parser->arena, struct problem);
-    parser->source->is_guessed = true;
-    return source_add_problem(parser->source, PROBLEM_JSON, span, "%s", message);
-}
-
-struct problem *guess_past(struct idl_parser *parser, struct span span, const char *message,
-                           const char *help)
-{
-    parser->mistakes += !parser->is_lost;
-    struct problem *problem = add_mistake(parser, span, message);
-    problem->help = help;
-    return problem;
-}
-
-struct problem *give_up_at(struct idl_parser *parser, struct span span, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    struct problem *problem =
-        guess_past(parser, span, arena_vprintf(parser->arena, format, arguments), NULL);
-    va_end(arguments);
+    uint32_t end = (uint32_t)parser->source->text.length;
+    parser->token = (struct token){.kind = TOKEN_END, .span = {end, end}};
     parser->is_lost = true;
+}
+
+static struct span after_previous(const struct idl_parser *parser)
+{
+    return (struct span){parser->previous_end, parser->previous_end};
+}
+
+struct problem *note(struct idl_parser *parser, enum problem_kind kind, struct span span,
+                     const char *message, const char *help)
+{
+    if (kind == PROBLEM_JSON ? parser->is_lost : parser->is_stuck)
+        return NEW(parser->arena, struct problem);
+    parser->mistakes += kind == PROBLEM_JSON;
+    struct problem *problem = source_add_problem(parser->source, kind, span, "%s", message);
+    problem->help = help;
     return problem;
 }
 
 void mend(struct idl_parser *parser, struct span span, const char *message, const char *replacement)
 {
-    struct problem *problem = add_mistake(parser, span, message);
+    if (parser->is_lost)
+        return;
+    struct problem *problem = source_add_problem(parser->source, PROBLEM_JSON, span, "%s", message);
     problem->replacement = replacement;
     problem->help = *replacement ? arena_printf(parser->arena, "type `%s` here", replacement)
                                  : arena_printf(parser->arena, "remove this `%c`",
-                                                *spanned_text(parser, span).data);
+                                                parser->source->text.data[span.start]);
+}
+
+void give_up(struct idl_parser *parser, struct span span, const char *message, const char *help)
+{
+    note(parser, PROBLEM_JSON, span, message, help);
+    if (!parser->is_stuck)
+        parser->stuck_at = parser->token;
+    parser->is_stuck = true;
+    stop(parser);
 }
 
 static const char *likely_meaning(const struct idl_parser *parser, const char *expected)
@@ -251,40 +95,57 @@ static const char *likely_meaning(const struct idl_parser *parser, const char *e
     return "add what is missing, or remove what is left over";
 }
 
-bool unexpected(struct idl_parser *parser, const char *expected)
+void unexpected(struct idl_parser *parser, const char *expected)
 {
+    struct arena *arena = parser->arena;
     if (parser->token.kind == TOKEN_END)
-        give_up_at(parser, (struct span){parser->previous_end, parser->previous_end},
-                   "expected %s, but the file ends", expected)
-            ->help = "add what is missing; was the file cut short?";
+        give_up(parser, after_previous(parser),
+                arena_printf(arena, "expected %s, but the file ends", expected),
+                "add what is missing; was the file cut short?");
     else
-        give_up_at(parser, parser->token.span, "expected %s, found `%s`", expected,
-                   text_clip(parser->arena, token_text(parser)))
-            ->help = likely_meaning(parser, expected);
-    return false;
+        give_up(parser, parser->token.span,
+                arena_printf(arena, "expected %s, found `%s`", expected,
+                             text_clip(arena, token_text(parser))),
+                likely_meaning(parser, expected));
 }
 
-void report_stray_token(struct idl_parser *parser, struct token stray)
+static struct stray explain_stray(struct arena *arena, const char *at)
 {
-    const char *at = spanned_text(parser, stray.span).data;
-    for (size_t i = 0; i < COUNT_OF(strays); i++) {
-        if (text_starts_with(at, strays[i].start)) {
-            guess_past(parser, stray.span, strays[i].message, strays[i].help);
-            parser->is_lost |= !strays[i].is_skippable;
-            return;
-        }
-    }
-    uint32_t character = utf8_next(&at);
-    if (character > ' ' && character < 0x7F)
-        give_up_at(parser, stray.span, "`%c` cannot stand here in IDL", (char)character)->help =
-            "delete it; a name holds only letters, digits and `_`";
-    else
-        give_up_at(parser, stray.span, "U+%04X cannot stand here in IDL", (unsigned)character)
-            ->help = "delete it";
+    for (size_t i = 0; i < COUNT_OF(strays); i++)
+        if (text_starts_with(at, strays[i].start))
+            return strays[i];
+    if (*at > ' ' && *at < 0x7F)
+        return (struct stray){.message = arena_printf(arena, "`%c` cannot stand here in IDL", *at),
+                              .help = "delete it; a name holds only letters, digits and `_`"};
+    unsigned character = utf8_next(&at);
+    return (struct stray){.message =
+                              arena_printf(arena, "U+%04X cannot stand here in IDL", character),
+                          .help = "delete it"};
+}
+
+/* No keyword is reserved, so `record read();` is a message that returns a type named `record`. */
+bool starts_definition(const struct idl_parser *parser)
+{
+    bool has_body = is_at(parser, "record") || is_at(parser, "error") || is_at(parser, "enum");
+    if ((!has_body && !is_at(parser, "fixed")) || peek_token(parser, 1).kind != TOKEN_WORD)
+        return false;
+    return has_body ? is_ahead(parser, 2, "{")
+                    : is_ahead(parser, 2, "(") && peek_token(parser, 3).kind == TOKEN_NUMBER;
+}
+
+bool resume(struct idl_parser *parser)
+{
+    if (!parser->is_stuck)
+        return false;
+    parser->token = parser->stuck_at;
+    parser->is_stuck = false;
+    return true;
 }
 
 void recover(struct idl_parser *parser, unsigned open_braces, bool in_record)
 {
+    if (!resume(parser))
+        return;
     for (bool is_done = false; !is_done; advance_token(parser)) {
         bool is_level = parser->open_braces == open_braces;
         if (parser->token.kind == TOKEN_END || starts_definition(parser) ||
@@ -296,6 +157,141 @@ void recover(struct idl_parser *parser, unsigned open_braces, bool in_record)
     }
     parser->open_braces = open_braces;
     parser->is_lost = parser->token.kind == TOKEN_END;
+}
+
+/* ---- Stepping through the tokens. */
+
+void advance_token(struct idl_parser *parser)
+{
+    if (parser->is_stuck)
+        return;
+    parser->open_braces += is_at(parser, "{");
+    parser->open_braces -= is_at(parser, "}") && parser->open_braces > 0;
+    parser->previous_end = parser->token.span.end;
+    for (struct bytes text = parser->source->text;;) {
+        parser->token = token_after(text, parser->token.span.end);
+        if (parser->mistakes >= MOST_MISTAKES)
+            stop(parser);
+        if (parser->token.kind != TOKEN_STRAY)
+            return;
+        struct stray stray = explain_stray(parser->arena, text.data + parser->token.span.start);
+        note(parser, PROBLEM_JSON, parser->token.span, stray.message, stray.help);
+        parser->is_lost |= !stray.is_skippable;
+    }
+}
+
+struct token peek_token(const struct idl_parser *parser, unsigned distance)
+{
+    struct token token = parser->token;
+    while (distance-- > 0)
+        token = token_after(parser->source->text, token.span.end);
+    return token;
+}
+
+bool is_ahead(const struct idl_parser *parser, unsigned distance, const char *spelling)
+{
+    return token_is(parser->source->text, peek_token(parser, distance), spelling);
+}
+
+bool is_at(const struct idl_parser *parser, const char *spelling)
+{
+    return token_is(parser->source->text, parser->token, spelling);
+}
+
+bool take(struct idl_parser *parser, const char *spelling)
+{
+    if (!is_at(parser, spelling))
+        return false;
+    advance_token(parser);
+    return true;
+}
+
+const char *token_text(const struct idl_parser *parser)
+{
+    struct bytes text = source_bytes(parser->source, parser->token.span);
+    return arena_copy(parser->arena, text.data, text.length);
+}
+
+void expect(struct idl_parser *parser, const char *mark, const char *where)
+{
+    if (!take(parser, mark))
+        unexpected(parser, arena_printf(parser->arena, "`%s` %s", mark, where));
+}
+
+void expect_semicolon(struct idl_parser *parser, const char *where)
+{
+    struct token token = parser->token;
+    bool starts_next = token.starts_line && (token.kind == TOKEN_WORD || is_at(parser, "@"));
+    if (is_at(parser, ",") && (peek_token(parser, 1).starts_line || is_ahead(parser, 1, "}"))) {
+        mend(parser, token.span, "a declaration ends with a semicolon, not a comma", ";");
+        advance_token(parser);
+    } else if (starts_next || token.kind == TOKEN_END || is_at(parser, "}")) {
+        mend(parser, after_previous(parser), "a semicolon is missing", ";");
+    } else {
+        expect(parser, ";", where);
+    }
+}
+
+struct node *expect_name(struct idl_parser *parser, const char *what)
+{
+    if (parser->token.kind != TOKEN_WORD)
+        unexpected(parser, what);
+    const char *name = token_text(parser);
+    if (strchr(name, '`'))
+        name = text_replace(parser->arena, name, "`", "");
+    return take_scalar(parser, NODE_STRING, bytes_of(name));
+}
+
+/* On one line, two words may as well be one name with a space in it. */
+static void report_missing_comma(struct idl_parser *parser, const char *closer)
+{
+    struct token token = parser->token;
+    bool starts_item = token.kind != TOKEN_MARK && token.kind != TOKEN_END;
+    bool ends_soon =
+        is_ahead(parser, 1, ",") || is_ahead(parser, 1, closer) || is_ahead(parser, 1, ":");
+    if (!starts_item || !ends_soon)
+        unexpected(parser, arena_printf(parser->arena, "`,` or `%s`", closer));
+    else if (token.starts_line || token.kind != TOKEN_WORD)
+        mend(parser, after_previous(parser), "a comma is missing", ",");
+    else
+        note(parser, PROBLEM_JSON, after_previous(parser), "a comma is missing",
+             "type `,` here, or join the two words with `_`");
+}
+
+struct node *parse_items(struct idl_parser *parser, struct builder list, item_parser *parse_item,
+                         const char *closer)
+{
+    while (!parser->is_stuck && !take(parser, closer)) {
+        add_child(&list, parse_item(parser));
+        struct span comma = parser->token.span;
+        bool has_comma = take(parser, ",");
+        if (has_comma && is_at(parser, closer))
+            mend(parser, comma, "IDL allows no trailing comma after the last item", "");
+        else if (!has_comma && !is_at(parser, closer))
+            report_missing_comma(parser, closer);
+    }
+    return finish(parser, &list);
+}
+
+static void pass_limit(struct idl_parser *parser, const char *limit)
+{
+    if (!parser->is_past_limit)
+        source_error(parser->source, parser->token.span, parser->error, "%s", limit);
+    parser->is_past_limit = true;
+    stop(parser);
+}
+
+void descend(struct idl_parser *parser)
+{
+    if (++parser->depth > MAX_JSON_DEPTH)
+        pass_limit(parser, "the IDL is nested deeper than the limit of 1,000 levels");
+}
+
+void count_size(struct idl_parser *parser, size_t size)
+{
+    parser->size += size;
+    if (parser->size > MAX_SOURCE_SIZE)
+        pass_limit(parser, "written as JSON, the IDL is larger than the limit of 16 MiB");
 }
 
 /* ---- Making the nodes that IDL stands for. */
@@ -322,6 +318,13 @@ struct node *new_word(struct idl_parser *parser, struct span span, const char *w
     return new_scalar(parser, NODE_STRING, span, bytes_of(word));
 }
 
+struct node *take_scalar(struct idl_parser *parser, enum node_kind kind, struct bytes text)
+{
+    struct span span = parser->token.span;
+    advance_token(parser);
+    return new_scalar(parser, kind, span, text);
+}
+
 struct builder new_container(struct idl_parser *parser, enum node_kind kind, struct span span)
 {
     return (struct builder){.node = new_copy(parser, &(struct node){.kind = kind, .span = span})};
@@ -334,28 +337,20 @@ struct node *finish(const struct idl_parser *parser, const struct builder *build
     return builder->node;
 }
 
-bool add_child(struct builder *builder, struct node *value)
+void add_child(struct builder *builder, struct node *value)
 {
     if (!value)
-        return false;
+        return;
     *(builder->last ? &builder->last->next : &builder->node->first) = value;
     builder->last = value;
     builder->node->length++;
-    return true;
 }
 
-bool add_member(struct idl_parser *parser, struct builder *object, const char *key,
+void add_member(struct idl_parser *parser, struct builder *object, const char *key,
                 struct node *value)
 {
-    if (value)
-        value->key = new_word(parser, (struct span){value->span.start, value->span.start}, key);
-    return add_child(object, value);
-}
-
-void add_doc(struct idl_parser *parser, struct builder *object, struct span comment)
-{
-    if (comment.end > 0)
-        add_member(parser, object, "doc",
-                   new_scalar(parser, NODE_STRING, comment,
-                              literal_doc(parser->arena, spanned_text(parser, comment))));
+    if (!value || parser->is_stuck)
+        return;
+    value->key = new_word(parser, (struct span){value->span.start, value->span.start}, key);
+    add_child(object, value);
 }

@@ -46,7 +46,6 @@ const struct node *form_child_around(const struct node *container, struct span s
 
 /* Where in the IDL's text a place of the JSON form is. */
 uint32_t written_offset(const struct source *source, uint32_t offset);
-struct span written_span(const struct source *source, struct span span);
 
 /* ---- The words of Avro IDL. Each may also serve as a name. */
 
@@ -60,8 +59,6 @@ struct type_keyword {
 /* These give NULL if there is none. */
 const struct type_keyword *type_keyword_named(const char *word);
 const struct type_keyword *type_keyword_for(const char *primitive, const char *logical);
-
-bool is_idl_keyword(const char *word);
 
 /* ---- Writes the JSON of types and fields as IDL, in the style of one file. The text belongs to
  * the writer's arena. */
@@ -101,10 +98,6 @@ const char *idl_type(struct idl_writer *writer, const struct node *type, const s
 /* `line_break` starts the field's line. If it is NULL, the doc is left out. */
 const char *idl_field(struct idl_writer *writer, const struct node *field, const char *line_break);
 const char *idl_definition(struct idl_writer *writer, const struct node *definition);
-
-/* Whether a member of a field or a definition is written as an annotation. */
-bool is_field_annotation(const struct node *member);
-bool is_definition_annotation(const struct node *definition, const struct node *member);
 
 /* ---- Carries a change to a file's JSON form back into its IDL. Only what differs is written anew,
  * in the author's style; comments and all else stay byte for byte. */

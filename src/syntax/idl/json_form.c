@@ -120,10 +120,3 @@ uint32_t written_offset(const struct source *source, uint32_t offset)
     }
     return landmarks[low].idl;
 }
-
-struct span written_span(const struct source *source, struct span span)
-{
-    uint32_t start = written_offset(source, span.start);
-    uint32_t end = written_offset(source, span.end);
-    return (struct span){start, end > start ? end : start};
-}

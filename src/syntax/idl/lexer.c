@@ -54,6 +54,15 @@ bool is_idl_keyword(const char *word)
     return type_keyword_named(word) || text_is_among(word, others);
 }
 
+const char *definition_body_key(const char *word)
+{
+    if (text_equal(word, "record") || text_equal(word, "error"))
+        return "fields";
+    if (text_equal(word, "enum"))
+        return "symbols";
+    return text_equal(word, "fixed") ? "size" : NULL;
+}
+
 /* ---- Tokens. */
 
 /* Spaces and quotes from word processors. Other characters beyond ASCII are taken into a name,
@@ -156,18 +165,14 @@ static const char *skip_to_token(struct bytes text, const char *at, struct token
     }
 }
 
-/* Ctrl-Z ends a file on old systems. */
-static bool is_end(const char *at, const char *text_end)
-{
-    return at == text_end || (*at == '\x1A' && at + 1 + strspn(at + 1, " \t\r\n") == text_end);
-}
-
 struct token token_after(struct bytes text, uint32_t offset)
 {
     struct token token = {0};
     const char *at = skip_to_token(text, text.data + offset, &token);
     const char *end = at;
-    if (is_end(at, text.data + text.length)) {
+    const char *text_end = text.data + text.length;
+    /* Ctrl-Z ends a file on old systems. */
+    if (at == text_end || (*at == '\x1A' && at + 1 + strspn(at + 1, " \t\r\n") == text_end)) {
         token.kind = TOKEN_END;
     } else if (is_one_of(*at, "(){}[]<>:;,@=?")) {
         token.kind = TOKEN_MARK;
@@ -182,7 +187,7 @@ struct token token_after(struct bytes text, uint32_t offset)
         token.kind = TOKEN_WORD;
     } else {
         token.kind = TOKEN_STRAY;
-        end = scan_stray(at, text.data + text.length);
+        end = scan_stray(at, text_end);
     }
     token.span = (struct span){(uint32_t)(at - text.data), (uint32_t)(end - text.data)};
     return token;
@@ -201,17 +206,6 @@ bool token_is(struct bytes text, struct token token, const char *spelling)
 enum {
     UNICODE_DIGITS = 4
 };
-
-static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
-
-static const char *spell_integer(struct arena *arena, const char *token)
-{
-    char *end;
-    errno = 0;
-    long long value = strtoll(token, &end, 0);
-    bool is_valid = errno == 0 && *token != '+' && !end[is_one_of(*end, "lL")];
-    return is_valid ? arena_printf(arena, "%lld", value) : NULL;
-}
 
 static const char *spell_real(struct arena *arena, const char *token)
 {
@@ -233,7 +227,13 @@ const char *literal_number(struct arena *arena, const char *token, enum node_kin
 {
     bool is_real = strpbrk(token, strpbrk(token, "xX") ? "pP" : ".eEfFdDN") != NULL;
     *kind = is_real ? NODE_REAL : NODE_INTEGER;
-    return is_real ? spell_real(arena, token) : spell_integer(arena, token);
+    if (is_real)
+        return spell_real(arena, token);
+    char *end;
+    errno = 0;
+    long long value = strtoll(token, &end, 0);
+    bool is_valid = errno == 0 && *token != '+' && !end[is_one_of(*end, "lL")];
+    return is_valid ? arena_printf(arena, "%lld", value) : NULL;
 }
 
 /* Reads at most so many digits. */
@@ -258,7 +258,7 @@ static uint32_t take_escape(const char **cursor)
     if (*start != 'u')
         return UTF8_INVALID;
     ++*cursor;
-    uint32_t unit = take_digits(cursor, UNICODE_DIGITS, HEX_DIGITS, 16);
+    uint32_t unit = take_digits(cursor, UNICODE_DIGITS, "0123456789abcdefABCDEF", 16);
     return *cursor == start + 1 + UNICODE_DIGITS ? unit : UTF8_INVALID;
 }
 
@@ -333,12 +333,11 @@ struct bytes literal_doc(struct arena *arena, struct bytes token)
     while (start < end && (unsigned char)end[-1] <= ' ')
         end--;
 
-    /* Lines only get shorter, so they are moved down within the copy. */
-    char *text = arena_copy(arena, start, (size_t)(end - start));
+    const char *text = arena_copy(arena, start, (size_t)(end - start));
     size_t stars = shared_stars(text);
     size_t indent = shared_indent(text);
-    size_t length = 0;
-    for (const char *line = text, *next; *line; line = next ? next : "") {
+    struct buffer doc = {.arena = arena};
+    for (const char *line = text, *next; line; line = next) {
         next = next_line(line);
         if (stars > 0) {
             line += strspn(line, " \t") + stars;
@@ -346,10 +345,7 @@ struct bytes literal_doc(struct arena *arena, struct bytes token)
         } else if (line > text) {
             line += indent;
         }
-        size_t kept = next ? (size_t)(next - line) : strlen(line);
-        memmove(text + length, line, kept);
-        length += kept;
+        buffer_append(&doc, line, next ? (size_t)(next - line) : strlen(line));
     }
-    text[length] = '\0';
-    return (struct bytes){text, length};
+    return buffer_bytes(&doc);
 }

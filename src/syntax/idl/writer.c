@@ -1,6 +1,7 @@
 #include "syntax/idl/idl.h"
 
 #include "syntax/idl/parse.h"
+#include "syntax/json/json.h"
 
 const char *idl_space_of(struct arena *arena, const struct node *object, const char *outer)
 {
@@ -14,7 +15,7 @@ struct idl_writer idl_writer_for(struct arena *arena, const struct source *sourc
 {
     const char *space = idl_space_of(arena, source->root, "");
     return (struct idl_writer){
-        .arena = arena, .source = source, .file_space = space, .space = space, .indent = ""};
+        .arena = arena, .source = source, .file_space = space, .space = space, .indent = "  "};
 }
 
 static const char *fail(struct idl_writer *writer)
@@ -54,22 +55,13 @@ static bool holds_reals(const struct node *type)
 /* JSON has NaN and the infinities only as strings, and IDL only as numbers. */
 const char *idl_value(struct idl_writer *writer, const struct node *value, const struct node *type)
 {
-    static const char *const specials[] = {"NaN", "Infinity", "-Infinity", NULL};
-    bool has_reals = type && holds_reals(type);
-    if (text_equal(value->text, "…") || (has_reals && text_is_among(value->text, specials)))
+    static const char *const specials[] = {"NaN", "Infinity", "-Infinity", "…", NULL};
+    if (text_equal(value->text, "…"))
         return value->text;
+    struct json_style style = ONE_LINE;
+    style.bare_words = type && holds_reals(type) ? specials : NULL;
     struct buffer out = {.arena = writer->arena};
-    if (value->text || !has_reals) {
-        node_write(&out, value);
-        return buffer_text(&out);
-    }
-    buffer_putc(&out, value->kind == NODE_ARRAY ? '[' : '{');
-    FOR_EACH_CHILD (child, value) {
-        if (child->key)
-            buffer_printf(&out, "%s: ", idl_value(writer, child->key, NULL));
-        buffer_printf(&out, "%s%s", idl_value(writer, child, type), child->next ? ", " : "");
-    }
-    buffer_putc(&out, value->kind == NODE_ARRAY ? ']' : '}');
+    node_write_in_style(&out, value, &style, "");
     return buffer_text(&out);
 }
 
@@ -99,12 +91,6 @@ const char *idl_doc(struct idl_writer *writer, const struct node *doc, const cha
     return buffer_text(&out);
 }
 
-static bool is_definition(const struct node *type)
-{
-    static const char *const kinds[] = {"record", "error", "enum", "fixed", NULL};
-    return text_is_among(node_get_string(type, "type"), kinds);
-}
-
 static const char *hoist(struct idl_writer *writer, const struct node *definition)
 {
     const char *name = node_get_string(definition, "name");
@@ -116,11 +102,6 @@ static const char *hoist(struct idl_writer *writer, const struct node *definitio
     return idl_name(writer, name);
 }
 
-static bool is_null_type(const struct node *type)
-{
-    return text_equal(node_string(type), "null");
-}
-
 /* The T of a union that `T?` says exactly, if the file's style allows that; else NULL. */
 static const struct node *optional_branch(const struct idl_writer *writer, const struct node *type,
                                           const struct node *value)
@@ -128,10 +109,10 @@ static const struct node *optional_branch(const struct idl_writer *writer, const
     struct idl_style style = writer->source->form->style;
     if (type->length != 2 || (style.spells_out_optional && !style.has_question_mark))
         return NULL;
-    bool is_flipped = value && value->kind != NODE_NULL;
-    const struct node *branch = is_flipped ? type->first : type->first->next;
+    const struct node *branch = flips_optional(value) ? type->first : type->first->next;
+    const struct node *other = flips_optional(value) ? type->first->next : type->first;
     bool takes_mark = !node_get(branch, "items") && !node_get(branch, "values");
-    return takes_mark && is_null_type(is_flipped ? type->first->next : type->first) ? branch : NULL;
+    return takes_mark && text_equal(node_string(other), "null") ? branch : NULL;
 }
 
 static const char *write_union(struct idl_writer *writer, const struct node *type,
@@ -195,11 +176,11 @@ const char *idl_type(struct idl_writer *writer, const struct node *type, const s
         return write_union(writer, type, value);
     if (!node_is(type, NODE_OBJECT))
         return write_word(writer, node_string(type));
-    if (is_definition(type))
+    const char *kind = node_get_string(type, "type");
+    if (definition_body_key(kind))
         return hoist(writer, type);
 
     struct buffer out = {.arena = writer->arena};
-    const char *kind = node_get_string(type, "type");
     const char *keyword = logical_keyword(writer, type);
     FOR_EACH_MEMBER (member, type)
         if (is_type_annotation(member, keyword))
@@ -210,20 +191,6 @@ const char *idl_type(struct idl_writer *writer, const struct node *type, const s
     else
         buffer_puts(&out, keyword ? keyword : write_word(writer, kind));
     return buffer_text(&out);
-}
-
-bool is_field_annotation(const struct node *member)
-{
-    static const char *const structure[] = {"name", "type", "doc", "default", NULL};
-    return !node_has_key_among(member, structure);
-}
-
-bool is_definition_annotation(const struct node *definition, const struct node *member)
-{
-    static const char *const structure[] = {"name",    "type", "doc", "fields",
-                                            "symbols", "size", NULL};
-    bool is_enum = text_equal(node_get_string(definition, "type"), "enum");
-    return !node_has_key_among(member, structure) && !(is_enum && node_has_key(member, "default"));
 }
 
 static void write_doc(struct idl_writer *writer, struct buffer *out, const struct node *object,
@@ -244,7 +211,7 @@ const char *idl_field(struct idl_writer *writer, const struct node *field, const
     write_doc(writer, &out, field, line_break);
     buffer_printf(&out, "%s ", idl_type(writer, type, value));
     FOR_EACH_MEMBER (member, field)
-        if (is_field_annotation(member))
+        if (is_annotation(field, ON_FIELD, member))
             buffer_printf(&out, "%s ", idl_annotation(writer, member));
     buffer_puts(&out, idl_name(writer, node_get_string(field, "name")));
     if (value)
@@ -261,7 +228,7 @@ static void write_body(struct idl_writer *writer, struct buffer *out, const stru
         writer->line_break ? arena_printf(writer->arena, "%s%s", writer->line_break, writer->indent)
                            : NULL;
     buffer_puts(out, items ? " {" : " { …");
-    for (const struct node *item = items ? items->first : NULL; item; item = item->next)
+    FOR_EACH_CHILD (item, items)
         buffer_printf(out, "%s%s%s", inner ? inner : " ",
                       is_enum ? idl_name(writer, node_string(item))
                               : idl_field(writer, item, inner),
@@ -274,7 +241,8 @@ static void write_body(struct idl_writer *writer, struct buffer *out, const stru
 const char *idl_definition(struct idl_writer *writer, const struct node *definition)
 {
     const char *name = node_get_string(definition, "name");
-    if (!name || !is_definition(definition))
+    const char *kind = node_get_string(definition, "type");
+    if (!name || !definition_body_key(kind))
         return fail(writer);
     const char *outer = writer->space;
     const char *gap = writer->line_break ? writer->line_break : " ";
@@ -285,10 +253,9 @@ const char *idl_definition(struct idl_writer *writer, const struct node *definit
     if (!strchr(name, '.') && !text_equal(writer->space, writer->file_space))
         buffer_printf(&out, "@namespace(%s)%s", json_quote(writer->arena, writer->space), gap);
     FOR_EACH_MEMBER (member, definition)
-        if (is_definition_annotation(definition, member) && !node_has_key(member, "namespace"))
+        if (is_annotation(definition, ON_DEFINITION, member) && !node_has_key(member, "namespace"))
             buffer_printf(&out, "%s%s", idl_annotation(writer, member), gap);
 
-    const char *kind = node_get_string(definition, "type");
     const struct node *size = node_get(definition, "size");
     buffer_printf(&out, "%s %s", kind, idl_name(writer, name));
     if (text_equal(kind, "fixed"))

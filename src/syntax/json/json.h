@@ -40,4 +40,20 @@ bool parse_json(struct source *source, struct error *error);
 /* Shadows each member whose key a later one repeats, and adds a problem for it. */
 void mark_duplicate_keys(struct source *source, struct node *object);
 
+/* ---- Writing JSON. */
+
+struct json_style {
+    const char *colon, *space;
+    const char *indent; /* one level; NULL to keep everything on one line */
+    bool objects_span_lines;
+    const char *const *bare_words; /* strings to write without quotes, ending with NULL; or NULL */
+    size_t limit;                  /* the length of output after which to give up; 0 for none */
+};
+
+#define ONE_LINE ((struct json_style){.colon = ": ", .space = " "})
+
+/* `line_break` is what starts the value's own line. */
+void node_write_in_style(struct buffer *out, const struct node *node,
+                         const struct json_style *style, const char *line_break);
+
 #endif
