@@ -4,16 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* ---- Which defaults Avro Java's parser accepts. */
+/* ---- Single values. */
 
-struct default_parser {
-    struct arena *arena;
-    const struct field *field;
-    struct table verdicts; /* by union and value: without it, nested unions take exponential time */
+enum {
+    SECONDS_PER_DAY = 86400
 };
-
-static struct default_verdict default_parse(struct default_parser *parser, const struct type *type,
-                                            const struct node *value);
 
 static const char *skip_controls(const char *text)
 {
@@ -48,13 +43,12 @@ static bool is_java_double(const char *text)
     return end > text && *skip_controls(end) == '\0';
 }
 
-static struct default_verdict verdict_on(const struct type *type, const struct node *value,
-                                         bool fits)
+static bool is_real(const struct type *type)
 {
-    return (struct default_verdict){
-        .flaw = fits ? DEFAULT_FINE : DEFAULT_WRONG_TYPE, .type = type, .value = value};
+    return type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE;
 }
 
+/* Whether the parser takes the value for a type of that kind, its parts aside. */
 static bool has_shape(enum type_kind kind, const struct node *value)
 {
     int32_t narrow;
@@ -81,134 +75,20 @@ static bool has_shape(enum type_kind kind, const struct node *value)
     }
 }
 
-static bool encloses(const struct type *record, const struct field *field)
-{
-    while (field && field->record != record)
-        field = field->record->parent;
-    return field != NULL;
-}
-
-/* If only one branch has the value's shape, its complaint is more useful than the union's. */
-static struct default_verdict try_branches(struct default_parser *parser, const struct type *type,
-                                           const struct node *value)
-{
-    struct default_verdict best = verdict_on(type, value, false);
-    size_t near_misses = 0;
-    FOR_EACH (const struct type *branch, type->branches) {
-        struct default_verdict verdict = default_parse(parser, branch, value);
-        if (verdict.flaw == DEFAULT_FINE) {
-            verdict.branch_meant = branch;
-            return verdict;
-        }
-        if (verdict.value != value || verdict.flaw != DEFAULT_WRONG_TYPE)
-            best = near_misses++ == 0 ? verdict : verdict_on(type, value, false);
-    }
-    return best;
-}
-
-static struct default_verdict parse_union(struct default_parser *parser, const struct type *type,
-                                          const struct node *value)
-{
-    if (value->text)
-        return try_branches(parser, type, value);
-    struct default_verdict *known = table_get_pair(&parser->verdicts, type, value);
-    if (!known) {
-        known = NEW(parser->arena, struct default_verdict);
-        *known = try_branches(parser, type, value);
-        *table_slot_pair(parser->arena, &parser->verdicts, type, value) = known;
-    }
-    return *known;
-}
-
-/* `given` counts the value's members that are required fields. */
-static const struct field *first_missing(const struct type *record, const struct node *value,
-                                         size_t given)
-{
-    const field_list *required = &record->definition->required;
-    if (given == required->count)
-        return NULL;
-    if (given == 0)
-        return required->items[0];
-    struct arena scratch = {0};
-    struct table keys = {0};
-    FOR_EACH_MEMBER (member, value)
-        table_add(&scratch, &keys, member->key->text);
-    size_t i = 0;
-    while (i + 1 < required->count && table_get(&keys, required->items[i]->name))
-        i++;
-    arena_free(&scratch);
-    return required->items[i];
-}
-
-static struct default_verdict parse_children(struct default_parser *parser, const struct type *type,
-                                             const struct node *value)
-{
-    size_t given = 0;
-    FOR_EACH_MEMBER (child, value) {
-        const struct field *field = type->items ? NULL : record_field(type, child->key->text);
-        if (!field && !type->items)
-            continue;
-        given += field && !field->default_json;
-        struct default_verdict verdict =
-            default_parse(parser, field ? field->type : type->items, child);
-        if (verdict.flaw != DEFAULT_FINE)
-            return verdict;
-    }
-    struct default_verdict verdict = verdict_on(type, value, true);
-    verdict.missing = type->items ? NULL : first_missing(type, value, given);
-    if (verdict.missing)
-        verdict.flaw = DEFAULT_LACKS_FIELD;
-    return verdict;
-}
-
-static struct default_verdict default_parse(struct default_parser *parser, const struct type *type,
-                                            const struct node *value)
-{
-    bool is_early = type->is_early;
-    type = type_resolve(type);
-    if (type->kind == TYPE_UNION)
-        return parse_union(parser, type, value);
-    if (type_is_unknown(type) || !has_shape(type->kind, value))
-        return verdict_on(type, value, type_is_unknown(type));
-
-    /* Inside a record's own definition, Java treats that record as having no fields yet. */
-    if (is_early && (type->kind != TYPE_RECORD || encloses(type, parser->field)))
-        return (struct default_verdict){.flaw = DEFAULT_PREMATURE, .type = type, .value = value};
-    return value->text ? verdict_on(type, value, true) : parse_children(parser, type, value);
-}
-
-/* ---- Whether its decoder throws when it needs one. */
-
 /* The decoder takes the first branch of a union that passes this test. An enum, a record or a
  * collection always passes. */
 static bool decoder_takes(const struct type *branch, const struct node *value)
 {
-    switch (type_resolve(branch)->kind) {
-    case TYPE_NULL:
-        return value->kind == NODE_NULL;
-    case TYPE_BOOLEAN:
-        return value->kind == NODE_BOOLEAN;
-    case TYPE_INT:
-    case TYPE_LONG:
-    case TYPE_FLOAT:
-    case TYPE_DOUBLE:
-        return value->kind == NODE_INTEGER || value->kind == NODE_REAL;
-    case TYPE_BYTES:
-    case TYPE_STRING:
-    case TYPE_FIXED:
-        return value->kind == NODE_STRING;
-    default:
+    enum type_kind kind = type_resolve(branch)->kind;
+    if (kind > TYPE_STRING && kind != TYPE_FIXED)
         return true;
-    }
+    return has_shape(kind == TYPE_INT || kind == TYPE_LONG ? TYPE_DOUBLE : kind, value);
 }
 
 /* Java wants five groups of hexadecimal digits, but does not mind how long each is. */
 static bool is_uuid(const struct node *value)
 {
-    enum {
-        GROUPS = 5,
-        LONGEST = 36
-    };
+    const size_t longest = 36;
     size_t groups = 1;
     for (size_t i = 0; i < value->length; i++) {
         bool is_separator =
@@ -217,7 +97,7 @@ static bool is_uuid(const struct node *value)
             return false;
         groups += is_separator;
     }
-    return groups == GROUPS && value->length <= LONGEST;
+    return groups == 5 && value->length <= longest;
 }
 
 /* It holds the number's length, the number and a scale, in Avro's binary encoding. That stores a
@@ -233,10 +113,9 @@ static bool is_big_decimal(const struct node *value)
 bool default_converts(enum type_kind kind, const struct logical_type *logical,
                       const struct node *value)
 {
-    const int64_t seconds_per_day = 86400;
     int64_t number;
     if (logical && logical->family == LOGICAL_TIME && node_long(value, &number))
-        return number >= 0 && number < seconds_per_day * logical->per_second;
+        return number >= 0 && number < SECONDS_PER_DAY * logical->per_second;
     if (!logical || !node_string(value) || kind == TYPE_FIXED)
         return true;
     if (logical->family == LOGICAL_UUID)
@@ -245,6 +124,8 @@ bool default_converts(enum type_kind kind, const struct logical_type *logical,
         return is_big_decimal(value);
     return logical->family != LOGICAL_DECIMAL || value->length > 0;
 }
+
+/* ---- Whether the decoder throws when it needs a default. */
 
 struct typed_value {
     const struct type *type;
@@ -263,8 +144,7 @@ struct trial {
 static void add_default(struct trial *trial, const struct field *field)
 {
     /* The parser has already turned a quoted number into a real one. */
-    bool is_real = field->type->kind == TYPE_FLOAT || field->type->kind == TYPE_DOUBLE;
-    if (!(is_real && node_string(field->default_json)) &&
+    if (!(is_real(field->type) && node_string(field->default_json)) &&
         table_add_pair(&trial->arena, &trial->fields_tried, field, NULL))
         PUSH(&trial->arena, &trial->pending,
              (struct typed_value){field->type, field->default_json});
@@ -350,34 +230,11 @@ enum default_failure default_try(const struct field *field, size_t *budget)
 
 bool has_usable_default(const struct field *field)
 {
-    enum {
-        MOST_STEPS = 100000
-    };
-    size_t budget = MOST_STEPS;
+    size_t budget = 100000;
     return field->default_json && default_try(field, &budget) != FAILS_ALWAYS;
 }
 
 /* ---- The verdict of both, and whether the value is what the author meant. */
-
-enum {
-    LONGEST_EXAMPLE_FIXED = 16,
-    SECONDS_PER_DAY = 86400,
-};
-
-static struct default_verdict judge_use(struct default_parser *parser, const struct type *type,
-                                        const struct node *value);
-
-static struct default_verdict flawed(enum default_flaw flaw, const struct type *type,
-                                     const struct node *value)
-{
-    return (struct default_verdict){.flaw = flaw, .type = type, .value = value};
-}
-
-static struct default_verdict worse(struct default_verdict one, struct default_verdict other)
-{
-    return other.flaw != DEFAULT_FINE && (one.flaw == DEFAULT_FINE || other.flaw < one.flaw) ? other
-                                                                                             : one;
-}
 
 static bool is_digits_or_base64(const struct node *value)
 {
@@ -390,12 +247,6 @@ static bool is_digits_or_base64(const struct node *value)
     }
     return (strpbrk(value->text, "0123456789") && digits == value->length) ||
            (value->length > 0 && base64 == value->length && base64 % 4 == 0);
-}
-
-static enum default_flaw judge_conversion(const struct type *type, const struct node *value)
-{
-    return default_converts(type->kind, type->logical.type, value) ? DEFAULT_FINE
-                                                                   : DEFAULT_UNCONVERTIBLE;
 }
 
 /* As in "0x00", or in "\\u0000" with its backslash doubled. */
@@ -439,8 +290,7 @@ static enum default_flaw judge_bytes(const struct type *type, const struct node 
     if (logical && logical->family == LOGICAL_DECIMAL &&
         exceeds_precision(value, type->logical.precision))
         return DEFAULT_TOO_MANY_DIGITS;
-    return !logical && spells_bytes_out(value) ? DEFAULT_BYTES_AS_TEXT
-                                               : judge_conversion(type, value);
+    return !logical && spells_bytes_out(value) ? DEFAULT_BYTES_AS_TEXT : DEFAULT_FINE;
 }
 
 /* Whole days since 1970, rounded down. */
@@ -461,26 +311,20 @@ int64_t default_year(const struct type *type, const struct node *value)
 
 /* Python and SQL know only the years 1 to 9999. A timestamp of our own time in too coarse a unit
  * stays within them, and falls early in 1970. */
-static bool has_odd_year(const struct logical_type *logical, int64_t number)
+static bool has_odd_year(const struct logical_type *logical, const struct node *value)
 {
     const int64_t first_day = -719162;
     const int64_t last_day = 2932896;
     const int64_t seconds_to_2002 = 1009843200;
     const int64_t seconds_to_2101 = 4133980800;
+    int64_t number;
+    if (!logical || logical->family < LOGICAL_DATE || logical->family == LOGICAL_TIME ||
+        !node_long(value, &number))
+        return false;
     for (int64_t unit = 1; unit < logical->per_second; unit *= 1000)
         if (number / unit >= seconds_to_2002 && number / unit < seconds_to_2101)
             return true;
     return days_of(logical, number) < first_day || days_of(logical, number) > last_day;
-}
-
-static enum default_flaw judge_whole_number(const struct type *type, const struct node *value)
-{
-    const struct logical_type *logical = type->logical.type;
-    int64_t number;
-    bool has_year = logical && logical->family >= LOGICAL_DATE && logical->family != LOGICAL_TIME;
-    return has_year && node_long(value, &number) && has_odd_year(logical, number)
-               ? DEFAULT_ODD_YEAR
-               : judge_conversion(type, value);
 }
 
 double default_real(const struct type *type, const struct node *value)
@@ -500,100 +344,170 @@ static bool is_rounded(const struct type *type, const struct node *value)
     return !is_zero && (held == 0 || isinf(held));
 }
 
-static struct default_verdict judge_union(struct default_parser *parser, const struct type *type,
-                                          const struct node *value)
+/* For a value that has its type's shape. */
+static enum default_flaw judge_scalar(const struct type *type, const struct node *value)
 {
-    struct default_verdict verdict = flawed(DEFAULT_FINE, type, value);
-    verdict.branch_meant = default_parse(parser, type, value).branch_meant;
-    for (size_t i = 0; i < type->branches.count && !verdict.branch_taken; i++) {
-        const struct type *branch = type->branches.items[i];
-        if (decoder_takes(branch, value))
-            verdict.branch_taken = branch;
-        else if (branch == verdict.branch_meant)
-            break;
-    }
-    if (!verdict.branch_taken || !verdict.branch_meant || type_is_unknown(verdict.branch_taken))
-        return verdict;
-    if (verdict.branch_taken != verdict.branch_meant)
-        verdict.flaw = DEFAULT_WRONG_BRANCH;
-    else if (verdict.branch_meant != type->branches.items[0])
-        verdict.flaw = DEFAULT_LATER_BRANCH;
-    return worse(verdict, judge_use(parser, verdict.branch_meant, value));
+    enum type_kind kind = type->kind;
+    enum default_flaw flaw =
+        kind == TYPE_BYTES || kind == TYPE_FIXED ? judge_bytes(type, value) : DEFAULT_FINE;
+    if (flaw != DEFAULT_FINE)
+        return flaw;
+    if (kind == TYPE_ENUM && !type->definition->is_damaged && !enum_symbol(type, value->text))
+        return DEFAULT_NOT_A_SYMBOL;
+    if (kind == TYPE_STRING && text_equal(value->text, "null"))
+        return DEFAULT_QUOTED_NULL;
+    if (is_real(type) && is_rounded(type, value))
+        return DEFAULT_ROUNDED;
+    if (has_odd_year(type->logical.type, value))
+        return DEFAULT_ODD_YEAR;
+    return default_converts(kind, type->logical.type, value) ? DEFAULT_FINE : DEFAULT_UNCONVERTIBLE;
 }
 
-static struct default_verdict judge_children(struct default_parser *parser, const struct type *type,
+struct judge {
+    struct arena arena;
+    const struct field *field;
+    struct table verdicts; /* by union and value: without it, nested unions take exponential time */
+};
+
+static struct default_verdict judge_value(struct judge *judge, const struct type *type,
+                                          const struct node *value);
+
+static struct default_verdict flawed(enum default_flaw flaw, const struct type *type,
+                                     const struct node *value)
+{
+    return (struct default_verdict){.flaw = flaw, .type = type, .value = value};
+}
+
+static struct default_verdict worse(struct default_verdict one, struct default_verdict other)
+{
+    return other.flaw != DEFAULT_FINE && (one.flaw == DEFAULT_FINE || other.flaw < one.flaw) ? other
+                                                                                             : one;
+}
+
+/* The parser means the first branch that it accepts, and the decoder may take an earlier one. If
+ * none fits and only one has the value's shape, its complaint is more useful than the union's. */
+static struct default_verdict judge_branches(struct judge *judge, const struct type *type,
                                              const struct node *value)
 {
-    struct default_verdict verdict = {0};
+    struct default_verdict own = flawed(DEFAULT_WRONG_TYPE, type, value);
+    struct default_verdict near_miss = own;
+    size_t near_misses = 0;
+    FOR_EACH (const struct type *branch, type->branches) {
+        if (!own.branch_taken && decoder_takes(branch, value))
+            own.branch_taken = branch;
+        struct default_verdict verdict = judge_value(judge, branch, value);
+        if (!default_is_rejected(verdict.flaw)) {
+            bool is_later = branch != type->branches.items[0] && !type_is_unknown(branch);
+            own.flaw = is_later ? DEFAULT_LATER_BRANCH : DEFAULT_FINE;
+            if (own.branch_taken != branch)
+                own.flaw = DEFAULT_WRONG_BRANCH;
+            own.branch_meant = branch;
+            return worse(own, verdict);
+        }
+        if (verdict.value != value || verdict.flaw != DEFAULT_WRONG_TYPE) {
+            near_miss = verdict;
+            near_misses++;
+        }
+    }
+    return near_misses == 1 ? near_miss : own;
+}
+
+static struct default_verdict judge_union(struct judge *judge, const struct type *type,
+                                          const struct node *value)
+{
+    if (value->text)
+        return judge_branches(judge, type, value);
+    struct default_verdict *known =
+        TABLE_ENSURE_PAIR(&judge->arena, &judge->verdicts, type, value, struct default_verdict);
+    if (!known->type)
+        *known = judge_branches(judge, type, value);
+    return *known;
+}
+
+/* The value must lack one. */
+static const struct field *first_missing(const field_list *required, const struct node *value)
+{
+    struct arena scratch = {0};
+    struct table keys = {0};
+    FOR_EACH_MEMBER (member, value)
+        table_add(&scratch, &keys, member->key->text);
+    size_t i = 0;
+    while (i + 1 < required->count && table_get(&keys, required->items[i]->name))
+        i++;
+    arena_free(&scratch);
+    return required->items[i];
+}
+
+static struct default_verdict judge_children(struct judge *judge, const struct type *type,
+                                             const struct node *value)
+{
+    struct default_verdict verdict = flawed(DEFAULT_FINE, type, value);
+    size_t required_given = 0;
     FOR_EACH_MEMBER (child, value) {
         const struct field *field = type->items ? NULL : record_field(type, child->key->text);
+        required_given += field && !field->default_json;
         if (field || type->items)
-            verdict = worse(verdict, judge_use(parser, field ? field->type : type->items, child));
+            verdict = worse(verdict, judge_value(judge, field ? field->type : type->items, child));
         else if (!type->definition->is_damaged)
             verdict = worse(verdict, flawed(DEFAULT_UNKNOWN_KEY, type, child->key));
+        if (default_is_rejected(verdict.flaw))
+            return verdict;
+    }
+    if (!type->items && required_given != type->definition->required.count) {
+        verdict = flawed(DEFAULT_LACKS_FIELD, type, value);
+        verdict.missing = first_missing(&type->definition->required, value);
     }
     return verdict;
 }
 
-/* For a value that the parser accepts. */
-static struct default_verdict judge_use(struct default_parser *parser, const struct type *type,
-                                        const struct node *value)
+static bool encloses(const struct type *record, const struct field *field)
 {
+    while (field && field->record != record)
+        field = field->record->parent;
+    return field != NULL;
+}
+
+static struct default_verdict judge_value(struct judge *judge, const struct type *type,
+                                          const struct node *value)
+{
+    bool is_early = type->is_early;
     type = type_resolve(type);
-    switch (type->kind) {
-    case TYPE_INT:
-    case TYPE_LONG:
-        return flawed(judge_whole_number(type, value), type, value);
-    case TYPE_FLOAT:
-    case TYPE_DOUBLE:
-        return flawed(is_rounded(type, value) ? DEFAULT_ROUNDED : DEFAULT_FINE, type, value);
-    case TYPE_STRING:
-        return flawed(text_equal(value->text, "null") ? DEFAULT_QUOTED_NULL
-                                                      : judge_conversion(type, value),
-                      type, value);
-    case TYPE_BYTES:
-    case TYPE_FIXED:
-        return flawed(judge_bytes(type, value), type, value);
-    case TYPE_ENUM: {
-        bool is_known = type->definition->is_damaged || enum_symbol(type, value->text);
-        return flawed(is_known ? DEFAULT_FINE : DEFAULT_NOT_A_SYMBOL, type, value);
-    }
-    case TYPE_UNION:
-        return judge_union(parser, type, value);
-    case TYPE_RECORD:
-    case TYPE_ARRAY:
-    case TYPE_MAP:
-        return judge_children(parser, type, value);
-    default:
+    if (type->kind == TYPE_UNION)
+        return judge_union(judge, type, value);
+    if (type_is_unknown(type))
         return flawed(DEFAULT_FINE, type, value);
-    }
+    if (!has_shape(type->kind, value))
+        return flawed(DEFAULT_WRONG_TYPE, type, value);
+
+    /* Inside a record's own definition, Java treats that record as having no fields yet. */
+    if (is_early && (type->kind != TYPE_RECORD || encloses(type, judge->field)))
+        return flawed(DEFAULT_PREMATURE, type, value);
+    return value->text ? flawed(judge_scalar(type, value), type, value)
+                       : judge_children(judge, type, value);
 }
 
 struct default_verdict default_judge(const struct field *field, const struct node *value)
 {
     const struct type *type = field->type;
-    bool takes_quoted_number = (type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE) &&
-                               type->schema->source->language != LANGUAGE_IDL;
-    if (!value ||
-        (takes_quoted_number && value->kind == NODE_STRING && is_java_double(value->text)))
+    bool takes_quoted_number = is_real(type) && type->schema->source->language != LANGUAGE_IDL;
+    if (!value || (takes_quoted_number && node_string(value) && is_java_double(value->text)))
         return flawed(DEFAULT_FINE, type, value);
 
-    struct arena scratch = {0};
-    struct default_parser parser = {.arena = &scratch, .field = field};
-    struct default_verdict verdict = default_parse(&parser, type, value);
-    if (verdict.flaw == DEFAULT_FINE)
-        verdict = judge_use(&parser, type, value);
-    arena_free(&scratch);
+    struct judge judge = {.field = field};
+    struct default_verdict verdict = judge_value(&judge, type, value);
+    arena_free(&judge.arena);
     return verdict;
 }
 
-static const char *example_fixed(struct arena *arena, const struct type *type)
+/* ---- Examples. */
+
+static const char *example_fixed(struct arena *arena, size_t size)
 {
-    if (type->definition->size > LONGEST_EXAMPLE_FIXED)
+    static const char zeros[16] = {0};
+    if (size > sizeof zeros)
         return NULL;
-    static const char zeros[LONGEST_EXAMPLE_FIXED] = {0};
     struct buffer text = {.arena = arena};
-    buffer_put_json_string(&text, (struct bytes){zeros, (size_t)type->definition->size});
+    buffer_put_json_string(&text, (struct bytes){zeros, size});
     return buffer_text(&text);
 }
 
@@ -609,7 +523,7 @@ const char *default_example(struct arena *arena, const struct type *type)
     if (type->branches.count > 0)
         return default_example(arena, type->branches.items[0]);
     if (type->kind == TYPE_FIXED)
-        return example_fixed(arena, type);
+        return example_fixed(arena, (size_t)type->definition->size);
     if (type->kind == TYPE_ENUM && type->definition->symbols.count > 0) {
         const char *fallback = node_string(type->definition->enum_default);
         return json_quote(arena, text_clip(arena, fallback && enum_symbol(type, fallback)

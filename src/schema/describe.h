@@ -30,10 +30,6 @@ const char *member_label(struct arena *arena, const struct type *record, const c
  * if a type is unknown, or if the result would nest deeper than Avro reads. */
 bool schema_write_standalone(struct buffer *out, const struct type *root);
 
-/* The same, for a caller that tells the user why it failed. */
-bool schema_write_standalone_or_explain(struct buffer *out, const struct type *root,
-                                        struct error *error);
-
 /* How the copy of a field differs from its original. */
 struct copy_options {
     const char *dropped_key; /* an attribute that fields lose */
@@ -43,9 +39,9 @@ struct copy_options {
     const void *context;
 };
 
-/* Copies fields of one record for a record in another file, with commas between them. The types
- * that their own file defines are copied too, and take that record's namespace. Those of other
- * files are only named. Fails if a type is unknown. */
+/* Copies fields of one record for a record in another file, as the next items of an array. The
+ * types that their own file defines are copied too, and take that record's namespace. Those of
+ * other files are only named. Fails if a type is unknown. */
 bool fields_write_copies(struct buffer *out, const field_list *fields,
                          const struct copy_options *options);
 

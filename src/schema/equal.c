@@ -52,11 +52,9 @@ static bool members_equal(const struct type *left, const struct type *right,
     const struct definition *one = left->definition;
     const struct definition *other = right->definition;
     if (left->kind != right->kind || one->size != other->size || !attributes_equal(left, right) ||
-        one->fields.count != other->fields.count || one->symbols.count != other->symbols.count)
+        one->fields.count != other->fields.count ||
+        !string_lists_equal(one->symbols, other->symbols))
         return false;
-    for (size_t i = 0; i < one->symbols.count; i++)
-        if (!text_equal(one->symbols.items[i], other->symbols.items[i]))
-            return false;
     for (size_t i = 0; i < one->fields.count; i++)
         if (!fields_equal(one->fields.items[i], other->fields.items[i], renaming))
             return false;

@@ -2,38 +2,31 @@
 
 #include "syntax/idl/idl.h"
 
-/* Visits files as Java reads them: depth first, and each once. */
-struct import_walk {
-    struct arena *arena;
-    VECTOR(const struct schema *) stack;
-    struct table seen; /* by path, since in a cycle a file is met again as another schema */
-};
+typedef VECTOR(const struct schema *) file_list;
 
-static struct import_walk walk_from(struct arena *arena, const struct schema *schema)
+/* The file and all that it imports, as Java reads them: depth first, and each once. `seen` goes by
+ * path, since in a cycle a file is met again as another schema. */
+static file_list files_from(struct arena *arena, const struct schema *schema, struct table *seen)
 {
-    struct import_walk walk = {.arena = arena};
-    PUSH(arena, &walk.stack, schema);
-    return walk;
-}
-
-static const struct schema *next_file(struct import_walk *walk)
-{
-    while (walk->stack.count > 0) {
-        const struct schema *schema = walk->stack.items[--walk->stack.count];
-        if (!schema || !table_add(walk->arena, &walk->seen, schema->source->path))
+    file_list files = {0};
+    file_list stack = {0};
+    PUSH(arena, &stack, schema);
+    while (stack.count > 0) {
+        const struct schema *file = stack.items[--stack.count];
+        if (!file || !table_add(arena, seen, file->source->path))
             continue;
-        for (size_t i = schema->imports.count; i-- > 0;)
-            PUSH(walk->arena, &walk->stack, schema->imports.items[i].schema);
-        return schema;
+        PUSH(arena, &files, file);
+        for (size_t i = file->imports.count; i-- > 0;)
+            PUSH(arena, &stack, file->imports.items[i].schema);
     }
-    return NULL;
+    return files;
 }
 
 type_list visible_definitions(struct arena *arena, const struct schema *schema)
 {
     type_list types = {0};
-    struct import_walk walk = walk_from(arena, schema);
-    for (const struct schema *file; (file = next_file(&walk));)
+    file_list files = files_from(arena, schema, &(struct table){0});
+    FOR_EACH (const struct schema *file, files)
         FOR_EACH (const struct type *type, file->named)
             PUSH(arena, &types, type);
     return types;
@@ -69,9 +62,9 @@ bool has_broken_import(const struct schema *schema)
     if (schema->imports.count == 0)
         return false;
     struct arena scratch = {0};
-    struct import_walk walk = walk_from(&scratch, schema);
+    file_list files = files_from(&scratch, schema, &(struct table){0});
     bool is_broken = false;
-    for (const struct schema *file; (file = next_file(&walk));) {
+    FOR_EACH (const struct schema *file, files) {
         is_broken |= !file->source->root || file->source->is_guessed;
         for (size_t i = 0; i < file->imports.count; i++)
             is_broken |= !file->imports.items[i].schema;
@@ -182,13 +175,13 @@ void check_imports(struct schema *schema, bool is_imported)
         return;
     struct arena scratch = {0};
     struct import_checker checker = {.arena = &scratch, .source = schema->source};
-    struct import_walk walk = {.arena = &scratch};
-    table_add(&scratch, &walk.seen, schema->source->path);
+    struct table seen = {0};
+    table_add(&scratch, &seen, schema->source->path);
     note_file(&checker, schema, NULL);
-    for (size_t i = 0; i < schema->imports.count; i++) {
-        PUSH(&scratch, &walk.stack, schema->imports.items[i].schema);
-        for (const struct schema *file; (file = next_file(&walk));)
-            note_file(&checker, file, &schema->imports.items[i]);
+    FOR_EACH_AT (const struct import *import, schema->imports) {
+        file_list files = files_from(&scratch, import->schema, &seen);
+        FOR_EACH (const struct schema *file, files)
+            note_file(&checker, file, import);
     }
     check_uses(&checker, is_imported);
     arena_free(&scratch);

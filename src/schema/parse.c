@@ -27,13 +27,28 @@ static struct problem *reject(const struct scope *scope, const struct node *json
     return problem;
 }
 
+/* The member if it is there and of that kind (any, for NODE_NULL); else NULL. `example` is a value
+ * to suggest. */
+static const struct node *of_kind(const struct scope *scope, const struct node *member,
+                                  enum node_kind kind, const char *example)
+{
+    if (!member || kind == NODE_NULL || member->kind == kind)
+        return member;
+    const char *key = member->key->text;
+    reject(scope, member, "\"%s\" must be %s, not %s", key,
+           kind == NODE_INTEGER ? "a whole number" : node_kind_name(&(struct node){.kind = kind}),
+           node_preview(scope->arena, member))
+        ->help = arena_printf(scope->arena, "write it like \"%s\": %s", key, example);
+    return NULL;
+}
+
 static void reject_missing(const struct scope *scope, const struct node *object, const char *owner,
                            const char *key, const char *example)
 {
     const struct node *name = node_get(object, "name");
     const struct node *misspelled = NULL;
     FOR_EACH_MEMBER (member, object)
-        if (is_near_miss(member->key->text, key))
+        if (member->key && is_near_miss(member->key->text, key))
             misspelled = member->key;
 
     const struct node *place = misspelled ? misspelled : name ? name : object;
@@ -42,29 +57,29 @@ static void reject_missing(const struct scope *scope, const struct node *object,
                    : arena_printf(scope->arena, "add \"%s\": %s", key, example);
 }
 
-/* The member if it is there and of that kind (any, for NODE_NULL); else a problem and NULL.
- * `owner` is "this record" or the like, and `example` is a value to suggest. */
-static const struct node *require(const struct scope *scope, const struct node *object,
-                                  const char *owner, const char *key, enum node_kind kind,
-                                  const char *example)
+/* As of_kind, for a member that must be there. `owner` is "this record" or the like. */
+static inline const struct node *require(const struct scope *scope, const struct node *object,
+                                         const char *owner, const char *key, enum node_kind kind,
+                                         const char *example)
 {
-    const struct node *value = node_get(object, key);
-    if (!value) {
+    const struct node *member = node_get(object, key);
+    if (!member)
         reject_missing(scope, object, owner, key, example);
-    } else if (kind != NODE_NULL && value->kind != kind) {
-        reject(scope, value, "\"%s\" must be %s, not %s", key,
-               kind == NODE_INTEGER ? "a whole number"
-                                    : node_kind_name(&(struct node){.kind = kind}),
-               node_preview(scope->arena, value))
-            ->help = arena_printf(scope->arena, "write it like \"%s\": %s", key, example);
-        return NULL;
-    }
-    return value;
+    return of_kind(scope, member, kind, example);
+}
+
+static void reject_repeat(const struct scope *scope, const char *what, const struct node *name,
+                          const struct node *earlier, const char *help)
+{
+    struct problem *problem =
+        reject(scope, name, "the %s %s is repeated", what, node_preview(scope->arena, name));
+    problem->earlier = earlier->span;
+    problem->help = help;
 }
 
 static void check_name(const struct scope *scope, const struct node *json, const char *what)
 {
-    const char *flaw = name_flaw(scope->arena, (struct bytes){json->text, json->length});
+    const char *flaw = name_flaw(scope->arena, node_bytes(json));
     if (flaw)
         reject(scope, json, "%s %s: %s", what, flaw, node_preview(scope->arena, json))->help =
             arena_printf(scope->arena, "use letters, digits and `_`, as in \"%s\"",
@@ -75,9 +90,8 @@ static void check_name(const struct scope *scope, const struct node *json, const
 static node_list parse_aliases(const struct scope *scope, const struct node *object)
 {
     node_list aliases = {0};
-    const struct node *list = node_get(object, "aliases");
-    if (!list || !require(scope, object, "", "aliases", NODE_ARRAY, "[\"formerName\"]"))
-        return aliases;
+    const struct node *list =
+        of_kind(scope, node_get(object, "aliases"), NODE_ARRAY, "[\"formerName\"]");
     FOR_EACH_CHILD (alias, list) {
         if (alias->kind == NODE_STRING)
             PUSH(scope->arena, &aliases, alias);
@@ -93,58 +107,50 @@ static bool is_idl(const struct scope *scope)
     return scope->schema->source->language == LANGUAGE_IDL;
 }
 
-static void check_idl_type_name(const struct scope *scope, const struct node *name)
+/* TYPE_REFERENCE for a word that is none of the kinds up to `last`. */
+static enum type_kind kind_named(struct bytes word, enum type_kind last)
 {
-    /* Java's list of the forbidden names misspells this one. */
-    const char *simple = text_after_last(name->text, '.');
-    if (type_keyword_named(simple) && !text_equal(simple, "local_timestamp_ms"))
-        reject(scope, name, "`%s` is a type of IDL's own, and cannot name another", simple)->help =
-            "choose another name";
+    for (enum type_kind kind = TYPE_NULL; kind <= last; kind++)
+        if (text_equal(word.data, kind_name(kind)) && word.length == strlen(word.data))
+            return kind;
+    return last > TYPE_RECORD && text_equal(word.data, "error") ? TYPE_RECORD : TYPE_REFERENCE;
+}
+
+static struct type *new_type(const struct scope *scope, enum type_kind kind,
+                             const struct node *json)
+{
+    struct type *type = arena_reserve(scope->arena, sizeof *type);
+    *type =
+        (struct type){.kind = kind, .json = json, .schema = scope->schema, .parent = scope->field};
+    return type;
 }
 
 /* ---- A record's fields. */
 
 static void check_order(const struct scope *scope, const struct node *order)
 {
-    const char *word = node_string(order);
-    if (word && (text_equal_caseless(word, "ascending") ||
-                 text_equal_caseless(word, "descending") || text_equal_caseless(word, "ignore")))
-        return;
-    reject(scope, order, "%s is not a sort order", node_preview(scope->arena, order))->help =
-        "write \"ascending\", \"descending\" or \"ignore\", or remove \"order\"";
+    const char *word = node_string(order) ? order->text : "";
+    if (order && !text_equal_caseless(word, "ascending") &&
+        !text_equal_caseless(word, "descending") && !text_equal_caseless(word, "ignore"))
+        reject(scope, order, "%s is not a sort order", node_preview(scope->arena, order))->help =
+            "write \"ascending\", \"descending\" or \"ignore\", or remove \"order\"";
 }
 
 static void add_field(const struct scope *scope, struct definition *record, struct field *field)
 {
-    void **earlier = table_slot(scope->arena, &record->members, field->name);
-    if (*earlier) {
-        struct problem *problem = reject(scope, field->name_json, "the field %s is repeated",
-                                         node_preview(scope->arena, field->name_json));
-        problem->earlier = ((const struct field *)*earlier)->name_json->span;
-        problem->help = "rename or remove one of the two";
+    check_name(scope, field->name_json, "a field's name");
+    void **slot = table_slot(scope->arena, &record->members, field->name);
+    const struct field *earlier = *slot;
+    if (earlier) {
+        reject_repeat(scope, "field", field->name_json, earlier->name_json,
+                      "rename or remove one of the two");
         return;
     }
-    *earlier = field;
+    *slot = field;
     field->position = record->fields.count;
     PUSH(scope->arena, &record->fields, field);
-    if (!node_get(field->json, "default"))
+    if (!field->default_json)
         PUSH(scope->arena, &record->required, field);
-}
-
-static void parse_attributes(const struct scope *scope, struct field *field)
-{
-    const struct node *json = field->json;
-    field->type = parse_type(scope, require(scope, json, "this field", "type", NODE_NULL,
-                                            "\"string\", or another type"));
-    field->default_json = node_get(json, "default");
-
-    const struct node *order = node_get(json, "order");
-    if (order)
-        check_order(scope, order);
-
-    node_list aliases = parse_aliases(scope, json);
-    FOR_EACH (const struct node *alias, aliases)
-        PUSH(scope->arena, &field->aliases, alias->text);
 }
 
 /* False if it is too broken to count as a field. */
@@ -157,39 +163,34 @@ static bool parse_field(const struct scope *outer, struct type *record, const st
     }
     const struct node *name =
         require(outer, json, "this field", "name", NODE_STRING, "\"myField\"");
-    struct field *field = NEW(outer->arena, struct field);
+    struct field *field = arena_reserve(outer->arena, sizeof *field);
     *field = (struct field){.name = name ? name->text : "",
                             .json = json,
                             .name_json = name ? name : json,
+                            .default_json = node_get(json, "default"),
                             .record = record};
     struct scope scope = *outer;
     scope.field = field;
-    if (name) {
-        check_name(&scope, name, "a field's name");
+    if (name)
         add_field(&scope, record->definition, field);
-    }
     PUSH(scope.arena, &scope.schema->fields, field);
-    parse_attributes(&scope, field);
+    field->type = parse_type(&scope, require(&scope, json, "this field", "type", NODE_NULL,
+                                             "\"string\", or another type"));
+    check_order(&scope, node_get(json, "order"));
+    node_list aliases = parse_aliases(&scope, json);
+    FOR_EACH (const struct node *alias, aliases)
+        PUSH(scope.arena, &field->aliases, alias->text);
     return name != NULL;
 }
 
 /* `fields` is an array, or NULL if it is missing. */
-static void parse_field_list(const struct scope *scope, struct type *record,
-                             const struct node *fields)
+static void parse_fields(const struct scope *scope, struct type *record, const struct node *fields)
 {
     record->definition->is_damaged |= !fields;
-    if (!fields || !fields->first)
-        return;
-    record->definition->members = table_for(scope->arena, fields->length);
+    if (fields && fields->first)
+        record->definition->members = table_for(scope->arena, fields->length);
     FOR_EACH_CHILD (json, fields)
         record->definition->is_damaged |= !parse_field(scope, record, json);
-}
-
-static void parse_fields(const struct scope *scope, struct type *record)
-{
-    parse_field_list(scope, record,
-                     require(scope, record->json, "this record", "fields", NODE_ARRAY,
-                             "[{\"name\": \"value\", \"type\": \"string\"}]"));
 }
 
 /* ---- The named types: records, enums and fixed. */
@@ -199,18 +200,31 @@ enum {
     LARGEST_FIXED = INT32_MAX - 8
 };
 
-static void check_namespace(const struct scope *scope, const struct node *json, const char *space)
+/* Moves the scope into the namespace of a type or a protocol, and returns its name there. */
+static struct name enter_namespace(struct scope *scope, const struct node *object,
+                                   const struct node *name)
 {
     struct arena *arena = scope->arena;
-    const char *flaw =
-        json->length == strlen(json->text) ? namespace_flaw(arena, space) : "cannot hold U+0000";
+    const struct node *json = node_get(object, "namespace");
+    struct name qualified =
+        name_qualify(arena, name ? name->text : "", node_string(json) ? json->text : scope->space);
+    if (name && qualified.simple != name->text)
+        json = name;
+    if (!node_is(json, NODE_STRING))
+        return qualified;
+
+    scope->space = qualified.space;
+    scope->space_json = json;
+    const char *flaw = json->length == strlen(json->text) ? namespace_flaw(arena, scope->space)
+                                                          : "cannot hold U+0000";
     if (flaw)
         reject(scope, json, "a namespace %s: %s", flaw, node_preview(arena, json))->help =
             arena_printf(arena, "use letters, digits and `_` between the dots, as in \"%s\"",
-                         text_clip(arena, namespace_repair(arena, space)));
+                         text_clip(arena, namespace_repair(arena, scope->space)));
+    return qualified;
 }
 
-/* The same for the part after the last dot. */
+/* Checks the part after the last dot. */
 static void check_simple_name(const struct scope *scope, const struct node *json, const char *what)
 {
     struct node simple = *json;
@@ -219,44 +233,18 @@ static void check_simple_name(const struct scope *scope, const struct node *json
     check_name(scope, &simple, what);
 }
 
-static bool is_primitive_name(const char *name)
+static void check_type_name(const struct scope *scope, const struct node *json, struct name name,
+                            const char *what)
 {
-    for (enum type_kind kind = TYPE_NULL; kind <= TYPE_STRING; kind++)
-        if (text_equal(name, kind_name(kind)))
-            return true;
-    return false;
-}
-
-/* Also moves the scope into the type's namespace. */
-static void parse_name(struct scope *scope, struct type *type)
-{
-    const char *owner = type->kind == TYPE_RECORD ? "this record"
-                        : type->kind == TYPE_ENUM ? "this enum"
-                                                  : "this fixed";
-    const struct node *name = require(scope, type->json, owner, "name", NODE_STRING, "\"MyType\"");
-    const struct node *space = node_get(type->json, "namespace");
-    if (!node_is(space, NODE_STRING))
-        space = NULL;
-    type->name =
-        name_qualify(scope->arena, name ? name->text : "", space ? space->text : scope->space);
-    if (name && strchr(name->text, '.'))
-        space = name;
-
-    scope->space = type->name.space;
-    if (space) {
-        scope->space_json = space;
-        check_namespace(scope, space, type->name.space);
-    }
-    type->definition->space_json = scope->space_json;
-    type->definition->name_json = name ? name : type->json;
-    type->definition->is_damaged = !name;
-    if (name)
-        check_simple_name(scope, name, "a type's name");
-    if (name && scope->schema->source->language == LANGUAGE_IDL)
-        check_idl_type_name(scope, name);
-    else if (name && is_primitive_name(type->name.full))
-        reject(scope, name, "a type cannot be named after the primitive `%s`", type->name.full)
+    check_simple_name(scope, json, what);
+    /* Java's list of the names that IDL forbids misspells this one. */
+    if (is_idl(scope) && type_keyword_named(name.simple) &&
+        !text_equal(name.simple, "local_timestamp_ms"))
+        reject(scope, json, "`%s` is a type of IDL's own, and cannot name another", name.simple)
             ->help = "choose another name";
+    else if (!*name.space && kind_named(bytes_of(name.full), TYPE_STRING) != TYPE_REFERENCE)
+        reject(scope, json, "a type cannot be named after the primitive `%s`", name.full)->help =
+            "choose another name";
 }
 
 static void parse_symbol(const struct scope *scope, struct type *type, const struct node *symbol)
@@ -271,10 +259,7 @@ static void parse_symbol(const struct scope *scope, struct type *type, const str
     check_name(scope, symbol, "a symbol");
     void **earlier = table_slot(scope->arena, &type->definition->members, symbol->text);
     if (*earlier) {
-        struct problem *problem =
-            reject(scope, symbol, "the symbol %s is repeated", node_preview(scope->arena, symbol));
-        problem->earlier = ((const struct node *)*earlier)->span;
-        problem->help = "remove one of the two";
+        reject_repeat(scope, "symbol", symbol, *earlier, "remove one of the two");
         return;
     }
     *earlier = (void *)symbol;
@@ -286,11 +271,10 @@ static void parse_enum(const struct scope *scope, struct type *type)
     const struct node *symbols =
         require(scope, type->json, "this enum", "symbols", NODE_ARRAY, "[\"UNKNOWN\", \"FIRST\"]");
     type->definition->is_damaged |= !symbols;
-    if (symbols) {
+    if (symbols)
         type->definition->members = table_for(scope->arena, symbols->length);
-        FOR_EACH_CHILD (symbol, symbols)
-            parse_symbol(scope, type, symbol);
-    }
+    FOR_EACH_CHILD (symbol, symbols)
+        parse_symbol(scope, type, symbol);
 
     /* Java ignores a default that is no string. */
     const struct node *fallback = node_get(type->json, "default");
@@ -337,7 +321,16 @@ static void parse_definition(const struct scope *outer, struct type *type)
     struct scope scope = *outer;
     type->definition = NEW(scope.arena, struct definition);
     PUSH(scope.arena, &scope.schema->named, type);
-    parse_name(&scope, type);
+    const char *owner = type->kind == TYPE_RECORD ? "this record"
+                        : type->kind == TYPE_ENUM ? "this enum"
+                                                  : "this fixed";
+    const struct node *name = require(&scope, type->json, owner, "name", NODE_STRING, "\"MyType\"");
+    type->name = enter_namespace(&scope, type->json, name);
+    type->definition->space_json = scope.space_json;
+    type->definition->name_json = name ? name : type->json;
+    type->definition->is_damaged = !name;
+    if (name)
+        check_type_name(&scope, name, type->name, "a type's name");
 
     node_list aliases = parse_aliases(&scope, type->json);
     FOR_EACH (const struct node *alias, aliases) {
@@ -347,7 +340,9 @@ static void parse_definition(const struct scope *outer, struct type *type)
     }
 
     if (type->kind == TYPE_RECORD)
-        parse_fields(&scope, type);
+        parse_fields(&scope, type,
+                     require(&scope, type->json, owner, "fields", NODE_ARRAY,
+                             "[{\"name\": \"value\", \"type\": \"string\"}]"));
     else if (type->kind == TYPE_ENUM)
         parse_enum(&scope, type);
     else
@@ -356,15 +351,6 @@ static void parse_definition(const struct scope *outer, struct type *type)
 }
 
 /* ---- Any type. */
-
-/* TYPE_REFERENCE for a word that is none of the kinds up to `last`. */
-static enum type_kind kind_named(const struct node *word, enum type_kind last)
-{
-    for (enum type_kind kind = TYPE_NULL; kind <= last; kind++)
-        if (text_equal(word->text, kind_name(kind)) && word->length == strlen(word->text))
-            return kind;
-    return last > TYPE_RECORD && text_equal(word->text, "error") ? TYPE_RECORD : TYPE_REFERENCE;
-}
 
 static void parse_reference(const struct scope *scope, struct type *type, const struct node *word)
 {
@@ -377,7 +363,7 @@ static void parse_reference(const struct scope *scope, struct type *type, const 
 
     /* Only a definition that is already complete can be found in the null namespace. */
     type->target = table_get(&schema->by_name, type->name.full);
-    if (!type->target && schema->source->language != LANGUAGE_IDL)
+    if (!type->target && !is_idl(scope))
         type->target = table_get(&schema->by_name, word->text);
     PUSH(scope->arena, &schema->references, type);
 }
@@ -460,15 +446,6 @@ static void reject_huge_numbers(const struct scope *scope, const struct node *va
         reject_huge_numbers(scope, child);
 }
 
-static void check_own_attributes(const struct scope *scope, const struct type *type)
-{
-    if (type->kind == TYPE_RECORD || type->items)
-        FOR_EACH_MEMBER (member, type->json)
-            if (member->kind != NODE_STRING &&
-                !text_is_among(member->key->text, reserved_type_keys))
-                reject_huge_numbers(scope, member);
-}
-
 static void parse_object(const struct scope *scope, struct type *type)
 {
     const struct node *word = node_get(type->json, "type");
@@ -476,7 +453,7 @@ static void parse_object(const struct scope *scope, struct type *type)
         reject_typeless(scope, type->json);
         return;
     }
-    type->kind = kind_named(word, TYPE_MAP);
+    type->kind = kind_named(node_bytes(word), TYPE_MAP);
     PUSH(scope->arena, &scope->schema->spelled_out, type);
     if (type->kind == TYPE_REFERENCE)
         parse_reference(scope, type, word);
@@ -484,20 +461,20 @@ static void parse_object(const struct scope *scope, struct type *type)
         parse_container(scope, type);
     else if (type->kind >= TYPE_RECORD)
         parse_definition(scope, type);
-    check_own_attributes(scope, type);
+    if (type->kind == TYPE_RECORD || type->items)
+        FOR_EACH_MEMBER (member, type->json)
+            if (member->kind != NODE_STRING &&
+                !text_is_among(member->key->text, reserved_type_keys))
+                reject_huge_numbers(scope, member);
     type->logical = logical_apply(scope->arena, type, node_get_string(type->json, "logicalType"),
                                   type->json, NULL);
 }
 
 static const struct type *parse_type(const struct scope *scope, const struct node *json)
 {
-    struct type *type = NEW(scope->arena, struct type);
-    type->kind = TYPE_INVALID;
-    type->json = json;
-    type->schema = scope->schema;
-    type->parent = scope->field;
+    struct type *type = new_type(scope, TYPE_INVALID, json);
     if (node_is(json, NODE_STRING)) {
-        type->kind = kind_named(json, TYPE_STRING);
+        type->kind = kind_named(node_bytes(json), TYPE_STRING);
         if (type->kind == TYPE_REFERENCE)
             parse_reference(scope, type, json);
     } else if (node_is(json, NODE_ARRAY)) {
@@ -515,48 +492,22 @@ static const struct type *parse_type(const struct scope *scope, const struct nod
 
 /* ---- The top level of an .avpr file, and of IDL, whose JSON form has the same shape. */
 
-/* Moves the scope into the file's namespace. */
-static void enter_namespace(struct scope *scope, const struct node *file)
-{
-    const struct node *name = node_get(file, "protocol");
-    const struct node *space = node_get(file, "namespace");
-    if (!is_idl(scope))
-        name = require(scope, file, "this protocol", "protocol", NODE_STRING, "\"MyProtocol\"");
-    if (name && is_idl(scope)) {
-        check_simple_name(scope, name, "a protocol's name");
-        check_idl_type_name(scope, name);
-    }
-    if (name && strchr(name->text, '.')) {
-        scope->space_json = name;
-        scope->space = name_qualify(scope->arena, name->text, "").space;
-    } else if (node_is(space, NODE_STRING)) {
-        scope->space_json = space;
-        scope->space = space->text;
-    }
-    if (scope->space_json)
-        check_namespace(scope, scope->space_json, scope->space);
-}
-
 static void parse_imports(const struct scope *scope, const struct node *imports)
 {
     FOR_EACH_CHILD (statement, imports) {
-        const char *kind = statement->first->key->text;
-        PUSH(scope->arena, &scope->schema->imports,
-             (struct import){.path_json = statement->first,
-                             .language = text_equal(kind, "idl")      ? LANGUAGE_IDL
-                                         : text_equal(kind, "schema") ? LANGUAGE_JSON
-                                                                      : LANGUAGE_PROTOCOL});
+        struct import import = {.path_json = statement->first, .language = LANGUAGE_JSON};
+        while (!node_has_key(import.path_json, import_keyword(import.language)))
+            import.language++;
+        PUSH(scope->arena, &scope->schema->imports, import);
     }
 }
 
 /* The file's types, as the branches of one union. */
 static const struct type *parse_types(const struct scope *scope, const struct node *file)
 {
-    const struct node *types =
-        node_get(file, "types") ? require(scope, file, "", "types", NODE_ARRAY, "[…]") : NULL;
-    struct type *set = NEW(scope->arena, struct type);
-    *set = (struct type){.kind = TYPE_UNION, .json = types ? types : file, .schema = scope->schema};
-    for (const struct node *json = types ? types->first : NULL; json; json = json->next) {
+    const struct node *types = of_kind(scope, node_get(file, "types"), NODE_ARRAY, "[…]");
+    struct type *set = new_type(scope, TYPE_UNION, types ? types : file);
+    FOR_EACH_CHILD (json, types) {
         if (json->kind != NODE_OBJECT) {
             reject(scope, json, "a protocol lists definitions, not %s", node_kind_name(json))
                 ->help = "remove it, or write the record, enum or fixed in full";
@@ -573,7 +524,7 @@ static void parse_reply(const struct scope *scope, const struct node *message)
 {
     const struct node *one_way = node_get(message, "one-way");
     const struct node *errors = node_get(message, "errors");
-    if (one_way && !require(scope, message, "", "one-way", NODE_BOOLEAN, "true"))
+    if (one_way && !of_kind(scope, one_way, NODE_BOOLEAN, "true"))
         return;
     bool is_one_way = one_way && text_equal(one_way->text, "true");
     const struct node *response =
@@ -585,24 +536,21 @@ static void parse_reply(const struct scope *scope, const struct node *message)
     if (errors && is_one_way)
         reject(scope, errors, "a one-way message cannot throw an error")->help =
             "remove the errors";
-    if (errors && require(scope, message, "", "errors", NODE_ARRAY, "[\"MyError\"]"))
+    if (of_kind(scope, errors, NODE_ARRAY, "[\"MyError\"]"))
         parse_type(scope, errors);
 }
 
 /* A message is read as a record that has no place among the named types. Its parameters are its
  * fields, and its reply is written in one more, so that the types in both count as used. */
-static void parse_message_types(const struct scope *outer, const struct node *message)
+static void parse_message(const struct scope *outer, const struct node *message)
 {
     struct scope scope = *outer;
-    struct type *record = NEW(scope.arena, struct type);
-    *record = (struct type){.kind = TYPE_RECORD,
-                            .json = message,
-                            .schema = scope.schema,
-                            .name = name_qualify(scope.arena, message->key->text, scope.space),
-                            .definition = NEW(scope.arena, struct definition)};
+    struct type *record = new_type(&scope, TYPE_RECORD, message);
+    record->name = name_qualify(scope.arena, message->key->text, scope.space);
+    record->definition = NEW(scope.arena, struct definition);
     record->definition->name_json = message->key;
-    parse_field_list(&scope, record,
-                     require(&scope, message, "this message", "request", NODE_ARRAY, "[]"));
+    parse_fields(&scope, record,
+                 require(&scope, message, "this message", "request", NODE_ARRAY, "[]"));
 
     struct field *reply = NEW(scope.arena, struct field);
     *reply = (struct field){.name = "response",
@@ -614,15 +562,6 @@ static void parse_message_types(const struct scope *outer, const struct node *me
     parse_reply(&scope, message);
 }
 
-static void parse_messages(const struct scope *scope, const struct node *file)
-{
-    const struct node *messages = node_get(file, "messages");
-    if (!messages || !require(scope, file, "", "messages", NODE_OBJECT, "{}"))
-        return;
-    FOR_EACH_MEMBER (message, messages)
-        parse_message_types(scope, message);
-}
-
 /* Returns the schema's root. */
 static const struct type *parse_protocol(struct scope *scope, const struct node *file)
 {
@@ -632,11 +571,18 @@ static const struct type *parse_protocol(struct scope *scope, const struct node 
                 ->help = "if this is a schema, give the file a name that ends in .avsc";
         return parse_type(scope, NULL);
     }
-    enter_namespace(scope, file);
+    const struct node *name = is_idl(scope) ? node_get(file, "protocol")
+                                            : require(scope, file, "this protocol", "protocol",
+                                                      NODE_STRING, "\"MyProtocol\"");
+    struct name qualified = enter_namespace(scope, file, name);
+    if (name && is_idl(scope))
+        check_type_name(scope, name, qualified, "a protocol's name");
     if (is_idl(scope))
         parse_imports(scope, node_get(file, "imports"));
     const struct type *set = parse_types(scope, file);
-    parse_messages(scope, file);
+    const struct node *messages = of_kind(scope, node_get(file, "messages"), NODE_OBJECT, "{}");
+    FOR_EACH_MEMBER (message, messages)
+        parse_message(scope, message);
 
     const struct node *main_schema = is_idl(scope) ? node_get(file, "schema") : NULL;
     scope->schema->is_type_set = !main_schema;

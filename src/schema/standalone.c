@@ -5,29 +5,51 @@ struct writer {
     struct table defined;     /* by full name */
     unsigned depth;           /* in levels of JSON */
     const struct table *kept; /* the only fields to write, or NULL */
-    struct error *error;
+    struct error *error;      /* or NULL */
+    bool has_failed;
 
     /* Set only when fields are copied. */
     const struct schema *copied;
     const struct copy_options *copy;
 };
 
-static bool write_type(struct writer *writer, const struct type *type, const char *space);
+static void write_type(struct writer *writer, const struct type *type, const char *space);
 
-static bool fail(const struct writer *writer, const struct type *type, const char *problem,
-                 const char *name)
+/* Only the first failure is told. `name` starts the message, unless it is NULL. */
+static void fail(struct writer *writer, const struct type *type, const char *name,
+                 const char *problem)
 {
-    struct span span = type->json ? type->json->span : (struct span){0};
-    return FAIL_AT(type->schema->source, span, writer->error, "%s%s%s%s", name ? "`" : "",
-                   name ? text_clip(writer->out->arena, name) : "", name ? "` " : "", problem);
+    if (name)
+        problem = arena_printf(writer->out->arena, "`%s` %s", text_clip(writer->out->arena, name),
+                               problem);
+    if (!writer->has_failed && writer->error)
+        source_error(type->schema->source, type->json ? type->json->span : (struct span){0},
+                     writer->error, "%s", problem);
+    writer->has_failed = true;
 }
 
-static void write_key(struct writer *writer, const struct node *member, bool *is_first)
+static void open_level(struct writer *writer, char bracket)
 {
-    buffer_puts(writer->out, *is_first ? "{" : ", ");
-    *is_first = false;
-    node_write(writer->out, member->key);
-    buffer_puts(writer->out, ": ");
+    buffer_putc(writer->out, bracket);
+    writer->depth++;
+}
+
+static void close_level(struct writer *writer, char bracket)
+{
+    buffer_putc(writer->out, bracket);
+    writer->depth--;
+}
+
+/* Writes a comma unless the child is the first, and then its key unless that is NULL. */
+static void start_child(struct writer *writer, const struct node *key)
+{
+    struct buffer *out = writer->out;
+    if (out->length > 0 && !is_one_of(out->data[out->length - 1], "[{"))
+        buffer_puts(out, ", ");
+    if (key) {
+        node_write(out, key);
+        buffer_puts(out, ": ");
+    }
 }
 
 static bool is_kept(const struct writer *writer, const struct field *field)
@@ -56,179 +78,124 @@ static void write_trimmed(struct writer *writer, const struct type *type, const 
         node_write(writer->out, value);
         return;
     }
-    const char *separator = "";
-    buffer_putc(writer->out, type->kind == TYPE_ARRAY ? '[' : '{');
+    open_level(writer, type->kind == TYPE_ARRAY ? '[' : '{');
     FOR_EACH_CHILD (part, value) {
         const struct field *field = type->items ? NULL : record_field(type, part->key->text);
         if (!is_kept(writer, field))
             continue;
-        buffer_puts(writer->out, separator);
-        separator = ", ";
-        if (type->kind != TYPE_ARRAY) {
-            node_write(writer->out, part->key);
-            buffer_puts(writer->out, ": ");
-        }
+        start_child(writer, part->key);
         write_trimmed(writer, field ? field->type : type->items, part);
     }
-    buffer_putc(writer->out, type->kind == TYPE_ARRAY ? ']' : '}');
+    close_level(writer, type->kind == TYPE_ARRAY ? ']' : '}');
 }
 
-static bool write_field(struct writer *writer, const struct field *field)
+static void write_field(struct writer *writer, const struct field *field)
 {
     if (!field->type->json)
-        return fail(writer, field->record, "has no type", field->name);
+        fail(writer, field->record, field->name, "has no type");
     const char *substitute =
         writer->copy ? writer->copy->substitute(writer->copy->context, field) : NULL;
-    bool is_first = true;
-    writer->depth++;
+    start_child(writer, NULL);
+    open_level(writer, '{');
     FOR_EACH_MEMBER (member, field->json) {
         if (writer->copy && node_has_key(member, writer->copy->dropped_key))
             continue;
-        write_key(writer, member, &is_first);
-        if (writer->kept && node_has_key(member, "default"))
+        start_child(writer, member->key);
+        if (writer->kept && member == field->default_json)
             write_trimmed(writer, field->type, member);
         else if (!node_has_key(member, "type"))
             node_write(writer->out, member);
         else if (substitute)
             buffer_puts(writer->out, substitute);
-        else if (!write_type(writer, field->type, field->record->name.space))
-            return false;
+        else
+            write_type(writer, field->type, field->record->name.space);
     }
-    writer->depth--;
-    buffer_putc(writer->out, '}');
-    return true;
+    close_level(writer, '}');
 }
 
-static bool write_fields(struct writer *writer, const field_list *fields)
-{
-    for (size_t i = 0, written = 0; i < fields->count; i++) {
-        if (!is_kept(writer, fields->items[i]))
-            continue;
-        buffer_puts(writer->out, written++ > 0 ? ", " : "");
-        if (!write_field(writer, fields->items[i]))
-            return false;
-    }
-    return true;
-}
-
-static bool write_union(struct writer *writer, const struct type *type, const char *space)
-{
-    buffer_putc(writer->out, '[');
-    for (size_t i = 0; i < type->branches.count; i++) {
-        buffer_puts(writer->out, i > 0 ? ", " : "");
-        if (!write_type(writer, type->branches.items[i], space))
-            return false;
-    }
-    buffer_putc(writer->out, ']');
-    return true;
-}
-
-/* The namespace is written only where it differs from the enclosing one. */
-static void write_name(struct writer *writer, struct name name, const char *space)
-{
-    buffer_put_json_string(writer->out, bytes_of(name.simple));
-    if (text_equal(name.space, space))
-        return;
-    buffer_puts(writer->out, ", \"namespace\": ");
-    buffer_put_json_string(writer->out, bytes_of(name.space));
-}
-
-static bool write_member(struct writer *writer, const struct type *type, const struct node *member,
+static void write_member(struct writer *writer, const struct type *type, const struct node *member,
                          const char *space)
 {
-    if (type->items && node_has_key(member, type->kind == TYPE_ARRAY ? "items" : "values"))
-        return write_type(writer, type->items, space);
-    if (type->definition && type->kind == TYPE_RECORD && node_has_key(member, "fields")) {
-        buffer_putc(writer->out, '[');
-        writer->depth++;
-        bool done = write_fields(writer, &type->definition->fields);
-        writer->depth--;
-        buffer_putc(writer->out, ']');
-        return done;
-    }
-    if (type->definition && node_has_key(member, "name"))
-        write_name(writer, type->name, space);
-    else
+    start_child(writer, member->key);
+    if (type->items && node_has_key(member, type->kind == TYPE_ARRAY ? "items" : "values")) {
+        write_type(writer, type->items, space);
+    } else if (type->definition && type->kind == TYPE_RECORD && node_has_key(member, "fields")) {
+        open_level(writer, '[');
+        FOR_EACH (const struct field *field, type->definition->fields)
+            if (is_kept(writer, field))
+                write_field(writer, field);
+        close_level(writer, ']');
+    } else if (type->definition && node_has_key(member, "name")) {
+        /* The namespace is written only where it differs from the enclosing one. */
+        buffer_put_json_string(writer->out, bytes_of(type->name.simple));
+        if (!text_equal(type->name.space, space))
+            buffer_printf(writer->out, ", \"namespace\": %s",
+                          json_quote(writer->out->arena, type->name.space));
+    } else {
         node_write(writer->out, member);
-    return true;
-}
-
-static bool write_object(struct writer *writer, const struct type *type, const char *space)
-{
-    bool is_first = true;
-    FOR_EACH_MEMBER (member, type->json) {
-        if (type->definition && node_has_key(member, "namespace"))
-            continue;
-        write_key(writer, member, &is_first);
-        if (!write_member(writer, type, member, space))
-            return false;
     }
-    buffer_putc(writer->out, '}');
-    return true;
 }
 
-static bool write_reference(struct writer *writer, const struct type *type, const char *space)
+static void write_reference(struct writer *writer, const struct type *type, const char *space)
 {
     /* Avro has no spelling for "in no namespace": it tries the enclosing one first. */
     if (!*type->name.space && *space &&
         table_get(&writer->defined, name_qualify(writer->out->arena, type->name.full, space).full))
-        return fail(writer, type,
-                    "has no namespace, so in one file it would be taken for another type of that "
-                    "name",
-                    type->name.full);
+        fail(writer, type, type->name.full,
+             "has no namespace, so in one file it would be taken for another type of that name");
     bool takes_new_namespace =
         type->schema == writer->copied && text_equal(type->name.space, space);
     buffer_put_json_string(writer->out,
                            bytes_of(takes_new_namespace ? type->name.simple : type->name.full));
-    return true;
 }
 
-static bool write_type(struct writer *writer, const struct type *type, const char *space)
+static void write_type(struct writer *writer, const struct type *type, const char *space)
 {
     type = type_resolve(type);
-    if (type->kind == TYPE_REFERENCE)
-        return fail(writer, type, "is not defined", type->name.full);
-    if (type->kind == TYPE_INVALID || (type->definition && type->definition->is_damaged))
-        return fail(writer, type, "this type cannot be read", NULL);
-    if (type->json->text) {
+    if (type->kind == TYPE_REFERENCE) {
+        fail(writer, type, type->name.full, "is not defined");
+    } else if (type->kind == TYPE_INVALID || (type->definition && type->definition->is_damaged)) {
+        fail(writer, type, NULL, "this type cannot be read");
+    } else if (type->json->text) {
         buffer_put_json_string(writer->out, bytes_of(kind_name(type->kind)));
-        return true;
+    } else if (type->definition &&
+               ((writer->copied && type->schema != writer->copied) ||
+                !table_add(writer->out->arena, &writer->defined, type->name.full))) {
+        write_reference(writer, type, space);
+    } else if (writer->depth >= MAX_JSON_DEPTH) {
+        fail(writer, type, NULL, "in one file, this type would be nested deeper than Avro reads");
+    } else if (type->kind == TYPE_UNION) {
+        open_level(writer, '[');
+        FOR_EACH (const struct type *branch, type->branches) {
+            start_child(writer, NULL);
+            write_type(writer, branch, space);
+        }
+        close_level(writer, ']');
+    } else {
+        open_level(writer, '{');
+        FOR_EACH_MEMBER (member, type->json)
+            if (!type->definition || !node_has_key(member, "namespace"))
+                write_member(writer, type, member, space);
+        close_level(writer, '}');
     }
-    if (type->definition && ((writer->copied && type->schema != writer->copied) ||
-                             !table_add(writer->out->arena, &writer->defined, type->name.full)))
-        return write_reference(writer, type, space);
-    if (writer->depth >= MAX_JSON_DEPTH)
-        return fail(writer, type, "in one file, this type would be nested deeper than Avro reads",
-                    NULL);
-    writer->depth++;
-    bool done = type->kind == TYPE_UNION ? write_union(writer, type, space)
-                                         : write_object(writer, type, space);
-    writer->depth--;
-    return done;
-}
-
-bool schema_write_standalone_or_explain(struct buffer *out, const struct type *root,
-                                        struct error *error)
-{
-    struct writer writer = {.out = out, .error = error};
-    return write_type(&writer, root, "");
 }
 
 bool schema_write_standalone(struct buffer *out, const struct type *root)
 {
-    struct error unused;
-    return schema_write_standalone_or_explain(out, root, &unused);
+    struct writer writer = {.out = out};
+    write_type(&writer, root, "");
+    return !writer.has_failed;
 }
 
 bool fields_write_copies(struct buffer *out, const field_list *fields,
                          const struct copy_options *options)
 {
-    struct error unused;
-    struct writer writer = {.out = out,
-                            .error = &unused,
-                            .copied = fields->count > 0 ? fields->items[0]->record->schema : NULL,
-                            .copy = options};
-    return write_fields(&writer, fields);
+    struct writer writer = {.out = out, .copy = options};
+    FOR_EACH (const struct field *field, *fields) {
+        writer.copied = field->record->schema;
+        write_field(&writer, field);
+    }
+    return !writer.has_failed;
 }
 
 /* ---- A schema as one file that a registry takes. */
@@ -302,7 +269,9 @@ bool bundle_text_only(struct arena *arena, const struct type *root, const struct
                       struct buffer *out, struct error *error)
 {
     struct buffer line = {.arena = arena};
-    if (!write_type(&(struct writer){.out = &line, .kept = kept, .error = error}, root, ""))
+    struct writer writer = {.out = &line, .kept = kept, .error = error};
+    write_type(&writer, root, "");
+    if (writer.has_failed)
         return false;
     const char *name = arena_printf(arena, "the bundle of %s", root->schema->source->name);
     const struct source *source = source_parse(arena, name, "", buffer_bytes(&line), error);

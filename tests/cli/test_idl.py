@@ -151,6 +151,13 @@ def test_one_way_must_be_a_boolean(folder, value):
     assert result.rules == ([] if isinstance(value, bool) else ["invalid-schema"])
 
 
+@pytest.mark.parametrize("message", [[1], [], "ping", None])
+def test_a_message_that_is_no_object_is_reported(folder, message):
+    folder.write("p.avpr", {"protocol": "P", "messages": {"m": message}})
+    result = folder.json("lint", "p.avpr", "--select", "schema")
+    assert result.status == 1 and set(result.rules) == {"invalid-schema"}
+
+
 def test_a_protocol_in_json_is_a_set_too(folder):
     def protocol(*types):
         return {"protocol": "P", "namespace": "n", "types": list(types)}
