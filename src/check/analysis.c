@@ -103,15 +103,13 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
         document_topic(examiner->reporter.scratch, job->document, policy->options->topic);
     examiner->has_own_topic = examiner->topic.is_declared || examiner->topic.is_key;
     examiner->job = job;
-    examiner->first_old = NULL;
     examiner->account = account;
     *account =
         (struct account){.document = job->document, .status = first_status(examiner->plan, job)};
     for (size_t i = 0; i < job->olds.count; i++)
         if (i == 0 || job->olds.items[i].document != job->olds.items[i - 1].document)
             PUSH(arena, &account->against, job->olds.items[i].document->name);
-    bool done = job->kind == JOB_DELETED ? examine_endings(examiner, job, NULL)
-                                         : examine_job(examiner, job);
+    bool done = examine_job(examiner);
     if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
         account->topic = arena_strdup(arena, examiner->topic.name);
     examiner_attribute(examiner, start, job->document);

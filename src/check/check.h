@@ -207,16 +207,10 @@ struct level rule_level(const struct rule *rule, const struct policy *policy);
 
 /* ---- Which of a file's types are events, and of which topic. Results belong to the arena. */
 
-typedef VECTOR(struct event) event_list;
-
 /* None for a key or a shared type. The version is judged by `policy`, which need not be its own.
- * `is_new` and `siblings` are left for the caller. */
+ * The caller fills in what lies outside the version. */
 event_list events_of(struct arena *arena, const struct policy *policy, struct version version,
                      const struct schema *schema);
-
-/* The base names of a snapshot's topics, by all but their last part. */
-struct table topic_families(struct arena *arena, const struct snapshot *snapshot);
-string_list topic_siblings(struct arena *arena, const struct table *families, const char *base);
 
 /* ---- Many builds turn IDL into .avsc files and commit both. The IDL is what people edit, so a
  * finding that both have is reported only there. */
@@ -246,18 +240,15 @@ struct fixes {
     string_list effects; /* what the fixes that were made will mean for consumers */
 };
 
-/* The result belongs to the arena. The plan stays as it was. */
-bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixes,
-                struct error *error);
-
 /* Which findings to fix. */
 struct fix_scope {
     const char *path;              /* those in this file; NULL for all */
     const struct finding *finding; /* just this one, of the same plan; or NULL */
 };
 
-bool fixes_make_in(struct arena *arena, const struct plan *plan, struct fix_scope scope,
-                   struct fixes *fixes, struct error *error);
+/* The result belongs to the arena. The plan stays as it was. */
+bool fixes_make(struct arena *arena, const struct plan *plan, struct fix_scope scope,
+                struct fixes *fixes, struct error *error);
 
 /* ---- Making the plans of `lint`, `diff` and `check`: this reads all that the analysis will need.
  * Results belong to the run's arena. */

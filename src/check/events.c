@@ -1,4 +1,5 @@
-#include "check/check.h"
+/* Finds a file's events, and runs the rules on them. */
+#include "check/examiner.h"
 
 /* No entity has this many event types, so the search for sibling topics stops here. */
 enum {
@@ -8,30 +9,17 @@ enum {
 static struct event event_on_topic(struct arena *arena, const struct policy *policy,
                                    struct topic_source topic)
 {
-    const struct config *config = policy->config;
-    struct event event = {.topic = topic.name,
-                          .topic_named_by = topic.named_by,
-                          .hyphen_as_underscore = config->hyphen_as_underscore};
+    struct event event = {.topic = topic.name, .topic_named_by = topic.named_by};
     if (!topic.name)
         return event;
     tenancy_list readings =
-        topic_tenancies(arena, config, policy->options->multitenant, topic.name);
+        topic_tenancies(arena, policy->config, policy->options->multitenant, topic.name);
     event.is_multitenant = readings.count > 0;
-    FOR_EACH_AT (const struct tenancy *reading, readings)
-        PUSH(arena, &event.bases, reading->base);
+    FOR_EACH (struct tenancy reading, readings)
+        PUSH(arena, &event.bases, reading.base);
     if (!event.is_multitenant)
         PUSH(arena, &event.bases, topic.name);
     return event;
-}
-
-static const char *unmet_pattern(const struct topic_pattern *pattern, const struct event *event)
-{
-    if (!pattern || !event->topic || topic_pattern_matches(pattern, event->topic))
-        return NULL;
-    for (size_t i = 0; event->is_multitenant && i < event->bases.count; i++)
-        if (topic_pattern_matches(pattern, event->bases.items[i]))
-            return NULL;
-    return pattern->text;
 }
 
 /* A set of types is not shared as a whole: it may hold an event beside the types that others use.
@@ -59,7 +47,6 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
         return events;
 
     struct event event = event_on_topic(arena, policy, topic);
-    event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
     type_list types = root->kind == TYPE_UNION ? unused_records(arena, schema)
                                                : (type_list){.items = &root, .count = 1};
     FOR_EACH (const struct type *type, types) {
@@ -67,7 +54,6 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
         if (!topic.name && policy->config->topic_from_namespace) {
             governed.outline.root_name = type->name.full;
             event = event_on_topic(arena, policy, document_topic(arena, &governed, NULL));
-            event.unmet_pattern = unmet_pattern(policy->config->topic_pattern, &event);
         }
         event.type = type;
         event.name = event.type->name.simple;
@@ -83,33 +69,32 @@ static const char *family_of(struct arena *arena, const char *base)
     return arena_copy(arena, base, (size_t)(text_after_last(base, '.') - base));
 }
 
-static void join_family(struct arena *arena, struct table *families, const char *base)
+static struct table *topic_families(struct arena *arena, const struct snapshot *snapshot)
 {
-    const char *family = family_of(arena, base);
-    string_list *members = TABLE_ENSURE(arena, families, family, string_list);
-    if (members->count < LARGEST_FAMILY)
-        PUSH(arena, members, arena_strdup(arena, base));
-}
-
-struct table topic_families(struct arena *arena, const struct snapshot *snapshot)
-{
-    struct table families = {0};
+    struct table *families = NEW(arena, struct table);
     FOR_EACH (const struct document *document, snapshot->documents) {
         struct arena scratch = {0};
         struct topic_source topic =
             document_topic(&scratch, document, document->policy->options->topic);
-        if (topic.name && !topic.is_key && !document->is_library && !is_reader(document))
-            join_family(arena, &families,
-                        event_on_topic(&scratch, document->policy, topic).bases.items[0]);
+        if (topic.name && !topic.is_key && !document->is_library && !is_reader(document)) {
+            const char *base = event_on_topic(&scratch, document->policy, topic).bases.items[0];
+            string_list *family =
+                TABLE_ENSURE(arena, families, family_of(arena, base), string_list);
+            if (family->count < LARGEST_FAMILY)
+                PUSH(arena, family, arena_strdup(arena, base));
+        }
         arena_free(&scratch);
     }
     return families;
 }
 
-string_list topic_siblings(struct arena *arena, const struct table *families, const char *base)
+/* The first call works out the topic of every document. */
+static const string_list *siblings_of(struct examiner *examiner, const struct event *event)
 {
-    const string_list *members = table_get(families, family_of(arena, base));
-    return members ? *members : (string_list){0};
+    if (!examiner->families)
+        examiner->families = topic_families(examiner->arena, examiner->plan->snapshot);
+    return table_get(examiner->families,
+                     family_of(examiner->reporter.scratch, event->bases.items[0]));
 }
 
 /* ---- The shared types that events use in their envelope. */
@@ -167,4 +152,78 @@ const struct envelope_usage *envelope_usage_in(struct arena *arena, const struct
     if (usage->favourites.count == 0)
         offer_shared_types(usage, snapshot, policy);
     return usage;
+}
+
+/* ---- The rules on events. */
+
+/* The shared types that the other events use; NULL if nobody will be advised of them. */
+static const struct envelope_usage *envelope_usage_for(struct examiner *examiner)
+{
+    const struct policy *policy = examiner->reporter.policy;
+    struct level level = examiner->levels[rule_index(rule_named("envelope-field-missing"))];
+    if (examiner->reporter.is_unread || !level.is_selected || level.severity == SEVERITY_OFF)
+        return NULL;
+    void **slot =
+        table_slot_pair(examiner->arena, &examiner->envelope_usages, policy->config, NULL);
+    if (!*slot)
+        *slot = (void *)envelope_usage_in(examiner->arena, examiner->plan->snapshot, policy);
+    return *slot;
+}
+
+/* Sets each field of a record of the envelope beside the event's. A configured envelope may be
+ * recursive, so `entered` has the pairs that are done. */
+static void examine_slots(struct examiner *examiner, struct table *entered,
+                          const struct type *wanted, const struct type *record, const char *prefix)
+{
+    struct arena *scratch = examiner->reporter.scratch;
+    if (!table_add_pair(scratch, entered, wanted, record))
+        return;
+    FOR_EACH (const struct field *field, wanted->definition->fields) {
+        const char *path =
+            *prefix ? arena_printf(scratch, "%s.%s", prefix, field->name) : field->name;
+        struct envelope_slot slot = {field, path, record,
+                                     .field = record_field(record, field->name)};
+        slot.usage = slot.field ? NULL : envelope_usage_for(examiner);
+        RUN_RULES(examiner, on_slot, &slot);
+        const struct type *inner_wanted = type_held(field, TYPE_RECORD);
+        const struct type *inner = slot.field ? type_held(slot.field, TYPE_RECORD) : NULL;
+        if (inner_wanted && inner)
+            examine_slots(examiner, entered, inner_wanted, inner, path);
+    }
+}
+
+/* Such a record is more likely a new shared type that nothing uses yet than an event. */
+static bool may_be_no_event(const struct examiner *examiner, const struct event *event)
+{
+    FOR_EACH (const struct field *wanted, examiner->reporter.envelope->record->definition->fields)
+        if (record_field(event->type, wanted->name))
+            return false;
+    return !event->topic || examiner->topic.is_by_namespace;
+}
+
+static void examine_envelope(struct examiner *examiner, const struct event *event)
+{
+    size_t start = finding_count(examiner);
+    examine_slots(examiner, &(struct table){0}, examiner->reporter.envelope->record, event->type,
+                  "");
+    finding_list found = findings_since(examiner, start);
+    if (found.count == 0 || !may_be_no_event(examiner, event))
+        return;
+    FOR_EACH (struct finding *finding, found) {
+        finding->may_be_no_event = true;
+        finding->fix.count = 0;
+    }
+}
+
+void examine_events(struct examiner *examiner, event_list events, bool is_new)
+{
+    FOR_EACH (struct event event, events) {
+        event.is_new = is_new;
+        event.siblings = is_named_after_event_type(&event) ? siblings_of(examiner, &event) : NULL;
+        examiner->reporter.event = &event;
+        RUN_RULES(examiner, on_event, &event);
+        if (event.type->kind == TYPE_RECORD)
+            examine_envelope(examiner, &event);
+        examiner->reporter.event = NULL;
+    }
 }

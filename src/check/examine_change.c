@@ -18,8 +18,7 @@ static bool is_subject_of_member(const struct job *job, const struct document *o
 /* Whether the topic's one event has become a part of several new ones. */
 static bool is_wrapped(struct arena *arena, const struct type *was, const struct schema *schema)
 {
-    was = was ? type_resolve(was) : NULL;
-    if (!was || was->kind != TYPE_RECORD || !schema->is_type_set ||
+    if (was->kind != TYPE_RECORD || !schema->is_type_set ||
         !table_get(&schema->by_name, was->name.full))
         return false;
     type_list events = unused_records(arena, schema);
@@ -35,17 +34,18 @@ static void choose_roots(const struct examiner *examiner, const struct schema **
                          const struct schema **schema)
 {
     struct arena *scratch = examiner->reporter.scratch;
-    bool is_certain = examiner->topic.is_declared || examiner->topic.is_key;
-    bool is_likely =
-        examiner->topic.name && !examiner->topic.is_by_namespace && examiner->reporter.in_event;
+    struct topic_source topic = examiner->topic;
+    bool is_certain = topic.is_declared || topic.is_key;
+    bool is_likely = topic.name && !topic.is_by_namespace && examiner->events.count > 0;
     if ((!(*old)->is_type_set && !(*schema)->is_type_set) || !(is_certain || is_likely))
         return;
     const struct type *was = sole_root(scratch, *old);
     const struct type *is = sole_root(scratch, *schema);
-    bool is_replaced = was && is && type_resolve(was)->definition && type_resolve(is)->definition &&
+    bool is_replaced = was && is && type_is_named(was) && type_is_named(is) &&
                        !text_equal(type_resolve(was)->name.simple, type_resolve(is)->name.simple);
-    bool is_union = is_certain && is_wrapped(scratch, was, *schema);
-    *old = is_replaced || is_union ? as_topic_schema(scratch, *old) : *old;
+    bool is_union = is_certain && was && is_wrapped(scratch, type_resolve(was), *schema);
+    if (is_replaced || is_union)
+        *old = as_topic_schema(scratch, *old);
     if (is_union)
         *schema = as_union_of_events(scratch, *schema);
     else if (is_certain || is_replaced)
@@ -99,12 +99,12 @@ static void add_proofs(struct examiner *examiner, struct prover *prover,
 {
     bool is_break =
         finding->severity == SEVERITY_ERROR || finding->rule->severity == SEVERITY_ERROR;
-    if (!is_break || !finding->is_selected)
+    if (!examiner->request.proves || !is_break || !finding->is_selected)
         return;
-    struct arena *arena = examiner->reporter.arena;
     for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
         if (finding->breaks & finding->policy->mode & 1U << direction)
-            PUSH(arena, &finding->counterexamples, prove(prover, arena, change, direction));
+            PUSH(examiner->arena, &finding->counterexamples,
+                 prove(prover, examiner->arena, change, direction));
 }
 
 /* A list of types that is only there for others is never published as a union, so its types may
@@ -125,7 +125,7 @@ static bool rearranges_types(const struct examiner *examiner, const struct chang
                            change->branch->schema == (is_added ? schema : change->old_type->schema);
     return plan->released && document && is_defined_here &&
            snapshot_find(plan->released, change->old_type->schema->source->path) &&
-           ((!examiner->reporter.in_event && snapshot_is_used(plan->snapshot, document)) ||
+           ((examiner->events.count == 0 && snapshot_is_used(plan->snapshot, document)) ||
             (!examiner->topic.name &&
              nearest_definer(is_added ? plan->released : plan->snapshot, document, name)));
 }
@@ -136,135 +136,104 @@ static bool is_protected(const struct finding *finding)
     return finding->breaks == 0 || (finding->breaks & mode) || (finding->rule->in_any_mode && mode);
 }
 
-/* A branch stands for its union, so that an acceptance outlives changes to the other branches. */
-static uint64_t digest_change(const struct change *change, uint64_t field)
-{
-    if (change->branch)
-        return hash_number(type_digest(change->branch), field);
-    return hash_number(hash_number(type_digest(change->old_type), type_digest(change->new_type)),
-                       field);
-}
-
-/* An acceptance holds while the same types are involved, so a default counts only if it changed. */
+/* An acceptance holds while the same types are involved, so a default counts only if it changed. A
+ * branch stands for its union, so that an acceptance outlives changes to the other branches. */
 static void set_digests(struct finding *finding, const struct change *change)
 {
-    uint64_t with_default = digest_change(change, finding->change_digest);
-    uint64_t bare = digest_change(change, finding->other_digest);
+    uint64_t types =
+        change->branch ? type_digest(change->branch)
+                       : hash_number(type_digest(change->old_type), type_digest(change->new_type));
+    uint64_t with_default = hash_number(types, finding->change_digest);
+    uint64_t bare = hash_number(types, finding->other_digest);
     finding->change_digest = change->kind == CHANGE_FIELD_DEFAULT ? with_default : bare;
     finding->other_digest = with_default;
 }
 
-static void run_change_rules(struct examiner *examiner, struct comparison *comparison,
-                             bool is_nearest)
-{
-    struct prover prover = {.arena = comparison->arena, .comparison = comparison};
-    struct table digests = {0};
-    finding_list *list = examiner->reporter.list;
-    FOR_EACH (const struct change *change, comparison->changes) {
-        size_t start = list->count;
-        if (!rearranges_types(examiner, change) &&
-            (is_nearest || change->kind != CHANGE_FIELD_RENAMED))
-            RUN_RULES(examiner, on_change, change);
-        keep_only(examiner, start, is_protected);
-        for (size_t j = start; j < list->count && !examiner->reporter.is_unread; j++) {
-            set_digests(list->items[j], change);
-            list->items[j]->old_digest =
-                digest_of(comparison->arena, &digests, change->old_type->schema);
-            if (examiner->request.proves)
-                add_proofs(examiner, &prover, change, list->items[j]);
-        }
-    }
-}
-
-/* These findings belong to no one type, so an acceptance holds for the two files as they are. */
-static void run_comparison_rules(struct examiner *examiner, struct comparison *comparison)
-{
-    size_t start = finding_count(examiner);
-    RUN_RULES(examiner, on_comparison, comparison);
-    keep_only(examiner, start, is_protected);
-    struct table digests = {0};
-    for (size_t i = start; i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->reporter.list->items[i];
-        finding->old_digest = digest_of(comparison->arena, &digests, comparison->old_schema);
-        finding->other_digest = finding->change_digest =
-            digest_of(comparison->arena, &digests, comparison->new_schema);
-    }
-}
-
 void examine_comparison(struct examiner *examiner, struct comparison *comparison, bool is_nearest)
 {
-    run_change_rules(examiner, comparison, is_nearest);
-    run_comparison_rules(examiner, comparison);
+    struct arena *arena = comparison->arena;
+    struct prover prover = {.arena = arena, .comparison = comparison};
+    struct table digests = {0};
+    size_t start = finding_count(examiner);
+    FOR_EACH (const struct change *change, comparison->changes) {
+        if (rearranges_types(examiner, change) ||
+            (change->kind == CHANGE_FIELD_RENAMED && !is_nearest))
+            continue;
+        RUN_RULES(examiner, on_change[change->kind], change);
+        FOR_EACH (struct finding *finding, examiner->found) {
+            if (examiner->reporter.is_unread || !is_protected(finding))
+                continue;
+            set_digests(finding, change);
+            finding->old_digest = digest_of(arena, &digests, change->old_type->schema);
+            add_proofs(examiner, &prover, change, finding);
+        }
+    }
+    /* These findings belong to no one type, so an acceptance holds for the two files as they are.
+     */
+    RUN_RULES(examiner, on_comparison, comparison);
+    FOR_EACH (struct finding *finding, examiner->found) {
+        finding->old_digest = digest_of(arena, &digests, comparison->old_schema);
+        finding->change_digest = digest_of(arena, &digests, comparison->new_schema);
+        finding->other_digest = finding->change_digest;
+    }
+    keep_only(examiner, start, is_protected);
 }
 
 /* ---- All of a job's old versions. */
 
-/* Names the old version in a finding, when it is not the baseline that the summary names. */
-static void name_old_version(struct examiner *examiner, size_t start, const struct job *job,
-                             size_t index)
-{
-    const struct document *old = job->olds.items[index].document;
-    const struct snapshot *released = examiner->plan->released;
-    bool is_elsewhere = job->olds.items[index].snapshot != released ||
-                        (!text_equal(old->path, job->document->path) &&
-                         !text_equal(old->name, job->document->name));
-    if (index == 0 && !(released && is_elsewhere))
-        return;
-    for (size_t i = start; i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->reporter.list->items[i];
-        if (finding->related.count == 0)
-            PUSH(examiner->arena, &finding->notes,
-                 arena_printf(examiner->arena, "compared with %s", old->name));
-    }
-}
-
 /* A file can fail without having changed, or without a released version, and the user must learn
  * why. NULL if it has only been edited, moved or numbered. */
-static const char *reason_for_meeting(struct examiner *examiner, const struct job *job,
-                                      struct version version)
+static const char *reason_for_meeting(struct examiner *examiner, struct version old, bool has_moved)
 {
     const struct plan *plan = examiner->plan;
-    const struct document *old = version.document;
-    if (!plan->released || version.snapshot == plan->snapshot || old->file->registered)
+    const char *path = examiner->job->document->path;
+    if (!plan->released || old.snapshot == plan->snapshot || old.document->file->registered)
         return NULL;
-    if (version.snapshot != plan->released)
-        return job->beginnings.count > 0 ? "is the last schema that this subject had" : NULL;
-    if (text_equal(old->path, job->document->path) || text_equal(old->name, job->document->name))
+    if (old.snapshot != plan->released)
+        return examiner->job->beginnings.count > 0 ? "is the last schema that this subject had"
+                                                   : NULL;
+    if (!has_moved)
         return NULL;
-    if (!snapshot_find(plan->snapshot, old->path))
-        return snapshot_find(plan->released, job->document->path)
-                   ? "is deleted, so this schema takes its place"
-                   : NULL;
-    return text_equal(numbering_of(examiner->reporter.scratch, old->path).series,
-                      numbering_of(examiner->reporter.scratch, job->document->path).series)
+    if (!snapshot_find(plan->snapshot, old.document->path))
+        return snapshot_find(plan->released, path) ? "is deleted, so this schema takes its place"
+                                                   : NULL;
+    return text_equal(numbering_of(examiner->reporter.scratch, old.document->path).series,
+                      numbering_of(examiner->reporter.scratch, path).series)
                ? NULL
                : "has the same subject. If the two are unrelated, declare their topics, set "
                  "\"topics.subjects\", or exclude one";
 }
 
-static void explain_meeting(struct examiner *examiner, size_t start, const struct job *job,
-                            size_t index)
+/* Names the old version in the findings, when it is not the baseline that the summary names. */
+static void name_old_version(struct examiner *examiner, finding_list found, size_t index)
 {
+    struct arena *arena = examiner->arena;
+    const struct job *job = examiner->job;
+    const struct snapshot *released = examiner->plan->released;
     struct version old = job->olds.items[index];
-    if (job_link(job, index).released != index || finding_count(examiner) == start)
+    const char *name = old.document->name;
+    bool has_moved = !text_equal(old.document->path, job->document->path) &&
+                     !text_equal(name, job->document->name);
+    bool is_baseline = index == 0 && (!released || (old.snapshot == released && !has_moved));
+    FOR_EACH (struct finding *finding, found)
+        if (!is_baseline && finding->related.count == 0)
+            PUSH(arena, &finding->notes, arena_printf(arena, "compared with %s", name));
+    if (found.count == 0 || job_link(job, index).released != index)
         return;
-    const char *reason = reason_for_meeting(examiner, job, old);
+    const char *reason = reason_for_meeting(examiner, old, has_moved);
     if (reason)
-        PUSH(examiner->arena, &examiner->reporter.list->items[start]->notes,
-             arena_printf(examiner->arena, "%s %s", old.document->name, reason));
+        PUSH(arena, &found.items[0]->notes, arena_printf(arena, "%s %s", name, reason));
 }
 
 /* The finding's help may be just what the released version did, so that only waiting is left. */
-static void explain_window(struct examiner *examiner, size_t start, const struct job *job,
-                           struct version old)
+static void explain_window(struct examiner *examiner, finding_list found, struct version old)
 {
-    const struct plan *plan = examiner->plan;
-    int32_t days = job->document->policy->transitive_days;
+    int32_t days = examiner->reporter.policy->transitive_days;
     if (days == 0 || days == ALL_HISTORY || old.document->file->registered ||
-        old.snapshot == plan->released || old.snapshot == plan->snapshot)
+        old.snapshot == examiner->plan->released || old.snapshot == examiner->plan->snapshot)
         return;
-    for (size_t i = start; i < finding_count(examiner); i++)
-        PUSH(examiner->arena, &examiner->reporter.list->items[i]->notes,
+    FOR_EACH (struct finding *finding, found)
+        PUSH(examiner->arena, &finding->notes,
              arena_printf(examiner->arena,
                           "this breaks an earlier version, which \"transitive\" counts until %d "
                           "day%s after it was replaced",
@@ -273,19 +242,13 @@ static void explain_window(struct examiner *examiner, size_t start, const struct
 
 /* A bystander's text is the same on both sides, so its comparison takes in that of each file whose
  * root it reaches. */
-static void cover_imports(struct examiner *examiner, const struct schema *schema)
+static void cover_imports(struct examiner *examiner)
 {
-    type_list types = reachable_types(examiner->reporter.scratch, schema->root);
+    type_list types = reachable_types(examiner->reporter.scratch, examiner->schema->root);
     FOR_EACH (const struct type *type, types)
         if (type == type->schema->root)
             table_add_pair(examiner->arena, &examiner->covered, type->schema->source->path,
                            examiner->reporter.policy);
-}
-
-static bool is_covered(const struct examiner *examiner, const struct job *job)
-{
-    return job->kind == JOB_BYSTANDER && job->olds.count == 1 && !examiner->has_own_topic &&
-           table_get_pair(&examiner->covered, job->document->path, job->document->policy);
 }
 
 void note_baseline(struct examiner *examiner, size_t start, struct version baseline,
@@ -311,18 +274,18 @@ bool is_in_use(const struct job *job, size_t index)
     return true;
 }
 
-static bool examine_change(struct examiner *examiner, const struct job *job, size_t index,
-                           const struct schema *schema, const struct schema **old)
+static bool examine_change(struct examiner *examiner, size_t index, const struct schema **old)
 {
+    const struct job *job = examiner->job;
     const struct document *document = job->olds.items[index].document;
     struct link link = job_link(job, index);
     bool is_earlier = examiner->plan->released && link.released != index;
     size_t start = finding_count(examiner);
-    if (!examine_old(examiner, index, schema, old))
+    if (!examine_old(examiner, index, old))
         return false;
     size_t first_of_changes = finding_count(examiner);
     struct comparison *comparison =
-        *old ? compare_versions(examiner, document, *old, schema, link.roots) : NULL;
+        *old ? compare_versions(examiner, document, *old, examiner->schema, link.roots) : NULL;
     if (comparison) {
         examiner->account->status = ACCOUNT_COMPARED;
         examiner->reporter.is_key = examiner->topic.is_key && !is_earlier && is_in_use(job, index);
@@ -332,31 +295,31 @@ static bool examine_change(struct examiner *examiner, const struct job *job, siz
         /* Where the roots are subjects, the join has seen to them. */
         if (!examiner->plan->released || (!is_earlier && examiner->topic.is_declared))
             examine_lost_roots(examiner, document, comparison);
-        if (is_earlier && !drop_released_breaks(examiner, first_of_changes, job, index, *old))
+        if (is_earlier && !drop_released_breaks(examiner, first_of_changes, index, *old))
             return false;
         if (is_earlier)
-            explain_window(examiner, first_of_changes, job, job->olds.items[index]);
+            explain_window(examiner, findings_since(examiner, first_of_changes),
+                           job->olds.items[index]);
         note_baseline(examiner, first_of_changes, job->olds.items[0], index == 0);
     }
-    name_old_version(examiner, start, job, index);
-    explain_meeting(examiner, start, job, index);
+    name_old_version(examiner, findings_since(examiner, start), index);
     return comparison || !*old;
 }
 
 /* Stands for the job's policy and the types that it takes from other files. */
-static const void *usage_of(struct examiner *examiner, const struct schema *schema)
+static const void *usage_of(struct examiner *examiner)
 {
     const void *usage = examiner->reporter.policy;
-    FOR_EACH (struct type *type, schema->foreign)
+    FOR_EACH (struct type *type, examiner->schema->foreign)
         usage = TABLE_ENSURE_PAIR(examiner->arena, &examiner->quiet, usage, type->target, char);
     return usage;
 }
 
 /* An earlier version with the very same text differs only in the types of other files. If those
  * break none of their users, they break no other that uses the same, which may be thousands. */
-static bool examine_further_change(struct examiner *examiner, const struct job *job, size_t index,
-                                   const struct schema *schema, const void *usage)
+static bool examine_further_change(struct examiner *examiner, size_t index, const void *usage)
 {
+    const struct job *job = examiner->job;
     struct version version = job->olds.items[index];
     struct link link = job_link(job, index);
     bool is_alike = link.released != index && !link.roots.old_name &&
@@ -369,7 +332,7 @@ static bool examine_further_change(struct examiner *examiner, const struct job *
     const struct schema *old;
     size_t start = finding_count(examiner);
     examiner->reporter.scratch = &own;
-    bool done = examine_change(examiner, job, index, schema, &old);
+    bool done = examine_change(examiner, index, &old);
     examiner->reporter.scratch = scratch;
     arena_free(&own);
     if (is_alike && finding_count(examiner) == start)
@@ -377,20 +340,21 @@ static bool examine_further_change(struct examiner *examiner, const struct job *
     return done;
 }
 
-bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
-                     const struct schema **nearest)
+bool examine_changes(struct examiner *examiner)
 {
-    if (is_covered(examiner, job)) {
+    const struct job *job = examiner->job;
+    if (job->kind == JOB_BYSTANDER && job->olds.count == 1 && !examiner->has_own_topic &&
+        table_get_pair(&examiner->covered, job->document->path, job->document->policy)) {
         examiner->account->status = ACCOUNT_COMPARED;
-        *nearest = load_old(examiner->reporter.scratch, job, 0, examiner->error);
-        return *nearest != NULL;
+        examiner->nearest = old_schema_at(examiner, 0);
+        return examiner->nearest != NULL;
     }
-    const void *usage = job->olds.count > 1 ? usage_of(examiner, schema) : NULL;
+    const void *usage = job->olds.count > 1 ? usage_of(examiner) : NULL;
     bool done = true;
     for (size_t i = 0; done && i < job->olds.count; i++)
-        done = *nearest ? examine_further_change(examiner, job, i, schema, usage)
-                        : examine_change(examiner, job, i, schema, nearest);
+        done = examiner->nearest ? examine_further_change(examiner, i, usage)
+                                 : examine_change(examiner, i, &examiner->nearest);
     if (job->kind == JOB_BYSTANDER)
-        cover_imports(examiner, schema);
+        cover_imports(examiner);
     return done;
 }

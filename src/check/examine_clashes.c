@@ -2,27 +2,21 @@
  * baseline, one on another released branch, or another tenant's. */
 #include "check/examiner.h"
 
-static bool is_break(const struct change *change)
-{
-    if (change->kind != CHANGE_LOGICAL_TYPE)
-        return change->kind <= CHANGE_SYMBOLS_REMOVED;
-    struct logical before = type_resolve(change->old_type)->logical;
-    struct logical after = type_resolve(change->new_type)->logical;
-    return before.type && after.type && !logical_same_meaning(before, after);
-}
-
-/* The protected directions in which the two fields' types do not read each other. */
-static bool find_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash)
+/* Fills in those of the directions in which the two fields' types do not read each other. */
+static bool find_breaks(struct arena *arena, struct clash *clash, unsigned directions,
+                        struct error *error)
 {
     struct schema older = *clash->other->record->schema;
     struct schema newer = *clash->field->record->schema;
     older.root = clash->other->type;
     newer.root = clash->field->type;
     older.is_type_set = newer.is_type_set = false;
-    const struct comparison *comparison = compare_schemas(arena, &older, &newer, examiner->error);
-    for (size_t i = 0; comparison && i < comparison->changes.count; i++)
-        if (is_break(comparison->changes.items[i]))
-            clash->directions |= comparison->changes.items[i]->directions & examiner->reporter.mode;
+    const struct comparison *comparison = compare_schemas(arena, &older, &newer, error);
+    if (!comparison)
+        return false;
+    FOR_EACH (const struct change *change, comparison->changes)
+        if (change->kind < CHANGE_MISRESOLVED)
+            clash->directions |= change_breaks(change) & directions;
     difference_list differences = clash->directions
                                       ? differences_between(arena, older.root, newer.root)
                                       : (difference_list){0};
@@ -30,22 +24,19 @@ static bool find_breaks(struct examiner *examiner, struct arena *arena, struct c
     for (size_t i = differences.count; i-- > 0;)
         if (!text_equal(differences.items[i].what, "doc"))
             clash->difference = difference_message(arena, &differences.items[i]);
-    return comparison != NULL;
+    return true;
 }
 
-/* Only a reader's aliases count, so one that revives a name can only spoil the reading of old
- * events. An alias for a field of the nearest version is a rename, which the comparison has judged.
- */
-static bool find_alias_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash,
-                              const struct correspondence *other,
-                              const struct correspondence *nearest)
+/* Sets the field of a past version whose name this one revives, and gives the directions in which
+ * they can clash. Only a reader's aliases count, so one can only spoil the reading of old events.
+ * An alias for a field of the nearest version is a rename, which the comparison has judged. */
+static unsigned find_revived(struct clash *clash, const struct correspondence *past,
+                             const struct correspondence *nearest)
 {
-    clash->other = old_aliased(other, clash->field);
-    if (!clash->other || old_aliased(nearest, clash->field))
-        return true;
-    bool done = find_breaks(examiner, arena, clash);
-    clash->directions &= BREAKS_BACKWARD;
-    return done;
+    if (clash->other && !old_namesake(nearest, clash->field))
+        return BREAKS_BOTH;
+    clash->other = old_aliased(past, clash->field);
+    return clash->other && !old_aliased(nearest, clash->field) ? BREAKS_BACKWARD : 0;
 }
 
 static bool defines_record_of(const struct schema *schema, const struct field *field)
@@ -66,20 +57,20 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
     const struct correspondence *with_other =
         done ? correspondence_of_schemas(&arena, other, fields->items[0]->record->schema) : NULL;
     const struct correspondence *on_branch = correspondence_of_schemas(&arena, ancestor, other);
-    bool is_past = !rival.branch && !rival.tenant;
     size_t kept = 0;
     for (size_t i = 0; done && i < fields->count; i++) {
         struct clash clash = {.field = fields->items[i],
                               .other = old_namesake(with_other, fields->items[i]),
                               .branch = rival.branch,
                               .tenant = rival.tenant};
-        bool is_related = !rival.is_host || defines_record_of(other, clash.field);
-        if (is_related && clash.other &&
-            (is_past ? !old_namesake(nearest, clash.field)
-                     : field_is_altered(on_branch, clash.other)))
-            done = find_breaks(examiner, &arena, &clash);
-        else if (is_related && is_past)
-            done = find_alias_breaks(examiner, &arena, &clash, with_other, nearest);
+        unsigned directions = 0;
+        if (!rival.branch && !rival.tenant)
+            directions = find_revived(&clash, with_other, nearest);
+        else if (clash.other && field_is_altered(on_branch, clash.other))
+            directions = BREAKS_BOTH;
+        if (directions && (!rival.is_host || defines_record_of(other, clash.field)))
+            done =
+                find_breaks(&arena, &clash, directions & examiner->reporter.mode, examiner->error);
         if (clash.directions)
             RUN_RULES(examiner, on_clash, &clash);
         else
@@ -108,10 +99,10 @@ bool list_field_news(struct arena *arena, const struct job *job, const struct sc
     /* Of a large file that was split, only the part that this one took is walked. */
     struct roots roots =
         nearest && schema->named.count == 1 ? job_link(job, 0).roots : (struct roots){0};
-    *news =
-        (struct field_news){.versions = correspondence_of_schemas(
-                                arena, nearest ? schema_part(arena, nearest, roots.old_name) : NULL,
-                                schema_part(arena, schema, roots.new_name))};
+    const struct schema *part = nearest ? schema_part(arena, nearest, roots.old_name) : NULL;
+    *news = (struct field_news){0};
+    news->versions =
+        correspondence_of_schemas(arena, part, schema_part(arena, schema, roots.new_name));
     FOR_EACH (const struct field *field, schema->fields) {
         const struct correspondence *host = table_get(&hosts, field->record->name.full);
         const struct correspondence *versions =
@@ -124,16 +115,17 @@ bool list_field_news(struct arena *arena, const struct job *job, const struct sc
     return true;
 }
 
-bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
-                     const struct schema *nearest)
+bool examine_clashes(struct examiner *examiner)
 {
-    struct field_news news;
-    bool done = job->rivals.count == 0 || list_field_news(examiner->reporter.scratch, job, schema,
-                                                          nearest, &news, examiner->error);
-    for (size_t i = 0; done && i < job->rivals.count; i++) {
-        struct rival rival = job->rivals.items[i];
+    const struct job *job = examiner->job;
+    struct field_news news = {0};
+    if (job->rivals.count > 0 && !list_field_news(examiner->reporter.scratch, job, examiner->schema,
+                                                  examiner->nearest, &news, examiner->error))
+        return false;
+    FOR_EACH (struct rival rival, job->rivals) {
         field_list *fields = rival.branch || rival.tenant ? &news.altered : &news.added;
-        done = fields->count == 0 || report_clashes(examiner, fields, rival, news.versions);
+        if (fields->count > 0 && !report_clashes(examiner, fields, rival, news.versions))
+            return false;
     }
-    return done;
+    return true;
 }

@@ -13,13 +13,12 @@ const struct schema *load_old(struct arena *arena, const struct job *job, size_t
 
 const struct schema *old_schema_at(struct examiner *examiner, size_t index)
 {
-    if (index == 0 && examiner->first_old)
-        return examiner->first_old;
-    const struct schema *old =
-        load_old(examiner->reporter.scratch, examiner->job, index, examiner->error);
-    if (index == 0)
-        examiner->first_old = old;
-    return old;
+    if (index > 0)
+        return load_old(examiner->reporter.scratch, examiner->job, index, examiner->error);
+    if (!examiner->first_old)
+        examiner->first_old =
+            load_old(examiner->reporter.scratch, examiner->job, 0, examiner->error);
+    return examiner->first_old;
 }
 
 /* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
@@ -83,90 +82,72 @@ static const struct problem *own_flaw(struct arena *arena, const struct schema *
 struct unreadable find_flaw(struct arena *arena, const struct schema *old,
                             const struct schema *successor)
 {
-    struct unreadable found = {.successor = successor,
-                               .schema = old,
-                               .flaw = own_flaw(arena, old, successor),
-                               .is_partly_read = old->source->root && !old->source->is_guessed};
+    bool is_partly_read = old->source->root && !old->source->is_guessed && !is_no_schema(old->root);
+    struct unreadable found = {successor, old, own_flaw(arena, old, successor), is_partly_read};
     schema_list imports = found.flaw ? (schema_list){0} : schema_imports(arena, old);
     for (size_t i = 0; !found.flaw && i < imports.count; i++) {
         found.schema = imports.items[i];
         found.flaw = own_flaw(arena, found.schema, successor);
     }
-    found.is_partly_read = found.is_partly_read && !is_no_schema(old->root);
     return found;
 }
 
-/* Events may have been written with that schema, so here the rule's own severity is too low. */
-static void examine_lost_past(struct examiner *examiner, const struct schema *schema)
+bool examine_old(struct examiner *examiner, size_t index, const struct schema **old)
 {
-    size_t start = finding_count(examiner);
-    RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = schema});
-    for (size_t i = start; i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->reporter.list->items[i];
-        if (!examiner->levels[rule_index(finding->rule)].is_configured)
-            finding->severity = SEVERITY_ERROR;
-    }
-}
-
-bool examine_old(struct examiner *examiner, size_t index, const struct schema *schema,
-                 const struct schema **old_schema)
-{
+    struct arena *scratch = examiner->reporter.scratch;
     const struct job *job = examiner->job;
-    *old_schema = old_schema_at(examiner, index);
-    if (!*old_schema)
-        return false;
-    struct unreadable old = find_flaw(examiner->reporter.scratch, *old_schema, schema);
-    if (!old.flaw)
-        return true;
-    *old_schema = old.is_partly_read ? *old_schema : NULL;
-    if (old.is_partly_read || examiner->plan->released) {
-        /* If the new schema is flawed too, its own findings are enough, be they news or not. */
-        bool is_told = examiner->is_usable
-                           ? find_flaw(examiner->reporter.scratch, schema, schema).flaw != NULL
-                           : old.is_partly_read;
-        if (job->has_stand_in || job_link(job, index).released != index || is_told)
-            return true;
-        if (job->is_history_cut)
-            examine_lost_past(examiner, schema);
-        else
-            RUN_RULES(examiner, on_unreadable, &old);
-        return true;
-    }
+    const struct schema *schema = examiner->schema;
+    *old = old_schema_at(examiner, index);
+    struct unreadable found = *old ? find_flaw(scratch, *old, schema) : (struct unreadable){0};
+    if (!found.flaw)
+        return *old != NULL;
     /* The user named it, so it is the user's mistake. */
-    source_error(old.schema->source, old.flaw->span, examiner->error,
-                 "the old schema cannot be read: %s", old.flaw->message);
-    if (old.schema->root->kind == TYPE_UNION && !old.schema->source->is_guessed)
-        return FAIL_HELP(examiner->error, "if this is a registry's list of subjects or versions, "
-                                          "ask it for one: /subjects/SUBJECT/versions/latest");
-    return FAIL_HELP(examiner->error, "%s", old.flaw->help ? old.flaw->help : "");
+    if (!found.is_partly_read && !examiner->plan->released) {
+        source_error(found.schema->source, found.flaw->span, examiner->error,
+                     "the old schema cannot be read: %s", found.flaw->message);
+        if (found.schema->root->kind == TYPE_UNION && !found.schema->source->is_guessed)
+            return FAIL_HELP(examiner->error,
+                             "if this is a registry's list of subjects or versions, "
+                             "ask it for one: /subjects/SUBJECT/versions/latest");
+        return FAIL_HELP(examiner->error, "%s", found.flaw->help ? found.flaw->help : "");
+    }
+    if (!found.is_partly_read)
+        *old = NULL;
+    /* If the new schema is flawed too, its own findings are enough, be they news or not. */
+    bool is_told = examiner->is_usable ? find_flaw(scratch, schema, schema).flaw != NULL
+                                       : found.is_partly_read;
+    if (job->is_history_cut)
+        found = (struct unreadable){.successor = schema};
+    if (!is_told && !job->has_stand_in && job_link(job, index).released == index)
+        RUN_RULES(examiner, on_unreadable, &found);
+    return true;
 }
 
 void examine_lost_roots(struct examiner *examiner, const struct document *old,
                         const struct comparison *comparison)
 {
+    if (comparison->roots.gone.count == 0)
+        return;
+    struct table roots = table_of(comparison->arena, &old->outline.roots);
     struct table renamed = {0};
-    for (size_t i = 0; comparison->roots.gone.count > 0 && i < comparison->changes.count; i++)
-        if (comparison->changes.items[i]->kind == CHANGE_NAME)
-            table_add_pair(comparison->arena, &renamed, comparison->changes.items[i]->old_type,
-                           NULL);
-    struct table roots = comparison->roots.gone.count > 0
-                             ? table_of(comparison->arena, &old->outline.roots)
-                             : (struct table){0};
+    FOR_EACH (const struct change *change, comparison->changes)
+        if (change->kind == CHANGE_NAME)
+            table_add_pair(comparison->arena, &renamed, change->old_type, NULL);
     FOR_EACH (const struct type *type, comparison->roots.gone) {
-        struct deletion deletion = {
-            .schema = type->schema, .type = type, .remainder = comparison->new_schema};
+        struct deletion deletion = {type->schema, type, .remainder = comparison->new_schema};
         if (table_get(&roots, type->name.full) && !table_get_pair(&renamed, type, NULL))
             RUN_RULES(examiner, on_deletion, &deletion);
     }
 }
 
-bool examine_endings(struct examiner *examiner, const struct job *job,
-                     const struct schema *remainder)
+bool examine_endings(struct examiner *examiner)
 {
+    const struct job *job = examiner->job;
+    const struct schema *remainder = examiner->schema;
     struct arena *scratch = examiner->reporter.scratch;
     struct changelog *log = remainder ? NULL : examiner->request.changes;
     if (job->lacks_past)
-        examine_lost_past(examiner, remainder);
+        RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = remainder});
     if (remainder && job->endings.count == 0)
         return true;
     const struct schema *old =

@@ -13,7 +13,9 @@ struct hooked_rules {
 };
 
 /* Hooks are told apart by their place in a rule. */
-#define HOOK_NUMBER(offset) ((offset) / sizeof(void (*)(void)))
+#define HOOK_SIZE sizeof(void (*)(void))
+#define HOOK_NUMBER(hook)                                                                          \
+    ((size_t)((const char *)&rules[0]->hook - (const char *)rules[0]) / HOOK_SIZE)
 
 struct examiner {
     struct arena *arena;
@@ -21,6 +23,7 @@ struct examiner {
     struct analysis_request request;
     struct reporter reporter; /* its scratch arena lasts for one job */
     struct error *error;
+    finding_list found; /* by the latest RUN_RULES */
 
     /* Of the job at hand. */
     const struct level *levels; /* one for each rule */
@@ -28,21 +31,22 @@ struct examiner {
     bool has_own_topic; /* it is published, and is not only a type for others */
     bool is_usable;     /* it has no fault that keeps Avro from using it, but for released ones */
     const struct job *job;
+    const struct schema *schema; /* NULL if it is deleted */
+    event_list events;
     const struct schema *first_old; /* once it is loaded */
+    const struct schema *nearest; /* the first old version that can be read, once it is compared */
     struct account *account;
 
-    struct hooked_rules by_hook[HOOK_NUMBER(sizeof(struct rule))];
+    struct hooked_rules by_hook[sizeof(struct rule) / HOOK_SIZE];
     struct table levels_by_policy;
     struct table examined; /* the paths of the files whose own faults are, or will be, reported */
     struct table covered;  /* by path and policy: the files that a user's comparison took in */
     struct copies *copies;
-    struct table families;
-    bool knows_families;
+    struct table *families;       /* the base names of all topics, by all but their last part */
     struct table envelope_usages; /* by configuration */
-    struct table
-        released_faults;  /* by a released document that several jobs continue, and policy */
-    struct table quiet;   /* the earlier versions of shared types that break no user */
-    struct prover prover; /* for the writer at hand */
+    struct table released_faults; /* by policy, and a document that several jobs continue */
+    struct table quiet;           /* the earlier versions of shared types that break no user */
+    struct prover prover;         /* for the writer at hand */
     struct topicless topicless;
     const struct policy *topicless_policy;
 };
@@ -50,25 +54,32 @@ struct examiner {
 /* Calls one hook of each rule that has it and is not turned off. */
 #define RUN_RULES(examiner, hook, ...)                                                             \
     do {                                                                                           \
-        struct hooked_rules *hooked =                                                              \
-            &(examiner)->by_hook[HOOK_NUMBER(offsetof(struct rule, hook))];                        \
+        struct hooked_rules *hooked = &(examiner)->by_hook[HOOK_NUMBER(hook)];                     \
+        size_t first_found = finding_count(examiner);                                              \
         for (; hooked->scanned < RULE_COUNT; hooked->scanned++)                                    \
             if (rules[hooked->scanned]->hook)                                                      \
                 hooked->numbers[hooked->count++] = hooked->scanned;                                \
         for (size_t nth = 0; nth < hooked->count; nth++) {                                         \
-            size_t rule_number = hooked->numbers[nth];                                             \
-            if ((examiner)->levels[rule_number].severity == SEVERITY_OFF)                          \
-                continue;                                                                          \
-            (examiner)->reporter.rule = rules[rule_number];                                        \
-            (examiner)->reporter.level = (examiner)->levels[rule_number];                          \
-            rules[rule_number]->hook(&(examiner)->reporter, __VA_ARGS__);                          \
-            finish_finding(&(examiner)->reporter);                                                 \
+            (examiner)->reporter.rule = rules[hooked->numbers[nth]];                               \
+            (examiner)->reporter.level = (examiner)->levels[hooked->numbers[nth]];                 \
+            if ((examiner)->reporter.level.severity != SEVERITY_OFF)                               \
+                (examiner)->reporter.rule->hook(&(examiner)->reporter, __VA_ARGS__);               \
         }                                                                                          \
+        finish_finding(&(examiner)->reporter);                                                     \
+        (examiner)->found = findings_since(examiner, first_found);                                 \
     } while (0)
 
 static inline size_t finding_count(const struct examiner *examiner)
 {
     return examiner->reporter.list->count;
+}
+
+/* A view of the list, which the next finding may move. */
+static inline finding_list findings_since(const struct examiner *examiner, size_t start)
+{
+    size_t count = finding_count(examiner) - start;
+    return (finding_list){.items = count ? examiner->reporter.list->items + start : NULL,
+                          .count = count};
 }
 
 /* Keeps, of the findings from `start` on, those that pass the test. */
@@ -79,11 +90,10 @@ void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
 /* Notes on the findings from `start` on which file they stand in, and whom they concern. */
 void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined);
 
-bool examine_job(struct examiner *examiner, const struct job *job);
+/* From here on, what takes no job works on the one at hand. */
+bool examine_job(struct examiner *examiner);
 
-/* ---- One version of a file. */
-
-/* The rules that need only the schema itself. */
+/* These run the rules that need only one version of a file. */
 void examine_text(struct examiner *examiner, const struct schema *schema);
 void examine_events(struct examiner *examiner, event_list events, bool is_new);
 
@@ -103,9 +113,8 @@ bool is_in_use(const struct job *job, size_t index);
 struct unreadable find_flaw(struct arena *arena, const struct schema *old,
                             const struct schema *successor);
 
-/* Sets *old_schema to NULL if nothing of that version can be read. `schema` is the job's. */
-bool examine_old(struct examiner *examiner, size_t index, const struct schema *schema,
-                 const struct schema **old_schema);
+/* Sets *old to NULL if nothing of that version can be read. */
+bool examine_old(struct examiner *examiner, size_t index, const struct schema **old);
 
 /* The roots that have left a set of types which is one schema, and no list of subjects. */
 void examine_lost_roots(struct examiner *examiner, const struct document *old,
@@ -124,13 +133,9 @@ void examine_comparison(struct examiner *examiner, struct comparison *comparison
 void note_baseline(struct examiner *examiner, size_t start, struct version baseline,
                    bool is_against_it);
 
-/* Compares the job's schema with each old version. The first that can be read goes to *nearest. */
-bool examine_changes(struct examiner *examiner, const struct job *job, const struct schema *schema,
-                     const struct schema **nearest);
-
-/* `remainder` is the job's schema; NULL if it is deleted. */
-bool examine_endings(struct examiner *examiner, const struct job *job,
-                     const struct schema *remainder);
+/* Compares the job's schema with each old version. */
+bool examine_changes(struct examiner *examiner);
+bool examine_endings(struct examiner *examiner);
 
 /* ---- Only news blocks. These take the findings from `start` on. */
 
@@ -138,15 +143,14 @@ bool examine_endings(struct examiner *examiner, const struct job *job,
 void lower_finding(const struct examiner *examiner, struct finding *finding);
 
 /* Lowers the faults of the job's own file that a released version of it has too. */
-bool lower_released_faults(struct examiner *examiner, size_t start, const struct job *job,
-                           const event_list *events);
+bool lower_released_faults(struct examiner *examiner, size_t start);
 
 /* The same for a file that the job's only takes types from. */
 bool lower_imported_faults(struct examiner *examiner, size_t start, const char *path);
 
 /* Drops the breaks with an earlier version that the released one has too. */
-bool drop_released_breaks(struct examiner *examiner, size_t start, const struct job *job,
-                          size_t index, const struct schema *earlier);
+bool drop_released_breaks(struct examiner *examiner, size_t start, size_t index,
+                          const struct schema *earlier);
 
 /* ---- Versions that a job is not compared with. `nearest` is NULL if there is no old version. */
 
@@ -159,8 +163,7 @@ struct field_news {
 bool list_field_news(struct arena *arena, const struct job *job, const struct schema *schema,
                      const struct schema *nearest, struct field_news *news, struct error *error);
 
-bool examine_clashes(struct examiner *examiner, const struct job *job, const struct schema *schema,
-                     const struct schema *nearest);
+bool examine_clashes(struct examiner *examiner);
 void note_changed_copies(struct examiner *examiner, const struct job *job,
                          const struct schema *schema, const struct schema *nearest);
 

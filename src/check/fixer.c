@@ -24,63 +24,40 @@ struct fixer {
     struct error *error;
 };
 
-/* The new documents that the fixes of a batch of findings make. */
-struct rewrite {
-    document_list documents;
-    finding_list fixed;
-};
-
 /* `taken` has a flag for each offset, so edits that merely touch count as overlapping. */
-static bool claim(char *taken, const edit_list *fix)
+static bool claim(char *taken, edit_list fix)
 {
-    FOR_EACH_AT (const struct edit *edit, *fix)
-        if (memchr(taken + edit->span.start, 1, edit->span.end - edit->span.start + 1))
+    FOR_EACH (struct edit edit, fix)
+        if (memchr(taken + edit.span.start, 1, edit.span.end - edit.span.start + 1))
             return false;
-    FOR_EACH_AT (const struct edit *edit, *fix)
-        memset(taken + edit->span.start, 1, edit->span.end - edit->span.start + 1);
+    FOR_EACH (struct edit edit, fix)
+        memset(taken + edit.span.start, 1, edit.span.end - edit.span.start + 1);
     return true;
 }
 
-static edit_list choose_edits(struct arena *arena, size_t length, const finding_list *findings,
-                              finding_list *fixed)
+/* The document's text with the fixes of its findings, which are in order. One whose fix touches an
+ * earlier one's is left for another round. */
+static struct bytes fixed_text(struct arena *arena, const struct document *document,
+                               finding_list findings, finding_list *fixed)
 {
-    char *taken = arena_alloc(arena, length + 1);
-    edit_list chosen = {0};
-    FOR_EACH (struct finding *finding, *findings) {
-        const edit_list *fix = &finding->fix;
-        if (!claim(taken, fix))
+    struct decoded decoded = encoding_decode(arena, document->text);
+    char *taken = arena_alloc(arena, decoded.text.length + 1);
+    edit_list edits = {0};
+    FOR_EACH (struct finding *finding, findings) {
+        if (!claim(taken, finding->fix))
             continue;
         PUSH(arena, fixed, finding);
-        FOR_EACH_AT (const struct edit *edit, *fix)
-            PUSH(arena, &chosen, *edit);
+        FOR_EACH (struct edit edit, finding->fix)
+            PUSH(arena, &edits, edit);
     }
-    edits_sort(arena, &chosen);
-    return chosen;
+    edits_sort(arena, &edits);
+    return encoding_encode(arena, decoded.encoding, edits_apply(arena, decoded.text, &edits));
 }
 
-/* The findings are in order. One whose fix touches an earlier one's is left for another round. */
-static bool rewrite_documents(struct arena *arena, const struct snapshot *snapshot,
-                              const finding_list *findings, struct rewrite *rewrite,
-                              struct error *error)
+/* Fixing broken JSON only uncovers errors that were there, so such a fix is never refused. */
+static bool fixes_syntax(const struct finding *finding)
 {
-    *rewrite = (struct rewrite){0};
-    for (size_t start = 0, end = 0; start < findings->count; start = end) {
-        const struct document *document =
-            snapshot_find(snapshot, findings->items[start]->place.path);
-        while (end < findings->count &&
-               text_equal(findings->items[end]->place.path, document->path))
-            end++;
-        struct decoded decoded = encoding_decode(arena, document->text);
-        finding_list own = {.items = findings->items + start, .count = end - start};
-        edit_list edits = choose_edits(arena, decoded.text.length, &own, &rewrite->fixed);
-        struct bytes text =
-            encoding_encode(arena, decoded.encoding, edits_apply(arena, decoded.text, &edits));
-        document = document_edited(arena, document, text, error);
-        if (!document)
-            return false;
-        PUSH(arena, &rewrite->documents, document);
-    }
-    return true;
+    return finding->rule->is_fatal && finding->rule->on_problem[PROBLEM_JSON];
 }
 
 /* Once a finding is fixed, the next of its kind may inherit its fingerprint. */
@@ -92,10 +69,11 @@ static bool is_in_scope(const struct fixer *fixer, const struct finding *finding
     return !scope.path || text_equal(scope.path, finding->place.path);
 }
 
+/* Fixes of syntax get a batch to themselves: it is never refused, so no other fix may be in it. */
 static bool list_candidates(struct fixer *fixer, struct arena *arena, finding_list *candidates)
 {
-    const finding_list *findings = &fixer->draft.analysis.findings;
-    FOR_EACH (struct finding *finding, *findings) {
+    finding_list of_syntax = {0};
+    FOR_EACH (struct finding *finding, fixer->draft.analysis.findings) {
         if (finding->fix.count == 0 || !finding->is_selected || finding_acceptance(finding) ||
             !is_in_scope(fixer, finding) ||
             table_get(&fixer->refused, fingerprint_text(arena, finding->fingerprint)))
@@ -104,12 +82,14 @@ static bool list_candidates(struct fixer *fixer, struct arena *arena, finding_li
             error_set(fixer->error,
                       "cannot fix %s: the file differs from the version that was checked",
                       finding->place.file);
-            return FAIL_HELP(
-                fixer->error,
-                "stage it with `git add`, or fix the work tree: `avrolint check --fix`");
+            return FAIL_HELP(fixer->error, "stage it with `git add`, or fix the work tree: "
+                                           "`avrolint check --fix`");
         }
-        PUSH(arena, candidates, finding);
+        finding_list *list = fixes_syntax(finding) ? &of_syntax : candidates;
+        PUSH(arena, list, finding);
     }
+    if (of_syntax.count > 0)
+        *candidates = of_syntax;
     return true;
 }
 
@@ -120,35 +100,16 @@ static long *tally(struct arena *arena, struct table *balance, const struct find
 }
 
 /* Errors are counted by file and rule, since a fix can change their fingerprints. */
-static bool adds_an_error(struct arena *arena, const finding_list *before,
-                          const finding_list *after)
+static bool adds_an_error(struct arena *arena, finding_list before, finding_list after)
 {
     struct table balance = {0};
-    bool adds = false;
-    FOR_EACH (struct finding *finding, *before)
+    FOR_EACH (const struct finding *finding, before)
         if (finding->severity == SEVERITY_ERROR)
             ++*tally(arena, &balance, finding);
-    FOR_EACH (struct finding *finding, *after)
-        if (finding->severity == SEVERITY_ERROR)
-            adds |= --*tally(arena, &balance, finding) < 0;
-    return adds;
-}
-
-/* Fixing broken JSON only uncovers errors that were there, so such a batch is never refused. */
-static bool fixes_syntax(const struct finding *finding)
-{
-    return finding->rule->is_fatal && finding->rule->on_problem;
-}
-
-/* Fixes of syntax get a batch to themselves: it is never refused, so no other fix may be in it. */
-static void prefer_syntax(finding_list *candidates)
-{
-    size_t kept = 0;
-    FOR_EACH (struct finding *candidate, *candidates)
-        if (fixes_syntax(candidate))
-            candidates->items[kept++] = candidate;
-    if (kept > 0)
-        candidates->count = kept;
+    FOR_EACH (const struct finding *finding, after)
+        if (finding->severity == SEVERITY_ERROR && --*tally(arena, &balance, finding) < 0)
+            return true;
+    return false;
 }
 
 /* Appends copies, with texts of their own, of the documents whose paths the list lacks. */
@@ -169,37 +130,40 @@ static bool carry_over(struct arena *arena, document_list documents, document_li
     return true;
 }
 
-/* `check` knows which faults are new, and those have no consumers yet. */
-static void count_fixes(struct fixer *fixer, const finding_list *fixed)
-{
-    fixer->fixes->count += fixed->count;
-    FOR_EACH (const struct finding *finding, *fixed)
-        if (finding->fix_effect && (finding->is_inherited || !fixer->plan->released))
-            PUSH(fixer->arena, &fixer->fixes->effects,
-                 arena_printf(fixer->arena, "%s: %s", finding->place.file, finding->fix_effect));
-}
-
 /* Makes the fixes in the arena and, unless they add an error, moves on to the result. */
-static bool attempt(struct fixer *fixer, struct arena *arena, const finding_list *batch,
-                    bool *is_kept)
+static bool attempt(struct fixer *fixer, struct arena *arena, finding_list batch)
 {
-    struct rewrite rewrite;
     struct draft next = {.arena = arena};
-    if (!rewrite_documents(arena, fixer->draft.plan.snapshot, batch, &rewrite, fixer->error))
-        return false;
-    next.documents = rewrite.documents;
+    finding_list fixed = {0};
+    for (size_t start = 0, end = 0; start < batch.count; start = end) {
+        const char *path = batch.items[start]->place.path;
+        while (end < batch.count && text_equal(batch.items[end]->place.path, path))
+            end++;
+        const struct document *document = snapshot_find(fixer->draft.plan.snapshot, path);
+        finding_list own = {.items = batch.items + start, .count = end - start};
+        document = document_edited(arena, document, fixed_text(arena, document, own, &fixed),
+                                   fixer->error);
+        if (!document)
+            return false;
+        PUSH(arena, &next.documents, document);
+    }
     if (!carry_over(arena, fixer->draft.documents, &next.documents, fixer->error))
         return false;
     next.plan = plan_replace(arena, fixer->plan, next.documents);
     if (!analyse(arena, &next.plan, (struct analysis_request){0}, &next.analysis, fixer->error))
         return false;
-    *is_kept = fixes_syntax(batch->items[0]) ||
-               !adds_an_error(arena, &fixer->draft.analysis.findings, &next.analysis.findings);
-    if (*is_kept) {
-        count_fixes(fixer, &rewrite.fixed);
-        arena_free(fixer->draft.arena);
-        fixer->draft = next;
-    }
+    if (!fixes_syntax(batch.items[0]) &&
+        adds_an_error(arena, fixer->draft.analysis.findings, next.analysis.findings))
+        return true;
+
+    fixer->fixes->count += fixed.count;
+    /* `check` knows which faults are new, and those have no consumers yet. */
+    FOR_EACH (const struct finding *finding, fixed)
+        if (finding->fix_effect && (finding->is_inherited || !fixer->plan->released))
+            PUSH(fixer->arena, &fixer->fixes->effects,
+                 arena_printf(fixer->arena, "%s: %s", finding->place.file, finding->fix_effect));
+    arena_free(fixer->draft.arena);
+    fixer->draft = next;
     return true;
 }
 
@@ -216,30 +180,22 @@ static bool fix_until_settled(struct fixer *fixer)
             return false;
         if (batch.count == 0)
             return true;
-        prefer_syntax(&batch);
         batch.count = batch.count < most ? batch.count : most;
-        uint64_t first = batch.items[0]->fingerprint;
-        bool is_kept;
-        if (!attempt(fixer, arena, &batch, &is_kept))
+        if (!attempt(fixer, arena, batch))
             return false;
-        if (!is_kept && batch.count == 1)
-            table_add(fixer->arena, &fixer->refused, fingerprint_text(fixer->arena, first));
-        if (!is_kept)
+        if (fixer->draft.arena == arena)
+            most = most < SIZE_MAX / 2 ? most * 2 : most;
+        else
             most = (batch.count + 1) / 2;
-        else if (most < SIZE_MAX / 2)
-            most *= 2;
+        if (fixer->draft.arena != arena && batch.count == 1)
+            table_add(fixer->arena, &fixer->refused,
+                      fingerprint_text(fixer->arena, batch.items[0]->fingerprint));
     }
     return true;
 }
 
-bool fixes_make(struct arena *arena, const struct plan *plan, struct fixes *fixes,
-                struct error *error)
-{
-    return fixes_make_in(arena, plan, (struct fix_scope){0}, fixes, error);
-}
-
-bool fixes_make_in(struct arena *arena, const struct plan *plan, struct fix_scope scope,
-                   struct fixes *fixes, struct error *error)
+bool fixes_make(struct arena *arena, const struct plan *plan, struct fix_scope scope,
+                struct fixes *fixes, struct error *error)
 {
     *fixes = (struct fixes){0};
     struct fixer fixer = {

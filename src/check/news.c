@@ -9,7 +9,6 @@ static struct reporter report_aside(struct examiner *examiner, finding_list *lis
     examiner->reporter.arena = present.scratch;
     examiner->reporter.list = list;
     examiner->reporter.is_unread = true;
-    examiner->reporter.digested = NULL;
     return present;
 }
 
@@ -17,21 +16,22 @@ static struct reporter report_aside(struct examiner *examiner, finding_list *lis
  * changes when its record moves to another file. */
 static const char *fault_key(struct arena *arena, const struct finding *finding)
 {
-    const char *path = finding->path ? finding->path : "";
+    if (finding->fault)
+        return fingerprint_text(arena, finding->fault);
     const char *message =
-        text_replace(arena, finding->message, arena_printf(arena, "`%s`", path), "");
-    uint64_t said = finding->undefined ? identity_of(finding->undefined, NULL, NULL)
-                                       : identity_of(text_after_last(path, '.'), message, NULL);
-    return fingerprint_text(arena,
-                            finding->fault ? finding->fault : hash_text(said, finding->rule_id));
+        text_replace(arena, finding->message, arena_printf(arena, "`%s`", finding->path), "");
+    uint64_t said = finding->undefined
+                        ? identity_of(finding->undefined, NULL, NULL)
+                        : identity_of(text_after_last(finding->path, '.'), message, NULL);
+    return fingerprint_text(arena, hash_text(said, finding->rule->id));
 }
 
 /* Fills in the levels of the rules that have found something new, and tells whether any has. */
-static bool rules_with_news(const struct examiner *examiner, size_t start, struct level *levels)
+static bool rules_with_news(const struct examiner *examiner, finding_list found,
+                            struct level *levels)
 {
     bool has_news = false;
-    for (size_t i = start; i < finding_count(examiner); i++) {
-        const struct finding *finding = examiner->reporter.list->items[i];
+    FOR_EACH (const struct finding *finding, found) {
         size_t rule = rule_index(finding->rule);
         if (!finding->is_inherited)
             levels[rule] = examiner->levels[rule];
@@ -42,7 +42,7 @@ static bool rules_with_news(const struct examiner *examiner, size_t start, struc
 
 /* How often a released version has each fault. `events` are the new version's. */
 static const struct table *faults_of(struct examiner *examiner, const struct level *levels,
-                                     struct version released, const event_list *events)
+                                     struct version released, event_list events)
 {
     const struct policy *policy = examiner->reporter.policy;
     const struct table *known =
@@ -56,18 +56,17 @@ static const struct table *faults_of(struct examiner *examiner, const struct lev
     if (!schema)
         return known;
     /* A file with many roots may have been split into as many, which all ask for its faults. */
-    bool is_kept = released.document->outline.roots.count > 1 && events->count > 0;
+    bool is_kept = released.document->outline.roots.count > 1 && events.count > 0;
     const struct level *all = examiner->levels;
     examiner->levels = is_kept ? all : levels;
     finding_list findings = {0};
     struct reporter present = report_aside(examiner, &findings);
     event_list old_events =
-        events->count > 0 ? events_of(scratch, policy, released, schema) : (event_list){0};
+        events.count > 0 ? events_of(scratch, policy, released, schema) : (event_list){0};
     /* A file's only event stays the same one under another name. */
-    if (old_events.count == 1 && events->count == 1)
-        old_events.items[0].name = events->items[0].name;
+    if (old_events.count == 1 && events.count == 1)
+        old_events.items[0].name = events.items[0].name;
     examine_text(examiner, schema);
-    examiner->reporter.in_event = old_events.count > 0;
     examine_events(examiner, old_events, false);
     examiner->reporter = present;
     examiner->levels = all;
@@ -95,16 +94,18 @@ void lower_finding(const struct examiner *examiner, struct finding *finding)
 }
 
 static bool lower_faults_of(struct examiner *examiner, size_t start, struct version released,
-                            const event_list *events)
+                            event_list events)
 {
     struct arena *scratch = examiner->reporter.scratch;
+    finding_list found = findings_since(examiner, start);
     struct level levels[RULE_COUNT] = {0};
-    if (!rules_with_news(examiner, start, levels))
+    if (!rules_with_news(examiner, found, levels))
         return true;
     const struct table *faults = faults_of(examiner, levels, released, events);
+    if (!faults)
+        return false;
     struct table excused = {0};
-    for (size_t i = start; faults && i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->reporter.list->items[i];
+    FOR_EACH (struct finding *finding, found) {
         const char *key = fault_key(scratch, finding);
         const size_t *count = finding->is_inherited ? NULL : table_get(faults, key);
         /* A second fault just like the first is news, but a further use of one name is not. */
@@ -112,54 +113,51 @@ static bool lower_faults_of(struct examiner *examiner, size_t start, struct vers
             (finding->undefined || ++*TABLE_ENSURE(scratch, &excused, key, size_t) <= *count))
             lower_finding(examiner, finding);
     }
-    return faults != NULL;
+    return true;
 }
 
-static bool needs(const struct document *document, const char *name, struct need *need)
+static const struct need *need_of(const struct document *document, const char *name)
 {
-    for (size_t i = 0; i < document->outline.needs.count; i++) {
-        *need = document->outline.needs.items[i];
+    FOR_EACH_AT (const struct need *need, document->outline.needs)
         if (text_equal(need->name, name))
-            return true;
-    }
-    return false;
+            return need;
+    return NULL;
 }
 
 /* Whether released schemas use the name though nothing defines it, as with the types of a jar. */
 static bool was_undefined(const struct snapshot *released, const struct job *job, const char *name)
 {
-    struct need need;
     document_list users = snapshot_users(released, name);
-    if (job->olds.count > 0 && needs(job->olds.items[0].document, name, &need))
+    if (users.count == 0 || (job->olds.count > 0 && need_of(job->olds.items[0].document, name)))
         return false;
-    return users.count > 0 && needs(users.items[0], name, &need) &&
-           !nearest_definer(released, users.items[0], name) &&
-           !(need.fallback && nearest_definer(released, users.items[0], need.fallback));
+    const struct need *need = need_of(users.items[0], name);
+    return need && !nearest_definer(released, users.items[0], name) &&
+           !(need->fallback && nearest_definer(released, users.items[0], need->fallback));
 }
 
-bool lower_released_faults(struct examiner *examiner, size_t start, const struct job *job,
-                           const event_list *events)
+/* A file that does not parse hides all else, so whoever edits it must mend it. */
+static bool may_excuse(const struct document *old, const struct document *document)
 {
+    return old && (!document->outline.is_broken || is_same_text(old->text, document->text));
+}
+
+bool lower_released_faults(struct examiner *examiner, size_t start)
+{
+    const struct job *job = examiner->job;
     const struct snapshot *released = examiner->plan->released;
-    for (size_t i = start; released && i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->reporter.list->items[i];
-        if (finding->undefined && was_undefined(released, job, finding->undefined))
+    finding_list found = findings_since(examiner, start);
+    FOR_EACH (struct finding *finding, found)
+        if (released && finding->undefined && was_undefined(released, job, finding->undefined))
             lower_finding(examiner, finding);
-    }
-    const struct document *former = job->former.document;
-    if (former &&
-        (!job->document->outline.is_broken || is_same_text(former->text, job->document->text)))
-        return lower_faults_of(examiner, start, job->former, events);
+    if (may_excuse(job->former.document, job->document))
+        return lower_faults_of(examiner, start, job->former, examiner->events);
     for (size_t i = 0; released && i < job->olds.count + job->hosts.count; i++) {
         bool is_host = i >= job->olds.count;
         struct version old = is_host ? job->hosts.items[i - job->olds.count] : job->olds.items[i];
-        /* A file that does not parse hides all else, so whoever edits it must mend it. */
-        bool may_excuse = old.snapshot != examiner->plan->snapshot &&
-                          (is_host || job_link(job, i).released == i) &&
-                          (!job->document->outline.is_broken ||
-                           is_same_text(old.document->text, job->document->text));
-        if (may_excuse &&
-            !lower_faults_of(examiner, start, old, is_host ? &(event_list){0} : events))
+        bool is_released =
+            old.snapshot != examiner->plan->snapshot && (is_host || job_link(job, i).released == i);
+        if (is_released && may_excuse(old.document, job->document) &&
+            !lower_faults_of(examiner, start, old, is_host ? (event_list){0} : examiner->events))
             return false;
     }
     return true;
@@ -168,23 +166,26 @@ bool lower_released_faults(struct examiner *examiner, size_t start, const struct
 bool lower_imported_faults(struct examiner *examiner, size_t start, const char *path)
 {
     const struct snapshot *released = examiner->plan->released;
-    const struct document *document = snapshot_find(examiner->plan->snapshot, path);
-    const struct document *old = released ? snapshot_find(released, path) : NULL;
-    return !old || (document->outline.is_broken && !is_same_text(old->text, document->text)) ||
-           lower_faults_of(examiner, start, (struct version){released, old}, &(event_list){0});
+    struct version old = {released, released ? snapshot_find(released, path) : NULL};
+    return !may_excuse(old.document, snapshot_find(examiner->plan->snapshot, path)) ||
+           lower_faults_of(examiner, start, old, (event_list){0});
+}
+
+static uint64_t member_of(const struct finding *finding)
+{
+    return finding->member;
 }
 
 /* Consumers have been through a released break, whatever has happened to that member since. */
-static bool repeats(const struct finding *finding, const struct finding *released)
+static bool is_same_break(const struct finding *released, const struct finding *finding)
 {
-    return (finding->breaks & ~released->breaks) == 0 &&
-           (finding->rule == released->rule || released->rule->severity == SEVERITY_ERROR);
+    return finding->rule == released->rule || released->rule->severity == SEVERITY_ERROR;
 }
 
-bool drop_released_breaks(struct examiner *examiner, size_t start, const struct job *job,
-                          size_t index, const struct schema *earlier)
+bool drop_released_breaks(struct examiner *examiner, size_t start, size_t index,
+                          const struct schema *earlier)
 {
-    struct arena *scratch = examiner->reporter.scratch;
+    const struct job *job = examiner->job;
     struct link link = job_link(job, index);
     if (finding_count(examiner) == start)
         return true;
@@ -201,24 +202,6 @@ bool drop_released_breaks(struct examiner *examiner, size_t start, const struct 
     struct reporter present = report_aside(examiner, &breaks);
     examine_comparison(examiner, comparison, false);
     examiner->reporter = present;
-
-    struct table by_member = {0};
-    FOR_EACH (struct finding *released_break, breaks) {
-        finding_list *alike = TABLE_ENSURE(
-            scratch, &by_member, fingerprint_text(scratch, released_break->member), finding_list);
-        PUSH(scratch, alike, released_break);
-    }
-    finding_list *list = examiner->reporter.list;
-    size_t kept = start;
-    for (size_t i = start; i < list->count; i++) {
-        const finding_list *alike =
-            table_get(&by_member, fingerprint_text(scratch, list->items[i]->member));
-        bool is_old = false;
-        for (size_t j = 0; alike && !is_old && j < alike->count; j++)
-            is_old = repeats(list->items[i], alike->items[j]);
-        if (!is_old)
-            list->items[kept++] = list->items[i];
-    }
-    list->count = kept;
+    findings_drop_covered(examiner->reporter.list, start, breaks, member_of, is_same_break);
     return true;
 }

@@ -46,10 +46,9 @@ static void list_paths(struct lister *lister, const struct type *type, const str
 {
     type_list records = held_records(lister->scratch, type);
     FOR_EACH (const struct type *record, records) {
-        const field_list *fields = &record->definition->fields;
-        bool is_entered = may_enter(lister, record, at);
-        for (size_t j = 0; is_entered && j < fields->count; j++) {
-            const struct field *field = fields->items[j];
+        if (!may_enter(lister, record, at))
+            continue;
+        FOR_EACH (const struct field *field, record->definition->fields) {
             const struct field *partner = table_get_pair(lister->partners, field, NULL);
             const char *path = arena_printf(lister->arena, "%s%s%s", at->path, *at->path ? "." : "",
                                             (partner ? partner : field)->name);
@@ -80,18 +79,22 @@ bool add_written_paths(struct arena *arena, const struct member *writer, string_
 
 /* ---- Readers. */
 
-/* Without the clients, since only the fields matter. */
-static bool decode_for_fields(struct arena *arena, const struct subscription *subscription,
-                              const struct writer *writer, const struct schema **reader,
-                              struct decoding *decoding, struct error *error)
+/* A reader and one of its writers, as their events. Only the fields matter, and not the clients. */
+struct reading {
+    const struct schema *reader, *writer;
+    struct decoding decoding;
+};
+
+static bool read_event(struct arena *arena, const struct subscription *subscription,
+                       const struct writer *writer, struct reading *reading, struct error *error)
 {
     const struct schema *written = version_keep(writer->version, error);
-    *reader = written ? version_load(arena, subscription->reader, error) : NULL;
-    if (!*reader)
+    const struct schema *reader = written ? version_load(arena, subscription->reader, error) : NULL;
+    if (!reader)
         return false;
-    *reader = as_event(arena, *reader, writer->roots.new_name);
-    return decode(arena, *reader, as_event(arena, written, writer->roots.old_name), 0, decoding,
-                  error);
+    reading->reader = as_event(arena, reader, writer->roots.new_name);
+    reading->writer = as_event(arena, written, writer->roots.old_name);
+    return decode(arena, reading->reader, reading->writer, 0, &reading->decoding, error);
 }
 
 bool subscription_is_to(const struct subscription *subscription, const char *subject)
@@ -103,105 +106,49 @@ bool subscription_is_to(const struct subscription *subscription, const char *sub
            text_equal(subscription->member->name, subject);
 }
 
-static bool add_lone_use(struct arena *arena, const struct subscription *subscription,
-                         use_list *uses, struct error *error)
+/* The use, from `first` on, that has the same topic as this one, which is added if none has. */
+static struct use *same_use(struct arena *arena, use_list *uses, size_t first, struct use use)
 {
-    struct use use = {subscription->reader.document, subscription->member->topic.name,
-                      subscription->member->name, .is_key = subscription->member->topic.is_key};
-    const struct schema *reader = version_load(arena, subscription->reader, error);
-    if (!reader)
-        return false;
-    add_paths(arena, as_event(arena, reader, subscription->member->name), &(struct table){0},
-              &use.fields);
+    for (size_t i = first; i < uses->count; i++)
+        if (text_equal(uses->items[i].topic, use.topic) && uses->items[i].is_key == use.is_key)
+            return &uses->items[i];
     PUSH(arena, uses, use);
-    return true;
+    return &uses->items[uses->count - 1];
 }
 
 bool subscription_uses(struct arena *arena, const struct subscription *subscription, use_list *uses,
                        struct error *error)
 {
-    if (subscription->writers.count == 0)
-        return add_lone_use(arena, subscription, uses, error);
-    struct arena scratch = {0};
+    const struct member *member = subscription->member;
+    struct use own = {subscription->reader.document, member->topic.name, member->name,
+                      .is_key = member->topic.is_key};
+    if (subscription->writers.count == 0) {
+        const struct schema *reader = version_load(arena, subscription->reader, error);
+        if (reader)
+            add_paths(arena, as_event(arena, reader, own.name), &(struct table){0}, &own.fields);
+        PUSH(arena, uses, own);
+        return reader != NULL;
+    }
     size_t first = uses->count;
-    bool done = true;
-    for (size_t i = 0; done && i < subscription->writers.count; i++) {
-        const struct writer *writer = &subscription->writers.items[i];
-        const char *topic = writer->topic ? writer->topic : subscription->member->topic.name;
-        bool is_key = writer->is_key || subscription->member->topic.is_key;
-        size_t at = first;
-        while (at < uses->count &&
-               !(text_equal(uses->items[at].topic, topic) && uses->items[at].is_key == is_key))
-            at++;
-        if (at == uses->count)
-            PUSH(arena, uses,
-                 (struct use){subscription->reader.document, topic,
-                              writer->name ? writer->name : subscription->member->name,
-                              .is_key = is_key});
-        const struct schema *reader;
-        struct decoding decoding;
-        PUSH(arena, &uses->items[at].writers, writer->version.document->name);
-        done = decode_for_fields(&scratch, subscription, writer, &reader, &decoding, error);
+    FOR_EACH_AT (const struct writer *writer, subscription->writers) {
+        struct use wanted = {own.reader, writer->topic ? writer->topic : own.topic,
+                             writer->name ? writer->name : own.name,
+                             .is_key = writer->is_key || own.is_key};
+        struct use *use = same_use(arena, uses, first, wanted);
+        PUSH(arena, &use->writers, writer->version.document->name);
+        struct arena scratch = {0};
+        struct reading reading;
+        bool done = read_event(&scratch, subscription, writer, &reading, error);
         if (done)
-            add_paths(arena, reader, &decoding.partners, &uses->items[at].fields);
-        arena_clear(&scratch);
+            add_paths(arena, reading.reader, &reading.decoding.partners, &use->fields);
+        arena_free(&scratch);
+        if (!done)
+            return false;
     }
-    arena_free(&scratch);
-    return done;
+    return true;
 }
 
-/* The writer's own copy of a field, which its snapshot keeps; NULL if it does not draw on it. */
-static bool find_written(struct arena *arena, const struct writer *writer,
-                         const struct field *field, const struct field **written,
-                         struct error *error)
-{
-    const struct document *document = writer->version.document;
-    const char *path = field->record->schema->source->path;
-    *written = NULL;
-    if (!text_equal(document->path, path) &&
-        document->outline.needs.count + document->outline.imports.count == 0)
-        return true;
-    const struct schema *schema = version_keep(writer->version, error);
-    schema_list files = schema ? schema_imports(arena, schema) : (schema_list){0};
-    if (schema)
-        PUSH(arena, &files, schema);
-    FOR_EACH (const struct schema *file, files) {
-        const struct type *record = text_equal(file->source->path, path)
-                                        ? table_get(&file->by_name, field->record->name.full)
-                                        : NULL;
-        if (record && record->kind == TYPE_RECORD)
-            *written = record_field(record, field->name);
-    }
-    return schema != NULL;
-}
-
-bool field_consumers(struct arena *arena, const struct plan *plan, const struct field *field,
-                     string_list *consumers, struct error *error)
-{
-    struct arena scratch = {0};
-    bool done = true;
-    *consumers = (string_list){0};
-    for (size_t i = 0; done && i < plan->subscriptions.count; i++) {
-        const struct subscription *subscription = &plan->subscriptions.items[i];
-        for (size_t j = 0; done && j < subscription->writers.count; j++) {
-            const struct writer *writer = &subscription->writers.items[j];
-            const struct field *written = NULL;
-            const struct schema *reader;
-            struct decoding decoding = {0};
-            done = (writer->is_earlier || find_written(&scratch, writer, field, &written, error)) &&
-                   (!written ||
-                    decode_for_fields(&scratch, subscription, writer, &reader, &decoding, error));
-            if (table_get_pair(&decoding.partners, written, NULL))
-                PUSH(arena, consumers, subscription->reader.document->consumer);
-            arena_clear(&scratch);
-        }
-    }
-    arena_free(&scratch);
-    sort_without_repeats(consumers);
-    return done;
-}
-
-/* ---- All the writers at once. */
+/* ---- Who reads a part of a writer. */
 
 static const char *part_key(struct arena *arena, const struct type *type, const struct field *field)
 {
@@ -217,48 +164,76 @@ static void enter_consumer(struct arena *arena, struct table *parts, const char 
     PUSH(arena, consumers, consumer);
 }
 
-static bool enter_reader(struct arena *arena, struct arena *scratch, struct table *parts,
+/* Enters the reader's consumer for the writer's events, and for the fields that it reads. Unless
+ * `path` is NULL, only the fields in that file count. */
+static bool enter_reader(struct arena *arena, struct table *parts, const char *path,
                          const struct subscription *subscription, const struct writer *writer,
                          struct error *error)
 {
     const char *consumer = subscription->reader.document->consumer;
-    const struct schema *reader;
-    struct decoding decoding;
-    if (!decode_for_fields(scratch, subscription, writer, &reader, &decoding, error))
-        return false;
-    const struct type *root =
-        as_event(scratch, version_keep(writer->version, error), writer->roots.old_name)->root;
-    for (size_t i = 0; i < branch_count(root); i++)
-        enter_consumer(arena, parts, part_key(scratch, branch_at(root, i), NULL), consumer);
-    type_list types = reachable_types(scratch, root);
-    FOR_EACH (const struct type *type, types) {
-        const field_list *fields = &type->definition->fields;
-        FOR_EACH (const struct field *field, *fields)
-            if (table_get_pair(&decoding.partners, field, NULL))
-                enter_consumer(arena, parts, part_key(scratch, type, field), consumer);
+    struct arena scratch = {0};
+    struct reading reading;
+    bool done = read_event(&scratch, subscription, writer, &reading, error);
+    if (done) {
+        const struct type *root = reading.writer->root;
+        for (size_t i = 0; i < branch_count(root); i++)
+            enter_consumer(arena, parts, part_key(&scratch, branch_at(root, i), NULL), consumer);
+        type_list types = reachable_types(&scratch, root);
+        FOR_EACH (const struct type *type, types)
+            FOR_EACH (const struct field *field, type->definition->fields)
+                if (table_get_pair(&reading.decoding.partners, field, NULL) &&
+                    (!path || text_equal(type->schema->source->path, path)))
+                    enter_consumer(arena, parts, part_key(&scratch, type, field), consumer);
     }
+    arena_free(&scratch);
+    return done;
+}
+
+/* Whether the writer is that file or takes types from it. One that cannot be loaded may do so. */
+static bool may_draw_on(struct arena *arena, struct version writer, const char *path)
+{
+    const struct outline *outline = &writer.document->outline;
+    if (text_equal(writer.document->path, path))
+        return true;
+    if (outline->needs.count + outline->imports.count == 0)
+        return false;
+    const struct schema *schema = version_keep(writer, &(struct error){0});
+    schema_list files = schema ? schema_imports(arena, schema) : (schema_list){0};
+    FOR_EACH (const struct schema *file, files)
+        if (text_equal(file->source->path, path))
+            return true;
+    return !schema;
+}
+
+bool field_consumers(struct arena *arena, const struct plan *plan, const struct field *field,
+                     string_list *consumers, struct error *error)
+{
+    const char *path = field->record->schema->source->path;
+    struct table parts = {0};
+    FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions)
+        FOR_EACH_AT (const struct writer *writer, subscription->writers)
+            if (!writer->is_earlier && may_draw_on(arena, writer->version, path) &&
+                !enter_reader(arena, &parts, path, subscription, writer, error))
+                return false;
+    *consumers = *TABLE_ENSURE(arena, &parts, part_key(arena, field->record, field), string_list);
+    sort_without_repeats(consumers);
     return true;
 }
 
 bool audiences_find(struct arena *arena, const struct plan *plan, struct audiences *audiences,
                     struct error *error)
 {
-    struct arena scratch = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < plan->subscriptions.count; i++) {
-        const struct subscription *subscription = &plan->subscriptions.items[i];
-        for (size_t j = 0; done && j < subscription->writers.count; j++) {
-            const struct writer *writer = &subscription->writers.items[j];
+    FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions) {
+        FOR_EACH_AT (const struct writer *writer, subscription->writers) {
             if (writer->version.snapshot != plan->snapshot)
                 continue;
             struct table *parts = TABLE_ENSURE_PAIR(arena, &audiences->by_writer,
                                                     writer->version.document, NULL, struct table);
-            done = enter_reader(arena, &scratch, parts, subscription, writer, error);
-            arena_clear(&scratch);
+            if (!enter_reader(arena, parts, NULL, subscription, writer, error))
+                return false;
         }
     }
-    arena_free(&scratch);
-    return done;
+    return true;
 }
 
 void add_audience(struct arena *arena, const struct audiences *audiences,

@@ -50,7 +50,8 @@ static bool fix(struct linter *linter)
 {
     const struct options *options = linter->options;
     if (!check_fixable(&linter->plan, linter->error) ||
-        !fixes_make(options->arena, &linter->plan, &linter->fixes, linter->error))
+        !fixes_make(options->arena, &linter->plan, (struct fix_scope){0}, &linter->fixes,
+                    linter->error))
         return false;
     FOR_EACH (const char *effect, linter->fixes.effects)
         run_notice(linter->run, "%s", effect);

@@ -178,6 +178,7 @@ enum change_kind {
     CHANGE_ALIAS_IGNORED,
     CHANGE_ALIAS_CHAINED, /* it takes a value that another alias has just moved */
     CHANGE_TYPE_ALIAS_STEALS,
+    CHANGE_KIND_COUNT,
 };
 
 struct change {

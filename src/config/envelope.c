@@ -199,11 +199,6 @@ static bool conforms(const struct envelope *envelope, const struct type *wanted,
     return true;
 }
 
-bool envelope_is_met(const struct envelope *envelope, const struct type *event)
-{
-    return conforms(envelope, envelope->record, event, 0);
-}
-
 static size_t *count_of(struct envelope_usage *usage, const struct field *wanted,
                         const struct type *type)
 {

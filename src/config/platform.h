@@ -51,9 +51,6 @@ struct envelope_usage {
     struct table counts;     /* by the envelope's field and a shared type */
 };
 
-/* Whether the event has every field of the envelope, with a type that it allows. */
-bool envelope_is_met(const struct envelope *envelope, const struct type *event);
-
 /* Counts the types that this event takes from other files. */
 void envelope_usage_add_event(struct envelope_usage *usage, const struct type *event);
 

@@ -108,6 +108,34 @@ uint64_t fingerprint_from(const struct finding *finding, const char *root)
     return hash_number(hash, finding->occurrence);
 }
 
+void findings_drop_covered(finding_list *findings, size_t start, finding_list others,
+                           finding_key *key_of, cover_test *covers)
+{
+    struct arena scratch = {0};
+    struct table by_key = {0};
+    struct table staying = {0};
+    FOR_EACH (struct finding *other, others) {
+        const char *key = fingerprint_text(&scratch, key_of(other));
+        finding_list *alike = TABLE_ENSURE(&scratch, &by_key, key, finding_list);
+        PUSH(&scratch, alike, other);
+        table_add_pair(&scratch, &staying, other, NULL);
+    }
+    size_t kept = start;
+    for (size_t i = start; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        const finding_list *alike = table_get(&by_key, fingerprint_text(&scratch, key_of(finding)));
+        bool is_covered = false;
+        if (alike && !table_get_pair(&staying, finding, NULL))
+            FOR_EACH (const struct finding *other, *alike)
+                is_covered =
+                    is_covered || (!(finding->breaks & ~other->breaks) && covers(other, finding));
+        if (!is_covered)
+            findings->items[kept++] = finding;
+    }
+    findings->count = kept;
+    arena_free(&scratch);
+}
+
 static void absorb(struct arena *arena, struct finding *kept, struct finding *repeat)
 {
     FOR_EACH (struct counterexample example, repeat->counterexamples)

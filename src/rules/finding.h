@@ -85,6 +85,14 @@ uint64_t fingerprint_from(const struct finding *finding, const char *root);
 /* Merges the findings that share a fingerprint. */
 void findings_merge(struct arena *arena, finding_list *findings);
 
+typedef uint64_t finding_key(const struct finding *finding);
+typedef bool cover_test(const struct finding *other, const struct finding *finding);
+
+/* Drops each finding from `start` on for which one of the others can stand: it has the same key,
+ * breaks the same directions or more, and passes the test. The others themselves stay. */
+void findings_drop_covered(finding_list *findings, size_t start, finding_list others,
+                           finding_key *key_of, cover_test *covers);
+
 /* The entry for a finding, in an accepted file in that folder. `users` is absolute, or NULL. */
 struct acceptance acceptance_of(struct arena *arena, const struct finding *finding,
                                 const char *folder, const char *users, const char *reason);

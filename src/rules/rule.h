@@ -7,8 +7,6 @@
 
 /* ---- How a rule makes a finding: it reports one, and then adds to the latest. Text is copied. */
 
-struct event;
-
 /* What the policy makes of one rule. */
 struct level {
     enum severity severity;
@@ -30,6 +28,7 @@ struct reporter {
     uint64_t digest, bare_digest; /* its field_digest, with and without its default */
     unsigned mode;                /* the directions that are protected */
     const struct envelope *envelope;
+    const struct event *event;   /* that the rules are being shown, or NULL */
     struct table envelope_texts; /* each field as JSON, by the field and the envelope_usage */
     bool is_unread; /* the findings are only matched with others, and need no line or help */
     bool in_event;  /* the schema being examined is an event's */
@@ -58,21 +57,22 @@ struct focus about_namespace(struct reporter *reporter, const struct type *type)
 /* A type where it is written: that is its field, if it has one. */
 struct focus about_use(struct reporter *reporter, const struct type *type);
 
+/* The same for a type that has taken another's place. The two make up the detail. */
+struct focus about_new_type(struct reporter *reporter, const struct change *change);
+
+/* An event's field of the envelope, whether it has it or not. */
+struct envelope_slot;
+struct focus about_slot(struct reporter *reporter, const struct envelope_slot *slot);
+
 /* What to underline for a type: a definition's name, or else all of it. */
 const struct node *type_node(const struct type *type);
 
 PRINTF_LIKE(3, 4)
 void report(struct reporter *reporter, struct focus focus, const char *format, ...);
-PRINTF_LIKE(3, 4)
-void report_at(struct reporter *reporter, struct place place, const char *format, ...);
+void report_at(struct reporter *reporter, struct place place, const char *message);
 
-/* `earlier` labels the place that the problem clashes with. */
 void report_problem(struct reporter *reporter, const struct schema *schema,
-                    const struct problem *problem, const char *earlier);
-
-PRINTF_LIKE(4, 5)
-void report_event(struct reporter *reporter, const struct event *event, struct focus focus,
-                  const char *format, ...);
+                    const struct problem *problem);
 
 /* The finding breaks the change's directions; a harmless one breaks none. */
 PRINTF_LIKE(4, 5)
@@ -103,11 +103,18 @@ struct editor start_fix(struct reporter *reporter, const struct source *source);
 
 /* ---- Phrases that several rules use. They belong to the scratch arena. */
 
+PRINTF_LIKE(2, 3) const char *phrase(struct reporter *reporter, const char *format, ...);
+
 /* A name from a schema, which may be of any length, made fit for a message. */
 const char *clip(struct reporter *reporter, const char *name);
 
-/* How a message names a field. */
+/* How a message names a field, and a named type. */
 const char *label(struct reporter *reporter, const struct field *field);
+const char *short_name(struct reporter *reporter, const struct type *type);
+
+/* A value and a type as JSON, cut short. */
+const char *preview(struct reporter *reporter, const struct node *value);
+const char *sketch(struct reporter *reporter, const struct type *type);
 
 /* "`payload.amount`", "an item of `tags`", "the schema". */
 const char *use_label(struct reporter *reporter, const struct type *type);
@@ -155,10 +162,19 @@ struct event {
     const char *topic_named_by;
     bool is_multitenant;
     string_list bases; /* what the namespace may be: the topic, or its readings without a tenant */
-    bool hyphen_as_underscore;
-    const struct envelope_usage *envelope_usage; /* NULL unless it lacks a part of the envelope */
-    const char *unmet_pattern; /* the naming convention, if the topic does not follow it */
-    string_list siblings;      /* the base names that differ at most in their last part */
+    const string_list
+        *siblings; /* the base names that differ at most in their last part, or NULL */
+};
+
+typedef VECTOR(struct event) event_list;
+
+/* A field of the envelope, beside an event's. It is shown only if the event has its record. */
+struct envelope_slot {
+    const struct field *wanted; /* the envelope's */
+    const char *path;
+    const struct type *record;          /* the event's record that should have it */
+    const struct field *field;          /* NULL if it does not */
+    const struct envelope_usage *usage; /* may be NULL */
 };
 
 /* Whether the topic's last part reads like an event type. Only then are `siblings` filled in. */
@@ -233,15 +249,17 @@ struct rule {
     bool in_any_mode; /* it matters whichever direction is protected */
     bool is_opt_in;   /* off until the configuration or --select names it */
 
-    void (*on_problem)(struct reporter *, const struct schema *, const struct problem *);
+    void (*on_problem[PROBLEM_KIND_COUNT])(struct reporter *, const struct schema *,
+                                           const struct problem *);
     void (*on_undefined)(struct reporter *, const struct undefined *);
     void (*on_schema)(struct reporter *, const struct schema *);
     void (*on_type)(struct reporter *, const struct type *); /* each that is written as an object */
     void (*on_field)(struct reporter *, const struct field *);
-    void (*on_default)(struct reporter *, const struct field *, struct default_verdict);
+    void (*on_default[DEFAULT_FLAW_COUNT])(struct reporter *, const struct default_verdict *);
     void (*on_event)(struct reporter *, const struct event *);
+    void (*on_slot)(struct reporter *, const struct envelope_slot *);
     void (*on_design)(struct reporter *, struct design *);
-    void (*on_change)(struct reporter *, const struct change *);
+    void (*on_change[CHANGE_KIND_COUNT])(struct reporter *, const struct change *);
     void (*on_comparison)(struct reporter *, struct comparison *); /* for what is no `change` */
     void (*on_deletion)(struct reporter *, const struct deletion *);
     void (*on_unreadable)(struct reporter *, const struct unreadable *);
@@ -258,15 +276,13 @@ struct rule {
 struct design {
     struct arena *arena;
     const struct schema *schema;
-    type_list events;
+    event_list events;
     bool is_change;           /* false in `lint`, where nothing is new */
     const struct schema *old; /* NULL if the change adds the whole schema */
     struct table released;    /* the enums of a new file that were in another before */
     bool has_event_type_rule; /* the envelope's rule speaks of eventType's default */
 
-    /* Worked out on first use: most schemas never need it. */
-    bool knows_additions;
-    struct table additions;
+    struct table *additions; /* worked out on first use: most schemas never need it */
 };
 
 /* Whether the change adds this named type. */

@@ -495,6 +495,7 @@ struct default_verdict default_judge(const struct field *field, const struct nod
 
     struct judge judge = {.field = field};
     struct default_verdict verdict = judge_value(&judge, type, value);
+    verdict.field = field;
     arena_free(&judge.arena);
     return verdict;
 }

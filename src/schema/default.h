@@ -29,12 +29,14 @@ enum default_flaw {
     DEFAULT_ODD_YEAR,
     DEFAULT_ROUNDED,
     DEFAULT_LATER_BRANCH,
+    DEFAULT_FLAW_COUNT,
 };
 
 struct default_verdict {
     enum default_flaw flaw;
-    const struct node *value; /* the part of the default that is at fault */
-    const struct type *type;  /* and its type */
+    const struct field *field; /* set if there is a flaw */
+    const struct node *value;  /* the part of the default that is at fault */
+    const struct type *type;   /* and its type */
     const struct field *missing;
     const struct type *branch_taken, *branch_meant;
 };

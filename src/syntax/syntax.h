@@ -151,6 +151,7 @@ enum problem_kind {
     PROBLEM_SCHEMA,
     PROBLEM_IGNORED, /* an annotation in a place where it has no effect */
     PROBLEM_IMPORT_ORDER,
+    PROBLEM_KIND_COUNT,
 };
 
 struct problem {

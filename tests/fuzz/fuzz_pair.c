@@ -10,12 +10,14 @@ static void check_fixes(struct arena *arena, const struct plan *plan)
     struct fixes first;
     struct fixes second;
     struct error error;
-    if (!fixes_make(arena, plan, &first, &error) || first.documents.count == 0)
+    if (!fixes_make(arena, plan, (struct fix_scope){0}, &first, &error) ||
+        first.documents.count == 0)
         return;
     const struct document *fixed = first.documents.items[0];
     struct buffer patch = {.arena = arena};
     write_patch(&patch, "new.avsc", fixed->saved, fixed->text);
-    promise(!fixes_make(arena, &first.plan, &second, &error) || second.documents.count == 0,
+    promise(!fixes_make(arena, &first.plan, (struct fix_scope){0}, &second, &error) ||
+                second.documents.count == 0,
             "a second --fix changes nothing");
 }
 

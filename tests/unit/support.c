@@ -86,7 +86,7 @@ void assert_holds(const char *text, const char *part)
 const struct finding *first_about_change(const finding_list *findings)
 {
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i]->rule->on_change)
+        if (findings->items[i]->old_digest)
             return findings->items[i];
     return NULL;
 }

@@ -148,8 +148,7 @@ static struct plan plan_of_shared_files(const struct reviewer *reviewer, const s
 
 static bool looks_at_history(const struct rule *rule)
 {
-    return rule->group == GROUP_EVOLUTION && !rule->on_change && !rule->on_unreadable &&
-           !rule->on_deletion;
+    return rule->on_clash != NULL;
 }
 
 /* ---- The step's findings. */

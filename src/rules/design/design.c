@@ -4,13 +4,12 @@
 
 bool is_under_review(struct design *design, const void *part)
 {
-    if (!design->old)
-        return true;
-    if (!design->knows_additions)
-        design->additions =
+    if (design->old && !design->additions) {
+        design->additions = NEW(design->arena, struct table);
+        *design->additions =
             additions_between(design->arena, design->old->root, design->schema->root);
-    design->knows_additions = true;
-    return table_get_pair(&design->additions, part, NULL) != NULL;
+    }
+    return !design->old || table_get_pair(design->additions, part, NULL);
 }
 
 bool is_new_type(struct design *design, const struct type *type)

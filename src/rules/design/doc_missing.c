@@ -14,7 +14,7 @@ static void check_type(struct reporter *reporter, struct design *design, const s
     if (is_fields_own || has_doc(type->json) || !is_under_review(design, type))
         return;
     report(reporter, about_type(reporter, type), "the %s `%s` has no doc", kind_name(type->kind),
-           clip(reporter, type->name.simple));
+           short_name(reporter, type));
     set_help(reporter, "add \"doc\": \"…\", saying what it stands for");
 }
 
@@ -31,10 +31,9 @@ static void check_field(struct reporter *reporter, struct design *design, const 
 
 static void check(struct reporter *reporter, struct design *design)
 {
-    const struct schema *schema = design->schema;
-    FOR_EACH (const struct type *type, schema->named)
+    FOR_EACH (const struct type *type, design->schema->named)
         check_type(reporter, design, type);
-    FOR_EACH (const struct field *field, schema->fields)
+    FOR_EACH (const struct field *field, design->schema->fields)
         check_field(reporter, design, field);
 }
 

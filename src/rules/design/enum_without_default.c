@@ -1,14 +1,5 @@
 #include "rules/support/support.h"
 
-static const char *placeholder_in(const struct type *type)
-{
-    const string_list *symbols = &type->definition->symbols;
-    FOR_EACH (const char *symbol, *symbols)
-        if (is_placeholder_symbol(symbol))
-            return symbol;
-    return NULL;
-}
-
 static bool is_left_to_envelope_rule(const struct reporter *reporter, const struct design *design,
                                      const struct type *type)
 {
@@ -19,12 +10,12 @@ static bool is_left_to_envelope_rule(const struct reporter *reporter, const stru
 
 static void check_enum(struct reporter *reporter, const struct type *type)
 {
-    const char *placeholder = placeholder_in(type);
+    const char *fallback = fallback_symbol(type, type);
     report(reporter, about_type(reporter, type), "the new enum `%s` has no default",
-           clip(reporter, type->name.simple));
+           short_name(reporter, type));
     add_note(reporter, "its next symbol will break every consumer that has not upgraded");
-    if (placeholder)
-        set_help(reporter, "add \"default\": \"%s\" to the enum", clip(reporter, placeholder));
+    if (fallback && is_placeholder_symbol(fallback))
+        set_help(reporter, "add \"default\": \"%s\" to the enum", clip(reporter, fallback));
     else
         set_help(reporter, "add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\" to the enum; "
                            "that is free only until it is released");
@@ -32,14 +23,11 @@ static void check_enum(struct reporter *reporter, const struct type *type)
 
 static void check(struct reporter *reporter, struct design *design)
 {
-    const type_list *types = &design->schema->named;
-    for (size_t i = 0; (reporter->mode & BREAKS_FORWARD) && i < types->count; i++) {
-        const struct type *type = types->items[i];
-        if (type->kind == TYPE_ENUM && !type->definition->enum_default &&
-            !type->definition->is_damaged && !is_left_to_envelope_rule(reporter, design, type) &&
-            is_new_type(design, type))
+    FOR_EACH (const struct type *type, design->schema->named)
+        if ((reporter->mode & BREAKS_FORWARD) && type->kind == TYPE_ENUM &&
+            !type->definition->enum_default && !type->definition->is_damaged &&
+            !is_left_to_envelope_rule(reporter, design, type) && is_new_type(design, type))
             check_enum(reporter, type);
-    }
 }
 
 const struct rule rule_enum_without_default = {

@@ -20,7 +20,7 @@ static void check_payload(struct reporter *reporter, const struct field *payload
            label(reporter, payload));
     add_note(reporter, "consumers that have not upgraded fail on a new branch, or take it for "
                        "another event");
-    const char *name = clip(reporter, branch->name.simple);
+    const char *name = short_name(reporter, branch);
     set_help(reporter,
              "before the first release, make it a record with an optional field for each event "
              "type, such as {\"name\": \"%s\", \"type\": [\"null\", \"%s\"], \"default\": null}",
@@ -31,7 +31,7 @@ static void check(struct reporter *reporter, struct design *design)
 {
     const char *name = envelope_payload_name(reporter->envelope);
     for (size_t i = 0; (reporter->mode & BREAKS_FORWARD) && i < design->events.count; i++) {
-        const struct type *event = design->events.items[i];
+        const struct type *event = design->events.items[i].type;
         const struct field *payload = event->kind == TYPE_RECORD ? record_field(event, name) : NULL;
         const struct type *branch = payload ? first_of_records(payload->type) : NULL;
         if (branch && is_new_type(design, event))

@@ -1,15 +1,10 @@
-
 #include "rules/support/support.h"
-
-enum {
-    MOST_FIELDS_SEARCHED = 200
-};
 
 static const struct field *near_miss(const struct envelope_slot *slot)
 {
     const field_list *fields = &slot->record->definition->fields;
     struct suggestion suggestion = {.word = slot->wanted->name};
-    for (size_t i = 0; i < fields->count && i < MOST_FIELDS_SEARCHED; i++)
+    for (size_t i = 0; i < fields->count && i < MOST_NAMES_SEARCHED; i++)
         if (!record_field(slot->wanted->record, fields->items[i]->name))
             suggestion_offer(&suggestion, fields->items[i]->name);
     return suggestion.best ? record_field(slot->record, suggestion.best) : NULL;
@@ -31,7 +26,7 @@ static const char *shared_type_json(const void *context, const struct field *wan
 static const char *wanted_json(struct reporter *reporter, const struct envelope_slot *slot)
 {
     const struct field *wanted = slot->wanted;
-    struct copy copy = {reporter->scratch, slot->event->envelope_usage};
+    struct copy copy = {reporter->scratch, slot->usage};
     void **known = table_slot_pair(reporter->arena, &reporter->envelope_texts, wanted, copy.usage);
     struct buffer text = {.arena = reporter->arena};
     if (!*known &&
@@ -54,8 +49,8 @@ static const char *definition_of(struct reporter *reporter, const struct envelop
                     name_qualify(arena, type->name.simple, slot->record->name.space).full)))
         return text;
     return text_replace(arena, text, arena_printf(arena, "\"name\": \"%s\"", type->name.simple),
-                        arena_printf(arena, "\"name\": \"%s%s\"", slot->event->type->name.simple,
-                                     type->name.simple));
+                        arena_printf(arena, "\"name\": \"%s%s\"",
+                                     reporter->event->type->name.simple, type->name.simple));
 }
 
 /* After the envelope's previous field, so that the fields end up in the envelope's order. */
@@ -89,11 +84,11 @@ static void suggest_field(struct reporter *reporter, const struct envelope_slot 
         return;
     }
     set_help(reporter, "add %s", definition);
-    if (!slot->event->is_new && !slot->wanted->default_json)
+    if (!reporter->event->is_new && !slot->wanted->default_json)
         add_note(reporter, "in a schema that is already in use, it also needs a default");
-    if (slot->event->is_new && !is_event_type(slot->wanted) &&
+    if (reporter->event->is_new && !is_event_type(slot->wanted) &&
         !text_equal(slot->wanted->name, "payload") &&
-        slot->record->schema == slot->event->type->schema)
+        slot->record->schema == reporter->event->type->schema)
         insert(reporter, slot, definition);
 }
 
@@ -101,7 +96,7 @@ static void check_slot(struct reporter *reporter, const struct envelope_slot *sl
 {
     if (slot->field || slot->record->definition->is_damaged)
         return;
-    report_slot(reporter, slot, "the envelope field `%s` is missing", slot->path);
+    report(reporter, about_slot(reporter, slot), "the envelope field `%s` is missing", slot->path);
     if (reporter->is_unread)
         return;
     const struct field *similar = near_miss(slot);
@@ -109,15 +104,9 @@ static void check_slot(struct reporter *reporter, const struct envelope_slot *sl
         suggest_field(reporter, slot);
         return;
     }
-    add_related_span(reporter, similar->record->schema->source, similar->name_json->span,
-                     "this is nearly it");
+    add_related(reporter, similar->record->schema, similar->name_json, "this is nearly it");
     set_help(reporter, "rename `%s` to `%s`: names must match exactly, case too",
              clip(reporter, similar->name), slot->wanted->name);
-}
-
-static void check(struct reporter *reporter, const struct event *event)
-{
-    walk_envelope(reporter, event, check_slot);
 }
 
 const struct rule rule_envelope_field_missing = {
@@ -133,5 +122,5 @@ const struct rule rule_envelope_field_missing = {
                "\"type\": \"string\"}]}",
     .remedy = "Add the field. In a schema with no old version, --fix adds all but payload and "
               "eventType. List a file that is no event under \"shared\".",
-    .on_event = check,
+    .on_slot = check_slot,
 };

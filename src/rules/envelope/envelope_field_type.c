@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 /* Prefers an allowed type of the kind that the field has now, which breaks no reader. */
@@ -17,21 +16,19 @@ static void check_slot(struct reporter *reporter, const struct envelope_slot *sl
     if (!slot->field || is_event_type(slot->wanted) ||
         envelope_allows(reporter->envelope, slot->wanted, slot->field->type))
         return;
-    report_slot(reporter, slot, "the envelope field `%s` is %s, but must be %s", slot->path,
-                describe(reporter, slot->field->type),
-                envelope_describe(reporter->scratch, reporter->envelope, slot->wanted));
+    report(reporter, about_slot(reporter, slot), "the envelope field `%s` is %s, but must be %s",
+           slot->path, describe(reporter, slot->field->type),
+           envelope_describe(reporter->scratch, reporter->envelope, slot->wanted));
     set_help(reporter, "write \"type\": %s",
-             type_sketch(reporter->scratch, closest_allowed(reporter->envelope, slot)));
+             sketch(reporter, closest_allowed(reporter->envelope, slot)));
 }
 
 static void check(struct reporter *reporter, const struct event *event)
 {
-    if (event->type->kind == TYPE_RECORD) {
-        walk_envelope(reporter, event, check_slot);
+    if (event->type->kind == TYPE_RECORD)
         return;
-    }
-    report_event(reporter, event, about_use(reporter, event->type),
-                 "an event must be a record, not %s", with_article(reporter, event->type));
+    report(reporter, about_use(reporter, event->type), "an event must be a record, not %s",
+           with_article(reporter, event->type));
     set_help(reporter, "wrap it in the envelope; or, if it is a key, name the file TOPIC-key.avsc");
 }
 
@@ -47,4 +44,5 @@ const struct rule rule_envelope_field_type = {
     .example = "{\"name\": \"id\", \"type\": \"string\"}",
     .remedy = "Give the field the type that the help names.",
     .on_event = check,
+    .on_slot = check_slot,
 };

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static void check_is_enum(struct reporter *reporter, const struct envelope_slot *slot)
@@ -7,12 +6,11 @@ static void check_is_enum(struct reporter *reporter, const struct envelope_slot 
         envelope_allows(reporter->envelope, slot->wanted, slot->field->type))
         return;
     const struct type *only = only_non_null_branch(slot->field->type);
-    report_slot(reporter, slot, "`%s` is %s, but must be an enum", slot->path,
-                with_article(reporter, slot->field->type));
+    report(reporter, about_slot(reporter, slot), "`%s` is %s, but must be an enum", slot->path,
+           with_article(reporter, slot->field->type));
     if (only && type_is(only, TYPE_ENUM)) {
         add_note(reporter, "every event has a type, so it cannot be null");
-        set_help(reporter, "take it out of the union: \"type\": %s",
-                 type_sketch(reporter->scratch, only));
+        set_help(reporter, "take it out of the union: \"type\": %s", sketch(reporter, only));
     } else {
         add_note(reporter, "nothing stops a producer from sending a misspelled type");
         set_help(reporter,
@@ -27,7 +25,7 @@ static void check_has_default(struct reporter *reporter, const struct envelope_s
         slot->field && is_event_type(slot->wanted) ? type_held(slot->field, TYPE_ENUM) : NULL;
     if (!type || type->definition->enum_default || null_branch(slot->field->type))
         return;
-    report_slot(reporter, slot, "the enum of `%s` has no default", slot->path);
+    report(reporter, about_slot(reporter, slot), "the enum of `%s` has no default", slot->path);
     add_note(reporter, "the next event type will break every consumer that has not upgraded");
     const char *fallback = fallback_symbol(type, type);
     if (!fallback || is_placeholder_symbol(fallback))
@@ -41,16 +39,6 @@ static void check_has_default(struct reporter *reporter, const struct envelope_s
                  clip(reporter, fallback));
 }
 
-static void check_enum(struct reporter *reporter, const struct event *event)
-{
-    walk_envelope(reporter, event, check_is_enum);
-}
-
-static void check_default(struct reporter *reporter, const struct event *event)
-{
-    walk_envelope(reporter, event, check_has_default);
-}
-
 const struct rule rule_event_type_not_enum = {
     .id = "event-type-not-enum",
     .group = GROUP_ENVELOPE,
@@ -61,7 +49,7 @@ const struct rule rule_event_type_not_enum = {
     .example = "{\"name\": \"eventType\", \"type\": \"string\"}",
     .remedy = "Make it an enum with an UNKNOWN default. In a released schema that is itself a "
               "break, for which `avrolint migrate` plans the releases.",
-    .on_event = check_enum,
+    .on_slot = check_is_enum,
 };
 
 const struct rule rule_event_type_no_default = {
@@ -75,5 +63,5 @@ const struct rule rule_event_type_no_default = {
         "{\"type\": \"enum\", \"name\": \"EventType\", \"symbols\": [\"ADDED\", \"DELETED\"]}",
     .remedy = "Add the symbol \"UNKNOWN\" and \"default\": \"UNKNOWN\" before the first release. "
               "In a released schema that takes two releases, which `avrolint migrate` plans.",
-    .on_event = check_default,
+    .on_slot = check_has_default,
 };

@@ -15,7 +15,7 @@ static void check(struct reporter *reporter, const struct clash *clash)
     add_related(reporter, clash->other->record->schema, clash->other->name_json, "on that branch");
     add_note(reporter, "once both are released, the consumers of one fail on the other's events");
     set_help(reporter, "choose another name, or that branch's type: %s",
-             type_sketch(reporter->scratch, clash->other->type));
+             sketch(reporter, clash->other->type));
 }
 
 const struct rule rule_branch_conflict = {

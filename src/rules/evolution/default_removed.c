@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static void check_field(struct reporter *reporter, const struct change *change)
@@ -17,7 +16,7 @@ static void check_field(struct reporter *reporter, const struct change *change)
         set_help(reporter, "give it another default: a listed client rejects the old one");
     else if (default_judge(after, before->default_json).flaw == flaw)
         set_help(reporter, "keep \"default\": %s for as long as the topic holds such events",
-                 node_preview(reporter->scratch, before->default_json));
+                 preview(reporter, before->default_json));
     else
         set_help(reporter, "give it a default of its new type");
 }
@@ -28,19 +27,10 @@ static void check_enum(struct reporter *reporter, const struct change *change)
     if (change->new_type->definition->enum_default || !enum_symbol(change->old_type, before->text))
         return;
     report_harmless_change(reporter, change, about_type(reporter, change->new_type),
-                           "enum `%s` lost its default",
-                           clip(reporter, change->new_type->name.simple));
+                           "enum `%s` lost its default", short_name(reporter, change->new_type));
     add_related(reporter, change->old_type->schema, before, "it was here");
     add_note(reporter, "nothing breaks now, but the next new symbol will");
-    set_help(reporter, "keep \"default\": %s", node_preview(reporter->scratch, before));
-}
-
-static void check(struct reporter *reporter, const struct change *change)
-{
-    if (change->kind == CHANGE_FIELD_DEFAULT)
-        check_field(reporter, change);
-    else if (change->kind == CHANGE_ENUM_DEFAULT)
-        check_enum(reporter, change);
+    set_help(reporter, "keep \"default\": %s", preview(reporter, before));
 }
 
 const struct rule rule_default_removed = {
@@ -54,5 +44,6 @@ const struct rule rule_default_removed = {
     .example = "- {\"name\": \"tariff\", \"type\": \"string\", \"default\": \"base\"}\n"
                "+ {\"name\": \"tariff\", \"type\": \"string\"}",
     .remedy = "Keep the default, at least until no event from before the field is left.",
-    .on_change = check,
+    .on_change[CHANGE_FIELD_DEFAULT] = check_field,
+    .on_change[CHANGE_ENUM_DEFAULT] = check_enum,
 };

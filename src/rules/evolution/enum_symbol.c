@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static struct focus about_symbols(struct reporter *reporter, const struct change *change)
@@ -10,14 +9,12 @@ static struct focus about_symbols(struct reporter *reporter, const struct change
 
 static void check_added(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_SYMBOLS_ADDED)
-        return;
     const struct type *type = change->new_type;
     struct focus focus = about_symbols(reporter, change);
     focus.at = enum_symbol(type, change->symbols.items[0]);
-    report_change(
-        reporter, change, focus, "enum `%s` gained %s, and had no default to fall back on",
-        clip(reporter, type->name.simple), text_enumerate(reporter->scratch, &change->symbols));
+    report_change(reporter, change, focus,
+                  "enum `%s` gained %s, and had no default to fall back on",
+                  short_name(reporter, type), text_enumerate(reporter->scratch, &change->symbols));
     add_note(reporter,
              "consumers that have not upgraded fail on the first event with a new symbol");
     if (change->old_type->parent && change->old_type->parent->default_json)
@@ -53,13 +50,11 @@ static const char *likely_successor(const struct change *change)
 
 static void check_removed(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_SYMBOLS_REMOVED)
-        return;
     const char *symbols = text_enumerate(reporter->scratch, &change->symbols);
     const char *successor = likely_successor(change);
     report_change(reporter, change, about_symbols(reporter, change),
                   "enum `%s` lost %s, and has no default to fall back on",
-                  clip(reporter, change->new_type->name.simple), symbols);
+                  short_name(reporter, change->new_type), symbols);
     add_related(reporter, change->old_type->schema,
                 enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
     add_note(reporter, "consumers that upgrade fail on the events in the topic that have %s",
@@ -69,14 +64,11 @@ static void check_removed(struct reporter *reporter, const struct change *change
                  clip(reporter, successor));
     const char *fallback = fallback_symbol(change->new_type, change->old_type);
     const char *them = change->symbols.count == 1 ? "it" : "them";
-    set_help(
-        reporter, "keep %s in the enum, and stop sending %s%s", symbols, them,
-        fallback
-            ? arena_printf(
-                  reporter->scratch,
-                  "; once the topic has none, remove %s and add \"default\": \"%s\" to the enum",
-                  them, clip(reporter, fallback))
-            : "");
+    set_help(reporter, "keep %s in the enum, and stop sending %s", symbols, them);
+    if (fallback)
+        set_help(reporter,
+                 "%s; once the topic has none, remove %s and add \"default\": \"%s\" to the enum",
+                 reporter->latest->help, them, clip(reporter, fallback));
 }
 
 const struct rule rule_enum_symbol_added = {
@@ -90,7 +82,7 @@ const struct rule rule_enum_symbol_added = {
     .remedy = "First release the enum with one of its old symbols as its \"default\". Once every "
               "consumer has that version, add the symbols, with \"UNKNOWN\" as the lasting "
               "default. Send them once every consumer knows them.",
-    .on_change = check_added,
+    .on_change[CHANGE_SYMBOLS_ADDED] = check_added,
 };
 
 const struct rule rule_enum_symbol_removed = {
@@ -103,5 +95,5 @@ const struct rule rule_enum_symbol_removed = {
     .example = "- \"symbols\": [\"ADDED\", \"DELETED\"]\n+ \"symbols\": [\"ADDED\"]",
     .remedy = "Keep the symbol, and stop sending it. Once no event in the topic has it, it can go "
               "in a release that gives the enum a default.",
-    .on_change = check_removed,
+    .on_change[CHANGE_SYMBOLS_REMOVED] = check_removed,
 };

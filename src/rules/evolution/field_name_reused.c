@@ -8,14 +8,11 @@ static void check(struct reporter *reporter, const struct clash *clash)
     const char *earlier = is_alias ? "the field that its alias names" : "a field of that name";
     const char *is = with_article(reporter, clash->field->type);
     const char *was = with_article(reporter, clash->other->type);
-    if (text_equal(is, was))
-        report(reporter, about_field(reporter, clash->field),
-               "%s `%s` is %s that is incompatible with what %s once was: %s",
-               is_alias ? "field" : "new field", label(reporter, clash->field), is, earlier,
-               clash->difference);
-    else
-        report(reporter, about_field(reporter, clash->field), "%s `%s` is %s, but %s was once %s",
-               is_alias ? "field" : "new field", label(reporter, clash->field), is, earlier, was);
+    report(reporter, about_field(reporter, clash->field), "%sfield `%s` is %s%s",
+           is_alias ? "" : "new ", label(reporter, clash->field), is,
+           text_equal(is, was) ? phrase(reporter, " that is incompatible with what %s once was: %s",
+                                        earlier, clash->difference)
+                               : phrase(reporter, ", but %s was once %s", earlier, was));
     add_related(reporter, clash->other->record->schema, clash->other->name_json,
                 "the earlier field");
     if (clash->directions & BREAKS_BACKWARD)
@@ -23,14 +20,14 @@ static void check(struct reporter *reporter, const struct clash *clash)
                            "version, if the topic still has any");
     if (clash->directions & BREAKS_FORWARD)
         add_note(reporter, "consumers that still run that version cannot read the new events");
+    const char *type = sketch(reporter, clash->other->type);
     if (is_alias)
         set_help(reporter, "remove the alias `%s`, or choose the earlier type: %s",
-                 clip(reporter, clash->other->name),
-                 type_sketch(reporter->scratch, clash->other->type));
+                 clip(reporter, clash->other->name), type);
     else
-        set_help(
-            reporter, "choose a name that was never used, such as `%s_v2`, or the earlier type: %s",
-            clip(reporter, clash->field->name), type_sketch(reporter->scratch, clash->other->type));
+        set_help(reporter,
+                 "choose a name that was never used, such as `%s_v2`, or the earlier type: %s",
+                 clip(reporter, clash->field->name), type);
 }
 
 const struct rule rule_field_name_reused = {

@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static void explain_rename(struct reporter *reporter, const struct change *change)
@@ -7,6 +6,16 @@ static void explain_rename(struct reporter *reporter, const struct change *chang
         add_note(reporter, "the alias helps only new consumers: the old schema knows no `%s`",
                  clip(reporter, change->new_field->name));
     suggest_rename(reporter, change->old_field, change->new_field);
+}
+
+/* Whether it is an envelope field that may not be made optional. */
+static bool must_not_be_null(const struct reporter *reporter, const struct field *field)
+{
+    const struct field *wanted =
+        reporter->in_event ? envelope_field_for(reporter->envelope, field) : NULL;
+    return wanted && !null_branch(field->type) && !null_branch(wanted->type) &&
+           !envelope_takes_anything(wanted) &&
+           envelope_allows(reporter->envelope, wanted, field->type);
 }
 
 static void suggest_default(struct reporter *reporter, const struct field *field)
@@ -18,7 +27,7 @@ static void suggest_default(struct reporter *reporter, const struct field *field
         set_help(reporter,
                  "Avro ignores the default %s: write \"default\": %s beside the field's \"name\"",
                  stray.object == field->json ? "under that spelling" : "inside the type",
-                 node_preview(reporter->scratch, stray.value));
+                 preview(reporter, stray.value));
         fix_stray_default(reporter, field);
     } else if (must_not_be_null(reporter, field)) {
         set_help(reporter,
@@ -35,15 +44,13 @@ static void suggest_default(struct reporter *reporter, const struct field *field
 
 static void check_added(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_FIELD_ADDED)
-        return;
     const struct field *field = change->new_field;
     const struct field *former = change->old_field;
-    report_change(reporter, change, about_field(reporter, field), "new field `%s` has no default%s",
-                  label(reporter, field),
-                  former ? arena_printf(reporter->scratch, "; it looks like a rename of `%s`",
-                                        clip(reporter, former->name))
-                         : "");
+    report_change(
+        reporter, change, about_field(reporter, field), "new field `%s` has no default%s",
+        label(reporter, field),
+        former ? phrase(reporter, "; it looks like a rename of `%s`", clip(reporter, former->name))
+               : "");
     note_who_breaks(reporter);
     if (former)
         add_related(reporter, former->record->schema, former->name_json, "the old name");
@@ -61,8 +68,6 @@ static void check_added(struct reporter *reporter, const struct change *change)
 
 static void check_removed(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_FIELD_REMOVED)
-        return;
     const struct field *field = change->old_field;
     const struct field *successor = change->new_field;
     const char *name = member_label(reporter->scratch, change->new_type, field->name);
@@ -82,8 +87,8 @@ static void check_removed(struct reporter *reporter, const struct change *change
         explain_rename(reporter, change);
     else
         set_help(reporter,
-                 "put it back with a default%s%s%s; remove it once every consumer has that version",
-                 example ? " (\"default\": " : "", example ? example : "", example ? ")" : "");
+                 "put it back with a default%s; remove it once every consumer has that version",
+                 example ? phrase(reporter, " (\"default\": %s)", example) : "");
 }
 
 const struct rule rule_field_added_without_default = {
@@ -96,7 +101,7 @@ const struct rule rule_field_added_without_default = {
     .example = "+ {\"name\": \"iban\", \"type\": \"string\"}",
     .remedy = "Make it optional, with \"type\": [\"null\", \"string\"] and \"default\": null, "
               "which --fix does; or give it a default, which may go once no older event is left.",
-    .on_change = check_added,
+    .on_change[CHANGE_FIELD_ADDED] = check_added,
 };
 
 const struct rule rule_field_removed_without_default = {
@@ -110,5 +115,5 @@ const struct rule rule_field_removed_without_default = {
     .example = "- {\"name\": \"iban\", \"type\": \"string\"}",
     .remedy = "Give the field a default first. Remove it in a later version, once every consumer "
               "has that one. To rename it, first give it the new name as an alias.",
-    .on_change = check_removed,
+    .on_change[CHANGE_FIELD_REMOVED] = check_removed,
 };

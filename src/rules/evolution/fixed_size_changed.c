@@ -1,17 +1,14 @@
-
 #include "rules/support/support.h"
 
 static void check(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_SIZE)
-        return;
     int old_size = change->old_type->definition->size;
     int new_size = change->new_type->definition->size;
     struct focus focus = about_type(reporter, change->new_type);
     focus.at = node_get(change->new_type->json, "size");
-    focus.detail = arena_printf(reporter->scratch, "%d %d", old_size, new_size);
+    focus.detail = phrase(reporter, "%d %d", old_size, new_size);
     report_change(reporter, change, focus, "fixed `%s` changed from %d to %d bytes",
-                  clip(reporter, change->new_type->name.simple), old_size, new_size);
+                  short_name(reporter, change->new_type), old_size, new_size);
     add_related(reporter, change->old_type->schema, node_get(change->old_type->json, "size"),
                 "the old size");
     note_who_breaks(reporter);
@@ -30,5 +27,5 @@ const struct rule rule_fixed_size_changed = {
                "+ {\"type\": \"fixed\", \"name\": \"Hash\", \"size\": 32}",
     .remedy = "Keep the field, add a second one with a fixed of another name and a default, and "
               "fill both.",
-    .on_change = check,
+    .on_change[CHANGE_SIZE] = check,
 };

@@ -1,9 +1,8 @@
-
 #include "rules/support/support.h"
 
 static void check(struct reporter *reporter, const struct change *change)
 {
-    if (!changes_nullability(change))
+    if (change->branch->kind != TYPE_NULL)
         return;
     bool is_nullable = change->kind == CHANGE_BRANCH_ADDED;
     struct focus focus = about_use(reporter, change->new_type);
@@ -35,5 +34,5 @@ const struct rule rule_nullability_changed = {
     .remedy =
         "Keep the field, add a second one with the new type and a default, and fill both. "
         "Or, for a new null, upgrade every consumer before any producer, and accept the break.",
-    .on_change = check,
+    .on_change = {[CHANGE_BRANCH_ADDED] = check, [CHANGE_BRANCH_REMOVED] = check},
 };

@@ -1,13 +1,8 @@
-
 #include "rules/support/support.h"
 
 static void check(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_TYPE)
-        return;
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
-    report_change(reporter, change, focus, "%s changed from %s to %s",
+    report_change(reporter, change, about_new_type(reporter, change), "%s changed from %s to %s",
                   use_label(reporter, change->new_type), describe(reporter, change->old_type),
                   describe(reporter, change->new_type));
     add_old_type(reporter, change);
@@ -33,5 +28,5 @@ const struct rule rule_type_changed = {
                "+ {\"name\": \"amount\", \"type\": \"long\"}",
     .remedy = "Keep the field, add a second one with the new type and a default, and fill both. "
               "`avrolint migrate` plans the releases that follow.",
-    .on_change = check,
+    .on_change[CHANGE_TYPE] = check,
 };

@@ -1,12 +1,8 @@
-
 #include "rules/support/support.h"
 
-static void report_switch(struct reporter *reporter, const struct change *change,
-                          const char *detail)
+static void report_switch(struct reporter *reporter, const struct change *change)
 {
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = detail;
-    report_change(reporter, change, focus, "%s switched from %s to %s",
+    report_change(reporter, change, about_new_type(reporter, change), "%s switched from %s to %s",
                   use_label(reporter, change->new_type), describe(reporter, change->old_type),
                   describe(reporter, change->new_type));
     add_old_type(reporter, change);
@@ -14,43 +10,32 @@ static void report_switch(struct reporter *reporter, const struct change *change
     suggest_stand_in(reporter, change->new_type, "");
 }
 
-static void report_rename(struct reporter *reporter, const struct change *change,
-                          const char *detail)
+static void check(struct reporter *reporter, const struct change *change)
 {
+    if (change->is_switch) {
+        report_switch(reporter, change);
+        return;
+    }
     const struct type *old_type = change->old_type;
     const struct type *new_type = change->new_type;
     struct focus focus = about_type(reporter, new_type);
-    focus.detail = detail;
+    focus.detail = from_to(reporter, type_key(old_type), type_key(new_type));
     report_change(reporter, change, focus, "%s `%s` was renamed to `%s`", kind_name(new_type->kind),
-                  clip(reporter, old_type->name.simple), clip(reporter, new_type->name.simple));
+                  short_name(reporter, old_type), short_name(reporter, new_type));
     add_related(reporter, old_type->schema, old_type->definition->name_json, "the old name");
     if (new_type->kind == TYPE_RECORD)
         add_note(reporter,
                  "a schema registry rejects this, and code generated for `%s` no longer matches",
-                 clip(reporter, old_type->name.simple));
+                 short_name(reporter, old_type));
     else
         note_who_breaks(reporter);
-    bool has_moved = !text_equal(old_type->name.space, new_type->name.space);
     if (!(change->directions & reporter->mode & BREAKS_FORWARD))
         set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]",
                  clip(reporter, old_type->name.full));
+    else if (text_equal(old_type->name.space, new_type->name.space))
+        suggest_alias_first(reporter, old_type->name.simple, new_type->name.simple);
     else
-        set_help(reporter,
-                 "first release it as `%s` with \"aliases\": [\"%s\"]; swap the two once every "
-                 "consumer has that version",
-                 clip(reporter, has_moved ? old_type->name.full : old_type->name.simple),
-                 clip(reporter, has_moved ? new_type->name.full : new_type->name.simple));
-}
-
-static void check(struct reporter *reporter, const struct change *change)
-{
-    if (change->kind != CHANGE_NAME)
-        return;
-    const char *detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
-    if (change->is_switch)
-        report_switch(reporter, change, detail);
-    else
-        report_rename(reporter, change, detail);
+        suggest_alias_first(reporter, old_type->name.full, new_type->name.full);
 }
 
 const struct rule rule_type_renamed = {
@@ -66,5 +51,5 @@ const struct rule rule_type_renamed = {
     .remedy = "First give the type its new name as an alias. Once every consumer has that version, "
               "rename it, with the old name as an alias. Under --mode backward, the second step is "
               "enough.",
-    .on_change = check,
+    .on_change[CHANGE_NAME] = check,
 };

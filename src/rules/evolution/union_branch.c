@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 static struct focus about_branch(struct reporter *reporter, const struct change *change)
@@ -8,16 +7,14 @@ static struct focus about_branch(struct reporter *reporter, const struct change 
     return focus;
 }
 
-/* The checker rejects the branch, but Java's decoder takes any record whose fields happen to fit.
- */
+/* The checker rejects the branch, but Java's decoder takes any record whose fields fit. */
 static void note_what_readers_do(struct reporter *reporter, const struct change *change,
                                  const char *values)
 {
     const char *readers = who_reads(change->directions);
     if (change->branch_taken)
         add_note(reporter, "with Java, %s get no error: they read each `%s` as a `%s`", readers,
-                 clip(reporter, type_resolve(change->branch)->name.simple),
-                 clip(reporter, type_resolve(change->branch_taken)->name.simple));
+                 short_name(reporter, change->branch), short_name(reporter, change->branch_taken));
     else
         add_note(reporter, "%s fail on %s%s", readers, values,
                  change->may_be_mistaken ? ", or take it for another record" : "");
@@ -25,7 +22,7 @@ static void note_what_readers_do(struct reporter *reporter, const struct change 
 
 static void check_added(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_BRANCH_ADDED || changes_nullability(change))
+    if (change->branch->kind == TYPE_NULL)
         return;
     struct focus focus = about_branch(reporter, change);
     focus.at = type_node(change->branch);
@@ -44,14 +41,13 @@ static void check_added(struct reporter *reporter, const struct change *change)
 
 static void check_removed(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_BRANCH_REMOVED || changes_nullability(change))
+    if (change->branch->kind == TYPE_NULL)
         return;
     report_change(reporter, change, about_branch(reporter, change), "%s can no longer be %s",
                   use_label(reporter, change->new_type), with_article(reporter, change->branch));
     add_related(reporter, change->branch->schema, type_node(change->branch), "it was here");
     note_what_readers_do(reporter, change, "each such value in the topic");
-    set_help(reporter, "keep the branch %s, and stop sending it",
-             type_sketch(reporter->scratch, change->branch));
+    set_help(reporter, "keep the branch %s, and stop sending it", sketch(reporter, change->branch));
 }
 
 const struct rule rule_union_branch_added = {
@@ -66,7 +62,7 @@ const struct rule rule_union_branch_added = {
                "+ \"type\": [\"null\", \"string\", \"boolean\"]",
     .remedy = "Upgrade every consumer before any producer sends the new type, and accept the "
               "break. Where nobody controls that order, add a second field with the wider union.",
-    .on_change = check_added,
+    .on_change[CHANGE_BRANCH_ADDED] = check_added,
 };
 
 const struct rule rule_union_branch_removed = {
@@ -80,5 +76,5 @@ const struct rule rule_union_branch_removed = {
     .example = "- \"type\": [\"null\", \"string\", \"boolean\"]\n"
                "+ \"type\": [\"null\", \"string\"]",
     .remedy = "Keep the branch, and stop sending it. `avrolint migrate` plans how to be rid of it.",
-    .on_change = check_removed,
+    .on_change[CHANGE_BRANCH_REMOVED] = check_removed,
 };

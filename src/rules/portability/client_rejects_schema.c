@@ -232,7 +232,7 @@ static void offer_fix(struct reporter *reporter, const struct sighting *sighting
         struct default_verdict verdict =
             default_judge(sighting->field, sighting->field->default_json);
         if (verdict.branch_meant && verdict.value == at)
-            suggest_branch_first(reporter, sighting->field, verdict);
+            suggest_branch_first(reporter, &verdict);
     }
 }
 

@@ -14,9 +14,8 @@ static const char *instead_of_value(struct reporter *reporter, const struct fiel
 {
     if (!field || !field->default_json)
         return "fail, for lack of a value";
-    return arena_printf(reporter->scratch, "read `%s` as its default %s, whatever was written",
-                        clip(reporter, field->name),
-                        node_preview(reporter->scratch, field->default_json));
+    return phrase(reporter, "read `%s` as its default %s, whatever was written",
+                  clip(reporter, field->name), preview(reporter, field->default_json));
 }
 
 static void report_ignored(struct reporter *reporter, const struct change *change)
@@ -49,35 +48,30 @@ static void report_chain(struct reporter *reporter, const struct change *change)
 
 static void report_type_alias(struct reporter *reporter, const struct change *change)
 {
-    const char *name = clip(reporter, change->new_type->name.simple);
+    const char *name = short_name(reporter, change->new_type);
     report_change(reporter, change, about_type(reporter, change->new_type),
                   "an alias of `%s` takes over `%s`, which is still in use",
-                  clip(reporter, change->branch->name.simple), name);
+                  short_name(reporter, change->branch), name);
     add_note(reporter, "a registry passes this, but %s fail on every `%s`",
              who_reads(change->directions), name);
     set_help(reporter, "remove the alias");
 }
 
-static void check(struct reporter *reporter, const struct change *change)
+static void report_ambiguous(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind == CHANGE_ALIAS_AMBIGUOUS) {
-        report_alias(reporter, change, "makes it match two fields");
-        add_note(reporter,
-                 "Java's checker throws on this, so a registry answers with an internal error");
-        set_help(reporter, "remove the alias \"%s\"", clip(reporter, change->alias));
-    } else if (change->kind == CHANGE_ALIAS_STEALS) {
-        report_alias(reporter, change, "takes the value of another field");
-        add_note(reporter, "a registry passes this, but %s %s", who_reads(change->directions),
-                 instead_of_value(reporter, change->robbed));
-        set_help(reporter, "remove the alias \"%s\": it moves a value, and does not copy it",
-                 clip(reporter, change->alias));
-    } else if (change->kind == CHANGE_ALIAS_CHAINED) {
-        report_chain(reporter, change);
-    } else if (change->kind == CHANGE_ALIAS_IGNORED) {
-        report_ignored(reporter, change);
-    } else if (change->kind == CHANGE_TYPE_ALIAS_STEALS) {
-        report_type_alias(reporter, change);
-    }
+    report_alias(reporter, change, "makes it match two fields");
+    add_note(reporter,
+             "Java's checker throws on this, so a registry answers with an internal error");
+    set_help(reporter, "remove the alias \"%s\"", clip(reporter, change->alias));
+}
+
+static void report_theft(struct reporter *reporter, const struct change *change)
+{
+    report_alias(reporter, change, "takes the value of another field");
+    add_note(reporter, "a registry passes this, but %s %s", who_reads(change->directions),
+             instead_of_value(reporter, change->robbed));
+    set_help(reporter, "remove the alias \"%s\": it moves a value, and does not copy it",
+             clip(reporter, change->alias));
 }
 
 const struct rule rule_alias_misapplied = {
@@ -96,5 +90,9 @@ const struct rule rule_alias_misapplied = {
         "+ {\"name\": \"gross\", \"type\": \"int\", \"default\": 0, \"aliases\": [\"weight\"]}",
     .remedy = "Use an alias only for a name that is gone. Do not move a record and rename its "
               "fields in one change.",
-    .on_change = check,
+    .on_change[CHANGE_ALIAS_AMBIGUOUS] = report_ambiguous,
+    .on_change[CHANGE_ALIAS_STEALS] = report_theft,
+    .on_change[CHANGE_ALIAS_CHAINED] = report_chain,
+    .on_change[CHANGE_ALIAS_IGNORED] = report_ignored,
+    .on_change[CHANGE_TYPE_ALIAS_STEALS] = report_type_alias,
 };

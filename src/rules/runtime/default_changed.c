@@ -6,13 +6,6 @@ enum {
     MOST_FIELDS_COMPARED = 200
 };
 
-/* Other rules report a default that became invalid, and repairing one needs no warning. */
-static bool are_both_sound(const struct field *before, const struct field *after)
-{
-    enum default_flaw flaw = default_judge(before, before->default_json).flaw;
-    return default_works(flaw) && flaw == default_judge(after, after->default_json).flaw;
-}
-
 /* Whether two spellings give one value: a number in quotes, or a record's default spelled out. */
 static bool read_the_same(const struct type *type, const struct node *before,
                           const struct node *after)
@@ -38,8 +31,8 @@ static bool read_the_same(const struct type *type, const struct node *before,
 static void report_values(struct reporter *reporter, const struct change *change,
                           struct focus focus, const struct node *before, const char *name)
 {
-    const char *old_value = node_preview(reporter->scratch, before);
-    const char *new_value = node_preview(reporter->scratch, focus.at);
+    const char *old_value = preview(reporter, before);
+    const char *new_value = preview(reporter, focus.at);
     focus.detail = fingerprint_text(reporter->scratch, node_digest(focus.at));
     report_harmless_change(reporter, change, focus, "the default of `%s` changed from %s to %s",
                            name, old_value, new_value);
@@ -56,40 +49,35 @@ static void check_field(struct reporter *reporter, const struct change *change)
 {
     const struct field *before = change->old_field;
     const struct field *after = change->new_field;
+    enum default_flaw flaw = default_judge(before, before->default_json).flaw;
+    /* Other rules report a default that became invalid, and repairing one needs no warning. */
+    if (!after->default_json || !default_works(flaw) ||
+        flaw != default_judge(after, after->default_json).flaw ||
+        read_the_same(after->type, before->default_json, after->default_json))
+        return;
     /* If the old value does not fit the new type, the change of type is the finding. */
-    if (!after->default_json || !are_both_sound(before, after) ||
-        read_the_same(after->type, before->default_json, after->default_json) ||
-        (!types_alike(before->type, after->type) &&
-         default_is_rejected(default_judge(after, before->default_json).flaw)))
+    if (!types_alike(before->type, after->type) &&
+        default_is_rejected(default_judge(after, before->default_json).flaw))
         return;
     struct focus focus = about_field(reporter, after);
     focus.at = after->default_json;
     report_values(reporter, change, focus, before->default_json, label(reporter, after));
 }
 
-static bool has_sound_default(const struct type *type)
-{
-    return type->definition->enum_default &&
-           enum_symbol(type, type->definition->enum_default->text);
-}
-
 static void check_enum(struct reporter *reporter, const struct change *change)
 {
-    if (!has_sound_default(change->old_type) || !has_sound_default(change->new_type) ||
-        makes_real_event_type_default(change) || mends_event_type_default(change))
+    const struct node *before = change->old_type->definition->enum_default;
+    const struct node *after = change->new_type->definition->enum_default;
+    if (!before || !enum_symbol(change->old_type, before->text) || !after ||
+        !enum_symbol(change->new_type, after->text) || makes_real_event_type_default(change))
+        return;
+    /* This mends the default of eventType. */
+    if (new_event_type_default(change) && is_placeholder_symbol(after->text) &&
+        !is_placeholder_symbol(before->text))
         return;
     struct focus focus = about_type(reporter, change->new_type);
-    focus.at = change->new_type->definition->enum_default;
-    report_values(reporter, change, focus, change->old_type->definition->enum_default,
-                  clip(reporter, change->new_type->name.simple));
-}
-
-static void check(struct reporter *reporter, const struct change *change)
-{
-    if (change->kind == CHANGE_FIELD_DEFAULT)
-        check_field(reporter, change);
-    else if (change->kind == CHANGE_ENUM_DEFAULT)
-        check_enum(reporter, change);
+    focus.at = after;
+    report_values(reporter, change, focus, before, short_name(reporter, change->new_type));
 }
 
 const struct rule rule_default_changed = {
@@ -103,5 +91,6 @@ const struct rule rule_default_changed = {
     .example = "- {\"name\": \"tariff\", \"type\": \"string\", \"default\": \"base\"}\n"
                "+ {\"name\": \"tariff\", \"type\": \"string\", \"default\": \"plus\"}",
     .remedy = "Keep the default, and let the producers send the new value.",
-    .on_change = check,
+    .on_change[CHANGE_FIELD_DEFAULT] = check_field,
+    .on_change[CHANGE_ENUM_DEFAULT] = check_enum,
 };

@@ -8,11 +8,8 @@ static bool same_attribute(const struct node *one, const struct node *other, con
 /* Java's equality leaves out docs, aliases and an enum's default, but a registry stores them. */
 static bool same_notes(const struct field *before, const struct field *after)
 {
-    bool is_same = same_attribute(before->json, after->json, "doc") &&
-                   before->aliases.count == after->aliases.count;
-    for (size_t i = 0; is_same && i < after->aliases.count; i++)
-        is_same = text_equal(before->aliases.items[i], after->aliases.items[i]);
-    return is_same;
+    return same_attribute(before->json, after->json, "doc") &&
+           string_lists_equal(before->aliases, after->aliases);
 }
 
 static bool same_definition(const struct type *before, const struct type *after)

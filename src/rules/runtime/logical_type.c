@@ -1,146 +1,123 @@
 #include "rules/rule.h"
 
-struct sides {
+struct meanings {
     const struct type *old_type, *new_type;
     struct logical before, after;
 };
 
-static struct sides sides_of(const struct change *change)
+static struct meanings meanings_of(const struct change *change)
 {
-    if (change->kind != CHANGE_LOGICAL_TYPE)
-        return (struct sides){0};
     const struct type *old_type = type_resolve(change->old_type);
     const struct type *new_type = type_resolve(change->new_type);
-    return (struct sides){old_type, new_type, old_type->logical, new_type->logical};
-}
-
-static const char *name_of(struct reporter *reporter, struct logical logical)
-{
-    return logical.type ? logical_describe(reporter->scratch, logical) : "";
+    return (struct meanings){old_type, new_type, old_type->logical, new_type->logical};
 }
 
 /* Stored fingerprints hash this, so it must not follow a change to the wording of messages. */
 static const char *code_of(struct reporter *reporter, struct logical logical)
 {
     if (logical.type && logical.type->family == LOGICAL_DECIMAL)
-        return arena_printf(reporter->scratch, "decimal(%d, %d)", (int)logical.precision,
-                            (int)logical.scale);
+        return phrase(reporter, "decimal(%d, %d)", (int)logical.precision, (int)logical.scale);
     return logical.type ? logical.type->name : "";
 }
 
-/* The finding points at the first of the two attributes that the new type has. */
-static struct focus about_logical(struct reporter *reporter, struct sides sides, const char *key)
+/* The finding points at that attribute of the new type, or else at its "logicalType". */
+static struct focus about_logical(struct reporter *reporter, struct meanings pair, const char *key)
 {
-    struct focus focus = about_use(reporter, sides.new_type);
-    const struct node *at = node_get(sides.new_type->json, key);
+    struct focus focus = about_use(reporter, pair.new_type);
+    const struct node *at = node_get(pair.new_type->json, key);
     if (!at)
-        at = node_get(sides.new_type->json, "logicalType");
+        at = node_get(pair.new_type->json, "logicalType");
     focus.at = at ? at : focus.at;
-    focus.detail =
-        from_to(reporter, code_of(reporter, sides.before), code_of(reporter, sides.after));
+    focus.detail = from_to(reporter, code_of(reporter, pair.before), code_of(reporter, pair.after));
     return focus;
 }
 
-static void explain_misreading(struct reporter *reporter, const struct change *change,
-                               struct sides sides)
+static const char *meaning_name(struct reporter *reporter, const struct type *type)
 {
+    struct logical meaning = type_meaning(type);
+    return type->logical.type || meaning.type->family == LOGICAL_DECIMAL
+               ? logical_describe(reporter->scratch, meaning)
+               : node_get_string(type->json, CONNECT_NAME);
+}
+
+static void compare_meanings(struct reporter *reporter, const struct change *change,
+                             struct meanings pair, const char *key, const char *cause)
+{
+    if (!pair.before.type || !pair.after.type || logical_same_meaning(pair.before, pair.after))
+        return;
+    const char *was = meaning_name(reporter, pair.old_type);
+    const char *is = meaning_name(reporter, pair.new_type);
+    report_change(reporter, change, about_logical(reporter, pair, key), "%s changed from %s to %s",
+                  use_label(reporter, pair.new_type), was, is);
     add_old_type(reporter, change);
     if (change->directions & BREAKS_BACKWARD)
         add_note(reporter, "for consumers that upgrade, an old %s",
-                 sample_misreading(reporter->scratch, sides.before, sides.after));
+                 sample_misreading(reporter->scratch, pair.before, pair.after));
     if (change->directions & BREAKS_FORWARD)
         add_note(reporter, "for consumers that have not upgraded, a new %s",
-                 sample_misreading(reporter->scratch, sides.after, sides.before));
+                 sample_misreading(reporter->scratch, pair.after, pair.before));
+    set_help(reporter, "%s: keep %s, and add a new optional field for %s", cause, was, is);
 }
 
 static void check_changed(struct reporter *reporter, const struct change *change)
 {
-    struct sides sides = sides_of(change);
-    if (!sides.before.type || !sides.after.type || logical_same_meaning(sides.before, sides.after))
-        return;
-    bool is_scale = sides.before.type == sides.after.type;
-    report_change(reporter, change,
-                  about_logical(reporter, sides, is_scale ? "scale" : "logicalType"),
-                  "%s changed from %s to %s", use_label(reporter, sides.new_type),
-                  name_of(reporter, sides.before), name_of(reporter, sides.after));
-    explain_misreading(reporter, change, sides);
-    set_help(reporter, "Avro converts nothing: keep %s, and add a new optional field for %s",
-             name_of(reporter, sides.before), name_of(reporter, sides.after));
+    struct meanings pair = meanings_of(change);
+    const char *key = pair.before.type == pair.after.type ? "scale" : "logicalType";
+    compare_meanings(reporter, change, pair, key, "Avro converts nothing");
 }
 
-static const char *unit_name(struct reporter *reporter, const struct type *type)
-{
-    struct logical meaning = type_meaning(type);
-    return type->logical.type || meaning.type->family == LOGICAL_DECIMAL
-               ? name_of(reporter, meaning)
-               : node_get_string(type->json, CONNECT_NAME);
-}
-
-static void compare_units(struct reporter *reporter, const struct type *old_type,
-                          const struct type *new_type)
-{
-    struct sides sides = {old_type, new_type, type_meaning(old_type), type_meaning(new_type)};
-    struct change change = {.old_type = old_type, .new_type = new_type};
-    if (old_type->kind == new_type->kind || is_promotion(new_type->kind, old_type->kind))
-        change.directions |= BREAKS_BACKWARD;
-    if (old_type->kind == new_type->kind || is_promotion(old_type->kind, new_type->kind))
-        change.directions |= BREAKS_FORWARD;
-    if (!change.directions || !sides.before.type || !sides.after.type ||
-        logical_same_meaning(sides.before, sides.after))
-        return;
-    report_change(reporter, &change, about_logical(reporter, sides, CONNECT_NAME),
-                  "%s changed from %s to %s", use_label(reporter, new_type),
-                  unit_name(reporter, old_type), unit_name(reporter, new_type));
-    explain_misreading(reporter, &change, sides);
-    set_help(reporter, "nothing converts the number: keep %s, and add a new optional field for %s",
-             unit_name(reporter, old_type), unit_name(reporter, new_type));
-}
-
-/* Debezium gives a number's unit only in "connect.name", which Java's checker and decoder ignore.
- */
+/* Debezium gives a number's unit only in "connect.name", which Java ignores. */
 static void check_connect_names(struct reporter *reporter, struct comparison *comparison)
 {
     if (!schema_has_attribute(comparison->old_schema, CONNECT_NAME) &&
         !schema_has_attribute(comparison->new_schema, CONNECT_NAME))
         return;
-    counterpart_list all = comparison_versions(comparison)->places;
-    FOR_EACH_AT (const struct counterpart *counterpart, all)
-        if (!counterpart->old_type->logical.type || !counterpart->new_type->logical.type)
-            compare_units(reporter, counterpart->old_type, counterpart->new_type);
+    counterpart_list places = comparison_versions(comparison)->places;
+    FOR_EACH (struct counterpart place, places) {
+        const struct type *was = place.old_type;
+        const struct type *is = place.new_type;
+        struct change change = {.old_type = was, .new_type = is};
+        struct meanings pair = {was, is, type_meaning(was), type_meaning(is)};
+        if (was->kind == is->kind || is_promotion(is->kind, was->kind))
+            change.directions |= BREAKS_BACKWARD;
+        if (was->kind == is->kind || is_promotion(was->kind, is->kind))
+            change.directions |= BREAKS_FORWARD;
+        if (change.directions && !(was->logical.type && is->logical.type))
+            compare_meanings(reporter, &change, pair, CONNECT_NAME, "nothing converts the number");
+    }
 }
 
 static void check_added(struct reporter *reporter, const struct change *change)
 {
-    struct sides sides = sides_of(change);
-    if (sides.before.type || !sides.after.type || logical_was_intended(sides.old_type, sides.after))
+    struct meanings pair = meanings_of(change);
+    if (pair.before.type || !pair.after.type || logical_was_intended(pair.old_type, pair.after))
         return;
-    report_change(reporter, change, about_logical(reporter, sides, "logicalType"), "%s is now a %s",
-                  use_label(reporter, sides.new_type), name_of(reporter, sides.after));
+    const char *name = meaning_name(reporter, pair.new_type);
+    report_change(reporter, change, about_logical(reporter, pair, "logicalType"), "%s is now a %s",
+                  use_label(reporter, pair.new_type), name);
     reporter->latest->breaks &= BREAKS_BACKWARD;
     add_note(reporter, "consumers that upgrade get the class %s instead of a plain %s: %s",
-             sides.after.type->java_class, kind_name(sides.old_type->kind),
-             sample_misfit(reporter->scratch, sides.new_type));
-    set_help(reporter, "make sure that every value already in the topic is a %s",
-             name_of(reporter, sides.after));
+             pair.after.type->java_class, kind_name(pair.old_type->kind),
+             sample_misfit(reporter->scratch, pair.new_type));
+    set_help(reporter, "make sure that every value already in the topic is a %s", name);
 }
 
 static void check_removed(struct reporter *reporter, const struct change *change)
 {
-    struct sides sides = sides_of(change);
-    if (!sides.before.type || sides.after.type)
+    struct meanings pair = meanings_of(change);
+    if (!pair.before.type || pair.after.type)
         return;
-    report_change(reporter, change, about_logical(reporter, sides, "logicalType"),
-                  "%s is no longer a %s", use_label(reporter, sides.new_type),
-                  name_of(reporter, sides.before));
+    report_change(reporter, change, about_logical(reporter, pair, "logicalType"),
+                  "%s is no longer a %s", use_label(reporter, pair.new_type),
+                  meaning_name(reporter, pair.old_type));
     reporter->latest->breaks &= BREAKS_FORWARD;
     add_old_type(reporter, change);
     add_note(reporter, "consumers that upgrade get %s",
-             sample_bare(reporter->scratch, sides.before));
-    set_help(reporter, "keep %s", type_sketch(reporter->scratch, sides.old_type));
+             sample_bare(reporter->scratch, pair.before));
+    set_help(reporter, "keep %s", sketch(reporter, pair.old_type));
 }
 
-/* NULL also for a standard name that is misspelled or misplaced, which `ignored-attribute` covers.
- */
+/* NULL also for a misspelled or misplaced standard name, which `ignored-attribute` covers. */
 static const char *custom_name(const struct type *type)
 {
     const char *name = type->logical.type ? NULL : node_get_string(type->json, "logicalType");
@@ -185,24 +162,24 @@ static void check_custom_types(struct reporter *reporter, struct comparison *com
 
 static void check_precision(struct reporter *reporter, const struct change *change)
 {
-    struct sides sides = sides_of(change);
-    if (!sides.before.type || !logical_same_meaning(sides.before, sides.after))
+    struct meanings pair = meanings_of(change);
+    if (!pair.before.type || !logical_same_meaning(pair.before, pair.after))
         return;
-    bool is_narrowed = sides.after.precision < sides.before.precision;
-    report_change(reporter, change, about_logical(reporter, sides, "precision"),
+    bool is_narrowed = pair.after.precision < pair.before.precision;
+    report_change(reporter, change, about_logical(reporter, pair, "precision"),
                   "the precision of %s went from %d to %d digits",
-                  use_label(reporter, sides.new_type), (int)sides.before.precision,
-                  (int)sides.after.precision);
+                  use_label(reporter, pair.new_type), (int)pair.before.precision,
+                  (int)pair.after.precision);
     reporter->latest->breaks &= is_narrowed ? BREAKS_BACKWARD : BREAKS_FORWARD;
     add_note(reporter, "consumers that %s still read %s %s, but fail when they write it again",
              is_narrowed ? "upgrade" : "have not upgraded", is_narrowed ? "an old" : "a new",
-             sample_too_precise(reporter->scratch, is_narrowed ? sides.after : sides.before));
+             sample_too_precise(reporter->scratch, is_narrowed ? pair.after : pair.before));
     if (is_narrowed)
         set_help(reporter, "keep \"precision\": %d, unless no value in the topic is that long",
-                 (int)sides.before.precision);
+                 (int)pair.before.precision);
     else
         set_help(reporter, "upgrade the consumers before a producer sends more than %d digits",
-                 (int)sides.before.precision);
+                 (int)pair.before.precision);
 }
 
 const struct rule rule_logical_type_changed = {
@@ -217,7 +194,7 @@ const struct rule rule_logical_type_changed = {
     .example = "- {\"type\": \"long\", \"logicalType\": \"timestamp-millis\"}\n"
                "+ {\"type\": \"long\", \"logicalType\": \"timestamp-micros\"}",
     .remedy = "Keep the field, and add a new optional one.",
-    .on_change = check_changed,
+    .on_change[CHANGE_LOGICAL_TYPE] = check_changed,
     .on_comparison = check_connect_names,
 };
 
@@ -233,7 +210,7 @@ const struct rule rule_logical_type_added = {
                "+ \"type\": {\"type\": \"string\", \"logicalType\": \"uuid\"}",
     .remedy = "Check the values in the topic, and tell the consumers.",
     .in_any_mode = true,
-    .on_change = check_added,
+    .on_change[CHANGE_LOGICAL_TYPE] = check_added,
 };
 
 const struct rule rule_logical_type_removed = {
@@ -248,7 +225,7 @@ const struct rule rule_logical_type_removed = {
                "+ \"type\": \"int\"",
     .remedy = "Keep the logical type.",
     .in_any_mode = true,
-    .on_change = check_removed,
+    .on_change[CHANGE_LOGICAL_TYPE] = check_removed,
     .on_comparison = check_custom_types,
 };
 
@@ -263,5 +240,5 @@ const struct rule rule_decimal_precision_changed = {
     .example = "- \"precision\": 9, \"scale\": 2\n"
                "+ \"precision\": 5, \"scale\": 2",
     .remedy = "Never lower a precision. Before raising one, upgrade the consumers.",
-    .on_change = check_precision,
+    .on_change[CHANGE_LOGICAL_TYPE] = check_precision,
 };

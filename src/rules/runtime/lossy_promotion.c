@@ -20,8 +20,6 @@ static const struct loss *loss_between(const struct type *writer, const struct t
 
 static void check(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_PROMOTION)
-        return;
     const struct loss *loss = loss_between(change->old_type, change->new_type);
     unsigned direction = loss ? BREAKS_BACKWARD : BREAKS_FORWARD;
     if (!loss)
@@ -29,11 +27,9 @@ static void check(struct reporter *reporter, const struct change *change)
     if (!loss || !(change->directions & direction))
         return;
 
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
-    report_change(reporter, change, focus, "reading the %s of %s as %s can alter it",
-                  kind_name(loss->writer), use_label(reporter, change->new_type),
-                  kind_name(loss->reader));
+    report_change(reporter, change, about_new_type(reporter, change),
+                  "reading the %s of %s as %s can alter it", kind_name(loss->writer),
+                  use_label(reporter, change->new_type), kind_name(loss->reader));
     reporter->latest->breaks = direction;
     add_note(reporter, "%s read %s", who_reads(direction), loss->example);
     set_help(reporter, "keep \"%s\", unless no value can be like that",
@@ -51,5 +47,5 @@ const struct rule rule_lossy_promotion = {
     .example = "- {\"name\": \"reading\", \"type\": \"long\"}\n"
                "+ {\"name\": \"reading\", \"type\": \"float\"}",
     .remedy = "Keep the field, add a second one with the new type and a default, and fill both.",
-    .on_change = check,
+    .on_change[CHANGE_PROMOTION] = check,
 };

@@ -2,15 +2,14 @@
 
 static const char *spoken(struct reporter *reporter, const char *space)
 {
-    return *space ? arena_printf(reporter->scratch, "`%s`", clip(reporter, space)) : "none";
+    return *space ? phrase(reporter, "`%s`", clip(reporter, space)) : "none";
 }
 
 static void check(struct reporter *reporter, const struct change *change)
 {
     const struct type *old_type = change->old_type;
     const struct type *new_type = change->new_type;
-    if (change->kind != CHANGE_NAMESPACE ||
-        namespace_flaw(reporter->scratch, old_type->name.space) ||
+    if (namespace_flaw(reporter->scratch, old_type->name.space) ||
         namespace_flaw(reporter->scratch, new_type->name.space))
         return;
     struct focus focus = about_namespace(reporter, new_type);
@@ -20,8 +19,8 @@ static void check(struct reporter *reporter, const struct change *change)
                            spoken(reporter, new_type->name.space));
     add_note(reporter, "the generated class `%s` becomes `%s`%s",
              clip(reporter, old_type->name.full), clip(reporter, new_type->name.full),
-             change->count > 1 ? arena_printf(reporter->scratch, ", along with %zu other%s",
-                                              change->count - 1, plural(change->count - 1))
+             change->count > 1 ? phrase(reporter, ", along with %zu other%s", change->count - 1,
+                                        plural(change->count - 1))
                                : "");
     set_help(reporter, "Java's generic readers are unaffected; rebuild the consumers that use "
                        "generated classes at the same time");
@@ -38,12 +37,11 @@ const struct rule rule_namespace_changed = {
     .severity = SEVERITY_WARNING,
     .summary = "Generated classes move with their namespace.",
     .explanation = "A registry passes the change, and Java's generic readers get every value. But "
-                   "a consumer that "
-                   "looks up its generated class by the writer's full name no longer finds it, and "
-                   "Node's avsc fails.",
+                   "a consumer that looks up its generated class by the writer's full name no "
+                   "longer finds it, and Node's avsc fails.",
     .example = "- \"namespace\": \"acua.cuenta\"\n"
                "+ \"namespace\": \"acua.event.cuenta\"",
     .remedy =
         "Keep the namespace, or agree on the move with the consumers that use generated classes.",
-    .on_change = check,
+    .on_change[CHANGE_NAMESPACE] = check,
 };

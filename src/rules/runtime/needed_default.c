@@ -7,7 +7,7 @@ static void report_removal(struct reporter *reporter, const struct change *chang
     report_change(reporter, change, about_member(reporter, change->new_type, field->name),
                   "field `%s` was removed, but its default %s %s",
                   member_label(reporter->scratch, change->new_type, field->name),
-                  node_preview(reporter->scratch, field->default_json), verdict);
+                  preview(reporter, field->default_json), verdict);
     add_related(reporter, field->record->schema, field->default_json, "the old default");
 
     /* An empty array is no remedy: the fast reader throws on that too. */
@@ -16,15 +16,13 @@ static void report_removal(struct reporter *reporter, const struct change *chang
     if (null_branch(field->type))
         remedy = "\"null\" first in its type and null as its default";
     else if (example && change->failure != FAILS_IN_FAST_READER)
-        remedy = arena_printf(reporter->scratch, "\"default\": %s", example);
+        remedy = phrase(reporter, "\"default\": %s", example);
     set_help(reporter, "put it back with %s; remove it once every consumer has that version",
              remedy);
 }
 
 static void check_fails(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_DEFAULT_FAILS)
-        return;
     report_removal(reporter, change, "does not work");
     add_note(reporter, "a registry passes this, but %s cannot read the new events",
              who_reads(change->directions));
@@ -32,8 +30,6 @@ static void check_fails(struct reporter *reporter, const struct change *change)
 
 static void check_may_fail(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_DEFAULT_MAY_FAIL)
-        return;
     bool is_conversion = change->failure == FAILS_WITH_CONVERSIONS;
     report_removal(reporter, change,
                    is_conversion ? "does not fit its logical type" : "is decoded as an array");
@@ -53,7 +49,7 @@ const struct rule rule_needed_default_fails = {
     .example = "- {\"name\": \"fax\", \"type\": \"string\", \"default\": null}",
     .remedy = "Mend the default first. Remove the field in a later version, once every consumer "
               "has that one.",
-    .on_change = check_fails,
+    .on_change[CHANGE_DEFAULT_FAILS] = check_fails,
 };
 
 const struct rule rule_needed_default_may_fail = {
@@ -68,5 +64,5 @@ const struct rule rule_needed_default_may_fail = {
     .example = "- {\"name\": \"batch\", \"type\": {\"type\": \"string\", \"logicalType\": "
                "\"uuid\"}, \"default\": \"\"}",
     .remedy = "Mend the default one version earlier, or make sure that no consumer reads that way.",
-    .on_change = check_may_fail,
+    .on_change[CHANGE_DEFAULT_MAY_FAIL] = check_may_fail,
 };

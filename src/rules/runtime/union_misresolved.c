@@ -1,19 +1,12 @@
 #include "rules/rule.h"
 
-static const char *branch_name(struct reporter *reporter, const struct type *branch)
-{
-    return clip(reporter, type_key(branch));
-}
-
 static void check(struct reporter *reporter, const struct change *change)
 {
-    if (change->kind != CHANGE_MISRESOLVED)
-        return;
-    const char *written = branch_name(reporter, change->branch);
+    const char *written = clip(reporter, type_key(change->branch));
     struct focus focus = about_use(reporter, change->new_type);
     focus.detail = type_key(change->branch);
     if (change->branch_taken) {
-        const char *taken = branch_name(reporter, change->branch_taken);
+        const char *taken = clip(reporter, type_key(change->branch_taken));
         report_change(reporter, change, focus, "in %s, Java's decoder mistakes `%s` for `%s`",
                       use_label(reporter, change->new_type), written, taken);
         add_note(reporter, "a registry passes this, and %s silently get the wrong type",
@@ -45,5 +38,5 @@ const struct rule rule_union_misresolved = {
                "[\"DARK\", \"MILD\"], \"default\": \"DARK\"}]",
     .remedy = "Keep the full names and the order of the branches. Give namesakes different short "
               "names from the start.",
-    .on_change = check,
+    .on_change[CHANGE_MISRESOLVED] = check,
 };

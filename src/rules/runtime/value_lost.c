@@ -17,10 +17,10 @@ static void check_renamed_field(struct reporter *reporter, const struct change *
     add_related(reporter, before->record->schema, before->name_json, "the old name");
     if (change->directions & BREAKS_BACKWARD)
         add_note(reporter, "consumers that upgrade read %s for every old event",
-                 node_preview(reporter->scratch, after->default_json));
+                 preview(reporter, after->default_json));
     if (change->directions & BREAKS_FORWARD)
         add_note(reporter, "consumers that have not upgraded read %s for every new event",
-                 node_preview(reporter->scratch, before->default_json));
+                 preview(reporter, before->default_json));
     suggest_rename(reporter, before, after);
 }
 
@@ -30,7 +30,7 @@ static void check_removed_symbols(struct reporter *reporter, const struct change
     const char *symbols = text_enumerate(reporter->scratch, &change->symbols);
     struct focus focus = about_type(reporter, type);
     focus.detail = symbols_detail(reporter, &change->symbols);
-    report_change(reporter, change, focus, "enum `%s` lost %s", clip(reporter, type->name.simple),
+    report_change(reporter, change, focus, "enum `%s` lost %s", short_name(reporter, type),
                   symbols);
     add_related(reporter, change->old_type->schema,
                 enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
@@ -42,6 +42,8 @@ static void check_removed_symbols(struct reporter *reporter, const struct change
 
 static void check_event_type_default(struct reporter *reporter, const struct change *change)
 {
+    if (!makes_real_event_type_default(change))
+        return;
     const struct node *fallback = change->new_type->definition->enum_default;
     struct focus focus = about_type(reporter, change->new_type);
     focus.at = fallback;
@@ -55,16 +57,6 @@ static void check_event_type_default(struct reporter *reporter, const struct cha
              change->old_type->definition->enum_default
                  ? ""
                  : "; a new symbol must wait for the next release");
-}
-
-static void check(struct reporter *reporter, const struct change *change)
-{
-    if (change->kind == CHANGE_FIELD_RENAMED)
-        check_renamed_field(reporter, change);
-    else if (change->kind == CHANGE_SYMBOLS_DEFAULTED)
-        check_removed_symbols(reporter, change);
-    else if (makes_real_event_type_default(change))
-        check_event_type_default(reporter, change);
 }
 
 const struct rule rule_value_lost = {
@@ -81,5 +73,7 @@ const struct rule rule_value_lost = {
                "+ {\"name\": \"snowDepth\", \"type\": \"int\", \"default\": 0}",
     .remedy = "Rename a field through aliases, as `avrolint migrate` plans it. Keep a symbol until "
               "no event in the topic has it.",
-    .on_change = check,
+    .on_change[CHANGE_FIELD_RENAMED] = check_renamed_field,
+    .on_change[CHANGE_SYMBOLS_DEFAULTED] = check_removed_symbols,
+    .on_change[CHANGE_ENUM_DEFAULT] = check_event_type_default,
 };

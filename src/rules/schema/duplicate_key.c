@@ -3,9 +3,7 @@
 static void check(struct reporter *reporter, const struct schema *schema,
                   const struct problem *problem)
 {
-    if (problem->kind != PROBLEM_DUPLICATE_KEY)
-        return;
-    report_problem(reporter, schema, problem, "this one is lost");
+    report_problem(reporter, schema, problem);
     add_note(reporter,
              "Avro Java keeps the last value; other tools keep the first, or refuse the file");
     set_help(reporter, "delete one of the two");
@@ -20,5 +18,5 @@ const struct rule rule_duplicate_key = {
                    "cause is a missing \"}, {\" between two fields.",
     .example = "{\"name\": \"id\", \"doc\": \"one\", \"doc\": \"two\", \"type\": \"string\"}",
     .remedy = "Delete one of the two.",
-    .on_problem = check,
+    .on_problem[PROBLEM_DUPLICATE_KEY] = check,
 };

@@ -52,8 +52,8 @@ static void fix_logical_on_field(struct reporter *reporter, const struct field *
     edit_remove_children(&editor, field->json, values, count);
     if (type->json->text)
         edit_replace(&editor, type->json->span,
-                     arena_printf(reporter->scratch, "{\"type\"%s%s%s}", colon,
-                                  edit_text_of(&editor, type->json), buffer_text(&moved)));
+                     phrase(reporter, "{\"type\"%s%s%s}", colon, edit_text_of(&editor, type->json),
+                            buffer_text(&moved)));
     else
         edit_insert(&editor, node_get(type->json, "type")->span.end, buffer_text(&moved));
 }
@@ -82,7 +82,7 @@ static const char *decimal_parameters(struct reporter *reporter, const struct no
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (node_get(object, keys[i]))
             buffer_printf(&text, ", \"%s\": %s", keys[i],
-                          node_preview(reporter->scratch, node_get(object, keys[i])));
+                          preview(reporter, node_get(object, keys[i])));
     return buffer_text(&text);
 }
 
@@ -94,7 +94,7 @@ static void set_fix_effect(struct reporter *reporter, const struct type *type, c
     if (field && !default_converts(type_resolve(type)->kind, logical_type_named(name),
                                    field->default_json)) {
         add_note(reporter, "the default %s is no %s, so change that too",
-                 node_preview(reporter->scratch, field->default_json), name);
+                 preview(reporter, field->default_json), name);
         reporter->latest->fix.count = 0;
         return;
     }
@@ -122,7 +122,7 @@ static void check_logical_on_field(struct reporter *reporter, const struct field
         set_help(reporter, "move it into the type; there, %s %s", name->text, flaw);
     else if (type && type->kind <= TYPE_STRING)
         set_help(reporter, "move it into the type: {\"type\": \"%s\", \"logicalType\": %s%s}",
-                 kind_name(type->kind), node_preview(reporter->scratch, name),
+                 kind_name(type->kind), preview(reporter, name),
                  decimal_parameters(reporter, field->json));
     else
         set_help(reporter, "move it into the type that it describes");
@@ -168,7 +168,7 @@ static void check_default_in_type(struct reporter *reporter, const struct type *
         return;
     }
     set_help(reporter, "move \"default\": %s out of the type, beside the field's \"name\"",
-             node_preview(reporter->scratch, value));
+             preview(reporter, value));
     fix_stray_default(reporter, field);
 }
 
@@ -216,13 +216,6 @@ static void check_type(struct reporter *reporter, const struct type *type)
     check_logical_in_type(reporter, type);
 }
 
-static void check_annotation(struct reporter *reporter, const struct schema *schema,
-                             const struct problem *problem)
-{
-    if (problem->kind == PROBLEM_IGNORED)
-        report_problem(reporter, schema, problem, NULL);
-}
-
 const struct rule rule_ignored_attribute = {
     .id = "ignored-attribute",
     .group = GROUP_SCHEMA,
@@ -234,7 +227,7 @@ const struct rule rule_ignored_attribute = {
     .example = "{\"name\": \"created\", \"type\": \"long\", \"logicalType\": \"timestamp-millis\"}",
     .remedy = "Move or correct the attribute. --fix does so where there is one way to do it and it "
               "breaks nothing.",
-    .on_problem = check_annotation,
+    .on_problem[PROBLEM_IGNORED] = report_problem,
     .on_field = check_field,
     .on_type = check_type,
 };

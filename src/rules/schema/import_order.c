@@ -1,12 +1,5 @@
 #include "rules/rule.h"
 
-static void check(struct reporter *reporter, const struct schema *schema,
-                  const struct problem *problem)
-{
-    if (problem->kind == PROBLEM_IMPORT_ORDER)
-        report_problem(reporter, schema, problem, NULL);
-}
-
 const struct rule rule_import_order = {
     .id = "import-order",
     .group = GROUP_SCHEMA,
@@ -19,5 +12,5 @@ const struct rule rule_import_order = {
     .example = "schema Cuenta;\nimport idl \"protocol.avdl\";\nrecord Cuenta {}",
     .remedy = "Put the imports first, each after those that it needs. A file with `schema` can "
               "import files that have no `protocol`.",
-    .on_problem = check,
+    .on_problem[PROBLEM_IMPORT_ORDER] = report_problem,
 };

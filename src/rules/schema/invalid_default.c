@@ -14,53 +14,46 @@ static const struct node *fits_unquoted(struct reporter *reporter, const struct 
                                                                                       : NULL;
 }
 
-static void explain_wrong_type(struct reporter *reporter, const struct field *field,
-                               struct default_verdict verdict)
+static void report_wrong_type(struct reporter *reporter, const struct default_verdict *verdict)
 {
-    const struct node *value = verdict.value;
-    const char *example = default_example(reporter->scratch, verdict.type);
+    const struct field *field = verdict->field;
+    const struct node *value = verdict->value;
+    const char *example = default_example(reporter->scratch, verdict->type);
     bool is_whole_default = value == field->default_json;
     const struct node *unquoted = fits_unquoted(reporter, field);
+    report_default(reporter, verdict, "does not fit: %s is not %s", preview(reporter, value),
+                   with_article(reporter, verdict->type));
     if (is_whole_default && is_quoted_null(field))
         suggest_bare_null(reporter, field);
     else if (unquoted)
-        set_help(reporter, "write it without quotes: \"default\": %s",
-                 node_preview(reporter->scratch, unquoted));
+        set_help(reporter, "write it without quotes: \"default\": %s", preview(reporter, unquoted));
     else if (is_whole_default && value->kind == NODE_NULL)
         set_help(reporter, "to make it optional, write \"type\": %s",
                  optional_sketch(reporter, field->type));
-    else if (value->kind == NODE_INTEGER && type_is(verdict.type, TYPE_INT))
+    else if (value->kind == NODE_INTEGER && type_is(verdict->type, TYPE_INT))
         set_help(reporter, "an int holds -2147483648 to 2147483647; use a long for more");
     else if (example)
         set_help(reporter, "write a value of that type, such as %s", example);
+    else if (type_is(verdict->type, TYPE_RECORD))
+        set_help(reporter, "write an object with the record's fields");
     else
-        set_help(reporter, "write %s",
-                 type_is(verdict.type, TYPE_RECORD) ? "an object with the record's fields"
-                                                    : "a value of that type");
+        set_help(reporter, "write a value of that type");
 }
 
-static void check_field(struct reporter *reporter, const struct field *field,
-                        struct default_verdict verdict)
+static void report_lacking(struct reporter *reporter, const struct default_verdict *verdict)
 {
-    if (verdict.flaw == DEFAULT_WRONG_TYPE) {
-        report_default(reporter, field, verdict, "does not fit: %s is not %s",
-                       node_preview(reporter->scratch, verdict.value),
-                       with_article(reporter, verdict.type));
-        explain_wrong_type(reporter, field, verdict);
-    } else if (verdict.flaw == DEFAULT_LACKS_FIELD) {
-        const char *example = default_example(reporter->scratch, verdict.missing->type);
-        report_default(reporter, field, verdict, "lacks the field `%s`",
-                       clip(reporter, verdict.missing->name));
-        set_help(reporter, "add \"%s\": %s", clip(reporter, verdict.missing->name),
-                 example ? example : "…");
-    } else if (verdict.flaw == DEFAULT_PREMATURE) {
-        report_default(reporter, field, verdict,
-                       "is a value of `%s`, which is not yet fully defined",
-                       clip(reporter, verdict.type->name.simple));
-        set_help(
-            reporter,
-            "define the type before this field, or make the field optional with a null default");
-    }
+    const char *name = clip(reporter, verdict->missing->name);
+    const char *example = default_example(reporter->scratch, verdict->missing->type);
+    report_default(reporter, verdict, "lacks the field `%s`", name);
+    set_help(reporter, "add \"%s\": %s", name, example ? example : "…");
+}
+
+static void report_premature(struct reporter *reporter, const struct default_verdict *verdict)
+{
+    report_default(reporter, verdict, "is a value of `%s`, which is not yet fully defined",
+                   short_name(reporter, verdict->type));
+    set_help(reporter,
+             "define the type before this field, or make the field optional with a null default");
 }
 
 static void check_enum(struct reporter *reporter, const struct type *type)
@@ -71,7 +64,7 @@ static void check_enum(struct reporter *reporter, const struct type *type)
     struct focus focus = about_type(reporter, type);
     focus.at = fallback;
     report(reporter, focus, "the default %s of enum `%s` is not one of its symbols",
-           node_preview(reporter->scratch, fallback), clip(reporter, type->name.simple));
+           preview(reporter, fallback), short_name(reporter, type));
     suggest_symbol(reporter, type, fallback);
 }
 
@@ -87,6 +80,8 @@ const struct rule rule_invalid_default = {
     .remedy = "Write a value of the type, or add \"null\" to the type. --fix takes the quotes off "
               "\"null\".",
     .is_fatal = true,
-    .on_default = check_field,
+    .on_default[DEFAULT_WRONG_TYPE] = report_wrong_type,
+    .on_default[DEFAULT_LACKS_FIELD] = report_lacking,
+    .on_default[DEFAULT_PREMATURE] = report_premature,
     .on_type = check_enum,
 };

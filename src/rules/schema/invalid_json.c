@@ -3,8 +3,8 @@
 static void check(struct reporter *reporter, const struct schema *schema,
                   const struct problem *problem)
 {
-    if (problem->kind == PROBLEM_JSON && schema->source->language != LANGUAGE_IDL)
-        report_problem(reporter, schema, problem, "opened here");
+    if (schema->source->language != LANGUAGE_IDL)
+        report_problem(reporter, schema, problem);
 }
 
 const struct rule rule_invalid_json = {
@@ -18,5 +18,5 @@ const struct rule rule_invalid_json = {
     .example = "{\"name\": \"iban\" \"type\": \"string\"}",
     .remedy = "Follow the help under the finding. --fix mends a missing or trailing comma.",
     .is_fatal = true,
-    .on_problem = check,
+    .on_problem[PROBLEM_JSON] = check,
 };

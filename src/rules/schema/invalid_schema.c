@@ -1,12 +1,10 @@
 #include "rules/rule.h"
 
-static void check(struct reporter *reporter, const struct schema *schema,
-                  const struct problem *problem)
+static void check_syntax(struct reporter *reporter, const struct schema *schema,
+                         const struct problem *problem)
 {
-    if (problem->kind == PROBLEM_SCHEMA)
-        report_problem(reporter, schema, problem, "the first one is here");
-    else if (problem->kind == PROBLEM_JSON && schema->source->language == LANGUAGE_IDL)
-        report_problem(reporter, schema, problem, "opened here");
+    if (schema->source->language == LANGUAGE_IDL)
+        report_problem(reporter, schema, problem);
 }
 
 const struct rule rule_invalid_schema = {
@@ -23,5 +21,5 @@ const struct rule rule_invalid_schema = {
     .remedy = "Follow the help under the finding. In IDL, --fix mends a missing or surplus "
               "semicolon or comma.",
     .is_fatal = true,
-    .on_problem = check,
+    .on_problem = {[PROBLEM_JSON] = check_syntax, [PROBLEM_SCHEMA] = report_problem},
 };

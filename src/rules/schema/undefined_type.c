@@ -1,8 +1,4 @@
-#include "rules/rule.h"
-
-enum {
-    MOST_NAMES_SEARCHED = 200
-};
+#include "rules/support/support.h"
 
 /* What other languages call Avro's types. */
 static const char *const translations[][2] = {

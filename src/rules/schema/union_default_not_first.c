@@ -1,13 +1,10 @@
 #include "rules/support/support.h"
 
-static void check(struct reporter *reporter, const struct field *field,
-                  struct default_verdict verdict)
+static void check(struct reporter *reporter, const struct default_verdict *verdict)
 {
-    if (verdict.flaw != DEFAULT_LATER_BRANCH)
-        return;
-    report_default(reporter, field, verdict, "does not fit the union's first branch");
+    report_default(reporter, verdict, "does not fit the union's first branch");
     add_note(reporter, "Avro before 1.12 rejects this schema");
-    suggest_branch_first(reporter, field, verdict);
+    suggest_branch_first(reporter, verdict);
 }
 
 const struct rule rule_union_default_not_first = {
@@ -19,5 +16,5 @@ const struct rule rule_union_default_not_first = {
                    "consumers may still run, accept only the first.",
     .example = "{\"name\": \"note\", \"type\": [\"string\", \"null\"], \"default\": null}",
     .remedy = "Put that branch first, which breaks nobody. --fix does it for a null default.",
-    .on_default = check,
+    .on_default[DEFAULT_LATER_BRANCH] = check,
 };

@@ -1,34 +1,24 @@
 #include "rules/support/support.h"
 
 enum {
-    MOST_SYMBOLS_SEARCHED = 200,
     MOST_BRANCHES_SKETCHED = 8
 };
 
-void report_default(struct reporter *reporter, const struct field *field,
-                    struct default_verdict verdict, const char *format, ...)
+void report_default(struct reporter *reporter, const struct default_verdict *verdict,
+                    const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *rest = arena_vprintf(reporter->scratch, format, arguments);
     va_end(arguments);
-    struct focus focus = about_field(reporter, field);
-    focus.at = verdict.value;
-    report(reporter, focus, "the default of `%s` %s", label(reporter, field), rest);
+    struct focus focus = about_field(reporter, verdict->field);
+    focus.at = verdict->value;
+    report(reporter, focus, "the default of `%s` %s", label(reporter, verdict->field), rest);
 }
 
 bool is_quoted_null(const struct field *field)
 {
     return text_equal(node_string(field->default_json), "null") && null_branch(field->type);
-}
-
-bool must_not_be_null(const struct reporter *reporter, const struct field *field)
-{
-    const struct field *wanted =
-        reporter->in_event ? envelope_field_for(reporter->envelope, field) : NULL;
-    return wanted && !null_branch(field->type) && !null_branch(wanted->type) &&
-           !envelope_takes_anything(wanted) &&
-           envelope_allows(reporter->envelope, wanted, field->type);
 }
 
 bool clients_take_default(struct reporter *reporter, const struct field *field,
@@ -45,7 +35,7 @@ static const char *sketch_with_first(struct reporter *reporter, const struct typ
     for (size_t i = 0; i < branch_count(type) && i < MOST_BRANCHES_SKETCHED; i++)
         if (branch_at(type, i) != first)
             PUSH(reporter->scratch, &reordered.branches, branch_at(type, i));
-    return type_sketch(reporter->scratch, &reordered);
+    return sketch(reporter, &reordered);
 }
 
 const char *optional_sketch(struct reporter *reporter, const struct type *type)
@@ -98,22 +88,20 @@ void suggest_bare_null(struct reporter *reporter, const struct field *field)
     put_null_first(&editor, field);
 }
 
-void suggest_branch_first(struct reporter *reporter, const struct field *field,
-                          struct default_verdict verdict)
+void suggest_branch_first(struct reporter *reporter, const struct default_verdict *verdict)
 {
     set_help(reporter, "put its branch first, which breaks nobody: %s",
-             sketch_with_first(reporter, verdict.type, verdict.branch_meant));
-    if (verdict.type != field->type || verdict.value->kind != NODE_NULL)
-        return;
-    struct editor editor = start_fix(reporter, field->record->schema->source);
-    put_null_first(&editor, field);
+             sketch_with_first(reporter, verdict->type, verdict->branch_meant));
+    struct editor editor = start_fix(reporter, verdict->field->record->schema->source);
+    if (verdict->type == verdict->field->type && verdict->value->kind == NODE_NULL)
+        put_null_first(&editor, verdict->field);
 }
 
 void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value)
 {
     const string_list *symbols = &type->definition->symbols;
     struct suggestion suggestion = {.word = value->text};
-    for (size_t i = 0; i < symbols->count && i < MOST_SYMBOLS_SEARCHED; i++)
+    for (size_t i = 0; i < symbols->count && i < MOST_NAMES_SEARCHED; i++)
         suggestion_offer(&suggestion, symbols->items[i]);
     if (suggestion.best)
         set_help(reporter, "did you mean \"%s\"?", suggestion.best);

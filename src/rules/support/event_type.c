@@ -31,10 +31,8 @@ bool is_placeholder_symbol(const char *symbol)
 }
 
 /* The enum may be defined in another file, so it is recognised by the field that leads to it. */
-static const char *new_event_type_default(const struct change *change)
+const char *new_event_type_default(const struct change *change)
 {
-    if (change->kind != CHANGE_ENUM_DEFAULT)
-        return NULL;
     const struct trail *trail =
         change->trails[change->directions & BREAKS_FORWARD ? FORWARD : BACKWARD];
     while (trail && !trail->field)
@@ -49,11 +47,4 @@ bool makes_real_event_type_default(const struct change *change)
     const char *symbol = new_event_type_default(change);
     return symbol && enum_symbol(change->old_type, symbol) &&
            enum_symbol(change->new_type, symbol) && !is_placeholder_symbol(symbol);
-}
-
-bool mends_event_type_default(const struct change *change)
-{
-    const char *symbol = new_event_type_default(change);
-    return symbol && is_placeholder_symbol(symbol) &&
-           !is_placeholder_symbol(change->old_type->definition->enum_default->text);
 }

@@ -41,11 +41,18 @@ void suggest_stand_in(struct reporter *reporter, const struct type *new_type, co
              clip(reporter, field->name), clip(reporter, name), rest);
 }
 
+void suggest_alias_first(struct reporter *reporter, const char *old_name, const char *new_name)
+{
+    set_help(reporter,
+             "first release it as `%s` with \"aliases\": [\"%s\"]; swap the two once every "
+             "consumer has that version",
+             clip(reporter, old_name), clip(reporter, new_name));
+}
+
 void suggest_rename(struct reporter *reporter, const struct field *before,
                     const struct field *after)
 {
     const char *old_name = clip(reporter, before->name);
-    const char *new_name = clip(reporter, after->name);
     bool is_announced = string_list_has(&before->aliases, after->name);
     enum evidence evidence = field_evidence(before, after);
     if (evidence < EVIDENCE_STRONG || !types_alike(before->type, after->type))
@@ -56,8 +63,5 @@ void suggest_rename(struct reporter *reporter, const struct field *before,
     else if (is_announced || !(reporter->mode & BREAKS_FORWARD))
         set_help(reporter, "let it read the old name: \"aliases\": [\"%s\"]", old_name);
     else
-        set_help(reporter,
-                 "first release it as `%s` with \"aliases\": [\"%s\"]; swap the two once every "
-                 "consumer has that version",
-                 old_name, new_name);
+        suggest_alias_first(reporter, before->name, after->name);
 }

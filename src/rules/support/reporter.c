@@ -1,4 +1,3 @@
-
 #include "rules/support/support.h"
 
 struct focus about_field(struct reporter *reporter, const struct field *field)
@@ -39,6 +38,21 @@ struct focus about_use(struct reporter *reporter, const struct type *type)
     return type->parent ? about_field(reporter, type->parent) : about_type(reporter, type);
 }
 
+struct focus about_new_type(struct reporter *reporter, const struct change *change)
+{
+    struct focus focus = about_use(reporter, change->new_type);
+    focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
+    return focus;
+}
+
+struct focus about_slot(struct reporter *reporter, const struct envelope_slot *slot)
+{
+    struct focus focus = slot->field ? about_field(reporter, slot->field)
+                                     : about_member(reporter, slot->record, slot->wanted->name);
+    focus.path = slot->path;
+    return focus;
+}
+
 const struct node *type_node(const struct type *type)
 {
     return type->definition ? type->definition->name_json : type->json;
@@ -51,12 +65,6 @@ void finish_finding(struct reporter *reporter)
     reporter->idl = NULL;
 }
 
-static void note_language(struct reporter *reporter, const struct schema *schema, struct span span)
-{
-    reporter->idl = schema->source->form ? schema : NULL;
-    reporter->idl_span = span;
-}
-
 static struct place place_of(const struct reporter *reporter, const struct source *source,
                              struct span span)
 {
@@ -64,31 +72,28 @@ static struct place place_of(const struct reporter *reporter, const struct sourc
                                : place_in(reporter->arena, source, span);
 }
 
-PRINTF_LIKE(3, 0)
-static struct finding *add_finding(struct reporter *reporter, struct place place,
-                                   const char *format, va_list arguments)
+void report_at(struct reporter *reporter, struct place place, const char *message)
 {
     finish_finding(reporter);
-    struct finding *finding = NEW(reporter->arena, struct finding);
-    *finding = (struct finding){.rule = reporter->rule,
-                                .rule_id = reporter->rule->id,
-                                .severity = reporter->level.severity,
-                                .is_selected = reporter->level.is_selected,
-                                .policy = reporter->policy,
-                                .place = place,
-                                .path = "",
-                                .message = arena_vprintf(reporter->arena, format, arguments)};
+    struct finding *finding = reporter->latest = NEW(reporter->arena, struct finding);
+    finding->rule = reporter->rule;
+    finding->rule_id = reporter->rule->id;
+    finding->severity = reporter->level.severity;
+    finding->is_selected = reporter->level.is_selected;
+    finding->policy = reporter->policy;
+    finding->place = place;
+    finding->path = "";
+    finding->message = message;
     PUSH(reporter->arena, reporter->list, finding);
-    reporter->latest = finding;
-    return finding;
 }
 
-void report_at(struct reporter *reporter, struct place place, const char *format, ...)
+static struct finding *report_in(struct reporter *reporter, const struct schema *schema,
+                                 struct span span, const char *message)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    add_finding(reporter, place, format, arguments);
-    va_end(arguments);
+    report_at(reporter, place_of(reporter, schema->source, span), message);
+    reporter->idl = schema->source->form && !reporter->is_unread ? schema : NULL;
+    reporter->idl_span = span;
+    return reporter->latest;
 }
 
 /* Of a container that fills many lines, the opening bracket is enough. */
@@ -105,91 +110,83 @@ static struct span span_of(const struct source *source, const struct node *at)
     return !at->text && is_large ? (struct span){at->span.start, at->span.start + 1} : at->span;
 }
 
-PRINTF_LIKE(3, 0)
-static void vreport(struct reporter *reporter, struct focus focus, const char *format,
-                    va_list arguments)
+/* A field with a wide union can have thousands of findings in a row, so the last digests are kept.
+ */
+static void digest_field(struct reporter *reporter, const struct field *field)
 {
-    const struct source *source = focus.schema->source;
-    struct finding *finding = add_finding(
-        reporter, place_of(reporter, source, span_of(source, focus.at)), format, arguments);
-    note_language(reporter, focus.schema, span_of(source, focus.at));
+    if (field != reporter->digested) {
+        struct field bare = *field;
+        bare.default_json = NULL;
+        reporter->digested = field;
+        reporter->digest = field_digest(field);
+        reporter->bare_digest = field->default_json ? field_digest(&bare) : reporter->digest;
+    }
+    reporter->latest->change_digest = reporter->digest;
+    reporter->latest->other_digest = reporter->bare_digest;
+}
+
+static void report_text(struct reporter *reporter, struct focus focus, const char *message)
+{
+    struct finding *finding =
+        report_in(reporter, focus.schema, span_of(focus.schema->source, focus.at), message);
     finding->path = arena_strdup(reporter->arena, focus.path);
     finding->owner = arena_strdup(reporter->arena, focus.owner);
     finding->identity = identity_of(focus.owner, focus.member, focus.detail);
     finding->member = identity_of(focus.owner, focus.member, NULL);
-    /* A field with a wide union can have thousands of findings in a row. */
-    if (focus.field && focus.field != reporter->digested) {
-        reporter->digested = focus.field;
-        struct field bare = *focus.field;
-        bare.default_json = NULL;
-        reporter->digest = field_digest(focus.field);
-        reporter->bare_digest = field_digest(&bare);
-    }
-    finding->change_digest = focus.field ? reporter->digest : 0;
-    finding->other_digest = focus.field ? reporter->bare_digest : 0;
+    /* The file and the namespace are left out, so that a fault is still recognised after a move. */
+    if (reporter->event)
+        finding->fault = hash_text(identity_of(reporter->event->name, focus.path, focus.detail),
+                                   reporter->rule->id);
+    if (focus.field && !reporter->is_unread)
+        digest_field(reporter, focus.field);
 }
 
 void report(struct reporter *reporter, struct focus focus, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vreport(reporter, focus, format, arguments);
+    report_text(reporter, focus, arena_vprintf(reporter->arena, format, arguments));
     va_end(arguments);
 }
 
 void report_problem(struct reporter *reporter, const struct schema *schema,
-                    const struct problem *problem, const char *earlier)
+                    const struct problem *problem)
 {
-    report_at(reporter, place_of(reporter, schema->source, problem->span), "%s", problem->message);
-    note_language(reporter, schema, problem->span);
+    static const char *const earlier[PROBLEM_KIND_COUNT] = {
+        [PROBLEM_JSON] = "opened here",
+        [PROBLEM_DUPLICATE_KEY] = "this one is lost",
+        [PROBLEM_SCHEMA] = "the first one is here"};
     const struct field *field = problem->field;
-    reporter->latest->path = arena_strdup(reporter->arena, field_path(reporter->scratch, field));
-    reporter->latest->identity = identity_of(field ? field->record->name.full : NULL,
-                                             field ? field->name : NULL, problem->code);
-    reporter->latest->help = arena_strdup(reporter->arena, problem->help);
+    struct finding *finding =
+        report_in(reporter, schema, problem->span, arena_strdup(reporter->arena, problem->message));
+    finding->path = arena_strdup(reporter->arena, field_path(reporter->scratch, field));
+    finding->identity = field ? identity_of(field->record->name.full, field->name, problem->code)
+                              : identity_of(NULL, NULL, problem->code);
+    finding->help = arena_strdup(reporter->arena, problem->help);
     if (problem->earlier.end > 0)
-        add_related_span(reporter, schema->source, problem->earlier, earlier);
+        add_related_span(reporter, schema->source, problem->earlier, earlier[problem->kind]);
     if (problem->replacement) {
         struct editor editor = start_fix(reporter, schema->source);
         edit_replace(&editor, problem->span, problem->replacement);
     }
 }
 
-void report_event(struct reporter *reporter, const struct event *event, struct focus focus,
-                  const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vreport(reporter, focus, format, arguments);
-    va_end(arguments);
-
-    /* The file and the namespace are left out, so that a fault is still recognised after a move. */
-    reporter->latest->fault =
-        hash_text(identity_of(event->name, focus.path, focus.detail), reporter->rule->id);
-}
-
-/* The other file did not change, so the finding stands at the field that switched to its type. */
-static struct focus move_to_anchor(struct reporter *reporter, const struct field *anchor,
-                                   struct focus focus)
-{
-    struct focus moved = about_field(reporter, anchor);
-    moved.detail =
-        fingerprint_text(reporter->scratch, identity_of(focus.owner, focus.member, focus.detail));
-    return moved;
-}
-
-PRINTF_LIKE(4, 0)
-static void vreport_change(struct reporter *reporter, const struct change *change,
-                           struct focus focus, const char *format, va_list arguments)
+static void report_change_text(struct reporter *reporter, const struct change *change,
+                               struct focus focus, const char *message)
 {
     /* A change to one branch stays the same change, whatever happens to the others. */
     if (change->branch)
         focus.field = NULL;
     if (!change->anchor) {
-        vreport(reporter, focus, format, arguments);
+        report_text(reporter, focus, message);
         return;
     }
-    vreport(reporter, move_to_anchor(reporter, change->anchor, focus), format, arguments);
+    /* The other file did not change, so the finding stands at the field that switched to its type.
+     */
+    struct focus moved = about_field(reporter, change->anchor);
+    moved.detail =
+        fingerprint_text(reporter->scratch, identity_of(focus.owner, focus.member, focus.detail));
+    report_text(reporter, moved, message);
     add_related(reporter, focus.schema, focus.at, "in the type that this field now uses");
 }
 
@@ -198,7 +195,7 @@ void report_change(struct reporter *reporter, const struct change *change, struc
 {
     va_list arguments;
     va_start(arguments, format);
-    vreport_change(reporter, change, focus, format, arguments);
+    report_change_text(reporter, change, focus, arena_vprintf(reporter->arena, format, arguments));
     va_end(arguments);
     reporter->latest->breaks = change->directions;
 }
@@ -208,7 +205,7 @@ void report_harmless_change(struct reporter *reporter, const struct change *chan
 {
     va_list arguments;
     va_start(arguments, format);
-    vreport_change(reporter, change, focus, format, arguments);
+    report_change_text(reporter, change, focus, arena_vprintf(reporter->arena, format, arguments));
     va_end(arguments);
 }
 
@@ -240,9 +237,9 @@ void note_who_breaks(struct reporter *reporter)
 void add_related_span(struct reporter *reporter, const struct source *source, struct span span,
                       const char *message)
 {
-    PUSH(
-        reporter->arena, &reporter->latest->related,
-        (struct related){place_of(reporter, source, span), arena_strdup(reporter->arena, message)});
+    struct related related = {place_of(reporter, source, span),
+                              arena_strdup(reporter->arena, message)};
+    PUSH(reporter->arena, &reporter->latest->related, related);
 }
 
 void add_related(struct reporter *reporter, const struct schema *schema, const struct node *at,

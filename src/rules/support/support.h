@@ -4,6 +4,11 @@
 
 #include "rules/rule.h"
 
+/* How many names are searched for the one that was meant. */
+enum {
+    MOST_NAMES_SEARCHED = 200
+};
+
 /* ---- How a finding names the clients that it concerns. */
 
 /* "fastavro 1.12.1 and avsc 5.7.9": the versions that the hazard was seen to hurt. */
@@ -16,15 +21,12 @@ void set_clients(struct reporter *reporter, client_set clients);
  * its fix where there is one. */
 
 /* The message is "the default of `FIELD` " and the rest. */
-PRINTF_LIKE(4, 5)
-void report_default(struct reporter *reporter, const struct field *field,
-                    struct default_verdict verdict, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void report_default(struct reporter *reporter, const struct default_verdict *verdict,
+                    const char *format, ...);
 
 /* Whether the default is "null" where null would do. */
 bool is_quoted_null(const struct field *field);
-
-/* Whether it is an envelope field that may not be made optional. */
-bool must_not_be_null(const struct reporter *reporter, const struct field *field);
 
 /* Whether every listed client would load the field with that default. No other is recommended. */
 bool clients_take_default(struct reporter *reporter, const struct field *field,
@@ -35,31 +37,11 @@ const char *optional_sketch(struct reporter *reporter, const struct type *type);
 
 void suggest_optional(struct reporter *reporter, const struct field *field);
 void suggest_bare_null(struct reporter *reporter, const struct field *field);
-void suggest_branch_first(struct reporter *reporter, const struct field *field,
-                          struct default_verdict verdict);
+void suggest_branch_first(struct reporter *reporter, const struct default_verdict *verdict);
 void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value);
 
 /* Makes a misspelled or misplaced default the field's own, unless that would be invalid. */
 void fix_stray_default(struct reporter *reporter, const struct field *field);
-
-/* ---- Sets each field of the envelope beside an event's. */
-
-struct envelope_slot {
-    const struct event *event;
-    const struct field *wanted; /* the envelope's */
-    const char *path;
-    const struct type *record; /* the event's record that should have it */
-    const struct field *field; /* NULL if it does not */
-};
-
-typedef void slot_check(struct reporter *reporter, const struct envelope_slot *slot);
-
-/* A record's fields are visited only if the event has that record. */
-void walk_envelope(struct reporter *reporter, const struct event *event, slot_check *check);
-
-PRINTF_LIKE(3, 4)
-void report_slot(struct reporter *reporter, const struct envelope_slot *slot, const char *format,
-                 ...);
 
 /* ---- What several rules need to know about the field that tells events apart. */
 
@@ -74,8 +56,9 @@ const struct type *event_types_of(const struct type *event);
 /* UNKNOWN and its like, in English or Spanish. */
 bool is_placeholder_symbol(const char *symbol);
 
+/* For a change to an enum's default: the new one, if the enum is eventType's. Else NULL. */
+const char *new_event_type_default(const struct change *change);
 bool makes_real_event_type_default(const struct change *change);
-bool mends_event_type_default(const struct change *change);
 
 /* ---- Rules give their advice in JSON. For a finding in an IDL file, this says the same in IDL. */
 
@@ -103,12 +86,7 @@ void suggest_stand_in(struct reporter *reporter, const struct type *new_type, co
 void suggest_rename(struct reporter *reporter, const struct field *before,
                     const struct field *after);
 
-/* ---- Which rule a changed branch belongs to. */
-
-static inline bool changes_nullability(const struct change *change)
-{
-    return (change->kind == CHANGE_BRANCH_ADDED || change->kind == CHANGE_BRANCH_REMOVED) &&
-           change->branch->kind == TYPE_NULL;
-}
+/* The two releases that rename a field or a type through aliases. */
+void suggest_alias_first(struct reporter *reporter, const char *old_name, const char *new_name);
 
 #endif

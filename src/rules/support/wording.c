@@ -1,5 +1,14 @@
 #include "rules/support/support.h"
 
+const char *phrase(struct reporter *reporter, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(reporter->scratch, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 const char *clip(struct reporter *reporter, const char *name)
 {
     return text_clip(reporter->scratch, name);
@@ -8,6 +17,21 @@ const char *clip(struct reporter *reporter, const char *name)
 const char *label(struct reporter *reporter, const struct field *field)
 {
     return field_label(reporter->scratch, field);
+}
+
+const char *short_name(struct reporter *reporter, const struct type *type)
+{
+    return clip(reporter, type_resolve(type)->name.simple);
+}
+
+const char *preview(struct reporter *reporter, const struct node *value)
+{
+    return node_preview(reporter->scratch, value);
+}
+
+const char *sketch(struct reporter *reporter, const struct type *type)
+{
+    return type_sketch(reporter->scratch, type);
 }
 
 /* The outermost array or map, within `outer`, that the type is written in. */
@@ -33,11 +57,8 @@ const char *use_label(struct reporter *reporter, const struct type *type)
     const struct type *collection = type->json && branch_count(outer) <= MOST_BRANCHES_SEARCHED
                                         ? collection_around(outer, type)
                                         : NULL;
-    return arena_printf(reporter->scratch, "%s`%s`",
-                        !collection                      ? ""
-                        : collection->kind == TYPE_ARRAY ? "an item of "
-                                                         : "a value of ",
-                        label(reporter, type->parent));
+    const char *part = collection && collection->kind == TYPE_ARRAY ? "an item of " : "a value of ";
+    return phrase(reporter, "%s`%s`", collection ? part : "", label(reporter, type->parent));
 }
 
 const char *describe(struct reporter *reporter, const struct type *type)
@@ -50,7 +71,7 @@ const char *with_article(struct reporter *reporter, const struct type *type)
     const char *words = describe(reporter, type);
     if (type_is(type, TYPE_UNION) || type_is(type, TYPE_NULL) || type_is(type, TYPE_BYTES))
         return words;
-    return arena_printf(reporter->scratch, "%s %s", is_one_of(*words, "aeiou") ? "an" : "a", words);
+    return phrase(reporter, "%s %s", is_one_of(*words, "aeiou") ? "an" : "a", words);
 }
 
 const char *who_reads(unsigned directions)
@@ -62,7 +83,7 @@ const char *who_reads(unsigned directions)
 
 const char *from_to(struct reporter *reporter, const char *before, const char *after)
 {
-    return arena_printf(reporter->scratch, "%s %s", before, after);
+    return phrase(reporter, "%s %s", before, after);
 }
 
 const char *symbols_detail(struct reporter *reporter, const string_list *symbols)

@@ -55,10 +55,10 @@ static void fix_namespace(struct reporter *reporter, const struct type *event, c
         follow_move(&editor, event, space, reference);
 }
 
-static const char *as_namespace(struct reporter *reporter, const struct event *event,
-                                const char *topic)
+static const char *as_namespace(struct reporter *reporter, const char *topic)
 {
-    return event->hyphen_as_underscore ? text_replace(reporter->scratch, topic, "-", "_") : topic;
+    bool is_allowed = reporter->policy->config->hyphen_as_underscore;
+    return is_allowed ? text_replace(reporter->scratch, topic, "-", "_") : topic;
 }
 
 /* The pattern under which the topic would be one tenant's copy of this namespace, or NULL. */
@@ -71,47 +71,37 @@ static const char *tenant_pattern(struct reporter *reporter, const struct event 
     size_t extra = strlen(event->topic) - length - 1;
     if (text_starts_with(event->topic, space) && is_one_of(event->topic[length], "._-") &&
         !strchr(event->topic + length + 1, '.'))
-        return arena_printf(reporter->scratch, "{base}%c{tenant}", event->topic[length]);
+        return phrase(reporter, "{base}%c{tenant}", event->topic[length]);
     if (text_ends_with(event->topic, space) && is_one_of(event->topic[extra], "._-") &&
         !memchr(event->topic, '.', extra))
-        return arena_printf(reporter->scratch, "{tenant}%c{base}", event->topic[extra]);
+        return phrase(reporter, "{tenant}%c{base}", event->topic[extra]);
     return NULL;
-}
-
-static void suggest_underscores(struct reporter *reporter, const struct event *event,
-                                const char *topic)
-{
-    const char *space = text_replace(reporter->scratch, topic, "-", "_");
-    set_help(reporter,
-             "a namespace cannot hold a hyphen: %sset \"topics\": {\"hyphenAsUnderscore\": true} "
-             "in .avrolint.json",
-             text_equal(space, event->type->name.space)
-                 ? ""
-                 : arena_printf(reporter->scratch, "write \"%s\", and ", space));
 }
 
 static void suggest(struct reporter *reporter, const struct event *event)
 {
-    const char *wanted = as_namespace(reporter, event, event->bases.items[0]);
+    const char *wanted = as_namespace(reporter, event->bases.items[0]);
+    const char *flaw = namespace_flaw(reporter->scratch, wanted);
     const char *pattern = tenant_pattern(reporter, event);
     if (pattern) {
-        set_help(
-            reporter,
-            "if this topic is one tenant's, say so with --multitenant '%s', or list that pattern "
-            "and the tenant under \"topics\" in .avrolint.json%s",
-            pattern,
-            namespace_flaw(reporter->scratch, wanted)
-                ? ""
-                : arena_printf(reporter->scratch, "; else write \"namespace\": \"%s\"", wanted));
+        set_help(reporter,
+                 "if this topic is one tenant's, say so with --multitenant '%s', or list that "
+                 "pattern and the tenant under \"topics\" in .avrolint.json%s",
+                 pattern,
+                 flaw ? "" : phrase(reporter, "; else write \"namespace\": \"%s\"", wanted));
     } else if (strchr(wanted, '-')) {
-        suggest_underscores(reporter, event, wanted);
-    } else if (namespace_flaw(reporter->scratch, wanted)) {
-        set_help(reporter, "rename the topic: a namespace %s",
-                 namespace_flaw(reporter->scratch, wanted));
+        const char *space = text_replace(reporter->scratch, wanted, "-", "_");
+        bool is_written = text_equal(space, event->type->name.space);
+        set_help(reporter,
+                 "a namespace cannot hold a hyphen: %sset \"topics\": {\"hyphenAsUnderscore\": "
+                 "true} in .avrolint.json",
+                 is_written ? "" : phrase(reporter, "write \"%s\", and ", space));
+    } else if (flaw) {
+        set_help(reporter, "rename the topic: a namespace %s", flaw);
     } else {
         if (strchr(event->type->definition->name_json->text, '.'))
             set_help(reporter, "a dotted name overrides \"namespace\": write \"name\": \"%s.%s\"",
-                     wanted, clip(reporter, event->type->name.simple));
+                     wanted, short_name(reporter, event->type));
         else
             set_help(reporter, "write \"namespace\": \"%s\"", wanted);
         if (event->is_new && event->bases.count == 1)
@@ -125,19 +115,18 @@ static void check(struct reporter *reporter, const struct event *event)
         return;
     const char *space = event->type->name.space;
     FOR_EACH (const char *base, event->bases)
-        if (text_equal(space, as_namespace(reporter, event, base)))
+        if (text_equal(space, as_namespace(reporter, base)))
             return;
 
     struct focus focus = about_namespace(reporter, event->type);
     focus.detail = from_to(reporter, space, event->topic);
-    const char *wanted = arena_printf(reporter->scratch, "%s `%s`",
-                                      event->is_multitenant ? "the topic's base name" : "the topic",
-                                      event->bases.items[0]);
+    const char *wanted =
+        phrase(reporter, "%s `%s`", event->is_multitenant ? "the topic's base name" : "the topic",
+               event->bases.items[0]);
     if (*space)
-        report_event(reporter, event, focus, "the namespace `%s` is not %s", clip(reporter, space),
-                     wanted);
+        report(reporter, focus, "the namespace `%s` is not %s", clip(reporter, space), wanted);
     else
-        report_event(reporter, event, focus, "there is no namespace, and it must be %s", wanted);
+        report(reporter, focus, "there is no namespace, and it must be %s", wanted);
     add_note(reporter, "the topic `%s` comes from %s", event->topic, event->topic_named_by);
     add_note(reporter, "the catalogue leaves out a schema whose namespace is not its topic");
     suggest(reporter, event);

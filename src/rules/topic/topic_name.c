@@ -2,14 +2,17 @@
 
 static void check(struct reporter *reporter, const struct event *event)
 {
-    if (!event->unmet_pattern)
+    const struct topic_pattern *pattern = reporter->policy->config->topic_pattern;
+    if (!pattern || !event->topic || topic_pattern_matches(pattern, event->topic))
         return;
+    FOR_EACH (const char *base, event->bases)
+        if (topic_pattern_matches(pattern, base))
+            return;
     struct focus focus = about_namespace(reporter, event->type);
     focus.detail = event->topic;
-    report_event(reporter, event, focus, "the topic `%s` does not follow the naming convention",
-                 event->topic);
+    report(reporter, focus, "the topic `%s` does not follow the naming convention", event->topic);
     add_note(reporter, "the topic comes from %s", event->topic_named_by);
-    set_help(reporter, "choose a name that matches %s", event->unmet_pattern);
+    set_help(reporter, "choose a name that matches %s", pattern->text);
 }
 
 const struct rule rule_topic_name = {

@@ -1,15 +1,4 @@
-
 #include "rules/support/support.h"
-
-static bool is_life_cycle_word(const char *word)
-{
-    static const char *const words[] = {"added",   "created", "updated", "modified",
-                                        "changed", "deleted", "removed"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (is_same_word(word, words[i]))
-            return true;
-    return false;
-}
 
 /* The symbols of the event's eventType, without UNKNOWN and its like. */
 static size_t count_event_types(const struct event *event)
@@ -34,15 +23,20 @@ static bool has_event_type(const struct event *event, const char *word)
 
 static bool reads_like_event_type(const struct event *event, const char *word)
 {
-    return is_life_cycle_word(word) || has_event_type(event, word);
+    static const char *const life_cycle[] = {"added",   "created", "updated", "modified",
+                                             "changed", "deleted", "removed"};
+    for (size_t i = 0; i < COUNT_OF(life_cycle); i++)
+        if (is_same_word(word, life_cycle[i]))
+            return true;
+    return has_event_type(event, word);
 }
 
 static const char *sibling_by_type(const struct event *event, const char *own_ending)
 {
-    FOR_EACH (const char *sibling, event->siblings) {
-        const char *ending = text_after_last(sibling, '.');
+    for (size_t i = 0; event->siblings && i < event->siblings->count; i++) {
+        const char *ending = text_after_last(event->siblings->items[i], '.');
         if (!text_equal(ending, own_ending) && reads_like_event_type(event, ending))
-            return sibling;
+            return event->siblings->items[i];
     }
     return NULL;
 }
@@ -66,11 +60,10 @@ static void check(struct reporter *reporter, const struct event *event)
 
     struct focus focus = about_namespace(reporter, event->type);
     if (sibling)
-        report_event(reporter, event, focus, "the topics `%s` and `%s` differ only by event type",
-                     base, sibling);
+        report(reporter, focus, "the topics `%s` and `%s` differ only by event type", base,
+               sibling);
     else
-        report_event(reporter, event, focus, "the topic `%s` is named after its only event type",
-                     base);
+        report(reporter, focus, "the topic `%s` is named after its only event type", base);
     add_note(reporter, "Kafka keeps no order between topics, so a consumer can see a deletion "
                        "before the addition");
     set_help(reporter,

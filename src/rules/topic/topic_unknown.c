@@ -2,14 +2,13 @@
 
 static void check(struct reporter *reporter, const struct topicless *topicless)
 {
-    if (topicless->count == 1)
-        report_at(reporter, topicless->first,
-                  "nothing names this schema's topic, so its namespace was not checked");
-    else
-        report_at(reporter, topicless->first,
-                  "nothing names the topic of this schema and %zu more, so %zu namespaces were not "
-                  "checked",
-                  topicless->count - 1, topicless->count);
+    report_at(reporter, topicless->first,
+              "nothing names this schema's topic, so its namespace was not checked");
+    if (topicless->count > 1)
+        reporter->latest->message = arena_printf(reporter->arena,
+                                                 "nothing names the topic of this schema and %zu "
+                                                 "more, so %zu namespaces were not checked",
+                                                 topicless->count - 1, topicless->count);
     set_help(
         reporter,
         "pass --topic NAME, name the file TOPIC-value.avsc, or set \"topics\" in .avrolint.json");
