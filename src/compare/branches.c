@@ -16,28 +16,26 @@ static void add_to_list(struct arena *arena, struct table *table, const char *ke
     PUSH(arena, list, branch);
 }
 
-static void add_branch(struct arena *arena, struct branch_index *index, const struct type *branch)
-{
-    const struct type *type = type_resolve(branch);
-    *table_slot(arena, &index->by_key, type_key(type)) = (void *)branch;
-    if (!type->definition)
-        return;
-    add_to_list(arena, &index->by_simple_name, type->name.simple, branch);
-    FOR_EACH_AT (const struct name *alias, type->definition->aliases)
-        add_to_list(arena, &index->by_alias, alias->full, branch);
-}
-
 static const struct branch_index *index_of(struct branch_indexes *indexes, const struct type *type)
 {
-    void **slot = table_slot_pair(indexes->arena, &indexes->by_union, type, NULL);
-    if (!*slot) {
-        struct branch_index *index = *slot = NEW(indexes->arena, struct branch_index);
-        index->by_key = table_for(indexes->arena, branch_count(type));
-        index->by_simple_name = table_for(indexes->arena, branch_count(type));
-        for (size_t i = 0; i < branch_count(type); i++)
-            add_branch(indexes->arena, index, branch_at(type, i));
+    struct arena *arena = indexes->arena;
+    struct branch_index *index =
+        TABLE_ENSURE_PAIR(arena, &indexes->by_union, type, NULL, struct branch_index);
+    if (index->by_key.count > 0)
+        return index;
+    index->by_key = table_for(arena, branch_count(type));
+    index->by_simple_name = table_for(arena, branch_count(type));
+    for (size_t i = 0; i < branch_count(type); i++) {
+        const struct type *branch = branch_at(type, i);
+        const struct type *named = type_resolve(branch);
+        *table_slot(arena, &index->by_key, type_key(branch)) = (void *)branch;
+        if (!named->definition)
+            continue;
+        add_to_list(arena, &index->by_simple_name, named->name.simple, branch);
+        FOR_EACH (struct name alias, named->definition->aliases)
+            add_to_list(arena, &index->by_alias, alias.full, branch);
     }
-    return *slot;
+    return index;
 }
 
 const struct type *branch_with_key(struct branch_indexes *indexes, const struct type *type,
@@ -69,64 +67,59 @@ type_list branches_with_alias(struct branch_indexes *indexes, const struct type 
     return list_in(&index_of(indexes, type)->by_alias, full_name);
 }
 
-struct pairing {
-    struct branch_indexes *indexes;
-    struct table partners;
-    struct table taken; /* by list of candidates: how many at its start are known to be paired */
-};
-
-static bool is_free(const struct pairing *pairing, const struct type *branch)
+bool has_unknown_branch(const struct type *type)
 {
-    return branch && !table_get_pair(&pairing->partners, branch, NULL);
+    for (size_t i = 0; i < branch_count(type); i++)
+        if (type_is_unknown(branch_at(type, i)))
+            return true;
+    return false;
 }
 
-static void pair(struct pairing *pairing, const struct type *one, const struct type *other)
+static bool is_free(const struct table *partners, const struct type *branch)
 {
-    if (!is_free(pairing, one) || !is_free(pairing, other))
+    return branch && !table_get_pair(partners, branch, NULL);
+}
+
+void pair_if_free(struct arena *arena, struct table *partners, const struct type *one,
+                  const struct type *other)
+{
+    if (!is_free(partners, one) || !is_free(partners, other))
         return;
-    *table_slot_pair(pairing->indexes->arena, &pairing->partners, one, NULL) = (void *)other;
-    *table_slot_pair(pairing->indexes->arena, &pairing->partners, other, NULL) = (void *)one;
+    *table_slot_pair(arena, partners, one, NULL) = (void *)other;
+    *table_slot_pair(arena, partners, other, NULL) = (void *)one;
 }
 
-static void pair_with_first_free(struct pairing *pairing, const struct type *branch,
-                                 type_list candidates)
+static void pair_by_other_names(struct branch_indexes *indexes, struct table *partners,
+                                const struct type *from, const struct type *to)
 {
-    if (candidates.count == 0 || !is_free(pairing, branch))
-        return;
-    size_t *taken =
-        TABLE_ENSURE_PAIR(pairing->indexes->arena, &pairing->taken, candidates.items, NULL, size_t);
-    while (*taken < candidates.count && !is_free(pairing, candidates.items[*taken]))
-        ++*taken;
-    if (*taken < candidates.count)
-        pair(pairing, branch, candidates.items[*taken]);
-}
-
-static void pair_by_other_names(struct pairing *pairing, const struct type *from,
-                                const struct type *to)
-{
+    struct table skipped = {0}; /* by list of candidates: how many at its start are paired */
     for (size_t i = 0; i < branch_count(from); i++) {
         const struct type *branch = branch_at(from, i);
-        if (!type_is_named(branch) || !is_free(pairing, branch))
+        if (!type_is_named(branch) || !is_free(partners, branch))
             continue;
         struct name name = type_resolve(branch)->name;
-        pair_with_first_free(pairing, branch, branches_with_alias(pairing->indexes, to, name.full));
-        pair_with_first_free(pairing, branch,
-                             branches_with_simple_name(pairing->indexes, to, name.simple));
+        type_list lists[] = {branches_with_alias(indexes, to, name.full),
+                             branches_with_simple_name(indexes, to, name.simple)};
+        for (const type_list *list = lists; list < lists + COUNT_OF(lists); list++) {
+            size_t *next = TABLE_ENSURE_PAIR(indexes->arena, &skipped, list->items, NULL, size_t);
+            while (*next < list->count && is_free(partners, branch))
+                pair_if_free(indexes->arena, partners, branch, list->items[(*next)++]);
+        }
     }
 }
 
 struct table pair_branches(struct branch_indexes *indexes, const struct type *old_type,
                            const struct type *new_type)
 {
-    struct pairing pairing = {
-        .indexes = indexes,
-        .partners = table_for(indexes->arena, branch_count(old_type) + branch_count(new_type))};
+    struct arena *arena = indexes->arena;
+    struct table partners = table_for(arena, branch_count(old_type) + branch_count(new_type));
     for (size_t i = 0; i < branch_count(old_type); i++) {
         const struct type *branch = branch_at(old_type, i);
-        pair(&pairing, branch, branch_with_key(indexes, new_type, type_key(branch)));
+        pair_if_free(arena, &partners, branch,
+                     branch_with_key(indexes, new_type, type_key(branch)));
     }
-    pair_by_other_names(&pairing, old_type, new_type);
-    pair_by_other_names(&pairing, new_type, old_type);
-    pair(&pairing, only_non_null_branch(old_type), only_non_null_branch(new_type));
-    return pairing.partners;
+    pair_by_other_names(indexes, &partners, old_type, new_type);
+    pair_by_other_names(indexes, &partners, new_type, old_type);
+    pair_if_free(arena, &partners, only_non_null_branch(old_type), only_non_null_branch(new_type));
+    return partners;
 }

@@ -23,7 +23,7 @@ bool checker_names_match(const struct type *reader, const struct type *writer)
 const struct field *checker_source(const struct field *field, const struct type *writer,
                                    const struct field **second)
 {
-    const struct field *by_name = record_field(writer, field->name);
+    const struct field *by_name = field_near(writer, field->name, field->position);
     const struct field *source = by_name;
     FOR_EACH (const char *alias, field->aliases) {
         const struct field *by_alias = record_field(writer, alias);
@@ -35,34 +35,74 @@ const struct field *checker_source(const struct field *field, const struct type 
     return source;
 }
 
-/* Spares the solver the commonest goal. */
-static void require(struct solver *solver, struct goal *goal, const struct type *reader,
-                    const struct type *writer)
+bool has_all_symbols(const struct type *reader, const struct type *writer)
 {
-    if (reader->kind != writer->kind || reader->kind > TYPE_STRING)
-        solver_require(solver, goal, reader, writer);
-}
-
-static bool expand_record(struct solver *solver, struct goal *goal)
-{
-    const field_list *fields = &goal->reader->definition->fields;
-    FOR_EACH (const struct field *field, *fields) {
-        const struct field *source = checker_source(field, goal->writer, NULL);
-        if (source)
-            require(solver, goal, field->type, source->type);
-        else if (!field->default_json && !goal->writer->definition->is_damaged)
-            return false;
-    }
-    return true;
-}
-
-static bool reads_every_symbol(const struct type *reader, const struct type *writer)
-{
-    if (reader->definition->enum_default || reader->definition->is_damaged)
-        return true;
     FOR_EACH (const char *symbol, writer->definition->symbols)
         if (!enum_symbol(reader, symbol))
             return false;
+    return true;
+}
+
+string_list unknown_symbols(struct arena *arena, const struct type *reader,
+                            const struct type *writer)
+{
+    string_list unknown = {0};
+    FOR_EACH (const char *symbol, writer->definition->symbols)
+        if (!enum_symbol(reader, symbol))
+            PUSH(arena, &unknown, symbol);
+    return unknown;
+}
+
+bool checker_expand(struct solver *solver, struct goal *goal, pair_requirer *require,
+                    branch_chooser *choose)
+{
+    const struct type *reader = goal->reader;
+    const struct type *writer = goal->writer;
+    if (type_is_unknown(reader) || type_is_unknown(writer))
+        return true;
+    if (writer->kind == TYPE_UNION) {
+        FOR_EACH (const struct type *branch, writer->branches)
+            if (!require(solver, goal, reader, branch))
+                return false;
+        return true;
+    }
+    if (reader->kind == TYPE_UNION) {
+        const struct type *branch = choose(solver, goal);
+        goal->has_alternatives = true;
+        return branch && require(solver, goal, branch, writer);
+    }
+    if (reader->kind != writer->kind)
+        return is_promotion(reader->kind, writer->kind);
+    if (!reader->definition)
+        return !reader->items || require(solver, goal, reader->items, writer->items);
+    FOR_EACH (const struct field *field, reader->definition->fields) {
+        const struct field *source = checker_source(field, writer, NULL);
+        if (source ? !require(solver, goal, field->type, source->type)
+                   : !field->default_json && !writer->definition->is_damaged)
+            return false;
+    }
+    return reader->definition->enum_default || reader->definition->is_damaged ||
+           has_all_symbols(reader, writer);
+}
+
+bool are_plainly_equal(const struct type *one, const struct type *other)
+{
+    if (one->kind != other->kind || one->branches.count != other->branches.count)
+        return false;
+    for (size_t i = 0; i < one->branches.count; i++)
+        if (!are_plainly_equal(one->branches.items[i], other->branches.items[i]))
+            return false;
+    if (one->items)
+        return are_plainly_equal(one->items, other->items);
+    return one->kind == TYPE_UNION ||
+           (one->kind <= TYPE_STRING && !one->logical.type && !other->logical.type);
+}
+
+static bool require(struct solver *solver, struct goal *goal, const struct type *reader,
+                    const struct type *writer)
+{
+    if (!are_plainly_equal(reader, writer))
+        solver_require(solver, goal, reader, writer);
     return true;
 }
 
@@ -82,57 +122,33 @@ static const struct type *named_candidate(struct branch_indexes *indexes, const 
     return index < aliased.count ? aliased.items[index] : NULL;
 }
 
-static const struct type *unnamed_candidate(struct branch_indexes *indexes, const struct goal *goal)
+static const struct type *candidate(struct solver *solver, const struct goal *goal)
 {
+    if (goal->writer->definition)
+        return named_candidate(solver->context, goal);
     enum type_kind written = goal->writer->kind;
-    const struct type *found = branch_with_key(indexes, goal->reader, kind_name(written));
+    const struct type *found = branch_with_key(solver->context, goal->reader, kind_name(written));
     for (enum type_kind kind = TYPE_LONG; !found && kind <= TYPE_STRING; kind++)
         if (is_promotion(kind, written))
-            found = branch_with_key(indexes, goal->reader, kind_name(kind));
+            found = branch_with_key(solver->context, goal->reader, kind_name(kind));
     return goal->attempts == 0 ? found : NULL;
-}
-
-static bool expand_reader_union(struct solver *solver, struct goal *goal)
-{
-    struct resolution *resolution = solver->context;
-    const struct type *candidate = goal->writer->definition
-                                       ? named_candidate(resolution->indexes, goal)
-                                       : unnamed_candidate(resolution->indexes, goal);
-    goal->has_alternatives = true;
-    if (candidate)
-        require(solver, goal, candidate, goal->writer);
-    return candidate != NULL;
 }
 
 static bool expand(struct solver *solver, struct goal *goal)
 {
-    const struct type *reader = goal->reader;
-    const struct type *writer = goal->writer;
-    if (type_is_unknown(reader) || type_is_unknown(writer))
-        return true;
-    if (writer->kind == TYPE_UNION) {
-        FOR_EACH (const struct type *branch, writer->branches)
-            require(solver, goal, reader, branch);
-        return true;
-    }
-    if (reader->kind == TYPE_UNION)
-        return expand_reader_union(solver, goal);
-    if (reader->kind != writer->kind)
-        return is_promotion(reader->kind, writer->kind);
-    if (reader->items)
-        require(solver, goal, reader->items, writer->items);
-    if (!reader->definition)
-        return true;
-    return checker_names_match(reader, writer) &&
-           reader->definition->size == writer->definition->size &&
-           reads_every_symbol(reader, writer) && expand_record(solver, goal);
+    const struct definition *reader = goal->reader->definition;
+    const struct definition *writer = goal->writer->definition;
+    if (reader && writer &&
+        (reader->size != writer->size || !checker_names_match(goal->reader, goal->writer)))
+        return false;
+    return checker_expand(solver, goal, require, candidate);
 }
 
 void checker_start(struct resolution *resolution)
 {
     resolution->checker = (struct solver){.arena = resolution->arena,
                                           .expand = expand,
-                                          .context = resolution,
+                                          .context = resolution->indexes,
                                           .budget = resolution->budget};
 }
 

@@ -20,10 +20,17 @@ type_list branches_with_simple_name(struct branch_indexes *indexes, const struct
 type_list branches_with_alias(struct branch_indexes *indexes, const struct type *type,
                               const char *full_name);
 
+/* Whether a branch is invalid or undefined, so that the type may read more than it seems to. */
+bool has_unknown_branch(const struct type *type);
+
 /* Maps each branch of either side to its counterpart, through table_get_pair(branch, NULL). Full
  * names go first, then aliases and short names. A lone branch beside null pairs with its like. */
 struct table pair_branches(struct branch_indexes *indexes, const struct type *old_type,
                            const struct type *new_type);
+
+/* Adds two branches to such a map, unless either is NULL or is in it. */
+void pair_if_free(struct arena *arena, struct table *partners, const struct type *one,
+                  const struct type *other);
 
 /* ---- Decides a relation between types that may be recursive: a pair holds unless something that
  * it rests on fails. A work list takes the place of recursion, so cycles end, each pair is decided
@@ -59,6 +66,13 @@ void solver_require(struct solver *solver, struct goal *goal, const struct type 
 /* Not to be called from the solver's own expander. */
 bool solver_holds(struct solver *solver, const struct type *reader, const struct type *writer);
 
+/* Takes that many steps from a budget, and tells whether any are left. */
+static inline bool budget_spend(size_t *budget, size_t steps)
+{
+    *budget -= steps < *budget ? steps : *budget;
+    return *budget > 0;
+}
+
 /* ---- One direction of a comparison: what Avro Java's checker and its decoder each make of a
  * reader's and a writer's schema. They do not always agree. Everything belongs to the arena. */
 
@@ -87,6 +101,26 @@ struct trail {
 const struct trail *trail_extend(struct arena *arena, const struct trail *parent,
                                  const struct type *type, const struct field *field, size_t index);
 
+/* The trail to a branch of the type at its end; the same one if that is no union. */
+const struct trail *trail_to_branch(struct arena *arena, const struct trail *trail, size_t index);
+
+/* Like record_field, but quicker if the field is at that position, as most stay. */
+static inline const struct field *field_near(const struct type *record, const char *name,
+                                             size_t position)
+{
+    const field_list *fields = &type_resolve(record)->definition->fields;
+    bool is_there = position < fields->count && text_equal(fields->items[position]->name, name);
+    return is_there ? fields->items[position] : record_field(record, name);
+}
+
+/* Whether two types are the same primitives in the same arrangement, as at most fields. */
+bool are_plainly_equal(const struct type *one, const struct type *other);
+
+/* Whether a reader's enum has all of a writer's symbols; and those that it lacks. */
+bool has_all_symbols(const struct type *reader, const struct type *writer);
+string_list unknown_symbols(struct arena *arena, const struct type *reader,
+                            const struct type *writer);
+
 /* The checker, which registries run. */
 
 void checker_start(struct resolution *resolution);
@@ -99,6 +133,14 @@ bool is_promotion(enum type_kind reader, enum type_kind writer);
  * makes the checker throw, it goes to *second. */
 const struct field *checker_source(const struct field *field, const struct type *writer,
                                    const struct field **second);
+
+/* Expands a goal as the checker does, but for names and sizes. Other libraries differ from it only
+ * in when they give up on a pair, and in which branch of a reader's union a goal tries next. */
+typedef bool pair_requirer(struct solver *solver, struct goal *goal, const struct type *reader,
+                           const struct type *writer);
+typedef const struct type *branch_chooser(struct solver *solver, const struct goal *goal);
+bool checker_expand(struct solver *solver, struct goal *goal, pair_requirer *require,
+                    branch_chooser *choose);
 
 /* The decoder, which consumers run. */
 
@@ -206,6 +248,19 @@ struct change {
     const struct trail *trails[DIRECTION_COUNT];
 };
 
+/* A change between a reader's type and a writer's, which is met in that direction. */
+struct change change_between(enum direction direction, const struct type *reader,
+                             const struct type *writer);
+
+/* Well above the fields that fit in the largest schema, counted in both directions. */
+enum {
+    COMPARISON_STEPS = 4000000
+};
+
+/* Fails, with a message about the two schemas, if nothing is left of such a budget. */
+bool is_within_steps(size_t budget, const struct schema *one, const struct schema *other,
+                     struct error *error);
+
 struct comparison {
     struct arena *arena;
     const struct schema *old_schema, *new_schema;
@@ -228,7 +283,7 @@ void compare_undefined_names(struct comparison *comparison, struct table names);
 /* The directions in which a reader fails on the change, or silently reads a wrong value. */
 unsigned change_breaks(const struct change *change);
 
-/* The way to a value on which Java's decoder fails because of this change, or NULL. */
+/* The way to a value on which Java's decoder fails at a change that has a trail, or NULL. */
 const struct trail *change_witness(struct comparison *comparison, const struct change *change,
                                    enum direction direction);
 

@@ -15,10 +15,9 @@ static bool have_same_neighbours(const struct field *one, const struct field *ot
            text_equal(name_at(one, one->position + 1), name_at(other, other->position + 1));
 }
 
-/* NULL if it has none, or an empty one. */
-static const char *doc_of(const struct field *field)
+const char *written_doc(const struct node *json)
 {
-    const char *doc = node_get_string(field->json, "doc");
+    const char *doc = node_get_string(json, "doc");
     return doc && *doc ? doc : NULL;
 }
 
@@ -28,8 +27,8 @@ static bool is_evident_rename(const struct field *old_field, const struct field 
         return false;
     if (is_same_word(old_field->name, new_field->name))
         return true;
-    if (doc_of(old_field) && doc_of(new_field))
-        return text_equal(doc_of(old_field), doc_of(new_field));
+    if (written_doc(old_field->json) && written_doc(new_field->json))
+        return text_equal(written_doc(old_field->json), written_doc(new_field->json));
 
     /* Optional fields come and go freely, so for two of them the place alone proves nothing. */
     bool are_optional = old_field->default_json && new_field->default_json;
@@ -71,11 +70,13 @@ static const char *word_of(struct arena *arena, const char *name)
 static void index_field(struct matcher *matcher, const struct field *field)
 {
     struct arena *arena = matcher->arena;
+    PUSH(arena, &matcher->gone, field);
     FOR_EACH (const char *alias, field->aliases)
         *table_slot(arena, &matcher->by_alias, alias) = (void *)field;
     *table_slot(arena, &matcher->by_word, word_of(arena, field->name)) = (void *)field;
-    if (doc_of(field)) {
-        field_list *fields = TABLE_ENSURE(arena, &matcher->by_doc, doc_of(field), field_list);
+    const char *doc = written_doc(field->json);
+    if (doc) {
+        field_list *fields = TABLE_ENSURE(arena, &matcher->by_doc, doc, field_list);
         PUSH(arena, fields, field);
     }
 }
@@ -107,8 +108,8 @@ static void match_by_alias(struct matcher *matcher, const struct field *field)
 static void match_by_words(struct matcher *matcher, const struct field *field)
 {
     offer(matcher, table_get(&matcher->by_word, word_of(matcher->arena, field->name)), field);
-    const field_list *documented =
-        doc_of(field) ? table_get(&matcher->by_doc, doc_of(field)) : NULL;
+    const char *doc = written_doc(field->json);
+    const field_list *documented = doc ? table_get(&matcher->by_doc, doc) : NULL;
     if (documented && documented->count == 1)
         offer_if_alike(matcher, documented->items[0]->position, field);
     if (matcher->gone.count == 1 && matcher->come.count == 1 &&
@@ -129,31 +130,29 @@ static void match_by_place(struct matcher *matcher, const struct field *field)
 struct field_matches match_fields(struct arena *arena, const struct type *old_record,
                                   const struct type *new_record)
 {
-    static void (*const passes[])(struct matcher *, const struct field *) = {
-        match_by_alias, match_by_words, match_by_place};
+
     const field_list *olds = &old_record->definition->fields;
     const field_list *news = &new_record->definition->fields;
     struct matcher matcher = {.arena = arena,
                               .old_record = old_record,
                               .matches = {NEW_ARRAY(arena, struct field_match, olds->count),
                                           NEW_ARRAY(arena, struct field_match, news->count)}};
-    for (size_t i = 0; i < news->count; i++) {
-        /* Most fields keep their position, which spares the look-up. */
-        const struct field *field = news->items[i];
-        bool is_in_place = i < olds->count && text_equal(olds->items[i]->name, field->name);
-        offer(&matcher, is_in_place ? olds->items[i] : record_field(old_record, field->name),
-              field);
-        if (!matcher.matches.of_new[i].other)
+    FOR_EACH (const struct field *field, *news) {
+        offer(&matcher, field_near(old_record, field->name, field->position), field);
+        if (!matcher.matches.of_new[field->position].other)
             PUSH(arena, &matcher.come, field);
     }
-    for (size_t i = 0; matcher.come.count > 0 && i < olds->count; i++)
-        if (!matcher.matches.of_old[i].other) {
-            PUSH(arena, &matcher.gone, olds->items[i]);
-            index_field(&matcher, olds->items[i]);
-        }
-    for (size_t pass = 0; matcher.gone.count > 0 && pass < COUNT_OF(passes); pass++)
-        FOR_EACH (const struct field *field, matcher.come)
-            passes[pass](&matcher, field);
+    if (matcher.come.count == 0 || news->count - matcher.come.count == olds->count)
+        return matcher.matches;
+    FOR_EACH (const struct field *field, *olds)
+        if (!matcher.matches.of_old[field->position].other)
+            index_field(&matcher, field);
+    FOR_EACH (const struct field *field, matcher.come)
+        match_by_alias(&matcher, field);
+    FOR_EACH (const struct field *field, matcher.come)
+        match_by_words(&matcher, field);
+    FOR_EACH (const struct field *field, matcher.come)
+        match_by_place(&matcher, field);
     return matcher.matches;
 }
 
@@ -175,14 +174,6 @@ struct builder {
     const struct type_pair *outer;
 };
 
-static void index_first(struct arena *arena, struct table *table, const char *name,
-                        const struct type *type)
-{
-    void **slot = table_slot(arena, table, name);
-    if (!*slot)
-        *slot = (void *)type;
-}
-
 /* `paired` are further roots: a set's type may have moved to a file that the set only imports. */
 static struct type_index index_types(struct arena *arena, const struct type *root, type_list paired)
 {
@@ -191,9 +182,10 @@ static struct type_index index_types(struct arena *arena, const struct type *roo
     FOR_EACH (const struct type *type, paired)
         PUSH(arena, &roots.branches, type);
     struct type_index index = {.all = reachable_types(arena, &roots)};
-    FOR_EACH (const struct type *type, index.all) {
-        index_first(arena, &index.by_full_name, type->name.full, first_definition(type));
-        index_first(arena, &index.by_simple_name, type->name.simple, type);
+    for (size_t i = index.all.count; i-- > 0;) {
+        const struct type *type = index.all.items[i];
+        *table_slot(arena, &index.by_full_name, type->name.full) = (void *)first_definition(type);
+        *table_slot(arena, &index.by_simple_name, type->name.simple) = (void *)type;
     }
     return index;
 }
@@ -256,10 +248,7 @@ static bool have_same_members(const struct type *one, const struct type *other)
     FOR_EACH (const struct field *field, left->fields)
         if (!record_field(other, field->name))
             return false;
-    FOR_EACH (const char *symbol, left->symbols)
-        if (!enum_symbol(other, symbol))
-            return false;
-    return true;
+    return has_all_symbols(other, one);
 }
 
 static void visit(struct builder *builder, const struct type *old_type,
@@ -405,19 +394,13 @@ bool type_continues(const struct correspondence *versions, const struct type *ol
 struct table corresponding_branches(struct correspondence *versions, const struct type *old_type,
                                     const struct type *new_type)
 {
-    struct arena *arena = versions->indexes.arena;
     struct table partners = pair_branches(&versions->indexes, old_type, new_type);
     for (size_t i = 0; i < branch_count(new_type); i++) {
         const struct type *branch = branch_at(new_type, i);
         const struct type_pair *pair = pair_of_new(versions, type_resolve(branch));
-        if (!pair || table_get_pair(&partners, branch, NULL))
-            continue;
-        const struct type *old =
-            branch_with_key(&versions->indexes, old_type, pair->old_type->name.full);
-        if (old && !table_get_pair(&partners, old, NULL)) {
-            *table_slot_pair(arena, &partners, old, NULL) = (void *)branch;
-            *table_slot_pair(arena, &partners, branch, NULL) = (void *)old;
-        }
+        if (pair)
+            pair_if_free(versions->indexes.arena, &partners, branch,
+                         branch_with_key(&versions->indexes, old_type, pair->old_type->name.full));
     }
     return partners;
 }
@@ -430,14 +413,13 @@ struct table additions_between(struct arena *arena, const struct type *old_root,
     FOR_EACH (const struct type *new_type, versions->new_types) {
         const struct type_pair *pair = pair_of_new(versions, new_type);
         const struct type *type = pair ? pair->new_type : new_type;
-        const struct definition *definition = type->definition;
         if (!pair)
             table_add_pair(arena, &additions, type, NULL);
-        for (size_t j = 0; j < definition->fields.count; j++)
-            if (!pair || (pair->fields.of_new[j].evidence < EVIDENCE_ALIAS &&
+        FOR_EACH (const struct field *field, type->definition->fields)
+            if (!pair || (pair->fields.of_new[field->position].evidence < EVIDENCE_ALIAS &&
                           !pair->old_type->definition->is_damaged))
-                table_add_pair(arena, &additions, definition->fields.items[j], NULL);
-        FOR_EACH (const char *symbol, definition->symbols)
+                table_add_pair(arena, &additions, field, NULL);
+        FOR_EACH (const char *symbol, type->definition->symbols)
             if (!pair || !enum_symbol(pair->old_type, symbol))
                 table_add_pair(arena, &additions, enum_symbol(type, symbol), NULL);
     }

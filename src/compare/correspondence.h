@@ -33,6 +33,9 @@ struct field_matches match_fields(struct arena *arena, const struct type *old_re
 /* The evidence for two fields that match. */
 enum evidence field_evidence(const struct field *old_field, const struct field *new_field);
 
+/* The doc of a field's or a type's JSON; NULL if it has none, or an empty one. */
+const char *written_doc(const struct node *json);
+
 /* ---- Two whole versions. Everything belongs to the arena, and borrows the schemas. */
 
 /* Both are resolved. */

@@ -61,36 +61,23 @@ static const char *decoder_field_name(const struct resolution *resolution,
 const struct field *decoder_target(const struct resolution *resolution, const struct type *reader,
                                    const struct field *written)
 {
-    const char *name = decoder_field_name(resolution, written);
-    const field_list *fields = &type_resolve(reader)->definition->fields;
-    bool is_in_place = written->position < fields->count &&
-                       text_equal(fields->items[written->position]->name, name);
-    return is_in_place ? fields->items[written->position] : record_field(reader, name);
-}
-
-/* For each of a reader's fields, the writer's field that fills it, or NULL. */
-static const struct field **decoder_sources(const struct resolution *resolution,
-                                            const struct type *reader, const struct type *writer)
-{
-    const struct field **sources =
-        NEW_ARRAY(resolution->arena, const struct field *, reader->definition->fields.count);
-    FOR_EACH (const struct field *written, writer->definition->fields) {
-        const struct field *target = decoder_target(resolution, reader, written);
-        if (target)
-            sources[target->position] = written;
-    }
-    return sources;
+    return field_near(reader, decoder_field_name(resolution, written), written->position);
 }
 
 static bool lacks_a_value(const struct resolution *resolution, const struct type *reader,
                           const struct type *writer)
 {
-    const field_list *fields = &reader->definition->fields;
-    const struct field **sources =
-        resolution->field_aliases.count > 0 ? decoder_sources(resolution, reader, writer) : NULL;
-    for (size_t i = 0; i < fields->count; i++)
-        if (!fields->items[i]->default_json &&
-            !(sources ? sources[i] : record_field(writer, fields->items[i]->name)))
+    bool *is_filled = NULL;
+    if (resolution->field_aliases.count > 0) {
+        is_filled = NEW_ARRAY(resolution->arena, bool, reader->definition->fields.count);
+        FOR_EACH (const struct field *written, writer->definition->fields) {
+            const struct field *target = decoder_target(resolution, reader, written);
+            if (target)
+                is_filled[target->position] = true;
+        }
+    }
+    FOR_EACH (const struct field *field, reader->definition->required)
+        if (is_filled ? !is_filled[field->position] : !record_field(writer, field->name))
             return true;
     return false;
 }
@@ -118,12 +105,9 @@ static bool expand_twin_definitions(struct solver *solver, struct goal *goal)
     const struct definition *reader = goal->reader->definition;
     const struct definition *writer = goal->writer->definition;
     if (!text_equal(goal->reader->name.simple, decoder_name(resolution, goal->writer).simple) ||
-        reader->size != writer->size || reader->symbols.count != writer->symbols.count ||
-        reader->fields.count != writer->fields.count)
+        reader->size != writer->size || reader->fields.count != writer->fields.count ||
+        !string_lists_equal(reader->symbols, writer->symbols))
         return false;
-    for (size_t i = 0; i < reader->symbols.count; i++)
-        if (!text_equal(reader->symbols.items[i], writer->symbols.items[i]))
-            return false;
     for (size_t i = 0; i < reader->fields.count; i++) {
         const struct field *written = writer->fields.items[i];
         if (!text_equal(reader->fields.items[i]->name, decoder_field_name(resolution, written)))
@@ -188,8 +172,7 @@ static const struct type *choose(struct resolution *resolution, const struct typ
 static bool seems_readable(struct resolution *resolution, const struct type *reader,
                            const struct type *writer, unsigned depth)
 {
-    if (*resolution->budget > 0)
-        --*resolution->budget;
+    budget_spend(resolution->budget, 1);
     if (!type_is(reader, TYPE_RECORD) || decoder_rejects(resolution, reader, writer))
         return false;
     FOR_EACH (const struct field *written, writer->definition->fields) {
@@ -243,11 +226,11 @@ static const struct type *choose(struct resolution *resolution, const struct typ
     const struct type *same = branch_with_key(resolution->indexes, reader, key);
     if (same && (type_is(same, writer->kind) || type_is_unknown(same) || type_is_unknown(writer)))
         return same;
-    if (writer->definition && writer->kind == TYPE_RECORD)
+    if (writer->kind == TYPE_RECORD)
         return choose_record(resolution, reader, writer, depth);
-    for (size_t i = 0; !writer->definition && i < reader->branches.count; i++)
-        if (is_promotion(reader->branches.items[i]->kind, writer->kind))
-            return reader->branches.items[i];
+    FOR_EACH (const struct type *branch, reader->branches)
+        if (is_promotion(branch->kind, writer->kind))
+            return branch;
     return NULL;
 }
 
@@ -299,18 +282,6 @@ const struct type *decoder_branch(struct resolution *resolution, const struct ty
 
 /* ---- The search for a value that the decoder cannot read. */
 
-/* The writer's type at the end of a trail, with the type that the decoder reads it as, or NULL. */
-struct probe {
-    const struct type *reader;
-    const struct trail *trail;
-};
-
-struct search {
-    struct resolution *resolution;
-    struct table seen;
-    VECTOR(struct probe) queue;
-};
-
 const struct trail *trail_extend(struct arena *arena, const struct trail *parent,
                                  const struct type *type, const struct field *field, size_t index)
 {
@@ -319,79 +290,25 @@ const struct trail *trail_extend(struct arena *arena, const struct trail *parent
     return trail;
 }
 
-/* The reader's type for a writer's type that is no union. */
-static const struct type *reader_for(struct resolution *resolution, const struct type *reader,
-                                     const struct type *writer)
+const struct trail *trail_to_branch(struct arena *arena, const struct trail *trail, size_t index)
 {
-    if (reader && reader->kind == TYPE_UNION && writer->kind != TYPE_UNION)
-        return decoder_branch(resolution, reader, writer, 0);
-    return reader;
+    const struct type *branch = branch_at(trail->type, index);
+    return branch == trail->type ? trail : trail_extend(arena, trail, branch, NULL, index);
 }
 
-/* An enum's trail is extended by one step, whose index is the symbol. */
-static const struct trail *failure_at(struct resolution *resolution, struct probe probe)
-{
-    const struct type *writer = type_resolve(probe.trail->type);
-    if (!probe.reader)
-        return probe.trail;
-    if (writer->kind == TYPE_UNION || type_is_unknown(probe.reader))
-        return NULL;
-    if (decoder_rejects(resolution, probe.reader, writer))
-        return probe.trail;
-    if (writer->kind != TYPE_ENUM || type_resolve(probe.reader)->definition->enum_default)
-        return NULL;
-    for (size_t i = 0; i < writer->definition->symbols.count; i++)
-        if (!enum_symbol(probe.reader, writer->definition->symbols.items[i]))
-            return trail_extend(resolution->arena, probe.trail, writer, NULL, i);
-    return NULL;
-}
+/* The writer's type at the end of a trail, with the type that the decoder reads it as, or NULL. */
+struct probe {
+    const struct type *reader;
+    const struct trail *trail;
+};
 
-static void enqueue(struct search *search, const struct type *reader, const struct trail *parent,
-                    const struct type *writer, const struct field *field, size_t index)
+/* Of a reader's union, it takes the branch for a writer's type that is no union. */
+static struct probe probe_at(struct resolution *resolution, const struct type *reader,
+                             const struct trail *trail)
 {
-    struct resolution *resolution = search->resolution;
-    reader = reader_for(resolution, reader, writer);
-    if (*resolution->budget == 0 ||
-        !table_add_pair(resolution->arena, &search->seen, type_resolve(writer),
-                        reader ? type_resolve(reader) : NULL))
-        return;
-    --*resolution->budget;
-    PUSH(resolution->arena, &search->queue,
-         (struct probe){reader, trail_extend(resolution->arena, parent, writer, field, index)});
-}
-
-static void enqueue_children(struct search *search, struct probe probe)
-{
-    const struct type *reader = type_resolve(probe.reader);
-    const struct type *writer = type_resolve(probe.trail->type);
-    if (type_is_unknown(reader))
-        return;
-    for (size_t i = 0; i < writer->branches.count; i++)
-        enqueue(search, decoder_branch(search->resolution, reader, writer, i), probe.trail,
-                writer->branches.items[i], NULL, i);
-    if (writer->items)
-        enqueue(search, reader->items, probe.trail, writer->items, NULL, 0);
-    for (size_t i = 0; writer->definition && i < writer->definition->fields.count; i++) {
-        const struct field *written = writer->definition->fields.items[i];
-        const struct field *target = decoder_target(search->resolution, reader, written);
-        if (target)
-            enqueue(search, target->type, probe.trail, written->type, written, 0);
-    }
-}
-
-const struct trail *decoder_find_failure(struct resolution *resolution, const struct type *reader,
-                                         const struct trail *start)
-{
-    struct search search = {.resolution = resolution};
-    PUSH(resolution->arena, &search.queue,
-         (struct probe){reader_for(resolution, reader, start->type), start});
-    FOR_EACH_AT (const struct probe *probe, search.queue) {
-        const struct trail *failure = failure_at(resolution, *probe);
-        if (failure)
-            return failure;
-        enqueue_children(&search, *probe);
-    }
-    return NULL;
+    if (reader && reader->kind == TYPE_UNION && trail->type->kind != TYPE_UNION)
+        reader = decoder_branch(resolution, reader, trail->type, 0);
+    return (struct probe){reader, trail};
 }
 
 /* Moves the probe one step down. False if the decoder skips what lies there. */
@@ -413,8 +330,65 @@ static bool step(struct resolution *resolution, struct probe *probe, const struc
     } else {
         reader = reader->items;
     }
-    *probe = (struct probe){reader_for(resolution, reader, next->type), next};
+    *probe = probe_at(resolution, reader, next);
     return true;
+}
+
+/* An enum's trail is extended by one step, whose index is the symbol. */
+static const struct trail *failure_at(struct resolution *resolution, struct probe probe)
+{
+    const struct type *writer = type_resolve(probe.trail->type);
+    if (!probe.reader)
+        return probe.trail;
+    if (writer->kind == TYPE_UNION || type_is_unknown(probe.reader))
+        return NULL;
+    if (decoder_rejects(resolution, probe.reader, writer))
+        return probe.trail;
+    if (writer->kind != TYPE_ENUM || type_resolve(probe.reader)->definition->enum_default)
+        return NULL;
+    for (size_t i = 0; i < writer->definition->symbols.count; i++)
+        if (!enum_symbol(probe.reader, writer->definition->symbols.items[i]))
+            return trail_extend(resolution->arena, probe.trail, writer, NULL, i);
+    return NULL;
+}
+
+struct search {
+    struct resolution *resolution;
+    struct table seen;
+    VECTOR(struct probe) queue;
+};
+
+static void enqueue(struct search *search, struct probe probe, struct trail next)
+{
+    struct resolution *resolution = search->resolution;
+    if (!step(resolution, &probe, &next) ||
+        !table_add_pair(resolution->arena, &search->seen, type_resolve(next.type),
+                        probe.reader ? type_resolve(probe.reader) : NULL) ||
+        !budget_spend(resolution->budget, 1))
+        return;
+    probe.trail = trail_extend(resolution->arena, next.parent, next.type, next.field, next.index);
+    PUSH(resolution->arena, &search->queue, probe);
+}
+
+const struct trail *decoder_find_failure(struct resolution *resolution, const struct type *reader,
+                                         const struct trail *start)
+{
+    struct search search = {.resolution = resolution};
+    PUSH(resolution->arena, &search.queue, probe_at(resolution, reader, start));
+    FOR_EACH (struct probe probe, search.queue) {
+        const struct trail *failure = failure_at(resolution, probe);
+        if (failure)
+            return failure;
+        const struct type *writer = type_resolve(probe.trail->type);
+        for (size_t i = 0; i < writer->branches.count; i++)
+            enqueue(&search, probe, (struct trail){probe.trail, branch_at(writer, i), NULL, i});
+        if (writer->items)
+            enqueue(&search, probe, (struct trail){probe.trail, writer->items, NULL, 0});
+        if (writer->definition)
+            FOR_EACH (const struct field *field, writer->definition->fields)
+                enqueue(&search, probe, (struct trail){probe.trail, field->type, field, 0});
+    }
+    return NULL;
 }
 
 const struct trail *decoder_follow(struct resolution *resolution, const struct trail *trail,
@@ -425,7 +399,7 @@ const struct trail *decoder_follow(struct resolution *resolution, const struct t
     for (; root->parent; root = root->parent)
         PUSH(resolution->arena, &steps, root);
 
-    struct probe probe = {reader_for(resolution, resolution->reader, root->type), root};
+    struct probe probe = probe_at(resolution, resolution->reader, root);
     while (probe.reader && steps.count > 0)
         if (!step(resolution, &probe, steps.items[--steps.count]))
             return NULL;

@@ -2,10 +2,6 @@
 
 #include "schema/describe.h"
 
-enum {
-    MOST_STEPS = 4000000
-};
-
 /* A reader's type, as written, facing the writer's at the end of the trail. */
 struct visit {
     const struct type *reader;
@@ -15,6 +11,7 @@ struct visit {
 struct walk {
     struct arena *arena;
     struct resolution resolution;
+    size_t budget;
     client_set resolvers; /* the listed clients that match types in a way of their own */
     VECTOR(struct visit) queue;
     struct table entered;
@@ -36,20 +33,7 @@ static void enqueue(struct walk *walk, const struct type *reader, const struct t
          (struct visit){reader, trail_extend(walk->arena, parent, writer, field, 0)});
 }
 
-static bool spend(struct walk *walk, size_t steps)
-{
-    size_t *budget = walk->resolution.budget;
-    *budget -= steps < *budget ? steps : *budget;
-    return *budget > 0;
-}
-
 /* ---- Two definitions. */
-
-static bool has_working_default(struct walk *walk, const struct field *field)
-{
-    return field->default_json &&
-           default_try(field, walk->resolution.budget) < FAILS_IN_FAST_READER;
-}
 
 static void read_record(struct walk *walk, struct visit visit)
 {
@@ -57,7 +41,7 @@ static void read_record(struct walk *walk, struct visit visit)
     const struct definition *writer = type_resolve(visit.trail->type)->definition;
     struct table *partners = &walk->decoding->partners;
     bool *is_filled = NEW_ARRAY(walk->arena, bool, reader->fields.count);
-    spend(walk, reader->fields.count + writer->fields.count);
+    budget_spend(&walk->budget, reader->fields.count + writer->fields.count);
     FOR_EACH (const struct field *written, writer->fields) {
         const struct field *field = decoder_target(&walk->resolution, visit.reader, written);
         if (!field)
@@ -71,31 +55,27 @@ static void read_record(struct walk *walk, struct visit visit)
         *table_slot_pair(walk->arena, partners, field, NULL) = (void *)written;
         enqueue(walk, field->type, visit.trail, written->type, written);
     }
-    for (size_t i = 0; i < reader->fields.count && !writer->is_damaged; i++) {
-        const struct field *field = reader->fields.items[i];
-        if (!is_filled[i])
-            add_mismatch(walk, visit,
-                         has_working_default(walk, field) ? MISMATCH_DEFAULT_FIELD : MISMATCH_FIELD)
-                ->field = field;
+    FOR_EACH (const struct field *field, reader->fields) {
+        if (is_filled[field->position] || writer->is_damaged)
+            continue;
+        bool has_default =
+            field->default_json && default_try(field, &walk->budget) < FAILS_IN_FAST_READER;
+        add_mismatch(walk, visit, has_default ? MISMATCH_DEFAULT_FIELD : MISMATCH_FIELD)->field =
+            field;
     }
 }
 
 static void read_enum(struct walk *walk, struct visit visit)
 {
     const struct definition *reader = type_resolve(visit.reader)->definition;
-    const string_list *symbols = &type_resolve(visit.trail->type)->definition->symbols;
-    struct mismatch *mismatch = NULL;
-    for (size_t i = 0; i < symbols->count && !reader->is_damaged; i++) {
-        if (enum_symbol(visit.reader, symbols->items[i]))
-            continue;
-        if (!mismatch) {
-            mismatch = add_mismatch(
-                walk, visit, reader->enum_default ? MISMATCH_DEFAULT_SYMBOL : MISMATCH_SYMBOLS);
-            mismatch->example =
-                trail_extend(walk->arena, visit.trail, type_resolve(visit.trail->type), NULL, i);
-        }
-        PUSH(walk->arena, &mismatch->symbols, symbols->items[i]);
-    }
+    string_list symbols =
+        unknown_symbols(walk->arena, visit.reader, type_resolve(visit.trail->type));
+    if (symbols.count == 0 || reader->is_damaged)
+        return;
+    struct mismatch *mismatch = add_mismatch(
+        walk, visit, reader->enum_default ? MISMATCH_DEFAULT_SYMBOL : MISMATCH_SYMBOLS);
+    mismatch->symbols = symbols;
+    mismatch->example = decoder_find_failure(&walk->resolution, visit.reader, visit.trail);
 }
 
 /* Java's decoder ignores a record's name. reading_hazards stops where its checker does not. */
@@ -106,7 +86,7 @@ static void check_record_name(struct walk *walk, struct visit visit)
     client_set hurt = 0;
     for (enum client_id id = 0; walk->resolvers && id < CLIENT_COUNT; id++)
         if (client_is_in(walk->resolvers, id) && !checker_names_match(reader, writer) &&
-            !client_at(id)->resolver->names_match(reader, writer))
+            !client_at(id)->names_match(reader, writer))
             hurt |= 1U << id;
     if (!hurt)
         return;
@@ -141,12 +121,12 @@ static void read_value(struct walk *walk, struct visit visit)
     }
 }
 
-static size_t count_branches(const struct type *type, enum type_kind kind)
+static bool has_several_records(const struct type *type)
 {
     size_t count = 0;
-    for (size_t i = 0; i < branch_count(type); i++)
-        count += type_resolve(branch_at(type, i))->kind == kind;
-    return count;
+    FOR_EACH (const struct type *branch, type->branches)
+        count += type_is(branch, TYPE_RECORD);
+    return count > 1;
 }
 
 /* Where there are several records, a name says what kind of event a value is. */
@@ -162,16 +142,12 @@ static bool is_mistaken(struct walk *walk, const struct type *reader, struct vis
 static void read_union(struct walk *walk, struct visit visit)
 {
     const struct type *writer = visit.trail->type;
-    bool has_choice =
-        count_branches(visit.reader, TYPE_RECORD) > 1 || count_branches(writer, TYPE_RECORD) > 1;
-    bool may_read_more = count_branches(visit.reader, TYPE_REFERENCE) > 0 ||
-                         count_branches(visit.reader, TYPE_INVALID) > 0;
-    for (size_t i = 0; i < branch_count(writer) && spend(walk, 1); i++) {
+    bool has_choice = has_several_records(visit.reader) || has_several_records(writer);
+    bool may_read_more = has_unknown_branch(visit.reader);
+    for (size_t i = 0; i < branch_count(writer) && budget_spend(&walk->budget, 1); i++) {
         const struct type *written = branch_at(writer, i);
         struct visit branch = {decoder_branch(&walk->resolution, visit.reader, writer, i),
-                               written == writer
-                                   ? visit.trail
-                                   : trail_extend(walk->arena, visit.trail, written, NULL, i)};
+                               trail_to_branch(walk->arena, visit.trail, i)};
         if (!branch.reader) {
             if (!type_is_unknown(written) && (!may_read_more || written->kind == TYPE_NULL))
                 add_mismatch(walk, (struct visit){visit.reader, branch.trail}, MISMATCH_TYPE);
@@ -209,32 +185,31 @@ static bool add_client_failures(struct walk *walk, const struct schema *reader,
 bool decode(struct arena *arena, const struct schema *reader, const struct schema *writer,
             client_set clients, struct decoding *decoding, struct error *error)
 {
-    size_t budget = MOST_STEPS;
+
     struct branch_indexes indexes = {.arena = arena};
     struct walk walk = {.arena = arena,
                         .resolution = {.arena = arena,
                                        .reader = reader->root,
                                        .writer = writer->root,
                                        .indexes = &indexes,
-                                       .budget = &budget},
+                                       .budget = &walk.budget},
+                        .budget = COMPARISON_STEPS,
                         .decoding = decoding};
     *decoding = (struct decoding){0};
     for (enum client_id id = 0; id < CLIENT_COUNT; id++)
-        if (client_is_in(clients, id) && client_at(id)->resolver)
+        if (client_is_in(clients, id) && client_at(id)->names_match)
             walk.resolvers |= 1U << id;
     decoder_start(&walk.resolution);
     enqueue(&walk, reader->root, NULL, writer->root, NULL);
-    for (size_t i = 0; i < walk.queue.count && spend(&walk, 1); i++) {
+    for (size_t i = 0; i < walk.queue.count && budget_spend(&walk.budget, 1); i++) {
         struct visit visit = walk.queue.items[i];
         if (visit.reader->kind == TYPE_UNION || visit.trail->type->kind == TYPE_UNION)
             read_union(&walk, visit);
         else
             read_value(&walk, visit);
     }
-    if (budget == 0)
-        return FAIL(error, "%s: comparing it with %s passes the limit of 4,000,000 pairs of types",
-                    reader->source->name, writer->source->name);
-    return !walk.resolvers || add_client_failures(&walk, reader, writer, error);
+    return is_within_steps(walk.budget, reader, writer, error) &&
+           (!walk.resolvers || add_client_failures(&walk, reader, writer, error));
 }
 
 const char *mismatch_path(struct arena *arena, const struct mismatch *mismatch)

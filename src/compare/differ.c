@@ -8,94 +8,92 @@ struct differ {
     struct arena *arena;
     struct correspondence *versions;
     difference_list differences;
-};
 
-/* Where a difference is, in the new version: at a field, or else at a type. */
-struct site {
-    const struct field *field;
+    /* Where it is in the new version: at a type, or at a record's field of that name. */
     const struct type *type;
+    const char *field;
+    bool is_retyped; /* the types that are written there part somewhere */
 };
 
 /* ---- Adding to the list. Text is built only here, so equal schemas cost none. */
 
-/* Fills in where the difference is, and adds it. */
-static void add_difference(struct differ *differ, struct site site, struct difference difference)
+static void move_to(struct differ *differ, const struct type *type, const char *field)
 {
-    struct arena *arena = differ->arena;
-    const struct field *field = site.field;
-    const struct type *type = field ? field->record : site.type;
-    const char *owner = type->definition ? text_clip(arena, type->name.simple) : "";
-    difference.file = type->schema->source->name;
-    difference.path = field_path(arena, field ? field : type->parent);
-    difference.label = field ? field_label(arena, field) : owner;
-    difference.name = field ? arena_printf(arena, "%s.%s", owner, field->name) : owner;
-    PUSH(arena, &differ->differences, difference);
+    differ->type = type;
+    differ->field = field;
+    differ->is_retyped = false;
 }
 
-/* Adds a difference unless the texts are equal. NULL means absent. */
-static void compare_values(struct differ *differ, struct site site, const char *what,
-                           const char *before, const char *after)
+/* NULL means absent. */
+static struct difference *add(struct differ *differ, const char *what, const char *aspect,
+                              const char *before, const char *after)
+{
+    struct arena *arena = differ->arena;
+    const struct type *type = differ->type;
+    const char *field = differ->field;
+    const char *owner = type->definition ? text_clip(arena, type->name.simple) : "";
+    enum difference_kind kind = before ? DIFFERENCE_REMOVED : DIFFERENCE_ADDED;
+    PUSH(arena, &differ->differences,
+         (struct difference){before && after ? DIFFERENCE_CHANGED : kind, what, aspect, before,
+                             after, .file = type->schema->source->name,
+                             .path = field ? member_path(arena, type, field)
+                                           : field_path(arena, type->parent),
+                             .label = field ? member_label(arena, type, field) : owner,
+                             .name = field ? arena_printf(arena, "%s.%s", owner, field) : owner});
+    return &differ->differences.items[differ->differences.count - 1];
+}
+
+static void compare_values(struct differ *differ, const char *what, const char *before,
+                           const char *after)
 {
     if (text_equal(before, after))
         return;
-    struct arena *arena = differ->arena;
-    struct difference difference = {.what = what, .before = before, .after = after};
-    difference.kind = !before ? DIFFERENCE_ADDED : !after ? DIFFERENCE_REMOVED : DIFFERENCE_CHANGED;
-    difference.aspect = arena_printf(arena, "%s %s", text_replace(arena, what, "-", " "),
-                                     !before  ? "to"
-                                     : !after ? "from"
-                                              : "of");
-    add_difference(differ, site, difference);
+    const char *words = text_replace(differ->arena, what, "-", " ");
+    const char *link = !before ? "to" : !after ? "from" : "of";
+    add(differ, what, arena_printf(differ->arena, "%s %s", words, link), before, after);
 }
 
-static const char *joined(struct arena *arena, const string_list *names)
+static const char *joined(struct arena *arena, string_list names)
 {
     struct buffer text = {.arena = arena};
-    for (size_t i = 0; i < names->count; i++)
-        buffer_printf(&text, "%s%s", i > 0 ? ", " : "", names->items[i]);
+    for (size_t i = 0; i < names.count; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? ", " : "", names.items[i]);
     return buffer_text(&text);
 }
 
 /* Adds a difference if two lists of the same names are in different orders. */
-static void compare_orders(struct differ *differ, struct site site, const char *what,
-                           const string_list *before, const string_list *after)
+static void compare_orders(struct differ *differ, const char *what, string_list before,
+                           string_list after)
 {
-    if (!string_lists_equal(*before, *after))
-        compare_values(differ, site, what, joined(differ->arena, before),
-                       joined(differ->arena, after));
+    if (!string_lists_equal(before, after))
+        compare_values(differ, what, joined(differ->arena, before), joined(differ->arena, after));
 }
 
 /* Reports each of `members` that `others` lacks, and returns the rest. */
-static string_list report_unmatched(struct differ *differ, struct site site,
-                                    enum difference_kind kind, const char *what,
-                                    const string_list *members, const string_list *others)
+static string_list report_unmatched(struct differ *differ, const char *what, bool are_new,
+                                    string_list members, string_list others)
 {
-    struct table known = table_for(differ->arena, others->count);
-    FOR_EACH (const char *other, *others)
-        table_add(differ->arena, &known, other);
+    struct table known = table_of(differ->arena, &others);
     string_list kept = {0};
-    FOR_EACH (const char *member, *members) {
+    FOR_EACH (const char *member, members)
         if (table_get(&known, member))
             PUSH(differ->arena, &kept, member);
-        else if (kind == DIFFERENCE_ADDED)
-            compare_values(differ, site, what, NULL, member);
         else
-            compare_values(differ, site, what, member, NULL);
-    }
+            compare_values(differ, what, are_new ? NULL : member, are_new ? member : NULL);
     return kept;
 }
 
 /* Adds a difference for each member that only one list has, and one if the others are reordered.
  * Without `order`, the word for that difference, the order means nothing. */
-static void compare_members(struct differ *differ, struct site site, const char *what,
-                            const char *order, const string_list *before, const string_list *after)
+static void compare_members(struct differ *differ, const char *what, const char *order,
+                            string_list before, string_list after)
 {
-    if (string_lists_equal(*before, *after))
+    if (string_lists_equal(before, after))
         return;
-    string_list new_order = report_unmatched(differ, site, DIFFERENCE_ADDED, what, after, before);
-    string_list old_order = report_unmatched(differ, site, DIFFERENCE_REMOVED, what, before, after);
+    string_list new_order = report_unmatched(differ, what, true, after, before);
+    string_list old_order = report_unmatched(differ, what, false, before, after);
     if (order)
-        compare_orders(differ, site, order, &old_order, &new_order);
+        compare_orders(differ, order, old_order, new_order);
 }
 
 /* ---- What is written beside a name and a type. */
@@ -118,129 +116,88 @@ static bool same_words(const char *one, const char *other)
     }
 }
 
-static void compare_docs(struct differ *differ, struct site site, const struct node *before,
-                         const struct node *after)
+static void compare_docs(struct differ *differ, const struct node *before, const struct node *after)
 {
-    const char *old_doc = node_get_string(before, "doc");
-    const char *new_doc = node_get_string(after, "doc");
+    const char *old_doc = written_doc(before);
+    const char *new_doc = written_doc(after);
     if (!text_equal(old_doc, new_doc) &&
         !same_words(old_doc ? old_doc : "", new_doc ? new_doc : ""))
-        compare_values(differ, site, "doc", old_doc && *old_doc ? old_doc : NULL,
-                       new_doc && *new_doc ? new_doc : NULL);
-}
-
-static const char *as_json(struct arena *arena, const struct node *value)
-{
-    struct buffer text = {.arena = arena};
-    if (value)
-        node_write(&text, value);
-    return value ? buffer_text(&text) : NULL;
-}
-
-static bool same_json(const struct node *one, const struct node *other)
-{
-    return one && other ? node_digest(one) == node_digest(other) : one == other;
-}
-
-static void compare_defaults(struct differ *differ, struct site site, const struct node *before,
-                             const struct node *after)
-{
-    if (!same_json(before, after))
-        compare_values(differ, site, "default", as_json(differ->arena, before),
-                       as_json(differ->arena, after));
+        compare_values(differ, "doc", old_doc, new_doc);
 }
 
 /* An attribute's value is given with its key, so that `old` and `new` say which one it is. */
-static void compare_attribute(struct differ *differ, struct site site, const struct node *before,
-                              const struct node *after)
+static const char *as_json(struct arena *arena, const char *key, const struct node *value)
 {
-    struct arena *arena = differ->arena;
-    if (same_json(before, after))
-        return;
-    const char *key = as_json(arena, (before ? before : after)->key);
-    compare_values(differ, site, "attribute",
-                   before ? arena_printf(arena, "%s: %s", key, as_json(arena, before)) : NULL,
-                   after ? arena_printf(arena, "%s: %s", key, as_json(arena, after)) : NULL);
+    if (!value)
+        return NULL;
+    struct buffer text = {.arena = arena};
+    if (key)
+        buffer_printf(&text, "%s: ", key);
+    node_write(&text, value);
+    return buffer_text(&text);
 }
 
-static node_list members_other_than(struct arena *arena, const struct node *object,
-                                    const char *const *keys, const char *const *more_keys)
+/* Either value may be NULL. Without a key, they are defaults. */
+static void compare_json(struct differ *differ, const char *key, const struct node *before,
+                         const struct node *after)
 {
-    node_list members = {0};
-    if (node_is(object, NODE_OBJECT))
-        FOR_EACH_MEMBER (member, object)
-            if (!node_has_key_among(member, keys) && !node_has_key_among(member, more_keys))
-                PUSH(arena, &members, member);
-    return members;
+    if (!before || !after || node_digest(before) != node_digest(after))
+        compare_values(differ, key ? "attribute" : "default", as_json(differ->arena, key, before),
+                       as_json(differ->arena, key, after));
 }
 
-/* The attributes that are the author's own. Both lists of other keys end with NULL. */
-static void compare_custom(struct differ *differ, struct site site, const struct node *before,
-                           const struct node *after, const char *const *keys,
-                           const char *const *more_keys)
+/* The attributes of an object that are the author's own. Keys are JSON, since one may hold a NUL.
+ */
+struct attributes {
+    string_list keys;
+    struct table values;
+};
+
+/* `more_known` may be NULL. */
+static struct attributes own_attributes(struct arena *arena, const struct node *object,
+                                        const char *const *known, const char *const *more_known)
 {
-    node_list olds = members_other_than(differ->arena, before, keys, more_keys);
-    node_list news = members_other_than(differ->arena, after, keys, more_keys);
-    struct table unmatched = {0};
-    FOR_EACH (const struct node *old, olds)
-        *table_slot(differ->arena, &unmatched, as_json(differ->arena, old->key)) = (void *)old;
-    FOR_EACH (const struct node *node, news) {
-        void **old = table_slot(differ->arena, &unmatched, as_json(differ->arena, node->key));
-        compare_attribute(differ, site, *old, node);
-        *old = NULL;
+    struct attributes own = {0};
+    if (!node_is(object, NODE_OBJECT))
+        return own;
+    FOR_EACH_MEMBER (member, object) {
+        if (node_has_key_among(member, known) ||
+            (more_known && node_has_key_among(member, more_known)))
+            continue;
+        const char *key = as_json(arena, NULL, member->key);
+        PUSH(arena, &own.keys, key);
+        *table_slot(arena, &own.values, key) = (void *)member;
     }
-    FOR_EACH (const struct node *old, olds)
-        if (table_get(&unmatched, as_json(differ->arena, old->key)))
-            compare_attribute(differ, site, old, NULL);
+    return own;
+}
+
+static void compare_attributes(struct differ *differ, struct attributes before,
+                               struct attributes after)
+{
+    FOR_EACH (const char *key, after.keys)
+        compare_json(differ, key, table_get(&before.values, key), table_get(&after.values, key));
+    FOR_EACH (const char *key, before.keys)
+        if (!table_get(&after.values, key))
+            compare_json(differ, key, table_get(&before.values, key), NULL);
 }
 
 /* A renamed field's aliases without the other version's name, which the rename already tells. */
 static string_list other_aliases(struct arena *arena, const struct field *field,
                                  const struct field *counterpart)
 {
-    if (text_equal(field->name, counterpart->name))
-        return field->aliases;
     string_list aliases = {0};
     FOR_EACH (const char *alias, field->aliases)
-        if (!text_equal(alias, counterpart->name))
+        if (!text_equal(alias, counterpart->name) || text_equal(alias, field->name))
             PUSH(arena, &aliases, alias);
     return aliases;
 }
 
-/* All but the name and the type: the doc, the default, and whatever else the author wrote. */
-static void compare_field_attributes(struct differ *differ, const struct field *before,
-                                     const struct field *after)
-{
-    static const char *const keys[] = {"name", "type", "doc", "default", "aliases", "order", NULL};
-    static const char *const no_keys[] = {NULL};
-    struct site site = {.field = after};
-    compare_defaults(differ, site, before->default_json, after->default_json);
-    compare_docs(differ, site, before->json, after->json);
-    string_list old_aliases = other_aliases(differ->arena, before, after);
-    string_list new_aliases = other_aliases(differ->arena, after, before);
-    compare_members(differ, site, "alias", NULL, &old_aliases, &new_aliases);
-    if (!text_equal_caseless(field_sort_order(before), field_sort_order(after)))
-        compare_values(differ, site, "sort-order", field_sort_order(before),
-                       field_sort_order(after));
-    compare_custom(differ, site, before->json, after->json, keys, no_keys);
-}
-
-static string_list alias_names(struct arena *arena, const struct type *type)
+static string_list type_aliases(struct arena *arena, const struct type *type)
 {
     string_list names = {0};
-    FOR_EACH_AT (const struct name *alias, type->definition->aliases)
-        PUSH(arena, &names, alias->full);
+    FOR_EACH (struct name alias, type->definition->aliases)
+        PUSH(arena, &names, alias.full);
     return names;
-}
-
-static void compare_logical_types(struct differ *differ, struct site site, struct logical before,
-                                  struct logical after)
-{
-    if (before.type != after.type || before.precision != after.precision ||
-        before.scale != after.scale)
-        compare_values(differ, site, "logical-type",
-                       before.type ? logical_describe(differ->arena, before) : NULL,
-                       after.type ? logical_describe(differ->arena, after) : NULL);
 }
 
 static bool is_decimal(const struct type *type)
@@ -254,39 +211,33 @@ static const char *const *interpreted_keys(const struct type *before, const stru
     static const char *const of_enum[] = {"default", NULL};
     static const char *const of_decimal[] = {"logicalType", "precision", "scale", NULL};
     static const char *const of_logical[] = {"logicalType", NULL};
-    static const char *const none[] = {NULL};
     if (after->kind == TYPE_ENUM)
         return of_enum;
     if (is_decimal(before) || is_decimal(after))
         return of_decimal;
-    return before->logical.type || after->logical.type ? of_logical : none;
+    return before->logical.type || after->logical.type ? of_logical : NULL;
 }
 
-static void compare_type_attributes(struct differ *differ, struct site site,
-                                    const struct type *before, const struct type *after)
+static void compare_type_attributes(struct differ *differ, const struct type *before,
+                                    const struct type *after)
 {
-    compare_logical_types(differ, site, before->logical, after->logical);
-    compare_docs(differ, site, before->json, after->json);
+    struct arena *arena = differ->arena;
+    compare_values(differ, "logical-type",
+                   before->logical.type ? logical_describe(arena, before->logical) : NULL,
+                   after->logical.type ? logical_describe(arena, after->logical) : NULL);
+    compare_docs(differ, before->json, after->json);
     if (after->definition) {
-        string_list old_aliases = alias_names(differ->arena, before);
-        string_list new_aliases = alias_names(differ->arena, after);
-        compare_members(differ, site, "alias", NULL, &old_aliases, &new_aliases);
-        compare_defaults(differ, site, before->definition->enum_default,
-                         after->definition->enum_default);
+        compare_members(differ, "alias", NULL, type_aliases(arena, before),
+                        type_aliases(arena, after));
+        compare_json(differ, NULL, before->definition->enum_default,
+                     after->definition->enum_default);
     }
-    compare_custom(differ, site, before->json, after->json, reserved_type_keys,
-                   interpreted_keys(before, after));
+    const char *const *keys = interpreted_keys(before, after);
+    compare_attributes(differ, own_attributes(arena, before->json, reserved_type_keys, keys),
+                       own_attributes(arena, after->json, reserved_type_keys, keys));
 }
 
 /* ---- Types and fields. */
-
-static struct difference difference_in(const char *what, const char *aspect,
-                                       enum difference_kind kind, const char *before,
-                                       const char *after)
-{
-    return (struct difference){
-        .kind = kind, .what = what, .aspect = aspect, .before = before, .after = after};
-}
 
 /* Whether one type continues the other, so that their parts are worth comparing. */
 static bool continues(const struct differ *differ, const struct type *before,
@@ -310,16 +261,15 @@ static const char *describe_use(struct arena *arena, const struct type *type)
                : words;
 }
 
-static void compare_uses(struct differ *differ, struct site site, const struct type *before,
-                         const struct type *after, bool *is_retyped);
+static void compare_uses(struct differ *differ, const struct type *before,
+                         const struct type *after);
 
 /* Compares the branches that both have. Only between two unions are the others listed: where a
  * type became a union, or the reverse, its change of type says it all. */
-static void compare_branches(struct differ *differ, struct site site, const struct type *before,
-                             const struct type *after, bool *is_retyped)
+static void compare_branches(struct differ *differ, const struct type *before,
+                             const struct type *after)
 {
     struct arena *arena = differ->arena;
-    bool lists_branches = before->kind == after->kind;
     struct table partners = corresponding_branches(differ->versions, before, after);
     string_list old_order = {0};
     string_list new_order = {0};
@@ -327,64 +277,54 @@ static void compare_branches(struct differ *differ, struct site site, const stru
         const struct type *branch = branch_at(after, i);
         const struct type *old = table_get_pair(&partners, branch, NULL);
         if (old) {
-            compare_uses(differ, site, old, branch, is_retyped);
+            compare_uses(differ, old, branch);
             PUSH(arena, &new_order, type_key(branch));
-        } else if (lists_branches) {
-            compare_values(differ, site, "branch", NULL, type_describe(arena, branch));
+        } else if (before->kind == after->kind) {
+            compare_values(differ, "branch", NULL, type_describe(arena, branch));
         }
     }
-    for (size_t i = 0; lists_branches && i < branch_count(before); i++) {
-        const struct type *new = table_get_pair(&partners, branch_at(before, i), NULL);
+    if (before->kind != after->kind) {
+        differ->is_retyped = true;
+        return;
+    }
+    FOR_EACH (const struct type *branch, before->branches) {
+        const struct type *new = table_get_pair(&partners, branch, NULL);
         if (new)
             PUSH(arena, &old_order, type_key(new));
         else
-            compare_values(differ, site, "branch", type_describe(arena, branch_at(before, i)),
-                           NULL);
+            compare_values(differ, "branch", type_describe(arena, branch), NULL);
     }
-    if (lists_branches)
-        compare_orders(differ, site, "branch-order", &old_order, &new_order);
-    else
-        *is_retyped = true;
+    compare_orders(differ, "branch-order", old_order, new_order);
 }
 
-/* Compares two types as they are written at one site. Named types have their own turn. */
-static void compare_uses(struct differ *differ, struct site site, const struct type *before,
-                         const struct type *after, bool *is_retyped)
+/* Compares two types as they are written. Named types have their own turn. */
+static void compare_uses(struct differ *differ, const struct type *before, const struct type *after)
 {
     if (before->kind == TYPE_UNION || after->kind == TYPE_UNION) {
-        compare_branches(differ, site, before, after, is_retyped);
+        compare_branches(differ, before, after);
     } else if (!continues(differ, before, after)) {
-        *is_retyped = true;
+        differ->is_retyped = true;
     } else if (!type_is_named(after) && !type_is_unknown(after) && !type_is_unknown(before)) {
-        compare_type_attributes(differ, site, before, after);
+        compare_type_attributes(differ, before, after);
         if (after->items)
-            compare_uses(differ, site, before->items, after->items, is_retyped);
+            compare_uses(differ, before->items, after->items);
     }
 }
 
-/* A change of type is told once for the whole site, however deep in it the types part. */
-static void compare_types(struct differ *differ, struct site site, const struct type *before,
+/* A change of type is told once for the whole field or root, however deep in it the types part. */
+static void compare_types(struct differ *differ, const struct type *before,
                           const struct type *after)
 {
     struct arena *arena = differ->arena;
-    bool is_retyped = false;
-    compare_uses(differ, site, before, after, &is_retyped);
-    if (!is_retyped)
+    compare_uses(differ, before, after);
+    if (!differ->is_retyped)
         return;
     const char *old_words = describe_use(arena, before);
     const char *new_words = describe_use(arena, after);
-    if (text_equal(old_words, new_words)) {
-        old_words = type_sketch(arena, before);
-        new_words = type_sketch(arena, after);
-    }
-    add_difference(differ, site,
-                   difference_in("type", "type of", DIFFERENCE_CHANGED, old_words, new_words));
-}
-
-/* A field that only resembles an old one is listed as added, and that one as removed. */
-static const struct field *continued(struct field_match match)
-{
-    return match.evidence >= EVIDENCE_STRONG ? match.other : NULL;
+    if (text_equal(old_words, new_words))
+        add(differ, "type", "type of", type_sketch(arena, before), type_sketch(arena, after));
+    else
+        add(differ, "type", "type of", old_words, new_words);
 }
 
 static const char *field_summary(struct arena *arena, const struct field *field)
@@ -395,106 +335,103 @@ static const char *field_summary(struct arena *arena, const struct field *field)
     return arena_printf(arena, "%s, default %s", type, node_preview(arena, field->default_json));
 }
 
-static void compare_field(struct differ *differ, const struct field *before,
+static void compare_field(struct differ *differ, struct field_match match,
                           const struct field *after)
 {
-    struct site site = {.field = after};
-    enum evidence evidence = field_evidence(before, after);
-    if (evidence != EVIDENCE_NAME) {
-        struct difference rename =
-            difference_in("field", "field", DIFFERENCE_RENAMED, before->name, after->name);
-        rename.lacks_alias = evidence != EVIDENCE_ALIAS;
-        add_difference(differ, site, rename);
+    static const char *const keys[] = {"name", "type", "doc", "default", "aliases", "order", NULL};
+    struct arena *arena = differ->arena;
+    const struct field *before = match.other;
+    if (match.evidence != EVIDENCE_NAME) {
+        struct difference *rename = add(differ, "field", "field", before->name, after->name);
+        rename->kind = DIFFERENCE_RENAMED;
+        rename->lacks_alias = match.evidence != EVIDENCE_ALIAS;
     }
-    compare_types(differ, site, before->type, after->type);
-    compare_field_attributes(differ, before, after);
+    compare_types(differ, before->type, after->type);
+    compare_json(differ, NULL, before->default_json, after->default_json);
+    compare_docs(differ, before->json, after->json);
+    compare_members(differ, "alias", NULL, other_aliases(arena, before, after),
+                    other_aliases(arena, after, before));
+    if (!text_equal_caseless(field_sort_order(before), field_sort_order(after)))
+        compare_values(differ, "sort-order", field_sort_order(before), field_sort_order(after));
+    compare_attributes(differ, own_attributes(arena, before->json, keys, NULL),
+                       own_attributes(arena, after->json, keys, NULL));
 }
 
+/* A field that only resembles an old one is listed as added, and that one as removed, where it
+ * would stand in the new version. */
 static void compare_fields(struct differ *differ, const struct type_pair *pair)
 {
     struct arena *arena = differ->arena;
-    const struct type *before = pair->old_type;
-    const struct type *after = pair->new_type;
     string_list old_order = {0};
     string_list new_order = {0};
-    for (size_t i = 0; i < after->definition->fields.count; i++) {
-        const struct field *field = after->definition->fields.items[i];
-        const struct field *old = continued(pair->fields.of_new[i]);
-        if (old) {
-            compare_field(differ, old, field);
+    FOR_EACH (const struct field *field, pair->new_type->definition->fields) {
+        struct field_match match = pair->fields.of_new[field->position];
+        move_to(differ, pair->new_type, field->name);
+        if (match.evidence >= EVIDENCE_STRONG) {
+            compare_field(differ, match, field);
             PUSH(arena, &new_order, field->name);
         } else {
-            add_difference(differ, (struct site){.field = field},
-                           difference_in("field", "field", DIFFERENCE_ADDED, NULL,
-                                         field_summary(arena, field)));
+            add(differ, "field", "field", NULL, field_summary(arena, field));
         }
     }
-    for (size_t i = 0; i < before->definition->fields.count; i++) {
-        const struct field *old = before->definition->fields.items[i];
-        const struct field *field = continued(pair->fields.of_old[i]);
-        /* A removed field is reported where it would stand in the new version. */
-        const struct field absent = {.name = old->name, .record = after};
-        if (field)
-            PUSH(arena, &old_order, field->name);
+    FOR_EACH (const struct field *field, pair->old_type->definition->fields) {
+        struct field_match match = pair->fields.of_old[field->position];
+        move_to(differ, pair->new_type, field->name);
+        if (match.evidence >= EVIDENCE_STRONG)
+            PUSH(arena, &old_order, match.other->name);
         else
-            add_difference(differ, (struct site){.field = &absent},
-                           difference_in("field", "field", DIFFERENCE_REMOVED,
-                                         field_summary(arena, old), NULL));
+            add(differ, "field", "field", field_summary(arena, field), NULL);
     }
-    compare_orders(differ, (struct site){.type = after}, "field-order", &old_order, &new_order);
+    move_to(differ, pair->new_type, NULL);
+    compare_orders(differ, "field-order", old_order, new_order);
 }
 
 static void compare_definitions(struct differ *differ, const struct type_pair *pair)
 {
     const struct type *before = pair->old_type;
     const struct type *after = pair->new_type;
-    struct site site = {.type = after};
+    move_to(differ, after, NULL);
     if (!text_equal(before->name.simple, after->name.simple))
-        add_difference(differ, site,
-                       difference_in("type", kind_name(after->kind), DIFFERENCE_RENAMED,
-                                     before->name.simple, after->name.simple));
+        add(differ, "type", kind_name(after->kind), before->name.simple, after->name.simple)->kind =
+            DIFFERENCE_RENAMED;
     if (!pair->moves_with_parent)
-        compare_values(differ, site, "namespace", *before->name.space ? before->name.space : NULL,
+        compare_values(differ, "namespace", *before->name.space ? before->name.space : NULL,
                        *after->name.space ? after->name.space : NULL);
     /* An "error" is a record to all but the code generator. */
-    compare_values(differ, site, "type", node_get_string(before->json, "type"),
+    compare_values(differ, "type", node_get_string(before->json, "type"),
                    node_get_string(after->json, "type"));
-    compare_type_attributes(differ, site, before, after);
+    compare_type_attributes(differ, before, after);
     /* What seems absent from a damaged definition may only be unreadable. */
     if (before->definition->is_damaged || after->definition->is_damaged)
         return;
-    if (after->kind == TYPE_RECORD)
-        compare_fields(differ, pair);
-    else if (after->kind == TYPE_ENUM)
-        compare_members(differ, site, "symbol", "symbol-order", &before->definition->symbols,
-                        &after->definition->symbols);
-    else if (before->definition->size != after->definition->size)
-        compare_values(differ, site, "size",
+    compare_fields(differ, pair);
+    compare_members(differ, "symbol", "symbol-order", before->definition->symbols,
+                    after->definition->symbols);
+    if (before->definition->size != after->definition->size)
+        compare_values(differ, "size",
                        arena_printf(differ->arena, "%d", (int)before->definition->size),
                        arena_printf(differ->arena, "%d", (int)after->definition->size));
 }
 
 /* A set's types stand on their own, so one that comes or goes is a difference in itself. */
-static void compare_set_members(struct differ *differ, const struct schema *before,
-                                const struct schema *after, const type_list *gone)
+static void compare_sets(struct differ *differ, const struct schema *before,
+                         const struct schema *after)
 {
-    struct arena *arena = differ->arena;
-    struct table known = visible_types(arena, before);
-    for (size_t i = 0; after->is_type_set && i < after->named.count; i++) {
-        const struct type *type = after->named.items[i];
-        if (!pair_of_new(differ->versions, type) && !table_get(&known, type->name.full))
-            add_difference(differ, (struct site){.type = type},
-                           difference_in("type", kind_name(type->kind), DIFFERENCE_ADDED, NULL,
-                                         type->name.full));
+    struct table known = visible_types(differ->arena, before);
+    FOR_EACH (const struct type *type, after->named) {
+        move_to(differ, type, NULL);
+        if (after->is_type_set && !pair_of_new(differ->versions, type) &&
+            !table_get(&known, type->name.full))
+            add(differ, "type", kind_name(type->kind), NULL, type->name.full);
     }
-    FOR_EACH (const struct type *type, *gone) {
-        /* It is reported in the new version's file. */
-        const struct type absent = {
-            .name = type->name, .definition = type->definition, .schema = after};
-        if (!pair_of_old(differ->versions, type))
-            add_difference(differ, (struct site){.type = &absent},
-                           difference_in("type", kind_name(type->kind), DIFFERENCE_REMOVED,
-                                         type->name.full, NULL));
+    FOR_EACH (const struct type *type, differ->versions->roots.gone) {
+        if (pair_of_old(differ->versions, type))
+            continue;
+        move_to(differ, type, NULL);
+        struct difference *removal =
+            add(differ, "type", kind_name(type->kind), type->name.full, NULL);
+        removal->file = after->source->name;
+        removal->path = "";
     }
 }
 
@@ -503,12 +440,13 @@ difference_list differences_between(struct arena *arena, const struct type *befo
 {
     struct differ differ = {.arena = arena, .versions = correspondence_of(arena, before, after)};
     const struct root_pairs *roots = &differ.versions->roots;
-    for (size_t i = 0; i < roots->news.count; i++)
-        compare_types(&differ, (struct site){.type = roots->news.items[i]}, roots->olds.items[i],
-                      roots->news.items[i]);
+    for (size_t i = 0; i < roots->news.count; i++) {
+        move_to(&differ, roots->news.items[i], NULL);
+        compare_types(&differ, roots->olds.items[i], roots->news.items[i]);
+    }
     FOR_EACH (const struct type_pair *pair, differ.versions->pairs)
         compare_definitions(&differ, pair);
     if (type_is_whole_set(before) || type_is_whole_set(after))
-        compare_set_members(&differ, before->schema, after->schema, &roots->gone);
+        compare_sets(&differ, before->schema, after->schema);
     return differ.differences;
 }

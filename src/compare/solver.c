@@ -38,34 +38,21 @@ void solver_require(struct solver *solver, struct goal *goal, const struct type 
 
 static void fail(struct solver *solver, struct goal *goal)
 {
-    if (goal->has_failed)
-        return;
     goal->has_failed = true;
-    for (const struct dependent *each = goal->dependents; each; each = each->next)
-        PUSH(solver->arena, &solver->affected, each->goal);
-}
-
-static void run(struct solver *solver)
-{
-    while (solver->affected.count > 0 || solver->unexpanded.count > 0) {
-        if (solver->affected.count == 0) {
-            struct goal *goal = solver->unexpanded.items[--solver->unexpanded.count];
-            if (!solver->expand(solver, goal))
-                fail(solver, goal);
-            continue;
-        }
-        struct goal *goal = solver->affected.items[--solver->affected.count];
-        goal->attempts++;
-        if (goal->has_alternatives)
-            PUSH(solver->arena, &solver->unexpanded, goal);
-        else
-            fail(solver, goal);
-    }
+    for (; goal->dependents; goal->dependents = goal->dependents->next)
+        PUSH(solver->arena, &solver->affected, goal->dependents->goal);
 }
 
 bool solver_holds(struct solver *solver, const struct type *reader, const struct type *writer)
 {
-    const struct goal *goal = goal_for(solver, reader, writer);
-    run(solver);
-    return !goal || !goal->has_failed;
+    const struct goal *asked = goal_for(solver, reader, writer);
+    while (solver->affected.count > 0 || solver->unexpanded.count > 0) {
+        bool is_affected = solver->affected.count > 0;
+        struct goal *goal = is_affected ? solver->affected.items[--solver->affected.count]
+                                        : solver->unexpanded.items[--solver->unexpanded.count];
+        goal->attempts += is_affected;
+        if ((is_affected && !goal->has_alternatives) || !solver->expand(solver, goal))
+            fail(solver, goal);
+    }
+    return !asked || !asked->has_failed;
 }

@@ -2,17 +2,12 @@
  * Where such names are no mistake, because a build supplies the types, they are compared here. */
 #include "compare/correspondence.h"
 
-static bool is_undefined(const struct type *type)
-{
-    return type_resolve(type)->kind == TYPE_REFERENCE;
-}
-
 static bool has_undefined(const struct type *type, const struct table *names)
 {
     for (size_t i = 0; i < branch_count(type); i++) {
         const struct type *branch = type_resolve(branch_at(type, i));
         if (branch->items ? has_undefined(branch->items, names)
-                          : is_undefined(branch) && table_get(names, branch->name.full))
+                          : branch->kind == TYPE_REFERENCE && table_get(names, branch->name.full))
             return true;
     }
     return false;
@@ -26,7 +21,7 @@ static bool reads(const struct type *reader, const struct type *writer)
         bool is_read = false;
         for (size_t j = 0; !is_read && j < branch_count(reader); j++) {
             const struct type *branch = type_resolve(branch_at(reader, j));
-            if (is_undefined(branch) || is_undefined(written))
+            if (branch->kind == TYPE_REFERENCE || written->kind == TYPE_REFERENCE)
                 is_read = text_equal(branch->name.simple, written->name.simple);
             else if (branch->kind == written->kind)
                 is_read = !branch->items || reads(branch->items, written->items);

@@ -1,11 +1,6 @@
 /* Walks two schemas as each would read the other, and records the changes that matter. */
 #include "compare/correspondence.h"
 
-/* Well above the fields that fit in the largest schema, counted in both directions. */
-enum {
-    MOST_STEPS = 4000000
-};
-
 /* A reader's type facing a writer's, both as written. */
 struct visit {
     const struct type *reader, *writer;
@@ -27,150 +22,117 @@ struct walk {
 
 static void enqueue(struct walk *walk, struct visit visit)
 {
-    if (walk->comparison->budget == 0)
+    if (budget_spend(&walk->comparison->budget, 1))
+        PUSH(walk->arena, &walk->queue, visit);
+}
+
+/* For what lies in a field of the visit's writer, or else in its items. */
+static void enqueue_part(struct walk *walk, const struct visit *visit, const struct type *reader,
+                         const struct type *writer, const struct field *field)
+{
+    if (are_plainly_equal(reader, writer))
         return;
-    walk->comparison->budget--;
-    PUSH(walk->arena, &walk->queue, visit);
+    const struct trail *trail = trail_extend(walk->arena, visit->trail, writer, field, 0);
+    enqueue(walk, (struct visit){reader, writer, trail, visit->anchor});
 }
 
-/* A change of that kind between the visit's two types, to be filled in and recorded. */
-static struct change change_at(const struct walk *walk, const struct visit *visit,
-                               enum change_kind kind)
+struct change change_between(enum direction direction, const struct type *reader,
+                             const struct type *writer)
 {
-    bool reader_is_new = walk->direction == BACKWARD;
-    struct change change = {.kind = kind,
-                            .directions = 1U << walk->direction,
-                            .old_type = reader_is_new ? visit->writer : visit->reader,
-                            .new_type = reader_is_new ? visit->reader : visit->writer,
-                            .anchor = visit->anchor};
-    change.trails[walk->direction] = visit->trail;
-    return change;
+    return (struct change){.directions = 1U << direction,
+                           .old_type = direction == BACKWARD ? writer : reader,
+                           .new_type = direction == BACKWARD ? reader : writer};
 }
 
-static void change_set_fields(const struct walk *walk, struct change *change,
-                              const struct field *reader, const struct field *writer)
+/* Places the change at the visit, and merges it with the same one met before, which is returned in
+ * its place. `detail` tells apart the changes of one kind between the same types. */
+static struct change *record(struct walk *walk, const struct visit *visit, const void *detail,
+                             struct change change)
 {
-    change->old_field = walk->direction == BACKWARD ? writer : reader;
-    change->new_field = walk->direction == BACKWARD ? reader : writer;
-}
-
-/* Merges it with the same change met before, which is returned in its place. `detail` tells apart
- * the changes of one kind between the same types. */
-static struct change *record_change(struct walk *walk, const struct change *change,
-                                    const void *detail)
-{
-    struct comparison *comparison = walk->comparison;
-    bool is_per_file = change->kind == CHANGE_NAMESPACE;
-    const char *key = arena_printf(walk->arena, "%d %p %p %p %p", (int)change->kind, detail,
-                                   is_per_file ? NULL : (const void *)change->old_type,
-                                   is_per_file ? NULL : (const void *)change->new_type,
-                                   is_per_file ? NULL : (const void *)change->anchor);
-    void **slot = table_slot(walk->arena, &comparison->recorded, key);
-    if (!*slot) {
-        *slot = memcpy(NEW(walk->arena, struct change), change, sizeof *change);
-        PUSH(walk->arena, &comparison->changes, *slot);
+    struct change sides = change_between(walk->direction, visit->reader, visit->writer);
+    change.old_type = sides.old_type;
+    change.new_type = sides.new_type;
+    change.anchor = visit->anchor;
+    const char *key =
+        change.kind == CHANGE_NAMESPACE
+            ? arena_printf(walk->arena, "%p", detail)
+            : arena_printf(walk->arena, "%d %p %p %p %p", (int)change.kind, detail,
+                           (const void *)change.old_type, (const void *)change.new_type,
+                           (const void *)change.anchor);
+    struct change *recorded =
+        TABLE_ENSURE(walk->arena, &walk->comparison->recorded, key, struct change);
+    if (!recorded->directions) {
+        *recorded = change;
+        PUSH(walk->arena, &walk->comparison->changes, recorded);
     }
-    struct change *recorded = *slot;
-    recorded->directions |= change->directions;
+    recorded->directions |= sides.directions;
     if (!recorded->trails[walk->direction])
-        recorded->trails[walk->direction] = change->trails[walk->direction];
+        recorded->trails[walk->direction] = visit->trail;
     return recorded;
+}
+
+static void record_plain(struct walk *walk, const struct visit *visit, enum change_kind kind)
+{
+    record(walk, visit, NULL, (struct change){.kind = kind});
 }
 
 /* ---- Two records. */
 
-struct matching {
-    const struct visit *visit;
-    const struct field **sources;      /* by the reader's position: the checker's match */
-    bool *is_read;                     /* by the writer's position */
-    const struct field_match *renames; /* by the reader's position; made on first use */
-};
-
-static void compare_fields(struct walk *walk, const struct visit *visit, const struct field *reader,
-                           const struct field *writer)
+/* A change is told apart by its new field, or else by the old one that is gone. */
+static struct change *record_fields(struct walk *walk, const struct visit *visit,
+                                    const struct field *reader, const struct field *writer,
+                                    struct change change)
 {
-    const struct node *one = reader->default_json;
-    const struct node *other = writer->default_json;
-    if (walk->direction == BACKWARD && other && (!one || node_digest(one) != node_digest(other))) {
-        struct change change = change_at(walk, visit, CHANGE_FIELD_DEFAULT);
-        change_set_fields(walk, &change, reader, writer);
-        record_change(walk, &change, reader);
+    change.old_field = walk->direction == BACKWARD ? writer : reader;
+    change.new_field = walk->direction == BACKWARD ? reader : writer;
+    return record(walk, visit, change.new_field ? change.new_field : reader, change);
+}
+
+/* By the position of a reader's field that nothing fills: the writer's field that is probably the
+ * same one under another name. */
+static const struct field_match *likely_renames(const struct walk *walk, const struct visit *visit)
+{
+    struct change sides = change_between(walk->direction, visit->reader, visit->writer);
+    struct field_matches matches = match_fields(walk->arena, sides.old_type, sides.new_type);
+    struct field_match *of_reader = walk->direction == BACKWARD ? matches.of_new : matches.of_old;
+    struct field_match *of_writer = walk->direction == BACKWARD ? matches.of_old : matches.of_new;
+
+    /* What an alias reads is spoken for. */
+    FOR_EACH (const struct field *field, visit->reader->definition->fields) {
+        const struct field *source =
+            field->aliases.count > 0 ? checker_source(field, visit->writer, NULL) : NULL;
+        if (source && of_writer[source->position].other)
+            of_reader[of_writer[source->position].other->position].other = NULL;
     }
-    bool are_same_primitive = reader->type->kind == writer->type->kind &&
-                              reader->type->kind <= TYPE_STRING && !reader->type->logical.type &&
-                              !writer->type->logical.type;
-    if (are_same_primitive)
+    return of_reader;
+}
+
+static void record_unfilled(struct walk *walk, const struct visit *visit, const struct field *field,
+                            const struct field *former)
+{
+    if (!field->default_json) {
+        enum change_kind kind =
+            walk->direction == BACKWARD ? CHANGE_FIELD_ADDED : CHANGE_FIELD_REMOVED;
+        record_fields(walk, visit, field, former, (struct change){.kind = kind});
         return;
-    const struct trail *trail = trail_extend(walk->arena, visit->trail, writer->type, writer, 0);
-    enqueue(walk, (struct visit){reader->type, writer->type, trail, visit->anchor});
-}
-
-static bool has_alias(const struct field *field, const char *name)
-{
-    return string_list_has(&field->aliases, name);
-}
-
-/* The writer's field that is probably the reader's unfilled one under another name, or NULL. */
-static const struct field *likely_rename(const struct walk *walk, struct matching *matching,
-                                         const struct field *field)
-{
-    const struct visit *visit = matching->visit;
-    if (!matching->renames)
-        matching->renames = walk->direction == BACKWARD
-                                ? match_fields(walk->arena, visit->writer, visit->reader).of_new
-                                : match_fields(walk->arena, visit->reader, visit->writer).of_old;
-    const struct field *other = matching->renames[field->position].other;
-    return other && !matching->is_read[other->position] ? other : NULL;
-}
-
-/* An old reader now needs the field's default. False if none can use it. A new reader's defaults
- * are linted, so they need no such test. */
-static bool try_old_default(struct walk *walk, const struct visit *visit, const struct field *field)
-{
-    enum default_failure failure = default_try(field, &walk->comparison->budget);
-    if (failure == FAILS_NEVER)
-        return true;
-    struct change change = change_at(
-        walk, visit, failure == FAILS_ALWAYS ? CHANGE_DEFAULT_FAILS : CHANGE_DEFAULT_MAY_FAIL);
-    change.old_field = field;
-    change.failure = failure;
-    record_change(walk, &change, field);
-    return failure != FAILS_ALWAYS;
-}
-
-static void record_unfilled(struct walk *walk, struct matching *matching, const struct field *field)
-{
-    if (field->default_json && walk->direction == FORWARD &&
-        !try_old_default(walk, matching->visit, field))
-        return;
-    const struct field *former = likely_rename(walk, matching, field);
-    if (field->default_json && !former)
-        return;
-    struct change change = change_at(walk, matching->visit,
-                                     field->default_json           ? CHANGE_FIELD_RENAMED
-                                     : walk->direction == BACKWARD ? CHANGE_FIELD_ADDED
-                                                                   : CHANGE_FIELD_REMOVED);
-    change_set_fields(walk, &change, field, former);
-    record_change(walk, &change, field->default_json ? change.new_field : field);
+    }
+    /* A new reader's defaults are linted, so only an old one's need trying. */
+    enum default_failure failure =
+        walk->direction == FORWARD ? default_try(field, &walk->comparison->budget) : FAILS_NEVER;
+    enum change_kind kind =
+        failure == FAILS_ALWAYS ? CHANGE_DEFAULT_FAILS : CHANGE_DEFAULT_MAY_FAIL;
+    if (failure != FAILS_NEVER)
+        record_fields(walk, visit, field, NULL, (struct change){.kind = kind, .failure = failure});
+    if (failure != FAILS_ALWAYS && former)
+        record_fields(walk, visit, field, former, (struct change){.kind = CHANGE_FIELD_RENAMED});
 }
 
 static struct change *record_alias(struct walk *walk, const struct visit *visit,
                                    enum change_kind kind, const struct field *aliased,
                                    const struct field *written)
 {
-    struct change change = change_at(walk, visit, kind);
-    change_set_fields(walk, &change, aliased, written);
-    change.aliased = aliased;
-    change.alias = written->name;
-    return record_change(walk, &change, change.new_field);
-}
-
-static void record_chain(struct walk *walk, const struct visit *visit, const struct field *aliased,
-                         const struct field *robbed, const struct field *written)
-{
-    struct change *change = record_alias(walk, visit, CHANGE_ALIAS_CHAINED, aliased, written);
-    change->alias = robbed->name;
-    change->robbed = robbed;
+    return record_fields(walk, visit, aliased, written,
+                         (struct change){.kind = kind, .aliased = aliased, .alias = written->name});
 }
 
 /* The second field of the writer that a reader's field matches, or NULL. */
@@ -185,148 +147,116 @@ static const struct field *second_match(const struct field *field, const struct 
 /* Records each alias of a reader's record that makes the checker throw on the writer's. */
 static void check_ambiguous_aliases(struct walk *walk, const struct visit *visit)
 {
-    const field_list *fields = &visit->reader->definition->fields;
-    FOR_EACH (const struct field *field, *fields) {
+    FOR_EACH (const struct field *field, visit->reader->definition->fields) {
         const struct field *second = second_match(field, visit->writer);
         if (second)
             record_alias(walk, visit, CHANGE_ALIAS_AMBIGUOUS, field, second);
     }
 }
 
-/* Reports the fields that the decoder fills from another field than the checker matched. */
-static void check_aliases(struct walk *walk, const struct matching *matching)
+/* Records the field if the decoder fills it from another field than the checker matched. */
+static void check_source(struct walk *walk, const struct visit *visit, const struct field *field)
 {
-    const struct visit *visit = matching->visit;
-    const field_list *fields = &visit->reader->definition->fields;
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
-        const struct field *source = matching->sources[i];
-        const struct field *target =
-            source ? decoder_target(walk->resolution, visit->reader, source) : field;
-        if (target == field || second_match(field, visit->writer) ||
-            second_match(target, visit->writer))
-            continue;
-        const struct field *first =
-            record_field(visit->reader, decoder_first_field_name(walk->resolution, source));
-        if (first == field && target && has_alias(target, field->name))
-            record_chain(walk, visit, target, field, source);
-        else if (first && first != field && has_alias(first, source->name))
-            record_alias(walk, visit, CHANGE_ALIAS_STEALS, first, source)->robbed = field;
-        else
-            record_alias(walk, visit, CHANGE_ALIAS_IGNORED, field, source);
+    const struct field *source = checker_source(field, visit->writer, NULL);
+    const struct field *target =
+        source ? decoder_target(walk->resolution, visit->reader, source) : field;
+    if (target == field || second_match(field, visit->writer) ||
+        second_match(target, visit->writer))
+        return;
+    const struct field *first =
+        record_field(visit->reader, decoder_first_field_name(walk->resolution, source));
+    if (first == field && target && string_list_has(&target->aliases, field->name)) {
+        struct change *change = record_alias(walk, visit, CHANGE_ALIAS_CHAINED, target, source);
+        change->alias = field->name;
+        change->robbed = field;
+    } else if (first && first != field && string_list_has(&first->aliases, source->name)) {
+        record_alias(walk, visit, CHANGE_ALIAS_STEALS, first, source)->robbed = field;
+    } else {
+        record_alias(walk, visit, CHANGE_ALIAS_IGNORED, field, source);
     }
-}
-
-static struct matching find_sources(struct arena *arena, const struct visit *visit)
-{
-    const field_list *fields = &visit->reader->definition->fields;
-    const field_list *written = &visit->writer->definition->fields;
-    struct matching matching = {.visit = visit,
-                                .sources = NEW_ARRAY(arena, const struct field *, fields->count),
-                                .is_read = NEW_ARRAY(arena, bool, written->count)};
-    for (size_t i = 0; i < fields->count; i++) {
-        /* Most fields keep their position, which spares the look-up. */
-        bool is_in_place =
-            i < written->count && text_equal(written->items[i]->name, fields->items[i]->name);
-        matching.sources[i] =
-            is_in_place ? written->items[i] : checker_source(fields->items[i], visit->writer, NULL);
-        if (matching.sources[i])
-            matching.is_read[matching.sources[i]->position] = true;
-    }
-    return matching;
 }
 
 static void compare_records(struct walk *walk, const struct visit *visit)
 {
     const field_list *fields = &visit->reader->definition->fields;
-    size_t *budget = &walk->comparison->budget;
-    *budget -= fields->count < *budget ? fields->count : *budget;
-
-    struct matching matching = find_sources(walk->arena, visit);
-    for (size_t i = 0; i < fields->count; i++) {
-        if (matching.sources[i])
-            compare_fields(walk, visit, fields->items[i], matching.sources[i]);
-        else if (!visit->writer->definition->is_damaged)
-            record_unfilled(walk, &matching, fields->items[i]);
+    const struct field_match *renames = NULL;
+    budget_spend(&walk->comparison->budget, fields->count);
+    FOR_EACH (const struct field *field, *fields) {
+        const struct field *source = checker_source(field, visit->writer, NULL);
+        if (source) {
+            if (walk->direction == BACKWARD && source->default_json &&
+                (!field->default_json ||
+                 node_digest(field->default_json) != node_digest(source->default_json)))
+                record_fields(walk, visit, field, source,
+                              (struct change){.kind = CHANGE_FIELD_DEFAULT});
+            enqueue_part(walk, visit, field->type, source->type, source);
+        } else if (!visit->writer->definition->is_damaged) {
+            renames = renames ? renames : likely_renames(walk, visit);
+            record_unfilled(walk, visit, field, renames[field->position].other);
+        }
     }
+    if (!walk->resolution->has_field_aliases)
+        return;
     check_ambiguous_aliases(walk, visit);
     if (checker_names_match(visit->reader, visit->writer))
-        check_aliases(walk, &matching);
+        FOR_EACH (const struct field *field, *fields)
+            check_source(walk, visit, field);
 }
 
-/* ---- Two types of which at least one is a union. */
+/* ---- Two types of which at least one is a union. In `unions`, the trail leads to one branch. */
 
-/* What the decoder does with a record that the checker rejects. Each answer searches the reader's
- * union, so only the first few get one. */
-static void explain_branch(struct walk *walk, const struct visit *unions, struct change *change,
-                           size_t index)
+/* The checker rejects this branch. For a record, the change also says what the decoder does with
+ * it. Each answer searches the reader's union, so only the first few get one. */
+static void record_branch(struct walk *walk, const struct visit *unions, size_t index)
 {
     enum {
         MOST_EXPLAINED = 32
     };
-    change->may_be_mistaken = true;
-    if (walk->branches_explained++ >= MOST_EXPLAINED)
-        return;
     struct resolution *resolution = walk->resolution;
-    const struct type *taken = decoder_branch(resolution, unions->reader, unions->writer, index);
-    if (!taken || decoder_rejects(resolution, taken, change->branch))
-        change->may_be_mistaken = false;
-    else if (type_is_named(taken) &&
-             !decoder_find_failure(resolution, taken, change->trails[walk->direction]))
-        change->branch_taken = taken;
-}
-
-static void record_branch(struct walk *walk, const struct visit *unions, const struct visit *branch,
-                          size_t index)
-{
-    struct change change = change_at(
-        walk, unions, walk->direction == FORWARD ? CHANGE_BRANCH_ADDED : CHANGE_BRANCH_REMOVED);
-    change.branch = branch->writer;
-    change.trails[walk->direction] = branch->trail;
-    if (type_is(change.branch, TYPE_RECORD))
-        explain_branch(walk, unions, &change, index);
-    record_change(walk, &change, change.branch);
-}
-
-static void record_misresolved(struct walk *walk, const struct visit *unions,
-                               const struct visit *branch, const struct type *taken)
-{
-    struct change change = change_at(walk, unions, CHANGE_MISRESOLVED);
-    change.branch = branch->writer;
-    change.branch_taken = taken;
-    change.trails[walk->direction] = branch->trail;
-    record_change(walk, &change, NULL);
+    const struct type *written = unions->trail->type;
+    struct change change = {.kind = walk->direction == FORWARD ? CHANGE_BRANCH_ADDED
+                                                               : CHANGE_BRANCH_REMOVED,
+                            .branch = written,
+                            .may_be_mistaken = type_is(written, TYPE_RECORD)};
+    if (change.may_be_mistaken && walk->branches_explained++ < MOST_EXPLAINED) {
+        const struct type *taken =
+            decoder_branch(resolution, unions->reader, unions->writer, index);
+        if (!taken || decoder_rejects(resolution, taken, written))
+            change.may_be_mistaken = false;
+        else if (type_is_named(taken) && !decoder_find_failure(resolution, taken, unions->trail))
+            change.branch_taken = taken;
+    }
+    record(walk, unions, written, change);
 }
 
 /* The checker has passed this branch, but the decoder chooses for itself. */
-static void follow_decoder(struct walk *walk, const struct visit *unions, struct visit branch,
-                           size_t index)
+static void follow_decoder(struct walk *walk, const struct visit *unions,
+                           const struct type *partner, size_t index)
 {
     struct resolution *resolution = walk->resolution;
+    const struct type *written = unions->trail->type;
     const struct type *taken = decoder_branch(resolution, unions->reader, unions->writer, index);
-    if (taken && !type_is_named(branch.writer)) {
-        branch.reader = taken;
-        enqueue(walk, branch);
-    } else if (taken && taken == branch.reader &&
-               checker_accepts(resolution, taken, branch.writer)) {
-        enqueue(walk, branch);
-    } else if (!taken || decoder_find_failure(resolution, taken, branch.trail)) {
-        record_misresolved(walk, unions, &branch, NULL);
-    } else if (taken != branch.reader) {
-        record_misresolved(walk, unions, &branch, taken);
+    struct change change = {.kind = CHANGE_MISRESOLVED, .branch = written};
+    if (taken && (!type_is_named(written) ||
+                  (taken == partner && checker_accepts(resolution, taken, written)))) {
+        enqueue(walk, (struct visit){taken, written, unions->trail, unions->anchor});
+    } else if (!taken || decoder_find_failure(resolution, taken, unions->trail)) {
+        record(walk, unions, NULL, change);
+    } else if (taken != partner) {
+        change.branch_taken = taken;
+        record(walk, unions, NULL, change);
     }
 }
 
 /* The checker tries a record against each branch in turn, whatever its name, until one fits. */
-static void check_tried_branches(struct walk *walk, const struct visit *unions,
-                                 const struct visit *branch)
+static void check_tried_branches(struct walk *walk, const struct visit *unions)
 {
     enum {
         MOST_TRIED = 64
     };
     for (size_t i = 0; i < branch_count(unions->reader) && i < MOST_TRIED; i++) {
         struct visit tried = {type_resolve(branch_at(unions->reader, i)),
-                              type_resolve(branch->writer), branch->trail, branch->anchor};
+                              type_resolve(unions->trail->type), unions->trail, unions->anchor};
         if (tried.reader->kind != TYPE_RECORD)
             continue;
         if (checker_names_match(tried.reader, tried.writer) &&
@@ -336,48 +266,31 @@ static void check_tried_branches(struct walk *walk, const struct visit *unions,
     }
 }
 
-static bool has_unknown_branch(const struct type *type)
-{
-    for (size_t i = 0; i < branch_count(type); i++)
-        if (type_is_unknown(branch_at(type, i)))
-            return true;
-    return false;
-}
-
 static void compare_unions(struct walk *walk, const struct visit *visit)
 {
-    struct change sides = change_at(walk, visit, CHANGE_TYPE);
+    struct change sides = change_between(walk->direction, visit->reader, visit->writer);
     struct table partners =
         pair_branches(walk->resolution->indexes, sides.old_type, sides.new_type);
     bool may_read_more = has_unknown_branch(visit->reader);
-
+    struct visit unions = *visit;
     for (size_t i = 0; i < branch_count(visit->writer); i++) {
         const struct type *written = branch_at(visit->writer, i);
-        struct visit branch = {table_get_pair(&partners, written, NULL), written,
-                               written == visit->writer
-                                   ? visit->trail
-                                   : trail_extend(walk->arena, visit->trail, written, NULL, i),
-                               visit->anchor};
-        if (type_is_unknown(written))
+        const struct type *partner = table_get_pair(&partners, written, NULL);
+        if (type_is_unknown(written) || (partner && are_plainly_equal(partner, written)))
             continue;
+        unions.trail = trail_to_branch(walk->arena, visit->trail, i);
         if (type_is(written, TYPE_RECORD) && walk->resolution->has_field_aliases)
-            check_tried_branches(walk, visit, &branch);
+            check_tried_branches(walk, &unions);
         if (checker_accepts(walk->resolution, visit->reader, written))
-            follow_decoder(walk, visit, branch, i);
-        else if (branch.reader)
-            enqueue(walk, branch);
+            follow_decoder(walk, &unions, partner, i);
+        else if (partner)
+            enqueue(walk, (struct visit){partner, written, unions.trail, visit->anchor});
         else if (!may_read_more || written->kind == TYPE_NULL)
-            record_branch(walk, visit, &branch, i);
+            record_branch(walk, &unions, i);
     }
 }
 
 /* ---- Any two types. */
-
-static void record_plain(struct walk *walk, const struct visit *visit, enum change_kind kind)
-{
-    struct change change = change_at(walk, visit, kind);
-    record_change(walk, &change, NULL);
-}
 
 static void compare_logical_types(struct walk *walk, const struct visit *visit)
 {
@@ -393,105 +306,85 @@ static void compare_enums(struct walk *walk, const struct visit *visit)
     const struct definition *writer = visit->writer->definition;
     if (!text_equal(node_string(reader->enum_default), node_string(writer->enum_default)))
         record_plain(walk, visit, CHANGE_ENUM_DEFAULT);
-    if (reader->enum_default && walk->direction == FORWARD)
+    struct change change = {.symbols = unknown_symbols(walk->arena, visit->reader, visit->writer)};
+    if (change.symbols.count == 0 || (reader->enum_default && walk->direction == FORWARD))
         return;
-
-    struct change change = change_at(walk, visit,
-                                     walk->direction == FORWARD ? CHANGE_SYMBOLS_ADDED
-                                     : reader->enum_default     ? CHANGE_SYMBOLS_DEFAULTED
-                                                                : CHANGE_SYMBOLS_REMOVED);
-    FOR_EACH (const char *symbol, writer->symbols)
-        if (!enum_symbol(visit->reader, symbol))
-            PUSH(walk->arena, &change.symbols, symbol);
-    if (change.symbols.count > 0)
-        record_change(walk, &change, NULL);
+    change.kind = reader->enum_default ? CHANGE_SYMBOLS_DEFAULTED : CHANGE_SYMBOLS_REMOVED;
+    if (walk->direction == FORWARD)
+        change.kind = CHANGE_SYMBOLS_ADDED;
+    record(walk, visit, NULL, change);
 }
 
-static bool enter(struct walk *walk, const struct visit *definitions)
+/* The checker matches the names of two enums or fixed types, and an alias parts them again. */
+static void check_type_alias(struct walk *walk, const struct visit *visit)
 {
-    struct table *pairs =
-        TABLE_ENSURE_PAIR(walk->arena, &walk->entered, walk, definitions->anchor, struct table);
-    return table_add_pair(walk->arena, pairs, definitions->reader, definitions->writer);
-}
-
-static bool is_switch(const struct change *use)
-{
-    const struct type *old_type = type_resolve(use->old_type);
-    const struct type *new_type = type_resolve(use->new_type);
-    return use->new_type->parent &&
-           (table_get(&use->new_type->schema->by_name, old_type->name.full) ||
-            table_get(&use->old_type->schema->by_name, new_type->name.full));
-}
-
-static void compare_names(struct walk *walk, const struct visit *use,
-                          const struct visit *definitions)
-{
-    const struct type *reader = definitions->reader;
-    const struct type *writer = definitions->writer;
-    if (!checker_names_match(reader, writer)) {
-        struct change change = change_at(walk, use, CHANGE_NAME);
-        change.is_switch = is_switch(&change);
-        if (!change.is_switch)
-            change = change_at(walk, definitions, CHANGE_NAME);
-        record_change(walk, &change, NULL);
-    } else if (reader->kind != TYPE_RECORD && *reader->name.simple && *writer->name.simple &&
-               !text_equal(reader->name.simple, decoder_name(walk->resolution, writer).simple)) {
-        struct change change = change_at(walk, definitions, CHANGE_TYPE_ALIAS_STEALS);
-        change.branch = table_get(&walk->resolution->type_aliases, writer->name.full);
-        /* If the first renaming was the right one, the fault lies with the second. */
-        if (change.branch && text_equal(change.branch->name.simple, reader->name.simple))
-            change.branch = table_get(&walk->resolution->type_aliases, change.branch->name.full);
-        if (change.branch)
-            record_change(walk, &change, NULL);
-    }
-}
-
-static void compare_namespaces(struct walk *walk, const struct visit *visit)
-{
-    if (walk->direction != BACKWARD || !checker_names_match(visit->reader, visit->writer) ||
-        text_equal(visit->reader->name.space, visit->writer->name.space))
+    const struct table *aliases = &walk->resolution->type_aliases;
+    const char *name = visit->reader->name.simple;
+    const struct type *thief = table_get(aliases, visit->writer->name.full);
+    if (!thief || !*name || !*visit->writer->name.simple ||
+        text_equal(name, decoder_name(walk->resolution, visit->writer).simple))
         return;
-    struct change change = change_at(walk, visit, CHANGE_NAMESPACE);
-    record_change(walk, &change,
-                  visit->anchor ? visit->anchor->record->schema : visit->reader->schema)
-        ->count++;
+    /* If the first renaming was the right one, the fault lies with the second. */
+    if (text_equal(thief->name.simple, name))
+        thief = table_get(aliases, thief->name.full);
+    if (thief)
+        record(walk, visit, NULL,
+               (struct change){.kind = CHANGE_TYPE_ALIAS_STEALS, .branch = thief});
 }
 
-/* Whether a type was renamed in the file that defines it. The change is then reported there. */
-static bool is_renamed_in_place(const struct type *old_type, const struct type *new_type)
+/* Whether either schema defines the other side's type, so that one name did not replace the other.
+ */
+static bool is_still_defined(const struct type *one, const struct type *other)
 {
-    return text_equal(old_type->schema->source->path, new_type->schema->source->path) &&
-           !table_get(&new_type->schema->by_name, old_type->name.full) &&
-           !table_get(&old_type->schema->by_name, new_type->name.full);
+    return table_get(&one->schema->by_name, type_resolve(other)->name.full) ||
+           table_get(&other->schema->by_name, type_resolve(one)->name.full);
 }
 
-static const struct field *anchor_for(const struct walk *walk, const struct visit *use)
+/* A type that was renamed in the file that defines it is reported there, and gives no anchor. */
+static const struct field *anchor_for(const struct type *old_use, const struct type *new_use)
 {
-    struct change sides = change_at(walk, use, CHANGE_NAME);
-    const struct type *old_type = type_resolve(sides.old_type);
-    const struct type *new_type = type_resolve(sides.new_type);
-    bool switches = new_type->schema != sides.new_type->schema &&
-                    !text_equal(old_type->name.full, new_type->name.full) &&
-                    !is_renamed_in_place(old_type, new_type);
-    return use->anchor || !switches ? use->anchor : sides.new_type->parent;
+    const struct type *old_type = type_resolve(old_use);
+    const struct type *new_type = type_resolve(new_use);
+    if (new_type->schema == new_use->schema || text_equal(old_type->name.full, new_type->name.full))
+        return NULL;
+    bool is_same_file = text_equal(old_type->schema->source->path, new_type->schema->source->path);
+    return is_same_file && !is_still_defined(old_type, new_type) ? NULL : new_use->parent;
 }
 
 static void compare_named(struct walk *walk, const struct visit *use)
 {
-    struct visit visit = {type_resolve(use->reader), type_resolve(use->writer), use->trail,
-                          anchor_for(walk, use)};
-    compare_names(walk, use, &visit);
-    if (!enter(walk, &visit))
+    struct change sides = change_between(walk->direction, use->reader, use->writer);
+    const struct type *reader = type_resolve(use->reader);
+    const struct type *writer = type_resolve(use->writer);
+    const struct field *anchor =
+        use->anchor ? use->anchor : anchor_for(sides.old_type, sides.new_type);
+    struct visit visit = {reader, writer, use->trail, anchor};
+    bool names_match = checker_names_match(reader, writer);
+    if (!names_match) {
+        bool is_switch = sides.new_type->parent && is_still_defined(use->reader, use->writer);
+        record(walk, is_switch ? use : &visit, NULL,
+               (struct change){.kind = CHANGE_NAME, .is_switch = is_switch});
+    } else if (reader->kind != TYPE_RECORD) {
+        check_type_alias(walk, &visit);
+    }
+
+    struct table *entered =
+        TABLE_ENSURE_PAIR(walk->arena, &walk->entered, walk, anchor, struct table);
+    if (!table_add_pair(walk->arena, entered, reader, writer))
         return;
-    compare_namespaces(walk, &visit);
+    if (walk->direction == BACKWARD && names_match &&
+        !text_equal(reader->name.space, writer->name.space)) {
+        const struct schema *file = anchor ? anchor->record->schema : reader->schema;
+        record(walk, &visit, file, (struct change){.kind = CHANGE_NAMESPACE})->count++;
+    }
     compare_logical_types(walk, &visit);
-    if (visit.reader->kind == TYPE_RECORD)
+    if (reader->kind == TYPE_RECORD)
         compare_records(walk, &visit);
-    else if (visit.reader->definition->is_damaged || visit.writer->definition->is_damaged)
+    else if (reader->definition->is_damaged || writer->definition->is_damaged)
         return;
-    else if (visit.reader->kind == TYPE_ENUM)
+    else if (reader->kind == TYPE_ENUM)
         compare_enums(walk, &visit);
-    else if (visit.reader->definition->size != visit.writer->definition->size)
+    else if (reader->definition->size != writer->definition->size)
         record_plain(walk, &visit, CHANGE_SIZE);
 }
 
@@ -511,8 +404,7 @@ static void compare(struct walk *walk, const struct visit *visit)
     } else if (reader->definition) {
         compare_named(walk, visit);
     } else if (reader->items) {
-        const struct trail *trail = trail_extend(walk->arena, visit->trail, writer->items, NULL, 0);
-        enqueue(walk, (struct visit){reader->items, writer->items, trail, visit->anchor});
+        enqueue_part(walk, visit, reader->items, writer->items, NULL);
     } else {
         compare_logical_types(walk, visit);
     }
@@ -552,6 +444,14 @@ static void walk_direction(struct comparison *comparison, enum direction directi
     }
 }
 
+bool is_within_steps(size_t budget, const struct schema *one, const struct schema *other,
+                     struct error *error)
+{
+    return budget > 0 ||
+           FAIL(error, "%s: comparing it with %s passes the limit of 4,000,000 pairs of types",
+                one->source->name, other->source->name);
+}
+
 struct comparison *compare_schemas(struct arena *arena, const struct schema *old_schema,
                                    const struct schema *new_schema, struct error *error)
 {
@@ -561,14 +461,10 @@ struct comparison *compare_schemas(struct arena *arena, const struct schema *old
                                       .new_schema = new_schema,
                                       .roots = pair_roots(arena, old_schema, new_schema),
                                       .indexes = {.arena = arena},
-                                      .budget = MOST_STEPS};
+                                      .budget = COMPARISON_STEPS};
     walk_direction(comparison, BACKWARD, &comparison->roots.news, &comparison->roots.olds);
     walk_direction(comparison, FORWARD, &comparison->roots.olds, &comparison->roots.news);
-    if (comparison->budget > 0)
-        return comparison;
-    error_set(error, "%s: comparing it with %s passes the limit of 4,000,000 pairs of types",
-              new_schema->source->name, old_schema->source->name);
-    return NULL;
+    return is_within_steps(comparison->budget, new_schema, old_schema, error) ? comparison : NULL;
 }
 
 unsigned change_breaks(const struct change *change)
@@ -594,7 +490,7 @@ const struct trail *change_witness(struct comparison *comparison, const struct c
     bool is_about_branch = change->kind == CHANGE_BRANCH_ADDED ||
                            change->kind == CHANGE_BRANCH_REMOVED ||
                            change->kind == CHANGE_MISRESOLVED;
-    comparison->budget = MOST_STEPS;
+    comparison->budget = COMPARISON_STEPS;
     return decoder_follow(&comparison->resolutions[direction], change->trails[direction],
                           is_about_branch);
 }

@@ -150,6 +150,15 @@ def test_reason_is_given_where_there_is_none(folder, old, new, reason):
     assert list(folder.path.glob("out/*")) == []
 
 
+def test_change_to_a_type_that_the_build_supplies_has_none(plain):
+    money = field("x", "jar.Money")
+    plain.commit({"A.avsc": record("A", money), "B.avsc": record("B", money)})
+    plain.write("A.avsc", record("A", field("x")))
+    result = plain.run("check", "--counterexamples", "out")
+    assert result.status == 1
+    assert "defined elsewhere" in result.out
+
+
 def test_nothing_is_written_without_the_option(folder):
     old, new, _ = BREAKS["promotion"]
     folder.write("old.avsc", old)

@@ -7,11 +7,10 @@
 static void check_standalone(struct arena *arena, const struct schema *schema)
 {
     struct buffer text = {.arena = arena};
-    struct value value;
     struct error error;
     if (!schema_write_standalone(&text, schema->root))
         return;
-    value_for_show(arena, schema->root, &value);
+    value_for_show(arena, schema->root);
     const struct source *again = source_parse(arena, "again", "again", buffer_bytes(&text), &error);
     promise(!again || !again->is_invalid, "a standalone schema is JSON");
 }

@@ -333,9 +333,10 @@ static void show_example(struct view *view, const struct type *root, const struc
     FOR_EACH_AT (const struct type **branch, root->branches)
         if (type_is_named(event) && text_equal(type_resolve(*branch)->name.full, event->name.full))
             only_event.branches = (type_list){.items = branch, .count = 1};
-    struct value example;
-    if (value_for_show(view->arena, root->kind == TYPE_UNION ? &only_event : root, &example))
-        show_code(view_add(view, "example"), bytes_of(example.json));
+    const char *example =
+        value_for_show(view->arena, root->kind == TYPE_UNION ? &only_event : root);
+    if (example)
+        show_code(view_add(view, "example"), bytes_of(example));
 }
 
 static void show_sections(struct view *view, const struct listing *listing)

@@ -19,42 +19,17 @@ static bool fastavro_names_match(const struct type *reader, const struct type *w
     return text_equal(reader->name.simple, writer->name.simple);
 }
 
-static const struct resolver fastavro_resolver = {.names_match = fastavro_names_match,
-                                                  .chooses_by_name = true};
-
-bool is_javascript_property(const char *name)
-{
-    static const char *const properties[] = {"constructor",
-                                             "hasOwnProperty",
-                                             "isPrototypeOf",
-                                             "propertyIsEnumerable",
-                                             "toLocaleString",
-                                             "toString",
-                                             "valueOf",
-                                             "__proto__",
-                                             "__defineGetter__",
-                                             "__defineSetter__",
-                                             "__lookupGetter__",
-                                             "__lookupSetter__",
-                                             NULL};
-    return text_is_among(name, properties);
-}
-
 static bool avsc_names_match(const struct type *reader, const struct type *writer)
 {
     return text_equal(reader->name.full, writer->name.full) ||
            type_has_alias(reader, writer->name.full);
 }
 
-static const struct resolver avsc_resolver = {.names_match = avsc_names_match};
-
 static bool hamba_names_match(const struct type *reader, const struct type *writer)
 {
     return text_equal(reader->name.simple, writer->name.simple) ||
            type_has_alias(reader, writer->name.full);
 }
-
-static const struct resolver hamba_resolver = {.names_match = hamba_names_match};
 
 #define ON(hazard) (UINT64_C(1) << HAZARD_##hazard)
 _Static_assert(HAZARD_COUNT <= 64, "a client has a bit for each hazard");
@@ -73,7 +48,8 @@ static const struct client clients[CLIENT_COUNT] = {
                                      ON(REDEFINITION)},
     [CLIENT_FASTAVRO] = {.name = "fastavro",
                          .title = "fastavro 1.12.1",
-                         .resolver = &fastavro_resolver,
+                         .names_match = fastavro_names_match,
+                         .chooses_by_name = true,
                          .hazards = ON(COMMENT) | ON(NOT_UTF8) | ON(SYMBOL) | ON(EARLY_USE) |
                                     ON(REDEFINITION) | ON(WRAPPED_REFERENCE) | ON(NO_NAMESPACE) |
                                     ON(ENUM_DEFAULT) | ON(DECIMAL) | ON(DEFAULT_NOT_REAL) |
@@ -81,7 +57,7 @@ static const struct client clients[CLIENT_COUNT] = {
                                     ON(OTHER_BRANCH) | ON(BRANCH_MISWRITTEN) | ON(TOO_LARGE)},
     [CLIENT_AVSC] = {.name = "avsc",
                      .title = "avsc 5.7.9",
-                     .resolver = &avsc_resolver,
+                     .names_match = avsc_names_match,
                      .hazards = ON(COMMENT) | ON(NOT_UTF8) | ON(TYPE_NAME) | ON(NAMESPACE) |
                                 ON(FIELD_NAME) | ON(SYMBOL) | ON(TYPE_ALIAS) | ON(PRIMITIVE_NAME) |
                                 ON(JAVASCRIPT_NAME) | ON(EARLY_USE) | ON(REDEFINITION) |
@@ -94,7 +70,7 @@ static const struct client clients[CLIENT_COUNT] = {
     /* It reads with the schema that SchemaCompatibility.Resolve makes. */
     [CLIENT_HAMBA] = {.name = "hamba",
                       .title = "hamba/avro 2.31.0",
-                      .resolver = &hamba_resolver,
+                      .names_match = hamba_names_match,
                       .hazards = ON(COMMENT) | ON(BYTE_ORDER_MARK) | ON(NOT_UTF8) | ON(TYPE_NAME) |
                                  ON(NAMESPACE) | ON(FIELD_NAME) | ON(SYMBOL) | ON(TYPE_ALIAS) |
                                  ON(ODD_ALIAS) | ON(EARLY_USE) | ON(REDEFINITION) |
@@ -169,7 +145,36 @@ client_set clients_hurt_by(client_set listed, enum hazard hazard)
 {
     client_set hurt = 0;
     for (enum client_id id = 0; listed >> id != 0; id++)
-        if (client_is_in(listed, id) && client_is_hurt_by(&clients[id], hazard))
+        if (client_is_in(listed, id) && (clients[id].hazards >> hazard & 1U))
             hurt |= 1U << id;
     return hurt;
+}
+
+bool is_javascript_property(const char *name)
+{
+    static const char *const properties[] = {"__defineGetter__",
+                                             "__defineSetter__",
+                                             "__lookupGetter__",
+                                             "__lookupSetter__",
+                                             "propertyIsEnumerable",
+                                             "hasOwnProperty",
+                                             "isPrototypeOf",
+                                             "toLocaleString",
+                                             "constructor",
+                                             "__proto__",
+                                             "toString",
+                                             "valueOf",
+                                             NULL};
+    return text_is_among(name, properties);
+}
+
+/* It makes a plain column of one branch, of int with long, and of float with double. */
+bool spark_has_members(const struct type *type)
+{
+    unsigned kinds = 0;
+    FOR_EACH (const struct type *branch, type->branches)
+        kinds |= branch->kind == TYPE_NULL ? 0 : 1U << branch->kind;
+    return kinds != 0 && !only_non_null_branch(type) &&
+           kinds != (1U << TYPE_INT | 1U << TYPE_LONG) &&
+           kinds != (1U << TYPE_FLOAT | 1U << TYPE_DOUBLE);
 }

@@ -81,8 +81,7 @@ typedef unsigned client_set;
 /* A hazard at one place in a schema. */
 struct sighting {
     enum hazard hazard;
-    client_set clients; /* the listed ones that it hurts; never empty */
-    const struct schema *schema;
+    client_set clients;        /* the listed ones that it hurts; never empty */
     const struct node *at;     /* NULL for the start of the file */
     const struct field *field; /* the field that it is about, if any */
     const struct type *type;   /* else the type, as written */
@@ -119,20 +118,17 @@ enum {
     DEFAULT_CLIENTS = 1 << CLIENT_JAVA | 1 << CLIENT_CONFLUENT
 };
 
-/* How a client matches a reader's schema with a writer's, where that is not as Java does. */
-struct resolver {
-    /* Whether a reader's named type may read a writer's. Both are definitions. */
+struct client {
+    const char *name;
+    const char *title; /* with the version that was run */
+    uint64_t hazards;  /* a bit for each that hurts it */
+
+    /* Whether a reader's definition may read a writer's. NULL if it reads as Java does, or was not
+     * tried. */
     bool (*names_match)(const struct type *reader, const struct type *writer);
 
     /* It takes the first branch of a union whose name fits, without a look at what is inside. */
     bool chooses_by_name;
-};
-
-struct client {
-    const char *name;
-    const char *title;               /* with the version that was run */
-    uint64_t hazards;                /* a bit for each that hurts it */
-    const struct resolver *resolver; /* NULL if it reads as Java does, or was not tried */
 };
 
 const struct client *client_at(enum client_id id);
@@ -148,16 +144,14 @@ bool client_set_add(client_set *set, const char *name, struct error *error);
 /* Its name for a message, with the versions that the hazard hurts. */
 const char *client_title(enum client_id id, enum hazard hazard);
 
-static inline bool client_is_hurt_by(const struct client *client, enum hazard hazard)
-{
-    return (client->hazards >> hazard & 1U) != 0;
-}
-
 /* Those of the listed clients that the hazard hurts. */
 client_set clients_hurt_by(client_set listed, enum hazard hazard);
 
 /* Whether every JavaScript object has a property of that name, which avsc then trips over. */
 bool is_javascript_property(const char *name);
+
+/* Whether Spark makes a struct of the union, with the columns `member0`, `member1` and so on. */
+bool spark_has_members(const struct type *type);
 
 /* ---- The places at which a schema has a type. Results belong to the arena. */
 
@@ -193,20 +187,17 @@ bool connect_refuses_attribute(const struct type *type, const struct node *membe
 /* The default that a connector gets in place of a stored null, or NULL. */
 const struct node *connect_default_for_null(const struct field *field);
 
-/* ---- The defaults that Avro Java accepts and other clients do not. */
+/* ---- What keeps the listed clients from loading a schema. Results belong to the arena. */
 
-/* Judges `value`, which may be NULL, as if it were the field's default. Each hazard is sighted at
- * most once. The result belongs to the arena. */
-sighting_list default_hazards(struct arena *arena, const struct field *field,
-                              const struct node *value, client_set listed);
+/* Looks only at this file's text. */
+sighting_list loading_hazards(struct arena *arena, const struct schema *schema, client_set listed);
+
+/* Whether they would all take the value, which may be NULL, as the field's default. */
+bool clients_load_default(struct arena *arena, const struct field *field, const struct node *value,
+                          client_set listed);
 
 /* Whether Java's parser would take the value, which may be NULL, if the field had that type. */
 bool default_fits(const struct field *field, const struct type *type, const struct node *value);
-
-/* ---- Finds what keeps the listed clients from loading a schema. */
-
-/* Looks only at this file's text. The result belongs to the arena. */
-sighting_list loading_hazards(struct arena *arena, const struct schema *schema, client_set listed);
 
 /* Where the first comment of a JSON text starts, or NULL. */
 const char *first_comment(struct bytes text);
@@ -222,34 +213,13 @@ enum avro_c_answer {
 enum avro_c_answer avro_c_ask(struct arena *arena, const struct schema *schema,
                               const char **complaint);
 
-/* ---- Finds the branches of unions whose values a listed client writes as another branch. */
+/* ---- Where the listed clients write or read otherwise than Avro Java does. */
 
-/* A sighting's words name that other branch. The result belongs to the arena. */
+/* The branches whose values are written as another branch, which a sighting's words name. */
 sighting_list writing_hazards(struct arena *arena, const struct schema *schema, client_set listed);
 
-/* ---- Finds where the clients that have a resolver of their own part ways with Avro Java. */
-
-/* What Java cannot read either is left to its own rules. The result belongs to the comparison's
- * arena. */
+/* What Java cannot read either is left to its own rules. */
 change_sighting_list reading_hazards(struct comparison *comparison, client_set listed);
-
-/* ---- Finds the changes after which a consumer's code gets at another value, or another class of
- * value, than before. */
-
-/* The result belongs to the comparison's arena. */
-change_sighting_list accessor_hazards(struct comparison *comparison, client_set listed);
-
-/* The class that Java builds from a string, or from each key of a map; NULL if it stays text. */
-const char *java_parsed_class(const struct type *type);
-
-/* The name of such a class, if Spark would get an object of it where it expects text; or NULL. */
-const struct node *spark_refused_class(const struct type *type);
-
-/* Whether Spark makes a struct of the union, and not a plain column. */
-bool spark_makes_struct(const struct type *type);
-
-/* The number in the name `memberN` that Spark gives to a branch of the union. */
-size_t spark_member(const struct type *type, const struct type *branch);
 
 /* ---- Finds what keeps the classes that Avro 1.12.1 or 1.12.2 generates, with its default options,
  * from compiling. */
@@ -311,6 +281,15 @@ const struct type *java_built_record(const struct field *field);
 
 /* The class that a logical type gives to the value; NULL if it keeps that of its plain type. */
 const char *java_converted_class(const struct type *type);
+
+/* Whether a string, or each key of a map, is to be a String and not a Utf8. */
+#define JAVA_STRING "avro.java.string"
+bool java_asks_for_string(const struct type *type);
+
+/* The attribute that names a class to be built from such text, or NULL; and that class, unless the
+ * value stays text. */
+const struct node *java_class_attribute(const struct type *type);
+const char *java_parsed_class(const struct type *type);
 
 /* The first field of the new record that has another place among its constructor's parameters, if
  * the calls that were written for the old one still compile; or NULL. */

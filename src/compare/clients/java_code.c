@@ -1,16 +1,25 @@
 /* What keeps the classes that Avro generates from compiling. */
 #include "compare/clients/clients.h"
 
-#include <string.h>
+/* What follows `get` in the methods that a generated class has whatever its fields. */
+static const struct {
+    const char *name;
+    bool of_records, of_errors;
+} own_accessors[] = {
+    {"Class", true, true},        {"ClassSchema", true, true},       {"Schema", true, true},
+    {"SpecificData", true, true}, {"Decoder", true, false},          {"Encoder", true, false},
+    {"Cause", false, true},       {"LocalizedMessage", false, true}, {"Message", false, true},
+    {"StackTrace", false, true},  {"Suppressed", false, true},       {"Value", false, true},
+};
 
 struct search {
     struct arena *arena;
     const struct schema *schema;
-    struct solver decoders;    /* which records get a decoder of their own */
-    bool has_escapes;          /* the text has a backslash before a `u` */
-    const uint32_t *own_stems; /* the stem_hash of each accessor that every class has */
+    struct solver decoders; /* which records get a decoder of their own */
+    bool has_escapes;       /* the text has a backslash before a `u` */
+    uint32_t own_stems[COUNT_OF(
+        own_accessors)];       /* the stem_hash of each accessor that every class has */
     struct table simple_names; /* of the file's types */
-    string_list suspects;      /* those that generated code might use for something else */
     const char *last_space;    /* the namespace of the previous type */
     struct table reported;
     java_fault_list found;
@@ -130,12 +139,6 @@ static size_t text_bytes(const struct type *type)
     return SCHEMA_TEXT_BYTES + strlen(type->name.full) + (doc ? doc->length : 0);
 }
 
-/* The schema of an enum or a fixed goes into one string constant; a record's is split. */
-static bool doc_is_too_long(const struct type *type)
-{
-    return type->kind != TYPE_RECORD && text_bytes(type) > MOST_BYTES;
-}
-
 static size_t symbols_that_fit(const struct type *type)
 {
     const string_list *symbols = &type->definition->symbols;
@@ -163,31 +166,12 @@ static size_t members_that_fit(struct search *search, const struct type *type)
 /* ---- Two members of one generated class with the same name: the accessors of two fields, a field
  * and another's builder, or a field's accessor and one that every class has. */
 
-/* What follows `get` in the methods that a generated class has whatever its fields. */
-static const struct {
-    const char *name;
-    bool of_records, of_errors;
-} own_accessors[] = {
-    {"Class", true, true},        {"ClassSchema", true, true},       {"Schema", true, true},
-    {"SpecificData", true, true}, {"Decoder", true, false},          {"Encoder", true, false},
-    {"Cause", false, true},       {"LocalizedMessage", false, true}, {"Message", false, true},
-    {"StackTrace", false, true},  {"Suppressed", false, true},       {"Value", false, true},
-};
-
 static bool is_taken(const struct field *field, const char *accessor)
 {
     for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
         if (text_equal(accessor, own_accessors[i].name))
             return record_is_error(field->record) ? own_accessors[i].of_errors
                                                   : own_accessors[i].of_records;
-    return false;
-}
-
-static bool may_be_taken(const struct search *search, uint32_t stem)
-{
-    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
-        if (search->own_stems[i] == stem)
-            return true;
     return false;
 }
 
@@ -221,14 +205,6 @@ static uint32_t stem_hash(const char *name)
     return hash;
 }
 
-static void hash_own_stems(struct search *search)
-{
-    uint32_t *stems = NEW_ARRAY(search->arena, uint32_t, COUNT_OF(own_accessors));
-    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
-        stems[i] = stem_hash(own_accessors[i].name);
-    search->own_stems = stems;
-}
-
 /* Deriving every accessor would add a twentieth to a run, so fields are first sorted into buckets,
  * and those that are alone in theirs are passed over. */
 static void search_accessors(struct search *search, const struct type *record)
@@ -240,6 +216,8 @@ static void search_accessors(struct search *search, const struct type *record)
     size_t bucket_count = fields->count * BUCKETS_PER_FIELD + 1;
     unsigned char *crowds = NEW_ARRAY(search->arena, unsigned char, bucket_count);
     uint32_t *hashes = NEW_ARRAY(search->arena, uint32_t, fields->count);
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        crowds[search->own_stems[i] % bucket_count] = 1;
     for (size_t i = 0; i < fields->count; i++) {
         hashes[i] = stem_hash(fields->items[i]->name);
         if (crowds[hashes[i] % bucket_count] < 2)
@@ -248,7 +226,7 @@ static void search_accessors(struct search *search, const struct type *record)
     struct table owners = {0};
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = fields->items[i];
-        if (crowds[hashes[i] % bucket_count] == 1 && !may_be_taken(search, hashes[i]))
+        if (crowds[hashes[i] % bucket_count] == 1)
             continue;
         claim_accessor(search, &owners, field, "");
         if (!java_built_record(field))
@@ -287,21 +265,9 @@ static const char *const helpers[] = {"java",    "Boolean", "Double", "Float",
 static const char *const always_used[] = {"java", "IndexOutOfBoundsException", "Object",
                                           "SuppressWarnings", NULL};
 
-static void list_type_names(struct search *search)
-{
-    const type_list *types = &search->schema->named;
-    FOR_EACH (const struct type *type, *types) {
-        const char *name = type->name.simple;
-        if (table_add(search->arena, &search->simple_names, name) &&
-            (text_is_among(name, helpers) || text_is_among(name, always_used)))
-            PUSH(search->arena, &search->suspects, name);
-    }
-}
-
 static bool is_compared(const struct field *field)
 {
-    const char *order = node_get_string(field->json, "order");
-    return !order || !text_equal_caseless(order, "ignore");
+    return !text_equal_caseless(field_sort_order(field), "ignore");
 }
 
 static const char *helper_for(const struct field *field)
@@ -319,13 +285,21 @@ static const char *helper_for(const struct field *field)
     return boxes[field->type->kind] ? boxes[field->type->kind] : "java";
 }
 
-static const struct type *in_package(struct search *search, const struct type *record,
-                                     const char *word)
+/* A record's code sees the other classes of its package by their short names. */
+static const struct type *neighbour(struct search *search, const struct type *record,
+                                    const char *word)
 {
     if (!table_get(&search->simple_names, word))
         return NULL;
     return table_get(&search->schema->by_name,
                      name_qualify(search->arena, word, record->name.space).full);
+}
+
+static void search_neighbour(struct search *search, const struct type *record, const char *word)
+{
+    const struct type *hiding = neighbour(search, record, word);
+    if (hiding)
+        fault_at_type(search, JAVA_TYPE_HIDES, hiding, word);
 }
 
 static bool calls_helper(const struct type *record, const char *helper)
@@ -377,10 +351,8 @@ static void search_field_class(struct search *search, const struct field *field)
         fault_at_field(search, JAVA_NO_PACKAGE, field, NULL, type->name.full);
         return;
     }
-    const struct type *hiding =
-        *type->name.space ? in_package(search, record, first_word(search, type)) : NULL;
-    if (hiding)
-        fault_at_type(search, JAVA_TYPE_HIDES, hiding, hiding->name.simple);
+    if (*type->name.space)
+        search_neighbour(search, record, first_word(search, type));
     if (java_built_record(field))
         search_call(search, field, type, of_builder);
     else if (type->kind == TYPE_ENUM && has_decoder(search, record))
@@ -411,59 +383,28 @@ static bool hides_something(const struct field *field)
            (text_is_among(field->name, of_records) && !record_is_error(field->record));
 }
 
-static void search_neighbour(struct search *search, const struct type *record, const char *word)
-{
-    const struct type *hiding = in_package(search, record, word);
-    if (hiding)
-        fault_at_type(search, JAVA_TYPE_HIDES, hiding, word);
-}
-
-/* A record's code sees the other classes of its package by their short names. */
 static void search_neighbours(struct search *search, const struct type *record)
 {
     if (*record->name.space)
         search_neighbour(search, record, first_word(search, record));
-
-    FOR_EACH (const char *word, search->suspects)
-        if (text_is_among(word, always_used) ||
-            (!text_is_among(word, imported) && calls_helper(record, word)))
-            search_neighbour(search, record, word);
+    for (const char *const *word = always_used; *word; word++)
+        search_neighbour(search, record, *word);
+    for (const char *const *word = helpers; *word; word++)
+        if (neighbour(search, record, *word) && !text_is_among(*word, imported) &&
+            calls_helper(record, *word))
+            search_neighbour(search, record, *word);
 }
 
 /* The classes of java.lang that a namespace might start with. */
 static bool is_class_in_sight(const char *word)
 {
-    static const char *const classes[] = {"Boolean",
-                                          "Byte",
-                                          "CharSequence",
-                                          "Character",
-                                          "Class",
-                                          "Double",
-                                          "Enum",
-                                          "Error",
-                                          "Exception",
-                                          "Float",
-                                          "IndexOutOfBoundsException",
-                                          "Integer",
-                                          "Long",
-                                          "Math",
-                                          "Module",
-                                          "Number",
-                                          "Object",
-                                          "Override",
-                                          "Package",
-                                          "Process",
-                                          "Record",
-                                          "Runtime",
-                                          "Short",
-                                          "String",
-                                          "SuppressWarnings",
-                                          "System",
-                                          "Thread",
-                                          "Throwable",
-                                          "Void",
-                                          NULL};
-    return text_is_among(word, classes) || text_is_among(word, imported);
+    static const char *const others[] = {
+        "Byte",      "CharSequence", "Character", "Class",  "Enum",     "Error",
+        "Exception", "Math",         "Module",    "Number", "Override", "Package",
+        "Process",   "Record",       "Runtime",   "Short",  "String",   "System",
+        "Thread",    "Throwable",    "Void",      NULL};
+    return text_is_among(word, imported) || text_is_among(word, helpers) ||
+           text_is_among(word, always_used) || text_is_among(word, others);
 }
 
 /* Java forbids a class and a package of one name, such as `shop.Part` and `shop.Part.Kind`. */
@@ -539,15 +480,18 @@ java_fault_list java_faults(struct arena *arena, const struct schema *schema)
                             .schema = schema,
                             .decoders = {.arena = arena, .expand = expand, .budget = &unlimited}};
     search.has_escapes = strstr(schema->source->text.data, "\\u") != NULL;
-    hash_own_stems(&search);
-    list_type_names(&search);
+    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
+        search.own_stems[i] = stem_hash(own_accessors[i].name);
+    FOR_EACH (const struct type *type, schema->named)
+        table_add(arena, &search.simple_names, type->name.simple);
     FOR_EACH (const struct type *type, schema->named) {
         if (type->definition->is_damaged)
             continue;
         search_type_name(&search, type);
         if (search.has_escapes && has_broken_escape(type->json))
             fault_at_type(&search, JAVA_ESCAPE_IN_DOC, type, NULL);
-        if (doc_is_too_long(type))
+        /* The schema of an enum or a fixed goes into one string constant; a record's is split. */
+        if (type->kind != TYPE_RECORD && text_bytes(type) > MOST_BYTES)
             fault_at_type(&search, JAVA_DOC_TOO_LONG, type, NULL);
         size_t most = members_that_fit(&search, type);
         if (most > 0)

@@ -132,6 +132,25 @@ const char *java_converted_class(const struct type *type)
     return logical && logical->family != LOGICAL_DECIMAL ? logical->java_class : NULL;
 }
 
+bool java_asks_for_string(const struct type *type)
+{
+    return (type->kind == TYPE_STRING || type->kind == TYPE_MAP) && !type->logical.type &&
+           text_equal(node_get_string(type->json, JAVA_STRING), "String");
+}
+
+const struct node *java_class_attribute(const struct type *type)
+{
+    if (type->kind == TYPE_MAP)
+        return node_get(type->json, "java-key-class");
+    return type->kind == TYPE_STRING ? node_get(type->json, "java-class") : NULL;
+}
+
+const char *java_parsed_class(const struct type *type)
+{
+    const char *name = node_string(java_class_attribute(type));
+    return text_equal(name, "java.lang.String") ? NULL : name;
+}
+
 /* Whether a parameter of one type takes an argument of the other. Numbers are boxed there. */
 static bool takes_argument(const struct type *parameter, const struct type *argument)
 {
@@ -162,11 +181,8 @@ const struct field *java_moved_parameter(const struct type *old_record,
         return NULL;
     const struct field *moved = NULL;
     for (size_t i = 0; i < after->count && !moved; i++) {
-        const struct field *field = after->items[i];
-        const struct field *former = text_equal(field->name, before->items[i]->name)
-                                         ? before->items[i]
-                                         : checker_source(field, old_record, NULL);
-        moved = former && former != before->items[i] ? field : NULL;
+        const struct field *former = checker_source(after->items[i], old_record, NULL);
+        moved = former && former->position != i ? after->items[i] : NULL;
     }
     for (size_t i = 0; i < after->count && moved; i++)
         if (!takes_argument(after->items[i]->type, before->items[i]->type))

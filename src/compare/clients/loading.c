@@ -10,6 +10,8 @@ struct search {
     const struct schema *schema;
     client_set listed;
     sighting_list found;
+    const struct field *field; /* whose default is being searched */
+    size_t in_default;         /* the first sighting in that */
 };
 
 /* IDL and protocols reach a client as JSON that a tool writes, with each type at its first use. */
@@ -26,7 +28,6 @@ static bool matters(const struct search *search, enum hazard hazard)
 static void sight(struct search *search, struct sighting sighting)
 {
     sighting.clients = clients_hurt_by(search->listed, sighting.hazard);
-    sighting.schema = sighting.type ? sighting.type->schema : search->schema;
     if (sighting.clients)
         PUSH(search->arena, &search->found, sighting);
 }
@@ -42,6 +43,20 @@ static void sight_in_field(struct search *search, enum hazard hazard, const stru
 {
     sight(search, (struct sighting){.hazard = hazard, .field = field, .at = at});
 }
+
+/* Sights a name whose key an earlier name had. */
+static void sight_clash(struct search *search, struct table *names, const char *key,
+                        const char *name, struct sighting sighting)
+{
+    void **earlier = table_slot(search->arena, names, key);
+    sighting.words = *earlier;
+    if (*earlier)
+        sight(search, sighting);
+    else
+        *earlier = (void *)name;
+}
+
+/* ---- The text. */
 
 const char *first_comment(struct bytes text)
 {
@@ -101,6 +116,8 @@ static void search_text(struct search *search)
     sight_in_type(search, HAZARD_COMMENT, NULL, opening);
 }
 
+/* ---- Named types. */
+
 static bool is_ascii(const char *text)
 {
     while (*text && (unsigned char)*text < 0x80)
@@ -132,14 +149,6 @@ static void expect_string(struct search *search, const struct node *value, struc
     sighting.at = value;
     if (value && value->kind != NODE_STRING && value->kind != NODE_NULL)
         sight(search, sighting);
-}
-
-static void search_strings(struct search *search, const struct type *type)
-{
-    /* hamba, the one client that minds, does not read the doc of a fixed. */
-    if (type->kind != TYPE_FIXED)
-        expect_string(search, node_get(type->json, "doc"), (struct sighting){.type = type});
-    expect_string(search, node_get(type->json, "namespace"), (struct sighting){.type = type});
 }
 
 static void search_name(struct search *search, const struct type *type)
@@ -177,22 +186,6 @@ static void search_enum(struct search *search, const struct type *type)
         sight_in_type(search, HAZARD_ENUM_DEFAULT, type, fallback);
 }
 
-static void search_case_twins(struct search *search, const field_list *fields)
-{
-    struct table by_folded_name = table_for(search->arena, fields->count);
-    FOR_EACH (const struct field *field, *fields) {
-        const char *folded = in_small_letters(search->arena, field->name);
-        void **twin = table_slot(search->arena, &by_folded_name, folded);
-        if (*twin)
-            sight(search, (struct sighting){.hazard = HAZARD_CASE_TWINS,
-                                            .field = field,
-                                            .at = field->name_json,
-                                            .words = *twin});
-        else
-            *twin = (void *)field->name;
-    }
-}
-
 static void search_record(struct search *search, const struct type *type)
 {
     const struct definition *definition = type->definition;
@@ -200,8 +193,12 @@ static void search_record(struct search *search, const struct type *type)
         sight_in_type(search, HAZARD_EMPTY_RECORD, type, definition->name_json);
     if (matters(search, HAZARD_ERROR_TYPE) && record_is_error(type))
         sight_in_type(search, HAZARD_ERROR_TYPE, type, node_get(type->json, "type"));
+    struct table names = {0};
     if (matters(search, HAZARD_CASE_TWINS))
-        search_case_twins(search, &definition->fields);
+        FOR_EACH (const struct field *field, definition->fields)
+            sight_clash(
+                search, &names, in_small_letters(search->arena, field->name), field->name,
+                (struct sighting){HAZARD_CASE_TWINS, .at = field->name_json, .field = field});
 }
 
 static bool is_repeat(const struct type *type)
@@ -223,8 +220,12 @@ static void search_definition(struct search *search, const struct type *type)
         return;
     }
     search_name(search, type);
-    if (matters(search, HAZARD_TEXT_EXPECTED))
-        search_strings(search, type);
+    if (matters(search, HAZARD_TEXT_EXPECTED)) {
+        /* hamba, the one client that minds, does not read the doc of a fixed. */
+        if (type->kind != TYPE_FIXED)
+            expect_string(search, node_get(type->json, "doc"), (struct sighting){.type = type});
+        expect_string(search, node_get(type->json, "namespace"), (struct sighting){.type = type});
+    }
     if (type->kind == TYPE_ENUM)
         search_enum(search, type);
     else if (type->kind == TYPE_RECORD)
@@ -254,36 +255,27 @@ static void search_references(struct search *search)
         sight_in_type(search, HAZARD_RECURSION, type, type->json);
 }
 
-/* Connect names the members of a union after the short names of its branches. */
-static void search_namesakes(struct search *search, const struct type *type)
-{
-    struct table by_short_name = {0};
-    FOR_EACH (const struct type *branch, type->branches) {
-        if (branch->kind == TYPE_NULL || branch->kind == TYPE_INVALID)
-            continue;
-        void **namesake =
-            table_slot(search->arena, &by_short_name, text_after_last(type_key(branch), '.'));
-        if (*namesake)
-            sight(search, (struct sighting){.hazard = HAZARD_BRANCH_NAMESAKES,
-                                            .type = branch,
-                                            .at = branch->definition ? branch->definition->name_json
-                                                                     : branch->json,
-                                            .words = *namesake});
-        else
-            *namesake = (void *)type_key(branch);
-    }
-}
+/* ---- Types as they are written. */
 
 static void search_union(struct search *search, const struct type *type)
 {
+    const struct type *only = only_non_null_branch(type);
     if (type->json->length == 0)
         sight_in_type(search, HAZARD_EMPTY_UNION, type, type->json);
     else if (type->branches.count == 1 && null_branch(type))
         sight_in_type(search, HAZARD_NULL_UNION, type, type->json);
-    else if (type == search->schema->root && spark_makes_struct(type))
+    else if (type == search->schema->root &&
+             (only ? type_is(only, TYPE_RECORD) : spark_has_members(type)))
         sight_in_type(search, HAZARD_TOP_UNION, NULL, NULL);
-    if (matters(search, HAZARD_BRANCH_NAMESAKES))
-        search_namesakes(search, type);
+
+    /* Connect names the members of a union after the short names of its branches. */
+    struct table names = {0};
+    FOR_EACH (const struct type *branch, type->branches) {
+        const struct node *at = branch->definition ? branch->definition->name_json : branch->json;
+        if (branch->kind != TYPE_NULL && branch->kind != TYPE_INVALID)
+            sight_clash(search, &names, text_after_last(type_key(branch), '.'), type_key(branch),
+                        (struct sighting){HAZARD_BRANCH_NAMESAKES, .at = at, .type = branch});
+    }
 }
 
 /* Python takes an absent, null or zero parameter as not given. */
@@ -322,8 +314,12 @@ static void search_attributes(struct search *search, const struct type *type)
         sight_in_type(search, HAZARD_DECIMAL, type, bad);
     if (type->logical.precision > MOST_DIGITS_IN_SPARK)
         sight_in_type(search, HAZARD_WIDE_DECIMAL, type, node_get(type->json, "precision"));
-    if (spark_refused_class(type))
-        sight_in_type(search, HAZARD_JAVA_CLASS, type, spark_refused_class(type));
+
+    /* A class that is not on the class path does no harm, and only the JDK's are sure to be. */
+    const struct node *class = java_class_attribute(type);
+    if (node_string(class) && text_starts_with(class->text, "java.") &&
+        (java_parsed_class(type) || !java_asks_for_string(type)))
+        sight_in_type(search, HAZARD_JAVA_CLASS, type, class);
     if (!matters(search, HAZARD_CONNECT_ATTRIBUTE))
         return;
     if (connect_misnames_decimal(type))
@@ -346,13 +342,99 @@ static void search_written_types(struct search *search)
         search_attributes(search, type);
 }
 
-static void search_field(struct search *search, const struct field *field)
+/* ---- The defaults that Avro Java accepts and other clients do not. */
+
+/* What avsc takes a JavaScript number to hold exactly. */
+static const int64_t LARGEST_SAFE_LONG = 9007199254740990;
+
+/* One value gives one finding, and so does one hazard in a default. */
+static void sight_value(struct search *search, enum hazard hazard, const struct node *value)
 {
-    if (!is_ascii(field->name))
-        sight_in_field(search, HAZARD_FIELD_NAME, field, field->name_json);
-    if (field->aliases.count > 0)
-        search_aliases(search, field->json, (struct sighting){.field = field});
+    for (size_t i = search->in_default; i < search->found.count; i++) {
+        struct sighting *earlier = &search->found.items[i];
+        if (earlier->at == value)
+            earlier->clients |= clients_hurt_by(search->listed, hazard);
+        if (earlier->at == value || earlier->hazard == hazard)
+            return;
+    }
+    sight_in_field(search, hazard, search->field, value);
 }
+
+bool default_fits(const struct field *field, const struct type *type, const struct node *value)
+{
+    struct field retyped = *field;
+    retyped.type = type;
+    return value && !default_is_rejected(default_judge(&retyped, value).flaw);
+}
+
+static void search_bytes(struct search *search, const struct type *type, const struct node *value)
+{
+    size_t count = 0;
+    for (const char *at = value->text; at < value->text + value->length; count++)
+        if (utf8_next(&at) > UINT8_MAX)
+            sight_value(search, HAZARD_DEFAULT_NOT_BYTES, value);
+    if (type->kind == TYPE_FIXED && count != (size_t)type->definition->size)
+        sight_value(search, HAZARD_DEFAULT_WRONG_LENGTH, value);
+}
+
+static void search_scalar(struct search *search, const struct type *type, const struct node *value)
+{
+    int64_t number;
+    if (type->kind == TYPE_BYTES || type->kind == TYPE_FIXED) {
+        search_bytes(search, type, value);
+    } else if (type->kind == TYPE_ENUM && !enum_symbol(type, value->text)) {
+        sight_value(search, HAZARD_DEFAULT_NOT_A_SYMBOL, value);
+    } else if (type->kind == TYPE_LONG && node_long(value, &number) &&
+               (number > LARGEST_SAFE_LONG || number < -LARGEST_SAFE_LONG)) {
+        sight_value(search, HAZARD_DEFAULT_HUGE_LONG, value);
+    } else if (type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE) {
+        if (value->kind == NODE_STRING)
+            sight_value(search, HAZARD_DEFAULT_QUOTED_NUMBER, value);
+        if (value->kind != NODE_REAL && type == search->field->type && !type->json->text)
+            sight_value(search, HAZARD_DEFAULT_NOT_REAL, value);
+    }
+}
+
+/* Java accepts the value for that type. These clients try only the first branch of a union. */
+static void search_value(struct search *search, const struct type *type, const struct node *value)
+{
+    type = type_resolve(type);
+    if (type_is_unknown(type))
+        return;
+    if (type->kind == TYPE_UNION) {
+        if (default_fits(search->field, type->branches.items[0], value))
+            search_value(search, type->branches.items[0], value);
+        else
+            sight_value(search, HAZARD_DEFAULT_LATER_BRANCH, value);
+    } else if (value->text) {
+        search_scalar(search, type, value);
+    } else {
+        FOR_EACH_MEMBER (child, value) {
+            const struct field *field = type->items ? NULL : record_field(type, child->key->text);
+            if (field || type->items)
+                search_value(search, field ? field->type : type->items, child);
+        }
+    }
+}
+
+static void search_default(struct search *search, const struct field *field,
+                           const struct node *value)
+{
+    search->field = field;
+    search->in_default = search->found.count;
+    if (default_fits(field, field->type, value))
+        search_value(search, field->type, value);
+}
+
+bool clients_load_default(struct arena *arena, const struct field *field, const struct node *value,
+                          client_set listed)
+{
+    struct search search = {.arena = arena, .listed = listed};
+    search_default(&search, field, value);
+    return search.found.count == 0;
+}
+
+/* ---- Fields, and the whole schema. */
 
 /* What no default client minds, so that the usual run does not pay for it. */
 static void search_field_closely(struct search *search, const struct field *field)
@@ -363,11 +445,7 @@ static void search_field_closely(struct search *search, const struct field *fiel
     const struct node *order = node_get(field->json, "order");
     if (node_string(order) && strpbrk(order->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
         sight_in_field(search, HAZARD_ORDER_CASE, field, order);
-
-    sighting_list in_default =
-        default_hazards(search->arena, field, field->default_json, search->listed);
-    FOR_EACH_AT (const struct sighting *sighting, in_default)
-        PUSH(search->arena, &search->found, *sighting);
+    search_default(search, field, field->default_json);
 }
 
 /* The library has the last word. If it objects and the table does not say why, it is quoted. */
@@ -387,9 +465,7 @@ static void ask_avro_c(struct search *search)
     search->found.count = kept;
     if (!is_explained && (answer == AVRO_C_REJECTS || answer == AVRO_C_TOO_LARGE))
         PUSH(search->arena, &search->found,
-             (struct sighting){.hazard = complaint ? HAZARD_REFUSED : HAZARD_TOO_LARGE,
-                               .clients = 1U << CLIENT_AVRO_C,
-                               .schema = search->schema,
+             (struct sighting){complaint ? HAZARD_REFUSED : HAZARD_TOO_LARGE, 1U << CLIENT_AVRO_C,
                                .words = complaint});
 }
 
@@ -404,7 +480,10 @@ sighting_list loading_hazards(struct arena *arena, const struct schema *schema, 
     FOR_EACH (const struct type *type, schema->named)
         search_definition(&search, type);
     FOR_EACH (const struct field *field, schema->fields) {
-        search_field(&search, field);
+        if (!is_ascii(field->name))
+            sight_in_field(&search, HAZARD_FIELD_NAME, field, field->name_json);
+        if (field->aliases.count > 0)
+            search_aliases(&search, field->json, (struct sighting){.field = field});
         if (looks_closely)
             search_field_closely(&search, field);
     }

@@ -1,175 +1,11 @@
 /* How the clients that have a resolver of their own read across a change. */
 #include "compare/clients/clients.h"
 
-/* ---- One client reading in one direction: which types it can read as which, and the branch of a
- * union that it takes. Types are given and answered as they are written. */
-
 /* Enough for unions of a few thousand branches, each of which is tried against each. */
 enum {
     MOST_PAIRS = 20000000,
     COST_OF_A_USE = 20
 };
-
-struct resolving {
-    const struct client *client;
-    struct uses reader_uses, writer_uses;
-    struct solver solver;
-    size_t budget; /* of pairs; at zero, the answers no longer hold */
-};
-
-static bool use_is_first(const struct uses *uses, const struct type *use)
-{
-    return table_get_pair(&uses->firsts, use, NULL) != NULL;
-}
-
-/* Whether the writer has the definition at this place, the reader has only the name, and the
- * client fails on that. */
-static bool definition_has_moved(const struct resolving *resolving, const struct type *reader,
-                                 const struct type *writer)
-{
-    return client_is_hurt_by(resolving->client, HAZARD_DEFINITION_MOVED) && type_is_named(reader) &&
-           use_is_first(&resolving->writer_uses, writer) &&
-           !use_is_first(&resolving->reader_uses, reader);
-}
-
-/* The test that comes before any look at fields, symbols or branches. */
-static bool seems_to_fit(const struct resolving *resolving, const struct type *reader_use,
-                         const struct type *writer_use)
-{
-    const struct resolver *resolver = resolving->client->resolver;
-    const struct type *reader = type_resolve(reader_use);
-    const struct type *writer = type_resolve(writer_use);
-    if (reader->kind >= TYPE_UNION || writer->kind >= TYPE_UNION)
-        return true;
-    if (reader->definition && writer->definition) {
-        if (!resolver->names_match(reader, writer) ||
-            definition_has_moved(resolving, reader_use, writer_use))
-            return false;
-        if (reader->kind == writer->kind)
-            return reader->definition->size == writer->definition->size;
-        /* By name it can take a type of another kind. A fixed is read well all the same. */
-        return resolver->chooses_by_name && writer->kind != TYPE_FIXED;
-    }
-    if (reader->kind != writer->kind)
-        return is_promotion(reader->kind, writer->kind);
-    return !reader->items || seems_to_fit(resolving, reader->items, writer->items);
-}
-
-/* The first branch from *index on that seems to fit; *index moves past it. */
-static const struct type *next_candidate(struct resolving *resolving, const struct type *reader,
-                                         const struct type *written, size_t *index)
-{
-    for (; *index < branch_count(reader) && resolving->budget > 0; resolving->budget--) {
-        const struct type *branch = branch_at(reader, (*index)++);
-        if (seems_to_fit(resolving, branch, written))
-            return branch;
-    }
-    return NULL;
-}
-
-static bool require(struct goal *goal, struct resolving *resolving, const struct type *reader,
-                    const struct type *writer)
-{
-    solver_require(&resolving->solver, goal, reader, writer);
-    return seems_to_fit(resolving, reader, writer);
-}
-
-static bool expand_reader_union(struct goal *goal, struct resolving *resolving)
-{
-    if (goal->attempts > 0 && resolving->client->resolver->chooses_by_name)
-        return false;
-    const struct type *candidate = NULL;
-    size_t index = 0;
-    for (size_t tried = 0; tried <= goal->attempts; tried++)
-        candidate = next_candidate(resolving, goal->reader, goal->writer, &index);
-    goal->has_alternatives = true;
-    return candidate && require(goal, resolving, candidate, goal->writer);
-}
-
-static bool expand_definitions(struct goal *goal, struct resolving *resolving)
-{
-    const struct definition *reader = goal->reader->definition;
-    const string_list *symbols = &goal->writer->definition->symbols;
-    for (size_t i = 0; i < symbols->count && !reader->enum_default; i++)
-        if (!enum_symbol(goal->reader, symbols->items[i]))
-            return false;
-    FOR_EACH (const struct field *field, reader->fields) {
-        const struct field *source = checker_source(field, goal->writer, NULL);
-        if (source ? !require(goal, resolving, field->type, source->type) : !field->default_json)
-            return false;
-    }
-    return true;
-}
-
-/* Only pairs that seem to fit become goals. */
-static bool expand(struct solver *solver, struct goal *goal)
-{
-    struct resolving *resolving = solver->context;
-    const struct type *reader = goal->reader;
-    const struct type *writer = goal->writer;
-    if (type_is_unknown(reader) || type_is_unknown(writer))
-        return true;
-    if (writer->kind == TYPE_UNION) {
-        FOR_EACH (const struct type *branch, writer->branches)
-            if (!require(goal, resolving, reader, branch))
-                return false;
-        return true;
-    }
-    if (reader->kind == TYPE_UNION)
-        return expand_reader_union(goal, resolving);
-    if (reader->kind != writer->kind)
-        return is_promotion(reader->kind, writer->kind);
-    if (reader->items)
-        return require(goal, resolving, reader->items, writer->items);
-    return !reader->definition || expand_definitions(goal, resolving);
-}
-
-static void resolving_start(struct resolving *resolving, struct arena *arena,
-                            const struct client *client)
-{
-    *resolving = (struct resolving){.client = client,
-                                    .solver = {.arena = arena,
-                                               .expand = expand,
-                                               .context = resolving,
-                                               .budget = &resolving->budget},
-                                    .budget = MOST_PAIRS};
-}
-
-/* Comes before the questions about the types below these two. */
-static void resolving_set_roots(struct resolving *resolving, const struct type *reader,
-                                const struct type *writer)
-{
-    if (!client_is_hurt_by(resolving->client, HAZARD_DEFINITION_MOVED))
-        return;
-    resolving->reader_uses = uses_find(resolving->solver.arena, reader);
-    resolving->writer_uses = uses_find(resolving->solver.arena, writer);
-
-    /* Many roots that share many types would cost their product. */
-    size_t cost = (size_t)resolving->reader_uses.firsts.count * COST_OF_A_USE;
-    resolving->budget -= cost < resolving->budget ? cost : resolving->budget;
-}
-
-static bool client_reads(struct resolving *resolving, const struct type *reader,
-                         const struct type *writer)
-{
-    return seems_to_fit(resolving, reader, writer) &&
-           solver_holds(&resolving->solver, reader, writer);
-}
-
-/* The branch of `reader` that gets a value of `written`, which is no union; or NULL. */
-static const struct type *client_branch(struct resolving *resolving, const struct type *reader,
-                                        const struct type *written)
-{
-    size_t index = 0;
-    const struct type *branch;
-    do
-        branch = next_candidate(resolving, reader, written, &index);
-    while (branch && !resolving->client->resolver->chooses_by_name &&
-           !client_reads(resolving, branch, written));
-    return branch;
-}
-
-/* ---- Walks the pairs of types that Java's decoder matches, and asks what the client does. */
 
 /* A reader's type facing a writer's, as written. The walk is depth first, on a stack of its own. */
 struct step {
@@ -177,43 +13,111 @@ struct step {
     bool *is_open; /* if set, the step only ends that pair of records */
 };
 
-struct sightings {
-    change_sighting_list list;
-    struct table by_place;
-};
-
+/* One client reading in one direction. */
 struct reading {
     struct arena *arena;
-    enum client_id client;
+    const struct client *client;
+    client_set itself;
     enum direction direction;
     struct resolution *java;
-    struct resolving resolving;
+    struct solver solver;
+    size_t budget;                        /* of pairs; at zero, the answers no longer hold */
+    struct uses reader_uses, writer_uses; /* empty unless it matters where a definition is */
     VECTOR(struct step) stack;
     struct table open_pairs;
-    struct sightings *found;
+    change_sighting_list *found;
+    struct table *by_place; /* the same sightings */
 };
 
-/* Sightings with one hazard and one `place` are one, whatever the client and the direction. For a
- * hazard that does not hurt the client, the answer is a change that nobody sees. */
+/* ---- Which types the client can read as which, and the branch of a union that it takes. */
+
+/* Whether the writer has the definition at this place, and the reader has only the name. */
+static bool definition_has_moved(const struct reading *reading, const struct type *reader,
+                                 const struct type *writer)
+{
+    return table_get_pair(&reading->writer_uses.firsts, writer, NULL) &&
+           !table_get_pair(&reading->reader_uses.firsts, reader, NULL);
+}
+
+/* The test that comes before any look at fields, symbols or branches. */
+static bool seems_to_fit(const struct reading *reading, const struct type *reader_use,
+                         const struct type *writer_use)
+{
+
+    const struct type *reader = type_resolve(reader_use);
+    const struct type *writer = type_resolve(writer_use);
+    if (reader->kind >= TYPE_UNION || writer->kind >= TYPE_UNION)
+        return true;
+    if (reader->definition && writer->definition) {
+        if (!reading->client->names_match(reader, writer) ||
+            definition_has_moved(reading, reader_use, writer_use))
+            return false;
+        if (reader->kind == writer->kind)
+            return reader->definition->size == writer->definition->size;
+        /* By name it can take a type of another kind. A fixed is read well all the same. */
+        return reading->client->chooses_by_name && writer->kind != TYPE_FIXED;
+    }
+    if (reader->kind != writer->kind)
+        return is_promotion(reader->kind, writer->kind);
+    return !reader->items || seems_to_fit(reading, reader->items, writer->items);
+}
+
+/* The first branch from *index on that seems to fit; *index moves past it. */
+static const struct type *next_candidate(struct reading *reading, const struct type *reader,
+                                         const struct type *written, size_t *index)
+{
+    for (; *index < branch_count(reader) && reading->budget > 0; reading->budget--) {
+        const struct type *branch = branch_at(reader, (*index)++);
+        if (seems_to_fit(reading, branch, written))
+            return branch;
+    }
+    return NULL;
+}
+
+static bool require(struct solver *solver, struct goal *goal, const struct type *reader,
+                    const struct type *writer)
+{
+    solver_require(solver, goal, reader, writer);
+    return seems_to_fit(solver->context, reader, writer);
+}
+
+static const struct type *candidate(struct solver *solver, const struct goal *goal)
+{
+    struct reading *reading = solver->context;
+    const struct type *branch = NULL;
+    if (goal->attempts == 0 || !reading->client->chooses_by_name)
+        for (size_t tried = 0, index = 0; tried <= goal->attempts; tried++)
+            branch = next_candidate(reading, goal->reader, goal->writer, &index);
+    return branch;
+}
+
+static bool expand(struct solver *solver, struct goal *goal)
+{
+    return checker_expand(solver, goal, require, candidate);
+}
+
+/* ---- Walks the pairs of types that Java's decoder matches, and asks what the client does. */
+
+/* Sightings with one hazard and one `place` are one, whatever the client and the direction; without
+ * a place, the new type is it. For a hazard that does not hurt the client, the answer is a change
+ * that nobody sees. */
 static struct change *sight(struct reading *reading, enum hazard hazard, struct step step,
                             const char *place)
 {
-    if (!client_is_hurt_by(reading->resolving.client, hazard))
+    if (!clients_hurt_by(reading->itself, hazard))
         return NEW(reading->arena, struct change);
-    bool reader_is_new = reading->direction == BACKWARD;
-    struct change change = {.old_type = reader_is_new ? step.writer : step.reader,
-                            .new_type = reader_is_new ? step.reader : step.writer};
+    struct change change = change_between(reading->direction, step.reader, step.writer);
     const char *key =
         place ? arena_printf(reading->arena, "%d %s", (int)hazard, place)
               : arena_printf(reading->arena, "%d %p", (int)hazard, (const void *)change.new_type);
     struct change_sighting *sighting =
-        TABLE_ENSURE(reading->arena, &reading->found->by_place, key, struct change_sighting);
+        TABLE_ENSURE(reading->arena, reading->by_place, key, struct change_sighting);
     if (!sighting->clients) {
         *sighting = (struct change_sighting){.hazard = hazard, .change = change};
-        PUSH(reading->arena, &reading->found->list, sighting);
+        PUSH(reading->arena, reading->found, sighting);
     }
-    sighting->clients |= 1U << reading->client;
-    sighting->change.directions |= 1U << reading->direction;
+    sighting->clients |= reading->itself;
+    sighting->change.directions |= change.directions;
     return &sighting->change;
 }
 
@@ -241,10 +145,15 @@ static void read_unions(struct reading *reading, struct step step)
         if (!meant || type_is_unknown(written) ||
             !checker_accepts(reading->java, step.reader, written))
             continue;
-        const struct type *taken = client_branch(&reading->resolving, step.reader, written);
+        size_t index = 0;
+        const struct type *taken;
+        do
+            taken = next_candidate(reading, step.reader, written, &index);
+        while (taken && !reading->client->chooses_by_name &&
+               !solver_holds(&reading->solver, taken, written));
         if (!taken || taken == meant) {
             push(reading, meant, written);
-        } else if (client_reads(&reading->resolving, taken, written)) {
+        } else if (solver_holds(&reading->solver, taken, written)) {
             push(reading, taken, written);
             sight_branch(reading, HAZARD_OTHER_BRANCH, step, written, taken);
         } else {
@@ -255,29 +164,14 @@ static void read_unions(struct reading *reading, struct step step)
     }
 }
 
-/* All the types that move between the same two namespaces make one sighting. */
-static void sight_name(struct reading *reading, struct step step)
-{
-    struct name reader = type_resolve(step.reader)->name;
-    struct name writer = type_resolve(step.writer)->name;
-    bool reader_is_new = reading->direction == BACKWARD;
-    const char *move =
-        arena_printf(reading->arena, "%s>%s", reader_is_new ? writer.space : reader.space,
-                     reader_is_new ? reader.space : writer.space);
-    sight(reading, HAZARD_NAME_MISMATCH, step,
-          text_equal(reader.simple, writer.simple) ? move : NULL);
-}
-
 static void sight_field(struct reading *reading, enum hazard hazard, struct step records,
                         const struct field *field)
 {
-    bool is_new = (field->record == records.reader) == (reading->direction == BACKWARD);
     const struct type *new_record =
         reading->direction == BACKWARD ? records.reader : records.writer;
-    struct change *change =
-        sight(reading, hazard, records,
-              arena_printf(reading->arena, "%s %s", new_record->name.full, field->name));
-    *(is_new ? &change->new_field : &change->old_field) = field;
+    const char *place = arena_printf(reading->arena, "%s %s", new_record->name.full, field->name);
+    struct change *change = sight(reading, hazard, records, place);
+    *(field->record == new_record ? &change->new_field : &change->old_field) = field;
 }
 
 /* Whether a field or an item in the type's text is a null that is no branch of a union. */
@@ -330,12 +224,16 @@ static void read_definitions(struct reading *reading, struct step step)
     const struct type *writer = type_resolve(step.writer);
     if (!checker_names_match(reader, writer))
         return;
-    if (!reading->resolving.client->resolver->names_match(reader, writer))
-        sight_name(reading, step);
-    else if (definition_has_moved(&reading->resolving, step.reader, step.writer))
-        sight(reading, HAZARD_DEFINITION_MOVED, step,
-              arena_printf(reading->arena, "%s",
-                           (reading->direction == BACKWARD ? reader : writer)->name.full));
+    struct name before = reading->direction == BACKWARD ? writer->name : reader->name;
+    struct name after = reading->direction == BACKWARD ? reader->name : writer->name;
+    /* All the types that move between the same two namespaces make one sighting. */
+    if (!reading->client->names_match(reader, writer))
+        sight(reading, HAZARD_NAME_MISMATCH, step,
+              text_equal(before.simple, after.simple)
+                  ? arena_printf(reading->arena, "%s>%s", before.space, after.space)
+                  : NULL);
+    else if (definition_has_moved(reading, step.reader, step.writer))
+        sight(reading, HAZARD_DEFINITION_MOVED, step, after.full);
 
     bool *is_open = table_get_pair(&reading->open_pairs, reader, writer);
     if (is_open) {
@@ -365,7 +263,7 @@ static void read_step(struct reading *reading, struct step step)
 
 static bool has_budget(const struct reading *reading)
 {
-    return reading->resolving.budget > 0 && *reading->java->budget > 0;
+    return reading->budget > 0 && *reading->java->budget > 0;
 }
 
 static void read_roots(struct reading *reading, struct step roots)
@@ -375,11 +273,16 @@ static void read_roots(struct reading *reading, struct step roots)
                        type_resolve(roots.writer)) ||
         schemas_equal(reading->arena, roots.reader, roots.writer))
         return;
-    resolving_set_roots(&reading->resolving, roots.reader, roots.writer);
+    if (clients_hurt_by(reading->itself, HAZARD_DEFINITION_MOVED)) {
+        reading->reader_uses = uses_find(reading->arena, roots.reader);
+        reading->writer_uses = uses_find(reading->arena, roots.writer);
+        /* Many roots that share many types would cost their product. */
+        budget_spend(&reading->budget, (size_t)reading->reader_uses.firsts.count * COST_OF_A_USE);
+    }
     PUSH(reading->arena, &reading->stack, roots);
     while (reading->stack.count > 0 && has_budget(reading)) {
         struct step step = reading->stack.items[--reading->stack.count];
-        reading->resolving.budget--;
+        reading->budget--;
         if (step.is_open)
             *step.is_open = false;
         else
@@ -389,30 +292,26 @@ static void read_roots(struct reading *reading, struct step roots)
         sight(reading, HAZARD_TOO_LARGE, roots, "");
 }
 
-static void read_as(struct reading *reading, const struct root_pairs *roots)
+static void read_as(struct reading reading, const struct root_pairs *roots)
 {
-    bool reader_is_new = reading->direction == BACKWARD;
-    const type_list *readers = reader_is_new ? &roots->news : &roots->olds;
-    const type_list *writers = reader_is_new ? &roots->olds : &roots->news;
-    resolving_start(&reading->resolving, reading->arena, client_at(reading->client));
-    for (size_t i = 0; i < readers->count && reading->resolving.budget > 0; i++)
-        read_roots(reading,
-                   (struct step){.reader = readers->items[i], .writer = writers->items[i]});
+    reading.budget = MOST_PAIRS;
+    reading.solver = (struct solver){reading.arena, expand, &reading, .budget = &reading.budget};
+    const type_list *readers = reading.direction == BACKWARD ? &roots->news : &roots->olds;
+    const type_list *writers = reading.direction == BACKWARD ? &roots->olds : &roots->news;
+    for (size_t i = 0; i < readers->count && reading.budget > 0; i++)
+        read_roots(&reading, (struct step){readers->items[i], writers->items[i], NULL});
 }
 
 change_sighting_list reading_hazards(struct comparison *comparison, client_set listed)
 {
-    struct sightings found = {0};
-    for (enum client_id id = 0; id < CLIENT_COUNT; id++) {
-        if (!client_is_in(listed, id) || !client_at(id)->resolver)
-            continue;
-        for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
-            read_as(&(struct reading){.arena = comparison->arena,
-                                      .client = id,
-                                      .direction = direction,
-                                      .java = &comparison->resolutions[direction],
-                                      .found = &found},
-                    &comparison->roots);
-    }
-    return found.list;
+    change_sighting_list found = {0};
+    struct table by_place = {0};
+    for (enum client_id id = 0; id < CLIENT_COUNT; id++)
+        if (client_is_in(listed, id) && client_at(id)->names_match)
+            for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
+                read_as((struct reading){comparison->arena, client_at(id), 1U << id, direction,
+                                         &comparison->resolutions[direction], .found = &found,
+                                         .by_place = &by_place},
+                        &comparison->roots);
+    return found;
 }

@@ -68,13 +68,6 @@ static bool share_a_symbol(const struct type *one, const struct type *other)
     return false;
 }
 
-/* False once the budget is gone. */
-static bool spend(struct solver *solver, size_t steps)
-{
-    *solver->budget -= steps < *solver->budget ? steps : *solver->budget;
-    return *solver->budget > 0;
-}
-
 static size_t member_count(const struct type *type)
 {
     return type->definition ? type->definition->members.count : 0;
@@ -100,7 +93,7 @@ static bool expand(struct solver *solver, struct goal *goal)
 {
     const struct type *taker = goal->reader;
     const struct type *meant = goal->writer;
-    if (!spend(solver, 1 + member_count(taker) + member_count(meant)))
+    if (!budget_spend(solver->budget, 1 + member_count(taker) + member_count(meant)))
         return false;
     if (taker->kind == TYPE_UNION || meant->kind == TYPE_UNION) {
         size_t takers = branch_count(taker);
@@ -131,7 +124,7 @@ static bool has_all_fields(struct solver *solver, const struct type *record,
                            const struct type *other)
 {
     FOR_EACH (const struct field *field, other->definition->fields)
-        if (!spend(solver, 1) || !record_field(record, field->name))
+        if (!budget_spend(solver->budget, 1) || !record_field(record, field->name))
             return false;
     return !record->definition->is_damaged && !other->definition->is_damaged;
 }
@@ -156,7 +149,7 @@ static const struct type *branch_written(struct solver *solver, const struct typ
                                          size_t index)
 {
     const struct type *meant = type_resolve(type->branches.items[index]);
-    for (size_t i = 0; i < type->branches.count && spend(solver, 1); i++) {
+    for (size_t i = 0; i < type->branches.count && budget_spend(solver->budget, 1); i++) {
         const struct type *taker = type_resolve(type->branches.items[i]);
         if (i != index && has_precedence(solver, taker, meant, i < index) &&
             solver_holds(solver, taker, meant) && *solver->budget > 0)
@@ -179,11 +172,8 @@ sighting_list writing_hazards(struct arena *arena, const struct schema *schema, 
             const struct type *taker = branch_written(&solver, type, j);
             if (taker)
                 PUSH(arena, &found,
-                     (struct sighting){.hazard = HAZARD_BRANCH_MISWRITTEN,
-                                       .clients = clients,
-                                       .schema = schema,
-                                       .type = type->branches.items[j],
-                                       .words = type_key(taker)});
+                     (struct sighting){HAZARD_BRANCH_MISWRITTEN, clients,
+                                       .type = type->branches.items[j], .words = type_key(taker)});
         }
     }
     return found;

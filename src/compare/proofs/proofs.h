@@ -4,34 +4,28 @@
 
 #include "compare/decoding.h"
 
-/* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. */
+/* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. Results belong to
+ * the arena. */
 
-/* A size counts values, and a fixed's bytes. No value is made that is larger or deeper than this.
- */
+/* A size counts values, and a fixed's bytes. No value is made that is larger or deeper. */
 enum {
     LARGEST_VALUE = 250000,
     DEEPEST_VALUE = 256
 };
 
-/* How small a value of each type can be. It belongs to the arena. */
-struct sizes {
-    struct table by_record;
-};
+/* How small a value of each record can be. */
+struct table sizes_measure(struct arena *arena, const struct type *root);
 
-struct sizes sizes_measure(struct arena *arena, const struct type *root);
-
-/* Both belong to the arena that the value was made in. */
 struct value {
-    const char *json;
+    const char *json; /* NULL if there is none within the limits */
     struct bytes binary;
 };
 
-/* The smallest value that goes where the trail does. False if there is none within the limits. */
-bool value_along(struct arena *arena, const struct sizes *sizes, const struct trail *trail,
-                 struct value *value);
+/* The smallest value that goes where the trail does. */
+struct value value_along(struct arena *arena, const struct table *sizes, const struct trail *trail);
 
-/* A value to show to people, indented: its optional parts are filled in, as far as is sensible. */
-bool value_for_show(struct arena *arena, const struct type *root, struct value *value);
+/* Indented JSON to show to people, or NULL: optional parts are filled in, as far as is sensible. */
+const char *value_for_show(struct arena *arena, const struct type *root);
 
 /* A data file that holds one value. */
 struct bytes binary_container(struct arena *arena, struct bytes schema, struct bytes value);
@@ -53,7 +47,7 @@ struct prover {
     struct comparison *comparison;
     struct writer_side {
         const struct type *root; /* that the rest was prepared for */
-        struct sizes sizes;
+        struct table sizes;
         struct bytes schema; /* empty if it cannot stand alone */
         size_t attempts, bytes;
     } sides[DIRECTION_COUNT];

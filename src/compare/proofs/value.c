@@ -29,24 +29,6 @@ static void binary_long(struct buffer *out, int64_t number)
     write_value(out, avro_generic_long_new(&value, number), &value);
 }
 
-static void binary_boolean(struct buffer *out, bool truth)
-{
-    avro_value_t value;
-    write_value(out, avro_generic_boolean_new(&value, truth), &value);
-}
-
-static void binary_float(struct buffer *out, float number)
-{
-    avro_value_t value;
-    write_value(out, avro_generic_float_new(&value, number), &value);
-}
-
-static void binary_double(struct buffer *out, double number)
-{
-    avro_value_t value;
-    write_value(out, avro_generic_double_new(&value, number), &value);
-}
-
 /* Also for a string. */
 static void binary_bytes(struct buffer *out, struct bytes bytes)
 {
@@ -87,10 +69,10 @@ static size_t saturate(size_t size)
     return size < TOO_LARGE ? size : TOO_LARGE;
 }
 
-static size_t smallest_size(const struct sizes *sizes, const struct type *type);
+static size_t smallest_size(const struct table *sizes, const struct type *type);
 
 /* The index of the union's branch that has the smallest value. */
-static size_t smallest_branch(const struct sizes *sizes, const struct type *type)
+static size_t smallest_branch(const struct table *sizes, const struct type *type)
 {
     size_t best = 0;
     size_t least = TOO_LARGE;
@@ -106,12 +88,12 @@ static size_t smallest_branch(const struct sizes *sizes, const struct type *type
 }
 
 /* More than LARGEST_VALUE if the type has no value within the limits, or none at all. */
-static size_t smallest_size(const struct sizes *sizes, const struct type *type)
+static size_t smallest_size(const struct table *sizes, const struct type *type)
 {
     type = type_resolve(type);
     switch (type->kind) {
     case TYPE_RECORD:
-        return *(const size_t *)table_get_pair(&sizes->by_record, type, NULL);
+        return *(const size_t *)table_get_pair(sizes, type, NULL);
     case TYPE_UNION:
         return type->branches.count > 0
                    ? smallest_size(sizes, type->branches.items[smallest_branch(sizes, type)])
@@ -125,37 +107,25 @@ static size_t smallest_size(const struct sizes *sizes, const struct type *type)
     }
 }
 
-static bool shrink(struct sizes *sizes, const struct type *record)
-{
-    size_t size = 1;
-    const field_list *fields = &record->definition->fields;
-    for (size_t i = 0; i < fields->count && size < TOO_LARGE; i++)
-        size = saturate(size + smallest_size(sizes, fields->items[i]->type));
-
-    size_t *known = table_get_pair(&sizes->by_record, record, NULL);
-    bool is_smaller = size < *known;
-    if (is_smaller)
-        *known = size;
-    return is_smaller;
-}
-
 /* A least fixed point: each round finds the values that are one level deeper, at least. Going
  * back and forth settles a chain at once, whichever end it is written from. */
-struct sizes sizes_measure(struct arena *arena, const struct type *root)
+struct table sizes_measure(struct arena *arena, const struct type *root)
 {
-    struct sizes sizes = {0};
+    struct table sizes = {0};
     type_list types = reachable_types(arena, root);
-    FOR_EACH (const struct type *type, types) {
-        size_t *size = NEW(arena, size_t);
-        *size = TOO_LARGE;
-        *table_slot_pair(arena, &sizes.by_record, type, NULL) = size;
-    }
+    FOR_EACH (const struct type *type, types)
+        *TABLE_ENSURE_PAIR(arena, &sizes, type, NULL, size_t) = TOO_LARGE;
     bool has_shrunk = true;
     for (size_t round = 0; has_shrunk && round < DEEPEST_VALUE; round++) {
         has_shrunk = false;
         for (size_t i = 0; i < types.count; i++) {
             const struct type *type = types.items[round % 2 ? i : types.count - 1 - i];
-            has_shrunk |= type->kind == TYPE_RECORD && shrink(&sizes, type);
+            size_t size = 1;
+            FOR_EACH (const struct field *field, type->definition->fields)
+                size = saturate(size + smallest_size(&sizes, field->type));
+            size_t *known = table_get_pair(&sizes, type, NULL);
+            has_shrunk |= size < *known;
+            *known = size;
         }
     }
     return sizes;
@@ -179,43 +149,39 @@ static struct bytes sample_bytes(struct arena *arena, const struct type *type, b
                                               : (struct bytes){"\2\0\0", 3};
 }
 
-static json_t *make_bytes(struct buffer *binary, const struct type *type, bool is_lifelike)
-{
-    struct bytes bytes = sample_bytes(binary->arena, type, is_lifelike);
-    if (type->kind == TYPE_FIXED)
-        buffer_append(binary, bytes.data, bytes.length);
-    else
-        binary_bytes(binary, bytes);
-    return json_stringn_nocheck(bytes.data, bytes.length);
-}
-
 /* Appends a value that is valid for the logical type too, and returns it as new JSON. It is the
  * emptiest such value, or else a lifelike one. */
-static json_t *scalar_make(struct buffer *binary, const struct type *type, bool is_lifelike)
+static json_t *make_scalar(struct buffer *binary, const struct type *type, bool is_lifelike)
 {
     int64_t number = 0;
     if (is_lifelike && type->kind <= TYPE_LONG)
         number = type->logical.type ? sample_stored(type->logical.type) : 1;
-    float real = is_lifelike ? 1.5F : 0.0F;
+    double real = is_lifelike ? 1.5 : 0.0;
+    avro_value_t value;
     switch (type->kind) {
     case TYPE_NULL:
         return json_null();
     case TYPE_BOOLEAN:
-        binary_boolean(binary, is_lifelike);
+        write_value(binary, avro_generic_boolean_new(&value, is_lifelike), &value);
         return json_boolean(is_lifelike);
     case TYPE_INT:
     case TYPE_LONG:
         binary_long(binary, number);
         return json_integer(number);
     case TYPE_FLOAT:
-        binary_float(binary, real);
-        return json_real((double)real);
+        write_value(binary, avro_generic_float_new(&value, (float)real), &value);
+        return json_real(real);
     case TYPE_DOUBLE:
-        binary_double(binary, (double)real);
-        return json_real((double)real);
+        write_value(binary, avro_generic_double_new(&value, real), &value);
+        return json_real(real);
     default:
-        return make_bytes(binary, type, is_lifelike);
+        break;
     }
+    struct bytes bytes = sample_bytes(binary->arena, type, is_lifelike);
+    if (type->kind != TYPE_FIXED)
+        binary_long(binary, (int64_t)bytes.length);
+    buffer_append(binary, bytes.data, bytes.length);
+    return json_stringn_nocheck(bytes.data, bytes.length);
 }
 
 /* ---- Values of any type. */
@@ -233,20 +199,16 @@ struct nesting {
 };
 
 struct maker {
-    const struct sizes *sizes;
+    const struct table *sizes;
     struct buffer binary;
     VECTOR(const struct trail *) way; /* the steps still to take, the next one last */
     bool is_for_show;
     const struct nesting *nesting;
     size_t size, depth;
+    bool is_past_limit; /* what is made from then on is only there to be released */
 };
 
 static json_t *make(struct maker *maker, const struct type *type, bool is_on_way);
-
-static const struct trail *next_step(struct maker *maker, bool is_on_way)
-{
-    return is_on_way && maker->way.count > 0 ? maker->way.items[--maker->way.count] : NULL;
-}
 
 static bool is_worth_showing(const struct maker *maker, const struct type *type)
 {
@@ -259,9 +221,8 @@ static bool is_worth_showing(const struct maker *maker, const struct type *type)
 
 static json_t *wrap(const char *key, json_t *value)
 {
-    json_t *object = value ? json_object() : NULL;
-    if (object)
-        json_object_set_new_nocheck(object, key, value);
+    json_t *object = json_object();
+    json_object_set_new_nocheck(object, key, value);
     return object;
 }
 
@@ -288,7 +249,7 @@ static json_t *make_collection(struct maker *maker, const struct type *type,
         if (type->kind == TYPE_MAP)
             binary_bytes(&maker->binary, bytes_of("key"));
         json_t *item = make(maker, type->items, step != NULL);
-        collection = type->kind == TYPE_MAP || !item ? wrap("key", item) : json_pack("[o]", item);
+        collection = type->kind == TYPE_MAP ? wrap("key", item) : json_pack("[o]", item);
     } else {
         collection = type->kind == TYPE_MAP ? json_object() : json_array();
     }
@@ -301,14 +262,10 @@ static json_t *make_record(struct maker *maker, const struct type *type, const s
     struct nesting nesting = {type, maker->nesting};
     maker->nesting = maker->is_for_show ? &nesting : NULL;
     json_t *record = json_object();
-    for (size_t i = 0; record && i < type->definition->fields.count; i++) {
-        const struct field *field = type->definition->fields.items[i];
-        json_t *value = make(maker, field->type, step && step->field == field);
-        if (json_object_set_new_nocheck(record, field->name, value) != 0) {
-            json_decref(record);
-            record = NULL;
-        }
-    }
+    FOR_EACH (const struct field *field, type->definition->fields)
+        if (!maker->is_past_limit)
+            json_object_set_new_nocheck(record, field->name,
+                                        make(maker, field->type, step && step->field == field));
     maker->nesting = nesting.outer;
     return record;
 }
@@ -325,60 +282,56 @@ static json_t *make_enum(struct maker *maker, const struct type *type, const str
     return json_text(symbols->items[index]);
 }
 
-static json_t *make_of_kind(struct maker *maker, const struct type *type, const struct trail *step)
-{
-    switch (type->kind) {
-    case TYPE_UNION:
-        return make_union(maker, type, step);
-    case TYPE_ARRAY:
-    case TYPE_MAP:
-        return make_collection(maker, type, step);
-    case TYPE_RECORD:
-        return make_record(maker, type, step);
-    case TYPE_ENUM:
-        return make_enum(maker, type, step);
-    default:
-        return scalar_make(&maker->binary, type, maker->is_for_show);
-    }
-}
-
-/* NULL past a limit. */
 static json_t *make(struct maker *maker, const struct type *type, bool is_on_way)
 {
     type = type_resolve(type);
-    const struct trail *step = next_step(maker, is_on_way);
-    if (maker->depth == DEEPEST_VALUE || maker->size > LARGEST_VALUE ||
-        (!step && smallest_size(maker->sizes, type) > LARGEST_VALUE - maker->size))
-        return NULL;
+    const struct trail *step =
+        is_on_way && maker->way.count > 0 ? maker->way.items[--maker->way.count] : NULL;
+    maker->is_past_limit |=
+        maker->depth == DEEPEST_VALUE || maker->size > LARGEST_VALUE ||
+        (!step && smallest_size(maker->sizes, type) > LARGEST_VALUE - maker->size);
+    if (maker->is_past_limit)
+        return json_null();
     maker->size += type->kind == TYPE_FIXED ? 1 + (size_t)type->definition->size : 1;
     maker->depth++;
-    json_t *value = make_of_kind(maker, type, step);
+    json_t *value;
+    if (type->kind == TYPE_UNION)
+        value = make_union(maker, type, step);
+    else if (type->items)
+        value = make_collection(maker, type, step);
+    else if (type->kind == TYPE_RECORD)
+        value = make_record(maker, type, step);
+    else if (type->kind == TYPE_ENUM)
+        value = make_enum(maker, type, step);
+    else
+        value = make_scalar(&maker->binary, type, maker->is_for_show);
     maker->depth--;
     return value;
 }
 
-static bool finish(struct maker *maker, json_t *json, struct value *value)
+static struct value make_root(struct maker *maker, const struct type *root)
 {
-    if (!json)
-        return false;
     struct buffer text = {.arena = maker->binary.arena};
+    json_t *json = make(maker, root, true);
+    if (maker->is_past_limit) {
+        json_decref(json);
+        return (struct value){0};
+    }
     json_emit(&text, json, maker->is_for_show ? JSON_INDENT(2) : 0);
-    *value = (struct value){buffer_text(&text), buffer_bytes(&maker->binary)};
-    return true;
+    return (struct value){buffer_text(&text), buffer_bytes(&maker->binary)};
 }
 
-bool value_along(struct arena *arena, const struct sizes *sizes, const struct trail *trail,
-                 struct value *value)
+struct value value_along(struct arena *arena, const struct table *sizes, const struct trail *trail)
 {
     struct maker maker = {.sizes = sizes, .binary = {.arena = arena}};
     for (; trail->parent; trail = trail->parent)
         PUSH(arena, &maker.way, trail);
-    return finish(&maker, make(&maker, trail->type, true), value);
+    return make_root(&maker, trail->type);
 }
 
-bool value_for_show(struct arena *arena, const struct type *root, struct value *value)
+const char *value_for_show(struct arena *arena, const struct type *root)
 {
-    struct sizes sizes = sizes_measure(arena, root);
+    struct table sizes = sizes_measure(arena, root);
     struct maker maker = {.sizes = &sizes, .binary = {.arena = arena}, .is_for_show = true};
-    return finish(&maker, make(&maker, root, false), value);
+    return make_root(&maker, root).json;
 }

@@ -97,18 +97,6 @@ static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_TOO_LARGE] = {"too-large", NULL, "split the schema, or try it with the library itself"},
 };
 
-static struct focus focus_of(struct reporter *reporter, const struct sighting *sighting)
-{
-    struct focus focus = sighting->field   ? about_field(reporter, sighting->field)
-                         : !sighting->type ? (struct focus){.schema = sighting->schema, .path = ""}
-                         : sighting->type->definition ? about_type(reporter, sighting->type)
-                                                      : about_use(reporter, sighting->type);
-    focus.at = sighting->at;
-    const char *word = node_string(sighting->at);
-    focus.detail = from_to(reporter, wordings[sighting->hazard].code, word ? word : "");
-    return focus;
-}
-
 /* ---- Fixes. None changes what the schema means. */
 
 static bool has_comment(const struct type *type)
@@ -178,49 +166,37 @@ static const char *text_for(struct arena *arena, const struct type *definition,
 }
 
 /* The definition and the reference that comes before it change places. */
-static void fix_early_use(struct reporter *reporter, const struct type *reference)
+static void fix_early_use(const struct editor *editor, const struct type *reference)
 {
     const struct type *definition = reference->target;
     if (!is_only_a_name(reference) || !can_be_named(definition) ||
         definition->definition->is_damaged)
         return;
-    struct editor editor = start_fix(reporter, reference->schema->source);
-    edit_replace(&editor, reference->json->span,
-                 text_for(reporter->scratch, definition, reference));
-    replace_by_name(&editor, definition);
+    edit_replace(editor, reference->json->span, text_for(editor->arena, definition, reference));
+    replace_by_name(editor, definition);
 }
 
-static void fix_redefinition(struct reporter *reporter, const struct type *repeat)
+static void fix_redefinition(const struct editor *editor, const struct type *repeat)
 {
     /* A doc or a comment that only the second has is its author's to keep or drop. */
     const struct type *first = table_get(&repeat->schema->by_name, repeat->name.full);
-    if (node_digest(first->json) != node_digest(repeat->json) || has_comment(repeat) ||
-        !can_be_named(repeat))
-        return;
-    struct editor editor = start_fix(reporter, repeat->schema->source);
-    replace_by_name(&editor, repeat);
+    if (node_digest(first->json) == node_digest(repeat->json) && !has_comment(repeat) &&
+        can_be_named(repeat))
+        replace_by_name(editor, repeat);
 }
 
-static void fix_wrapped_reference(struct reporter *reporter, const struct type *reference)
-{
-    if (!is_only_a_name(reference))
-        return;
-    struct editor editor = start_fix(reporter, reference->schema->source);
-    edit_replace(&editor, reference->json->span, edit_text_of(&editor, reference_word(reference)));
-}
-
-static void offer_fix(struct reporter *reporter, const struct sighting *sighting)
+static void offer_fix(struct reporter *reporter, const struct schema *schema,
+                      const struct sighting *sighting)
 {
     const struct node *at = sighting->at;
-    struct editor editor = start_fix(reporter, sighting->schema->source);
+    struct editor editor = start_fix(reporter, schema->source);
     if (sighting->hazard == HAZARD_EARLY_USE) {
-        add_related(reporter, sighting->schema, type_node(sighting->type->target),
-                    "it is defined here");
-        fix_early_use(reporter, sighting->type);
+        add_related(reporter, schema, type_node(sighting->type->target), "it is defined here");
+        fix_early_use(&editor, sighting->type);
     } else if (sighting->hazard == HAZARD_REDEFINITION) {
-        fix_redefinition(reporter, sighting->type);
-    } else if (sighting->hazard == HAZARD_WRAPPED_REFERENCE) {
-        fix_wrapped_reference(reporter, sighting->type);
+        fix_redefinition(&editor, sighting->type);
+    } else if (sighting->hazard == HAZARD_WRAPPED_REFERENCE && is_only_a_name(sighting->type)) {
+        edit_replace(&editor, at->span, edit_text_of(&editor, reference_word(sighting->type)));
     } else if (sighting->hazard == HAZARD_ORDER_CASE) {
         edit_replace(&editor, at->span,
                      json_quote(reporter->scratch, in_small_letters(reporter->scratch, at->text)));
@@ -238,33 +214,41 @@ static void offer_fix(struct reporter *reporter, const struct sighting *sighting
 
 /* ---- The rule. */
 
-static void report_sighting(struct reporter *reporter, const struct sighting *sighting)
+static void report_sighting(struct reporter *reporter, const struct schema *schema,
+                            const struct sighting *sighting)
 {
     struct arena *scratch = reporter->scratch;
     const struct wording *wording = &wordings[sighting->hazard];
     const char *titles = client_titles(reporter, sighting->clients, sighting->hazard);
     const char *json = sighting->at ? node_preview(scratch, sighting->at) : "";
     bool is_one = (sighting->clients & (sighting->clients - 1)) == 0;
+    struct focus focus = {.schema = schema, .path = ""};
+    if (sighting->field)
+        focus = about_field(reporter, sighting->field);
+    else if (sighting->type)
+        focus = sighting->type->definition ? about_type(reporter, sighting->type)
+                                           : about_use(reporter, sighting->type);
+    focus.at = sighting->at;
+    focus.detail = from_to(reporter, wording->code, node_string(focus.at) ? focus.at->text : "");
     if (wording->message)
-        report(reporter, focus_of(reporter, sighting), "%s reject%s %s", titles, is_one ? "s" : "",
+        report(reporter, focus, "%s reject%s %s", titles, is_one ? "s" : "",
                text_replace(scratch, wording->message, "@", json));
     else
-        report(reporter, focus_of(reporter, sighting), "the schema is too large to try with %s",
-               titles);
+        report(reporter, focus, "the schema is too large to try with %s", titles);
     set_clients(reporter, sighting->clients);
     if (sighting->words)
         add_note(reporter, sighting->hazard == HAZARD_REFUSED ? "it says: %s" : "the other is `%s`",
                  clip(reporter, sighting->words));
     set_help(reporter, "%s", text_replace(scratch, wording->help, "@", json));
     if (sighting->at)
-        offer_fix(reporter, sighting);
+        offer_fix(reporter, schema, sighting);
 }
 
 static void check(struct reporter *reporter, const struct schema *schema)
 {
     sighting_list sightings = loading_hazards(reporter->scratch, schema, reporter->policy->clients);
     FOR_EACH_AT (const struct sighting *sighting, sightings)
-        report_sighting(reporter, sighting);
+        report_sighting(reporter, schema, sighting);
 }
 
 const struct rule rule_client_rejects_schema = {

@@ -24,7 +24,7 @@ bool is_quoted_null(const struct field *field)
 bool clients_take_default(struct reporter *reporter, const struct field *field,
                           const struct node *value)
 {
-    return default_hazards(reporter->scratch, field, value, reporter->policy->clients).count == 0;
+    return clients_load_default(reporter->scratch, field, value, reporter->policy->clients);
 }
 
 static const char *sketch_with_first(struct reporter *reporter, const struct type *type,
