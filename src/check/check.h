@@ -12,7 +12,7 @@
 
 enum job_kind {
     JOB_TOUCHED,   /* the user named it, or it or its configuration has changed */
-    JOB_BYSTANDER, /* only a type that it uses has changed, so its old faults are not told */
+    JOB_BYSTANDER, /* only other files have changed, so its old faults are not told */
     JOB_DELETED,   /* the document is the old one */
 };
 

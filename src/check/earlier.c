@@ -29,12 +29,6 @@ static int64_t window_of(const struct planner *planner, const struct job *job)
     return window_start(planner->run, job->document->policy->transitive_days);
 }
 
-/* A subject that continues another can only come back by its topic. */
-static bool may_come_back(const struct member *beginning)
-{
-    return beginning->predecessors.count == 0 || beginning->topic.name;
-}
-
 /* REACH_COUNT for no look at all. */
 static enum reach reach_of(const struct inquiry *inquiry)
 {
@@ -132,65 +126,104 @@ static void take_found(struct planner *planner, const struct inquiry *inquiry,
     }
 }
 
-/* An entry does not name the subject. Its path may have the topic, or be the member's own, and its
- * fingerprint has the root's name. `names` are those that the member continues. */
-static bool is_deletion_of(struct arena *arena, const struct accepted *accepted,
-                           const struct acceptance *entry, const struct member *member,
-                           string_list names)
+/* ---- Deletions that an accepted file records. */
+
+struct record {
+    const struct acceptance *entry;
+    const char *path;
+};
+
+typedef VECTOR(struct record) record_list;
+
+static record_list recorded_deletions(struct arena *arena, const struct policy *policy)
 {
-    const struct document *document = member->version.document;
-    const char *path = path_resolve(arena, accepted->folder, entry->file);
-    struct member deleted = {
-        .topic = topic_find(arena, document->policy->config, (struct topic_clues){.path = path})};
-    if (are_other_topics(&deleted, member))
-        return false;
-    bool is_same = (member->has_declared_topic && deleted.topic.is_declared) ||
-                   (deleted.topic.name && text_equal(path_name(path), path_name(member->path))) ||
-                   (text_equal(path, document->path) && document->outline.roots.count <= 1);
-    for (size_t i = 0; !is_same && i < names.count; i++) {
-        struct finding finding = {.rule_id = entry->rule,
-                                  .place.path = path,
-                                  .identity = identity_of(names.items[i], NULL, NULL)};
-        is_same = text_equal(entry->fingerprint,
-                             fingerprint_text(arena, fingerprint_from(&finding, accepted->folder)));
+    record_list records = {0};
+    FOR_EACH (const struct accepted *accepted, policy->accepted)
+        FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
+            if (text_equal(entry->rule, "schema-deleted"))
+                PUSH(arena, &records,
+                     (struct record){entry, path_resolve(arena, accepted->folder, entry->file)});
+    return records;
+}
+
+/* The entry's "path" has the topics and full names that ended, and only a topic's has a hyphen. */
+static bool is_deletion_of(struct arena *arena, struct record record, const struct member *member)
+{
+    string_list ended = text_split(arena, record.entry->path, ' ');
+    if (member->topic.name && strchr(record.entry->path, '-')) {
+        bool is_own_topic = string_list_has(&ended, member_topic(arena, member));
+        if (!is_own_topic || is_whole_topic(member))
+            return is_own_topic;
     }
-    return is_same;
+    const struct document *document = member->version.document;
+    string_list names = member_names(arena, member);
+    FOR_EACH (const char *name, names)
+        if (name && string_list_has(&ended, name))
+            return true;
+    return text_equal(record.path, document->path) && document->outline.roots.count <= 1;
 }
 
-/* A deletion that a whole history has is in reach, and was of another subject if nothing was found.
- */
-static bool is_out_of_reach(struct arena *arena, const struct accepted *accepted,
-                            const struct acceptance *entry, const struct trace *trace)
-{
-    return text_equal(entry->rule, "schema-deleted") &&
-           !(trace->is_complete &&
-             table_get(&trace->changed_paths, path_resolve(arena, accepted->folder, entry->file)));
-}
-
-/* Whether an accepted file says that the trace's subject ended, where the history does not reach.
- */
+/* Whether the trace's subject ended where the history does not reach. A deletion that a whole
+ * history has is in reach, and was of another subject if nothing was found. */
 static bool has_unseen_deletion(struct planner *planner, const struct trace *trace)
 {
     struct arena scratch = {0};
-    const struct member *member = trace->beginning;
     const struct policy *policy =
         workspace_policy(planner->before.workspace, trace->document->path, planner->error);
-    string_list names = {0};
+    record_list records = policy ? recorded_deletions(&scratch, policy) : (record_list){0};
     bool is_recorded = false;
-    for (size_t i = 0; policy && i < policy->accepted.count; i++) {
-        const struct accepted *accepted = policy->accepted.items[i];
-        for (size_t j = 0; !is_recorded && j < accepted->entries.count; j++) {
-            const struct acceptance *entry = &accepted->entries.items[j];
-            if (!is_out_of_reach(&scratch, accepted, entry, trace))
-                continue;
-            if (names.count == 0)
-                names = member_names(&scratch, member);
-            is_recorded = is_deletion_of(&scratch, accepted, entry, member, names);
-        }
-    }
+    FOR_EACH (struct record record, records)
+        if (!trace->is_complete || !table_get(&trace->changed_paths, record.path))
+            is_recorded |= is_deletion_of(&scratch, record, trace->beginning);
     arena_free(&scratch);
     return is_recorded;
 }
+
+/* Whether the baseline has an acceptance that may excuse this ending. */
+static bool has_released_excuse(const struct ending *ending)
+{
+    struct arena scratch = {0};
+    const struct document *old = ending->version.document;
+    record_list records = recorded_deletions(&scratch, old->policy);
+    bool has_excuse = false;
+    FOR_EACH (struct record record, records) {
+        const struct schema *schema = text_equal(record.path, old->path)
+                                          ? document_parse(&scratch, old, &(struct error){0})
+                                          : NULL;
+        has_excuse |= schema && text_equal(record.entry->against,
+                                           fingerprint_text(&scratch, schema_digest(schema)));
+    }
+    arena_free(&scratch);
+    return has_excuse;
+}
+
+/* Such an acceptance was merged ahead of the deletion, or is left from an earlier one, after which
+ * the subject came back. Only the history tells which. */
+static bool count_repeated_endings(struct planner *planner)
+{
+    struct arena *arena = planner->run->arena;
+    trace_list traces = {0};
+    VECTOR(struct ending *) endings = {0};
+    FOR_EACH_AT (struct job *job, planner->plan->jobs)
+        FOR_EACH_AT (struct ending *ending, job->endings) {
+            if (!planner->before.commit || !has_released_excuse(ending))
+                continue;
+            struct trace *trace = NEW(arena, struct trace);
+            trace->document = ending->version.document;
+            trace->start.schema =
+                (struct predecessor){ending->version, {ending->name, ending->name}};
+            PUSH(arena, &traces, trace);
+            PUSH(arena, &endings, ending);
+        }
+    int64_t cut_at;
+    if (traces.count > 0 && !history_trace(planner->before, &traces, "", &cut_at, planner->error))
+        return false;
+    for (size_t i = 0; i < endings.count; i++)
+        endings.items[i]->repeats = traces.items[i]->endings;
+    return true;
+}
+
+/* ---- The walks. */
 
 /* Such a clone would fetch the folders of each commit one by one. */
 static bool is_treeless(struct git *git)
@@ -286,7 +319,7 @@ bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
             return false;
     FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
         take_history(planner, inquiry);
-    return true;
+    return count_repeated_endings(planner);
 }
 
 /* ---- Released files that do not parse. */

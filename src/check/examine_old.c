@@ -157,10 +157,14 @@ bool examine_endings(struct examiner *examiner)
         changelog_add(log, old, NULL, examiner->topic.name);
     for (size_t i = 0; old && i < job->endings.count; i++) {
         struct ending ending = job->endings.items[i];
-        struct deletion deletion = {
-            old,          ending.name ? table_get(&old->by_name, ending.name) : NULL,
-            remainder,    job->is_excluded,
-            ending.topic, job->newcomer};
+        struct deletion deletion = {old,
+                                    ending.name ? table_get(&old->by_name, ending.name) : NULL,
+                                    remainder,
+                                    job->is_excluded,
+                                    ending.topic,
+                                    job->newcomer,
+                                    ending.known_as,
+                                    ending.repeats};
         size_t start = finding_count(examiner);
         RUN_RULES(examiner, on_deletion, &deletion);
         note_baseline(examiner, start, ending.version, true);

@@ -208,7 +208,9 @@ static bool add_jobs(struct planner *planner)
         if (!is_in_scope(scope, pair) && !table_get(&planner->drawn_in, pair->document->path))
             continue;
         bool is_bystander = !is_touched(planner, pair, &judged);
-        if (is_bystander && !table_get(&planner->affected, pair->document->path))
+        /* A type that has lost its last user begins a subject, which may be coming back. */
+        bool is_freed = pair->beginnings.count > 0 && planner->before.commit;
+        if (is_bystander && !is_freed && !table_get(&planner->affected, pair->document->path))
             continue;
         struct job job = job_of(arena, pair, is_bystander ? JOB_BYSTANDER : JOB_TOUCHED);
         if (pair->is_deleted && !as_deleted(planner, &job))

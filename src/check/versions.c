@@ -211,6 +211,18 @@ static bool is_unchanged(const struct planner *planner, const struct job *job)
            !table_get(&planner->affected, old->path);
 }
 
+/* A type that has only lost its last user had a job in case it was a subject once. */
+static void drop_idle_jobs(struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    size_t kept = 0;
+    FOR_EACH (struct job job, plan->jobs)
+        if (job.kind != JOB_BYSTANDER || job.has_stand_in || job.lacks_past ||
+            table_get(&planner->affected, job.document->path))
+            plan->jobs.items[kept++] = job;
+    plan->jobs.count = kept;
+}
+
 bool add_other_versions(struct planner *planner)
 {
     struct arena scratch = {0};
@@ -233,5 +245,7 @@ bool add_other_versions(struct planner *planner)
     arena_free(&scratch);
     if (done && planner->before.commit)
         add_branches(planner, &inquiries);
-    return done && add_earlier_versions(planner, &inquiries);
+    done = done && add_earlier_versions(planner, &inquiries);
+    drop_idle_jobs(planner);
+    return done;
 }

@@ -10,7 +10,7 @@ struct acceptance acceptance_of(struct arena *arena, const struct finding *findi
         .fingerprint = fingerprint_text(arena, fingerprint_from(finding, folder)),
         .rule = finding->rule_id,
         .file = path_relative(arena, folder, finding->place.path),
-        .path = finding->path,
+        .path = finding->ended ? finding->ended : finding->path,
         .reason = reason,
         .against = finding->old_digest ? fingerprint_text(arena, finding->old_digest) : NULL,
         .change = finding->change_digest ? fingerprint_text(arena, finding->change_digest) : NULL,

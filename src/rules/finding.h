@@ -27,6 +27,7 @@ struct finding {
     const char *path;      /* field names, joined with dots */
     const char *owner;     /* the full name of the type that it is about, or NULL */
     const char *undefined; /* the full name of the type that it misses, or NULL */
+    const char *ended;     /* of a deletion: the topics and full names that end; else NULL */
     unsigned breaks;       /* a set of directions, such as BREAKS_BACKWARD */
     const char *message;
     string_list notes;

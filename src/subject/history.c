@@ -32,10 +32,8 @@ struct walk {
     lineage_list lineages;
     struct table by_key; /* the lineages that a change to a path, a name or a topic concerns */
     struct table listed; /* by such a list and a lineage */
-    struct table
-        recorded; /* the paths where an edit may have ended a subject, as an acceptance shows */
-    bool seeks_endings; /* a lineage has a `beginning` */
-    struct table paths; /* by name or topic: where any commit had it */
+    bool seeks_endings;  /* a lineage has a `beginning` */
+    struct table paths;  /* by name or topic: where any commit had it */
     bool knows_paths;
 
     /* Of the commit at hand. */
@@ -178,14 +176,10 @@ static bool start_lineage(struct walk *walk, struct lineage wanted, bool is_last
 
 /* ---- Which files can have a say. */
 
-/* An edit to JSON seldom ends a subject, and then it was accepted, or left the file broken. */
-static bool may_end_subject(const struct walk *walk, const struct file_change *change,
-                            bool takes_edits)
+/* An edit can end a subject too, but is only read for that if some lineage seeks an ending. */
+static bool may_end_subject(const struct file_change *change, bool takes_edits)
 {
-    return is_schema_file(change->before) &&
-           (!change->after ||
-            (takes_edits && (language_of(change->path, bytes_of("")) != LANGUAGE_JSON ||
-                             table_get(&walk->recorded, change->path))));
+    return is_schema_file(change->before) && (!change->after || takes_edits);
 }
 
 /* Reading them one by one would wait for git each time, and in a partial clone for the network. */
@@ -195,7 +189,7 @@ static bool read_ahead(struct walk *walk, bool takes_edits, document_list *docum
     FOR_EACH_AT (struct commit *commit, walk->commits) {
         const file_change_list *changes = &commit->changes;
         FOR_EACH_AT (const struct file_change *change, *changes)
-            if (may_end_subject(walk, change, takes_edits) ||
+            if (may_end_subject(change, takes_edits) ||
                 (is_schema_file(change->before) && table_get(&walk->by_key, change->path)))
                 PUSH(walk->arena, &files, change->before);
     }
@@ -270,7 +264,7 @@ static bool wake_by_change(struct walk *walk, const struct file_change *change, 
     bool is_watched = wake(walk, table_get(&walk->by_key, change->path));
     if (is_schema_file(change->before))
         wake(walk, table_get(&walk->by_key, ANY_SCHEMA));
-    if (!may_end_subject(walk, change, walk->seeks_endings))
+    if (!may_end_subject(change, walk->seeks_endings))
         return true;
     const struct document *old =
         document_load(walk->timeline.baseline.workspace, change->before, walk->timeline.error);
@@ -377,6 +371,8 @@ static bool seek_ending(struct walk *walk, const struct lineage *lineage,
 {
     struct member *kept = unjoined(walk->arena, member);
     kept->version = lineage->version;
+    kept->continues = member->continues;
+    kept->keeps_name = member->keeps_name;
     kept->topic.name = arena_strdup(walk->arena, member->topic.name);
     kept->subject = arena_strdup(walk->arena, member->subject);
     struct lineage dormant = *lineage;
@@ -431,8 +427,7 @@ static bool follow_lineage(struct walk *walk, const struct step *step, struct li
             (lineage->trace->since == 0 &&
              !follow_olds(walk, step, lineage, member, member->pruned)))
             return false;
-        if (member->begins && member->predecessors.count == 0 && !lineage->is_host &&
-            !seek_ending(walk, lineage, member))
+        if (may_come_back(member) && !lineage->is_host && !seek_ending(walk, lineage, member))
             return false;
     }
     if (!follow_hosts(walk, step, lineage))
@@ -449,31 +444,43 @@ static const char *topic_or_subject(const struct member *member)
     return member->topic.name ? member->topic.name : member->subject;
 }
 
+/* One that continues another schema has only its topic and its own name left to come back by. By
+ * name, it meets no subject that went on as a shared type, since that was compared all along. */
+static bool comes_back_as(const struct member *beginning, const struct member *old)
+{
+    return !beginning->continues || (beginning->topic.name && old->topic.name) ||
+           (old->ends && !beginning->keeps_name && text_equal(beginning->name, old->name));
+}
+
 /* A subject that comes back continues the one that ended, by the same rule as in one change. */
 static bool follow_endings(struct walk *walk, const struct step *step, const lineage_list *dormant)
 {
     struct arena *scratch = &walk->scratch;
-    member_list ended = {0};
+    member_list gone = {0};
     member_list begun = {0};
+    struct table originals = {0}; /* of those that are gone */
     struct table sought = {0};
-    FOR_EACH (struct lineage *lineage, *dormant)
+    FOR_EACH (const struct lineage *lineage, *dormant)
         table_add(scratch, &sought, topic_or_subject(lineage->beginning));
-    /* A subject also ends if its schema goes on in another, or in another role. */
-    FOR_EACH (const struct member *old, step->olds)
+    /* A subject is gone too if its schema goes on in another, or in another role. */
+    FOR_EACH (struct member *old, step->olds)
         if (old->ends || (is_now_reader(old) && !old->is_shared) ||
-            (old->leaves && table_get(&sought, topic_or_subject(old))))
-            PUSH(scratch, &ended, unjoined(scratch, old));
-    for (size_t i = 0; ended.count > 0 && i < dormant->count; i++)
+            (old->leaves && table_get(&sought, topic_or_subject(old)))) {
+            struct member *copy = unjoined(scratch, old);
+            PUSH(scratch, &gone, copy);
+            *table_slot_pair(scratch, &originals, copy, NULL) = old;
+        }
+    for (size_t i = 0; gone.count > 0 && i < dormant->count; i++)
         PUSH(scratch, &begun, unjoined(scratch, dormant->items[i]->beginning));
-    members_join(scratch, ended, begun);
+    members_join(scratch, gone, begun);
     for (size_t i = 0; i < begun.count; i++) {
         struct lineage *lineage = dormant->items[i];
-        FOR_EACH (const struct member *old, begun.items[i]->predecessors) {
-            /* One that continues another schema has only its topic left to come back by. */
-            if (old->version.snapshot != step->before.snapshot ||
-                (lineage->beginning->predecessors.count > 0 && !old->topic.name))
+        FOR_EACH (const struct member *copy, begun.items[i]->predecessors) {
+            const struct member *old = table_get_pair(&originals, copy, NULL);
+            if (!old || !comes_back_as(lineage->beginning, old))
                 continue;
             lineage->path = NULL;
+            lineage->trace->endings += old->ends;
             if (!follow_member(walk, lineage, begun.items[i], old,
                                lineage->beginning == lineage->trace->beginning))
                 return false;
@@ -528,29 +535,10 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
     return true;
 }
 
-static void note_broken(struct walk *walk, const document_list *documents)
-{
-    FOR_EACH (const struct document *document, *documents)
-        if (document->outline.is_broken)
-            table_add(walk->arena, &walk->recorded, document->path);
-}
-
-static void note_recorded(struct walk *walk, const accepted_list *files, struct table *seen)
-{
-    FOR_EACH (const struct accepted *accepted, *files) {
-        if (!table_add_pair(walk->arena, seen, accepted, NULL))
-            continue;
-        FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
-            table_add(walk->arena, &walk->recorded,
-                      path_resolve(walk->arena, accepted->folder, entry->file));
-    }
-}
-
-static bool start_trace(struct walk *walk, struct trace *trace, struct table *seen)
+static bool start_trace(struct walk *walk, struct trace *trace)
 {
     struct version start =
         trace->beginning ? trace->beginning->version : trace->start.schema.version;
-    note_recorded(walk, &trace->document->policy->accepted, seen);
     return start_lineage(walk,
                          (struct lineage){.trace = trace,
                                           .path = start.document->path,
@@ -566,12 +554,10 @@ bool history_trace(struct side baseline, const trace_list *traces, const char *l
 {
     struct run *run = baseline.workspace->run;
     struct walk walk = {.arena = run->arena, .timeline = {.baseline = baseline, .error = error}};
-    struct table seen = {0};
     bool done = revision_history(run, baseline.commit, limit, &walk.commits, error);
     *cut_at = 0;
-    note_broken(&walk, &baseline.state.snapshot->documents);
     for (size_t i = 0; done && i < traces->count; i++)
-        done = start_trace(&walk, traces->items[i], &seen);
+        done = start_trace(&walk, traces->items[i]);
     done = done && read_ahead(&walk, walk.seeks_endings, NULL);
     for (size_t i = 0; done && i < walk.commits.count; i++) {
         const struct commit *commit = &walk.commits.items[i];

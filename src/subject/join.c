@@ -81,7 +81,8 @@ static bool follow(struct joiner *joiner, struct member *member, struct member *
     if (are_other_topics(old, member))
         return false;
     PUSH(joiner->arena, &member->predecessors, old);
-    old->is_placed = member->is_placed = true;
+    old->is_placed = member->is_placed = member->continues = true;
+    member->keeps_name |= !old->is_shared && text_equal(old->name, member->name);
     return true;
 }
 
@@ -407,6 +408,29 @@ static void join_continuing(struct joiner *joiner, const member_list *news)
         join_group(joiner, group, true);
 }
 
+/* A topic that one file declares and another only infers gives two subjects, and yet the same
+ * record meets the same consumers there. */
+static void join_topic_namesakes(struct joiner *joiner, const member_list *olds,
+                                 const member_list *news)
+{
+    struct arena *scratch = &joiner->scratch;
+    struct grouping names = {0};
+    FOR_EACH (struct member *member, *news)
+        if (!member->is_placed && member->topic.name && member->name) {
+            struct group *group = group_for(scratch, &names, member->name);
+            PUSH(scratch, &group->news, member);
+        }
+    FOR_EACH (struct member *old, *olds) {
+        struct group *group =
+            old->topic.name && old->name ? table_get(&names.by_key, old->name) : NULL;
+        if (group)
+            PUSH(scratch, &group->olds, old);
+    }
+    FOR_EACH (const struct group *group, names.groups)
+        FOR_EACH (struct member *added, group->news)
+            join_second_file(joiner, group, added);
+}
+
 /* ---- The join. */
 
 static void join_paths(struct joiner *joiner, const member_list *olds, const member_list *news)
@@ -455,5 +479,6 @@ void members_join(struct arena *arena, member_list olds, member_list news)
     join_by_name(&joiner, &orphans, &news);
     mark_endings(&joiner, &orphans);
     join_continuing(&joiner, &news);
+    join_topic_namesakes(&joiner, &olds, &news);
     arena_free(scratch);
 }

@@ -30,6 +30,13 @@ bool are_other_topics(const struct member *one, const struct member *other)
            (!text_equal(ours->name, theirs->name) || ours->is_key != theirs->is_key);
 }
 
+const char *member_topic(struct arena *arena, const struct member *member)
+{
+    struct topic_source topic = member->topic;
+    return topic.name ? arena_printf(arena, "%s-%s", topic.name, topic.is_key ? "key" : "value")
+                      : NULL;
+}
+
 string_list member_aliases(struct arena *arena, const struct member *member,
                            const struct schema *schema)
 {
@@ -94,8 +101,8 @@ static const char *subject_key(const struct lister *lister, const struct member 
     if (!member->topic.name)
         return member->is_shared ? arena_printf(arena, "shared %s", name) : name;
     bool is_by_topic = member->has_declared_topic && lister->naming == SUBJECT_BY_TOPIC;
-    return arena_printf(arena, "%s-%s %s", member->topic.name,
-                        member->topic.is_key ? "key" : "value", is_by_topic || !name ? "" : name);
+    return arena_printf(arena, "%s %s", member_topic(arena, member),
+                        is_by_topic || !name ? "" : name);
 }
 
 /* Only a record that nothing else in its file uses can be an event, unless a topic says so. */

@@ -77,19 +77,39 @@ static bool changes_role(const struct member *old, const struct member *heir)
     return !heir->part_of.name || !string_list_has(&document->outline.roots, heir->name);
 }
 
-/* A file that does not parse has not lost its subjects: it is reported itself. */
-static void add_endings(struct arena *arena, const member_list *members, struct pair *pair)
+/* The words by which an acceptance can tell that one of these comes back. */
+static const char *known_as(struct arena *arena, struct member *const *olds, size_t count)
 {
+    struct buffer words = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        const char *const own[] = {member_topic(arena, olds[i]), olds[i]->name};
+        for (size_t j = 0; olds[i]->ends && j < COUNT_OF(own); j++)
+            if (own[j])
+                buffer_printf(&words, "%s%s", words.length > 0 ? " " : "", own[j]);
+    }
+    return buffer_text(&words);
+}
+
+/* A file that does not parse has not lost its subjects: it is reported itself. */
+static void add_endings(struct arena *arena, member_list olds, struct pair *pair)
+{
+    if (!pair->is_deleted && pair->document->outline.is_broken)
+        return;
     bool is_whole = pair->is_deleted;
-    FOR_EACH (struct member *member, *members)
-        is_whole &= member->ends || !member->heir;
-    for (size_t i = 0; i < members->count && !(is_whole && pair->endings.count > 0); i++) {
-        const struct member *old = members->items[i];
-        bool is_topic = old->topic.name && members->count == 1;
-        if (old->ends && (pair->is_deleted || !pair->document->outline.is_broken))
-            PUSH(arena, &pair->endings,
-                 (struct ending){old->version, is_whole || is_topic ? NULL : old->name,
-                                 old->topic.name});
+    FOR_EACH (const struct member *old, olds)
+        is_whole &= old->ends || !old->heir;
+    FOR_EACH (struct member *old, olds) {
+        if (!old->ends)
+            continue;
+        bool is_topic = old->topic.name && olds.count == 1;
+        PUSH(arena, &pair->endings,
+             (struct ending){.version = old->version,
+                             .name = is_whole || is_topic ? NULL : old->name,
+                             .topic = old->topic.name,
+                             .known_as = is_whole ? known_as(arena, olds.items, olds.count)
+                                                  : known_as(arena, &old, 1)});
+        if (is_whole)
+            break;
     }
 }
 
@@ -109,7 +129,7 @@ static void pair_old_files(struct arena *arena, struct state before, const membe
         const size_t *index = table_get_pair(pairs, document, NULL);
         struct pair deleted = {.document = document, .is_deleted = true};
         if (end > start)
-            add_endings(arena, &(member_list){olds->items + start, end - start, 0},
+            add_endings(arena, (member_list){olds->items + start, end - start, 0},
                         index && join->pairs.items ? &join->pairs.items[*index] : &deleted);
         if (is_reader(document) || (end > start && is_now_reader(olds->items[start])))
             continue;

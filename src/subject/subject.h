@@ -52,6 +52,8 @@ struct member {
     member_list copies;       /* of a new one: deleted ones that equal it, and share its past */
     member_list pruned;       /* of a new one: the deleted lower versions of its series */
     bool begins;              /* it is new, and the old state lacks its subject */
+    bool continues;           /* it is new, and has a predecessor */
+    bool keeps_name;          /* and one of those is a subject with the same full name */
     bool leaves;              /* it is old, and the new state lacks its subject */
     bool ends;                /* and nothing continues it */
 
@@ -79,6 +81,9 @@ string_list member_aliases(struct arena *arena, const struct member *member,
 /* Those, and its own name, which may be NULL. */
 string_list member_names(struct arena *arena, const struct member *member);
 
+/* "TOPIC-value" or "TOPIC-key"; NULL if it has no topic. */
+const char *member_topic(struct arena *arena, const struct member *member);
+
 /* Two different topics never continue each other. */
 bool are_other_topics(const struct member *one, const struct member *other);
 
@@ -105,7 +110,9 @@ typedef VECTOR(struct predecessor) predecessor_list;
 struct ending {
     struct version version;
     const char *name;
-    const char *topic; /* or NULL */
+    const char *topic;    /* or NULL */
+    const char *known_as; /* the topics and full names that end, with spaces between them */
+    size_t repeats;       /* how often it has ended before, where an acceptance makes that matter */
 };
 
 typedef VECTOR(struct ending) ending_list;
@@ -197,10 +204,10 @@ struct timeline {
     struct table overlay; /* by path: a struct file_change, whose `before` stands there */
     struct workspace *workspaces[2]; /* with the configurations after and before the last undo */
     file_list configs;
-    struct table documents; /* by file and workspace */
-    file_list unindexed;    /* the overlay's files that `definers` does not know yet */
-    struct table definers;  /* by full name: the paths where a file of the overlay had it */
-    struct table snapshots; /* by the files in them */
+    struct table documents;       /* by file and workspace */
+    file_list unindexed;          /* the overlay's files that the next two do not know yet */
+    struct table definers, users; /* by full name: the paths where a file of the overlay was one */
+    struct table snapshots;       /* by the files in them */
 };
 
 /* Puts each change's `before` at its path. The list must outlive the timeline. */
@@ -224,6 +231,12 @@ struct earlier {
     bool is_host; /* it is another schema, which only had some of the same types */
 };
 
+/* Whether the history may have had the subject that a new member begins. */
+static inline bool may_come_back(const struct member *member)
+{
+    return member->begins && (member->topic.name || !member->keeps_name);
+}
+
 /* A question to the history: what came before one schema of the new state? */
 struct trace {
     const struct document *document;
@@ -232,6 +245,7 @@ struct trace {
     int64_t since;                  /* versions that were replaced before this are left out */
     bool wants_hosts;
     VECTOR(struct earlier) found; /* the latest first; none that fails to parse */
+    size_t endings;               /* how often the subject ended on the way */
     bool is_complete;             /* the history was at hand, as far back as was asked for */
     struct table changed_paths;   /* all that the commits on the way changed */
 };

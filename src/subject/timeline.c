@@ -139,6 +139,13 @@ static bool find_document(struct timeline *timeline, const char *path,
     return *document != NULL;
 }
 
+static void note_path(struct arena *arena, struct table *index, const char *name, const char *path)
+{
+    string_list *paths = name ? TABLE_ENSURE(arena, index, name, string_list) : NULL;
+    if (paths && (paths->count == 0 || !text_equal(paths->items[paths->count - 1], path)))
+        PUSH(arena, paths, path);
+}
+
 static bool index_overlay(struct timeline *timeline)
 {
     struct workspace *workspace = timeline->baseline.workspace;
@@ -148,10 +155,11 @@ static bool index_overlay(struct timeline *timeline)
     while (timeline->unindexed.count > 0) {
         const struct document *document =
             document_of(workspace, timeline->unindexed.items[--timeline->unindexed.count]);
-        FOR_EACH (const char *name, document->outline.defines) {
-            string_list *paths = TABLE_ENSURE(arena, &timeline->definers, name, string_list);
-            if (!string_list_has(paths, document->path))
-                PUSH(arena, paths, document->path);
+        FOR_EACH (const char *name, document->outline.defines)
+            note_path(arena, &timeline->definers, name, document->path);
+        FOR_EACH (struct need need, document->outline.needs) {
+            note_path(arena, &timeline->users, need.name, document->path);
+            note_path(arena, &timeline->users, need.fallback, document->path);
         }
     }
     return true;
@@ -264,6 +272,34 @@ bool timeline_version(struct timeline *timeline, const char *path, struct versio
     return done;
 }
 
+static bool is_user(const struct document *document, const char *name)
+{
+    FOR_EACH (struct need need, document->outline.needs)
+        if (text_equal(need.name, name) || text_equal(need.fallback, name))
+            return !document->is_library && !is_reader(document);
+    return false;
+}
+
+/* One user is enough to make a type a shared one. */
+static bool add_some_user(struct suppliers *users, const char *name)
+{
+    struct timeline *timeline = users->timeline;
+    document_list released = snapshot_users(timeline->baseline.state.snapshot, name);
+    const string_list *changed = table_get(&timeline->users, name);
+    for (size_t i = 0; i < released.count + (changed ? changed->count : 0); i++) {
+        const struct document *document;
+        const char *path =
+            i < released.count ? released.items[i]->path : changed->items[i - released.count];
+        if (!find_document(timeline, path, &document))
+            return false;
+        if (document && is_user(document, name)) {
+            add_supplier(users, document);
+            break;
+        }
+    }
+    return true;
+}
+
 bool timeline_state(struct timeline *timeline, struct arena *arena, const string_list *paths,
                     struct state *state)
 {
@@ -274,6 +310,13 @@ bool timeline_state(struct timeline *timeline, struct arena *arena, const string
             return false;
         add_supplier(&all, document);
     }
+    struct suppliers users = {.timeline = timeline, .arena = arena};
+    if (!index_overlay(timeline))
+        return false;
+    FOR_EACH (const struct document *document, all.documents)
+        FOR_EACH (const char *root, document->outline.roots)
+            if (!add_some_user(&users, root))
+                return false;
     size_t count = all.documents.count;
     if (!add_indirect_suppliers(&all))
         return false;
@@ -283,6 +326,6 @@ bool timeline_state(struct timeline *timeline, struct arena *arena, const string
         all.documents.items[i] = library;
     }
     *state = (struct state){snapshot_new(arena, all.documents), timeline->baseline.state.top,
-                            timeline->baseline.state.snapshot};
+                            snapshot_new(arena, users.documents)};
     return true;
 }

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from one_break import BREAK, CONFIG, FILE, NEW, OLD, change, idl
-from support import PLAIN_RULES, Repository, field, optional, record
+from support import PLAIN_RULES, Repository, event, field, optional, record
 
 DELETED, UNREADABLE = ["schema-deleted"], ["baseline-unreadable"]
 OTHER = {"Other.avsc": record("Other")}
@@ -86,6 +86,59 @@ class TestASubjectThatComesBack:
         assert shallow.run("check", "--accept", "the topic is empty").status == 0
         assert shallow.run("check").status == 0
 
+    @pytest.mark.parametrize(("name", "rules"), [("A", UNREADABLE), ("B", UNREADABLE), ("C", [])])
+    def test_is_known_by_each_root_of_a_deleted_file(self, plain, tmp_path, name, rules):
+        retire(plain, {"t.avdl": "record A { int a; } record B { int b; }"}, "t.avdl")
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.write("new.avsc", record(name))
+        assert shallow.json("check").rules == rules
+
+    @pytest.mark.parametrize(("topic", "rules"), [("one", UNREADABLE), ("two", [])])
+    def test_is_known_by_a_topic_that_is_no_longer_declared(self, plain, tmp_path, topic, rules):
+        declared = PLAIN_RULES | {"topics": {"files": {"T.avsc": "one"}}}
+        retire(plain, {"T.avsc": OLD, CONFIG: declared}, "T.avsc")
+        plain.commit({CONFIG: PLAIN_RULES})
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.write(f"{topic}-value.avsc", record("U"))
+        assert shallow.json("check").rules == rules
+
+    @pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+    def test_as_a_shared_type_that_is_then_freed(self, plain, schema, rules):
+        retire(plain, {"T.avsc": OLD}, "T.avsc")
+        used = {"T.avsc": schema, "User.avsc": record("User", optional("t", "T"))}
+        assert change(plain, used, {"User.avsc": record("User")}).rules == rules
+
+    def test_is_not_held_to_the_envelope_for_being_freed(self, repo):
+        used = {FILE: event(optional("t", "a.T")), "T.avsc": record("a.T", field("a"))}
+        assert change(repo, used, {FILE: event()}, "--strict").rules == []
+
+    def test_is_not_a_type_that_was_shared_all_along(self, plain):
+        plain.commit({"T.avsc": OLD})
+        plain.commit({"User.avsc": record("User", optional("t", "T"))})
+        assert change(plain, {"T.avsc": NEW}, {"User.avsc": record("User")}).rules == []
+
+    @pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+    def test_after_it_was_renamed_in_place(self, plain, schema, rules):
+        plain.commit({"a.avsc": OLD})
+        plain.commit({"a.avsc": OLD | {"name": "U", "aliases": ["T"]}})
+        assert change(plain, {"a.avsc": OLD | {"name": "U"}}, {"b.avsc": schema}).rules == rules
+
+    def test_as_the_new_name_of_another(self, plain):
+        retire(plain, {"T.avsc": OLD}, "T.avsc")
+        renamed = {"U.avsc": NEW | {"aliases": ["U"]}}
+        assert "type-changed" in change(plain, {"U.avsc": NEW | {"name": "U"}}, renamed).rules
+
+    @pytest.mark.parametrize("name", [FILE, "T.avsc"])
+    def test_needs_another_reason_to_end_again(self, plain, name):
+        for _ in range(3):
+            assert change(plain, {name: OLD} | OTHER, {name: None}).rules == DELETED
+            assert plain.run("check", "--accept", "retired").status == 0
+            plain.commit()
+
+    def test_may_be_excused_ahead_of_its_end(self, plain):
+        assert change(plain, {FILE: OLD} | OTHER, {FILE: None}, "--accept", "retired").status == 0
+        assert change(plain, {FILE: OLD}, {FILE: None}).rules == []
+
     def test_is_not_one_of_another_topic(self, plain):
         def declaring(topic):
             return PLAIN_RULES | {"topics": {"files": {"T.avsc": topic}}}
@@ -123,3 +176,11 @@ class TestASeries:
 def test_a_file_that_is_no_longer_excluded_is_a_second_one(plain, name, schema, rules):
     before = {CONFIG: PLAIN_RULES | {"exclude": ["old"]}, name: OLD, f"old/{name}": schema}
     assert change(plain, before, {CONFIG: PLAIN_RULES}).rules == rules
+
+
+@pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+@pytest.mark.parametrize(
+    "names", [("a.b.c.avsc", "a.b.c-value.avsc"), ("a.b.c-value.avsc", "a.b.c.avsc")]
+)
+def test_a_declared_and_an_inferred_topic_share_their_consumers(plain, names, schema, rules):
+    assert change(plain, {names[0]: OLD}, {names[1]: schema}).rules == rules

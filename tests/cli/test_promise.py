@@ -38,7 +38,7 @@ class File:
     stem: str
     folder: str = "schemas"
     extension: str = "avsc"
-    topic_by: str = ""  # "name", "folder" or "config"; "" for no topic
+    topic_by: str = ""  # "name", "guess", "folder" or "config"; "" for no topic
     number: int = 0
     inlines: bool = False
 
@@ -46,7 +46,7 @@ class File:
     def path(self):
         topic = self.schemas[0].topic
         folder = f"{self.folder}/{topic}" if self.topic_by == "folder" else self.folder
-        stem = f"{topic}-value" if self.topic_by == "name" else self.stem
+        stem = {"name": f"{topic}-value", "guess": topic}.get(self.topic_by, self.stem)
         number = f".v{self.number}" if self.number else ""
         return os.path.normpath(f"./{self.environment}/{folder}/{stem}{number}.{self.extension}")
 
@@ -88,7 +88,7 @@ class World:
     def __init__(self, dice):
         self.dice = dice
         self.environments = dice.choice([[""], [""], ["pre", "pro"]])
-        self.topics = dice.choice([[""], ["", "", "name", "folder", "config"], ["name"]])
+        self.topics = dice.choice([[""], ["", "", "name", "guess", "folder", "config"], ["name"]])
         self.settings = dice.choice([{}, {}, {"transitive": True}, {"transitive": "7d"}])
         self.from_namespace = dice.random() < 0.2
         self.cents = "int"
@@ -246,9 +246,7 @@ class Run:
         if errors - {"schema-deleted"}:
             self.story.append(result)
             return errors - {"schema-deleted"}
-        # A schema that came back may go again for the reason that is on record.
-        is_recorded = errors or "from before this change excuses" in result.err
-        assert is_recorded or not self.entities - self.world.entities(), (self.story, result)
+        assert errors or not self.entities - self.world.entities(), (self.story, result)
         if errors:
             assert self.repo.run("check", "--accept", "retired").status == 0
         self.release()
