@@ -165,16 +165,11 @@ struct bytes accepted_extend(const struct accepted *accepted, acceptance_list ad
     const struct source *source = accepted->source;
     edit_list edits = {0};
     struct editor editor = {source->arena, source, &edits};
-    struct span version = node_get(source->root, "version")->span;
-    bool is_version_first = version.start < node_get(source->root, "accepted")->span.start;
-    const char *number = arena_printf(source->arena, "%d", FORMAT_VERSION);
     SORT(&additions, compare_entries);
-    /* Edits must be in the order of the text. */
-    if (is_version_first)
-        edit_replace(&editor, version, number);
     insert_entries(&editor, accepted, additions);
-    if (!is_version_first)
-        edit_replace(&editor, version, number);
+    edit_replace(&editor, node_get(source->root, "version")->span,
+                 arena_printf(source->arena, "%d", FORMAT_VERSION));
+    edits_sort(source->arena, &edits);
     return encoding_encode(source->arena, source->encoding,
                            edits_apply(source->arena, source->text, &edits));
 }

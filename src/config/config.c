@@ -43,229 +43,186 @@ bool severity_parse(const char *word, enum severity *severity)
 
 /* ---- The file. avrolint.schema.json describes it for editors, and must agree. */
 
+/* The first mistake stands. Reading goes on past it, and takes what is wrong for absent. */
 struct reader {
+    struct arena *arena;
     struct config *config;
-    const struct source *source;
     name_check *check_rule_name;
     struct error *error;
+    bool has_failed;
 };
 
-static bool check_keys(const struct reader *reader, const struct node *object,
-                       const char *const *keys)
+static void reject(struct reader *reader, const struct node *node, const char *message,
+                   const char *help)
 {
-    struct arena *arena = reader->source->arena;
+    if (reader->has_failed)
+        return;
+    source_error(reader->config->source, node->span, reader->error, "%s", message);
+    error_set_help(reader->error, "%s", help);
+    reader->has_failed = true;
+}
+
+/* The value, which may be absent; NULL if it is of another kind. */
+static const struct node *expect(struct reader *reader, const struct node *value,
+                                 enum node_kind kind)
+{
+    if (!value || value->kind == kind)
+        return value;
+    reject(reader, value,
+           arena_printf(reader->arena, "%s must be %s, not %s",
+                        value->key ? node_preview(reader->arena, value->key) : "this",
+                        node_kind_name(&(struct node){.kind = kind}), node_kind_name(value)),
+           "");
+    return NULL;
+}
+
+/* A member that is an array or an object. An absent one is empty. */
+static const struct node *container(struct reader *reader, const struct node *object,
+                                    const char *key, enum node_kind kind)
+{
+    static const struct node empty;
+    const struct node *value = expect(reader, node_get(object, key), kind);
+    return value ? value : &empty;
+}
+
+static void check_keys(struct reader *reader, const struct node *object, const char *const *keys)
+{
+    struct arena *arena = reader->arena;
     FOR_EACH_MEMBER (member, object) {
         if (text_is_among(member->key->text, keys))
             continue;
-        source_error(reader->source, member->key->span, reader->error, "unknown key %s",
-                     node_preview(arena, member->key));
-        struct buffer known = {.arena = arena};
+        struct buffer help = {.arena = arena};
+        buffer_printf(&help, "did you mean \"%s\"? The keys here are",
+                      nearest_among(member->key->text, keys));
         for (const char *const *key = keys; *key; key++)
-            buffer_printf(&known, "%s\"%s\"", key == keys ? "" : ", ", *key);
-        return FAIL_HELP(reader->error, "did you mean \"%s\"? The keys here are %s",
-                         nearest_among(member->key->text, keys), buffer_text(&known));
+            buffer_printf(&help, "%s \"%s\"", key == keys ? "" : ",", *key);
+        reject(reader, member->key,
+               arena_printf(arena, "unknown key %s", node_preview(arena, member->key)),
+               buffer_text(&help));
+        return;
     }
-    return true;
 }
 
-/* An absent value passes. */
-static bool expect(const struct reader *reader, const struct node *value, enum node_kind kind)
+static const char *read_string(struct reader *reader, const struct node *value)
 {
-    if (!value || value->kind == kind)
-        return true;
-    return FAIL_AT(reader->source, value->span, reader->error, "%s must be %s, not %s",
-                   value->key ? node_preview(reader->source->arena, value->key) : "this",
-                   node_kind_name(&(struct node){.kind = kind}), node_kind_name(value));
+    const char *text = node_string(expect(reader, value, NODE_STRING));
+    if (text && !*text)
+        reject(reader, value, "this must not be empty", "");
+    return reader->has_failed ? NULL : text;
 }
 
-static bool read_string(const struct reader *reader, const struct node *value, const char **text)
+static bool read_flag(struct reader *reader, const struct node *object, const char *key)
 {
-    *text = node_string(value);
-    return expect(reader, value, NODE_STRING) &&
-           (!*text || **text ||
-            FAIL_AT(reader->source, value->span, reader->error, "this must not be empty"));
+    const struct node *flag = expect(reader, node_get(object, key), NODE_BOOLEAN);
+    return flag && text_equal(flag->text, "true");
 }
 
-typedef const char *flaw_finder(const char *text);
-
-static bool read_list(const struct reader *reader, const struct node *array, string_list *list,
-                      flaw_finder *find_flaw)
+static const char *as_path(const struct reader *reader, const char *path)
 {
-    if (!array || !expect(reader, array, NODE_ARRAY))
-        return !array;
-    FOR_EACH_CHILD (item, array) {
-        const char *text;
-        if (!read_string(reader, item, &text))
-            return false;
-        const char *flaw = find_flaw ? find_flaw(text) : NULL;
-        if (flaw)
-            return FAIL_AT(reader->source, item->span, reader->error, "%s", flaw);
-        PUSH(reader->source->arena, list, text);
+    return path ? path_resolve(reader->arena, reader->config->folder, path) : NULL;
+}
+
+/* Globs become absolute, so that "./x", "x/" and "../x" all mean what they seem to. Escaping the
+ * brace keeps a real folder called {topic} from being read as the placeholder. */
+static const char *as_glob(const struct reader *reader, const char *glob)
+{
+    struct buffer folder = {.arena = reader->arena};
+    for (const char *at = reader->config->folder; *at; at++) {
+        if (is_one_of(*at, "\\*?}"))
+            buffer_putc(&folder, '\\');
+        buffer_putc(&folder, *at);
     }
-    return true;
+    return path_resolve(reader->arena, buffer_text(&folder), glob + (*glob == '/'));
 }
 
-static bool fail_at_name(const struct reader *reader, const struct node *name,
-                         const struct error *unknown)
+/* Either function may be NULL. */
+static string_list read_list(struct reader *reader, const struct node *object, const char *key,
+                             const char *(*convert)(const struct reader *, const char *),
+                             const char *(*find_flaw)(const char *))
 {
-    source_error(reader->source, name->span, reader->error, "%s", unknown->message);
-    return FAIL_HELP(reader->error, "%s", unknown->help);
-}
-
-static bool check_rules(const struct reader *reader, const struct node *rules)
-{
-    FOR_EACH_MEMBER (member, rules) {
-        struct error unknown;
-        enum severity severity;
-        if (!reader->check_rule_name(member->key->text, &unknown))
-            return fail_at_name(reader, member->key, &unknown);
-        if (!severity_parse(node_string(member), &severity))
-            return FAIL_AT(reader->source, member->span, reader->error,
-                           "a severity is \"error\", \"warning\", \"note\" or \"off\"");
+    string_list list = {0};
+    FOR_EACH_CHILD (item, container(reader, object, key, NODE_ARRAY)) {
+        const char *text = read_string(reader, item);
+        if (text && find_flaw && find_flaw(text))
+            reject(reader, item, find_flaw(text), "");
+        else if (text)
+            PUSH(reader->arena, &list, convert ? convert(reader, text) : text);
     }
-    return true;
+    return list;
 }
 
-static bool read_clients(const struct reader *reader, const struct node *names, struct terms *terms)
-{
-    if (!names || !expect(reader, names, NODE_ARRAY))
-        return !names;
-    client_set *clients = NEW(reader->source->arena, client_set);
-    terms->clients = clients;
-    FOR_EACH_CHILD (name, names) {
-        struct error unknown;
-        if (!expect(reader, name, NODE_STRING))
-            return false;
-        if (!client_set_add(clients, name->text, &unknown))
-            return fail_at_name(reader, name, &unknown);
-    }
-    return true;
-}
-
-static bool read_terms(const struct reader *reader, const struct node *object, struct terms *terms)
+static struct terms read_terms(struct reader *reader, const struct node *object)
 {
     const struct node *mode = node_get(object, "mode");
     const struct node *transitive = node_get(object, "transitive");
-    *terms = (struct terms){.mode = node_string(mode),
-                            .transitive = transitive ? transitive->text : NULL,
-                            .rules = node_get(object, "rules")};
-    unsigned directions;
-    int32_t days;
-    if (mode && !mode_parse(terms->mode, &directions))
-        return FAIL_AT(reader->source, mode->span, reader->error,
-                       "\"mode\" must be \"full\", \"backward\", \"forward\" or \"none\"");
-    if (transitive && !(terms->transitive && transitive_parse(terms->transitive, &days)))
-        return FAIL_AT(reader->source, transitive->span, reader->error,
-                       "\"transitive\" must be true, false, or a number of days such as \"30d\"");
-    if (!read_clients(reader, node_get(object, "clients"), terms))
-        return false;
-    return !terms->rules ||
-           (expect(reader, terms->rules, NODE_OBJECT) && check_rules(reader, terms->rules));
-}
-
-static bool read_topic_files(const struct reader *reader, const struct node *files)
-{
-    struct arena *arena = reader->source->arena;
-    if (!files || !expect(reader, files, NODE_OBJECT))
-        return !files;
-    FOR_EACH_MEMBER (member, files) {
-        const char *topic;
-        if (!read_string(reader, member, &topic))
-            return false;
-        const char *path = path_resolve(arena, reader->config->folder, member->key->text);
-        *table_slot(arena, &reader->config->topic_files, path) = (void *)topic;
-        string_list *paths =
-            TABLE_ENSURE(arena, &reader->config->files_by_topic, topic, string_list);
-        PUSH(arena, paths, path);
+    client_set *clients = node_get(object, "clients") ? NEW(reader->arena, client_set) : NULL;
+    struct terms terms = {node_string(mode), transitive ? transitive->text : NULL,
+                          node_get(object, "rules"), clients};
+    if (mode && !mode_parse(terms.mode, &(unsigned){0}))
+        reject(reader, mode, "\"mode\" must be \"full\", \"backward\", \"forward\" or \"none\"",
+               "");
+    if (transitive && !(terms.transitive && transitive_parse(terms.transitive, &(int32_t){0})))
+        reject(reader, transitive,
+               "\"transitive\" must be true, false, or a number of days such as \"30d\"", "");
+    struct error unknown;
+    FOR_EACH_CHILD (name, container(reader, object, "clients", NODE_ARRAY))
+        if (expect(reader, name, NODE_STRING) && !client_set_add(clients, name->text, &unknown))
+            reject(reader, name, unknown.message, unknown.help);
+    FOR_EACH_MEMBER (rule, container(reader, object, "rules", NODE_OBJECT)) {
+        if (!reader->has_failed && !reader->check_rule_name(rule->key->text, &unknown))
+            reject(reader, rule->key, unknown.message, unknown.help);
+        if (!severity_parse(node_string(rule), &(enum severity){0}))
+            reject(reader, rule, "a severity is \"error\", \"warning\", \"note\" or \"off\"", "");
     }
-    return true;
+    return terms;
 }
 
-static bool read_pattern(const struct reader *reader, const struct node *pattern)
+static enum subject_naming read_subject_naming(struct reader *reader, const struct node *value)
 {
-    const char *text;
-    const char *flaw = NULL;
-    if (!read_string(reader, pattern, &text))
-        return false;
-    if (text)
-        reader->config->topic_pattern = topic_pattern_compile(reader->source->arena, text, &flaw);
-    return !flaw || FAIL_AT(reader->source, pattern->span, reader->error,
-                            "\"pattern\" is not a POSIX extended regular expression: %s", flaw);
+    if (text_equal(node_string(value), "record"))
+        return SUBJECT_BY_RECORD;
+    if (text_equal(node_string(value), "topic-record"))
+        return SUBJECT_BY_TOPIC_AND_RECORD;
+    if (value && !text_equal(node_string(value), "topic"))
+        reject(reader, value, "\"subjects\" is \"topic\", \"record\" or \"topic-record\"", "");
+    return SUBJECT_BY_TOPIC;
 }
 
-static bool check_tenants(const struct reader *reader, const struct node *topics)
-{
-    if (reader->config->multitenant.count == 0 || reader->config->tenants.count > 0)
-        return true;
-    source_error(
-        reader->source, node_get(topics, "multitenant")->key->span, reader->error,
-        "\"multitenant\" needs \"tenants\", to tell a tenant from the last part of a topic");
-    return FAIL_HELP(reader->error, "list them beside it, as in \"tenants\": [\"norte\", \"sur\"]");
-}
-
-static bool read_subject_naming(const struct reader *reader, const struct node *value)
-{
-    static const char *const words[] = {[SUBJECT_BY_TOPIC] = "topic",
-                                        [SUBJECT_BY_RECORD] = "record",
-                                        [SUBJECT_BY_TOPIC_AND_RECORD] = "topic-record"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (text_equal(node_string(value), words[i])) {
-            reader->config->subject_naming = (enum subject_naming)i;
-            return true;
-        }
-    }
-    return !value || FAIL_AT(reader->source, value->span, reader->error,
-                             "\"subjects\" is \"topic\", \"record\" or \"topic-record\"");
-}
-
-static bool read_topics(const struct reader *reader, const struct node *topics)
+static void read_topics(struct reader *reader, const struct node *topics)
 {
     static const char *const keys[] = {
         "paths",   "files",    "multitenant",   "tenants", "hyphenAsUnderscore",
         "pattern", "subjects", "fromNamespace", NULL};
+    struct arena *arena = reader->arena;
     struct config *config = reader->config;
-    const struct node *hyphen = node_get(topics, "hyphenAsUnderscore");
-    config->hyphen_as_underscore = hyphen && text_equal(hyphen->text, "true");
-    const struct node *from_namespace = node_get(topics, "fromNamespace");
-    config->topic_from_namespace = from_namespace && text_equal(from_namespace->text, "true");
-    return expect(reader, topics, NODE_OBJECT) && check_keys(reader, topics, keys) &&
-           read_list(reader, node_get(topics, "paths"), &config->topic_paths,
-                     topic_template_flaw) &&
-           read_topic_files(reader, node_get(topics, "files")) &&
-           read_list(reader, node_get(topics, "multitenant"), &config->multitenant,
-                     tenant_pattern_flaw) &&
-           read_list(reader, node_get(topics, "tenants"), &config->tenants, NULL) &&
-           expect(reader, hyphen, NODE_BOOLEAN) && expect(reader, from_namespace, NODE_BOOLEAN) &&
-           read_subject_naming(reader, node_get(topics, "subjects")) &&
-           read_pattern(reader, node_get(topics, "pattern")) && check_tenants(reader, topics);
-}
-
-/* Escaping the brace keeps a real folder called {topic} from being read as the placeholder. */
-static const char *escape_pattern(struct arena *arena, const char *text)
-{
-    struct buffer escaped = {.arena = arena};
-    for (; *text; text++) {
-        if (is_one_of(*text, "\\*?}"))
-            buffer_putc(&escaped, '\\');
-        buffer_putc(&escaped, *text);
+    check_keys(reader, topics, keys);
+    config->topic_paths = read_list(reader, topics, "paths", as_glob, topic_template_flaw);
+    FOR_EACH_MEMBER (member, container(reader, topics, "files", NODE_OBJECT)) {
+        const char *topic = read_string(reader, member);
+        if (!topic)
+            return;
+        const char *path = as_path(reader, member->key->text);
+        string_list *paths = TABLE_ENSURE(arena, &config->files_by_topic, topic, string_list);
+        PUSH(arena, paths, path);
+        *table_slot(arena, &config->topic_files, path) = (void *)topic;
     }
-    return buffer_text(&escaped);
-}
-
-/* Patterns become absolute, so that "./x", "x/" and "../x" all mean what they seem to. */
-static void anchor_patterns(const struct config *config, string_list *patterns)
-{
-    struct arena *arena = config->source->arena;
-    const char *folder = escape_pattern(arena, config->folder);
-    for (size_t i = 0; i < patterns->count; i++)
-        patterns->items[i] =
-            path_resolve(arena, folder, patterns->items[i] + (*patterns->items[i] == '/'));
-}
-
-static void anchor_paths(const struct config *config, string_list *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        paths->items[i] = path_resolve(config->source->arena, config->folder, paths->items[i]);
+    config->multitenant = read_list(reader, topics, "multitenant", NULL, tenant_pattern_flaw);
+    config->tenants = read_list(reader, topics, "tenants", NULL, NULL);
+    config->hyphen_as_underscore = read_flag(reader, topics, "hyphenAsUnderscore");
+    config->topic_from_namespace = read_flag(reader, topics, "fromNamespace");
+    config->subject_naming = read_subject_naming(reader, node_get(topics, "subjects"));
+    const struct node *pattern = node_get(topics, "pattern");
+    const char *flaw;
+    if (read_string(reader, pattern) &&
+        !(config->topic_pattern = topic_pattern_compile(arena, pattern->text, &flaw)))
+        reject(
+            reader, pattern,
+            arena_printf(arena, "\"pattern\" is not a POSIX extended regular expression: %s", flaw),
+            "");
+    if (config->multitenant.count > 0 && config->tenants.count == 0)
+        reject(reader, node_get(topics, "multitenant")->key,
+               "\"multitenant\" needs \"tenants\", to tell a tenant from the last part of a topic",
+               "list them beside it, as in \"tenants\": [\"norte\", \"sur\"]");
 }
 
 static const char *reader_flaw(const char *glob)
@@ -283,34 +240,19 @@ static const char *party_flaw(const char *folder)
                                  : NULL;
 }
 
-static bool read_override(const struct reader *reader, const struct node *object)
+static void read_override(struct reader *reader, const struct node *object)
 {
     static const char *const keys[] = {"files",      "topics",  "mode", "rules",
                                        "transitive", "clients", NULL};
-    struct override override = {0};
-    if (!expect(reader, object, NODE_OBJECT) || !check_keys(reader, object, keys) ||
-        !read_list(reader, node_get(object, "files"), &override.files, NULL) ||
-        !read_list(reader, node_get(object, "topics"), &override.topics, NULL) ||
-        !read_terms(reader, object, &override.terms))
-        return false;
-    if (override.files.count + override.topics.count == 0) {
-        source_error(reader->source, object->span, reader->error,
-                     "this override has no \"files\" or \"topics\", so it applies to nothing");
-        return FAIL_HELP(reader->error, "add one, as in \"topics\": [\"acua.audit.*\"]");
-    }
-    anchor_patterns(reader->config, &override.files);
-    PUSH(reader->source->arena, &reader->config->overrides, override);
-    return true;
-}
-
-static bool read_overrides(const struct reader *reader, const struct node *array)
-{
-    if (!array || !expect(reader, array, NODE_ARRAY))
-        return !array;
-    FOR_EACH_CHILD (object, array)
-        if (!read_override(reader, object))
-            return false;
-    return true;
+    check_keys(reader, object, keys);
+    struct override override = {.files = read_list(reader, object, "files", as_glob, NULL)};
+    override.topics = read_list(reader, object, "topics", NULL, NULL);
+    override.terms = read_terms(reader, object);
+    if (override.files.count + override.topics.count == 0)
+        reject(reader, object,
+               "this override has no \"files\" or \"topics\", so it applies to nothing",
+               "add one, as in \"topics\": [\"acua.audit.*\"]");
+    PUSH(reader->arena, &reader->config->overrides, override);
 }
 
 bool settings_check_syntax(const struct source *source, struct error *error)
@@ -327,34 +269,27 @@ bool config_parse(struct config *config, const struct source *source, name_check
     static const char *const keys[] = {"mode",     "branches", "exclude", "shared",     "typePaths",
                                        "envelope", "topics",   "rules",   "transitive", "overrides",
                                        "clients",  "readers",  "with",    "$schema",    NULL};
-    if (!settings_check_syntax(source, error))
+    const struct node *root = source->root;
+    struct reader reader = {source->arena, config, check_rule_name, error, false};
+    *config = (struct config){.source = source, .folder = path_folder(source->arena, source->path)};
+    if (!settings_check_syntax(source, error) || !expect(&reader, root, NODE_OBJECT))
         return false;
 
-    const struct node *root = source->root;
-    const struct node *topics = node_get(root, "topics");
-    struct reader reader = {config, source, check_rule_name, error};
-    *config = (struct config){.source = source, .folder = path_folder(source->arena, source->path)};
-    bool done = expect(&reader, root, NODE_OBJECT) && check_keys(&reader, root, keys) &&
-                expect(&reader, node_get(root, "$schema"), NODE_STRING) &&
-                read_terms(&reader, root, &config->terms) &&
-                read_list(&reader, node_get(root, "branches"), &config->branches, NULL) &&
-                read_list(&reader, node_get(root, "exclude"), &config->exclude, NULL) &&
-                read_list(&reader, node_get(root, "shared"), &config->shared, NULL) &&
-                read_list(&reader, node_get(root, "typePaths"), &config->type_paths, NULL) &&
-                read_list(&reader, node_get(root, "readers"), &config->readers, reader_flaw) &&
-                read_list(&reader, node_get(root, "with"), &config->with, party_flaw) &&
-                read_string(&reader, node_get(root, "envelope"), &config->envelope) &&
-                (!topics || read_topics(&reader, topics)) &&
-                read_overrides(&reader, node_get(root, "overrides"));
-    anchor_paths(config, &config->type_paths);
-    anchor_paths(config, &config->with);
-    anchor_patterns(config, &config->readers);
-    anchor_patterns(config, &config->exclude);
-    anchor_patterns(config, &config->shared);
-    anchor_patterns(config, &config->topic_paths);
-    if (config->envelope)
-        config->envelope = path_resolve(source->arena, config->folder, config->envelope);
-    return done;
+    check_keys(&reader, root, keys);
+    expect(&reader, node_get(root, "$schema"), NODE_STRING);
+    config->terms = read_terms(&reader, root);
+    config->branches = read_list(&reader, root, "branches", NULL, NULL);
+    config->exclude = read_list(&reader, root, "exclude", as_glob, NULL);
+    config->shared = read_list(&reader, root, "shared", as_glob, NULL);
+    config->type_paths = read_list(&reader, root, "typePaths", as_path, NULL);
+    config->readers = read_list(&reader, root, "readers", as_glob, reader_flaw);
+    config->with = read_list(&reader, root, "with", as_path, party_flaw);
+    config->envelope = as_path(&reader, read_string(&reader, node_get(root, "envelope")));
+    read_topics(&reader, container(&reader, root, "topics", NODE_OBJECT));
+    FOR_EACH_CHILD (object, container(&reader, root, "overrides", NODE_ARRAY))
+        if (expect(&reader, object, NODE_OBJECT))
+            read_override(&reader, object);
+    return !reader.has_failed;
 }
 
 /* ---- Policies. */

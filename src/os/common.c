@@ -120,22 +120,6 @@ bool disk_make_folders(const char *path, struct error *error)
            FAIL(error, "cannot create the folder %s: %s", path, strerror(cause));
 }
 
-void process_send(struct process *process, struct bytes input)
-{
-    system_send(process, input, false);
-}
-
-void process_send_last(struct process *process, struct bytes input)
-{
-    system_send(process, input, true);
-}
-
-void process_kill(struct process *process)
-{
-    system_kill(process);
-    process_finish(process, NULL);
-}
-
 void process_read_all(struct process *process, struct buffer *output)
 {
     for (size_t count = 1; count > 0; output->length += count) {

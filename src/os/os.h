@@ -142,11 +142,9 @@ bool process_start(struct process *process, const char *const *arguments);
 
 /* The bytes go out while the program's output is read or awaited, so that neither side waits for
  * the other's full pipe, and they must last until then. All earlier ones must have been answered.
- * If the program does not take them, its exit status says why. */
-void process_send(struct process *process, struct bytes input);
-
-/* The same, and the program then sees the end of its input. */
-void process_send_last(struct process *process, struct bytes input);
+ * If the program does not take them, its exit status says why. With `is_last`, it then sees the end
+ * of its input. */
+void process_send(struct process *process, struct bytes input, bool is_last);
 
 /* Waits for some output, and returns how much came: 0 at its end. */
 size_t process_read(struct process *process, char *room, size_t size);

@@ -275,12 +275,6 @@ bool system_read(const char *path, struct buffer *content, size_t limit)
     return close_after(descriptor, read_until_end(descriptor, content, limit));
 }
 
-static bool write_in_place(const char *path, struct bytes content)
-{
-    int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return descriptor >= 0 && close_after(descriptor, write_all(descriptor, content));
-}
-
 static bool copy_permissions(int descriptor, const struct stat *original)
 {
     if (!original) {
@@ -352,29 +346,27 @@ static bool write_and_rename(const char *path, const struct stat *original, stru
     return false;
 }
 
-/* Signals are held back, so that Ctrl-C cannot leave the temporary file behind. */
-static bool write_undisturbed(const char *path, const struct stat *original, struct writing writing)
+bool system_write(const char *path, struct writing writing)
 {
+    struct stat original;
+    char target[PATH_MAX];
+    bool exists = stat(path, &original) == 0;
+    if (exists && !disk_is_plain_file(path)) {
+        int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        return descriptor >= 0 && close_after(descriptor, write_all(descriptor, writing.content));
+    }
+    if (exists ? access(path, W_OK) != 0 || !realpath(path, target) : errno != ENOENT)
+        return false;
+
+    /* Signals are held back, so that Ctrl-C cannot leave the temporary file behind. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    bool done = write_and_rename(path, original, writing);
+    bool done = exists ? write_and_rename(target, &original, writing)
+                       : write_and_rename(path, NULL, writing);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return done;
-}
-
-bool system_write(const char *path, struct writing writing)
-{
-    struct stat original;
-    if (stat(path, &original) != 0)
-        return errno == ENOENT && write_undisturbed(path, NULL, writing);
-    if (!disk_is_plain_file(path))
-        return write_in_place(path, writing.content);
-
-    char target[PATH_MAX];
-    return access(path, W_OK) == 0 && realpath(path, target) &&
-           write_undisturbed(target, &original, writing);
 }
 
 bool system_make_folder(const char *path)
@@ -477,7 +469,7 @@ static void close_input(struct process *process)
 }
 
 /* Sends what the pipe takes now. */
-void system_send(struct process *process, struct bytes input, bool is_last)
+void process_send(struct process *process, struct bytes input, bool is_last)
 {
     ssize_t count = input.length > 0 ? write((int)process->input, input.data, input.length) : 0;
     if (count > 0)
@@ -505,7 +497,7 @@ bool process_await(struct process *const *processes, size_t count, int milliseco
     for (size_t i = 0; i < count; i++) {
         is_ready[i] = outputs[i].revents != 0;
         if (inputs[i].revents)
-            system_send(processes[i], processes[i]->unsent, processes[i]->ends_input);
+            process_send(processes[i], processes[i]->unsent, processes[i]->ends_input);
     }
     return true;
 }
@@ -541,7 +533,8 @@ int process_finish(struct process *process, struct buffer *complaints)
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
 }
 
-void system_kill(const struct process *process)
+void process_kill(struct process *process)
 {
     kill((pid_t)process->id, SIGKILL);
+    process_finish(process, NULL);
 }

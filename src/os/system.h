@@ -23,9 +23,6 @@ bool system_write(const char *path, struct writing writing);
 
 bool system_make_folder(const char *path);
 
-void system_send(struct process *process, struct bytes input, bool is_last);
-void system_kill(const struct process *process);
-
 /* Any text as one word for this system's shell. */
 const char *system_quote(struct arena *arena, const char *text);
 

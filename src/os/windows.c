@@ -730,7 +730,7 @@ static void await_sender(struct process *process)
 }
 
 /* Windows cannot wait for room in a pipe and for output at once, so a thread does the sending. */
-void system_send(struct process *process, struct bytes input, bool is_last)
+void process_send(struct process *process, struct bytes input, bool is_last)
 {
     await_sender(process);
     process->unsent = input;
@@ -782,7 +782,8 @@ int process_finish(struct process *process, struct buffer *complaints)
     return (int)status;
 }
 
-void system_kill(const struct process *process)
+void process_kill(struct process *process)
 {
     TerminateProcess(as_handle(process->id), EXIT_FAILURE);
+    process_finish(process, NULL);
 }

@@ -158,7 +158,6 @@ struct schema {
     VECTOR(struct type *) references; /* all of them */
     VECTOR(struct type *) foreign;    /* the references to names that the file does not define */
     VECTOR(struct import) imports;
-    bool knows_imports; /* each has its schema or its problem */
 };
 
 /* The keys of a type's object that Java reads itself; any other is the author's. Ends with NULL. */

@@ -37,8 +37,7 @@ static inline string_list outline_offers(const struct outline *outline)
 struct outline outline_of_schema(struct arena *arena, const struct schema *schema);
 
 /* The same outline from the text alone, several times faster than through the parser. It returns
- * false for any text out of the ordinary, which the caller must then parse. A NUL follows the text.
- */
+ * false for any text out of the ordinary, which must then be parsed. A NUL follows the text. */
 bool outline_skim(struct arena *arena, struct bytes text, struct outline *outline);
 
 /* Adds a need, unless `seen`, which is in `scratch`, has it already. */
@@ -103,8 +102,7 @@ struct snapshot {
     struct arena *arena;
     document_list documents;
     struct table by_path;
-    struct name_index *index;
-    struct idl_index *idl_index;
+    struct snapshot_index *index;
     struct table *linked; /* by document: the schemas that others draw on */
 };
 
@@ -143,9 +141,6 @@ struct table undefined_names(struct arena *arena, const struct schema *schema);
 
 /* ---- Which of a snapshot's documents define a name, and which use it. */
 
-/* It is filled when it is first asked. */
-struct name_index *name_index_new(struct arena *arena);
-
 document_list snapshot_users(const struct snapshot *snapshot, const char *full_name);
 
 /* Whether a document other than a library or a reader uses that type. */
@@ -174,12 +169,6 @@ document_list snapshot_definers(const struct snapshot *snapshot, const char *ful
 
 /* ---- Which document an IDL file's `import` names. Nothing here reads a file. */
 
-/* It is filled when it is first asked. */
-struct idl_index *idl_index_new(struct arena *arena);
-
-/* Why nothing is looked for under that path, as the end of a sentence; or NULL. */
-const char *import_flaw(const char *written);
-
 /* The absolute paths to try, in order: beside the importer, under -I and "typePaths", and under a
  * folder src/main/avro above the importer. */
 string_list import_places(struct arena *arena, const struct document *importer,
@@ -194,18 +183,5 @@ document_list snapshot_importers(const struct snapshot *snapshot, const char *pa
 
 /* Whether an IDL document other than a library defines that name. */
 bool idl_defines(const struct snapshot *snapshot, const char *full_name);
-
-/* An imported file may use the types that its importers define or import. This leads from the full
- * name of each to its document. It is empty for a file that nothing imports. */
-struct table names_of_importers(struct arena *arena, const struct snapshot *snapshot,
-                                const struct document *document);
-
-/* ---- Links an IDL file's names. Unlike JSON, it sees only the files that it imports. */
-
-/* The snapshot's own schema of a document, which need not be linked yet. NULL past a limit. */
-typedef struct schema *schema_keeper(void *context, const struct document *document);
-
-/* Gives each import its schema, or else a problem, and binds the names. */
-void link_idl(struct version version, struct schema *schema, schema_keeper *keep, void *context);
 
 #endif

@@ -29,10 +29,7 @@ static bool request(struct git *git, struct bytes names, struct error *error)
             return false;
         arena_on_free(git->arena, stop, stream);
     }
-    if (stream->is_buffered)
-        process_send_last(&stream->process, names);
-    else
-        process_send(&stream->process, names);
+    process_send(&stream->process, names, stream->is_buffered);
     return true;
 }
 
@@ -175,7 +172,7 @@ static void fetch_missing(struct git *git, const file_list *files)
     struct error unused;
     if (!git_start(git, &process, "pack-objects -q --stdout --window=0 --compression=0", &unused))
         return;
-    process_send_last(&process, ids_from(git->arena, files, 0));
+    process_send(&process, ids_from(git->arena, files, 0), true);
     process_read_all(&process, &(struct buffer){.arena = git->arena});
     process_finish(&process, NULL);
 }

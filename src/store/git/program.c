@@ -69,7 +69,7 @@ static struct git_output *ask(struct arena *arena, struct git *git, const char *
     struct buffer text = {.arena = arena};
     struct buffer complaints = {.arena = arena};
     struct git_output *output = NEW(arena, struct git_output);
-    process_send_last(&process, (struct bytes){0});
+    process_send(&process, (struct bytes){0}, true);
     process_read_all(&process, &text);
     output->status = process_finish(&process, &complaints);
     output->complaints = buffer_text(&complaints);

@@ -150,7 +150,7 @@ bool curl_start(struct curl *curl, const struct connection *connection, string_l
         error_set(error, "cannot run curl: %s", strerror(errno));
         return FAIL_HELP(error, "%s", INSTALL_CURL);
     }
-    process_send_last(&curl->process, curl_config(&curl->arena, connection, urls));
+    process_send(&curl->process, curl_config(&curl->arena, connection, urls), true);
     return true;
 }
 
