@@ -1,21 +1,19 @@
 #include "commands/commands.h"
 
-#include "base/version.h"
-
 const struct command commands[] = {
     {"check", IN_CHECK, "[PATH...]", "check the schemas that a git change touches",
      "Finds what changed in git, what to compare it with, and each schema's topic.\n"
      "The baseline is a pull request's target, or where this branch left the main one.",
-     run_check},
+     run_linter},
     {"diff", IN_DIFF, "OLD... NEW", "check NEW, and compare it with each OLD",
      "An operand is a file, a pipe, -, REV:path from git, or a version in a registry:\n"
      "URL/subjects/SUBJECT/versions/latest. It holds a schema, a schema registry's\n"
      "reply, or an .avro data file. The word diff may be left out.",
-     run_diff},
+     run_linter},
     {"lint", IN_LINT, "PATH...", "check files and folders, without an old version",
      "Runs the rules that need no old version. Folders are searched for schemas.\n"
      "A registry's URL stands for the latest version of each of its subjects.",
-     run_lint},
+     run_linter},
     {"migrate", IN_MIGRATE, "[OLD] FILE", "plan the safe releases for a breaking change",
      "Prints the releases that lead from OLD to FILE, each compatible with the one before.\n"
      "Without OLD, the old version comes from the baseline, as in check.",
@@ -53,54 +51,4 @@ const struct command *command_named(const char *name)
         if (text_equal(command->name, name))
             return command;
     return NULL;
-}
-
-static void write_help(struct buffer *out, const struct command *command)
-{
-    if (command) {
-        buffer_printf(out, "Usage: avrolint %s [OPTION...] %s\n\n%s\n\nOptions:\n", command->name,
-                      command->operands, command->description);
-        write_option_help(out, command->bit);
-    } else {
-        buffer_puts(out, "avrolint stops a bad Avro schema change before it is merged.\n\n"
-                         "Usage: avrolint COMMAND [OPTION...]\n"
-                         "       avrolint OLD.avsc NEW.avsc [--topic NAME]\n\nCommands:\n");
-        for (command = commands; command->name; command++)
-            buffer_printf(out, "  %-30s %s\n",
-                          arena_printf(out->arena, "%s %s", command->name, command->operands),
-                          command->summary);
-        buffer_puts(out, "\n`avrolint COMMAND --help` lists a command's options, and `man "
-                         "avrolint` tells more.\n");
-    }
-    buffer_puts(
-        out, "\nExit status: 0 success, 1 errors found or no safe plan, 2 could not do the job.\n");
-}
-
-static enum status dispatch(const struct options *options, struct error *error)
-{
-    struct buffer out = {.arena = options->arena};
-    if (options->command && !options->help && !options->version)
-        return options->command->run(options, error);
-    if (options->version)
-        buffer_puts(&out, "avrolint " AVROLINT_VERSION "\n");
-    else
-        write_help(&out, options->command);
-    if (options->help || options->version)
-        return print(&out, error) ? STATUS_CLEAN : STATUS_FAILED;
-    stream_write(STREAM_ERRORS, buffer_bytes(&out));
-    error_set(error, "no command was given");
-    return STATUS_FAILED;
-}
-
-enum status run_program(int count, char *const *arguments)
-{
-    struct arena arena = {0};
-    struct options options;
-    struct error error = {0};
-    bool is_parsed = options_parse(&options, &arena, count, arguments, &error);
-    enum status status = is_parsed ? dispatch(&options, &error) : STATUS_FAILED;
-    if (status == STATUS_FAILED)
-        tell_failure(&options, &error);
-    arena_free(&arena);
-    return status;
 }

@@ -36,11 +36,11 @@ struct options {
     struct registries *registries;
     const char *accept_reason, *color, *output, *counterexample_folder;
     const char *event_types, *type_name;
-    string_list only;         /* the paths of --only */
-    string_list client_names; /* as --clients gave them */
+    string_list only, baselines, registry_configs; /* of --only, --against and --registry-config */
+    string_list client_names;
+    client_set clients;
     const struct format *format;
     VECTOR(struct report_file) reports;
-    size_t against_count;
     bool strict, quiet, verbose, changes, fix, dry_run, hook, manual, stdio, help, version;
 };
 
@@ -51,7 +51,7 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
 /* The lines of --help that list a command's options. */
 void write_option_help(struct buffer *out, unsigned command);
 
-/* ---- The commands, and the way in. */
+/* ---- The commands. */
 
 enum status {
     STATUS_CLEAN,
@@ -72,9 +72,7 @@ struct command {
 extern const struct command commands[];
 const struct command *command_named(const char *name);
 
-enum status run_diff(const struct options *options, struct error *error);
-enum status run_lint(const struct options *options, struct error *error);
-enum status run_check(const struct options *options, struct error *error);
+enum status run_linter(const struct options *options, struct error *error); /* diff, lint, check */
 enum status run_migrate(const struct options *options, struct error *error);
 enum status run_explain(const struct options *options, struct error *error);
 enum status run_docs(const struct options *options, struct error *error);
@@ -83,14 +81,6 @@ enum status run_new(const struct options *options, struct error *error);
 enum status run_readers(const struct options *options, struct error *error);
 enum status run_bundle(const struct options *options, struct error *error);
 enum status run_lsp(const struct options *options, struct error *error);
-
-/* The whole program. The arguments do not include its name. */
-enum status run_program(int count, char *const *arguments);
-
-/* ---- Writing a file that must not exist yet, for `init`, `new` and `migrate`. */
-
-/* Makes its folders too. Of runs that try at once, one wins and the others fail. */
-bool create_file(struct arena *arena, const char *name, struct bytes content, struct error *error);
 
 /* ---- What the commands that make a plan share. */
 
@@ -116,28 +106,6 @@ const char *repeat_options(const struct options *options);
 /* The operand that the document was read from, as one word for a shell. */
 const char *as_operand(struct arena *arena, const char *operand, const struct document *document);
 
-/* ---- Every option, with its help and its effect. */
-
-struct option {
-    const char *name;
-    const char *value; /* its name in the help, or "" if it is optional and must be joined on; NULL
-                          for a flag */
-    unsigned commands;
-    const char *help;
-
-    /* Without a function, the flag or the value is stored at this offset in struct options. */
-    size_t offset;
-    bool (*take)(struct options *options, const char *value, struct error *error);
-};
-
-static inline bool needs_value(const struct option *option)
-{
-    return option->value && *option->value;
-}
-
-/* Ends with an option that has no name. */
-extern const struct option option_table[];
-
 /* ---- Standard output, standard error and report files. */
 
 /* For plain text and JSON, which it makes safe for a CI's log. On a closed pipe it fails with an
@@ -152,6 +120,10 @@ bool print_outcome(const struct options *options, const struct outcome *outcome,
                    struct error *error);
 bool write_reports(const struct options *options, const struct outcome *outcome,
                    struct error *error);
+
+/* Fails on a report whose file is an input. Such a report is dropped from the options, so that not
+ * even the failure is written there. */
+bool check_report_files(struct options *options, struct error *error);
 
 /* Writes reports that say the run did not finish, in case it never does. That also finds a report
  * that cannot be written before any file is changed. */
@@ -168,24 +140,15 @@ void tell_failure(const struct options *options, const struct error *error);
 /* ---- A line on standard error that counts schemas or requests, if that is a terminal and the run
  * is long. */
 
-struct progress {
-    int64_t next_update; /* in milliseconds */
-    bool is_shown;
-};
-
-struct progress progress_start(void);
-void progress_watch(struct progress *progress, struct analysis_request *request);
-void progress_watch_registries(struct registries *registries);
+struct progress *progress_start(struct arena *arena);
+void progress_count_schemas(void *progress, size_t done, size_t total);
+void progress_count_replies(void *progress, size_t done, size_t total);
 void progress_stop(struct progress *progress);
 
-/* ---- Keeps --report from overwriting what a run reads. */
+/* ---- Writing what a run has made, apart from its reports. */
 
-/* Fails on a report whose file is an input. Such a report is dropped from the options, so that not
- * even the failure is written there. */
-bool check_report_files(struct options *options, struct error *error);
-
-/* ---- Writing what a run has made, apart from its reports: fixes, acceptances and counterexamples.
- */
+/* The file must not exist yet, and its folders need not. Of runs that try at once, one wins. */
+bool create_file(struct arena *arena, const char *name, struct bytes content, struct error *error);
 
 /* A file that has changed since it was read is left alone, and that is a failure. */
 bool save_fixes(struct arena *arena, const struct fixes *fixes, struct error *error);

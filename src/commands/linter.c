@@ -1,3 +1,4 @@
+/* `diff`, `lint` and `check`, which differ only in their plans. */
 #include "commands/commands.h"
 
 #include "commands/init/init.h"
@@ -8,7 +9,7 @@ struct linter {
     struct run *run;
     struct plan plan;
     struct fixes fixes;
-    struct progress progress;
+    struct progress *progress;
     struct outcome outcome;
     struct error *error;
 };
@@ -19,8 +20,9 @@ struct workspace *open_workspace(const struct options *options, struct error *er
     if (!run)
         return NULL;
     run->registries = options->registries;
-    progress_watch_registries(run->registries);
-    if (options->against_count > 1)
+    run->registries->progress =
+        (struct http_progress){progress_count_replies, progress_start(run->arena)};
+    if (options->baselines.count > 1)
         run_notice(run, "--against was given more than once, and only the last, %s, was used",
                    options->check.baseline.against);
     const char *revision = options->check.is_staged ? ":0" : options->check.baseline.to;
@@ -35,22 +37,38 @@ const struct job *job_at(const struct plan *plan, const char *path)
     return NULL;
 }
 
-static bool check_fixable(const struct plan *plan, struct error *error)
+static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
+                      struct error *error)
 {
-    FOR_EACH_AT (const struct job *job, plan->jobs) {
-        const struct document *document = job->document;
-        if (!document_is_fixable(document))
-            return FAIL(error, "--fix edits a schema's own file, and %s is not one",
-                        document->name);
+    struct check_request request = options->check;
+    request.paths = options->operands;
+    request.is_for_fix = options->fix;
+    switch (options->command->bit) {
+    case IN_DIFF:
+        if (options->operands.count >= 2)
+            return plan_diff(workspace, &options->operands, plan, error);
+        error_set(error, "diff needs an old and a new schema: avrolint diff OLD.avsc NEW.avsc");
+        return FAIL_HELP(error,
+                         "for one schema, run `avrolint lint FILE`; to find the old version in "
+                         "git, `avrolint check`");
+    case IN_LINT:
+        if (options->operands.count > 0)
+            return plan_lint(workspace, &options->operands, plan, error);
+        error_set(error, "lint needs a file or a folder");
+        return FAIL_HELP(error, "for every schema here, run `avrolint lint .`");
+    default:
+        return plan_check(workspace, &request, plan, error);
     }
-    return true;
 }
 
 static bool fix(struct linter *linter)
 {
     const struct options *options = linter->options;
-    if (!check_fixable(&linter->plan, linter->error) ||
-        !fixes_make(options->arena, &linter->plan, (struct fix_scope){0}, &linter->fixes,
+    FOR_EACH_AT (const struct job *job, linter->plan.jobs)
+        if (!document_is_fixable(job->document))
+            return FAIL(linter->error, "--fix edits a schema's own file, and %s is not one",
+                        job->document->name);
+    if (!fixes_make(options->arena, &linter->plan, (struct fix_scope){0}, &linter->fixes,
                     linter->error))
         return false;
     FOR_EACH (const char *effect, linter->fixes.effects)
@@ -65,17 +83,6 @@ static bool fix(struct linter *linter)
     return save_fixes(options->arena, &linter->fixes, linter->error);
 }
 
-/* A finding that --fix has left could not be fixed, even if its rule offers a fix. */
-static void count_fixes(struct linter *linter)
-{
-    struct outcome *outcome = &linter->outcome;
-    outcome->fixed = linter->fixes.count;
-    outcome->fixable = 0;
-    outcome->awaits_staging = linter->options->check.is_staged && outcome->fixed > 0;
-    FOR_EACH (struct finding *finding, outcome->findings)
-        finding->fix.count = 0;
-}
-
 static bool wants_changes(const struct options *options)
 {
     bool wants = options->changes || format_lists_changes(options->format);
@@ -84,28 +91,19 @@ static bool wants_changes(const struct options *options)
     return wants;
 }
 
-static void notice_old_acceptances(struct linter *linter)
-{
-    const finding_list *findings = &linter->outcome.accepted_earlier;
-    FOR_EACH (struct finding *finding, *findings)
-        run_notice(linter->run,
-                   "%s: %s. An acceptance from before this change excuses that (\"%s\"); if it no "
-                   "longer holds, delete it from " ACCEPTED_NAME,
-                   finding->place.file, finding->message,
-                   text_clip(linter->run->arena, finding_acceptance(finding)->reason));
-}
-
 static bool examine(struct linter *linter)
 {
     const struct options *options = linter->options;
-    struct analysis_request request = {.proves = options->counterexample_folder != NULL,
-                                       .is_accepting = options->accept_reason != NULL};
+    struct outcome *outcome = &linter->outcome;
     struct changelog changes = {.arena = options->arena};
+    struct analysis_request request = {.proves = options->counterexample_folder != NULL,
+                                       .is_accepting = options->accept_reason != NULL,
+                                       .changes = wants_changes(options) ? &changes : NULL,
+                                       .on_progress = progress_count_schemas,
+                                       .progress_context = linter->progress};
     struct analysis analysis;
-    request.changes = wants_changes(options) ? &changes : NULL;
-    progress_watch(&linter->progress, &request);
     bool done = analyse(options->arena, &linter->plan, request, &analysis, linter->error);
-    progress_stop(&linter->progress);
+    progress_stop(linter->progress);
     if (!done)
         return false;
 
@@ -115,16 +113,40 @@ static bool examine(struct linter *linter)
     if (!save_acceptances(linter->run, &linter->plan, accepting, options->accept_reason,
                           linter->error))
         return false;
-    linter->outcome = outcome_of(options->arena, &linter->plan, &analysis, accepting);
-    notice_old_acceptances(linter);
+    *outcome = outcome_of(options->arena, &linter->plan, &analysis, accepting);
     changelog_sort(&changes);
-    linter->outcome.changes = changes;
-    linter->outcome.shows_changes = options->changes;
-    linter->outcome.has_counterexamples = request.proves;
-    if (options->fix && !options->dry_run)
-        count_fixes(linter);
-    return save_counterexamples(options->arena, options->counterexample_folder,
-                                &linter->outcome.findings, linter->error);
+    outcome->changes = changes;
+    FOR_EACH (const struct finding *finding, outcome->accepted_earlier)
+        run_notice(linter->run,
+                   "%s: %s. An acceptance from before this change excuses that (\"%s\"); if it no "
+                   "longer holds, delete it from " ACCEPTED_NAME,
+                   finding->place.file, finding->message,
+                   text_clip(options->arena, finding_acceptance(finding)->reason));
+    return save_counterexamples(options->arena, options->counterexample_folder, &outcome->findings,
+                                linter->error);
+}
+
+/* Adds what the analysis does not know. */
+static void complete_outcome(struct linter *linter)
+{
+    const struct options *options = linter->options;
+    struct outcome *outcome = &linter->outcome;
+    /* A finding that --fix has left could not be fixed, even if its rule offers a fix. */
+    if (options->fix && !options->dry_run) {
+        outcome->fixed = linter->fixes.count;
+        outcome->fixable = 0;
+        outcome->awaits_staging = options->check.is_staged && outcome->fixed > 0;
+        FOR_EACH (struct finding *finding, outcome->findings)
+            finding->fix.count = 0;
+    }
+    outcome->repository = linter->run->git.root ? linter->run->git.root : linter->run->repository;
+    outcome->notices = linter->run->notices;
+    outcome->shows_changes = options->changes;
+    outcome->has_counterexamples = options->counterexample_folder != NULL;
+    outcome->is_strict = options->strict;
+    outcome->accept_command = options->command->bit == IN_CHECK ? accept_command(options) : NULL;
+    outcome->suggests_init = init_would_help(&linter->plan, outcome);
+    outcome->migrate_commands = migrate_commands(options, &linter->plan, outcome);
 }
 
 static bool print_fixes(struct linter *linter)
@@ -142,82 +164,27 @@ static bool print_fixes(struct linter *linter)
     return print_patch(&patch, linter->error);
 }
 
-typedef bool plan_maker(const struct options *options, struct workspace *workspace,
-                        struct plan *plan, struct error *error);
-
-/* `acceptance` is the command to suggest for a deliberate break, or NULL. */
-static enum status run_linter(const struct options *options, plan_maker *make_plan,
-                              const char *acceptance, struct error *error)
+enum status run_linter(const struct options *options, struct error *error)
 {
     struct workspace *workspace =
         reserve_reports(options, error) ? open_workspace(options, error) : NULL;
     if (!workspace)
         return STATUS_FAILED;
-    struct linter linter = {
-        .options = options, .run = workspace->run, .progress = progress_start(), .error = error};
+    struct linter linter = {options, workspace->run, .progress = progress_start(options->arena),
+                            .error = error};
     bool done = make_plan(options, workspace, &linter.plan, error) &&
                 (!options->fix || fix(&linter)) && examine(&linter);
     tell_notices(linter.run);
     if (!done)
         return STATUS_FAILED;
 
-    struct outcome *outcome = &linter.outcome;
-    outcome->repository = linter.run->git.root ? linter.run->git.root : linter.run->repository;
-    outcome->notices = linter.run->notices;
-    outcome->is_strict = options->strict;
-    outcome->accept_command = acceptance;
-    outcome->suggests_init = init_would_help(&linter.plan, outcome);
+    const struct outcome *outcome = &linter.outcome;
+    complete_outcome(&linter);
     if (options->verbose)
         tell_accounts(options, outcome);
-    outcome->migrate_commands = migrate_commands(options, &linter.plan, outcome);
     bool is_printed =
         options->dry_run ? print_fixes(&linter) : print_outcome(options, outcome, error);
     if (!write_reports(options, outcome, error) || !is_printed)
         return STATUS_FAILED;
     return outcome_fails(outcome) ? STATUS_FINDINGS : STATUS_CLEAN;
-}
-
-/* ---- The three commands, which differ only in their plans. */
-
-static bool make_diff_plan(const struct options *options, struct workspace *workspace,
-                           struct plan *plan, struct error *error)
-{
-    if (options->operands.count >= 2)
-        return plan_diff(workspace, &options->operands, plan, error);
-    error_set(error, "diff needs an old and a new schema: avrolint diff OLD.avsc NEW.avsc");
-    return FAIL_HELP(error, "for one schema, run `avrolint lint FILE`; to find the old version in "
-                            "git, `avrolint check`");
-}
-
-enum status run_diff(const struct options *options, struct error *error)
-{
-    return run_linter(options, make_diff_plan, NULL, error);
-}
-
-static bool make_lint_plan(const struct options *options, struct workspace *workspace,
-                           struct plan *plan, struct error *error)
-{
-    if (options->operands.count > 0)
-        return plan_lint(workspace, &options->operands, plan, error);
-    error_set(error, "lint needs a file or a folder");
-    return FAIL_HELP(error, "for every schema here, run `avrolint lint .`");
-}
-
-enum status run_lint(const struct options *options, struct error *error)
-{
-    return run_linter(options, make_lint_plan, NULL, error);
-}
-
-static bool make_check_plan(const struct options *options, struct workspace *workspace,
-                            struct plan *plan, struct error *error)
-{
-    struct check_request request = options->check;
-    request.paths = options->operands;
-    request.is_for_fix = options->fix;
-    return plan_check(workspace, &request, plan, error);
-}
-
-enum status run_check(const struct options *options, struct error *error)
-{
-    return run_linter(options, make_check_plan, accept_command(options), error);
 }

@@ -1,11 +1,199 @@
+/* The command line: every option with its help and its effect, and how arguments are read. */
 #include "commands/commands.h"
 
 #include "os/path.h"
 
+enum {
+    IN_LINTERS = IN_DIFF | IN_LINT | IN_CHECK,
+    IN_LOADERS = IN_LINTERS | IN_READERS | IN_DOCS | IN_MIGRATE, /* of whole folders of schemas */
+    IN_ALL = IN_LOADERS | IN_EXPLAIN | IN_INIT | IN_NEW | IN_BUNDLE | IN_LSP,
+};
+
+/* An option may have several rows, where it means something else to each command. */
+struct option {
+    const char *name;
+    const char *value; /* its name in the help, or "" if it is optional and must be joined on; NULL
+                          for a flag */
+    unsigned commands;
+    const char *help;
+    enum {
+        STORE_NOTHING,
+        STORE_MEMBER, /* the flag or the value, at `offset` in struct options */
+        STORE_ITEM,   /* the value, in the list that is there */
+        STORE_ITEMS,  /* each part between its commas */
+    } storage;
+    size_t offset;
+
+    /* Sees each value or part, unless it is NULL. */
+    bool (*take)(struct options *options, const char *value, struct error *error);
+};
+
+static bool take_multitenant(struct options *options, const char *value, struct error *error)
+{
+    const char *flaw = tenant_pattern_flaw(value);
+    options->policy.multitenant = value;
+    return !flaw || FAIL(error, "--multitenant %s: %s", value, flaw);
+}
+
+static bool take_mode(struct options *options, const char *value, struct error *error)
+{
+    unsigned directions;
+    options->policy.terms.mode = value;
+    return mode_parse(value, &directions) ||
+           FAIL(error, "--mode is full, backward, forward or none, not `%s`", value);
+}
+
+static bool take_client(struct options *options, const char *name, struct error *error)
+{
+    options->policy.terms.clients = &options->clients;
+    return client_set_add(&options->clients, name, error);
+}
+
+static bool take_transitive(struct options *options, const char *value, struct error *error)
+{
+    int32_t days;
+    options->policy.terms.transitive = value ? value : "true";
+    return transitive_parse(options->policy.terms.transitive, &days) ||
+           FAIL(error, "--transitive takes a number of days, as in --transitive=30d, not `%s`",
+                value);
+}
+
+static bool check_rule(struct options *options, const char *name, struct error *error)
+{
+    (void)options;
+    return rule_name_check(name, error);
+}
+
+static bool check_format(const char *name, struct error *error)
+{
+    if (format_named(name))
+        return true;
+    error_set(error, "there is no format `%s`", name);
+    return FAIL_HELP(
+        error, "choose text, concise, json, junit, checkstyle, sarif, github, gitlab or markdown");
+}
+
+static bool take_format(struct options *options, const char *value, struct error *error)
+{
+    options->format = format_named(value);
+    return check_format(value, error);
+}
+
+static bool take_report(struct options *options, const char *value, struct error *error)
+{
+    const char *equals = strchr(value, '=');
+    if (!equals || !equals[1])
+        return FAIL(error, "--report takes FORMAT=FILE, as in junit=avrolint.xml, not `%s`", value);
+    const char *name = arena_copy(options->arena, value, (size_t)(equals - value));
+    if (!check_format(name, error))
+        return false;
+    PUSH(options->arena, &options->reports, (struct report_file){format_named(name), equals + 1});
+    return true;
+}
+
+static bool take_color(struct options *options, const char *value, struct error *error)
+{
+    static const char *const choices[] = {"auto", "always", "never", NULL};
+    options->color = value;
+    return text_is_among(value, choices) ||
+           FAIL(error, "--color is auto, always or never, not `%s`", value);
+}
+
+#define AT(member) STORE_MEMBER, offsetof(struct options, member), NULL
+#define ADD_TO(list) STORE_ITEM, offsetof(struct options, list), NULL
+#define SPLIT_INTO(list, take) STORE_ITEMS, offsetof(struct options, list), take
+
+static const struct option option_table[] = {
+    {"-o", "DIR", IN_DOCS | IN_MIGRATE, "the folder to write to", AT(output)},
+    {"-o", "FILE", IN_NEW, "the file to write the schema to", AT(output)},
+    {"--events", "LIST", IN_NEW, "the event types, as in ADDED,UPDATED", AT(event_types)},
+    {"--hook", NULL, IN_INIT, "install git's hooks instead", AT(hook)},
+    {"--type", "NAME", IN_BUNDLE, "print only this named type", AT(type_name)},
+    {"--only", "LIST", IN_BUNDLE, "keep only these fields, as in id,payload.iban",
+     SPLIT_INTO(only, NULL)},
+    {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
+     "compare with exactly this revision, folder or registry", ADD_TO(baselines)},
+    {"--allow-new-subjects", NULL, IN_CHECK | IN_MIGRATE,
+     "take each subject that the registry lacks as new", AT(check.allows_new_subjects)},
+    {"--merge-base", "REV", IN_CHECK | IN_MIGRATE, "compare with where this branch left REV",
+     AT(check.baseline.merge_base)},
+    {"--staged", NULL, IN_CHECK | IN_MIGRATE, "check the index instead of the work tree",
+     AT(check.is_staged)},
+    {"--to", "REV", IN_CHECK | IN_MIGRATE, "check this revision instead of the work tree",
+     AT(check.baseline.to)},
+    {"--transitive", "", IN_CHECK | IN_MIGRATE,
+     "also compare with all earlier versions, or with =30d recent ones", .take = take_transitive},
+    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE | IN_DOCS | IN_READERS,
+     "take writers and readers from a folder, revision or registry too", ADD_TO(policy.with)},
+    {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
+    {"--topic", "NAME", IN_LINTERS | IN_MIGRATE, "the topic that the schema is published to",
+     AT(policy.topic)},
+    {"--multitenant", "PATTERN", IN_LINTERS | IN_DOCS | IN_MIGRATE,
+     "the topic is one tenant's, as in '{base}.{tenant}'", .take = take_multitenant},
+    {"--mode", "MODE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
+     "protect full (the default), backward, forward or none", .take = take_mode},
+    {"--clients", "LIST", IN_LINTERS | IN_MIGRATE,
+     "what reads the schemas; java,confluent by default", SPLIT_INTO(client_names, take_client)},
+    {"--select", "LIST", IN_LINTERS, "report only these rules and groups",
+     SPLIT_INTO(policy.select, check_rule)},
+    {"--ignore", "LIST", IN_LINTERS, "do not report these rules and groups",
+     SPLIT_INTO(policy.ignore, check_rule)},
+    {"--strict", NULL, IN_LINTERS, "fail on warnings too", AT(strict)},
+    {"-I", "DIR", IN_LOADERS | IN_NEW | IN_BUNDLE, "look for named types here too; repeatable",
+     ADD_TO(policy.includes)},
+    {"--fix", NULL, IN_LINTERS, "fix what can be, and report what remains", AT(fix)},
+    {"--dry-run", NULL, IN_LINTERS, "with --fix: print the fixes as a diff instead", AT(dry_run)},
+    {"--counterexamples", "DIR", IN_LINTERS, "write a data file that proves each break",
+     AT(counterexample_folder)},
+    {"--changes", NULL, IN_DIFF | IN_CHECK, "also list what changed, compatible or not",
+     AT(changes)},
+    {"--format", "FORMAT", IN_LINTERS,
+     "text concise json junit checkstyle sarif github gitlab markdown", .take = take_format},
+    {"--format", "FORMAT", IN_MIGRATE | IN_READERS, "text or json", .take = take_format},
+    {"--report", "FORMAT=FILE", IN_LINTERS, "also write that format to a file; repeatable",
+     .take = take_report},
+    {"--config", "FILE", IN_LOADERS | IN_NEW | IN_BUNDLE,
+     "use this instead of the nearest .avrolint.json", AT(policy.config)},
+    {"--registry-config", "FILE", IN_LOADERS | IN_BUNDLE,
+     "a registry client's properties; repeatable", ADD_TO(registry_configs)},
+    {"--color", "WHEN", IN_ALL, "auto, always or never", .take = take_color},
+    {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is a new error or warning",
+     AT(quiet)},
+    {"--verbose", NULL, IN_LINTERS, "also say what became of each schema, and why this baseline",
+     AT(verbose)},
+    {"--stdio", NULL, IN_LSP, "changes nothing; some editors add it", AT(stdio)},
+    {"--manual", NULL, IN_EXPLAIN, "print all rules as a manual page", AT(manual)},
+    {"--help", NULL, IN_ALL, "print this help", AT(help)},
+    {"--version", NULL, IN_ALL, "print the version", AT(version)},
+    {0},
+};
+
+void write_option_help(struct buffer *out, unsigned command)
+{
+    for (const struct option *option = option_table; option->name; option++) {
+        const char *value = option->value ? option->value : "";
+        if (option->commands & command)
+            buffer_printf(out, "  %-22s %s\n",
+                          arena_printf(out->arena, "%s %s", option->name, value), option->help);
+    }
+}
+
+/* The row for one of those commands, or NULL. */
+static const struct option *option_named(const char *name, unsigned among)
+{
+    for (const struct option *option = option_table; option->name; option++)
+        if ((option->commands & among) && text_equal(option->name, name))
+            return option;
+    return NULL;
+}
+
+/* ---- Reading the arguments. */
+
 struct parser {
     struct options *options;
     char *const *next, *const *end;
-    VECTOR(const struct option *) given;
+    bool are_operands; /* all the rest, after "--" */
+    string_list given; /* the options' names */
 };
 
 static bool fail_unknown(const char *name, struct error *error)
@@ -21,16 +209,20 @@ static bool fail_unknown(const char *name, struct error *error)
 static bool store(struct options *options, const struct option *option, const char *value,
                   struct error *error)
 {
-    if (needs_value(option) && (!value || !value[strspn(value, " ")]))
-        return FAIL(error, "%s needs a value: %s %s", option->name, option->name, option->value);
-    if (!option->value && value)
-        return FAIL(error, "%s takes no value", option->name);
-    if (option->take)
-        return option->take(options, value, error);
+    struct arena *arena = options->arena;
     void *member = (char *)options + option->offset;
-    if (value)
+    string_list parts = {&value, 1, 1};
+    if (option->storage == STORE_ITEMS)
+        parts = text_split(arena, text_replace(arena, value, " ", ""), ',');
+    FOR_EACH (const char *part, parts) {
+        if (option->take && !option->take(options, part, error))
+            return false;
+        if (option->storage >= STORE_ITEM)
+            PUSH(arena, (string_list *)member, part);
+    }
+    if (option->storage == STORE_MEMBER && value)
         *(const char **)member = value;
-    else
+    else if (option->storage == STORE_MEMBER)
         *(bool *)member = true;
     return true;
 }
@@ -51,29 +243,40 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
     bool is_long = argument[1] == '-';
     size_t length = is_long ? strcspn(argument, "=") : 2;
     const char *name = arena_copy(arena, argument, length);
-    const struct option *option = option_table;
-    while (option->name && !text_equal(option->name, name))
-        option++;
-    if (!option->name)
+    const struct option *option = option_named(name, IN_ALL);
+    if (!option)
         return fail_unknown(is_long ? name : arena_copy(arena, argument, strcspn(argument, "=:")),
                             error);
 
-    PUSH(arena, &parser->given, option);
+    PUSH(arena, &parser->given, name);
+    bool needs_value = option->value && *option->value;
     const char *value = argument[length] ? argument + length + is_long : NULL;
-    if (needs_value(option) && !value && parser->next < parser->end)
+    if (needs_value && !value && parser->next < parser->end)
         value = *parser->next++;
-    if (value && option->value && (strstr(option->value, "DIR") || strstr(option->value, "FILE")))
+    if (value && needs_value && (strstr(option->value, "DIR") || strstr(option->value, "FILE")))
         value = as_path(arena, value);
     /* A reason may be the address of a ticket. */
     if (value && !text_equal(name, "--accept") &&
         !registries_take_argument(parser->options->registries, &value, error))
         return false;
+    if (needs_value && (!value || !value[strspn(value, " ")]))
+        return FAIL(error, "%s needs a value: %s %s", name, name, option->value);
+    if (!option->value && value)
+        return FAIL(error, "%s takes no value", name);
     return store(parser->options, option, value, error);
 }
 
-static bool looks_like_file(const char *word)
+static bool parse_argument(struct parser *parser, const char *argument, struct error *error)
 {
-    return strpbrk(word, "./:") || text_equal(word, "-") || disk_is_regular(word);
+    struct options *options = parser->options;
+    if (!parser->are_operands && argument[0] == '-' && argument[1]) {
+        parser->are_operands = text_equal(argument, "--");
+        return parser->are_operands || parse_option(parser, argument, error);
+    }
+    if (!registries_take_argument(options->registries, &argument, error))
+        return false;
+    PUSH(options->arena, &options->operands, as_path(options->arena, argument));
+    return true;
 }
 
 static bool choose_command(struct options *options, struct error *error)
@@ -86,7 +289,7 @@ static bool choose_command(struct options *options, struct error *error)
         *operands = (string_list){.items = operands->items + 1, .count = operands->count - 1};
         return options->command || operands->count == 0 || choose_command(options, error);
     }
-    if (looks_like_file(word)) {
+    if (strpbrk(word, "./:") || text_equal(word, "-") || disk_is_regular(word)) {
         options->command = command_named("diff");
         return true;
     }
@@ -98,69 +301,50 @@ static bool choose_command(struct options *options, struct error *error)
                            : FAIL_HELP(error, "`avrolint --help` lists the commands");
 }
 
-/* An option may have several rows, where it means something else to each command. */
-static bool takes_option(const struct command *command, const char *name)
+/* What is wrong with the options taken together, or NULL. */
+static const char *clash_among(const struct options *options)
 {
-    for (const struct option *option = option_table; option->name; option++)
-        if ((option->commands & command->bit) && text_equal(option->name, name))
-            return true;
-    return false;
-}
-
-static bool check_combination(const struct parser *parser, struct error *error)
-{
-    const struct options *options = parser->options;
     const struct baseline_request *baseline = &options->check.baseline;
-    FOR_EACH (const struct option *option, parser->given) {
-        if (!takes_option(options->command, option->name)) {
-            error_set(error, "`%s` has no option %s", options->command->name, option->name);
-            return FAIL_HELP(error, "`avrolint %s --help` lists its options",
-                             options->command->name);
-        }
-    }
-    const struct {
-        bool applies;
-        const char *message;
-    } clashes[] = {
-        {options->dry_run && !options->fix, "--dry-run goes with --fix"},
-        {options->dry_run && options->accept_reason, "--dry-run and --accept do not go together"},
-        {baseline->against && baseline->merge_base,
-         "--against and --merge-base each name the baseline; give one"},
-        {baseline->to && options->check.is_staged,
-         "--staged and --to each name the new side; give one"},
-        {baseline->to && options->fix,
-         "--fix edits files, so it cannot repair the revision that --to names"},
-    };
-    for (size_t i = 0; i < COUNT_OF(clashes); i++)
-        if (clashes[i].applies)
-            return FAIL(error, "%s", clashes[i].message);
-    return true;
+    if (options->dry_run && !options->fix)
+        return "--dry-run goes with --fix";
+    if (options->dry_run && options->accept_reason)
+        return "--dry-run and --accept do not go together";
+    if (baseline->against && baseline->merge_base)
+        return "--against and --merge-base each name the baseline; give one";
+    if (baseline->to && options->check.is_staged)
+        return "--staged and --to each name the new side; give one";
+    if (baseline->to && options->fix)
+        return "--fix edits files, so it cannot repair the revision that --to names";
+    return NULL;
 }
 
 bool options_parse(struct options *options, struct arena *arena, int count, char *const *arguments,
                    struct error *error)
 {
-    *options = (struct options){.arena = arena, .format = formats};
-    options->registries = NEW(arena, struct registries);
+    *options = (struct options){
+        .arena = arena, .format = formats, .registries = NEW(arena, struct registries)};
     options->registries->arena = arena;
     struct parser parser = {.options = options, .next = arguments, .end = arguments + count};
     struct error later;
     bool is_valid = true;
-    for (bool takes_options = true; parser.next < parser.end;) {
-        const char *argument = *parser.next++;
-        if (takes_options && text_equal(argument, "--"))
-            takes_options = false;
-        else if (takes_options && argument[0] == '-' && argument[1])
-            is_valid &= parse_option(&parser, argument, is_valid ? error : &later);
-        else if (registries_take_argument(options->registries, &argument,
-                                          is_valid ? error : &later))
-            PUSH(arena, &options->operands, as_path(arena, argument));
-        else
-            is_valid = false;
-    }
+    while (parser.next < parser.end)
+        is_valid &= parse_argument(&parser, *parser.next++, is_valid ? error : &later);
     is_valid &= check_report_files(options, is_valid ? error : &later);
+    FOR_EACH (const char *baseline, options->baselines)
+        options->check.baseline.against = baseline;
+    options->registries->config_paths = options->registry_configs;
     options->policy.reads_all_libraries = options->fix;
     if (!is_valid || (options->operands.count > 0 && !choose_command(options, error)))
         return false;
-    return !options->command || options->help || check_combination(&parser, error);
+
+    const struct command *command = options->command;
+    if (!command || options->help)
+        return true;
+    FOR_EACH (const char *name, parser.given) {
+        if (!option_named(name, command->bit)) {
+            error_set(error, "`%s` has no option %s", command->name, name);
+            return FAIL_HELP(error, "`avrolint %s --help` lists its options", command->name);
+        }
+    }
+    return !clash_among(options) || FAIL(error, "%s", clash_among(options));
 }

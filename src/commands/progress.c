@@ -9,54 +9,42 @@ enum {
 
 static const char CLEAR_LINE[] = "\r\033[K";
 
+struct progress {
+    int64_t next_update; /* in milliseconds */
+    bool is_wanted, is_shown;
+};
+
+struct progress *progress_start(struct arena *arena)
+{
+    struct progress *progress = NEW(arena, struct progress);
+    progress->next_update = clock_milliseconds() + FIRST_UPDATE_MS;
+    progress->is_wanted =
+        stream_is_terminal(STREAM_ERRORS) && !text_equal(environment_get("TERM"), "dumb");
+    return progress;
+}
+
 static void show(struct progress *progress, size_t done, size_t total, const char *things)
 {
-    if (clock_milliseconds() < progress->next_update)
+    if (!progress->is_wanted || clock_milliseconds() < progress->next_update)
         return;
     char line[128];
     snprintf(line, sizeof line, "%savrolint: %zu of %zu %s", CLEAR_LINE, done, total, things);
     stream_write(STREAM_ERRORS, bytes_of(line));
-    *progress = (struct progress){clock_milliseconds() + UPDATE_EVERY_MS, true};
+    progress->next_update = clock_milliseconds() + UPDATE_EVERY_MS;
+    progress->is_shown = true;
 }
 
-static void count_schemas(void *context, size_t done, size_t total)
+void progress_count_schemas(void *progress, size_t done, size_t total)
 {
-    show(context, done, total, "schemas");
+    show(progress, done, total, "schemas");
 }
 
-static void count_requests(void *context, size_t done, size_t total)
+void progress_count_replies(void *progress, size_t done, size_t total)
 {
     if (done < total)
-        show(context, done, total, "replies from the registry");
+        show(progress, done, total, "replies from the registry");
     else
-        progress_stop(context);
-}
-
-static bool can_show(void)
-{
-    return stream_is_terminal(STREAM_ERRORS) && !text_equal(environment_get("TERM"), "dumb");
-}
-
-struct progress progress_start(void)
-{
-    return (struct progress){clock_milliseconds() + FIRST_UPDATE_MS, false};
-}
-
-void progress_watch(struct progress *progress, struct analysis_request *request)
-{
-    if (!can_show())
-        return;
-    request->on_progress = count_schemas;
-    request->progress_context = progress;
-}
-
-void progress_watch_registries(struct registries *registries)
-{
-    if (registries->addresses.count == 0 || !can_show())
-        return;
-    struct progress *progress = NEW(registries->arena, struct progress);
-    *progress = progress_start();
-    registries->progress = (struct http_progress){count_requests, progress};
+        progress_stop(progress);
 }
 
 void progress_stop(struct progress *progress)

@@ -1,3 +1,4 @@
+/* Keeps --report from overwriting what a run reads. */
 #include "commands/commands.h"
 
 #include "os/path.h"

@@ -15,12 +15,6 @@ struct painter {
     struct table rulers; /* by document */
 };
 
-const char *uri_for(struct arena *arena, const struct server *server, const char *path)
-{
-    const struct open_file *file = file_at_path(server, path);
-    return file ? file->uri : uri_of_path(arena, path);
-}
-
 /* NULL if the place is in an old version, or in another party's file. */
 static const struct ruler *ruler_for(struct painter *painter, const struct place *place)
 {
@@ -73,7 +67,7 @@ static json_t *related_json(struct painter *painter, const struct related *relat
                                                   excerpt.marked, excerpt.after));
     }
     return json_pack("{s{so so} so}", "location", "uri",
-                     json_text(uri_for(painter->arena, painter->server, place->path)), "range",
+                     json_text(uri_of_path(painter->arena, painter->server, place->path)), "range",
                      range_of_place(painter, place), "message", json_text(buffer_text(&message)));
 }
 
@@ -119,17 +113,16 @@ static json_t *diagnostics_by_uri(struct painter *painter)
     }
     FOR_EACH (const struct finding *finding, project->findings)
         json_array_append_new(
-            list_at(by_uri, uri_for(painter->arena, painter->server, finding->place.path)),
+            list_at(by_uri, uri_of_path(painter->arena, painter->server, finding->place.path)),
             diagnostic_json(painter, finding));
     return by_uri;
 }
 
 static void publish(const char *uri, const struct open_file *file, json_t *diagnostics)
 {
-    send_notification("textDocument/publishDiagnostics",
-                      json_pack("{ss sO* so}", "uri", uri, "version", file ? file->version : NULL,
-                                "diagnostics",
-                                diagnostics ? json_incref(diagnostics) : json_array()));
+    send_message(json_pack("{ss s{ss sO* so}}", "method", "textDocument/publishDiagnostics",
+                           "params", "uri", uri, "version", file ? file->version : NULL,
+                           "diagnostics", diagnostics ? json_incref(diagnostics) : json_array()));
 }
 
 /* Lists are withdrawn first, since a file that is opened may come back under another spelling of

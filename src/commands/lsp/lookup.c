@@ -40,7 +40,7 @@ static json_t *location_json(const struct question *question, const struct sourc
     struct ruler ruler =
         ruler_of(question->arena, file ? file_text(file) : source_written_text(source));
     return json_pack(
-        "{so so}", "uri", json_text(uri_for(question->arena, question->server, source->path)),
+        "{so so}", "uri", json_text(uri_of_path(question->arena, question->server, source->path)),
         "range",
         range_json(&ruler, node ? source_written_span(source, node->span) : (struct span){0}));
 }

@@ -7,12 +7,10 @@
 
 /* ---- Messages on standard input and output. Each function that sends takes over its json_t. */
 
-/* What has been read and not yet taken. A zeroed inbox is empty; its arena must be freed. */
+/* What has been read. Start with the buffer's arena. */
 struct inbox {
-    struct arena arena;
     struct buffer bytes;
-    size_t taken;
-    size_t skipped; /* how much of an oversized message is still to come */
+    size_t taken; /* more than there is, while an oversized message is passed over */
 };
 
 enum arrival inbox_await(struct inbox *inbox, int milliseconds);
@@ -38,22 +36,23 @@ enum message_type {
     MESSAGE_INFO,
 };
 
-/* The id is only borrowed. NULL stands for JSON's null, here and in a result. */
-void send_result(json_t *id, json_t *result);
-void send_error(json_t *id, enum rpc_error code, const char *message);
-void send_notification(const char *method, json_t *parameters);
+void send_message(json_t *message);
 
-/* For a request whose answer is not awaited. */
-void send_request(const char *method, json_t *parameters);
+/* The id is only borrowed. NULL stands for JSON's null. */
+void send_error(json_t *id, enum rpc_error code, const char *message);
 
 /* The value at a path of keys such as "textDocument.uri", or NULL. */
 json_t *json_at(json_t *value, const char *keys);
 
 /* ---- Places as the protocol gives them. Results belong to the arena. */
 
+struct server;
+
 /* The absolute path, free of links like those of a run; NULL unless it is a file's URI. */
 const char *path_of_uri(struct arena *arena, const char *uri);
-const char *uri_of_path(struct arena *arena, const char *path);
+
+/* In the editor's own spelling if the file is open. */
+const char *uri_of_path(struct arena *arena, const struct server *server, const char *path);
 
 /* Converts between a text's offsets and positions, which count lines and UTF-16 units from 0. */
 struct ruler {
@@ -102,6 +101,13 @@ struct server {
     struct project *projects;
     struct open_file *files;
     bool is_outdated; /* the projects' last runs no longer hold */
+    enum {
+        STAGE_STARTING,
+        STAGE_SERVING,
+        STAGE_SHUT_DOWN,
+    } stage;
+    bool can_watch; /* the editor tells of files that change on the disk, if it is asked to */
+    bool is_over;
 };
 
 /* NULL if it is not open. */
@@ -129,9 +135,6 @@ void projects_close(struct server *server);
 
 /* Sends those that have changed, and those of the files that were edited. */
 void diagnostics_publish(const struct server *server, struct project *project);
-
-/* The URI of a path, in the editor's own spelling if the file is open. */
-const char *uri_for(struct arena *arena, const struct server *server, const char *path);
 
 /* A request about an open file that its project's last run has read. */
 struct question {

@@ -11,7 +11,7 @@ enum {
 
 /* ---- Sending. A failed write is not told: an editor that has gone has closed the input too. */
 
-static void send_message(json_t *message)
+void send_message(json_t *message)
 {
     struct arena scratch = {0};
     struct buffer body = {.arena = &scratch};
@@ -24,25 +24,10 @@ static void send_message(json_t *message)
     arena_free(&scratch);
 }
 
-void send_result(json_t *id, json_t *result)
-{
-    send_message(json_pack("{sO? so?}", "id", id, "result", result));
-}
-
 void send_error(json_t *id, enum rpc_error code, const char *message)
 {
     send_message(json_pack("{sO? s{si so}}", "id", id, "error", "code", code, "message",
                            json_text(message)));
-}
-
-void send_notification(const char *method, json_t *parameters)
-{
-    send_message(json_pack("{ss so}", "method", method, "params", parameters));
-}
-
-void send_request(const char *method, json_t *parameters)
-{
-    send_message(json_pack("{ss ss so}", "id", method, "method", method, "params", parameters));
 }
 
 /* ---- Receiving. */
@@ -50,12 +35,11 @@ void send_request(const char *method, json_t *parameters)
 enum arrival inbox_await(struct inbox *inbox, int milliseconds)
 {
     struct buffer *bytes = &inbox->bytes;
-    bytes->arena = &inbox->arena;
-    if (inbox->taken > 0) {
-        bytes->length -= inbox->taken;
-        memmove(bytes->data, bytes->data + inbox->taken, bytes->length);
-        inbox->taken = 0;
-    }
+    size_t dropped = inbox_is_filling(inbox) ? inbox->taken : bytes->length;
+    inbox->taken -= dropped;
+    bytes->length -= dropped;
+    if (dropped > 0)
+        memmove(bytes->data, bytes->data + dropped, bytes->length);
     return stream_await_input(bytes, milliseconds);
 }
 
@@ -64,19 +48,13 @@ bool inbox_is_filling(const struct inbox *inbox)
     return inbox->taken < inbox->bytes.length;
 }
 
-/* The offset of the word, in any letter case; the length if it is not there. */
-static size_t find(struct bytes bytes, const char *word)
+/* Where the word starts, in any letter case; NULL if it is not there. */
+static const char *find(const char *start, const char *end, const char *word)
 {
-    size_t length = strlen(word);
-    for (size_t i = 0; i + length <= bytes.length; i++)
-        if (compare_caseless(bytes.data + i, word, length) == 0)
-            return i;
-    return bytes.length;
-}
-
-static struct bytes untaken(const struct inbox *inbox)
-{
-    return (struct bytes){inbox->bytes.data + inbox->taken, inbox->bytes.length - inbox->taken};
+    for (size_t length = strlen(word); (size_t)(end - start) >= length; start++)
+        if (compare_caseless(start, word, length) == 0)
+            return start;
+    return NULL;
 }
 
 /* Whatever comes before "Content-Length:" is dropped, be it another header or the rest of a message
@@ -85,40 +63,33 @@ static bool take_body(struct inbox *inbox, struct bytes *body)
 {
     static const char key[] = "Content-Length:";
     while (inbox_is_filling(inbox)) {
-        struct bytes rest = untaken(inbox);
-        size_t dropped = inbox->skipped > 0 ? inbox->skipped : find(rest, key);
-        if (inbox->skipped > 0) {
-            dropped = dropped < rest.length ? dropped : rest.length;
-            inbox->skipped -= dropped;
-        } else if (dropped == rest.length) {
-            inbox->taken += dropped > sizeof key ? dropped - sizeof key : 0;
+        const char *data = inbox->bytes.data;
+        const char *end = data + inbox->bytes.length;
+        const char *header = find(data + inbox->taken, end, key);
+        if (!header) {
+            if (inbox->bytes.length - inbox->taken > sizeof key)
+                inbox->taken = inbox->bytes.length - sizeof key;
             return false;
         }
-        inbox->taken += dropped;
-        if (dropped > 0)
-            continue;
-
-        struct bytes header = {rest.data,
-                               rest.length < LONGEST_HEADER ? rest.length : LONGEST_HEADER};
-        size_t end = find(header, "\r\n\r\n");
-        if (end == header.length && end < LONGEST_HEADER)
+        inbox->taken = (size_t)(header - data);
+        bool is_overdue = end - header >= LONGEST_HEADER;
+        const char *gap = find(header, is_overdue ? header + LONGEST_HEADER : end, "\r\n\r\n");
+        if (!gap && !is_overdue)
             return false;
-        const char *digits = rest.data + strlen(key);
-        if (end == header.length || !is_digit(digits[strspn(digits, " \t")])) {
+        const char *digits = header + strlen(key);
+        if (!gap || !is_digit(digits[strspn(digits, " \t")])) {
             send_error(NULL, RPC_PARSE_ERROR, "a message has no valid Content-Length");
             inbox->taken += strlen(key);
             continue;
         }
-        size_t start = end + strlen("\r\n\r\n");
-        *body = (struct bytes){rest.data + start, (size_t)strtoull(digits, NULL, 10)};
-        if (body->length <= LARGEST_MESSAGE) {
-            bool is_whole = body->length <= rest.length - start;
-            inbox->taken += is_whole ? start + body->length : 0;
-            return is_whole;
-        }
+        /* As a signed number, the length leaves room for the sum. */
+        *body = (struct bytes){gap + strlen("\r\n\r\n"), (size_t)strtoll(digits, NULL, 10)};
+        if (body->length <= LARGEST_MESSAGE && body->length > (size_t)(end - body->data))
+            return false;
+        inbox->taken = (size_t)(body->data - data) + body->length;
+        if (body->length <= LARGEST_MESSAGE)
+            return true;
         send_error(NULL, RPC_INVALID_REQUEST, "a message of more than 64 MiB was passed over");
-        inbox->taken += start;
-        inbox->skipped = body->length;
     }
     return false;
 }

@@ -19,8 +19,11 @@ const char *path_of_uri(struct arena *arena, const char *uri)
     return run_path(&(struct run){.arena = arena, .folder = "/"}, path_resolve(arena, "/", name));
 }
 
-const char *uri_of_path(struct arena *arena, const char *path)
+const char *uri_of_path(struct arena *arena, const struct server *server, const char *path)
 {
+    const struct open_file *file = file_at_path(server, path);
+    if (file)
+        return file->uri;
     const char *name = path_to_system(arena, path);
     if (text_starts_with(name, "//"))
         return arena_printf(arena, "file:%s", percent_encode(arena, name, "/-._~"));
@@ -38,16 +41,11 @@ struct mark {
     uint32_t offset, line, unit;
 };
 
-static bool ends_line(const char *at)
-{
-    return *at == '\n' || (*at == '\r' && at[1] != '\n');
-}
-
 /* Steps over one character. */
 static struct mark advance(struct bytes text, struct mark mark)
 {
     const char *at = text.data + mark.offset;
-    if (ends_line(at))
+    if (*at == '\n' || (*at == '\r' && at[1] != '\n'))
         return (struct mark){mark.offset + 1, mark.line + 1, 0};
     uint32_t character = utf8_next(&at);
     uint32_t units = character >= FIRST_ASTRAL && character != UTF8_INVALID ? 2 : 1;

@@ -51,27 +51,23 @@ static struct project *project_of(struct server *server, struct arena *scratch, 
 struct open_file *file_open(struct server *server, const char *uri)
 {
     struct arena arena = {0};
-    struct arena scratch = {0};
-    struct open_file *file = NULL;
     const char *path = path_of_uri(&arena, uri);
-    if (path) {
-        /* An editor may have one file open under two names. The later one counts. */
-        file_close(server, file_at_path(server, path));
-        struct error unused;
-        struct bytes saved = bytes_of("");
-        if (disk_is_regular(path))
-            disk_read(&scratch, path, path, 0, &saved, &unused);
-        file = NEW(&arena, struct open_file);
-        *file = (struct open_file){.next = server->files,
-                                   .project = project_of(server, &scratch, path),
-                                   .uri = arena_strdup(&arena, uri),
-                                   .path = path,
-                                   .encoding = encoding_decode(&scratch, saved).encoding};
-        file->arena = arena;
-        server->files = file;
-    }
-    arena_free(&scratch);
-    return file;
+    if (!path)
+        return NULL;
+    /* An editor may have one file open under two names. The later one counts. */
+    file_close(server, file_at_path(server, path));
+    struct error unused;
+    struct bytes start = bytes_of("");
+    if (disk_is_regular(path))
+        disk_read(&arena, path, path, 0, &start, &unused);
+    struct open_file *file = NEW(&arena, struct open_file);
+    *file = (struct open_file){.next = server->files,
+                               .project = project_of(server, &arena, path),
+                               .uri = arena_strdup(&arena, uri),
+                               .path = path,
+                               .encoding = encoding_decode(&arena, start).encoding};
+    file->arena = arena;
+    return server->files = file;
 }
 
 void file_close(struct server *server, struct open_file *file)
@@ -164,16 +160,9 @@ static void tell_once(uint64_t *last, const char *method, enum message_type type
 {
     uint64_t hash = hash_text(HASH_START, text);
     if (*text && hash != *last)
-        send_notification(method, json_pack("{si so}", "type", type, "message", json_text(text)));
+        send_message(json_pack("{ss s{si so}}", "method", method, "params", "type", type, "message",
+                               json_text(text)));
     *last = hash;
-}
-
-static void tell_notices_once(struct project *project, const struct run *run)
-{
-    struct buffer text = {.arena = run->arena};
-    FOR_EACH (const char *notice, run->notices)
-        write_line(&text, "%s", notice);
-    tell_once(&project->last_notices, "window/logMessage", MESSAGE_INFO, buffer_text(&text));
 }
 
 /* `why_alone` gets the reason if nothing could be compared. */
@@ -197,7 +186,10 @@ static bool examine(const struct server *server, struct project *project, struct
         return false;
     project->findings = outcome_of(arena, &project->plan, &analysis, (finding_list){0}).findings;
     project->failure = (struct error){0};
-    tell_notices_once(project, workspace->run);
+    struct buffer notices = {.arena = arena};
+    FOR_EACH (const char *notice, workspace->run->notices)
+        write_line(&notices, "%s", notice);
+    tell_once(&project->last_notices, "window/logMessage", MESSAGE_INFO, buffer_text(&notices));
     return true;
 }
 

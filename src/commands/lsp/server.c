@@ -9,17 +9,6 @@ enum {
     SYNC_WHOLE_TEXT = 1
 };
 
-struct conversation {
-    struct server server;
-    enum stage {
-        STAGE_STARTING,
-        STAGE_SERVING,
-        STAGE_SHUT_DOWN,
-    } stage;
-    bool can_watch; /* the editor tells of files that change on the disk, if it is asked to */
-    bool is_over;
-};
-
 static const char *string_at(json_t *value, const char *keys)
 {
     return json_string_value(json_at(value, keys));
@@ -34,19 +23,15 @@ static void add_folder(struct server *server, const char *uri)
         PUSH(server->options->arena, &server->folders, path);
 }
 
-static void add_folders(struct server *server, json_t *folders)
+static json_t *initialize(struct server *server, json_t *parameters)
 {
+    json_t *folders = json_at(parameters, "workspaceFolders");
     for (size_t i = 0; i < json_array_size(folders); i++)
         add_folder(server, string_at(json_array_get(folders, i), "uri"));
-}
-
-static json_t *initialize(struct conversation *conversation, json_t *parameters)
-{
-    add_folders(&conversation->server, json_at(parameters, "workspaceFolders"));
-    add_folder(&conversation->server, string_at(parameters, "rootUri"));
-    conversation->can_watch = json_is_true(
+    add_folder(server, string_at(parameters, "rootUri"));
+    server->can_watch = json_is_true(
         json_at(parameters, "capabilities.workspace.didChangeWatchedFiles.dynamicRegistration"));
-    conversation->stage = STAGE_SERVING;
+    server->stage = STAGE_SERVING;
     json_t *sync =
         json_pack("{sb si sb}", "openClose", true, "change", SYNC_WHOLE_TEXT, "save", true);
     json_t *capabilities = json_pack(
@@ -56,10 +41,12 @@ static json_t *initialize(struct conversation *conversation, json_t *parameters)
                      "avrolint", "version", AVROLINT_VERSION);
 }
 
+/* Nobody awaits the answer. */
 static void ask_to_watch(void)
 {
-    send_request("client/registerCapability",
-                 json_pack("{s[{ss ss s{s[{ss}]}}]}", "registrations", "id", "schemas", "method",
+    static const char method[] = "client/registerCapability";
+    send_message(json_pack("{ss ss s{s[{ss ss s{s[{ss}]}}]}}", "id", method, "method", method,
+                           "params", "registrations", "id", "schemas", "method",
                            "workspace/didChangeWatchedFiles", "registerOptions", "watchers",
                            "globPattern", "**/*.{avsc,avdl,avpr}"));
 }
@@ -78,9 +65,8 @@ static void take_text(struct server *server, struct open_file *file, json_t *tex
 }
 
 /* Only a keystroke relies on the cache. Anything else may follow work in another program. */
-static void notify(struct conversation *conversation, const char *method, json_t *parameters)
+static void notify(struct server *server, const char *method, json_t *parameters)
 {
-    struct server *server = &conversation->server;
     const char *uri = string_at(parameters, "textDocument.uri");
     json_t *version = json_at(parameters, "textDocument.version");
     json_t *text = json_at(parameters, "textDocument.text");
@@ -100,70 +86,69 @@ static void notify(struct conversation *conversation, const char *method, json_t
         file->is_edited = true;
     } else if (text_equal(method, "workspace/didChangeWatchedFiles")) {
         projects_forget(server);
-    } else if (text_equal(method, "initialized") && conversation->can_watch) {
+    } else if (text_equal(method, "initialized") && server->can_watch) {
         ask_to_watch();
     }
 }
 
 /* ---- Requests. */
 
-static const struct request {
-    const char *method;
-    json_t *(*answer)(const struct question *question);
-} requests[] = {
-    {"textDocument/codeAction", answer_code_action},
-    {"textDocument/definition", answer_definition},
-    {"textDocument/hover", answer_hover},
-};
+typedef json_t *answerer(const struct question *question);
 
-static json_t *ask(struct server *server, const struct request *request, json_t *parameters)
+static answerer *answerer_of(const char *method)
+{
+    if (text_equal(method, "textDocument/codeAction"))
+        return answer_code_action;
+    if (text_equal(method, "textDocument/definition"))
+        return answer_definition;
+    return text_equal(method, "textDocument/hover") ? answer_hover : NULL;
+}
+
+static json_t *ask(struct server *server, answerer *answer, const char *uri, json_t *parameters)
 {
     projects_update(server);
-    const struct open_file *file = file_at_uri(server, string_at(parameters, "textDocument.uri"));
+    const struct open_file *file = file_at_uri(server, uri);
     const struct snapshot *snapshot = file ? file->project->plan.snapshot : NULL;
-    const struct document *document = snapshot ? snapshot_find(snapshot, file->path) : NULL;
-    if (!document)
+    struct version version = {snapshot, snapshot ? snapshot_find(snapshot, file->path) : NULL};
+    if (!version.document)
         return NULL;
     struct arena scratch = {0};
-    json_t *result = request->answer(&(struct question){&scratch,
-                                                        server,
-                                                        file,
-                                                        {snapshot, document},
-                                                        ruler_of(&scratch, file_text(file)),
-                                                        parameters});
+    struct ruler ruler = ruler_of(&scratch, file_text(file));
+    json_t *result = answer(&(struct question){&scratch, server, file, version, ruler, parameters});
     arena_free(&scratch);
     return result;
 }
 
-static void respond(struct conversation *conversation, json_t *id, const char *method,
-                    json_t *parameters)
+static void send_result(json_t *id, json_t *result)
 {
-    const struct request *request = NULL;
-    for (size_t i = 0; i < COUNT_OF(requests); i++)
-        request = text_equal(requests[i].method, method) ? &requests[i] : request;
-    bool is_initialize = text_equal(method, "initialize");
-    if (conversation->stage == STAGE_STARTING && is_initialize) {
-        send_result(id, initialize(conversation, parameters));
-    } else if (conversation->stage == STAGE_STARTING) {
+    send_message(json_pack("{sO? so?}", "id", id, "result", result));
+}
+
+static void respond(struct server *server, json_t *id, const char *method, json_t *parameters)
+{
+    const char *uri = string_at(parameters, "textDocument.uri");
+    if (text_equal(method, "initialize") && server->stage == STAGE_STARTING) {
+        send_result(id, initialize(server, parameters));
+    } else if (text_equal(method, "initialize")) {
+        send_error(id, RPC_INVALID_REQUEST, "the server is already initialized");
+    } else if (server->stage == STAGE_STARTING) {
         send_error(id, RPC_NOT_INITIALIZED, "the first request must be `initialize`");
-    } else if (conversation->stage == STAGE_SHUT_DOWN || is_initialize) {
-        send_error(id, RPC_INVALID_REQUEST,
-                   is_initialize ? "the server is already initialized"
-                                 : "the server has shut down");
+    } else if (server->stage == STAGE_SHUT_DOWN) {
+        send_error(id, RPC_INVALID_REQUEST, "the server has shut down");
     } else if (text_equal(method, "shutdown")) {
-        projects_update(&conversation->server);
-        conversation->stage = STAGE_SHUT_DOWN;
+        projects_update(server);
+        server->stage = STAGE_SHUT_DOWN;
         send_result(id, NULL);
-    } else if (!request) {
+    } else if (!answerer_of(method)) {
         send_error(id, RPC_METHOD_NOT_FOUND, "avrolint has no such method");
-    } else if (!string_at(parameters, "textDocument.uri")) {
+    } else if (!uri) {
         send_error(id, RPC_INVALID_PARAMS, "the request names no document");
     } else {
-        send_result(id, ask(&conversation->server, request, parameters));
+        send_result(id, ask(server, answerer_of(method), uri, parameters));
     }
 }
 
-static void handle(struct conversation *conversation, json_t *message)
+static void handle(struct server *server, json_t *message)
 {
     const char *method = string_at(message, "method");
     json_t *id = json_at(message, "id");
@@ -171,25 +156,26 @@ static void handle(struct conversation *conversation, json_t *message)
     if (!method && !is_response)
         send_error(id, RPC_INVALID_REQUEST, "a message must be an object with a method");
     else if (text_equal(method, "exit"))
-        conversation->is_over = true;
+        server->is_over = true;
     else if (method && id)
-        respond(conversation, id, method, json_at(message, "params"));
-    else if (method && conversation->stage == STAGE_SERVING)
-        notify(conversation, method, json_at(message, "params"));
+        respond(server, id, method, json_at(message, "params"));
+    else if (method && server->stage == STAGE_SERVING)
+        notify(server, method, json_at(message, "params"));
 }
 
 /* The keystrokes that arrive during one run share the next. */
-static void converse(struct conversation *conversation, struct inbox *inbox)
+static void converse(struct server *server)
 {
-    while (!conversation->is_over) {
-        enum arrival arrival = inbox_await(inbox, WATCH_MILLISECONDS);
-        for (json_t *message; !conversation->is_over && (message = inbox_take(inbox));
+    struct inbox inbox = {.bytes.arena = server->options->arena};
+    while (!server->is_over) {
+        enum arrival arrival = inbox_await(&inbox, WATCH_MILLISECONDS);
+        for (json_t *message; !server->is_over && (message = inbox_take(&inbox));
              json_decref(message))
-            handle(conversation, message);
-        if (conversation->stage == STAGE_SERVING &&
-            (arrival != ARRIVAL_SOME || !inbox_is_filling(inbox)))
-            projects_update(&conversation->server);
-        conversation->is_over |= arrival == ARRIVAL_END;
+            handle(server, message);
+        if (server->stage == STAGE_SERVING &&
+            (arrival != ARRIVAL_SOME || !inbox_is_filling(&inbox)))
+            projects_update(server);
+        server->is_over |= arrival == ARRIVAL_END;
     }
 }
 
@@ -203,11 +189,9 @@ enum status run_lsp(const struct options *options, struct error *error)
         stream_write(STREAM_ERRORS,
                      bytes_of("avrolint lsp is for an editor to start, and now waits "
                               "for one; see `man avrolint-lsp`\n"));
-    struct conversation conversation = {.server.options = options};
-    struct inbox inbox = {0};
-    converse(&conversation, &inbox);
-    projects_close(&conversation.server);
-    arena_free(&inbox.arena);
+    struct server server = {.options = options};
+    converse(&server);
+    projects_close(&server);
     /* The protocol asks for 1 after an end without `shutdown`. */
-    return conversation.stage == STAGE_SHUT_DOWN ? STATUS_CLEAN : STATUS_FINDINGS;
+    return server.stage == STAGE_SHUT_DOWN ? STATUS_CLEAN : STATUS_FINDINGS;
 }
