@@ -85,9 +85,9 @@ static bool fix(struct linter *linter)
 
 static bool wants_changes(const struct options *options)
 {
-    bool wants = options->changes || format_lists_changes(options->format);
+    bool wants = options->changes || options->format->lists_changes;
     FOR_EACH_AT (const struct report_file *report, options->reports)
-        wants |= format_lists_changes(report->format);
+        wants |= report->format->lists_changes;
     return wants;
 }
 

@@ -44,7 +44,7 @@ static void add_counterexamples(json_t *object, const struct finding *finding)
 static json_t *finding_json(const struct report *report, const struct finding *finding)
 {
     json_t *object = json_pack(
-        "{ss ss ss so si si so so so so so ss so so sb}", "rule", finding->rule_id, "group",
+        "{ss ss ss so si si so so so so so ss so so sb so so}", "rule", finding->rule_id, "group",
         group_name(finding->rule->group), "severity", severity_name(finding->severity), "file",
         json_text(finding->place.file), "line", finding->place.start.line, "column",
         finding->place.start.column, "path", json_text(finding->path), "breaks",
@@ -52,9 +52,8 @@ static json_t *finding_json(const struct report *report, const struct finding *f
         json_texts(&finding->notes), "help", json_text(finding->help ? finding->help : ""),
         "fingerprint", fingerprint_text(report->scratch, finding->fingerprint), "related",
         related_json(finding), "usedBy", json_texts(&finding->used_by), "fixable",
-        finding->fix.count > 0);
-    json_object_set_new(object, "clients", json_texts(&finding->clients));
-    json_object_set_new(object, "consumers", json_texts(&finding->consumers));
+        finding->fix.count > 0, "clients", json_texts(&finding->clients), "consumers",
+        json_texts(&finding->consumers));
     if (report->outcome->has_counterexamples)
         add_counterexamples(object, finding);
     return object;
@@ -62,10 +61,9 @@ static json_t *finding_json(const struct report *report, const struct finding *f
 
 static json_t *account_json(const struct account *account)
 {
-    return json_pack("{so so ss so}", "file", json_text(account->document->name), "topic",
-                     account->topic ? json_text(account->topic) : json_null(), "status",
-                     account_status_name(account->status), "against",
-                     json_texts(&account->against));
+    return json_pack("{so so? ss so}", "file", json_text(account->document->name), "topic",
+                     json_text(account->topic), "status", account_status_name(account->status),
+                     "against", json_texts(&account->against));
 }
 
 static json_t *summary_json(const struct outcome *outcome)
@@ -87,20 +85,10 @@ static json_t *difference_json(struct arena *arena, const struct changed_file *f
                      json_text(difference_message(arena, difference)));
 }
 
-static void write_changes_json(const struct report *report)
+static void write_item(struct buffer *out, json_t *item)
 {
-    const struct changelog *log = &report->outcome->changes;
-    const char *separator = "\n  ";
-    buffer_putc(report->out, '[');
-    FOR_EACH (const struct changed_file *file, log->files) {
-        for (size_t j = 0; j < file->differences.count; j++, separator = ",\n  ") {
-            buffer_puts(report->out, separator);
-            json_emit(report->out,
-                      difference_json(report->scratch, file, &file->differences.items[j]), 0);
-        }
-        arena_free(report->scratch);
-    }
-    buffer_putc(report->out, ']');
+    buffer_puts(out, out->data[out->length - 1] == '[' ? "\n  " : ",\n  ");
+    json_emit(out, item, 0);
 }
 
 void write_json(const struct report *report)
@@ -113,18 +101,18 @@ void write_json(const struct report *report)
         buffer_puts(out, ",\n \"error\": ");
         json_emit(out, json_text(failure_text(report->scratch, outcome->failure)), 0);
     }
-    buffer_puts(out, ",\n \"changes\": ");
-    write_changes_json(report);
-    buffer_puts(out, ",\n \"findings\": [");
-    for (size_t i = 0; i < outcome->findings.count; i++) {
-        buffer_puts(out, i > 0 ? ",\n  " : "\n  ");
-        json_emit(out, finding_json(report, outcome->findings.items[i]), 0);
+    buffer_puts(out, ",\n \"changes\": [");
+    FOR_EACH (const struct changed_file *file, outcome->changes.files) {
+        FOR_EACH_AT (const struct difference *difference, file->differences)
+            write_item(out, difference_json(report->scratch, file, difference));
+        arena_free(report->scratch);
     }
+    buffer_puts(out, "],\n \"findings\": [");
+    FOR_EACH (const struct finding *finding, outcome->findings)
+        write_item(out, finding_json(report, finding));
     buffer_puts(out, "],\n \"schemas\": [");
-    for (size_t i = 0; i < outcome->accounts.count; i++) {
-        buffer_puts(out, i > 0 ? ",\n  " : "\n  ");
-        json_emit(out, account_json(&outcome->accounts.items[i]), 0);
-    }
+    FOR_EACH_AT (const struct account *account, outcome->accounts)
+        write_item(out, account_json(account));
     buffer_puts(out, "],\n \"notices\": ");
     json_emit(out, json_texts(&outcome->notices), 0);
     buffer_puts(out, ",\n \"summary\": ");

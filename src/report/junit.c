@@ -16,96 +16,79 @@ struct suite {
 static struct test_case *case_for(const struct report *report, struct suite *suite,
                                   const char *path, const char *name)
 {
-    void **slot = table_slot(report->scratch, &suite->by_path, path);
-    if (!*slot) {
-        struct test_case *test = *slot = NEW(report->scratch, struct test_case);
+    struct test_case *test = TABLE_ENSURE(report->scratch, &suite->by_path, path, struct test_case);
+    if (!test->name) {
         test->name = repository_path(report, path, name);
         PUSH(report->scratch, &suite->cases, test);
     }
-    return *slot;
+    return test;
 }
 
 static struct suite gather(const struct report *report)
 {
-    const struct outcome *outcome = report->outcome;
     struct suite suite = {0};
-    FOR_EACH_AT (const struct account *account, outcome->accounts)
+    FOR_EACH_AT (const struct account *account, report->outcome->accounts)
         if (account->status != ACCOUNT_DELETED)
             case_for(report, &suite, account->document->path, account->document->name);
-    FOR_EACH (struct finding *finding, outcome->findings) {
+    FOR_EACH (struct finding *finding, report->outcome->findings) {
         struct test_case *test = case_for(report, &suite, finding->place.path, finding->place.file);
         PUSH(report->scratch, &test->findings, finding);
-        if (!test->failure && outcome_fails_on(outcome, finding)) {
+        if (!test->failure && outcome_fails_on(report->outcome, finding)) {
             test->failure = finding;
             suite.failures++;
         }
     }
+    if (suite.cases.count == 0)
+        case_for(report, &suite, "",
+                 report->outcome->failure ? "avrolint could not do its job" : "no schema changed");
     return suite;
 }
 
+static const char *as_xml_text(struct arena *arena, const char *text)
+{
+    return text_replace(arena, as_xml_attribute(arena, text), "&#10;", "\n");
+}
+
 /* Jenkins splits a classname at its last dot, so the file goes in the name. */
-static void open_case(struct buffer *out, const char *name)
+static void write_case(struct buffer *out, const struct test_case *test, const struct error *error)
 {
-    buffer_puts(out, "    <testcase classname=\"avrolint.schemas\"");
-    xml_attribute(out, "name", name);
-    buffer_putc(out, '>');
-}
-
-static void write_case(const struct report *report, const struct test_case *test)
-{
-    struct buffer *out = report->out;
-    open_case(out, test->name);
-    if (test->failure) {
-        buffer_puts(out, "<failure");
-        xml_attribute(out, "type", test->failure->rule_id);
-        xml_attribute(out, "message", test->failure->message);
-        buffer_putc(out, '>');
-    } else if (test->findings.count > 0) {
-        buffer_puts(out, "<system-out>");
-    }
+    struct arena scratch = {0};
+    struct buffer listing = {.arena = &scratch};
     FOR_EACH (const struct finding *finding, test->findings)
-        xml_text(out, arena_printf(report->scratch, "%s:%u:%u: %s[%s]: %s\n\n", test->name,
-                                   finding->place.start.line, finding->place.start.column,
-                                   severity_name(finding->severity), finding->rule_id,
-                                   finding_in_full(report->scratch, finding)));
-    buffer_puts(out, test->failure              ? "</failure>"
-                     : test->findings.count > 0 ? "</system-out>"
-                                                : "");
+        buffer_printf(&listing, "%s:%u:%u: %s[%s]: %s\n\n", test->name, finding->place.start.line,
+                      finding->place.start.column, severity_name(finding->severity),
+                      finding->rule_id, finding_in_full(&scratch, finding));
+    const char *text =
+        as_xml_text(&scratch, error ? failure_text(&scratch, error) : buffer_text(&listing));
+    buffer_printf(out, "    <testcase classname=\"avrolint.schemas\" name=\"%s\">",
+                  as_xml_attribute(&scratch, test->name));
+    if (error)
+        buffer_printf(out, "<error message=\"%s\">%s</error>",
+                      as_xml_attribute(&scratch, error->message), text);
+    else if (test->failure)
+        buffer_printf(out, "<failure type=\"%s\" message=\"%s\">%s</failure>",
+                      test->failure->rule_id, as_xml_attribute(&scratch, test->failure->message),
+                      text);
+    else if (*text)
+        buffer_printf(out, "<system-out>%s</system-out>", text);
     buffer_puts(out, "</testcase>\n");
-}
-
-static void write_only_case(const struct report *report)
-{
-    const struct error *failure = report->outcome->failure;
-    open_case(report->out, failure ? "avrolint could not do its job" : "no schema changed");
-    if (failure) {
-        buffer_puts(report->out, "<error");
-        xml_attribute(report->out, "message", failure->message);
-        buffer_putc(report->out, '>');
-        xml_text(report->out, failure_text(report->scratch, failure));
-        buffer_puts(report->out, "</error>");
-    }
-    buffer_puts(report->out, "</testcase>\n");
+    arena_free(&scratch);
 }
 
 void write_junit(const struct report *report)
 {
+    const struct outcome *outcome = report->outcome;
+    struct arena *arena = report->scratch;
     struct suite suite = gather(report);
-    const char *counts = arena_printf(
-        report->scratch, "name=\"avrolint\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\"",
-        suite.cases.count > 0 ? suite.cases.count : 1, suite.failures,
-        report->outcome->failure != NULL);
+    const char *counts =
+        arena_printf(arena, "name=\"avrolint\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\"",
+                     suite.cases.count, suite.failures, outcome->failure != NULL);
     buffer_printf(report->out, XML_DECLARATION "<testsuites %s>\n  <testsuite %s>\n", counts,
                   counts);
-    FOR_EACH (struct test_case *test, suite.cases)
-        write_case(report, test);
-    if (suite.cases.count == 0)
-        write_only_case(report);
-    const string_list *notices = &report->outcome->notices;
-    for (size_t i = 0; i < notices->count; i++) {
-        buffer_puts(report->out, i == 0 ? "    <system-err>" : "");
-        xml_text(report->out, notices->items[i]);
-        buffer_puts(report->out, i + 1 == notices->count ? "</system-err>\n" : "\n");
-    }
+    FOR_EACH (const struct test_case *test, suite.cases)
+        write_case(report->out, test, outcome->failure);
+    if (outcome->notices.count > 0)
+        buffer_printf(report->out, "    <system-err>%s</system-err>\n",
+                      as_xml_text(arena, text_join(arena, &outcome->notices, "\n")));
     buffer_puts(report->out, "  </testsuite>\n</testsuites>\n");
 }

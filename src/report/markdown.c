@@ -10,13 +10,6 @@ enum {
 
 /* ---- Text that stays text: it makes no markup, link or mention, whatever a schema holds. */
 
-static const char *visible(struct arena *arena, const char *text)
-{
-    struct buffer shown = {.arena = arena};
-    buffer_put_visible(&shown, text);
-    return buffer_text(&shown);
-}
-
 /* A code span ends at a run of as many backticks as opened it, and loses one space at each end. */
 static void put_code(struct buffer *out, const char *text)
 {
@@ -72,7 +65,7 @@ static void put_prose(struct buffer *out, const char *text)
 static const char *markdown_code(struct arena *arena, const char *text)
 {
     struct buffer out = {.arena = arena};
-    put_code(&out, visible(arena, text));
+    put_code(&out, as_visible(arena, text));
     return buffer_text(&out);
 }
 
@@ -80,7 +73,7 @@ static const char *markdown_code(struct arena *arena, const char *text)
 static const char *markdown_message(struct arena *arena, const char *message)
 {
     struct buffer out = {.arena = arena};
-    message = visible(arena, message);
+    message = as_visible(arena, message);
     string_list parts = text_split(arena, message, '`');
     bool backticks_pair_up = parts.count % 2 == 1;
     if (!backticks_pair_up)
@@ -111,7 +104,7 @@ static void write_omitted(const struct report *report, size_t count, const char 
 static void write_verdict(const struct report *report)
 {
     struct buffer summary = {.arena = report->scratch};
-    write_summary(&(struct report){&summary, report->scratch, report->outcome, false});
+    write_summary(&summary, report->outcome);
     buffer_printf(report->out, "## avrolint: %s\n",
                   outcome_fails(report->outcome) ? "failed" : "passed");
 

@@ -3,22 +3,17 @@
 #include "os/path.h"
 
 const struct format formats[] = {
-    {"text", write_text, true, MARKUP_NONE},
-    {"concise", write_concise, true, MARKUP_NONE},
-    {"json", write_json, false, MARKUP_NONE},
-    {"junit", write_junit, false, MARKUP_XML},
-    {"checkstyle", write_checkstyle, false, MARKUP_XML},
-    {"sarif", write_sarif, false, MARKUP_NONE},
-    {"github", write_github, false, MARKUP_WORKFLOW},
-    {"gitlab", write_gitlab, false, MARKUP_NONE},
-    {"markdown", write_markdown, false, MARKUP_NONE},
-    {NULL, NULL, false, MARKUP_NONE},
+    {"text", write_text, .is_for_people = true},
+    {"concise", write_concise, .is_for_people = true},
+    {"json", write_json, .lists_changes = true},
+    {"junit", write_junit, .markup = MARKUP_XML},
+    {"checkstyle", write_checkstyle, .markup = MARKUP_XML},
+    {"sarif", write_sarif, .markup = MARKUP_NONE},
+    {"github", write_github, .markup = MARKUP_WORKFLOW},
+    {"gitlab", write_gitlab, .markup = MARKUP_NONE},
+    {"markdown", write_markdown, .lists_changes = true},
+    {0},
 };
-
-bool format_lists_changes(const struct format *format)
-{
-    return format->write == write_json || format->write == write_markdown;
-}
 
 const struct format *format_named(const char *name)
 {
@@ -35,6 +30,29 @@ void write_line(struct buffer *out, const char *format, ...)
     buffer_put_visible(out, arena_vprintf(out->arena, format, arguments));
     va_end(arguments);
     buffer_putc(out, '\n');
+}
+
+const char *as_escaped(struct arena *arena, const char *text, const char *specials,
+                       const char *const *escapes)
+{
+    struct buffer escaped = {.arena = arena};
+    for (const char *special; (special = strpbrk(text, specials)); text = special + 1) {
+        buffer_put_visible(&escaped, arena_copy(arena, text, (size_t)(special - text)));
+        buffer_puts(&escaped, escapes[strchr(specials, *special) - specials]);
+    }
+    buffer_put_visible(&escaped, text);
+    return buffer_text(&escaped);
+}
+
+const char *as_visible(struct arena *arena, const char *text)
+{
+    return as_escaped(arena, text, "", (const char *[]){""});
+}
+
+const char *as_xml_attribute(struct arena *arena, const char *text)
+{
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&apos;", "&#10;"};
+    return as_escaped(arena, text, "<>&\"'\n", entities);
 }
 
 string_list finding_remarks(struct arena *arena, const struct finding *finding)

@@ -4,8 +4,7 @@
 
 #include "check/check.h"
 
-/* ---- The formats that an outcome can be written in. Each appends to a buffer, and uses its arena.
- */
+/* ---- The formats that an outcome can be written in. Each appends to a buffer. */
 
 struct report {
     struct buffer *out;
@@ -20,23 +19,17 @@ enum markup {
     MARKUP_WORKFLOW, /* each line is a command to GitHub, and one of our own */
 };
 
-/* The text, with an escape for one character of each command that a CI server would obey in its
- * log. It is the argument itself if there is no such command. A NUL must follow it. */
-struct bytes safe_for_log(struct arena *arena, struct bytes text, enum markup markup);
-
 struct format {
     const char *name;
     void (*write)(const struct report *report);
     bool is_for_people; /* --quiet applies, and standard error is where a failure is told */
+    bool lists_changes; /* without being asked to */
     enum markup markup;
 };
 
 /* Ends with a format that has no name. */
 extern const struct format formats[];
 const struct format *format_named(const char *name);
-
-/* Whether it lists the changes without being asked to. */
-bool format_lists_changes(const struct format *format);
 
 void write_text(const struct report *report);
 void write_concise(const struct report *report);
@@ -48,8 +41,13 @@ void write_github(const struct report *report);
 void write_gitlab(const struct report *report);
 void write_markdown(const struct report *report);
 
-/* One line, with what a terminal would act on spelled out, since it may quote a schema. */
-PRINTF_LIKE(2, 3) void write_line(struct buffer *out, const char *format, ...);
+/* How the baseline was chosen, and a line for each schema. */
+void write_accounts(struct buffer *out, const struct outcome *outcome);
+
+/* The lines that close a report for people. */
+void write_summary(struct buffer *out, const struct outcome *outcome);
+
+/* ---- What the formats share. Results are an argument, or belong to the arena. */
 
 /* What follows a finding's message: its notes, its users, and its help, one to an item. */
 string_list finding_remarks(struct arena *arena, const struct finding *finding);
@@ -61,6 +59,22 @@ const char *finding_in_full(struct arena *arena, const struct finding *finding);
 const char *repository_path(const struct report *report, const char *path, const char *name);
 
 const char *failure_text(struct arena *arena, const struct error *failure);
+
+/* ---- Text that may quote a schema. What a terminal would act on is spelled out, as \x01. */
+
+PRINTF_LIKE(2, 3) void write_line(struct buffer *out, const char *format, ...);
+
+/* Each of the special characters becomes the escape at the same index. */
+const char *as_escaped(struct arena *arena, const char *text, const char *specials,
+                       const char *const *escapes);
+const char *as_visible(struct arena *arena, const char *text);
+const char *as_xml_attribute(struct arena *arena, const char *text);
+
+#define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
+/* The text, with an escape for one character of each command that a CI server would obey in its
+ * log. It is the argument itself if there is no such command. A NUL must follow it. */
+struct bytes safe_for_log(struct arena *arena, struct bytes text, enum markup markup);
 
 /* ---- The edits that --fix would make, as a unified diff that `git apply` takes. */
 
@@ -74,26 +88,5 @@ void write_rule(struct buffer *out, const struct rule *rule);
 
 /* The manual page avrolint-rules(7), in mdoc. */
 void write_rule_manual(struct buffer *out);
-
-/* ---- The lines that close a report for people. */
-
-/* How the baseline was chosen, and a line for each schema. */
-void write_accounts(struct buffer *out, const struct outcome *outcome);
-
-void write_summary(const struct report *report);
-
-/* "file:line:column: severity: message [rule]" */
-void write_finding_line(const struct report *report, const struct finding *finding,
-                        const char *severity);
-
-/* ---- Text in XML. */
-
-#define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-
-/* What XML cannot hold, even escaped, is spelled out, as \x01. */
-void xml_text(struct buffer *out, const char *text);
-
-/* With a space before it. */
-void xml_attribute(struct buffer *out, const char *name, const char *value);
 
 #endif

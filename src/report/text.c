@@ -10,21 +10,26 @@ static const char BOLD[] = "1";
 static const char BLUE[] = "1;34";
 static const char *const SEVERITY_COLORS[] = {"", "1;36", "1;33", "1;31"};
 
-static void paint(const struct report *report, const char *color, const char *text)
+/* ---- One finding. The gutter is the width of its line numbers. */
+
+PRINTF_LIKE(3, 4)
+static void paint(const struct report *report, const char *color, const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
     if (report->has_color)
         buffer_printf(report->out, "\033[%sm", color);
-    buffer_put_visible(report->out, text);
+    buffer_put_visible(report->out, arena_vprintf(report->scratch, format, arguments));
     if (report->has_color)
         buffer_puts(report->out, "\033[0m");
+    va_end(arguments);
 }
 
 /* What the terminal will show: tabs as spaces, and control characters spelled out. */
 static const char *as_shown(struct arena *arena, const char *text)
 {
-    struct buffer shown = {.arena = arena};
-    buffer_put_visible(&shown, text_replace(arena, text, "\t", "    "));
-    return safe_for_log(arena, buffer_bytes(&shown), MARKUP_NONE).data;
+    const char *shown = as_escaped(arena, text, "\t", (const char *[]){"    "});
+    return safe_for_log(arena, bytes_of(shown), MARKUP_NONE).data;
 }
 
 static size_t columns_of(uint32_t character)
@@ -50,39 +55,37 @@ static const char *underline(struct arena *arena, const char *text, char mark, s
 }
 
 /* A place with a label is a related one. */
-static void write_place(const struct report *report, const char *gutter, const struct place *place,
+static void write_place(const struct report *report, int gutter, const struct place *place,
                         const char *color, const char *label)
 {
     struct arena *arena = report->scratch;
     struct buffer *out = report->out;
     const char *before = as_shown(arena, place->excerpt.before);
     const char *marked = as_shown(arena, place->excerpt.marked);
-    const char *margin = arena_printf(arena, "%s |", gutter);
-    paint(report, BLUE, arena_printf(arena, "%s%s", gutter, label ? ":::" : "-->"));
-    buffer_putc(out, ' ');
-    buffer_put_visible(out, place->file);
-    buffer_printf(out, ":%u:%u\n", place->start.line, place->start.column);
-    paint(report, BLUE, margin);
+    paint(report, BLUE, "%*s", gutter + 3, label ? ":::" : "-->");
+    buffer_printf(out, " %s:%u:%u\n", as_visible(arena, place->file), place->start.line,
+                  place->start.column);
+    paint(report, BLUE, "%*s |", gutter, "");
     buffer_putc(out, '\n');
-    paint(report, BLUE, arena_printf(arena, "%*u |", (int)strlen(gutter), place->start.line));
+    paint(report, BLUE, "%*u |", gutter, place->start.line);
     buffer_printf(out, " %s%s%s\n", before, marked, as_shown(arena, place->excerpt.after));
-    paint(report, BLUE, margin);
+    paint(report, BLUE, "%*s |", gutter, "");
     buffer_printf(out, " %s", underline(arena, before, ' ', 0));
-    paint(report, color, underline(arena, marked, label ? '-' : '^', 1));
+    paint(report, color, "%s", underline(arena, marked, label ? '-' : '^', 1));
     if (label)
-        paint(report, color, arena_printf(arena, " %s", label));
+        paint(report, color, " %s", label);
     buffer_putc(out, '\n');
 }
 
-static void write_remark(const struct report *report, const char *gutter, const char *remark)
+static void write_remark(const struct report *report, int gutter, const char *remark)
 {
-    paint(report, BLUE, arena_printf(report->scratch, "%s =", gutter));
+    paint(report, BLUE, "%*s =", gutter, "");
     buffer_putc(report->out, ' ');
     buffer_put_visible(report->out, remark);
     buffer_putc(report->out, '\n');
 }
 
-static void write_counterexample(const struct report *report, const char *gutter,
+static void write_counterexample(const struct report *report, int gutter,
                                  const struct finding *finding,
                                  const struct counterexample *example)
 {
@@ -93,171 +96,203 @@ static void write_counterexample(const struct report *report, const char *gutter
                                   direction_name(example->direction), example->why_none));
         return;
     }
-    const char *reader = finding->rule->group == GROUP_CONSUMERS ? "reader"
-                         : example->direction == BACKWARD        ? "new schema"
-                                                                 : "old schema";
-    write_remark(
-        report, gutter,
-        arena_printf(arena, "the %s cannot read this record, saved as %s:", reader, example->file));
-    buffer_repeat(report->out, ' ', strlen(gutter) + strlen(" = "));
-    buffer_put_visible(report->out, strlen(example->value) > LONGEST_VALUE_SHOWN
-                                        ? text_clip(arena, example->value)
-                                        : example->value);
-    buffer_putc(report->out, '\n');
-}
-
-/* Blanks as wide as the line numbers. */
-static const char *gutter_for(struct arena *arena, const struct finding *finding)
-{
-    unsigned line = finding->place.start.line;
-    FOR_EACH_AT (const struct related *related, finding->related)
-        if (related->place.start.line > line)
-            line = related->place.start.line;
-    struct buffer blanks = {.arena = arena};
-    buffer_puts(&blanks, "  ");
-    for (line /= 100; line > 0; line /= 10)
-        buffer_putc(&blanks, ' ');
-    return buffer_text(&blanks);
+    const char *version = example->direction == BACKWARD ? "new schema" : "old schema";
+    write_remark(report, gutter,
+                 arena_printf(arena, "the %s cannot read this record, saved as %s:",
+                              finding->rule->group == GROUP_CONSUMERS ? "reader" : version,
+                              example->file));
+    bool is_long = strlen(example->value) > LONGEST_VALUE_SHOWN;
+    write_line(report->out, "%*s   %s", gutter, "",
+               is_long ? text_clip(arena, example->value) : example->value);
 }
 
 static void write_finding(const struct report *report, const struct finding *finding)
 {
-    struct arena *arena = report->scratch;
+    unsigned last_line = finding->place.start.line;
+    FOR_EACH_AT (const struct related *related, finding->related)
+        if (related->place.start.line > last_line)
+            last_line = related->place.start.line;
+    int gutter = 2;
+    for (; last_line >= 100; last_line /= 10)
+        gutter++;
+
     const char *color = SEVERITY_COLORS[finding->severity];
-    const char *gutter = gutter_for(arena, finding);
-    paint(report, color,
-          arena_printf(arena, "%s[%s]", severity_name(finding->severity), finding->rule_id));
-    paint(report, BOLD, arena_printf(arena, ": %s", finding->message));
+    paint(report, color, "%s[%s]", severity_name(finding->severity), finding->rule_id);
+    paint(report, BOLD, ": %s", finding->message);
     buffer_putc(report->out, '\n');
     write_place(report, gutter, &finding->place, color, NULL);
-    FOR_EACH_AT (struct related *related, finding->related)
+    FOR_EACH_AT (const struct related *related, finding->related)
         write_place(report, gutter, &related->place, BLUE, related->message);
-
-    string_list remarks = finding_remarks(arena, finding);
+    string_list remarks = finding_remarks(report->scratch, finding);
     FOR_EACH (const char *remark, remarks)
         write_remark(report, gutter, remark);
-    FOR_EACH_AT (const struct counterexample *counterexample, finding->counterexamples)
-        write_counterexample(report, gutter, finding, counterexample);
+    FOR_EACH_AT (const struct counterexample *example, finding->counterexamples)
+        write_counterexample(report, gutter, finding, example);
     buffer_putc(report->out, '\n');
+    arena_free(report->scratch);
 }
+
+/* ---- The findings of one file. */
 
 static bool is_old_note(const struct finding *finding)
 {
     return finding->is_lowered && finding->severity == SEVERITY_NOTE;
 }
 
-/* One finding in place of the file's several about the envelope, at the loudest of them. */
-static struct finding folded(struct arena *arena, struct finding *const *findings, size_t count,
-                             const struct finding *first)
+/* One finding in place of the file's several about the envelope. */
+static void write_folded(const struct report *report, finding_list findings, struct finding folded)
 {
-    struct finding result = *first;
+    struct arena *arena = report->scratch;
     struct table seen = {0};
     string_list missing = {0};
-    for (size_t i = 0; i < count; i++)
-        if (findings[i]->may_be_no_event && table_add(arena, &seen, findings[i]->path))
-            PUSH(arena, &missing, findings[i]->path);
-    result.message = "this file has none of the envelope's fields, and no topic";
-    result.notes = (string_list){0};
-    result.related.count = 0;
-    PUSH(arena, &result.notes, arena_printf(arena, "it lacks %s", text_enumerate(arena, &missing)));
-    result.help =
+    FOR_EACH (const struct finding *finding, findings)
+        if (finding->may_be_no_event && table_add(arena, &seen, finding->path))
+            PUSH(arena, &missing, finding->path);
+    const char *note = arena_printf(arena, "it lacks %s", text_enumerate(arena, &missing));
+    folded.message = "this file has none of the envelope's fields, and no topic";
+    folded.notes = (string_list){&note, 1, 1};
+    folded.related.count = 0;
+    folded.help =
         "if it only defines types for other schemas, list it under \"shared\" in " CONFIG_NAME
         "; if it is an event, name the file TOPIC-value.avsc and add the envelope";
-    return result;
+    write_finding(report, &folded);
 }
 
-static const struct finding *loudest_of_folded(struct finding *const *findings, size_t count)
-{
-    const struct finding *loudest = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (findings[i]->may_be_no_event && (!loudest || findings[i]->severity > loudest->severity))
-            loudest = findings[i];
-    return loudest;
-}
-
-/* The findings of one file. A flood of one warning must not push the errors off the screen. */
-static void write_file(const struct report *report, struct finding *const *findings, size_t count)
+/* A flood of one warning must not push the errors off the screen. */
+static void write_file(const struct report *report, finding_list findings)
 {
     size_t seen[RULE_COUNT] = {0};
-    const struct finding *loudest = loudest_of_folded(findings, count);
-    for (size_t i = 0; i < count; i++) {
-        if (findings[i] == loudest) {
-            struct finding all = folded(report->scratch, findings, count, loudest);
-            write_finding(report, &all);
-        } else if (!findings[i]->may_be_no_event && !is_old_note(findings[i]) &&
-                   (findings[i]->severity == SEVERITY_ERROR ||
-                    ++seen[rule_index(findings[i]->rule)] <= MOST_OF_ONE_WARNING)) {
-            write_finding(report, findings[i]);
-        }
-        arena_free(report->scratch);
+    const struct finding *loudest = NULL; /* of those that are folded */
+    FOR_EACH (const struct finding *finding, findings)
+        if (finding->may_be_no_event && (!loudest || finding->severity > loudest->severity))
+            loudest = finding;
+    FOR_EACH (const struct finding *finding, findings) {
+        if (finding == loudest)
+            write_folded(report, findings, *finding);
+        else if (!finding->may_be_no_event && !is_old_note(finding) &&
+                 (finding->severity == SEVERITY_ERROR ||
+                  ++seen[rule_index(finding->rule)] <= MOST_OF_ONE_WARNING))
+            write_finding(report, finding);
     }
-    for (size_t i = 0; i < RULE_COUNT; i++) {
-        if (seen[i] <= MOST_OF_ONE_WARNING)
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        if (seen[i] > MOST_OF_ONE_WARNING)
+            buffer_printf(report->out,
+                          "… and %zu more [%s] in %s; --format concise lists them all\n\n",
+                          seen[i] - MOST_OF_ONE_WARNING, rules[i]->id,
+                          as_visible(report->scratch, findings.items[0]->place.file));
+}
+
+/* ---- The whole run. */
+
+static void write_finding_line(struct buffer *out, const struct finding *finding,
+                               const char *severity)
+{
+    write_line(out, "%s:%u:%u: %s: %s [%s]", finding->place.file, finding->place.start.line,
+               finding->place.start.column, severity, finding->message, finding->rule_id);
+}
+
+void write_accounts(struct buffer *out, const struct outcome *outcome)
+{
+    if (outcome->baseline_reason)
+        write_line(out, "the baseline is %s: %s", outcome->baseline, outcome->baseline_reason);
+    FOR_EACH_AT (const struct account *account, outcome->accounts)
+        write_line(out, "%-12s %s%s%s%s", account_status_name(account->status),
+                   account->document->name,
+                   account->topic ? arena_printf(out->arena, " (topic %s)", account->topic) : "",
+                   account->against.count > 0 ? " against " : "",
+                   text_join(out->arena, &account->against, ", "));
+    if (out->length > 0)
+        buffer_putc(out, '\n');
+}
+
+static void write_counts(struct buffer *out, const struct outcome *outcome)
+{
+    const char *separator = "";
+    for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--) {
+        size_t count = outcome->counts[severity];
+        if (count == 0)
             continue;
-        buffer_printf(report->out, "… and %zu more [%s] in ", seen[i] - MOST_OF_ONE_WARNING,
-                      rules[i]->id);
-        buffer_put_visible(report->out, findings[0]->place.file);
-        buffer_puts(report->out, "; --format concise lists them all\n\n");
+        buffer_printf(out, "%s%zu %s%s", separator, count, severity_name(severity), plural(count));
+        separator = ", ";
     }
+    if (outcome->schemas > 0)
+        buffer_printf(out, "%s in %zu schema%s", *separator ? "" : "no problems", outcome->schemas,
+                      plural(outcome->schemas));
+    else if (outcome->findings.count == 0)
+        buffer_puts(out, "no schema changed");
+    if (outcome->accepted > 0)
+        buffer_printf(out, " (%zu accepted)", outcome->accepted);
+    if (outcome->baseline)
+        buffer_printf(out, ", compared with %s", as_visible(out->arena, outcome->baseline));
+    FOR_EACH (const char *remark, outcome->remarks)
+        buffer_printf(out, " (%s)", remark);
+    buffer_putc(out, '\n');
 }
 
-static void write_messages(const struct report *report, const struct changed_file *file,
-                           const char *prefix)
+static bool has_acceptable_error(const struct outcome *outcome)
 {
-    FOR_EACH_AT (const struct difference *difference, file->differences) {
-        buffer_put_visible(report->out, prefix);
-        buffer_put_visible(report->out, difference_message(report->scratch, difference));
-        buffer_putc(report->out, '\n');
-    }
+    FOR_EACH (const struct finding *finding, outcome->findings)
+        if (outcome_fails_on(outcome, finding) && !finding->rule->is_fatal)
+            return true;
+    return false;
 }
 
-static void write_changes_text(const struct report *report)
+void write_summary(struct buffer *out, const struct outcome *outcome)
 {
-    const struct changelog *log = &report->outcome->changes;
+    FOR_EACH (const struct finding *finding, outcome->newly_accepted)
+        write_finding_line(out, finding, "accepted");
+    if (outcome->newly_accepted.count > 0)
+        buffer_puts(out, "recorded in " ACCEPTED_NAME "; commit it with the change\n\n");
+    FOR_EACH (const char *notice, outcome->notices)
+        write_line(out, "notice: %s", notice);
+    write_counts(out, outcome);
+    if (outcome->awaits_staging) {
+        write_line(out, "%zu finding%s fixed in the work tree; `git add` the files and check again",
+                   outcome->fixed, plural(outcome->fixed));
+        return;
+    }
+    if (outcome->fixed > 0)
+        write_line(out, "%zu finding%s fixed", outcome->fixed, plural(outcome->fixed));
+    if (outcome->fixable > 0)
+        write_line(out, "%zu finding%s fixable with --fix", outcome->fixable,
+                   outcome->fixable == 1 ? " is" : "s are");
+    if (outcome->accept_command && has_acceptable_error(outcome))
+        write_line(out, "if a break is deliberate, record it: %s", outcome->accept_command);
+    FOR_EACH (const char *command, outcome->migrate_commands)
+        write_line(out, "to plan the safe releases: %s", command);
+    if (outcome->suggests_init)
+        write_line(out, "if your events have other conventions, configure that: avrolint init");
+}
+
+static void write_changes(const struct report *report, const struct changed_file *file)
+{
     struct arena *arena = report->scratch;
-    FOR_EACH (const struct changed_file *file, log->files) {
-        buffer_put_visible(report->out, arena_printf(arena, "changes in %s", file->file));
-        if (file->topic)
-            buffer_put_visible(report->out, arena_printf(arena, ", topic `%s`", file->topic));
-        if (file->used_by.count > 0)
-            buffer_put_visible(report->out, arena_printf(arena, ", used by %s",
-                                                         text_enumerate(arena, &file->used_by)));
-        buffer_puts(report->out, ":\n");
-        write_messages(report, file, "  ");
-        buffer_putc(report->out, '\n');
-        arena_free(arena);
-    }
-}
-
-static void write_changes_concise(const struct report *report)
-{
-    const struct changelog *log = &report->outcome->changes;
-    FOR_EACH (struct changed_file *file, log->files) {
-        write_messages(report, file, arena_printf(report->scratch, "%s: ", file->file));
-        arena_free(report->scratch);
-    }
+    write_line(report->out, "changes in %s%s%s%s:", file->file,
+               file->topic ? arena_printf(arena, ", topic `%s`", file->topic) : "",
+               file->used_by.count > 0 ? ", used by " : "", text_enumerate(arena, &file->used_by));
+    FOR_EACH_AT (const struct difference *difference, file->differences)
+        write_line(report->out, "  %s", difference_message(arena, difference));
+    buffer_putc(report->out, '\n');
 }
 
 void write_text(const struct report *report)
 {
     const finding_list *findings = &report->outcome->findings;
     if (report->outcome->shows_changes)
-        write_changes_text(report);
-    for (size_t start = 0, end = 0; start < findings->count; start = end) {
-        while (end < findings->count &&
-               text_equal(findings->items[end]->place.file, findings->items[start]->place.file))
-            end++;
-        write_file(report, findings->items + start, end - start);
-    }
+        FOR_EACH (const struct changed_file *file, report->outcome->changes.files)
+            write_changes(report, file);
     size_t old_notes = 0;
-    FOR_EACH (struct finding *finding, *findings)
-        old_notes += is_old_note(finding);
+    for (size_t start = 0, end = 0; start < findings->count; start = end) {
+        const char *file = findings->items[start]->place.file;
+        for (; end < findings->count && text_equal(findings->items[end]->place.file, file); end++)
+            old_notes += is_old_note(findings->items[end]);
+        write_file(report, (finding_list){.items = findings->items + start, .count = end - start});
+    }
     if (old_notes > 0)
-        buffer_printf(
-            report->out,
-            "%zu note%s about what the baseline already had; `avrolint lint .` shows %s\n",
-            old_notes, plural(old_notes), old_notes == 1 ? "it" : "them");
-    write_summary(report);
+        write_line(report->out,
+                   "%zu note%s about what the baseline already had; `avrolint lint .` shows %s",
+                   old_notes, plural(old_notes), old_notes == 1 ? "it" : "them");
+    write_summary(report->out, report->outcome);
 }
 
 /* As compilers write them for editors. */
@@ -265,9 +300,12 @@ void write_concise(const struct report *report)
 {
     const struct outcome *outcome = report->outcome;
     if (outcome->shows_changes)
-        write_changes_concise(report);
-    FOR_EACH (struct finding *finding, outcome->newly_accepted)
-        write_finding_line(report, finding, "accepted");
-    FOR_EACH (struct finding *finding, outcome->findings)
-        write_finding_line(report, finding, severity_name(finding->severity));
+        FOR_EACH (const struct changed_file *file, outcome->changes.files)
+            FOR_EACH_AT (const struct difference *difference, file->differences)
+                write_line(report->out, "%s: %s", file->file,
+                           difference_message(report->scratch, difference));
+    FOR_EACH (const struct finding *finding, outcome->newly_accepted)
+        write_finding_line(report->out, finding, "accepted");
+    FOR_EACH (const struct finding *finding, outcome->findings)
+        write_finding_line(report->out, finding, severity_name(finding->severity));
 }
