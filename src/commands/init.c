@@ -13,26 +13,25 @@ static void write_paths(struct buffer *out, const char *label, const string_list
         buffer_printf(out, "  %s: %s\n", label, text_enumerate(out->arena, paths));
 }
 
-static void write_choices(struct buffer *out, const struct survey *survey,
-                          const struct proposal *proposal)
+static void write_choices(struct buffer *out, const struct proposal *proposal)
 {
     buffer_printf(out,
                   "Wrote " CONFIG_NAME ", with a comment for each choice.\n  schemas found: %zu\n",
-                  survey->schemas.count);
+                  proposal->schemas);
     buffer_printf(out, "  envelope rules: %s\n  topic rules: %s\n",
                   proposal_checks(proposal, proposal->with_envelope) ? "on" : "off",
                   proposal_checks(proposal, proposal->with_topic) ? "on" : "off");
     write_paths(out, "both off in", &proposal->foreign_folders);
-    if (survey->needs_namespace_topics)
+    if (proposal->needs_namespace_topics)
         buffer_puts(out, "  topics: an event's namespace names its topic\n");
-    if (survey->needs_record_subjects)
+    if (proposal->needs_record_subjects)
         buffer_puts(out, "  subjects: one for each record of a topic\n");
     write_paths(out, "shared types", &proposal->shared);
-    write_paths(out, "imports from", &survey->import_folders);
-    write_paths(out, "excluded build output", &survey->build_output);
-    write_paths(out, "excluded examples and test data", &survey->examples);
-    write_paths(out, "released branches", &survey->branches);
-    if (survey->has_history)
+    write_paths(out, "imports from", &proposal->import_folders);
+    write_paths(out, "excluded build output", &proposal->build_output);
+    write_paths(out, "excluded examples and test data", &proposal->examples);
+    write_paths(out, "released branches", &proposal->branches);
+    if (proposal->has_history)
         buffer_puts(out, "  retention: 7 days, Kafka's default; set yours under \"transitive\"\n");
 }
 
@@ -73,20 +72,19 @@ static bool init(const struct options *options, struct error *error)
         return FAIL_HELP(error, "edit it, or move it away to start again");
     }
     struct workspace *workspace = open_workspace(options, error);
-    struct survey survey;
-    if (!workspace || !survey_make(workspace, &survey, error))
+    struct proposal proposal;
+    if (!workspace || !proposal_make(workspace, &proposal, error))
         return false;
     tell_notices(workspace->run);
-    struct proposal proposal = proposal_for(arena, &survey);
     if (!create_file(arena, CONFIG_NAME, proposal_text(arena, &proposal), error))
         return false;
 
     struct buffer text = {.arena = arena};
-    write_choices(&text, &survey, &proposal);
+    write_choices(&text, &proposal);
     if (workspace->policy->config->source)
         buffer_printf(&text, "\n%s no longer applies here: configurations do not inherit.\n",
                       workspace->policy->config->source->name);
-    if (survey.schemas.count > 0)
+    if (proposal.schemas > 0)
         write_remaining(&text, options);
     else
         buffer_puts(&text, "\nStart a topic with `avrolint new TOPIC --events ADDED,UPDATED`.\n");

@@ -39,6 +39,7 @@ bool event_types_parse(struct arena *arena, const char *list, string_list *event
 struct parts {
     struct arena *arena;
     const struct event_request *request;
+    const struct envelope *envelope;
     struct table taken; /* the names of types, folded: file systems may ignore case */
     const char *name, *event_type_json, *payload_json;
 };
@@ -53,16 +54,12 @@ static const char *claim_name(struct parts *parts, const char *name)
 
 static const char *enum_json(struct parts *parts)
 {
-    const string_list *event_types = &parts->request->event_types;
-    struct buffer json = {.arena = parts->arena};
-    buffer_printf(&json,
-                  "{\"type\": \"enum\", \"name\": \"%s\", \"doc\": \"A consumer reads a type that "
-                  "it does not know yet as UNKNOWN.\", \"symbols\": [\"%s\"",
-                  claim_name(parts, "EventType"), UNKNOWN);
-    FOR_EACH (const char *event_type, *event_types)
-        buffer_printf(&json, ", \"%s\"", event_type);
-    buffer_printf(&json, "], \"default\": \"%s\"}", UNKNOWN);
-    return buffer_text(&json);
+    return arena_printf(
+        parts->arena,
+        "{\"type\": \"enum\", \"name\": \"%s\", \"doc\": \"A consumer reads a type that it does "
+        "not know yet as UNKNOWN.\", \"symbols\": [\"%s\", \"%s\"], \"default\": \"%s\"}",
+        claim_name(parts, "EventType"), UNKNOWN,
+        text_join(parts->arena, &parts->request->event_types, "\", \""), UNKNOWN);
 }
 
 static const char *payload_json(struct parts *parts)
@@ -106,7 +103,7 @@ static const char *substitute(const void *context, const struct field *wanted)
 {
     const struct parts *parts = context;
     const struct event_request *request = parts->request;
-    if (wanted == envelope_payload(request->envelope))
+    if (wanted == envelope_payload(parts->envelope))
         return parts->payload_json;
     if (is_event_type(wanted) &&
         !covers_event_types(envelope_usage_type(request->usage, wanted), &request->event_types))
@@ -117,7 +114,7 @@ static const char *substitute(const void *context, const struct field *wanted)
 /* The envelope's types are copied with their names, except the two that the template replaces. */
 static void reserve_envelope_names(struct parts *parts)
 {
-    const struct envelope *envelope = parts->request->envelope;
+    const struct envelope *envelope = parts->envelope;
     const type_list *types = &envelope->record->schema->named;
     FOR_EACH (const struct type *type, *types) {
         const struct field *parent = type->parent;
@@ -129,7 +126,7 @@ static void reserve_envelope_names(struct parts *parts)
 /* An envelope may leave out the event type or the payload, since an event may have more fields. */
 static void write_missing_fields(struct buffer *json, const struct parts *parts)
 {
-    const struct envelope *envelope = parts->request->envelope;
+    const struct envelope *envelope = parts->envelope;
     const char *separator = envelope->record->definition->fields.count > 0 ? ", " : "";
     if (!record_field(envelope->record, EVENT_TYPE_FIELD)) {
         buffer_printf(json, "%s{\"name\": \"" EVENT_TYPE_FIELD "\", \"type\": %s}", separator,
@@ -151,10 +148,10 @@ static const char *entity_of(struct arena *arena, const char *space)
     return is_version && parts.count > 1 ? parts.items[parts.count - 2] : last;
 }
 
-bool event_template(struct arena *arena, const struct event_request *request, struct bytes *text,
-                    struct error *error)
+const struct source *event_template(struct arena *arena, const struct event_request *request,
+                                    struct error *error)
 {
-    struct parts parts = {.arena = arena, .request = request};
+    struct parts parts = {.arena = arena, .request = request, .envelope = request->usage->envelope};
     const char *entity = casing_apply(arena, entity_of(arena, request->space), CASING_PASCAL);
     reserve_envelope_names(&parts);
     parts.name = claim_name(&parts, name_repair(arena, entity));
@@ -167,14 +164,11 @@ bool event_template(struct arena *arena, const struct event_request *request, st
                   "events of one %s.\", \"fields\": [",
                   parts.name, request->space, parts.name);
     struct copy_options options = {ENVELOPE_ALTERNATIVES, substitute, &parts};
-    if (!fields_write_copies(&json, &request->envelope->record->definition->fields, &options))
-        return FAIL(error, "the envelope cannot be copied: one of its types cannot be read");
+    if (!fields_write_copies(&json, &parts.envelope->record->definition->fields, &options)) {
+        error_set(error, "the envelope cannot be copied: one of its types cannot be read");
+        return NULL;
+    }
     write_missing_fields(&json, &parts);
     buffer_puts(&json, "]}");
-
-    const struct source *source =
-        source_parse(arena, "the new schema", "", buffer_bytes(&json), error);
-    if (source)
-        *text = layout_as_file(arena, source->root);
-    return source != NULL;
+    return source_parse(arena, "the new schema", "", buffer_bytes(&json), error);
 }

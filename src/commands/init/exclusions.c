@@ -2,23 +2,46 @@
 #include "commands/init/init.h"
 
 #include "os/path.h"
-#include "rules/finding.h"
 
-/* The outermost of the set's folders that is or holds the relative path; or NULL. A dependency has
- * projects of its own, whose output its folder already covers. */
-static const char *outermost(struct arena *arena, const struct table *folders, const char *path)
+/* Folders that are to be excluded. Like the files' names, they start from the current folder. */
+struct exclusions {
+    struct arena *arena;
+    string_list found;
+    struct table standing; /* those of them that have not been spared */
+};
+
+static void exclude(struct exclusions *exclusions, const char *folder)
+{
+    if (table_add(exclusions->arena, &exclusions->standing, folder))
+        PUSH(exclusions->arena, &exclusions->found, folder);
+}
+
+/* The outermost of them that is or holds the path; or NULL. A dependency has projects of its own,
+ * whose output its folder already covers. */
+static const char *outermost(const struct exclusions *exclusions, const char *path)
 {
     const char *found = NULL;
-    for (; !text_equal(path, "."); path = path_folder(arena, path))
-        found = table_get(folders, path) ? path : found;
+    for (; !text_equal(path, "."); path = path_folder(exclusions->arena, path))
+        found = table_get(&exclusions->standing, path) ? path : found;
     return found;
 }
 
-/* Takes the folders that hold the relative path out of the set. */
-static void spare_folders(struct arena *arena, struct table *folders, const char *path)
+/* Excluding a schema that someone publishes would let its breaks pass unseen, so the folders that
+ * hold it are spared, whatever they are called. */
+static void spare(struct exclusions *exclusions, const char *path)
 {
-    for (const char *folder; (folder = outermost(arena, folders, path));)
-        *table_slot(arena, folders, folder) = NULL;
+    for (const char *folder; (folder = outermost(exclusions, path));)
+        *table_slot(exclusions->arena, &exclusions->standing, folder) = NULL;
+}
+
+static string_list list_outermost(struct exclusions *exclusions)
+{
+    string_list folders = {0};
+    SORT(&exclusions->found, compare_strings);
+    FOR_EACH (const char *folder, exclusions->found)
+        if (text_equal(outermost(exclusions, folder), folder))
+            PUSH(exclusions->arena, &folders, folder);
+    return folders;
 }
 
 /* ---- Build output, which is recognised by the project file beside it. */
@@ -51,47 +74,19 @@ static const struct {
     {"venv/pyvenv.cfg", "venv", true},
 };
 
-static bool has(struct arena *arena, const char *folder, const char *name)
+/* Those of the projects in a folder, and in all above it that have not been visited. */
+static void exclude_outputs(struct exclusions *exclusions, struct table *visited,
+                            const char *folder)
 {
-    return disk_exists(path_join(arena, folder, name));
-}
-
-static void add_outputs(struct arena *arena, const char *root, const char *folder,
-                        string_list *found)
-{
-    const char *absolute = path_resolve(arena, root, folder);
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (has(arena, absolute, outputs[i].project_file) &&
-            (outputs[i].is_certain || has(arena, absolute, outputs[i].folder)))
-            PUSH(arena, found,
-                 text_equal(folder, ".") ? outputs[i].folder
-                                         : path_join(arena, folder, outputs[i].folder));
-}
-
-static string_list candidates_for(const struct run *run, const file_list *files)
-{
-    struct arena *arena = run->arena;
-    struct table visited = {0};
-    string_list found = {0};
-    table_add(arena, &visited, ".");
-    add_outputs(arena, run->folder, ".", &found);
-    FOR_EACH (const struct file *file, *files)
-        for (const char *folder = path_folder(arena, path_below(run->folder, file->path));
-             table_add(arena, &visited, folder); folder = path_folder(arena, folder))
-            add_outputs(arena, run->folder, folder, &found);
-    SORT(&found, compare_strings);
-    return found;
-}
-
-static bool list_tracked(struct run *run, struct table *tracked, struct error *error)
-{
-    if (!run->repository)
-        return true;
-    const struct git_output *output =
-        git_run(&(struct git){.arena = run->arena}, "ls-files -z", error);
-    if (output)
-        *tracked = table_of(run->arena, &output->records);
-    return output != NULL;
+    struct arena *arena = exclusions->arena;
+    for (; table_add(arena, visited, folder); folder = path_folder(arena, folder)) {
+        for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+            const char *output = path_join(arena, folder, outputs[i].folder);
+            if (disk_exists(path_join(arena, folder, outputs[i].project_file)) &&
+                (outputs[i].is_certain || disk_exists(output)))
+                exclude(exclusions, output);
+        }
+    }
 }
 
 /* The same for files with the same bytes. One that cannot be read is like no other. */
@@ -108,50 +103,43 @@ static const char *content_key(struct arena *arena, const struct file *file)
     return key;
 }
 
-/* Excluding a schema that someone wrote would let its breaks pass unseen, so its folder leaves the
- * set, whatever it is called. */
-static void spare_sources(const struct run *run, const file_list *files,
-                          const struct table *tracked, struct table *folders)
+/* Someone wrote each schema that git tracks, and that is no copy of one outside the output. */
+static bool spare_sources(struct exclusions *exclusions, const file_list *files,
+                          struct error *error)
 {
-    struct arena *arena = run->arena;
+    struct arena *arena = exclusions->arena;
+    const struct git_output *output = git_run(&(struct git){.arena = arena}, "ls-files -z", error);
+    if (!output)
+        return false;
+    struct table tracked = table_of(arena, &output->records);
     struct table sources = {0};
     file_list doubtful = {0};
     FOR_EACH (const struct file *file, *files) {
-        const char *path = path_below(run->folder, file->path);
-        if (!outermost(arena, folders, path))
+        if (!outermost(exclusions, file->name))
             table_add(arena, &sources, content_key(arena, file));
-        else if (table_get(tracked, path))
+        else if (table_get(&tracked, file->name))
             PUSH(arena, &doubtful, file);
     }
-    FOR_EACH (const struct file *file, doubtful) {
-        const char *path = path_below(run->folder, file->path);
+    FOR_EACH (const struct file *file, doubtful)
         if (!table_get(&sources, content_key(arena, file)))
-            spare_folders(arena, folders, path);
-    }
+            spare(exclusions, file->name);
+    return true;
 }
 
 bool build_output_remove(struct run *run, file_list *files, string_list *folders,
                          struct error *error)
 {
-    struct arena *arena = run->arena;
-    string_list candidates = candidates_for(run, files);
-    struct table set = {0};
-    struct table tracked = {0};
-    if (candidates.count == 0)
-        return true;
-    if (!list_tracked(run, &tracked, error))
+    struct exclusions exclusions = {.arena = run->arena};
+    struct table visited = {0};
+    exclude_outputs(&exclusions, &visited, ".");
+    FOR_EACH (const struct file *file, *files)
+        exclude_outputs(&exclusions, &visited, path_folder(run->arena, file->name));
+    if (run->repository && exclusions.found.count > 0 && !spare_sources(&exclusions, files, error))
         return false;
-    FOR_EACH (const char *candidate, candidates)
-        table_add(arena, &set, candidate);
-    spare_sources(run, files, &tracked, &set);
-
-    for (size_t i = 0; i < candidates.count; i++)
-        if (text_equal(outermost(arena, &set, candidates.items[i]), candidates.items[i]) &&
-            (i == 0 || !text_equal(candidates.items[i - 1], candidates.items[i])))
-            PUSH(arena, folders, candidates.items[i]);
+    *folders = list_outermost(&exclusions);
     size_t kept = 0;
     FOR_EACH (const struct file *file, *files)
-        if (!outermost(arena, &set, path_below(run->folder, file->path)))
+        if (!outermost(&exclusions, file->name))
             files->items[kept++] = file;
     files->count = kept;
     return true;
@@ -185,10 +173,9 @@ static bool is_example_folder(struct arena *arena, const char *parent, const cha
 }
 
 /* The outermost such folder above the document, or NULL. A build ships all under src/main. */
-static const char *example_folder(const struct run *run, const struct document *document)
+static const char *example_folder(struct arena *arena, const struct document *document)
 {
-    struct arena *arena = run->arena;
-    const char *path = path_below(run->folder, document->path);
+    const char *path = document->name;
     const char *parent = "";
     for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1) {
         const char *name = arena_copy(arena, at, (size_t)(slash - at));
@@ -201,57 +188,47 @@ static const char *example_folder(const struct run *run, const struct document *
     return NULL;
 }
 
-/* Excluding a real schema would let its breaks pass unseen. So the folders above it leave the set,
- * and so do those above the files that it takes types from. */
-static void spare_real(const struct run *run, const struct snapshot *snapshot,
-                       document_list pending, struct table *folders)
+/* Spares the real schemas, and the files that they take types from. */
+static void spare_real(struct exclusions *exclusions, const struct snapshot *snapshot,
+                       document_list real)
 {
-    struct arena *arena = run->arena;
+    struct arena *arena = exclusions->arena;
     struct table seen = {0};
-    while (pending.count > 0) {
-        const struct document *document = pending.items[--pending.count];
+    FOR_EACH (const struct document *document, real) {
         if (!document || !table_add(arena, &seen, document->path))
             continue;
-        spare_folders(arena, folders, path_below(run->folder, document->path));
-        const struct outline *outline = &document->outline;
-        FOR_EACH (struct need need, outline->needs) {
+        spare(exclusions, document->name);
+        FOR_EACH (struct need need, document->outline.needs) {
             const struct document *definer = nearest_definer(snapshot, document, need.name);
-            PUSH(arena, &pending,
-                 definer || !need.fallback ? definer
-                                           : nearest_definer(snapshot, document, need.fallback));
+            if (!definer && need.fallback)
+                definer = nearest_definer(snapshot, document, need.fallback);
+            PUSH(arena, &real, definer);
         }
-        for (size_t i = 0; i < outline->imports.count; i++)
-            PUSH(arena, &pending, imported_document(snapshot, document, outline->imports.items[i]));
+        FOR_EACH (const char *written, document->outline.imports)
+            PUSH(arena, &real, imported_document(snapshot, document, written));
     }
 }
 
-document_list examples_remove(const struct run *run, const struct snapshot *snapshot,
+document_list examples_remove(struct arena *arena, const struct snapshot *snapshot,
                               string_list *folders)
 {
-    struct arena *arena = run->arena;
-    const document_list *all = &snapshot->documents;
-    struct table set = {0};
+    struct exclusions exclusions = {.arena = arena};
     document_list real = {0};
-    FOR_EACH (const struct document *document, *all) {
-        const char *folder = example_folder(run, document);
+    FOR_EACH (const struct document *document, snapshot->documents) {
+        const char *folder = example_folder(arena, document);
         if (folder)
-            table_add(arena, &set, folder);
+            exclude(&exclusions, folder);
         else
             PUSH(arena, &real, document);
     }
     /* In a repository of nothing but examples, those are what there is to check. */
     if (real.count == 0)
-        return *all;
-    spare_real(run, snapshot, real, &set);
-
+        return snapshot->documents;
+    spare_real(&exclusions, snapshot, real);
+    *folders = list_outermost(&exclusions);
     document_list kept = {0};
-    FOR_EACH (const struct document *document, *all) {
-        const char *folder = outermost(arena, &set, path_below(run->folder, document->path));
-        if (!folder)
+    FOR_EACH (const struct document *document, snapshot->documents)
+        if (!outermost(&exclusions, document->name))
             PUSH(arena, &kept, document);
-        else if (!string_list_has(folders, folder))
-            PUSH(arena, folders, folder);
-    }
-    SORT(folders, compare_strings);
     return kept;
 }

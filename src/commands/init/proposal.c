@@ -1,145 +1,20 @@
-/* Chooses the configuration that fits a survey, and writes it. */
+/* The text of a proposed configuration. No comment quotes the repository, so none can be ended by
+ * a file's name. */
 #include "commands/init/init.h"
-
-#include "os/path.h"
-
-/* More single files than this make a list that nobody keeps up to date. */
-enum {
-    MOST_SHARED_ENTRIES = 12
-};
-
-typedef bool schema_test(const struct surveyed_schema *schema);
-
-static bool is_in_folder_of_types(const struct surveyed_schema *schema)
-{
-    static const char *const names[] = {"common/", "shared/", "types/"};
-    for (const char *at = schema->path, *slash; (slash = strchr(at, '/')); at = slash + 1)
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            if (text_starts_with(at, names[i]))
-                return true;
-    return false;
-}
-
-/* A type that nothing uses yet looks like an event, so there its folder's name decides. */
-static bool is_shared_type(const struct surveyed_schema *schema)
-{
-    if (!schema->is_event)
-        return schema->is_used || (!schema->has_topic && is_in_folder_of_types(schema));
-    return !schema->has_envelope && !schema->has_topic && is_in_folder_of_types(schema);
-}
-
-static bool is_event(const struct surveyed_schema *schema)
-{
-    return schema->is_event && !is_shared_type(schema);
-}
-
-static bool follows_a_convention(const struct surveyed_schema *schema)
-{
-    return is_event(schema) && (schema->has_envelope || schema->topic_fit != TOPIC_UNFIT);
-}
-
-static bool is_foreign_event(const struct surveyed_schema *schema)
-{
-    return is_event(schema) && !follows_a_convention(schema);
-}
-
-static bool is_no_shared_type(const struct surveyed_schema *schema)
-{
-    return !is_shared_type(schema);
-}
-
-/* The deepest folder at or above `folder` that holds the path; "." if there is none. */
-static const char *common_folder(struct arena *arena, const char *folder, const char *path)
-{
-    while (!text_equal(folder, ".") && !path_below(folder, path))
-        folder = path_folder(arena, folder);
-    return folder;
-}
-
-/* The folders, at every depth, that hold a schema which passes the test. */
-static struct table folders_holding(struct arena *arena, const struct survey *survey,
-                                    schema_test *test)
-{
-    struct table folders = {0};
-    table_add(arena, &folders, ".");
-    FOR_EACH_AT (const struct surveyed_schema *schema, survey->schemas) {
-        const char *path = schema->path;
-        if (test(schema))
-            while (table_add(arena, &folders, path = path_folder(arena, path)))
-                continue;
-    }
-    return folders;
-}
-
-/* Few paths that cover every schema that `is_wanted`, and none that `is_barred`. A folder is no
- * wider than its schemas need, so that it does not cover what is added beside them later. Without
- * `takes_files`, a schema that shares its folder with a barred one is left out. */
-static string_list paths_covering(struct arena *arena, const struct survey *survey,
-                                  schema_test *is_wanted, schema_test *is_barred, bool takes_files)
-{
-    struct table barred = folders_holding(arena, survey, is_barred);
-    string_list paths = {0};
-    const char *previous_widest = NULL;
-    FOR_EACH_AT (const struct surveyed_schema *schema, survey->schemas) {
-        const char *path = schema->path;
-        if (!is_wanted(schema))
-            continue;
-        const char *widest = path;
-        while (!table_get(&barred, path_folder(arena, widest)))
-            widest = path_folder(arena, widest);
-        if (widest == path && !takes_files)
-            continue;
-        if (paths.count > 0 && text_equal(widest, previous_widest))
-            paths.items[paths.count - 1] = common_folder(arena, paths.items[paths.count - 1], path);
-        else
-            PUSH(arena, &paths, widest == path ? path : path_folder(arena, path));
-        previous_widest = widest;
-    }
-    return paths;
-}
-
-struct proposal proposal_for(struct arena *arena, const struct survey *survey)
-{
-    struct proposal proposal = {.survey = survey};
-    FOR_EACH_AT (const struct surveyed_schema *schema, survey->schemas) {
-        if (!is_event(schema))
-            continue;
-        proposal.events++;
-        proposal.with_envelope += schema->has_envelope;
-        proposal.with_topic += schema->topic_fit != TOPIC_UNFIT;
-        proposal.needs_underscores |= schema->topic_fit == TOPIC_FITS_WITH_UNDERSCORES;
-    }
-    if (proposal.events > 0 && proposal.with_envelope + proposal.with_topic == 0)
-        return proposal;
-
-    /* Only the conventions need to be told which files they do not concern. */
-    proposal.foreign_folders =
-        paths_covering(arena, survey, is_foreign_event, follows_a_convention, false);
-    proposal.shared = paths_covering(arena, survey, is_shared_type, is_no_shared_type, true);
-    if (proposal.shared.count > MOST_SHARED_ENTRIES)
-        proposal.shared = paths_covering(arena, survey, is_shared_type, is_no_shared_type, false);
-    return proposal;
-}
-
-/* ---- The text. No comment quotes the repository, so none can be ended by a file's name. */
-
-static const char *json_path(struct arena *arena, const char *path, bool is_glob)
-{
-    struct buffer text = {.arena = arena};
-    for (const char *at = utf8_repair(arena, path); *at; at++) {
-        if (is_glob && is_one_of(*at, "*?\\"))
-            buffer_putc(&text, '\\');
-        buffer_putc(&text, *at);
-    }
-    return json_quote(arena, buffer_text(&text));
-}
 
 static void write_items(struct buffer *out, const char *indent, const string_list *paths,
                         bool are_globs, bool is_last)
 {
-    for (size_t i = 0; i < paths->count; i++)
-        buffer_printf(out, "%s%s%s\n", indent, json_path(out->arena, paths->items[i], are_globs),
+    for (size_t i = 0; i < paths->count; i++) {
+        struct buffer item = {.arena = out->arena};
+        for (const char *at = utf8_repair(out->arena, paths->items[i]); *at; at++) {
+            if (are_globs && is_one_of(*at, "*?\\"))
+                buffer_putc(&item, '\\');
+            buffer_putc(&item, *at);
+        }
+        buffer_printf(out, "%s%s%s\n", indent, json_quote(out->arena, buffer_text(&item)),
                       is_last && i + 1 == paths->count ? "" : ",");
+    }
 }
 
 /* git allows no wildcard in a branch's name, so none needs an escape. */
@@ -151,7 +26,7 @@ static void write_branches(struct buffer *out, const string_list *branches)
                          "  // \"branches\": [\"main\"");
     for (size_t i = 0; i < branches->count; i++)
         buffer_printf(out, "%s%s", i == 0 ? "  \"branches\": [" : ", ",
-                      json_path(out->arena, branches->items[i], false));
+                      json_quote(out->arena, utf8_repair(out->arena, branches->items[i])));
     buffer_puts(out, "],\n\n");
 }
 
@@ -166,18 +41,18 @@ static void write_transitive(struct buffer *out, bool has_history)
         has_history ? "" : "// ");
 }
 
-static void write_exclude(struct buffer *out, const struct survey *survey)
+static void write_exclude(struct buffer *out, const struct proposal *proposal)
 {
-    bool has_examples = survey->examples.count > 0;
-    if (survey->build_output.count == 0 && !has_examples)
+    bool has_examples = proposal->examples.count > 0;
+    if (proposal->build_output.count == 0 && !has_examples)
         return;
     buffer_puts(out, "  \"exclude\": [\n");
-    if (survey->build_output.count > 0)
+    if (proposal->build_output.count > 0)
         buffer_puts(out, "    // Build output and dependencies, which hold copies of schemas.\n");
-    write_items(out, "    ", &survey->build_output, true, !has_examples);
+    write_items(out, "    ", &proposal->build_output, true, !has_examples);
     if (has_examples)
         buffer_puts(out, "    // Examples, samples and test data. Remove any that is published.\n");
-    write_items(out, "    ", &survey->examples, true, true);
+    write_items(out, "    ", &proposal->examples, true, true);
     buffer_puts(out, "  ],\n\n");
 }
 
@@ -187,10 +62,10 @@ static void write_topics(struct buffer *out, const struct proposal *proposal)
         bool is_needed;
         const char *comment, *member;
     } settings[] = {
-        {proposal->survey->needs_namespace_topics,
+        {proposal->needs_namespace_topics,
          "Where no file's name tells an event's topic, its namespace is the topic.",
          "\"fromNamespace\": true"},
-        {proposal->survey->needs_record_subjects,
+        {proposal->needs_record_subjects,
          "A topic has several records. Write \"record\" if you use RecordNameStrategy.",
          "\"subjects\": \"topic-record\""},
         {proposal->needs_underscores,
@@ -246,13 +121,13 @@ struct bytes proposal_text(struct arena *arena, const struct proposal *proposal)
 {
     struct buffer out = {.arena = arena};
     buffer_puts(&out, "// `man avrolint.json` describes every key.\n{\n");
-    write_branches(&out, &proposal->survey->branches);
-    write_transitive(&out, proposal->survey->has_history);
-    write_exclude(&out, proposal->survey);
+    write_branches(&out, &proposal->branches);
+    write_transitive(&out, proposal->has_history);
+    write_exclude(&out, proposal);
     write_list(&out, "These define types for other schemas, and are not events themselves.",
                "shared", &proposal->shared, true);
-    write_list(&out, "IDL files import from these folders.", "typePaths",
-               &proposal->survey->import_folders, false);
+    write_list(&out, "IDL files import from these folders.", "typePaths", &proposal->import_folders,
+               false);
     buffer_puts(&out,
                 "  // List any copies of other teams' schemas that you only read events with.\n"
                 "  // \"readers\": [\"src/main/avro/consumed\"],\n\n");

@@ -3,21 +3,12 @@
 
 #include "os/path.h"
 
+enum {
+    MOST_SHARED_ENTRIES = 12, /* more single files make a list that nobody keeps up to date */
+    LARGEST_SAMPLE = 64
+};
+
 /* ---- Branches. */
-
-static const char *without_origin(const char *name)
-{
-    return text_starts_with(name, "origin/") ? name + strlen("origin/") : name;
-}
-
-/* Before the first commit, git knows only the name that the first branch will have. */
-static bool name_first_branch(struct run *run, string_list *branches, struct error *error)
-{
-    const struct git_output *output = git_run(&run->git, "branch --show-current", error);
-    if (git_answer(output))
-        PUSH(run->arena, branches, git_answer(output));
-    return output != NULL;
-}
 
 static bool find_branches(struct run *run, string_list *branches, struct error *error)
 {
@@ -26,13 +17,19 @@ static bool find_branches(struct run *run, string_list *branches, struct error *
     branch_list all = {0};
     if (!git_open(&run->git, error) || !branches_list(&run->git, NULL, &all, error))
         return false;
-    if (all.count == 0)
-        return name_first_branch(run, branches, error);
+    /* Before the first commit, git knows only the name that the first branch will have. */
+    if (all.count == 0) {
+        const struct git_output *output = git_run(&run->git, "branch --show-current", error);
+        if (git_answer(output))
+            PUSH(arena, branches, git_answer(output));
+        return output != NULL;
+    }
     /* The current branch is never a guess: a feature branch would become its own baseline. */
     branch_list usual = branches_released(arena, &all, &(string_list){0});
     if (usual.count == 0 && all.count > 1)
         return true;
-    PUSH(arena, branches, without_origin((usual.count > 0 ? usual : all).items[0].name));
+    const char *name = (usual.count > 0 ? usual : all).items[0].name;
+    PUSH(arena, branches, text_starts_with(name, "origin/") ? name + strlen("origin/") : name);
     for (size_t i = 0; i < COUNT_OF(globs); i++) {
         const char *glob = globs[i];
         if (branches_released(arena, &all, &(string_list){&glob, 1, 1}).count > 0)
@@ -54,21 +51,19 @@ static bool list_ungoverned(struct workspace *workspace, file_list *files, struc
         const struct policy *policy = workspace_policy(workspace, file->path, error);
         if (!policy)
             return false;
-        if (policy->config == workspace->policy->config && path_below(run->folder, file->path))
+        if (policy->config == workspace->policy->config)
             PUSH(run->arena, files, file);
     }
     return true;
 }
 
 /* The one folder from which an import's path leads to a document; NULL if there is none or more. */
-static const char *folder_of_import(struct arena *arena, const struct table *by_name,
-                                    const char *written)
+static const char *folder_of_import(struct arena *arena, struct table *by_name, const char *written)
 {
-    const document_list *namesakes = table_get(by_name, path_name(written));
+    const string_list *namesakes = TABLE_ENSURE(arena, by_name, path_name(written), string_list);
     const char *found = NULL;
-    for (size_t i = 0; namesakes && i < namesakes->count; i++) {
-        const char *folder = text_without_suffix(arena, namesakes->items[i]->path,
-                                                 arena_printf(arena, "/%s", written));
+    FOR_EACH (const char *path, *namesakes) {
+        const char *folder = text_without_suffix(arena, path, arena_printf(arena, "/%s", written));
         if (folder && found)
             return NULL;
         found = folder ? folder : found;
@@ -76,110 +71,149 @@ static const char *folder_of_import(struct arena *arena, const struct table *by_
     return found;
 }
 
-/* Build tools find an IDL import on the class path, which may hold other modules' folders. Adds
- * those to the configuration, and returns them. */
-static string_list find_import_folders(const struct run *run, const struct snapshot *snapshot,
-                                       struct config *config)
+/* Build tools find an IDL import on the class path, which may hold other modules' folders. Makes
+ * those the configuration's "typePaths". */
+static void find_import_folders(const struct run *run, document_list documents,
+                                struct config *config)
 {
-    string_list found = {0};
     struct arena *arena = run->arena;
-    const document_list *documents = &snapshot->documents;
+    const struct snapshot *snapshot = snapshot_new(arena, documents);
     struct table by_name = {0};
-    FOR_EACH (const struct document *document, *documents) {
-        document_list *namesakes =
-            TABLE_ENSURE(arena, &by_name, path_name(document->path), document_list);
-        PUSH(arena, namesakes, document);
+    FOR_EACH (const struct document *document, documents) {
+        string_list *paths = TABLE_ENSURE(arena, &by_name, path_name(document->path), string_list);
+        PUSH(arena, paths, document->path);
     }
-    FOR_EACH (const struct document *document, *documents) {
-        const string_list *imports = &document->outline.imports;
-        for (size_t j = 0; j < imports->count; j++) {
-            const char *folder = imported_document(snapshot, document, imports->items[j])
-                                     ? NULL
-                                     : folder_of_import(arena, &by_name, imports->items[j]);
-            const char *inside = folder ? path_below(run->folder, folder) : NULL;
-            if (!inside || string_list_has(&config->type_paths, folder))
+    config->type_paths.count = 0;
+    FOR_EACH (const struct document *document, documents) {
+        FOR_EACH (const char *written, document->outline.imports) {
+            if (imported_document(snapshot, document, written))
                 continue;
-            PUSH(arena, &config->type_paths, folder);
-            PUSH(arena, &found, *inside ? inside : ".");
+            const char *folder = folder_of_import(arena, &by_name, written);
+            if (folder && path_below(run->folder, folder) &&
+                !string_list_has(&config->type_paths, folder))
+                PUSH(arena, &config->type_paths, folder);
         }
     }
-    return found;
 }
 
 /* The new configuration will replace any that is further up, so the files are read under one that
  * starts empty. The result has no examples. */
 static const struct snapshot *load_under(struct workspace *workspace, struct config *config,
-                                         const file_list *files, struct survey *survey,
+                                         const file_list *files, struct proposal *proposal,
                                          struct error *error)
 {
-    struct arena *arena = workspace->run->arena;
+    const struct run *run = workspace->run;
+    struct arena *arena = run->arena;
     struct policy *policy = NEW(arena, struct policy);
-    config->folder = workspace->run->folder;
-    *policy =
-        (struct policy){.config = config, .options = workspace->options, .root = config->folder};
+    config->folder = run->folder;
+    *policy = (struct policy){.config = config, .options = workspace->options, .root = run->folder};
     policy_resolve(arena, policy, (override_list){0});
     if (!envelope_load(workspace, policy, error) || !documents_read(workspace, files, error))
         return NULL;
     document_list documents = {0};
-    FOR_EACH (const struct file *file, *files) {
-        struct document *document = document_copy(arena, document_of(workspace, file));
-        document->policy = policy;
-        PUSH(arena, &documents, document);
-    }
+    FOR_EACH (const struct file *file, *files)
+        PUSH(arena, &documents, document_under(workspace, file, policy, error));
+
     /* Imports decide which examples must stay, and only those that stay need their folders. */
-    const struct run *run = workspace->run;
-    find_import_folders(run, snapshot_new(arena, documents), config);
-    documents = examples_remove(run, snapshot_new(arena, documents), &survey->examples);
-    config->type_paths.count = 0;
-    survey->import_folders = find_import_folders(run, snapshot_new(arena, documents), config);
+    find_import_folders(run, documents, config);
+    documents = examples_remove(arena, snapshot_new(arena, documents), &proposal->examples);
+    find_import_folders(run, documents, config);
+    FOR_EACH (const char *folder, config->type_paths)
+        PUSH(arena, &proposal->import_folders, path_relative(arena, run->folder, folder));
     return snapshot_new(arena, documents);
 }
 
 /* ---- Conventions. */
 
+/* Each is a bit, so that they make sets. */
+enum role {
+    ROLE_FOLLOWER = 1 << 0, /* an event with the envelope, or whose namespace is its topic */
+    ROLE_FOREIGN = 1 << 1,  /* any other event */
+    ROLE_SHARED = 1 << 2,
+    ROLE_OTHER = 1 << 3,
+};
+
+struct surveyed {
+    const char *path;
+    enum role role;
+};
+
+typedef VECTOR(struct surveyed) surveyed_list;
+
 /* An event that lacks one field has a mistake. One that lacks more was never meant to have them. */
 static bool has_envelope(const struct envelope *envelope, const struct type *event)
 {
-    const field_list *wanted = &envelope->record->definition->fields;
     size_t missing = 0;
-    FOR_EACH (const struct field *field, *wanted)
-        missing += event->kind != TYPE_RECORD || !record_field(event, field->name);
+    FOR_EACH (const struct field *wanted, envelope->record->definition->fields)
+        missing += event->kind != TYPE_RECORD || !record_field(event, wanted->name);
     return missing <= 1;
 }
 
-static enum topic_fit topic_fit(struct arena *arena, const struct event *event, bool has_envelope)
+/* Whether the event's namespace is its topic, once the proposal has the settings that this takes.
+ * If nothing names the topic of one of the platform's events, its namespace does. */
+static bool fit_topic(struct arena *arena, const struct event *event, bool is_enveloped,
+                      struct proposal *proposal)
 {
     const char *space = event->type->name.space;
-    if (!event->topic)
-        return has_envelope && space && *space ? TOPIC_IS_NAMESPACE : TOPIC_UNFIT;
+    if (!event->topic) {
+        bool names_topic = is_enveloped && space && *space;
+        proposal->needs_namespace_topics |= names_topic;
+        return names_topic;
+    }
     if (text_equal(space, event->topic))
-        return TOPIC_FITS;
-    return text_equal(space, text_replace(arena, event->topic, "-", "_"))
-               ? TOPIC_FITS_WITH_UNDERSCORES
-               : TOPIC_UNFIT;
+        return true;
+    bool has_underscores = text_equal(space, text_replace(arena, event->topic, "-", "_"));
+    proposal->needs_underscores |= has_underscores;
+    return has_underscores;
 }
 
-/* Fills in all but the path. */
-static bool describe_schema(struct arena *scratch, struct version version,
-                            struct surveyed_schema *surveyed, struct error *error)
+static bool is_in_folder_of_types(const char *path)
 {
-    const struct policy *policy = version.document->policy;
-    const struct schema *schema = version_load(scratch, version, error);
-    if (!schema)
-        return false;
-    struct topic_source topic = document_topic(scratch, version.document, NULL);
-    event_list events = events_of(scratch, policy, version, schema);
-    surveyed->is_event = events.count > 0;
-    surveyed->is_used =
-        !version.document->outline.is_idl && snapshot_is_used(version.snapshot, version.document);
-    surveyed->has_topic = topic.name || topic.is_key;
+    for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1)
+        if (text_starts_with(at, "common/") || text_starts_with(at, "shared/") ||
+            text_starts_with(at, "types/"))
+            return true;
+    return false;
+}
+
+/* Also counts the schema in the proposal. */
+static enum role role_of(struct arena *scratch, struct version version, const struct schema *schema,
+                         struct proposal *proposal)
+{
+    const struct document *document = version.document;
+    event_list events = events_of(scratch, document->policy, version, schema);
+    bool is_enveloped = false;
+    bool fits_topic = false;
     FOR_EACH_AT (const struct event *event, events) {
-        bool is_enveloped = has_envelope(policy->envelope, event->type);
-        surveyed->has_envelope |= is_enveloped;
-        if (surveyed->topic_fit == TOPIC_UNFIT)
-            surveyed->topic_fit = topic_fit(scratch, event, is_enveloped);
+        bool has_fields = has_envelope(document->policy->envelope, event->type);
+        is_enveloped |= has_fields;
+        fits_topic = fits_topic || fit_topic(scratch, event, has_fields, proposal);
     }
-    return true;
+    proposal->with_envelope += is_enveloped;
+    proposal->with_topic += fits_topic;
+    if (is_enveloped || fits_topic)
+        return ROLE_FOLLOWER;
+
+    /* A type that nothing uses yet looks like an event, so there its folder's name decides. */
+    struct topic_source topic = document_topic(scratch, document, NULL);
+    if (!topic.name && !topic.is_key && is_in_folder_of_types(document->name))
+        return ROLE_SHARED;
+    if (events.count > 0)
+        return ROLE_FOREIGN;
+    bool is_used = !document->outline.is_idl && snapshot_is_used(version.snapshot, document);
+    return is_used ? ROLE_SHARED : ROLE_OTHER;
+}
+
+static bool survey_schema(struct version version, enum role *role, struct proposal *proposal,
+                          struct error *error)
+{
+    struct arena scratch = {0};
+    const struct schema *schema = version_load(&scratch, version, error);
+    *role = schema ? role_of(&scratch, version, schema, proposal) : ROLE_OTHER;
+    proposal->schemas++;
+    proposal->events += *role == ROLE_FOLLOWER || *role == ROLE_FOREIGN;
+    arena_free(&scratch);
+    return schema != NULL;
 }
 
 /* Whether some topic has roots of different names, which a registry keeps under as many subjects.
@@ -193,49 +227,88 @@ static bool has_topic_of_several_roots(struct arena *arena, struct state state)
             continue;
         void **slot = table_slot(arena, &first_by_topic, member->topic.name);
         const struct member *first = *slot = *slot ? *slot : member;
-        bool is_series = first->version.document != member->version.document &&
-                         text_equal(numbering_of(arena, first->path).series,
-                                    numbering_of(arena, member->path).series);
-        if (!is_series && !text_equal(first->name, member->name) &&
-            (member->topic.is_by_namespace || first->version.document != member->version.document))
+        if (text_equal(first->name, member->name))
+            continue;
+        if (first->version.document == member->version.document
+                ? member->topic.is_by_namespace
+                : !text_equal(numbering_of(arena, first->path).series,
+                              numbering_of(arena, member->path).series))
             return true;
     }
     return false;
 }
 
-static int compare_paths(const void *left, const void *right)
+/* Few paths that cover every schema with the wanted role, and none with a barred one. A folder is
+ * no wider than its schemas need, so that it does not cover what is added beside them later.
+ * Without `takes_files`, a schema that shares its folder with a barred one is left out. */
+static string_list paths_covering(struct arena *arena, const surveyed_list *schemas,
+                                  enum role wanted, unsigned barred, bool takes_files)
 {
-    return strcmp(((const struct surveyed_schema *)left)->path,
-                  ((const struct surveyed_schema *)right)->path);
+    struct table barred_folders = {0};
+    table_add(arena, &barred_folders, ".");
+    FOR_EACH (struct surveyed schema, *schemas) {
+        const char *folder = path_folder(arena, schema.path);
+        while ((schema.role & barred) && table_add(arena, &barred_folders, folder))
+            folder = path_folder(arena, folder);
+    }
+    string_list paths = {0};
+    const char *previous_widest = NULL;
+    FOR_EACH (struct surveyed schema, *schemas) {
+        const char *widest = schema.path;
+        while (!table_get(&barred_folders, path_folder(arena, widest)))
+            widest = path_folder(arena, widest);
+        if (schema.role != wanted || (widest == schema.path && !takes_files))
+            continue;
+        if (!text_equal(widest, previous_widest))
+            PUSH(arena, &paths, widest == schema.path ? widest : path_folder(arena, schema.path));
+        const char **last = &paths.items[paths.count - 1];
+        while (!path_below(*last, schema.path))
+            *last = path_folder(arena, *last);
+        previous_widest = widest;
+    }
+    return paths;
 }
 
-bool survey_make(struct workspace *workspace, struct survey *survey, struct error *error)
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(((const struct surveyed *)left)->path, ((const struct surveyed *)right)->path);
+}
+
+/* Only the conventions need to be told which files they do not concern. */
+static void exempt_others(struct arena *arena, surveyed_list schemas, struct proposal *proposal)
+{
+    unsigned unshared = ROLE_FOLLOWER | ROLE_FOREIGN | ROLE_OTHER;
+    SORT(&schemas, compare_paths);
+    proposal->foreign_folders = paths_covering(arena, &schemas, ROLE_FOREIGN, ROLE_FOLLOWER, false);
+    proposal->shared = paths_covering(arena, &schemas, ROLE_SHARED, unshared, true);
+    if (proposal->shared.count > MOST_SHARED_ENTRIES)
+        proposal->shared = paths_covering(arena, &schemas, ROLE_SHARED, unshared, false);
+}
+
+bool proposal_make(struct workspace *workspace, struct proposal *proposal, struct error *error)
 {
     struct run *run = workspace->run;
     struct config *config = NEW(run->arena, struct config);
     file_list files = {0};
-    *survey = (struct survey){.has_history = run->repository != NULL};
+    *proposal = (struct proposal){.has_history = run->repository != NULL};
     if (!list_ungoverned(workspace, &files, error) ||
-        !build_output_remove(run, &files, &survey->build_output, error) ||
-        (run->repository && !find_branches(run, &survey->branches, error)))
+        !build_output_remove(run, &files, &proposal->build_output, error) ||
+        (run->repository && !find_branches(run, &proposal->branches, error)))
         return false;
-    const struct snapshot *snapshot = load_under(workspace, config, &files, survey, error);
-    for (size_t i = 0; snapshot && i < snapshot->documents.count; i++) {
-        const struct document *document = snapshot->documents.items[i];
-        struct surveyed_schema schema = {.path = path_below(run->folder, document->path)};
-        struct arena scratch = {0};
-        bool done = describe_schema(&scratch, (struct version){snapshot, document}, &schema, error);
-        arena_free(&scratch);
-        if (!done)
-            return false;
-        survey->needs_namespace_topics |= schema.topic_fit == TOPIC_IS_NAMESPACE;
-        PUSH(run->arena, &survey->schemas, schema);
-    }
+    const struct snapshot *snapshot = load_under(workspace, config, &files, proposal, error);
     if (!snapshot)
         return false;
-    SORT(&survey->schemas, compare_paths);
-    config->topic_from_namespace = survey->needs_namespace_topics;
-    survey->needs_record_subjects = has_topic_of_several_roots(
+    surveyed_list schemas = {0};
+    FOR_EACH (const struct document *document, snapshot->documents) {
+        struct surveyed schema = {.path = document->name};
+        if (!survey_schema((struct version){snapshot, document}, &schema.role, proposal, error))
+            return false;
+        PUSH(run->arena, &schemas, schema);
+    }
+    if (proposal_checks(proposal, proposal->with_envelope + proposal->with_topic))
+        exempt_others(run->arena, schemas, proposal);
+    config->topic_from_namespace = proposal->needs_namespace_topics;
+    proposal->needs_record_subjects = has_topic_of_several_roots(
         run->arena, (struct state){.snapshot = snapshot, .top = run->folder});
     return true;
 }
@@ -243,21 +316,13 @@ bool survey_make(struct workspace *workspace, struct survey *survey, struct erro
 /* It only decides on a hint, so an even sample spares parsing a large repository once more. */
 static bool has_follower(const struct snapshot *snapshot)
 {
-    enum {
-        LARGEST_SAMPLE = 64
-    };
-    size_t step = snapshot->documents.count / LARGEST_SAMPLE + 1;
-    for (size_t i = 0; i < snapshot->documents.count; i += step) {
-        struct version version = {snapshot, snapshot->documents.items[i]};
-        struct surveyed_schema schema = {0};
-        struct arena scratch = {0};
-        struct error unused;
-        describe_schema(&scratch, version, &schema, &unused);
-        arena_free(&scratch);
-        if (schema.has_envelope || schema.topic_fit != TOPIC_UNFIT)
-            return true;
-    }
-    return false;
+    const document_list *documents = &snapshot->documents;
+    enum role role = ROLE_OTHER;
+    for (size_t i = 0; i < documents->count && role != ROLE_FOLLOWER;
+         i += documents->count / LARGEST_SAMPLE + 1)
+        survey_schema((struct version){snapshot, documents->items[i]}, &role, &(struct proposal){0},
+                      &(struct error){0});
+    return role == ROLE_FOLLOWER;
 }
 
 bool init_would_help(const struct plan *plan, const struct outcome *outcome)
