@@ -83,34 +83,31 @@ static bool has_several_at_top(const struct type *record)
     return branch_count(schema->root) != 1 || branch_at(schema->root, 0) != record;
 }
 
-static void write_prefix(struct buffer *out, const struct type *record, bool names_root)
+static void write_path(struct buffer *out, const struct type *record, const char *name,
+                       bool names_root)
 {
     if (record->parent) {
-        write_prefix(out, record->parent->record, names_root);
-        buffer_puts(out, text_clip(out->arena, record->parent->name));
+        write_path(out, record->parent->record, text_clip(out->arena, record->parent->name),
+                   names_root);
         buffer_putc(out, '.');
     } else if (names_root && has_several_at_top(record)) {
         buffer_printf(out, "%s.", text_clip(out->arena, record->name.simple));
     }
-}
-
-static const char *qualified(struct arena *arena, const struct type *record, const char *name,
-                             bool names_root)
-{
-    struct buffer path = {.arena = arena};
-    write_prefix(&path, record, names_root);
-    buffer_puts(&path, name);
-    return buffer_text(&path);
+    buffer_puts(out, name);
 }
 
 const char *member_path(struct arena *arena, const struct type *record, const char *name)
 {
-    return qualified(arena, record, name, false);
+    struct buffer path = {.arena = arena};
+    write_path(&path, record, name, false);
+    return buffer_text(&path);
 }
 
 const char *member_label(struct arena *arena, const struct type *record, const char *name)
 {
-    return text_clip(arena, qualified(arena, record, name, true));
+    struct buffer path = {.arena = arena};
+    write_path(&path, record, name, true);
+    return text_clip(arena, buffer_text(&path));
 }
 
 const char *field_path(struct arena *arena, const struct field *field)

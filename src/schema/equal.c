@@ -88,26 +88,6 @@ bool schemas_equal_renamed(struct arena *arena, const struct type *left, const s
     return true;
 }
 
-static bool uses_own_name(const struct type *type, const struct type *record)
-{
-    FOR_EACH (const struct type *branch, type->branches)
-        if (uses_own_name(branch, record))
-            return true;
-    if (type->items)
-        return uses_own_name(type->items, record);
-    return type->kind == TYPE_REFERENCE && !type->target &&
-           text_equal(type->name.full, record->name.full);
-}
-
-bool refers_ahead(const struct type *type)
-{
-    const field_list *fields = &type->definition->fields;
-    FOR_EACH (const struct field *field, *fields)
-        if (uses_own_name(field->type, type))
-            return true;
-    return false;
-}
-
 bool types_alike(const struct type *left, const struct type *right)
 {
     left = type_resolve(left);
@@ -119,6 +99,13 @@ bool types_alike(const struct type *left, const struct type *right)
         if (!types_alike(left->branches.items[i], right->branches.items[i]))
             return false;
     return !left->items || types_alike(left->items, right->items);
+}
+
+static uint64_t hash_texts(uint64_t hash, string_list texts)
+{
+    FOR_EACH (const char *text, texts)
+        hash = hash_text(hash, text);
+    return hash;
 }
 
 static uint64_t hash_use(uint64_t hash, const struct type *type)
@@ -137,9 +124,7 @@ static uint64_t hash_use(uint64_t hash, const struct type *type)
 static uint64_t hash_field(uint64_t hash, const struct field *field)
 {
     hash = hash_use(hash_text(hash, field->name), field->type);
-    hash = hash_text(hash, node_get_string(field->json, "doc"));
-    FOR_EACH (const char *alias, field->aliases)
-        hash = hash_text(hash, alias);
+    hash = hash_texts(hash_text(hash, node_get_string(field->json, "doc")), field->aliases);
     return hash_number(hash, field->default_json ? node_digest(field->default_json) : 0);
 }
 
@@ -151,8 +136,7 @@ static uint64_t hash_definition(uint64_t hash, const struct type *type)
     hash = hash_text(hash, node_string(definition->enum_default));
     FOR_EACH_AT (const struct name *alias, definition->aliases)
         hash = hash_text(hash, alias->full);
-    FOR_EACH (const char *symbol, definition->symbols)
-        hash = hash_text(hash, symbol);
+    hash = hash_texts(hash, definition->symbols);
     FOR_EACH (const struct field *field, definition->fields)
         hash = hash_field(hash, field);
     return hash_number(hash, (uint64_t)definition->size);
@@ -181,12 +165,8 @@ uint64_t definition_digest(const struct type *type)
 {
     const struct definition *definition = type->definition;
     uint64_t hash = hash_text(type_digest(type), node_string(definition->enum_default));
-    FOR_EACH (const char *symbol, definition->symbols)
-        hash = hash_text(hash, symbol);
-    FOR_EACH (const struct field *field, definition->fields) {
-        hash = hash_number(hash, field_digest(field));
-        FOR_EACH (const char *alias, field->aliases)
-            hash = hash_text(hash, alias);
-    }
+    hash = hash_texts(hash, definition->symbols);
+    FOR_EACH (const struct field *field, definition->fields)
+        hash = hash_texts(hash_number(hash, field_digest(field)), field->aliases);
     return hash_number(hash, (uint64_t)definition->size << 8 | type->kind);
 }

@@ -37,17 +37,16 @@ const char *name_flaw(struct arena *arena, struct bytes name)
 {
     if (name.length == 0)
         return "cannot be empty";
-    for (const char *at = name.data; at < name.data + name.length;) {
-        bool is_first = at == name.data;
-        if (is_letter(*at)) {
-            at++;
+    for (size_t i = 0; i < name.length; i++) {
+        if (is_letter(name.data[i]) || name.data[i] == '_')
             continue;
-        }
-        uint32_t character = utf8_next(&at);
-        if (!fits_in_name(character, is_first))
+        const char *next = name.data + i;
+        uint32_t character = utf8_next(&next);
+        if (!fits_in_name(character, i == 0))
             return arena_printf(arena, "cannot %s %s",
                                 fits_in_name(character, false) ? "start with" : "hold",
                                 describe_character(arena, character));
+        i = (size_t)(next - name.data) - 1;
     }
     return NULL;
 }
@@ -84,11 +83,10 @@ const char *name_repair(struct arena *arena, const char *name)
 
 const char *namespace_repair(struct arena *arena, const char *space)
 {
-    struct buffer repaired = {.arena = arena};
     string_list parts = text_split(arena, space, '.');
+    string_list repaired = {0};
     FOR_EACH (const char *part, parts)
         if (*part)
-            buffer_printf(&repaired, "%s%s", repaired.length > 0 ? "." : "",
-                          name_repair(arena, part));
-    return buffer_text(&repaired);
+            PUSH(arena, &repaired, name_repair(arena, part));
+    return text_join(arena, &repaired, ".");
 }

@@ -29,8 +29,8 @@ static struct problem *reject(const struct scope *scope, const struct node *json
 
 /* The member if it is there and of that kind (any, for NODE_NULL); else NULL. `example` is a value
  * to suggest. */
-static const struct node *of_kind(const struct scope *scope, const struct node *member,
-                                  enum node_kind kind, const char *example)
+static inline const struct node *of_kind(const struct scope *scope, const struct node *member,
+                                         enum node_kind kind, const char *example)
 {
     if (!member || kind == NODE_NULL || member->kind == kind)
         return member;
@@ -294,6 +294,25 @@ static void parse_fixed(const struct scope *scope, struct type *type)
             ->help = "give its length in bytes, such as 16";
 }
 
+static bool uses_undefined(const struct type *type, const char *full_name)
+{
+    FOR_EACH (const struct type *branch, type->branches)
+        if (uses_undefined(branch, full_name))
+            return true;
+    if (type->items)
+        return uses_undefined(type->items, full_name);
+    return type->kind == TYPE_REFERENCE && !type->target && text_equal(type->name.full, full_name);
+}
+
+/* Whether a record uses its own name before that is defined. Java finds it equal to no other. */
+static bool refers_ahead(const struct type *type)
+{
+    FOR_EACH (const struct field *field, type->definition->fields)
+        if (uses_undefined(field->type, type->name.full))
+            return true;
+    return false;
+}
+
 static void register_name(const struct scope *scope, struct type *type)
 {
     if (!*type->name.simple)
@@ -394,11 +413,10 @@ static void parse_union(const struct scope *scope, struct type *type)
         type->branches.count = 0;
 }
 
-static void parse_container(const struct scope *scope, struct type *type)
+static void parse_items(const struct scope *scope, struct type *type, const char *owner,
+                        const char *key)
 {
-    bool is_array = type->kind == TYPE_ARRAY;
-    const struct node *items = require(scope, type->json, is_array ? "this array" : "this map",
-                                       is_array ? "items" : "values", NODE_NULL, "\"string\"");
+    const struct node *items = require(scope, type->json, owner, key, NODE_NULL, "\"string\"");
     if (items)
         type->items = parse_type(scope, items);
     else
@@ -457,8 +475,10 @@ static void parse_object(const struct scope *scope, struct type *type)
     PUSH(scope->arena, &scope->schema->spelled_out, type);
     if (type->kind == TYPE_REFERENCE)
         parse_reference(scope, type, word);
-    else if (type->kind == TYPE_ARRAY || type->kind == TYPE_MAP)
-        parse_container(scope, type);
+    else if (type->kind == TYPE_ARRAY)
+        parse_items(scope, type, "this array", "items");
+    else if (type->kind == TYPE_MAP)
+        parse_items(scope, type, "this map", "values");
     else if (type->kind >= TYPE_RECORD)
         parse_definition(scope, type);
     if (type->kind == TYPE_RECORD || type->items)
@@ -591,23 +611,20 @@ static const struct type *parse_protocol(struct scope *scope, const struct node 
 
 /* ---- A whole file. */
 
-/* IDL's declarations may come in any order, so only a record's use of itself is early. */
-static bool counts_as_early(const struct type *reference)
-{
-    if (reference->schema->source->language != LANGUAGE_IDL)
-        return true;
-    return reference->parent && reference->parent->record == reference->target;
-}
-
 static void bind_early_references(struct schema *schema)
 {
     FOR_EACH (struct type *reference, schema->references) {
         if (reference->target)
             continue;
         reference->target = table_get(&schema->by_name, reference->name.full);
-        reference->is_early = reference->target && counts_as_early(reference);
+        /* IDL's declarations may come in any order, so only a record's use of itself is early. */
         if (!reference->target)
             PUSH(schema->source->arena, &schema->foreign, reference);
+        else if (schema->source->language == LANGUAGE_IDL)
+            reference->is_early =
+                reference->parent && reference->parent->record == reference->target;
+        else
+            reference->is_early = true;
     }
 }
 

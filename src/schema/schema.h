@@ -4,9 +4,6 @@
 
 #include "syntax/syntax.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
 /* ---- The logical types of the Avro 1.12 specification. */
 
 struct type;
@@ -195,21 +192,38 @@ const struct type *first_definition(const struct type *type);
 
 /* The rest look through references. */
 
-bool type_is(const struct type *type, enum type_kind kind);
+static inline bool type_is(const struct type *type, enum type_kind kind)
+{
+    return type_resolve(type)->kind == kind;
+}
+
 bool type_is_named(const struct type *type);
 
 /* Invalid or undefined: nothing can be said about it, and a problem already says why. */
 bool type_is_unknown(const struct type *type);
 
 /* "record", "int", ... */
-const char *kind_name(enum type_kind kind);
+extern const char *const kind_names[];
+
+static inline const char *kind_name(enum type_kind kind)
+{
+    return kind_names[kind];
+}
 
 /* What tells the branches of a union apart: the full name, or else the kind's. */
 const char *type_key(const struct type *type);
 
 /* Any type can be seen as a union: of its branches, or of itself alone. Branches are as written. */
-size_t branch_count(const struct type *type);
-const struct type *branch_at(const struct type *type, size_t index);
+static inline size_t branch_count(const struct type *type)
+{
+    return type->kind == TYPE_UNION ? type->branches.count : 1;
+}
+
+static inline const struct type *branch_at(const struct type *type, size_t index)
+{
+    return type->kind == TYPE_UNION ? type->branches.items[index] : type;
+}
+
 const struct type *null_branch(const struct type *type);
 const struct type *only_non_null_branch(const struct type *type);
 
@@ -237,8 +251,7 @@ bool unicode_is_digit(uint32_t character);
 /* ---- When two types are the same. Named types inside them are compared by name alone, so that no
  * comparison follows a chain or a cycle. */
 
-/* As Java's Schema.equals sees two named types: docs, aliases and an enum's default are left out.
- */
+/* As Java's Schema.equals sees two named types: without docs, aliases and an enum's default. */
 bool definitions_equal(const struct type *left, const struct type *right);
 
 /* Java's Schema.equals on whole schemas. */
@@ -254,9 +267,6 @@ struct renaming {
 /* As schemas_equal, once the right one is renamed. A NULL renaming changes nothing. */
 bool schemas_equal_renamed(struct arena *arena, const struct type *left, const struct type *right,
                            const struct renaming *renaming);
-
-/* Whether a record uses its own name before that is defined. Java finds it equal to no other. */
-bool refers_ahead(const struct type *type);
 
 /* The same kinds, short names and logical types: what a reader would call "the same type". */
 bool types_alike(const struct type *left, const struct type *right);

@@ -4,17 +4,17 @@ const char *const reserved_type_keys[] = {"type",    "name",    "namespace", "do
                                           "aliases", "fields",  "items",     "values",
                                           "size",    "symbols", NULL};
 
+const char *const kind_names[] = {
+    "null",   "boolean", "int",   "long",  "float", "double", "bytes",     "string",
+    "record", "enum",    "fixed", "array", "map",   "union",  "reference", "invalid",
+};
+
 const struct type *first_definition(const struct type *type)
 {
     type = type_resolve(type);
     const struct type *first =
         type->definition ? table_get(&type->schema->by_name, type->name.full) : NULL;
     return first ? first : type;
-}
-
-bool type_is(const struct type *type, enum type_kind kind)
-{
-    return type_resolve(type)->kind == kind;
 }
 
 bool type_is_named(const struct type *type)
@@ -27,29 +27,10 @@ bool type_is_unknown(const struct type *type)
     return type_is(type, TYPE_REFERENCE) || type_is(type, TYPE_INVALID);
 }
 
-const char *kind_name(enum type_kind kind)
-{
-    static const char *const names[] = {
-        "null",   "boolean", "int",   "long",  "float", "double", "bytes",     "string",
-        "record", "enum",    "fixed", "array", "map",   "union",  "reference", "invalid",
-    };
-    return names[kind];
-}
-
 const char *type_key(const struct type *type)
 {
     type = type_resolve(type);
     return type->name.full ? type->name.full : kind_name(type->kind);
-}
-
-size_t branch_count(const struct type *type)
-{
-    return type->kind == TYPE_UNION ? type->branches.count : 1;
-}
-
-const struct type *branch_at(const struct type *type, size_t index)
-{
-    return type->kind == TYPE_UNION ? type->branches.items[index] : type;
 }
 
 const struct type *null_branch(const struct type *type)
@@ -112,11 +93,9 @@ type_list reachable_types(struct arena *arena, const struct type *root)
     struct table seen = {0};
     type_list found = {0};
     collect_named(arena, root, &seen, &found);
-    FOR_EACH (const struct type *type, found) {
-        const field_list *fields = &type->definition->fields;
-        FOR_EACH (const struct field *field, *fields)
+    FOR_EACH (const struct type *type, found)
+        FOR_EACH (const struct field *field, type->definition->fields)
             collect_named(arena, field->type, &seen, &found);
-    }
     return found;
 }
 

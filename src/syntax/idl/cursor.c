@@ -188,14 +188,20 @@ struct token peek_token(const struct idl_parser *parser, unsigned distance)
     return token;
 }
 
+static bool is_spelled(const struct idl_parser *parser, struct span span, const char *spelling)
+{
+    struct bytes text = source_bytes(parser->source, span);
+    return *text.data == *spelling && bytes_equal(text, bytes_of(spelling));
+}
+
 bool is_ahead(const struct idl_parser *parser, unsigned distance, const char *spelling)
 {
-    return token_is(parser->source->text, peek_token(parser, distance), spelling);
+    return is_spelled(parser, peek_token(parser, distance).span, spelling);
 }
 
 bool is_at(const struct idl_parser *parser, const char *spelling)
 {
-    return token_is(parser->source->text, parser->token, spelling);
+    return is_spelled(parser, parser->token.span, spelling);
 }
 
 bool take(struct idl_parser *parser, const char *spelling)

@@ -193,14 +193,6 @@ struct token token_after(struct bytes text, uint32_t offset)
     return token;
 }
 
-bool token_is(struct bytes text, struct token token, const char *spelling)
-{
-    const char *start = text.data + token.span.start;
-    size_t length = token.span.end - token.span.start;
-    return *start == *spelling && strlen(spelling) == length &&
-           memcmp(start, spelling, length) == 0;
-}
-
 /* ---- Numbers, strings and doc comments. */
 
 enum {

@@ -26,9 +26,7 @@ struct token {
 /* The first token at or after the offset. A NUL must follow the text. */
 struct token token_after(struct bytes text, uint32_t offset);
 
-/* Whether the token is spelled exactly so. A word in back-ticks is therefore no keyword. */
-bool token_is(struct bytes text, struct token token, const char *spelling);
-
+/* Each keyword may also serve as a name. */
 bool is_idl_keyword(const char *word);
 
 /* "fields", "symbols" or "size" for a word that starts a definition; NULL for another. */
@@ -80,6 +78,8 @@ struct idl_parser {
 
 void advance_token(struct idl_parser *parser);
 struct token peek_token(const struct idl_parser *parser, unsigned distance);
+
+/* Whether the token is spelled exactly so. A word in back-ticks is therefore no keyword. */
 bool is_ahead(const struct idl_parser *parser, unsigned distance, const char *spelling);
 bool is_at(const struct idl_parser *parser, const char *spelling);
 bool take(struct idl_parser *parser, const char *spelling);

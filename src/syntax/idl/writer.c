@@ -1,3 +1,4 @@
+/* Writes the JSON of types and fields as IDL. */
 #include "syntax/idl/idl.h"
 
 #include "syntax/idl/parse.h"
@@ -31,12 +32,11 @@ const char *idl_name(struct idl_writer *writer, const char *name)
         return name;
     if (!name)
         return fail(writer);
-    struct buffer out = {.arena = writer->arena};
     string_list parts = text_split(writer->arena, name, '.');
-    for (size_t i = 0; i < parts.count; i++)
-        buffer_printf(&out, is_idl_keyword(parts.items[i]) ? "%s`%s`" : "%s%s", i > 0 ? "." : "",
-                      parts.items[i]);
-    struct bytes text = buffer_bytes(&out);
+    FOR_EACH_AT (const char **part, parts)
+        if (is_idl_keyword(*part))
+            *part = arena_printf(writer->arena, "`%s`", *part);
+    struct bytes text = bytes_of(text_join(writer->arena, &parts, "."));
     struct token token = token_after(text, 0);
     bool is_word = token.kind == TOKEN_WORD && token.span.end - token.span.start == text.length;
     return is_word ? text.data : fail(writer);
