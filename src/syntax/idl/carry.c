@@ -603,7 +603,7 @@ static bool carry_references(const struct carrier *carrier, struct pair pair, bo
         edit_replace(carrier->editor, idl_span(carrier, old), idl_name(carrier->writer, now->text));
         return true;
     }
-    if (old->text || !node_is(now, old->kind) || now->length != old->length)
+    if (!old || old->text || !node_is(now, old->kind) || now->length != old->length)
         return false;
     for (old = old->first, now = now->first; old; old = old->next, now = now->next)
         if (differ((struct pair){old->key, now->key}) ||
@@ -619,7 +619,7 @@ static void carry_file(const struct carrier *carrier, struct pair file)
     struct pair name = members(file, "protocol");
     struct pair main_schema = members(file, "schema");
     struct pair types = members(file, "types");
-    if (!node_is(types.after, NODE_ARRAY) || differ(members(file, "imports")) ||
+    if (!types.before || !node_is(types.after, NODE_ARRAY) || differ(members(file, "imports")) ||
         !carry_references(carrier, members(file, "messages"), false)) {
         writer->has_failed = true;
         return;
