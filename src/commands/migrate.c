@@ -48,24 +48,24 @@ static bool make_plan(const struct options *options, struct workspace *workspace
         return false;
     const char *name = options->operands.items[0];
     const struct job *job = job_at(plan, run_path(workspace->run, name));
-    if (job && !check_is_writer(job, error))
+    if (!job) {
+        error_set(error, "%s does not differ from %s, or is no schema that `check` looks at", name,
+                  plan->baseline);
+        return FAIL_HELP(error, "first edit it into the schema that you want; or name both "
+                                "versions: `avrolint migrate OLD NEW`");
+    }
+    if (!check_is_writer(job, error))
         return false;
-    if (job && job->kind != JOB_DELETED && job->olds.count > 0) {
+    if (job->kind != JOB_DELETED && job->olds.count > 0) {
         plan->jobs.items[0] = *job;
         plan->jobs.count = 1;
         return true;
     }
-    if (job && job->is_unpaired) {
-        error_set(error, "%s has no Avro subject of its own in %s", name, plan->baseline);
-        return FAIL_HELP(error, "for a shared type, name a schema that uses it");
-    }
-    if (job)
+    if (!job->is_unpaired)
         return FAIL(error, "%s is %s since %s, so there is nothing to plan", name,
                     job->kind == JOB_DELETED ? "gone" : "new", plan->baseline);
-    error_set(error, "%s does not differ from %s, or is no schema that `check` looks at", name,
-              plan->baseline);
-    return FAIL_HELP(error, "first edit it into the schema that you want; or name both versions: "
-                            "`avrolint migrate OLD NEW`");
+    error_set(error, "%s has no Avro subject of its own in %s", name, plan->baseline);
+    return FAIL_HELP(error, "for a shared type, name a schema that uses it");
 }
 
 /* Fails if the name is taken. A file that already has this content does not count: it is from an

@@ -1,8 +1,7 @@
+/* The commands that a report offers the user to run next. */
 #include "commands/commands.h"
 
 #include "commands/migrate/migrate.h"
-
-#include <stdlib.h>
 
 static void repeat_each(struct buffer *command, const char *option, const string_list *values)
 {

@@ -1,3 +1,4 @@
+/* Standard output, standard error and report files. */
 #include "commands/commands.h"
 
 #include "os/path.h"

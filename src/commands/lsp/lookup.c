@@ -133,15 +133,6 @@ static void write_differences(struct buffer *out, const struct plan *plan,
         write_line(out, "- and %zu more", messages.count - MOST_DIFFERENCES);
 }
 
-static bool knows_readers(struct version version)
-{
-    const struct config *config = version.document->policy->config;
-    bool knows = config->readers.count + config->with.count > 0;
-    for (size_t i = 0; !knows && i < version.snapshot->documents.count; i++)
-        knows = is_reader(version.snapshot->documents.items[i]);
-    return knows;
-}
-
 /* The last run knows only the readers that the change concerns, so this takes one of its own. */
 static void write_readers(struct buffer *out, const struct question *question,
                           const struct field *field)
@@ -179,7 +170,9 @@ json_t *answer_hover(const struct question *question)
                    document->consumer);
     else if (plan->baseline && !document->is_library)
         write_differences(&text, plan, field);
-    if (!is_reader(document) && knows_readers(question->version))
+    const struct config *config = document->policy->config;
+    if (!is_reader(document) &&
+        (config->readers.count + config->with.count > 0 || has_readers(question->version.snapshot)))
         write_readers(&text, question, field);
     text.length--;
     return json_pack("{s{ss so}}", "contents", "kind", "plaintext", "value",

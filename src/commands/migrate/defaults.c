@@ -14,61 +14,66 @@ enum {
 struct placeholder {
     struct buffer text;
     const char *colon, *comma;
-    size_t budget;
-    const struct type *culprit; /* the part that has no value, or that passes a limit */
+    size_t parts;
 };
 
-/* A union takes its first branch's, which is the only one that Avro before 1.12 accepts. */
-static bool write_placeholder(struct placeholder *placeholder, const struct type *type,
-                              unsigned depth)
+/* Returns NULL, or why the type has no value that can be written down. A union takes its first
+ * branch's, which is the only one that Avro before 1.12 accepts. */
+static const char *write_placeholder(struct placeholder *placeholder, const struct type *type,
+                                     unsigned depth)
 {
+    static const char too_large[] = "its smallest value is too large or too deep to write down";
     struct buffer *text = &placeholder->text;
-    bool is_defined_yet = !type->is_early;
-    placeholder->culprit = type;
-    type = type_resolve(type);
-    if (!is_defined_yet || depth > DEEPEST_PLACEHOLDER || placeholder->budget == 0 ||
+    struct arena *arena = text->arena;
+    if (type->is_early)
+        return arena_printf(arena, "Avro takes none for %s before the end of its definition",
+                            type_describe(arena, type_resolve(type)));
+    if (depth > DEEPEST_PLACEHOLDER || ++placeholder->parts > MOST_PLACEHOLDER_PARTS ||
         text->length > LONGEST_PLACEHOLDER)
-        return false;
-    placeholder->budget--;
-    if (type->branches.count > 0)
-        return write_placeholder(placeholder, type->branches.items[0], depth);
+        return too_large;
+    type = type_resolve(type);
+    if (type->kind == TYPE_UNION)
+        return type->branches.count > 0
+                   ? write_placeholder(placeholder, type->branches.items[0], depth)
+                   : "an empty union has no values";
+    if (type->kind == TYPE_ENUM && type->definition->symbols.count == 0)
+        return arena_printf(arena, "%s has no symbols", type_describe(arena, type));
     if (type->kind == TYPE_RECORD) {
         const char *comma = "";
         buffer_putc(text, '{');
         FOR_EACH (const struct field *field, type->definition->required) {
-            buffer_printf(text, "%s%s%s", comma, json_quote(text->arena, field->name),
+            buffer_printf(text, "%s%s%s", comma, json_quote(arena, field->name),
                           placeholder->colon);
             comma = placeholder->comma;
-            if (!write_placeholder(placeholder, field->type, depth + 1))
-                return false;
+            const char *flaw = write_placeholder(placeholder, field->type, depth + 1);
+            if (flaw)
+                return flaw;
         }
         buffer_putc(text, '}');
-        return true;
+        return NULL;
     }
     if (type->kind == TYPE_FIXED && type->definition->size <= LONGEST_PLACEHOLDER) {
         size_t size = (size_t)type->definition->size;
-        buffer_put_json_string(text, (struct bytes){arena_alloc(text->arena, size + 1), size});
-        return true;
+        buffer_put_json_string(text, (struct bytes){arena_alloc(arena, size + 1), size});
+        return NULL;
     }
-    const char *example = type->kind == TYPE_ENUM && type->definition->symbols.count > 0
-                              ? json_quote(text->arena, fallback_symbol(type, type))
-                              : default_example(text->arena, type);
+    const char *example = type->kind == TYPE_ENUM ? json_quote(arena, fallback_symbol(type, type))
+                                                  : default_example(arena, type);
     buffer_puts(text, example ? example : "");
-    return example != NULL;
+    return example ? NULL : too_large;
 }
 
 /* NULL if the type has no value that can be written down. Where a union's first branch has none,
  * or is a collection, on whose default Java 1.12.1 throws, its null moves to the front. */
 static const char *make_placeholder(const struct editor *editor, const struct field *field)
 {
-    const char *comma = *layout_space(editor->source, field->json) ? ", " : ",";
-    struct placeholder placeholder = {{.arena = editor->arena},
-                                      layout_colon(editor->source, field->json),
-                                      comma,
-                                      .budget = MOST_PLACEHOLDER_PARTS};
+    struct placeholder placeholder = {.text.arena = editor->arena,
+                                      .colon = layout_colon(editor->source, field->json),
+                                      .comma =
+                                          *layout_space(editor->source, field->json) ? ", " : ","};
     const struct type *null = null_branch(field->type);
     bool starts_with_collection = null && branch_at(field->type, 0)->items;
-    if (!starts_with_collection && write_placeholder(&placeholder, field->type, 0))
+    if (!starts_with_collection && !write_placeholder(&placeholder, field->type, 0))
         return buffer_text(&placeholder.text);
     if (!null)
         return NULL;
@@ -79,19 +84,9 @@ static const char *make_placeholder(const struct editor *editor, const struct fi
 
 const char *why_no_placeholder(struct arena *arena, const struct field *field)
 {
-    struct placeholder placeholder = {{.arena = arena}, ":", ",", .budget = MOST_PLACEHOLDER_PARTS};
-    if (write_placeholder(&placeholder, field->type, 0))
-        return "its type has none in that step";
-    const struct type *type = type_resolve(placeholder.culprit);
-    const char *words = type_describe(arena, type);
-    if (placeholder.culprit->is_early)
-        return arena_printf(arena, "Avro takes none for %s before the end of its definition",
-                            words);
-    if (type->kind == TYPE_ENUM && type->definition->symbols.count == 0)
-        return arena_printf(arena, "%s has no symbols", words);
-    if (type->kind == TYPE_UNION && type->branches.count == 0)
-        return "an empty union has no values";
-    return "its smallest value is too large or too deep to write down";
+    const char *flaw =
+        write_placeholder(&(struct placeholder){{.arena = arena}, ":", ",", 0}, field->type, 0);
+    return flaw ? flaw : "its type has none in that step";
 }
 
 /* A default can stop fitting while a symbol, or a field of its record, is held back. */

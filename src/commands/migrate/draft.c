@@ -8,7 +8,7 @@ struct type_draft *draft_of_type(struct draft *draft, const struct type *target)
     struct type_draft *type =
         TABLE_ENSURE_PAIR(draft->arena, &draft->types, target, NULL, struct type_draft);
     if (!type->name.full) {
-        type->name = target->name;
+        *type = (struct type_draft){target, .name = target->name};
         FOR_EACH (struct name alias, target->definition->aliases)
             PUSH(draft->arena, &type->aliases, alias.full);
     }
@@ -81,23 +81,17 @@ static void tell_rename(struct draft *draft, enum move_kind kind, struct name fr
     move->saves_values = draft->mode && draft->target->files.items[0]->is_type_set;
 }
 
-/* The checker goes by short names, so a new namespace alone needs no alias. The decoder does need
- * one in some unions, which the step's trial finds out. */
-static bool needs_aliases(struct draft *draft, const struct type *current,
-                          const struct type *target)
+static void draft_name(struct draft *draft, struct type_draft *type)
 {
-    if (!text_equal(current->name.simple, target->name.simple))
-        return true;
-    return !text_equal(current->name.full, target->name.full) &&
-           (type_has_alias(current, target->name.full) || is_distrusted(draft, current));
-}
-
-static void draft_name(struct draft *draft, const struct type *target)
-{
-    struct type_draft *type = draft_of_type(draft, target);
+    const struct type *target = type->target;
     const struct type *current = type->partner;
-    if (!needs_aliases(draft, current, target)) {
-        draft->has_other_changes |= !text_equal(current->name.full, target->name.full);
+    /* The checker goes by short names, so a new namespace alone needs no alias. The decoder does
+     * need one in some unions, which the step's trial finds out. */
+    bool has_moved = !text_equal(current->name.space, target->name.space);
+    bool is_announced = type_has_alias(current, target->name.full);
+    if (text_equal(current->name.simple, target->name.simple) &&
+        !(has_moved && (is_announced || is_distrusted(draft, current)))) {
+        draft->has_other_changes |= has_moved;
         FOR_EACH (struct name alias, current->definition->aliases)
             if (!type_has_alias(target, alias.full))
                 draft_move(draft, MOVE_DROP_ALIAS, target->name.simple,
@@ -113,8 +107,7 @@ static void draft_name(struct draft *draft, const struct type *target)
 
     /* No alias reaches from a namespace to a type without one, so such a type moves first. */
     bool moves_first = !*current->name.space != !*target->name.space;
-    if (moves_first ||
-        ((draft->mode & BREAKS_FORWARD) && !type_has_alias(current, target->name.full))) {
+    if (moves_first || ((draft->mode & BREAKS_FORWARD) && !is_announced)) {
         type->name = moves_first
                          ? name_qualify(draft->arena, current->name.simple, target->name.space)
                          : current->name;
@@ -154,17 +147,6 @@ static void draft_avoid_clashes(struct draft *draft, const struct type *target)
 /* ---- An enum gets a default before it gains or loses a symbol. The default satisfies the checker;
  * the rollout sees to it that no consumer ever falls back on it. */
 
-/* The symbols of one enum that the other lacks. */
-static string_list symbols_beyond(struct arena *arena, const struct type *one,
-                                  const struct type *other)
-{
-    string_list symbols = {0};
-    FOR_EACH (const char *symbol, one->definition->symbols)
-        if (!enum_symbol(other, symbol))
-            PUSH(arena, &symbols, symbol);
-    return symbols;
-}
-
 static struct move *tell_symbols(struct draft *draft, enum move_kind kind,
                                  const struct type *target, string_list symbols)
 {
@@ -177,10 +159,10 @@ static struct move *tell_symbols(struct draft *draft, enum move_kind kind,
 }
 
 /* Gives the step's enum a default for the sake of these symbols, which it gains or loses. */
-static void give_default(struct draft *draft, enum move_kind kind, const struct type *target,
+static void give_default(struct draft *draft, enum move_kind kind, struct type_draft *type,
                          string_list symbols)
 {
-    struct type_draft *type = draft_of_type(draft, target);
+    const struct type *target = type->target;
     const struct type *shown = type->keeps_symbols ? type->partner : target;
     const struct type *other = type->keeps_symbols ? target : type->partner;
     type->enum_default = fallback_symbol(shown, other);
@@ -193,16 +175,16 @@ static void give_default(struct draft *draft, enum move_kind kind, const struct 
     move->caveats[CAVEAT_FOR_NOW] = kind == MOVE_ENUM_DEFAULT && !target->definition->enum_default;
 }
 
-static void draft_symbols(struct draft *draft, const struct type *target)
+static void draft_symbols(struct draft *draft, struct type_draft *type)
 {
-    struct type_draft *type = draft_of_type(draft, target);
-    string_list gained = symbols_beyond(draft->arena, target, type->partner);
-    string_list lost = symbols_beyond(draft->arena, type->partner, target);
+    const struct type *target = type->target;
+    string_list gained = unknown_symbols(draft->arena, type->partner, target);
+    string_list lost = unknown_symbols(draft->arena, target, type->partner);
     const struct node *old_default = type->partner->definition->enum_default;
     const struct node *new_default = target->definition->enum_default;
     if (gained.count > 0 && (draft->mode & BREAKS_FORWARD) && !old_default) {
         type->keeps_symbols = true;
-        give_default(draft, MOVE_ENUM_DEFAULT, target, gained);
+        give_default(draft, MOVE_ENUM_DEFAULT, type, gained);
         return;
     }
     if (gained.count > 0) {
@@ -223,7 +205,7 @@ static void draft_symbols(struct draft *draft, const struct type *target)
     if (new_default)
         draft->has_other_changes |= !text_equal(node_string(old_default), new_default->text);
     else if (lost.count > 0 && (draft->mode & BREAKS_BACKWARD))
-        give_default(draft, MOVE_COVER_REMOVAL, target, lost);
+        give_default(draft, MOVE_COVER_REMOVAL, type, lost);
     else if (old_default)
         draft_move(draft, MOVE_DROP_ENUM_DEFAULT, target->name.simple, NULL);
 }
@@ -251,14 +233,14 @@ static void carry(struct draft *draft, const struct type *type)
         PUSH(draft->arena, &draft->carried, field->type);
 }
 
-static void draft_type(struct draft *draft, const struct type *target)
+static void draft_type(struct draft *draft, struct type_draft *type)
 {
-    draft_compare_attributes(draft, draft_of_type(draft, target)->partner->json, target->json);
-    draft_name(draft, target);
-    if (target->kind == TYPE_ENUM)
-        draft_symbols(draft, target);
-    else if (target->kind == TYPE_RECORD)
-        draft_fields(draft, target);
+    draft_compare_attributes(draft, type->partner->json, type->target->json);
+    draft_name(draft, type);
+    if (type->target->kind == TYPE_ENUM)
+        draft_symbols(draft, type);
+    else if (type->target->kind == TYPE_RECORD)
+        draft_fields(draft, type);
 }
 
 static void tell_branches(struct draft *draft, enum move_kind kind, type_list branches)

@@ -44,6 +44,7 @@ struct field_draft {
 
 /* How a named type of the target is written in the step. */
 struct type_draft {
+    const struct type *target;
     const struct type *partner; /* what it is in the current release; NULL if it is new */
     struct name name;
     bool has_other_aliases;
@@ -79,12 +80,12 @@ struct draft {
      * need a stand-in after all, and types that need aliases to change their namespace. */
     struct table distrusted;
 
-    struct table fields, types; /* the drafts, by field and by the target's type */
-    struct table successors;    /* the target's type, by its partner */
-    type_list paired;           /* the target's types that have a partner */
-    struct table kept_fields;   /* by a target's record, and the field that they follow or NULL */
-    type_list carried;          /* the types of the fields that are kept, as written */
-    struct table kept_types;    /* the named ones in those that the target lacks, by full name */
+    struct table fields, types;         /* the drafts, by field and by the target's type */
+    struct table successors;            /* the target's type, by its partner */
+    VECTOR(struct type_draft *) paired; /* those that have a partner */
+    struct table kept_fields; /* by a target's record, and the field that they follow or NULL */
+    type_list carried;        /* the types of the fields that are kept, as written */
+    struct table kept_types;  /* the named ones in those that the target lacks, by full name */
     VECTOR(struct pending_field) pending;
     type_list kept_branches; /* of the current top-level union */
     move_list moves;
@@ -138,8 +139,8 @@ const struct type *stand_in_branch(struct draft *draft, const struct type *curre
 const char *plan_label(struct arena *arena, const struct release *release,
                        const struct type *record, const char *name);
 
-/* This takes a record of the target that has a partner, once its name is drafted. */
-void draft_fields(struct draft *draft, const struct type *target);
+/* This takes a record that has a partner, once its name is drafted. */
+void draft_fields(struct draft *draft, const struct type_draft *type);
 
 /* ---- Turns a draft into JSON text. */
 

@@ -10,14 +10,14 @@
 struct record {
     struct draft *draft;
     const struct type *current, *target;
+    bool is_renamed;           /* in this step */
     struct table alias_owners; /* the current fields, by their aliases */
 
-    /* By the position of a current field: whether a move has dealt with it, whether it is kept in
-     * the step as it is, and the target's field that it became or that it stands before. */
     struct fate {
-        bool is_settled, is_kept;
-        const struct field *place;
-    } * fates;
+        bool is_settled;           /* a move has dealt with it */
+        bool is_kept;              /* in the step, as it is */
+        const struct field *place; /* the target's field that it became, or that it stands before */
+    } * fates;                     /* by the position of a current field */
 };
 
 /* A path does not lead to one record alone within a union of several, or in a file that lists
@@ -87,8 +87,8 @@ static void keep(struct record *record, const struct field *source, const struct
                  enum move_kind kind)
 {
     struct draft *draft = record->draft;
-    record->fates[source->position] =
-        (struct fate){.is_settled = true, .is_kept = true, .place = place};
+    settle(record, source, place);
+    record->fates[source->position].is_kept = true;
     PUSH(draft->arena, &draft->carried, source->type);
     struct move *move = tell(record, kind, source->name, NULL);
     move->is_done = kind != MOVE_KEEP_OPTIONAL && has_usable_default(source);
@@ -158,11 +158,9 @@ static void rename_field(struct record *record, const struct field *field,
     struct draft *draft = record->draft;
     bool is_announced = string_list_has(&source->aliases, field->name);
     bool must_announce = (draft->mode & BREAKS_FORWARD) && !is_announced;
-    bool record_is_renamed =
-        !text_equal(draft_of_type(draft, record->target)->name.full, record->current->name.full);
     struct field_draft *drafted = draft_of_field(draft, field);
     enum move_kind kind = MOVE_RENAME;
-    if (must_announce || record_is_renamed) {
+    if (must_announce || record->is_renamed) {
         drafted->name = source->name;
         drafted->aliases =
             aliases_changed(draft->arena, drafted->aliases, source->name, field->name);
@@ -307,18 +305,19 @@ static void place_kept_fields(struct record *record)
     }
 }
 
-void draft_fields(struct draft *draft, const struct type *target)
+void draft_fields(struct draft *draft, const struct type_draft *type)
 {
-    const struct type *current = draft_of_type(draft, target)->partner;
-    const field_list *before = &current->definition->fields;
-    struct record record = {draft, current, target,
+    const field_list *before = &type->partner->definition->fields;
+    struct record record = {draft, type->partner, type->target,
+                            .is_renamed = !text_equal(type->name.full, type->partner->name.full),
                             .fates = NEW_ARRAY(draft->arena, struct fate, before->count)};
     FOR_EACH (const struct field *field, *before)
         FOR_EACH (const char *alias, field->aliases)
             *table_slot(draft->arena, &record.alias_owners, alias) = (void *)field;
 
-    const struct field_match *matches = match_fields(draft->arena, current, target).of_new;
-    FOR_EACH (const struct field *field, target->definition->fields)
+    const struct field_match *matches =
+        match_fields(draft->arena, record.current, record.target).of_new;
+    FOR_EACH (const struct field *field, record.target->definition->fields)
         draft_field(&record, field, matches[field->position]);
     FOR_EACH (const struct field *field, *before)
         if (!record.fates[field->position].is_settled)

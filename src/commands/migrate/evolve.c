@@ -4,6 +4,7 @@
 /* Named types become partners only if all of the type that they stand in can evolve. */
 struct attempt {
     struct draft *draft;
+    enum direction direction; /* that is being tried */
     counterpart_list partners;
     bool alters; /* in a way that no move tells of */
 };
@@ -48,11 +49,11 @@ static bool named_can_evolve(struct attempt *attempt, const struct type *current
     return true;
 }
 
-static bool can_read(struct attempt *attempt, enum direction direction, const struct type *current,
+static bool can_read(struct attempt *attempt, const struct type *current,
                      const struct type *target);
 
-static bool can_read_branch(struct attempt *attempt, enum direction direction,
-                            const struct type *current, const struct type *target)
+static bool can_read_branch(struct attempt *attempt, const struct type *current,
+                            const struct type *target)
 {
     struct draft *draft = attempt->draft;
     current = first_definition(current);
@@ -64,11 +65,11 @@ static bool can_read_branch(struct attempt *attempt, enum direction direction,
     attempt->alters |=
         current->kind != target->kind || current->logical.type != target->logical.type;
     if (current->kind != target->kind)
-        return direction == BACKWARD ? is_promotion(target->kind, current->kind)
-                                     : is_promotion(current->kind, target->kind);
+        return attempt->direction == BACKWARD ? is_promotion(target->kind, current->kind)
+                                              : is_promotion(current->kind, target->kind);
     if (current->definition)
         return named_can_evolve(attempt, current, target);
-    return !current->items || can_read(attempt, direction, current->items, target->items);
+    return !current->items || can_read(attempt, current->items, target->items);
 }
 
 /* For a written branch that corresponds to none: the reader's that stands in for it or that it
@@ -91,14 +92,13 @@ static const struct type *other_reader(struct draft *draft, const struct type *r
     return NULL;
 }
 
-static bool can_read(struct attempt *attempt, enum direction direction, const struct type *current,
-                     const struct type *target)
+static bool can_read(struct attempt *attempt, const struct type *current, const struct type *target)
 {
     if (current->kind != TYPE_UNION && target->kind != TYPE_UNION)
-        return can_read_branch(attempt, direction, current, target);
+        return can_read_branch(attempt, current, target);
 
     struct draft *draft = attempt->draft;
-    bool reader_is_target = direction == BACKWARD;
+    bool reader_is_target = attempt->direction == BACKWARD;
     const struct type *reader = reader_is_target ? target : current;
     const struct type *writer = reader_is_target ? current : target;
     struct table pairs = corresponding_branches(draft->versions, current, target);
@@ -106,8 +106,8 @@ static bool can_read(struct attempt *attempt, enum direction direction, const st
         const struct type *written = branch_at(writer, i);
         const struct type *read = table_get_pair(&pairs, written, NULL);
         if (!read)
-            read = other_reader(draft, reader, type_resolve(written), direction);
-        if (!read || !can_read_branch(attempt, direction, reader_is_target ? written : read,
+            read = other_reader(draft, reader, type_resolve(written), attempt->direction);
+        if (!read || !can_read_branch(attempt, reader_is_target ? written : read,
                                       reader_is_target ? read : written))
             return false;
     }
@@ -117,9 +117,9 @@ static bool can_read(struct attempt *attempt, enum direction direction, const st
 static bool try_to_evolve(struct attempt *attempt, const struct type *current,
                           const struct type *target)
 {
-    for (enum direction direction = BACKWARD; direction < DIRECTION_COUNT; direction++)
-        if ((attempt->draft->mode & 1U << direction) &&
-            !can_read(attempt, direction, current, target))
+    for (; attempt->direction < DIRECTION_COUNT; attempt->direction++)
+        if ((attempt->draft->mode & 1U << attempt->direction) &&
+            !can_read(attempt, current, target))
             return false;
     return true;
 }
@@ -142,7 +142,7 @@ bool types_evolve(struct draft *draft, const struct type *current, const struct 
         type->partner = pair.old_type;
         *table_slot_pair(draft->arena, &draft->successors, pair.old_type, NULL) =
             (void *)pair.new_type;
-        PUSH(draft->arena, &draft->paired, pair.new_type);
+        PUSH(draft->arena, &draft->paired, type);
     }
     return true;
 }

@@ -67,18 +67,16 @@ static void write_symbols(const struct editor *editor, const struct type *type,
                           const struct type_draft *drafted)
 {
     const struct node *symbols = node_get(type->json, "symbols");
+    struct editor partner = editor_of(editor->arena, drafted->partner->schema);
     if (drafted->keeps_symbols) {
-        struct editor partner = editor_of(editor->arena, drafted->partner->schema);
         const struct node *kept = node_get(drafted->partner->json, "symbols");
-        struct clipping clipping = {
-            .source = partner.source, .value = kept, .text = edit_text_of(&partner, kept)};
+        struct clipping clipping = {partner.source, kept, .text = edit_text_of(&partner, kept)};
         edit_replace(editor, symbols->span, splice_fit(editor, symbols, &clipping));
     }
     clipping_list clippings = {0};
     FOR_EACH (const char *symbol, drafted->kept_symbols)
         PUSH(editor->arena, &clippings,
-             (struct clipping){.source = drafted->partner->schema->source,
-                               .value = enum_symbol(drafted->partner, symbol),
+             (struct clipping){partner.source, enum_symbol(drafted->partner, symbol),
                                .text = json_quote(editor->arena, symbol)});
     const string_list *own = &type->definition->symbols;
     if (clippings.count > 0)
@@ -105,8 +103,7 @@ static void write_name(const struct editor *editor, const struct type *type, str
         splice_member(editor, type->json, "namespace", json_quote(arena, name.space), NULL);
 }
 
-static void write_aliases(const struct editor *editor, const struct type *type,
-                          const struct type_draft *drafted)
+static void write_aliases(const struct editor *editor, const struct type_draft *drafted)
 {
     string_list aliases = {0};
     FOR_EACH (const char *full_name, drafted->aliases) {
@@ -116,7 +113,7 @@ static void write_aliases(const struct editor *editor, const struct type *type,
              needs_dot ? arena_printf(editor->arena, ".%s", alias.simple)
                        : name_within(alias, drafted->name.space));
     }
-    splice_aliases(editor, type->json, &aliases);
+    splice_aliases(editor, drafted->target->json, &aliases);
 }
 
 static void write_definition(struct renderer *renderer, const struct editor *editor,
@@ -130,8 +127,8 @@ static void write_definition(struct renderer *renderer, const struct editor *edi
     const struct type_draft *drafted = draft_of_type(renderer->draft, type);
     write_name(editor, type, drafted->name, space);
     if (drafted->has_other_aliases)
-        write_aliases(editor, type, drafted);
-    if (type->kind == TYPE_ENUM)
+        write_aliases(editor, drafted);
+    if (type->kind == TYPE_ENUM && drafted->partner)
         write_symbols(editor, type, drafted);
 
     write_kept_fields(renderer, editor, type, NULL);
@@ -199,8 +196,7 @@ static void write_kept_branches(struct renderer *renderer, const struct editor *
     FOR_EACH (const struct type *type, *kept) {
         struct editor own = editor_of(editor->arena, type->schema);
         write_type(renderer, &own, type, space);
-        struct clipping clipping = clipping_of(renderer, &own, type->json);
-        PUSH(editor->arena, &clippings, clipping);
+        PUSH(editor->arena, &clippings, clipping_of(renderer, &own, type->json));
     }
     if (root->kind == TYPE_UNION) {
         splice_items(editor, root->json, branch_at(root, branch_count(root) - 1)->json, &clippings);

@@ -12,7 +12,7 @@ static const char *who_goes_first(const struct step *step)
 }
 
 /* NULL if the step passes `check` as it is. */
-static const char *accept_command(const struct migration *migration, const struct step *step)
+static const char *command_to_accept(const struct migration *migration, const struct step *step)
 {
     struct arena *arena = migration->arena;
     if (!step->needs_acceptance)
@@ -110,7 +110,7 @@ static void write_release(struct buffer *out, const struct migration *migration,
     write_findings(out, &step->findings, "`check` will say ");
     write_findings(out, &step->holds, "Known readers must change first, or `check` will say ");
     if (step->needs_acceptance)
-        write_line(out, "   To let it pass `check`: %s", accept_command(migration, step));
+        write_line(out, "   To let it pass `check`: %s", command_to_accept(migration, step));
     if (step->breaks)
         write_level_change(out, migration, BREAKS_BOTH & ~step->breaks);
     write_line(out,
@@ -269,7 +269,7 @@ static json_t *step_json(const struct migration *migration, const struct step *s
                      "mayStopIf", json_text(step->stop), "optional",
                      step->number > migration->advised_steps, "findings",
                      findings_json(&step->findings), "heldBy", findings_json(&step->holds),
-                     "accept", json_text(accept_command(migration, step)));
+                     "accept", json_text(command_to_accept(migration, step)));
 }
 
 void write_migration_json(struct buffer *out, const struct migration *migration)

@@ -72,11 +72,8 @@ static void read_record(struct walk *walk, const struct type *reader, const stru
 
 static bool misreads(const struct type *reader, const struct type *writer)
 {
-    if (reader->kind == TYPE_ENUM && writer->kind == TYPE_ENUM)
-        FOR_EACH (const char *symbol, writer->definition->symbols)
-            if (!enum_symbol(reader, symbol))
-                return true;
-    return meanings_differ(reader, writer);
+    bool are_enums = reader->kind == TYPE_ENUM && writer->kind == TYPE_ENUM;
+    return meanings_differ(reader, writer) || (are_enums && !has_all_symbols(reader, writer));
 }
 
 static void read_value(struct walk *walk, struct meeting meeting)

@@ -168,6 +168,5 @@ const char *splice_result(const struct editor *editor, struct span span)
         return NULL;
     FOR_EACH_AT (struct edit *edit, *editor->edits)
         edit->span = (struct span){edit->span.start - span.start, edit->span.end - span.start};
-    struct bytes part = {editor->source->text.data + span.start, span.end - span.start};
-    return edits_apply(editor->arena, part, editor->edits).data;
+    return edits_apply(editor->arena, source_bytes(editor->source, span), editor->edits).data;
 }
