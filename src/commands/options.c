@@ -22,7 +22,7 @@ struct option {
         STORE_ITEM,   /* the value, in the list that is there */
         STORE_ITEMS,  /* each part between its commas */
     } storage;
-    size_t offset;
+    unsigned offset;
 
     /* Sees each value or part, unless it is NULL. */
     bool (*take)(struct options *options, const char *value, struct error *error);
