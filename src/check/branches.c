@@ -26,11 +26,10 @@ static bool visit(struct planner *planner, const char *commit, const char *name,
 static bool read_changed(struct planner *planner, struct elsewhere *elsewhere)
 {
     string_list paths = {0};
-    for (size_t i = 0; !elsewhere->changed.snapshot && i < elsewhere->changes.count; i++)
-        if (is_schema_path(elsewhere->changes.items[i].path))
-            PUSH(planner->run->arena, &paths, elsewhere->changes.items[i].path);
-    return elsewhere->changed.snapshot ||
-           timeline_state(&elsewhere->timeline, planner->run->arena, &paths, &elsewhere->changed);
+    FOR_EACH (struct file_change change, elsewhere->changes)
+        if (is_schema_path(change.path))
+            PUSH(planner->run->arena, &paths, change.path);
+    return timeline_state(&elsewhere->timeline, planner->run->arena, &paths, &elsewhere->changed);
 }
 
 /* One branch, and the commit where this one parted from it. */
@@ -55,16 +54,16 @@ static bool add_branch_rivals(struct planner *planner, struct job *job, struct f
         job_add_rival(planner, job, rival);
     if (!released || (theirs && theirs->outline.defines.count >= released->outline.defines.count))
         return true;
-    if (!read_changed(planner, &fork->theirs))
+    if (!fork->theirs.changed.snapshot && !read_changed(planner, &fork->theirs))
         return false;
     /* Seen from the baseline, the files that took its types are those that would lose them. */
     document_list homes = hosts_of(planner->run->arena, fork->theirs.changed, planner->before.state,
                                    released, theirs);
-    FOR_EACH (const struct document *home, homes)
-        job_add_rival(
-            planner, job,
-            (struct rival){
-                {fork->theirs.changed.snapshot, home}, true, fork->branch, rival.ancestor, NULL});
+    rival.is_host = true;
+    FOR_EACH (const struct document *home, homes) {
+        rival.version = (struct version){fork->theirs.changed.snapshot, home};
+        job_add_rival(planner, job, rival);
+    }
     return true;
 }
 

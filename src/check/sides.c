@@ -4,21 +4,11 @@
 #include "os/path.h"
 #include "store/registry/registry.h"
 
-/* An old file counts if either side takes it in: one that is no longer excluded was still released,
- * and one that is newly excluded must be accounted for. */
-static bool test_excluded_on_both_sides(void *context, const char *path, bool *is_excluded,
-                                        struct error *error)
+static struct exclusion old_exclusion(const struct planner *planner)
 {
-    const struct planner *planner = context;
-    if (!exclusion_test(workspace_exclusion(planner->before.workspace), path, is_excluded, error))
-        return false;
-    return !*is_excluded || !origin_find(planner->after.origin, path) ||
-           exclusion_test(workspace_exclusion(planner->after.workspace), path, is_excluded, error);
-}
-
-static struct exclusion old_exclusion(struct planner *planner)
-{
-    return (struct exclusion){test_excluded_on_both_sides, planner};
+    return (struct exclusion){.workspace = planner->before.workspace,
+                              .newer = planner->after.workspace,
+                              .newer_files = planner->after.origin};
 }
 
 static void take_sides(struct planner *planner, struct sides sides)
@@ -30,36 +20,22 @@ static void take_sides(struct planner *planner, struct sides sides)
     planner->before.workspace = workspace_before(planner->after.workspace, sides.before);
 }
 
-static bool list_folders(struct planner *planner)
+/* The new side is the current folder. Without `against`, the old one is empty. */
+static bool list_folders(struct planner *planner, const char *against)
 {
-    const struct check_request *request = planner->request;
-    const char *against = request->baseline.against;
     struct run *run = planner->run;
-    if (request->is_staged || planner->after.workspace->options->terms.transitive ||
-        request->baseline.to)
-        return FAIL(planner->error,
-                    "--against %s names a folder, so --staged, --to and --transitive do not apply",
-                    against);
-    if (text_equal(run_path(run, against), run->folder)) {
-        error_set(planner->error, "--against %s would compare the current folder with itself",
-                  against);
-        return FAIL_HELP(planner->error, "name the folder that holds the old schemas");
-    }
-    planner->baseline = (struct baseline){.label = against, .reason = "--against names it"};
     struct sides sides = {.before = folder_origin(run, against, run->folder),
                           .after = folder_origin(run, ".", run->folder)};
     take_sides(planner, sides);
-
     /* Either folder may lie inside the other. */
     struct folder_search old_search = {
         .skipped = ".", .takes_hidden = true, .exclusion = old_exclusion(planner)};
-    struct folder_search new_search = {.skipped = against,
-                                       .takes_hidden = true,
-                                       .exclusion = workspace_exclusion(planner->after.workspace)};
-    if (!folder_fill(sides.before, old_search, planner->error) ||
+    struct folder_search new_search = {
+        .skipped = against, .takes_hidden = true, .exclusion.workspace = planner->after.workspace};
+    if ((against && !folder_fill(sides.before, old_search, planner->error)) ||
         !folder_fill(sides.after, new_search, planner->error))
         return false;
-    if (sides.before->files.count == 0)
+    if (against && sides.before->files.count == 0)
         run_notice(run, "%s holds no schema, so every schema counts as new", against);
     return true;
 }
@@ -96,32 +72,32 @@ static bool list_revisions(struct planner *planner)
     return FAIL_HELP(planner->error, "check out the pull request, and fetch its real target");
 }
 
-/* Against a registry the old side stays empty, so that the new side lists every local schema. */
-static bool list_new_side(struct planner *planner)
-{
-    const struct check_request *request = planner->request;
-    const char *to = request->baseline.to;
-    struct run *run = planner->run;
-    planner->baseline =
-        (struct baseline){.label = request->baseline.against, .reason = "--against names it"};
-    if (run->repository || request->is_staged || to)
-        return git_open(&run->git, planner->error) &&
-               (!to || git_require_commit(&run->git, to, &planner->baseline.to, planner->error)) &&
-               list_from_git(planner);
-    struct sides sides = {.before = origin_new(run, "", run->folder),
-                          .after = folder_origin(run, ".", run->folder)};
-    struct folder_search search = {.takes_hidden = true,
-                                   .exclusion = workspace_exclusion(planner->after.workspace)};
-    take_sides(planner, sides);
-    return folder_fill(sides.after, search, planner->error);
-}
-
 static bool list_sides(struct planner *planner)
 {
+    struct run *run = planner->run;
+    struct error *error = planner->error;
     const char *against = planner->request->baseline.against;
+    const char *to = planner->request->baseline.to;
+    bool needs_git = planner->request->is_staged || to;
+    if (!is_address(against) && !names_folder(run, against))
+        return list_revisions(planner);
+
+    planner->baseline = (struct baseline){.label = against, .reason = "--against names it"};
+    /* Against a registry the old side stays empty, so that the new side lists every schema. */
+    if (is_address(against) && !run->repository && !needs_git)
+        return list_folders(planner, NULL);
     if (is_address(against))
-        return list_new_side(planner);
-    return names_folder(planner->run, against) ? list_folders(planner) : list_revisions(planner);
+        return git_open(&run->git, error) &&
+               (!to || git_require_commit(&run->git, to, &planner->baseline.to, error)) &&
+               list_from_git(planner);
+    if (needs_git || planner->after.workspace->options->terms.transitive)
+        return FAIL(error,
+                    "--against %s names a folder, so --staged, --to and --transitive do not apply",
+                    against);
+    if (!text_equal(run_path(run, against), run->folder))
+        return list_folders(planner, against);
+    error_set(error, "--against %s would compare the current folder with itself", against);
+    return FAIL_HELP(error, "name the folder that holds the old schemas");
 }
 
 /* A changed link or submodule may lead to schemas, whatever its own name. */
@@ -161,17 +137,12 @@ static bool load_side(struct planner *planner, struct side *side, const file_lis
                       const struct origin *other)
 {
     /* Files under "shared" are among the documents already, unless a submodule has them. */
-    struct library_search search = {
-        .takes_shared = origin_find(side->origin, path_join(planner->run->arena, side->origin->top,
-                                                            ".gitmodules")) != NULL,
-        .origin = side->origin,
-        .other = other};
-    document_list documents = {0};
+    const char *modules = path_join(planner->run->arena, side->origin->top, ".gitmodules");
+    struct library_search search = {.takes_shared = origin_find(side->origin, modules) != NULL,
+                                    .origin = side->origin,
+                                    .other = other};
     side->state.top = side->origin->top;
-    side->state.snapshot =
-        documents_load(side->workspace, files, &documents, planner->error)
-            ? snapshot_with_libraries(side->workspace, documents, search, planner->error)
-            : NULL;
+    side->state.snapshot = snapshot_load(side->workspace, files, search, planner->error);
     return side->state.snapshot != NULL;
 }
 

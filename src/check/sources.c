@@ -18,10 +18,7 @@ static struct workspace *open_apart(const struct workspace *ours, struct error *
 static bool load_files(struct side *side, const file_list *files, struct library_search search,
                        struct error *error)
 {
-    document_list documents = {0};
-    side->state.snapshot = documents_load(side->workspace, files, &documents, error)
-                               ? snapshot_with_libraries(side->workspace, documents, search, error)
-                               : NULL;
+    side->state.snapshot = snapshot_load(side->workspace, files, search, error);
     return side->state.snapshot != NULL;
 }
 

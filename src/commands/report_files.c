@@ -9,7 +9,7 @@ static const char *input_by_name(const char *path)
         return "a configuration";
     if (text_equal(path_name(path), ACCEPTED_NAME))
         return "an accepted file";
-    return is_schema_extension(path_extension(path)) ? "a schema" : NULL;
+    return schema_extension(path) ? "a schema" : NULL;
 }
 
 /* An envelope, or the target of a link, can have any name. No report is an object with a "type". */

@@ -17,11 +17,9 @@ struct topic_pattern {
     const struct regex *regex;
 };
 
-/* The result is the arena's. It is NULL if the text is no valid pattern, and *flaw then says why.
- */
+/* The result is the arena's. It is NULL if the text is not valid, and *flaw then says why. */
 const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
                                                   const char **flaw);
-bool topic_pattern_matches(const struct topic_pattern *pattern, const char *topic);
 
 /* What is wrong with the other two kinds of pattern, or NULL. */
 const char *topic_template_flaw(const char *template);

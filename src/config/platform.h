@@ -67,9 +67,6 @@ const char *envelope_usage_json(struct arena *arena, const struct envelope_usage
 
 /* ---- What a file's name says about it. */
 
-/* ".avsc", ".avdl" or ".avpr", in any letter case. */
-bool is_schema_extension(const char *extension);
-
 /* Whether a search takes the file for a schema. */
 bool is_schema_path(const char *path);
 

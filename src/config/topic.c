@@ -5,15 +5,10 @@
 
 /* ---- What a file's name says about it. */
 
-bool is_schema_extension(const char *extension)
-{
-    return schema_extension(extension) == extension;
-}
-
 /* macOS leaves "._name" beside each file that it copies to another kind of disk. */
 bool is_schema_path(const char *path)
 {
-    return is_schema_extension(path_extension(path)) && !text_starts_with(path_name(path), "._");
+    return schema_extension(path) && !text_starts_with(path_name(path), "._");
 }
 
 bool is_numbered_name(const char *stem)
@@ -106,11 +101,6 @@ const struct topic_pattern *topic_pattern_compile(struct arena *arena, const cha
     return pattern->regex ? pattern : NULL;
 }
 
-bool topic_pattern_matches(const struct topic_pattern *pattern, const char *topic)
-{
-    return regex_matches(pattern->regex, topic);
-}
-
 /* ---- Which topic a schema is published to. */
 
 /* Whether an ending such as ".v2" or ".v1.1" numbers a version. */
@@ -140,7 +130,7 @@ static const char *stem_of(struct arena *arena, const char *path)
 {
     char *stem = arena_strdup(arena, path_name(path));
     for (char *dot = stem + strlen(stem); dot > stem; dot--)
-        if (*dot == '.' && (is_schema_extension(dot) || is_version(dot) ||
+        if (*dot == '.' && (schema_extension(dot) == dot || is_version(dot) ||
                             text_equal(dot, ".old") || text_equal(dot, ".new")))
             *dot = '\0';
     cut_version(stem);
@@ -295,7 +285,7 @@ static struct topic_source read_written(struct arena *arena, const struct path_n
         without_ending(arena, names, stem, text_ends_with(names->telling, stem));
     topic.is_by_folder = topic.is_key;
     const char *ending = written + strlen(stem);
-    if (is_schema_extension(path_extension(ending)))
+    if (schema_extension(ending))
         ending = text_without_suffix(arena, ending, path_extension(ending));
     if (topic.name != stem || !*ending || !is_version(ending))
         return topic;

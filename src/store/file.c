@@ -83,13 +83,6 @@ struct file *file_through_link(struct arena *arena, const struct file *file, con
 
 /* ---- Origins. */
 
-bool exclusion_test(struct exclusion exclusion, const char *path, bool *is_excluded,
-                    struct error *error)
-{
-    *is_excluded = false;
-    return !exclusion.test || exclusion.test(exclusion.context, path, is_excluded, error);
-}
-
 struct origin *origin_new(struct run *run, const char *label, const char *top)
 {
     struct origin *origin = NEW(run->arena, struct origin);

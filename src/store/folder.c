@@ -1,6 +1,8 @@
+/* Finds the schemas in a folder. */
+#include "store/git/git.h"
+
 #include "config/platform.h"
 #include "os/path.h"
-#include "store/git/git.h"
 
 #include <errno.h>
 
@@ -20,11 +22,11 @@ struct visit {
     const struct visit *parent;
 };
 
-static bool list_folder(const struct lister *lister, const struct visit *folder);
+static bool list_name(const struct lister *lister, const struct visit *parent, const char *name);
 
-static bool enter(const struct lister *lister, const struct visit *folder)
+static bool list_folder(const struct lister *lister, const struct visit *folder)
 {
-    if (lister->skipped && disk_status_is_same(lister->skipped, &folder->status))
+    if (folder->parent && lister->skipped && disk_status_is_same(lister->skipped, &folder->status))
         return true;
     for (const struct visit *outer = folder->parent; outer; outer = outer->parent) {
         if (disk_status_is_same(&outer->status, &folder->status)) {
@@ -34,7 +36,14 @@ static bool enter(const struct lister *lister, const struct visit *folder)
                              "remove the link, or add it to \"exclude\" in " CONFIG_NAME);
         }
     }
-    return list_folder(lister, folder);
+    string_list names = {0};
+    if (!disk_list(lister->arena, folder->name, &names))
+        return FAIL(lister->error, "cannot read %s: %s", folder->name, strerror(errno));
+    SORT(&names, compare_strings);
+    FOR_EACH (const char *name, names)
+        if (!list_name(lister, folder, name))
+            return false;
+    return true;
 }
 
 static bool list_name(const struct lister *lister, const struct visit *parent, const char *name)
@@ -57,24 +66,12 @@ static bool list_name(const struct lister *lister, const struct visit *parent, c
         return (errno == ENOENT && (!is_wanted || *name == '.')) ||
                FAIL(lister->error, "cannot read %s: %s", visit.name, strerror(errno));
     if (visit.status.kind == DISK_FOLDER)
-        return is_hidden || enter(lister, &visit);
+        return is_hidden || list_folder(lister, &visit);
     if (!is_wanted)
         return true;
     if (visit.status.kind != DISK_REGULAR)
         return FAIL(lister->error, "cannot read %s: it is not a regular file", visit.name);
     PUSH(lister->arena, lister->files, file_new(lister->arena, visit.path, visit.name, visit.name));
-    return true;
-}
-
-static bool list_folder(const struct lister *lister, const struct visit *folder)
-{
-    string_list names = {0};
-    if (!disk_list(lister->arena, folder->name, &names))
-        return FAIL(lister->error, "cannot read %s: %s", folder->name, strerror(errno));
-    SORT(&names, compare_strings);
-    FOR_EACH (const char *name, names)
-        if (!list_name(lister, folder, name))
-            return false;
     return true;
 }
 

@@ -65,20 +65,13 @@ struct shelf {
     string_list excluded;     /* globs */
 };
 
-static bool test_excluded(void *globs, const char *path, bool *is_excluded, struct error *error)
-{
-    (void)error;
-    *is_excluded = globs_cover(globs, path);
-    return true;
-}
-
 static bool list_on_disk(struct librarian *librarian, struct shelf shelf, file_list *files)
 {
     struct arena *arena = librarian->run->arena;
     if (disk_is_regular(shelf.name))
         PUSH(arena, files, file_new(arena, shelf.path, shelf.name, shelf.name));
     struct folder_search search = {
-        .name = shelf.name, .path = shelf.path, .exclusion = {test_excluded, &shelf.excluded}};
+        .name = shelf.name, .path = shelf.path, .exclusion.globs = &shelf.excluded};
     return !disk_is_folder(shelf.name) ||
            folder_list(librarian->run, search, files, librarian->error);
 }
@@ -395,6 +388,15 @@ const struct snapshot *snapshot_with_libraries(struct workspace *workspace, docu
                 (!has_need || !search.takes_neighbours || add_neighbours(&librarian)) &&
                 add_imports(&librarian);
     return done ? snapshot_so_far(&librarian) : NULL;
+}
+
+const struct snapshot *snapshot_load(struct workspace *workspace, const file_list *files,
+                                     struct library_search search, struct error *error)
+{
+    document_list documents = {0};
+    return documents_load(workspace, files, &documents, error)
+               ? snapshot_with_libraries(workspace, documents, search, error)
+               : NULL;
 }
 
 /* ---- Whether the named sources are there. */

@@ -1,7 +1,6 @@
 #include "store/workspace.h"
 
 #include "os/path.h"
-#include "store/cache.h"
 
 bool schemas_list(const struct origin *origin, struct exclusion exclusion, file_list *files,
                   struct error *error)

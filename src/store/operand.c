@@ -1,4 +1,4 @@
-
+/* Reads what a user names on the command line. */
 #include "os/path.h"
 #include "store/git/git.h"
 #include "store/registry/registry.h"

@@ -249,9 +249,8 @@ static bool list_needs(struct skimmer *skimmer, struct arena *arena, struct outl
     for (const struct mention *type = skimmer->first; type; type = type->next) {
         if (type->kind != MENTIONS_USE)
             continue;
-        for (size_t i = defined.count > 0 ? outline->defines.count : 0; i < outline->defines.count;
-             i++)
-            table_add(scratch, &defined, outline->defines.items[i]);
+        if (defined.count == 0)
+            defined = table_of(scratch, &outline->defines);
         const char *written = plain_name(scratch, type->words[KEY_TYPE]);
         if (!written)
             return false;

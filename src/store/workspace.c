@@ -1,7 +1,6 @@
 #include "store/workspace.h"
 
 #include "os/path.h"
-#include "store/cache.h"
 #include "store/git/git.h"
 
 /* Links are followed only once the origin is listed, so until then the disk's will do. */
@@ -337,16 +336,23 @@ const struct policy *workspace_policy(struct workspace *workspace, const char *p
     return workspace->last_policy;
 }
 
-static bool test_excluded(void *context, const char *path, bool *is_excluded, struct error *error)
-{
-    const struct policy *policy = workspace_policy(context, path, error);
-    *is_excluded = policy && globs_cover(&policy->config->exclude, path);
-    return policy != NULL;
-}
-
 struct exclusion workspace_exclusion(struct workspace *workspace)
 {
-    return (struct exclusion){test_excluded, workspace};
+    return (struct exclusion){.workspace = workspace};
+}
+
+bool exclusion_test(struct exclusion exclusion, const char *path, bool *is_excluded,
+                    struct error *error)
+{
+    if (exclusion.workspace) {
+        const struct policy *policy = workspace_policy(exclusion.workspace, path, error);
+        if (!policy)
+            return false;
+        exclusion.globs = &policy->config->exclude;
+    }
+    *is_excluded = exclusion.globs && globs_cover(exclusion.globs, path);
+    return !*is_excluded || !exclusion.newer_files || !origin_find(exclusion.newer_files, path) ||
+           exclusion_test(workspace_exclusion(exclusion.newer), path, is_excluded, error);
 }
 
 /* A tenant's topic also goes by its base name. */

@@ -57,7 +57,6 @@ bool workspace_set_origin(struct workspace *workspace, const struct origin *orig
 const struct policy *workspace_policy(struct workspace *workspace, const char *path,
                                       struct error *error);
 
-/* Leaves out what each file's own configuration excludes. */
 struct exclusion workspace_exclusion(struct workspace *workspace);
 
 /* Whose reader a file is under that policy, or NULL. */
@@ -87,6 +86,10 @@ struct library_search {
 /* The documents, all that they import, and the libraries too if any document needs a name. */
 const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
                                                struct library_search search, struct error *error);
+
+/* The same for the documents of these files. */
+const struct snapshot *snapshot_load(struct workspace *workspace, const file_list *files,
+                                     struct library_search search, struct error *error);
 
 /* Fails if -I, or the policy's "typePaths", names something that is not there. */
 bool libraries_check(const struct workspace *workspace, const struct policy *policy,

@@ -54,17 +54,6 @@ static const struct document *govern(struct stages *stages, const struct documen
     return governed;
 }
 
-/* As in `check`, an old file counts if either side takes it in. */
-static bool test_excluded_before(void *context, const char *path, bool *is_excluded,
-                                 struct error *error)
-{
-    struct stages *stages = context;
-    if (!exclusion_test(workspace_exclusion(stages->before.workspace), path, is_excluded, error))
-        return false;
-    return !*is_excluded || !stages->after.origin || !origin_find(stages->after.origin, path) ||
-           exclusion_test(workspace_exclusion(stages->ruling), path, is_excluded, error);
-}
-
 /* The environment's documents, and those that only the work tree's configuration excludes. */
 static bool list_documents(struct workspace *workspace, const struct environment *environment,
                            struct exclusion exclusion, document_list *documents,
@@ -100,8 +89,9 @@ static bool reread(struct stages *stages, struct side *side, const struct enviro
     if (!side->origin || side->workspace->origin != side->origin)
         return true;
     bool is_new = side == &stages->after;
-    struct exclusion exclusion = is_new ? workspace_exclusion(stages->ruling)
-                                        : (struct exclusion){test_excluded_before, stages};
+    struct exclusion exclusion = workspace_exclusion(stages->ruling);
+    if (!is_new)
+        exclusion = (struct exclusion){NULL, side->workspace, stages->ruling, stages->after.origin};
     document_list documents = {0};
     if (!list_documents(side->workspace, environment, exclusion, &documents, stages->error))
         return false;

@@ -3,7 +3,6 @@
 #define AVROLINT_COMMANDS_LSP_LSP_H
 
 #include "commands/commands.h"
-#include "store/cache.h"
 
 /* ---- Messages on standard input and output. Each function that sends takes over its json_t. */
 

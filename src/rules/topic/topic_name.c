@@ -3,10 +3,10 @@
 static void check(struct reporter *reporter, const struct event *event)
 {
     const struct topic_pattern *pattern = reporter->policy->config->topic_pattern;
-    if (!pattern || !event->topic || topic_pattern_matches(pattern, event->topic))
+    if (!pattern || !event->topic || regex_matches(pattern->regex, event->topic))
         return;
     FOR_EACH (const char *base, event->bases)
-        if (topic_pattern_matches(pattern, base))
+        if (regex_matches(pattern->regex, base))
             return;
     struct focus focus = about_namespace(reporter, event->type);
     focus.detail = event->topic;

@@ -4,11 +4,6 @@ static const char ORIGIN[] = "refs/remotes/origin/";
 static const char REMOTES[] = "refs/remotes/";
 static const char *const PREFIXES[] = {ORIGIN, "refs/heads/", REMOTES};
 
-static const char *shorten(const char *reference)
-{
-    return strchr(reference + strlen("refs/"), '/') + 1;
-}
-
 /* Its branches keep their names, and are listed once more under origin's references. */
 static void adopt_only_remote(struct arena *arena, branch_list *branches)
 {
@@ -49,10 +44,10 @@ bool branches_list(struct git *git, const char *commit, branch_list *branches, s
         string_list words = text_split(git->arena, line, ':');
         if (words.count != 4)
             continue;
-        bool is_symbolic = text_starts_with(words.items[2], REMOTES);
+        const char *target = words.items[text_starts_with(words.items[2], REMOTES) ? 2 : 1];
+        const char *name = strchr(target + strlen("refs/"), '/') + 1;
         PUSH(git->arena, branches,
-             (struct branch){shorten(words.items[is_symbolic ? 2 : 1]), words.items[0],
-                             words.items[1], *words.items[3] == '*'});
+             (struct branch){name, words.items[0], words.items[1], *words.items[3] == '*'});
     }
     adopt_only_remote(git->arena, branches);
     return true;
@@ -88,33 +83,23 @@ static bool is_named_by(struct arena *arena, const branch_list *all, const struc
     return false;
 }
 
-static bool has_origin(const branch_list *all)
-{
-    FOR_EACH_AT (const struct branch *branch, *all)
-        if (text_starts_with(branch->reference, ORIGIN))
-            return true;
-    return false;
-}
-
-/* A local branch that merely fits a glob, such as a new hotfix/x, must not be its own baseline. */
-static bool is_unpublished(const struct branch *branch, const char *pattern, bool is_cloned)
-{
-    return is_cloned && strpbrk(pattern, "*?") &&
-           text_starts_with(branch->reference, "refs/heads/");
-}
-
 branch_list branches_released(struct arena *arena, const branch_list *all,
                               const string_list *patterns)
 {
     static const char *const usual[] = {"origin/HEAD", "main", "master", "trunk", "develop"};
     branch_list released = {0};
-    bool is_cloned = has_origin(all);
-    FOR_EACH (const char *pattern, *patterns)
+    bool is_cloned = false;
+    FOR_EACH (struct branch branch, *all)
+        is_cloned |= text_starts_with(branch.reference, ORIGIN);
+    FOR_EACH (const char *pattern, *patterns) {
+        /* A local branch that merely fits a glob, such as a new hotfix/x, must not be its own
+         * baseline. */
+        bool takes_local = !is_cloned || !strpbrk(pattern, "*?");
         FOR_EACH_AT (const struct branch *branch, *all)
-            if (!is_unpublished(branch, pattern, is_cloned) &&
+            if ((takes_local || text_starts_with(branch->reference, REMOTES)) &&
                 is_named_by(arena, all, branch, pattern))
                 PUSH(arena, &released, *branch);
-
+    }
     for (size_t i = 0; patterns->count + released.count == 0 && i < COUNT_OF(usual); i++) {
         const struct branch *branch = branch_named(arena, all, usual[i]);
         if (branch)

@@ -1,6 +1,5 @@
 #include "store/git/git.h"
 
-#include "store/cache.h"
 #include "syntax/syntax.h"
 
 #include <stdlib.h>

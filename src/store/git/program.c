@@ -1,7 +1,6 @@
 #include "store/git/git.h"
 
 #include "os/path.h"
-#include "store/cache.h"
 
 #include <errno.h>
 

@@ -171,24 +171,6 @@ static void add_unsaved(struct run *run, const struct origin *base, file_change_
     }
 }
 
-/* The baseline's files, with one side's version at each changed path. */
-static struct origin *side_of(const struct origin *base, const file_change_list *changes,
-                              bool is_new)
-{
-    struct arena *arena = base->run->arena;
-    struct origin *side = origin_new(base->run, base->label, base->top);
-    struct table changed = {0};
-    side->by_path = table_for(arena, base->files.count + changes->count);
-    FOR_EACH (struct file_change change, *changes) {
-        table_add(arena, &changed, change.path);
-        origin_add(side, is_new ? change.after : change.before);
-    }
-    FOR_EACH (const struct file *file, base->files)
-        if (!table_get(&changed, file->path))
-            origin_add(side, file);
-    return side;
-}
-
 bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
                     struct exclusion exclusion, struct sides *sides, struct error *error)
 {
@@ -201,7 +183,23 @@ bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_st
     if (!base)
         return false;
     add_unsaved(run, base, &sides->changes);
-    sides->before = side_of(base, &sides->changes, false);
-    sides->after = side_of(base, &sides->changes, true);
+
+    /* Both sides have the baseline's files, but for the changed ones. */
+    struct table changed = {0};
+    sides->before = origin_new(run, base->label, base->top);
+    sides->after = origin_new(run, base->label, base->top);
+    sides->before->by_path = table_for(run->arena, base->files.count + sides->changes.count);
+    sides->after->by_path = table_for(run->arena, base->files.count + sides->changes.count);
+    FOR_EACH (struct file_change change, sides->changes) {
+        table_add(run->arena, &changed, change.path);
+        origin_add(sides->before, change.before);
+        origin_add(sides->after, change.after);
+    }
+    FOR_EACH (const struct file *file, base->files) {
+        if (!table_get(&changed, file->path)) {
+            origin_add(sides->before, file);
+            origin_add(sides->after, file);
+        }
+    }
     return links_follow_sides(sides, exclusion, error);
 }
