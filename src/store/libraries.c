@@ -20,6 +20,7 @@ struct librarian {
     document_list documents;    /* those, and then the libraries */
     struct table borrowers;     /* by a library's path: the configurations that may use it */
     struct table path_counts;   /* by an imported file's real path */
+    struct table checkouts;     /* by path: what is_submodule_in_git has found */
     struct error *error;
 };
 
@@ -46,13 +47,20 @@ static const struct snapshot *snapshot_so_far(const struct librarian *librarian)
                : snapshot_new(librarian->run->arena, librarian->documents);
 }
 
-/* A submodule that is the same on both sides is taken from the disk, like any other folder. */
-static bool is_bumped(const struct librarian *librarian, const struct file *file)
+/* A submodule is taken from the disk, like any other folder, if both sides and its checkout are at
+ * one commit. */
+static bool is_submodule_in_git(struct librarian *librarian, const struct file *file)
 {
     if (!file || file->kind != FILE_SUBMODULE || !librarian->search.other)
         return false;
     const struct file *twin = origin_find(librarian->search.other, file->path);
-    return !twin || !text_equal(twin->object, file->object);
+    struct arena *arena = librarian->run->arena;
+    bool is_asked = table_get(&librarian->checkouts, file->path) != NULL;
+    bool *differs = TABLE_ENSURE(arena, &librarian->checkouts, file->path, bool);
+    if (!is_asked)
+        *differs = !twin || !text_equal(twin->object, file->object) ||
+                   submodule_has_left(librarian->run, file);
+    return *differs;
 }
 
 /* ---- The files and folders that are named as sources of types. */
@@ -89,8 +97,9 @@ static bool list_versioned(struct librarian *librarian, struct shelf shelf, file
     FOR_EACH (const struct file *file, librarian->search.origin->files) {
         if (is_on(&shelf, file))
             PUSH(arena, files, file);
-        if (!is_bumped(librarian, file) ||
-            (!path_below(file->path, shelf.path) && !path_below(shelf.path, file->path)))
+        if (file->kind != FILE_SUBMODULE ||
+            (!path_below(file->path, shelf.path) && !path_below(shelf.path, file->path)) ||
+            !is_submodule_in_git(librarian, file))
             continue;
         const struct origin *submodule = submodule_origin(librarian->run, file, librarian->error);
         if (!submodule)
@@ -103,10 +112,10 @@ static bool list_versioned(struct librarian *librarian, struct shelf shelf, file
 }
 
 /* Whether either side has a say on the file, so that the disk has none. */
-static bool is_versioned(const struct librarian *librarian, const char *path)
+static bool is_versioned(struct librarian *librarian, const char *path)
 {
     const struct origin *const origins[] = {librarian->search.origin, librarian->search.other};
-    if (origins[0] && is_bumped(librarian, submodule_holding(origins[0], path)))
+    if (origins[0] && is_submodule_in_git(librarian, submodule_holding(origins[0], path)))
         return true;
     for (size_t i = 0; i < COUNT_OF(origins); i++) {
         const struct file *file = origins[i] ? origin_find(origins[i], path) : NULL;
@@ -321,7 +330,7 @@ static bool find_import(struct librarian *librarian, const struct policy *policy
     }
     const char *target = links_resolve(origin, path);
     const struct file *submodule = submodule_holding(origin, target);
-    bool is_in_submodule = is_bumped(librarian, submodule);
+    bool is_in_submodule = is_submodule_in_git(librarian, submodule);
     if (is_in_submodule && !(origin = submodule_origin(run, submodule, librarian->error)))
         return false;
     const struct file *versioned = origin_find(origin, target);

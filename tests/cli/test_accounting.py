@@ -194,6 +194,17 @@ class TestSubmodule:
         bumped.write("types/T.avsc", NEW_TYPE)
         assert bumped.json("check").rules == BREAK
 
+    def test_that_the_target_of_a_pull_request_has_moved(self, bumped):
+        bumped.git("add", "-f", "types")
+        tip = bumped.commit()
+        bumped.git("checkout", "-q", "-b", "feature", "HEAD^")
+        bumped.git("submodule", "update", "-q")
+        holder = record("H", field("t", "T", default={"a": "text"}))
+        bumped.commit({"H.avsc": holder})
+        result = bumped.json("check", env={"CHANGE_TARGET": "main"})
+        assert tip[:7] in result.report["baseline"], result
+        assert result.rules == ["invalid-default"]
+
     def test_without_its_commits(self, bumped):
         bumped.git("add", "-f", "types")
         bumped.git("submodule", "deinit", "-f", "types")

@@ -23,11 +23,14 @@ class TestHistoryBehindOtherFiles:
         plain.commit({"real.json": DEFAULTED})
         assert transitive_rules(plain, {"real.json": cuenta()}) == REMOVED
 
-    def test_a_submodule(self, plain):
+    @pytest.mark.parametrize("ignore", ["none", "all"])
+    def test_a_submodule(self, plain, ignore):
+        plain.write(".gitmodules", f'[submodule "types"]\npath = types\nignore = {ignore}\n')
         types = Repository(plain.path / "types")
         config = PLAIN_RULES | {"typePaths": ["types"]}
         for fields in [field("x")], [field("x", default="")]:
             types.commit({"M.avsc": record("M", *fields)})
+            plain.git("add", "-f", "types")
             plain.commit({".avrolint.json": config, FILE: cuenta(field("m", "M"))})
         types.commit({"M.avsc": record("M")})
         assert plain.json("check").rules == []

@@ -102,6 +102,9 @@ bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
 const struct origin *submodule_origin(struct run *run, const struct file *submodule,
                                       struct error *error);
 
+/* Whether it is checked out at another commit than that one. */
+bool submodule_has_left(struct run *run, const struct file *submodule);
+
 /* The origin's submodule that an absolute path lies in, or NULL. */
 const struct file *submodule_holding(const struct origin *origin, const char *path);
 

@@ -57,6 +57,9 @@ struct origin *revision_origin(struct run *run, struct git *git, const char *com
 
 /* ---- Changes. */
 
+/* A submodule counts by its commit and its edits, whatever .gitmodules says is to be ignored. */
+static const char DIFF_OPTIONS[] = "-z --no-renames --ignore-submodules=untracked";
+
 /* `record` is ":MODE MODE ID ID STATUS". */
 static void add_change(struct run *run, const char *record, const char *path,
                        const char *old_prefix, file_change_list *changes)
@@ -91,12 +94,10 @@ bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
 
 static const char *diff_command(struct arena *arena, struct raw_diff diff)
 {
-    /* A submodule counts by its commit and its edits, whatever .gitmodules says to ignore. */
-    static const char options[] = "-z --no-renames --ignore-submodules=untracked";
     if (diff.to)
-        return arena_printf(arena, "diff-tree -r %s %s %s --", options, diff.from, diff.to);
+        return arena_printf(arena, "diff-tree -r %s %s %s --", DIFF_OPTIONS, diff.from, diff.to);
     return arena_printf(arena, "diff-index %s%s %s --",
-                        diff.is_staged ? "--cached --ita-invisible-in-index " : "", options,
+                        diff.is_staged ? "--cached --ita-invisible-in-index " : "", DIFF_OPTIONS,
                         diff.from);
 }
 
@@ -130,11 +131,10 @@ static struct commit commit_of(struct arena *arena, const char *record)
 bool revision_history(struct run *run, const char *commit, const char *limit, commit_list *commits,
                       struct error *error)
 {
-    const char *command =
-        arena_printf(run->arena,
-                     "log --first-parent -m --raw -z --no-abbrev --no-renames --no-color "
-                     "--no-show-signature --format=%%ct,%%P %s%s%s --",
-                     limit, *limit ? " " : "", commit);
+    const char *command = arena_printf(run->arena,
+                                       "log --first-parent -m --raw %s --no-abbrev --no-color "
+                                       "--no-show-signature --format=%%ct,%%P %s%s%s --",
+                                       DIFF_OPTIONS, limit, *limit ? " " : "", commit);
     const struct git_output *output = git_run(&run->git, command, error);
     for (size_t i = 0; output && i < output->records.count; i++) {
         const char *record = output->records.items[i] + strspn(output->records.items[i], "\n");
@@ -210,4 +210,12 @@ const struct file *submodule_holding(const struct origin *origin, const char *pa
             return holder;
     }
     return NULL;
+}
+
+bool submodule_has_left(struct run *run, const struct file *submodule)
+{
+    struct git git = {run->arena, submodule->path, .is_submodule = true, .cache = run->cache};
+    struct error unused;
+    const char *commit = git_answer(git_run(&git, "rev-parse HEAD", &unused));
+    return commit && !text_equal(commit, submodule->object);
 }

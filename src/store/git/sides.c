@@ -88,15 +88,6 @@ static bool add_untracked(struct run *run, struct exclusion exclusion, file_chan
     return check_folders(run, output->complaints, exclusion, error);
 }
 
-/* Whether the submodule is checked out at another commit than that one. */
-static bool has_left(struct run *run, const struct file *submodule)
-{
-    struct git git = {.arena = run->arena, .folder = submodule->path, .is_submodule = true};
-    struct error unused;
-    const char *commit = git_answer(git_run(&git, "rev-parse HEAD", &unused));
-    return commit && !text_equal(commit, submodule->object);
-}
-
 /* git compares a submodule by its checkout, which may lag behind the commit that the index records
  * and that will be released. */
 static bool use_recorded_submodules(struct run *run, struct raw_diff diff,
@@ -109,7 +100,7 @@ static bool use_recorded_submodules(struct run *run, struct raw_diff diff,
         return false;
     FOR_EACH (struct file_change change, recorded) {
         if (!change.before || !change.after || change.after->kind != FILE_SUBMODULE ||
-            has_left(run, change.before))
+            submodule_has_left(run, change.before))
             continue;
         size_t at = 0;
         while (at < changes->count && !text_equal(changes->items[at].path, change.path))
