@@ -41,47 +41,15 @@ static int compare_places(const struct place *left, const struct place *right)
     return order != 0 ? order : compare_sizes(left->start.column, right->start.column);
 }
 
-/* The position in the list breaks ties, since qsort need not be stable. */
-struct ranked {
-    struct finding *finding;
-    size_t rank;
-};
-
-static int compare_ranked(const void *left, const void *right)
+/* The rank breaks ties, since qsort need not be stable. */
+static int compare_findings(const void *left, const void *right)
 {
-    const struct ranked *one = left;
-    const struct ranked *other = right;
-    int order = compare_places(&one->finding->place, &other->finding->place);
+    const struct finding *one = *(struct finding *const *)left;
+    const struct finding *other = *(struct finding *const *)right;
+    int order = compare_places(&one->place, &other->place);
     if (order == 0)
-        order = strcmp(one->finding->rule_id, other->finding->rule_id);
+        order = strcmp(one->rule_id, other->rule_id);
     return order != 0 ? order : compare_sizes(one->rank, other->rank);
-}
-
-static void sort(struct arena *scratch, finding_list *findings)
-{
-    struct ranked *ranked = NEW_ARRAY(scratch, struct ranked, findings->count);
-    for (size_t i = 0; i < findings->count; i++)
-        ranked[i] = (struct ranked){findings->items[i], i};
-    vector_sort(ranked, findings->count, sizeof *ranked, compare_ranked);
-    for (size_t i = 0; i < findings->count; i++)
-        findings->items[i] = ranked[i].finding;
-}
-
-/* Findings of one identity at different places, such as two missing commas, are numbered. */
-struct occurrences {
-    const struct place *latest;
-    uint64_t count;
-};
-
-static uint64_t occurrence_of(struct arena *scratch, struct table *seen,
-                              const struct finding *finding, uint64_t hash)
-{
-    struct occurrences *occurrences =
-        TABLE_ENSURE(scratch, seen, fingerprint_text(scratch, hash), struct occurrences);
-    if (occurrences->latest && compare_places(occurrences->latest, &finding->place) != 0)
-        occurrences->count++;
-    occurrences->latest = &finding->place;
-    return occurrences->count;
 }
 
 static uint64_t hash_identity(const struct finding *finding, const char *path)
@@ -91,12 +59,22 @@ static uint64_t hash_identity(const struct finding *finding, const char *path)
 
 void findings_order(finding_list *findings)
 {
+    for (size_t i = 0; i < findings->count; i++)
+        findings->items[i]->rank = i;
+    SORT(findings, compare_findings);
+
+    /* Findings of one identity at different places, such as two missing commas, are numbered. */
     struct arena scratch = {0};
-    struct table seen = {0};
-    sort(&scratch, findings);
-    FOR_EACH (struct finding *finding, *findings)
-        finding->occurrence =
-            occurrence_of(&scratch, &seen, finding, hash_identity(finding, finding->place.path));
+    struct table latest = {0};
+    FOR_EACH (struct finding *finding, *findings) {
+        const char *key = fingerprint_text(&scratch, hash_identity(finding, finding->place.path));
+        void **slot = table_slot(&scratch, &latest, key);
+        const struct finding *previous = *slot;
+        finding->occurrence = previous ? previous->occurrence : 0;
+        if (previous && compare_places(&previous->place, &finding->place) != 0)
+            finding->occurrence++;
+        *slot = finding;
+    }
     arena_free(&scratch);
 }
 
@@ -146,8 +124,8 @@ static void absorb(struct arena *arena, struct finding *kept, struct finding *re
     kept->is_lowered &= repeat->is_lowered;
     if (repeat->severity > kept->severity)
         kept->severity = repeat->severity;
-    for (size_t i = 0; i < repeat->used_by.count; i++)
-        PUSH(arena, &kept->used_by, repeat->used_by.items[i]);
+    FOR_EACH (const char *user, repeat->used_by)
+        PUSH(arena, &kept->used_by, user);
     FOR_EACH (const char *consumer, repeat->consumers)
         PUSH(arena, &kept->consumers, consumer);
 }
@@ -166,9 +144,9 @@ void findings_merge(struct arena *arena, finding_list *findings)
             *first = findings->items[kept++] = finding;
     }
     findings->count = kept;
-    for (size_t i = 0; i < kept; i++) {
-        sort_without_repeats(&findings->items[i]->used_by);
-        sort_without_repeats(&findings->items[i]->consumers);
+    FOR_EACH (struct finding *finding, *findings) {
+        sort_without_repeats(&finding->used_by);
+        sort_without_repeats(&finding->consumers);
     }
     arena_free(&scratch);
 }

@@ -55,6 +55,7 @@ struct finding {
 
     uint64_t identity;      /* the owning type, the member and what changed */
     uint64_t member;        /* the same without what changed */
+    size_t rank;            /* its place in the list, while that is being ordered */
     uint64_t occurrence;    /* its number among those of one identity in its file */
     uint64_t fingerprint;   /* unique in a report, but for repeats of one finding */
     uint64_t old_digest;    /* for a change: which schema it was a change from; else 0 */

@@ -57,8 +57,8 @@ struct focus about_namespace(struct reporter *reporter, const struct type *type)
 /* A type where it is written: that is its field, if it has one. */
 struct focus about_use(struct reporter *reporter, const struct type *type);
 
-/* The same for a type that has taken another's place. The two make up the detail. */
-struct focus about_new_type(struct reporter *reporter, const struct change *change);
+/* The symbols or the branch that came or went, or else the type that took another's place. */
+struct focus about_change(struct reporter *reporter, const struct change *change);
 
 /* An event's field of the envelope, whether it has it or not. */
 struct envelope_slot;
@@ -93,13 +93,14 @@ void add_related_span(struct reporter *reporter, const struct source *source, st
                       const char *message);
 void add_related(struct reporter *reporter, const struct schema *schema, const struct node *at,
                  const char *message);
+void add_related_field(struct reporter *reporter, const struct field *field, const char *message);
 void add_old_type(struct reporter *reporter, const struct change *change);
 
-/* Follows each call of a rule. It turns the advice on an IDL file from JSON into IDL. */
+/* Follows the calls of rules. It turns the advice on an IDL file from JSON into IDL. */
 void finish_finding(struct reporter *reporter);
 
 /* The editor's edits become the finding's fix, if the finding stands in that source. */
-struct editor start_fix(struct reporter *reporter, const struct source *source);
+const struct editor *start_fix(struct reporter *reporter, const struct source *source);
 
 /* ---- Phrases that several rules use. They belong to the scratch arena. */
 
@@ -162,8 +163,7 @@ struct event {
     const char *topic_named_by;
     bool is_multitenant;
     string_list bases; /* what the namespace may be: the topic, or its readings without a tenant */
-    const string_list
-        *siblings; /* the base names that differ at most in their last part, or NULL */
+    const string_list *siblings; /* the base names that differ at most in their last part */
 };
 
 typedef VECTOR(struct event) event_list;
@@ -177,7 +177,7 @@ struct envelope_slot {
     const struct envelope_usage *usage; /* may be NULL */
 };
 
-/* Whether the topic's last part reads like an event type. Only then are `siblings` filled in. */
+/* Whether the topic's last part reads like an event type. Else `siblings` is NULL. */
 bool is_named_after_event_type(const struct event *event);
 
 /* A subject that nothing continues. */

@@ -10,28 +10,23 @@ static const struct field *near_miss(const struct envelope_slot *slot)
     return suggestion.best ? record_field(slot->record, suggestion.best) : NULL;
 }
 
-struct copy {
-    struct arena *arena;
-    const struct envelope_usage *usage;
-};
-
 /* Only the author knows the event's types, so a shared enum of them may not be the right one. */
 static const char *shared_type_json(const void *context, const struct field *wanted)
 {
-    const struct copy *copy = context;
-    return is_event_type(wanted) ? NULL : envelope_usage_json(copy->arena, copy->usage, wanted);
+    const struct envelope_usage *usage = context;
+    return !usage || is_event_type(wanted) ? NULL
+                                           : envelope_usage_json(usage->arena, usage, wanted);
 }
 
 /* The field as JSON, with the shared types that other events use. All events get the same. */
 static const char *wanted_json(struct reporter *reporter, const struct envelope_slot *slot)
 {
     const struct field *wanted = slot->wanted;
-    struct copy copy = {reporter->scratch, slot->usage};
-    void **known = table_slot_pair(reporter->arena, &reporter->envelope_texts, wanted, copy.usage);
+    struct copy_options options = {ENVELOPE_ALTERNATIVES, shared_type_json, slot->usage};
+    void **known = table_slot_pair(reporter->arena, &reporter->envelope_texts, wanted, slot->usage);
     struct buffer text = {.arena = reporter->arena};
     if (!*known &&
-        fields_write_copies(&text, &(field_list){.items = &wanted, .count = 1},
-                            &(struct copy_options){ENVELOPE_ALTERNATIVES, shared_type_json, &copy}))
+        fields_write_copies(&text, &(field_list){.items = &wanted, .count = 1}, &options))
         *known = buffer_text(&text);
     return *known;
 }
@@ -43,14 +38,15 @@ static const char *definition_of(struct reporter *reporter, const struct envelop
     const char *text = wanted_json(reporter, slot);
     const struct type *type = type_resolve(slot->wanted->type);
     const struct schema *schema = slot->record->schema;
-    if (!text || !type->definition ||
-        (branch_count(schema->root) == 1 &&
-         !table_get(&schema->by_name,
-                    name_qualify(arena, type->name.simple, slot->record->name.space).full)))
+    const char *name = type->name.simple;
+    if (!text || !type->definition)
         return text;
-    return text_replace(arena, text, arena_printf(arena, "\"name\": \"%s\"", type->name.simple),
-                        arena_printf(arena, "\"name\": \"%s%s\"",
-                                     reporter->event->type->name.simple, type->name.simple));
+    if (branch_count(schema->root) == 1 &&
+        !table_get(&schema->by_name, name_qualify(arena, name, slot->record->name.space).full))
+        return text;
+    return text_replace(
+        arena, text, phrase(reporter, "\"name\": \"%s\"", name),
+        phrase(reporter, "\"name\": \"%s%s\"", reporter->event->type->name.simple, name));
 }
 
 /* After the envelope's previous field, so that the fields end up in the envelope's order. */
@@ -63,15 +59,12 @@ static void insert(struct reporter *reporter, const struct envelope_slot *slot,
             record_field(slot->record, slot->wanted->record->definition->fields.items[i]->name);
         previous = earlier ? earlier->json : previous;
     }
-    struct error unused;
-    const struct source *parsed =
-        source_parse(reporter->scratch, "", "", bytes_of(definition), &unused);
+    const struct node *field = json_value_of(reporter->scratch, definition);
     const struct source *source = slot->record->schema->source;
     const struct node *fields = node_get(slot->record->json, "fields");
-    struct editor editor = start_fix(reporter, source);
-    if (parsed && parsed->root)
-        edit_add_child(&editor, fields, previous, NULL,
-                       layout_as_item(source, fields, parsed->root));
+    if (field)
+        edit_add_child(start_fix(reporter, source), fields, previous, NULL,
+                       layout_as_item(source, fields, field));
 }
 
 static void suggest_field(struct reporter *reporter, const struct envelope_slot *slot)
@@ -104,7 +97,7 @@ static void check_slot(struct reporter *reporter, const struct envelope_slot *sl
         suggest_field(reporter, slot);
         return;
     }
-    add_related(reporter, similar->record->schema, similar->name_json, "this is nearly it");
+    add_related_field(reporter, similar, "this is nearly it");
     set_help(reporter, "rename `%s` to `%s`: names must match exactly, case too",
              clip(reporter, similar->name), slot->wanted->name);
 }

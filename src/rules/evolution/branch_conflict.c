@@ -12,7 +12,7 @@ static void check(struct reporter *reporter, const struct clash *clash)
            text_equal(ours, theirs) ? "differently" : theirs);
     if (text_equal(ours, theirs))
         add_note(reporter, "compared with that branch, this change has %s", clash->difference);
-    add_related(reporter, clash->other->record->schema, clash->other->name_json, "on that branch");
+    add_related_field(reporter, clash->other, "on that branch");
     add_note(reporter, "once both are released, the consumers of one fail on the other's events");
     set_help(reporter, "choose another name, or that branch's type: %s",
              sketch(reporter, clash->other->type));

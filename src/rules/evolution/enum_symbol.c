@@ -1,16 +1,9 @@
 #include "rules/support/support.h"
 
-static struct focus about_symbols(struct reporter *reporter, const struct change *change)
-{
-    struct focus focus = about_type(reporter, change->new_type);
-    focus.detail = symbols_detail(reporter, &change->symbols);
-    return focus;
-}
-
 static void check_added(struct reporter *reporter, const struct change *change)
 {
     const struct type *type = change->new_type;
-    struct focus focus = about_symbols(reporter, change);
+    struct focus focus = about_change(reporter, change);
     focus.at = enum_symbol(type, change->symbols.items[0]);
     report_change(reporter, change, focus,
                   "enum `%s` gained %s, and had no default to fall back on",
@@ -52,7 +45,7 @@ static void check_removed(struct reporter *reporter, const struct change *change
 {
     const char *symbols = text_enumerate(reporter->scratch, &change->symbols);
     const char *successor = likely_successor(change);
-    report_change(reporter, change, about_symbols(reporter, change),
+    report_change(reporter, change, about_change(reporter, change),
                   "enum `%s` lost %s, and has no default to fall back on",
                   short_name(reporter, change->new_type), symbols);
     add_related(reporter, change->old_type->schema,

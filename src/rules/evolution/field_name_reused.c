@@ -13,8 +13,7 @@ static void check(struct reporter *reporter, const struct clash *clash)
            text_equal(is, was) ? phrase(reporter, " that is incompatible with what %s once was: %s",
                                         earlier, clash->difference)
                                : phrase(reporter, ", but %s was once %s", earlier, was));
-    add_related(reporter, clash->other->record->schema, clash->other->name_json,
-                "the earlier field");
+    add_related_field(reporter, clash->other, "the earlier field");
     if (clash->directions & BREAKS_BACKWARD)
         add_note(reporter, "consumers that upgrade cannot read the events written with that "
                            "version, if the topic still has any");

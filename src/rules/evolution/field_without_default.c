@@ -53,7 +53,7 @@ static void check_added(struct reporter *reporter, const struct change *change)
                : "");
     note_who_breaks(reporter);
     if (former)
-        add_related(reporter, former->record->schema, former->name_json, "the old name");
+        add_related_field(reporter, former, "the old name");
 
     /* A renamed field gets no fix: as a new optional field, it would lose the old values. */
     if (former && (!former->default_json || reporter->mode == BREAKS_BACKWARD)) {
@@ -79,7 +79,7 @@ static void check_removed(struct reporter *reporter, const struct change *change
     else
         report_change(reporter, change, focus, "field `%s` was removed, but it had no default",
                       name);
-    add_related(reporter, field->record->schema, field->name_json, "it was here");
+    add_related_field(reporter, field, "it was here");
     note_who_breaks(reporter);
 
     const char *example = default_example(reporter->scratch, field->type);

@@ -2,7 +2,7 @@
 
 static void check(struct reporter *reporter, const struct change *change)
 {
-    report_change(reporter, change, about_new_type(reporter, change), "%s changed from %s to %s",
+    report_change(reporter, change, about_change(reporter, change), "%s changed from %s to %s",
                   use_label(reporter, change->new_type), describe(reporter, change->old_type),
                   describe(reporter, change->new_type));
     add_old_type(reporter, change);

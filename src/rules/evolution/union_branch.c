@@ -1,12 +1,5 @@
 #include "rules/support/support.h"
 
-static struct focus about_branch(struct reporter *reporter, const struct change *change)
-{
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = type_key(change->branch);
-    return focus;
-}
-
 /* The checker rejects the branch, but Java's decoder takes any record whose fields fit. */
 static void note_what_readers_do(struct reporter *reporter, const struct change *change,
                                  const char *values)
@@ -24,7 +17,7 @@ static void check_added(struct reporter *reporter, const struct change *change)
 {
     if (change->branch->kind == TYPE_NULL)
         return;
-    struct focus focus = about_branch(reporter, change);
+    struct focus focus = about_change(reporter, change);
     focus.at = type_node(change->branch);
     report_change(reporter, change, focus, "%s can now be %s",
                   use_label(reporter, change->new_type), with_article(reporter, change->branch));
@@ -43,7 +36,7 @@ static void check_removed(struct reporter *reporter, const struct change *change
 {
     if (change->branch->kind == TYPE_NULL)
         return;
-    report_change(reporter, change, about_branch(reporter, change), "%s can no longer be %s",
+    report_change(reporter, change, about_change(reporter, change), "%s can no longer be %s",
                   use_label(reporter, change->new_type), with_article(reporter, change->branch));
     add_related(reporter, change->branch->schema, type_node(change->branch), "it was here");
     note_what_readers_do(reporter, change, "each such value in the topic");

@@ -189,19 +189,19 @@ static void offer_fix(struct reporter *reporter, const struct schema *schema,
                       const struct sighting *sighting)
 {
     const struct node *at = sighting->at;
-    struct editor editor = start_fix(reporter, schema->source);
+    const struct editor *editor = start_fix(reporter, schema->source);
     if (sighting->hazard == HAZARD_EARLY_USE) {
         add_related(reporter, schema, type_node(sighting->type->target), "it is defined here");
-        fix_early_use(&editor, sighting->type);
+        fix_early_use(editor, sighting->type);
     } else if (sighting->hazard == HAZARD_REDEFINITION) {
-        fix_redefinition(&editor, sighting->type);
+        fix_redefinition(editor, sighting->type);
     } else if (sighting->hazard == HAZARD_WRAPPED_REFERENCE && is_only_a_name(sighting->type)) {
-        edit_replace(&editor, at->span, edit_text_of(&editor, reference_word(sighting->type)));
+        edit_replace(editor, at->span, edit_text_of(editor, reference_word(sighting->type)));
     } else if (sighting->hazard == HAZARD_ORDER_CASE) {
-        edit_replace(&editor, at->span,
+        edit_replace(editor, at->span,
                      json_quote(reporter->scratch, in_small_letters(reporter->scratch, at->text)));
     } else if (sighting->hazard == HAZARD_DEFAULT_NOT_REAL && at->kind == NODE_INTEGER) {
-        edit_insert(&editor, at->span.end, ".0");
+        edit_insert(editor, at->span.end, ".0");
     } else if (sighting->hazard == HAZARD_DEFAULT_NOT_REAL) {
         set_help(reporter, "%s", wordings[HAZARD_DEFAULT_QUOTED_NUMBER].help);
     } else if (sighting->hazard == HAZARD_DEFAULT_LATER_BRANCH) {

@@ -6,12 +6,6 @@ static bool same_attribute(const struct node *one, const struct node *other, con
 }
 
 /* Java's equality leaves out docs, aliases and an enum's default, but a registry stores them. */
-static bool same_notes(const struct field *before, const struct field *after)
-{
-    return same_attribute(before->json, after->json, "doc") &&
-           string_lists_equal(before->aliases, after->aliases);
-}
-
 static bool same_definition(const struct type *before, const struct type *after)
 {
     const struct definition *one = before->definition;
@@ -25,7 +19,9 @@ static bool same_definition(const struct type *before, const struct type *after)
     for (size_t i = 0; is_same && i < other->aliases.count; i++)
         is_same = text_equal(one->aliases.items[i].full, other->aliases.items[i].full);
     for (size_t i = 0; is_same && i < other->fields.count; i++)
-        is_same = same_notes(one->fields.items[i], other->fields.items[i]);
+        is_same =
+            same_attribute(one->fields.items[i]->json, other->fields.items[i]->json, "doc") &&
+            string_lists_equal(one->fields.items[i]->aliases, other->fields.items[i]->aliases);
     return is_same;
 }
 
@@ -41,18 +37,6 @@ static const struct type *first_changed(struct arena *arena, const struct type *
     return schemas_equal(arena, old_root, new_root) ? NULL : new_root;
 }
 
-static void report_key(struct reporter *reporter, const struct type *root,
-                       const struct type *changed)
-{
-    report(reporter, about_type(reporter, root), "the schema of a topic's key changed");
-    if (changed != root)
-        add_related(reporter, changed->schema, type_node(changed), "this type differs");
-    add_note(reporter, "even a new doc gives it a new id, which is part of each key's bytes");
-    add_note(reporter, "so keys move to other partitions: their events lose their order, and "
-                       "compaction keeps both old and new");
-    set_help(reporter, "keep the key's schema as it is, or move to a new topic");
-}
-
 /* A set of types may hold several records that could be the key. One finding speaks for all. */
 static void check(struct reporter *reporter, struct comparison *comparison)
 {
@@ -63,12 +47,18 @@ static void check(struct reporter *reporter, struct comparison *comparison)
                        ? unused_records(reporter->scratch, comparison->old_schema).count
                        : 1;
     for (size_t i = 0; i < roots->news.count && (i == 0 || i < count); i++) {
-        const struct type *changed =
-            first_changed(reporter->scratch, roots->olds.items[i], roots->news.items[i]);
-        if (changed) {
-            report_key(reporter, roots->news.items[i], changed);
-            return;
-        }
+        const struct type *root = roots->news.items[i];
+        const struct type *changed = first_changed(reporter->scratch, roots->olds.items[i], root);
+        if (!changed)
+            continue;
+        report(reporter, about_type(reporter, root), "the schema of a topic's key changed");
+        if (changed != root)
+            add_related(reporter, changed->schema, type_node(changed), "this type differs");
+        add_note(reporter, "even a new doc gives it a new id, which is part of each key's bytes");
+        add_note(reporter, "so keys move to other partitions: their events lose their order, and "
+                           "compaction keeps both old and new");
+        set_help(reporter, "keep the key's schema as it is, or move to a new topic");
+        return;
     }
 }
 

@@ -27,7 +27,7 @@ static void check(struct reporter *reporter, const struct change *change)
     if (!loss || !(change->directions & direction))
         return;
 
-    report_change(reporter, change, about_new_type(reporter, change),
+    report_change(reporter, change, about_change(reporter, change),
                   "reading the %s of %s as %s can alter it", kind_name(loss->writer),
                   use_label(reporter, change->new_type), kind_name(loss->reader));
     reporter->latest->breaks = direction;

@@ -3,17 +3,17 @@
 static void check(struct reporter *reporter, const struct change *change)
 {
     const char *written = clip(reporter, type_key(change->branch));
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = type_key(change->branch);
+    struct focus focus = about_change(reporter, change);
+    const char *place = use_label(reporter, change->new_type);
     if (change->branch_taken) {
         const char *taken = clip(reporter, type_key(change->branch_taken));
         report_change(reporter, change, focus, "in %s, Java's decoder mistakes `%s` for `%s`",
-                      use_label(reporter, change->new_type), written, taken);
+                      place, written, taken);
         add_note(reporter, "a registry passes this, and %s silently get the wrong type",
                  who_reads(change->directions));
     } else {
-        report_change(reporter, change, focus, "in %s, Java's decoder fails on each `%s`",
-                      use_label(reporter, change->new_type), written);
+        report_change(reporter, change, focus, "in %s, Java's decoder fails on each `%s`", place,
+                      written);
         add_note(reporter,
                  "a registry passes this by short names, but %s look for a branch by its full name",
                  who_reads(change->directions));

@@ -14,7 +14,7 @@ static void check_renamed_field(struct reporter *reporter, const struct change *
     report_change(reporter, change, focus,
                   "`%s` looks like a rename of `%s`, which loses its values",
                   label(reporter, after), clip(reporter, before->name));
-    add_related(reporter, before->record->schema, before->name_json, "the old name");
+    add_related_field(reporter, before, "the old name");
     if (change->directions & BREAKS_BACKWARD)
         add_note(reporter, "consumers that upgrade read %s for every old event",
                  preview(reporter, after->default_json));
@@ -28,10 +28,8 @@ static void check_removed_symbols(struct reporter *reporter, const struct change
 {
     const struct type *type = change->new_type;
     const char *symbols = text_enumerate(reporter->scratch, &change->symbols);
-    struct focus focus = about_type(reporter, type);
-    focus.detail = symbols_detail(reporter, &change->symbols);
-    report_change(reporter, change, focus, "enum `%s` lost %s", short_name(reporter, type),
-                  symbols);
+    report_change(reporter, change, about_change(reporter, change), "enum `%s` lost %s",
+                  short_name(reporter, type), symbols);
     add_related(reporter, change->old_type->schema,
                 enum_symbol(change->old_type, change->symbols.items[0]), "it was here");
     add_note(reporter, "consumers that upgrade silently read an old `%s` as `%s`",

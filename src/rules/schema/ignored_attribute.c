@@ -20,10 +20,9 @@ static bool suits_key(const struct node *value, const char *key)
 static void fix_key(struct reporter *reporter, const struct schema *schema,
                     const struct node *member, const char *key)
 {
-    if (!suits_key(member, key))
-        return;
-    struct editor editor = start_fix(reporter, schema->source);
-    edit_replace(&editor, member->key->span, json_quote(reporter->scratch, key));
+    if (suits_key(member, key))
+        edit_replace(start_fix(reporter, schema->source), member->key->span,
+                     json_quote(reporter->scratch, key));
 }
 
 /* Moves "logicalType", and a decimal's parameters, from the field into this branch of its type. */
@@ -37,25 +36,25 @@ static void fix_logical_on_field(struct reporter *reporter, const struct field *
         if (type->kind == TYPE_REFERENCE || node_get(type->json, keys[i]))
             return;
 
-    struct editor editor = start_fix(reporter, field->record->schema->source);
-    const char *colon = layout_colon(editor.source, field->json);
-    const char *gap = type->json->text ? layout_space(editor.source, field->json)
-                                       : layout_gap(editor.source, type->json);
+    const struct editor *editor = start_fix(reporter, field->record->schema->source);
+    const char *colon = layout_colon(editor->source, field->json);
+    const char *gap = type->json->text ? layout_space(editor->source, field->json)
+                                       : layout_gap(editor->source, type->json);
     struct buffer moved = {.arena = reporter->scratch};
     const struct node *values[COUNT_OF(keys)] = {0};
     for (size_t i = 0; i < count; i++) {
         values[i] = node_get(field->json, keys[i]);
         if (values[i])
             buffer_printf(&moved, ",%s\"%s\"%s%s", gap, keys[i], colon,
-                          edit_text_of(&editor, values[i]));
+                          edit_text_of(editor, values[i]));
     }
-    edit_remove_children(&editor, field->json, values, count);
+    edit_remove_children(editor, field->json, values, count);
     if (type->json->text)
-        edit_replace(&editor, type->json->span,
-                     phrase(reporter, "{\"type\"%s%s%s}", colon, edit_text_of(&editor, type->json),
+        edit_replace(editor, type->json->span,
+                     phrase(reporter, "{\"type\"%s%s%s}", colon, edit_text_of(editor, type->json),
                             buffer_text(&moved)));
     else
-        edit_insert(&editor, node_get(type->json, "type")->span.end, buffer_text(&moved));
+        edit_insert(editor, node_get(type->json, "type")->span.end, buffer_text(&moved));
 }
 
 /* ---- Findings. */
@@ -75,15 +74,12 @@ static void report_misspelled(struct reporter *reporter, struct focus focus,
     set_help(reporter, "did you mean \"%s\"?", meant);
 }
 
-static const char *decimal_parameters(struct reporter *reporter, const struct node *object)
+/* `, "KEY": VALUE`, or nothing if the object lacks that key. */
+static const char *further_member(struct reporter *reporter, const struct node *object,
+                                  const char *key)
 {
-    static const char *const keys[] = {"precision", "scale"};
-    struct buffer text = {.arena = reporter->scratch};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (node_get(object, keys[i]))
-            buffer_printf(&text, ", \"%s\": %s", keys[i],
-                          preview(reporter, node_get(object, keys[i])));
-    return buffer_text(&text);
+    const struct node *value = node_get(object, key);
+    return value ? phrase(reporter, ", \"%s\": %s", key, preview(reporter, value)) : "";
 }
 
 /* The fix changes no byte of an event, but it does change the generated classes. It is
@@ -121,9 +117,10 @@ static void check_logical_on_field(struct reporter *reporter, const struct field
     if (flaw)
         set_help(reporter, "move it into the type; there, %s %s", name->text, flaw);
     else if (type && type->kind <= TYPE_STRING)
-        set_help(reporter, "move it into the type: {\"type\": \"%s\", \"logicalType\": %s%s}",
+        set_help(reporter, "move it into the type: {\"type\": \"%s\", \"logicalType\": %s%s%s}",
                  kind_name(type->kind), preview(reporter, name),
-                 decimal_parameters(reporter, field->json));
+                 further_member(reporter, field->json, "precision"),
+                 further_member(reporter, field->json, "scale"));
     else
         set_help(reporter, "move it into the type that it describes");
     if (known && type && !flaw) {
@@ -194,8 +191,8 @@ static void check_logical_in_type(struct reporter *reporter, const struct type *
         return;
     }
     set_help(reporter, "did you mean \"%s\"?", meant);
-    struct editor editor = start_fix(reporter, type->schema->source);
-    edit_replace(&editor, name->span, json_quote(reporter->scratch, meant));
+    edit_replace(start_fix(reporter, type->schema->source), name->span,
+                 json_quote(reporter->scratch, meant));
     set_fix_effect(reporter, type, meant);
 }
 

@@ -4,14 +4,11 @@
 static const struct node *fits_unquoted(struct reporter *reporter, const struct field *field)
 {
     const char *text = node_string(field->default_json);
-    struct error unused;
-    const struct source *parsed =
-        text ? source_parse(reporter->scratch, "", "", bytes_of(text), &unused) : NULL;
-    if (!parsed || parsed->is_invalid)
-        return NULL;
-    enum default_flaw flaw = default_judge(field, parsed->root).flaw;
-    return default_works(flaw) && clients_take_default(reporter, field, parsed->root) ? parsed->root
-                                                                                      : NULL;
+    const struct node *value = text ? json_value_of(reporter->scratch, text) : NULL;
+    return value && default_works(default_judge(field, value).flaw) &&
+                   clients_take_default(reporter, field, value)
+               ? value
+               : NULL;
 }
 
 static void report_wrong_type(struct reporter *reporter, const struct default_verdict *verdict)

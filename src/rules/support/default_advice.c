@@ -75,26 +75,26 @@ void suggest_optional(struct reporter *reporter, const struct field *field)
     if (type->kind == TYPE_INVALID)
         return;
 
-    struct editor editor = start_fix(reporter, field->record->schema->source);
-    put_null_first(&editor, field);
-    edit_add_child(&editor, field->json, type->json, "default", "null");
+    const struct editor *editor = start_fix(reporter, field->record->schema->source);
+    put_null_first(editor, field);
+    edit_add_child(editor, field->json, type->json, "default", "null");
 }
 
 void suggest_bare_null(struct reporter *reporter, const struct field *field)
 {
     set_help(reporter, "write null without quotes: \"default\": null");
-    struct editor editor = start_fix(reporter, field->record->schema->source);
-    edit_replace(&editor, field->default_json->span, "null");
-    put_null_first(&editor, field);
+    const struct editor *editor = start_fix(reporter, field->record->schema->source);
+    edit_replace(editor, field->default_json->span, "null");
+    put_null_first(editor, field);
 }
 
 void suggest_branch_first(struct reporter *reporter, const struct default_verdict *verdict)
 {
     set_help(reporter, "put its branch first, which breaks nobody: %s",
              sketch_with_first(reporter, verdict->type, verdict->branch_meant));
-    struct editor editor = start_fix(reporter, verdict->field->record->schema->source);
+    const struct editor *editor = start_fix(reporter, verdict->field->record->schema->source);
     if (verdict->type == verdict->field->type && verdict->value->kind == NODE_NULL)
-        put_null_first(&editor, verdict->field);
+        put_null_first(editor, verdict->field);
 }
 
 void suggest_symbol(struct reporter *reporter, const struct type *type, const struct node *value)
@@ -122,12 +122,12 @@ void fix_stray_default(struct reporter *reporter, const struct field *field)
         return;
     if (flaw == DEFAULT_FINE && !clients_take_default(reporter, field, stray.value))
         return;
-    struct editor editor = start_fix(reporter, field->record->schema->source);
+    const struct editor *editor = start_fix(reporter, field->record->schema->source);
     if (stray.object == field->json) {
-        edit_replace(&editor, stray.value->key->span, "\"default\"");
+        edit_replace(editor, stray.value->key->span, "\"default\"");
         return;
     }
-    edit_remove_children(&editor, stray.object, &stray.value, 1);
-    edit_add_child(&editor, field->json, field->type->json, "default",
-                   edit_text_of(&editor, stray.value));
+    edit_remove_children(editor, stray.object, &stray.value, 1);
+    edit_add_child(editor, field->json, field->type->json, "default",
+                   edit_text_of(editor, stray.value));
 }

@@ -3,6 +3,8 @@
 #include "syntax/idl/idl.h"
 #include "syntax/json/json.h"
 
+#include <stdlib.h>
+
 /* Wording that describes JSON's layout without quoting it. */
 static const char *const phrases[][2] = {
     {"out of the type, beside the field's \"name\"", "behind the field's name"},
@@ -25,26 +27,22 @@ static const char *const phrases[][2] = {
 
 struct translator {
     struct arena *arena;
-    const struct schema *schema;
+    const struct source *source;
     const struct field *field; /* that the advice is about, or NULL */
     const char *marked;        /* the IDL from the start of the finding on */
     bool is_in_enum;
     struct buffer out;
+    struct idl_writer writer; /* of the piece at hand */
+    const char *rest;         /* the advice that follows that piece */
 };
 
-/* IDL nests no field in another, so they are in the order of their places. */
-static const struct field *field_at(const struct schema *schema, struct span span)
+/* For a search among fields. IDL nests none in another, so they are in the order of their places.
+ */
+static int compare_with_field(const void *offset, const void *field)
 {
-    size_t low = 0;
-    for (size_t high = schema->fields.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (schema->fields.items[middle]->json->span.end <= span.start)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const struct field *field = low < schema->fields.count ? schema->fields.items[low] : NULL;
-    return field && field->json->span.start <= span.start ? field : NULL;
+    uint32_t at = *(const uint32_t *)offset;
+    struct span span = (*(const struct field *const *)field)->json->span;
+    return (at >= span.end) - (at < span.start);
 }
 
 static const char *after_string(const char *at)
@@ -98,13 +96,6 @@ static const char *take_members(struct buffer *json, const char *at)
     }
 }
 
-static const struct node *parse_piece(struct buffer *json)
-{
-    struct error unused;
-    const struct source *source = source_parse(json->arena, "", "", buffer_bytes(json), &unused);
-    return source && !source->is_invalid ? source->root : NULL;
-}
-
 /* The field as it would be with those members. It keeps its annotations, and a null default. */
 static const struct node *field_with(const struct translator *translator,
                                      const struct node *members)
@@ -122,40 +113,24 @@ static const struct node *field_with(const struct translator *translator,
         }
     }
     buffer_putc(&json, '}');
-    return parse_piece(&json);
+    return json_value_of(json.arena, buffer_text(&json));
 }
 
-static bool takes_verb(struct translator *translator, const char *verb)
+static const char *say_default(struct translator *translator, const struct node *members)
 {
-    if (!text_ends_with(buffer_text(&translator->out), verb))
-        return false;
-    translator->out.length -= strlen(verb);
-    return true;
-}
-
-static const char *say_default(struct translator *translator, struct idl_writer *writer,
-                               const struct node *members, const char *rest)
-{
+    struct idl_writer *writer = &translator->writer;
     const struct node *value = node_get(members, "default");
-    if (node_string(value) && (translator->is_in_enum || text_starts_with(rest, " to the enum")))
+    if (node_string(value) &&
+        (translator->is_in_enum || text_starts_with(translator->rest, " to the enum")))
         return arena_printf(writer->arena, "the default `= %s;`", idl_name(writer, value->text));
 
     /* `string? x;` looks complete, so the whole declaration shows what it lacks. */
     const struct node *field = translator->field ? field_with(translator, members) : NULL;
-    if (field && takes_verb(translator, "add "))
-        return arena_printf(writer->arena, "give it a default, as in `%s`",
-                            idl_field(writer, field, NULL));
-    return arena_printf(writer->arena, "`= %s`", idl_value(writer, value, NULL));
-}
-
-static const char *say_namespace(const struct translator *translator, struct idl_writer *writer,
-                                 const struct node *member)
-{
-    bool is_statement =
-        *translator->marked != '"' && !node_get(translator->schema->source->root, "protocol");
-    return is_statement ? arena_printf(writer->arena, "`namespace %s;`",
-                                       idl_name(writer, node_string(member)))
-                        : arena_printf(writer->arena, "`%s`", idl_annotation(writer, member));
+    if (!field || !text_ends_with(buffer_text(&translator->out), "add "))
+        return arena_printf(writer->arena, "`= %s`", idl_value(writer, value, NULL));
+    translator->out.length -= strlen("add ");
+    return arena_printf(writer->arena, "give it a default, as in `%s`",
+                        idl_field(writer, field, NULL));
 }
 
 static const char *say_value(struct idl_writer *writer, const struct node *value)
@@ -169,47 +144,47 @@ static const char *say_value(struct idl_writer *writer, const struct node *value
 }
 
 /* NULL for a member that is no part of a schema, such as one of a configuration. */
-static const char *say_member(struct translator *translator, struct idl_writer *writer,
-                              const struct node *members, const struct node *member,
-                              const char *rest)
+static const char *say_member(struct translator *translator, const struct node *members,
+                              const struct node *member)
 {
+    static const char *const annotations[] = {"namespace", "aliases", "logicalType", "order", NULL};
+    struct idl_writer *writer = &translator->writer;
     struct arena *arena = writer->arena;
     const char *key = member->key->text;
     if (text_equal(key, "type"))
         return say_value(writer, member);
     if (text_equal(key, "default"))
-        return say_default(translator, writer, members, rest);
-    if (text_equal(key, "namespace"))
-        return say_namespace(translator, writer, member);
-    if (text_equal(key, "aliases"))
-        return arena_printf(arena, "`%s`%s", idl_annotation(writer, member),
-                            translator->field ? " before the field's name" : "");
+        return say_default(translator, members);
+    if (text_equal(key, "namespace") && *translator->marked != '"' &&
+        !node_get(translator->source->root, "protocol"))
+        return arena_printf(arena, "`namespace %s;`", idl_name(writer, node_string(member)));
+    if (text_equal(key, "aliases") && translator->field)
+        return arena_printf(arena, "`%s` before the field's name", idl_annotation(writer, member));
     if (text_equal(key, "doc"))
         return arena_printf(arena, "`%s`", idl_doc(writer, member, ""));
     if (text_equal(key, "name"))
         return arena_printf(arena, "the name `%s`", idl_name(writer, node_string(member)));
     if (text_equal(key, "size") || text_equal(key, "precision") || text_equal(key, "scale"))
         return arena_printf(arena, "the %s %s", key, idl_value(writer, member, NULL));
-    if (text_equal(key, "logicalType") || text_equal(key, "order") || strchr(key, '.'))
+    if (text_is_among(key, annotations) || strchr(key, '.'))
         return arena_printf(arena, "`%s`", idl_annotation(writer, member));
     return NULL;
 }
 
-static const char *say_members(struct translator *translator, struct idl_writer *writer,
-                               const struct node *members, const char *rest)
+static const char *say_members(struct translator *translator, const struct node *members)
 {
     const struct node *field =
         translator->field && node_get(members, "type") ? field_with(translator, members) : NULL;
     if (field)
-        return arena_printf(writer->arena, "`%s`", idl_field(writer, field, NULL));
-    struct buffer out = {.arena = writer->arena};
+        return arena_printf(translator->arena, "`%s`", idl_field(&translator->writer, field, NULL));
+    string_list parts = {0};
     FOR_EACH_MEMBER (member, members) {
-        const char *said = say_member(translator, writer, members, member, rest);
+        const char *said = say_member(translator, members, member);
         if (!said)
             return NULL;
-        buffer_printf(&out, "%s%s", out.length > 0 ? " with " : "", said);
+        PUSH(translator->arena, &parts, said);
     }
-    return buffer_text(&out);
+    return text_join(translator->arena, &parts, " with ");
 }
 
 /* A name in quotes: a primitive's, or the one that a rule offers for a misspelled word. */
@@ -237,72 +212,77 @@ static bool starts_type(const struct translator *translator, const char *at)
            (is_introduced && *at == '[' && is_one_of(at[1], "\"{"));
 }
 
+/* Returns the end of the piece. */
 static const char *translate_piece(struct translator *translator, const char *at)
 {
     struct buffer json = {.arena = translator->arena};
+    struct idl_writer *writer = &translator->writer;
     bool is_members = starts_member(at);
-    const char *end = is_members ? take_members(&json, at) : take_json(&json, at);
-    const struct node *piece = parse_piece(&json);
-    struct idl_writer writer = idl_writer_for(translator->arena, translator->schema->source);
+    translator->rest = is_members ? take_members(&json, at) : take_json(&json, at);
+    *writer = idl_writer_for(translator->arena, translator->source);
     if (translator->field)
-        writer.space = writer.file_space = translator->field->record->name.space;
+        writer->space = writer->file_space = translator->field->record->name.space;
 
-    const char *said = !piece        ? NULL
-                       : is_members  ? say_members(translator, &writer, piece, end)
-                       : piece->text ? say_word(translator, piece->text)
-                                     : say_value(&writer, piece);
-    if (!said || writer.has_failed) {
-        buffer_append(&translator->out, at, (size_t)(end - at));
-        return end;
+    const struct node *piece = json_value_of(translator->arena, buffer_text(&json));
+    const char *said = NULL;
+    if (piece && is_members)
+        said = say_members(translator, piece);
+    else if (piece)
+        said = piece->text ? say_word(translator, piece->text) : say_value(writer, piece);
+    if (!said || writer->has_failed) {
+        buffer_append(&translator->out, at, (size_t)(translator->rest - at));
+        return translator->rest;
     }
     buffer_puts(&translator->out, said);
-    for (size_t i = 0; i < writer.hoisted.count; i++)
+    for (size_t i = 0; i < writer->hoisted.count; i++)
         buffer_printf(&translator->out, " %s `%s`", i == 0 ? "with" : "and",
-                      writer.hoisted.items[i]);
-    return end;
+                      writer->hoisted.items[i]);
+    return translator->rest;
 }
 
-/* The text speaks of what is at the span. The result is the text itself or the arena's. */
-static const char *advice_in_idl(struct arena *arena, const struct schema *schema, struct span span,
-                                 const char *text)
+/* The result is the text itself or the arena's. */
+static const char *translate(struct arena *arena, struct translator *translator, const char *text)
 {
-    const struct source *source = schema->source;
-    struct translator translator = {
-        .arena = arena,
-        .schema = schema,
-        .field = field_at(schema, span),
-        .marked = source_written_text(source).data + written_offset(source, span.start),
-        .is_in_enum =
-            node_get(form_child_around(node_get(source->root, "types"), span), "symbols") != NULL,
-        .out = {.arena = arena}};
-
     /* Advice on a record's default quotes the members of that value, which may have any names. */
-    if (*translator.marked == '{' && translator.field)
+    if (!text || (*translator->marked == '{' && translator->field))
         return text;
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         if (strstr(text, phrases[i][0]))
-            text = text_replace(arena, text, phrases[i][0], phrases[i][1]);
+            text = text_replace(translator->arena, text, phrases[i][0], phrases[i][1]);
 
     /* What stands in back-ticks is a name or a command, or is IDL already. */
+    translator->out.length = 0;
     for (bool is_code = false; *text;) {
         is_code ^= *text == '`';
-        if (!is_code && (*text == '"' || starts_type(&translator, text)))
-            text = translate_piece(&translator, text);
+        if (!is_code && (*text == '"' || starts_type(translator, text)))
+            text = translate_piece(translator, text);
         else
-            buffer_putc(&translator.out, *text++);
+            buffer_putc(&translator->out, *text++);
     }
-    return buffer_text(&translator.out);
+    return arena_strdup(arena, buffer_text(&translator->out));
 }
 
 void finding_into_idl(struct arena *arena, struct finding *finding, const struct schema *schema,
                       struct span span)
 {
     struct arena scratch = {0};
-    if (finding->help)
-        finding->help = arena_strdup(arena, advice_in_idl(&scratch, schema, span, finding->help));
-    for (size_t i = 0; i < finding->notes.count; i++)
-        finding->notes.items[i] =
-            arena_strdup(arena, advice_in_idl(&scratch, schema, span, finding->notes.items[i]));
+    const struct source *source = schema->source;
+    const struct node *definition = form_child_around(node_get(source->root, "types"), span);
+    const field_list *fields = &schema->fields;
+    const struct field *const *field = fields->count > 0
+                                           ? bsearch(&span.start, fields->items, fields->count,
+                                                     sizeof *fields->items, compare_with_field)
+                                           : NULL;
+    struct translator translator = {.arena = &scratch,
+                                    .source = source,
+                                    .field = field ? *field : NULL,
+                                    .marked = source_written_text(source).data +
+                                              written_offset(source, span.start),
+                                    .is_in_enum = node_get(definition, "symbols") != NULL,
+                                    .out = {.arena = &scratch}};
+    finding->help = translate(arena, &translator, finding->help);
+    FOR_EACH_AT (const char **note, finding->notes)
+        *note = translate(arena, &translator, *note);
     arena_free(&scratch);
-    carry_edits(arena, schema->source, &finding->fix);
+    carry_edits(arena, source, &finding->fix);
 }

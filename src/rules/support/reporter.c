@@ -38,10 +38,17 @@ struct focus about_use(struct reporter *reporter, const struct type *type)
     return type->parent ? about_field(reporter, type->parent) : about_type(reporter, type);
 }
 
-struct focus about_new_type(struct reporter *reporter, const struct change *change)
+struct focus about_change(struct reporter *reporter, const struct change *change)
 {
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
+    bool is_enum = change->symbols.count > 0;
+    struct focus focus =
+        is_enum ? about_type(reporter, change->new_type) : about_use(reporter, change->new_type);
+    if (is_enum)
+        focus.detail = symbols_detail(reporter, &change->symbols);
+    else if (change->branch)
+        focus.detail = type_key(change->branch);
+    else
+        focus.detail = from_to(reporter, type_key(change->old_type), type_key(change->new_type));
     return focus;
 }
 
@@ -165,10 +172,8 @@ void report_problem(struct reporter *reporter, const struct schema *schema,
     finding->help = arena_strdup(reporter->arena, problem->help);
     if (problem->earlier.end > 0)
         add_related_span(reporter, schema->source, problem->earlier, earlier[problem->kind]);
-    if (problem->replacement) {
-        struct editor editor = start_fix(reporter, schema->source);
-        edit_replace(&editor, problem->span, problem->replacement);
-    }
+    if (problem->replacement)
+        edit_replace(start_fix(reporter, schema->source), problem->span, problem->replacement);
 }
 
 static void report_change_text(struct reporter *reporter, const struct change *change,
@@ -248,14 +253,21 @@ void add_related(struct reporter *reporter, const struct schema *schema, const s
     add_related_span(reporter, schema->source, span_of(schema->source, at), message);
 }
 
+void add_related_field(struct reporter *reporter, const struct field *field, const char *message)
+{
+    add_related(reporter, field->record->schema, field->name_json, message);
+}
+
 void add_old_type(struct reporter *reporter, const struct change *change)
 {
     add_related(reporter, change->old_type->schema, type_node(change->old_type), "the old type");
 }
 
-struct editor start_fix(struct reporter *reporter, const struct source *source)
+const struct editor *start_fix(struct reporter *reporter, const struct source *source)
 {
     bool is_here = text_equal(source->path, reporter->latest->place.path);
-    return (struct editor){reporter->arena, source,
-                           is_here ? &reporter->latest->fix : NEW(reporter->scratch, edit_list)};
+    struct editor *editor = NEW(reporter->scratch, struct editor);
+    *editor = (struct editor){reporter->arena, source,
+                              is_here ? &reporter->latest->fix : NEW(reporter->scratch, edit_list)};
+    return editor;
 }

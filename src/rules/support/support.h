@@ -9,6 +9,9 @@ enum {
     MOST_NAMES_SEARCHED = 200
 };
 
+/* The value that the text spells, in the arena; NULL if the text is no valid JSON. */
+const struct node *json_value_of(struct arena *arena, const char *text);
+
 /* ---- How a finding names the clients that it concerns. */
 
 /* "fastavro 1.12.1 and avsc 5.7.9": the versions that the hazard was seen to hurt. */

@@ -94,6 +94,12 @@ const char *symbols_detail(struct reporter *reporter, const string_list *symbols
     return fingerprint_text(reporter->scratch, sum);
 }
 
+const struct node *json_value_of(struct arena *arena, const char *text)
+{
+    const struct source *source = source_parse(arena, "", "", bytes_of(text), &(struct error){0});
+    return source && !source->is_invalid ? source->root : NULL;
+}
+
 const char *client_titles(struct reporter *reporter, client_set clients, enum hazard hazard)
 {
     struct buffer titles = {.arena = reporter->scratch};

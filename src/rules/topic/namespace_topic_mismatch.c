@@ -38,21 +38,21 @@ static void follow_move(const struct editor *editor, const struct type *event, c
 static void fix_namespace(struct reporter *reporter, const struct type *event, const char *space)
 {
     struct arena *arena = reporter->scratch;
-    struct editor editor = start_fix(reporter, event->schema->source);
-    const struct node *owner = has_file_namespace(event) ? editor.source->root : event->json;
+    const struct editor *editor = start_fix(reporter, event->schema->source);
+    const struct node *owner = has_file_namespace(event) ? editor->source->root : event->json;
     const struct node *name = node_get(owner, owner == event->json ? "name" : "protocol");
     const struct node *attribute = node_get(owner, "namespace");
     const char *dot = node_string(name) ? strrchr(name->text, '.') : NULL;
     if (dot)
-        edit_replace(&editor, name->span,
+        edit_replace(editor, name->span,
                      json_quote(arena, name_qualify(arena, dot + 1, space).full));
     else if (attribute)
-        edit_replace(&editor, attribute->span, json_quote(arena, space));
+        edit_replace(editor, attribute->span, json_quote(arena, space));
     else
-        edit_add_child(&editor, owner, name, "namespace", json_quote(arena, space));
+        edit_add_child(editor, owner, name, "namespace", json_quote(arena, space));
 
     FOR_EACH (struct type *reference, event->schema->references)
-        follow_move(&editor, event, space, reference);
+        follow_move(editor, event, space, reference);
 }
 
 static const char *as_namespace(struct reporter *reporter, const char *topic)

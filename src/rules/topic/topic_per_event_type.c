@@ -1,24 +1,16 @@
 #include "rules/support/support.h"
 
-/* The symbols of the event's eventType, without UNKNOWN and its like. */
-static size_t count_event_types(const struct event *event)
+/* Counts the symbols of the event's eventType that are the word, or all of them if that is NULL.
+ * UNKNOWN and its like do not count. */
+static size_t count_event_types(const struct event *event, const char *word)
 {
     const struct type *type = event_types_of(event->type);
     size_t count = 0;
-    for (size_t i = 0; type && i < type->definition->symbols.count; i++)
-        count += !is_placeholder_symbol(type->definition->symbols.items[i]);
-    return count;
-}
-
-static bool has_event_type(const struct event *event, const char *word)
-{
-    const struct type *type = event_types_of(event->type);
     for (size_t i = 0; type && i < type->definition->symbols.count; i++) {
         const char *symbol = type->definition->symbols.items[i];
-        if (is_same_word(symbol, word) && !is_placeholder_symbol(symbol))
-            return true;
+        count += (!word || is_same_word(symbol, word)) && !is_placeholder_symbol(symbol);
     }
-    return false;
+    return count;
 }
 
 static bool reads_like_event_type(const struct event *event, const char *word)
@@ -28,7 +20,7 @@ static bool reads_like_event_type(const struct event *event, const char *word)
     for (size_t i = 0; i < COUNT_OF(life_cycle); i++)
         if (is_same_word(word, life_cycle[i]))
             return true;
-    return has_event_type(event, word);
+    return count_event_types(event, word) > 0;
 }
 
 static const char *sibling_by_type(const struct event *event, const char *own_ending)
@@ -55,7 +47,7 @@ static void check(struct reporter *reporter, const struct event *event)
     const char *base = event->bases.items[0];
     const char *ending = text_after_last(base, '.');
     const char *sibling = sibling_by_type(event, ending);
-    if (!sibling && !(has_event_type(event, ending) && count_event_types(event) == 1))
+    if (!sibling && !(count_event_types(event, ending) == 1 && count_event_types(event, NULL) == 1))
         return;
 
     struct focus focus = about_namespace(reporter, event->type);
