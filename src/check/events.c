@@ -22,8 +22,7 @@ static struct event event_on_topic(struct arena *arena, const struct policy *pol
     return event;
 }
 
-/* A set of types is not shared as a whole: it may hold an event beside the types that others use.
- */
+/* A set of types is not shared as a whole: it may hold an event beside types that others use. */
 static bool is_shared(const struct config *config, struct version version, const struct type *root)
 {
     return root->kind == TYPE_ENUM || root->kind == TYPE_FIXED ||

@@ -5,8 +5,7 @@
 
 /* ---- What stands for each of two versions. */
 
-/* Whether the old version's subject is named after one of the set's types, and not after a topic.
- */
+/* Whether the old version's subject is named after one of the set's types, not after a topic. */
 static bool is_subject_of_member(const struct job *job, const struct document *old)
 {
     const char *name = old->outline.root_name;
@@ -257,9 +256,10 @@ void note_baseline(struct examiner *examiner, size_t start, struct version basel
     if (!examiner->plan->released || baseline.document->file->registered ||
         baseline.snapshot == examiner->plan->snapshot)
         return;
-    for (size_t i = start; i < finding_count(examiner); i++) {
-        examiner->reporter.list->items[i]->baseline_policy = baseline.document->policy;
-        examiner->reporter.list->items[i]->is_against_baseline = is_against_it;
+    finding_list found = findings_since(examiner, start);
+    FOR_EACH (struct finding *finding, found) {
+        finding->baseline_policy = baseline.document->policy;
+        finding->is_against_baseline = is_against_it;
     }
 }
 

@@ -150,26 +150,22 @@ bool examine_endings(struct examiner *examiner)
         RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = remainder});
     if (remainder && job->endings.count == 0)
         return true;
-    const struct schema *old =
-        document_parse(scratch, remainder ? job->endings.items[0].version.document : job->document,
-                       examiner->error);
-    if (old && log && job->endings.count == 0)
+    const struct document *document =
+        remainder ? job->endings.items[0].version.document : job->document;
+    const struct schema *old = document_parse(scratch, document, examiner->error);
+    if (!old)
+        return false;
+    if (log && job->endings.count == 0)
         changelog_add(log, old, NULL, examiner->topic.name);
-    for (size_t i = 0; old && i < job->endings.count; i++) {
-        struct ending ending = job->endings.items[i];
-        struct deletion deletion = {old,
-                                    ending.name ? table_get(&old->by_name, ending.name) : NULL,
-                                    remainder,
-                                    job->is_excluded,
-                                    ending.topic,
-                                    job->newcomer,
-                                    ending.known_as,
-                                    ending.repeats};
+    FOR_EACH (struct ending ending, job->endings) {
+        const struct type *type = ending.name ? table_get(&old->by_name, ending.name) : NULL;
+        struct deletion deletion = {old,          type,          remainder,       job->is_excluded,
+                                    ending.topic, job->newcomer, ending.known_as, ending.repeats};
         size_t start = finding_count(examiner);
         RUN_RULES(examiner, on_deletion, &deletion);
         note_baseline(examiner, start, ending.version, true);
         if (log)
             changelog_add(log, schema_part(scratch, old, ending.name), NULL, examiner->topic.name);
     }
-    return old != NULL;
+    return true;
 }

@@ -18,44 +18,33 @@ struct lister {
     struct arena *arena, *scratch;
     const struct table *partners; /* whose names the fields go by */
     struct table listed;          /* paths */
-    struct table entered;         /* records */
+    struct table is_open; /* for each record that was entered: whether the walk is still inside */
     string_list *paths;
     size_t repeats;
 };
 
-/* The records that the walk is inside of. */
-struct nesting {
-    const struct nesting *outer;
-    const struct type *record;
-    const char *path;
-    size_t depth;
-};
-
-static bool may_enter(struct lister *lister, const struct type *record, const struct nesting *at)
-{
-    for (const struct nesting *outer = at; outer; outer = outer->outer)
-        if (outer->record == record)
-            return false;
-    if (!table_add_pair(lister->scratch, &lister->entered, record, NULL) &&
-        (lister->repeats += record->definition->fields.count) > MOST_REPEATED_PATHS)
-        return false;
-    return at->depth < DEEPEST_PATH;
-}
-
-static void list_paths(struct lister *lister, const struct type *type, const struct nesting *at)
+static void list_paths(struct lister *lister, const struct type *type, const char *prefix,
+                       size_t depth)
 {
     type_list records = held_records(lister->scratch, type);
     FOR_EACH (const struct type *record, records) {
-        if (!may_enter(lister, record, at))
+        bool is_repeat = table_get_pair(&lister->is_open, record, NULL) != NULL;
+        bool *is_open = TABLE_ENSURE_PAIR(lister->scratch, &lister->is_open, record, NULL, bool);
+        if (is_repeat && !*is_open)
+            lister->repeats += record->definition->fields.count;
+        if (*is_open || depth >= DEEPEST_PATH ||
+            (is_repeat && lister->repeats > MOST_REPEATED_PATHS))
             continue;
+        *is_open = true;
         FOR_EACH (const struct field *field, record->definition->fields) {
             const struct field *partner = table_get_pair(lister->partners, field, NULL);
-            const char *path = arena_printf(lister->arena, "%s%s%s", at->path, *at->path ? "." : "",
+            const char *path = arena_printf(lister->arena, "%s%s%s", prefix, *prefix ? "." : "",
                                             (partner ? partner : field)->name);
             if (table_add(lister->scratch, &lister->listed, path))
                 PUSH(lister->arena, lister->paths, path);
-            list_paths(lister, field->type, &(struct nesting){at, record, path, at->depth + 1});
+            list_paths(lister, field->type, path, depth + 1);
         }
+        *is_open = false;
     }
 }
 
@@ -64,7 +53,7 @@ static void add_paths(struct arena *arena, const struct schema *event, const str
 {
     struct arena scratch = {0};
     struct lister lister = {arena, &scratch, partners, table_of(&scratch, paths), .paths = paths};
-    list_paths(&lister, event->root, &(struct nesting){.path = ""});
+    list_paths(&lister, event->root, "", 0);
     arena_free(&scratch);
 }
 

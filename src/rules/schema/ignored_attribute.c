@@ -104,9 +104,11 @@ static void set_fix_effect(struct reporter *reporter, const struct type *type, c
 static void check_logical_on_field(struct reporter *reporter, const struct field *field)
 {
     const struct node *name = node_get(field->json, "logicalType");
+    if (!node_string(name))
+        return;
     const struct type *type = only_non_null_branch(field->type);
-    const struct logical_type *known = logical_type_named(node_string(name));
-    if (!node_string(name) || (known && type && type_resolve(type)->logical.type == known))
+    const struct logical_type *known = logical_type_named(name->text);
+    if (known && type && type_resolve(type)->logical.type == known)
         return;
     report_ignored(reporter, about_field(reporter, field), name, "logicalType", "on a field");
     add_note(reporter, "consumers get the plain %s", describe(reporter, type ? type : field->type));
