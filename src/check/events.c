@@ -159,8 +159,7 @@ const struct envelope_usage *envelope_usage_in(struct arena *arena, const struct
 static const struct envelope_usage *envelope_usage_for(struct examiner *examiner)
 {
     const struct policy *policy = examiner->reporter.policy;
-    struct level level = examiner->levels[rule_index(rule_named("envelope-field-missing"))];
-    if (examiner->reporter.is_unread || !level.is_selected || level.severity == SEVERITY_OFF)
+    if (examiner->reporter.is_unread || !is_reported(examiner, "envelope-field-missing"))
         return NULL;
     void **slot =
         table_slot_pair(examiner->arena, &examiner->envelope_usages, policy->config, NULL);

@@ -14,6 +14,7 @@ static bool find_breaks(struct arena *arena, struct clash *clash, unsigned direc
     const struct comparison *comparison = compare_schemas(arena, &older, &newer, error);
     if (!comparison)
         return false;
+    /* Only what the checker rejects, or what gives a value another meaning. */
     FOR_EACH (const struct change *change, comparison->changes)
         if (change->kind < CHANGE_MISRESOLVED)
             clash->directions |= change_breaks(change) & directions;

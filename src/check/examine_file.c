@@ -124,14 +124,12 @@ static bool is_change(const struct plan *plan)
 
 static void examine_design(struct examiner *examiner)
 {
-    struct level level = examiner->levels[rule_index(rule_named("event-type-no-default"))];
     struct design design = {.arena = examiner->reporter.scratch,
                             .schema = examiner->schema,
                             .events = examiner->events,
                             .is_change = is_change(examiner->plan),
                             .old = examiner->nearest,
-                            .has_event_type_rule =
-                                level.severity != SEVERITY_OFF && level.is_selected};
+                            .has_event_type_rule = is_reported(examiner, "event-type-no-default")};
     /* An enum that moves into another file is new there, but has been released. */
     const struct snapshot *released = design.old ? NULL : examiner->plan->released;
     FOR_EACH (const struct type *type, design.schema->named)

@@ -82,6 +82,12 @@ static inline finding_list findings_since(const struct examiner *examiner, size_
                           .count = count};
 }
 
+static inline bool is_reported(const struct examiner *examiner, const char *rule)
+{
+    struct level level = examiner->levels[rule_index(rule_named(rule))];
+    return level.severity != SEVERITY_OFF && level.is_selected;
+}
+
 /* Keeps, of the findings from `start` on, those that pass the test. */
 void keep_only(struct examiner *examiner, size_t start, bool (*keeps)(const struct finding *));
 

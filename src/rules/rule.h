@@ -69,6 +69,8 @@ const struct node *type_node(const struct type *type);
 
 PRINTF_LIKE(3, 4)
 void report(struct reporter *reporter, struct focus focus, const char *format, ...);
+
+/* This one borrows the message. */
 void report_at(struct reporter *reporter, struct place place, const char *message);
 
 void report_problem(struct reporter *reporter, const struct schema *schema,
@@ -283,8 +285,7 @@ struct design {
     const struct schema *old; /* NULL if the change adds the whole schema */
     struct table released;    /* the enums of a new file that were in another before */
     bool has_event_type_rule; /* the envelope's rule speaks of eventType's default */
-
-    struct table *additions; /* worked out on first use: most schemas never need it */
+    struct table *additions;  /* worked out on first use: most schemas never need it */
 };
 
 /* Whether the change adds this named type. */

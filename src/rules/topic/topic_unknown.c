@@ -2,16 +2,15 @@
 
 static void check(struct reporter *reporter, const struct topicless *topicless)
 {
-    report_at(reporter, topicless->first,
-              "nothing names this schema's topic, so its namespace was not checked");
+    const char *message = "nothing names this schema's topic, so its namespace was not checked";
     if (topicless->count > 1)
-        reporter->latest->message = arena_printf(reporter->arena,
-                                                 "nothing names the topic of this schema and %zu "
-                                                 "more, so %zu namespaces were not checked",
-                                                 topicless->count - 1, topicless->count);
-    set_help(
-        reporter,
-        "pass --topic NAME, name the file TOPIC-value.avsc, or set \"topics\" in .avrolint.json");
+        message = arena_printf(reporter->arena,
+                               "nothing names the topic of this schema and %zu more, so %zu "
+                               "namespaces were not checked",
+                               topicless->count - 1, topicless->count);
+    report_at(reporter, topicless->first, message);
+    set_help(reporter, "pass --topic NAME, name the file TOPIC-value.avsc, or set \"topics\" in "
+                       ".avrolint.json");
 }
 
 const struct rule rule_topic_unknown = {
