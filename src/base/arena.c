@@ -1,10 +1,7 @@
 #include "base/base.h"
 
 #include <stdalign.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct arena_block {
     struct arena_block *previous;
@@ -13,22 +10,20 @@ struct arena_block {
 
 #ifdef AVROLINT_SANITIZED
 /* A block for each allocation lets AddressSanitizer see every overrun. */
-enum {
-    SMALLEST_BLOCK = 0,
-    LARGEST_BLOCK = 0,
-    ALIGNMENT = 1
-};
+static const bool shares_blocks = false;
 #else
+static const bool shares_blocks = true;
+#endif
+
 enum {
     SMALLEST_BLOCK = 16 << 10,
-    LARGEST_BLOCK = 2 << 20,
-    ALIGNMENT = alignof(uint64_t)
+    LARGEST_BLOCK = HUGE_PAGE - sizeof(struct arena_block)
 };
-#endif
 
 static char *add_block(struct arena *arena, size_t size)
 {
-    struct arena_block *block = malloc(sizeof *block + size);
+    struct arena_block *block =
+        size == LARGEST_BLOCK ? allocate_huge_page() : malloc(sizeof *block + size);
     if (!block)
         out_of_memory();
     block->previous = arena->blocks;
@@ -37,44 +32,20 @@ static char *add_block(struct arena *arena, size_t size)
     return block->bytes;
 }
 
-static size_t aligned(size_t size)
-{
-    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-}
-
-/* Kept out of line, so that the usual case needs no stack frame. */
-__attribute__((noinline)) static char *reserve_in_new_block(struct arena *arena, size_t size)
+void *arena_reserve_in_new_block(struct arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         out_of_memory();
-    size = aligned(size);
-    size_t block_size = aligned(arena->total / 2 + SMALLEST_BLOCK);
-    if (block_size > LARGEST_BLOCK)
-        block_size = LARGEST_BLOCK;
-    if (size >= block_size / 4)
+    size_t block_size = arena->total > HUGE_PAGE / 2
+                            ? LARGEST_BLOCK
+                            : arena_rounded(arena->total / 2 + SMALLEST_BLOCK);
+    if (!shares_blocks || size >= block_size / 4)
         return add_block(arena, size);
 
-    char *bytes = add_block(arena, block_size);
+    arena->next = add_block(arena, block_size);
     arena->current = arena->blocks;
-    arena->next = bytes + size;
-    arena->room = block_size - size;
-    return bytes;
-}
-
-void *arena_reserve(struct arena *arena, size_t size)
-{
-    /* The room is a multiple of the alignment, so what fits unrounded fits rounded too. */
-    if (size >= arena->room)
-        return reserve_in_new_block(arena, size);
-    char *bytes = arena->next;
-    arena->next += aligned(size);
-    arena->room -= aligned(size);
-    return bytes;
-}
-
-void *arena_alloc(struct arena *arena, size_t size)
-{
-    return memset(arena_reserve(arena, size), 0, size);
+    arena->room = block_size;
+    return arena_reserve(arena, size);
 }
 
 void *arena_alloc_array(struct arena *arena, size_t count, size_t size)

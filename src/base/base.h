@@ -29,12 +29,39 @@ struct arena {
 /* The program supplies this, since only it knows how to end. */
 _Noreturn void out_of_memory(void);
 
-/* Zeroed memory. */
-void *arena_alloc(struct arena *arena, size_t size);
-void *arena_alloc_array(struct arena *arena, size_t count, size_t size);
+/* os/ supplies this: memory for `free`, which the kernel may map in one step and not in hundreds.
+ */
+enum {
+    HUGE_PAGE = 2 << 20
+};
+void *allocate_huge_page(void);
+
+void *arena_reserve_in_new_block(struct arena *arena, size_t size);
+
+static inline size_t arena_rounded(size_t size)
+{
+    return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+}
 
 /* Memory that the caller fills, so that pages which it never uses are never touched. */
-void *arena_reserve(struct arena *arena, size_t size);
+static inline void *arena_reserve(struct arena *arena, size_t size)
+{
+    /* The room is rounded, so what fits unrounded fits rounded too. */
+    if (size >= arena->room)
+        return arena_reserve_in_new_block(arena, size);
+    char *bytes = arena->next;
+    arena->next += arena_rounded(size);
+    arena->room -= arena_rounded(size);
+    return bytes;
+}
+
+/* Zeroed memory. */
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    return memset(arena_reserve(arena, size), 0, size);
+}
+
+void *arena_alloc_array(struct arena *arena, size_t count, size_t size);
 
 /* Copies end with a NUL. arena_strdup maps NULL to NULL. */
 char *arena_copy(struct arena *arena, const char *bytes, size_t length);
@@ -77,7 +104,7 @@ PRINTF_LIKE(2, 3) void error_set_help(struct error *error, const char *format, .
 
 /* The value must not itself push to the vector. */
 #define PUSH(arena, vector, ...)                                                                   \
-    ((vector)->items = vector_grow(arena, (vector)->items, (vector)->count, &(vector)->capacity,   \
+    ((vector)->items = vector_room(arena, (vector)->items, (vector)->count, &(vector)->capacity,   \
                                    sizeof *(vector)->items),                                       \
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
@@ -100,6 +127,13 @@ PRINTF_LIKE(2, 3) void error_set_help(struct error *error, const char *format, .
 typedef VECTOR(const char *) string_list;
 
 void *vector_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+
+static inline void *vector_room(struct arena *arena, void *items, size_t count, size_t *capacity,
+                                size_t size)
+{
+    return count < *capacity ? items : vector_grow(arena, items, count, capacity, size);
+}
+
 void vector_sort(void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));
 
@@ -203,7 +237,7 @@ static inline bool is_digit(char byte)
 
 static inline bool is_letter(char byte)
 {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+    return (unsigned char)((byte | ('a' - 'A')) - 'a') <= 'z' - 'a';
 }
 
 static inline bool is_one_of(char byte, const char *set)

@@ -7,8 +7,6 @@
 
 void *vector_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
-    if (count < *capacity)
-        return items;
     *capacity = count > 0 ? count * 2 : 4;
     void *larger = arena_reserve(arena, *capacity * size);
     return count > 0 ? memcpy(larger, items, count * size) : larger;

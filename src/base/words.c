@@ -82,11 +82,13 @@ static bool fold(const char *text, struct word *word)
 {
     size_t length = 0;
     uint32_t alphabet = 0;
-    for (; *text && length < LONGEST_WORD; text++) {
-        if (*text == '_' || *text == '-' || *text == ' ')
+    for (char byte; (byte = *text) && length < LONGEST_WORD; text++) {
+        if (is_letter(byte))
+            byte |= 'a' - 'A';
+        else if (byte == '_' || byte == '-' || byte == ' ')
             continue;
-        word->letters[length++] = (char)(is_letter(*text) ? *text | ('a' - 'A') : *text);
-        alphabet |= UINT32_C(1) << (*text & 31);
+        word->letters[length++] = byte;
+        alphabet |= UINT32_C(1) << (byte & 31);
     }
     word->length = length;
     word->alphabet = alphabet;

@@ -1,4 +1,5 @@
 /* os.h for Linux, macOS and the like. */
+#define _DEFAULT_SOURCE /* NOLINT: the name is the C library's, and brings in madvise */
 #include "os/system.h"
 
 #include "os/path.h"
@@ -13,11 +14,22 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 extern char **environ;
+
+void *allocate_huge_page(void)
+{
+    void *page = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+#ifdef MADV_HUGEPAGE
+    if (page)
+        madvise(page, HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+    return page;
+}
 
 /* ---- This program and its environment. */
 
@@ -270,8 +282,11 @@ bool system_read(const char *path, struct buffer *content, size_t limit)
     if (descriptor < 0)
         return false;
     struct stat status;
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        buffer_room(content, ((size_t)status.st_size < limit ? (size_t)status.st_size : limit) + 1);
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0) {
+        /* Once it has all the bytes that the file has, no further call need find the end. */
+        limit = (size_t)status.st_size <= limit ? (size_t)status.st_size - 1 : limit;
+        buffer_room(content, limit + 2);
+    }
     return close_after(descriptor, read_until_end(descriptor, content, limit));
 }
 

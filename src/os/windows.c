@@ -787,3 +787,9 @@ void process_kill(struct process *process)
     TerminateProcess(as_handle(process->id), EXIT_FAILURE);
     process_finish(process, NULL);
 }
+
+/* Windows gives large pages only to privileged programs. */
+void *allocate_huge_page(void)
+{
+    return malloc(HUGE_PAGE);
+}

@@ -38,7 +38,7 @@ const char *name_flaw(struct arena *arena, struct bytes name)
     if (name.length == 0)
         return "cannot be empty";
     for (size_t i = 0; i < name.length; i++) {
-        if (is_letter(name.data[i]) || name.data[i] == '_')
+        if (is_letter(name.data[i]) || name.data[i] == '_' || (i > 0 && is_digit(name.data[i])))
             continue;
         const char *next = name.data + i;
         uint32_t character = utf8_next(&next);

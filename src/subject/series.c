@@ -61,7 +61,8 @@ struct numbering numbering_of(struct arena *arena, const char *path)
             continue;
         }
         at = number_end(number);
-        buffer_printf(&numbers, "%s%.*s", numbers.length ? "." : "", (int)(at - number), number);
+        buffer_puts(&numbers, numbers.length > 0 ? "." : "");
+        buffer_append(&numbers, number, (size_t)(at - number));
         /* One separator goes with the number, so that a file without any is in the series too. */
         bool starts_name = series.length == 0 || series.data[series.length - 1] == '/';
         if (starts_name && *at)

@@ -388,11 +388,14 @@ static struct node *parse_member(struct parser *parser, const struct node *objec
     return value;
 }
 
+static bool have_same_key(const struct node *one, const struct node *other)
+{
+    return one->key->length == other->key->length && *one->key->text == *other->key->text &&
+           memcmp(one->key->text, other->key->text, one->key->length) == 0;
+}
+
 static void shadow(struct source *source, struct node *earlier, const struct node *later)
 {
-    if (earlier->key->length != later->key->length ||
-        memcmp(earlier->key->text, later->key->text, later->key->length) != 0)
-        return;
     earlier->is_shadowed = true;
     const char *key = node_preview(source->arena, later->key);
     struct problem *problem = source_add_problem(source, PROBLEM_DUPLICATE_KEY, later->key->span,
@@ -406,7 +409,7 @@ void mark_duplicate_keys(struct source *source, struct node *object)
     for (struct node *member = object->first; member; member = member->next) {
         if (object->length <= FEW_KEYS) {
             for (struct node *earlier = object->first; earlier != member; earlier = earlier->next)
-                if (!earlier->is_shadowed)
+                if (have_same_key(earlier, member) && !earlier->is_shadowed)
                     shadow(source, earlier, member);
             continue;
         }
