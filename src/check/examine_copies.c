@@ -15,23 +15,58 @@ struct copy {
 typedef VECTOR(struct copy *) copy_list;
 
 struct copies {
-    struct table by_name;     /* a copy_list for each name whose definition changed somewhere */
+    struct table by_name;     /* a copy_list, which is empty if all are in one schema's versions */
     struct table by_document; /* by copy_list and document */
     struct table olds;        /* by document: the old version, if it is a job's; itself for none */
     struct table latest;      /* by series: the document with the highest number */
     copy_list changed;
 };
 
-static struct copy *copy_in(struct arena *arena, struct copies *copies, copy_list *list,
-                            const struct document *document, const char *name)
+/* The names of the document's root, or of a set's events. The order of declarations in IDL says
+ * nothing. */
+static const string_list *roots_of(const struct document *document)
 {
-    void **slot = table_slot_pair(arena, &copies->by_document, list, document);
-    if (!*slot) {
-        struct copy *copy = *slot = NEW(arena, struct copy);
-        *copy = (struct copy){.document = document, .name = name};
+    const struct outline *outline = &document->outline;
+    return outline->roots.count > 0 ? &outline->roots : &outline->defines;
+}
+
+static bool have_common_name(const string_list *one, const string_list *other)
+{
+    for (size_t i = 0; i < one->count; i++)
+        if (string_list_has(other, one->items[i]))
+            return true;
+    return false;
+}
+
+/* Whether the two are one schema in two versions or environments. A namesake file may have wrapped
+ * its twin's event in another. */
+static bool have_same_root(const struct document *one, const struct document *other)
+{
+    return have_common_name(roots_of(one), roots_of(other)) ||
+           (text_equal(path_name(one->path), path_name(other->path)) &&
+            (have_common_name(roots_of(one), &other->outline.defines) ||
+             have_common_name(roots_of(other), &one->outline.defines)));
+}
+
+static const copy_list *copies_of(struct examiner *examiner, const char *name)
+{
+    struct arena *arena = examiner->arena;
+    copy_list *list = table_get(&examiner->copies->by_name, name);
+    if (list)
+        return list;
+    name = arena_strdup(arena, name);
+    list = TABLE_ENSURE(arena, &examiner->copies->by_name, name, copy_list);
+    document_list definers = snapshot_definers(examiner->plan->snapshot, name);
+    bool has_several_roots = false;
+    for (size_t i = 1; !has_several_roots && i < definers.count; i++)
+        has_several_roots = !have_same_root(definers.items[0], definers.items[i]);
+    for (size_t i = 0; has_several_roots && i < definers.count; i++) {
+        struct copy *copy = NEW(arena, struct copy);
+        *copy = (struct copy){.document = definers.items[i], .name = name};
+        *table_slot_pair(arena, &examiner->copies->by_document, list, copy->document) = copy;
         PUSH(arena, list, copy);
     }
-    return *slot;
+    return list;
 }
 
 static struct bytes text_of(const struct type *type)
@@ -49,58 +84,38 @@ void note_changed_copies(struct examiner *examiner, const struct job *job,
     struct copies *copies = examiner->copies;
     *table_slot_pair(arena, &copies->olds, job->document, NULL) =
         (void *)(nearest ? job->olds.items[0].document : job->document);
-    for (size_t i = 0; nearest && i < schema->named.count; i++) {
-        const struct type *type = schema->named.items[i];
-        const struct type *old = table_get(&nearest->by_name, type->name.full);
-        if (!old || table_get(&schema->by_name, type->name.full) != type ||
-            bytes_equal(text_of(old), text_of(type)))
+    FOR_EACH (const struct type *type, schema->named) {
+        const struct type *old = nearest ? table_get(&nearest->by_name, type->name.full) : NULL;
+        if (!old || bytes_equal(text_of(old), text_of(type)))
             continue;
-        uint64_t before = definition_digest(old);
-        uint64_t after = definition_digest(type);
-        if (before == after)
+        struct copy *copy = table_get_pair(&copies->by_document,
+                                           copies_of(examiner, type->name.full), job->document);
+        if (!copy || copy->after)
             continue;
-        const char *name = arena_strdup(arena, type->name.full);
-        struct copy *copy =
-            copy_in(arena, copies, TABLE_ENSURE(arena, &copies->by_name, name, copy_list),
-                    job->document, name);
-        *copy = (struct copy){
-            .document = job->document, .name = name, .before = before, .after = after};
-        PUSH(arena, &copies->changed, copy);
+        copy->before = definition_digest(old);
+        copy->after = definition_digest(type);
+        if (copy->before != copy->after)
+            PUSH(arena, &copies->changed, copy);
     }
 }
 
 /* A copy that this change adds agreed with nothing in the baseline. */
-static bool was_there(const struct copies *copies, const struct document *document,
-                      const char *name)
+static bool was_there(const struct copies *copies, const struct copy *copy)
 {
-    const struct document *old = table_get_pair(&copies->olds, document, NULL);
-    return !old || (old != document && string_list_has(&old->outline.defines, name));
-}
-
-static void add_unchanged_copies(struct examiner *examiner)
-{
-    struct copies *copies = examiner->copies;
-    const document_list *documents = &examiner->plan->snapshot->documents;
-    FOR_EACH (const struct document *document, *documents) {
-        const string_list *names = &document->outline.defines;
-        FOR_EACH (const char *name, *names) {
-            copy_list *list = table_get(&copies->by_name, name);
-            if (list && was_there(copies, document, name))
-                copy_in(examiner->arena, copies, list, document, name);
-        }
-    }
+    const struct document *old = table_get_pair(&copies->olds, copy->document, NULL);
+    return !old || (old != copy->document && string_list_has(&old->outline.defines, copy->name));
 }
 
 /* One parse serves all the unchanged copies in the document. */
 static bool find_digests(struct examiner *examiner, const struct document *document)
 {
+    struct copies *copies = examiner->copies;
     struct arena scratch = {0};
     const struct schema *schema = document_parse(&scratch, document, examiner->error);
     for (size_t i = 0; schema && i < schema->named.count; i++) {
         const struct type *type = schema->named.items[i];
-        const copy_list *list = table_get(&examiner->copies->by_name, type->name.full);
-        struct copy *copy =
-            list ? table_get_pair(&examiner->copies->by_document, list, document) : NULL;
+        const copy_list *list = table_get(&copies->by_name, type->name.full);
+        struct copy *copy = table_get_pair(&copies->by_document, list, document);
         if (copy && !copy->after)
             copy->before = copy->after = definition_digest(type);
     }
@@ -140,32 +155,6 @@ static bool is_superseded(struct examiner *examiner, const struct document *docu
            text_equal(document->outline.root_name, latest->outline.root_name);
 }
 
-/* The names of the document's root, or of a set's events. The order of declarations in IDL says
- * nothing. */
-static const string_list *roots_of(const struct copy *copy)
-{
-    const struct outline *outline = &copy->document->outline;
-    return outline->roots.count > 0 ? &outline->roots : &outline->defines;
-}
-
-static bool have_common_name(const string_list *one, const string_list *other)
-{
-    for (size_t i = 0; i < one->count; i++)
-        if (string_list_has(other, one->items[i]))
-            return true;
-    return false;
-}
-
-/* Whether the two are one schema in two versions or environments. A namesake file may have wrapped
- * its twin's event in another. */
-static bool have_same_root(const struct copy *one, const struct copy *other)
-{
-    return have_common_name(roots_of(one), roots_of(other)) ||
-           (text_equal(path_name(one->document->path), path_name(other->document->path)) &&
-            (have_common_name(roots_of(one), &other->document->outline.defines) ||
-             have_common_name(roots_of(other), &one->document->outline.defines)));
-}
-
 /* Each environment has its own folder and class path. The other copy belongs to another one if a
  * twin of this schema lies nearer to it. */
 static bool is_in_other_environment(const copy_list *twins, const struct copy *copy,
@@ -197,17 +186,17 @@ static bool report_divergence(struct examiner *examiner, const struct copy *copy
     return true;
 }
 
-static bool examine_copy(struct examiner *examiner, const struct copy *copy)
+static bool examine_copy(struct examiner *examiner, const struct copy *copy, const copy_list *list)
 {
-    const copy_list *list = table_get(&examiner->copies->by_name, copy->name);
     copy_list twins = {0};
-    for (size_t i = 0; i < list->count; i++)
-        if (have_same_root(copy, list->items[i]))
-            PUSH(examiner->reporter.scratch, &twins, list->items[i]);
-    for (size_t i = 0; twins.count < list->count && i < list->count; i++) {
-        const struct copy *other = list->items[i];
+    copy_list others = {0};
+    FOR_EACH (struct copy *other, *list) {
+        copy_list *kind = have_same_root(copy->document, other->document) ? &twins : &others;
+        PUSH(examiner->reporter.scratch, kind, other);
+    }
+    FOR_EACH (const struct copy *other, others) {
         /* Nobody edits a version that its series has left behind, so it need not keep up. */
-        if ((other->is_superseded && !copy->is_superseded) || have_same_root(copy, other))
+        if (other->is_superseded && !copy->is_superseded)
             continue;
         if (!other->after && !find_digests(examiner, other->document))
             return false;
@@ -218,43 +207,33 @@ static bool examine_copy(struct examiner *examiner, const struct copy *copy)
     return true;
 }
 
-static bool has_several_roots(const copy_list *list)
+/* Leaves only the copies that the baseline had, or none if those have all changed alike. */
+static void keep_doubtful(struct examiner *examiner, copy_list *list)
 {
-    for (size_t i = 1; i < list->count; i++)
-        if (!have_same_root(list->items[0], list->items[i]))
-            return true;
-    return false;
-}
-
-/* Whether all that agreed with this copy still do, as when a change is made everywhere at once. */
-static bool changed_alike(const copy_list *list)
-{
-    for (size_t i = 1; i < list->count; i++)
-        if (list->items[i]->after != list->items[0]->after)
-            return false;
-    return true;
+    size_t kept = 0;
+    bool are_alike = true;
+    FOR_EACH (struct copy *copy, *list)
+        if (was_there(examiner->copies, copy)) {
+            list->items[kept++] = copy;
+            are_alike &= copy->after == list->items[0]->after;
+        }
+    list->count = are_alike ? 0 : kept;
+    FOR_EACH (struct copy *copy, *list)
+        copy->is_superseded = is_superseded(examiner, copy->document);
 }
 
 bool examine_copies(struct examiner *examiner)
 {
-    struct copies *copies = examiner->copies;
-    if (!copies || copies->changed.count == 0)
+    if (!examiner->copies)
         return true;
-    add_unchanged_copies(examiner);
     struct table judged = {0};
-    struct table doubtful = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < copies->changed.count; i++) {
-        const copy_list *list = table_get(&copies->by_name, copies->changed.items[i]->name);
-        if (table_add_pair(examiner->arena, &judged, list, NULL) && !changed_alike(list)) {
-            FOR_EACH (struct copy *copy, *list)
-                copy->is_superseded = is_superseded(examiner, copy->document);
-            if (has_several_roots(list))
-                table_add_pair(examiner->arena, &doubtful, list, NULL);
-        }
-        if (table_get_pair(&doubtful, list, NULL))
-            done = examine_copy(examiner, copies->changed.items[i]);
+    FOR_EACH (const struct copy *copy, examiner->copies->changed) {
+        copy_list *list = table_get(&examiner->copies->by_name, copy->name);
+        if (table_add_pair(examiner->arena, &judged, list, NULL))
+            keep_doubtful(examiner, list);
+        if (!examine_copy(examiner, copy, list))
+            return false;
         arena_clear(examiner->reporter.scratch);
     }
-    return done;
+    return true;
 }
