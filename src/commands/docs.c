@@ -21,7 +21,10 @@ static bool name_environments(const struct options *options, struct catalogue *c
         if (!table_add(options->arena, &names, name))
             return FAIL(error, "two environments are called `%s`", name);
         PUSH(options->arena, &catalogue->environments,
-             (struct environment){.name = name, .source = named.source});
+             (struct environment){.arena = options->arena,
+                                  .catalogue = catalogue,
+                                  .name = name,
+                                  .source = named.source});
     }
     return true;
 }

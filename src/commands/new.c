@@ -1,5 +1,4 @@
-/* `new` writes a topic's first schema, if that would pass --strict among the repository's others.
- */
+/* `new` writes a topic's first schema, if that would pass --strict among the others. */
 #include "commands/commands.h"
 
 #include "commands/init/init.h"

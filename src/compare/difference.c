@@ -164,11 +164,3 @@ void changelog_sort(struct changelog *log)
 {
     SORT(&log->files, compare_files);
 }
-
-size_t changelog_count(const struct changelog *log)
-{
-    size_t count = 0;
-    FOR_EACH (struct changed_file *file, log->files)
-        count += file->differences.count;
-    return count;
-}

@@ -77,6 +77,4 @@ void changelog_add(struct changelog *log, const struct schema *before, const str
 /* Puts the files in order of their names. */
 void changelog_sort(struct changelog *log);
 
-size_t changelog_count(const struct changelog *log);
-
 #endif

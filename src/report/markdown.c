@@ -85,15 +85,6 @@ static const char *markdown_message(struct arena *arena, const char *message)
 
 /* ---- The comment. */
 
-/* Appends the text if the comment then stays within `limit`. */
-static bool append_within(const struct report *report, struct buffer *text, size_t limit)
-{
-    bool fits = report->out->length + text->length <= limit;
-    if (fits)
-        buffer_append(report->out, text->data, text->length);
-    return fits;
-}
-
 static void write_omitted(const struct report *report, size_t count, const char *noun)
 {
     if (count > 0)
@@ -101,49 +92,42 @@ static void write_omitted(const struct report *report, size_t count, const char 
                       count, noun, plural(count));
 }
 
-static void write_verdict(const struct report *report)
+/* Takes back the item that began at `start` if it made the comment too long. */
+static bool keep_within(const struct report *report, size_t start, size_t limit)
 {
-    struct buffer summary = {.arena = report->scratch};
-    write_summary(&summary, report->outcome);
-    buffer_printf(report->out, "## avrolint: %s\n",
-                  outcome_fails(report->outcome) ? "failed" : "passed");
-
-    string_list lines = text_split(report->scratch, buffer_text(&summary), '\n');
-    FOR_EACH (const char *line, lines)
-        if (*line)
-            buffer_printf(report->out, "\n%s\n", markdown_message(report->scratch, line));
+    arena_free(report->scratch);
+    if (report->out->length <= limit)
+        return true;
+    report->out->length = start;
+    return false;
 }
 
 static bool write_finding(const struct report *report, const struct finding *finding)
 {
     struct arena *arena = report->scratch;
+    size_t start = report->out->length;
     const struct place *place = &finding->place;
     const char *where = arena_printf(
         arena, "%s:%u", repository_path(report, place->path, place->file), place->start.line);
-    struct buffer item = {.arena = arena};
-    buffer_printf(&item, "- **%s** in %s: %s (`%s`)\n", severity_name(finding->severity),
+    buffer_printf(report->out, "- **%s** in %s: %s (`%s`)\n", severity_name(finding->severity),
                   markdown_code(arena, where), markdown_message(arena, finding->message),
                   finding->rule_id);
     string_list remarks = finding_remarks(arena, finding);
     FOR_EACH (const char *remark, remarks)
-        buffer_printf(&item, "  - %s\n", markdown_message(arena, remark));
-    return append_within(report, &item, LONGEST_FINDINGS);
+        buffer_printf(report->out, "  - %s\n", markdown_message(arena, remark));
+    return keep_within(report, start, LONGEST_FINDINGS);
 }
 
 /* Errors come first, so that they are the last to be left out. */
 static void write_findings(const struct report *report)
 {
-    const finding_list *findings = &report->outcome->findings;
     size_t omitted = 0;
-    if (findings->count > 0)
+    if (report->outcome->findings.count > 0)
         buffer_puts(report->out, "\n### Findings\n\n");
-    for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--) {
-        FOR_EACH (struct finding *finding, *findings) {
+    for (enum severity severity = SEVERITY_ERROR; severity > SEVERITY_OFF; severity--)
+        FOR_EACH (const struct finding *finding, report->outcome->findings)
             if (finding->severity == severity && (omitted > 0 || !write_finding(report, finding)))
                 omitted++;
-            arena_free(report->scratch);
-        }
-    }
     write_omitted(report, omitted, "finding");
 }
 
@@ -153,58 +137,54 @@ static const char *mark_as_code(struct arena *arena, const char *text, bool is_n
     return markdown_code(arena, text);
 }
 
-static void write_heading(struct buffer *out, const struct changed_file *file)
+/* A file's heading stands or falls with its first change. */
+static bool write_change(const struct report *report, const struct changed_file *file,
+                         const struct difference *difference)
 {
-    struct arena *arena = out->arena;
-    buffer_puts(out, "\n#### ");
-    if (file->topic)
-        buffer_printf(out, "%s in ", markdown_code(arena, file->topic));
-    buffer_printf(out, "%s\n\n", markdown_code(arena, file->file));
-    if (file->used_by.count > 0)
-        buffer_printf(out, "Used by %s.\n\n",
-                      markdown_message(arena, text_enumerate(arena, &file->used_by)));
-}
-
-/* Returns how many of the file's changes fitted. */
-static size_t write_changed_file(const struct report *report, const struct changed_file *file)
-{
-    for (size_t i = 0; i < file->differences.count; i++) {
-        struct buffer item = {.arena = report->scratch};
-        if (i == 0)
-            write_heading(&item, file);
-        buffer_printf(&item, "- %s\n",
-                      difference_marked_up(item.arena, &file->differences.items[i], mark_as_code));
-        if (!append_within(report, &item, LONGEST_COMMENT))
-            return i;
+    struct arena *arena = report->scratch;
+    struct buffer *out = report->out;
+    size_t start = out->length;
+    if (difference == file->differences.items) {
+        buffer_puts(out, "\n#### ");
+        if (file->topic)
+            buffer_printf(out, "%s in ", markdown_code(arena, file->topic));
+        buffer_printf(out, "%s\n\n", markdown_code(arena, file->file));
+        if (file->used_by.count > 0)
+            buffer_printf(out, "Used by %s.\n\n",
+                          markdown_message(arena, text_enumerate(arena, &file->used_by)));
     }
-    return file->differences.count;
+    buffer_printf(out, "- %s\n", difference_marked_up(arena, difference, mark_as_code));
+    return keep_within(report, start, LONGEST_COMMENT);
 }
 
 static void write_changes(const struct report *report)
 {
-    const struct changelog *log = &report->outcome->changes;
-    size_t omitted = changelog_count(log);
-    if (omitted > 0)
+    size_t omitted = 0;
+    if (report->outcome->changes.files.count > 0)
         buffer_puts(report->out, "\n### Changes\n");
-    FOR_EACH (struct changed_file *file, log->files) {
-        size_t written = write_changed_file(report, file);
-        omitted -= written;
-        arena_free(report->scratch);
-        if (written < file->differences.count)
-            break;
-    }
+    FOR_EACH (const struct changed_file *file, report->outcome->changes.files)
+        FOR_EACH_AT (const struct difference *difference, file->differences)
+            if (omitted > 0 || !write_change(report, file, difference))
+                omitted++;
     write_omitted(report, omitted, "change");
 }
 
 void write_markdown(const struct report *report)
 {
-    const struct error *failure = report->outcome->failure;
-    if (failure) {
+    const struct outcome *outcome = report->outcome;
+    struct arena *arena = report->scratch;
+    if (outcome->failure) {
         buffer_printf(report->out, "## avrolint: not checked\n\nThe run did not finish: %s\n",
-                      markdown_message(report->scratch, failure_text(report->scratch, failure)));
+                      markdown_message(arena, failure_text(arena, outcome->failure)));
         return;
     }
-    write_verdict(report);
+    buffer_printf(report->out, "## avrolint: %s\n", outcome_fails(outcome) ? "failed" : "passed");
+    struct buffer summary = {.arena = arena};
+    write_summary(&summary, outcome);
+    string_list lines = text_split(arena, buffer_text(&summary), '\n');
+    FOR_EACH (const char *line, lines)
+        if (*line)
+            buffer_printf(report->out, "\n%s\n", markdown_message(arena, line));
     write_findings(report);
     write_changes(report);
 }

@@ -1,7 +1,5 @@
 #include "report/report.h"
 
-#include <inttypes.h>
-
 enum {
     CONTEXT = 3
 };
@@ -42,23 +40,23 @@ static bool lines_equal(const struct differ *differ, size_t old_line, size_t new
 static void add_block(struct differ *differ, struct block block)
 {
     while (block.old_start < block.old_end && block.new_start < block.new_end &&
-           lines_equal(differ, block.old_start, block.new_start))
-        block =
-            (struct block){block.old_start + 1, block.old_end, block.new_start + 1, block.new_end};
+           lines_equal(differ, block.old_start, block.new_start)) {
+        block.old_start++;
+        block.new_start++;
+    }
     while (block.old_start < block.old_end && block.new_start < block.new_end &&
-           lines_equal(differ, block.old_end - 1, block.new_end - 1))
-        block =
-            (struct block){block.old_start, block.old_end - 1, block.new_start, block.new_end - 1};
+           lines_equal(differ, block.old_end - 1, block.new_end - 1)) {
+        block.old_end--;
+        block.new_end--;
+    }
     if (block.old_start < block.old_end || block.new_start < block.new_end)
         PUSH(differ->arena, &differ->blocks, block);
 }
 
-static struct line_uses *sighting_of(struct arena *arena, struct table *seen, struct bytes line)
+static struct line_uses *uses_of(struct arena *arena, struct table *seen, struct bytes line)
 {
-    return TABLE_ENSURE(
-        arena, seen,
-        arena_printf(arena, "%" PRIx64, hash_bytes(HASH_START, line.data, line.length)),
-        struct line_uses);
+    const char *key = fingerprint_text(arena, hash_bytes(HASH_START, line.data, line.length));
+    return TABLE_ENSURE(arena, seen, key, struct line_uses);
 }
 
 /* Fixes seldom reorder lines, so the texts are aligned on the lines that occur once in each. That
@@ -67,16 +65,16 @@ static void find_blocks(struct differ *differ)
 {
     struct table seen = {0};
     for (size_t i = 0; i < differ->old.count; i++) {
-        struct line_uses *sighting = sighting_of(differ->arena, &seen, differ->old.items[i]);
-        sighting->in_old++;
-        sighting->old_line = i;
+        struct line_uses *uses = uses_of(differ->arena, &seen, differ->old.items[i]);
+        uses->in_old++;
+        uses->old_line = i;
     }
     FOR_EACH_AT (const struct bytes *bytes, differ->new)
-        sighting_of(differ->arena, &seen, *bytes)->in_new++;
+        uses_of(differ->arena, &seen, *bytes)->in_new++;
 
     struct block rest = {0, differ->old.count, 0, differ->new.count};
     for (size_t i = 0; i < differ->new.count; i++) {
-        const struct line_uses *line = sighting_of(differ->arena, &seen, differ->new.items[i]);
+        const struct line_uses *line = uses_of(differ->arena, &seen, differ->new.items[i]);
         if (line->in_old != 1 || line->in_new != 1 || line->old_line < rest.old_start ||
             !lines_equal(differ, line->old_line, i))
             continue;

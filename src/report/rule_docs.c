@@ -55,13 +55,10 @@ void write_rule(struct buffer *out, const struct rule *rule)
 static void write_manual_entry(struct buffer *out, const struct rule *rule)
 {
     struct arena *arena = out->arena;
+    const char *reason = arena_printf(arena, "%s %s", rule->summary, rule->explanation);
     buffer_printf(out, ".It Ic %s Pq %s%s\n", rule->id, severity_name(rule->severity),
                   rule->is_fatal ? ", always reported" : "");
-    write_wrapped(out,
-                  text_replace(arena,
-                               arena_printf(arena, "%s %s", rule->summary, rule->explanation), "\\",
-                               "\\e"),
-                  true);
+    write_wrapped(out, text_replace(arena, reason, "\\", "\\e"), true);
     buffer_printf(out, ".Bd -literal -offset 2n\n%s\n.Ed\n.Pp\n",
                   text_replace(arena, rule->example, "\\", "\\e"));
     write_wrapped(out, text_replace(arena, rule->remedy, "\\", "\\e"), true);

@@ -36,11 +36,12 @@ static void place(struct catalogue *catalogue, struct entry *entry)
     PUSH(arena, &entry->listing->entries, entry);
 }
 
-static void place_all(struct catalogue *catalogue, bool listed_events)
+/* Either the listed events, or all the other entries. */
+static void place_all(struct catalogue *catalogue, bool takes_events)
 {
     FOR_EACH_AT (const struct environment *environment, catalogue->environments)
         FOR_EACH (struct entry *entry, environment->entries)
-            if (entry->topic && (entry_is_listed(entry) && !entry->is_key) == listed_events)
+            if (entry->topic && (entry_is_listed(entry) && !entry->is_key) == takes_events)
                 place(catalogue, entry);
 }
 
@@ -144,7 +145,6 @@ static bool read_environments(struct catalogue *catalogue, struct error *error)
 {
     size_t schemas = 0;
     FOR_EACH_AT (struct environment *environment, catalogue->environments) {
-        environment->catalogue = catalogue;
         environment->slug = site_slug(catalogue->arena, environment->name, false);
         if (environment > catalogue->environments.items)
             environment[-1].next = environment;

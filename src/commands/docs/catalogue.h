@@ -130,6 +130,7 @@ struct census {
 };
 
 struct environment {
+    struct arena *arena;
     struct catalogue *catalogue;
     struct environment *next; /* that it is promoted to, or NULL */
     const char *name, *slug;
@@ -143,7 +144,9 @@ struct environment {
     struct audiences audiences;
 
     VECTOR(struct shared_type *) shared;
-    struct table shared_by_key, shared_names;
+    struct table shared_by_place;      /* by name and file */
+    struct table shared_by_definition; /* by name and digest */
+    struct table shared_names;
     const char *types_page; /* NULL without shared types */
 
     /* Its promotion to the next environment. */

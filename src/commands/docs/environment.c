@@ -18,9 +18,9 @@ struct finding *add_reason(struct arena *arena, finding_list *reasons, enum seve
 static struct entry *add_entry(struct environment *environment, const struct file *file,
                                const struct policy *policy)
 {
-    struct entry *entry = NEW(environment->catalogue->arena, struct entry);
+    struct entry *entry = NEW(environment->arena, struct entry);
     *entry = (struct entry){.environment = environment, .file = file, .policy = policy};
-    PUSH(environment->catalogue->arena, &environment->entries, entry);
+    PUSH(environment->arena, &environment->entries, entry);
     return entry;
 }
 
@@ -167,7 +167,7 @@ static bool read_files(struct environment *environment, struct error *error)
         return false;
     environment->label = side->origin->label;
     side->state.top = side->origin->top;
-    if (!files_read(environment->catalogue->arena, &files, take_file, environment, error))
+    if (!files_read(environment->arena, &files, take_file, environment, error))
         return false;
     side->state.snapshot =
         snapshot_with_libraries(side->workspace, environment->documents,
@@ -180,7 +180,7 @@ static bool read_files(struct environment *environment, struct error *error)
 static void add_skipped(struct environment *environment, const char *subject, const char *reason,
                         const char *help)
 {
-    struct arena *arena = environment->catalogue->arena;
+    struct arena *arena = environment->arena;
     struct entry *entry = add_entry(environment, file_new(arena, "-", subject, NULL),
                                     environment->side.workspace->policy);
     add_reason(arena, &entry->reasons, SEVERITY_NOTE, reason, help);
@@ -219,5 +219,5 @@ bool environment_read(struct environment *environment, struct error *error)
     environment->side.workspace = environment->catalogue->workspace;
     return (is_address(environment->source) ? read_registry : read_files)(environment, error) &&
            plan_readers_in(environment->side, &plan, error) &&
-           audiences_find(environment->catalogue->arena, &plan, &environment->audiences, error);
+           audiences_find(environment->arena, &plan, &environment->audiences, error);
 }

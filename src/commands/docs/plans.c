@@ -146,17 +146,22 @@ static const char *migrate_command(const struct planner *planner, const struct j
 
 /* ---- Plans. */
 
-static void write_plan(struct buffer *out, const struct plan *whole, struct job job)
+static const char *plan_text(const struct planner *planner, struct job job)
 {
-    struct plan plan = *whole;
+    struct arena scratch = {0};
+    struct buffer text = {.arena = &scratch};
+    struct plan plan = *planner->plan;
     plan.jobs.items = &job;
     plan.jobs.count = 1;
     struct error obstacle = {0};
-    const struct migration *migration = migration_make(out->arena, &plan, &obstacle);
+    const struct migration *migration = migration_make(&scratch, &plan, &obstacle);
     if (migration)
-        write_migration_text(out, migration);
+        write_migration_text(&text, migration);
     else
-        buffer_printf(out, "There is no plan: %s.\n", obstacle.message);
+        buffer_printf(&text, "There is no plan: %s.\n", obstacle.message);
+    const char *kept = arena_strdup(planner->arena, buffer_text(&text));
+    arena_free(&scratch);
+    return kept;
 }
 
 /* A file that has no job of its own, such as a library, is planned through its user. */
@@ -180,19 +185,14 @@ static void plan_updates(struct planner *planner, const update_list *updates)
         if (!job || !needs_plan(planner, update))
             continue;
         update->plan_command = migrate_command(planner, job);
-        if (planner->planned++ >= MOST_PLANS)
-            continue;
-        struct arena scratch = {0};
-        struct buffer text = {.arena = &scratch};
-        write_plan(&text, planner->plan, *job);
-        update->plan = with_comparison(planner, arena_strdup(planner->arena, buffer_text(&text)));
-        arena_free(&scratch);
+        if (planner->planned++ < MOST_PLANS)
+            update->plan = with_comparison(planner, plan_text(planner, *job));
     }
 }
 
 void plans_add(const struct environment *environment, const struct plan *plan)
 {
-    struct planner planner = {.arena = environment->catalogue->arena,
+    struct planner planner = {.arena = environment->arena,
                               .run = environment->side.workspace->run,
                               .from = environment,
                               .to = environment->next,

@@ -140,8 +140,7 @@ static void add_update(struct judge *judge, const struct pair *pair, const struc
     if (update->effect == EFFECT_NONE)
         return;
 
-    /* An old version or a copy may go, or a schema or a tenant come, and the topic merely changes.
-     */
+    /* An old version or a copy may go, or a schema or a tenant come, while the topic stays. */
     bool stays = (update->effect == EFFECT_REMOVED && pair->endings.count == 0) ||
                  (update->effect == EFFECT_ADDED && listing[1].entries.count > 0);
     worsen(&listing->effect, stays ? EFFECT_CHANGED : update->effect);
@@ -307,7 +306,7 @@ static unsigned modes_of(const struct plan *plan, const struct policy *fallback)
 
 bool promotion_judge(struct environment *environment, struct error *error)
 {
-    struct arena *arena = environment->catalogue->arena;
+    struct arena *arena = environment->arena;
     struct judge judge = {.arena = arena, .environment = environment, .changes.arena = arena};
     struct promotion *promotion = &judge.promotion;
     if (!promotion_plan(environment, promotion, error) ||

@@ -1,12 +1,6 @@
 /* The types that are not just one topic's, and who uses each. */
 #include "commands/docs/catalogue.h"
 
-struct collector {
-    struct arena *arena;
-    struct environment *environment;
-    struct table by_definition; /* the shared types, by name and digest */
-};
-
 /* A file may be parsed more than once, so a type's address does not identify it. */
 static const char *key_of(struct arena *arena, const struct type *type)
 {
@@ -16,21 +10,20 @@ static const char *key_of(struct arena *arena, const struct type *type)
 struct shared_type *shared_type_find(struct arena *scratch, const struct environment *environment,
                                      const struct type *type)
 {
-    return table_get(&environment->shared_by_key, key_of(scratch, type));
+    return table_get(&environment->shared_by_place, key_of(scratch, type));
 }
 
 /* Copies that agree are one shared type. */
-static struct shared_type *share(struct collector *collector, const struct type *type)
+static struct shared_type *share(struct environment *environment, const struct type *type)
 {
-    struct arena *arena = collector->arena;
-    struct environment *environment = collector->environment;
-    void **slot = table_slot(arena, &environment->shared_by_key, key_of(arena, type));
+    struct arena *arena = environment->arena;
+    void **slot = table_slot(arena, &environment->shared_by_place, key_of(arena, type));
     if (*slot)
         return *slot;
     const char *definition = arena_printf(arena, "%s %s", type->name.full,
                                           fingerprint_text(arena, definition_digest(type)));
     struct shared_type *shared = *slot =
-        TABLE_ENSURE(arena, &collector->by_definition, definition, struct shared_type);
+        TABLE_ENSURE(arena, &environment->shared_by_definition, definition, struct shared_type);
     if (shared->type) {
         shared->copies++;
     } else {
@@ -41,55 +34,54 @@ static struct shared_type *share(struct collector *collector, const struct type 
     return shared;
 }
 
-static void share_own_types(struct collector *collector, const struct schema *schema)
+static void share_own_types(struct environment *environment, const struct schema *schema)
 {
     FOR_EACH (const struct type *type, schema->named)
         if (table_get(&schema->by_name, type->name.full) == type)
-            share(collector, type);
+            share(environment, type);
 }
 
 /* A file without a topic shares all that it defines, which might otherwise appear nowhere. A
  * library is not examined, so a flawed one shows only through the schemas that use it. */
-static void share_files(struct collector *collector)
+static void share_files(struct environment *environment)
 {
-    FOR_EACH (const struct entry *entry, collector->environment->entries) {
+    FOR_EACH (const struct entry *entry, environment->entries) {
         if (!entry->is_usable || entry->topic)
             continue;
-        share_own_types(collector, entry->schema);
+        share_own_types(environment, entry->schema);
         if (entry->dormant_topic && entry->schema->root->definition)
-            share(collector, entry->schema->root)->dormant_topic = entry->dormant_topic;
+            share(environment, entry->schema->root)->dormant_topic = entry->dormant_topic;
     }
-    const struct snapshot *snapshot = collector->environment->side.state.snapshot;
+    const struct snapshot *snapshot = environment->side.state.snapshot;
     FOR_EACH (const struct document *document, snapshot->documents) {
         struct version version = {snapshot, document};
         struct error unused;
         const struct schema *schema =
-            document->is_library ? version_load(collector->arena, version, &unused) : NULL;
+            document->is_library ? version_load(environment->arena, version, &unused) : NULL;
         if (schema && schema->source->problems.count == 0)
-            share_own_types(collector, schema);
+            share_own_types(environment, schema);
     }
 }
 
 /* What is shared already has had its own parts shared, so a chain of files is walked once. */
-static void share_imports(struct collector *collector, const struct schema *schema)
+static void share_imports(struct environment *environment, const struct schema *schema)
 {
     struct arena scratch = {0};
     FOR_EACH (const struct type *reference, schema->foreign) {
         const struct type *target = reference->target;
-        if (!target || shared_type_find(&scratch, collector->environment, target))
+        if (!target || shared_type_find(&scratch, environment, target))
             continue;
         type_list types = reachable_types(&scratch, target);
         FOR_EACH (const struct type *type, types)
             if (type->schema != schema)
-                share(collector, type);
+                share(environment, type);
     }
     arena_free(&scratch);
 }
 
 /* A registry holds each schema whole, so there a shared type is a name that several topics have. */
-static void share_copies(struct collector *collector)
+static void share_copies(struct environment *environment)
 {
-    struct environment *environment = collector->environment;
     struct arena scratch = {0};
     struct table owners = {0}; /* by full name: the last listing that defines it */
     type_list defined = {0};
@@ -99,7 +91,7 @@ static void share_copies(struct collector *collector)
                 const struct type *type = entry->schema->named.items[i];
                 void **owner = table_slot(&scratch, &owners, type->name.full);
                 if (*owner && *owner != listing)
-                    table_add(collector->arena, &environment->shared_names, type->name.full);
+                    table_add(environment->arena, &environment->shared_names, type->name.full);
                 *owner = listing;
                 PUSH(&scratch, &defined, type);
             }
@@ -107,7 +99,7 @@ static void share_copies(struct collector *collector)
     }
     FOR_EACH (const struct type *type, defined)
         if (table_get(&environment->shared_names, type->name.full))
-            share(collector, type);
+            share(environment, type);
     arena_free(&scratch);
 }
 
@@ -138,6 +130,13 @@ static void note_uses(struct arena *arena, const struct entry *entry)
     arena_free(&scratch);
 }
 
+const char *type_label(struct arena *arena, struct table *names, const struct type *type,
+                       size_t index)
+{
+    const char *name = type->name.full;
+    return table_add(arena, names, name) ? name : arena_printf(arena, "%s-%zu", name, index);
+}
+
 static int compare_shared(const void *left, const void *right)
 {
     const struct type *one = (*(struct shared_type *const *)left)->type;
@@ -148,13 +147,12 @@ static int compare_shared(const void *left, const void *right)
 
 void shared_types_collect(struct environment *environment)
 {
-    struct arena *arena = environment->catalogue->arena;
-    struct collector collector = {.arena = arena, .environment = environment};
-    share_files(&collector);
+    struct arena *arena = environment->arena;
+    share_files(environment);
     FOR_EACH (const struct entry *entry, environment->entries)
         if (entry->is_usable)
-            share_imports(&collector, entry->schema);
-    share_copies(&collector);
+            share_imports(environment, entry->schema);
+    share_copies(environment);
     if (environment->shared.count == 0)
         return;
     environment->types_page = arena_printf(arena, "types.%s.html", environment->slug);
@@ -172,11 +170,4 @@ void shared_types_collect(struct environment *environment)
     FOR_EACH (const struct entry *entry, environment->entries)
         if (!entry->topic && entry->events.count > 0)
             note_uses(arena, entry);
-}
-
-const char *type_label(struct arena *arena, struct table *names, const struct type *type,
-                       size_t index)
-{
-    const char *name = type->name.full;
-    return table_add(arena, names, name) ? name : arena_printf(arena, "%s-%zu", name, index);
 }

@@ -121,7 +121,7 @@ static bool have_same_config(const struct document *one, const struct document *
 static bool notice_own_config(string_list *notices, const struct environment *environment,
                               const struct side *side)
 {
-    struct arena *arena = environment->catalogue->arena;
+    struct arena *arena = environment->arena;
     FOR_EACH (const struct entry *entry, environment->entries) {
         const struct document *own =
             entry->document ? snapshot_find(side->state.snapshot, entry->document->path) : NULL;

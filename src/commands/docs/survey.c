@@ -1,5 +1,4 @@
-/* What each file of an environment is: its schema, its topic, its events, and why it is not listed.
- */
+/* What each file of an environment is: its schema, topic and events, and why it is not listed. */
 #include "commands/docs/catalogue.h"
 
 /* ---- Findings, by their files. */
@@ -150,8 +149,7 @@ static bool expects_topic(const struct entry *entry)
 }
 
 /* Where topics are not in use, a schema goes by its full name, or by its file's if it has several
- * events. The rule topic-unknown gives one finding for a whole run, but each file needs a reason.
- */
+ * events. The rule topic-unknown gives one finding a run, but each file needs a reason. */
 static void survey_topicless(struct arena *arena, struct entry *entry)
 {
     if (!expects_topic(entry)) {
@@ -239,7 +237,7 @@ static uint64_t digest_of(const struct entry *entry)
 
 bool survey_entries(struct environment *environment, struct error *error)
 {
-    struct arena *arena = environment->catalogue->arena;
+    struct arena *arena = environment->arena;
     struct plan plan = {.snapshot = environment->side.state.snapshot};
     entry_list files = environment->entries; /* without the further parts that some will get */
     FOR_EACH (const struct entry *entry, files)

@@ -2,7 +2,6 @@
 #include "commands/docs/pages.h"
 
 #include <assert.h>
-#include <stdio.h>
 
 struct slot {
     const char *key;
@@ -78,10 +77,6 @@ void view_add_names(struct view *view, const char *key, const string_list *names
 /* ---- Templates. */
 
 extern const char asset_templates_html[];
-
-enum {
-    LONGEST_HEADING = 32
-};
 
 struct tag {
     char sigil; /* NUL for a text */
@@ -167,8 +162,7 @@ static const char *render_section(struct buffer *out, struct tag open, const cha
 /* Without the template's last newline, which would show inside a <pre>. */
 static void render_named(struct buffer *out, struct bytes name, const struct view *view)
 {
-    char heading[LONGEST_HEADING];
-    snprintf(heading, sizeof heading, "<!-- %.*s -->\n", (int)name.length, name.data);
+    const char *heading = arena_printf(view->arena, "<!-- %.*s -->\n", (int)name.length, name.data);
     const char *start = strstr(asset_templates_html, heading);
     assert(start);
     start += strlen(heading);

@@ -39,7 +39,6 @@ bool event_types_parse(struct arena *arena, const char *list, string_list *event
 struct parts {
     struct arena *arena;
     const struct event_request *request;
-    const struct envelope *envelope;
     struct table taken; /* the names of types, folded: file systems may ignore case */
     const char *name, *event_type_json, *payload_json;
 };
@@ -103,7 +102,7 @@ static const char *substitute(const void *context, const struct field *wanted)
 {
     const struct parts *parts = context;
     const struct event_request *request = parts->request;
-    if (wanted == envelope_payload(parts->envelope))
+    if (wanted == envelope_payload(request->usage->envelope))
         return parts->payload_json;
     if (is_event_type(wanted) &&
         !covers_event_types(envelope_usage_type(request->usage, wanted), &request->event_types))
@@ -111,31 +110,13 @@ static const char *substitute(const void *context, const struct field *wanted)
     return envelope_usage_json(parts->arena, request->usage, wanted);
 }
 
-/* The envelope's types are copied with their names, except the two that the template replaces. */
-static void reserve_envelope_names(struct parts *parts)
-{
-    const struct envelope *envelope = parts->envelope;
-    const type_list *types = &envelope->record->schema->named;
-    FOR_EACH (const struct type *type, *types) {
-        const struct field *parent = type->parent;
-        if (parent && parent != envelope_payload(envelope) && !is_event_type(parent))
-            table_add(parts->arena, &parts->taken, folded(parts->arena, type->name.simple));
-    }
-}
-
 /* An envelope may leave out the event type or the payload, since an event may have more fields. */
-static void write_missing_fields(struct buffer *json, const struct parts *parts)
+static void write_if_missing(struct buffer *fields, const struct envelope *envelope,
+                             const char *name, const char *type)
 {
-    const struct envelope *envelope = parts->envelope;
-    const char *separator = envelope->record->definition->fields.count > 0 ? ", " : "";
-    if (!record_field(envelope->record, EVENT_TYPE_FIELD)) {
-        buffer_printf(json, "%s{\"name\": \"" EVENT_TYPE_FIELD "\", \"type\": %s}", separator,
-                      parts->event_type_json);
-        separator = ", ";
-    }
-    if (!record_field(envelope->record, envelope_payload_name(envelope)))
-        buffer_printf(json, "%s{\"name\": \"%s\", \"type\": %s}", separator,
-                      envelope_payload_name(envelope), parts->payload_json);
+    if (!record_field(envelope->record, name))
+        buffer_printf(fields, "%s{\"name\": \"%s\", \"type\": %s}", fields->length > 0 ? ", " : "",
+                      name, type);
 }
 
 /* The last part of the namespace that is no version, as "v2" is. */
@@ -151,24 +132,30 @@ static const char *entity_of(struct arena *arena, const char *space)
 const struct source *event_template(struct arena *arena, const struct event_request *request,
                                     struct error *error)
 {
-    struct parts parts = {.arena = arena, .request = request, .envelope = request->usage->envelope};
+    const struct envelope *envelope = request->usage->envelope;
+    struct parts parts = {.arena = arena, .request = request};
+    /* The envelope's types are copied with their names, but for the two that are replaced. */
+    FOR_EACH (const struct type *type, envelope->record->schema->named)
+        if (type->parent && type->parent != envelope_payload(envelope) &&
+            !is_event_type(type->parent))
+            table_add(arena, &parts.taken, folded(arena, type->name.simple));
     const char *entity = casing_apply(arena, entity_of(arena, request->space), CASING_PASCAL);
-    reserve_envelope_names(&parts);
     parts.name = claim_name(&parts, name_repair(arena, entity));
     parts.event_type_json = enum_json(&parts);
     parts.payload_json = payload_json(&parts);
 
-    struct buffer json = {.arena = arena};
-    buffer_printf(&json,
-                  "{\"type\": \"record\", \"name\": \"%s\", \"namespace\": \"%s\", \"doc\": \"The "
-                  "events of one %s.\", \"fields\": [",
-                  parts.name, request->space, parts.name);
+    struct buffer fields = {.arena = arena};
     struct copy_options options = {ENVELOPE_ALTERNATIVES, substitute, &parts};
-    if (!fields_write_copies(&json, &parts.envelope->record->definition->fields, &options)) {
+    if (!fields_write_copies(&fields, &envelope->record->definition->fields, &options)) {
         error_set(error, "the envelope cannot be copied: one of its types cannot be read");
         return NULL;
     }
-    write_missing_fields(&json, &parts);
-    buffer_puts(&json, "]}");
-    return source_parse(arena, "the new schema", "", buffer_bytes(&json), error);
+    write_if_missing(&fields, envelope, EVENT_TYPE_FIELD, parts.event_type_json);
+    write_if_missing(&fields, envelope, envelope_payload_name(envelope), parts.payload_json);
+    const char *json =
+        arena_printf(arena,
+                     "{\"type\": \"record\", \"name\": \"%s\", \"namespace\": \"%s\", "
+                     "\"doc\": \"The events of one %s.\", \"fields\": [%s]}",
+                     parts.name, request->space, parts.name, buffer_text(&fields));
+    return source_parse(arena, "the new schema", "", bytes_of(json), error);
 }

@@ -40,17 +40,6 @@ void write_hook_advice(struct buffer *out, const struct run *run)
                                 : "run this in each clone:\n  avrolint init --hook\n");
 }
 
-/* core.hooksPath or a linked work tree can move it. */
-static const char *hooks_folder(struct run *run, struct error *error)
-{
-    if (!run->repository) {
-        error_set(error, "this is no git repository, so it has no hooks");
-        error_set_help(error, "run it in a clone, or make a repository with `git init`");
-        return NULL;
-    }
-    return git_answer(git_run(&run->git, "rev-parse --git-path hooks", error));
-}
-
 /* Whether a line that is no comment runs the check. */
 static bool runs_check(struct arena *arena, const char *path)
 {
@@ -76,7 +65,13 @@ static bool install(struct arena *arena, const char *path, struct error *error)
 bool install_hooks(struct arena *arena, struct error *error)
 {
     struct run *run = run_open(arena, error);
-    const char *folder = run ? hooks_folder(run, error) : NULL;
+    if (run && !run->repository) {
+        error_set(error, "this is no git repository, so it has no hooks");
+        return FAIL_HELP(error, "run it in a clone, or make a repository with `git init`");
+    }
+    /* core.hooksPath or a linked work tree can move it. */
+    const char *folder =
+        run ? git_answer(git_run(&run->git, "rev-parse --git-path hooks", error)) : NULL;
     if (!folder)
         return false;
     struct buffer out = {.arena = arena};
