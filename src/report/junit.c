@@ -44,33 +44,30 @@ static struct suite gather(const struct report *report)
     return suite;
 }
 
-static const char *as_xml_text(struct arena *arena, const char *text)
-{
-    return text_replace(arena, as_xml_attribute(arena, text), "&#10;", "\n");
-}
-
 /* Jenkins splits a classname at its last dot, so the file goes in the name. */
 static void write_case(struct buffer *out, const struct test_case *test, const struct error *error)
 {
     struct arena scratch = {0};
-    struct buffer listing = {.arena = &scratch};
-    FOR_EACH (const struct finding *finding, test->findings)
-        buffer_printf(&listing, "%s:%u:%u: %s[%s]: %s\n\n", test->name, finding->place.start.line,
-                      finding->place.start.column, severity_name(finding->severity),
-                      finding->rule_id, finding_in_full(&scratch, finding));
-    const char *text =
-        as_xml_text(&scratch, error ? failure_text(&scratch, error) : buffer_text(&listing));
     buffer_printf(out, "    <testcase classname=\"avrolint.schemas\" name=\"%s\">",
                   as_xml_attribute(&scratch, test->name));
     if (error)
         buffer_printf(out, "<error message=\"%s\">%s</error>",
-                      as_xml_attribute(&scratch, error->message), text);
+                      as_xml_attribute(&scratch, error->message),
+                      as_xml(&scratch, failure_text(&scratch, error), "\n"));
     else if (test->failure)
-        buffer_printf(out, "<failure type=\"%s\" message=\"%s\">%s</failure>",
-                      test->failure->rule_id, as_xml_attribute(&scratch, test->failure->message),
-                      text);
-    else if (*text)
-        buffer_printf(out, "<system-out>%s</system-out>", text);
+        buffer_printf(out, "<failure type=\"%s\" message=\"%s\">", test->failure->rule_id,
+                      as_xml_attribute(&scratch, test->failure->message));
+    else if (test->findings.count > 0)
+        buffer_puts(out, "<system-out>");
+    FOR_EACH (const struct finding *finding, test->findings) {
+        const char *text = arena_printf(&scratch, "%s:%u:%u: %s[%s]: %s\n\n", test->name,
+                                        finding->place.start.line, finding->place.start.column,
+                                        severity_name(finding->severity), finding->rule_id,
+                                        finding_in_full(&scratch, finding));
+        buffer_puts(out, as_xml(&scratch, text, "\n"));
+    }
+    if (test->findings.count > 0)
+        buffer_puts(out, test->failure ? "</failure>" : "</system-out>");
     buffer_puts(out, "</testcase>\n");
     arena_free(&scratch);
 }
@@ -89,6 +86,6 @@ void write_junit(const struct report *report)
         write_case(report->out, test, outcome->failure);
     if (outcome->notices.count > 0)
         buffer_printf(report->out, "    <system-err>%s</system-err>\n",
-                      as_xml_text(arena, text_join(arena, &outcome->notices, "\n")));
+                      as_xml(arena, text_join(arena, &outcome->notices, "\n"), "\n"));
     buffer_puts(report->out, "  </testsuite>\n</testsuites>\n");
 }

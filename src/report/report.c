@@ -46,13 +46,20 @@ const char *as_escaped(struct arena *arena, const char *text, const char *specia
 
 const char *as_visible(struct arena *arena, const char *text)
 {
-    return as_escaped(arena, text, "", (const char *[]){""});
+    struct buffer shown = {.arena = arena};
+    buffer_put_visible(&shown, text);
+    return buffer_text(&shown);
+}
+
+const char *as_xml(struct arena *arena, const char *text, const char *line_break)
+{
+    const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&apos;", line_break};
+    return as_escaped(arena, text, "<>&\"'\n", entities);
 }
 
 const char *as_xml_attribute(struct arena *arena, const char *text)
 {
-    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&apos;", "&#10;"};
-    return as_escaped(arena, text, "<>&\"'\n", entities);
+    return as_xml(arena, text, "&#10;");
 }
 
 string_list finding_remarks(struct arena *arena, const struct finding *finding)

@@ -68,6 +68,7 @@ PRINTF_LIKE(2, 3) void write_line(struct buffer *out, const char *format, ...);
 const char *as_escaped(struct arena *arena, const char *text, const char *specials,
                        const char *const *escapes);
 const char *as_visible(struct arena *arena, const char *text);
+const char *as_xml(struct arena *arena, const char *text, const char *line_break);
 const char *as_xml_attribute(struct arena *arena, const char *text);
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"

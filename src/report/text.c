@@ -10,7 +10,7 @@ static const char BOLD[] = "1";
 static const char BLUE[] = "1;34";
 static const char *const SEVERITY_COLORS[] = {"", "1;36", "1;33", "1;31"};
 
-/* ---- One finding. The gutter is the width of its line numbers. */
+/* ---- One finding. The gutter is blanks as wide as its line numbers. */
 
 PRINTF_LIKE(3, 4)
 static void paint(const struct report *report, const char *color, const char *format, ...)
@@ -55,21 +55,21 @@ static const char *underline(struct arena *arena, const char *text, char mark, s
 }
 
 /* A place with a label is a related one. */
-static void write_place(const struct report *report, int gutter, const struct place *place,
+static void write_place(const struct report *report, const char *gutter, const struct place *place,
                         const char *color, const char *label)
 {
     struct arena *arena = report->scratch;
     struct buffer *out = report->out;
     const char *before = as_shown(arena, place->excerpt.before);
     const char *marked = as_shown(arena, place->excerpt.marked);
-    paint(report, BLUE, "%*s", gutter + 3, label ? ":::" : "-->");
+    paint(report, BLUE, "%s%s", gutter, label ? ":::" : "-->");
     buffer_printf(out, " %s:%u:%u\n", as_visible(arena, place->file), place->start.line,
                   place->start.column);
-    paint(report, BLUE, "%*s |", gutter, "");
+    paint(report, BLUE, "%s |", gutter);
     buffer_putc(out, '\n');
-    paint(report, BLUE, "%*u |", gutter, place->start.line);
+    paint(report, BLUE, "%*u |", (int)strlen(gutter), place->start.line);
     buffer_printf(out, " %s%s%s\n", before, marked, as_shown(arena, place->excerpt.after));
-    paint(report, BLUE, "%*s |", gutter, "");
+    paint(report, BLUE, "%s |", gutter);
     buffer_printf(out, " %s", underline(arena, before, ' ', 0));
     paint(report, color, "%s", underline(arena, marked, label ? '-' : '^', 1));
     if (label)
@@ -77,15 +77,15 @@ static void write_place(const struct report *report, int gutter, const struct pl
     buffer_putc(out, '\n');
 }
 
-static void write_remark(const struct report *report, int gutter, const char *remark)
+static void write_remark(const struct report *report, const char *gutter, const char *remark)
 {
-    paint(report, BLUE, "%*s =", gutter, "");
+    paint(report, BLUE, "%s =", gutter);
     buffer_putc(report->out, ' ');
     buffer_put_visible(report->out, remark);
     buffer_putc(report->out, '\n');
 }
 
-static void write_counterexample(const struct report *report, int gutter,
+static void write_counterexample(const struct report *report, const char *gutter,
                                  const struct finding *finding,
                                  const struct counterexample *example)
 {
@@ -102,7 +102,7 @@ static void write_counterexample(const struct report *report, int gutter,
                               finding->rule->group == GROUP_CONSUMERS ? "reader" : version,
                               example->file));
     bool is_long = strlen(example->value) > LONGEST_VALUE_SHOWN;
-    write_line(report->out, "%*s   %s", gutter, "",
+    write_line(report->out, "%s   %s", gutter,
                is_long ? text_clip(arena, example->value) : example->value);
 }
 
@@ -112,9 +112,9 @@ static void write_finding(const struct report *report, const struct finding *fin
     FOR_EACH_AT (const struct related *related, finding->related)
         if (related->place.start.line > last_line)
             last_line = related->place.start.line;
-    int gutter = 2;
+    const char *gutter = "  ";
     for (; last_line >= 100; last_line /= 10)
-        gutter++;
+        gutter = arena_printf(report->scratch, "%s ", gutter);
 
     const char *color = SEVERITY_COLORS[finding->severity];
     paint(report, color, "%s[%s]", severity_name(finding->severity), finding->rule_id);
@@ -187,8 +187,9 @@ static void write_file(const struct report *report, finding_list findings)
 static void write_finding_line(struct buffer *out, const struct finding *finding,
                                const char *severity)
 {
-    write_line(out, "%s:%u:%u: %s: %s [%s]", finding->place.file, finding->place.start.line,
-               finding->place.start.column, severity, finding->message, finding->rule_id);
+    buffer_put_visible(out, finding->place.file);
+    buffer_printf(out, ":%u:%u: ", finding->place.start.line, finding->place.start.column);
+    write_line(out, "%s: %s [%s]", severity, finding->message, finding->rule_id);
 }
 
 void write_accounts(struct buffer *out, const struct outcome *outcome)

@@ -44,18 +44,16 @@ void view_add_names(struct view *view, const char *key, const string_list *names
 void page_render(struct buffer *out, const char *name, struct view *view,
                  const struct catalogue *catalogue);
 
-/* ---- The site's files. Each function is given what its parameter is named after. */
+/* ---- The site's files. */
 
 typedef void file_writer(struct buffer *out, const void *subject);
 
-void write_index_page(struct buffer *out, const void *catalogue);
-void write_unlisted_page(struct buffer *out, const void *catalogue);
-void write_promotion_page(struct buffer *out, const void *environment);
-void write_types_page(struct buffer *out, const void *environment);
-void write_topic_page(struct buffer *out, const void *listing);
+file_writer write_index_page, write_unlisted_page;  /* their subject is the catalogue */
+file_writer write_promotion_page, write_types_page; /* an environment */
+file_writer write_topic_page;                       /* a listing */
 
-/* The script that hands search.js all there is to find. Pages under file:// cannot fetch data. */
-void write_search_index(struct buffer *out, const void *catalogue);
+/* The script that hands search.js the whole catalogue. Pages under file:// cannot fetch data. */
+file_writer write_search_index;
 
 /* ---- Types that link to one another. A topic's page has a section for each event schema and one
  * for the key, and the page of shared types is one section. Results belong to the arena. */

@@ -342,18 +342,18 @@ static void show_example(struct view *view, const struct type *root, const struc
 static void show_sections(struct view *view, const struct listing *listing)
 {
     section_list sections = sections_of(view->arena, listing);
-    const struct section *section = sections.items;
-    FOR_EACH (const struct entry *entry, listing->shown) {
+    for (size_t at = 0; at < sections.count;) {
+        const struct entry *entry = sections.items[at].entry;
         /* A file's texts come once, after the last of its events. */
         struct view *first = view_add(view, "sections");
         struct view *last = first;
         for (size_t i = 1; i < entry->events.count; i++)
             last = view_add(view, "sections");
         const struct type *root = show_texts(last, entry);
-        for (struct view *item = first; item; item = item->next, section++) {
+        for (struct view *item = first; item; item = item->next, at++) {
             view_set_flag(item, "has_company", sections.count > 1);
-            show_section(item, section);
-            show_example(item, root, section->root);
+            show_section(item, &sections.items[at]);
+            show_example(item, root, sections.items[at].root);
         }
     }
 }

@@ -202,7 +202,7 @@ static void find_role(struct arena *arena, struct entry *entry)
     struct topic_clues clues = {
         .subject = entry->file->subject, .path = entry->file->path, .full_name = name};
     struct topic_source by_path = topic_find(arena, entry->policy->config, clues);
-    if (entry->is_usable) {
+    if (entry->document && entry->is_usable) {
         survey_subjects(arena, entry, by_path);
     } else {
         entry->topic = by_path.name;

@@ -259,7 +259,7 @@ static string_list paths_covering(struct arena *arena, const surveyed_list *sche
             widest = path_folder(arena, widest);
         if (schema.role != wanted || (widest == schema.path && !takes_files))
             continue;
-        if (!text_equal(widest, previous_widest))
+        if (paths.count == 0 || !text_equal(widest, previous_widest))
             PUSH(arena, &paths, widest == schema.path ? widest : path_folder(arena, schema.path));
         const char **last = &paths.items[paths.count - 1];
         while (!path_below(*last, schema.path))
