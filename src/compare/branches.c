@@ -49,22 +49,14 @@ const struct type *branch_with_key(struct branch_indexes *indexes, const struct 
     return NULL;
 }
 
-static type_list list_in(const struct table *table, const char *key)
+struct named_branches branches_named(struct branch_indexes *indexes, const struct type *type,
+                                     struct name name)
 {
-    const type_list *list = table_get(table, key);
-    return list ? *list : (type_list){0};
-}
-
-type_list branches_with_simple_name(struct branch_indexes *indexes, const struct type *type,
-                                    const char *simple_name)
-{
-    return list_in(&index_of(indexes, type)->by_simple_name, simple_name);
-}
-
-type_list branches_with_alias(struct branch_indexes *indexes, const struct type *type,
-                              const char *full_name)
-{
-    return list_in(&index_of(indexes, type)->by_alias, full_name);
+    const struct branch_index *index = index_of(indexes, type);
+    const type_list *namesakes = table_get(&index->by_simple_name, name.simple);
+    const type_list *aliased = table_get(&index->by_alias, name.full);
+    return (struct named_branches){namesakes ? *namesakes : (type_list){0},
+                                   aliased ? *aliased : (type_list){0}};
 }
 
 bool has_unknown_branch(const struct type *type)
@@ -97,9 +89,8 @@ static void pair_by_other_names(struct branch_indexes *indexes, struct table *pa
         const struct type *branch = branch_at(from, i);
         if (!type_is_named(branch) || !is_free(partners, branch))
             continue;
-        struct name name = type_resolve(branch)->name;
-        type_list lists[] = {branches_with_alias(indexes, to, name.full),
-                             branches_with_simple_name(indexes, to, name.simple)};
+        struct named_branches named = branches_named(indexes, to, type_resolve(branch)->name);
+        type_list lists[] = {named.aliased, named.namesakes};
         for (const type_list *list = lists; list < lists + COUNT_OF(lists); list++) {
             size_t *next = TABLE_ENSURE_PAIR(indexes->arena, &skipped, list->items, NULL, size_t);
             while (*next < list->count && is_free(partners, branch))

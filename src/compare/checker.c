@@ -53,8 +53,8 @@ string_list unknown_symbols(struct arena *arena, const struct type *reader,
     return unknown;
 }
 
-bool checker_expand(struct solver *solver, struct goal *goal, pair_requirer *require,
-                    branch_chooser *choose)
+bool expand_like_checker(struct solver *solver, struct goal *goal, pair_requirer *require,
+                         branch_chooser *choose)
 {
     const struct type *reader = goal->reader;
     const struct type *writer = goal->writer;
@@ -114,12 +114,11 @@ static const struct type *named_candidate(struct branch_indexes *indexes, const 
     const struct type *exact = branch_with_key(indexes, goal->reader, name.full);
     if (exact && index-- == 0)
         return exact;
-    type_list namesakes = branches_with_simple_name(indexes, goal->reader, name.simple);
-    if (index < namesakes.count)
-        return namesakes.items[index];
-    index -= namesakes.count;
-    type_list aliased = branches_with_alias(indexes, goal->reader, name.full);
-    return index < aliased.count ? aliased.items[index] : NULL;
+    struct named_branches named = branches_named(indexes, goal->reader, name);
+    if (index < named.namesakes.count)
+        return named.namesakes.items[index];
+    index -= named.namesakes.count;
+    return index < named.aliased.count ? named.aliased.items[index] : NULL;
 }
 
 static const struct type *candidate(struct solver *solver, const struct goal *goal)
@@ -134,22 +133,14 @@ static const struct type *candidate(struct solver *solver, const struct goal *go
     return goal->attempts == 0 ? found : NULL;
 }
 
-static bool expand(struct solver *solver, struct goal *goal)
+bool checker_expand(struct solver *solver, struct goal *goal)
 {
     const struct definition *reader = goal->reader->definition;
     const struct definition *writer = goal->writer->definition;
     if (reader && writer &&
         (reader->size != writer->size || !checker_names_match(goal->reader, goal->writer)))
         return false;
-    return checker_expand(solver, goal, require, candidate);
-}
-
-void checker_start(struct resolution *resolution)
-{
-    resolution->checker = (struct solver){.arena = resolution->arena,
-                                          .expand = expand,
-                                          .context = resolution->indexes,
-                                          .budget = resolution->budget};
+    return expand_like_checker(solver, goal, require, candidate);
 }
 
 bool checker_accepts(struct resolution *resolution, const struct type *reader,

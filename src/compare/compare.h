@@ -15,10 +15,14 @@ struct branch_indexes {
 /* Branches are answered as they are written. A type that is no union is its own only branch. */
 const struct type *branch_with_key(struct branch_indexes *indexes, const struct type *type,
                                    const char *key);
-type_list branches_with_simple_name(struct branch_indexes *indexes, const struct type *type,
-                                    const char *simple_name);
-type_list branches_with_alias(struct branch_indexes *indexes, const struct type *type,
-                              const char *full_name);
+
+/* The branches that have a name's short form as theirs, and those that have it as an alias. */
+struct named_branches {
+    type_list namesakes, aliased;
+};
+
+struct named_branches branches_named(struct branch_indexes *indexes, const struct type *type,
+                                     struct name name);
 
 /* Whether a branch is invalid or undefined, so that the type may read more than it seems to. */
 bool has_unknown_branch(const struct type *type);
@@ -86,9 +90,13 @@ struct resolution {
     struct table type_aliases;  /* the reader's types, by alias */
     struct table field_aliases; /* by the full name of a reader's record: its fields, by alias */
     bool has_field_aliases;     /* even where the decoder applies none, since the checker does */
-    bool renames_twice;         /* see decoder_start */
+    bool renames_twice;         /* see resolution_start */
     struct table choices;       /* the decoder's choice of branch, by union and written type */
 };
+
+/* The indexes and the budget may be shared with others. */
+void resolution_start(struct resolution *resolution, const struct type *reader,
+                      const struct type *writer, struct branch_indexes *indexes, size_t *budget);
 
 /* A way from the writer's root down to one of its types, given from its end. */
 struct trail {
@@ -123,7 +131,7 @@ string_list unknown_symbols(struct arena *arena, const struct type *reader,
 
 /* The checker, which registries run. */
 
-void checker_start(struct resolution *resolution);
+bool checker_expand(struct solver *solver, struct goal *goal); /* its context is the indexes */
 bool checker_accepts(struct resolution *resolution, const struct type *reader,
                      const struct type *writer);
 bool checker_names_match(const struct type *reader, const struct type *writer);
@@ -139,12 +147,10 @@ const struct field *checker_source(const struct field *field, const struct type 
 typedef bool pair_requirer(struct solver *solver, struct goal *goal, const struct type *reader,
                            const struct type *writer);
 typedef const struct type *branch_chooser(struct solver *solver, const struct goal *goal);
-bool checker_expand(struct solver *solver, struct goal *goal, pair_requirer *require,
-                    branch_chooser *choose);
+bool expand_like_checker(struct solver *solver, struct goal *goal, pair_requirer *require,
+                         branch_chooser *choose);
 
 /* The decoder, which consumers run. */
-
-void decoder_start(struct resolution *resolution);
 
 /* The name that the decoder knows a writer's type by, once the reader's aliases are applied. */
 struct name decoder_name(const struct resolution *resolution, const struct type *writer);

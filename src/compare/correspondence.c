@@ -182,7 +182,7 @@ static struct type_index index_types(struct arena *arena, const struct type *roo
     FOR_EACH (const struct type *type, paired)
         PUSH(arena, &roots.branches, type);
     struct type_index index = {.all = reachable_types(arena, &roots)};
-    for (size_t i = index.all.count; i-- > 0;) {
+    for (size_t i = index.all.count; i-- > 0;) { /* backwards, so that the first stays */
         const struct type *type = index.all.items[i];
         *table_slot(arena, &index.by_full_name, type->name.full) = (void *)first_definition(type);
         *table_slot(arena, &index.by_simple_name, type->name.simple) = (void *)type;
@@ -297,10 +297,9 @@ static void visit_queued(struct builder *builder)
 {
     while (builder->visited < builder->queue.count) {
         const struct type_pair *pair = builder->outer = builder->queue.items[builder->visited++];
-        const field_list *fields = &pair->new_type->definition->fields;
-        for (size_t i = 0; i < fields->count; i++)
-            if (pair->fields.of_new[i].evidence >= EVIDENCE_ALIAS)
-                visit(builder, pair->fields.of_new[i].other->type, fields->items[i]->type);
+        FOR_EACH (const struct field *field, pair->new_type->definition->fields)
+            if (pair->fields.of_new[field->position].evidence >= EVIDENCE_ALIAS)
+                visit(builder, pair->fields.of_new[field->position].other->type, field->type);
     }
     builder->outer = NULL;
 }

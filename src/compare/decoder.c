@@ -141,13 +141,15 @@ static const char *first_field_name(const void *resolution, const struct field *
     return decoder_first_field_name(resolution, written);
 }
 
-void decoder_start(struct resolution *resolution)
+void resolution_start(struct resolution *resolution, const struct type *reader,
+                      const struct type *writer, struct branch_indexes *indexes, size_t *budget)
 {
-    resolution->twins = (struct solver){.arena = resolution->arena,
-                                        .expand = expand_twins,
-                                        .context = resolution,
-                                        .budget = resolution->budget};
-    type_list types = reachable_types(resolution->arena, resolution->reader);
+    struct arena *arena = indexes->arena;
+    *resolution = (struct resolution){
+        .arena = arena, .reader = reader, .writer = writer, .indexes = indexes, .budget = budget};
+    resolution->checker = (struct solver){arena, checker_expand, indexes, .budget = budget};
+    resolution->twins = (struct solver){arena, expand_twins, resolution, .budget = budget};
+    type_list types = reachable_types(arena, reader);
     FOR_EACH (const struct type *type, types)
         collect_aliases(resolution, type);
     resolution->has_field_aliases = resolution->field_aliases.count > 0;
@@ -158,11 +160,10 @@ void decoder_start(struct resolution *resolution)
     /* Java's datum reader applies the aliases, and its Resolver applies them again to the result.
      * Each does nothing if it finds the two schemas equal. */
     struct renaming first_round = {resolution, first_type_name, first_field_name};
-    if (schemas_equal(resolution->arena, resolution->reader, resolution->writer))
+    if (schemas_equal(arena, reader, writer))
         resolution->type_aliases = resolution->field_aliases = (struct table){0};
     else
-        resolution->renames_twice = !schemas_equal_renamed(resolution->arena, resolution->reader,
-                                                           resolution->writer, &first_round);
+        resolution->renames_twice = !schemas_equal_renamed(arena, reader, writer, &first_round);
 }
 
 static const struct type *choose(struct resolution *resolution, const struct type *reader,
@@ -192,8 +193,8 @@ static const struct type *choose_by_structure(struct resolution *resolution,
                                               const struct type *reader, const struct type *writer,
                                               unsigned depth)
 {
-    type_list namesakes = branches_with_simple_name(resolution->indexes, reader,
-                                                    decoder_name(resolution, writer).simple);
+    type_list namesakes =
+        branches_named(resolution->indexes, reader, decoder_name(resolution, writer)).namesakes;
     for (size_t i = namesakes.count; i-- > 0 && *resolution->budget > 0;)
         if (seems_readable(resolution, namesakes.items[i], writer, depth))
             return namesakes.items[i];

@@ -187,19 +187,12 @@ bool decode(struct arena *arena, const struct schema *reader, const struct schem
 {
 
     struct branch_indexes indexes = {.arena = arena};
-    struct walk walk = {.arena = arena,
-                        .resolution = {.arena = arena,
-                                       .reader = reader->root,
-                                       .writer = writer->root,
-                                       .indexes = &indexes,
-                                       .budget = &walk.budget},
-                        .budget = COMPARISON_STEPS,
-                        .decoding = decoding};
+    struct walk walk = {.arena = arena, .budget = COMPARISON_STEPS, .decoding = decoding};
     *decoding = (struct decoding){0};
     for (enum client_id id = 0; id < CLIENT_COUNT; id++)
         if (client_is_in(clients, id) && client_at(id)->names_match)
             walk.resolvers |= 1U << id;
-    decoder_start(&walk.resolution);
+    resolution_start(&walk.resolution, reader->root, writer->root, &indexes, &walk.budget);
     enqueue(&walk, reader->root, NULL, writer->root, NULL);
     for (size_t i = 0; i < walk.queue.count && budget_spend(&walk.budget, 1); i++) {
         struct visit visit = walk.queue.items[i];

@@ -53,20 +53,13 @@ static void compare_values(struct differ *differ, const char *what, const char *
     add(differ, what, arena_printf(differ->arena, "%s %s", words, link), before, after);
 }
 
-static const char *joined(struct arena *arena, string_list names)
-{
-    struct buffer text = {.arena = arena};
-    for (size_t i = 0; i < names.count; i++)
-        buffer_printf(&text, "%s%s", i > 0 ? ", " : "", names.items[i]);
-    return buffer_text(&text);
-}
-
 /* Adds a difference if two lists of the same names are in different orders. */
 static void compare_orders(struct differ *differ, const char *what, string_list before,
                            string_list after)
 {
     if (!string_lists_equal(before, after))
-        compare_values(differ, what, joined(differ->arena, before), joined(differ->arena, after));
+        compare_values(differ, what, text_join(differ->arena, &before, ", "),
+                       text_join(differ->arena, &after, ", "));
 }
 
 /* Reports each of `members` that `others` lacks, and returns the rest. */

@@ -3,23 +3,6 @@
 
 #include "schema/describe.h"
 
-struct difference difference_of_schema(struct arena *arena, enum difference_kind kind,
-                                       const struct schema *schema)
-{
-    const char *file = schema->source->name;
-    const struct type *type = sole_root(arena, schema);
-    const char *root = !type || type_is_unknown(type) ? NULL : type_describe(arena, type);
-    return (struct difference){.kind = kind,
-                               .what = "schema",
-                               .aspect = "schema",
-                               .before = kind == DIFFERENCE_REMOVED ? root : NULL,
-                               .after = kind == DIFFERENCE_ADDED ? root : NULL,
-                               .file = file,
-                               .path = "",
-                               .label = file,
-                               .name = file};
-}
-
 const char *difference_verb(enum difference_kind kind)
 {
     static const char *const verbs[] = {[DIFFERENCE_ADDED] = "added",
@@ -72,9 +55,9 @@ const char *difference_marked_up(struct arena *arena, const struct difference *d
                             difference->lacks_alias ? ", with no alias" : "");
 
     /* Long values are cut in the middle, which must not hide the place where they differ. */
-    size_t shared = shared_words(before, after);
+
     bool is_cut = text_clip(arena, before) != before || text_clip(arena, after) != after;
-    size_t skipped = is_cut ? shared : 0;
+    size_t skipped = is_cut ? shared_words(before, after) : 0;
     return arena_printf(arena, "%s %s from %s to %s", action, label,
                         mark(arena, shown(arena, difference, before, skipped), false),
                         mark(arena, shown(arena, difference, after, skipped), false));
@@ -127,6 +110,19 @@ static void list_difference(struct changelog *log, struct arena *scratch, struct
     PUSH(log->arena, &file->differences, difference);
 }
 
+static difference_list whole_schema(struct arena *arena, const struct schema *schema, bool is_new)
+{
+    const char *file = schema->source->name;
+    const struct type *type = sole_root(arena, schema);
+    const char *root = !type || type_is_unknown(type) ? NULL : type_describe(arena, type);
+    difference_list list = {0};
+    PUSH(arena, &list,
+         (struct difference){is_new ? DIFFERENCE_ADDED : DIFFERENCE_REMOVED, "schema", "schema",
+                             .before = is_new ? NULL : root, .after = is_new ? root : NULL,
+                             .file = file, .path = "", .label = file, .name = file});
+    return list;
+}
+
 void changelog_add(struct changelog *log, const struct schema *before, const struct schema *after,
                    const char *topic)
 {
@@ -134,13 +130,9 @@ void changelog_add(struct changelog *log, const struct schema *before, const str
     const struct schema *schema = after ? after : before;
     if (!schema)
         return;
-    difference_list differences = {0};
-    if (before && after)
-        differences = differences_between(&scratch, before->root, after->root);
-    else
-        PUSH(&scratch, &differences,
-             difference_of_schema(&scratch, after ? DIFFERENCE_ADDED : DIFFERENCE_REMOVED, schema));
-
+    difference_list differences = before && after
+                                      ? differences_between(&scratch, before->root, after->root)
+                                      : whole_schema(&scratch, schema, after != NULL);
     FOR_EACH_AT (const struct difference *difference, differences) {
         struct changed_file *file = file_named(log, difference->file);
         list_difference(log, &scratch, file, *difference);

@@ -36,10 +36,6 @@ typedef VECTOR(struct difference) difference_list;
 difference_list differences_between(struct arena *arena, const struct type *before,
                                     const struct type *after);
 
-/* For a schema that is new or deleted as a whole. */
-struct difference difference_of_schema(struct arena *arena, enum difference_kind kind,
-                                       const struct schema *schema);
-
 /* "added", "removed", "renamed" or "changed". */
 const char *difference_verb(enum difference_kind kind);
 

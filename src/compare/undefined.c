@@ -58,16 +58,14 @@ void compare_undefined_names(struct comparison *comparison, struct table names)
         compare_place(comparison, &names,
                       (struct change){.old_type = versions->roots.olds.items[i],
                                       .new_type = versions->roots.news.items[i]});
-    FOR_EACH (const struct type_pair *pair, versions->pairs) {
-        const field_list *fields = &pair->new_type->definition->fields;
-        for (size_t j = 0; pair->fields.of_new && j < fields->count; j++) {
-            struct field_match match = pair->fields.of_new[j];
+    FOR_EACH (const struct type_pair *pair, versions->pairs)
+        FOR_EACH (const struct field *field, pair->new_type->definition->fields) {
+            struct field_match match = pair->fields.of_new[field->position];
             if (match.evidence >= EVIDENCE_ALIAS)
                 compare_place(comparison, &names,
                               (struct change){.old_type = match.other->type,
-                                              .new_type = fields->items[j]->type,
+                                              .new_type = field->type,
                                               .old_field = match.other,
-                                              .new_field = fields->items[j]});
+                                              .new_field = field});
         }
-    }
 }

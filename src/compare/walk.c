@@ -266,6 +266,16 @@ static void check_tried_branches(struct walk *walk, const struct visit *unions)
     }
 }
 
+/* Whether the branch is read as its partner whatever is inside, as in most optional fields. That
+ * spares the checker a look at all that lies below. */
+static bool has_no_choice(const struct walk *walk, const struct visit *unions,
+                          const struct type *partner)
+{
+    return partner && partner == only_non_null_branch(unions->reader) &&
+           walk->resolution->type_aliases.count == 0 &&
+           text_equal(type_key(partner), type_key(unions->trail->type));
+}
+
 static void compare_unions(struct walk *walk, const struct visit *visit)
 {
     struct change sides = change_between(walk->direction, visit->reader, visit->writer);
@@ -281,7 +291,8 @@ static void compare_unions(struct walk *walk, const struct visit *visit)
         unions.trail = trail_to_branch(walk->arena, visit->trail, i);
         if (type_is(written, TYPE_RECORD) && walk->resolution->has_field_aliases)
             check_tried_branches(walk, &unions);
-        if (checker_accepts(walk->resolution, visit->reader, written))
+        if (!has_no_choice(walk, &unions, partner) &&
+            checker_accepts(walk->resolution, visit->reader, written))
             follow_decoder(walk, &unions, partner, i);
         else if (partner)
             enqueue(walk, (struct visit){partner, written, unions.trail, visit->anchor});
@@ -332,8 +343,7 @@ static void check_type_alias(struct walk *walk, const struct visit *visit)
                (struct change){.kind = CHANGE_TYPE_ALIAS_STEALS, .branch = thief});
 }
 
-/* Whether either schema defines the other side's type, so that one name did not replace the other.
- */
+/* Whether either schema defines the other side's type, so that this is no rename. */
 static bool is_still_defined(const struct type *one, const struct type *other)
 {
     return table_get(&one->schema->by_name, type_resolve(other)->name.full) ||
@@ -423,16 +433,9 @@ static void walk_direction(struct comparison *comparison, enum direction directi
 {
     struct arena *arena = comparison->arena;
     struct resolution *resolution = &comparison->resolutions[direction];
-    *resolution = (struct resolution){.arena = arena,
-                                      .reader = as_one_type(arena, readers),
-                                      .writer = as_one_type(arena, writers),
-                                      .indexes = &comparison->indexes,
-                                      .budget = &comparison->budget};
-    checker_start(resolution);
-    decoder_start(resolution);
-
-    struct walk walk = {
-        .comparison = comparison, .resolution = resolution, .arena = arena, .direction = direction};
+    resolution_start(resolution, as_one_type(arena, readers), as_one_type(arena, writers),
+                     &comparison->indexes, &comparison->budget);
+    struct walk walk = {comparison, resolution, arena, .direction = direction};
     for (size_t root = 0, i = 0; root < writers->count; root++) {
         const struct type *writer = writers->items[root];
         enqueue(&walk, (struct visit){readers->items[root], writer,

@@ -4,7 +4,6 @@
 #include "schema/describe.h"
 
 #include <avro.h>
-#include <string.h>
 
 /* When the parser gives up it frees what it built. Versions whose references own their targets
  * recurse along a whole chain of them, and each link of a chain takes an opening bracket. */

@@ -120,23 +120,20 @@ const char *client_title(enum client_id id, enum hazard hazard)
 
 bool client_set_add(client_set *set, const char *name, struct error *error)
 {
-    struct suggestion suggestion = {.word = name};
+    const char *names[CLIENT_COUNT + 1] = {0};
     for (enum client_id id = 0; id < CLIENT_COUNT; id++) {
-        if (text_equal(clients[id].name, name)) {
+        names[id] = clients[id].name;
+        if (text_equal(names[id], name)) {
             *set |= 1U << id;
             return true;
         }
-        suggestion_offer(&suggestion, clients[id].name);
     }
     error_set(error, "there is no client `%s`", name);
-    if (suggestion.best)
-        return FAIL_HELP(error, "did you mean `%s`?", suggestion.best);
-
+    if (suggest_among(name, names))
+        return FAIL_HELP(error, "did you mean `%s`?", suggest_among(name, names));
     struct arena scratch = {0};
-    struct buffer names = {.arena = &scratch};
-    for (enum client_id id = 0; id < CLIENT_COUNT; id++)
-        buffer_printf(&names, "%s%s", id > 0 ? ", " : "", clients[id].name);
-    (void)FAIL_HELP(error, "choose among %s", buffer_text(&names));
+    error_set_help(error, "choose among %s",
+                   text_join(&scratch, &(string_list){names, .count = CLIENT_COUNT}, ", "));
     arena_free(&scratch);
     return false;
 }

@@ -15,12 +15,12 @@ static const struct {
 struct search {
     struct arena *arena;
     const struct schema *schema;
-    struct solver decoders; /* which records get a decoder of their own */
-    bool has_escapes;       /* the text has a backslash before a `u` */
-    uint32_t own_stems[COUNT_OF(
-        own_accessors)];       /* the stem_hash of each accessor that every class has */
+    struct solver decoders;    /* which records get a decoder of their own */
+    bool has_escapes;          /* the text has a backslash before a `u` */
     struct table simple_names; /* of the file's types */
+    string_list suspects;      /* those that generated code might use for something else */
     const char *last_space;    /* the namespace of the previous type */
+    uint32_t own_stems[COUNT_OF(own_accessors)]; /* the stem_hash of each */
     struct table reported;
     java_fault_list found;
 };
@@ -59,7 +59,6 @@ enum {
     /* customDecode() reads each field twice, the second time in a switch. Once that half passes
      * 32 KB, javac widens every jump and the whole no longer fits; so a case counts double. */
     DECODE_CASE_BYTES = 7,
-    DECODE_NULLABLE_BYTES = 41,
     DECODE_BOXING_BYTES = 6,
 
     /* An enum's initialiser, for each symbol; and its schema, besides the name, doc and symbols. */
@@ -78,10 +77,8 @@ static bool expand(struct solver *solver, struct goal *goal)
         solver_require(solver, goal, inner, inner);
     if (type->kind != TYPE_RECORD)
         return true;
-    FOR_EACH (const struct field *field, type->definition->fields) {
-        const struct type *part = field->type;
-        solver_require(solver, goal, part, part);
-    }
+    FOR_EACH (const struct field *field, type->definition->fields)
+        solver_require(solver, goal, field->type, field->type);
     return !record_is_error(type);
 }
 
@@ -96,14 +93,10 @@ static bool has_decoder(struct search *search, const struct type *record)
 static size_t decode_bytes(const struct type *type)
 {
     static const unsigned short bytes[TYPE_INVALID + 1] = {
-        [TYPE_NULL] = 15,   [TYPE_BOOLEAN] = 23,
-        [TYPE_INT] = 23,    [TYPE_LONG] = 23,
-        [TYPE_FLOAT] = 23,  [TYPE_DOUBLE] = 23,
-        [TYPE_BYTES] = 31,  [TYPE_STRING] = 64,
-        [TYPE_RECORD] = 59, [TYPE_ENUM] = 31,
-        [TYPE_FIXED] = 68,  [TYPE_ARRAY] = 320,
-        [TYPE_MAP] = 290,   [TYPE_UNION] = DECODE_NULLABLE_BYTES,
-    };
+        [TYPE_NULL] = 15,   [TYPE_BOOLEAN] = 23, [TYPE_INT] = 23,   [TYPE_LONG] = 23,
+        [TYPE_FLOAT] = 23,  [TYPE_DOUBLE] = 23,  [TYPE_BYTES] = 31, [TYPE_STRING] = 64,
+        [TYPE_RECORD] = 59, [TYPE_ENUM] = 31,    [TYPE_FIXED] = 68, [TYPE_ARRAY] = 320,
+        [TYPE_MAP] = 290,   [TYPE_UNION] = 41};
     type = type_resolve(type);
     const struct type *inner = type->kind == TYPE_UNION ? java_held_type(type) : type->items;
     if (!inner)
@@ -121,14 +114,13 @@ static size_t copy_bytes(const struct field *field)
 
 static size_t fields_that_fit(struct search *search, const struct type *record)
 {
-    const field_list *fields = &record->definition->fields;
     size_t copying = 0;
     size_t decoding = 0;
-    for (size_t i = 0; i < fields->count; i++) {
-        copying += copy_bytes(fields->items[i]);
-        decoding += DECODE_CASE_BYTES + decode_bytes(fields->items[i]->type);
+    FOR_EACH (const struct field *field, record->definition->fields) {
+        copying += copy_bytes(field);
+        decoding += DECODE_CASE_BYTES + decode_bytes(field->type);
         if (copying > MOST_BYTES || (decoding > MOST_BYTES && has_decoder(search, record)))
-            return i > 0 ? i : 1;
+            return field->position > 0 ? field->position : 1;
     }
     return 0;
 }
@@ -216,17 +208,18 @@ static void search_accessors(struct search *search, const struct type *record)
     size_t bucket_count = fields->count * BUCKETS_PER_FIELD + 1;
     unsigned char *crowds = NEW_ARRAY(search->arena, unsigned char, bucket_count);
     uint32_t *hashes = NEW_ARRAY(search->arena, uint32_t, fields->count);
-    for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
-        crowds[search->own_stems[i] % bucket_count] = 1;
     for (size_t i = 0; i < fields->count; i++) {
         hashes[i] = stem_hash(fields->items[i]->name);
         if (crowds[hashes[i] % bucket_count] < 2)
             crowds[hashes[i] % bucket_count]++;
     }
     struct table owners = {0};
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = fields->items[i];
-        if (crowds[hashes[i] % bucket_count] == 1)
+    FOR_EACH (const struct field *field, *fields) {
+        uint32_t hash = hashes[field->position];
+        bool may_clash = crowds[hash % bucket_count] > 1;
+        for (size_t j = 0; j < COUNT_OF(own_accessors); j++)
+            may_clash |= search->own_stems[j] == hash;
+        if (!may_clash)
             continue;
         claim_accessor(search, &owners, field, "");
         if (!java_built_record(field))
@@ -286,26 +279,19 @@ static const char *helper_for(const struct field *field)
 }
 
 /* A record's code sees the other classes of its package by their short names. */
-static const struct type *neighbour(struct search *search, const struct type *record,
-                                    const char *word)
-{
-    if (!table_get(&search->simple_names, word))
-        return NULL;
-    return table_get(&search->schema->by_name,
-                     name_qualify(search->arena, word, record->name.space).full);
-}
-
 static void search_neighbour(struct search *search, const struct type *record, const char *word)
 {
-    const struct type *hiding = neighbour(search, record, word);
+    if (!table_get(&search->simple_names, word))
+        return;
+    const struct type *hiding = table_get(
+        &search->schema->by_name, name_qualify(search->arena, word, record->name.space).full);
     if (hiding)
         fault_at_type(search, JAVA_TYPE_HIDES, hiding, word);
 }
 
 static bool calls_helper(const struct type *record, const char *helper)
 {
-    const field_list *fields = &record->definition->fields;
-    FOR_EACH (const struct field *field, *fields)
+    FOR_EACH (const struct field *field, record->definition->fields)
         if (is_compared(field) && text_equal(helper_for(field), helper))
             return true;
     return false;
@@ -383,18 +369,6 @@ static bool hides_something(const struct field *field)
            (text_is_among(field->name, of_records) && !record_is_error(field->record));
 }
 
-static void search_neighbours(struct search *search, const struct type *record)
-{
-    if (*record->name.space)
-        search_neighbour(search, record, first_word(search, record));
-    for (const char *const *word = always_used; *word; word++)
-        search_neighbour(search, record, *word);
-    for (const char *const *word = helpers; *word; word++)
-        if (neighbour(search, record, *word) && !text_is_among(*word, imported) &&
-            calls_helper(record, *word))
-            search_neighbour(search, record, *word);
-}
-
 /* The classes of java.lang that a namespace might start with. */
 static bool is_class_in_sight(const char *word)
 {
@@ -461,8 +435,7 @@ static bool has_broken_escape(const struct node *object)
 
 static void search_record(struct search *search, const struct type *record)
 {
-    const field_list *fields = &record->definition->fields;
-    FOR_EACH (const struct field *field, *fields) {
+    FOR_EACH (const struct field *field, record->definition->fields) {
         if (hides_something(field))
             fault_at_field(search, JAVA_FIELD_HIDES, field, NULL, field->name);
         if (search->has_escapes && has_broken_escape(field->json))
@@ -470,7 +443,12 @@ static void search_record(struct search *search, const struct type *record)
         search_field_class(search, field);
     }
     search_accessors(search, record);
-    search_neighbours(search, record);
+    if (*record->name.space)
+        search_neighbour(search, record, first_word(search, record));
+    FOR_EACH (const char *word, search->suspects)
+        if (text_is_among(word, always_used) ||
+            (!text_is_among(word, imported) && calls_helper(record, word)))
+            search_neighbour(search, record, word);
 }
 
 java_fault_list java_faults(struct arena *arena, const struct schema *schema)
@@ -483,7 +461,10 @@ java_fault_list java_faults(struct arena *arena, const struct schema *schema)
     for (size_t i = 0; i < COUNT_OF(own_accessors); i++)
         search.own_stems[i] = stem_hash(own_accessors[i].name);
     FOR_EACH (const struct type *type, schema->named)
-        table_add(arena, &search.simple_names, type->name.simple);
+        if (table_add(arena, &search.simple_names, type->name.simple) &&
+            (text_is_among(type->name.simple, helpers) ||
+             text_is_among(type->name.simple, always_used)))
+            PUSH(arena, &search.suspects, type->name.simple);
     FOR_EACH (const struct type *type, schema->named) {
         if (type->definition->is_damaged)
             continue;

@@ -43,7 +43,6 @@ static bool definition_has_moved(const struct reading *reading, const struct typ
 static bool seems_to_fit(const struct reading *reading, const struct type *reader_use,
                          const struct type *writer_use)
 {
-
     const struct type *reader = type_resolve(reader_use);
     const struct type *writer = type_resolve(writer_use);
     if (reader->kind >= TYPE_UNION || writer->kind >= TYPE_UNION)
@@ -93,7 +92,7 @@ static const struct type *candidate(struct solver *solver, const struct goal *go
 
 static bool expand(struct solver *solver, struct goal *goal)
 {
-    return checker_expand(solver, goal, require, candidate);
+    return expand_like_checker(solver, goal, require, candidate);
 }
 
 /* ---- Walks the pairs of types that Java's decoder matches, and asks what the client does. */
@@ -186,8 +185,7 @@ static bool holds_bare_null(const struct type *type)
     return type->items ? holds_bare_null(type->items) : type->kind == TYPE_NULL;
 }
 
-/* Whether the default is for a union's branch that is neither a primitive nor a collection of them.
- */
+/* Whether the default is for a branch that is neither a primitive nor a collection of them. */
 static bool default_is_complex_branch(const struct field *field)
 {
     if (field->type->branches.count == 0 || field->default_json->kind == NODE_NULL)
@@ -199,7 +197,7 @@ static bool default_is_complex_branch(const struct field *field)
 static void read_fields(struct reading *reading, const struct type *reader,
                         const struct type *writer)
 {
-    struct step records = {.reader = reader, .writer = writer};
+    struct step records = {reader, writer, NULL};
     for (size_t i = reader->definition->fields.count; i-- > 0;) {
         const struct field *field = reader->definition->fields.items[i];
         const struct field *source = checker_source(field, writer, NULL);

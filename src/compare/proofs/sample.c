@@ -3,7 +3,6 @@
 #include "os/os.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
     SECONDS_PER_DAY = 86400,

@@ -65,11 +65,11 @@ static void check_schema(struct reporter *reporter, const struct schema *schema)
 
 /* ---- What stands at one place in two versions, with the same kind in both. */
 
-static void check_getter(struct reporter *reporter, const struct change *change,
+static void check_getter(struct reporter *reporter, const struct type *old_record,
                          const struct field *field)
 {
     struct arena *scratch = reporter->scratch;
-    const struct field *former = record_field(change->old_type, field->name);
+    const struct field *former = record_field(old_record, field->name);
     if (!former || java_twin_count(scratch, former) == java_twin_count(scratch, field))
         return;
     const char *before = java_accessor(scratch, former, "");
@@ -80,7 +80,7 @@ static void check_getter(struct reporter *reporter, const struct change *change,
            titles(reporter, HAZARD_GETTER_RENAMED), label(reporter, field), clip(reporter, before),
            clip(reporter, after));
     set_clients(reporter, hurt_by(reporter, HAZARD_GETTER_RENAMED));
-    const field_list *fields = &change->new_type->definition->fields;
+    const field_list *fields = &field->record->definition->fields;
     for (size_t i = 0; fields->count <= MOST_FIELDS_SEARCHED && i < fields->count; i++)
         if (text_equal(java_accessor(scratch, fields->items[i], ""), before))
             add_note(reporter, "get%s() now returns `%s`, and code that calls it may still compile",
@@ -215,7 +215,7 @@ static void check_places(struct reporter *reporter, struct comparison *compariso
             check_class(reporter, &change);
         if (minds_java && types.new_type->kind == TYPE_RECORD)
             FOR_EACH (const struct field *field, types.new_type->definition->fields)
-                check_getter(reporter, &change, field);
+                check_getter(reporter, types.old_type, field);
         if (minds_members && spark_has_members(types.old_type) && spark_has_members(types.new_type))
             check_members(reporter, &change, &comparison->indexes);
     }
