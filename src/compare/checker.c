@@ -135,10 +135,11 @@ static const struct type *candidate(struct solver *solver, const struct goal *go
 
 bool checker_expand(struct solver *solver, struct goal *goal)
 {
-    const struct definition *reader = goal->reader->definition;
-    const struct definition *writer = goal->writer->definition;
-    if (reader && writer &&
-        (reader->size != writer->size || !checker_names_match(goal->reader, goal->writer)))
+    const struct type *reader = goal->reader;
+    const struct type *writer = goal->writer;
+    if (reader->kind == writer->kind && reader->definition &&
+        (reader->definition->size != writer->definition->size ||
+         !checker_names_match(reader, writer)))
         return false;
     return expand_like_checker(solver, goal, require, candidate);
 }

@@ -180,12 +180,15 @@ const struct field *java_moved_parameter(const struct type *old_record,
     if (before->count != after->count || after->count > MOST_PARAMETERS)
         return NULL;
     const struct field *moved = NULL;
-    for (size_t i = 0; i < after->count && !moved; i++) {
-        const struct field *former = checker_source(after->items[i], old_record, NULL);
-        moved = former && former->position != i ? after->items[i] : NULL;
+    FOR_EACH (const struct field *field, *after) {
+        const struct field *former = checker_source(field, old_record, NULL);
+        if (!moved && former && former->position != field->position)
+            moved = field;
     }
-    for (size_t i = 0; i < after->count && moved; i++)
-        if (!takes_argument(after->items[i]->type, before->items[i]->type))
+    if (!moved || record_is_error(new_record))
+        return NULL;
+    FOR_EACH (const struct field *field, *after)
+        if (!takes_argument(field->type, before->items[field->position]->type))
             return NULL;
-    return moved && !record_is_error(new_record) ? moved : NULL;
+    return moved;
 }

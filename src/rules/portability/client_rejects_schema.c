@@ -97,6 +97,21 @@ static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_TOO_LARGE] = {"too-large", NULL, "split the schema, or try it with the library itself"},
 };
 
+static struct focus focus_of(struct reporter *reporter, const struct schema *schema,
+                             const struct sighting *sighting)
+{
+    const struct type *type = sighting->type;
+    const char *word = node_string(sighting->at);
+    struct focus focus = {.schema = schema, .path = ""};
+    if (sighting->field)
+        focus = about_field(reporter, sighting->field);
+    else if (type)
+        focus = type->definition ? about_type(reporter, type) : about_use(reporter, type);
+    focus.at = sighting->at;
+    focus.detail = from_to(reporter, wordings[sighting->hazard].code, word ? word : "");
+    return focus;
+}
+
 /* ---- Fixes. None changes what the schema means. */
 
 static bool has_comment(const struct type *type)
@@ -222,14 +237,7 @@ static void report_sighting(struct reporter *reporter, const struct schema *sche
     const char *titles = client_titles(reporter, sighting->clients, sighting->hazard);
     const char *json = sighting->at ? node_preview(scratch, sighting->at) : "";
     bool is_one = (sighting->clients & (sighting->clients - 1)) == 0;
-    struct focus focus = {.schema = schema, .path = ""};
-    if (sighting->field)
-        focus = about_field(reporter, sighting->field);
-    else if (sighting->type)
-        focus = sighting->type->definition ? about_type(reporter, sighting->type)
-                                           : about_use(reporter, sighting->type);
-    focus.at = sighting->at;
-    focus.detail = from_to(reporter, wording->code, node_string(focus.at) ? focus.at->text : "");
+    struct focus focus = focus_of(reporter, schema, sighting);
     if (wording->message)
         report(reporter, focus, "%s reject%s %s", titles, is_one ? "s" : "",
                text_replace(scratch, wording->message, "@", json));
