@@ -24,7 +24,8 @@ bool add_earlier_registered_writers(struct run *run, struct plan *plan)
             struct registered *latest = writer.version.document->file->registered;
             if (!latest || writer.is_earlier)
                 continue;
-            if (!registry_read_earlier(latest->registry, (registered_list){&latest, 1, 1}))
+            registry_read_earlier(latest->registry, (registered_list){&latest, 1, 1});
+            if (has_failed(latest->registry))
                 return false;
             version_list olds = registered_earlier(run, latest, policy);
             FOR_EACH (struct version old, olds)

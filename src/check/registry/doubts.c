@@ -9,13 +9,11 @@ struct clues {
     struct table found;   /* the topics for which a subject was found */
     bool has_found_any;
     struct table listed; /* the registry's subjects, by their names in lower case */
-    struct error *error;
 };
 
-static bool fail_doubt(const struct clues *clues, const char *remedy)
+static void advise(struct registry *registry, const char *remedy)
 {
-    return FAIL_HELP(clues->error, "%s; for a first registration, give --allow-new-subjects",
-                     remedy);
+    registry_help(registry, "%s; for a first registration, give --allow-new-subjects", remedy);
 }
 
 static const char *lower_case(struct arena *arena, const char *text)
@@ -32,69 +30,68 @@ static const char *file_of(const struct local *local)
 }
 
 /* The registry has the subject, and yet nothing was compared with it. */
-static bool check_answer(const struct clues *clues, const struct local *local,
+static void check_answer(const struct clues *clues, const struct local *local,
                          const struct candidate *candidate)
 {
+    struct registry *registry = clues->registry;
     const struct lookup *lookup = candidate->lookup;
-    struct error *error = clues->error;
-    bool is_own = candidate->basis == BASIS_OWN;
-    if (is_own && lookup->found && lookup->found->format) {
-        error_set(error, "the subject `%s` of %s has the schemaType %s, not AVRO", lookup->subject,
-                  file_of(local), lookup->found->format);
-        return fail_doubt(clues, "check the file's topic");
+    if (candidate->basis == BASIS_OWN && lookup->found && lookup->found->format) {
+        registry_fail(registry, "the subject `%s` of %s has the schemaType %s, not AVRO",
+                      lookup->subject, file_of(local), lookup->found->format);
+        advise(registry, "check the file's topic");
+    } else if (candidate->basis != BASIS_POSSIBLE && lookup->is_withheld) {
+        registry_fail(registry,
+                      "the registry has the subject `%s`, but serves none of its versions",
+                      lookup->subject);
+        advise(registry, "enable a version");
+    } else if (candidate->basis == BASIS_LIKELY && lookup->found &&
+               !table_get(&clues->claimed, lookup->subject)) {
+        registry_fail(registry,
+                      "%s seems to belong to the subject `%s`, whose type no file here has",
+                      file_of(local), lookup->subject);
+        advise(registry, "declare the topic of that subject's file, or this file's own, under "
+                         "\"topics\" in " CONFIG_NAME);
     }
-    if (candidate->basis != BASIS_POSSIBLE && lookup->is_withheld) {
-        error_set(error, "the registry has the subject `%s`, but serves none of its versions",
-                  lookup->subject);
-        return fail_doubt(clues, "enable a version");
-    }
-    if (candidate->basis == BASIS_LIKELY && lookup->found &&
-        !table_get(&clues->claimed, lookup->subject)) {
-        error_set(error, "%s seems to belong to the subject `%s`, whose type no file here has",
-                  file_of(local), lookup->subject);
-        return fail_doubt(clues, "declare the topic of that subject's file, or this file's own, "
-                                 "under \"topics\" in " CONFIG_NAME);
-    }
-    return true;
 }
 
 /* The registry says that it lacks the subject, and something else says that it has it. */
-static bool check_absence(const struct clues *clues, const struct local *local,
+static void check_absence(const struct clues *clues, const struct local *local,
                           const struct candidate *candidate)
 {
     const struct association *association = &candidate->association;
     const char *subject = candidate->subject;
     const char *listed = table_get(&clues->listed, lower_case(clues->arena, subject));
     if (candidate->basis == BASIS_POSSIBLE || candidate->lookup->found)
-        return true;
+        return;
     if (candidate->lookup->is_denied)
-        error_set(clues->error, "the account may not read `%s`, the likely subject of %s", subject,
-                  file_of(local));
+        registry_fail(clues->registry, "the account may not read `%s`, the likely subject of %s",
+                      subject, file_of(local));
     else if (association->is_denied)
-        error_set(clues->error,
-                  "the subject `%s` is not found, and the account may not ask whether another is "
-                  "associated with its topic",
-                  subject);
+        registry_fail(
+            clues->registry,
+            "the subject `%s` is not found, and the account may not ask whether another is "
+            "associated with its topic",
+            subject);
     else if (association->subjects.count > 0)
-        error_set(clues->error, "the subject `%s` is not found, but is associated with `%s`",
-                  subject, association->topic);
+        registry_fail(clues->registry, "the subject `%s` is not found, but is associated with `%s`",
+                      subject, association->topic);
     else if (listed)
-        error_set(clues->error, "the subject `%s` is not found, but the registry lists `%s`",
-                  subject, listed);
+        registry_fail(clues->registry, "the subject `%s` is not found, but the registry lists `%s`",
+                      subject, listed);
     else
-        return true;
-    return fail_doubt(clues, "check the topic's name and the account's permissions");
+        return;
+    advise(clues->registry, "check the topic's name and the account's permissions");
 }
 
 /* Another strategy's subject counts if this strategy has found nothing for the topic. A type's full
  * name is also the subject of any type that others refer to, so that needs more. */
-static bool check_strategy(const struct clues *clues, const struct local *local)
+static void check_strategy(const struct clues *clues, const struct local *local)
 {
     struct arena *arena = clues->arena;
     const struct member *member = local->member;
     const char *topic = local->topic.name;
     if (!topic || !member->name || local->topic.is_key || table_get(&clues->found, topic))
-        return true;
+        return;
     const struct {
         const char *strategy, *subject;
     } others[] = {
@@ -106,19 +103,19 @@ static bool check_strategy(const struct clues *clues, const struct local *local)
         const char *listed = table_get(&clues->listed, lower_case(arena, others[i].subject));
         if (!listed)
             continue;
-        error_set(clues->error, "the subject `%s` of %s is not found, but the registry has `%s`",
-                  missing_subject(local), file_of(local), listed);
-        return fail_doubt(clues,
-                          arena_printf(arena,
-                                       "if that is its subject, set \"topics\": {\"subjects\": "
-                                       "\"%s\"} in " CONFIG_NAME,
-                                       others[i].strategy));
+        registry_fail(clues->registry,
+                      "the subject `%s` of %s is not found, but the registry has `%s`",
+                      missing_subject(local), file_of(local), listed);
+        advise(clues->registry,
+               arena_printf(arena,
+                            "if that is its subject, set \"topics\": {\"subjects\": "
+                            "\"%s\"} in " CONFIG_NAME,
+                            others[i].strategy));
     }
-    return true;
 }
 
 /* Where no file has a topic, namespaces stand for topics. */
-static bool check_count(const struct clues *clues, local_list missing)
+static void check_count(const struct clues *clues, local_list missing)
 {
     struct arena *arena = clues->arena;
     struct table topics = {0};
@@ -133,30 +130,26 @@ static bool check_count(const struct clues *clues, local_list missing)
         PUSH(arena, &subjects, missing_subject(local));
     }
     if (clues->has_found_any || (topics.count > 0 ? topics.count : namespaces.count) < 2)
-        return true;
-    error_set(clues->error, "%s has none of these schemas' subjects: %s", clues->registry->base,
-              text_enumerate(arena, &subjects));
-    return fail_doubt(clues, "check the address, its context, the account's permissions, and "
-                             "\"topics\" in " CONFIG_NAME);
+        return;
+    registry_fail(clues->registry, "%s has none of these schemas' subjects: %s",
+                  clues->registry->base, text_enumerate(arena, &subjects));
+    advise(clues->registry, "check the address, its context, the account's permissions, and "
+                            "\"topics\" in " CONFIG_NAME);
 }
 
-static bool check_missing(struct clues *clues, local_list missing)
+static void check_missing(struct clues *clues, local_list missing)
 {
-    string_list names;
-    if (!registry_list_shown(clues->registry, &names))
-        return false;
+    string_list names = registry_list_shown(clues->registry);
     FOR_EACH (const char *listed, names) {
         const char *name = subject_as_asked(clues->registry, listed);
         *table_slot(clues->arena, &clues->listed, lower_case(clues->arena, name)) = (void *)name;
     }
     FOR_EACH_AT (const struct local *local, missing) {
         FOR_EACH_AT (const struct candidate *candidate, local->candidates)
-            if (!check_absence(clues, local, candidate))
-                return false;
-        if (!check_strategy(clues, local))
-            return false;
+            check_absence(clues, local, candidate);
+        check_strategy(clues, local);
     }
-    return check_count(clues, missing);
+    check_count(clues, missing);
 }
 
 const char *missing_subject(const struct local *local)
@@ -169,9 +162,9 @@ const char *missing_subject(const struct local *local)
     return local->candidates.count > 0 ? local->candidates.items[0].subject : file_of(local);
 }
 
-bool check_doubts(struct registry *registry, local_list locals)
+void check_doubts(struct registry *registry, local_list locals)
 {
-    struct clues clues = {.arena = registry->arena, .registry = registry, .error = registry->error};
+    struct clues clues = {.arena = registry->arena, .registry = registry};
     FOR_EACH_AT (const struct local *local, locals) {
         FOR_EACH_AT (const struct candidate *candidate, local->candidates) {
             if (candidate->basis == BASIS_OWN || candidate->holds)
@@ -184,10 +177,11 @@ bool check_doubts(struct registry *registry, local_list locals)
     local_list missing = {0};
     FOR_EACH_AT (const struct local *local, locals) {
         FOR_EACH_AT (const struct candidate *candidate, local->candidates)
-            if (local->is_wanted && !check_answer(&clues, local, candidate))
-                return false;
+            if (local->is_wanted)
+                check_answer(&clues, local, candidate);
         if (missing_subject(local))
             PUSH(clues.arena, &missing, *local);
     }
-    return missing.count == 0 || check_missing(&clues, missing);
+    if (missing.count > 0)
+        check_missing(&clues, missing);
 }

@@ -39,7 +39,8 @@ static bool read_references(struct registry *registry, local_list locals)
         FOR_EACH_AT (const struct candidate *candidate, local->candidates)
             if (local->is_wanted && candidate->holds)
                 PUSH(registry->arena, &versions, candidate->lookup->found);
-    return registry_read_references(registry, versions);
+    registry_read_references(registry, versions);
+    return !has_failed(registry);
 }
 
 /* Appends the versions that hold the member, but for those that the list has been given already. */
@@ -58,7 +59,8 @@ const version_list *registry_find_writers(struct registry *registry, member_list
     local_list locals = {0};
     FOR_EACH (const struct member *reader, readers)
         PUSH(arena, &locals, (struct local){.member = reader, .is_wanted = true});
-    if (!find_subjects(registry, locals) || !read_references(registry, locals))
+    find_subjects(registry, locals);
+    if (!read_references(registry, locals))
         return NULL;
     version_list *writers = NEW_ARRAY(arena, version_list, readers.count);
     struct table added = {0};
@@ -123,6 +125,8 @@ bool add_registry_jobs(struct planner *planner)
     const struct check_request *request = planner->request;
     struct registry *registry =
         registry_open_whole(run->registries, request->baseline.against, planner->error);
+    if (!registry)
+        return false;
     struct table jobs = add_unpaired_jobs(planner);
     member_list members = state_members(run->arena, planner->after.state);
     local_list locals = {0};
@@ -130,9 +134,10 @@ bool add_registry_jobs(struct planner *planner)
         bool has_job = table_get_pair(&jobs, member->version.document, NULL) != NULL;
         PUSH(run->arena, &locals, (struct local){.member = member, .is_wanted = has_job});
     }
-    if (!registry || !find_subjects(registry, locals) ||
-        (!request->allows_new_subjects && !check_doubts(registry, locals)) ||
-        !read_references(registry, locals))
+    find_subjects(registry, locals);
+    if (!request->allows_new_subjects)
+        check_doubts(registry, locals);
+    if (!read_references(registry, locals))
         return false;
     struct table added = {0};
     FOR_EACH_AT (const struct local *local, locals) {

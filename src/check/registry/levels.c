@@ -103,8 +103,7 @@ static bool obey_registry(struct run *run, struct plan *plan, struct registry *r
             }
         }
     }
-    if (!registry_read_levels(registry, versions))
-        return false;
+    registry_read_levels(registry, versions);
     /* All of these are chosen first, so that one tenant's level does not count for another's. */
     registered_list transitive = {0};
     FOR_EACH_AT (struct deployed *old, olds) {
@@ -113,7 +112,8 @@ static bool obey_registry(struct run *run, struct plan *plan, struct registry *r
         if (old->needs_history)
             PUSH(run->arena, &transitive, old->version);
     }
-    if (!registry_read_earlier(registry, transitive))
+    registry_read_earlier(registry, transitive);
+    if (has_failed(registry))
         return false;
     FOR_EACH (struct deployed old, olds) {
         old.job->document = under_level(run->arena, old.job->document, old.version->level);

@@ -55,7 +55,7 @@ struct local {
 typedef VECTOR(struct local) local_list;
 
 /* Gives the locals their candidates, and looks up the latest versions of the wanted ones'. */
-bool find_subjects(struct registry *registry, local_list locals);
+void find_subjects(struct registry *registry, local_list locals);
 
 /* A union of names goes by its first branch's. NULL if it has none. */
 const char *member_namespace(struct arena *arena, const struct member *member);
@@ -64,6 +64,6 @@ const char *member_namespace(struct arena *arena, const struct member *member);
 const char *missing_subject(const struct local *local);
 
 /* Fails if something suggests that the registry has more than was found. */
-bool check_doubts(struct registry *registry, local_list locals);
+void check_doubts(struct registry *registry, local_list locals);
 
 #endif

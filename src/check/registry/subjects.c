@@ -75,13 +75,11 @@ static candidate_list candidates_of(struct arena *arena, const struct member *me
 
 /* ---- Tenants. */
 
-static bool index_tenants(struct registry *registry, const struct policy *policy,
-                          struct table *index)
+static struct table *index_tenants(struct registry *registry, const struct policy *policy)
 {
     struct arena *arena = registry->arena;
-    string_list listed;
-    if (!registry_list_subjects(registry, &listed))
-        return false;
+    struct table *index = NEW(arena, struct table);
+    string_list listed = registry_list_subjects(registry);
     FOR_EACH (const char *name, listed) {
         const char *subject = subject_as_asked(registry, name);
         const char *ending = strrchr(subject, '-');
@@ -96,24 +94,19 @@ static bool index_tenants(struct registry *registry, const struct policy *policy
             PUSH(arena, subjects, subject);
         }
     }
-    return true;
+    return index;
 }
 
-/* The registry's subjects that have that base, which may be NULL. Returns NULL on failure. */
-static const string_list *list_tenants(struct namer *namer, const struct local *local,
-                                       const char *base)
+/* The registry's subjects that have that base, which may be NULL. */
+static string_list list_tenants(struct namer *namer, const struct local *local, const char *base)
 {
-    static const string_list none = {0};
     const struct policy *policy = local->member->version.document->policy;
     if (!base)
-        return &none;
+        return (string_list){0};
     void **index = table_slot_pair(namer->arena, &namer->tenants, policy->config, NULL);
-    if (!*index) {
-        *index = NEW(namer->arena, struct table);
-        if (!index_tenants(namer->registry, policy, *index))
-            return NULL;
-    }
-    return TABLE_ENSURE(namer->arena, *index, base, string_list);
+    if (!*index)
+        *index = index_tenants(namer->registry, policy);
+    return *TABLE_ENSURE(namer->arena, *index, base, string_list);
 }
 
 static enum basis *basis_of(struct namer *namer, const char *subject)
@@ -123,14 +116,12 @@ static enum basis *basis_of(struct namer *namer, const char *subject)
 
 /* A tenant without a schema of its own goes to the schema that is named after the base. If there is
  * none, any tenant's schema may be the one that it is deployed from. */
-static bool add_tenants(struct namer *namer, struct local *local, struct candidate own)
+static void add_tenants(struct namer *namer, struct local *local, struct candidate own)
 {
-    const string_list *subjects = list_tenants(namer, local, own.base);
-    if (!subjects)
-        return false;
+    string_list subjects = list_tenants(namer, local, own.base);
     if (own.base && !text_equal(own.subject, own.base) && *basis_of(namer, own.base) == BASIS_OWN)
-        return true;
-    FOR_EACH (const char *subject, *subjects) {
+        return;
+    FOR_EACH (const char *subject, subjects) {
         enum basis taken = *basis_of(namer, subject);
         if (taken != BASIS_POSSIBLE && taken >= own.basis)
             continue;
@@ -140,12 +131,11 @@ static bool add_tenants(struct namer *namer, struct local *local, struct candida
             arena_copy(namer->arena, subject, strlen(subject) - strlen(own.ending) - strlen("-"));
         PUSH(namer->arena, &local->candidates, tenant);
     }
-    return true;
 }
 
 /* A shared type that resembles another schema's event is a copy, which may lag behind. So it does
  * not get that schema's subject. */
-static bool share_out(struct namer *namer)
+static void share_out(struct namer *namer)
 {
     FOR_EACH_AT (const struct local *local, namer->locals)
         FOR_EACH (struct candidate candidate, local->candidates)
@@ -158,11 +148,9 @@ static bool share_out(struct namer *namer)
             if (local->member->is_shared && *basis_of(namer, candidate.subject) == BASIS_OWN)
                 continue;
             PUSH(namer->arena, &local->candidates, candidate);
-            if (!add_tenants(namer, local, candidate))
-                return false;
+            add_tenants(namer, local, candidate);
         }
     }
-    return true;
 }
 
 /* ---- Versions in paths. */
@@ -176,7 +164,7 @@ struct guess {
 };
 
 /* "orders.v2" is a topic of its own, and no version of "orders", if the registry has it. */
-static bool prefer_versioned_topics(struct namer *namer)
+static void prefer_versioned_topics(struct namer *namer)
 {
     struct arena *arena = namer->arena;
     VECTOR(struct guess) guesses = {0};
@@ -188,24 +176,20 @@ static bool prefer_versioned_topics(struct namer *namer)
         topic.name = topic.versioned_name;
         candidate_list candidates = candidates_of(arena, local->member, topic);
         FOR_EACH (struct candidate candidate, candidates) {
-            const string_list *tenants = list_tenants(namer, local, candidate.base);
-            if (!tenants)
-                return false;
             if (!candidate.topic)
                 continue;
-            const char *subject = tenants->count > 0 ? tenants->items[0] : candidate.subject;
+            string_list tenants = list_tenants(namer, local, candidate.base);
+            const char *subject = tenants.count > 0 ? tenants.items[0] : candidate.subject;
             struct lookup *lookup = lookup_new(arena, subject, LATEST_VERSION);
             lookup->is_guess = true;
             PUSH(arena, &lookups, lookup);
             PUSH(arena, &guesses, (struct guess){local, candidates, lookup});
         }
     }
-    if (!registry_look_up(namer->registry, lookups))
-        return false;
+    registry_look_up(namer->registry, lookups);
     FOR_EACH (struct guess guess, guesses)
         if (guess.lookup->found || guess.lookup->is_withheld)
             guess.local->candidates = guess.candidates;
-    return true;
 }
 
 /* Of a subject's series, only the last version is still to be registered. The second pass finds
@@ -232,7 +216,7 @@ static void drop_earlier_versions(struct arena *arena, local_list locals)
 /* ---- What the registry has under those names. */
 
 /* Replaces the wanted members' candidates by the subjects that are associated with their topics. */
-static bool follow_associations(struct registry *registry, local_list locals)
+static void follow_associations(struct registry *registry, local_list locals)
 {
     association_list associations = {0};
     FOR_EACH_AT (const struct local *local, locals) {
@@ -245,8 +229,7 @@ static bool follow_associations(struct registry *registry, local_list locals)
             PUSH(registry->arena, &associations, &candidate->association);
         }
     }
-    if (!registry_read_associations(registry, associations))
-        return false;
+    registry_read_associations(registry, associations);
     FOR_EACH_AT (struct local *local, locals) {
         candidate_list named = local->candidates;
         local->candidates = (candidate_list){0};
@@ -259,11 +242,10 @@ static bool follow_associations(struct registry *registry, local_list locals)
             }
         }
     }
-    return true;
 }
 
 /* The candidates for one subject share its lookup, so those of unwanted members see answers too. */
-static bool read_latest(struct registry *registry, local_list locals)
+static void read_latest(struct registry *registry, local_list locals)
 {
     struct arena *arena = registry->arena;
     struct table asked = {0};
@@ -284,7 +266,9 @@ static bool read_latest(struct registry *registry, local_list locals)
         }
     }
     /* With nothing that must be read, a wrong address or account must still not pass. */
-    return (has_own || registry_probe(registry)) && registry_look_up(registry, lookups);
+    if (!has_own)
+        registry_probe(registry);
+    registry_look_up(registry, lookups);
 }
 
 static bool mentions(const struct outline *outline, const char *name)
@@ -309,7 +293,7 @@ static bool is_same_kind(const struct member *member, const struct outline *regi
     return mentions(registered, member->name);
 }
 
-bool find_subjects(struct registry *registry, local_list locals)
+void find_subjects(struct registry *registry, local_list locals)
 {
     struct arena *arena = registry->arena;
     struct namer namer = {.registry = registry, .arena = arena, .locals = locals};
@@ -317,12 +301,11 @@ bool find_subjects(struct registry *registry, local_list locals)
         local->topic = spelled_topic(arena, local->member);
         local->candidates = candidates_of(arena, local->member, local->topic);
     }
-    if (!prefer_versioned_topics(&namer))
-        return false;
+    prefer_versioned_topics(&namer);
     drop_earlier_versions(arena, locals);
-    if (!share_out(&namer) || !follow_associations(registry, locals) ||
-        !read_latest(registry, locals))
-        return false;
+    share_out(&namer);
+    follow_associations(registry, locals);
+    read_latest(registry, locals);
     FOR_EACH_AT (const struct local *local, locals) {
         FOR_EACH_AT (struct candidate *candidate, local->candidates) {
             const struct registered *latest = candidate->lookup->found;
@@ -331,5 +314,4 @@ bool find_subjects(struct registry *registry, local_list locals)
                                 is_same_kind(local->member, &latest->document->outline));
         }
     }
-    return true;
 }

@@ -14,38 +14,33 @@ static const char INSTALL_CURL[] =
     "install curl 7.52 or later, which reads registries for avrolint";
 static const char CHECK_ADDRESS[] =
     "check the address, and that this machine can reach it; behind a proxy, set https_proxy";
-static const char CHECK_CERTIFICATE[] =
-    "check ssl.keystore.location and its password in the file of --registry-config";
 static const char CONNECTION_CUT[] =
     "try again; if it persists, check whether the address should start with https://, and whether "
     "the registry wants a client certificate (ssl.keystore.location in --registry-config)";
 
 /* The remedy for each of curl's exit statuses that has one. */
-static const struct {
-    int status;
-    const char *help;
-} remedies[] = {
-    {1, "check the address: what answers there does not speak HTTP"},
-    {2, INSTALL_CURL},
-    {3, "check the address"},
-    {5, "check the proxy: proxy.host in --registry-config, https_proxy or http_proxy"},
-    {6, CHECK_ADDRESS},
-    {7, CHECK_ADDRESS},
-    {18, "try again: the connection was cut in the middle of the reply"},
-    {28, "check that this machine can reach the registry; if it is only slow, raise "
-         "http.read.timeout.ms or http.connect.timeout.ms in the file of --registry-config"},
-    {35, "check whether the address should start with http://, and whether the registry wants a "
-         "client certificate (ssl.keystore.location in --registry-config)"},
-    {51, "use the host name that the registry's certificate was issued for"},
-    {52, CONNECTION_CUT},
-    {55, CONNECTION_CUT},
-    {56, CONNECTION_CUT},
-    {58, CHECK_CERTIFICATE},
-    {60, "use the host name that the certificate was issued for; for a private CA, name its PEM "
-         "file as schema.registry.ssl.truststore.location in --registry-config, or in "
-         "CURL_CA_BUNDLE"},
-    {77, "check that the trust store is a PEM file of certificates"},
-    {COMMAND_NOT_FOUND, INSTALL_CURL},
+static const char *const remedies[] = {
+    [1] = "check the address: what answers there does not speak HTTP",
+    [2] = INSTALL_CURL,
+    [3] = "check the address",
+    [5] = "check the proxy: proxy.host in --registry-config, https_proxy or http_proxy",
+    [6] = CHECK_ADDRESS,
+    [7] = CHECK_ADDRESS,
+    [18] = "try again: the connection was cut in the middle of the reply",
+    [28] = "check that this machine can reach the registry; if it is only slow, raise "
+           "http.read.timeout.ms or http.connect.timeout.ms in the file of --registry-config",
+    [35] = "check whether the address should start with http://, and whether the registry wants a "
+           "client certificate (ssl.keystore.location in --registry-config)",
+    [51] = "use the host name that the registry's certificate was issued for",
+    [52] = CONNECTION_CUT,
+    [55] = CONNECTION_CUT,
+    [56] = CONNECTION_CUT,
+    [58] = "check ssl.keystore.location and its password in the file of --registry-config",
+    [60] = "use the host name that the certificate was issued for; for a private CA, name its PEM "
+           "file as schema.registry.ssl.truststore.location in --registry-config, or in "
+           "CURL_CA_BUNDLE",
+    [77] = "check that the trust store is a PEM file of certificates",
+    [COMMAND_NOT_FOUND] = INSTALL_CURL,
 };
 
 /* ---- What curl is told to do. It reads this on its standard input, where no other user sees it.
@@ -140,18 +135,18 @@ static struct bytes curl_config(struct arena *arena, const struct connection *co
 
 /* ---- Running it, and reading what it writes. */
 
-bool curl_start(struct curl *curl, const struct connection *connection, string_list urls,
-                struct error *error)
+void curl_start(struct curl *curl, struct registry *registry, const struct connection *connection,
+                string_list urls)
 {
     /* --disable skips the user's .curlrc, which could turn off the checks of TLS. */
     static const char *const arguments[] = {"curl", "--disable", "--config", "-", NULL};
-    *curl = (struct curl){.output = {.arena = &curl->arena}};
-    if (!process_start(&curl->process, arguments)) {
-        error_set(error, "cannot run curl: %s", strerror(errno));
-        return FAIL_HELP(error, "%s", INSTALL_CURL);
+    curl->output.arena = &curl->arena;
+    if (process_start(&curl->process, arguments)) {
+        process_send(&curl->process, curl_config(&curl->arena, connection, urls), true);
+    } else {
+        registry_fail(registry, "cannot run curl: %s", strerror(errno));
+        registry_help(registry, "%s", INSTALL_CURL);
     }
-    process_send(&curl->process, curl_config(&curl->arena, connection, urls), true);
-    return true;
 }
 
 void curl_receive(struct curl *curl)
@@ -284,27 +279,25 @@ bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply
     return true;
 }
 
-bool curl_check(const struct curl *curl, const char *url, struct error *error)
+void curl_check(const struct curl *curl, struct registry *registry, const char *url)
 {
     if (curl->output.length > MAX_SOURCE_SIZE) {
-        error_set(error, "cannot read %s: the reply goes on past the limit of 16 MiB", url);
-        return FAIL_HELP(error, "check that the address is a schema registry's");
+        registry_fail(registry, "cannot read %s: the reply goes on past the limit of 16 MiB", url);
+        registry_help(registry, "check that the address is a schema registry's");
     }
     if (curl->process.id != 0)
-        return true;
+        return;
     /* Only a line like "curl: (7) Failed to connect" is quoted. Others may quote our options. */
     const char *line = strstr(curl->complaint, "curl: (");
     const char *cause = line ? line + strcspn(line, ")\n") : "";
     cause += strspn(cause, ") ");
     if (line)
-        error_set(error, "cannot read %s: %.*s", url, (int)strcspn(cause, "\n"), cause);
+        registry_fail(registry, "cannot read %s: %.*s", url, (int)strcspn(cause, "\n"), cause);
     else
-        error_set(error, "cannot read %s: curl ended early, with status %d", url, curl->status);
-
-    for (size_t i = 0; i < COUNT_OF(remedies); i++)
-        if (remedies[i].status == curl->status)
-            return FAIL_HELP(error, "%s", remedies[i].help);
-    return FAIL_HELP(error, "run `curl -v` on that address to see more");
+        registry_fail(registry, "cannot read %s: curl ended early, with status %d", url,
+                      curl->status);
+    const char *remedy = (size_t)curl->status < COUNT_OF(remedies) ? remedies[curl->status] : NULL;
+    registry_help(registry, "%s", remedy ? remedy : "run `curl -v` on that address to see more");
 }
 
 void curl_stop(struct curl *curl)

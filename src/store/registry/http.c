@@ -28,28 +28,25 @@ struct batch {
 };
 
 /* A curl has one set of credentials, so it takes only requests that all get them, or all do not. */
-static bool start_lane(const struct batch *batch, struct lane *lane)
+static void start_lane(const struct batch *batch, struct lane *lane)
 {
     struct http_request **requests = lane->requests.items;
     struct connection connection = *batch->connection;
     bool is_foreign = requests[lane->sent]->is_foreign;
     if (is_foreign)
         connection.credentials = (struct credentials){0};
-    struct arena scratch = {0};
     string_list urls = {0};
     while (lane->sent < lane->requests.count && requests[lane->sent]->is_foreign == is_foreign)
-        PUSH(&scratch, &urls, requests[lane->sent++]->location);
-    bool is_started = curl_start(&lane->curl, &connection, urls, batch->registry->error);
-    arena_free(&scratch);
-    return is_started;
+        PUSH(&lane->curl.arena, &urls, requests[lane->sent++]->location);
+    curl_start(&lane->curl, batch->registry, &connection, urls);
 }
 
 /* The wait doubles with each try. Retry-After can only lengthen it, since Redpanda's is 0. */
-static bool retry_later(const struct batch *batch, struct lane *lane, struct http_request *request)
+static void retry_later(const struct batch *batch, struct lane *lane, struct http_request *request)
 {
     const struct connection *connection = batch->connection;
     if (++request->tries > connection->retries || request->reply.retry_after > LONGEST_RETRY_AFTER)
-        return fail_refused(batch->registry, request);
+        fail_refused(batch->registry, request);
 
     int64_t wait = connection->first_wait_ms;
     for (int i = 1; i < request->tries && wait < connection->longest_wait_ms; i++)
@@ -59,35 +56,33 @@ static bool retry_later(const struct batch *batch, struct lane *lane, struct htt
     curl_stop(&lane->curl);
     lane->sent = lane->answered;
     lane->resume_at = clock_milliseconds() + (wait > asked ? wait : asked);
-    return true;
 }
 
 /* Points the request at the target of its redirect, and puts it at the end of the lane. */
-static bool redirect(const struct registry *registry, struct lane *lane,
-                     struct http_request *request)
+static void redirect(struct registry *registry, struct lane *lane, struct http_request *request)
 {
     struct arena *arena = registry->arena;
     const char *target = request->reply.redirect;
     bool was_secure = text_starts_caseless(request->location, "https:");
     if (!is_address(target) || (was_secure && !text_starts_caseless(target, "https:"))) {
-        error_set(registry->error, "cannot read %s: it redirects to an address that is not %s",
-                  request->url, was_secure ? "https://" : "http:// or https://");
+        registry_fail(registry, "cannot read %s: it redirects to an address that is not %s",
+                      request->url, was_secure ? "https://" : "http:// or https://");
     } else if (++request->redirects > MOST_REDIRECTS) {
-        error_set(registry->error, "cannot read %s: it is redirected more than %d times",
-                  request->url, MOST_REDIRECTS);
+        registry_fail(registry, "cannot read %s: it is redirected more than %d times", request->url,
+                      MOST_REDIRECTS);
     } else {
         request->location = address_without_user_info(arena, target);
         request->is_foreign |=
             !text_equal(address_server(arena, target), address_server(arena, registry->base));
         PUSH(arena, &lane->requests, request);
-        return true;
+        return;
     }
-    return FAIL_HELP(registry->error, "give the registry's own address");
+    registry_help(registry, "give the registry's own address");
 }
 
 /* A denial ends the batch at once: a thousand more tries of a wrong password could lock the
  * account. Whoever posts a form sends only that, and explains a denial or a redirect itself. */
-static bool receive(struct batch *batch, struct lane *lane)
+static void receive(struct batch *batch, struct lane *lane)
 {
     struct registry *registry = batch->registry;
     bool is_get = !batch->connection->form;
@@ -95,47 +90,49 @@ static bool receive(struct batch *batch, struct lane *lane)
     for (; lane->answered < lane->sent; lane->answered++) {
         struct http_request *request = lane->requests.items[lane->answered];
         struct reply *reply = &request->reply;
-        if (!curl_take_reply(&lane->curl, registry->arena, reply))
-            return curl_check(&lane->curl, request->url, registry->error);
-        if (reply_is_temporary(reply))
-            return retry_later(batch, lane, request);
+        if (!curl_take_reply(&lane->curl, registry->arena, reply)) {
+            curl_check(&lane->curl, registry, request->url);
+            return;
+        }
+        if (reply_is_temporary(reply)) {
+            retry_later(batch, lane, request);
+            return;
+        }
         if (is_get && (reply->status == HTTP_UNAUTHORIZED ||
                        (reply->status == HTTP_FORBIDDEN && !request->may_be_denied)))
-            return fail_refused(registry, request);
-        if (!is_get || !reply->redirect)
+            fail_refused(registry, request);
+        else if (is_get && reply->redirect)
+            redirect(registry, lane, request);
+        else
             batch->finished++;
-        else if (!redirect(registry, lane, request))
-            return false;
     }
     curl_stop(&lane->curl);
-    return true;
 }
 
 /* Starts the lanes that are due, waits until one has news or is due, and takes the news. */
-static bool advance(struct batch *batch)
+static void advance(struct batch *batch)
 {
     struct process *curls[LANE_COUNT];
-    bool has_news[LANE_COUNT];
+    bool has_news[LANE_COUNT] = {0};
     int timeout = NO_TIMEOUT;
     for (size_t i = 0; i < LANE_COUNT; i++) {
         struct lane *lane = &batch->lanes[i];
         bool is_waiting = lane->answered == lane->sent && lane->sent < lane->requests.count;
         int64_t delay = lane->resume_at - clock_milliseconds();
-        if (is_waiting && delay <= 0 && !start_lane(batch, lane))
-            return false;
+        if (is_waiting && delay <= 0)
+            start_lane(batch, lane);
         if (is_waiting && delay > 0 && (timeout < 0 || delay < timeout))
             timeout = (int)delay;
         curls[i] = &lane->curl.process;
     }
-    if (!process_await(curls, LANE_COUNT, timeout, has_news))
-        return FAIL(batch->registry->error, "cannot wait for curl: %s", strerror(errno));
-    for (size_t i = 0; i < LANE_COUNT; i++)
-        if (has_news[i] && !receive(batch, &batch->lanes[i]))
-            return false;
-    return true;
+    if (!has_failed(batch->registry) && !process_await(curls, LANE_COUNT, timeout, has_news))
+        registry_fail(batch->registry, "cannot wait for curl: %s", strerror(errno));
+    for (size_t i = 0; i < LANE_COUNT && !has_failed(batch->registry); i++)
+        if (has_news[i])
+            receive(batch, &batch->lanes[i]);
 }
 
-bool http_send(struct registry *registry, const struct connection *connection,
+void http_send(struct registry *registry, const struct connection *connection,
                struct http_request *const *requests, size_t count)
 {
     struct http_progress progress = registry->progress;
@@ -145,17 +142,15 @@ bool http_send(struct registry *registry, const struct connection *connection,
         struct lane *lane = &batch.lanes[i % (lanes < LANE_COUNT ? lanes : LANE_COUNT)];
         PUSH(registry->arena, &lane->requests, requests[i]);
     }
-    bool done = true;
-    while (done && batch.finished < count) {
+    while (!has_failed(registry) && batch.finished < count) {
         if (progress.update)
             progress.update(progress.context, batch.finished, count);
-        done = advance(&batch);
+        advance(&batch);
     }
     if (progress.update)
         progress.update(progress.context, count, count);
     for (size_t i = 0; i < LANE_COUNT; i++)
         curl_stop(&batch.lanes[i].curl);
-    return done;
 }
 
 const struct http_request *registry_ask(struct registry *registry, bool may_be_denied,
@@ -176,14 +171,13 @@ const struct http_request *registry_ask(struct registry *registry, bool may_be_d
     return request;
 }
 
-bool registry_await(struct registry *registry)
+const struct reply *registry_await(struct registry *registry, const struct http_request *request)
 {
     const struct credentials *credentials = &registry->connection->credentials;
-    size_t count = registry->unsent.count;
-    if (count == 0)
-        return true;
+    if (credentials->issuer.url && !credentials->token && !has_failed(registry))
+        oauth_sign_in(registry);
+    if (registry->unsent.count > 0)
+        http_send(registry, registry->connection, registry->unsent.items, registry->unsent.count);
     registry->unsent.count = 0;
-    if (credentials->issuer.url && !credentials->token && !oauth_sign_in(registry))
-        return false;
-    return http_send(registry, registry->connection, registry->unsent.items, count);
+    return &request->reply;
 }

@@ -6,7 +6,7 @@ static const char *const ERROR_CODES[] = {
     "invalid_request",        "invalid_client", "invalid_grant", "unauthorized_client",
     "unsupported_grant_type", "invalid_scope",  "access_denied", NULL};
 
-bool oauth_sign_in(struct registry *registry)
+void oauth_sign_in(struct registry *registry)
 {
     struct arena *arena = registry->arena;
     struct credentials *credentials = &registry->connection->credentials;
@@ -20,22 +20,22 @@ bool oauth_sign_in(struct registry *registry)
                      issuer.scope ? address_encode(arena, issuer.scope) : "");
     struct http_request *request = NEW(arena, struct http_request);
     request->url = request->location = address_without_user_info(arena, issuer.url);
-    if (!http_send(registry, &connection, &request, 1))
-        return false;
+    http_send(registry, &connection, &request, 1);
 
     const struct reply *reply = &request->reply;
     const char *token = answer_name(node_get(reply->json, "access_token"));
     if (reply->status == HTTP_OK && token && !strpbrk(token, "\r\n")) {
         credentials->token = token;
-        return true;
+        return;
     }
     const char *code = node_get_string(reply->json, "error");
-    error_set(registry->error, "the issuer %s gives no token: the answer is HTTP %d%s",
-              request->url, reply->status,
-              code && text_is_among(code, ERROR_CODES) ? arena_printf(arena, " (%s)", code) : "");
-    return FAIL_HELP(registry->error, "%s in %s",
-                     reply->redirect
-                         ? "the secret follows no redirect; name the issuer's own token endpoint"
-                         : "check the token endpoint, the client's id and secret, and the scope",
-                     credentials->source);
+    registry_fail(registry, "the issuer %s gives no token: the answer is HTTP %d%s", request->url,
+                  reply->status,
+                  code && text_is_among(code, ERROR_CODES) ? arena_printf(arena, " (%s)", code)
+                                                           : "");
+    registry_help(registry, "%s in %s",
+                  reply->redirect
+                      ? "the secret follows no redirect; name the issuer's own token endpoint"
+                      : "check the token endpoint, the client's id and secret, and the scope",
+                  credentials->source);
 }

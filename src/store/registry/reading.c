@@ -1,23 +1,24 @@
 /* What an address on the command line stands for. */
 #include "store/registry/registry.h"
 
-static bool check_version(const struct registry *registry, const struct lookup *lookup)
+static void check_version(struct registry *registry, const struct lookup *lookup)
 {
-    struct error *error = registry->error;
     const struct registered *found = lookup->found;
-    if (found)
-        return !found->format ||
-               FAIL(error, "%s has the schemaType %s, not AVRO", found->address, found->format);
-    if (lookup->is_withheld)
-        return FAIL(error, "%s has the subject `%s`, but serves none of its versions",
-                    registry->base, lookup->subject);
-    if (lookup->version == LATEST_VERSION)
-        error_set(error, "%s has no subject `%s`", registry->base, lookup->subject);
-    else
-        error_set(error, "%s has no version %d of the subject `%s`", registry->base,
-                  lookup->version, lookup->subject);
-    return FAIL_HELP(error, "check the name; a schema that is not yet registered has no old "
-                            "version, so run `avrolint lint` on it");
+    if (found && found->format) {
+        registry_fail(registry, "%s has the schemaType %s, not AVRO", found->address,
+                      found->format);
+    } else if (lookup->is_withheld) {
+        registry_fail(registry, "%s has the subject `%s`, but serves none of its versions",
+                      registry->base, lookup->subject);
+    } else if (!found) {
+        if (lookup->version == LATEST_VERSION)
+            registry_fail(registry, "%s has no subject `%s`", registry->base, lookup->subject);
+        else
+            registry_fail(registry, "%s has no version %d of the subject `%s`", registry->base,
+                          lookup->version, lookup->subject);
+        registry_help(registry, "check the name; a schema that is not yet registered has no old "
+                                "version, so run `avrolint lint` on it");
+    }
 }
 
 bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,
@@ -26,18 +27,18 @@ bool registry_read_address(struct registries *registries, const char *text, stru
     struct arena *arena = registries->arena;
     struct address address;
     struct registry *registry = registries_open(registries, text, &address, error);
-    string_list names = {.items = &address.subject, .count = 1};
-    if (!registry || (!address.subject && !registry_list_subjects(registry, &names)))
+    if (!registry)
         return false;
+    string_list names =
+        address.subject ? (string_list){&address.subject, 1, 1} : registry_list_subjects(registry);
     lookup_list lookups = {0};
     FOR_EACH (const char *name, names)
         PUSH(arena, &lookups, lookup_new(arena, name, address.version));
-    if (!registry_look_up(registry, lookups))
-        return false;
+    registry_look_up(registry, lookups);
     *reading = (struct reading){.registry = registry};
     FOR_EACH (const struct lookup *lookup, lookups) {
-        if (address.subject && !check_version(registry, lookup))
-            return false;
+        if (address.subject)
+            check_version(registry, lookup);
         if (!lookup->found)
             PUSH(arena, &reading->hidden, lookup->subject);
         else if (lookup->found->format)
@@ -45,7 +46,8 @@ bool registry_read_address(struct registries *registries, const char *text, stru
         else
             PUSH(arena, &reading->versions, lookup->found);
     }
-    return registry_read_references(registry, reading->versions);
+    registry_read_references(registry, reading->versions);
+    return !has_failed(registry);
 }
 
 struct file *registry_read_operand(struct registries *registries, const char *text,

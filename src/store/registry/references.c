@@ -16,46 +16,44 @@ struct chain {
 
 typedef VECTOR(struct chain) chain_list;
 
-static bool check_reference(const struct chain *chain, const struct reference *reference,
-                            struct error *error)
+static void check_reference(const struct chain *chain, const struct reference *reference)
 {
+    struct registry *registry = chain->version->registry;
     const struct lookup *target = &reference->target;
     if (!target->found || target->found->format) {
-        error_set(error, "%s takes `%s` from version %d of the subject `%s`, which %s",
-                  chain->version->address, reference->name, target->version, target->subject,
-                  target->found ? "is not Avro" : "the registry does not show");
-        return FAIL_HELP(error, "%s%s",
-                         target->found ? "" : "check that the account may read that subject, or ",
-                         REMEDY);
+        registry_fail(registry, "%s takes `%s` from version %d of the subject `%s`, which %s",
+                      chain->version->address, reference->name, target->version, target->subject,
+                      target->found ? "is not Avro" : "the registry does not show");
+        registry_help(registry, "%s%s",
+                      target->found ? "" : "check that the account may read that subject, or ",
+                      REMEDY);
     }
     while (chain && chain->version != target->found)
         chain = chain->referrer;
-    if (!chain)
-        return true;
-    error_set(error, "the references of %s form a cycle: they lead back to that version",
-              target->found->address);
-    return FAIL_HELP(error, "%s", REMEDY);
+    if (chain) {
+        registry_fail(registry, "the references of %s form a cycle: they lead back to that version",
+                      chain->version->address);
+        registry_help(registry, "%s", REMEDY);
+    }
 }
 
-/* Replaces the chains by those that are one reference longer. One is kept for each version that
- * they end at, so a cycle goes on until some chain meets itself. */
-static bool extend(struct registry *registry, chain_list *chains)
+/* The chains that are one reference longer. One is kept for each version that they end at, so a
+ * cycle goes on until some chain meets itself. */
+static chain_list extend(struct arena *arena, chain_list chains)
 {
     chain_list longer = {0};
     struct table ends = {0};
-    FOR_EACH_AT (const struct chain *chain, *chains) {
+    FOR_EACH_AT (const struct chain *chain, chains) {
         FOR_EACH_AT (const struct reference *reference, chain->version->references) {
-            if (!check_reference(chain, reference, registry->error))
-                return false;
-            if (table_add_pair(registry->arena, &ends, reference->target.found, NULL))
-                PUSH(registry->arena, &longer, (struct chain){reference->target.found, chain});
+            check_reference(chain, reference);
+            if (table_add_pair(arena, &ends, reference->target.found, NULL))
+                PUSH(arena, &longer, (struct chain){reference->target.found, chain});
         }
     }
-    *chains = longer;
-    return true;
+    return longer;
 }
 
-bool registry_read_references(struct registry *registry, registered_list versions)
+void registry_read_references(struct registry *registry, registered_list versions)
 {
     chain_list chains = {0};
     struct table seen = {0};
@@ -63,7 +61,7 @@ bool registry_read_references(struct registry *registry, registered_list version
         if (!version->format && table_add_pair(registry->arena, &seen, version, NULL))
             PUSH(registry->arena, &chains, (struct chain){.version = version});
     size_t known = registry->versions.count;
-    for (size_t depth = 0; chains.count > 0; depth++) {
+    for (size_t depth = 0; chains.count > 0 && !has_failed(registry); depth++) {
         lookup_list unread = {0};
         FOR_EACH (struct chain chain, chains)
             FOR_EACH_AT (struct reference *reference, chain.version->references)
@@ -71,13 +69,12 @@ bool registry_read_references(struct registry *registry, registered_list version
                     PUSH(registry->arena, &unread, &reference->target);
         if (depth > LONGEST_CHAIN || unread.count > MOST_REFERENCES ||
             registry->versions.count - known > MOST_REFERENCES) {
-            error_set(registry->error,
-                      "the references around %s have no end, or are more than %d deep",
-                      chains.items[0].version->address, LONGEST_CHAIN);
-            return FAIL_HELP(registry->error, "%s", REMEDY);
+            registry_fail(registry,
+                          "the references around %s have no end, or are more than %d deep",
+                          chains.items[0].version->address, LONGEST_CHAIN);
+            registry_help(registry, "%s", REMEDY);
         }
-        if (!registry_look_up(registry, unread) || !extend(registry, &chains))
-            return false;
+        registry_look_up(registry, unread);
+        chains = extend(registry->arena, chains);
     }
-    return true;
 }

@@ -133,8 +133,9 @@ struct registry *registries_open(struct registries *registries, const char *text
         return NULL;
     struct registry *registry =
         TABLE_ENSURE(arena, &registries->opened, address->base, struct registry);
+    /* One that has failed starts afresh, so that this caller's error tells why. */
     registry->error = error;
-    if (registry->connection)
+    if (registry->connection && !has_failed(registry))
         return registry;
     *registry = (struct registry){.arena = arena,
                                   .error = error,
@@ -143,8 +144,6 @@ struct registry *registries_open(struct registries *registries, const char *text
                                   .connection = NEW(arena, struct connection),
                                   .progress = registries->progress};
     *registry->connection = default_connection;
-    if (configure(registries, registry))
-        return registry;
-    registry->connection = NULL;
-    return NULL;
+    registry->failures = !configure(registries, registry);
+    return has_failed(registry) ? NULL : registry;
 }

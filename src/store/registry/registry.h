@@ -45,10 +45,13 @@ struct registries {
     struct table opened;              /* struct registry, by its base */
 };
 
-/* A client of one Confluent-compatible schema registry. It only reads. */
+/* A client of one Confluent-compatible schema registry. It only reads. Like a FILE, it remembers a
+ * failure: it then sends nothing more, and its answers may lack anything. So a job runs to its end,
+ * and asks has_failed before it trusts them. */
 struct registry {
     struct arena *arena;
-    struct error *error; /* that it was last opened with; its functions tell their failures here */
+    struct error *error; /* that it was last opened with, which tells of the first failure */
+    size_t failures;
     const char *base;    /* its address, without credentials */
     const char *context; /* ":.pre:" for an address that has /contexts/.pre; else "" */
     struct connection *connection;
@@ -57,6 +60,15 @@ struct registry {
     VECTOR(struct http_request *) unsent;
     struct table versions; /* struct registered */
 };
+
+static inline bool has_failed(const struct registry *registry)
+{
+    return registry->failures > 0;
+}
+
+/* Like error_set and error_set_help, but a later failure leaves the first one's words alone. */
+PRINTF_LIKE(2, 3) void registry_fail(struct registry *registry, const char *format, ...);
+PRINTF_LIKE(2, 3) void registry_help(struct registry *registry, const char *format, ...);
 
 /* If the argument is an address, or NAME=ADDRESS, notes the registry and moves the address's
  * credentials out of the argument. No later message or report can then show them. For the same
@@ -133,25 +145,25 @@ bool subject_has_context(const char *subject);
 const char *subject_as_asked(const struct registry *registry, const char *subject);
 
 /* Every subject's name, sorted. Fails if the list may not be whole. */
-bool registry_list_subjects(struct registry *registry, string_list *names);
+string_list registry_list_subjects(struct registry *registry);
 
 /* As many as the registry shows to this account, which may be none. */
-bool registry_list_shown(struct registry *registry, string_list *names);
+string_list registry_list_shown(struct registry *registry);
 
 /* Fails unless a registry answers at the address. */
-bool registry_probe(struct registry *registry);
+void registry_probe(struct registry *registry);
 
-bool registry_read_associations(struct registry *registry, association_list associations);
+void registry_read_associations(struct registry *registry, association_list associations);
 
 struct lookup *lookup_new(struct arena *arena, const char *subject, int32_t version);
-bool registry_look_up(struct registry *registry, lookup_list lookups);
-bool registry_read_levels(struct registry *registry, registered_list versions);
+void registry_look_up(struct registry *registry, lookup_list lookups);
+void registry_read_levels(struct registry *registry, registered_list versions);
 
 /* Reads what the Avro versions refer to, directly or not. Fails on a cycle. */
-bool registry_read_references(struct registry *registry, registered_list versions);
+void registry_read_references(struct registry *registry, registered_list versions);
 
 /* Reads their references too. */
-bool registry_read_earlier(struct registry *registry, registered_list versions);
+void registry_read_earlier(struct registry *registry, registered_list versions);
 
 /* ---- What an address on the command line stands for: one version, or the latest of every subject.
  * References are read too. */

@@ -6,6 +6,24 @@ static const char CHECK_BASE[] =
     "give the address that serializers have as schema.registry.url; Apicurio's ends with "
     "/apis/ccompat/v7, or /v6 before version 2.4";
 
+void registry_fail(struct registry *registry, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (++registry->failures == 1)
+        error_set(registry->error, "%s", arena_vprintf(registry->arena, format, arguments));
+    va_end(arguments);
+}
+
+void registry_help(struct registry *registry, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (registry->failures == 1)
+        error_set_help(registry->error, "%s", arena_vprintf(registry->arena, format, arguments));
+    va_end(arguments);
+}
+
 bool reply_is_temporary(const struct reply *reply)
 {
     return reply->status == HTTP_REQUEST_TIMEOUT || reply->status == HTTP_TOO_MANY_REQUESTS ||
@@ -22,15 +40,13 @@ bool reply_is_absent(const struct reply *reply)
 const struct node *answer_json(struct registry *registry, const struct http_request *request,
                                enum node_kind kind, const char *expected)
 {
-    if (!registry_await(registry))
-        return NULL;
-    if (request->reply.status != HTTP_OK)
+    static const struct node empty = {0};
+    const struct reply *reply = registry_await(registry, request);
+    if (reply->status != HTTP_OK)
         fail_refused(registry, request);
-    else if (!node_is(request->reply.json, kind))
+    else if (!node_is(reply->json, kind))
         fail_unexpected(registry, request, expected);
-    else
-        return request->reply.json;
-    return NULL;
+    return has_failed(registry) ? &empty : reply->json;
 }
 
 const char *answer_name(const struct node *node)
@@ -48,25 +64,26 @@ static const char *opening(struct arena *arena, const struct http_request *reque
                         address_server(arena, request->location));
 }
 
-static void help_with_credentials(const char *source, const struct http_request *request,
-                                  struct error *error)
+static void help_with_credentials(struct registry *registry, const struct http_request *request)
 {
+    const char *source = registry->connection->credentials.source;
     if (request->is_foreign)
-        error_set_help(error, "credentials do not follow a redirect to another server; if that is "
-                              "the registry, give its address instead");
+        registry_help(registry,
+                      "credentials do not follow a redirect to another server; if that is "
+                      "the registry, give its address instead");
     else if (!source)
-        error_set_help(error,
-                       "give credentials: --registry-config FILE whose schema.registry.url is this "
-                       "address, an entry in .netrc, or SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO or "
-                       "SCHEMA_REGISTRY_BEARER_TOKEN. Those variables serve the registry in "
-                       "SCHEMA_REGISTRY_URL or, if that is not set, a run's only registry");
+        registry_help(registry,
+                      "give credentials: --registry-config FILE whose schema.registry.url is this "
+                      "address, an entry in .netrc, or SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO or "
+                      "SCHEMA_REGISTRY_BEARER_TOKEN. Those variables serve the registry in "
+                      "SCHEMA_REGISTRY_URL or, if that is not set, a run's only registry");
     else if (request->reply.status == HTTP_UNAUTHORIZED)
-        error_set_help(error, "the registry rejects the credentials from %s; check them", source);
+        registry_help(registry, "the registry rejects the credentials from %s; check them", source);
     else
-        error_set_help(error,
-                       "the account from %s needs permission to read subjects and their "
-                       "compatibility levels",
-                       source);
+        registry_help(registry,
+                      "the account from %s needs permission to read subjects and their "
+                      "compatibility levels",
+                      source);
 }
 
 static const char *meaning_of(int status)
@@ -79,10 +96,9 @@ static const char *meaning_of(int status)
                                               : "";
 }
 
-bool fail_refused(const struct registry *registry, const struct http_request *request)
+void fail_refused(struct registry *registry, const struct http_request *request)
 {
     const struct reply *reply = &request->reply;
-    struct error *error = registry->error;
     struct buffer text = {.arena = registry->arena};
     buffer_printf(&text, "%s: the answer is HTTP %d%s", opening(registry->arena, request),
                   reply->status, meaning_of(reply->status));
@@ -94,24 +110,23 @@ bool fail_refused(const struct registry *registry, const struct http_request *re
         buffer_printf(&text, ", after %d tries", request->tries);
     if (reply->retry_after > 0)
         buffer_printf(&text, "; it asks for a wait of %d s", reply->retry_after);
-    error_set(error, "%s", buffer_text(&text));
+    registry_fail(registry, "%s", buffer_text(&text));
 
     if (reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN)
-        help_with_credentials(registry->connection->credentials.source, request, error);
+        help_with_credentials(registry, request);
     else if (reply_is_temporary(reply))
-        error_set_help(error, "try again later, or raise max.retries in the file of "
-                              "--registry-config");
+        registry_help(registry, "try again later, or raise max.retries in the file of "
+                                "--registry-config");
     else
-        error_set_help(error, "%s", CHECK_BASE);
-    return false;
+        registry_help(registry, "%s", CHECK_BASE);
 }
 
-bool fail_unexpected(const struct registry *registry, const struct http_request *request,
+void fail_unexpected(struct registry *registry, const struct http_request *request,
                      const char *expected)
 {
     bool is_page = request->reply.first_byte == '<';
-    error_set(registry->error, "%s: the reply is %s %s", opening(registry->arena, request),
-              is_page ? "an HTML page, not" : "cut short, or is not", expected);
-    return FAIL_HELP(registry->error, "%s%s",
-                     is_page ? "a proxy or a login page may be in the way; " : "", CHECK_BASE);
+    registry_fail(registry, "%s: the reply is %s %s", opening(registry->arena, request),
+                  is_page ? "an HTML page, not" : "cut short, or is not", expected);
+    registry_help(registry, "%s%s", is_page ? "a proxy or a login page may be in the way; " : "",
+                  CHECK_BASE);
 }

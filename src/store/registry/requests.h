@@ -53,7 +53,7 @@ struct connection {
 bool client_config_apply(struct registry *registry, string_list paths);
 
 /* Asks the connection's issuer for a token, and puts it in the connection. */
-bool oauth_sign_in(struct registry *registry);
+void oauth_sign_in(struct registry *registry);
 
 /* ---- Requests and replies. */
 
@@ -99,15 +99,16 @@ struct http_request {
 PRINTF_LIKE(3, 4)
 const struct http_request *registry_ask(struct registry *registry, bool may_be_denied,
                                         const char *format, ...);
-bool registry_await(struct registry *registry);
+const struct reply *registry_await(struct registry *registry, const struct http_request *request);
 
 /* Gives each request its reply. A temporary refusal is tried again, and fails if it persists.
  * Unless the connection posts a form, redirects are followed and a denial fails. */
-bool http_send(struct registry *registry, const struct connection *connection,
+void http_send(struct registry *registry, const struct connection *connection,
                struct http_request *const *requests, size_t count);
 
 /* ---- One run of the program curl, which asks for some addresses in turn over one connection. */
 
+/* It starts zeroed. */
 struct curl {
     struct process process; /* its id is 0 once it has ended */
     struct arena arena;
@@ -117,8 +118,8 @@ struct curl {
     const char *complaint;
 };
 
-bool curl_start(struct curl *curl, const struct connection *connection, string_list urls,
-                struct error *error);
+void curl_start(struct curl *curl, struct registry *registry, const struct connection *connection,
+                string_list urls);
 
 /* Reads what curl has written. It does not block if the process has output ready. */
 void curl_receive(struct curl *curl);
@@ -126,9 +127,8 @@ void curl_receive(struct curl *curl);
 /* Takes the next reply, into the arena, if all of it has been received. */
 bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply);
 
-/* After curl_take_reply has found no reply: whether one can still come. If not, the error says why
- * `url`, the first address without a reply, got none. */
-bool curl_check(const struct curl *curl, const char *url, struct error *error);
+/* After curl_take_reply has found no reply to `url`: fails if none can still come. */
+void curl_check(const struct curl *curl, struct registry *registry, const char *url);
 
 /* Ends curl if it still runs, and leaves the struct zeroed. */
 void curl_stop(struct curl *curl);
@@ -143,23 +143,23 @@ bool reply_is_temporary(const struct reply *reply);
 bool reply_is_absent(const struct reply *reply);
 
 /* Awaits the reply, which must have the status 200 and JSON of this kind. `expected` names that for
- * the error, as in "a list of subjects". */
+ * the error, as in "a list of subjects". On failure, the result is empty. */
 const struct node *answer_json(struct registry *registry, const struct http_request *request,
                                enum node_kind kind, const char *expected);
 
 /* A string that is neither empty nor holds a NUL, or NULL. */
 const char *answer_name(const struct node *node);
 
-/* For a status other than 200, and for a body that is not what was expected. Both return false. */
-bool fail_refused(const struct registry *registry, const struct http_request *request);
-bool fail_unexpected(const struct registry *registry, const struct http_request *request,
+/* For a status other than 200, and for a body that is not what was expected. */
+void fail_refused(struct registry *registry, const struct http_request *request);
+void fail_unexpected(struct registry *registry, const struct http_request *request,
                      const char *expected);
 
 /* ---- What registries have besides versions. */
 
-/* A subject's settings, or those that it inherits. They are empty if the registry has none. */
+/* A subject's settings, or those that it inherits. They are NULL if the registry has none. */
 const struct http_request *ask_settings(struct registry *registry, const char *subject);
-const struct node *answer_settings(struct registry *registry, const struct http_request *request);
+const struct node *read_settings(struct registry *registry, const char *subject);
 
 #define APICURIO_PATH "/apis/ccompat/"
 

@@ -1,8 +1,6 @@
 /* Which subjects a registry has, and which of them belong to a topic. */
 #include "store/registry/requests.h"
 
-#include "config/platform.h"
-
 /* ---- Contexts. A subject such as ":.pre:orders-value" names its context. */
 
 bool subject_has_context(const char *subject)
@@ -40,52 +38,47 @@ struct listing {
     bool is_unstable; /* its pages overlap in part, so other subjects have fallen between them */
 };
 
-static bool add_name(struct arena *arena, struct listing *listing, const struct node *node)
+static void add_name(struct registry *registry, const struct http_request *request,
+                     struct listing *listing, const struct node *node)
 {
     const char *name = answer_name(node);
-    if (name && table_add(arena, &listing->seen, name))
-        PUSH(arena, &listing->names, name);
-    return name != NULL;
+    if (!name)
+        fail_unexpected(registry, request, EXPECTED);
+    else if (table_add(registry->arena, &listing->seen, name))
+        PUSH(registry->arena, &listing->names, name);
 }
 
+/* Tells whether the page had any further name. */
 static bool read_page(struct registry *registry, struct listing *listing)
 {
-    struct arena *arena = registry->arena;
+    const char *query =
+        arena_printf(registry->arena, "?offset=%zu&limit=%d", listing->offset, USUAL_LIMIT);
     const struct http_request *request =
         registry_ask(registry, listing->may_be_denied, "%s/subjects%s", registry->base,
-                     listing->offset > 0
-                         ? arena_printf(arena, "?offset=%zu&limit=%d", listing->offset, USUAL_LIMIT)
-                         : "");
-    if (!registry_await(registry))
+                     listing->offset > 0 ? query : "");
+    if (listing->may_be_denied && registry_await(registry, request)->status != HTTP_OK)
         return false;
-    if (listing->may_be_denied && request->reply.status != HTTP_OK)
-        return true;
     const struct node *page = answer_json(registry, request, NODE_ARRAY, EXPECTED);
-    if (!page)
-        return false;
     size_t known = listing->names.count;
     FOR_EACH_CHILD (item, page)
-        if (!add_name(arena, listing, item))
-            return fail_unexpected(registry, request, EXPECTED);
+        add_name(registry, request, listing, item);
     size_t repeats = page->length - (listing->names.count - known);
     listing->offset += page->length;
     listing->is_unstable |= repeats > 0 && repeats < known;
-    return true;
+    return listing->names.count > known;
 }
 
 /* A short page does not prove the end, since a server may have a lower limit of its own. */
-static bool read_pages(struct registry *registry, struct listing *listing)
+static struct listing read_pages(struct registry *registry, bool may_be_denied)
 {
-    for (int page = 0; page < MOST_PAGES && listing->offset < MOST_SUBJECTS; page++) {
-        size_t known = listing->names.count;
-        if (!read_page(registry, listing))
-            return false;
-        if (listing->names.count == known)
-            return true;
-    }
-    error_set(registry->error, "cannot read %s/subjects: the list has no end after %zu subjects",
-              registry->base, listing->names.count);
-    return FAIL_HELP(registry->error, "check that the address is a schema registry's");
+    struct listing listing = {.may_be_denied = may_be_denied};
+    for (int page = 0; page < MOST_PAGES && listing.offset < MOST_SUBJECTS; page++)
+        if (!read_page(registry, &listing))
+            return listing;
+    registry_fail(registry, "cannot read %s/subjects: the list has no end after %zu subjects",
+                  registry->base, listing.names.count);
+    registry_help(registry, "check that the address is a schema registry's");
+    return listing;
 }
 
 const char *apicurio_artifacts(const struct registry *registry)
@@ -96,90 +89,72 @@ const char *apicurio_artifacts(const struct registry *registry)
                 : NULL;
 }
 
-static bool add_artifacts(struct registry *registry, const struct http_request *request,
+static void add_artifacts(struct registry *registry, const struct http_request *request,
                           struct listing *listing)
 {
     static const char *const schema_types[] = {"AVRO", "PROTOBUF", "JSON", NULL};
     const struct node *page = answer_json(registry, request, NODE_OBJECT, EXPECTED);
-    if (!page)
-        return false;
     const struct node *items = node_get(page, "artifacts");
     int64_t total;
     if (!node_is(items, NODE_ARRAY) || !node_long(node_get(page, "count"), &total) ||
-        total > (int64_t)items->length)
-        return fail_unexpected(registry, request, EXPECTED);
+        total > (int64_t)items->length) {
+        fail_unexpected(registry, request, EXPECTED);
+        return;
+    }
     FOR_EACH_CHILD (item, items) {
         const char *type = node_get_string(item, "type");
-        if ((!type || text_is_among(type, schema_types)) &&
-            !add_name(registry->arena, listing, node_get(item, "id")))
-            return fail_unexpected(registry, request, EXPECTED);
+        if (!type || text_is_among(type, schema_types))
+            add_name(registry, request, listing, node_get(item, "id"));
     }
-    return true;
 }
 
 /* Apicurio cuts its artifacts at 1,000 before it drops those that are no schemas, so a cut list may
  * have any length. Its own interface lists them all. That is asked for one large page, because its
  * order differs from one page to the next where names tie. A gateway may let only the compatible
  * interface through; a list is then trusted if it was paged, or is far below the limit. */
-static bool complete_apicurio_list(struct registry *registry, struct listing *listing)
+static void complete_apicurio_list(struct registry *registry, struct listing *listing)
 {
     const struct http_request *request =
         registry_ask(registry, true, "%s?limit=%d", apicurio_artifacts(registry), MOST_SUBJECTS);
-    if (!registry_await(registry))
-        return false;
-    if (request->reply.status == HTTP_OK)
-        return add_artifacts(registry, request, listing);
     size_t count = listing->names.count;
-    if (!listing->is_unstable &&
-        (listing->offset == count || count < USUAL_LIMIT / 2 || count > USUAL_LIMIT))
-        return true;
-    error_set(registry->error, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
-              registry->base, request->url, request->reply.status);
-    return FAIL_HELP(registry->error,
-                     "let the account read that address, which lists all the subjects");
-}
-
-static bool check_whole(const struct registry *registry, const struct listing *listing)
-{
-    if (listing->is_unstable) {
-        error_set(registry->error, "the pages of %s/subjects overlap, so subjects may be missing",
-                  registry->base);
-        return FAIL_HELP(registry->error,
-                         "try again; if it persists, raise the server's limit for lists");
+    bool is_trusted = listing->offset == count || count < USUAL_LIMIT / 2 || count > USUAL_LIMIT;
+    if (registry_await(registry, request)->status == HTTP_OK) {
+        add_artifacts(registry, request, listing);
+    } else if (listing->is_unstable || !is_trusted) {
+        registry_fail(registry, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
+                      registry->base, request->url, request->reply.status);
+        registry_help(registry, "let the account read that address, which lists all the subjects");
     }
-    if (listing->names.count != USUAL_LIMIT || listing->offset == USUAL_LIMIT)
-        return true;
-    error_set(
-        registry->error,
-        "%s lists exactly %d subjects and ignores `offset`, so its list is probably cut short",
-        registry->base, USUAL_LIMIT);
-    return FAIL_HELP(registry->error, "raise the server's limit for lists, or upgrade it");
 }
 
-bool registry_list_subjects(struct registry *registry, string_list *names)
+string_list registry_list_subjects(struct registry *registry)
 {
-    struct listing listing = {0};
-    if (!read_pages(registry, &listing) ||
-        !(apicurio_artifacts(registry) ? complete_apicurio_list(registry, &listing)
-                                       : check_whole(registry, &listing)))
-        return false;
-    *names = listing.names;
-    SORT(names, compare_strings);
-    return true;
+    struct listing listing = read_pages(registry, false);
+    if (apicurio_artifacts(registry)) {
+        complete_apicurio_list(registry, &listing);
+    } else if (listing.is_unstable) {
+        registry_fail(registry, "the pages of %s/subjects overlap, so subjects may be missing",
+                      registry->base);
+        registry_help(registry, "try again; if it persists, raise the server's limit for lists");
+    } else if (listing.names.count == USUAL_LIMIT && listing.offset != USUAL_LIMIT) {
+        registry_fail(registry,
+                      "%s lists exactly %d subjects and ignores `offset`, so its list is probably "
+                      "cut short",
+                      registry->base, USUAL_LIMIT);
+        registry_help(registry, "raise the server's limit for lists, or upgrade it");
+    }
+    SORT(&listing.names, compare_strings);
+    return has_failed(registry) ? (string_list){0} : listing.names;
 }
 
-bool registry_list_shown(struct registry *registry, string_list *names)
+string_list registry_list_shown(struct registry *registry)
 {
-    struct listing listing = {.may_be_denied = true};
-    if (!read_pages(registry, &listing))
-        return false;
-    *names = listing.names;
-    return true;
+    return read_pages(registry, true).names;
 }
 
-bool registry_probe(struct registry *registry)
+void registry_probe(struct registry *registry)
 {
-    return read_page(registry, &(struct listing){0});
+    read_page(registry, &(struct listing){0});
 }
 
 /* ---- Since 8.1.2, Confluent's serializers ask which subject is associated with a topic, and go by
@@ -196,46 +171,40 @@ static bool reply_is_list(const struct reply *reply)
     return reply->status == HTTP_OK && reply->first_byte == '[';
 }
 
-static bool read_association(struct registry *registry, struct association *association)
+static void read_association(struct registry *registry, struct association *association)
 {
     static const char expected[] = "a list of associations";
     const struct http_request *request = ask_associations(registry, association->topic);
-    if (!registry_await(registry))
-        return false;
-    association->is_denied = request->reply.status == HTTP_FORBIDDEN;
+    association->is_denied = registry_await(registry, request)->status == HTTP_FORBIDDEN;
     if (!reply_is_list(&request->reply))
-        return true;
-    if (!node_is(request->reply.json, NODE_ARRAY))
-        return fail_unexpected(registry, request, expected);
-    FOR_EACH_CHILD (item, request->reply.json) {
+        return;
+    FOR_EACH_CHILD (item, answer_json(registry, request, NODE_ARRAY, expected)) {
         const char *subject = answer_name(node_get(item, "subject"));
         const char *type = node_get_string(item, "associationType");
-        if (!subject)
-            return fail_unexpected(registry, request, expected);
+        if (!subject) {
+            fail_unexpected(registry, request, expected);
+            return;
+        }
         /* Each Kafka cluster has associations of its own, often with a context of its own. */
         subject = subject_as_asked(registry, subject);
         if (text_equal(type ? type : "value", association->type) &&
             !(*registry->context && subject_has_context(subject)))
             PUSH(registry->arena, &association->subjects, subject);
     }
-    return true;
 }
 
-bool registry_read_associations(struct registry *registry, association_list associations)
+void registry_read_associations(struct registry *registry, association_list associations)
 {
     if (associations.count == 0)
-        return true;
+        return;
     /* One request finds out whether the server knows the address at all. */
-    const struct reply *first = &ask_associations(registry, associations.items[0]->topic)->reply;
-    if (!registry_await(registry))
-        return false;
+    const struct reply *first =
+        registry_await(registry, ask_associations(registry, associations.items[0]->topic));
     if (!reply_is_list(first) && first->status != HTTP_FORBIDDEN &&
         first->error_code < SUBJECT_NOT_FOUND)
-        return true;
+        return;
     FOR_EACH (const struct association *association, associations)
         ask_associations(registry, association->topic);
     FOR_EACH (struct association *association, associations)
-        if (!read_association(registry, association))
-            return false;
-    return true;
+        read_association(registry, association);
 }

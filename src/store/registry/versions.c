@@ -38,39 +38,41 @@ static bool parse_references(struct arena *arena, const struct node *list,
     return true;
 }
 
-static bool parse_version(struct registry *registry, const struct http_request *request,
-                          struct lookup *lookup)
+/* Returns NULL on failure. */
+static struct registered *parse_version(struct registry *registry,
+                                        const struct http_request *request, const char *subject)
 {
     struct arena *arena = registry->arena;
     const struct node *reply = answer_json(registry, request, NODE_OBJECT, A_VERSION);
-    if (!reply)
-        return false;
     const struct node *schema = node_get(reply, "schema");
     const char *format = answer_name(node_get(reply, "schemaType"));
     const char *owner = answer_name(node_get(reply, "subject"));
     struct registered version = {.registry = registry,
-                                 .subject = lookup->subject,
-                                 .owner =
-                                     owner ? subject_as_asked(registry, owner) : lookup->subject,
+                                 .subject = subject,
+                                 .owner = owner ? subject_as_asked(registry, owner) : subject,
                                  .format = text_equal(format, "AVRO") ? NULL : format};
     if (!node_string(schema) || !node_int(node_get(reply, "version"), &version.version) ||
-        version.version < 1 || !parse_references(arena, node_get(reply, "references"), &version))
-        return fail_unexpected(registry, request, A_VERSION);
-    version.address = address_of_version(arena, registry->base, version.subject, version.version);
+        version.version < 1 || !parse_references(arena, node_get(reply, "references"), &version)) {
+        fail_unexpected(registry, request, A_VERSION);
+        return NULL;
+    }
+    version.address = address_of_version(arena, registry->base, subject, version.version);
 
     /* `latest` and a number may lead to one version. */
     const char *identity = arena_printf(arena, "%s %s", version.address, version.owner);
-    lookup->found = TABLE_ENSURE(arena, &registry->versions, identity, struct registered);
-    if (lookup->found->registry)
-        return true;
+    struct registered *kept = TABLE_ENSURE(arena, &registry->versions, identity, struct registered);
+    if (kept->registry)
+        return kept;
+    *kept = version;
     struct file *file = file_new(arena, version.address, version.address, NULL);
     file->content = (struct bytes){schema->text, schema->length};
-    file->subject = version.subject;
-    file->registered = lookup->found;
-    if (!version.format)
-        version.document = document_new(arena, file, file->content, registry->error);
-    *lookup->found = version;
-    return version.format || version.document;
+    file->subject = subject;
+    file->registered = kept;
+    kept->document =
+        kept->format ? NULL : document_new(arena, file, file->content, registry->error);
+    if (!kept->format && !kept->document)
+        registry->failures++;
+    return kept;
 }
 
 static const struct http_request *ask_version(struct registry *registry,
@@ -91,29 +93,26 @@ static const struct http_request *ask_numbers(struct registry *registry,
 }
 
 /* Unless the subject must exist, one that does not has no numbers. */
-static bool read_numbers(struct registry *registry, const struct lookup *lookup, bool must_exist,
-                         number_list *numbers)
+static number_list read_numbers(struct registry *registry, const struct lookup *lookup,
+                                bool must_exist)
 {
     const struct http_request *request = ask_numbers(registry, lookup);
-    if (!registry_await(registry))
-        return false;
-    if (!must_exist && reply_is_absent(&request->reply))
-        return true;
-    const struct node *list = answer_json(registry, request, NODE_ARRAY, A_LIST);
-    if (!list)
-        return false;
-    FOR_EACH_CHILD (item, list) {
+    number_list numbers = {0};
+    if (!must_exist && reply_is_absent(registry_await(registry, request)))
+        return numbers;
+    FOR_EACH_CHILD (item, answer_json(registry, request, NODE_ARRAY, A_LIST)) {
         int32_t number;
-        if (!node_int(item, &number) || number < 1)
-            return fail_unexpected(registry, request, A_LIST);
-        PUSH(registry->arena, numbers, number);
+        if (node_int(item, &number) && number >= 1)
+            PUSH(registry->arena, &numbers, number);
+        else
+            fail_unexpected(registry, request, A_LIST);
     }
-    return true;
+    return numbers;
 }
 
 /* If the default context lacks a version, Confluent serves that of any other context. Such a
  * version is the subject's own only if the subject lists it, or is an alias of its owner. */
-static bool drop_borrowed(struct registry *registry, lookup_list lookups)
+static void drop_borrowed(struct registry *registry, lookup_list lookups)
 {
     lookup_list doubtful = {0};
     FOR_EACH (struct lookup *lookup, lookups) {
@@ -125,63 +124,54 @@ static bool drop_borrowed(struct registry *registry, lookup_list lookups)
         ask_settings(registry, lookup->subject);
     }
     FOR_EACH (struct lookup *lookup, doubtful) {
-        number_list numbers = {0};
-        if (!read_numbers(registry, lookup, false, &numbers))
-            return false;
-        const struct node *settings =
-            answer_settings(registry, ask_settings(registry, lookup->subject));
-        if (!settings)
-            return false;
-        bool is_own = text_equal(node_get_string(settings, "alias"), lookup->found->owner);
+        number_list numbers = read_numbers(registry, lookup, false);
+        const char *alias = node_get_string(read_settings(registry, lookup->subject), "alias");
+        bool is_own = text_equal(alias, lookup->found->owner);
         FOR_EACH (int32_t number, numbers)
             is_own |= number == lookup->found->version;
         if (!is_own)
             lookup->found = NULL;
     }
-    return true;
 }
 
-static bool fetch(struct registry *registry, lookup_list lookups)
+static void fetch(struct registry *registry, lookup_list lookups)
 {
     FOR_EACH (const struct lookup *lookup, lookups)
         ask_version(registry, lookup);
-    if (!registry_await(registry))
-        return false;
     FOR_EACH (struct lookup *lookup, lookups) {
         const struct http_request *request = ask_version(registry, lookup);
-        if (lookup->is_guess && request->reply.status == HTTP_FORBIDDEN)
+        const struct reply *reply = registry_await(registry, request);
+        if (lookup->is_guess && reply->status == HTTP_FORBIDDEN)
             lookup->is_denied = true;
-        else if (reply_is_absent(&request->reply))
+        else if (reply_is_absent(reply))
             lookup->is_withheld =
-                lookup->version == LATEST_VERSION && request->reply.error_code == VERSION_NOT_FOUND;
-        else if (!parse_version(registry, request, lookup))
-            return false;
+                lookup->version == LATEST_VERSION && reply->error_code == VERSION_NOT_FOUND;
+        else
+            lookup->found = parse_version(registry, request, lookup->subject);
     }
-    return drop_borrowed(registry, lookups);
+    drop_borrowed(registry, lookups);
 }
 
 /* ---- All the versions of a subject. `latest` need not have been found. */
 
 /* Deletions leave gaps, so the list says which numbers exist. Apicurio cuts it at 500, so each
  * number between its end and the latest version is tried as well. */
-static bool list_versions(struct registry *registry, const struct lookup *latest,
-                          lookup_list *lookups)
+static lookup_list list_versions(struct registry *registry, const struct lookup *latest)
 {
     struct arena *arena = registry->arena;
-    number_list numbers = {0};
-    if (!read_numbers(registry, latest, latest->found != NULL, &numbers))
-        return false;
+    number_list numbers = read_numbers(registry, latest, latest->found != NULL);
+    lookup_list lookups = {0};
     int32_t highest = 0;
-    FOR_EACH (int32_t number, numbers)
+    FOR_EACH (int32_t number, numbers) {
+        PUSH(arena, &lookups, lookup_new(arena, latest->subject, number));
         highest = number > highest ? number : highest;
+    }
     int32_t last = latest->found ? latest->found->version : 0;
     if (last - highest > MOST_UNLISTED_VERSIONS)
-        return fail_unexpected(registry, ask_numbers(registry, latest), A_LIST);
-    while (highest < last - 1)
-        PUSH(arena, &numbers, ++highest);
-    FOR_EACH (int32_t number, numbers)
-        PUSH(arena, lookups, lookup_new(arena, latest->subject, number));
-    return true;
+        fail_unexpected(registry, ask_numbers(registry, latest), A_LIST);
+    while (highest < last - 1 && !has_failed(registry))
+        PUSH(arena, &lookups, lookup_new(arena, latest->subject, ++highest));
+    return lookups;
 }
 
 static int compare_newest_first(const void *left, const void *right)
@@ -193,7 +183,7 @@ static int compare_newest_first(const void *left, const void *right)
 
 /* Apicurio lists the versions' names, and gives each one's place in its reply. Names cannot be
  * guessed, so a list of them must reach the latest version. */
-static bool take_versions(struct registry *registry, struct lookup *latest, lookup_list lookups)
+static void take_versions(struct registry *registry, struct lookup *latest, lookup_list lookups)
 {
     registered_list served = {0};
     bool has_names = false;
@@ -204,41 +194,36 @@ static bool take_versions(struct registry *registry, struct lookup *latest, look
         PUSH(registry->arena, &served, lookup->found);
     }
     if (served.count == 0)
-        return true;
+        return;
     SORT(&served, compare_newest_first);
     latest->found = latest->found ? latest->found : served.items[0];
     latest->is_withheld = false;
     if (has_names && served.items[0]->version < latest->found->version)
-        return fail_unexpected(registry, ask_numbers(registry, latest), A_LIST);
+        fail_unexpected(registry, ask_numbers(registry, latest), A_LIST);
     latest->found->earlier = (registered_list){0};
     FOR_EACH (struct registered *version, served)
         if (version->version < latest->found->version)
             PUSH(registry->arena, &latest->found->earlier, version);
-    return true;
 }
 
 /* Gives each latest version its earlier ones. If none was found, it is the newest one served. */
-static bool read_all_versions(struct registry *registry, lookup_list latest)
+static void read_all_versions(struct registry *registry, lookup_list latest)
 {
     lookup_list *lists = NEW_ARRAY(registry->arena, lookup_list, latest.count);
     lookup_list all = {0};
     FOR_EACH (const struct lookup *lookup, latest)
         ask_numbers(registry, lookup);
     for (size_t i = 0; i < latest.count; i++) {
-        if (!list_versions(registry, latest.items[i], &lists[i]))
-            return false;
+        lists[i] = list_versions(registry, latest.items[i]);
         FOR_EACH (struct lookup *lookup, lists[i])
             PUSH(registry->arena, &all, lookup);
     }
-    if (!fetch(registry, all))
-        return false;
+    fetch(registry, all);
     for (size_t i = 0; i < latest.count; i++)
-        if (!take_versions(registry, latest.items[i], lists[i]))
-            return false;
-    return true;
+        take_versions(registry, latest.items[i], lists[i]);
 }
 
-bool registry_read_earlier(struct registry *registry, registered_list versions)
+void registry_read_earlier(struct registry *registry, registered_list versions)
 {
     lookup_list latest = {0};
     FOR_EACH (struct registered *version, versions) {
@@ -247,24 +232,22 @@ bool registry_read_earlier(struct registry *registry, registered_list versions)
         if (version->version > 1)
             PUSH(registry->arena, &latest, lookup);
     }
-    if (!read_all_versions(registry, latest))
-        return false;
+    read_all_versions(registry, latest);
     registered_list all = {0};
     FOR_EACH (const struct registered *version, versions)
         FOR_EACH (struct registered *earlier, version->earlier)
             PUSH(registry->arena, &all, earlier);
-    return registry_read_references(registry, all);
+    registry_read_references(registry, all);
 }
 
 /* Apicurio has no `latest` while its last version is disabled. That is its way of deleting softly,
  * so the newest version that it serves takes the place. */
-bool registry_look_up(struct registry *registry, lookup_list lookups)
+void registry_look_up(struct registry *registry, lookup_list lookups)
 {
-    if (!fetch(registry, lookups))
-        return false;
+    fetch(registry, lookups);
     lookup_list withheld = {0};
     FOR_EACH (struct lookup *lookup, lookups)
         if (lookup->is_withheld)
             PUSH(registry->arena, &withheld, lookup);
-    return read_all_versions(registry, withheld);
+    read_all_versions(registry, withheld);
 }
