@@ -29,6 +29,10 @@ bool sources_load_rest(struct sources *sources, config_list configs, string_list
 void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files,
                         size_t start);
 
+/* The same for the new side of a check, but a folder stays ours if git or the baseline has any of
+ * its files. */
+bool drop_untracked_parties(const struct planner *planner, file_list *files);
+
 /* These fill in a side that has its workspace, and for a folder its top. */
 bool source_load_folder(struct side *side, const char *name, struct error *error);
 bool source_load_registry(struct side *side, const char *address, struct error *error);

@@ -1,5 +1,5 @@
 /* Reads the two sides of a check, each by its own configurations. */
-#include "check/planner.h"
+#include "check/readers.h"
 
 #include "os/path.h"
 #include "store/registry/registry.h"
@@ -152,7 +152,8 @@ bool load_sides(struct planner *planner)
     file_list news = {0};
     if (!list_sides(planner) ||
         !schemas_list(planner->after.origin, workspace_exclusion(planner->after.workspace), &news,
-                      planner->error))
+                      planner->error) ||
+        !drop_untracked_parties(planner, &news))
         return false;
     if (!may_differ(planner, &news))
         news.count = 0;

@@ -32,20 +32,22 @@ struct named_source named_source_of(struct arena *arena, const char *argument)
                                  equals + 1};
 }
 
-/* The paths of the other parties' folders that lie below that one. */
-static string_list parties_below(const struct workspace *workspace, const char *folder)
+/* The paths of the other parties' folders that lie inside that one. */
+static string_list parties_inside(const struct workspace *workspace, const char *folder)
 {
     struct run *run = workspace->run;
-    string_list below = {0};
-    FOR_EACH (const char *path, workspace->policy->config->with)
-        if (!path_below(path, folder))
-            PUSH(run->arena, &below, path);
+    string_list parties = workspace->policy->config->with;
+    parties.capacity = parties.count;
     FOR_EACH (const char *argument, workspace->options->with) {
         const char *source = named_source_of(run->arena, argument).source;
-        if (names_folder(run, source) && !path_below(run_path(run, source), folder))
-            PUSH(run->arena, &below, run_path(run, source));
+        if (names_folder(run, source))
+            PUSH(run->arena, &parties, run_path(run, source));
     }
-    return below;
+    string_list inside = {0};
+    FOR_EACH (const char *party, parties)
+        if (path_below(folder, party) && !text_equal(folder, party))
+            PUSH(run->arena, &inside, party);
+    return inside;
 }
 
 static void drop_files_under(const string_list *folders, file_list *files, size_t start)
@@ -60,8 +62,46 @@ static void drop_files_under(const string_list *folders, file_list *files, size_
 void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files,
                         size_t start)
 {
-    string_list parties = parties_below(workspace, folder);
+    string_list parties = parties_inside(workspace, folder);
     drop_files_under(&parties, files, start);
+}
+
+/* Otherwise a pull request could name the team's own folder under "with", and break what is in it.
+ * Against a registry and without git, nothing tells the two kinds apart, so all stay. */
+bool drop_untracked_parties(const struct planner *planner, file_list *files)
+{
+    struct run *run = planner->run;
+    const struct origin *before = planner->before.origin;
+    string_list parties = parties_inside(planner->after.workspace, before->top);
+    if (parties.count == 0 || !(run->repository || before->folder))
+        return true;
+    string_list ours = {0};
+    FOR_EACH (const struct file *file, before->files)
+        PUSH(run->arena, &ours, file->path);
+    FOR_EACH (const struct file *file, *files)
+        if (file->object)
+            PUSH(run->arena, &ours, file->path);
+    if (run->repository) {
+        const struct git_output *index =
+            git_open(&run->git, planner->error)
+                ? git_run(&run->git, "ls-files -z --full-name :/", planner->error)
+                : NULL;
+        if (!index)
+            return false;
+        FOR_EACH (const char *listed, index->records)
+            PUSH(run->arena, &ours, git_path(&run->git, listed));
+    }
+    string_list untracked = {0};
+    FOR_EACH (const char *party, parties) {
+        bool is_ours = false;
+        /* git lists a link to a folder, and not what is in it. */
+        FOR_EACH (const char *path, ours)
+            is_ours |= path_below(party, path) || path_below(path, party);
+        if (!is_ours)
+            PUSH(run->arena, &untracked, party);
+    }
+    drop_files_under(&untracked, files, 0);
+    return true;
 }
 
 bool source_load_folder(struct side *side, const char *name, struct error *error)

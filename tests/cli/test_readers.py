@@ -552,6 +552,50 @@ def test_a_checkout_inside_is_not_linted_and_obeys_its_own_configuration(make):
     assert places(repo.json("lint", ".", "--with", "deps/cuentas")) == [(COPY, CANNOT)]
 
 
+THEIRS = {f"deps/cuentas/{FILE}": cuenta(ID), "deps/cuentas/broken.avsc": "{"}
+
+
+@pytest.mark.parametrize(
+    "config, options", [({}, ["--with", "deps/cuentas"]), ({"with": ["deps/cuentas"]}, [])]
+)
+def test_check_does_not_lint_an_untracked_source_inside(make, config, options):
+    repo = make("cobros", SERVICE | config, {COPY: cuenta(ID)})
+    result = check(repo, THEIRS | {COPY: cuenta(FAX)}, *options)
+    assert places(result) == [(COPY, CANNOT)] and len(result.report["schemas"]) == 1, result
+
+
+def test_a_source_inside_is_not_linted_against_a_folder(folder):
+    for name, content in THEIRS.items():
+        folder.write(name, content)
+    folder.write(CONFIG, SERVICE)
+    folder.write(f"old/{COPY}", cuenta(ID))
+    result = check(folder, {COPY: cuenta(FAX)}, "--against", "old", "--with", "deps/cuentas")
+    assert places(result) == [(COPY, CANNOT)], result
+
+
+def test_a_committed_source_is_not_linted_once_it_is_excluded(make):
+    repo = make("cobros", SERVICE | {"with": ["deps/cuentas"], "exclude": ["deps"]}, THEIRS)
+    edits = {"deps/cuentas/broken.avsc": "[", COPY: cuenta(FAX)}
+    assert places(check(repo, edits)) == [(COPY, CANNOT)]
+
+
+@pytest.mark.parametrize("baseline", ["git", "registry"])
+@pytest.mark.parametrize("path", [FILE, f"{TOPIC}-value.v2.avsc"])
+def test_naming_our_own_folder_as_a_source_hides_no_break(make, serve, baseline, path):
+    registry = serve()
+    registry.register(f"{TOPIC}-value", WRITER)
+    repo = make("schemas", PLAIN_RULES | {"with": ["own"]}, {f"own/{FILE}": WRITER})
+    options = ["--against", registry.url] if baseline == "registry" else []
+    result = check(repo, {f"own/{path}": cuenta(ID)}, *options)
+    assert result.status == 1 and "field-removed-without-default" in result.rules, result
+
+
+def test_a_move_into_a_source_ends_the_subject(make):
+    repo = make("schemas", PLAIN_RULES, {FILE: WRITER})
+    result = check(repo, {FILE: None, f"deps/{FILE}": cuenta(ID)}, "--with", "deps")
+    assert verdict(result) == (1, "schema-deleted"), result
+
+
 def test_a_revision_supplies_writers(service):
     service.git("checkout", "-q", "--orphan", "cuentas")
     service.git("rm", "-rqf", ".")
