@@ -262,19 +262,17 @@ bool examine_reader(struct examiner *examiner, const struct job *job, const stru
 
 /* ---- What all the readers have found. Each finding of a misreading starts with one consumer. */
 
-/* The keys under which a finding's consumers are noted, and other findings look for theirs. */
-struct keys {
-    const char *identity;      /* whichever schema's user it was found for */
-    const char *member, *path; /* two ways to tell its place in that schema */
-};
-
-static struct keys keys_of(struct arena *arena, const struct finding *finding)
+/* It is the same for each schema that the finding was made for. */
+static const char *identity_key(struct arena *arena, const struct finding *finding)
 {
-    return (struct keys){
-        arena_printf(arena, "%s %s %s", finding->rule_id, finding->place.path,
-                     fingerprint_text(arena, finding->identity)),
-        arena_printf(arena, "%s %s", finding->user, fingerprint_text(arena, finding->member)),
-        arena_printf(arena, "%s %s", finding->user, finding->path)};
+    return arena_printf(arena, "%s %s %s", finding->rule_id, finding->place.path,
+                        fingerprint_text(arena, finding->identity));
+}
+
+static const char *place_key(struct arena *arena, const struct finding *finding, bool is_by_path)
+{
+    return arena_printf(arena, "%s %s", finding->user,
+                        is_by_path ? finding->path : fingerprint_text(arena, finding->member));
 }
 
 static void note_consumer(struct arena *arena, struct table *hurt, const char *key,
@@ -302,7 +300,7 @@ static struct table merge_misreadings(struct examiner *examiner)
             continue;
         }
         const char *consumer = finding->consumers.items[0];
-        const char *identity = keys_of(scratch, finding).identity;
+        const char *identity = identity_key(scratch, finding);
         void **slot =
             table_slot(scratch, &firsts, arena_printf(scratch, "%s\n%s", identity, finding->user));
         if (!*slot)
@@ -312,11 +310,10 @@ static struct table merge_misreadings(struct examiner *examiner)
             PUSH(examiner->arena, &first->related, finding->related.items[0]);
             PUSH(examiner->arena, &first->consumers, consumer);
         }
-        struct keys keys = keys_of(scratch, first);
-        note_consumer(scratch, &hurt, keys.identity, consumer);
+        note_consumer(scratch, &hurt, identity, consumer);
         if (!first->is_inherited) {
-            note_consumer(scratch, &hurt, keys.member, consumer);
-            note_consumer(scratch, &hurt, keys.path, consumer);
+            note_consumer(scratch, &hurt, place_key(scratch, first, false), consumer);
+            note_consumer(scratch, &hurt, place_key(scratch, first, true), consumer);
         }
     }
     list->count = kept;
@@ -335,13 +332,12 @@ static void name_consumers(struct examiner *examiner, const struct table *hurt,
                            struct finding *finding)
 {
     struct arena *arena = examiner->arena;
-    struct keys keys =
-        hurt->count > 0 ? keys_of(examiner->reporter.scratch, finding) : (struct keys){0};
+    struct arena *scratch = examiner->reporter.scratch;
     if (finding->rule->on_misreading)
-        add_consumers(arena, finding, table_get(hurt, keys.identity));
+        add_consumers(arena, finding, table_get(hurt, identity_key(scratch, finding)));
     if (hurt->count > 0 && (finding->breaks & BREAKS_FORWARD)) {
-        add_consumers(arena, finding, table_get(hurt, keys.member));
-        add_consumers(arena, finding, table_get(hurt, keys.path));
+        add_consumers(arena, finding, table_get(hurt, place_key(scratch, finding, false)));
+        add_consumers(arena, finding, table_get(hurt, place_key(scratch, finding, true)));
     }
     if (finding->consumers.count == 0)
         return;

@@ -140,51 +140,14 @@ static void subscribe(struct matcher *matcher, struct member *reader)
     PUSH(arena, &matcher->plan->subscriptions, subscription);
 }
 
-/* ---- Registries. They are asked only about the readers that the run is about. */
-
-static bool is_asked_about(const struct matcher *matcher, const struct subscription *subscription)
-{
-    return subscription->is_examined || matcher->takes_all;
-}
-
-/* An address of one version has no subjects to ask for. */
-static bool ask_registry(struct matcher *matcher, const char *text)
-{
-    struct arena *arena = matcher->arena;
-    member_list readers = {0};
-    FOR_EACH_AT (const struct subscription *subscription, matcher->plan->subscriptions)
-        if (is_asked_about(matcher, subscription))
-            PUSH(arena, &readers, subscription->member);
-    if (readers.count == 0)
-        return true;
-    struct address address;
-    struct registry *registry = registries_open(matcher->ours.workspace->run->registries, text,
-                                                &address, matcher->sources.error);
-    if (!registry || address.subject)
-        return registry != NULL;
-    const version_list *found = registry_find_writers(registry, readers);
-    FOR_EACH_AT (struct subscription *subscription, matcher->plan->subscriptions) {
-        if (!found || !is_asked_about(matcher, subscription))
-            continue;
-        const char *name = is_whole_topic(subscription->member) ? NULL : subscription->member->name;
-        FOR_EACH (struct version version, *found)
-            PUSH(arena, &subscription->writers,
-                 (struct writer){version,
-                                 {name, name},
-                                 .topic = document_topic(arena, version.document, NULL).name});
-        found++;
-    }
-    return found != NULL;
-}
-
 /* If no subject goes by the names that were tried for a reader, all of them are searched. */
-static bool search_registry(struct matcher *matcher, const char *address)
+static bool search_registry(struct matcher *matcher, const char *address, subscription_list asked)
 {
     struct arena *arena = matcher->arena;
     struct side side = {.workspace = matcher->ours.workspace};
     struct writers writers = {0};
-    FOR_EACH_AT (struct subscription *subscription, matcher->plan->subscriptions) {
-        if (!is_asked_about(matcher, subscription) || subscription->writers.count > 0)
+    FOR_EACH (struct subscription *subscription, asked) {
+        if (subscription->writers.count > 0)
             continue;
         if (!side.state.snapshot) {
             if (!source_load_registry(&side, address, matcher->sources.error))
@@ -194,6 +157,27 @@ static bool search_registry(struct matcher *matcher, const char *address)
                 writers_add(arena, &writers, member, NULL);
         }
         add_writers(matcher, subscription, writers_of(arena, &writers, subscription->member));
+    }
+    return true;
+}
+
+/* They are asked only about the readers that the run is about. An address of one version has no
+ * subjects to ask for. */
+static bool ask_registries(struct matcher *matcher)
+{
+    subscription_list asked = {0};
+    FOR_EACH_AT (struct subscription *subscription, matcher->plan->subscriptions)
+        if (subscription->is_examined || matcher->takes_all)
+            PUSH(matcher->arena, &asked, subscription);
+    if (asked.count == 0)
+        return true;
+    FOR_EACH (const char *text, matcher->sources.registries) {
+        struct address address;
+        struct registry *registry = registries_open(matcher->ours.workspace->run->registries, text,
+                                                    &address, matcher->sources.error);
+        if (!registry || (!address.subject && !add_registered_writers(registry, asked)) ||
+            !search_registry(matcher, text, asked))
+            return false;
     }
     return true;
 }
@@ -212,9 +196,8 @@ static bool add_subscriptions(struct matcher *matcher)
         add_members(matcher, side);
     FOR_EACH (struct member *reader, matcher->readers)
         subscribe(matcher, reader);
-    FOR_EACH (const char *address, sources->registries)
-        if (!ask_registry(matcher, address) || !search_registry(matcher, address))
-            return false;
+    if (!ask_registries(matcher))
+        return false;
     FOR_EACH_AT (const struct side *side, sources->sides)
         if (!add_earlier_writers(plan, side, NULL, sources->error))
             return false;

@@ -5,10 +5,10 @@
 
 struct query {
     struct arena *arena;
+    struct error *error;
     const char *topic, *field; /* either may be NULL */
-    const struct plan *plan;
+    struct plan plan;
     use_list uses;
-    string_list consumers;
 };
 
 static const char *subject_of(const struct use *use)
@@ -29,94 +29,88 @@ static int compare_uses(const void *left, const void *right)
     return 0;
 }
 
-static bool fail_unknown(struct arena *arena, const char *what, const char *word,
-                         const string_list *known, struct error *error)
-{
-    struct suggestion suggestion = {.word = word};
-    for (size_t i = 0; i < known->count; i++)
-        suggestion_offer(&suggestion, known->items[i]);
-    error_set(error, "%s `%s`", what, text_clip(arena, word));
-    if (suggestion.best)
-        return FAIL_HELP(error, "did you mean `%s`?", text_clip(arena, suggestion.best));
-    return known->count > 0 && FAIL_HELP(error, "there are %s", text_enumerate(arena, known));
-}
-
-/* "Nobody reads it" must never be the answer to a typo. So this gives the paths of the fields that
- * the topic's writers have, and fails if nothing has the topic. */
-static bool list_written(const struct query *query, string_list *paths, struct error *error)
+static bool fail_unknown(const struct query *query, const char *what, const char *word,
+                         string_list known)
 {
     struct arena *arena = query->arena;
-    const member_list *writers = &query->plan->writers;
-    string_list topics = {0};
-    bool is_known = query->uses.count > 0;
-    FOR_EACH (const struct member *writer, *writers) {
-        bool is_meant =
-            text_equal(writer->topic.name, query->topic) || text_equal(writer->name, query->topic);
-        is_known |= is_meant;
-        if (is_meant && !add_written_paths(arena, writer, paths, error))
-            return false;
-        if (!writer->is_shared && (writer->topic.name || writer->name))
-            PUSH(arena, &topics, writer->topic.name ? writer->topic.name : writer->name);
-    }
-    sort_without_repeats(&topics);
-    return is_known || fail_unknown(arena, "no schema has the topic or the full name", query->topic,
-                                    &topics, error);
+    struct suggestion suggestion = {.word = word};
+    sort_without_repeats(&known);
+    FOR_EACH (const char *candidate, known)
+        suggestion_offer(&suggestion, candidate);
+    error_set(query->error, "%s `%s`", what, text_clip(arena, word));
+    if (suggestion.best)
+        return FAIL_HELP(query->error, "did you mean `%s`?", text_clip(arena, suggestion.best));
+    return known.count > 0 &&
+           FAIL_HELP(query->error, "there are %s", text_enumerate(arena, &known));
 }
 
 /* The last parts of a path will do, unless they are a whole path too. */
-static bool keep_readers_of_field(struct query *query, string_list known, struct error *error)
+static bool keep_readers_of_field(struct query *query, string_list known)
 {
     struct arena *arena = query->arena;
     FOR_EACH_AT (const struct use *use, query->uses)
-        FOR_EACH (const char *field, use->fields)
-            PUSH(arena, &known, field);
-    sort_without_repeats(&known);
+        FOR_EACH (const char *path, use->fields)
+            PUSH(arena, &known, path);
     bool is_whole = string_list_has(&known, query->field);
     const char *ending = arena_printf(arena, ".%s", query->field);
     struct table meant = {0};
-    for (size_t i = 0; i < known.count; i++)
-        if (is_whole ? text_equal(known.items[i], query->field)
-                     : text_ends_with(known.items[i], ending))
-            table_add(arena, &meant, known.items[i]);
-    size_t kept = 0;
-    FOR_EACH (struct use use, query->uses) {
-        string_list all = use.fields;
+    FOR_EACH (const char *path, known)
+        if (is_whole ? text_equal(path, query->field) : text_ends_with(path, ending))
+            table_add(arena, &meant, path);
+    use_list all = query->uses;
+    query->uses = (use_list){0};
+    FOR_EACH (struct use use, all) {
+        string_list paths = use.fields;
         use.fields = (string_list){0};
-        for (size_t j = 0; j < all.count; j++)
-            if (table_get(&meant, all.items[j]))
-                PUSH(arena, &use.fields, all.items[j]);
+        FOR_EACH (const char *path, paths)
+            if (table_get(&meant, path))
+                PUSH(arena, &use.fields, path);
         if (use.fields.count > 0)
-            query->uses.items[kept++] = use;
+            PUSH(arena, &query->uses, use);
     }
-    query->uses.count = kept;
     return meant.count > 0 ||
-           fail_unknown(arena, arena_printf(arena, "%s has no field", query->topic), query->field,
-                        &known, error);
+           fail_unknown(query, arena_printf(arena, "%s has no field", query->topic), query->field,
+                        known);
 }
 
-static bool answer(struct query *query, struct error *error)
+/* "Nobody reads it" must never be the answer to a typo, so the writers are consulted too. */
+static bool narrow(struct query *query)
 {
-    const struct plan *plan = query->plan;
-    FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions) {
+    string_list topics = {0};
+    string_list written = {0};
+    bool is_known = query->uses.count > 0;
+    FOR_EACH (const struct member *writer, query->plan.writers) {
+        bool is_meant =
+            text_equal(writer->topic.name, query->topic) || text_equal(writer->name, query->topic);
+        is_known |= is_meant;
+        if (is_meant && !add_written_paths(query->arena, writer, &written, query->error))
+            return false;
+        if (!writer->is_shared && (writer->topic.name || writer->name))
+            PUSH(query->arena, &topics, writer->topic.name ? writer->topic.name : writer->name);
+    }
+    if (!is_known)
+        return fail_unknown(query, "no schema has the topic or the full name", query->topic,
+                            topics);
+    return !query->field || keep_readers_of_field(query, written);
+}
+
+static bool answer(struct query *query)
+{
+    FOR_EACH_AT (const struct subscription *subscription, query->plan.subscriptions) {
         use_list uses = {0};
         if (query->topic && !subscription_is_to(subscription, query->topic))
             continue;
-        if (!subscription_uses(query->arena, subscription, &uses, error))
+        if (!subscription_uses(query->arena, subscription, &uses, query->error))
             return false;
-        FOR_EACH_AT (const struct use *use, uses)
-            if (!query->topic || text_equal(use->topic, query->topic) ||
-                text_equal(use->name, query->topic) ||
+        FOR_EACH (struct use use, uses)
+            if (!query->topic || text_equal(use.topic, query->topic) ||
+                text_equal(use.name, query->topic) ||
                 text_equal(subscription->member->topic.name, query->topic))
-                PUSH(query->arena, &query->uses, *use);
+                PUSH(query->arena, &query->uses, use);
     }
-    string_list written = {0};
-    if ((query->topic && !list_written(query, &written, error)) ||
-        (query->field && !keep_readers_of_field(query, written, error)))
+    if (query->topic && !narrow(query))
         return false;
     SORT(&query->uses, compare_uses);
-    FOR_EACH_AT (const struct use *use, query->uses)
-        PUSH(query->arena, &query->consumers, use->reader->consumer);
-    sort_without_repeats(&query->consumers);
     return true;
 }
 
@@ -151,8 +145,12 @@ static void write_uses(struct buffer *out, const struct query *query)
 
 static void write_uses_json(struct buffer *out, const struct query *query)
 {
+    string_list consumers = {0};
+    FOR_EACH (struct use use, query->uses)
+        PUSH(query->arena, &consumers, use.reader->consumer);
+    sort_without_repeats(&consumers);
     buffer_puts(out, "{\"version\": 1, \"consumers\": ");
-    json_emit(out, json_texts(&query->consumers), 0);
+    json_emit(out, json_texts(&consumers), 0);
     buffer_puts(out, ",\n \"readers\": [");
     for (size_t i = 0; i < query->uses.count; i++) {
         const struct use *use = &query->uses.items[i];
@@ -177,15 +175,15 @@ static bool tell_readers(const struct options *options, struct error *error)
     if (!is_json && options->format->write != write_text)
         return FAIL(error, "readers writes text or json, not %s", options->format->name);
     struct workspace *workspace = open_workspace(options, error);
-    struct plan plan;
+    if (!workspace)
+        return false;
     struct query query = {.arena = options->arena,
+                          .error = error,
                           .topic = operands->count > 0 ? operands->items[0] : NULL,
-                          .field = operands->count > 1 ? operands->items[1] : NULL,
-                          .plan = &plan};
-    bool is_planned = workspace && plan_readers(workspace, &plan, error);
-    if (workspace)
-        tell_notices(workspace->run);
-    if (!is_planned || !answer(&query, error))
+                          .field = operands->count > 1 ? operands->items[1] : NULL};
+    bool is_planned = plan_readers(workspace, &query.plan, error);
+    tell_notices(workspace->run);
+    if (!is_planned || !answer(&query))
         return false;
     struct buffer out = {.arena = options->arena};
     (is_json ? write_uses_json : write_uses)(&out, &query);

@@ -12,10 +12,8 @@ static void enter(struct arena *arena, struct table *index, const char *key, str
 static string_list names_of(struct arena *arena, const struct member *member)
 {
     string_list names = {0};
-    struct bytes text = member->version.document->text;
-    struct error unused;
-    if (strstr(text.data, "aliases") || strlen(text.data) != text.length)
-        names = member_aliases(arena, member, version_keep(member->version, &unused));
+    if (member->version.document->outline.has_aliases)
+        names = member_aliases(arena, member, version_keep(member->version, &(struct error){0}));
     if (member->name)
         PUSH(arena, &names, member->name);
     return names;

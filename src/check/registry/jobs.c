@@ -53,20 +53,27 @@ static void add_versions(struct arena *arena, const struct local *local, version
             PUSH(arena, versions, registered_old(candidate->lookup->found, policy));
 }
 
-const version_list *registry_find_writers(struct registry *registry, member_list readers)
+bool add_registered_writers(struct registry *registry, subscription_list subscriptions)
 {
     struct arena *arena = registry->arena;
     local_list locals = {0};
-    FOR_EACH (const struct member *reader, readers)
-        PUSH(arena, &locals, (struct local){.member = reader, .is_wanted = true});
+    FOR_EACH (const struct subscription *subscription, subscriptions)
+        PUSH(arena, &locals, (struct local){.member = subscription->member, .is_wanted = true});
     find_subjects(registry, locals);
     if (!read_references(registry, locals))
-        return NULL;
-    version_list *writers = NEW_ARRAY(arena, version_list, readers.count);
-    struct table added = {0};
-    for (size_t i = 0; i < locals.count; i++)
-        add_versions(arena, &locals.items[i], &writers[i], &added);
-    return writers;
+        return false;
+    for (size_t i = 0; i < locals.count; i++) {
+        const struct member *reader = locals.items[i].member;
+        const char *name = is_whole_topic(reader) ? NULL : reader->name;
+        version_list versions = {0};
+        add_versions(arena, &locals.items[i], &versions, &(struct table){0});
+        FOR_EACH (struct version version, versions) {
+            struct writer writer = {.version = version, .roots = {name, name}};
+            writer.topic = document_topic(arena, version.document, NULL).name;
+            PUSH(arena, &subscriptions.items[i]->writers, writer);
+        }
+    }
+    return true;
 }
 
 /* Gives each document in the scope, and each user of one, a job that is as yet unpaired. The table

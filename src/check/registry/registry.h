@@ -13,8 +13,10 @@ bool add_registry_jobs(struct planner *planner);
 bool add_registry_documents(struct workspace *workspace, const char *address,
                             document_list *documents, string_list *remarks, struct error *error);
 
-/* For each reader, the latest versions of the subjects that it goes by. NULL on failure. */
-const version_list *registry_find_writers(struct registry *registry, member_list readers);
+typedef VECTOR(struct subscription *) subscription_list;
+
+/* Gives each the latest versions of the subjects that its reader goes by. */
+bool add_registered_writers(struct registry *registry, subscription_list subscriptions);
 
 /* Each job that has a registry's version among its olds also protects the directions that the
  * version's subject does. With `adds_history`, it gets the subject's earlier versions too, if the
