@@ -348,6 +348,15 @@ def test_unsound_references_fail(folder, registry, references, complaint):
     assert result.status == 2 and complaint in result.err and "help:" in result.err, result
 
 
+@pytest.mark.parametrize("has_cycle", [False, True])
+def test_two_ways_to_one_version_are_no_cycle(folder, registry, has_cycle):
+    references = {"a": "bcd", "b": "cd", "c": "d", "d": "b" if has_cycle else ""}
+    for subject, targets in references.items():
+        registry.register(subject, record(subject), *((name, name, 1) for name in targets))
+    result = folder.run("lint", f"{registry.url}/subjects/a/versions/1", "--select", "schema")
+    assert (result.status, "form a cycle" in result.err) == (2 * has_cycle, has_cycle), result
+
+
 def test_references_without_an_end_fail(folder, registry):
     def invent(handler):
         number = int(handler.path.split("/")[2])

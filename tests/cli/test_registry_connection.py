@@ -449,6 +449,22 @@ def test_credentials_follow_a_redirect_on_the_same_server(folder, serve):
     assert lint(folder, registry.origin, USER_PROPERTY).status == 0
 
 
+def test_of_many_redirects_only_those_on_the_same_server_get_credentials(folder, serve):
+    front, other = stocked(serve(Dialect("/moved")), 40), stocked(serve(), 40)
+    front.authorization = BASIC
+
+    def redirect(handler):
+        path = handler.path
+        goes_abroad = "/versions/" in path and any(digit in path for digit in "1357")
+        target = (other.url if goes_abroad else "/moved") + path
+        return not path.startswith("/moved") and handler.send(307, Location=target)
+
+    front.intercept = redirect
+    result = lint(folder, front.origin, USER_PROPERTY)
+    assert result.status == 0 and "40 schemas" in result.out, result
+    assert front.authorizations == {BASIC} and other.authorizations == {None}
+
+
 def test_redirects_must_end_and_stay_on_the_web(folder, registry):
     redirect_to(registry, "")
     assert_fails(lint(folder, registry.url), "more than 5 times", "own address")

@@ -45,9 +45,10 @@ static chain_list extend(struct arena *arena, chain_list chains)
     struct table ends = {0};
     FOR_EACH_AT (const struct chain *chain, chains) {
         FOR_EACH_AT (const struct reference *reference, chain->version->references) {
+            if (!table_add_pair(arena, &ends, reference->target.found, NULL))
+                continue;
             check_reference(chain, reference);
-            if (table_add_pair(arena, &ends, reference->target.found, NULL))
-                PUSH(arena, &longer, (struct chain){reference->target.found, chain});
+            PUSH(arena, &longer, (struct chain){reference->target.found, chain});
         }
     }
     return longer;
