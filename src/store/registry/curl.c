@@ -17,6 +17,16 @@ static const char CHECK_ADDRESS[] =
 static const char CONNECTION_CUT[] =
     "try again; if it persists, check whether the address should start with https://, and whether "
     "the registry wants a client certificate (ssl.keystore.location in --registry-config)";
+static const char TIMED_OUT[] =
+    "check that this machine can reach the registry; if it is only slow, raise "
+    "http.read.timeout.ms or http.connect.timeout.ms in the file of --registry-config";
+static const char NO_HANDSHAKE[] =
+    "check whether the address should start with http://, and whether the registry wants a "
+    "client certificate (ssl.keystore.location in --registry-config)";
+static const char UNTRUSTED[] =
+    "use the host name that the certificate was issued for; for a private CA, name its PEM "
+    "file as schema.registry.ssl.truststore.location in --registry-config, or in "
+    "CURL_CA_BUNDLE";
 
 /* The remedy for each of curl's exit statuses that has one. */
 static const char *const remedies[] = {
@@ -27,18 +37,14 @@ static const char *const remedies[] = {
     [6] = CHECK_ADDRESS,
     [7] = CHECK_ADDRESS,
     [18] = "try again: the connection was cut in the middle of the reply",
-    [28] = "check that this machine can reach the registry; if it is only slow, raise "
-           "http.read.timeout.ms or http.connect.timeout.ms in the file of --registry-config",
-    [35] = "check whether the address should start with http://, and whether the registry wants a "
-           "client certificate (ssl.keystore.location in --registry-config)",
+    [28] = TIMED_OUT,
+    [35] = NO_HANDSHAKE,
     [51] = "use the host name that the registry's certificate was issued for",
     [52] = CONNECTION_CUT,
     [55] = CONNECTION_CUT,
     [56] = CONNECTION_CUT,
     [58] = "check ssl.keystore.location and its password in the file of --registry-config",
-    [60] = "use the host name that the certificate was issued for; for a private CA, name its PEM "
-           "file as schema.registry.ssl.truststore.location in --registry-config, or in "
-           "CURL_CA_BUNDLE",
+    [60] = UNTRUSTED,
     [77] = "check that the trust store is a PEM file of certificates",
     [COMMAND_NOT_FOUND] = INSTALL_CURL,
 };

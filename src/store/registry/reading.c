@@ -21,46 +21,52 @@ static void check_version(struct registry *registry, const struct lookup *lookup
     }
 }
 
-bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,
-                           struct error *error)
+static struct reading read_address(struct registry *registry, struct address address)
 {
-    struct arena *arena = registries->arena;
-    struct address address;
-    struct registry *registry = registries_open(registries, text, &address, error);
-    if (!registry)
-        return false;
+    struct arena *arena = registry->arena;
     string_list names =
         address.subject ? (string_list){&address.subject, 1, 1} : registry_list_subjects(registry);
     lookup_list lookups = {0};
     FOR_EACH (const char *name, names)
         PUSH(arena, &lookups, lookup_new(arena, name, address.version));
     registry_look_up(registry, lookups);
-    *reading = (struct reading){.registry = registry};
+    struct reading reading = {.registry = registry};
     FOR_EACH (const struct lookup *lookup, lookups) {
         if (address.subject)
             check_version(registry, lookup);
         if (!lookup->found)
-            PUSH(arena, &reading->hidden, lookup->subject);
+            PUSH(arena, &reading.hidden, lookup->subject);
         else if (lookup->found->format)
-            PUSH(arena, &reading->skipped, lookup->found);
+            PUSH(arena, &reading.skipped, lookup->found);
         else
-            PUSH(arena, &reading->versions, lookup->found);
+            PUSH(arena, &reading.versions, lookup->found);
     }
-    registry_read_references(registry, reading->versions);
-    return !has_failed(registry);
+    registry_read_references(registry, reading.versions);
+    return reading;
+}
+
+bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,
+                           struct error *error)
+{
+    struct address address;
+    struct registry *registry = registries_open(registries, text, &address, error);
+    if (registry)
+        *reading = read_address(registry, address);
+    return registry && !has_failed(registry);
 }
 
 struct file *registry_read_operand(struct registries *registries, const char *text,
                                    struct error *error)
 {
     struct address address;
-    struct reading reading;
-    if (!registries_open(registries, text, &address, error))
+    struct registry *registry = registries_open(registries, text, &address, error);
+    if (!registry)
         return NULL;
-    if (address.subject)
-        return registry_read_address(registries, text, &reading, error)
-                   ? file_copy(registries->arena, reading.versions.items[0]->document->file)
-                   : NULL;
+    if (address.subject) {
+        registered_list found = read_address(registry, address).versions;
+        bool is_read = found.count > 0 && !has_failed(registry);
+        return is_read ? file_copy(registry->arena, found.items[0]->document->file) : NULL;
+    }
     error_set(error, "%s is a whole registry, not one schema", address.text);
     error_set_help(error,
                    "add /subjects/SUBJECT/versions/latest, or run `avrolint check --against %s`",

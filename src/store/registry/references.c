@@ -27,6 +27,7 @@ static void check_reference(const struct chain *chain, const struct reference *r
         registry_help(registry, "%s%s",
                       target->found ? "" : "check that the account may read that subject, or ",
                       REMEDY);
+        return;
     }
     while (chain && chain->version != target->found)
         chain = chain->referrer;
