@@ -275,55 +275,54 @@ static const char *place_key(struct arena *arena, const struct finding *finding,
                         is_by_path ? finding->path : fingerprint_text(arena, finding->member));
 }
 
-static void note_consumer(struct arena *arena, struct table *hurt, const char *key,
-                          const char *consumer)
+static void add_names(struct arena *arena, string_list *list, const string_list *names)
 {
-    string_list *consumers = TABLE_ENSURE(arena, hurt, key, string_list);
-    PUSH(arena, consumers, consumer);
+    for (size_t i = 0; names && i < names->count; i++)
+        PUSH(arena, list, names->items[i]);
 }
 
-/* One finding speaks for all the consumers that meet the same thing at the same place. Returns the
- * consumers by the findings' keys. */
-static struct table merge_misreadings(struct examiner *examiner)
+/* One finding speaks for all the consumers that meet the same thing at the same place. */
+static void merge_misreadings(struct examiner *examiner)
 {
     enum {
         MOST_PLACES = 10
     };
     struct arena *scratch = examiner->reporter.scratch;
     finding_list *list = examiner->reporter.list;
-    struct table firsts = {0};
-    struct table hurt = {0};
+    struct table firsts = {0}; /* by the schema that it was made for, and its identity */
     size_t kept = 0;
     FOR_EACH (struct finding *finding, *list) {
-        if (!finding->rule->on_misreading) {
+        struct finding *first = finding;
+        if (finding->rule->on_misreading) {
+            struct table *alike = TABLE_ENSURE(scratch, &firsts, finding->user, struct table);
+            void **slot = table_slot(scratch, alike, identity_key(scratch, finding));
+            first = *slot = *slot ? *slot : finding;
+        }
+        if (first == finding) {
             list->items[kept++] = finding;
             continue;
         }
-        const char *consumer = finding->consumers.items[0];
-        const char *identity = identity_key(scratch, finding);
-        void **slot =
-            table_slot(scratch, &firsts, arena_printf(scratch, "%s\n%s", identity, finding->user));
-        if (!*slot)
-            *slot = list->items[kept++] = finding;
-        struct finding *first = *slot;
-        if (first->related.count < MOST_PLACES && !string_list_has(&first->consumers, consumer)) {
+        if (first->related.count < MOST_PLACES &&
+            !string_list_has(&first->consumers, finding->consumers.items[0]))
             PUSH(examiner->arena, &first->related, finding->related.items[0]);
-            PUSH(examiner->arena, &first->consumers, consumer);
-        }
-        note_consumer(scratch, &hurt, identity, consumer);
-        if (!first->is_inherited) {
-            note_consumer(scratch, &hurt, place_key(scratch, first, false), consumer);
-            note_consumer(scratch, &hurt, place_key(scratch, first, true), consumer);
-        }
+        add_names(examiner->arena, &first->consumers, &finding->consumers);
     }
     list->count = kept;
-    return hurt;
 }
 
-static void add_consumers(struct arena *arena, struct finding *finding, const string_list *names)
+/* The consumers of each misreading: by its identity and, if it is news, by its place. */
+static struct table index_consumers(struct arena *arena, const finding_list *findings)
 {
-    for (size_t i = 0; names && i < names->count; i++)
-        PUSH(arena, &finding->consumers, names->items[i]);
+    struct table hurt = {0};
+    FOR_EACH (const struct finding *finding, *findings) {
+        if (!finding->rule->on_misreading)
+            continue;
+        const char *keys[] = {identity_key(arena, finding), place_key(arena, finding, false),
+                              place_key(arena, finding, true)};
+        for (size_t i = 0; i < (finding->is_inherited ? 1 : COUNT_OF(keys)); i++)
+            add_names(arena, TABLE_ENSURE(arena, &hurt, keys[i], string_list), &finding->consumers);
+    }
+    return hurt;
 }
 
 /* A break names the consumers that meet something new at its place. A finding in a shared type
@@ -334,10 +333,10 @@ static void name_consumers(struct examiner *examiner, const struct table *hurt,
     struct arena *arena = examiner->arena;
     struct arena *scratch = examiner->reporter.scratch;
     if (finding->rule->on_misreading)
-        add_consumers(arena, finding, table_get(hurt, identity_key(scratch, finding)));
+        add_names(arena, &finding->consumers, table_get(hurt, identity_key(scratch, finding)));
     if (hurt->count > 0 && (finding->breaks & BREAKS_FORWARD)) {
-        add_consumers(arena, finding, table_get(hurt, place_key(scratch, finding, false)));
-        add_consumers(arena, finding, table_get(hurt, place_key(scratch, finding, true)));
+        add_names(arena, &finding->consumers, table_get(hurt, place_key(scratch, finding, false)));
+        add_names(arena, &finding->consumers, table_get(hurt, place_key(scratch, finding, true)));
     }
     if (finding->consumers.count == 0)
         return;
@@ -365,7 +364,8 @@ bool examine_other_readers(struct examiner *examiner)
         arena_clear(scratch);
     }
     if (plan->subscribed) {
-        struct table hurt = merge_misreadings(examiner);
+        merge_misreadings(examiner);
+        struct table hurt = index_consumers(scratch, examiner->reporter.list);
         FOR_EACH (struct finding *finding, *examiner->reporter.list)
             name_consumers(examiner, &hurt, finding);
     }
