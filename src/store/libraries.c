@@ -24,11 +24,6 @@ struct librarian {
     struct error *error;
 };
 
-static bool has_document(const struct librarian *librarian, const char *path)
-{
-    return snapshot_find(librarian->own, path) || table_get(&librarian->borrowers, path);
-}
-
 static struct document *add_library(struct librarian *librarian, const struct file *file,
                                     const struct policy *policy)
 {
@@ -115,7 +110,8 @@ static bool list_versioned(struct librarian *librarian, struct shelf shelf, file
 static bool is_versioned(struct librarian *librarian, const char *path)
 {
     const struct origin *const origins[] = {librarian->search.origin, librarian->search.other};
-    if (origins[0] && is_submodule_in_git(librarian, submodule_holding(origins[0], path)))
+    if (librarian->checkouts.count > 0 &&
+        is_submodule_in_git(librarian, submodule_holding(origins[0], path)))
         return true;
     for (size_t i = 0; i < COUNT_OF(origins); i++) {
         const struct file *file = origins[i] ? origin_find(origins[i], path) : NULL;
@@ -187,10 +183,11 @@ static bool add_shelf(struct librarian *librarian, struct shelf shelf)
     FOR_EACH (const struct file *file, listed) {
         if (shelf.globs && !globs_cover(shelf.globs, file->path))
             continue;
-        if (!has_document(librarian, file->path))
+        struct table *borrowers =
+            TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table);
+        if (borrowers->count == 0 && !snapshot_find(librarian->own, file->path))
             PUSH(arena, &files, file);
-        table_add_pair(arena, TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table),
-                       shelf.policy->config, NULL);
+        table_add_pair(arena, borrowers, shelf.policy->config, NULL);
     }
     if (!documents_read(librarian->workspace, &files, librarian->error))
         return false;
@@ -339,6 +336,11 @@ static bool find_import(struct librarian *librarian, const struct policy *policy
     else if (other ? !origin_find(other, target) : is_library_path(policy, path))
         *file = import_on_disk(librarian, path, path);
     return true;
+}
+
+static bool has_document(const struct librarian *librarian, const char *path)
+{
+    return snapshot_find(librarian->own, path) || table_get(&librarian->borrowers, path);
 }
 
 /* What one round reads, all at once. */
