@@ -93,7 +93,7 @@ static enum account_status first_status(const struct plan *plan, const struct jo
     return job_is_new(job) && plan->baseline ? ACCOUNT_NEW : ACCOUNT_NOT_COMPARED;
 }
 
-static bool run_job(struct examiner *examiner, const struct job *job, struct account *account)
+static void run_job(struct examiner *examiner, const struct job *job, struct account *account)
 {
     struct arena *arena = examiner->reporter.arena;
     const struct policy *policy = job->document->policy;
@@ -109,7 +109,7 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
     for (size_t i = 0; i < job->olds.count; i++)
         if (i == 0 || job->olds.items[i].document != job->olds.items[i - 1].document)
             PUSH(arena, &account->against, job->olds.items[i].document->name);
-    bool done = examine_job(examiner);
+    examine_job(examiner);
     if (examiner->has_own_topic || account->status == ACCOUNT_DELETED)
         account->topic = arena_strdup(arena, examiner->topic.name);
     examiner_attribute(examiner, start, job->document);
@@ -117,7 +117,6 @@ static bool run_job(struct examiner *examiner, const struct job *job, struct acc
         if (examiner->reporter.list->items[i]->rule->on_deletion)
             examiner->reporter.list->items[i]->consumers = job->orphans;
     arena_clear(examiner->reporter.scratch);
-    return done;
 }
 
 /* A shared type that a change merely passes through comes last. By then the comparison of one of
@@ -127,22 +126,20 @@ static bool comes_last(const struct plan *plan, const struct job *job)
     return job->kind == JOB_BYSTANDER && snapshot_is_used(plan->snapshot, job->document);
 }
 
-static bool run_jobs(struct examiner *examiner, struct account *accounts)
+static void run_jobs(struct examiner *examiner, struct account *accounts)
 {
     const struct plan *plan = examiner->plan;
     size_t done = 0;
     for (int is_last = false; is_last <= true; is_last++) {
-        for (size_t i = 0; i < plan->jobs.count; i++) {
+        for (size_t i = 0; !examiner->has_failed && i < plan->jobs.count; i++) {
             if (comes_last(plan, &plan->jobs.items[i]) != is_last)
                 continue;
             if (examiner->request.on_progress)
                 examiner->request.on_progress(examiner->request.progress_context, done++,
                                               plan->jobs.count);
-            if (!run_job(examiner, &plan->jobs.items[i], &accounts[i]))
-                return false;
+            run_job(examiner, &plan->jobs.items[i], &accounts[i]);
         }
     }
-    return true;
 }
 
 static void run_closing_rules(struct examiner *examiner)
@@ -192,16 +189,15 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
     for (size_t i = 0; i < count; i++)
         if (plan->jobs.items[i].kind != JOB_DELETED)
             table_add(arena, &examiner.examined, plan->jobs.items[i].document->path);
-    bool done = run_jobs(&examiner, analysis->accounts.items) && examine_copies(&examiner) &&
-                examine_other_readers(&examiner);
-    if (done) {
-        run_closing_rules(&examiner);
-        drop_generated_findings(plan->snapshot, &analysis->findings, request.is_accepting);
-        findings_order(&analysis->findings);
-        give_fingerprints(&scratch, &analysis->findings);
-    }
+    run_jobs(&examiner, analysis->accounts.items);
+    examine_copies(&examiner);
+    examine_other_readers(&examiner);
+    run_closing_rules(&examiner);
+    drop_generated_findings(plan->snapshot, &analysis->findings, request.is_accepting);
+    findings_order(&analysis->findings);
+    give_fingerprints(&scratch, &analysis->findings);
     arena_free(&scratch);
-    return done;
+    return !examiner.has_failed;
 }
 
 static bool is_fatal(const struct rule *rule)

@@ -84,14 +84,13 @@ static void add_traces(struct planner *planner, struct inquiry *inquiry, trace_l
 static size_t last_readable(struct planner *planner, const struct trace *trace)
 {
     struct arena scratch = {0};
-    struct error unused;
     const struct schema *schema =
-        version_load(&scratch, (struct version){planner->plan->snapshot, trace->document}, &unused);
+        version_load(&scratch, (struct version){planner->plan->snapshot, trace->document});
     size_t index = 0;
-    for (; schema && index < trace->found.count; index++) {
+    for (; index < trace->found.count; index++) {
         const struct earlier *earlier = &trace->found.items[index];
-        const struct schema *old = version_load(&scratch, earlier->schema.version, &unused);
-        if (old && !earlier->is_host && !find_flaw(&scratch, old, schema).flaw)
+        const struct schema *old = version_load(&scratch, earlier->schema.version);
+        if (!earlier->is_host && !find_flaw(&scratch, old, schema).flaw)
             break;
     }
     arena_free(&scratch);
@@ -186,13 +185,11 @@ static bool has_released_excuse(const struct ending *ending)
     const struct document *old = ending->version.document;
     record_list records = recorded_deletions(&scratch, old->policy);
     bool has_excuse = false;
-    FOR_EACH (struct record record, records) {
-        const struct schema *schema = text_equal(record.path, old->path)
-                                          ? document_parse(&scratch, old, &(struct error){0})
-                                          : NULL;
-        has_excuse |= schema && text_equal(record.entry->against,
-                                           fingerprint_text(&scratch, schema_digest(schema)));
-    }
+    FOR_EACH (struct record record, records)
+        if (text_equal(record.path, old->path)) {
+            uint64_t digest = schema_digest(document_parse(&scratch, old));
+            has_excuse |= text_equal(record.entry->against, fingerprint_text(&scratch, digest));
+        }
     arena_free(&scratch);
     return has_excuse;
 }

@@ -115,9 +115,7 @@ static void count_events(struct envelope_usage *usage, const struct snapshot *sn
             continue;
         seen++;
         struct arena scratch = {0};
-        struct error unused; /* The document's own job reports it, if it has one. */
-        const struct schema *schema = version_load(&scratch, version, &unused);
-        event_list events = schema ? events_of(&scratch, policy, version, schema) : (event_list){0};
+        event_list events = events_of(&scratch, policy, version, version_load(&scratch, version));
         FOR_EACH_AT (const struct event *event, events)
             envelope_usage_add_event(usage, event->type);
         arena_free(&scratch);
@@ -134,10 +132,9 @@ static void offer_shared_types(struct envelope_usage *usage, const struct snapsh
             (!document->is_library && !globs_cover(&policy->config->shared, document->path)))
             continue;
         seen++;
-        struct error unused;
         const struct schema *schema =
-            version_load(usage->arena, (struct version){snapshot, document}, &unused);
-        for (size_t j = 0; schema && j < branch_count(schema->root); j++)
+            version_load(usage->arena, (struct version){snapshot, document});
+        for (size_t j = 0; j < branch_count(schema->root); j++)
             envelope_usage_offer(usage, branch_at(schema->root, j));
     }
 }

@@ -67,6 +67,15 @@ static struct table lasting_undefined_names(const struct examiner *examiner,
     return names;
 }
 
+struct comparison *examiner_compare(struct examiner *examiner, struct arena *arena,
+                                    const struct schema *old, const struct schema *schema)
+{
+    struct comparison *comparison =
+        examiner->has_failed ? NULL : compare_schemas(arena, old, schema, examiner->error);
+    examiner->has_failed = !comparison;
+    return comparison;
+}
+
 struct comparison *compare_versions(struct examiner *examiner, const struct document *old_document,
                                     const struct schema *old, const struct schema *schema,
                                     struct roots roots)
@@ -76,7 +85,7 @@ struct comparison *compare_versions(struct examiner *examiner, const struct docu
     schema = schema_part(scratch, schema, roots.new_name);
     if (!is_subject_of_member(examiner->job, old_document))
         choose_roots(examiner, &old, &schema);
-    struct comparison *comparison = compare_schemas(scratch, old, schema, examiner->error);
+    struct comparison *comparison = examiner_compare(examiner, scratch, old, schema);
     /* Where an undefined name is news, its own error is enough. */
     if (comparison && examiner->is_usable)
         compare_undefined_names(comparison, lasting_undefined_names(examiner, old, schema));
@@ -274,18 +283,18 @@ bool is_in_use(const struct job *job, size_t index)
     return true;
 }
 
-static bool examine_change(struct examiner *examiner, size_t index, const struct schema **old)
+/* Returns the old version, or NULL if it cannot be read. */
+static const struct schema *examine_change(struct examiner *examiner, size_t index)
 {
     const struct job *job = examiner->job;
     const struct document *document = job->olds.items[index].document;
     struct link link = job_link(job, index);
     bool is_earlier = examiner->plan->released && link.released != index;
     size_t start = finding_count(examiner);
-    if (!examine_old(examiner, index, old))
-        return false;
+    const struct schema *old = examine_old(examiner, index);
     size_t first_of_changes = finding_count(examiner);
     struct comparison *comparison =
-        *old ? compare_versions(examiner, document, *old, examiner->schema, link.roots) : NULL;
+        old ? compare_versions(examiner, document, old, examiner->schema, link.roots) : NULL;
     if (comparison) {
         examiner->account->status = ACCOUNT_COMPARED;
         examiner->reporter.is_key = examiner->topic.is_key && !is_earlier && is_in_use(job, index);
@@ -295,15 +304,15 @@ static bool examine_change(struct examiner *examiner, size_t index, const struct
         /* Where the roots are subjects, the join has seen to them. */
         if (!examiner->plan->released || (!is_earlier && examiner->topic.is_declared))
             examine_lost_roots(examiner, document, comparison);
-        if (is_earlier && !drop_released_breaks(examiner, first_of_changes, index, *old))
-            return false;
-        if (is_earlier)
+        if (is_earlier) {
+            drop_released_breaks(examiner, first_of_changes, index, old);
             explain_window(examiner, findings_since(examiner, first_of_changes),
                            job->olds.items[index]);
+        }
         note_baseline(examiner, first_of_changes, job->olds.items[0], index == 0);
     }
     name_old_version(examiner, findings_since(examiner, start), index);
-    return comparison || !*old;
+    return old;
 }
 
 /* Stands for the job's policy and the types that it takes from other files. */
@@ -317,7 +326,7 @@ static const void *usage_of(struct examiner *examiner)
 
 /* An earlier version with the very same text differs only in the types of other files. If those
  * break none of their users, they break no other that uses the same, which may be thousands. */
-static bool examine_further_change(struct examiner *examiner, size_t index, const void *usage)
+static void examine_further_change(struct examiner *examiner, size_t index, const void *usage)
 {
     const struct job *job = examiner->job;
     struct version version = job->olds.items[index];
@@ -325,36 +334,35 @@ static bool examine_further_change(struct examiner *examiner, size_t index, cons
     bool is_alike = link.released != index && !link.roots.old_name &&
                     is_same_text(version.document->text, job->document->text);
     if (is_alike && table_get_pair(&examiner->quiet, usage, version.snapshot))
-        return true;
+        return;
     /* There can be thousands of further versions, so each is dropped once it is compared. */
     struct arena own = {0};
     struct arena *scratch = examiner->reporter.scratch;
-    const struct schema *old;
     size_t start = finding_count(examiner);
     examiner->reporter.scratch = &own;
-    bool done = examine_change(examiner, index, &old);
+    examine_change(examiner, index);
     examiner->reporter.scratch = scratch;
     arena_free(&own);
     if (is_alike && finding_count(examiner) == start)
         table_add_pair(examiner->arena, &examiner->quiet, usage, version.snapshot);
-    return done;
 }
 
-bool examine_changes(struct examiner *examiner)
+void examine_changes(struct examiner *examiner)
 {
     const struct job *job = examiner->job;
     if (job->kind == JOB_BYSTANDER && job->olds.count == 1 && !examiner->has_own_topic &&
         table_get_pair(&examiner->covered, job->document->path, job->document->policy)) {
         examiner->account->status = ACCOUNT_COMPARED;
         examiner->nearest = old_schema_at(examiner, 0);
-        return examiner->nearest != NULL;
+        return;
     }
     const void *usage = job->olds.count > 1 ? usage_of(examiner) : NULL;
-    bool done = true;
-    for (size_t i = 0; done && i < job->olds.count; i++)
-        done = examiner->nearest ? examine_further_change(examiner, i, usage)
-                                 : examine_change(examiner, i, &examiner->nearest);
+    for (size_t i = 0; !examiner->has_failed && i < job->olds.count; i++) {
+        if (examiner->nearest)
+            examine_further_change(examiner, i, usage);
+        else
+            examiner->nearest = examine_change(examiner, i);
+    }
     if (job->kind == JOB_BYSTANDER)
         cover_imports(examiner);
-    return done;
 }

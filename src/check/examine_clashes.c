@@ -3,17 +3,17 @@
 #include "check/examiner.h"
 
 /* Fills in those of the directions in which the two fields' types do not read each other. */
-static bool find_breaks(struct arena *arena, struct clash *clash, unsigned directions,
-                        struct error *error)
+static void find_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash,
+                        unsigned directions)
 {
     struct schema older = *clash->other->record->schema;
     struct schema newer = *clash->field->record->schema;
     older.root = clash->other->type;
     newer.root = clash->field->type;
     older.is_type_set = newer.is_type_set = false;
-    const struct comparison *comparison = compare_schemas(arena, &older, &newer, error);
+    const struct comparison *comparison = examiner_compare(examiner, arena, &older, &newer);
     if (!comparison)
-        return false;
+        return;
     /* Only what the checker rejects, or what gives a value another meaning. */
     FOR_EACH (const struct change *change, comparison->changes)
         if (change->kind < CHANGE_MISRESOLVED)
@@ -25,7 +25,6 @@ static bool find_breaks(struct arena *arena, struct clash *clash, unsigned direc
     for (size_t i = differences.count; i-- > 0;)
         if (!text_equal(differences.items[i].what, "doc"))
             clash->difference = difference_message(arena, &differences.items[i]);
-    return true;
 }
 
 /* Sets the field of a past version whose name this one revives, and gives the directions in which
@@ -46,23 +45,19 @@ static bool defines_record_of(const struct schema *schema, const struct field *f
 }
 
 /* Reports the fields that clash with that version's, and takes them off the list. */
-static bool report_clashes(struct examiner *examiner, field_list *fields, struct rival rival,
+static void report_clashes(struct examiner *examiner, field_list *fields, struct rival rival,
                            const struct correspondence *nearest)
 {
     struct arena arena = {0};
-    const struct schema *other = version_load(&arena, rival.version, examiner->error);
-    bool has_ancestor = other && rival.ancestor.document;
+    const struct schema *other = version_load(&arena, rival.version);
     const struct schema *ancestor =
-        has_ancestor ? version_load(&arena, rival.ancestor, examiner->error) : NULL;
-    bool done = other && has_ancestor == (ancestor != NULL);
+        rival.ancestor.document ? version_load(&arena, rival.ancestor) : NULL;
     const struct correspondence *with_other =
-        done ? correspondence_of_schemas(&arena, other, fields->items[0]->record->schema) : NULL;
+        correspondence_of_schemas(&arena, other, fields->items[0]->record->schema);
     const struct correspondence *on_branch = correspondence_of_schemas(&arena, ancestor, other);
     size_t kept = 0;
-    for (size_t i = 0; done && i < fields->count; i++) {
-        struct clash clash = {.field = fields->items[i],
-                              .other = old_namesake(with_other, fields->items[i]),
-                              .branch = rival.branch,
+    FOR_EACH (const struct field *field, *fields) {
+        struct clash clash = {field, old_namesake(with_other, field), rival.branch,
                               .tenant = rival.tenant};
         unsigned directions = 0;
         if (!rival.branch && !rival.tenant)
@@ -70,8 +65,7 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
         else if (clash.other && field_is_altered(on_branch, clash.other))
             directions = BREAKS_BOTH;
         if (directions && (!rival.is_host || defines_record_of(other, clash.field)))
-            done =
-                find_breaks(&arena, &clash, directions & examiner->reporter.mode, examiner->error);
+            find_breaks(examiner, &arena, &clash, directions & examiner->reporter.mode);
         if (clash.directions)
             RUN_RULES(examiner, on_clash, &clash);
         else
@@ -79,18 +73,15 @@ static bool report_clashes(struct examiner *examiner, field_list *fields, struct
     }
     fields->count = kept;
     arena_free(&arena);
-    return done;
 }
 
 /* A record that has just moved here from another file is judged by what it was there. */
-bool list_field_news(struct arena *arena, const struct job *job, const struct schema *schema,
-                     const struct schema *nearest, struct field_news *news, struct error *error)
+struct field_news list_field_news(struct arena *arena, const struct job *job,
+                                  const struct schema *schema, const struct schema *nearest)
 {
     struct table hosts = {0}; /* their correspondences, by a type's full name */
     FOR_EACH_AT (const struct version *version, job->hosts) {
-        const struct schema *host = version_keep(*version, error);
-        if (!host)
-            return false;
+        const struct schema *host = version_keep(*version);
         FOR_EACH (const struct type *type, schema->named) {
             const struct type *old = table_get(&host->by_name, type->name.full);
             if (old && !table_get(&hosts, type->name.full))
@@ -101,32 +92,50 @@ bool list_field_news(struct arena *arena, const struct job *job, const struct sc
     struct roots roots =
         nearest && schema->named.count == 1 ? job_link(job, 0).roots : (struct roots){0};
     const struct schema *part = nearest ? schema_part(arena, nearest, roots.old_name) : NULL;
-    *news = (struct field_news){0};
-    news->versions =
-        correspondence_of_schemas(arena, part, schema_part(arena, schema, roots.new_name));
+    struct field_news news = {.versions = correspondence_of_schemas(
+                                  arena, part, schema_part(arena, schema, roots.new_name))};
     FOR_EACH (const struct field *field, schema->fields) {
         const struct correspondence *host = table_get(&hosts, field->record->name.full);
         const struct correspondence *versions =
-            host && !(nearest && defines_record_of(nearest, field)) ? host : news->versions;
+            host && !(nearest && defines_record_of(nearest, field)) ? host : news.versions;
         if (field_takes_new_name(versions, field))
-            PUSH(arena, &news->added, field);
+            PUSH(arena, &news.added, field);
         if (field_is_altered(versions, field))
-            PUSH(arena, &news->altered, field);
+            PUSH(arena, &news.altered, field);
     }
-    return true;
+    return news;
 }
 
-bool examine_clashes(struct examiner *examiner)
+/* A new tenant has no past of its own against which a required field would show. */
+static void report_required_fields(struct examiner *examiner, struct rival rival)
+{
+    struct arena arena = {0};
+    const struct comparison *comparison =
+        examiner_compare(examiner, &arena, version_load(&arena, rival.version), examiner->schema);
+    for (size_t i = 0; comparison && i < comparison->changes.count; i++) {
+        const struct change *change = comparison->changes.items[i];
+        if ((change->kind == CHANGE_FIELD_ADDED || change->kind == CHANGE_FIELD_REMOVED) &&
+            (change_breaks(change) & examiner->reporter.mode))
+            RUN_RULES(examiner, on_tenant_gap, change, rival.tenant);
+    }
+    arena_free(&arena);
+}
+
+void examine_clashes(struct examiner *examiner)
 {
     const struct job *job = examiner->job;
-    struct field_news news = {0};
-    if (job->rivals.count > 0 && !list_field_news(examiner->reporter.scratch, job, examiner->schema,
-                                                  examiner->nearest, &news, examiner->error))
-        return false;
+    if (job->rivals.count == 0)
+        return;
+    struct field_news news =
+        list_field_news(examiner->reporter.scratch, job, examiner->schema, examiner->nearest);
+    size_t start = finding_count(examiner);
     FOR_EACH (struct rival rival, job->rivals) {
         field_list *fields = rival.branch || rival.tenant ? &news.altered : &news.added;
-        if (fields->count > 0 && !report_clashes(examiner, fields, rival, news.versions))
-            return false;
+        if (fields->count > 0)
+            report_clashes(examiner, fields, rival, news.versions);
     }
-    return true;
+    /* The first tenant that it conflicts with tells enough. */
+    FOR_EACH (struct rival rival, job->rivals)
+        if (rival.tenant && job_is_new(job) && finding_count(examiner) == start)
+            report_required_fields(examiner, rival);
 }

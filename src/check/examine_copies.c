@@ -107,21 +107,18 @@ static bool was_there(const struct copies *copies, const struct copy *copy)
 }
 
 /* One parse serves all the unchanged copies in the document. */
-static bool find_digests(struct examiner *examiner, const struct document *document)
+static void find_digests(struct examiner *examiner, const struct document *document)
 {
     struct copies *copies = examiner->copies;
     struct arena scratch = {0};
-    const struct schema *schema = document_parse(&scratch, document, examiner->error);
-    for (size_t i = 0; schema && i < schema->named.count; i++) {
-        const struct type *type = schema->named.items[i];
+    const struct schema *schema = document_parse(&scratch, document);
+    FOR_EACH (const struct type *type, schema->named) {
         const copy_list *list = table_get(&copies->by_name, type->name.full);
         struct copy *copy = table_get_pair(&copies->by_document, list, document);
         if (copy && !copy->after)
             copy->before = copy->after = definition_digest(type);
     }
-    bool is_parsed = schema != NULL;
     arena_free(&scratch);
-    return is_parsed;
 }
 
 static struct numbering place_of(struct arena *arena, const struct document *document)
@@ -167,15 +164,12 @@ static bool is_in_other_environment(const copy_list *twins, const struct copy *c
     return false;
 }
 
-static bool report_divergence(struct examiner *examiner, const struct copy *copy,
+static void report_divergence(struct examiner *examiner, const struct copy *copy,
                               const struct copy *other)
 {
     struct arena *scratch = examiner->reporter.scratch;
-    const struct schema *ours = document_parse(scratch, copy->document, examiner->error);
-    const struct schema *theirs =
-        ours ? document_parse(scratch, other->document, examiner->error) : NULL;
-    if (!theirs)
-        return false;
+    const struct schema *ours = document_parse(scratch, copy->document);
+    const struct schema *theirs = document_parse(scratch, other->document);
     struct divergence divergence = {table_get(&ours->by_name, copy->name),
                                     table_get(&theirs->by_name, copy->name)};
     size_t start = finding_count(examiner);
@@ -183,10 +177,9 @@ static bool report_divergence(struct examiner *examiner, const struct copy *copy
     if (divergence.type && divergence.other)
         RUN_RULES(examiner, on_divergence, &divergence);
     examiner_attribute(examiner, start, NULL);
-    return true;
 }
 
-static bool examine_copy(struct examiner *examiner, const struct copy *copy, const copy_list *list)
+static void examine_copy(struct examiner *examiner, const struct copy *copy, const copy_list *list)
 {
     copy_list twins = {0};
     copy_list others = {0};
@@ -198,13 +191,14 @@ static bool examine_copy(struct examiner *examiner, const struct copy *copy, con
         /* Nobody edits a version that its series has left behind, so it need not keep up. */
         if (other->is_superseded && !copy->is_superseded)
             continue;
-        if (!other->after && !find_digests(examiner, other->document))
-            return false;
+        if (!other->after)
+            find_digests(examiner, other->document);
         if (other->before == copy->before && other->after != copy->after &&
-            !is_in_other_environment(&twins, copy, other))
-            return report_divergence(examiner, copy, other);
+            !is_in_other_environment(&twins, copy, other)) {
+            report_divergence(examiner, copy, other);
+            return;
+        }
     }
-    return true;
 }
 
 /* Leaves only the copies that the baseline had, or none if those have all changed alike. */
@@ -222,18 +216,16 @@ static void keep_doubtful(struct examiner *examiner, copy_list *list)
         copy->is_superseded = is_superseded(examiner, copy->document);
 }
 
-bool examine_copies(struct examiner *examiner)
+void examine_copies(struct examiner *examiner)
 {
     if (!examiner->copies)
-        return true;
+        return;
     struct table judged = {0};
     FOR_EACH (const struct copy *copy, examiner->copies->changed) {
         copy_list *list = table_get(&examiner->copies->by_name, copy->name);
         if (table_add_pair(examiner->arena, &judged, list, NULL))
             keep_doubtful(examiner, list);
-        if (!examine_copy(examiner, copy, list))
-            return false;
+        examine_copy(examiner, copy, list);
         arena_clear(examiner->reporter.scratch);
     }
-    return true;
 }

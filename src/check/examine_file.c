@@ -70,7 +70,7 @@ static void add_import(struct examiner *examiner, schema_list *list, const struc
 }
 
 /* A schema is unusable if a file that defines one of its types is unusable. */
-static bool examine_imports(struct examiner *examiner)
+static void examine_imports(struct examiner *examiner)
 {
     schema_list files = {0};
     PUSH(examiner->reporter.scratch, &files, examiner->schema);
@@ -84,10 +84,8 @@ static bool examine_imports(struct examiner *examiner)
         size_t start = finding_count(examiner);
         examine_text(examiner, file);
         keep_only(examiner, start, is_fatal);
-        if (!lower_imported_faults(examiner, start, file->source->path))
-            return false;
+        lower_imported_faults(examiner, start, file->source->path);
     }
-    return true;
 }
 
 /* One finding speaks for all such schemas, so it takes the policy of the first that wants it. */
@@ -140,31 +138,27 @@ static void examine_design(struct examiner *examiner)
 }
 
 /* A file that has taken its types from others lists the changes to each of those. */
-static bool list_changes(struct examiner *examiner, struct changelog *log)
+static void list_changes(struct examiner *examiner, struct changelog *log)
 {
     struct arena *scratch = examiner->reporter.scratch;
     const struct job *job = examiner->job;
     /* A shared type that a change only passes through has no changes but those of its users. */
     if (job->kind == JOB_BYSTANDER && !examiner->has_own_topic &&
         snapshot_is_used(examiner->plan->snapshot, job->document))
-        return true;
+        return;
     const char *topic = examiner->has_own_topic ? examiner->topic.name : NULL;
     if (!examiner->nearest || !job_link(job, 0).roots.new_name) {
         changelog_add(log, examiner->nearest, examiner->schema, topic);
-        return true;
+        return;
     }
     struct table listed = {0};
     for (size_t i = 0; i < job->olds.count; i++) {
         struct roots roots = job_link(job, i).roots;
         if (!roots.new_name || !table_add(scratch, &listed, roots.new_name))
             continue;
-        const struct schema *old = old_schema_at(examiner, i);
-        if (!old)
-            return false;
-        changelog_add(log, schema_part(scratch, old, roots.old_name),
+        changelog_add(log, schema_part(scratch, old_schema_at(examiner, i), roots.old_name),
                       schema_part(scratch, examiner->schema, roots.new_name), topic);
     }
-    return true;
 }
 
 /* A change to a shared type can spoil a file whose text is the same as before. All else that is
@@ -175,7 +169,7 @@ static bool is_new_error(const struct finding *finding)
 }
 
 /* The faults of the file itself, and of those that it takes types from. */
-static bool examine_faults(struct examiner *examiner)
+static void examine_faults(struct examiner *examiner)
 {
     bool is_parsed = !examiner->schema->source->is_invalid;
     size_t start = finding_count(examiner);
@@ -184,24 +178,27 @@ static bool examine_faults(struct examiner *examiner)
     if (is_parsed)
         examine_events(examiner, examiner->events, job_is_new(examiner->job));
     name_user(examiner, findings_since(examiner, first_of_events));
-    if (!lower_released_faults(examiner, start) || (is_parsed && !examine_imports(examiner)))
-        return false;
+    lower_released_faults(examiner, start);
+    if (is_parsed)
+        examine_imports(examiner);
     if (examiner->job->kind == JOB_BYSTANDER)
         keep_only(examiner, start, is_new_error);
     finding_list found = findings_since(examiner, start);
     examiner->is_usable = true;
     FOR_EACH (const struct finding *finding, found)
         examiner->is_usable &= !is_fatal(finding) || finding->is_inherited;
-    return true;
 }
 
 /* What sets a writer's schema beside its other versions. */
-static bool examine_evolution(struct examiner *examiner)
+static void examine_evolution(struct examiner *examiner)
 {
     const struct job *job = examiner->job;
     size_t start = finding_count(examiner);
-    if (!examine_changes(examiner) || !examine_endings(examiner) || !examine_clashes(examiner))
-        return false;
+    examine_changes(examiner);
+    if (examiner->has_failed)
+        return;
+    examine_endings(examiner);
+    examine_clashes(examiner);
     /* With no old version that can be read, nothing is known to be new. */
     bool knows_news = job_is_new(job) || examiner->nearest;
     if (job->kind == JOB_TOUCHED && examiner->events.count > 0)
@@ -213,27 +210,29 @@ static bool examine_evolution(struct examiner *examiner)
     if (examiner->events.count > 0)
         name_user(examiner, findings_since(examiner, start));
     struct changelog *log = examiner->request.changes;
-    return !log || !knows_news || !is_change(examiner->plan) || list_changes(examiner, log);
+    if (log && knows_news && is_change(examiner->plan))
+        list_changes(examiner, log);
 }
 
-bool examine_job(struct examiner *examiner)
+void examine_job(struct examiner *examiner)
 {
     struct arena *scratch = examiner->reporter.scratch;
     const struct job *job = examiner->job;
     struct version version = {examiner->plan->snapshot, job->document};
     examiner->schema = examiner->first_old = examiner->nearest = NULL;
-    if (job->kind == JOB_DELETED)
-        return examine_endings(examiner);
-    examiner->schema = version_load(scratch, version, examiner->error);
-    if (!examiner->schema)
-        return false;
+    if (job->kind == JOB_DELETED) {
+        examine_endings(examiner);
+        return;
+    }
+    examiner->schema = version_load(scratch, version);
     examiner->events = events_of(scratch, job->document->policy, version, examiner->schema);
     examiner->reporter.in_event = examiner->events.count > 0;
     examiner->has_own_topic |= examiner->events.count > 0;
-    if (!examine_faults(examiner))
-        return false;
+    examine_faults(examiner);
     if (examiner->schema->source->is_invalid)
-        return true;
-    return is_reader(job->document) ? examine_reader(examiner, job, examiner->schema)
-                                    : examine_evolution(examiner);
+        return;
+    if (is_reader(job->document))
+        examine_reader(examiner, job, examiner->schema);
+    else
+        examine_evolution(examiner);
 }

@@ -1,23 +1,21 @@
 /* Reads a job's old versions, and tells of whatever in them is gone or cannot be compared. */
 #include "check/examiner.h"
 
-const struct schema *load_old(struct arena *arena, const struct job *job, size_t index,
-                              struct error *error)
+const struct schema *load_old(struct arena *arena, const struct job *job, size_t index)
 {
     /* Each part of a large file that was split would otherwise parse all of it. */
     struct link link = job_link(job, index);
     return link.roots.old_name && link.released == index
-               ? version_keep(job->olds.items[index], error)
-               : version_load(arena, job->olds.items[index], error);
+               ? version_keep(job->olds.items[index])
+               : version_load(arena, job->olds.items[index]);
 }
 
 const struct schema *old_schema_at(struct examiner *examiner, size_t index)
 {
     if (index > 0)
-        return load_old(examiner->reporter.scratch, examiner->job, index, examiner->error);
+        return load_old(examiner->reporter.scratch, examiner->job, index);
     if (!examiner->first_old)
-        examiner->first_old =
-            load_old(examiner->reporter.scratch, examiner->job, 0, examiner->error);
+        examiner->first_old = load_old(examiner->reporter.scratch, examiner->job, 0);
     return examiner->first_old;
 }
 
@@ -92,27 +90,29 @@ struct unreadable find_flaw(struct arena *arena, const struct schema *old,
     return found;
 }
 
-bool examine_old(struct examiner *examiner, size_t index, const struct schema **old)
+const struct schema *examine_old(struct examiner *examiner, size_t index)
 {
     struct arena *scratch = examiner->reporter.scratch;
     const struct job *job = examiner->job;
     const struct schema *schema = examiner->schema;
-    *old = old_schema_at(examiner, index);
-    struct unreadable found = *old ? find_flaw(scratch, *old, schema) : (struct unreadable){0};
+    const struct schema *old = old_schema_at(examiner, index);
+    struct unreadable found = find_flaw(scratch, old, schema);
     if (!found.flaw)
-        return *old != NULL;
+        return old;
     /* The user named it, so it is the user's mistake. */
     if (!found.is_partly_read && !examiner->plan->released) {
         source_error(found.schema->source, found.flaw->span, examiner->error,
                      "the old schema cannot be read: %s", found.flaw->message);
         if (found.schema->root->kind == TYPE_UNION && !found.schema->source->is_guessed)
-            return FAIL_HELP(examiner->error,
-                             "if this is a registry's list of subjects or versions, "
-                             "ask it for one: /subjects/SUBJECT/versions/latest");
-        return FAIL_HELP(examiner->error, "%s", found.flaw->help ? found.flaw->help : "");
+            error_set_help(examiner->error, "if this is a registry's list of subjects or versions, "
+                                            "ask it for one: /subjects/SUBJECT/versions/latest");
+        else if (found.flaw->help)
+            error_set_help(examiner->error, "%s", found.flaw->help);
+        examiner->has_failed = true;
+        return NULL;
     }
     if (!found.is_partly_read)
-        *old = NULL;
+        old = NULL;
     /* If the new schema is flawed too, its own findings are enough, be they news or not. */
     bool is_told = examiner->is_usable ? find_flaw(scratch, schema, schema).flaw != NULL
                                        : found.is_partly_read;
@@ -120,7 +120,7 @@ bool examine_old(struct examiner *examiner, size_t index, const struct schema **
         found = (struct unreadable){.successor = schema};
     if (!is_told && !job->has_stand_in && job_link(job, index).released == index)
         RUN_RULES(examiner, on_unreadable, &found);
-    return true;
+    return old;
 }
 
 void examine_lost_roots(struct examiner *examiner, const struct document *old,
@@ -140,7 +140,7 @@ void examine_lost_roots(struct examiner *examiner, const struct document *old,
     }
 }
 
-bool examine_endings(struct examiner *examiner)
+void examine_endings(struct examiner *examiner)
 {
     const struct job *job = examiner->job;
     const struct schema *remainder = examiner->schema;
@@ -149,12 +149,10 @@ bool examine_endings(struct examiner *examiner)
     if (job->lacks_past)
         RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = remainder});
     if (remainder && job->endings.count == 0)
-        return true;
+        return;
     const struct document *document =
         remainder ? job->endings.items[0].version.document : job->document;
-    const struct schema *old = document_parse(scratch, document, examiner->error);
-    if (!old)
-        return false;
+    const struct schema *old = document_parse(scratch, document);
     if (log && job->endings.count == 0)
         changelog_add(log, old, NULL, examiner->topic.name);
     FOR_EACH (struct ending ending, job->endings) {
@@ -167,5 +165,4 @@ bool examine_endings(struct examiner *examiner)
         if (log)
             changelog_add(log, schema_part(scratch, old, ending.name), NULL, examiner->topic.name);
     }
-    return true;
 }

@@ -25,10 +25,10 @@ struct meeting {
     struct table once_written;  /* the reader's fields that a released writer filled */
 };
 
-/* Stands for the decoding where a side does not parse. */
+/* Stands for the decoding where a side does not parse, or the examiner has failed. */
 static const struct decoding unreadable = {0};
 
-/* `reader` is all of its file. Returns NULL on failure. */
+/* `reader` is all of its file. */
 static const struct decoding *decode_version(const struct meeting *meeting,
                                              const struct schema *reader, struct version version,
                                              const char *name)
@@ -37,10 +37,8 @@ static const struct decoding *decode_version(const struct meeting *meeting,
     struct arena *scratch = examiner->reporter.scratch;
     const struct writer *writer = meeting->writer;
     /* Many readers share a writer, so its snapshot keeps it. */
-    const struct schema *written = version_keep(as_fixed(examiner->plan, version), examiner->error);
-    if (!reader || !written)
-        return NULL;
-    if (written->source->is_invalid || reader->source->is_invalid ||
+    const struct schema *written = version_keep(as_fixed(examiner->plan, version));
+    if (examiner->has_failed || written->source->is_invalid || reader->source->is_invalid ||
         written->root->kind == TYPE_INVALID)
         return &unreadable;
     /* A reader that says nothing of its clients has those that the topic's owner lists. */
@@ -48,9 +46,10 @@ static const struct decoding *decode_version(const struct meeting *meeting,
     if (clients == DEFAULT_CLIENTS && writer->is_examined)
         clients = writer->version.document->policy->clients;
     struct decoding *decoding = NEW(scratch, struct decoding);
-    bool done = decode(scratch, as_event(scratch, reader, writer->roots.new_name),
-                       as_event(scratch, written, name), clients, decoding, examiner->error);
-    return done ? decoding : NULL;
+    examiner->has_failed =
+        !decode(scratch, as_event(scratch, reader, writer->roots.new_name),
+                as_event(scratch, written, name), clients, decoding, examiner->error);
+    return examiner->has_failed ? &unreadable : decoding;
 }
 
 /* What makes it the same mismatch in other versions. `symbol` is one of its own, or NULL. */
@@ -66,22 +65,19 @@ static const char *key_of(struct arena *arena, const struct mismatch *mismatch, 
 }
 
 /* Notes the mismatches of the released reader with a version of the writer. */
-static bool add_keys(const struct meeting *meeting, const struct schema *reader,
+static void add_keys(const struct meeting *meeting, const struct schema *reader,
                      struct version version, const char *name, struct table *keys)
 {
     struct arena *scratch = meeting->examiner->reporter.scratch;
     const struct decoding *decoding = decode_version(meeting, reader, version, name);
-    if (!decoding)
-        return false;
     FOR_EACH_AT (const struct mismatch *mismatch, decoding->mismatches) {
         table_add(scratch, keys, key_of(scratch, mismatch, NULL));
         FOR_EACH (const char *symbol, mismatch->symbols)
             table_add(scratch, keys, key_of(scratch, mismatch, symbol));
     }
-    return true;
 }
 
-static bool ask_released_versions(struct meeting *meeting, const struct schema *reader)
+static void ask_released_versions(struct meeting *meeting, const struct schema *reader)
 {
     struct examiner *examiner = meeting->examiner;
     struct arena *scratch = examiner->reporter.scratch;
@@ -89,26 +85,19 @@ static bool ask_released_versions(struct meeting *meeting, const struct schema *
     FOR_EACH (struct predecessor old, writer->released) {
         const struct decoding *decoding =
             decode_version(meeting, reader, old.version, old.roots.old_name);
-        if (!decoding)
-            return false;
         FOR_EACH_AT (const struct mismatch *mismatch, meeting->decoding->mismatches)
             if (mismatch->field && table_get_pair(&decoding->partners, mismatch->field, NULL))
                 table_add_pair(scratch, &meeting->once_written, mismatch->field, NULL);
     }
     if (!meeting->subscription->released.document)
-        return true;
-    const struct schema *former =
-        version_load(scratch, meeting->subscription->released, examiner->error);
-    if (!add_keys(meeting, former, writer->version, writer->roots.old_name,
-                  &meeting->not_by_reader))
-        return false;
+        return;
+    const struct schema *former = version_load(scratch, meeting->subscription->released);
+    add_keys(meeting, former, writer->version, writer->roots.old_name, &meeting->not_by_reader);
     /* A writer that the run does not examine is its own released version. */
     if (!writer->is_examined)
         meeting->inherited = meeting->not_by_reader;
     FOR_EACH (struct predecessor old, writer->released)
-        if (!add_keys(meeting, former, old.version, old.roots.old_name, &meeting->inherited))
-            return false;
-    return true;
+        add_keys(meeting, former, old.version, old.roots.old_name, &meeting->inherited);
 }
 
 /* Of its symbols, it keeps the new ones if there are any. */
@@ -136,8 +125,7 @@ static void complete(const struct meeting *meeting, const struct misreading *mis
     const struct version *old = writer->released.items ? &writer->released.items->version : NULL;
     finding->change_digest = finding->other_digest = finding->identity;
     if (misreading->is_in_writer && old && !old->document->file->registered) {
-        const struct schema *schema = version_keep(*old, examiner->error);
-        finding->old_digest = schema ? schema_digest(schema) : 0;
+        finding->old_digest = schema_digest(version_keep(*old));
         finding->baseline_policy = old->document->policy;
         finding->is_against_baseline = true;
     }
@@ -213,7 +201,7 @@ static void examine_lone_reader(struct examiner *examiner, const struct subscrip
     RUN_RULES(examiner, on_lone_reader, &reader);
 }
 
-static bool examine_subscription(struct examiner *examiner, const struct subscription *subscription,
+static void examine_subscription(struct examiner *examiner, const struct subscription *subscription,
                                  const struct schema *schema)
 {
     size_t count = subscription->writers.count;
@@ -224,8 +212,6 @@ static bool examine_subscription(struct examiner *examiner, const struct subscri
         meetings[i] = (struct meeting){examiner, subscription, .writer = writer};
         meetings[i].decoding =
             decode_version(&meetings[i], schema, writer->version, writer->roots.old_name);
-        if (!meetings[i].decoding)
-            return false;
         if (meetings[i].decoding != &unreadable && subscription->is_examined) {
             has_writer = true;
             examiner->account->status = ACCOUNT_COMPARED;
@@ -239,25 +225,22 @@ static bool examine_subscription(struct examiner *examiner, const struct subscri
         if (meeting->decoding->mismatches.count == 0 ||
             !(subscription->is_examined || meeting->writer->is_examined))
             continue;
-        if (examiner->plan->released && !ask_released_versions(meeting, schema))
-            return false;
+        if (examiner->plan->released)
+            ask_released_versions(meeting, schema);
         examiner->prover = (struct prover){.arena = examiner->reporter.scratch};
         FOR_EACH (struct mismatch mismatch, meeting->decoding->mismatches)
             if (is_worth_telling(meetings, i, &mismatch))
                 examine_mismatch(meeting, mismatch);
     }
-    return true;
 }
 
-bool examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema)
+void examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema)
 {
     const struct subscription *all = examiner->plan->subscriptions.items;
     FOR_EACH (size_t subscription, job->subscriptions) {
         examiner_use_policy(examiner, job->document->policy);
-        if (!examine_subscription(examiner, &all[subscription], schema))
-            return false;
+        examine_subscription(examiner, &all[subscription], schema);
     }
-    return true;
 }
 
 /* ---- What all the readers have found. Each finding of a misreading starts with one consumer. */
@@ -350,17 +333,15 @@ static void name_consumers(struct examiner *examiner, const struct table *hurt,
              arena_printf(arena, "of the known consumers, it would hurt %s", names));
 }
 
-bool examine_other_readers(struct examiner *examiner)
+void examine_other_readers(struct examiner *examiner)
 {
     const struct plan *plan = examiner->plan;
     struct arena *scratch = examiner->reporter.scratch;
     FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions) {
         if (subscription->is_examined)
             continue;
-        const struct schema *schema =
-            version_load(scratch, as_fixed(plan, subscription->reader), examiner->error);
-        if (!schema || !examine_subscription(examiner, subscription, schema))
-            return false;
+        const struct schema *schema = version_load(scratch, as_fixed(plan, subscription->reader));
+        examine_subscription(examiner, subscription, schema);
         arena_clear(scratch);
     }
     if (plan->subscribed) {
@@ -369,5 +350,4 @@ bool examine_other_readers(struct examiner *examiner)
         FOR_EACH (struct finding *finding, *examiner->reporter.list)
             name_consumers(examiner, &hurt, finding);
     }
-    return true;
 }

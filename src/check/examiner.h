@@ -23,6 +23,7 @@ struct examiner {
     struct analysis_request request;
     struct reporter reporter; /* its scratch arena lasts for one job */
     struct error *error;
+    bool has_failed;    /* the job at hand is then the last, and compares nothing more */
     finding_list found; /* by the latest RUN_RULES */
 
     /* Of the job at hand. */
@@ -97,7 +98,7 @@ void examiner_use_policy(struct examiner *examiner, const struct policy *policy)
 void examiner_attribute(struct examiner *examiner, size_t start, const struct document *examined);
 
 /* From here on, what takes no job works on the one at hand. */
-bool examine_job(struct examiner *examiner);
+void examine_job(struct examiner *examiner);
 
 /* These run the rules that need only one version of a file. */
 void examine_text(struct examiner *examiner, const struct schema *schema);
@@ -106,8 +107,7 @@ void examine_events(struct examiner *examiner, event_list events, bool is_new);
 /* ---- A job's old versions. */
 
 /* The old version at that index: all of the file, even if only one of its types is compared. */
-const struct schema *load_old(struct arena *arena, const struct job *job, size_t index,
-                              struct error *error);
+const struct schema *load_old(struct arena *arena, const struct job *job, size_t index);
 
 /* The same for the job at hand. Several steps need the first, so that is loaded once. */
 const struct schema *old_schema_at(struct examiner *examiner, size_t index);
@@ -119,14 +119,18 @@ bool is_in_use(const struct job *job, size_t index);
 struct unreadable find_flaw(struct arena *arena, const struct schema *old,
                             const struct schema *successor);
 
-/* Sets *old to NULL if nothing of that version can be read. */
-bool examine_old(struct examiner *examiner, size_t index, const struct schema **old);
+/* NULL if nothing of that version can be read. */
+const struct schema *examine_old(struct examiner *examiner, size_t index);
 
 /* The roots that have left a set of types which is one schema, and no list of subjects. */
 void examine_lost_roots(struct examiner *examiner, const struct document *old,
                         const struct comparison *comparison);
 
-/* Compares two versions of the job's schema, in the scratch arena. */
+/* NULL once the examiner has failed. */
+struct comparison *examiner_compare(struct examiner *examiner, struct arena *arena,
+                                    const struct schema *old, const struct schema *schema);
+
+/* The same for two versions of the job's schema, in the scratch arena. */
 struct comparison *compare_versions(struct examiner *examiner, const struct document *old_document,
                                     const struct schema *old, const struct schema *schema,
                                     struct roots roots);
@@ -140,8 +144,8 @@ void note_baseline(struct examiner *examiner, size_t start, struct version basel
                    bool is_against_it);
 
 /* Compares the job's schema with each old version. */
-bool examine_changes(struct examiner *examiner);
-bool examine_endings(struct examiner *examiner);
+void examine_changes(struct examiner *examiner);
+void examine_endings(struct examiner *examiner);
 
 /* ---- Only news blocks. These take the findings from `start` on. */
 
@@ -149,13 +153,13 @@ bool examine_endings(struct examiner *examiner);
 void lower_finding(const struct examiner *examiner, struct finding *finding);
 
 /* Lowers the faults of the job's own file that a released version of it has too. */
-bool lower_released_faults(struct examiner *examiner, size_t start);
+void lower_released_faults(struct examiner *examiner, size_t start);
 
 /* The same for a file that the job's only takes types from. */
-bool lower_imported_faults(struct examiner *examiner, size_t start, const char *path);
+void lower_imported_faults(struct examiner *examiner, size_t start, const char *path);
 
 /* Drops the breaks with an earlier version that the released one has too. */
-bool drop_released_breaks(struct examiner *examiner, size_t start, size_t index,
+void drop_released_breaks(struct examiner *examiner, size_t start, size_t index,
                           const struct schema *earlier);
 
 /* ---- Versions that a job is not compared with. `nearest` is NULL if there is no old version. */
@@ -166,23 +170,23 @@ struct field_news {
     field_list altered;
 };
 
-bool list_field_news(struct arena *arena, const struct job *job, const struct schema *schema,
-                     const struct schema *nearest, struct field_news *news, struct error *error);
+struct field_news list_field_news(struct arena *arena, const struct job *job,
+                                  const struct schema *schema, const struct schema *nearest);
 
-bool examine_clashes(struct examiner *examiner);
+void examine_clashes(struct examiner *examiner);
 void note_changed_copies(struct examiner *examiner, const struct job *job,
                          const struct schema *schema, const struct schema *nearest);
 
 /* Runs once, after the last job. */
-bool examine_copies(struct examiner *examiner);
+void examine_copies(struct examiner *examiner);
 
 /* ---- Readers. */
 
 /* Holds a job's reader to its writers. */
-bool examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema);
+void examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema);
 
 /* Runs once, after the last job: the same for the readers that have none. Then it names the
  * consumers in each finding. */
-bool examine_other_readers(struct examiner *examiner);
+void examine_other_readers(struct examiner *examiner);
 
 #endif

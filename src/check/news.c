@@ -47,14 +47,13 @@ static const struct table *faults_of(struct examiner *examiner, const struct lev
     const struct policy *policy = examiner->reporter.policy;
     const struct table *known =
         table_get_pair(&examiner->released_faults, released.document, policy);
+    if (known)
+        return known;
     struct arena *scratch = examiner->reporter.scratch;
     const version_list *olds = &examiner->job->olds;
     bool is_first = olds->count > 0 && olds->items[0].document == released.document;
-    const struct schema *schema = known      ? NULL
-                                  : is_first ? old_schema_at(examiner, 0)
-                                             : version_load(scratch, released, examiner->error);
-    if (!schema)
-        return known;
+    const struct schema *schema =
+        is_first ? old_schema_at(examiner, 0) : version_load(scratch, released);
     /* A file with many roots may have been split into as many, which all ask for its faults. */
     bool is_kept = released.document->outline.roots.count > 1 && events.count > 0;
     const struct level *all = examiner->levels;
@@ -93,17 +92,15 @@ void lower_finding(const struct examiner *examiner, struct finding *finding)
         finding->fix.count = 0;
 }
 
-static bool lower_faults_of(struct examiner *examiner, size_t start, struct version released,
+static void lower_faults_of(struct examiner *examiner, size_t start, struct version released,
                             event_list events)
 {
     struct arena *scratch = examiner->reporter.scratch;
     finding_list found = findings_since(examiner, start);
     struct level levels[RULE_COUNT] = {0};
     if (!rules_with_news(examiner, found, levels))
-        return true;
+        return;
     const struct table *faults = faults_of(examiner, levels, released, events);
-    if (!faults)
-        return false;
     struct table excused = {0};
     FOR_EACH (struct finding *finding, found) {
         const char *key = fault_key(scratch, finding);
@@ -113,7 +110,6 @@ static bool lower_faults_of(struct examiner *examiner, size_t start, struct vers
             (finding->undefined || ++*TABLE_ENSURE(scratch, &excused, key, size_t) <= *count))
             lower_finding(examiner, finding);
     }
-    return true;
 }
 
 static const struct need *need_of(const struct document *document, const char *name)
@@ -141,7 +137,7 @@ static bool may_excuse(const struct document *old, const struct document *docume
     return old && (!document->outline.is_broken || is_same_text(old->text, document->text));
 }
 
-bool lower_released_faults(struct examiner *examiner, size_t start)
+void lower_released_faults(struct examiner *examiner, size_t start)
 {
     const struct job *job = examiner->job;
     const struct snapshot *released = examiner->plan->released;
@@ -149,26 +145,26 @@ bool lower_released_faults(struct examiner *examiner, size_t start)
     FOR_EACH (struct finding *finding, found)
         if (released && finding->undefined && was_undefined(released, job, finding->undefined))
             lower_finding(examiner, finding);
-    if (may_excuse(job->former.document, job->document))
-        return lower_faults_of(examiner, start, job->former, examiner->events);
+    if (may_excuse(job->former.document, job->document)) {
+        lower_faults_of(examiner, start, job->former, examiner->events);
+        return;
+    }
     for (size_t i = 0; released && i < job->olds.count + job->hosts.count; i++) {
         bool is_host = i >= job->olds.count;
         struct version old = is_host ? job->hosts.items[i - job->olds.count] : job->olds.items[i];
         bool is_released =
             old.snapshot != examiner->plan->snapshot && (is_host || job_link(job, i).released == i);
-        if (is_released && may_excuse(old.document, job->document) &&
-            !lower_faults_of(examiner, start, old, is_host ? (event_list){0} : examiner->events))
-            return false;
+        if (is_released && may_excuse(old.document, job->document))
+            lower_faults_of(examiner, start, old, is_host ? (event_list){0} : examiner->events);
     }
-    return true;
 }
 
-bool lower_imported_faults(struct examiner *examiner, size_t start, const char *path)
+void lower_imported_faults(struct examiner *examiner, size_t start, const char *path)
 {
     const struct snapshot *released = examiner->plan->released;
     struct version old = {released, released ? snapshot_find(released, path) : NULL};
-    return !may_excuse(old.document, snapshot_find(examiner->plan->snapshot, path)) ||
-           lower_faults_of(examiner, start, old, (event_list){0});
+    if (may_excuse(old.document, snapshot_find(examiner->plan->snapshot, path)))
+        lower_faults_of(examiner, start, old, (event_list){0});
 }
 
 static uint64_t member_of(const struct finding *finding)
@@ -182,26 +178,22 @@ static bool is_same_break(const struct finding *released, const struct finding *
     return finding->rule == released->rule || released->rule->severity == SEVERITY_ERROR;
 }
 
-bool drop_released_breaks(struct examiner *examiner, size_t start, size_t index,
+void drop_released_breaks(struct examiner *examiner, size_t start, size_t index,
                           const struct schema *earlier)
 {
     const struct job *job = examiner->job;
     struct link link = job_link(job, index);
     if (finding_count(examiner) == start)
-        return true;
+        return;
     const char *name = job_link(job, link.released).roots.old_name;
-    const struct schema *released = old_schema_at(examiner, link.released);
-    struct comparison *comparison =
-        released ? compare_versions(
-                       examiner, job->olds.items[index].document, earlier, released,
-                       (struct roots){link.roots.old_name, name ? name : link.roots.new_name})
-                 : NULL;
+    struct comparison *comparison = compare_versions(
+        examiner, job->olds.items[index].document, earlier, old_schema_at(examiner, link.released),
+        (struct roots){link.roots.old_name, name ? name : link.roots.new_name});
     if (!comparison)
-        return false;
+        return;
     finding_list breaks = {0};
     struct reporter present = report_aside(examiner, &breaks);
     examine_comparison(examiner, comparison, false);
     examiner->reporter = present;
     findings_drop_covered(examiner->reporter.list, start, breaks, member_of, is_same_break);
-    return true;
 }

@@ -57,13 +57,10 @@ static void add_paths(struct arena *arena, const struct schema *event, const str
     arena_free(&scratch);
 }
 
-bool add_written_paths(struct arena *arena, const struct member *writer, string_list *paths,
-                       struct error *error)
+void add_written_paths(struct arena *arena, const struct member *writer, string_list *paths)
 {
-    const struct schema *schema = version_keep(writer->version, error);
-    if (schema)
-        add_paths(arena, as_event(arena, schema, writer->name), &(struct table){0}, paths);
-    return schema != NULL;
+    add_paths(arena, as_event(arena, version_keep(writer->version), writer->name),
+              &(struct table){0}, paths);
 }
 
 /* ---- Readers. */
@@ -77,10 +74,8 @@ struct reading {
 static bool read_event(struct arena *arena, const struct subscription *subscription,
                        const struct writer *writer, struct reading *reading, struct error *error)
 {
-    const struct schema *written = version_keep(writer->version, error);
-    const struct schema *reader = written ? version_load(arena, subscription->reader, error) : NULL;
-    if (!reader)
-        return false;
+    const struct schema *written = version_keep(writer->version);
+    const struct schema *reader = version_load(arena, subscription->reader);
     reading->reader = as_event(arena, reader, writer->roots.new_name);
     reading->writer = as_event(arena, written, writer->roots.old_name);
     return decode(arena, reading->reader, reading->writer, 0, &reading->decoding, error);
@@ -112,11 +107,10 @@ bool subscription_uses(struct arena *arena, const struct subscription *subscript
     struct use own = {subscription->reader.document, member->topic.name, member->name,
                       .is_key = member->topic.is_key};
     if (subscription->writers.count == 0) {
-        const struct schema *reader = version_load(arena, subscription->reader, error);
-        if (reader)
-            add_paths(arena, as_event(arena, reader, own.name), &(struct table){0}, &own.fields);
+        const struct schema *reader = version_load(arena, subscription->reader);
+        add_paths(arena, as_event(arena, reader, own.name), &(struct table){0}, &own.fields);
         PUSH(arena, uses, own);
-        return reader != NULL;
+        return true;
     }
     size_t first = uses->count;
     FOR_EACH_AT (const struct writer *writer, subscription->writers) {
@@ -186,12 +180,11 @@ static bool may_draw_on(struct arena *arena, struct version writer, const char *
         return true;
     if (outline->needs.count + outline->imports.count == 0)
         return false;
-    const struct schema *schema = version_keep(writer, &(struct error){0});
-    schema_list files = schema ? schema_imports(arena, schema) : (schema_list){0};
+    schema_list files = schema_imports(arena, version_keep(writer));
     FOR_EACH (const struct schema *file, files)
         if (text_equal(file->source->path, path))
             return true;
-    return !schema;
+    return false;
 }
 
 bool field_consumers(struct arena *arena, const struct plan *plan, const struct field *field,

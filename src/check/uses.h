@@ -24,8 +24,7 @@ bool subscription_uses(struct arena *arena, const struct subscription *subscript
                        struct error *error);
 
 /* Appends the paths of the fields that a writer has. */
-bool add_written_paths(struct arena *arena, const struct member *writer, string_list *paths,
-                       struct error *error);
+void add_written_paths(struct arena *arena, const struct member *writer, string_list *paths);
 
 /* The consumers that read a field of a writer or of a shared type, sorted. The field may come from
  * any parse of its file. With the plan of plan_readers, those are all the known ones. */

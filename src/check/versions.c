@@ -27,33 +27,27 @@ static bool has_tenants(const struct policy *policy)
     return policy->options->multitenant || policy->config->multitenant.count > 0;
 }
 
-static bool inquire(struct planner *planner, struct arena *scratch, struct inquiry *inquiry)
+static void inquire(struct planner *planner, struct arena *scratch, struct inquiry *inquiry)
 {
     struct job *job = inquiry->job;
     if (job->kind == JOB_TOUCHED)
         add_hosts(planner, scratch, job);
     if (!planner->before.commit && !has_tenants(job->document->policy))
-        return true;
-    const struct schema *schema = version_load(
-        scratch, (struct version){planner->plan->snapshot, job->document}, planner->error);
+        return;
+    const struct schema *schema =
+        version_load(scratch, (struct version){planner->plan->snapshot, job->document});
     const struct schema *nearest = NULL;
-    for (size_t i = 0; schema && i < job->olds.count; i++) {
-        const struct schema *old = load_old(scratch, job, i, planner->error);
-        if (!old)
-            return false;
+    for (size_t i = 0; i < job->olds.count; i++) {
+        const struct schema *old = load_old(scratch, job, i);
         nearest = nearest ? nearest : old;
         inquiry->lacks_old |= !schema->source->is_invalid && find_flaw(scratch, old, schema).flaw;
     }
-    if (!schema ||
-        (nearest && is_same_text(job->olds.items[0].document->text, job->document->text)))
-        return schema != NULL;
-    struct field_news news;
-    if (!list_field_news(scratch, job, schema, nearest, &news, planner->error))
-        return false;
+    if (nearest && is_same_text(job->olds.items[0].document->text, job->document->text))
+        return;
+    struct field_news news = list_field_news(scratch, job, schema, nearest);
     inquiry->adds_field =
         news.added.count > 0 && planner->before.commit && is_on(job, "field-name-reused");
     inquiry->alters_field = news.altered.count > 0;
-    return true;
 }
 
 void job_add_rival(struct planner *planner, struct job *job, struct rival rival)
@@ -229,23 +223,22 @@ bool add_other_versions(struct planner *planner)
     struct table series[2] = {0};
     struct table tenants = {0};
     inquiry_list inquiries = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < planner->plan->jobs.count; i++) {
-        struct inquiry inquiry = {.job = &planner->plan->jobs.items[i]};
-        if (inquiry.job->kind == JOB_DELETED || is_unchanged(planner, inquiry.job))
+    FOR_EACH_AT (struct job *job, planner->plan->jobs) {
+        struct inquiry inquiry = {.job = job};
+        if (job->kind == JOB_DELETED || is_unchanged(planner, job))
             continue;
-        done = inquire(planner, &scratch, &inquiry);
+        inquire(planner, &scratch, &inquiry);
         arena_clear(&scratch);
         add_series(planner, &inquiry, series);
-        if (inquiry.alters_field && is_on(inquiry.job, "type-copies-diverged"))
-            add_tenants(planner, inquiry.job, &tenants);
-        inquiry.may_conflict = inquiry.alters_field && is_on(inquiry.job, "branch-conflict");
+        if (inquiry.alters_field && is_on(job, "type-copies-diverged"))
+            add_tenants(planner, job, &tenants);
+        inquiry.may_conflict = inquiry.alters_field && is_on(job, "branch-conflict");
         PUSH(planner->run->arena, &inquiries, inquiry);
     }
     arena_free(&scratch);
-    if (done && planner->before.commit)
+    if (planner->before.commit)
         add_branches(planner, &inquiries);
-    done = done && add_earlier_versions(planner, &inquiries);
+    bool done = add_earlier_versions(planner, &inquiries);
     drop_idle_jobs(planner);
     return done;
 }

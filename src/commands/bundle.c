@@ -19,9 +19,7 @@ static bool bundle(const struct options *options, struct error *error)
         return false;
 
     const struct schema *schema =
-        version_load(arena, (struct version){plan.snapshot, plan.jobs.items[0].document}, error);
-    if (!schema)
-        return false;
+        version_load(arena, (struct version){plan.snapshot, plan.jobs.items[0].document});
     bool is_trimmed = options->only.count > 0;
     /* A reader is for the file's events, and not for each of the types that it lists. */
     if (is_trimmed && !options->type_name && schema->named.count > 0)

@@ -83,8 +83,8 @@ static bool narrow(struct query *query)
         bool is_meant =
             text_equal(writer->topic.name, query->topic) || text_equal(writer->name, query->topic);
         is_known |= is_meant;
-        if (is_meant && !add_written_paths(query->arena, writer, &written, query->error))
-            return false;
+        if (is_meant)
+            add_written_paths(query->arena, writer, &written);
         if (!writer->is_shared && (writer->topic.name || writer->name))
             PUSH(query->arena, &topics, writer->topic.name ? writer->topic.name : writer->name);
     }

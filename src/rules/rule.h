@@ -268,6 +268,7 @@ struct rule {
     void (*on_deletion)(struct reporter *, const struct deletion *);
     void (*on_unreadable)(struct reporter *, const struct unreadable *);
     void (*on_clash)(struct reporter *, const struct clash *);
+    void (*on_tenant_gap)(struct reporter *, const struct change *, const char *tenant);
     void (*on_divergence)(struct reporter *, const struct divergence *);
     void (*on_misreading)(struct reporter *, const struct misreading *);
     void (*on_lone_reader)(struct reporter *, const struct lone_reader *);

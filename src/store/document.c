@@ -1,11 +1,10 @@
 #include "store/document.h"
 
-struct schema *document_parse(struct arena *arena, const struct document *document,
-                              struct error *error)
+struct schema *document_parse(struct arena *arena, const struct document *document)
 {
-    struct source *source =
-        source_parse(arena, document->name, document->path, document->text, error);
-    return source ? schema_parse(source) : NULL;
+    struct error never; /* a text that passes a limit does not become a document */
+    return schema_parse(
+        source_parse(arena, document->name, document->path, document->text, &never));
 }
 
 static bool find_outline(struct arena *arena, struct document *document, struct error *error)
@@ -15,10 +14,11 @@ static bool find_outline(struct arena *arena, struct document *document, struct 
         outline_skim(arena, document->text, &document->outline))
         return true;
     struct arena scratch = {0};
-    const struct schema *schema = document_parse(&scratch, document, error);
-    bool is_parsed = schema != NULL;
+    struct source *source =
+        source_parse(&scratch, document->name, document->path, document->text, error);
+    bool is_parsed = source != NULL;
     if (is_parsed)
-        document->outline = outline_of_schema(arena, schema);
+        document->outline = outline_of_schema(arena, schema_parse(source));
     arena_free(&scratch);
     return is_parsed;
 }

@@ -85,8 +85,7 @@ const struct document *document_edited(struct arena *arena, const struct documen
                                        struct bytes text, struct error *error);
 
 /* The schema is the arena's, and is not yet linked. */
-struct schema *document_parse(struct arena *arena, const struct document *document,
-                              struct error *error);
+struct schema *document_parse(struct arena *arena, const struct document *document);
 
 /* Its topic, by its own configuration. `option` is what --topic says, or NULL. */
 struct topic_source document_topic(struct arena *arena, const struct document *document,
@@ -127,10 +126,10 @@ bool has_document_under(const struct snapshot *snapshot, const char *folder);
 const struct document *snapshot_find(const struct snapshot *snapshot, const char *path);
 
 /* The version's schema, linked. It is the arena's, unless the snapshot keeps it for others. */
-const struct schema *version_load(struct arena *arena, struct version version, struct error *error);
+const struct schema *version_load(struct arena *arena, struct version version);
 
 /* The same, and the snapshot keeps it: for a large file whose types are compared one by one. */
-const struct schema *version_keep(struct version version, struct error *error);
+const struct schema *version_keep(struct version version);
 
 /* The other files' schemas that a linked schema draws on, directly or not. */
 typedef VECTOR(const struct schema *) schema_list;

@@ -143,20 +143,19 @@ struct linker {
     const struct snapshot *snapshot;
     const struct document *from;
     VECTOR(struct unlinked) pending;
-    struct error *error;
-    bool has_failed;
 };
 
-/* The snapshot's own schema of a document, which need not be linked yet. NULL past a limit. */
+/* The snapshot's own schema of a document, which need not be linked yet. */
 static const struct schema *keep_schema(struct linker *linker, const struct document *document)
 {
     const struct snapshot *snapshot = linker->snapshot;
-    if (!document || linker->has_failed)
+    if (!document)
         return NULL;
     void **kept = table_slot_pair(snapshot->arena, snapshot->linked, document, NULL);
-    if (!*kept && (*kept = document_parse(snapshot->arena, document, linker->error)))
+    if (!*kept) {
+        *kept = document_parse(snapshot->arena, document);
         PUSH(snapshot->arena, &linker->pending, (struct unlinked){document, *kept});
-    linker->has_failed = !*kept;
+    }
     return *kept;
 }
 
@@ -224,30 +223,27 @@ static void link_pending(struct linker *linker)
                           snapshot_importers(linker->snapshot, linked.document->path).count > 0);
 }
 
-const struct schema *version_load(struct arena *arena, struct version version, struct error *error)
+const struct schema *version_load(struct arena *arena, struct version version)
 {
     const struct table *linked = version.snapshot->linked;
     struct schema *schema = table_get_pair(linked, version.document, NULL);
     if (schema)
         return schema;
-    schema = document_parse(arena, version.document, error);
-    if (!schema)
-        return NULL;
+    schema = document_parse(arena, version.document);
     struct unlinked first = {version.document, schema};
-    struct linker linker = {
-        .snapshot = version.snapshot, .pending = {&first, 1, 1}, .error = error};
+    struct linker linker = {.snapshot = version.snapshot, .pending = {&first, 1, 1}};
     link_pending(&linker);
     /* If the files that it uses use it in turn, they are linked to the snapshot's copy of it. */
     const struct schema *kept = table_get_pair(linked, version.document, NULL);
-    return linker.has_failed ? NULL : kept ? kept : schema;
+    return kept ? kept : schema;
 }
 
-const struct schema *version_keep(struct version version, struct error *error)
+const struct schema *version_keep(struct version version)
 {
-    struct linker linker = {.snapshot = version.snapshot, .error = error};
+    struct linker linker = {.snapshot = version.snapshot};
     const struct schema *schema = keep_schema(&linker, version.document);
     link_pending(&linker);
-    return linker.has_failed ? NULL : schema;
+    return schema;
 }
 
 schema_list schema_imports(struct arena *arena, const struct schema *schema)

@@ -52,13 +52,12 @@ bool envelope_load(struct workspace *workspace, struct policy *policy, struct er
     if (version.document)
         version.snapshot = snapshot_with_libraries(
             workspace, (document_list){&version.document, 1, 1}, search, error);
-    const struct schema *schema = version.snapshot ? version_load(arena, version, error) : NULL;
-    if (!schema)
+    if (!version.snapshot)
         return config->envelope &&
                FAIL_HELP(error, "it is named by \"envelope\" in %s", config->source->name);
     struct envelope *envelope = NEW(arena, struct envelope);
     policy->envelope = envelope;
-    return envelope_from_schema(schema, envelope, error);
+    return envelope_from_schema(version_load(arena, version), envelope, error);
 }
 
 static const struct source *read_source(struct arena *arena, const struct file *file,

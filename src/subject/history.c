@@ -39,6 +39,7 @@ struct walk {
     /* Of the commit at hand. */
     lineage_list woken;
     struct table schemas; /* by document */
+    struct table edits;   /* the pairs of documents that have the same members */
     string_list relevant; /* the paths that its join needs; none if it needs no join */
 };
 
@@ -104,19 +105,18 @@ static void watch_keys(struct walk *walk, struct lineage *lineage)
 
 /* Most versions of a large file differ only in other types than the lineage's. So each is parsed
  * once for all its lineages, to tell. The digest is 0 if the file lacks the type. */
-static bool digest_root(struct walk *walk, struct lineage *lineage)
+static void digest_root(struct walk *walk, struct lineage *lineage)
 {
     const struct document *document = lineage->version.document;
     void **slot = table_slot_pair(&walk->scratch, &walk->schemas, document, NULL);
     if (!*slot)
-        *slot = document_parse(&walk->scratch, document, walk->timeline.error);
+        *slot = document_parse(&walk->scratch, document);
     const struct schema *schema = *slot;
-    const struct type *root = schema ? table_get(&schema->by_name, lineage->roots.old_name) : NULL;
+    const struct type *root = table_get(&schema->by_name, lineage->roots.old_name);
     type_list types = root ? reachable_types(&walk->scratch, root) : (type_list){0};
     lineage->digest = root ? (uintptr_t)lineage->version.snapshot : 0;
     FOR_EACH (const struct type *type, types)
         lineage->digest = hash_number(lineage->digest, definition_digest(type));
-    return schema != NULL;
 }
 
 /* Gives the trace the lineage's version from before the commit at hand, if that is another one. */
@@ -135,8 +135,8 @@ static bool take_version(struct walk *walk, struct lineage *lineage, bool is_las
     for (size_t i = 0; i <= suppliers->count; i++)
         watch_file(walk, lineage, (i < suppliers->count ? suppliers->items[i] : document)->file);
     uint64_t later_digest = lineage->digest;
-    if (lineage->roots.old_name && !digest_root(walk, lineage))
-        return false;
+    if (lineage->roots.old_name)
+        digest_root(walk, lineage);
     if (walk->commit && !document->outline.is_broken &&
         (!lineage->roots.old_name || (lineage->digest && lineage->digest != later_digest)))
         PUSH(
@@ -290,9 +290,12 @@ static bool is_only_edited(struct walk *walk, const struct lineage *lineage, boo
     if (!timeline_version(&walk->timeline, lineage->path, &version))
         return false;
     const struct document *old = version.document;
-    *is_edited =
-        old && (old == later || (has_same_members(old, later) &&
-                                 old->outline.defines.count >= later->outline.defines.count));
+    /* Each record of a large file may have a lineage, and they all ask the same. */
+    *is_edited = old && (old == later || table_get_pair(&walk->edits, old, later) ||
+                         (has_same_members(old, later) &&
+                          old->outline.defines.count >= later->outline.defines.count));
+    if (*is_edited)
+        table_add_pair(&walk->scratch, &walk->edits, old, later);
     return true;
 }
 
@@ -521,7 +524,7 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
     arena_clear(&walk->scratch);
     walk->commit = commit;
     walk->woken = (lineage_list){0};
-    walk->schemas = (struct table){0};
+    walk->schemas = walk->edits = (struct table){0};
     walk->relevant = (string_list){0};
     timeline_undo(&walk->timeline, &commit->changes);
     if (!survey(walk) || (walk->relevant.count > 0 && !follow_join(walk)))

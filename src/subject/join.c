@@ -49,24 +49,22 @@ struct roots roots_to_compare(const struct member *old, const struct member *mem
     return is_whole ? (struct roots){0} : (struct roots){old->name, member->name};
 }
 
-/* NULL past a limit, which the analysis will report. */
 static const struct schema *schema_of(struct joiner *joiner, struct version version)
 {
-    struct error unused;
     void **slot = table_slot_pair(&joiner->scratch, &joiner->schemas, version.document, NULL);
     if (!*slot)
-        *slot = (void *)version_load(&joiner->scratch, version, &unused);
+        *slot = (void *)version_load(&joiner->scratch, version);
     return *slot;
 }
 
 /* Whether no change would be listed, with all types resolved. */
 static bool are_equal(struct joiner *joiner, const struct member *one, const struct member *other)
 {
+    if (are_other_topics(one, other))
+        return false;
     struct roots roots = roots_to_compare(one, other);
     const struct schema *left = schema_of(joiner, one->version);
     const struct schema *right = schema_of(joiner, other->version);
-    if (!left || !right || are_other_topics(one, other))
-        return false;
     struct arena scratch = {0};
     left = as_topic_schema(&scratch, schema_part(&scratch, left, roots.old_name));
     right = as_topic_schema(&scratch, schema_part(&scratch, right, roots.new_name));

@@ -40,8 +40,7 @@ const char *member_topic(struct arena *arena, const struct member *member)
 string_list member_aliases(struct arena *arena, const struct member *member,
                            const struct schema *schema)
 {
-    const struct type *root =
-        schema && member->name ? table_get(&schema->by_name, member->name) : NULL;
+    const struct type *root = member->name ? table_get(&schema->by_name, member->name) : NULL;
     string_list names = {0};
     for (size_t i = 0; root && i < root->definition->aliases.count; i++)
         PUSH(arena, &names, root->definition->aliases.items[i].full);
@@ -50,8 +49,7 @@ string_list member_aliases(struct arena *arena, const struct member *member,
 
 string_list member_names(struct arena *arena, const struct member *member)
 {
-    string_list names =
-        member_aliases(arena, member, version_load(arena, member->version, &(struct error){0}));
+    string_list names = member_aliases(arena, member, version_load(arena, member->version));
     PUSH(arena, &names, member->name);
     return names;
 }

@@ -13,7 +13,7 @@ static string_list names_of(struct arena *arena, const struct member *member)
 {
     string_list names = {0};
     if (member->version.document->outline.has_aliases)
-        names = member_aliases(arena, member, version_keep(member->version, &(struct error){0}));
+        names = member_aliases(arena, member, version_keep(member->version));
     if (member->name)
         PUSH(arena, &names, member->name);
     return names;

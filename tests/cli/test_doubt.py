@@ -301,6 +301,20 @@ class TestSubjects:
         after = {"a.b.c.sierra-value.avsc": record("T", optional("x", kind))}
         assert change(plain, before, after).rules == rules
 
+    @pytest.mark.parametrize(
+        ("fields", "said"),
+        [
+            ([field("a"), optional("b")], []),
+            ([field("a"), field("b")], ["`b` has no default, and the tenant `costa` lacks it"]),
+            ([optional("b")], ["`a` is missing here, and has no default for the tenant `costa`"]),
+        ],
+    )
+    def test_a_new_tenant_must_agree_on_required_fields(self, plain, fields, said):
+        topics = {"multitenant": ["{base}.{tenant}"], "tenants": ["costa", "sierra"]}
+        before = {CONFIG: PLAIN_RULES | {"topics": topics}, "a.b.c.costa-value.avsc": OLD}
+        result = change(plain, before, {"a.b.c.sierra-value.avsc": record("T", *fields)})
+        assert [finding["message"] for finding in result.findings] == said
+
 
 @pytest.mark.parametrize("first", [{}, {"default": 1}])
 def test_an_acceptance_holds_while_the_same_types_are_involved(plain, first):

@@ -22,8 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error;
     if (plan_of_texts(&arena, (struct bytes){0}, copy_input(&arena, data, size), &plan, &error)) {
         const struct document *document = plan.jobs.items[0].document;
-        const struct schema *schema = document_parse(&arena, document, &error);
-        promise(schema != NULL, "the text of a document can be parsed");
+        const struct schema *schema = document_parse(&arena, document);
         promise(outlines_equal(document->outline, outline_of_schema(&arena, schema)),
                 "skimming gives the parser's outline");
         report_everywhere(&arena, &plan);

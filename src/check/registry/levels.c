@@ -72,11 +72,10 @@ static bool needs_history(const struct plan *plan, const struct job *job, struct
         (!latest->level.is_transitive && job->document->policy->transitive_days == 0))
         return false;
     struct arena scratch = {0};
-    struct error unused;
-    const struct schema *before = version_load(&scratch, old, &unused);
+    const struct schema *before = version_load(&scratch, old);
     const struct schema *after =
-        version_load(&scratch, (struct version){plan->snapshot, job->document}, &unused);
-    bool is_same = before && after && has_same_type(&scratch, before, after);
+        version_load(&scratch, (struct version){plan->snapshot, job->document});
+    bool is_same = has_same_type(&scratch, before, after);
     arena_free(&scratch);
     return !is_same;
 }

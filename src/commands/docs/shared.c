@@ -55,9 +55,8 @@ static void share_files(struct environment *environment)
     const struct snapshot *snapshot = environment->side.state.snapshot;
     FOR_EACH (const struct document *document, snapshot->documents) {
         struct version version = {snapshot, document};
-        struct error unused;
         const struct schema *schema =
-            document->is_library ? version_load(environment->arena, version, &unused) : NULL;
+            document->is_library ? version_load(environment->arena, version) : NULL;
         if (schema && schema->source->problems.count == 0)
             share_own_types(environment, schema);
     }

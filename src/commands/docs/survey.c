@@ -249,10 +249,7 @@ bool survey_entries(struct environment *environment, struct error *error)
         return false;
     FOR_EACH (struct entry *entry, files) {
         if (entry->document) {
-            entry->schema =
-                version_load(arena, (struct version){plan.snapshot, entry->document}, error);
-            if (!entry->schema)
-                return false;
+            entry->schema = version_load(arena, (struct version){plan.snapshot, entry->document});
             find_reasons(arena, &verdicts, entry);
         }
         find_role(arena, entry);

@@ -204,16 +204,14 @@ static enum role role_of(struct arena *scratch, struct version version, const st
     return is_used ? ROLE_SHARED : ROLE_OTHER;
 }
 
-static bool survey_schema(struct version version, enum role *role, struct proposal *proposal,
-                          struct error *error)
+static enum role survey_schema(struct version version, struct proposal *proposal)
 {
     struct arena scratch = {0};
-    const struct schema *schema = version_load(&scratch, version, error);
-    *role = schema ? role_of(&scratch, version, schema, proposal) : ROLE_OTHER;
+    enum role role = role_of(&scratch, version, version_load(&scratch, version), proposal);
     proposal->schemas++;
-    proposal->events += *role == ROLE_FOLLOWER || *role == ROLE_FOREIGN;
+    proposal->events += role == ROLE_FOLLOWER || role == ROLE_FOREIGN;
     arena_free(&scratch);
-    return schema != NULL;
+    return role;
 }
 
 /* Whether some topic has roots of different names, which a registry keeps under as many subjects.
@@ -301,8 +299,7 @@ bool proposal_make(struct workspace *workspace, struct proposal *proposal, struc
     surveyed_list schemas = {0};
     FOR_EACH (const struct document *document, snapshot->documents) {
         struct surveyed schema = {.path = document->name};
-        if (!survey_schema((struct version){snapshot, document}, &schema.role, proposal, error))
-            return false;
+        schema.role = survey_schema((struct version){snapshot, document}, proposal);
         PUSH(run->arena, &schemas, schema);
     }
     if (proposal_checks(proposal, proposal->with_envelope + proposal->with_topic))
@@ -320,8 +317,8 @@ static bool has_follower(const struct snapshot *snapshot)
     enum role role = ROLE_OTHER;
     for (size_t i = 0; i < documents->count && role != ROLE_FOLLOWER;
          i += documents->count / LARGEST_SAMPLE + 1)
-        survey_schema((struct version){snapshot, documents->items[i]}, &role, &(struct proposal){0},
-                      &(struct error){0});
+        role =
+            survey_schema((struct version){snapshot, documents->items[i]}, &(struct proposal){0});
     return role == ROLE_FOLLOWER;
 }
 

@@ -18,8 +18,7 @@ struct cursor {
 
 static struct cursor cursor_of(const struct question *question)
 {
-    struct error unused;
-    return (struct cursor){version_load(question->arena, question->version, &unused),
+    return (struct cursor){version_load(question->arena, question->version),
                            offset_of(&question->ruler, json_at(question->parameters, "position"))};
 }
 
@@ -49,8 +48,7 @@ json_t *answer_definition(const struct question *question)
 {
     struct cursor cursor = cursor_of(question);
     const struct schema *schema = cursor.schema;
-    for (size_t i = 0; schema && i < schema->references.count; i++) {
-        const struct type *reference = schema->references.items[i];
+    FOR_EACH (const struct type *reference, schema->references) {
         const struct type *type = reference->target;
         if (type && type->definition && is_on(cursor, reference_word(reference)))
             return location_json(question, type->schema->source, type->definition->name_json);
@@ -69,8 +67,7 @@ json_t *answer_definition(const struct question *question)
 static const struct field *field_at(struct cursor cursor)
 {
     const struct field *found = NULL;
-    for (size_t i = 0; cursor.schema && i < cursor.schema->fields.count; i++) {
-        const struct field *field = cursor.schema->fields.items[i];
+    FOR_EACH (const struct field *field, cursor.schema->fields) {
         if (is_on(cursor, field->name_json))
             return field;
         if (is_on(cursor, field->json) &&
@@ -98,10 +95,7 @@ static bool concerns(struct arena *arena, const struct difference *difference,
 static bool list_differences(struct arena *arena, const struct job *job, size_t index,
                              const struct field *field, string_list *messages)
 {
-    struct error unused;
-    const struct schema *old = load_old(arena, job, index, &unused);
-    if (!old)
-        return false;
+    const struct schema *old = load_old(arena, job, index);
     struct roots roots = job_link(job, index).roots;
     const struct type *before = schema_part(arena, old, roots.old_name)->root;
     const struct type *after = schema_part(arena, field->record->schema, roots.new_name)->root;

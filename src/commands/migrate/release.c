@@ -67,23 +67,20 @@ const struct release *release_parse(struct arena *arena, const struct release *m
 /* ---- The old and the new release of a job. */
 
 /* Adds a document, which may be NULL, with the files that it draws on. */
-static bool gather(const struct migration *migration, struct release *release,
+static void gather(const struct migration *migration, struct release *release,
                    struct version version)
 {
     if (!version.document || table_get(&release->by_path, version.document->path))
-        return true;
-    const struct schema *schema = version_load(migration->arena, version, migration->error);
-    if (!schema)
-        return false;
+        return;
+    const struct schema *schema = version_load(migration->arena, version);
     release_add(migration->arena, release, schema);
     schema_list imports = schema_imports(migration->arena, schema);
     FOR_EACH (const struct schema *import, imports)
         release_add(migration->arena, release, import);
-    return true;
 }
 
 /* A step may hold a new name back, and every file that uses the name must then follow. */
-static bool gather_users(const struct migration *migration, struct release *after,
+static void gather_users(const struct migration *migration, struct release *after,
                          const struct snapshot *snapshot)
 {
     schema_list needed = after->files;
@@ -93,17 +90,15 @@ static bool gather_users(const struct migration *migration, struct release *afte
                 continue;
             document_list users = snapshot_users(snapshot, type->name.full);
             FOR_EACH (const struct document *user, users)
-                if (!user->is_library &&
-                    !gather(migration, after, (struct version){snapshot, user}))
-                    return false;
+                if (!user->is_library)
+                    gather(migration, after, (struct version){snapshot, user});
         }
     }
-    return true;
 }
 
 /* A field that a step keeps may use a shared type that the new schema does not. IDL can name only
  * what it imports. */
-static bool gather_former_imports(const struct migration *migration, struct release *after,
+static void gather_former_imports(const struct migration *migration, struct release *after,
                                   struct version own)
 {
     const schema_list *before = &migration->old_release->files;
@@ -117,11 +112,10 @@ static bool gather_former_imports(const struct migration *migration, struct rele
                 definer.document = snapshot_find(own.snapshot, visible->schema->source->path);
             else if (!own.document->outline.is_idl)
                 definer.document = nearest_definer(own.snapshot, own.document, name);
-            if (!release_type(after, name) && !gather(migration, after, definer))
-                return false;
+            if (!release_type(after, name))
+                gather(migration, after, definer);
         }
     }
-    return true;
 }
 
 /* A bad name or default is no obstacle, since registries hold such schemas. A gap is. */
@@ -155,15 +149,15 @@ bool migration_gather(struct migration *migration, const struct plan *plan)
     struct release *before = NEW(arena, struct release);
     struct release *after = NEW(arena, struct release);
     migration->old_release = before;
-    if (!require_usable(arena, &alone, migration->error) ||
-        !gather(migration, before, plan->jobs.items[0].olds.items[0]))
+    if (!require_usable(arena, &alone, migration->error))
         return false;
+    gather(migration, before, plan->jobs.items[0].olds.items[0]);
     FOR_EACH (const struct schema *file, before->files)
         if (!check_old_file(file, migration->error))
             return false;
-    if (!gather(migration, after, own) || !gather_users(migration, after, own.snapshot) ||
-        !gather_former_imports(migration, after, own))
-        return false;
+    gather(migration, after, own);
+    gather_users(migration, after, own.snapshot);
+    gather_former_imports(migration, after, own);
 
     /* Files that were loaded one by one may each be linked to a copy of the other. */
     string_list texts = {0};
