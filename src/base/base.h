@@ -121,6 +121,13 @@ PRINTF_LIKE(2, 3) void error_set_help(struct error *error, const char *format, .
     for (size_t at##id = 0, on##id = 1; on##id && at##id < (vector)->count; on##id ^= 1, at##id++) \
         for (declaration = access((vector)->items + at##id); on##id; on##id = 0)
 
+/* Pushes each item of another vector. */
+#define APPEND(arena, vector, others)                                                              \
+    do {                                                                                           \
+        for (size_t appended = 0; appended < (others).count; appended++)                           \
+            PUSH(arena, vector, (others).items[appended]);                                         \
+    } while (0)
+
 #define SORT(vector, compare)                                                                      \
     vector_sort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 
@@ -202,6 +209,14 @@ void **table_slot_pair(struct arena *arena, struct table *table, const void *fir
     ((type *)table_fill(arena, table_slot(arena, table, key), sizeof(type)))
 #define TABLE_ENSURE_PAIR(arena, table, first, second, type)                                       \
     ((type *)table_fill(arena, table_slot_pair(arena, table, first, second), sizeof(type)))
+
+/* Pushes to the vector of that type under a key. */
+#define TABLE_PUSH(arena, table, key, type, ...)                                                   \
+    do {                                                                                           \
+        type *pushed_to = TABLE_ENSURE(arena, table, key, type);                                   \
+        PUSH(arena, pushed_to, __VA_ARGS__);                                                       \
+    } while (0)
+
 void *table_fill(struct arena *arena, void **value, size_t size);
 
 /* For a table used as a set: adds the key and tells whether it was new. */

@@ -47,8 +47,7 @@ static struct bytes fixed_text(struct arena *arena, const struct document *docum
         if (!claim(taken, finding->fix))
             continue;
         PUSH(arena, fixed, finding);
-        FOR_EACH (struct edit edit, finding->fix)
-            PUSH(arena, &edits, edit);
+        APPEND(arena, &edits, finding->fix);
     }
     edits_sort(arena, &edits);
     return encoding_encode(arena, decoded.encoding, edits_apply(arena, decoded.text, &edits));

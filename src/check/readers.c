@@ -52,8 +52,7 @@ static void add_members(struct matcher *matcher, const struct side *side)
         if (side != &matcher->ours && !side->commit && own && !own->is_library)
             continue;
         member_list readers = reader_members(arena, side->state, document);
-        FOR_EACH (struct member *reader, readers)
-            PUSH(arena, &matcher->readers, reader);
+        APPEND(arena, &matcher->readers, readers);
         member_list writers = members_of(arena, side->state, document);
         FOR_EACH (struct member *writer, writers) {
             const struct job *job = job_of(matcher, writer);

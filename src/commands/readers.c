@@ -49,8 +49,7 @@ static bool keep_readers_of_field(struct query *query, string_list known)
 {
     struct arena *arena = query->arena;
     FOR_EACH_AT (const struct use *use, query->uses)
-        FOR_EACH (const char *path, use->fields)
-            PUSH(arena, &known, path);
+        APPEND(arena, &known, use->fields);
     bool is_whole = string_list_has(&known, query->field);
     const char *ending = arena_printf(arena, ".%s", query->field);
     struct table meant = {0};

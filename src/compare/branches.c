@@ -12,8 +12,7 @@ struct branch_index {
 static void add_to_list(struct arena *arena, struct table *table, const char *key,
                         const struct type *branch)
 {
-    type_list *list = TABLE_ENSURE(arena, table, key, type_list);
-    PUSH(arena, list, branch);
+    TABLE_PUSH(arena, table, key, type_list, branch);
 }
 
 static const struct branch_index *index_of(struct branch_indexes *indexes, const struct type *type)

@@ -75,10 +75,8 @@ static void index_field(struct matcher *matcher, const struct field *field)
         *table_slot(arena, &matcher->by_alias, alias) = (void *)field;
     *table_slot(arena, &matcher->by_word, word_of(arena, field->name)) = (void *)field;
     const char *doc = written_doc(field->json);
-    if (doc) {
-        field_list *fields = TABLE_ENSURE(arena, &matcher->by_doc, doc, field_list);
-        PUSH(arena, fields, field);
-    }
+    if (doc)
+        TABLE_PUSH(arena, &matcher->by_doc, doc, field_list, field);
 }
 
 static void offer(struct matcher *matcher, const struct field *old, const struct field *field)
@@ -179,8 +177,7 @@ static struct type_index index_types(struct arena *arena, const struct type *roo
 {
     struct type roots = {.kind = TYPE_UNION};
     PUSH(arena, &roots.branches, root);
-    FOR_EACH (const struct type *type, paired)
-        PUSH(arena, &roots.branches, type);
+    APPEND(arena, &roots.branches, paired);
     struct type_index index = {.all = reachable_types(arena, &roots)};
     for (size_t i = index.all.count; i-- > 0;) { /* backwards, so that the first stays */
         const struct type *type = index.all.items[i];

@@ -48,9 +48,7 @@ static bool parse_entry(struct accepted *accepted, const struct node *json, stru
             return FAIL_AT(source, member->key->span, error, "%s is unknown, or not a string",
                            node_preview(source->arena, member->key));
     PUSH(source->arena, &accepted->entries, entry);
-    acceptance_list *namesakes =
-        TABLE_ENSURE(source->arena, &accepted->by_fingerprint, entry.fingerprint, acceptance_list);
-    PUSH(source->arena, namesakes, entry);
+    TABLE_PUSH(source->arena, &accepted->by_fingerprint, entry.fingerprint, acceptance_list, entry);
     return true;
 }
 

@@ -202,8 +202,7 @@ static void read_topics(struct reader *reader, const struct node *topics)
         if (!topic)
             return;
         const char *path = as_path(reader, member->key->text);
-        string_list *paths = TABLE_ENSURE(arena, &config->files_by_topic, topic, string_list);
-        PUSH(arena, paths, path);
+        TABLE_PUSH(arena, &config->files_by_topic, topic, string_list, path);
         *table_slot(arena, &config->topic_files, path) = (void *)topic;
     }
     config->multitenant = read_list(reader, topics, "multitenant", NULL, tenant_pattern_flaw);

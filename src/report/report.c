@@ -65,8 +65,7 @@ const char *as_xml_attribute(struct arena *arena, const char *text)
 string_list finding_remarks(struct arena *arena, const struct finding *finding)
 {
     string_list remarks = {0};
-    FOR_EACH (const char *note, finding->notes)
-        PUSH(arena, &remarks, note);
+    APPEND(arena, &remarks, finding->notes);
     if (finding->used_by.count > 0)
         PUSH(arena, &remarks,
              arena_printf(arena, "this type is used by %s",

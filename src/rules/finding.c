@@ -124,10 +124,8 @@ static void absorb(struct arena *arena, struct finding *kept, struct finding *re
     kept->is_lowered &= repeat->is_lowered;
     if (repeat->severity > kept->severity)
         kept->severity = repeat->severity;
-    FOR_EACH (const char *user, repeat->used_by)
-        PUSH(arena, &kept->used_by, user);
-    FOR_EACH (const char *consumer, repeat->consumers)
-        PUSH(arena, &kept->consumers, consumer);
+    APPEND(arena, &kept->used_by, repeat->used_by);
+    APPEND(arena, &kept->consumers, repeat->consumers);
 }
 
 void findings_merge(struct arena *arena, finding_list *findings)

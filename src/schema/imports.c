@@ -27,8 +27,7 @@ type_list visible_definitions(struct arena *arena, const struct schema *schema)
     type_list types = {0};
     file_list files = files_from(arena, schema, &(struct table){0});
     FOR_EACH (const struct schema *file, files)
-        FOR_EACH (const struct type *type, file->named)
-            PUSH(arena, &types, type);
+        APPEND(arena, &types, file->named);
     return types;
 }
 

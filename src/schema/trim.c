@@ -16,8 +16,7 @@ type_list held_records(struct arena *arena, const struct type *type)
             PUSH(arena, &records, type);
         if (type->items)
             PUSH(arena, &pending, type->items);
-        FOR_EACH (const struct type *branch, type->branches)
-            PUSH(arena, &pending, branch);
+        APPEND(arena, &pending, type->branches);
     }
     return records;
 }

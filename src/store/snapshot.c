@@ -105,9 +105,7 @@ static const struct snapshot_index *idl_index_of(const struct snapshot *snapshot
             const struct document *imported = imported_document(snapshot, document, written);
             if (!imported)
                 continue;
-            document_list *importers =
-                TABLE_ENSURE(snapshot->arena, &index->importers, imported->path, document_list);
-            PUSH(snapshot->arena, importers, document);
+            TABLE_PUSH(snapshot->arena, &index->importers, imported->path, document_list, document);
         }
     }
     return index;

@@ -504,11 +504,8 @@ static bool follow_join(struct walk *walk)
     member_list news = state_members(scratch, step.after);
     step.olds = old_members(scratch, step.before, step.after);
     members_join(scratch, step.olds, news);
-    FOR_EACH (struct member *member, news) {
-        member_list *members =
-            TABLE_ENSURE(scratch, &step.at_path, member->version.document->path, member_list);
-        PUSH(scratch, members, member);
-    }
+    FOR_EACH (struct member *member, news)
+        TABLE_PUSH(scratch, &step.at_path, member->version.document->path, member_list, member);
     lineage_list dormant = {0};
     FOR_EACH (struct lineage *lineage, walk->woken) {
         if (lineage->beginning)

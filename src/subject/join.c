@@ -436,9 +436,7 @@ static void join_paths(struct joiner *joiner, const member_list *olds, const mem
     struct arena *scratch = &joiner->scratch;
     struct table by_subject = table_for(scratch, news->count);
     FOR_EACH (struct member *member, *news) {
-        member_list *neighbours =
-            TABLE_ENSURE(scratch, &joiner->at_path, member->path, member_list);
-        PUSH(scratch, neighbours, member);
+        TABLE_PUSH(scratch, &joiner->at_path, member->path, member_list, member);
         *table_slot(scratch, &joiner->by_place, place_key(joiner, member, member->name)) = member;
         *table_slot(scratch, &by_subject, place_key(joiner, member, member->subject)) = member;
     }

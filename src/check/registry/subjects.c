@@ -90,8 +90,7 @@ static struct table *index_tenants(struct registry *registry, const struct polic
             topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
         FOR_EACH (struct tenancy reading, readings) {
             const char *base = arena_printf(arena, "%s%s", reading.base, ending);
-            string_list *subjects = TABLE_ENSURE(arena, index, base, string_list);
-            PUSH(arena, subjects, subject);
+            TABLE_PUSH(arena, index, base, string_list, subject);
         }
     }
     return index;

@@ -106,8 +106,7 @@ static void show_row(struct view *view, const struct topic *topic)
     }
     string_list tenants = {0};
     FOR_EACH_AT (const struct listing *listing, topic->listings) {
-        FOR_EACH (const char *tenant, listing->tenants)
-            PUSH(view->arena, &tenants, tenant);
+        APPEND(view->arena, &tenants, listing->tenants);
         struct view *cell = view_add(view, "cells");
         show_listing(cell, listing);
         if (listing->environment->next)

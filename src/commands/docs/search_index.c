@@ -39,8 +39,7 @@ static void add_item(struct indexer *indexer, struct item wanted)
         *item = wanted;
         PUSH(arena, &indexer->items, item);
     }
-    FOR_EACH (const char *tenant, indexer->tenants)
-        PUSH(arena, &item->tenants, tenant);
+    APPEND(arena, &item->tenants, indexer->tenants);
 }
 
 static void add_field(struct indexer *indexer, const struct section *section,

@@ -33,8 +33,7 @@ finding_list verdicts_on_imports(const struct verdicts *verdicts, struct arena *
     schema_list imports = schema_imports(&scratch, schema);
     FOR_EACH (const struct schema *import, imports) {
         finding_list findings = verdicts_on(verdicts, import->source->path);
-        FOR_EACH (struct finding *finding, findings)
-            PUSH(arena, &all, finding);
+        APPEND(arena, &all, findings);
     }
     arena_free(&scratch);
     return all;

@@ -79,10 +79,8 @@ static void find_import_folders(const struct run *run, document_list documents,
     struct arena *arena = run->arena;
     const struct snapshot *snapshot = snapshot_new(arena, documents);
     struct table by_name = {0};
-    FOR_EACH (const struct document *document, documents) {
-        string_list *paths = TABLE_ENSURE(arena, &by_name, path_name(document->path), string_list);
-        PUSH(arena, paths, document->path);
-    }
+    FOR_EACH (const struct document *document, documents)
+        TABLE_PUSH(arena, &by_name, path_name(document->path), string_list, document->path);
     config->type_paths.count = 0;
     FOR_EACH (const struct document *document, documents) {
         FOR_EACH (const char *written, document->outline.imports) {

@@ -219,8 +219,7 @@ static void carry(struct draft *draft, const struct type *type)
     type = first_definition(type);
     if (type->items)
         PUSH(draft->arena, &draft->carried, type->items);
-    FOR_EACH (const struct type *branch, type->branches)
-        PUSH(draft->arena, &draft->carried, branch);
+    APPEND(draft->arena, &draft->carried, type->branches);
     if (!type->definition || successor_of(draft, type) ||
         table_get(&draft->kept_types, type->name.full))
         return;

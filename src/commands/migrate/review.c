@@ -175,8 +175,7 @@ static void take_reader_finding(struct reviewer *reviewer, struct finding *findi
     if (!table_get(&step->release->by_path, finding->place.path) ||
         !table_add(reviewer->arena, &reviewer->told, finding->message))
         return;
-    FOR_EACH (const char *consumer, finding->consumers)
-        PUSH(reviewer->arena, &step->awaited, consumer);
+    APPEND(reviewer->arena, &step->awaited, finding->consumers);
     if (finding->severity == SEVERITY_ERROR)
         PUSH(reviewer->arena, &step->holds, finding);
 }
@@ -217,15 +216,13 @@ static bool review_step(struct reviewer *reviewer)
     FOR_EACH (struct finding *finding, findings)
         take_finding(reviewer, finding);
     findings = outcome_of(arena, &shared, &shared_analysis, (finding_list){0}).findings;
-    FOR_EACH (struct finding *finding, findings)
-        PUSH(arena, &step->findings, finding);
+    APPEND(arena, &step->findings, findings);
     FOR_EACH (const struct finding *finding, step->findings)
         step->needs_acceptance |= finding->severity == SEVERITY_ERROR;
 
     version_list released = {0};
     PUSH(arena, &released, (struct version){plan.snapshot, plan.jobs.items[0].document});
-    FOR_EACH (struct version version, reviewer->released)
-        PUSH(arena, &released, version);
+    APPEND(arena, &released, reviewer->released);
     reviewer->released = released;
     return true;
 }
@@ -246,8 +243,7 @@ bool migration_review(struct migration *migration, const struct plan *plan)
         struct step *step = &migration->steps.items[i];
         if (step->number == migration->steps.count)
             step->rollout.count = step->own_actions;
-        FOR_EACH (const char *consumer, awaited)
-            PUSH(migration->arena, &step->awaited, consumer);
+        APPEND(migration->arena, &step->awaited, awaited);
         sort_without_repeats(&step->awaited);
         awaited = step->awaited;
     }

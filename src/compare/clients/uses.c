@@ -62,8 +62,7 @@ type_list written_types(struct arena *arena, const struct schema *schema)
     FOR_EACH (const struct type *type, types) {
         if (type->items)
             PUSH(arena, &types, type->items);
-        FOR_EACH (const struct type *branch, type->branches)
-            PUSH(arena, &types, branch);
+        APPEND(arena, &types, type->branches);
     }
     return types;
 }

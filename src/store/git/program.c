@@ -34,8 +34,7 @@ bool git_start(struct git *git, struct process *process, const char *command, st
     if (reads_objects_once(command))
         command = arena_printf(git->arena, "-c core.deltaBaseCacheLimit=4m %s", command);
     string_list own = text_split(git->arena, command, ' ');
-    FOR_EACH (const char *word, own)
-        PUSH(git->arena, &words, word);
+    APPEND(git->arena, &words, own);
     PUSH(git->arena, &words, NULL);
     if (process_start(process, words.items))
         return true;

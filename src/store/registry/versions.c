@@ -215,8 +215,7 @@ static void read_all_versions(struct registry *registry, lookup_list latest)
         ask_numbers(registry, lookup);
     for (size_t i = 0; i < latest.count; i++) {
         lists[i] = list_versions(registry, latest.items[i]);
-        FOR_EACH (struct lookup *lookup, lists[i])
-            PUSH(registry->arena, &all, lookup);
+        APPEND(registry->arena, &all, lists[i]);
     }
     fetch(registry, all);
     for (size_t i = 0; i < latest.count; i++)
@@ -235,8 +234,7 @@ void registry_read_earlier(struct registry *registry, registered_list versions)
     read_all_versions(registry, latest);
     registered_list all = {0};
     FOR_EACH (const struct registered *version, versions)
-        FOR_EACH (struct registered *earlier, version->earlier)
-            PUSH(registry->arena, &all, earlier);
+        APPEND(registry->arena, &all, version->earlier);
     registry_read_references(registry, all);
 }
 
