@@ -264,6 +264,13 @@ static inline void **slot(struct arena *arena, struct table *table, struct table
     return &find_or_add(table, key, kind)->value;
 }
 
+static uint32_t four_bytes(const char *text)
+{
+    uint32_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return bytes;
+}
+
 /* Eight bytes at a time. Unlike a fingerprint, this hash is free to differ between machines. */
 static struct table_entry string_key(const char *text)
 {
@@ -278,6 +285,8 @@ static struct table_entry string_key(const char *text)
     uint64_t rest = 0;
     if (length >= sizeof rest)
         memcpy(&rest, text + length - sizeof rest, sizeof rest);
+    else if (length >= sizeof(uint32_t))
+        rest = (uint64_t)four_bytes(text) << 32 | four_bytes(text + length - sizeof(uint32_t));
     else
         for (; i < length; i++)
             rest = rest << 8 | (unsigned char)text[i];

@@ -152,15 +152,15 @@ const struct envelope_usage *envelope_usage_in(struct arena *arena, const struct
 
 /* ---- The rules on events. */
 
-/* The shared types that the other events use; NULL if nobody will be advised of them. */
+/* The shared types that the other events use; NULL while nobody needs advice on them. */
 static const struct envelope_usage *envelope_usage_for(struct examiner *examiner)
 {
     const struct policy *policy = examiner->reporter.policy;
-    if (examiner->reporter.is_unread || !is_reported(examiner, "envelope-field-missing"))
+    if (examiner->reporter.is_unread)
         return NULL;
     void **slot =
         table_slot_pair(examiner->arena, &examiner->envelope_usages, policy->config, NULL);
-    if (!*slot)
+    if (!*slot && is_reported(examiner, "envelope-field-missing"))
         *slot = (void *)envelope_usage_in(examiner->arena, examiner->plan->snapshot, policy);
     return *slot;
 }

@@ -94,7 +94,7 @@ static bool check_no_strangers(struct arena *arena, const char *path, const stru
     string_list names = {0};
     if (table_get(taken, path))
         return true;
-    if (disk_read_link(arena, path) || !disk_list(arena, path, &names)) {
+    if (disk_read_link(arena, path) || !disk_list(arena, path, &names, NULL)) {
         error_set(error, "%s is no part of this plan, and would be copied with it", path);
         return FAIL_HELP(error, "give -o a new folder");
     }

@@ -83,8 +83,10 @@ bool disk_is_plain_file(const char *name);
 /* Whether two names lead to one file that exists. */
 bool disk_is_same_file(const char *one, const char *other);
 
-/* Appends the names in a folder, in no order, and without "." and "..". */
-bool disk_list(struct arena *arena, const char *folder, string_list *names);
+/* Appends the names in a folder, in no order, and without "." and "..". `regular` may be NULL, and
+ * gets those that the listing itself shows to be regular files, which saves asking for their
+ * status. */
+bool disk_list(struct arena *arena, const char *folder, string_list *names, struct table *regular);
 
 /* The nearest folder, from the absolute `folder` upwards, that holds that name; or NULL. */
 const char *disk_find_above(struct arena *arena, const char *folder, const char *name);

@@ -1,5 +1,6 @@
 /* os.h for Linux, macOS and the like. */
-#define _DEFAULT_SOURCE /* NOLINT: the name is the C library's, and brings in madvise */
+#define _DEFAULT_SOURCE  /* NOLINT: the name is the C library's, for madvise and d_type */
+#define _DARWIN_C_SOURCE /* NOLINT: the same on macOS */
 #include "os/system.h"
 
 #include "os/path.h"
@@ -216,7 +217,7 @@ bool streams_are_joined(void)
 static uint64_t modified_at(const struct stat *status)
 {
 #ifdef __APPLE__
-    long nanoseconds = status->st_mtimensec;
+    long nanoseconds = status->st_mtimespec.tv_nsec;
 #else
     long nanoseconds = status->st_mtim.tv_nsec;
 #endif
@@ -241,15 +242,19 @@ bool disk_is_link(const char *path)
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
-bool disk_list(struct arena *arena, const char *folder, string_list *names)
+bool disk_list(struct arena *arena, const char *folder, string_list *names, struct table *regular)
 {
     DIR *entries = opendir(folder);
     if (!entries)
         return false;
     errno = 0;
-    for (const struct dirent *entry; (entry = readdir(entries)); errno = 0)
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            PUSH(arena, names, arena_strdup(arena, entry->d_name));
+    for (const struct dirent *entry; (entry = readdir(entries)); errno = 0) {
+        const char *name = arena_strdup(arena, entry->d_name);
+        if (!text_equal(name, ".") && !text_equal(name, ".."))
+            PUSH(arena, names, name);
+        if (regular && entry->d_type == DT_REG)
+            table_add(arena, regular, name);
+    }
     int cause = errno;
     closedir(entries);
     errno = cause;

@@ -440,7 +440,7 @@ bool disk_is_link(const char *path)
                                          IsReparseTagNameSurrogate(found.ReparseTag));
 }
 
-bool disk_list(struct arena *arena, const char *folder, string_list *names)
+bool disk_list(struct arena *arena, const char *folder, string_list *names, struct table *regular)
 {
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileExW(native(arena, path_join(arena, folder, "*")), FindExInfoBasic,
@@ -448,10 +448,14 @@ bool disk_list(struct arena *arena, const char *folder, string_list *names)
     /* The root of an empty drive does not even have "." */
     if (search == INVALID_HANDLE_VALUE)
         return GetLastError() == ERROR_FILE_NOT_FOUND || fail();
-    do
-        if (wcscmp(entry.cFileName, L".") != 0 && wcscmp(entry.cFileName, L"..") != 0)
-            PUSH(arena, names, narrow(arena, entry.cFileName));
-    while (FindNextFileW(search, &entry));
+    do {
+        const char *name = narrow(arena, entry.cFileName);
+        if (!text_equal(name, ".") && !text_equal(name, ".."))
+            PUSH(arena, names, name);
+        if (regular &&
+            !(entry.dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)))
+            table_add(arena, regular, name);
+    } while (FindNextFileW(search, &entry));
     bool done = GetLastError() == ERROR_NO_MORE_FILES || fail();
     FindClose(search);
     return done;

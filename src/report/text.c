@@ -129,7 +129,7 @@ static void write_finding(const struct report *report, const struct finding *fin
     FOR_EACH_AT (const struct counterexample *example, finding->counterexamples)
         write_counterexample(report, gutter, finding, example);
     buffer_putc(report->out, '\n');
-    arena_free(report->scratch);
+    arena_clear(report->scratch);
 }
 
 /* ---- The findings of one file. */

@@ -24,6 +24,8 @@ static const char *key_meant(const struct node *object, const char *key, const c
 const char *field_key_meant(const struct field *field, const struct node *member)
 {
     static const char *const keys[] = {"default", "doc", "aliases", "order", "logicalType", NULL};
+    if (member == field->name_json || member == field->type->json || member == field->default_json)
+        return NULL;
     return key_meant(field->json, member->key->text, keys);
 }
 

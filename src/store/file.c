@@ -47,10 +47,15 @@ bool is_same_text(struct bytes one, struct bytes other)
         return false;
     if (one.length == other.length && (one.data == other.data || bytes_equal(one, other)))
         return true;
-    if (!memchr(one.data, '\r', one.length) && !memchr(other.data, '\r', other.length))
-        return false;
+    /* Only where the two part can their line ends matter. */
+    enum {
+        STRIDE = 128
+    };
     size_t i = 0;
-    size_t j = 0;
+    while (i + STRIDE < one.length && i + STRIDE < other.length &&
+           memcmp(one.data + i, other.data + i, STRIDE + 1) == 0)
+        i += STRIDE;
+    size_t j = i;
     for (; i < one.length && j < other.length; i++, j++) {
         i += one.data[i] == '\r' && one.data[i + 1] == '\n';
         j += other.data[j] == '\r' && other.data[j + 1] == '\n';

@@ -22,7 +22,8 @@ struct visit {
     const struct visit *parent;
 };
 
-static bool list_name(const struct lister *lister, const struct visit *parent, const char *name);
+static bool list_name(const struct lister *lister, const struct visit *parent, const char *name,
+                      bool is_regular);
 
 static bool list_folder(const struct lister *lister, const struct visit *folder)
 {
@@ -37,19 +38,22 @@ static bool list_folder(const struct lister *lister, const struct visit *folder)
         }
     }
     string_list names = {0};
-    if (!disk_list(lister->arena, folder->name, &names))
+    struct table regular = {0};
+    if (!disk_list(lister->arena, folder->name, &names, &regular))
         return FAIL(lister->error, "cannot read %s: %s", folder->name, strerror(errno));
     SORT(&names, compare_strings);
     FOR_EACH (const char *name, names)
-        if (!list_name(lister, folder, name))
+        if (!list_name(lister, folder, name, table_get(&regular, name)))
             return false;
     return true;
 }
 
-static bool list_name(const struct lister *lister, const struct visit *parent, const char *name)
+static bool list_name(const struct lister *lister, const struct visit *parent, const char *name,
+                      bool is_regular)
 {
     struct visit visit = {.name = path_join(lister->arena, parent->name, name),
                           .path = path_join(lister->arena, parent->path, name),
+                          .status.kind = DISK_REGULAR,
                           .parent = parent};
     bool is_wanted = is_schema_path(name) ||
                      (lister->search->takes_json && *name != '.' && text_ends_with(name, ".json"));
@@ -62,7 +66,7 @@ static bool list_name(const struct lister *lister, const struct visit *parent, c
     /* A folder with a configuration of its own obeys that, and not the one that excludes it. */
     if (is_excluded && !disk_exists(path_join(lister->arena, visit.name, CONFIG_NAME)))
         return true;
-    if (!disk_status(visit.name, &visit.status))
+    if (!is_regular && !disk_status(visit.name, &visit.status))
         return (errno == ENOENT && (!is_wanted || *name == '.')) ||
                FAIL(lister->error, "cannot read %s: %s", visit.name, strerror(errno));
     if (visit.status.kind == DISK_FOLDER)

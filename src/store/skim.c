@@ -37,7 +37,7 @@ struct mention {
 
 struct skimmer {
     struct arena scratch;
-    const char *at;
+    const char *at, *end;
     unsigned depth;
     struct mention *first, **last;
 };
@@ -64,7 +64,7 @@ static bool take_word(struct skimmer *skimmer, struct bytes *word)
     bool has_escapes;
     if (*skimmer->at != '"')
         return false;
-    const char *quote = scan_string(skimmer->at, &has_escapes);
+    const char *quote = scan_string_until(skimmer->at, skimmer->end, &has_escapes);
     *word = (struct bytes){skimmer->at + 1, (size_t)(quote - skimmer->at) - 1};
     skimmer->at = quote + 1;
     return *quote == '"' && !has_escapes;
@@ -117,7 +117,7 @@ static bool skim_value(struct skimmer *skimmer, struct mention *unused)
     const char *start = skimmer->at;
     bool flag;
     if (*start == '"') {
-        skimmer->at = scan_string(start, &flag);
+        skimmer->at = scan_string_until(start, skimmer->end, &flag);
         return *skimmer->at++ == '"';
     }
     if (*start == '{' || *start == '[')
@@ -268,7 +268,7 @@ static bool list_needs(struct skimmer *skimmer, struct arena *arena, struct outl
 
 bool outline_skim(struct arena *arena, struct bytes text, struct outline *outline)
 {
-    struct skimmer skimmer = {.at = skip_blanks(text.data)};
+    struct skimmer skimmer = {.at = skip_blanks(text.data), .end = text.data + text.length};
     skimmer.last = &skimmer.first;
     *outline = (struct outline){0};
     bool done = *skimmer.at == '{' && skim_type(&skimmer, NULL) &&

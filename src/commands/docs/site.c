@@ -149,7 +149,7 @@ static bool write_output(struct site *site, struct output output, struct error *
 static bool remove_stale(const struct site *site, struct error *error)
 {
     string_list names = {0};
-    if (!disk_list(site->arena, site->folder, &names))
+    if (!disk_list(site->arena, site->folder, &names, NULL))
         return FAIL(error, "cannot read %s: %s", site->folder, strerror(errno));
     FOR_EACH (const char *name, names) {
         const char *path = path_join(site->arena, site->folder, name);

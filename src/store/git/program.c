@@ -116,7 +116,7 @@ const char *git_answer(const struct git_output *output)
 static bool has_promisor_pack(struct arena *arena, const char *folder)
 {
     string_list names = {0};
-    disk_list(arena, folder, &names);
+    disk_list(arena, folder, &names, NULL);
     FOR_EACH (const char *name, names)
         if (text_ends_with(name, ".promisor"))
             return true;

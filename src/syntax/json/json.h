@@ -25,6 +25,39 @@ static inline const char *skip_blanks(const char *at)
 /* From an opening quote to the closing quote, or to what is not allowed in a string. */
 const char *scan_string(const char *at, bool *has_escapes);
 
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* The first byte is the lowest, on any machine. Compilers make one load of it. */
+static inline uint64_t eight_bytes(const char *at)
+{
+    const unsigned char *bytes = (const unsigned char *)at;
+    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+}
+
+/* scan_string for the loops that see every string of every file. It takes eight bytes at a time up
+ * to `end`, so that the processor need not guess how long each string is. */
+static inline const char *scan_string_until(const char *start, const char *end, bool *has_escapes)
+{
+    for (const char *at = start + 1; end - at >= 8; at += 8) {
+        /* A subtraction borrows from a byte's top bit if that is a quote, a backslash or a control.
+         */
+        uint64_t word = eight_bytes(at);
+        uint64_t stops = ((word ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
+                         ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1)) | (word - EACH_BYTE(' '));
+        stops &= ~word & EACH_BYTE(0x80);
+        if (!stops)
+            continue;
+        at += __builtin_ctzll(stops) / 8;
+        if (*at != '"')
+            break;
+        *has_escapes = false;
+        return at;
+    }
+    return scan_string(start, has_escapes);
+}
+
 /* The longest number at that place, which may be empty. */
 const char *scan_number(const char *at, bool *is_integer);
 

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <jansson.h>
-#include <limits.h>
 
 /* ---- Tokens. */
 
@@ -39,24 +38,11 @@ static size_t escape_length(const char *at)
     return UNICODE_ESCAPE_LENGTH;
 }
 
-/* A table costs half of the three comparisons, in the loop that sees most of every file. */
-static const bool ends_plain_text[UCHAR_MAX + 1] = {
-    1,         1,         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-    1,         1,         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, /* controls */
-    ['"'] = 1, ['\\'] = 1};
-
-static bool is_plain(char byte)
-{
-    return !ends_plain_text[(unsigned char)byte];
-}
-
 const char *scan_string(const char *at, bool *has_escapes)
 {
     *has_escapes = false;
     for (at++;; at += escape_length(at)) {
-        while (is_plain(at[0]) && is_plain(at[1]) && is_plain(at[2]) && is_plain(at[3]))
-            at += 4;
-        while (is_plain(*at))
+        while ((unsigned char)*at >= ' ' && *at != '"' && *at != '\\')
             at++;
         if (*at != '\\' || escape_length(at) == 0)
             return at;
@@ -304,7 +290,7 @@ enum {
 
 struct parser {
     struct source *source;
-    const char *at;
+    const char *at, *end;
     unsigned depth;
     char *values; /* one copy of the text, in which each scalar gets a NUL at its end */
 };
@@ -344,7 +330,7 @@ static struct bytes value_between(const struct parser *parser, const char *start
 static struct node *parse_string(struct parser *parser)
 {
     bool has_escapes;
-    const char *quote = scan_string(parser->at, &has_escapes);
+    const char *quote = scan_string_until(parser->at, parser->end, &has_escapes);
     if (*quote != '"') {
         report_bad_string(parser->source, parser->at, quote);
         return NULL;
@@ -528,7 +514,8 @@ static void parse_end(struct parser *parser)
 
 bool parse_json(struct source *source, struct error *error)
 {
-    struct parser parser = {source, skip_blanks(source->text.data), 0,
+    struct parser parser = {source, skip_blanks(source->text.data),
+                            source->text.data + source->text.length, 0,
                             arena_copy(source->arena, source->text.data, source->text.length)};
     source->root = parse_value(&parser);
     if (parser.depth > MAX_JSON_DEPTH) {
