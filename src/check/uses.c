@@ -133,46 +133,38 @@ bool subscription_uses(struct arena *arena, const struct subscription *subscript
 
 /* ---- Who reads a part of a writer. */
 
-static const char *part_key(struct arena *arena, const struct type *type, const struct field *field)
+static const char *part_key(struct arena *arena, const char *path, const struct type *type,
+                            const struct field *field)
 {
-    return arena_printf(arena, "%s %s", type_key(type), field ? field->name : "");
+    return arena_printf(arena, "%s %s %s", type_key(type), field ? field->name : "", path);
 }
 
-static void enter_consumer(struct arena *arena, struct table *parts, const char *key,
-                           const char *consumer)
-{
-    string_list *consumers = table_get(parts, key);
-    if (!consumers)
-        consumers = TABLE_ENSURE(arena, parts, arena_strdup(arena, key), string_list);
-    PUSH(arena, consumers, consumer);
-}
-
-/* Enters the reader's consumer for the writer's events, and for the fields that it reads. Unless
- * `path` is NULL, only the fields in that file count. */
-static bool enter_reader(struct arena *arena, struct table *parts, const char *path,
+/* Enters the reader's consumer for the writer's events, and for the fields that it reads. */
+static bool enter_reader(struct arena *arena, struct table *audiences, const char *path,
                          const struct subscription *subscription, const struct writer *writer,
                          struct error *error)
 {
-    const char *consumer = subscription->reader.document->consumer;
+    const char *owner = path ? path : writer->version.document->path;
     struct arena scratch = {0};
     struct reading reading;
+    string_list keys = {0};
     bool done = read_event(&scratch, subscription, writer, &reading, error);
-    if (done) {
-        const struct type *root = reading.writer->root;
-        for (size_t i = 0; i < branch_count(root); i++)
-            enter_consumer(arena, parts, part_key(&scratch, branch_at(root, i), NULL), consumer);
-        type_list types = reachable_types(&scratch, root);
-        FOR_EACH (const struct type *type, types)
-            FOR_EACH (const struct field *field, type->definition->fields)
-                if (table_get_pair(&reading.decoding.partners, field, NULL) &&
-                    (!path || text_equal(type->schema->source->path, path)))
-                    enter_consumer(arena, parts, part_key(&scratch, type, field), consumer);
-    }
+    const struct type *root = reading.writer->root;
+    for (size_t i = 0; i < branch_count(root); i++)
+        PUSH(&scratch, &keys, part_key(arena, owner, branch_at(root, i), NULL));
+    type_list types = reachable_types(&scratch, root);
+    FOR_EACH (const struct type *type, types)
+        FOR_EACH (const struct field *field, type->definition->fields)
+            if (table_get_pair(&reading.decoding.partners, field, NULL) &&
+                (!path || text_equal(type->schema->source->path, path)))
+                PUSH(&scratch, &keys, part_key(arena, owner, type, field));
+    FOR_EACH (const char *key, keys)
+        TABLE_PUSH(arena, audiences, key, string_list, subscription->reader.document->consumer);
     arena_free(&scratch);
     return done;
 }
 
-/* Whether the writer is that file or takes types from it. One that cannot be loaded may do so. */
+/* Whether the writer is that file or takes types from it.  */
 static bool may_draw_on(struct arena *arena, struct version writer, const char *path)
 {
     const struct outline *outline = &writer.document->outline;
@@ -187,43 +179,23 @@ static bool may_draw_on(struct arena *arena, struct version writer, const char *
     return false;
 }
 
-bool field_consumers(struct arena *arena, const struct plan *plan, const struct field *field,
-                     string_list *consumers, struct error *error)
-{
-    const char *path = field->record->schema->source->path;
-    struct table parts = {0};
-    FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions)
-        FOR_EACH_AT (const struct writer *writer, subscription->writers)
-            if (!writer->is_earlier && may_draw_on(arena, writer->version, path) &&
-                !enter_reader(arena, &parts, path, subscription, writer, error))
-                return false;
-    *consumers = *TABLE_ENSURE(arena, &parts, part_key(arena, field->record, field), string_list);
-    sort_without_repeats(consumers);
-    return true;
-}
-
-bool audiences_find(struct arena *arena, const struct plan *plan, struct audiences *audiences,
-                    struct error *error)
+bool audiences_find(struct arena *arena, const struct plan *plan, const char *path,
+                    struct table *audiences, struct error *error)
 {
     FOR_EACH_AT (const struct subscription *subscription, plan->subscriptions) {
         FOR_EACH_AT (const struct writer *writer, subscription->writers) {
-            if (writer->version.snapshot != plan->snapshot)
-                continue;
-            struct table *parts = TABLE_ENSURE_PAIR(arena, &audiences->by_writer,
-                                                    writer->version.document, NULL, struct table);
-            if (!enter_reader(arena, parts, NULL, subscription, writer, error))
+            bool counts = path ? !writer->is_earlier && may_draw_on(arena, writer->version, path)
+                               : writer->version.snapshot == plan->snapshot;
+            if (counts && !enter_reader(arena, audiences, path, subscription, writer, error))
                 return false;
         }
     }
     return true;
 }
 
-void add_audience(struct arena *arena, const struct audiences *audiences,
-                  const struct document *writer, const struct type *type, const struct field *field,
-                  string_list *consumers)
+string_list audience_of(struct arena *arena, const struct table *audiences, const char *path,
+                        const struct type *type, const struct field *field)
 {
-    const struct table *parts = table_get_pair(&audiences->by_writer, writer, NULL);
-    const string_list *found = parts ? table_get(parts, part_key(arena, type, field)) : NULL;
-    for (size_t i = 0; found && i < found->count; i++)
-        PUSH(arena, consumers, found->items[i]);
+    const string_list *consumers = table_get(audiences, part_key(arena, path, type, field));
+    return consumers ? *consumers : (string_list){0};
 }

@@ -26,23 +26,15 @@ bool subscription_uses(struct arena *arena, const struct subscription *subscript
 /* Appends the paths of the fields that a writer has. */
 void add_written_paths(struct arena *arena, const struct member *writer, string_list *paths);
 
-/* The consumers that read a field of a writer or of a shared type, sorted. The field may come from
- * any parse of its file. With the plan of plan_readers, those are all the known ones. */
-bool field_consumers(struct arena *arena, const struct plan *plan, const struct field *field,
-                     string_list *consumers, struct error *error);
+/* Who reads which events and fields. Without a path, this covers each writer in the plan's own
+ * snapshot. With one, it covers the types of that file, whichever writer has them. */
+bool audiences_find(struct arena *arena, const struct plan *plan, const char *path,
+                    struct table *audiences, struct error *error);
 
-/* Who reads the parts of every writer in a plan's own snapshot. */
-struct audiences {
-    struct table by_writer; /* by document: a string_list of consumers for each record and field */
-};
-
-bool audiences_find(struct arena *arena, const struct plan *plan, struct audiences *audiences,
-                    struct error *error);
-
-/* Appends the consumers of a writer's event or, unless that is NULL, of a field of that record. */
-void add_audience(struct arena *arena, const struct audiences *audiences,
-                  const struct document *writer, const struct type *type, const struct field *field,
-                  string_list *consumers);
+/* The consumers of an event or, unless that is NULL, of a field of that record, with repeats. The
+ * path is the writer's, or the one that was given. The type may come from any parse of its file. */
+string_list audience_of(struct arena *arena, const struct table *audiences, const char *path,
+                        const struct type *type, const struct field *field);
 
 /* What travels on a topic: the file's type of that name, or else all of its events. */
 const struct schema *as_event(struct arena *arena, const struct schema *schema, const char *name);

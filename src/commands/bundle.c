@@ -2,7 +2,7 @@
 
 #include "check/uses.h"
 
-static bool bundle(const struct options *options, struct error *error)
+bool run_bundle(const struct options *options, struct error *error)
 {
     struct arena *arena = options->arena;
     if (options->operands.count != 1 || disk_is_folder(options->operands.items[0]))
@@ -32,9 +32,4 @@ static bool bundle(const struct options *options, struct error *error)
     return root && fields_on_paths(arena, root, &options->only, &kept, error) &&
            bundle_text_only(arena, root, is_trimmed ? &kept : NULL, &out, error) &&
            print(&out, error);
-}
-
-enum status run_bundle(const struct options *options, struct error *error)
-{
-    return bundle(options, error) ? STATUS_CLEAN : STATUS_FAILED;
 }

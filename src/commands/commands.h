@@ -22,6 +22,23 @@ enum {
     IN_LSP = 1 << 10,
 };
 
+/* What an option decides, for a command that is offered to repeat. These share a set with those. */
+enum {
+    SETS_SIDES = 1 << 11,
+    SETS_INDEX = 1 << 12,
+    SETS_POLICY = 1 << 13,
+    SETS_SELECTION = 1 << 14,
+};
+
+/* An option as the command line has it, but without any password. */
+struct given {
+    const char *name, *value;
+    unsigned sets;
+    bool is_path, is_joined; /* its value */
+};
+
+typedef VECTOR(struct given) given_list;
+
 struct report_file {
     const struct format *format;
     const char *path;
@@ -31,13 +48,13 @@ struct options {
     struct arena *arena;
     const struct command *command; /* NULL if there is none */
     string_list operands;
+    given_list given;
     struct policy_options policy;
     struct check_request check;
     struct registries *registries;
     const char *accept_reason, *color, *output, *counterexample_folder;
     const char *event_types, *type_name;
-    string_list only, baselines, registry_configs; /* of --only, --against and --registry-config */
-    string_list client_names;
+    string_list only, registry_configs;
     client_set clients;
     const struct format *format;
     VECTOR(struct report_file) reports;
@@ -64,8 +81,9 @@ struct command {
     unsigned bit;
     const char *operands, *summary, *description;
 
-    /* Fills the error if it returns STATUS_FAILED. */
-    enum status (*run)(const struct options *options, struct error *error);
+    /* It has one of the two. Only a judge can end with findings. Both fill the error on failure. */
+    bool (*run)(const struct options *options, struct error *error);
+    enum status (*judge)(const struct options *options, struct error *error);
 };
 
 /* Ends with a command that has no name. */
@@ -74,12 +92,12 @@ const struct command *command_named(const char *name);
 
 enum status run_linter(const struct options *options, struct error *error); /* diff, lint, check */
 enum status run_migrate(const struct options *options, struct error *error);
-enum status run_explain(const struct options *options, struct error *error);
-enum status run_docs(const struct options *options, struct error *error);
-enum status run_init(const struct options *options, struct error *error);
-enum status run_new(const struct options *options, struct error *error);
-enum status run_readers(const struct options *options, struct error *error);
-enum status run_bundle(const struct options *options, struct error *error);
+bool run_explain(const struct options *options, struct error *error);
+bool run_docs(const struct options *options, struct error *error);
+bool run_init(const struct options *options, struct error *error);
+bool run_new(const struct options *options, struct error *error);
+bool run_readers(const struct options *options, struct error *error);
+bool run_bundle(const struct options *options, struct error *error);
 enum status run_lsp(const struct options *options, struct error *error);
 
 /* ---- What the commands that make a plan share. */
@@ -100,8 +118,8 @@ const char *accept_command(const struct options *options);
 string_list migrate_commands(const struct options *options, const struct plan *plan,
                              const struct outcome *outcome);
 
-/* The options that choose the two sides and the policy, each after a space. */
-const char *repeat_options(const struct options *options);
+/* The options that were given and decide any of that, each after a space. */
+const char *repeat_options(const struct options *options, unsigned sets);
 
 /* The operand that the document was read from, as one word for a shell. */
 const char *as_operand(struct arena *arena, const char *operand, const struct document *document);

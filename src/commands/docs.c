@@ -1,5 +1,3 @@
-#include "commands/commands.h"
-
 #include "commands/docs/catalogue.h"
 #include "os/path.h"
 
@@ -43,16 +41,15 @@ static bool print_summary(const struct options *options, const struct catalogue 
     return (options->quiet && catalogue->unlisted == 0) || print(&out, error);
 }
 
-enum status run_docs(const struct options *options, struct error *error)
+bool run_docs(const struct options *options, struct error *error)
 {
-    struct catalogue catalogue = {.arena = options->arena};
+    struct catalogue catalogue = {.arena = options->arena, .given = options->given};
     if (name_environments(options, &catalogue, error))
         catalogue.workspace = open_workspace(options, error);
     if (!catalogue.workspace)
-        return STATUS_FAILED;
-    bool done = catalogue_build(&catalogue, error);
+        return false;
+    bool is_built = catalogue_build(&catalogue, error);
     tell_notices(catalogue.workspace->run);
-    done = done && catalogue_publish(&catalogue, options->output, error) &&
+    return is_built && catalogue_publish(&catalogue, options->output, error) &&
            print_summary(options, &catalogue, error);
-    return done ? STATUS_CLEAN : STATUS_FAILED;
 }

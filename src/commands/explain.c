@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-static bool explain(const struct options *options, struct error *error)
+bool run_explain(const struct options *options, struct error *error)
 {
     const char *name = options->operands.count > 0 ? options->operands.items[0] : NULL;
     if (options->operands.count > 1)
@@ -16,9 +16,4 @@ static bool explain(const struct options *options, struct error *error)
     else
         write_rule_list(&out, name);
     return print(&out, error);
-}
-
-enum status run_explain(const struct options *options, struct error *error)
-{
-    return explain(options, error) ? STATUS_CLEAN : STATUS_FAILED;
 }

@@ -60,7 +60,7 @@ static void write_remaining(struct buffer *out, const struct options *options)
                       errors, plural(errors), warnings, plural(warnings));
 }
 
-static bool init(const struct options *options, struct error *error)
+bool run_init(const struct options *options, struct error *error)
 {
     struct arena *arena = options->arena;
     if (options->operands.count > 0)
@@ -94,9 +94,4 @@ static bool init(const struct options *options, struct error *error)
                     "fetch --unshallow origin`.\n");
     write_hook_advice(&text, workspace->run);
     return print_visible(&text, error);
-}
-
-enum status run_init(const struct options *options, struct error *error)
-{
-    return init(options, error) ? STATUS_CLEAN : STATUS_FAILED;
 }

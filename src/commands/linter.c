@@ -22,7 +22,10 @@ struct workspace *open_workspace(const struct options *options, struct error *er
     run->registries = options->registries;
     run->registries->progress =
         (struct http_progress){progress_count_replies, progress_start(run->arena)};
-    if (options->baselines.count > 1)
+    size_t baselines = 0;
+    FOR_EACH (struct given given, options->given)
+        baselines += text_equal(given.name, "--against");
+    if (baselines > 1)
         run_notice(run, "--against was given more than once, and only the last, %s, was used",
                    options->check.baseline.against);
     const char *revision = options->check.is_staged ? ":0" : options->check.baseline.to;

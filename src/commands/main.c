@@ -26,20 +26,26 @@ static void write_help(struct buffer *out, const struct command *command)
         out, "\nExit status: 0 success, 1 errors found or no safe plan, 2 could not do the job.\n");
 }
 
-static enum status dispatch(const struct options *options, struct error *error)
+/* What there is to do without a command to run. */
+static bool introduce(const struct options *options, struct error *error)
 {
     struct buffer out = {.arena = options->arena};
-    if (options->command && !options->help && !options->version)
-        return options->command->run(options, error);
     if (options->version)
         buffer_puts(&out, "avrolint " AVROLINT_VERSION "\n");
     else
         write_help(&out, options->command);
     if (options->help || options->version)
-        return print(&out, error) ? STATUS_CLEAN : STATUS_FAILED;
+        return print(&out, error);
     stream_write(STREAM_ERRORS, buffer_bytes(&out));
-    error_set(error, "no command was given");
-    return STATUS_FAILED;
+    return FAIL(error, "no command was given");
+}
+
+static enum status dispatch(const struct options *options, struct error *error)
+{
+    const struct command *command = options->help || options->version ? NULL : options->command;
+    if (command && command->judge)
+        return command->judge(options, error);
+    return (command ? command->run : introduce)(options, error) ? STATUS_CLEAN : STATUS_FAILED;
 }
 
 static void *allocate_or_exit(size_t size)

@@ -19,8 +19,7 @@ static bool check_command_line(const struct options *options, struct error *erro
     if (count == 1 && disk_is_folder(options->operands.items[0]))
         return FAIL(error, "%s is a folder, and migrate plans for one schema",
                     options->operands.items[0]);
-    return options->format->write == write_text || options->format->write == write_json ||
-           FAIL(error, "migrate writes text or json, not %s", options->format->name);
+    return true;
 }
 
 static bool check_is_writer(const struct job *job, struct error *error)
@@ -77,11 +76,8 @@ static bool check_free(struct arena *arena, const struct step_file *file, struct
         error_set(error, "two files of a step would be written to %s", file->written);
         return FAIL_HELP(error, "run this in a folder that holds them all");
     }
-    struct bytes present;
     if (!disk_exists(file->written) ||
-        (disk_is_regular(file->written) &&
-         disk_read(arena, file->written, file->written, MAX_SOURCE_SIZE, &present, error) &&
-         bytes_equal(present, file->content)))
+        bytes_equal(disk_peek(arena, file->written, file->content.length), file->content))
         return true;
     error_set(error, "%s exists, and migrate overwrites nothing", file->written);
     return FAIL_HELP(error, "give -o a new folder");
@@ -143,13 +139,12 @@ static bool save_steps(const struct run *run, const struct migration *migration,
 static const char *check_arguments(const struct options *options, const struct plan *plan,
                                    const struct release *release)
 {
-    struct options lasting = *options;
-    lasting.check = (struct check_request){0};
+    const char *policy = repeat_options(options, SETS_POLICY);
     const struct document *document = plan->jobs.items[0].document;
     if (options->operands.count > 1 || release->files.count > 1 ||
         snapshot_is_used(plan->snapshot, document))
-        return repeat_options(&lasting);
-    return arena_printf(options->arena, "%s %s", repeat_options(&lasting),
+        return policy;
+    return arena_printf(options->arena, "%s %s", policy,
                         as_operand(options->arena, document->name, document));
 }
 

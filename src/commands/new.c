@@ -218,14 +218,13 @@ static bool save(const struct draft *draft)
            print_visible(&text, draft->error);
 }
 
-enum status run_new(const struct options *options, struct error *error)
+bool run_new(const struct options *options, struct error *error)
 {
     if (options->operands.count != 1 || !options->event_types) {
         error_set(error, "new needs %s",
                   options->operands.count != 1 ? "one TOPIC" : "the event types, in --events");
-        error_set_help(error,
-                       "for example, `avrolint new acua.event.cuenta --events ADDED,UPDATED`");
-        return STATUS_FAILED;
+        return FAIL_HELP(error,
+                         "for example, `avrolint new acua.event.cuenta --events ADDED,UPDATED`");
     }
     /* The schema does not exist yet, so nothing else would make the shared types be read. */
     struct options eager = *options;
@@ -235,10 +234,8 @@ enum status run_new(const struct options *options, struct error *error)
                           .topic = options->operands.items[0],
                           .named_file = options->output,
                           .error = error};
-    bool done =
-        draft.workspace && check_topic_name(&draft) &&
-        event_types_parse(draft.arena, options->event_types, &draft.event.event_types, error) &&
-        choose_file(&draft) && load_neighbours(&draft) &&
-        (draft.named_file || check_topic_is_free(&draft)) && fill(&draft) && save(&draft);
-    return done ? STATUS_CLEAN : STATUS_FAILED;
+    return draft.workspace && check_topic_name(&draft) &&
+           event_types_parse(draft.arena, options->event_types, &draft.event.event_types, error) &&
+           choose_file(&draft) && load_neighbours(&draft) &&
+           (draft.named_file || check_topic_is_free(&draft)) && fill(&draft) && save(&draft);
 }

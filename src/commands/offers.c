@@ -3,12 +3,6 @@
 
 #include "commands/migrate/migrate.h"
 
-static void repeat_each(struct buffer *command, const char *option, const string_list *values)
-{
-    FOR_EACH (const char *value, *values)
-        buffer_printf(command, "%s %s", option, shell_quote(command->arena, value));
-}
-
 /* One word for a shell, which avrolint will not take for an option. */
 static const char *quote_path(struct arena *arena, const char *path)
 {
@@ -24,34 +18,16 @@ static bool is_index_temporary(void)
     return index && text_ends_with(index, ".lock");
 }
 
-const char *repeat_options(const struct options *options)
+const char *repeat_options(const struct options *options, unsigned sets)
 {
-    const struct baseline_request *baseline = &options->check.baseline;
-    const char *const valued[][2] = {
-        {"--against", baseline->against},
-        {"--merge-base", baseline->merge_base},
-        {"--to", baseline->to},
-        {"--mode", options->policy.terms.mode},
-        {"--config", options->policy.config},
-        {"--topic", options->policy.topic},
-        {"--multitenant", options->policy.multitenant},
-    };
     struct buffer command = {.arena = options->arena};
-    const char *transitive = options->policy.terms.transitive;
-    buffer_puts(&command, options->check.is_staged && !is_index_temporary() ? " --staged" : "");
-    buffer_puts(&command, options->check.allows_new_subjects ? " --allow-new-subjects" : "");
-    if (transitive)
-        buffer_printf(&command,
-                      text_equal(transitive, "true") ? " --transitive" : " --transitive=%s",
-                      transitive);
-    for (size_t i = 0; i < COUNT_OF(valued); i++)
-        if (valued[i][1])
-            buffer_printf(&command, " %s %s", valued[i][0],
-                          shell_quote(options->arena, valued[i][1]));
-    repeat_each(&command, " --clients", &options->client_names);
-    repeat_each(&command, " --with", &options->policy.with);
-    repeat_each(&command, " -I", &options->policy.includes);
-    repeat_each(&command, " --registry-config", &options->registries->config_paths);
+    FOR_EACH (struct given given, options->given) {
+        if (given.sets & sets)
+            buffer_printf(&command, " %s", given.name);
+        if ((given.sets & sets) && given.value)
+            buffer_printf(&command, "%c%s", given.is_joined ? '=' : ' ',
+                          shell_quote(options->arena, given.value));
+    }
     return buffer_text(&command);
 }
 
@@ -59,10 +35,10 @@ const char *repeat_options(const struct options *options)
 const char *accept_command(const struct options *options)
 {
     struct buffer command = {.arena = options->arena};
-    buffer_printf(&command, "avrolint check --accept 'the reason'%s%s",
-                  options->strict ? " --strict" : "", repeat_options(options));
-    repeat_each(&command, " --select", &options->policy.select);
-    repeat_each(&command, " --ignore", &options->policy.ignore);
+    unsigned sets =
+        SETS_SIDES | SETS_POLICY | SETS_SELECTION | (is_index_temporary() ? 0 : SETS_INDEX);
+    buffer_printf(&command, "avrolint check --accept 'the reason'%s",
+                  repeat_options(options, sets));
     FOR_EACH (const char *operand, options->operands)
         buffer_printf(&command, " %s", quote_path(options->arena, operand));
     return buffer_text(&command);
@@ -103,17 +79,15 @@ string_list migrate_commands(const struct options *options, const struct plan *p
     const char *previous = NULL;
 
     /* After a failed `git commit -a`, the change is in the work tree and not in the index. */
-    struct options unstaged = *options;
-    unstaged.check.is_staged = false;
-    for (size_t i = 0; i < outcome->findings.count && offered.count < MOST_COMMANDS; i++) {
-        const struct finding *finding = outcome->findings.items[i];
-        if (!finding_is_break(finding) || text_equal(finding->place.path, previous))
+    const char *repeated = repeat_options(options, SETS_SIDES | SETS_POLICY);
+    FOR_EACH (const struct finding *finding, outcome->findings) {
+        if (offered.count == MOST_COMMANDS || !finding_is_break(finding) ||
+            text_equal(finding->place.path, previous))
             continue;
         previous = finding->place.path;
         const char *operands = operands_for(options, plan, finding);
-        const char *command = operands ? arena_printf(arena, "avrolint migrate %s%s", operands,
-                                                      repeat_options(&unstaged))
-                                       : NULL;
+        const char *command =
+            operands ? arena_printf(arena, "avrolint migrate %s%s", operands, repeated) : NULL;
         if (command && !string_list_has(&offered, command))
             PUSH(arena, &offered, command);
     }

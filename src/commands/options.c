@@ -14,31 +14,29 @@ struct option {
     const char *name;
     const char *value; /* its name in the help, or "" if it is optional and must be joined on; NULL
                           for a flag */
-    unsigned commands;
+    unsigned commands; /* and what it sets */
     const char *help;
     enum {
         STORE_NOTHING,
         STORE_MEMBER, /* the flag or the value, at `offset` in struct options */
-        STORE_ITEM,   /* the value, in the list that is there */
-        STORE_ITEMS,  /* each part between its commas */
+        STORE_ITEM,   /* the value, or each part of a LIST, in the list that is there */
     } storage;
     unsigned offset;
 
-    /* Sees each value or part, unless it is NULL. */
+    /* Either may be NULL. They see each value or part. */
+    bool (*check)(const char *value, struct error *error);
     bool (*take)(struct options *options, const char *value, struct error *error);
 };
 
-static bool take_multitenant(struct options *options, const char *value, struct error *error)
+static bool check_multitenant(const char *value, struct error *error)
 {
     const char *flaw = tenant_pattern_flaw(value);
-    options->policy.multitenant = value;
     return !flaw || FAIL(error, "--multitenant %s: %s", value, flaw);
 }
 
-static bool take_mode(struct options *options, const char *value, struct error *error)
+static bool check_mode(const char *value, struct error *error)
 {
     unsigned directions;
-    options->policy.terms.mode = value;
     return mode_parse(value, &directions) ||
            FAIL(error, "--mode is full, backward, forward or none, not `%s`", value);
 }
@@ -56,12 +54,6 @@ static bool take_transitive(struct options *options, const char *value, struct e
     return transitive_parse(options->policy.terms.transitive, &days) ||
            FAIL(error, "--transitive takes a number of days, as in --transitive=30d, not `%s`",
                 value);
-}
-
-static bool check_rule(struct options *options, const char *name, struct error *error)
-{
-    (void)options;
-    return rule_name_check(name, error);
 }
 
 static bool check_format(const char *name, struct error *error)
@@ -91,17 +83,15 @@ static bool take_report(struct options *options, const char *value, struct error
     return true;
 }
 
-static bool take_color(struct options *options, const char *value, struct error *error)
+static bool check_color(const char *value, struct error *error)
 {
     static const char *const choices[] = {"auto", "always", "never", NULL};
-    options->color = value;
     return text_is_among(value, choices) ||
            FAIL(error, "--color is auto, always or never, not `%s`", value);
 }
 
-#define AT(member) STORE_MEMBER, offsetof(struct options, member), NULL
-#define ADD_TO(list) STORE_ITEM, offsetof(struct options, list), NULL
-#define SPLIT_INTO(list, take) STORE_ITEMS, offsetof(struct options, list), take
+#define AT(member) .storage = STORE_MEMBER, .offset = offsetof(struct options, member)
+#define ADD_TO(list) .storage = STORE_ITEM, .offset = offsetof(struct options, list)
 
 static const struct option option_table[] = {
     {"-o", "DIR", IN_DOCS | IN_MIGRATE, "the folder to write to", AT(output)},
@@ -109,38 +99,40 @@ static const struct option option_table[] = {
     {"--events", "LIST", IN_NEW, "the event types, as in ADDED,UPDATED", AT(event_types)},
     {"--hook", NULL, IN_INIT, "install git's hooks instead", AT(hook)},
     {"--type", "NAME", IN_BUNDLE, "print only this named type", AT(type_name)},
-    {"--only", "LIST", IN_BUNDLE, "keep only these fields, as in id,payload.iban",
-     SPLIT_INTO(only, NULL)},
-    {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE,
-     "compare with exactly this revision, folder or registry", ADD_TO(baselines)},
-    {"--allow-new-subjects", NULL, IN_CHECK | IN_MIGRATE,
+    {"--only", "LIST", IN_BUNDLE, "keep only these fields, as in id,payload.iban", ADD_TO(only)},
+    {"--against", "REV|DIR|URL", IN_CHECK | IN_MIGRATE | SETS_SIDES,
+     "compare with exactly this revision, folder or registry", AT(check.baseline.against)},
+    {"--allow-new-subjects", NULL, IN_CHECK | IN_MIGRATE | SETS_SIDES,
      "take each subject that the registry lacks as new", AT(check.allows_new_subjects)},
-    {"--merge-base", "REV", IN_CHECK | IN_MIGRATE, "compare with where this branch left REV",
-     AT(check.baseline.merge_base)},
-    {"--staged", NULL, IN_CHECK | IN_MIGRATE, "check the index instead of the work tree",
-     AT(check.is_staged)},
-    {"--to", "REV", IN_CHECK | IN_MIGRATE, "check this revision instead of the work tree",
-     AT(check.baseline.to)},
-    {"--transitive", "", IN_CHECK | IN_MIGRATE,
+    {"--merge-base", "REV", IN_CHECK | IN_MIGRATE | SETS_SIDES,
+     "compare with where this branch left REV", AT(check.baseline.merge_base)},
+    {"--staged", NULL, IN_CHECK | IN_MIGRATE | SETS_INDEX,
+     "check the index instead of the work tree", AT(check.is_staged)},
+    {"--to", "REV", IN_CHECK | IN_MIGRATE | SETS_SIDES,
+     "check this revision instead of the work tree", AT(check.baseline.to)},
+    {"--transitive", "", IN_CHECK | IN_MIGRATE | SETS_POLICY,
      "also compare with all earlier versions, or with =30d recent ones", .take = take_transitive},
-    {"--with", "[NAME=]SOURCE", IN_CHECK | IN_LINT | IN_MIGRATE | IN_DOCS | IN_READERS,
+    {"--with", "[NAME=]SOURCE",
+     IN_CHECK | IN_LINT | IN_MIGRATE | IN_DOCS | IN_READERS | SETS_POLICY,
      "take writers and readers from a folder, revision or registry too", ADD_TO(policy.with)},
     {"--accept", "REASON", IN_CHECK, "record the present errors as deliberate", AT(accept_reason)},
-    {"--topic", "NAME", IN_LINTERS | IN_MIGRATE, "the topic that the schema is published to",
-     AT(policy.topic)},
-    {"--multitenant", "PATTERN", IN_LINTERS | IN_DOCS | IN_MIGRATE,
-     "the topic is one tenant's, as in '{base}.{tenant}'", .take = take_multitenant},
-    {"--mode", "MODE", IN_LINTERS | IN_DOCS | IN_MIGRATE,
-     "protect full (the default), backward, forward or none", .take = take_mode},
-    {"--clients", "LIST", IN_LINTERS | IN_MIGRATE,
-     "what reads the schemas; java,confluent by default", SPLIT_INTO(client_names, take_client)},
-    {"--select", "LIST", IN_LINTERS, "report only these rules and groups",
-     SPLIT_INTO(policy.select, check_rule)},
-    {"--ignore", "LIST", IN_LINTERS, "do not report these rules and groups",
-     SPLIT_INTO(policy.ignore, check_rule)},
-    {"--strict", NULL, IN_LINTERS, "fail on warnings too", AT(strict)},
-    {"-I", "DIR", IN_LOADERS | IN_NEW | IN_BUNDLE, "look for named types here too; repeatable",
-     ADD_TO(policy.includes)},
+    {"--topic", "NAME", IN_LINTERS | IN_MIGRATE | SETS_POLICY,
+     "the topic that the schema is published to", AT(policy.topic)},
+    {"--multitenant", "PATTERN", IN_LINTERS | IN_DOCS | IN_MIGRATE | SETS_POLICY,
+     "the topic is one tenant's, as in '{base}.{tenant}'", AT(policy.multitenant),
+     .check = check_multitenant},
+    {"--mode", "MODE", IN_LINTERS | IN_DOCS | IN_MIGRATE | SETS_POLICY,
+     "protect full (the default), backward, forward or none", AT(policy.terms.mode),
+     .check = check_mode},
+    {"--clients", "LIST", IN_LINTERS | IN_MIGRATE | SETS_POLICY,
+     "what reads the schemas; java,confluent by default", .take = take_client},
+    {"--select", "LIST", IN_LINTERS | SETS_SELECTION, "report only these rules and groups",
+     ADD_TO(policy.select), .check = rule_name_check},
+    {"--ignore", "LIST", IN_LINTERS | SETS_SELECTION, "do not report these rules and groups",
+     ADD_TO(policy.ignore), .check = rule_name_check},
+    {"--strict", NULL, IN_LINTERS | SETS_SELECTION, "fail on warnings too", AT(strict)},
+    {"-I", "DIR", IN_LOADERS | IN_NEW | IN_BUNDLE | SETS_POLICY,
+     "look for named types here too; repeatable", ADD_TO(policy.includes)},
     {"--fix", NULL, IN_LINTERS, "fix what can be, and report what remains", AT(fix)},
     {"--dry-run", NULL, IN_LINTERS, "with --fix: print the fixes as a diff instead", AT(dry_run)},
     {"--counterexamples", "DIR", IN_LINTERS, "write a data file that proves each break",
@@ -152,11 +144,11 @@ static const struct option option_table[] = {
     {"--format", "FORMAT", IN_MIGRATE | IN_READERS, "text or json", .take = take_format},
     {"--report", "FORMAT=FILE", IN_LINTERS, "also write that format to a file; repeatable",
      .take = take_report},
-    {"--config", "FILE", IN_LOADERS | IN_NEW | IN_BUNDLE,
+    {"--config", "FILE", IN_LOADERS | IN_NEW | IN_BUNDLE | SETS_POLICY,
      "use this instead of the nearest .avrolint.json", AT(policy.config)},
-    {"--registry-config", "FILE", IN_LOADERS | IN_BUNDLE,
+    {"--registry-config", "FILE", IN_LOADERS | IN_BUNDLE | SETS_POLICY,
      "a registry client's properties; repeatable", ADD_TO(registry_configs)},
-    {"--color", "WHEN", IN_ALL, "auto, always or never", .take = take_color},
+    {"--color", "WHEN", IN_ALL, "auto, always or never", AT(color), .check = check_color},
     {"--quiet", NULL, IN_LINTERS | IN_DOCS, "print nothing unless there is a new error or warning",
      AT(quiet)},
     {"--verbose", NULL, IN_LINTERS, "also say what became of each schema, and why this baseline",
@@ -193,7 +185,6 @@ struct parser {
     struct options *options;
     char *const *next, *const *end;
     bool are_operands; /* all the rest, after "--" */
-    string_list given; /* the options' names */
 };
 
 static bool fail_unknown(const char *name, struct error *error)
@@ -212,12 +203,13 @@ static bool store(struct options *options, const struct option *option, const ch
     struct arena *arena = options->arena;
     void *member = (char *)options + option->offset;
     string_list parts = {&value, 1, 1};
-    if (option->storage == STORE_ITEMS)
+    if (text_equal(option->value, "LIST") && option->storage != STORE_MEMBER)
         parts = text_split(arena, text_replace(arena, value, " ", ""), ',');
     FOR_EACH (const char *part, parts) {
-        if (option->take && !option->take(options, part, error))
+        if ((option->check && !option->check(part, error)) ||
+            (option->take && !option->take(options, part, error)))
             return false;
-        if (option->storage >= STORE_ITEM)
+        if (option->storage == STORE_ITEM)
             PUSH(arena, (string_list *)member, part);
     }
     if (option->storage == STORE_MEMBER && value)
@@ -248,12 +240,12 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
         return fail_unknown(is_long ? name : arena_copy(arena, argument, strcspn(argument, "=:")),
                             error);
 
-    PUSH(arena, &parser->given, name);
     bool needs_value = option->value && *option->value;
     const char *value = argument[length] ? argument + length + is_long : NULL;
     if (needs_value && !value && parser->next < parser->end)
         value = *parser->next++;
-    if (value && needs_value && (strstr(option->value, "DIR") || strstr(option->value, "FILE")))
+    bool is_path = needs_value && (strstr(option->value, "DIR") || strstr(option->value, "FILE"));
+    if (value && is_path)
         value = as_path(arena, value);
     /* A reason may be the address of a ticket. */
     if (value && !text_equal(name, "--accept") &&
@@ -263,6 +255,8 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
         return FAIL(error, "%s needs a value: %s %s", name, name, option->value);
     if (!option->value && value)
         return FAIL(error, "%s takes no value", name);
+    PUSH(arena, &parser->options->given,
+         (struct given){name, value, option->commands, is_path, !needs_value});
     return store(parser->options, option, value, error);
 }
 
@@ -301,21 +295,25 @@ static bool choose_command(struct options *options, struct error *error)
                            : FAIL_HELP(error, "`avrolint --help` lists the commands");
 }
 
-/* What is wrong with the options taken together, or NULL. */
-static const char *clash_among(const struct options *options)
+/* Fails on what is wrong with the options only when they are taken together. */
+static bool check_together(const struct options *options, struct error *error)
 {
     const struct baseline_request *baseline = &options->check.baseline;
+    const struct format *format = options->format;
     if (options->dry_run && !options->fix)
-        return "--dry-run goes with --fix";
+        return FAIL(error, "--dry-run goes with --fix");
     if (options->dry_run && options->accept_reason)
-        return "--dry-run and --accept do not go together";
+        return FAIL(error, "--dry-run and --accept do not go together");
     if (baseline->against && baseline->merge_base)
-        return "--against and --merge-base each name the baseline; give one";
+        return FAIL(error, "--against and --merge-base each name the baseline; give one");
     if (baseline->to && options->check.is_staged)
-        return "--staged and --to each name the new side; give one";
+        return FAIL(error, "--staged and --to each name the new side; give one");
     if (baseline->to && options->fix)
-        return "--fix edits files, so it cannot repair the revision that --to names";
-    return NULL;
+        return FAIL(error, "--fix edits files, so it cannot repair the revision that --to names");
+    if (!(options->command->bit & IN_LINTERS) && format->write != write_text &&
+        format->write != write_json)
+        return FAIL(error, "%s writes text or json, not %s", options->command->name, format->name);
+    return true;
 }
 
 bool options_parse(struct options *options, struct arena *arena, int count, char *const *arguments,
@@ -330,8 +328,6 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
     while (parser.next < parser.end)
         is_valid &= parse_argument(&parser, *parser.next++, is_valid ? error : &later);
     is_valid &= check_report_files(options, is_valid ? error : &later);
-    FOR_EACH (const char *baseline, options->baselines)
-        options->check.baseline.against = baseline;
     options->registries->config_paths = options->registry_configs;
     options->policy.reads_all_libraries = options->fix;
     if (!is_valid || (options->operands.count > 0 && !choose_command(options, error)))
@@ -340,11 +336,11 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
     const struct command *command = options->command;
     if (!command || options->help)
         return true;
-    FOR_EACH (const char *name, parser.given) {
-        if (!option_named(name, command->bit)) {
-            error_set(error, "`%s` has no option %s", command->name, name);
+    FOR_EACH (struct given given, options->given) {
+        if (!option_named(given.name, command->bit)) {
+            error_set(error, "`%s` has no option %s", command->name, given.name);
             return FAIL_HELP(error, "`avrolint %s --help` lists its options", command->name);
         }
     }
-    return !clash_among(options) || FAIL(error, "%s", clash_among(options));
+    return check_together(options, error);
 }

@@ -165,14 +165,11 @@ static void write_uses_json(struct buffer *out, const struct query *query)
     buffer_puts(out, "]}\n");
 }
 
-static bool tell_readers(const struct options *options, struct error *error)
+bool run_readers(const struct options *options, struct error *error)
 {
     const string_list *operands = &options->operands;
-    bool is_json = options->format->write == write_json;
     if (operands->count > 2)
         return FAIL(error, "readers takes at most a TOPIC and a FIELD");
-    if (!is_json && options->format->write != write_text)
-        return FAIL(error, "readers writes text or json, not %s", options->format->name);
     struct workspace *workspace = open_workspace(options, error);
     if (!workspace)
         return false;
@@ -185,11 +182,6 @@ static bool tell_readers(const struct options *options, struct error *error)
     if (!is_planned || !answer(&query))
         return false;
     struct buffer out = {.arena = options->arena};
-    (is_json ? write_uses_json : write_uses)(&out, &query);
+    (options->format->write == write_json ? write_uses_json : write_uses)(&out, &query);
     return print(&out, error);
-}
-
-enum status run_readers(const struct options *options, struct error *error)
-{
-    return tell_readers(options, error) ? STATUS_CLEAN : STATUS_FAILED;
 }

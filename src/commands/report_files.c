@@ -15,12 +15,8 @@ static const char *input_by_name(const char *path)
 /* An envelope, or the target of a link, can have any name. No report is an object with a "type". */
 static bool holds_schema(struct arena *arena, const char *path)
 {
-    struct error unused;
-    struct bytes bytes;
-    if (!disk_is_plain_file(path) ||
-        !disk_read(arena, path, path, MAX_SOURCE_SIZE, &bytes, &unused))
-        return false;
-    const struct source *source = source_parse(arena, path, path, bytes, &unused);
+    const struct source *source = source_parse(
+        arena, path, path, disk_peek(arena, path, MAX_SOURCE_SIZE), &(struct error){0});
     return source && node_get(source->root, "type");
 }
 

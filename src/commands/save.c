@@ -10,9 +10,7 @@ static bool save_fix(struct arena *arena, const struct document *document, struc
     if (result != EXCHANGE_STALE)
         return result == EXCHANGE_DONE;
     /* Another run, or another link to the file, has made the very same fixes. */
-    struct bytes present;
-    if (disk_read(arena, location, location, fixed.length, &present, error) &&
-        bytes_equal(present, fixed))
+    if (bytes_equal(disk_peek(arena, location, fixed.length), fixed))
         return true;
     error_set(error, "%s has changed since it was read, so it was left alone", document->name);
     return FAIL_HELP(error, "run the command again");
@@ -29,8 +27,8 @@ bool save_fixes(struct arena *arena, const struct fixes *fixes, struct error *er
 
 /* The file is read again, since another run may have added to it. If one does so even between
  * this reading and the writing, it starts over. */
-static bool extend_accepted(const struct run *run, const char *folder, acceptance_list additions,
-                            struct error *error)
+static bool extend_accepted(const struct run *run, const char *folder,
+                            const acceptance_list *additions, struct error *error)
 {
     struct arena *arena = run->arena;
     const char *path = path_join(arena, folder, ACCEPTED_NAME);
@@ -45,7 +43,7 @@ static bool extend_accepted(const struct run *run, const char *folder, acceptanc
         struct accepted accepted;
         if (!source || !accepted_parse(&accepted, source, error))
             return false;
-        result = disk_exchange(name, present, accepted_extend(&accepted, additions), error);
+        result = disk_exchange(name, present, accepted_extend(&accepted, *additions), error);
     }
     return result == EXCHANGE_DONE;
 }
@@ -55,9 +53,9 @@ static const char *users_of(const struct plan *plan, const struct finding *findi
 {
     if (!finding->is_in_shared_type || plan->scope.count == 0)
         return NULL;
-    for (size_t i = 0; i < plan->scope.count; i++)
-        if (path_below(plan->scope.items[i], finding->user))
-            return plan->scope.items[i];
+    FOR_EACH (const char *path, plan->scope)
+        if (path_below(path, finding->user))
+            return path;
     return finding->user;
 }
 
@@ -74,11 +72,9 @@ bool save_acceptances(const struct run *run, const struct plan *plan, finding_li
         PUSH(run->arena, additions,
              acceptance_of(run->arena, finding, folder, users_of(plan, finding), reason));
     }
-    FOR_EACH (const char *folder, folders) {
-        const acceptance_list *additions = table_get(&by_folder, folder);
-        if (!extend_accepted(run, folder, *additions, error))
+    FOR_EACH (const char *folder, folders)
+        if (!extend_accepted(run, folder, table_get(&by_folder, folder), error))
             return false;
-    }
     return true;
 }
 

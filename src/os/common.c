@@ -86,6 +86,13 @@ bool disk_read(struct arena *arena, const char *path, const char *name, size_t l
     return true;
 }
 
+struct bytes disk_peek(struct arena *arena, const char *path, size_t limit)
+{
+    struct buffer buffer = {.arena = arena};
+    bool is_read = disk_is_regular(path) && system_read(path, &buffer, limit);
+    return is_read ? buffer_bytes(&buffer) : bytes_of("");
+}
+
 bool disk_write(const char *path, struct bytes content, struct error *error)
 {
     return system_write(path, (struct writing){content, NULL}) ||

@@ -107,6 +107,9 @@ const char *disk_read_link(struct arena *arena, const char *path);
 bool disk_read(struct arena *arena, const char *path, const char *name, size_t limit,
                struct bytes *content, struct error *error);
 
+/* The same for what may be no regular file, or cannot be read: that counts as empty. */
+struct bytes disk_peek(struct arena *arena, const char *path, size_t limit);
+
 /* Afterwards the file is either as it was or complete, whatever happens meanwhile. It keeps its
  * permissions, and a symbolic link stays one. A device or a pipe is simply written to. */
 bool disk_write(const char *path, struct bytes content, struct error *error);

@@ -6,6 +6,7 @@
 #define AVROLINT_COMMANDS_DOCS_CATALOGUE_H
 
 #include "check/uses.h"
+#include "commands/commands.h"
 
 #define CATALOGUE_INDEX "index.html"
 
@@ -141,7 +142,7 @@ struct environment {
     entry_list entries, unlisted;      /* a reader has no entry */
     VECTOR(struct listing *) listings; /* one for each of the catalogue's topics */
     struct census listed;
-    struct audiences audiences;
+    struct table audiences; /* see audience_of */
 
     VECTOR(struct shared_type *) shared;
     struct table shared_by_place;      /* by name and file */
@@ -161,6 +162,7 @@ struct environment {
 
 struct catalogue {
     struct arena *arena;
+    given_list given;                        /* the options, for the commands that it offers */
     struct workspace *workspace;             /* the work tree's */
     VECTOR(struct environment) environments; /* in the order in which schemas are promoted */
     VECTOR(struct topic *) topics;           /* in order of their names */
@@ -261,6 +263,6 @@ bool catalogue_publish(const struct catalogue *catalogue, const char *folder, st
 const char *site_slug(struct arena *arena, const char *text, bool keeps_dots);
 
 /* Whether a run wrote this content under this name. A site may lie inside one of its sources. */
-bool site_has_signed(const char *name, struct bytes content);
+bool site_has_signed(struct arena *arena, const char *name, struct bytes content);
 
 #endif

@@ -121,7 +121,8 @@ static bool take_file(void *context, const struct file *listed, struct bytes byt
     const char *subject = subject_from_name(arena, listed);
     bool is_read = is_schema_path(listed->path) ||
                    (environment->side.origin->folder && (subject || is_registry_reply(bytes)));
-    if (site_has_signed(path_name(listed->path), bytes) || (!is_read && !looks_like_schema(bytes)))
+    if (site_has_signed(arena, path_name(listed->path), bytes) ||
+        (!is_read && !looks_like_schema(bytes)))
         return true;
     const struct policy *policy = workspace_policy(workspace, listed->path, error);
     if (!policy)
@@ -219,5 +220,5 @@ bool environment_read(struct environment *environment, struct error *error)
     environment->side.workspace = environment->catalogue->workspace;
     return (is_address(environment->source) ? read_registry : read_files)(environment, error) &&
            plan_readers_in(environment->side, &plan, error) &&
-           audiences_find(environment->arena, &plan, &environment->audiences, error);
+           audiences_find(environment->arena, &plan, NULL, &environment->audiences, error);
 }

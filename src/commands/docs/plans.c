@@ -36,25 +36,25 @@ static const char *seen_from(const struct run *run, const char *folder, const ch
     return is_one_of(*path, "./") ? path : arena_printf(run->arena, "./%s", path);
 }
 
+static const char *party_seen_from(struct run *run, const char *folder, const char *party)
+{
+    struct named_source named = named_source_of(run->arena, party);
+    if (!names_folder(run, named.source))
+        return party;
+    const char *source = seen_from(run, folder, named.source);
+    return named.name ? arena_printf(run->arena, "%s=%s", named.name, source) : source;
+}
+
 static void repeat_policy(struct buffer *command, const struct planner *planner, const char *folder)
 {
-    struct run *run = planner->run;
-    const struct policy_options *options = planner->from->side.workspace->options;
-    put_option(command, "--mode", options->terms.mode);
-    put_option(command, "--multitenant", options->multitenant);
-    if (options->config)
-        put_option(command, "--config", seen_from(run, folder, options->config));
-    FOR_EACH (const char *include, options->includes)
-        put_option(command, "-I", seen_from(run, folder, include));
-    FOR_EACH (const char *party, options->with) {
-        struct named_source named = named_source_of(run->arena, party);
-        const char *source =
-            names_folder(run, named.source) ? seen_from(run, folder, named.source) : named.source;
-        put_option(command, "--with",
-                   named.name ? arena_printf(run->arena, "%s=%s", named.name, source) : source);
+    FOR_EACH (struct given given, planner->from->catalogue->given) {
+        if (given.is_path)
+            given.value = seen_from(planner->run, folder, given.value);
+        else if (text_equal(given.name, "--with"))
+            given.value = party_seen_from(planner->run, folder, given.value);
+        if (given.sets & SETS_POLICY)
+            put_option(command, given.name, given.value);
     }
-    FOR_EACH (const char *path, run->registries->config_paths)
-        put_option(command, "--registry-config", seen_from(run, folder, path));
 }
 
 static const char *folder_of(const struct environment *environment)

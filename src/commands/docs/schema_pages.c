@@ -120,14 +120,16 @@ static void show_type(struct view *view, const struct section *section, const st
 static void show_consumers(struct view *view, const struct section *section,
                            const struct field *field)
 {
-    const struct audiences *audiences = &section->environment->audiences;
-    if (!section->entry || audiences->by_writer.count == 0)
+    const struct table *audiences = &section->environment->audiences;
+    if (!section->entry || audiences->count == 0)
         return;
     string_list consumers = {0};
-    FOR_EACH (const struct entry *entry, section->entry->listing->entries)
+    FOR_EACH (const struct entry *entry, section->entry->listing->entries) {
+        string_list own = audience_of(view->arena, audiences, entry->file->path,
+                                      field ? field->record : section->root, field);
         if (entries_equal(entry, section->entry))
-            add_audience(view->arena, audiences, entry->document,
-                         field ? field->record : section->root, field, &consumers);
+            APPEND(view->arena, &consumers, own);
+    }
     sort_without_repeats(&consumers);
     view_add_names(view, "consumers", &consumers);
 }

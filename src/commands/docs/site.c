@@ -45,23 +45,17 @@ static const char *signature(struct arena *arena, const char *name)
     return buffer_text(&line);
 }
 
-bool site_has_signed(const char *name, struct bytes content)
+bool site_has_signed(struct arena *arena, const char *name, struct bytes content)
 {
-    struct arena scratch = {0};
-    bool is_signed = text_starts_with(content.data, signature(&scratch, name));
-    arena_free(&scratch);
-    return is_signed;
+    return text_starts_with(content.data, signature(arena, name));
 }
 
 static bool is_ours(const char *path)
 {
     struct arena scratch = {0};
-    struct bytes start;
-    struct error unused;
-    size_t length = strlen(signature(&scratch, path_name(path)));
-    bool is_signed = !disk_is_link(path) && disk_is_regular(path) &&
-                     disk_read(&scratch, path, path, length, &start, &unused) &&
-                     site_has_signed(path_name(path), start);
+    const char *line = signature(&scratch, path_name(path));
+    bool is_signed =
+        !disk_is_link(path) && text_starts_with(disk_peek(&scratch, path, strlen(line)).data, line);
     arena_free(&scratch);
     return is_signed;
 }
@@ -121,27 +115,20 @@ static void add_outputs(struct site *site, const struct catalogue *catalogue)
     add_output(site, CATALOGUE_INDEX, write_index_page, catalogue);
 }
 
-/* From one day to the next, most pages stay the same. Left alone, they stay in caches too. */
-static bool write_unless_same(const char *path, struct buffer *content, struct error *error)
-{
-    struct bytes present;
-    return (disk_read(content->arena, path, path, content->length, &present, &(struct error){0}) &&
-            bytes_equal(present, buffer_bytes(content))) ||
-           disk_write(path, buffer_bytes(content), error);
-}
-
-/* A writer that empties the buffer has no file to give. */
+/* A writer that empties the buffer has no file to give. From one day to the next, most pages stay
+ * the same. Left alone, they stay in caches too. */
 static bool write_output(struct site *site, struct output output, struct error *error)
 {
     struct arena scratch = {0};
     struct buffer content = {.arena = &scratch};
     buffer_printf(&content, "%s\n", signature(&scratch, output.name));
     output.write(&content, output.subject);
-    bool done = true;
-    if (content.length > 0) {
+    if (content.length > 0)
         table_add(site->arena, &site->written, output.name);
-        done = write_unless_same(path_join(&scratch, site->folder, output.name), &content, error);
-    }
+    const char *path = path_join(&scratch, site->folder, output.name);
+    bool done = content.length == 0 ||
+                bytes_equal(disk_peek(&scratch, path, content.length), buffer_bytes(&content)) ||
+                disk_write(path, buffer_bytes(&content), error);
     arena_free(&scratch);
     return done;
 }

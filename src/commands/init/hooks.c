@@ -1,6 +1,4 @@
 /* git's hooks: `init --hook` installs them, and `init` says how. */
-#include "commands/commands.h"
-
 #include "commands/init/init.h"
 #include "os/path.h"
 
@@ -43,11 +41,7 @@ void write_hook_advice(struct buffer *out, const struct run *run)
 /* Whether a line that is no comment runs the check. */
 static bool runs_check(struct arena *arena, const char *path)
 {
-    struct bytes script;
-    struct error unused;
-    if (!disk_is_regular(path) || !disk_read(arena, path, path, MAX_SOURCE_SIZE, &script, &unused))
-        return false;
-    string_list lines = text_split(arena, script.data, '\n');
+    string_list lines = text_split(arena, disk_peek(arena, path, MAX_SOURCE_SIZE).data, '\n');
     FOR_EACH (const char *line, lines) {
         const char *command = strstr(line, "avrolint check");
         if (command && !memchr(line, '#', (size_t)(command - line)))

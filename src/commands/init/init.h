@@ -2,7 +2,7 @@
 #ifndef AVROLINT_COMMANDS_INIT_INIT_H
 #define AVROLINT_COMMANDS_INIT_INIT_H
 
-#include "check/check.h"
+#include "commands/commands.h"
 
 /* ---- The schema that a new topic starts with. Results belong to the arena. */
 

@@ -77,8 +77,8 @@ static json_t *diagnostic_json(struct painter *painter, const struct finding *fi
                                                    [SEVERITY_WARNING] = MESSAGE_WARNING,
                                                    [SEVERITY_ERROR] = MESSAGE_ERROR};
     json_t *related = finding->related.count > 0 ? json_array() : NULL;
-    for (size_t i = 0; i < finding->related.count; i++)
-        json_array_append_new(related, related_json(painter, &finding->related.items[i]));
+    FOR_EACH_AT (const struct related *each, finding->related)
+        json_array_append_new(related, related_json(painter, each));
     return json_pack("{so si ss ss so so*}", "range", range_of_place(painter, &finding->place),
                      "severity", severities[finding->severity], "code", finding->rule_id, "source",
                      "avrolint", "message", json_text(finding_in_full(painter->arena, finding)),

@@ -10,23 +10,11 @@ enum {
     MOST_DIFFERENCES = 10
 };
 
-/* The schema that is asked about, and where in it. */
-struct cursor {
-    const struct schema *schema; /* NULL past a limit */
-    uint32_t offset;
-};
-
-static struct cursor cursor_of(const struct question *question)
-{
-    return (struct cursor){version_load(question->arena, question->version),
-                           offset_of(&question->ruler, json_at(question->parameters, "position"))};
-}
-
-static bool is_on(struct cursor cursor, const struct node *node)
+static bool is_on(const struct question *question, const struct node *node)
 {
     struct span span =
-        node ? source_written_span(cursor.schema->source, node->span) : (struct span){0};
-    return span.start < span.end && span.start <= cursor.offset && cursor.offset <= span.end;
+        node ? source_written_span(question->schema->source, node->span) : (struct span){0};
+    return span.start < span.end && span.start <= question->cursor && question->cursor <= span.end;
 }
 
 /* ---- Definitions. */
@@ -46,31 +34,27 @@ static json_t *location_json(const struct question *question, const struct sourc
 
 json_t *answer_definition(const struct question *question)
 {
-    struct cursor cursor = cursor_of(question);
-    const struct schema *schema = cursor.schema;
-    FOR_EACH (const struct type *reference, schema->references) {
+    FOR_EACH (const struct type *reference, question->schema->references) {
         const struct type *type = reference->target;
-        if (type && type->definition && is_on(cursor, reference_word(reference)))
+        if (type && type->definition && is_on(question, reference_word(reference)))
             return location_json(question, type->schema->source, type->definition->name_json);
     }
-    for (size_t i = 0; schema && i < schema->imports.count; i++) {
-        const struct import *import = &schema->imports.items[i];
-        if (import->schema && is_on(cursor, import->path_json))
-            return location_json(question, import->schema->source, NULL);
-    }
+    FOR_EACH (struct import import, question->schema->imports)
+        if (import.schema && is_on(question, import.path_json))
+            return location_json(question, import.schema->source, NULL);
     return NULL;
 }
 
 /* ---- Hover. */
 
 /* The innermost. In IDL, fields that are declared together share their type's text. */
-static const struct field *field_at(struct cursor cursor)
+static const struct field *field_at(const struct question *question)
 {
     const struct field *found = NULL;
-    FOR_EACH (const struct field *field, cursor.schema->fields) {
-        if (is_on(cursor, field->name_json))
+    FOR_EACH (const struct field *field, question->schema->fields) {
+        if (is_on(question, field->name_json))
             return field;
-        if (is_on(cursor, field->json) &&
+        if (is_on(question, field->json) &&
             (!found || field->json->span.start > found->json->span.start))
             found = field;
     }
@@ -134,16 +118,18 @@ static void write_readers(struct buffer *out, const struct question *question,
     struct arena *arena = question->arena;
     struct error error = {0};
     struct plan plan;
-    string_list consumers = {0};
+    struct table audiences = {0};
+    const char *path = question->file->path;
     struct workspace *workspace =
         project_open_run(arena, question->server, question->file->project, &error);
     if (!workspace || !plan_readers(workspace, &plan, &error) ||
-        !field_consumers(arena, &plan, field, &consumers, &error))
+        !audiences_find(arena, &plan, path, &audiences, &error)) {
         write_line(out, "Its readers are not known: %s", error.message);
-    else if (consumers.count == 0)
-        write_line(out, "No known consumer reads it.");
-    else
-        buffer_puts(out, "Read by:\n");
+        return;
+    }
+    string_list consumers = audience_of(arena, &audiences, path, field->record, field);
+    sort_without_repeats(&consumers);
+    write_line(out, consumers.count > 0 ? "Read by:" : "No known consumer reads it.");
     FOR_EACH (const char *consumer, consumers)
         write_line(out, "- %s", consumer);
 }
@@ -154,7 +140,7 @@ json_t *answer_hover(const struct question *question)
     struct arena *arena = question->arena;
     const struct plan *plan = &question->file->project->plan;
     const struct document *document = question->version.document;
-    const struct field *field = field_at(cursor_of(question));
+    const struct field *field = field_at(question);
     if (!field)
         return NULL;
     struct buffer text = {.arena = arena};

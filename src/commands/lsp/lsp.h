@@ -71,6 +71,7 @@ uint32_t offset_of(const struct ruler *ruler, json_t *position);
 struct project {
     struct project *next;
     const char *root;
+    size_t open_files;
     bool is_searched; /* all its schemas count, and not only the open ones */
     struct cache cache;
 
@@ -141,7 +142,9 @@ struct question {
     const struct server *server;
     const struct open_file *file;
     struct version version;
+    const struct schema *schema;
     struct ruler ruler;
+    uint32_t cursor; /* if the request has a position */
     json_t *parameters;
 };
 

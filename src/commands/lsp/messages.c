@@ -134,8 +134,8 @@ json_t *json_at(json_t *value, const char *keys)
 {
     struct arena scratch = {0};
     string_list path = text_split(&scratch, keys, '.');
-    for (size_t i = 0; i < path.count; i++)
-        value = json_object_get(value, path.items[i]);
+    FOR_EACH (const char *key, path)
+        value = json_object_get(value, key);
     arena_free(&scratch);
     return value;
 }

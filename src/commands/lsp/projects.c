@@ -28,9 +28,9 @@ static struct project *project_of(struct server *server, struct arena *scratch, 
 {
     const char *folder = path_folder(scratch, path);
     const char *root = disk_find_above(scratch, folder, ".git");
-    for (size_t i = 0; !root && i < server->folders.count; i++)
-        if (path_below(server->folders.items[i], path))
-            root = server->folders.items[i];
+    FOR_EACH (const char *own, server->folders)
+        if (!root && path_below(own, path))
+            root = own;
     bool is_searched = root != NULL;
     while (!root && !disk_is_folder(folder) && !text_equal(folder, "/"))
         folder = path_folder(scratch, folder);
@@ -56,10 +56,7 @@ struct open_file *file_open(struct server *server, const char *uri)
         return NULL;
     /* An editor may have one file open under two names. The later one counts. */
     file_close(server, file_at_path(server, path));
-    struct error unused;
-    struct bytes start = bytes_of("");
-    if (disk_is_regular(path))
-        disk_read(&arena, path, path, 0, &start, &unused);
+    struct bytes start = disk_peek(&arena, path, 0);
     struct open_file *file = NEW(&arena, struct open_file);
     *file = (struct open_file){.next = server->files,
                                .project = project_of(server, &arena, path),
@@ -67,6 +64,7 @@ struct open_file *file_open(struct server *server, const char *uri)
                                .path = path,
                                .encoding = encoding_decode(&arena, start).encoding};
     file->arena = arena;
+    file->project->open_files++;
     return server->files = file;
 }
 
@@ -78,6 +76,7 @@ void file_close(struct server *server, struct open_file *file)
     while (*link != file)
         link = &(*link)->next;
     *link = file->next;
+    file->project->open_files--;
     json_decref(file->text);
     json_decref(file->version);
     struct arena arena = file->arena;
@@ -234,14 +233,6 @@ void projects_forget(struct server *server)
         forget(server, project);
 }
 
-static bool has_open_file(const struct server *server, const struct project *project)
-{
-    const struct open_file *file = server->files;
-    while (file && file->project != project)
-        file = file->next;
-    return file != NULL;
-}
-
 void projects_update(struct server *server)
 {
     for (struct project *project = server->projects; project; project = project->next)
@@ -250,7 +241,7 @@ void projects_update(struct server *server)
     for (struct project *project = server->projects; server->is_outdated && project;
          project = project->next) {
         drop_run(project);
-        if (has_open_file(server, project))
+        if (project->open_files > 0)
             run_project(server, project);
         diagnostics_publish(server, project);
     }

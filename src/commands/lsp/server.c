@@ -114,7 +114,9 @@ static json_t *ask(struct server *server, answerer *answer, const char *uri, jso
         return NULL;
     struct arena scratch = {0};
     struct ruler ruler = ruler_of(&scratch, file_text(file));
-    json_t *result = answer(&(struct question){&scratch, server, file, version, ruler, parameters});
+    json_t *result = answer(
+        &(struct question){&scratch, server, file, version, version_load(&scratch, version), ruler,
+                           offset_of(&ruler, json_at(parameters, "position")), parameters});
     arena_free(&scratch);
     return result;
 }
