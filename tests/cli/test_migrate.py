@@ -427,3 +427,9 @@ def test_the_clients_are_passed_on_and_judge_each_step(repo):
     assert "`check` will say warning[client-rejects-schema]" in planned.out
     assert "--clients" in command_in(planned, "check --accept")
     assert "client-rejects-schema" not in repo.run("migrate", FILE).out
+
+
+def test_a_rollout_names_the_fields_of_a_record_that_is_renamed(folder):
+    old, new = record("Alta", field("nif"), field("nombre")), record("Cliente", field("nif"))
+    first = plan(folder, old, new, "--mode", "backward").report["steps"][0]
+    assert "Consumers deploy this version, and stop reading `nombre`." in first["actions"]

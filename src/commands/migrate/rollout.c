@@ -3,13 +3,13 @@
  * only the order of deployment is open, and the simulation picks it. */
 #include "commands/migrate/draft.h"
 
+#include "compare/decoding.h"
+
 /* What a consumer of one version gets from the events of another. */
 struct delivery {
-    bool fails;           /* or takes a value for another */
-    field_list filled;    /* the reader's fields that get a value */
-    field_list unfilled;  /* those that get their default */
-    struct table sources; /* by a reader's field: the writer's that fills it */
-    struct table read;    /* those fields of the writer */
+    bool fails;            /* or takes a value for another */
+    field_list unfilled;   /* the reader's fields that get their default */
+    struct table partners; /* see struct decoding */
 };
 
 /* Version 0 is the old release, and each other is the step of that number. */
@@ -27,94 +27,50 @@ struct simulation {
 /* ---- Following the decoder. The comparison has found where it fails, and this finds what it does
  * where it goes on. */
 
-/* A reader's type facing a writer's, within a field of the reader. */
-struct meeting {
-    const struct type *reader, *writer;
-    const struct field *field;
-};
-
-struct walk {
-    struct simulation *simulation;
-    struct resolution *resolution;
-    struct delivery *delivery;
-    bool are_neighbours; /* the two versions */
-    VECTOR(struct meeting) queue;
-    struct table entered;
-};
-
-static void touch(struct walk *walk, const struct field *field)
+/* The schema with only those of its roots. */
+static const struct schema *narrowed(struct arena *arena, const struct schema *schema,
+                                     type_list roots)
 {
-    if (walk->are_neighbours)
-        table_add_pair(walk->simulation->arena, &walk->simulation->touched, field, NULL);
+    struct schema *part = NEW(arena, struct schema);
+    struct type *all = NEW(arena, struct type);
+    *all = (struct type){TYPE_UNION, .schema = schema, .branches = roots};
+    *part = *schema;
+    part->root = roots.count == 1 ? roots.items[0] : all;
+    return part;
 }
 
-static void read_record(struct walk *walk, const struct type *reader, const struct type *writer)
+/* The reader's field that a mismatch is about or lies in; NULL at the root. */
+static const struct field *field_of(const struct decoding *decoding, struct mismatch mismatch)
 {
-    struct arena *arena = walk->simulation->arena;
-    struct delivery *delivery = walk->delivery;
-    bool *is_filled = NEW_ARRAY(arena, bool, reader->definition->fields.count);
-    FOR_EACH (const struct field *written, writer->definition->fields) {
-        const struct field *field = decoder_target(walk->resolution, reader, written);
-        if (!field)
-            continue;
-        is_filled[field->position] = true;
-        *table_slot_pair(arena, &delivery->sources, field, NULL) = (void *)written;
-        table_add_pair(arena, &delivery->read, written, NULL);
-        PUSH(arena, &walk->queue, (struct meeting){field->type, written->type, field});
-    }
-    FOR_EACH (const struct field *field, reader->definition->fields) {
-        field_list *fields = is_filled[field->position] ? &delivery->filled : &delivery->unfilled;
-        PUSH(arena, fields, field);
-        if (!is_filled[field->position])
-            touch(walk, field);
-    }
+    for (const struct trail *trail = mismatch.trail; !mismatch.field && trail;
+         trail = trail->parent)
+        if (trail->field)
+            return table_get_pair(&decoding->partners, trail->field, NULL);
+    return mismatch.field;
 }
 
-static bool misreads(const struct type *reader, const struct type *writer)
+static bool deliver(struct simulation *simulation, const struct migration *migration,
+                    const struct comparison *comparison, size_t reader, size_t writer)
 {
-    bool are_enums = reader->kind == TYPE_ENUM && writer->kind == TYPE_ENUM;
-    return meanings_differ(reader, writer) || (are_enums && !has_all_symbols(reader, writer));
-}
-
-static void read_value(struct walk *walk, struct meeting meeting)
-{
-    struct resolution *resolution = walk->resolution;
-    const struct type *readers = type_resolve(meeting.reader);
-    const struct type *writers = type_resolve(meeting.writer);
-    for (size_t i = 0; i < branch_count(writers); i++) {
-        const struct type *writer = type_resolve(branch_at(writers, i));
-        bool is_known = checker_accepts(resolution, readers, writer) ||
-                        branch_with_key(resolution->indexes, readers, type_key(writer));
-        const struct type *taken =
-            is_known ? decoder_branch(resolution, readers, writers, i) : NULL;
-        const struct type *reader = taken ? type_resolve(taken) : NULL;
-        if (!reader || misreads(reader, writer)) {
-            walk->delivery->fails |= reader != NULL;
-            touch(walk, meeting.field);
-        } else if (reader->items && reader->kind == writer->kind) {
-            read_value(walk, (struct meeting){reader->items, writer->items, meeting.field});
-        } else if (reader->kind == TYPE_RECORD && writer->kind == TYPE_RECORD &&
-                   table_add_pair(walk->simulation->arena, &walk->entered, reader, writer)) {
-            read_record(walk, reader, writer);
-        }
-    }
-}
-
-static void deliver(struct simulation *simulation, struct comparison *comparison, unsigned breaks,
-                    size_t reader, size_t writer)
-{
+    struct arena *arena = simulation->arena;
     enum direction direction = reader > writer ? BACKWARD : FORWARD;
-    struct walk walk = {simulation, &comparison->resolutions[direction],
-                        &simulation->deliveries[reader][writer],
-                        .are_neighbours = reader == writer + 1 || writer == reader + 1};
-    walk.delivery->fails = breaks & 1U << direction;
-    const struct root_pairs *roots = &comparison->roots;
-    const type_list *readers = direction == BACKWARD ? &roots->news : &roots->olds;
-    const type_list *writers = direction == BACKWARD ? &roots->olds : &roots->news;
-    for (size_t i = 0; i < readers->count; i++)
-        read_value(&walk, (struct meeting){readers->items[i], writers->items[i], NULL});
-    FOR_EACH (struct meeting meeting, walk.queue)
-        read_value(&walk, meeting);
+    const struct schema *readers[] = {
+        [BACKWARD] = narrowed(arena, comparison->new_schema, comparison->roots.news),
+        [FORWARD] = narrowed(arena, comparison->old_schema, comparison->roots.olds)};
+    struct decoding decoding;
+    if (!decode(arena, readers[direction], readers[!direction], 0, &decoding, migration->error))
+        return false;
+    struct delivery *delivery = &simulation->deliveries[reader][writer];
+    delivery->fails = breaks_of(migration, comparison) & 1U << direction;
+    delivery->partners = decoding.partners;
+    FOR_EACH (struct mismatch mismatch, decoding.mismatches) {
+        if (mismatch.kind == MISMATCH_FIELD || mismatch.kind == MISMATCH_DEFAULT_FIELD)
+            PUSH(arena, &delivery->unfilled, mismatch.field);
+        delivery->fails |= mismatch.kind == MISMATCH_MEANING || mismatch.symbols.count > 0;
+        if (reader == writer + 1 || writer == reader + 1)
+            table_add_pair(arena, &simulation->touched, field_of(&decoding, mismatch), NULL);
+    }
+    return true;
 }
 
 /* ---- What becomes of the versions' fields. */
@@ -126,20 +82,23 @@ static field_list fields_only_in(const struct simulation *simulation, size_t one
 {
     field_list fields = {0};
     FOR_EACH (const struct field *field, simulation->deliveries[one][other].unfilled)
-        if (!table_get_pair(&simulation->deliveries[other][one].read, field, NULL) &&
+        if (!table_get_pair(&simulation->deliveries[other][one].partners, field, NULL) &&
             table_add_pair(simulation->arena, set, field, simulation->versions[one]))
             PUSH(simulation->arena, &fields, field);
     return fields;
 }
 
 /* Marks the reader's fields that differ from the writer's, or continue one that is marked. */
-static void spread_touched(struct simulation *simulation, const struct delivery *delivery)
+static void spread_touched(struct simulation *simulation, size_t reader, size_t writer)
 {
-    FOR_EACH (const struct field *field, delivery->filled) {
-        const struct field *source = table_get_pair(&delivery->sources, field, NULL);
-        if (table_get_pair(&simulation->touched, source, NULL) ||
-            field_digest(source) != field_digest(field))
-            table_add_pair(simulation->arena, &simulation->touched, field, NULL);
+    const struct table *partners = &simulation->deliveries[reader][writer].partners;
+    FOR_EACH (const struct schema *file, simulation->versions[reader]->files) {
+        FOR_EACH (const struct field *field, file->fields) {
+            const struct field *source = table_get_pair(partners, field, NULL);
+            if (source && (table_get_pair(&simulation->touched, source, NULL) ||
+                           field_digest(source) != field_digest(field)))
+                table_add_pair(simulation->arena, &simulation->touched, field, NULL);
+        }
     }
 }
 
@@ -155,19 +114,18 @@ struct simulation *simulation_start(const struct migration *migration, step_list
         for (size_t earlier = 0; earlier < version; earlier++) {
             struct comparison *comparison =
                 compare_releases(migration, simulation->versions[earlier], step->release);
-            if (!comparison)
+            if (!comparison || !deliver(simulation, migration, comparison, version, earlier) ||
+                !deliver(simulation, migration, comparison, earlier, version))
                 return NULL;
-            deliver(simulation, comparison, breaks_of(migration, comparison), version, earlier);
-            deliver(simulation, comparison, breaks_of(migration, comparison), earlier, version);
         }
         step->added = fields_only_in(simulation, version, version - 1, &simulation->added);
         step->removed = fields_only_in(simulation, version - 1, version, &simulation->leaving);
         if (version > 1)
             step[-1].kept = step->removed;
-        spread_touched(simulation, &simulation->deliveries[version][version - 1]);
+        spread_touched(simulation, version, version - 1);
     }
     for (size_t version = steps.count; version > 0; version--)
-        spread_touched(simulation, &simulation->deliveries[version - 1][version]);
+        spread_touched(simulation, version - 1, version);
     return simulation;
 }
 
