@@ -190,10 +190,10 @@ static void examine_slots(struct examiner *examiner, struct table *entered,
 /* Such a record is more likely a new shared type that nothing uses yet than an event. */
 static bool may_be_no_event(const struct examiner *examiner, const struct event *event)
 {
-    FOR_EACH (const struct field *wanted, examiner->reporter.envelope->record->definition->fields)
-        if (record_field(event->type, wanted->name))
-            return false;
-    return !event->topic || examiner->topic.is_by_namespace;
+    const struct envelope *envelope = examiner->reporter.envelope;
+    return envelope_count_missing(envelope, event->type) ==
+               envelope->record->definition->fields.count &&
+           (!event->topic || examiner->topic.is_by_namespace);
 }
 
 static void examine_envelope(struct examiner *examiner, const struct event *event)

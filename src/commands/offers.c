@@ -22,9 +22,10 @@ const char *repeat_options(const struct options *options, unsigned sets)
 {
     struct buffer command = {.arena = options->arena};
     FOR_EACH (struct given given, options->given) {
-        if (given.sets & sets)
-            buffer_printf(&command, " %s", given.name);
-        if ((given.sets & sets) && given.value)
+        if (!(given.sets & sets))
+            continue;
+        buffer_printf(&command, " %s", given.name);
+        if (given.value)
             buffer_printf(&command, "%c%s", given.is_joined ? '=' : ' ',
                           shell_quote(options->arena, given.value));
     }

@@ -93,6 +93,14 @@ static bool fits(const struct type *wanted, const struct type *type)
     return true;
 }
 
+size_t envelope_count_missing(const struct envelope *envelope, const struct type *event)
+{
+    size_t missing = 0;
+    FOR_EACH (const struct field *wanted, envelope->record->definition->fields)
+        missing += event->kind != TYPE_RECORD || !record_field(event, wanted->name);
+    return missing;
+}
+
 bool envelope_takes_anything(const struct field *wanted)
 {
     const struct type *type = type_resolve(wanted->type);

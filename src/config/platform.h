@@ -30,6 +30,9 @@ bool envelope_allows(const struct envelope *envelope, const struct field *wanted
 const char *envelope_describe(struct arena *arena, const struct envelope *envelope,
                               const struct field *wanted);
 
+/* How many of the envelope's top-level fields the event has no field of that name for. */
+size_t envelope_count_missing(const struct envelope *envelope, const struct type *event);
+
 /* A record without fields stands for any type. */
 bool envelope_takes_anything(const struct field *wanted);
 

@@ -981,7 +981,7 @@ def test_the_commands_for_a_shared_type_repeat_the_options(folder):
         folder.write(f"{home}/common/Money.avsc", money)
         folder.write(f"{home}/{FILE}", event(field("m", "comun.Money")))
     publish(folder, "-I", "types", "--mode", "full", "pre", "pro")
-    assert any("--mode full -I ../types --accept" in each for each in run_commands(folder))
+    assert any("-I ../types --mode full --accept" in each for each in run_commands(folder))
     assert "Safe to promote" in publish(folder, "-I", "types", "pre", "pro").promotion
 
 

@@ -314,7 +314,6 @@ static const struct type *show_texts(struct view *view, const struct entry *entr
     struct buffer text = {.arena = view->arena};
     struct error obstacle = {0};
     struct source *source = NULL;
-    view_set_flag(view, "has_texts", true);
     show_code(view_add(view, "source"), source_written_text(entry->schema->source));
     if (bundle_text(view->arena, entry->root, &text, &obstacle)) {
         view_set(view, "bundle", entry->bundle);

@@ -11,10 +11,8 @@ bool verdicts_find(struct verdicts *verdicts, struct arena *arena, const struct 
         return false;
     *verdicts = (struct verdicts){.outcome = outcome_of(arena, plan, &analysis, (finding_list){0})};
     FOR_EACH (struct finding *finding, verdicts->outcome.findings) {
-        finding_list *findings =
-            TABLE_ENSURE(arena, &verdicts->by_path, finding->place.path, finding_list);
+        TABLE_PUSH(arena, &verdicts->by_path, finding->place.path, finding_list, finding);
         verdicts->has_fatal |= finding->rule->is_fatal;
-        PUSH(arena, findings, finding);
     }
     return true;
 }
@@ -62,16 +60,6 @@ static void find_reasons(struct arena *arena, const struct verdicts *verdicts, s
 
 /* ---- Topics and events. */
 
-/* Most of the envelope's fields are enough: an event may lack some, and a shared type has few. */
-static bool has_envelope(const struct entry *entry, const struct type *record)
-{
-    const field_list *wanted = &entry->policy->envelope->record->definition->fields;
-    size_t present = 0;
-    FOR_EACH (const struct field *field, *wanted)
-        present += record_field(record, field->name) != NULL;
-    return present > wanted->count / 2;
-}
-
 /* A record that another schema uses is no subject, unless its topic is declared. With an envelope,
  * it is an event to its consumers all the same. */
 static void survey_shared(struct arena *arena, struct entry *entry, const char *topic)
@@ -82,7 +70,11 @@ static void survey_shared(struct arena *arena, struct entry *entry, const char *
     if (!root || root->kind != TYPE_RECORD || globs_cover(&config->shared, path) ||
         text_equal(path, config->envelope))
         return;
-    if (!topic || !has_envelope(entry, root)) {
+    /* Most of the envelope's fields are enough: an event may lack some, and a shared type has few.
+     */
+    const struct envelope *envelope = entry->policy->envelope;
+    if (!topic ||
+        2 * envelope_count_missing(envelope, root) >= envelope->record->definition->fields.count) {
         entry->dormant_topic = topic;
         return;
     }

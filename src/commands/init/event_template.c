@@ -72,8 +72,7 @@ static const char *payload_json(struct parts *parts)
                   "{\"type\": \"record\", \"name\": \"%s\", \"doc\": \"One optional field for each "
                   "event type. Only the event's own is set.\", \"fields\": [",
                   claim_name(parts, "Payload"));
-    for (size_t i = 0; i < event_types->count; i++) {
-        const char *symbol = event_types->items[i];
+    FOR_EACH (const char *symbol, *event_types) {
         const char *record =
             claim_name(parts, arena_printf(arena, "%s%s", parts->name,
                                            casing_apply(arena, symbol, CASING_PASCAL)));
@@ -81,7 +80,8 @@ static const char *payload_json(struct parts *parts)
                       "%s{\"name\": \"%s%s\", \"doc\": \"Set if the event type is %s.\", \"type\": "
                       "[\"null\", {\"type\": \"record\", \"name\": \"%s\", \"fields\": [%s]}], "
                       "\"default\": null}",
-                      i > 0 ? ", " : "", casing_apply(arena, symbol, CASING_CAMEL),
+                      symbol == event_types->items[0] ? "" : ", ",
+                      casing_apply(arena, symbol, CASING_CAMEL),
                       parts->request->suffixes_fields ? "Event" : "", symbol, record,
                       parts->request->fills_records ? filler : "");
     }

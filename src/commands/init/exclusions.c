@@ -94,9 +94,8 @@ static const char *content_key(struct arena *arena, const struct file *file)
 {
     struct arena scratch = {0};
     struct bytes bytes;
-    struct error unused;
     const char *key =
-        file_read(&scratch, file, &bytes, &unused)
+        file_read(&scratch, file, &bytes, &(struct error){0})
             ? fingerprint_text(arena, hash_bytes(HASH_START, bytes.data, bytes.length))
             : file->path;
     arena_free(&scratch);

@@ -138,15 +138,6 @@ struct surveyed {
 
 typedef VECTOR(struct surveyed) surveyed_list;
 
-/* An event that lacks one field has a mistake. One that lacks more was never meant to have them. */
-static bool has_envelope(const struct envelope *envelope, const struct type *event)
-{
-    size_t missing = 0;
-    FOR_EACH (const struct field *wanted, envelope->record->definition->fields)
-        missing += event->kind != TYPE_RECORD || !record_field(event, wanted->name);
-    return missing <= 1;
-}
-
 /* Whether the event's namespace is its topic, once the proposal has the settings that this takes.
  * If nothing names the topic of one of the platform's events, its namespace does. */
 static bool fit_topic(struct arena *arena, const struct event *event, bool is_enveloped,
@@ -183,7 +174,9 @@ static enum role role_of(struct arena *scratch, struct version version, const st
     bool is_enveloped = false;
     bool fits_topic = false;
     FOR_EACH_AT (const struct event *event, events) {
-        bool has_fields = has_envelope(document->policy->envelope, event->type);
+        /* An event that lacks one field has a mistake. One that lacks more was never meant to have
+         * them. */
+        bool has_fields = envelope_count_missing(document->policy->envelope, event->type) <= 1;
         is_enveloped |= has_fields;
         fits_topic = fits_topic || fit_topic(scratch, event, has_fields, proposal);
     }
@@ -295,11 +288,10 @@ bool proposal_make(struct workspace *workspace, struct proposal *proposal, struc
     if (!snapshot)
         return false;
     surveyed_list schemas = {0};
-    FOR_EACH (const struct document *document, snapshot->documents) {
-        struct surveyed schema = {.path = document->name};
-        schema.role = survey_schema((struct version){snapshot, document}, proposal);
-        PUSH(run->arena, &schemas, schema);
-    }
+    FOR_EACH (const struct document *document, snapshot->documents)
+        PUSH(run->arena, &schemas,
+             (struct surveyed){document->name,
+                               survey_schema((struct version){snapshot, document}, proposal)});
     if (proposal_checks(proposal, proposal->with_envelope + proposal->with_topic))
         exempt_others(run->arena, schemas, proposal);
     config->topic_from_namespace = proposal->needs_namespace_topics;
@@ -312,12 +304,11 @@ bool proposal_make(struct workspace *workspace, struct proposal *proposal, struc
 static bool has_follower(const struct snapshot *snapshot)
 {
     const document_list *documents = &snapshot->documents;
-    enum role role = ROLE_OTHER;
-    for (size_t i = 0; i < documents->count && role != ROLE_FOLLOWER;
-         i += documents->count / LARGEST_SAMPLE + 1)
-        role =
-            survey_schema((struct version){snapshot, documents->items[i]}, &(struct proposal){0});
-    return role == ROLE_FOLLOWER;
+    for (size_t i = 0; i < documents->count; i += documents->count / LARGEST_SAMPLE + 1)
+        if (survey_schema((struct version){snapshot, documents->items[i]}, &(struct proposal){0}) ==
+            ROLE_FOLLOWER)
+            return true;
+    return false;
 }
 
 bool init_would_help(const struct plan *plan, const struct outcome *outcome)

@@ -190,8 +190,7 @@ static void add_action(json_t *actions, const struct question *question,
     struct painter painter = {&scratch, question->server, question->file->project, {0}};
     struct fix_scope scope = {question->file->path, finding};
     struct fixes fixes;
-    struct error unused;
-    if (fixes_make(&scratch, &painter.project->plan, scope, &fixes, &unused) &&
+    if (fixes_make(&scratch, &painter.project->plan, scope, &fixes, &(struct error){0}) &&
         fixes.documents.count > 0) {
         struct bytes fixed = encoding_decode(&scratch, fixes.documents.items[0]->text).text;
         struct buffer title = {.arena = &scratch};

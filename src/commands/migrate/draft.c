@@ -276,9 +276,9 @@ static void evolve_top_level_union(struct draft *draft, const struct type *curre
             PUSH(draft->arena, &lost, branch_at(current, i));
     tell_branches(draft, MOVE_ADD_BRANCHES, gained);
     tell_branches(draft, draft->keeps_values ? MOVE_KEEP_BRANCHES : MOVE_REMOVE_BRANCHES, lost);
-    for (size_t i = 0; draft->keeps_values && i < lost.count; i++) {
-        PUSH(draft->arena, &draft->kept_branches, lost.items[i]);
-        PUSH(draft->arena, &draft->carried, lost.items[i]);
+    if (draft->keeps_values) {
+        APPEND(draft->arena, &draft->kept_branches, lost);
+        APPEND(draft->arena, &draft->carried, lost);
     }
 }
 
