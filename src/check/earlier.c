@@ -134,10 +134,17 @@ struct record {
 
 typedef VECTOR(struct record) record_list;
 
-static record_list recorded_deletions(struct arena *arena, const struct policy *policy)
+/* A subject may come back under another configuration, so every accepted file counts. */
+static record_list recorded_deletions(struct planner *planner)
 {
+    struct arena *arena = planner->run->arena;
+    struct workspace *workspace = planner->before.workspace;
+    struct error unused;
+    FOR_EACH (const struct file *file, planner->before.origin->files)
+        if (text_equal(path_name(file->path), ACCEPTED_NAME))
+            workspace_policy(workspace, file->path, &unused);
     record_list records = {0};
-    FOR_EACH (const struct accepted *accepted, policy->accepted)
+    FOR_EACH (const struct accepted *accepted, workspace->accepted)
         FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
             if (text_equal(entry->rule, "schema-deleted"))
                 PUSH(arena, &records,
@@ -164,60 +171,15 @@ static bool is_deletion_of(struct arena *arena, struct record record, const stru
 
 /* Whether the trace's subject ended where the history does not reach. A deletion that a whole
  * history has is in reach, and was of another subject if nothing was found. */
-static bool has_unseen_deletion(struct planner *planner, const struct trace *trace)
+static bool has_unseen_deletion(record_list records, const struct trace *trace)
 {
     struct arena scratch = {0};
-    const struct policy *policy =
-        workspace_policy(planner->before.workspace, trace->document->path, planner->error);
-    record_list records = policy ? recorded_deletions(&scratch, policy) : (record_list){0};
     bool is_recorded = false;
     FOR_EACH (struct record record, records)
         if (!trace->is_complete || !table_get(&trace->changed_paths, record.path))
             is_recorded |= is_deletion_of(&scratch, record, trace->beginning);
     arena_free(&scratch);
     return is_recorded;
-}
-
-/* Whether the baseline has an acceptance that may excuse this ending. */
-static bool has_released_excuse(const struct ending *ending)
-{
-    struct arena scratch = {0};
-    const struct document *old = ending->version.document;
-    record_list records = recorded_deletions(&scratch, old->policy);
-    bool has_excuse = false;
-    FOR_EACH (struct record record, records)
-        if (text_equal(record.path, old->path)) {
-            uint64_t digest = schema_digest(document_parse(&scratch, old));
-            has_excuse |= text_equal(record.entry->against, fingerprint_text(&scratch, digest));
-        }
-    arena_free(&scratch);
-    return has_excuse;
-}
-
-/* Such an acceptance was merged ahead of the deletion, or is left from an earlier one, after which
- * the subject came back. Only the history tells which. */
-static bool count_repeated_endings(struct planner *planner)
-{
-    struct arena *arena = planner->run->arena;
-    trace_list traces = {0};
-    VECTOR(struct ending *) endings = {0};
-    FOR_EACH_AT (struct job *job, planner->plan->jobs)
-        FOR_EACH_AT (struct ending *ending, job->endings) {
-            if (!planner->before.commit || !has_released_excuse(ending))
-                continue;
-            struct trace *trace = NEW(arena, struct trace);
-            trace->document = ending->version.document;
-            trace->start.schema =
-                (struct predecessor){ending->version, {ending->name, ending->name}};
-            PUSH(arena, &traces, trace);
-            PUSH(arena, &endings, ending);
-        }
-    int64_t cut_at;
-    if (traces.count > 0 && !history_trace(planner->before, &traces, "", &cut_at, planner->error))
-        return false;
-    for (size_t i = 0; i < endings.count; i++)
-        endings.items[i]->repeats = traces.items[i]->endings;
-    return true;
 }
 
 /* ---- The walks. */
@@ -295,7 +257,8 @@ static bool add_history(struct planner *planner, inquiry_list *inquiries, enum r
     return true;
 }
 
-static void take_history(struct planner *planner, const struct inquiry *inquiry)
+static void take_history(struct planner *planner, const struct inquiry *inquiry,
+                         record_list records)
 {
     struct job *job = inquiry->job;
     for (size_t i = 0; i < inquiry->traces.count; i++) {
@@ -303,7 +266,7 @@ static void take_history(struct planner *planner, const struct inquiry *inquiry)
         take_found(planner, inquiry, trace,
                    i < inquiry->old_count ? job->links.items[i].released : SIZE_MAX);
         if (trace->beginning)
-            job->lacks_past |= trace->found.count == 0 && has_unseen_deletion(planner, trace);
+            job->lacks_past |= trace->found.count == 0 && has_unseen_deletion(records, trace);
         else if (trace->start.schema.version.document && planner->before.commit)
             job->is_history_cut |= !trace->is_complete;
     }
@@ -314,9 +277,10 @@ bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
     for (enum reach reach = 0; reach < REACH_COUNT; reach++)
         if (!add_history(planner, inquiries, reach))
             return false;
+    record_list records = recorded_deletions(planner);
     FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
-        take_history(planner, inquiry);
-    return count_repeated_endings(planner);
+        take_history(planner, inquiry, records);
+    return true;
 }
 
 /* ---- Released files that do not parse. */

@@ -157,8 +157,8 @@ void examine_endings(struct examiner *examiner)
         changelog_add(log, old, NULL, examiner->topic.name);
     FOR_EACH (struct ending ending, job->endings) {
         const struct type *type = ending.name ? table_get(&old->by_name, ending.name) : NULL;
-        struct deletion deletion = {old,          type,          remainder,       job->is_excluded,
-                                    ending.topic, job->newcomer, ending.known_as, ending.repeats};
+        struct deletion deletion = {old,          type,          remainder,      job->is_excluded,
+                                    ending.topic, job->newcomer, ending.known_as};
         size_t start = finding_count(examiner);
         RUN_RULES(examiner, on_deletion, &deletion);
         note_baseline(examiner, start, ending.version, true);

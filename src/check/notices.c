@@ -51,9 +51,12 @@ static void notice_role_changes(struct planner *planner)
                                                                             : "the schema"),
                                         document->name));
         else
-            count(&topicless,
-                  arena_printf(arena, "%s is no longer the schema of the topic %s", document->name,
-                               text_clip(arena, change.before->topic.name)));
+            count(&topicless, arena_printf(arena, "%s is no longer the schema of the topic %s",
+                                           text_equal(change.before->path, change.after->path)
+                                               ? document->name
+                                               : arena_printf(arena, "%s (once %s)", document->name,
+                                                              change.before->path),
+                                           text_clip(arena, change.before->topic.name)));
     }
     /* The old side obeys a first configuration too, so the join sees no change there. */
     FOR_EACH_AT (const struct job *job, planner->plan->jobs) {

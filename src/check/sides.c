@@ -134,13 +134,14 @@ static bool may_differ(const struct planner *planner, const file_list *schemas)
 }
 
 static bool load_side(struct planner *planner, struct side *side, const file_list *files,
-                      const struct origin *other)
+                      const struct origin *other, bool has_history)
 {
     /* Files under "shared" are among the documents already, unless a submodule has them. */
     const char *modules = path_join(planner->run->arena, side->origin->top, ".gitmodules");
     struct library_search search = {.takes_shared = origin_find(side->origin, modules) != NULL,
                                     .origin = side->origin,
-                                    .other = other};
+                                    .other = other,
+                                    .has_history = has_history};
     side->state.top = side->origin->top;
     side->state.snapshot = snapshot_load(side->workspace, files, search, planner->error);
     return side->state.snapshot != NULL;
@@ -155,10 +156,12 @@ bool load_sides(struct planner *planner)
                       planner->error) ||
         !drop_untracked_parties(planner, &news))
         return false;
-    if (!may_differ(planner, &news))
+    bool differs = may_differ(planner, &news);
+    bool has_history = differs && planner->baseline.commit;
+    if (!differs)
         news.count = 0;
     else if (!schemas_list(planner->before.origin, old_exclusion(planner), &olds, planner->error))
         return false;
-    return load_side(planner, &planner->after, &news, planner->before.origin) &&
-           load_side(planner, &planner->before, &olds, planner->after.origin);
+    return load_side(planner, &planner->after, &news, planner->before.origin, has_history) &&
+           load_side(planner, &planner->before, &olds, planner->after.origin, has_history);
 }

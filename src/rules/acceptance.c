@@ -3,9 +3,23 @@
 
 #include "os/path.h"
 
+/* A subject may end more than once, so a deletion's entry differs from each that is released. */
+static uint64_t deletion_digest(const struct finding *finding)
+{
+    uint64_t digest = hash_text(HASH_START, finding->ended);
+    const accepted_list *released =
+        finding->baseline_policy ? &finding->baseline_policy->accepted : &(accepted_list){0};
+    FOR_EACH (const struct accepted *accepted, *released)
+        FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
+            if (text_equal(entry->path, finding->ended))
+                digest = hash_text(digest, entry->fingerprint);
+    return digest;
+}
+
 struct acceptance acceptance_of(struct arena *arena, const struct finding *finding,
                                 const char *folder, const char *users, const char *reason)
 {
+    uint64_t change = finding->ended ? deletion_digest(finding) : finding->change_digest;
     return (struct acceptance){
         .fingerprint = fingerprint_text(arena, fingerprint_from(finding, folder)),
         .rule = finding->rule_id,
@@ -13,7 +27,7 @@ struct acceptance acceptance_of(struct arena *arena, const struct finding *findi
         .path = finding->ended ? finding->ended : finding->path,
         .reason = reason,
         .against = finding->old_digest ? fingerprint_text(arena, finding->old_digest) : NULL,
-        .change = finding->change_digest ? fingerprint_text(arena, finding->change_digest) : NULL,
+        .change = change ? fingerprint_text(arena, change) : NULL,
         .users = users ? path_relative(arena, folder, users) : NULL};
 }
 
@@ -36,6 +50,20 @@ static bool is_same_change(const struct acceptance *entry, const struct acceptan
            (entry->change && released && !acceptance_is_released(entry, released));
 }
 
+/* An entry that names what ends holds wherever that subject was by then, and for one end only: once
+ * it is released, it is spent. */
+static const struct acceptance *find_deletion(const struct accepted *accepted,
+                                              const struct finding *finding,
+                                              const accepted_list *released)
+{
+    FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
+        if (entry->change && text_equal(entry->path, finding->ended) &&
+            text_equal(entry->rule, finding->rule_id) &&
+            !(released && acceptance_is_released(entry, released)))
+            return entry;
+    return NULL;
+}
+
 static const struct acceptance *accepted_find(const struct accepted *accepted,
                                               const struct finding *finding,
                                               const accepted_list *released)
@@ -46,7 +74,8 @@ static const struct acceptance *accepted_find(const struct accepted *accepted,
     /* Files of 1.1 hold a change's digest with the field's default. */
     const char *other_change =
         finding->old_digest ? fingerprint_text(&scratch, finding->other_digest) : NULL;
-    const struct acceptance *found = NULL;
+    const struct acceptance *found =
+        finding->ended ? find_deletion(accepted, finding, released) : NULL;
     for (size_t i = 0; entries && !found && i < entries->count; i++) {
         const struct acceptance *entry = &entries->items[i];
         /* A shared type has no consumers of its own: each topic that uses it is judged apart. */

@@ -191,7 +191,6 @@ struct deletion {
     const char *topic;              /* or NULL */
     const char *newcomer;           /* a file whose subject begins in the same change, or NULL */
     const char *known_as;           /* the topics and full names that end, or NULL */
-    size_t repeats;                 /* how often it has ended before, and come back */
 };
 
 /* A released version that cannot be read, and that no readable one came before. */

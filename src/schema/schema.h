@@ -239,6 +239,9 @@ const char *field_sort_order(const struct field *field);
 /* The named types that a value of this type can hold, each once, resolved. */
 type_list reachable_types(struct arena *arena, const struct type *root);
 
+/* The same without those that are in the set, to which it adds them. */
+type_list newly_reachable_types(struct arena *arena, const struct type *root, struct table *seen);
+
 /* The type must have a definition. */
 bool type_has_alias(const struct type *type, const char *full_name);
 

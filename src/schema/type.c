@@ -88,15 +88,19 @@ static void collect_named(struct arena *arena, const struct type *type, struct t
         collect_named(arena, branch, seen, found);
 }
 
-type_list reachable_types(struct arena *arena, const struct type *root)
+type_list newly_reachable_types(struct arena *arena, const struct type *root, struct table *seen)
 {
-    struct table seen = {0};
     type_list found = {0};
-    collect_named(arena, root, &seen, &found);
+    collect_named(arena, root, seen, &found);
     FOR_EACH (const struct type *type, found)
         FOR_EACH (const struct field *field, type->definition->fields)
-            collect_named(arena, field->type, &seen, &found);
+            collect_named(arena, field->type, seen, &found);
     return found;
+}
+
+type_list reachable_types(struct arena *arena, const struct type *root)
+{
+    return newly_reachable_types(arena, root, &(struct table){0});
 }
 
 const struct node *reference_word(const struct type *reference)

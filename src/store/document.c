@@ -56,6 +56,14 @@ struct topic_source document_topic(struct arena *arena, const struct document *d
                                            document->outline.root_name});
 }
 
+bool document_needs(const struct document *document, const char *full_name)
+{
+    FOR_EACH (struct need need, document->outline.needs)
+        if (text_equal(need.name, full_name) || text_equal(need.fallback, full_name))
+            return true;
+    return false;
+}
+
 bool document_is_fixable(const struct document *document)
 {
     return !document->is_library && (document->file->location || document->file->object);
@@ -81,6 +89,27 @@ static bool is_list(const struct schema *schema)
     return branches->count > 0 && !schema->is_type_set;
 }
 
+/* The unused records; and of records that use each other, and that nothing else uses, the first. */
+static type_list root_records(struct arena *arena, const struct schema *schema)
+{
+    type_list starts = {0};
+    struct table seen = {0};
+    type_list unused = unused_records(arena, schema);
+    if (!schema->is_type_set && !is_list(schema))
+        return unused;
+    FOR_EACH (const struct type *record, unused)
+        newly_reachable_types(arena, record, &seen);
+    FOR_EACH (const struct type *member, schema->root->branches)
+        if (member->kind == TYPE_RECORD && newly_reachable_types(arena, member, &seen).count > 0)
+            PUSH(arena, &starts, member);
+    /* A start that a later one leads to is only a part of that. */
+    seen = (struct table){0};
+    while (starts.count-- > 0)
+        if (newly_reachable_types(arena, starts.items[starts.count], &seen).count > 0)
+            PUSH(arena, &unused, starts.items[starts.count]);
+    return unused;
+}
+
 struct outline outline_of_schema(struct arena *arena, const struct schema *schema)
 {
     struct outline outline = {.is_idl = schema->source->language == LANGUAGE_IDL,
@@ -94,7 +123,7 @@ struct outline outline_of_schema(struct arena *arena, const struct schema *schem
     const struct type *root = sole_root(schema->source->arena, schema);
     if (root && root->definition)
         outline.root_name = arena_strdup(arena, root->name.full);
-    type_list records = unused_records(schema->source->arena, schema);
+    type_list records = root_records(schema->source->arena, schema);
     FOR_EACH (const struct type *record, records)
         PUSH(arena, &outline.roots, arena_strdup(arena, record->name.full));
     for (size_t i = 0; i < schema->imports.count; i++)

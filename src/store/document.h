@@ -91,6 +91,9 @@ struct schema *document_parse(struct arena *arena, const struct document *docume
 struct topic_source document_topic(struct arena *arena, const struct document *document,
                                    const char *option);
 
+/* Whether it uses a type of that name from another file. */
+bool document_needs(const struct document *document, const char *full_name);
+
 /* Whether --fix has a file to write to: not so for a pipe, a wrapped schema or a library. */
 bool document_is_fixable(const struct document *document);
 

@@ -228,11 +228,15 @@ static bool add_configured(struct librarian *librarian, const struct policy *pol
 static bool add_shelves(struct librarian *librarian)
 {
     struct run *run = librarian->run;
-    const struct policy *first = librarian->documents.items[0]->policy;
+    const struct policy *first = librarian->documents.count > 0
+                                     ? librarian->documents.items[0]->policy
+                                     : librarian->workspace->policy;
     FOR_EACH (const char *name, librarian->workspace->options->includes)
         if (!add_shelf(librarian,
                        (struct shelf){run_path(run, name), name, first, .is_for_all = true}))
             return false;
+    if (librarian->own->documents.count == 0)
+        return add_configured(librarian, first);
     struct table seen = {0};
     FOR_EACH (const struct document *document, librarian->own->documents)
         if (table_add_pair(run->arena, &seen, document->policy->config, NULL) &&
@@ -391,8 +395,8 @@ const struct snapshot *snapshot_with_libraries(struct workspace *workspace, docu
     const struct snapshot *own = snapshot_new(workspace->run->arena, documents);
     struct librarian librarian = {workspace, workspace->run, search,
                                   own,       own->documents, .error = error};
-    bool has_need =
-        workspace->options->reads_all_libraries && documents.count > 0 && !search.folder;
+    bool has_need = search.has_history || (workspace->options->reads_all_libraries &&
+                                           documents.count > 0 && !search.folder);
     FOR_EACH (const struct document *document, documents)
         has_need |= document->outline.needs.count > 0;
     bool done = (!has_need || add_shelves(&librarian)) &&

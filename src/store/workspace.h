@@ -74,6 +74,7 @@ bool envelope_load(struct workspace *workspace, struct policy *policy, struct er
 
 /* Where to look, besides -I and the "typePaths" of the documents' configurations. */
 struct library_search {
+    bool has_history;      /* an earlier commit may need types that no schema needs now */
     bool takes_shared;     /* the files that those configurations list under "shared" */
     bool takes_neighbours; /* any in those configurations' folders, if a type is still missing */
     const char *folder;    /* all schemas under this absolute path; or NULL */

@@ -259,18 +259,37 @@ static bool wake(struct walk *walk, const lineage_list *lineages)
     return is_any;
 }
 
+/* A subject also ends when another file starts to use it. Tells whether that concerns a lineage. */
+static bool wake_by_new_uses(struct walk *walk, const struct document *old,
+                             const struct document *document)
+{
+    bool is_watched = false;
+    for (size_t i = 0; document && i < document->outline.needs.count; i++) {
+        const char *name = document->outline.needs.items[i].name;
+        const lineage_list *lineages = table_get(&walk->by_key, name);
+        if (lineages && !(old && document_needs(old, name)))
+            is_watched |= wake(walk, lineages);
+    }
+    return is_watched;
+}
+
 static bool wake_by_change(struct walk *walk, const struct file_change *change, struct table *seen)
 {
     bool is_watched = wake(walk, table_get(&walk->by_key, change->path));
     if (is_schema_file(change->before))
         wake(walk, table_get(&walk->by_key, ANY_SCHEMA));
-    if (!may_end_subject(change, walk->seeks_endings))
-        return true;
-    const struct document *old =
-        document_load(walk->timeline.baseline.workspace, change->before, walk->timeline.error);
-    if (!old)
+    struct workspace *workspace = walk->timeline.baseline.workspace;
+    const struct document *old = NULL;
+    const struct document *later = NULL;
+    if (may_end_subject(change, walk->seeks_endings) &&
+        !(old = document_load(workspace, change->before, walk->timeline.error)))
         return false;
-    string_list keys = keys_of(&walk->scratch, old);
+    if (walk->seeks_endings && is_schema_file(change->after) &&
+        !timeline_later(&walk->timeline, change->path, &later))
+        return false;
+    is_watched &= old != NULL;
+    is_watched |= wake_by_new_uses(walk, old, later);
+    string_list keys = old ? keys_of(&walk->scratch, old) : (string_list){0};
     FOR_EACH (const char *key, keys)
         is_watched |= wake(walk, table_get(&walk->by_key, key));
     /* An edit matters only to a lineage that seeks the end of its subject. */
@@ -455,6 +474,28 @@ static bool comes_back_as(const struct member *beginning, const struct member *o
            (old->ends && !beginning->keeps_name && text_equal(beginning->name, old->name));
 }
 
+/* Its topic has only been declared, or is only inferred now. */
+static bool stays_on_topic(const struct member *old)
+{
+    const struct member *heir = old->heir;
+    return old->topic.name && heir && text_equal(old->name, heir->name) &&
+           (heir->topic.name || heir->part_of.name);
+}
+
+/* A subject that is a whole topic takes in all that the topic has had, whatever its records. */
+static void unite_topics(struct arena *arena, member_list members)
+{
+    struct table wholes = {0};
+    FOR_EACH (const struct member *member, members)
+        if (is_whole_topic(member))
+            *table_slot(arena, &wholes, member_topic(arena, member)) = (void *)member->subject;
+    FOR_EACH (struct member *member, members) {
+        const char *whole =
+            member->topic.name ? table_get(&wholes, member_topic(arena, member)) : NULL;
+        member->subject = whole ? whole : member->subject;
+    }
+}
+
 /* A subject that comes back continues the one that ended, by the same rule as in one change. */
 static bool follow_endings(struct walk *walk, const struct step *step, const lineage_list *dormant)
 {
@@ -468,13 +509,17 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
     /* A subject is gone too if its schema goes on in another, or in another role. */
     FOR_EACH (struct member *old, step->olds)
         if (old->ends || (is_now_reader(old) && !old->is_shared) ||
-            (old->leaves && table_get(&sought, topic_or_subject(old)))) {
+            (old->leaves && !stays_on_topic(old) && table_get(&sought, topic_or_subject(old)))) {
             struct member *copy = unjoined(scratch, old);
             PUSH(scratch, &gone, copy);
             *table_slot_pair(scratch, &originals, copy, NULL) = old;
         }
     for (size_t i = 0; gone.count > 0 && i < dormant->count; i++)
         PUSH(scratch, &begun, unjoined(scratch, dormant->items[i]->beginning));
+    member_list all = {0};
+    APPEND(scratch, &all, gone);
+    APPEND(scratch, &all, begun);
+    unite_topics(scratch, all);
     members_join(scratch, gone, begun);
     for (size_t i = 0; i < begun.count; i++) {
         struct lineage *lineage = dormant->items[i];
@@ -483,7 +528,6 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
             if (!old || !comes_back_as(lineage->beginning, old))
                 continue;
             lineage->path = NULL;
-            lineage->trace->endings += old->ends;
             if (!follow_member(walk, lineage, begun.items[i], old,
                                lineage->beginning == lineage->trace->beginning))
                 return false;

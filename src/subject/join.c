@@ -80,7 +80,9 @@ static bool follow(struct joiner *joiner, struct member *member, struct member *
         return false;
     PUSH(joiner->arena, &member->predecessors, old);
     old->is_placed = member->is_placed = member->continues = true;
-    member->keeps_name |= !old->is_shared && text_equal(old->name, member->name);
+    bool keeps_name = !old->is_shared && text_equal(old->name, member->name);
+    member->keeps_name |= keeps_name;
+    member->keeps_subject |= keeps_name && (old->topic.name || !member->topic.name);
     return true;
 }
 
@@ -253,15 +255,19 @@ static void join_same_numbers(struct joiner *joiner, const struct group *group)
     }
 }
 
+static bool join_copy(struct joiner *joiner, const struct group *group, struct member *added)
+{
+    FOR_EACH (struct member *old, group->olds)
+        if (are_equal(joiner, old, added) || (old->heir && are_equal(joiner, old->heir, added)))
+            return follow(joiner, added, old);
+    return false;
+}
+
 /* A further file for a subject meets the consumers of all the others, unless it is a mere copy. */
 static void join_second_file(struct joiner *joiner, const struct group *group, struct member *added)
 {
-    FOR_EACH (struct member *old, group->olds) {
-        if (are_equal(joiner, old, added) || (old->heir && are_equal(joiner, old->heir, added))) {
-            follow(joiner, added, old);
-            return;
-        }
-    }
+    if (join_copy(joiner, group, added))
+        return;
     FOR_EACH (struct member *old, group->olds)
         if (!old->is_superseded)
             follow(joiner, added, old);
@@ -407,14 +413,15 @@ static void join_continuing(struct joiner *joiner, const member_list *news)
 }
 
 /* A topic that one file declares and another only infers gives two subjects, and yet the same
- * record meets the same consumers there. */
+ * record meets the same consumers there. A file without a topic may only be a copy of such a
+ * record. */
 static void join_topic_namesakes(struct joiner *joiner, const member_list *olds,
                                  const member_list *news)
 {
     struct arena *scratch = &joiner->scratch;
     struct grouping names = {0};
     FOR_EACH (struct member *member, *news)
-        if (!member->is_placed && member->topic.name && member->name) {
+        if (!member->is_placed && !member->is_shared && member->name) {
             struct group *group = group_for(scratch, &names, member->name);
             PUSH(scratch, &group->news, member);
         }
@@ -425,8 +432,12 @@ static void join_topic_namesakes(struct joiner *joiner, const member_list *olds,
             PUSH(scratch, &group->olds, old);
     }
     FOR_EACH (const struct group *group, names.groups)
-        FOR_EACH (struct member *added, group->news)
-            join_second_file(joiner, group, added);
+        FOR_EACH (struct member *added, group->news) {
+            if (added->topic.name)
+                join_second_file(joiner, group, added);
+            else
+                join_copy(joiner, group, added);
+        }
 }
 
 /* ---- The join. */

@@ -82,12 +82,35 @@ static bool is_said_of_file(const struct document *document, struct topic_source
            !is_listed_as_shared(document);
 }
 
-static bool is_used(struct state state, const struct document *document, const char *name)
+/* Other copies of a shared type are shared too, though nobody gets the type from them. But a file
+ * that is named after a topic, or belongs to another project, is no mere copy. */
+static bool counts_as_used_by(const struct lister *lister, const struct document *user,
+                              const char *name, bool is_named_after_topic)
 {
+    const struct document *document = lister->document;
+    if (user->is_library || is_reader(user))
+        return false;
+    if (!is_named_after_topic && text_equal(user->policy->root, document->policy->root))
+        return true;
+    const struct document *definer = nearest_definer(lister->state.snapshot, user, name);
+    return !definer || text_equal(numbering_of(lister->arena, definer->path).series,
+                                  numbering_of(lister->arena, document->path).series);
+}
+
+static bool is_used(const struct lister *lister, const char *name, struct topic_source topic)
+{
+    const struct document *document = lister->document;
     if (is_reader(document))
-        return consumer_uses(state.snapshot, document->consumer, name);
-    return snapshot_has_users(state.snapshot, name) ||
-           (state.rest && snapshot_has_users(state.rest, name));
+        return consumer_uses(lister->state.snapshot, document->consumer, name);
+    bool is_named_after_topic = topic.name && strstr(path_name(document->path), topic.name);
+    const struct snapshot *const snapshots[] = {lister->state.snapshot, lister->state.rest};
+    for (size_t i = 0; i < COUNT_OF(snapshots) && snapshots[i]; i++) {
+        document_list users = snapshot_users(snapshots[i], name);
+        FOR_EACH (const struct document *user, users)
+            if (counts_as_used_by(lister, user, name, is_named_after_topic))
+                return true;
+    }
+    return false;
 }
 
 static const char *subject_key(const struct lister *lister, const struct member *member)
@@ -112,8 +135,8 @@ static struct member member_named(const struct lister *lister, const char *name,
                                 name};
     struct topic_source topic = topic_find(lister->arena, policy->config, clues);
     bool is_shared =
-        !is_said_of_file(document, topic) && (!may_be_event || is_listed_as_shared(document) ||
-                                              (name && is_used(lister->state, document, name)));
+        !is_said_of_file(document, topic) &&
+        (!may_be_event || is_listed_as_shared(document) || (name && is_used(lister, name, topic)));
     if (is_shared)
         return (struct member){.name = name, .is_shared = true};
     bool is_declared = topic.name && (topic.is_declared || topic.is_key || topic.is_by_pattern);

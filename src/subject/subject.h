@@ -54,6 +54,7 @@ struct member {
     bool begins;              /* it is new, and the old state lacks its subject */
     bool continues;           /* it is new, and has a predecessor */
     bool keeps_name;          /* and one of those is a subject with the same full name */
+    bool keeps_subject;       /* which has its topic too, unless it has none itself */
     bool leaves;              /* it is old, and the new state lacks its subject */
     bool ends;                /* and nothing continues it */
 
@@ -112,7 +113,6 @@ struct ending {
     const char *name;
     const char *topic;    /* or NULL */
     const char *known_as; /* the topics and full names that end, with spaces between them */
-    size_t repeats;       /* how often it has ended before, where an acceptance makes that matter */
 };
 
 typedef VECTOR(struct ending) ending_list;
@@ -218,6 +218,9 @@ void timeline_undo(struct timeline *timeline, const file_change_list *changes);
  * NULL if there is no such file. */
 bool timeline_version(struct timeline *timeline, const char *path, struct version *version);
 
+/* The document at that path as it was before the last undo, or NULL. */
+bool timeline_later(struct timeline *timeline, const char *path, const struct document **document);
+
 /* A state of just the schemas at those paths. It belongs to the arena. */
 bool timeline_state(struct timeline *timeline, struct arena *arena, const string_list *paths,
                     struct state *state);
@@ -234,7 +237,7 @@ struct earlier {
 /* Whether the history may have had the subject that a new member begins. */
 static inline bool may_come_back(const struct member *member)
 {
-    return member->begins && (member->topic.name || !member->keeps_name);
+    return member->begins && !member->keeps_subject;
 }
 
 /* A question to the history: what came before one schema of the new state? */
@@ -245,7 +248,6 @@ struct trace {
     int64_t since;                  /* versions that were replaced before this are left out */
     bool wants_hosts;
     VECTOR(struct earlier) found; /* the latest first; none that fails to parse */
-    size_t endings;               /* how often the subject ended on the way */
     bool is_complete;             /* the history was at hand, as far back as was asked for */
     struct table changed_paths;   /* all that the commits on the way changed */
 };

@@ -139,6 +139,14 @@ static bool find_document(struct timeline *timeline, const char *path,
     return *document != NULL;
 }
 
+bool timeline_later(struct timeline *timeline, const char *path, const struct document **document)
+{
+    timeline->is_before_undo = true;
+    bool done = find_document(timeline, path, document);
+    timeline->is_before_undo = false;
+    return done;
+}
+
 static void note_path(struct arena *arena, struct table *index, const char *name, const char *path)
 {
     string_list *paths = name ? TABLE_ENSURE(arena, index, name, string_list) : NULL;
@@ -272,30 +280,23 @@ bool timeline_version(struct timeline *timeline, const char *path, struct versio
     return done;
 }
 
-static bool is_user(const struct document *document, const char *name)
-{
-    FOR_EACH (struct need need, document->outline.needs)
-        if (text_equal(need.name, name) || text_equal(need.fallback, name))
-            return !document->is_library && !is_reader(document);
-    return false;
-}
-
-/* One user is enough to make a type a shared one. */
-static bool add_some_user(struct suppliers *users, const char *name)
+/* One user of each configuration is enough to tell whether a type is a shared one. */
+static bool add_some_users(struct suppliers *users, const char *name)
 {
     struct timeline *timeline = users->timeline;
     document_list released = snapshot_users(timeline->baseline.state.snapshot, name);
     const string_list *changed = table_get(&timeline->users, name);
+    struct table roots = {0};
     for (size_t i = 0; i < released.count + (changed ? changed->count : 0); i++) {
         const struct document *document;
         const char *path =
             i < released.count ? released.items[i]->path : changed->items[i - released.count];
         if (!find_document(timeline, path, &document))
             return false;
-        if (document && is_user(document, name)) {
+        if (document && !document->is_library && !is_reader(document) &&
+            document_needs(document, name) &&
+            table_add(users->arena, &roots, document->policy->root))
             add_supplier(users, document);
-            break;
-        }
     }
     return true;
 }
@@ -315,7 +316,7 @@ bool timeline_state(struct timeline *timeline, struct arena *arena, const string
         return false;
     FOR_EACH (const struct document *document, all.documents)
         FOR_EACH (const char *root, document->outline.roots)
-            if (!add_some_user(&users, root))
+            if (!add_some_users(&users, root))
                 return false;
     size_t count = all.documents.count;
     if (!add_indirect_suppliers(&all))

@@ -210,7 +210,7 @@ class TestASubjectThatComesBack:
     def test_after_its_schema_went_on_without_a_topic(self, plain):
         plain.commit({FILE: OLD})
         plain.git("mv", FILE, "T.avsc")
-        assert notices(plain)[0].startswith("T.avsc is no longer the schema of the topic")
+        assert notices(plain)[0].startswith(f"T.avsc (once {FILE}) is no longer the schema of the")
         assert change(plain, {}, {FILE: NEW}).rules == BREAK
 
     @pytest.mark.parametrize(("name", "other"), [(FILE, "a.b.c-value.avsc"), ("T.avsc", "U.avsc")])

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from one_break import BREAK, CONFIG, FILE, NEW, OLD, change, idl
-from support import PLAIN_RULES, Repository, event, field, optional, record
+from one_break import BREAK, CONFIG, FILE, NEW, OLD, USER, change, idl
+from support import PLAIN_RULES, Folder, Repository, event, field, optional, record
 
 DELETED, UNREADABLE = ["schema-deleted"], ["baseline-unreadable"]
 OTHER = {"Other.avsc": record("Other")}
+INFERRED, DECLARED = "a.b.c.avsc", "a.b.c-value.avsc"
 MISTYPED = json.dumps(OLD)[:-1]
 
 
@@ -135,9 +136,55 @@ class TestASubjectThatComesBack:
             assert plain.run("check", "--accept", "retired").status == 0
             plain.commit()
 
-    def test_may_be_excused_ahead_of_its_end(self, plain):
-        assert change(plain, {FILE: OLD} | OTHER, {FILE: None}, "--accept", "retired").status == 0
-        assert change(plain, {FILE: OLD}, {FILE: None}).rules == []
+    def test_needs_that_reason_in_a_shallow_clone_too(self, plain, tmp_path):
+        retire(plain, {FILE: OLD}, FILE)
+        plain.commit({FILE: OLD})
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.git("rm", FILE)
+        assert shallow.json("check").rules == DELETED
+
+    def test_is_known_to_a_shallow_clone_under_another_configuration(self, plain, tmp_path):
+        configs = {f"{folder}/{CONFIG}": PLAIN_RULES for folder in "ab"}
+        retire(plain, configs | {f"a/{FILE}": OLD}, f"a/{FILE}")
+        shallow = shallow_clone(plain, tmp_path)
+        shallow.write(f"b/{FILE}", NEW)
+        assert shallow.json("check").rules == UNREADABLE
+
+    @pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+    @pytest.mark.parametrize("names", [(INFERRED, DECLARED), (DECLARED, INFERRED)])
+    def test_as_a_union_whose_topic_is_known_in_another_way(self, plain, names, schema, rules):
+        retire(plain, {names[0]: [OLD, record("B")]}, names[0])
+        assert change(plain, {}, {names[1]: [schema, record("B")]}).rules == rules
+
+    @pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
+    def test_after_it_went_as_a_shared_type(self, plain, schema, rules):
+        plain.commit({"T.avsc": OLD, "User.avsc": record("User")})
+        plain.commit({"User.avsc": record("User", optional("t", "T"))})
+        plain.git("rm", "T.avsc")
+        assert change(plain, {"User.avsc": record("User")}, {"T.avsc": schema}).rules == rules
+
+    def test_is_not_one_whose_topic_was_only_declared_for_a_while(self, plain):
+        plain.commit({INFERRED: OLD})
+        plain.git("rm", INFERRED)
+        plain.commit({DECLARED: OLD})
+        assert change(plain, {DECLARED: NEW}, {DECLARED: None, INFERRED: NEW}).rules == []
+
+    def test_is_not_a_copy_of_what_it_has_become(self, plain):
+        plain.commit({"T.avsc": OLD})
+        plain.git("mv", "T.avsc", FILE)
+        plain.commit()
+        assert change(plain, {FILE: NEW}, {"copy/T.avsc": NEW}).rules == []
+
+    @pytest.mark.parametrize("others", [OTHER, {}])
+    def test_with_types_that_nothing_used_meanwhile(self, plain, others):
+        types = Repository(plain.path / "types")
+        types.commit({"T.avsc": OLD})
+        plain.write(".gitmodules", '[submodule "types"]\npath = types\n')
+        plain.commit({CONFIG: PLAIN_RULES | {"shared": ["types"]}, FILE: USER} | others)
+        plain.git("rm", FILE)
+        plain.commit()
+        types.commit({"T.avsc": NEW})
+        assert change(plain, {}, {FILE: USER}).rules == BREAK
 
     def test_is_not_one_of_another_topic(self, plain):
         def declaring(topic):
@@ -152,6 +199,51 @@ class TestASubjectThatComesBack:
         shallow.write(FILE, OLD)
         result = shallow.json("check")
         assert (result.rules, result.report["notices"]) == ([], [])
+
+
+class TestASubjectThatEnds:
+    def test_is_not_excused_by_another_topics_end_at_its_path(self, plain):
+        def declaring(topic):
+            return {CONFIG: PLAIN_RULES | {"topics": {"files": {"T.avsc": topic}}}}
+
+        change(plain, {"T.avsc": OLD} | declaring("one"), declaring("two"), "--accept", "moved")
+        assert change(plain, {}, {"T.avsc": None, CONFIG: PLAIN_RULES}).rules == DELETED
+
+    @pytest.mark.parametrize("name", [FILE, f"moved/{FILE}"])
+    def test_keeps_its_reason_when_its_branch_is_promoted(self, plain, name):
+        main = plain.commit({FILE: OLD} | OTHER)
+        plain.git("rm", FILE)
+        retire(plain, {name: record("T", field("a"), optional("b"))}, name)
+        assert plain.json("check", "--against", main).rules == []
+
+    def test_may_be_accepted_in_a_file_that_two_folders_share(self, folder):
+        for name, content in {
+            CONFIG: PLAIN_RULES,
+            f"old/{FILE}": OLD,
+            "new/x.avsc": OLD | {"name": "X"},
+        }.items():
+            folder.write(name, content)
+        new = Folder(folder.path / "new")
+        assert new.json("check", "--against", "../old").rules == DELETED
+        assert new.run("check", "--against", "../old", "--accept", "retired").status == 0
+        assert new.json("check", "--against", "../old").rules == []
+
+    @pytest.mark.parametrize("name", [INFERRED, "T.avsc"])
+    def test_is_not_shared_for_having_a_namesake_that_is(self, plain, name):
+        before = {f"a/{name}": OLD, "b/T.avsc": NEW, "b/R.avsc": USER}
+        configs = {f"{folder}/{CONFIG}": PLAIN_RULES for folder in "ab" if name != INFERRED}
+        assert change(plain, before | configs, {f"a/{name}": None}).status == 1
+
+    @pytest.mark.parametrize("first", ["", "record Leaf {}"])
+    def test_may_be_records_that_use_each_other(self, plain, first):
+        leaf = "Leaf leaf;" if first else ""
+        cycle = f"record A {{ array<B> all; }} record B {{ A? owner; {leaf} }}"
+        result = change(
+            plain, {"t.avdl": idl(first + cycle)} | OTHER, {"t.avdl": None}, "--accept", "x"
+        )
+        assert result.status == 0
+        [entry] = json.loads((plain.path / ".avrolint-accepted.json").read_text())["accepted"]
+        assert entry["path"] == "a.b.c.A"
 
 
 class TestASeries:
@@ -179,8 +271,6 @@ def test_a_file_that_is_no_longer_excluded_is_a_second_one(plain, name, schema, 
 
 
 @pytest.mark.parametrize(("schema", "rules"), [(NEW, BREAK), (OLD, [])])
-@pytest.mark.parametrize(
-    "names", [("a.b.c.avsc", "a.b.c-value.avsc"), ("a.b.c-value.avsc", "a.b.c.avsc")]
-)
+@pytest.mark.parametrize("names", [(INFERRED, DECLARED), (DECLARED, INFERRED)])
 def test_a_declared_and_an_inferred_topic_share_their_consumers(plain, names, schema, rules):
     assert change(plain, {names[0]: OLD}, {names[1]: schema}).rules == rules

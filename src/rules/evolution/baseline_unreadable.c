@@ -9,8 +9,9 @@ static void check(struct reporter *reporter, const struct unreadable *old)
         if (!reporter->level.is_configured)
             reporter->latest->severity = SEVERITY_ERROR;
         add_note(reporter, "the subject was deleted once, or its released file cannot be read");
-        set_help(reporter, "run `git fetch --unshallow`, or compare it with what is deployed: "
-                           "`avrolint diff DEPLOYED THIS`");
+        set_help(reporter, "check it in a full clone, as `git fetch --unshallow` makes of a "
+                           "shallow one; or compare it with what is deployed, `avrolint diff "
+                           "DEPLOYED THIS`, and then record that with --accept");
         return;
     }
     report(reporter, about_use(reporter, old->successor->root),

@@ -40,15 +40,9 @@ static void check(struct reporter *reporter, const struct deletion *deletion)
         report_file(reporter, deletion);
     reporter->latest->old_digest = schema_digest(deletion->schema);
     reporter->latest->ended = deletion->known_as;
-    /* Each end of a subject has a reason of its own, so an earlier one's entry must not match. */
-    if (deletion->repeats > 0) {
-        reporter->latest->old_digest = hash_number(reporter->latest->old_digest, deletion->repeats);
-        add_note(reporter, "it has come back since its last deletion was accepted");
-    }
     root = root ? root : sole_root(reporter->scratch, deletion->schema);
     if (deletion->topic)
-        add_note(reporter, "nothing continues it: no file has the topic %s now",
-                 clip(reporter, deletion->topic));
+        add_note(reporter, "nothing continues it on the topic %s", clip(reporter, deletion->topic));
     else
         add_note(reporter, "nothing continues it: no file's root has its full name now");
 
