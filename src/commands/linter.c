@@ -43,9 +43,6 @@ const struct job *job_at(const struct plan *plan, const char *path)
 static bool make_plan(const struct options *options, struct workspace *workspace, struct plan *plan,
                       struct error *error)
 {
-    struct check_request request = options->check;
-    request.paths = options->operands;
-    request.is_for_fix = options->fix;
     switch (options->command->bit) {
     case IN_DIFF:
         if (options->operands.count >= 2)
@@ -60,7 +57,7 @@ static bool make_plan(const struct options *options, struct workspace *workspace
         error_set(error, "lint needs a file or a folder");
         return FAIL_HELP(error, "for every schema here, run `avrolint lint .`");
     default:
-        return plan_check(workspace, &request, plan, error);
+        return plan_check(workspace, &options->check, plan, error);
     }
 }
 

@@ -41,9 +41,7 @@ static bool make_plan(const struct options *options, struct workspace *workspace
                check_is_writer(&plan->jobs.items[0], error) &&
                plan_obey_levels(workspace, plan, true) &&
                add_linted_readers(workspace, &(string_list){0}, plan, error);
-    struct check_request request = options->check;
-    request.paths = options->operands;
-    if (!plan_check(workspace, &request, plan, error))
+    if (!plan_check(workspace, &options->check, plan, error))
         return false;
     const char *name = options->operands.items[0];
     const struct job *job = job_at(plan, run_path(workspace->run, name));

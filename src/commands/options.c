@@ -329,10 +329,11 @@ bool options_parse(struct options *options, struct arena *arena, int count, char
         is_valid &= parse_argument(&parser, *parser.next++, is_valid ? error : &later);
     is_valid &= check_report_files(options, is_valid ? error : &later);
     options->registries->config_paths = options->registry_configs;
-    options->policy.reads_all_libraries = options->fix;
+    options->policy.reads_all_libraries = options->check.is_for_fix = options->fix;
     if (!is_valid || (options->operands.count > 0 && !choose_command(options, error)))
         return false;
 
+    options->check.paths = options->operands;
     const struct command *command = options->command;
     if (!command || options->help)
         return true;
