@@ -17,6 +17,12 @@
 #define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_alloc_array(arena, count, sizeof(type)))
 
+/* A new object like another; and one with these initializers, as in
+ * NEW_WITH(arena, struct job, .kind = kind). */
+#define NEW_COPY(arena, type, ...)                                                                 \
+    ((type *)memcpy(arena_reserve(arena, sizeof(type)), __VA_ARGS__, sizeof(type)))
+#define NEW_WITH(arena, type, ...) NEW_COPY(arena, type, &(type){__VA_ARGS__})
+
 struct arena {
     struct arena_block *blocks;
     struct arena_cleanup *cleanups;
@@ -218,6 +224,17 @@ void **table_slot_pair(struct arena *arena, struct table *table, const void *fir
     } while (0)
 
 void *table_fill(struct arena *arena, void **value, size_t size);
+
+/* Gives a new key that value, and returns NULL. A known key keeps its own, which is returned. */
+static inline void *table_claim(struct arena *arena, struct table *table, const char *key,
+                                const void *value)
+{
+    void **slot = table_slot(arena, table, key);
+    void *earlier = *slot;
+    if (!earlier)
+        *slot = (void *)value;
+    return earlier;
+}
 
 /* For a table used as a set: adds the key and tells whether it was new. */
 bool table_add(struct arena *arena, struct table *table, const char *key);
