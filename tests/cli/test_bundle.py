@@ -49,6 +49,15 @@ def test_bundle_does_not_differ_from_its_file(types):
     assert bundle(types, "bundle.avsc") == bundle(types, "Pago.avsc")
 
 
+def test_only_writes_a_repeated_key_of_a_default_once(folder):
+    part = record("Part", field("a", "int"), field("b", "int"))
+    text = json.dumps(record("R", field("part", part, default={"a": 2, "b": 3})))
+    folder.write("R.avsc", text.replace('{"a": 2', '{"a": 1, "a": 2'))
+    result = folder.run("bundle", "R.avsc", "--only", "part.a")
+    assert result.out.count('"a":') == 1, result
+    assert result.report["fields"][0]["default"] == {"a": 2}
+
+
 def test_use_before_the_definition_is_turned_around(folder):
     later = enum("Later", "X")
     folder.write("R.avsc", record("R", field("a", "Later"), field("b", later)))

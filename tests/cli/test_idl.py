@@ -183,3 +183,9 @@ def test_the_catalogue_shows_the_idl(folder):
     assert folder.run("docs", "-o", "site", "pre=pre", "pro=pro").status == 0
     pages = [re.sub("<.*?>", "", page.read_text()) for page in folder.path.glob("site/*.html")]
     assert any("protocol Cuentas {" in page and "Quién paga." in page for page in pages)
+
+
+def test_syntax_is_mended_though_that_uncovers_an_error(folder):
+    file = folder.write("R.avdl", "record R { Missing a }")
+    assert folder.run("lint", "R.avdl", "--fix", "--select", "schema").status == 1
+    assert file.read_text() == "record R { Missing a; }"

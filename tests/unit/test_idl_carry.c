@@ -59,6 +59,10 @@ static const char *const changes[][4] = {
     {"enum E { A, /** b */ @x(1) B } = A;", ", 'B' ], 'default': 'A'", "]", "enum E { A }"},
     {"/** F */\nfixed F(4);", "'size': 4", "'size': 8, 'aliases': ['G']",
      "/** F */\n@aliases(['G'])\nfixed F(8);"},
+    {"fixed F(4);", "'size': 4", "'size': 4, 'items': 1, 'values': 2, 'x': 3", "@x(3) fixed F(4);"},
+    {"record R { int a; }", "'type': 'int'",
+     "'type': {'type': 'fixed', 'name': 'F', 'size': 4, 'items': 1, 'values': 2}",
+     "fixed F(4);\n\nrecord R { F a; }"},
     {"protocol P {\n    record R {\n        int a;\n    }\n}", "'type': 'int'",
      "'type': " RECORD("S", FIELD("e", ENUM("E", "'A'"))),
      "protocol P {\n    enum E {\n        A\n    }\n\n    record S {\n        E e;\n    }\n\n"
