@@ -1,4 +1,3 @@
-
 #include "check/examiner.h"
 #include "os/path.h"
 
@@ -142,16 +141,46 @@ static void run_jobs(struct examiner *examiner, struct account *accounts)
     }
 }
 
-static void run_closing_rules(struct examiner *examiner)
+static void report_unknown_topics(struct examiner *examiner)
 {
     size_t start = finding_count(examiner);
-    if (examiner->topicless.count > 0) {
-        examiner_use_policy(examiner, examiner->topicless_policy);
-        RUN_RULES(examiner, on_topicless, &examiner->topicless);
-    }
-    for (size_t i = start; !examiner->topicless.is_news && i < finding_count(examiner); i++)
-        lower_finding(examiner, examiner->reporter.list->items[i]);
+    examiner_use_policy(examiner, examiner->topicless_policy);
+    RUN_RULES(examiner, on_topicless, &examiner->topicless);
+    FOR_EACH (struct finding *finding, examiner->found)
+        if (!examiner->topicless.is_news)
+            lower_finding(examiner, finding);
     examiner_attribute(examiner, start, NULL);
+}
+
+static uint64_t identity_in_rule(const struct finding *finding)
+{
+    return hash_text(finding->identity, finding->rule->id);
+}
+
+static bool says_as_much(const struct finding *original, const struct finding *copy)
+{
+    return original->severity >= copy->severity && original->is_selected &&
+           !finding_acceptance(original);
+}
+
+/* Drops each finding in a JSON file that says no more than one in an IDL file does. An acceptance
+ * holds for its own file alone, so one that is accepted, or about to be, stands for no other. */
+static void drop_generated_findings(const struct snapshot *snapshot, finding_list *findings,
+                                    bool is_accepting)
+{
+    struct arena scratch = {0};
+    finding_list originals = {0};
+    FOR_EACH (struct finding *finding, *findings) {
+        const struct document *home = snapshot_find(snapshot, finding->place.path);
+        if (home && home->outline.is_idl && !finding->rule->is_fatal)
+            PUSH(&scratch, &originals, finding);
+    }
+    if (originals.count > 0 && !is_accepting) {
+        /* An acceptance is found by a fingerprint, which only an ordered finding has. */
+        findings_order(findings);
+        findings_drop_covered(findings, 0, originals, identity_in_rule, says_as_much);
+    }
+    arena_free(&scratch);
 }
 
 /* Twin files under two configurations have the same path from their roots. A report needs their
@@ -161,14 +190,12 @@ static void give_fingerprints(struct arena *scratch, const finding_list *finding
     struct table owners = {0};
     FOR_EACH (struct finding *finding, *findings) {
         finding->fingerprint = fingerprint_from(finding, finding->home->root);
-        void **owner =
-            table_slot(scratch, &owners, fingerprint_text(scratch, finding->fingerprint));
-        if (!*owner)
-            *owner = (void *)finding->place.path;
-        else if (!text_equal(*owner, finding->place.path))
-            finding->fingerprint =
-                hash_text(finding->fingerprint, path_relative(scratch, path_folder(scratch, *owner),
-                                                              finding->place.path));
+        const char *path = finding->place.path;
+        const char *owner =
+            table_claim(scratch, &owners, fingerprint_text(scratch, finding->fingerprint), path);
+        if (owner && !text_equal(owner, path))
+            finding->fingerprint = hash_text(
+                finding->fingerprint, path_relative(scratch, path_folder(scratch, owner), path));
     }
 }
 
@@ -186,13 +213,14 @@ bool analyse(struct arena *arena, const struct plan *plan, struct analysis_reque
         .error = error,
         .reporter = {.arena = arena, .scratch = &scratch, .list = &analysis->findings},
     };
-    for (size_t i = 0; i < count; i++)
-        if (plan->jobs.items[i].kind != JOB_DELETED)
-            table_add(arena, &examiner.examined, plan->jobs.items[i].document->path);
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        if (job->kind != JOB_DELETED)
+            table_add(arena, &examiner.examined, job->document->path);
     run_jobs(&examiner, analysis->accounts.items);
     examine_copies(&examiner);
     examine_other_readers(&examiner);
-    run_closing_rules(&examiner);
+    if (examiner.topicless.count > 0)
+        report_unknown_topics(&examiner);
     drop_generated_findings(plan->snapshot, &analysis->findings, request.is_accepting);
     findings_order(&analysis->findings);
     give_fingerprints(&scratch, &analysis->findings);

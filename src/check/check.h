@@ -218,11 +218,6 @@ event_list events_of(struct arena *arena, const struct policy *policy, struct ve
 /* Whether a JSON document's root is a type that an IDL document defines too. */
 bool is_generated_from_idl(const struct snapshot *snapshot, const struct document *document);
 
-/* Drops each finding in a JSON file that says no more than one in an IDL file does. An acceptance
- * holds for its own file alone, so one that is accepted, or about to be, stands for no other. */
-void drop_generated_findings(const struct snapshot *snapshot, finding_list *findings,
-                             bool is_accepting);
-
 /* ---- Finds the shared types that a snapshot's events use in their envelope. */
 
 /* Only documents under the policy's own configuration count: another's types may be out of reach.

@@ -22,6 +22,12 @@ static struct event event_on_topic(struct arena *arena, const struct policy *pol
     return event;
 }
 
+bool is_generated_from_idl(const struct snapshot *snapshot, const struct document *document)
+{
+    return !document->outline.is_idl && document->outline.root_name &&
+           idl_defines(snapshot, document->outline.root_name);
+}
+
 /* A set of types is not shared as a whole: it may hold an event beside types that others use. */
 static bool is_shared(const struct config *config, struct version version, const struct type *root)
 {
@@ -134,8 +140,8 @@ static void offer_shared_types(struct envelope_usage *usage, const struct snapsh
         seen++;
         const struct schema *schema =
             version_load(usage->arena, (struct version){snapshot, document});
-        for (size_t j = 0; j < branch_count(schema->root); j++)
-            envelope_usage_offer(usage, branch_at(schema->root, j));
+        FOR_EACH (const struct type *type, BRANCHES_OF(schema->root))
+            envelope_usage_offer(usage, type);
     }
 }
 

@@ -2,25 +2,78 @@
  * baseline, one on another released branch, or another tenant's. */
 #include "check/examiner.h"
 
+/* ---- What became of a name, asked of a field of the new version. Where `versions` is NULL, there
+ * is no old version, and every field is added. */
+
+static const struct type *old_record_of(const struct correspondence *versions,
+                                        const struct field *field)
+{
+    const struct type_pair *pair = versions ? pair_of_new(versions, field->record) : NULL;
+    return pair ? pair->old_type : NULL;
+}
+
+/* The old field of that name in the same record, or NULL. */
+static const struct field *old_namesake(const struct correspondence *versions,
+                                        const struct field *field)
+{
+    const struct type *record = old_record_of(versions, field);
+    return record ? record_field(record, field->name) : NULL;
+}
+
+/* The same for the name that one of its aliases gives. */
+static const struct field *old_aliased(const struct correspondence *versions,
+                                       const struct field *field)
+{
+    const struct type *record = old_record_of(versions, field);
+    const struct field *found = NULL;
+    for (size_t i = 0; record && !found && i < field->aliases.count; i++)
+        found = record_field(record, field->aliases.items[i]);
+    return found;
+}
+
+/* A field that comes with a new record is not added to anything. */
+static bool is_added(const struct correspondence *versions, const struct field *field)
+{
+    return !versions || (old_record_of(versions, field) && !old_namesake(versions, field));
+}
+
+/* Whether it is added, if only with a set's new record, or has another type or default. */
+static bool field_is_altered(const struct correspondence *versions, const struct field *field)
+{
+    const struct field *old = old_namesake(versions, field);
+    return old ? field_digest(old) != field_digest(field)
+               : is_added(versions, field) || field->record->schema->is_type_set;
+}
+
+/* Whether it is added, or gains an alias. Either way it reads what was written under a new name. */
+static bool field_takes_new_name(const struct correspondence *versions, const struct field *field)
+{
+    const struct field *old = old_namesake(versions, field);
+    for (size_t i = 0; old && i < field->aliases.count; i++)
+        if (!string_list_has(&old->aliases, field->aliases.items[i]))
+            return true;
+    return is_added(versions, field);
+}
+
+/* ---- Clashes. */
+
 /* Fills in those of the directions in which the two fields' types do not read each other. */
 static void find_breaks(struct examiner *examiner, struct arena *arena, struct clash *clash,
                         unsigned directions)
 {
-    struct schema older = *clash->other->record->schema;
-    struct schema newer = *clash->field->record->schema;
-    older.root = clash->other->type;
-    newer.root = clash->field->type;
-    older.is_type_set = newer.is_type_set = false;
-    const struct comparison *comparison = examiner_compare(examiner, arena, &older, &newer);
+    const struct type *older = clash->other->type;
+    const struct type *newer = clash->field->type;
+    const struct comparison *comparison =
+        examiner_compare(examiner, arena, with_root(arena, older->schema, older),
+                         with_root(arena, newer->schema, newer));
     if (!comparison)
         return;
     /* Only what the checker rejects, or what gives a value another meaning. */
     FOR_EACH (const struct change *change, comparison->changes)
         if (change->kind < CHANGE_MISRESOLVED)
             clash->directions |= change_breaks(change) & directions;
-    difference_list differences = clash->directions
-                                      ? differences_between(arena, older.root, newer.root)
-                                      : (difference_list){0};
+    difference_list differences =
+        clash->directions ? differences_between(arena, older, newer) : (difference_list){0};
     clash->difference = "another definition";
     for (size_t i = differences.count; i-- > 0;)
         if (!text_equal(differences.items[i].what, "doc"))

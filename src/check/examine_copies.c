@@ -32,8 +32,8 @@ static const string_list *roots_of(const struct document *document)
 
 static bool have_common_name(const string_list *one, const string_list *other)
 {
-    for (size_t i = 0; i < one->count; i++)
-        if (string_list_has(other, one->items[i]))
+    FOR_EACH (const char *name, *one)
+        if (string_list_has(other, name))
             return true;
     return false;
 }
@@ -61,8 +61,8 @@ static const copy_list *copies_of(struct examiner *examiner, const char *name)
     for (size_t i = 1; !has_several_roots && i < definers.count; i++)
         has_several_roots = !have_same_root(definers.items[0], definers.items[i]);
     for (size_t i = 0; has_several_roots && i < definers.count; i++) {
-        struct copy *copy = NEW(arena, struct copy);
-        *copy = (struct copy){.document = definers.items[i], .name = name};
+        struct copy *copy =
+            NEW_WITH(arena, struct copy, .document = definers.items[i], .name = name);
         *table_slot_pair(arena, &examiner->copies->by_document, list, copy->document) = copy;
         PUSH(arena, list, copy);
     }
@@ -71,20 +71,20 @@ static const copy_list *copies_of(struct examiner *examiner, const char *name)
 
 static struct bytes text_of(const struct type *type)
 {
-    return (struct bytes){type->schema->source->text.data + type->json->span.start,
-                          type->json->span.end - type->json->span.start};
+    return source_bytes(type->schema->source, type->json->span);
 }
 
-void note_changed_copies(struct examiner *examiner, const struct job *job,
-                         const struct schema *schema, const struct schema *nearest)
+void note_changed_copies(struct examiner *examiner)
 {
+    const struct job *job = examiner->job;
+    const struct schema *nearest = examiner->nearest;
     struct arena *arena = examiner->arena;
     if (!examiner->copies)
         examiner->copies = NEW(arena, struct copies);
     struct copies *copies = examiner->copies;
     *table_slot_pair(arena, &copies->olds, job->document, NULL) =
         (void *)(nearest ? job->olds.items[0].document : job->document);
-    FOR_EACH (const struct type *type, schema->named) {
+    FOR_EACH (const struct type *type, examiner->schema->named) {
         const struct type *old = nearest ? table_get(&nearest->by_name, type->name.full) : NULL;
         if (!old || bytes_equal(text_of(old), text_of(type)))
             continue;
@@ -132,8 +132,7 @@ static struct numbering place_of(struct arena *arena, const struct document *doc
 static void index_series(struct examiner *examiner)
 {
     struct arena *arena = examiner->arena;
-    const document_list *documents = &examiner->plan->snapshot->documents;
-    FOR_EACH (const struct document *document, *documents) {
+    FOR_EACH (const struct document *document, examiner->plan->snapshot->documents) {
         struct numbering place = place_of(arena, document);
         void **latest = table_slot(arena, &examiner->copies->latest, place.series);
         if (!*latest || compare_numbers(place.number, place_of(arena, *latest).number) > 0)
@@ -168,14 +167,14 @@ static void report_divergence(struct examiner *examiner, const struct copy *copy
                               const struct copy *other)
 {
     struct arena *scratch = examiner->reporter.scratch;
-    const struct schema *ours = document_parse(scratch, copy->document);
-    const struct schema *theirs = document_parse(scratch, other->document);
-    struct divergence divergence = {table_get(&ours->by_name, copy->name),
-                                    table_get(&theirs->by_name, copy->name)};
+    const struct type *ours =
+        table_get(&document_parse(scratch, copy->document)->by_name, copy->name);
+    const struct type *theirs =
+        table_get(&document_parse(scratch, other->document)->by_name, copy->name);
     size_t start = finding_count(examiner);
     examiner_use_policy(examiner, copy->document->policy);
-    if (divergence.type && divergence.other)
-        RUN_RULES(examiner, on_divergence, &divergence);
+    if (ours && theirs)
+        RUN_RULES(examiner, on_divergence, ours, theirs);
     examiner_attribute(examiner, start, NULL);
 }
 

@@ -45,9 +45,13 @@ static void examine_names(struct examiner *examiner, const struct schema *schema
 /* Past a syntax error the parser only guesses, so the other rules are not run on its result. */
 void examine_text(struct examiner *examiner, const struct schema *schema)
 {
-    FOR_EACH (const struct problem *problem, schema->source->problems)
+    FOR_EACH (const struct problem *problem, schema->source->problems) {
+        /* IDL is no JSON, so a mistake in its syntax is one in the schema. */
+        bool is_in_idl = problem->kind == PROBLEM_JSON && schema->source->language == LANGUAGE_IDL;
+        enum problem_kind kind = is_in_idl ? PROBLEM_SCHEMA : problem->kind;
         if (problem->kind == PROBLEM_JSON || !schema->source->is_invalid)
-            RUN_RULES(examiner, on_problem[problem->kind], schema, problem);
+            RUN_RULES(examiner, on_problem[kind], schema, problem);
+    }
     if (schema->source->is_invalid)
         return;
     examine_names(examiner, schema);
@@ -204,7 +208,7 @@ static void examine_evolution(struct examiner *examiner)
     if (job->kind == JOB_TOUCHED && examiner->events.count > 0)
         count_unknown_topic(examiner, &examiner->events.items[0]);
     if (job->kind == JOB_TOUCHED && examiner->plan->released)
-        note_changed_copies(examiner, job, examiner->schema, examiner->nearest);
+        note_changed_copies(examiner);
     if (job->kind == JOB_TOUCHED && knows_news)
         examine_design(examiner);
     if (examiner->events.count > 0)
@@ -232,7 +236,7 @@ void examine_job(struct examiner *examiner)
     if (examiner->schema->source->is_invalid)
         return;
     if (is_reader(job->document))
-        examine_reader(examiner, job, examiner->schema);
+        examine_reader(examiner);
     else
         examine_evolution(examiner);
 }

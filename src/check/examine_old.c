@@ -22,8 +22,7 @@ const struct schema *old_schema_at(struct examiner *examiner, size_t index)
 /* Whether not one part of it is a type, as in a list of versions or an unknown wrapper. */
 static bool is_no_schema(const struct type *root)
 {
-    for (size_t i = 0; i < branch_count(root); i++) {
-        const struct type *branch = branch_at(root, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(root)) {
         bool is_shell =
             branch->definition && !*branch->name.simple && !node_get(branch->json, "fields");
         if (!type_is_unknown(branch) && !is_shell)
@@ -32,23 +31,18 @@ static bool is_no_schema(const struct type *root)
     return branch_count(root) > 0;
 }
 
-static bool has_invalid_part(const struct type *type)
+static bool is_damaged(struct arena *arena, const struct schema *schema)
 {
-    FOR_EACH (const struct type *branch, type->branches)
-        if (has_invalid_part(branch))
-            return true;
-    return type->kind == TYPE_INVALID || (type->items && has_invalid_part(type->items));
-}
-
-static bool is_damaged(const struct schema *schema)
-{
-    FOR_EACH (const struct type *type, schema->named)
-        if (type->definition->is_damaged)
-            return true;
+    type_list types = {0};
+    PUSH(arena, &types, schema->root);
+    APPEND(arena, &types, schema->named);
     FOR_EACH (const struct field *field, schema->fields)
-        if (has_invalid_part(field->type))
+        PUSH(arena, &types, field->type);
+    add_parts(arena, &types);
+    FOR_EACH (const struct type *type, types)
+        if (type->kind == TYPE_INVALID || (type->definition && type->definition->is_damaged))
             return true;
-    return has_invalid_part(schema->root);
+    return false;
 }
 
 /* What keeps a part of one file's schema from being compared, or NULL. */
@@ -73,7 +67,7 @@ static const struct problem *own_flaw(struct arena *arena, const struct schema *
         return problem;
     }
     const struct problem *problem = source_find_problem(schema->source, PROBLEM_SCHEMA);
-    return problem && is_damaged(schema) ? problem : NULL;
+    return problem && is_damaged(arena, schema) ? problem : NULL;
 }
 
 /* Bad names and defaults are no flaws: registries hold such schemas today. */

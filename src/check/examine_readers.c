@@ -160,8 +160,7 @@ static void examine_mismatch(const struct meeting *meeting, struct mismatch mism
     size_t start = finding_count(examiner);
     examiner_use_policy(examiner, home.document->policy);
     RUN_RULES(examiner, on_misreading, &misreading);
-    for (size_t i = start; i < finding_count(examiner); i++) {
-        struct finding *finding = examiner->reporter.list->items[i];
+    FOR_EACH (struct finding *finding, examiner->found) {
         complete(meeting, &misreading, finding);
         if (!is_new)
             lower_finding(examiner, finding);
@@ -234,12 +233,12 @@ static void examine_subscription(struct examiner *examiner, const struct subscri
     }
 }
 
-void examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema)
+void examine_reader(struct examiner *examiner)
 {
-    const struct subscription *all = examiner->plan->subscriptions.items;
-    FOR_EACH (size_t subscription, job->subscriptions) {
-        examiner_use_policy(examiner, job->document->policy);
-        examine_subscription(examiner, &all[subscription], schema);
+    FOR_EACH (size_t index, examiner->job->subscriptions) {
+        examiner_use_policy(examiner, examiner->job->document->policy);
+        examine_subscription(examiner, &examiner->plan->subscriptions.items[index],
+                             examiner->schema);
     }
 }
 
@@ -275,13 +274,12 @@ static void merge_misreadings(struct examiner *examiner)
     struct table firsts = {0}; /* by the schema that it was made for, and its identity */
     size_t kept = 0;
     FOR_EACH (struct finding *finding, *list) {
-        struct finding *first = finding;
+        struct finding *first = NULL;
         if (finding->rule->on_misreading) {
             struct table *alike = TABLE_ENSURE(scratch, &firsts, finding->user, struct table);
-            void **slot = table_slot(scratch, alike, identity_key(scratch, finding));
-            first = *slot = *slot ? *slot : finding;
+            first = table_claim(scratch, alike, identity_key(scratch, finding), finding);
         }
-        if (first == finding) {
+        if (!first) {
             list->items[kept++] = finding;
             continue;
         }

@@ -174,8 +174,7 @@ struct field_news list_field_news(struct arena *arena, const struct job *job,
                                   const struct schema *schema, const struct schema *nearest);
 
 void examine_clashes(struct examiner *examiner);
-void note_changed_copies(struct examiner *examiner, const struct job *job,
-                         const struct schema *schema, const struct schema *nearest);
+void note_changed_copies(struct examiner *examiner);
 
 /* Runs once, after the last job. */
 void examine_copies(struct examiner *examiner);
@@ -183,7 +182,7 @@ void examine_copies(struct examiner *examiner);
 /* ---- Readers. */
 
 /* Holds a job's reader to its writers. */
-void examine_reader(struct examiner *examiner, const struct job *job, const struct schema *schema);
+void examine_reader(struct examiner *examiner);
 
 /* Runs once, after the last job: the same for the readers that have none. Then it names the
  * consumers in each finding. */

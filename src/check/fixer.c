@@ -56,7 +56,7 @@ static struct bytes fixed_text(struct arena *arena, const struct document *docum
 /* Fixing broken JSON only uncovers errors that were there, so such a fix is never refused. */
 static bool fixes_syntax(const struct finding *finding)
 {
-    return finding->rule->is_fatal && finding->rule->on_problem[PROBLEM_JSON];
+    return finding->rule->on_problem[PROBLEM_JSON] || finding->rule->on_problem[PROBLEM_SCHEMA];
 }
 
 /* Once a finding is fixed, the next of its kind may inherit its fingerprint. */

@@ -28,8 +28,5 @@ bool run_bundle(const struct options *options, struct error *error)
                                   ? bundle_find_type(arena, schema, options->type_name, error)
                                   : bundle_root(arena, schema);
     struct buffer out = {.arena = arena};
-    struct table kept = {0};
-    return root && fields_on_paths(arena, root, &options->only, &kept, error) &&
-           bundle_text_only(arena, root, is_trimmed ? &kept : NULL, &out, error) &&
-           print(&out, error);
+    return root && bundle_text(arena, root, &options->only, &out, error) && print(&out, error);
 }

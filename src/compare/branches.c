@@ -9,12 +9,6 @@ struct branch_index {
     struct table by_key, by_simple_name, by_alias;
 };
 
-static void add_to_list(struct arena *arena, struct table *table, const char *key,
-                        const struct type *branch)
-{
-    TABLE_PUSH(arena, table, key, type_list, branch);
-}
-
 static const struct branch_index *index_of(struct branch_indexes *indexes, const struct type *type)
 {
     struct arena *arena = indexes->arena;
@@ -24,15 +18,14 @@ static const struct branch_index *index_of(struct branch_indexes *indexes, const
         return index;
     index->by_key = table_for(arena, branch_count(type));
     index->by_simple_name = table_for(arena, branch_count(type));
-    for (size_t i = 0; i < branch_count(type); i++) {
-        const struct type *branch = branch_at(type, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(type)) {
         const struct type *named = type_resolve(branch);
         *table_slot(arena, &index->by_key, type_key(branch)) = (void *)branch;
         if (!named->definition)
             continue;
-        add_to_list(arena, &index->by_simple_name, named->name.simple, branch);
+        TABLE_PUSH(arena, &index->by_simple_name, named->name.simple, type_list, branch);
         FOR_EACH (struct name alias, named->definition->aliases)
-            add_to_list(arena, &index->by_alias, alias.full, branch);
+            TABLE_PUSH(arena, &index->by_alias, alias.full, type_list, branch);
     }
     return index;
 }
@@ -84,8 +77,7 @@ static void pair_by_other_names(struct branch_indexes *indexes, struct table *pa
                                 const struct type *from, const struct type *to)
 {
     struct table skipped = {0}; /* by list of candidates: how many at its start are paired */
-    for (size_t i = 0; i < branch_count(from); i++) {
-        const struct type *branch = branch_at(from, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(from)) {
         if (!type_is_named(branch) || !is_free(partners, branch))
             continue;
         struct named_branches named = branches_named(indexes, to, type_resolve(branch)->name);
@@ -103,11 +95,9 @@ struct table pair_branches(struct branch_indexes *indexes, const struct type *ol
 {
     struct arena *arena = indexes->arena;
     struct table partners = table_for(arena, branch_count(old_type) + branch_count(new_type));
-    for (size_t i = 0; i < branch_count(old_type); i++) {
-        const struct type *branch = branch_at(old_type, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(old_type))
         pair_if_free(arena, &partners, branch,
                      branch_with_key(indexes, new_type, type_key(branch)));
-    }
     pair_by_other_names(indexes, &partners, old_type, new_type);
     pair_by_other_names(indexes, &partners, new_type, old_type);
     pair_if_free(arena, &partners, only_non_null_branch(old_type), only_non_null_branch(new_type));

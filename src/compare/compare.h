@@ -45,7 +45,7 @@ struct goal {
     size_t attempts;                    /* how many of its alternatives have failed */
     bool has_alternatives;
     bool has_failed;
-    struct dependent *dependents;
+    VECTOR(struct goal *) dependents;
 };
 
 struct solver;

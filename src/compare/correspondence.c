@@ -128,7 +128,6 @@ static void match_by_place(struct matcher *matcher, const struct field *field)
 struct field_matches match_fields(struct arena *arena, const struct type *old_record,
                                   const struct type *new_record)
 {
-
     const field_list *olds = &old_record->definition->fields;
     const field_list *news = &new_record->definition->fields;
     struct matcher matcher = {.arena = arena,
@@ -179,10 +178,9 @@ static struct type_index index_types(struct arena *arena, const struct type *roo
     PUSH(arena, &roots.branches, root);
     APPEND(arena, &roots.branches, paired);
     struct type_index index = {.all = reachable_types(arena, &roots)};
-    for (size_t i = index.all.count; i-- > 0;) { /* backwards, so that the first stays */
-        const struct type *type = index.all.items[i];
-        *table_slot(arena, &index.by_full_name, type->name.full) = (void *)first_definition(type);
-        *table_slot(arena, &index.by_simple_name, type->name.simple) = (void *)type;
+    FOR_EACH (const struct type *type, index.all) {
+        table_claim(arena, &index.by_full_name, type->name.full, first_definition(type));
+        table_claim(arena, &index.by_simple_name, type->name.simple, type);
     }
     return index;
 }
@@ -319,13 +317,13 @@ static void pair_moved_types(struct builder *builder)
 static struct correspondence *build(struct arena *arena, const struct type *old_root,
                                     const struct type *new_root, struct root_pairs roots)
 {
-    struct correspondence *versions = NEW(arena, struct correspondence);
+    struct correspondence *versions =
+        NEW_WITH(arena, struct correspondence, .roots = roots, .indexes = {.arena = arena});
     struct builder builder = {.arena = arena,
                               .versions = versions,
                               .olds = index_types(arena, old_root, roots.olds),
                               .news = index_types(arena, new_root, roots.news)};
-    *versions = (struct correspondence){
-        .roots = roots, .new_types = builder.news.all, .indexes = {.arena = arena}};
+    versions->new_types = builder.news.all;
     for (size_t i = 0; i < roots.news.count; i++)
         visit(&builder, roots.olds.items[i], roots.news.items[i]);
 
@@ -391,79 +389,11 @@ struct table corresponding_branches(struct correspondence *versions, const struc
                                     const struct type *new_type)
 {
     struct table partners = pair_branches(&versions->indexes, old_type, new_type);
-    for (size_t i = 0; i < branch_count(new_type); i++) {
-        const struct type *branch = branch_at(new_type, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(new_type)) {
         const struct type_pair *pair = pair_of_new(versions, type_resolve(branch));
         if (pair)
             pair_if_free(versions->indexes.arena, &partners, branch,
                          branch_with_key(&versions->indexes, old_type, pair->old_type->name.full));
     }
     return partners;
-}
-
-struct table additions_between(struct arena *arena, const struct type *old_root,
-                               const struct type *new_root)
-{
-    const struct correspondence *versions = correspondence_of(arena, old_root, new_root);
-    struct table additions = {0};
-    FOR_EACH (const struct type *new_type, versions->new_types) {
-        const struct type_pair *pair = pair_of_new(versions, new_type);
-        const struct type *type = pair ? pair->new_type : new_type;
-        if (!pair)
-            table_add_pair(arena, &additions, type, NULL);
-        FOR_EACH (const struct field *field, type->definition->fields)
-            if (!pair || (pair->fields.of_new[field->position].evidence < EVIDENCE_ALIAS &&
-                          !pair->old_type->definition->is_damaged))
-                table_add_pair(arena, &additions, field, NULL);
-        FOR_EACH (const char *symbol, type->definition->symbols)
-            if (!pair || !enum_symbol(pair->old_type, symbol))
-                table_add_pair(arena, &additions, enum_symbol(type, symbol), NULL);
-    }
-    return additions;
-}
-
-/* ---- Names. */
-
-static const struct type *old_record_of(const struct correspondence *versions,
-                                        const struct field *field)
-{
-    const struct type_pair *pair = versions ? pair_of_new(versions, field->record) : NULL;
-    return pair ? pair->old_type : NULL;
-}
-
-const struct field *old_namesake(const struct correspondence *versions, const struct field *field)
-{
-    const struct type *record = old_record_of(versions, field);
-    return record ? record_field(record, field->name) : NULL;
-}
-
-const struct field *old_aliased(const struct correspondence *versions, const struct field *field)
-{
-    const struct type *record = old_record_of(versions, field);
-    const struct field *found = NULL;
-    for (size_t i = 0; record && !found && i < field->aliases.count; i++)
-        found = record_field(record, field->aliases.items[i]);
-    return found;
-}
-
-/* A field that comes with a new record is not added to anything. */
-static bool is_added(const struct correspondence *versions, const struct field *field)
-{
-    return !versions || (old_record_of(versions, field) && !old_namesake(versions, field));
-}
-
-bool field_is_altered(const struct correspondence *versions, const struct field *field)
-{
-    const struct field *old = old_namesake(versions, field);
-    return old ? field_digest(old) != field_digest(field)
-               : is_added(versions, field) || field->record->schema->is_type_set;
-}
-
-bool field_takes_new_name(const struct correspondence *versions, const struct field *field)
-{
-    const struct field *old = old_namesake(versions, field);
-    for (size_t i = 0; old && i < field->aliases.count; i++)
-        if (!string_list_has(&old->aliases, field->aliases.items[i]))
-            return true;
-    return is_added(versions, field);
 }

@@ -87,25 +87,4 @@ bool type_continues(const struct correspondence *versions, const struct type *ol
 struct table corresponding_branches(struct correspondence *versions, const struct type *old_type,
                                     const struct type *new_type);
 
-/* What only the new version has: a set of its named types, its fields and the nodes of its symbols,
- * for table_get_pair(member, NULL). A renamed type is not in it, nor a field that has an alias to
- * say that it is renamed. */
-struct table additions_between(struct arena *arena, const struct type *old_root,
-                               const struct type *new_root);
-
-/* ---- What became of a name, asked of a field of the new version. Where `versions` is NULL, there
- * is no old version, and every field is added. */
-
-/* The old field of that name in the same record, or NULL. */
-const struct field *old_namesake(const struct correspondence *versions, const struct field *field);
-
-/* The same for the name that one of its aliases gives. */
-const struct field *old_aliased(const struct correspondence *versions, const struct field *field);
-
-/* Whether it is added, if only with a set's new record, or has another type or default. */
-bool field_is_altered(const struct correspondence *versions, const struct field *field);
-
-/* Whether it is added, or gains an alias. Either way it reads what was written under a new name. */
-bool field_takes_new_name(const struct correspondence *versions, const struct field *field);
-
 #endif

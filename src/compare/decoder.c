@@ -286,9 +286,7 @@ const struct type *decoder_branch(struct resolution *resolution, const struct ty
 const struct trail *trail_extend(struct arena *arena, const struct trail *parent,
                                  const struct type *type, const struct field *field, size_t index)
 {
-    struct trail *trail = arena_reserve(arena, sizeof *trail);
-    *trail = (struct trail){parent, type, field, index};
-    return trail;
+    return NEW_WITH(arena, struct trail, parent, type, field, index);
 }
 
 const struct trail *trail_to_branch(struct arena *arena, const struct trail *trail, size_t index)
@@ -367,7 +365,7 @@ static void enqueue(struct search *search, struct probe probe, struct trail next
                         probe.reader ? type_resolve(probe.reader) : NULL) ||
         !budget_spend(resolution->budget, 1))
         return;
-    probe.trail = trail_extend(resolution->arena, next.parent, next.type, next.field, next.index);
+    probe.trail = NEW_COPY(resolution->arena, struct trail, &next);
     PUSH(resolution->arena, &search->queue, probe);
 }
 

@@ -185,7 +185,6 @@ static bool add_client_failures(struct walk *walk, const struct schema *reader,
 bool decode(struct arena *arena, const struct schema *reader, const struct schema *writer,
             client_set clients, struct decoding *decoding, struct error *error)
 {
-
     struct branch_indexes indexes = {.arena = arena};
     struct walk walk = {.arena = arena, .budget = COMPARISON_STEPS, .decoding = decoding};
     *decoding = (struct decoding){0};

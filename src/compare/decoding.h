@@ -42,11 +42,6 @@ struct decoding {
 bool decode(struct arena *arena, const struct schema *reader, const struct schema *writer,
             client_set clients, struct decoding *decoding, struct error *error);
 
-static inline bool mismatch_fails_java(const struct mismatch *mismatch)
-{
-    return mismatch->kind <= MISMATCH_ALIAS;
-}
-
 /* The names of the fields that lead to it, joined with dots. */
 const char *mismatch_path(struct arena *arena, const struct mismatch *mismatch);
 

@@ -266,8 +266,7 @@ static void compare_branches(struct differ *differ, const struct type *before,
     struct table partners = corresponding_branches(differ->versions, before, after);
     string_list old_order = {0};
     string_list new_order = {0};
-    for (size_t i = 0; i < branch_count(after); i++) {
-        const struct type *branch = branch_at(after, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(after)) {
         const struct type *old = table_get_pair(&partners, branch, NULL);
         if (old) {
             compare_uses(differ, old, branch);

@@ -1,10 +1,5 @@
 #include "compare/compare.h"
 
-struct dependent {
-    struct goal *goal;
-    struct dependent *next;
-};
-
 static struct goal *goal_for(struct solver *solver, const struct type *reader,
                              const struct type *writer)
 {
@@ -14,10 +9,8 @@ static struct goal *goal_for(struct solver *solver, const struct type *reader,
     writer = type_resolve(writer);
     void **slot = table_slot_pair(solver->arena, &solver->goals, reader, writer);
     if (!*slot) {
-        struct goal *goal = NEW(solver->arena, struct goal);
-        *goal = (struct goal){.reader = reader, .writer = writer};
-        *slot = goal;
-        PUSH(solver->arena, &solver->unexpanded, goal);
+        *slot = NEW_WITH(solver->arena, struct goal, .reader = reader, .writer = writer);
+        PUSH(solver->arena, &solver->unexpanded, *slot);
         --*solver->budget;
     }
     return *slot;
@@ -27,20 +20,10 @@ void solver_require(struct solver *solver, struct goal *goal, const struct type 
                     const struct type *writer)
 {
     struct goal *needed = goal_for(solver, reader, writer);
-    if (needed && needed->has_failed) {
+    if (needed && needed->has_failed)
         PUSH(solver->arena, &solver->affected, goal);
-    } else if (needed) {
-        struct dependent *dependent = NEW(solver->arena, struct dependent);
-        *dependent = (struct dependent){goal, needed->dependents};
-        needed->dependents = dependent;
-    }
-}
-
-static void fail(struct solver *solver, struct goal *goal)
-{
-    goal->has_failed = true;
-    for (; goal->dependents; goal->dependents = goal->dependents->next)
-        PUSH(solver->arena, &solver->affected, goal->dependents->goal);
+    else if (needed)
+        PUSH(solver->arena, &needed->dependents, goal);
 }
 
 bool solver_holds(struct solver *solver, const struct type *reader, const struct type *writer)
@@ -51,8 +34,11 @@ bool solver_holds(struct solver *solver, const struct type *reader, const struct
         struct goal *goal = is_affected ? solver->affected.items[--solver->affected.count]
                                         : solver->unexpanded.items[--solver->unexpanded.count];
         goal->attempts += is_affected;
-        if ((is_affected && !goal->has_alternatives) || !solver->expand(solver, goal))
-            fail(solver, goal);
+        if ((!is_affected || goal->has_alternatives) && solver->expand(solver, goal))
+            continue;
+        goal->has_failed = true;
+        APPEND(solver->arena, &solver->affected, goal->dependents);
+        goal->dependents.count = 0;
     }
     return !asked || !asked->has_failed;
 }

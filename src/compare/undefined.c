@@ -42,11 +42,9 @@ static void compare_place(struct comparison *comparison, const struct table *nam
     change.kind = CHANGE_TYPE;
     change.directions = (reads(change.new_type, change.old_type) ? 0 : BREAKS_BACKWARD) |
                         (reads(change.old_type, change.new_type) ? 0 : BREAKS_FORWARD);
-    if (!change.directions)
-        return;
-    struct change *kept = NEW(comparison->arena, struct change);
-    *kept = change;
-    PUSH(comparison->arena, &comparison->changes, kept);
+    if (change.directions)
+        PUSH(comparison->arena, &comparison->changes,
+             NEW_COPY(comparison->arena, struct change, &change));
 }
 
 void compare_undefined_names(struct comparison *comparison, struct table names)

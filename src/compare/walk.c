@@ -422,9 +422,8 @@ static void compare(struct walk *walk, const struct visit *visit)
 
 static const struct type *as_one_type(struct arena *arena, const type_list *roots)
 {
-    struct type *all = NEW(arena, struct type);
-    *all = (struct type){.kind = TYPE_UNION, .branches = *roots};
-    return roots->count == 1 ? roots->items[0] : all;
+    return roots->count == 1 ? roots->items[0]
+                             : NEW_WITH(arena, struct type, .kind = TYPE_UNION, .branches = *roots);
 }
 
 /* Each root is walked to its end before the next, so that a trail starts at an event if it can. */

@@ -93,9 +93,8 @@ void findings_drop_covered(finding_list *findings, size_t start, finding_list ot
     struct table by_key = {0};
     struct table staying = {0};
     FOR_EACH (struct finding *other, others) {
-        const char *key = fingerprint_text(&scratch, key_of(other));
-        finding_list *alike = TABLE_ENSURE(&scratch, &by_key, key, finding_list);
-        PUSH(&scratch, alike, other);
+        TABLE_PUSH(&scratch, &by_key, fingerprint_text(&scratch, key_of(other)), finding_list,
+                   other);
         table_add_pair(&scratch, &staying, other, NULL);
     }
     size_t kept = start;

@@ -76,16 +76,16 @@ void report_at(struct reporter *reporter, struct place place, const char *messag
 void report_problem(struct reporter *reporter, const struct schema *schema,
                     const struct problem *problem);
 
-/* The finding breaks the change's directions; a harmless one breaks none. */
+/* The finding breaks the change's directions, unless that is of a default or a namespace. */
 PRINTF_LIKE(4, 5)
 void report_change(struct reporter *reporter, const struct change *change, struct focus focus,
                    const char *format, ...);
-PRINTF_LIKE(4, 5)
-void report_harmless_change(struct reporter *reporter, const struct change *change,
-                            struct focus focus, const char *format, ...);
 
 PRINTF_LIKE(2, 3) void add_note(struct reporter *reporter, const char *format, ...);
 PRINTF_LIKE(2, 3) void set_help(struct reporter *reporter, const char *format, ...);
+
+/* In place of the rule's own. A severity that the configuration gives stays. */
+void set_severity(struct reporter *reporter, enum severity severity);
 
 /* A note for each direction that the latest finding breaks. */
 void note_who_breaks(struct reporter *reporter);
@@ -210,11 +210,6 @@ struct clash {
     const char *difference; /* the first, in words: for two types that are called alike */
 };
 
-/* Two files' definitions of one name, which agreed in the baseline. */
-struct divergence {
-    const struct type *type, *other;
-};
-
 /* The events' schemas that nothing names a topic for. */
 struct topicless {
     size_t count;
@@ -268,7 +263,8 @@ struct rule {
     void (*on_unreadable)(struct reporter *, const struct unreadable *);
     void (*on_clash)(struct reporter *, const struct clash *);
     void (*on_tenant_gap)(struct reporter *, const struct change *, const char *tenant);
-    void (*on_divergence)(struct reporter *, const struct divergence *);
+    /* Two files' definitions of one name, which agreed in the baseline. */
+    void (*on_divergence)(struct reporter *, const struct type *, const struct type *other);
     void (*on_misreading)(struct reporter *, const struct misreading *);
     void (*on_lone_reader)(struct reporter *, const struct lone_reader *);
     void (*on_topicless)(struct reporter *, const struct topicless *); /* once, at the end */

@@ -58,11 +58,9 @@ struct attribute stray_default(const struct field *field)
     FOR_EACH_MEMBER (member, field->json)
         if (text_equal(field_key_meant(field, member), "default"))
             return (struct attribute){member, field->json};
-    for (size_t i = 0; i < branch_count(field->type); i++) {
-        const struct type *branch = branch_at(field->type, i);
+    FOR_EACH (const struct type *branch, BRANCHES_OF(field->type))
         if (type_ignores_default(branch))
             return (struct attribute){node_get(branch->json, "default"), branch->json};
-    }
     return (struct attribute){0};
 }
 

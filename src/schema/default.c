@@ -174,9 +174,9 @@ static bool add_fields(struct trial *trial, const struct type *record, const str
 /* The type itself if it is no union. NULL if no branch takes the value. */
 static const struct type *branch_taking(const struct type *type, const struct node *value)
 {
-    for (size_t i = 0; i < branch_count(type); i++)
-        if (decoder_takes(branch_at(type, i), value))
-            return type_resolve(branch_at(type, i));
+    FOR_EACH (const struct type *branch, BRANCHES_OF(type))
+        if (decoder_takes(branch, value))
+            return type_resolve(branch);
     return NULL;
 }
 
@@ -502,16 +502,6 @@ struct default_verdict default_judge(const struct field *field, const struct nod
 
 /* ---- Examples. */
 
-static const char *example_fixed(struct arena *arena, size_t size)
-{
-    static const char zeros[16] = {0};
-    if (size > sizeof zeros)
-        return NULL;
-    struct buffer text = {.arena = arena};
-    buffer_put_json_string(&text, (struct bytes){zeros, size});
-    return buffer_text(&text);
-}
-
 const char *default_example(struct arena *arena, const struct type *type)
 {
     static const char *const examples[TYPE_INVALID + 1] = {
@@ -520,11 +510,15 @@ const char *default_example(struct arena *arena, const struct type *type)
         [TYPE_BYTES] = "\"\"", [TYPE_STRING] = "\"\"",   [TYPE_ARRAY] = "[]",
         [TYPE_MAP] = "{}",
     };
+    static const char zeros[16] = {0};
     type = type_resolve(type);
     if (type->branches.count > 0)
         return default_example(arena, type->branches.items[0]);
-    if (type->kind == TYPE_FIXED)
-        return example_fixed(arena, (size_t)type->definition->size);
+    if (type->kind == TYPE_FIXED && (size_t)type->definition->size <= sizeof zeros) {
+        struct buffer text = {.arena = arena};
+        buffer_put_json_string(&text, (struct bytes){zeros, (size_t)type->definition->size});
+        return buffer_text(&text);
+    }
     if (type->kind == TYPE_ENUM && type->definition->symbols.count > 0) {
         const char *fallback = node_string(type->definition->enum_default);
         return json_quote(arena, text_clip(arena, fallback && enum_symbol(type, fallback)

@@ -30,20 +30,17 @@ const char *member_label(struct arena *arena, const struct type *record, const c
  * if a type is unknown, or if the result would nest deeper than Avro reads. */
 bool schema_write_standalone(struct buffer *out, const struct type *root);
 
-/* How the copy of a field differs from its original. */
-struct copy_options {
-    const char *dropped_key; /* an attribute that fields lose */
+/* An attribute of an envelope's field: more types that it may have. */
+#define ENVELOPE_ALTERNATIVES "alsoAccepts"
 
-    /* Answers with the JSON to write in place of a field's type, or NULL to keep the type. */
-    const char *(*substitute)(const void *context, const struct field *field);
-    const void *context;
-};
+/* Answers with the JSON to write in place of a field's type, or NULL to keep the type. */
+typedef const char *type_substituter(const void *context, const struct field *field);
 
 /* Copies fields of one record for a record in another file, as the next items of an array. The
  * types that their own file defines are copied too, and take that record's namespace. Those of
- * other files are only named. Fails if a type is unknown. */
-bool fields_write_copies(struct buffer *out, const field_list *fields,
-                         const struct copy_options *options);
+ * other files are only named. ENVELOPE_ALTERNATIVES is left out. Fails if a type is unknown. */
+bool fields_write_copies(struct buffer *out, const field_list *fields, type_substituter *substitute,
+                         const void *context);
 
 /* ---- A schema as one file that a registry takes. Results belong to the arena. */
 
@@ -55,28 +52,15 @@ const struct type *bundle_find_type(struct arena *arena, const struct schema *sc
 /* What stands for the whole file: its root, or for IDL that only gathers imports, their types. */
 const struct type *bundle_root(struct arena *arena, const struct schema *schema);
 
-/* Indented JSON that needs no other file, and is safe to show in a terminal. */
-bool bundle_text(struct arena *arena, const struct type *root, struct buffer *out,
-                 struct error *error);
+/* Indented JSON that needs no other file, and is safe to show in a terminal. With `only`, it has
+ * just the fields on those paths and all below their ends. */
+bool bundle_text(struct arena *arena, const struct type *root, const string_list *only,
+                 struct buffer *out, struct error *error);
 
-/* The same with only the fields in `kept`, which may be NULL for all. */
-bool bundle_text_only(struct arena *arena, const struct type *root, const struct table *kept,
-                      struct buffer *out, struct error *error);
-
-/* ---- Paths of fields, which pass through unions, arrays and maps. Results belong to the arena. */
-
-/* The records that a path enters next, resolved. */
+/* The records that a path of fields enters next, through unions, arrays and maps; resolved. */
 type_list held_records(struct arena *arena, const struct type *type);
 
-/* Adds to `kept`, for table_get_pair(field, NULL), the fields on the paths and all below their
- * ends. Fails on a path that leads nowhere. */
-bool fields_on_paths(struct arena *arena, const struct type *root, const string_list *paths,
-                     struct table *kept, struct error *error);
-
 /* ---- Attributes that Avro ignores because they are misspelled or stand in the wrong object. */
-
-/* An attribute of an envelope's field: more types that it may have. */
-#define ENVELOPE_ALTERNATIVES "alsoAccepts"
 
 /* The key that a member was meant to have, if its own is a slip for one that the object lacks. */
 const char *field_key_meant(const struct field *field, const struct node *member);

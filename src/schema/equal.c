@@ -121,24 +121,22 @@ static uint64_t hash_use(uint64_t hash, const struct type *type)
     return type->items ? hash_use(hash, type->items) : hash;
 }
 
-static uint64_t hash_field(uint64_t hash, const struct field *field)
-{
-    hash = hash_use(hash_text(hash, field->name), field->type);
-    hash = hash_texts(hash_text(hash, node_get_string(field->json, "doc")), field->aliases);
-    return hash_number(hash, field->default_json ? node_digest(field->default_json) : 0);
-}
-
-static uint64_t hash_definition(uint64_t hash, const struct type *type)
+/* Unless `is_whole`, it leaves out the docs and the type's own aliases. */
+static uint64_t hash_definition(uint64_t hash, const struct type *type, bool is_whole)
 {
     const struct definition *definition = type->definition;
     hash = hash_text(hash_use(hash, type), kind_name(type->kind));
-    hash = hash_text(hash, node_get_string(type->json, "doc"));
+    hash = hash_text(hash, is_whole ? node_get_string(type->json, "doc") : NULL);
     hash = hash_text(hash, node_string(definition->enum_default));
-    FOR_EACH_AT (const struct name *alias, definition->aliases)
-        hash = hash_text(hash, alias->full);
+    for (size_t i = 0; is_whole && i < definition->aliases.count; i++)
+        hash = hash_text(hash, definition->aliases.items[i].full);
     hash = hash_texts(hash, definition->symbols);
-    FOR_EACH (const struct field *field, definition->fields)
-        hash = hash_field(hash, field);
+    FOR_EACH (const struct field *field, definition->fields) {
+        hash = hash_use(hash_text(hash, field->name), field->type);
+        hash = hash_text(hash, is_whole ? node_get_string(field->json, "doc") : NULL);
+        hash = hash_texts(hash, field->aliases);
+        hash = hash_number(hash, field->default_json ? node_digest(field->default_json) : 0);
+    }
     return hash_number(hash, (uint64_t)definition->size);
 }
 
@@ -146,7 +144,7 @@ uint64_t schema_digest(const struct schema *schema)
 {
     uint64_t hash = hash_use(HASH_START, schema->root);
     FOR_EACH (const struct type *type, schema->named)
-        hash = hash_definition(hash, type);
+        hash = hash_definition(hash, type, true);
     return hash;
 }
 
@@ -163,10 +161,5 @@ uint64_t field_digest(const struct field *field)
 
 uint64_t definition_digest(const struct type *type)
 {
-    const struct definition *definition = type->definition;
-    uint64_t hash = hash_text(type_digest(type), node_string(definition->enum_default));
-    hash = hash_texts(hash, definition->symbols);
-    FOR_EACH (const struct field *field, definition->fields)
-        hash = hash_texts(hash_number(hash, field_digest(field)), field->aliases);
-    return hash_number(hash, (uint64_t)definition->size << 8 | type->kind);
+    return hash_definition(HASH_START, type, false);
 }

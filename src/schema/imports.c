@@ -37,8 +37,8 @@ struct table visible_types(struct arena *arena, const struct schema *schema)
         return schema->by_name;
     type_list types = visible_definitions(arena, schema);
     struct table by_name = table_for(arena, types.count);
-    for (size_t i = types.count; i-- > 0;)
-        *table_slot(arena, &by_name, types.items[i]->name.full) = (void *)types.items[i];
+    FOR_EACH (const struct type *type, types)
+        table_claim(arena, &by_name, type->name.full, type);
     return by_name;
 }
 
@@ -65,8 +65,8 @@ bool has_broken_import(const struct schema *schema)
     bool is_broken = false;
     FOR_EACH (const struct schema *file, files) {
         is_broken |= !file->source->root || file->source->is_guessed;
-        for (size_t i = 0; i < file->imports.count; i++)
-            is_broken |= !file->imports.items[i].schema;
+        FOR_EACH (struct import import, file->imports)
+            is_broken |= !import.schema;
     }
     arena_free(&scratch);
     return is_broken;

@@ -139,14 +139,12 @@ static void check_order(const struct scope *scope, const struct node *order)
 static void add_field(const struct scope *scope, struct definition *record, struct field *field)
 {
     check_name(scope, field->name_json, "a field's name");
-    void **slot = table_slot(scope->arena, &record->members, field->name);
-    const struct field *earlier = *slot;
+    const struct field *earlier = table_claim(scope->arena, &record->members, field->name, field);
     if (earlier) {
         reject_repeat(scope, "field", field->name_json, earlier->name_json,
                       "rename or remove one of the two");
         return;
     }
-    *slot = field;
     field->position = record->fields.count;
     PUSH(scope->arena, &record->fields, field);
     if (!field->default_json)
@@ -257,13 +255,12 @@ static void parse_symbol(const struct scope *scope, struct type *type, const str
         return;
     }
     check_name(scope, symbol, "a symbol");
-    void **earlier = table_slot(scope->arena, &type->definition->members, symbol->text);
-    if (*earlier) {
-        reject_repeat(scope, "symbol", symbol, *earlier, "remove one of the two");
-        return;
-    }
-    *earlier = (void *)symbol;
-    PUSH(scope->arena, &type->definition->symbols, symbol->text);
+    const struct node *earlier =
+        table_claim(scope->arena, &type->definition->members, symbol->text, symbol);
+    if (earlier)
+        reject_repeat(scope, "symbol", symbol, earlier, "remove one of the two");
+    else
+        PUSH(scope->arena, &type->definition->symbols, symbol->text);
 }
 
 static void parse_enum(const struct scope *scope, struct type *type)
@@ -317,22 +314,19 @@ static void register_name(const struct scope *scope, struct type *type)
 {
     if (!*type->name.simple)
         return;
-    void **slot = table_slot(scope->arena, &scope->schema->by_name, type->name.full);
-    const struct type *first = *slot;
-    if (!first) {
-        *slot = type;
-    } else if (!definitions_equal(first, type) || refers_ahead(first) || refers_ahead(type)) {
-        const char *name = text_clip(scope->arena, type->name.full);
-        struct problem *problem =
-            reject(scope, type->definition->name_json, "`%s` is already defined", name);
-        problem->earlier = first->definition->name_json->span;
-        problem->help =
-            type->parent || scope->schema->source->language == LANGUAGE_JSON
-                ? arena_printf(scope->arena,
-                               "to use that type again, write just \"%s\"; else rename this one",
-                               name)
-                : "rename or remove one of the two";
-    }
+    const struct type *first =
+        table_claim(scope->arena, &scope->schema->by_name, type->name.full, type);
+    if (!first || (definitions_equal(first, type) && !refers_ahead(first) && !refers_ahead(type)))
+        return;
+    const char *name = text_clip(scope->arena, type->name.full);
+    struct problem *problem =
+        reject(scope, type->definition->name_json, "`%s` is already defined", name);
+    problem->earlier = first->definition->name_json->span;
+    problem->help =
+        type->parent || scope->schema->source->language == LANGUAGE_JSON
+            ? arena_printf(scope->arena,
+                           "to use that type again, write just \"%s\"; else rename this one", name)
+            : "rename or remove one of the two";
 }
 
 static void parse_definition(const struct scope *outer, struct type *type)
@@ -398,15 +392,14 @@ static void parse_union(const struct scope *scope, struct type *type)
             type->kind = TYPE_INVALID;
             continue;
         }
-        void **earlier = table_slot(scope->arena, &by_key, type_key(branch));
-        if (*earlier && branch->kind != TYPE_INVALID) {
+        const struct node *earlier = table_claim(scope->arena, &by_key, type_key(branch), json);
+        if (earlier && branch->kind != TYPE_INVALID) {
             struct problem *problem = reject(scope, json, "this union has two `%s` branches",
                                              text_clip(scope->arena, type_key(branch)));
-            problem->earlier = ((const struct node *)*earlier)->span;
+            problem->earlier = earlier->span;
             problem->help = "remove one, or wrap each in a record with a name of its own";
             continue;
         }
-        *earlier = (void *)json;
         PUSH(scope->arena, &type->branches, branch);
     }
     if (type->kind == TYPE_INVALID)
@@ -572,13 +565,8 @@ static void parse_message(const struct scope *outer, const struct node *message)
     parse_fields(&scope, record,
                  require(&scope, message, "this message", "request", NODE_ARRAY, "[]"));
 
-    struct field *reply = NEW(scope.arena, struct field);
-    *reply = (struct field){.name = "response",
-                            .json = message,
-                            .name_json = message->key,
-                            .record = record,
-                            .type = record};
-    scope.field = reply;
+    scope.field = NEW_WITH(scope.arena, struct field, .name = "response", .json = message,
+                           .name_json = message->key, .record = record, .type = record);
     parse_reply(&scope, message);
 }
 

@@ -224,6 +224,17 @@ static inline const struct type *branch_at(const struct type *type, size_t index
     return type->kind == TYPE_UNION ? type->branches.items[index] : type;
 }
 
+/* The same as a list, for FOR_EACH. */
+#define BRANCHES_OF(whole)                                                                         \
+    (*((whole)->kind == TYPE_UNION ? &(whole)->branches                                            \
+                                   : &(type_list){(const struct type *[]){whole}, 1, 1}))
+
+/* Adds the items and the branches of the list's types, and theirs in turn. */
+void add_parts(struct arena *arena, type_list *types);
+
+/* The type and all those parts of it. */
+type_list parts_of(struct arena *arena, const struct type *type);
+
 const struct type *null_branch(const struct type *type);
 const struct type *only_non_null_branch(const struct type *type);
 
@@ -244,12 +255,6 @@ type_list newly_reachable_types(struct arena *arena, const struct type *root, st
 
 /* The type must have a definition. */
 bool type_has_alias(const struct type *type, const char *full_name);
-
-/* ---- Which characters Avro Java takes for letters and digits. The C library's answer depends on
- * the locale, and differs. */
-
-bool unicode_is_letter(uint32_t character);
-bool unicode_is_digit(uint32_t character);
 
 /* ---- When two types are the same. Named types inside them are compared by name alone, so that no
  * comparison follows a chain or a cycle. */
@@ -299,6 +304,10 @@ type_list unused_records(struct arena *arena, const struct schema *schema);
 
 /* The root, or a set's only unused record; NULL if a set has none or several. */
 const struct type *sole_root(struct arena *arena, const struct schema *schema);
+
+/* The same file with another root. */
+const struct schema *with_root(struct arena *arena, const struct schema *schema,
+                               const struct type *root);
 
 /* A set with one event, seen as the schema of that event's topic. Any other stays as it is. */
 const struct schema *as_topic_schema(struct arena *arena, const struct schema *schema);

@@ -10,7 +10,8 @@ struct writer {
 
     /* Set only when fields are copied. */
     const struct schema *copied;
-    const struct copy_options *copy;
+    type_substituter *substitute;
+    const void *context;
 };
 
 static void write_type(struct writer *writer, const struct type *type, const char *space);
@@ -60,20 +61,17 @@ static bool is_kept(const struct writer *writer, const struct field *field)
 /* The first branch that a JSON array or object can be a value of; or NULL. */
 static const struct type *container_for(const struct type *type, const struct node *value)
 {
-    for (size_t i = 0; type && i < branch_count(type); i++) {
-        const struct type *branch = type_resolve(branch_at(type, i));
-        if (value->kind == NODE_ARRAY ? branch->kind == TYPE_ARRAY
-                                      : value->kind == NODE_OBJECT && (branch->kind == TYPE_MAP ||
-                                                                       branch->kind == TYPE_RECORD))
-            return branch;
-    }
+    FOR_EACH (const struct type *branch, BRANCHES_OF(type))
+        if (value->kind == NODE_ARRAY ? type_is(branch, TYPE_ARRAY)
+                                      : type_is(branch, TYPE_MAP) || type_is(branch, TYPE_RECORD))
+            return type_resolve(branch);
     return NULL;
 }
 
 /* A default loses the members whose fields are left out. */
 static void write_trimmed(struct writer *writer, const struct type *type, const struct node *value)
 {
-    type = container_for(type, value);
+    type = type && !value->text ? container_for(type, value) : NULL;
     if (!type) {
         node_write(writer->out, value);
         return;
@@ -93,12 +91,11 @@ static void write_field(struct writer *writer, const struct field *field)
 {
     if (!field->type->json)
         fail(writer, field->record, field->name, "has no type");
-    const char *substitute =
-        writer->copy ? writer->copy->substitute(writer->copy->context, field) : NULL;
+    const char *substitute = writer->copied ? writer->substitute(writer->context, field) : NULL;
     start_child(writer, NULL);
     open_level(writer, '{');
     FOR_EACH_MEMBER (member, field->json) {
-        if (writer->copy && node_has_key(member, writer->copy->dropped_key))
+        if (writer->copied && node_has_key(member, ENVELOPE_ALTERNATIVES))
             continue;
         start_child(writer, member->key);
         if (writer->kept && member == field->default_json)
@@ -187,15 +184,109 @@ bool schema_write_standalone(struct buffer *out, const struct type *root)
     return !writer.has_failed;
 }
 
-bool fields_write_copies(struct buffer *out, const field_list *fields,
-                         const struct copy_options *options)
+bool fields_write_copies(struct buffer *out, const field_list *fields, type_substituter *substitute,
+                         const void *context)
 {
-    struct writer writer = {.out = out, .copy = options};
+    struct writer writer = {.out = out, .substitute = substitute, .context = context};
     FOR_EACH (const struct field *field, *fields) {
         writer.copied = field->record->schema;
         write_field(&writer, field);
     }
     return !writer.has_failed;
+}
+
+/* ---- The fields of the smallest reader that has some paths. */
+
+enum {
+    MOST_WAYS = 100000
+};
+
+type_list held_records(struct arena *arena, const struct type *type)
+{
+    type_list parts = parts_of(arena, type);
+    type_list records = {0};
+    FOR_EACH (const struct type *part, parts)
+        if (type_is(part, TYPE_RECORD))
+            PUSH(arena, &records, type_resolve(part));
+    return records;
+}
+
+/* One step of a path, with a way back. In a union, several records may have a field of its name. */
+struct step {
+    const struct step *before;
+    const struct field *field;
+};
+
+typedef VECTOR(struct step) step_list;
+
+/* `offered` gets the name of each field that the step could have taken. */
+static step_list take_step(struct arena *arena, const struct type *root, step_list steps,
+                           const char *name, string_list *offered)
+{
+    step_list next = {0};
+    struct table seen = {0};
+    FOR_EACH_AT (const struct step *step, steps) {
+        type_list records = held_records(arena, step->field ? step->field->type : root);
+        FOR_EACH (const struct type *record, records) {
+            FOR_EACH (const struct field *field, record->definition->fields) {
+                if (text_equal(field->name, name))
+                    PUSH(arena, &next, (struct step){step, field});
+                if (table_add(arena, &seen, field->name))
+                    PUSH(arena, offered, field->name);
+            }
+        }
+    }
+    return next;
+}
+
+static bool fail_at_step(struct arena *arena, const char *path, const char *name,
+                         const string_list *offered, struct error *error)
+{
+    struct suggestion suggestion = {.word = name};
+    FOR_EACH (const char *other, *offered)
+        suggestion_offer(&suggestion, other);
+    error_set(error, "--only: there is no field `%s`", text_clip(arena, path));
+    if (suggestion.best)
+        error_set_help(error, "did you mean `%s` for `%s`?", text_clip(arena, suggestion.best),
+                       text_clip(arena, name));
+    else if (offered->count > 0)
+        error_set_help(error, "the fields at that place are %s", text_enumerate(arena, offered));
+    return false;
+}
+
+/* The fields on the way to the step, and all below it. */
+static void keep(struct arena *arena, const struct step *step, struct table *kept)
+{
+    type_list below = reachable_types(arena, step->field->type);
+    FOR_EACH (const struct type *type, below)
+        FOR_EACH (const struct field *field, type->definition->fields)
+            table_add_pair(arena, kept, field, NULL);
+    for (; step->field; step = step->before)
+        table_add_pair(arena, kept, step->field, NULL);
+}
+
+/* Adds to `kept`, for table_get_pair(field, NULL), the fields on the paths and all below their
+ * ends. Fails on a path that leads nowhere. */
+static bool fields_on_paths(struct arena *arena, const struct type *root, const string_list *paths,
+                            struct table *kept, struct error *error)
+{
+    FOR_EACH (const char *path, *paths) {
+        string_list names = text_split(arena, path, '.');
+        step_list steps = {0};
+        PUSH(arena, &steps, (struct step){0});
+        FOR_EACH (const char *name, names) {
+            string_list offered = {0};
+            steps = take_step(arena, root, steps, name, &offered);
+            if (steps.count == 0)
+                return fail_at_step(arena, path, name, &offered, error);
+            if (steps.count > MOST_WAYS)
+                return FAIL(error, "--only: `%s` leads to over 100,000 places",
+                            text_clip(arena, path));
+        }
+        FOR_EACH_AT (const struct step *step, steps)
+            keep(arena, step, kept);
+    }
+    return true;
 }
 
 /* ---- A schema as one file that a registry takes. */
@@ -248,8 +339,7 @@ const struct type *bundle_root(struct arena *arena, const struct schema *schema)
 {
     if (!schema->is_type_set || schema->named.count > 0)
         return schema->root;
-    struct type *imported = NEW(arena, struct type);
-    *imported = *schema->root;
+    struct type *imported = NEW_COPY(arena, struct type, schema->root);
     imported->branches = (type_list){0};
     type_list types = visible_definitions(arena, schema);
     struct table seen = {0};
@@ -259,17 +349,14 @@ const struct type *bundle_root(struct arena *arena, const struct schema *schema)
     return imported;
 }
 
-bool bundle_text(struct arena *arena, const struct type *root, struct buffer *out,
-                 struct error *error)
+bool bundle_text(struct arena *arena, const struct type *root, const string_list *only,
+                 struct buffer *out, struct error *error)
 {
-    return bundle_text_only(arena, root, NULL, out, error);
-}
-
-bool bundle_text_only(struct arena *arena, const struct type *root, const struct table *kept,
-                      struct buffer *out, struct error *error)
-{
+    struct table kept = {0};
+    if (only && !fields_on_paths(arena, root, only, &kept, error))
+        return false;
     struct buffer line = {.arena = arena};
-    struct writer writer = {.out = &line, .kept = kept, .error = error};
+    struct writer writer = {.out = &line, .kept = kept.count > 0 ? &kept : NULL, .error = error};
     write_type(&writer, root, "");
     if (writer.has_failed)
         return false;

@@ -33,6 +33,23 @@ const char *type_key(const struct type *type)
     return type->name.full ? type->name.full : kind_name(type->kind);
 }
 
+void add_parts(struct arena *arena, type_list *types)
+{
+    FOR_EACH (const struct type *type, *types) {
+        if (type->items)
+            PUSH(arena, types, type->items);
+        APPEND(arena, types, type->branches);
+    }
+}
+
+type_list parts_of(struct arena *arena, const struct type *type)
+{
+    type_list parts = {0};
+    PUSH(arena, &parts, type);
+    add_parts(arena, &parts);
+    return parts;
+}
+
 const struct type *null_branch(const struct type *type)
 {
     for (size_t i = 0; i < branch_count(type); i++)

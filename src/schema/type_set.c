@@ -14,8 +14,7 @@ type_list unused_records(struct arena *arena, const struct schema *schema)
         if (reference->target && reference->parent && outermost(reference) != reference->target)
             table_add_pair(arena, &used, reference->target, NULL);
     type_list records = {0};
-    for (size_t i = 0; i < branch_count(schema->root); i++) {
-        const struct type *member = branch_at(schema->root, i);
+    FOR_EACH (const struct type *member, BRANCHES_OF(schema->root)) {
         if (schema->source->language == LANGUAGE_IDL)
             member = type_resolve(member);
         if (member->kind == TYPE_RECORD && !table_get_pair(&used, member, NULL))
@@ -48,11 +47,9 @@ static type_list members_of(struct arena *arena, const struct schema *schema)
     struct table seen = {0};
     FOR_EACH (const struct type *member, members)
         table_add_pair(arena, &seen, member, NULL);
-    for (size_t i = 0; i < branch_count(schema->root); i++) {
-        const struct type *member = type_resolve(branch_at(schema->root, i));
-        if (member->definition && table_add_pair(arena, &seen, member, NULL))
-            PUSH(arena, &members, member);
-    }
+    FOR_EACH (const struct type *branch, BRANCHES_OF(schema->root))
+        if (type_is_named(branch) && table_add_pair(arena, &seen, type_resolve(branch), NULL))
+            PUSH(arena, &members, type_resolve(branch));
     return members;
 }
 
@@ -66,8 +63,7 @@ static void match_renamed(struct pairing *pairing, const type_list *olds)
             *table_slot(pairing->arena, &by_short_name, old->name.simple) = (void *)old;
 
     struct table known = visible_types(pairing->arena, pairing->old_schema);
-    const type_list *news = &pairing->new_schema->named;
-    FOR_EACH (const struct type *type, *news) {
+    FOR_EACH (const struct type *type, pairing->new_schema->named) {
         if (table_get(&known, type->name.full))
             continue;
         FOR_EACH_AT (const struct name *alias, type->definition->aliases)
@@ -84,11 +80,10 @@ const struct type *sole_root(struct arena *arena, const struct schema *schema)
     return records.count == 1 ? records.items[0] : NULL;
 }
 
-static const struct schema *with_root(struct arena *arena, const struct schema *schema,
-                                      const struct type *root)
+const struct schema *with_root(struct arena *arena, const struct schema *schema,
+                               const struct type *root)
 {
-    struct schema *copy = NEW(arena, struct schema);
-    *copy = *schema;
+    struct schema *copy = NEW_COPY(arena, struct schema, schema);
     copy->root = root;
     copy->is_type_set = false;
     return copy;
@@ -109,8 +104,7 @@ const struct schema *schema_part(struct arena *arena, const struct schema *schem
 
 const struct schema *as_union_of_events(struct arena *arena, const struct schema *schema)
 {
-    struct type *events = NEW(arena, struct type);
-    *events = *schema->root;
+    struct type *events = NEW_COPY(arena, struct type, schema->root);
     events->branches = unused_records(arena, schema);
     return with_root(arena, schema, events);
 }
@@ -134,9 +128,8 @@ static void pair_lone_root(struct pairing *pairing, struct root_pairs *pairs)
     const struct type *root = old_is_set ? new_root : old_root;
     const struct table *matched = old_is_set ? &pairing->taken : &pairing->successors;
     bool lists_names = root->kind == TYPE_UNION && pairing->successors.count > 0;
-    if (lists_names || table_get_pair(matched, root, NULL))
-        return;
-    add_pair(pairing->arena, pairs, old_root, new_root);
+    if (!lists_names && !table_get_pair(matched, root, NULL))
+        add_pair(pairing->arena, pairs, old_root, new_root);
 }
 
 struct root_pairs pair_roots(struct arena *arena, const struct schema *old_schema,

@@ -315,7 +315,7 @@ static const struct type *show_texts(struct view *view, const struct entry *entr
     struct error obstacle = {0};
     struct source *source = NULL;
     show_code(view_add(view, "source"), source_written_text(entry->schema->source));
-    if (bundle_text(view->arena, entry->root, &text, &obstacle)) {
+    if (bundle_text(view->arena, entry->root, NULL, &text, &obstacle)) {
         view_set(view, "bundle", entry->bundle);
         source = source_parse(view->arena, "", "", buffer_bytes(&text), &obstacle);
     }

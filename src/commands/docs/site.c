@@ -86,7 +86,7 @@ static void write_asset(struct buffer *out, const void *text)
 static void write_bundle(struct buffer *out, const void *subject)
 {
     const struct entry *entry = subject;
-    if (!bundle_text(out->arena, entry->root, out, &(struct error){0}))
+    if (!bundle_text(out->arena, entry->root, NULL, out, &(struct error){0}))
         out->length = 0;
 }
 

@@ -145,8 +145,7 @@ const struct source *event_template(struct arena *arena, const struct event_requ
     parts.payload_json = payload_json(&parts);
 
     struct buffer fields = {.arena = arena};
-    struct copy_options options = {ENVELOPE_ALTERNATIVES, substitute, &parts};
-    if (!fields_write_copies(&fields, &envelope->record->definition->fields, &options)) {
+    if (!fields_write_copies(&fields, &envelope->record->definition->fields, substitute, &parts)) {
         error_set(error, "the envelope cannot be copied: one of its types cannot be read");
         return NULL;
     }

@@ -11,8 +11,7 @@
 /* It compares an alias as written, so a short one matches that name in every namespace. */
 static bool fastavro_names_match(const struct type *reader, const struct type *writer)
 {
-    const struct node *aliases = node_get(reader->json, "aliases");
-    for (const struct node *alias = aliases ? aliases->first : NULL; alias; alias = alias->next)
+    FOR_EACH_CHILD (alias, node_get(reader->json, "aliases"))
         if (text_equal(alias->text, writer->name.full) ||
             text_equal(alias->text, writer->name.simple))
             return true;

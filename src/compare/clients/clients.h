@@ -269,19 +269,6 @@ size_t java_twin_count(struct arena *arena, const struct field *field);
 /* What follows `get`, `set`, `has` or `clear`. The suffix is "" or "Builder". */
 const char *java_accessor(struct arena *arena, const struct field *field, const char *suffix);
 
-/* Whether a field of this type is an int, a boolean or the like, and no object. */
-bool java_is_primitive(const struct type *type);
-
-/* The one type that a value has in Java, resolved: that of a union with null is the other branch.
- * NULL for another union, which is an Object. */
-const struct type *java_held_type(const struct type *type);
-
-/* The record for which a field gets a second member, a builder; or NULL. */
-const struct type *java_built_record(const struct field *field);
-
-/* The class that a logical type gives to the value; NULL if it keeps that of its plain type. */
-const char *java_converted_class(const struct type *type);
-
 /* Whether a string, or each key of a map, is to be a String and not a Utf8. */
 #define JAVA_STRING "avro.java.string"
 bool java_asks_for_string(const struct type *type);

@@ -48,12 +48,9 @@ static void sight_in_field(struct search *search, enum hazard hazard, const stru
 static void sight_clash(struct search *search, struct table *names, const char *key,
                         const char *name, struct sighting sighting)
 {
-    void **earlier = table_slot(search->arena, names, key);
-    sighting.words = *earlier;
-    if (*earlier)
+    sighting.words = table_claim(search->arena, names, key, name);
+    if (sighting.words)
         sight(search, sighting);
-    else
-        *earlier = (void *)name;
 }
 
 /* ---- The text. */
@@ -109,11 +106,9 @@ static void search_text(struct search *search)
     const char *comment = matters(search, HAZARD_COMMENT) ? first_comment(source->text) : NULL;
     if (!comment)
         return;
-    struct node *opening = NEW(search->arena, struct node);
-    opening->text = "//";
-    opening->span.start = (uint32_t)(comment - source->text.data);
-    opening->span.end = opening->span.start + (uint32_t)strlen("//");
-    sight_in_type(search, HAZARD_COMMENT, NULL, opening);
+    uint32_t start = (uint32_t)(comment - source->text.data);
+    struct node opening = {.text = "//", .span = {start, start + (uint32_t)strlen("//")}};
+    sight_in_type(search, HAZARD_COMMENT, NULL, NEW_COPY(search->arena, struct node, &opening));
 }
 
 /* ---- Named types. */

@@ -59,10 +59,6 @@ type_list written_types(struct arena *arena, const struct schema *schema)
         PUSH(arena, &types, schema->root);
     FOR_EACH (const struct field *field, schema->fields)
         PUSH(arena, &types, field->type);
-    FOR_EACH (const struct type *type, types) {
-        if (type->items)
-            PUSH(arena, &types, type->items);
-        APPEND(arena, &types, type->branches);
-    }
+    add_parts(arena, &types);
     return types;
 }

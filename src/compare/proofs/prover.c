@@ -72,7 +72,7 @@ struct counterexample prove(struct prover *prover, struct arena *arena, const st
 struct counterexample prove_mismatch(struct prover *prover, struct arena *arena,
                                      const struct mismatch *mismatch, enum direction direction)
 {
-    if (!mismatch_fails_java(mismatch))
+    if (mismatch->kind >= MISMATCH_RECORD)
         return none(direction, NO_FAILURE);
     if (has_had_share(&prover->sides[direction]))
         return none(direction, HAS_HAD_SHARE);

@@ -219,13 +219,6 @@ static bool is_worth_showing(const struct maker *maker, const struct type *type)
            maker->size + smallest_size(maker->sizes, type) < SHOWN_SIZE;
 }
 
-static json_t *wrap(const char *key, json_t *value)
-{
-    json_t *object = json_object();
-    json_object_set_new_nocheck(object, key, value);
-    return object;
-}
-
 static json_t *make_union(struct maker *maker, const struct type *type, const struct trail *step)
 {
     size_t index = 0;
@@ -237,24 +230,21 @@ static json_t *make_union(struct maker *maker, const struct type *type, const st
     const struct type *branch = type->branches.items[index];
     binary_long(&maker->binary, (int64_t)index);
     json_t *value = make(maker, branch, step != NULL);
-    return branch->kind == TYPE_NULL ? value : wrap(type_key(branch), value);
+    return branch->kind == TYPE_NULL ? value : json_pack("{so}", type_key(branch), value);
 }
 
 static json_t *make_collection(struct maker *maker, const struct type *type,
                                const struct trail *step)
 {
-    json_t *collection = NULL;
+    json_t *item = NULL;
     if (step || is_worth_showing(maker, type->items)) {
         binary_long(&maker->binary, 1);
         if (type->kind == TYPE_MAP)
             binary_bytes(&maker->binary, bytes_of("key"));
-        json_t *item = make(maker, type->items, step != NULL);
-        collection = type->kind == TYPE_MAP ? wrap("key", item) : json_pack("[o]", item);
-    } else {
-        collection = type->kind == TYPE_MAP ? json_object() : json_array();
+        item = make(maker, type->items, step != NULL);
     }
     binary_long(&maker->binary, 0);
-    return collection;
+    return type->kind == TYPE_MAP ? json_pack("{so*}", "key", item) : json_pack("[o*]", item);
 }
 
 static json_t *make_record(struct maker *maker, const struct type *type, const struct trail *step)

@@ -1,4 +1,4 @@
-#include "rules/consumers/consumers.h"
+#include "rules/rule.h"
 
 static void check(struct reporter *reporter, const struct lone_reader *reader)
 {
@@ -11,7 +11,7 @@ static void check(struct reporter *reporter, const struct lone_reader *reader)
     /* An acceptance holds for this version of the reader, and not for every later edit. */
     reporter->latest->change_digest = schema_digest(reader->root->schema);
     if (!reader->is_change)
-        soften(reporter);
+        set_severity(reporter, SEVERITY_WARNING);
     if (reader->unreadable)
         add_note(reporter, "%s would be its writer, but does not parse", reader->unreadable);
     else if (!reader->topic)

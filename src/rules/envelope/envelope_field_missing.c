@@ -22,11 +22,10 @@ static const char *shared_type_json(const void *context, const struct field *wan
 static const char *wanted_json(struct reporter *reporter, const struct envelope_slot *slot)
 {
     const struct field *wanted = slot->wanted;
-    struct copy_options options = {ENVELOPE_ALTERNATIVES, shared_type_json, slot->usage};
     void **known = table_slot_pair(reporter->arena, &reporter->envelope_texts, wanted, slot->usage);
     struct buffer text = {.arena = reporter->arena};
-    if (!*known &&
-        fields_write_copies(&text, &(field_list){.items = &wanted, .count = 1}, &options))
+    if (!*known && fields_write_copies(&text, &(field_list){.items = &wanted, .count = 1},
+                                       shared_type_json, slot->usage))
         *known = buffer_text(&text);
     return *known;
 }

@@ -6,8 +6,7 @@ static void check(struct reporter *reporter, const struct unreadable *old)
         report(reporter, about_use(reporter, old->successor->root),
                "this subject's last schema is not in the history at hand");
         /* Events may have been written with that schema, so the rule's own severity is too low. */
-        if (!reporter->level.is_configured)
-            reporter->latest->severity = SEVERITY_ERROR;
+        set_severity(reporter, SEVERITY_ERROR);
         add_note(reporter, "the subject was deleted once, or its released file cannot be read");
         set_help(reporter, "check it in a full clone, as `git fetch --unshallow` makes of a "
                            "shallow one; or compare it with what is deployed, `avrolint diff "

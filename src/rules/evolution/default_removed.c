@@ -7,8 +7,8 @@ static void check_field(struct reporter *reporter, const struct change *change)
     enum default_flaw flaw = default_judge(before, before->default_json).flaw;
     if (after->default_json || stray_default(after).value || !default_works(flaw))
         return;
-    report_harmless_change(reporter, change, about_field(reporter, after),
-                           "field `%s` lost its default", label(reporter, after));
+    report_change(reporter, change, about_field(reporter, after), "field `%s` lost its default",
+                  label(reporter, after));
     add_related(reporter, before->record->schema, before->default_json, "it was here");
     add_note(reporter,
              "nothing breaks now, but events from before the field existed no longer read");
@@ -26,8 +26,8 @@ static void check_enum(struct reporter *reporter, const struct change *change)
     const struct node *before = change->old_type->definition->enum_default;
     if (change->new_type->definition->enum_default || !enum_symbol(change->old_type, before->text))
         return;
-    report_harmless_change(reporter, change, about_type(reporter, change->new_type),
-                           "enum `%s` lost its default", short_name(reporter, change->new_type));
+    report_change(reporter, change, about_type(reporter, change->new_type),
+                  "enum `%s` lost its default", short_name(reporter, change->new_type));
     add_related(reporter, change->old_type->schema, before, "it was here");
     add_note(reporter, "nothing breaks now, but the next new symbol will");
     set_help(reporter, "keep \"default\": %s", preview(reporter, before));

@@ -9,11 +9,11 @@ static void report_type(struct reporter *reporter, const struct deletion *deleti
     if (deletion->topic && deletion->remainder &&
         table_get(&deletion->remainder->by_name, type->name.full)) {
         report(reporter, focus, "`%s` is no longer the schema of the topic %s",
-               clip(reporter, type->name.simple), clip(reporter, deletion->topic));
+               short_name(reporter, type), clip(reporter, deletion->topic));
         return;
     }
     report(reporter, focus, "the %s `%s` was deleted", kind_name(type->kind),
-           clip(reporter, type->name.simple));
+           short_name(reporter, type));
     if (deletion->remainder)
         add_related(reporter, type->schema, type_node(type), "it was here");
 }

@@ -3,12 +3,10 @@
 static const char TENANTS_CONSUMER[] =
     "a consumer that reads every tenant with one schema fails on one of them";
 
-static void check(struct reporter *reporter, const struct divergence *divergence)
+static void check(struct reporter *reporter, const struct type *type, const struct type *other)
 {
-    const struct type *other = divergence->other;
-    report(reporter, about_type(reporter, divergence->type),
-           "`%s` no longer agrees with its copy in %s", clip(reporter, other->name.full),
-           other->schema->source->name);
+    report(reporter, about_type(reporter, type), "`%s` no longer agrees with its copy in %s",
+           clip(reporter, other->name.full), other->schema->source->name);
     add_related(reporter, other->schema, type_node(other), "the other copy");
     add_note(reporter, "both give the same class, so a program that uses both schemas gets "
                        "whichever is first on its class path");
@@ -27,10 +25,10 @@ static void check_tenants(struct reporter *reporter, const struct clash *clash)
            text_equal(ours, theirs) ? "another" : theirs, clip(reporter, clash->tenant));
     if (text_equal(ours, theirs))
         add_note(reporter, "compared with that tenant, this one has %s", clash->difference);
-    add_related(reporter, clash->other->record->schema, clash->other->name_json, "that tenant's");
+    add_related_field(reporter, clash->other, "that tenant's");
     add_note(reporter, "%s", TENANTS_CONSUMER);
     set_help(reporter, "choose another name, or that tenant's type: %s",
-             type_sketch(reporter->scratch, clash->other->type));
+             sketch(reporter, clash->other->type));
 }
 
 static void check_tenant_gap(struct reporter *reporter, const struct change *change,
@@ -47,7 +45,7 @@ static void check_tenant_gap(struct reporter *reporter, const struct change *cha
         report(reporter, about_change(reporter, change),
                "`%s` is missing here, and has no default for the tenant `%s`",
                label(reporter, field), clip(reporter, tenant));
-        add_related(reporter, field->record->schema, field->name_json, "that tenant's");
+        add_related_field(reporter, field, "that tenant's");
         set_help(reporter, "add it here, or give it a default there");
     }
     add_note(reporter, "%s", TENANTS_CONSUMER);

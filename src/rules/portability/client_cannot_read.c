@@ -1,5 +1,35 @@
 #include "rules/support/support.h"
 
+static const char FIRST_FIT[] =
+    "it uses the first branch that could fit, not the one that fits best";
+static const char ORDER_BRANCHES[] = "keep every branch, put narrower numbers first, and give each "
+                                     "named branch a short name of its own";
+
+/* @ stands for the new type's name. */
+static const struct wording wordings[HAZARD_COUNT] = {
+    [HAZARD_DEFINITION_MOVED] =
+        {"definition-moved",
+         "it fails where the writer defines a type and the reader only names it; "
+         "fastavro 1.14.0 does not",
+         "keep the first use of `@` first: add fields after it"},
+    [HAZARD_WRONG_BRANCH] = {"wrong-branch", FIRST_FIT, ORDER_BRANCHES},
+    [HAZARD_BRANCHES_MERGE] = {"branches-merge", FIRST_FIT, ORDER_BRANCHES},
+    [HAZARD_ENDLESS_RESOLUTION] =
+        {"recursion", "it follows `@` until the stack overflows, which ends the process",
+         "have those consumers decode with the writer's schema alone, and accept this"},
+    [HAZARD_JAVASCRIPT_FIELD] = {"javascript-field",
+                                 "every JavaScript object has a property of that name",
+                                 "choose another name"},
+    [HAZARD_UNION_DEFAULT] =
+        {"union-default",
+         "it cannot fill in a union's default of a named type, or of a collection of such",
+         "put \"null\" first in the union, and make null the default"},
+    [HAZARD_NULL_FIELD] = {"null-field", "it cannot skip a value of the type null outside a union",
+                           "write [\"null\", \"string\"] in place of that \"null\""},
+    [HAZARD_TOO_LARGE] = {"too-large", NULL,
+                          "try the change with the library itself, and then accept it"},
+};
+
 /* A definition in another file may not have changed, so the finding then stands at its use. */
 static struct focus about_name(struct reporter *reporter, const struct type *use, bool has_moved)
 {
@@ -30,91 +60,51 @@ static void report_name(struct reporter *reporter, const struct change *change, 
         add_note(reporter, "it compares full names, so each type that moves needs an alias");
 }
 
-static void report_moved_definition(struct reporter *reporter, const struct change *change,
-                                    const char *titles)
+static const char *message_for(struct reporter *reporter, enum hazard hazard,
+                               const struct change *change, const char *titles)
 {
-    const char *name = clip(reporter, type_resolve(change->new_type)->name.simple);
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = "definition-moved";
-    report_change(reporter, change, focus,
-                  "%s cannot read %s, because `%s` is now first used in another place", titles,
-                  use_label(reporter, change->new_type), name);
-    add_note(reporter, "it fails where the writer defines a type and the reader only names it; "
-                       "fastavro 1.14.0 does not");
-    set_help(reporter, "keep the first use of `%s` first: add fields after it", name);
-}
-
-static void report_branch(struct reporter *reporter, const struct change_sighting *sighting,
-                          const char *titles)
-{
-    const struct change *change = &sighting->change;
-    bool is_merge = sighting->hazard == HAZARD_BRANCHES_MERGE;
-    struct focus focus = about_use(reporter, change->new_type);
-    focus.detail = is_merge ? "branches-merge" : "wrong-branch";
     const char *place = use_label(reporter, change->new_type);
-    const char *taken = clip(reporter, type_key(change->branch_taken));
-    if (is_merge)
-        report_change(reporter, change, focus, "%s cannot read %s: it takes two branches for `%s`",
-                      titles, place, taken);
-    else
-        report_change(reporter, change, focus, "%s cannot read %s: it takes `%s` for `%s`", titles,
-                      place, clip(reporter, type_key(change->branch)), taken);
-    add_note(reporter, "it uses the first branch that could fit, not the one that fits best");
-    set_help(reporter, "keep every branch, put narrower numbers first, and give each named branch "
-                       "a short name of its own");
-}
-
-static void report_field(struct reporter *reporter, const struct change_sighting *sighting,
-                         const char *titles)
-{
-    static const struct {
-        const char *code, *cause, *help;
-    } wordings[HAZARD_COUNT] = {
-        [HAZARD_JAVASCRIPT_FIELD] = {"javascript-field",
-                                     "every JavaScript object has a property of that name",
-                                     "choose another name"},
-        [HAZARD_UNION_DEFAULT] =
-            {"union-default",
-             "it cannot fill in a union's default of a named type, or of a collection of such",
-             "put \"null\" first in the union, and make null the default"},
-        [HAZARD_NULL_FIELD] = {"null-field",
-                               "it cannot skip a value of the type null outside a union",
-                               "write [\"null\", \"string\"] in place of that \"null\""},
-    };
-    const struct change *change = &sighting->change;
-    const struct field *field = change->new_field ? change->new_field : change->old_field;
-    struct focus focus = change->new_field ? about_field(reporter, field)
-                                           : about_member(reporter, change->new_type, field->name);
-    focus.detail = wordings[sighting->hazard].code;
-    report_change(reporter, change, focus, "%s fails on the field `%s`", titles,
-                  label(reporter, field));
-    add_note(reporter, "%s", wordings[sighting->hazard].cause);
-    if (change->new_field)
-        set_help(reporter, "%s", wordings[sighting->hazard].help);
-    else
-        set_help(reporter,
-                 "keep the field until those consumers no longer have it in their schema");
-}
-
-static void report_whole(struct reporter *reporter, const struct change_sighting *sighting,
-                         const char *titles)
-{
-    const struct change *change = &sighting->change;
-    struct focus focus = about_use(reporter, change->new_type);
-    if (sighting->hazard == HAZARD_TOO_LARGE) {
-        focus.detail = "too-large";
-        report_change(reporter, change, focus, "the schemas are too large to compare as %s does",
-                      titles);
-        set_help(reporter, "try the change with the library itself, and then accept it");
-        return;
+    const char *taken = change->branch ? clip(reporter, type_key(change->branch_taken)) : NULL;
+    switch (hazard) {
+    case HAZARD_DEFINITION_MOVED:
+        return phrase(reporter,
+                      "%s cannot read %s, because `%s` is now first used in another place", titles,
+                      place, short_name(reporter, change->new_type));
+    case HAZARD_WRONG_BRANCH:
+        return phrase(reporter, "%s cannot read %s: it takes `%s` for `%s`", titles, place,
+                      clip(reporter, type_key(change->branch)), taken);
+    case HAZARD_BRANCHES_MERGE:
+        return phrase(reporter, "%s cannot read %s: it takes two branches for `%s`", titles, place,
+                      taken);
+    case HAZARD_ENDLESS_RESOLUTION:
+        return phrase(reporter, "%s cannot resolve a change to a recursive schema", titles);
+    case HAZARD_TOO_LARGE:
+        return phrase(reporter, "the schemas are too large to compare as %s does", titles);
+    default:
+        return phrase(reporter, "%s fails on the field `%s`", titles,
+                      label(reporter, change->new_field ? change->new_field : change->old_field));
     }
-    focus.detail = "recursion";
-    report_change(reporter, change, focus, "%s cannot resolve a change to a recursive schema",
-                  titles);
-    add_note(reporter, "it follows `%s` until the stack overflows, which ends the process",
-             clip(reporter, type_resolve(change->new_type)->name.simple));
-    set_help(reporter,
-             "have those consumers decode with the writer's schema alone, and accept this");
+}
+
+static void report_hazard(struct reporter *reporter, enum hazard hazard,
+                          const struct change *change, const char *titles)
+{
+    const struct wording *wording = &wordings[hazard];
+    const struct field *gone = change->new_field ? NULL : change->old_field;
+    const char *name =
+        type_is_named(change->new_type) ? short_name(reporter, change->new_type) : "";
+    struct focus focus = about_use(reporter, change->new_type);
+    if (change->new_field)
+        focus = about_field(reporter, change->new_field);
+    else if (gone)
+        focus = about_member(reporter, change->new_type, gone->name);
+    focus.detail = wording->code;
+    report_change(reporter, change, focus, "%s", message_for(reporter, hazard, change, titles));
+    if (wording->fault)
+        add_note(reporter, "%s", text_replace(reporter->scratch, wording->fault, "@", name));
+    set_help(reporter, "%s",
+             gone ? "keep the field until those consumers no longer have it in their schema"
+                  : text_replace(reporter->scratch, wording->help, "@", name));
 }
 
 static void check(struct reporter *reporter, struct comparison *comparison)
@@ -127,14 +117,8 @@ static void check(struct reporter *reporter, struct comparison *comparison)
             continue;
         if (hazard == HAZARD_NAME_MISMATCH)
             report_name(reporter, &sighting->change, titles);
-        else if (hazard == HAZARD_DEFINITION_MOVED)
-            report_moved_definition(reporter, &sighting->change, titles);
-        else if (hazard == HAZARD_WRONG_BRANCH || hazard == HAZARD_BRANCHES_MERGE)
-            report_branch(reporter, sighting, titles);
-        else if (sighting->change.old_field || sighting->change.new_field)
-            report_field(reporter, sighting, titles);
         else
-            report_whole(reporter, sighting, titles);
+            report_hazard(reporter, hazard, &sighting->change, titles);
         set_clients(reporter, sighting->clients);
         if (hazard != HAZARD_TOO_LARGE)
             note_who_breaks(reporter);

@@ -27,7 +27,7 @@ static void check_null(struct reporter *reporter, const struct field *field)
     focus.detail = "default-for-null";
     report(reporter, focus, "%s reads a null in `%s` as the default %s",
            titles(reporter, HAZARD_DEFAULT_FOR_NULL), label(reporter, field),
-           node_preview(reporter->scratch, value));
+           preview(reporter, value));
     set_clients(reporter, hurt_by(reporter, HAZARD_DEFAULT_FOR_NULL));
     if (value == field->default_json)
         set_help(reporter, "write \"type\": %s, \"default\": null; or take null out of the type",
@@ -43,7 +43,7 @@ static void report_miswritten(struct reporter *reporter, const struct sighting *
     focus.at = type_node(sighting->type);
     focus.detail = from_to(reporter, "miswritten", meant);
     report(reporter, focus, "%s can write the branch `%s` of %s as `%s`",
-           client_titles(reporter, sighting->clients, sighting->hazard), clip(reporter, meant),
+           titles(reporter, sighting->hazard), clip(reporter, meant),
            use_label(reporter, sighting->type), clip(reporter, sighting->words));
     set_clients(reporter, sighting->clients);
     add_note(reporter, "it chooses a union's branch by the shape of the value, which fits both");
@@ -106,9 +106,7 @@ static void report_strings(struct reporter *reporter, const struct change *chang
     focus.detail = "string-class";
     report(reporter, focus, "%s%s lost \"avro.java.string\": \"String\"",
            use_label(reporter, change->new_type),
-           count > 1
-               ? arena_printf(reporter->scratch, " and %zu other%s", count - 1, plural(count - 1))
-               : "");
+           count > 1 ? phrase(reporter, " and %zu other%s", count - 1, plural(count - 1)) : "");
     set_clients(reporter, hurt_by(reporter, HAZARD_STRING_CLASS));
     add_old_type(reporter, change);
     add_note(reporter,

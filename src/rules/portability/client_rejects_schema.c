@@ -1,14 +1,10 @@
 #include "rules/support/support.h"
 
-/* In the message and the help, @ stands for the JSON at fault. The code goes into fingerprints. */
-struct wording {
-    const char *code, *message, *help;
-};
-
 static const char USE_ASCII[] = "use only A to Z, digits and `_`; the spelling can go in \"doc\"";
 static const char USE_UTF8[] = "save the file as UTF-8 without a byte-order mark";
 static const char GIVE_VALUE[] = "make it a union of null and another type, or remove the field";
 
+/* @ stands for the JSON at fault. */
 static const struct wording wordings[HAZARD_COUNT] = {
     [HAZARD_COMMENT] =
         {"comment", "a comment",
@@ -116,9 +112,7 @@ static struct focus focus_of(struct reporter *reporter, const struct schema *sch
 
 static bool has_comment(const struct type *type)
 {
-    struct span span = type->json->span;
-    const char *text = type->schema->source->text.data;
-    return first_comment((struct bytes){text + span.start, span.end - span.start}) != NULL;
+    return first_comment(source_bytes(type->schema->source, type->json->span)) != NULL;
 }
 
 /* Whether replacing a reference would lose nothing but its name. */
@@ -168,16 +162,13 @@ static const char *text_for(struct arena *arena, const struct type *definition,
     const struct node *name = definition->definition->name_json;
     bool inherits = !strchr(name->text, '.') && !node_get_string(json, "namespace");
 
-    struct buffer text = {.arena = arena};
-    buffer_append(&text, source->text.data + json->span.start, name->span.start - json->span.start);
+    edit_list edits = {0};
     if (inherits && !text_equal(definition->name.space, enclosing_space(place)))
-        buffer_puts(&text, json_quote(arena, definition->name.full));
-    else
-        buffer_append(&text, source->text.data + name->span.start,
-                      name->span.end - name->span.start);
-    buffer_append(&text, source->text.data + name->span.end, json->span.end - name->span.end);
-    return text_replace(arena, buffer_text(&text), line_start(arena, definition),
-                        line_start(arena, place));
+        PUSH(arena, &edits,
+             (struct edit){{name->span.start - json->span.start, name->span.end - json->span.start},
+                           json_quote(arena, definition->name.full)});
+    const char *text = edits_apply(arena, source_bytes(source, json->span), &edits).data;
+    return text_replace(arena, text, line_start(arena, definition), line_start(arena, place));
 }
 
 /* The definition and the reference that comes before it change places. */
@@ -235,12 +226,12 @@ static void report_sighting(struct reporter *reporter, const struct schema *sche
     struct arena *scratch = reporter->scratch;
     const struct wording *wording = &wordings[sighting->hazard];
     const char *titles = client_titles(reporter, sighting->clients, sighting->hazard);
-    const char *json = sighting->at ? node_preview(scratch, sighting->at) : "";
+    const char *json = sighting->at ? preview(reporter, sighting->at) : "";
     bool is_one = (sighting->clients & (sighting->clients - 1)) == 0;
     struct focus focus = focus_of(reporter, schema, sighting);
-    if (wording->message)
+    if (wording->fault)
         report(reporter, focus, "%s reject%s %s", titles, is_one ? "s" : "",
-               text_replace(scratch, wording->message, "@", json));
+               text_replace(scratch, wording->fault, "@", json));
     else
         report(reporter, focus, "the schema is too large to try with %s", titles);
     set_clients(reporter, sighting->clients);

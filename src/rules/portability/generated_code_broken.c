@@ -1,9 +1,7 @@
 #include "rules/support/support.h"
 
-/* In the cause, @ stands for the fault's words. The code goes into fingerprints. */
-static const struct {
-    const char *code, *cause, *help;
-} wordings[JAVA_FAULT_KIND_COUNT] = {
+/* @ stands for the fault's words. */
+static const struct wording wordings[JAVA_FAULT_KIND_COUNT] = {
     [JAVA_SAME_ACCESSOR] = {"same-accessor", "two fields give the method get@()",
                             "rename one of them: underscores do not tell names apart"},
     [JAVA_SAME_VARIABLE] = {"same-variable", "`@` is also the name of another field's builder",
@@ -50,11 +48,11 @@ static void report_fault(struct reporter *reporter, const struct java_fault *fau
     report(reporter, focus, "the Java that %s generates for `%s` does not compile: %s",
            versions_of(fault),
            fault->field ? label(reporter, fault->field) : clip(reporter, type->name.simple),
-           text_replace(reporter->scratch, wordings[fault->kind].cause, "@",
+           text_replace(reporter->scratch, wordings[fault->kind].fault, "@",
                         fault->words ? clip(reporter, fault->words) : ""));
     set_clients(reporter, 1U << CLIENT_JAVA);
     if (fault->other)
-        add_related(reporter, type->schema, fault->other->name_json, "the other field");
+        add_related_field(reporter, fault->other, "the other field");
     if (fault->kind != JAVA_TOO_LARGE)
         set_help(reporter, "%s", wordings[fault->kind].help);
     else if (type->kind == TYPE_ENUM)
@@ -83,7 +81,7 @@ static void report_moved_parameter(struct reporter *reporter, const struct type 
     report(reporter, focus, "`%s` took the place of `%s` in the generated Java constructor",
            label(reporter, field), clip(reporter, former->name));
     set_clients(reporter, 1U << CLIENT_JAVA);
-    add_related(reporter, old_record->schema, former->name_json, "the old field in that place");
+    add_related_field(reporter, former, "the old field in that place");
     add_note(reporter, "a call of new %s(…) still compiles, and puts its `%s` in `%s`", record,
              clip(reporter, former->name), clip(reporter, field->name));
     set_help(reporter, "keep each field in its place, or check each call of that constructor");
@@ -94,8 +92,7 @@ static void check_change(struct reporter *reporter, struct comparison *compariso
 {
     if (!client_is_in(reporter->policy->clients, CLIENT_JAVA))
         return;
-    const type_list *types = &comparison->new_schema->named;
-    FOR_EACH (const struct type *type, *types) {
+    FOR_EACH (const struct type *type, comparison->new_schema->named) {
         const struct type *former = table_get(&comparison->old_schema->by_name, type->name.full);
         const struct field *moved = former ? java_moved_parameter(former, type) : NULL;
         if (moved)

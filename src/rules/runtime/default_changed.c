@@ -34,8 +34,8 @@ static void report_values(struct reporter *reporter, const struct change *change
     const char *old_value = preview(reporter, before);
     const char *new_value = preview(reporter, focus.at);
     focus.detail = fingerprint_text(reporter->scratch, node_digest(focus.at));
-    report_harmless_change(reporter, change, focus, "the default of `%s` changed from %s to %s",
-                           name, old_value, new_value);
+    report_change(reporter, change, focus, "the default of `%s` changed from %s to %s", name,
+                  old_value, new_value);
     add_related(reporter, change->old_type->schema, before, "the old default");
     add_note(reporter, "%s reads as %s or as %s, depending on the consumer's version",
              change->new_field ? "an event that lacks the field" : "an unknown symbol", old_value,

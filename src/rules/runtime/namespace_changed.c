@@ -14,9 +14,8 @@ static void check(struct reporter *reporter, const struct change *change)
         return;
     struct focus focus = about_namespace(reporter, new_type);
     focus.detail = from_to(reporter, old_type->name.space, new_type->name.space);
-    report_harmless_change(reporter, change, focus, "the namespace changed from %s to %s",
-                           spoken(reporter, old_type->name.space),
-                           spoken(reporter, new_type->name.space));
+    report_change(reporter, change, focus, "the namespace changed from %s to %s",
+                  spoken(reporter, old_type->name.space), spoken(reporter, new_type->name.space));
     add_note(reporter, "the generated class `%s` becomes `%s`%s",
              clip(reporter, old_type->name.full), clip(reporter, new_type->name.full),
              change->count > 1 ? phrase(reporter, ", along with %zu other%s", change->count - 1,

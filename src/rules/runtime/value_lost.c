@@ -46,9 +46,9 @@ static void check_event_type_default(struct reporter *reporter, const struct cha
     struct focus focus = about_type(reporter, change->new_type);
     focus.at = fallback;
     focus.detail = fallback->text;
-    report_harmless_change(reporter, change, focus,
-                           "the real event type `%s` is now the default of `" EVENT_TYPE_FIELD "`",
-                           clip(reporter, fallback->text));
+    report_change(reporter, change, focus,
+                  "the real event type `%s` is now the default of `" EVENT_TYPE_FIELD "`",
+                  clip(reporter, fallback->text));
     add_note(reporter, "consumers will act on every event type added later as if it were `%s`",
              clip(reporter, fallback->text));
     set_help(reporter, "make the default a symbol that means nothing, such as \"UNKNOWN\"%s",

@@ -1,12 +1,5 @@
 #include "rules/rule.h"
 
-static void check(struct reporter *reporter, const struct schema *schema,
-                  const struct problem *problem)
-{
-    if (schema->source->language != LANGUAGE_IDL)
-        report_problem(reporter, schema, problem);
-}
-
 const struct rule rule_invalid_json = {
     .id = "invalid-json",
     .group = GROUP_SCHEMA,
@@ -18,5 +11,5 @@ const struct rule rule_invalid_json = {
     .example = "{\"name\": \"iban\" \"type\": \"string\"}",
     .remedy = "Follow the help under the finding. --fix mends a missing or trailing comma.",
     .is_fatal = true,
-    .on_problem[PROBLEM_JSON] = check,
+    .on_problem[PROBLEM_JSON] = report_problem,
 };

@@ -1,12 +1,5 @@
 #include "rules/rule.h"
 
-static void check_syntax(struct reporter *reporter, const struct schema *schema,
-                         const struct problem *problem)
-{
-    if (schema->source->language == LANGUAGE_IDL)
-        report_problem(reporter, schema, problem);
-}
-
 const struct rule rule_invalid_schema = {
     .id = "invalid-schema",
     .group = GROUP_SCHEMA,
@@ -21,5 +14,5 @@ const struct rule rule_invalid_schema = {
     .remedy = "Follow the help under the finding. In IDL, --fix mends a missing or surplus "
               "semicolon or comma.",
     .is_fatal = true,
-    .on_problem = {[PROBLEM_JSON] = check_syntax, [PROBLEM_SCHEMA] = report_problem},
+    .on_problem[PROBLEM_SCHEMA] = report_problem,
 };

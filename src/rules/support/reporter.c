@@ -176,42 +176,28 @@ void report_problem(struct reporter *reporter, const struct schema *schema,
         edit_replace(start_fix(reporter, schema->source), problem->span, problem->replacement);
 }
 
-static void report_change_text(struct reporter *reporter, const struct change *change,
-                               struct focus focus, const char *message)
+void report_change(struct reporter *reporter, const struct change *change, struct focus focus,
+                   const char *format, ...)
 {
     /* A change to one branch stays the same change, whatever happens to the others. */
     if (change->branch)
         focus.field = NULL;
-    if (!change->anchor) {
-        report_text(reporter, focus, message);
-        return;
+    /* The other file did not change, so the finding stands at the field that switched to it. */
+    struct focus moved = focus;
+    if (change->anchor) {
+        moved = about_field(reporter, change->anchor);
+        moved.detail = fingerprint_text(reporter->scratch,
+                                        identity_of(focus.owner, focus.member, focus.detail));
     }
-    /* The other file did not change, so the finding stands at the field that switched to its type.
-     */
-    struct focus moved = about_field(reporter, change->anchor);
-    moved.detail =
-        fingerprint_text(reporter->scratch, identity_of(focus.owner, focus.member, focus.detail));
-    report_text(reporter, moved, message);
-    add_related(reporter, focus.schema, focus.at, "in the type that this field now uses");
-}
-
-void report_change(struct reporter *reporter, const struct change *change, struct focus focus,
-                   const char *format, ...)
-{
     va_list arguments;
     va_start(arguments, format);
-    report_change_text(reporter, change, focus, arena_vprintf(reporter->arena, format, arguments));
+    report_text(reporter, moved, arena_vprintf(reporter->arena, format, arguments));
     va_end(arguments);
-    reporter->latest->breaks = change->directions;
-}
-
-void report_harmless_change(struct reporter *reporter, const struct change *change,
-                            struct focus focus, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report_change_text(reporter, change, focus, arena_vprintf(reporter->arena, format, arguments));
-    va_end(arguments);
+    if (change->anchor)
+        add_related(reporter, focus.schema, focus.at, "in the type that this field now uses");
+    bool is_harmless = change->kind == CHANGE_FIELD_DEFAULT ||
+                       change->kind == CHANGE_ENUM_DEFAULT || change->kind == CHANGE_NAMESPACE;
+    reporter->latest->breaks = is_harmless ? 0 : change->directions;
 }
 
 void add_note(struct reporter *reporter, const char *format, ...)
@@ -229,6 +215,12 @@ void set_help(struct reporter *reporter, const char *format, ...)
     va_start(arguments, format);
     reporter->latest->help = arena_vprintf(reporter->arena, format, arguments);
     va_end(arguments);
+}
+
+void set_severity(struct reporter *reporter, enum severity severity)
+{
+    if (!reporter->level.is_configured)
+        reporter->latest->severity = severity;
 }
 
 void note_who_breaks(struct reporter *reporter)
@@ -266,8 +258,6 @@ void add_old_type(struct reporter *reporter, const struct change *change)
 const struct editor *start_fix(struct reporter *reporter, const struct source *source)
 {
     bool is_here = text_equal(source->path, reporter->latest->place.path);
-    struct editor *editor = NEW(reporter->scratch, struct editor);
-    *editor = (struct editor){reporter->arena, source,
-                              is_here ? &reporter->latest->fix : NEW(reporter->scratch, edit_list)};
-    return editor;
+    edit_list *edits = is_here ? &reporter->latest->fix : NEW(reporter->scratch, edit_list);
+    return NEW_WITH(reporter->scratch, struct editor, reporter->arena, source, edits);
 }

@@ -14,6 +14,11 @@ const struct node *json_value_of(struct arena *arena, const char *text);
 
 /* ---- How a finding names the clients that it concerns. */
 
+/* A row of a rule's table of hazards. The code goes into fingerprints. */
+struct wording {
+    const char *code, *fault, *help;
+};
+
 /* "fastavro 1.12.1 and avsc 5.7.9": the versions that the hazard was seen to hurt. */
 const char *client_titles(struct reporter *reporter, client_set clients, enum hazard hazard);
 

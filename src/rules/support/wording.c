@@ -37,12 +37,10 @@ const char *sketch(struct reporter *reporter, const struct type *type)
 /* The outermost array or map, within `outer`, that the type is written in. */
 static const struct type *collection_around(const struct type *outer, const struct type *type)
 {
-    for (size_t i = 0; i < branch_count(outer); i++) {
-        const struct type *branch = branch_at(outer, i);
-        if (branch->items && branch != type && branch->json->span.start < type->json->span.start &&
+    FOR_EACH (const struct type *branch, BRANCHES_OF(outer))
+        if (branch->items && branch->json->span.start < type->json->span.start &&
             type->json->span.end < branch->json->span.end)
             return branch;
-    }
     return NULL;
 }
 

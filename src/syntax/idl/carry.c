@@ -64,10 +64,8 @@ static void pair_by_position(struct arena *arena, pair_list *result, struct pair
 static pair_list align_items(struct arena *arena, struct pair arrays)
 {
     struct table by_name = table_for(arena, arrays.before->length);
-    FOR_EACH_CHILD (item, arrays.before) {
-        void **slot = table_slot(arena, &by_name, name_of(item));
-        *slot = *slot ? *slot : (void *)item;
-    }
+    FOR_EACH_CHILD (item, arrays.before)
+        table_claim(arena, &by_name, name_of(item), item);
     pair_list result = {0};
     struct pair cursors = {arrays.before->first, arrays.after->first};
     FOR_EACH_CHILD (item, arrays.after) {
@@ -576,7 +574,7 @@ static void carry_namespace(const struct carrier *carrier, struct pair file)
     if (first && declaration_span(carrier, first).start < start)
         start = declaration_span(carrier, first).start;
     if (space.before)
-        edit_replace(carrier->editor, idl_span(carrier, space.before), text);
+        replace(carrier, space.before, text);
     else if (is_protocol)
         edit_insert(carrier->editor, start,
                     arena_printf(carrier->arena, "@namespace(%s)%s", text, line_end));
@@ -600,7 +598,7 @@ static bool carry_references(const struct carrier *carrier, struct pair pair, bo
     if (!differ(pair))
         return true;
     if (is_type && is_reference(old) && is_reference(now)) {
-        edit_replace(carrier->editor, idl_span(carrier, old), idl_name(carrier->writer, now->text));
+        replace(carrier, old, idl_name(carrier->writer, now->text));
         return true;
     }
     if (!old || old->text || !node_is(now, old->kind) || now->length != old->length)
@@ -627,8 +625,7 @@ static void carry_file(const struct carrier *carrier, struct pair file)
     writer->space = writer->file_space = idl_space_of(carrier->arena, file.after, "");
     carry_namespace(carrier, file);
     if (name.before && differ(name))
-        edit_replace(carrier->editor, idl_span(carrier, name.before),
-                     idl_name(writer, node_string(name.after)));
+        replace(carrier, name.before, idl_name(writer, node_string(name.after)));
     carry_definitions(carrier, types);
     if (main_schema.before && differ(main_schema))
         edit_replace(carrier->editor, idl_span(carrier, main_schema.before),
@@ -692,8 +689,7 @@ static const char *first_line_end(const char *text)
 static bool carry_part(struct arena *scratch, struct editor editor, struct part part,
                        struct bytes changed)
 {
-    struct error unused;
-    const struct source *parsed = source_parse(scratch, "", "", changed, &unused);
+    const struct source *parsed = source_parse(scratch, "", "", changed, &(struct error){0});
     if (!parsed || parsed->problems.count > 0 || parsed->root->kind != NODE_OBJECT)
         return false;
     const struct source *source = editor.source;

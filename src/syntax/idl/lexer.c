@@ -44,16 +44,6 @@ const struct type_keyword *type_keyword_for(const char *primitive, const char *l
     return NULL;
 }
 
-bool is_idl_keyword(const char *word)
-{
-    static const char *const others[] = {
-        "protocol", "namespace", "import", "idl",  "schema", "enum",     "fixed",
-        "error",    "record",    "array",  "map",  "union",  "false",    "decimal",
-        "true",     "oneway",    "throws", "void", "NaN",    "Infinity", NULL,
-    };
-    return type_keyword_named(word) || text_is_among(word, others);
-}
-
 const char *definition_body_key(const char *word)
 {
     if (text_equal(word, "record") || text_equal(word, "error"))

@@ -6,6 +6,419 @@
 
 #include <ctype.h>
 
+/* ---- The parser. When it gives up at a mistake, it is stuck: it sees the end of the file, adds no
+ * members and reports nothing. Each rule of the grammar thus runs to its end without checks, until
+ * the loop over fields or declarations calls `recover`. */
+
+/* An array or an object that is being filled. */
+struct builder {
+    struct node *node, *last;
+};
+
+struct idl_parser {
+    struct source *source;
+    struct arena *arena;
+    struct token token;
+    uint32_t previous_end; /* of the token before it */
+    const char *space;     /* the namespace in force */
+    struct builder imports, types, messages;
+
+    bool is_stuck;
+    struct token stuck_at;
+    bool is_lost;      /* after a mistake, so that those which follow from it are not reported */
+    bool lacks_brace;  /* a record was reported as unclosed, so the file's end will not be */
+    unsigned mistakes; /* those that have no sure repair */
+    unsigned open_braces;
+
+    unsigned depth;
+    size_t size; /* no more than the nodes take as JSON */
+    struct error *error;
+    bool is_past_limit;
+};
+
+typedef struct node *item_parser(struct idl_parser *parser);
+
+/* ---- Looking at the tokens. */
+
+static struct token peek_token(const struct idl_parser *parser, unsigned distance)
+{
+    struct token token = parser->token;
+    while (distance-- > 0)
+        token = token_after(parser->source->text, token.span.end);
+    return token;
+}
+
+static bool is_spelled(const struct idl_parser *parser, struct span span, const char *spelling)
+{
+    struct bytes text = source_bytes(parser->source, span);
+    return *text.data == *spelling && bytes_equal(text, bytes_of(spelling));
+}
+
+/* Whether the token is spelled exactly so. A word in back-ticks is therefore no keyword. */
+static bool is_ahead(const struct idl_parser *parser, unsigned distance, const char *spelling)
+{
+    return is_spelled(parser, peek_token(parser, distance).span, spelling);
+}
+
+static bool is_at(const struct idl_parser *parser, const char *spelling)
+{
+    return is_spelled(parser, parser->token.span, spelling);
+}
+
+/* A copy of the token that the parser is at. */
+static const char *token_text(const struct idl_parser *parser)
+{
+    struct bytes text = source_bytes(parser->source, parser->token.span);
+    return arena_copy(parser->arena, text.data, text.length);
+}
+
+/* Whether a record, an error, an enum or a fixed starts here, its annotations aside. No keyword is
+ * reserved, so `record read();` is a message that returns a type named `record`. */
+static bool starts_definition(const struct idl_parser *parser)
+{
+    bool has_body = is_at(parser, "record") || is_at(parser, "error") || is_at(parser, "enum");
+    if ((!has_body && !is_at(parser, "fixed")) || peek_token(parser, 1).kind != TOKEN_WORD)
+        return false;
+    return has_body ? is_ahead(parser, 2, "{")
+                    : is_ahead(parser, 2, "(") && peek_token(parser, 3).kind == TOKEN_NUMBER;
+}
+
+/* ---- Works out what the author of broken IDL did, and says so. */
+
+enum {
+    MOST_MISTAKES = 50
+};
+
+static const struct stray {
+    const char *start;
+    const char *message;
+    const char *help;
+    bool is_skippable; /* what is around it still makes sense without it */
+} strays[] = {
+    {"/**/", "Avro Java takes `/**/` for the start of a doc comment, and loses the code after it",
+     "delete it, or write /* */ with a space", true},
+    {"/*", "this comment never ends", "close it with */", false},
+    {"#", "`#` does not start a comment in IDL", "write // or /* */", true},
+    {"\"", "this string does not end on its line",
+     "add the closing \", or join the lines: a line break in a string is written \\n", false},
+    {"'", "IDL strings take double quotes", "replace each ' around a string with \"", false},
+    {"`", "back-ticks go round one part of a name", "write it like a.`error`.b", false},
+    {"\x1A", "Avro Java ignores all that follows this Ctrl-Z (U+001A)", "delete the character",
+     true},
+    {"\xC2\xA0", "a no-break space (U+00A0) is not white space in IDL",
+     "replace each with an ordinary space; web pages put them in", true},
+    {"“", "typographic quotes are not IDL",
+     "replace each of “ ” with a straight \"; word processors and chats put them in", false},
+};
+
+/* What was probably meant by a mark that cannot stand where it does. */
+static const char *const hints[][2] = {
+    {"?", "only a primitive or a name takes `?`; for another type, write `union { null, TYPE }`"},
+    {":", "the type comes first, as in `string name;`"},
+    {"[", "an array is written `array<string>`"},
+    {"@", "an annotation stands before a type, or before a field's name"},
+};
+
+/* From now on the parser sees the end of the file, and so every loop ends. */
+static void stop(struct idl_parser *parser)
+{
+    uint32_t end = (uint32_t)parser->source->text.length;
+    parser->token = (struct token){.kind = TOKEN_END, .span = {end, end}};
+    parser->is_lost = true;
+}
+
+static struct span after_previous(const struct idl_parser *parser)
+{
+    return (struct span){parser->previous_end, parser->previous_end};
+}
+
+/* A problem of any kind. One in the syntax is a mistake that the parser reads on from. */
+static struct problem *note(struct idl_parser *parser, enum problem_kind kind, struct span span,
+                            const char *message, const char *help)
+{
+    if (kind == PROBLEM_JSON ? parser->is_lost : parser->is_stuck)
+        return NEW(parser->arena, struct problem);
+    parser->mistakes += kind == PROBLEM_JSON;
+    struct problem *problem = source_add_problem(parser->source, kind, span, "%s", message);
+    problem->help = help;
+    return problem;
+}
+
+/* The same, where replacing the span is the one right repair. */
+static void mend(struct idl_parser *parser, struct span span, const char *message,
+                 const char *replacement)
+{
+    if (parser->is_lost)
+        return;
+    struct problem *problem = source_add_problem(parser->source, PROBLEM_JSON, span, "%s", message);
+    problem->replacement = replacement;
+    problem->help = *replacement ? arena_printf(parser->arena, "type `%s` here", replacement)
+                                 : arena_printf(parser->arena, "remove this `%c`",
+                                                parser->source->text.data[span.start]);
+}
+
+/* It leaves the parser stuck. */
+static void give_up(struct idl_parser *parser, struct span span, const char *message,
+                    const char *help)
+{
+    note(parser, PROBLEM_JSON, span, message, help);
+    if (!parser->is_stuck)
+        parser->stuck_at = parser->token;
+    parser->is_stuck = true;
+    stop(parser);
+}
+
+static const char *likely_meaning(const struct idl_parser *parser, const char *expected)
+{
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (is_at(parser, hints[i][0]))
+            return hints[i][1];
+    if (is_at(parser, "NaN") || is_at(parser, "Infinity"))
+        return "that is a number in IDL; as a name, it needs back-ticks around it";
+    if (parser->token.kind == TOKEN_STRING && !text_starts_with(expected, "`"))
+        return "write it without quotes";
+    if (parser->token.kind == TOKEN_NUMBER && !text_starts_with(expected, "`"))
+        return "a name cannot start with a digit";
+    return "add what is missing, or remove what is left over";
+}
+
+static void unexpected(struct idl_parser *parser, const char *expected)
+{
+    struct arena *arena = parser->arena;
+    if (parser->token.kind == TOKEN_END)
+        give_up(parser, after_previous(parser),
+                arena_printf(arena, "expected %s, but the file ends", expected),
+                "add what is missing; was the file cut short?");
+    else
+        give_up(parser, parser->token.span,
+                arena_printf(arena, "expected %s, found `%s`", expected,
+                             text_clip(arena, token_text(parser))),
+                likely_meaning(parser, expected));
+}
+
+static struct stray explain_stray(struct arena *arena, const char *at)
+{
+    for (size_t i = 0; i < COUNT_OF(strays); i++)
+        if (text_starts_with(at, strays[i].start))
+            return strays[i];
+    if (*at > ' ' && *at < 0x7F)
+        return (struct stray){.message = arena_printf(arena, "`%c` cannot stand here in IDL", *at),
+                              .help = "delete it; a name holds only letters, digits and `_`"};
+    unsigned character = utf8_next(&at);
+    return (struct stray){.message =
+                              arena_printf(arena, "U+%04X cannot stand here in IDL", character),
+                          .help = "delete it"};
+}
+
+static void pass_limit(struct idl_parser *parser, const char *limit)
+{
+    if (!parser->is_past_limit)
+        source_error(parser->source, parser->token.span, parser->error, "%s", limit);
+    parser->is_past_limit = true;
+    stop(parser);
+}
+
+/* Every function that may call itself goes one level deeper, and comes back with `depth--`. */
+static void descend(struct idl_parser *parser)
+{
+    if (++parser->depth > MAX_JSON_DEPTH)
+        pass_limit(parser, "the IDL is nested deeper than the limit of 1,000 levels");
+}
+
+static void count_size(struct idl_parser *parser, size_t size)
+{
+    parser->size += size;
+    if (parser->size > MAX_SOURCE_SIZE)
+        pass_limit(parser, "written as JSON, the IDL is larger than the limit of 16 MiB");
+}
+
+/* ---- Stepping through the tokens, and finding a place to go on from after a mistake. */
+
+static void advance_token(struct idl_parser *parser)
+{
+    if (parser->is_stuck)
+        return;
+    parser->open_braces += is_at(parser, "{");
+    parser->open_braces -= is_at(parser, "}") && parser->open_braces > 0;
+    parser->previous_end = parser->token.span.end;
+    for (struct bytes text = parser->source->text;;) {
+        parser->token = token_after(text, parser->token.span.end);
+        if (parser->mistakes >= MOST_MISTAKES)
+            stop(parser);
+        if (parser->token.kind != TOKEN_STRAY)
+            return;
+        struct stray stray = explain_stray(parser->arena, text.data + parser->token.span.start);
+        note(parser, PROBLEM_JSON, parser->token.span, stray.message, stray.help);
+        parser->is_lost |= !stray.is_skippable;
+    }
+}
+
+static bool take(struct idl_parser *parser, const char *spelling)
+{
+    if (!is_at(parser, spelling))
+        return false;
+    advance_token(parser);
+    return true;
+}
+
+/* `where` ends the sentence "expected `(` ...". */
+static void expect(struct idl_parser *parser, const char *mark, const char *where)
+{
+    if (!take(parser, mark))
+        unexpected(parser, arena_printf(parser->arena, "`%s` %s", mark, where));
+}
+
+static void expect_semicolon(struct idl_parser *parser, const char *where)
+{
+    struct token token = parser->token;
+    bool starts_next = token.starts_line && (token.kind == TOKEN_WORD || is_at(parser, "@"));
+    if (is_at(parser, ",") && (peek_token(parser, 1).starts_line || is_ahead(parser, 1, "}"))) {
+        mend(parser, token.span, "a declaration ends with a semicolon, not a comma", ";");
+        advance_token(parser);
+    } else if (starts_next || token.kind == TOKEN_END || is_at(parser, "}")) {
+        mend(parser, after_previous(parser), "a semicolon is missing", ";");
+    } else {
+        expect(parser, ";", where);
+    }
+}
+
+/* Goes back to where the parser got stuck; false if it did not. */
+static bool resume(struct idl_parser *parser)
+{
+    if (!parser->is_stuck)
+        return false;
+    parser->token = parser->stuck_at;
+    parser->is_stuck = false;
+    return true;
+}
+
+/* Also skips to the next field or declaration of the body that so many braces are open in. */
+static void recover(struct idl_parser *parser, unsigned open_braces, bool in_record)
+{
+    if (!resume(parser))
+        return;
+    for (bool is_done = false; !is_done; advance_token(parser)) {
+        bool is_level = parser->open_braces == open_braces;
+        if (parser->token.kind == TOKEN_END || starts_definition(parser) ||
+            (is_at(parser, "}") && is_level && open_braces > 0))
+            break;
+        bool ends_definition = !in_record && parser->open_braces == open_braces + 1 &&
+                               is_at(parser, "}") && !is_ahead(parser, 1, "=");
+        is_done = ends_definition || (is_at(parser, ";") && (in_record || is_level));
+    }
+    parser->open_braces = open_braces;
+    parser->is_lost = parser->token.kind == TOKEN_END;
+}
+
+/* ---- Making the nodes that IDL stands for. */
+
+/* A node that shares the children of another, to stand in a second place. */
+static struct node *new_copy(struct idl_parser *parser, const struct node *node)
+{
+    struct node *copy = NEW_COPY(parser->arena, struct node, node);
+    copy->key = copy->next = NULL;
+    return copy;
+}
+
+static struct node *new_scalar(struct idl_parser *parser, enum node_kind kind, struct span span,
+                               struct bytes text)
+{
+    count_size(parser, text.length + strlen(", "));
+    return new_copy(
+        parser,
+        &(struct node){.kind = kind, .span = span, .text = text.data, .length = text.length});
+}
+
+static struct node *new_word(struct idl_parser *parser, struct span span, const char *word)
+{
+    return new_scalar(parser, NODE_STRING, span, bytes_of(word));
+}
+
+/* A scalar that stands for the token that the parser is at. */
+static struct node *take_scalar(struct idl_parser *parser, enum node_kind kind, struct bytes text)
+{
+    struct span span = parser->token.span;
+    advance_token(parser);
+    return new_scalar(parser, kind, span, text);
+}
+
+static struct builder new_container(struct idl_parser *parser, enum node_kind kind,
+                                    struct span span)
+{
+    return (struct builder){.node = new_copy(parser, &(struct node){.kind = kind, .span = span})};
+}
+
+/* Ends a container's span at the token that was taken last. */
+static struct node *finish(const struct idl_parser *parser, const struct builder *builder)
+{
+    if (parser->previous_end > builder->node->span.start)
+        builder->node->span.end = parser->previous_end;
+    return builder->node;
+}
+
+/* This and add_member do nothing with NULL. */
+static void add_child(struct builder *builder, struct node *value)
+{
+    if (!value)
+        return;
+    *(builder->last ? &builder->last->next : &builder->node->first) = value;
+    builder->last = value;
+    builder->node->length++;
+}
+
+static void add_member(struct idl_parser *parser, struct builder *object, const char *key,
+                       struct node *value)
+{
+    if (!value || parser->is_stuck)
+        return;
+    value->key = new_word(parser, (struct span){value->span.start, value->span.start}, key);
+    add_child(object, value);
+}
+
+static struct node *expect_name(struct idl_parser *parser, const char *what)
+{
+    if (parser->token.kind != TOKEN_WORD)
+        unexpected(parser, what);
+    const char *name = token_text(parser);
+    if (strchr(name, '`'))
+        name = text_replace(parser->arena, name, "`", "");
+    return take_scalar(parser, NODE_STRING, bytes_of(name));
+}
+
+/* On one line, two words may as well be one name with a space in it. */
+static void report_missing_comma(struct idl_parser *parser, const char *closer)
+{
+    struct token token = parser->token;
+    bool starts_item = token.kind != TOKEN_MARK && token.kind != TOKEN_END;
+    bool ends_soon =
+        is_ahead(parser, 1, ",") || is_ahead(parser, 1, closer) || is_ahead(parser, 1, ":");
+    if (!starts_item || !ends_soon)
+        unexpected(parser, arena_printf(parser->arena, "`,` or `%s`", closer));
+    else if (token.starts_line || token.kind != TOKEN_WORD)
+        mend(parser, after_previous(parser), "a comma is missing", ",");
+    else
+        note(parser, PROBLEM_JSON, after_previous(parser), "a comma is missing",
+             "type `,` here, or join the two words with `_`");
+}
+
+/* Parses items with commas between them, and then `closer`. The opening mark is already taken. */
+static struct node *parse_items(struct idl_parser *parser, struct builder list,
+                                item_parser *parse_item, const char *closer)
+{
+    while (!parser->is_stuck && !take(parser, closer)) {
+        add_child(&list, parse_item(parser));
+        struct span comma = parser->token.span;
+        bool has_comma = take(parser, ",");
+        if (has_comma && is_at(parser, closer))
+            mend(parser, comma, "IDL allows no trailing comma after the last item", "");
+        else if (!has_comma && !is_at(parser, closer))
+            report_missing_comma(parser, closer);
+    }
+    return finish(parser, &list);
+}
+
+/* ---- Defaults and the values of annotations. */
+
 static struct node *parse_value(struct idl_parser *parser);
 static struct node *parse_type(struct idl_parser *parser);
 static void parse_definition(struct idl_parser *parser, struct token first,
@@ -17,8 +430,6 @@ static const char *quoting(const struct idl_parser *parser, const char *before, 
 {
     return arena_printf(parser->arena, "%s%s%s", before, text_clip(parser->arena, word), after);
 }
-
-/* ---- Defaults and the values of annotations. */
 
 static struct node *parse_string(struct idl_parser *parser, const char *what)
 {

@@ -25,6 +25,17 @@ static const char *fail(struct idl_writer *writer)
     return "";
 }
 
+/* Each keyword may also serve as a name. */
+static bool is_idl_keyword(const char *word)
+{
+    static const char *const others[] = {
+        "protocol", "namespace", "import", "idl",  "schema", "enum",     "fixed",
+        "error",    "record",    "array",  "map",  "union",  "false",    "decimal",
+        "true",     "oneway",    "throws", "void", "NaN",    "Infinity", NULL,
+    };
+    return type_keyword_named(word) || text_is_among(word, others);
+}
+
 /* Java's present reader takes most keywords as names, but those before 1.12 do not. */
 const char *idl_name(struct idl_writer *writer, const char *name)
 {
