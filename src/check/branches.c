@@ -11,25 +11,22 @@ struct elsewhere {
 };
 
 /* Its own files are named after `name`. */
-static bool visit(struct planner *planner, const char *commit, const char *name,
+static void visit(struct planner *planner, const char *commit, const char *name,
                   struct elsewhere *elsewhere)
 {
     struct raw_diff diff = {.from = commit, .to = planner->before.commit, .old_prefix = name};
     *elsewhere =
-        (struct elsewhere){.timeline = {.baseline = planner->before, .error = planner->error}};
-    if (!revision_diff(planner->run, diff, &elsewhere->changes, planner->error))
-        return false;
+        (struct elsewhere){revision_diff(planner->run, diff), .timeline.baseline = planner->before};
     timeline_undo(&elsewhere->timeline, &elsewhere->changes);
-    return true;
 }
 
-static bool read_changed(struct planner *planner, struct elsewhere *elsewhere)
+static struct state changed_state(struct arena *arena, struct elsewhere *elsewhere)
 {
     string_list paths = {0};
     FOR_EACH (struct file_change change, elsewhere->changes)
         if (is_schema_path(change.path))
-            PUSH(planner->run->arena, &paths, change.path);
-    return timeline_state(&elsewhere->timeline, planner->run->arena, &paths, &elsewhere->changed);
+            PUSH(arena, &paths, change.path);
+    return timeline_state(&elsewhere->timeline, arena, &paths);
 }
 
 /* One branch, and the commit where this one parted from it. */
@@ -39,23 +36,26 @@ struct fork {
 };
 
 /* What that branch has made of the baseline's file at `path`, wherever it has moved its types. */
-static bool add_branch_rivals(struct planner *planner, struct job *job, struct fork *fork,
+static void add_branch_rivals(struct planner *planner, struct job *job, struct fork *fork,
                               const char *path, bool is_host)
 {
     struct rival rival = {.branch = fork->branch, .is_host = is_host};
     if (!table_get(&fork->theirs.timeline.overlay, path))
-        return true;
-    if (!timeline_version(&fork->theirs.timeline, path, &rival.version) ||
-        !timeline_version(&fork->ancestor.timeline, path, &rival.ancestor))
-        return false;
+        return;
+    rival.version = timeline_version(&fork->theirs.timeline, path);
+    rival.ancestor = timeline_version(&fork->ancestor.timeline, path);
+    if (has_failed(planner->run))
+        return;
     const struct document *theirs = rival.version.document;
     const struct document *released = snapshot_find(planner->before.state.snapshot, path);
     if (theirs)
         job_add_rival(planner, job, rival);
     if (!released || (theirs && theirs->outline.defines.count >= released->outline.defines.count))
-        return true;
-    if (!fork->theirs.changed.snapshot && !read_changed(planner, &fork->theirs))
-        return false;
+        return;
+    if (!fork->theirs.changed.snapshot)
+        fork->theirs.changed = changed_state(planner->run->arena, &fork->theirs);
+    if (has_failed(planner->run))
+        return;
     /* Seen from the baseline, the files that took its types are those that would lose them. */
     document_list homes = hosts_of(planner->run->arena, fork->theirs.changed, planner->before.state,
                                    released, theirs);
@@ -64,28 +64,26 @@ static bool add_branch_rivals(struct planner *planner, struct job *job, struct f
         rival.version = (struct version){fork->theirs.changed.snapshot, home};
         job_add_rival(planner, job, rival);
     }
-    return true;
 }
 
-static bool add_branch(struct planner *planner, const inquiry_list *inquiries, struct branch branch)
+static void add_branch(struct planner *planner, const inquiry_list *inquiries, struct branch branch)
 {
-    const char *parting = NULL;
+    const char *parting = baseline_parting(planner->run, &planner->baseline, branch);
     struct fork fork = {.branch = branch.name};
-    bool done =
-        baseline_parting(planner->run, &planner->baseline, branch, &parting, planner->error) &&
-        (!parting ||
-         (visit(planner, branch.commit, branch.name, &fork.theirs) &&
-          visit(planner, parting, git_abbreviate(planner->run->arena, parting), &fork.ancestor)));
-    for (size_t i = 0; done && parting && i < inquiries->count; i++) {
-        struct job *job = inquiries->items[i].job;
+    if (!parting)
+        return;
+    visit(planner, branch.commit, branch.name, &fork.theirs);
+    visit(planner, parting, git_abbreviate(planner->run->arena, parting), &fork.ancestor);
+    FOR_EACH_AT (const struct inquiry *inquiry, *inquiries) {
+        struct job *job = inquiry->job;
         const char *own = job->document->path;
         const char *old = job->olds.count > 0 ? job->olds.items[0].document->path : own;
-        done = add_branch_rivals(planner, job, &fork, old, false) &&
-               (text_equal(old, own) || add_branch_rivals(planner, job, &fork, own, false));
-        for (size_t j = 0; done && j < job->hosts.count; j++)
-            done = add_branch_rivals(planner, job, &fork, job->hosts.items[j].document->path, true);
+        add_branch_rivals(planner, job, &fork, old, false);
+        if (!text_equal(old, own))
+            add_branch_rivals(planner, job, &fork, own, false);
+        FOR_EACH (struct version host, job->hosts)
+            add_branch_rivals(planner, job, &fork, host.document->path, true);
     }
-    return done;
 }
 
 void add_branches(struct planner *planner, const inquiry_list *inquiries)
@@ -94,7 +92,13 @@ void add_branches(struct planner *planner, const inquiry_list *inquiries)
     FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
         if (inquiry->may_conflict)
             PUSH(planner->run->arena, &contested, *inquiry);
-    for (size_t i = 0; contested.count > 0 && i < planner->baseline.rivals.count; i++)
-        if (!add_branch(planner, &contested, planner->baseline.rivals.items[i]))
-            tell_of_failed_search(planner, "other branches were not searched for conflicts");
+    for (size_t i = 0; contested.count > 0 && i < planner->baseline.rivals.count; i++) {
+        struct error obstacle;
+        struct error *own = run_divert(planner->run, &obstacle);
+        add_branch(planner, &contested, planner->baseline.rivals.items[i]);
+        planner->run->error = own;
+        if (*obstacle.message)
+            run_notice(planner->run, "other branches were not searched for conflicts: %s",
+                       obstacle.message);
+    }
 }

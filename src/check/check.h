@@ -246,7 +246,8 @@ bool fixes_make(struct arena *arena, const struct plan *plan, struct fix_scope s
                 struct fixes *fixes, struct error *error);
 
 /* ---- Making the plans of `lint`, `diff` and `check`: this reads all that the analysis will need.
- * Results belong to the run's arena. */
+ * Results belong to the run's arena. Each function tells whether the run is still without a
+ * failure; if not, the plan is of no use. */
 
 struct check_request {
     struct baseline_request baseline;
@@ -256,25 +257,23 @@ struct check_request {
     bool allows_new_subjects; /* in a registry, whatever suggests that they exist */
 };
 
-bool plan_lint(struct workspace *workspace, const string_list *operands, struct plan *plan,
-               struct error *error);
-bool plan_diff(struct workspace *workspace, const string_list *operands, struct plan *plan,
-               struct error *error);
-bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
-                struct error *error);
+bool plan_lint(struct workspace *workspace, const string_list *operands, struct plan *plan);
+bool plan_diff(struct workspace *workspace, const string_list *operands, struct plan *plan);
+bool plan_check(struct workspace *workspace, const struct check_request *request,
+                struct plan *plan);
 
 /* A plan without jobs, whose subscriptions are those of every known reader: the repository's and
  * the other parties'. */
-bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error);
+bool plan_readers(struct workspace *workspace, struct plan *plan);
 
 /* The same for a state that has been read already. One that is no tree of files, as a registry is,
  * takes the readers of the work tree. */
-bool plan_readers_in(struct side side, struct plan *plan, struct error *error);
+bool plan_readers_in(struct side side, struct plan *plan);
 
 /* Gives the jobs of `lint` or `diff` their subscriptions. `operands` are the folders whose schemas
  * the plan has all of. */
-bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan,
-                        struct error *error);
+bool add_linted_readers(struct workspace *workspace, const string_list *operands,
+                        struct plan *plan);
 
 /* An argument of the form [NAME=]SOURCE. A folder's name may have an equals sign of its own. */
 struct named_source {
@@ -287,10 +286,9 @@ struct named_source named_source_of(struct arena *arena, const char *argument);
 /* What promoting one environment to the next would do, as `check` would see it. The notices are
  * kept apart from the run's. */
 bool plan_promotion(struct side before, struct side after, struct plan *plan, struct join *join,
-                    string_list *notices, struct error *error);
+                    string_list *notices);
 
 /* Fails if the configuration of the current folder, or of a job, names types that are not there. */
-bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan,
-                          struct error *error);
+bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan);
 
 #endif

@@ -139,10 +139,14 @@ static record_list recorded_deletions(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
     struct workspace *workspace = planner->before.workspace;
-    struct error unused;
-    FOR_EACH (const struct file *file, planner->before.origin->files)
-        if (text_equal(path_name(file->path), ACCEPTED_NAME))
-            workspace_policy(workspace, file->path, &unused);
+    FOR_EACH (const struct file *file, planner->before.origin->files) {
+        if (!text_equal(path_name(file->path), ACCEPTED_NAME))
+            continue;
+        struct error unused;
+        struct error *own = run_divert(planner->run, &unused);
+        workspace_policy(workspace, file->path);
+        planner->run->error = own;
+    }
     record_list records = {0};
     FOR_EACH (const struct accepted *accepted, workspace->accepted)
         FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
@@ -187,9 +191,8 @@ static bool has_unseen_deletion(record_list records, const struct trace *trace)
 /* Such a clone would fetch the folders of each commit one by one. */
 static bool is_treeless(struct git *git)
 {
-    struct error unused;
     return git->is_partial &&
-           git_run(git, "config --get-regexp ^remote[.].*[.]partialclonefilter$ tree:", &unused);
+           git_try(git, "config --get-regexp ^remote[.].*[.]partialclonefilter$ tree:").count > 0;
 }
 
 static bool seeks_field_names(const trace_list *traces)
@@ -202,38 +205,39 @@ static bool seeks_field_names(const trace_list *traces)
 
 /* `since` is where the longest window starts; INT64_MAX if no job is transitive. Without the
  * history, such a job cannot be checked. What the others lack is told of each trace. */
-static bool walk_history(struct planner *planner, enum reach reach, const trace_list *traces,
+static void walk_history(struct planner *planner, enum reach reach, const trace_list *traces,
                          int64_t since)
 {
-    struct arena *arena = planner->run->arena;
+    struct run *run = planner->run;
     const char *limit = reach == REACH_ALL ? ""
                         : reach == REACH_WINDOW
-                            ? arena_printf(arena, "--max-age=%lld", (long long)since)
-                            : arena_printf(arena, "--max-count=%d", COMMITS_SEARCHED);
+                            ? arena_printf(run->arena, "--max-age=%lld", (long long)since)
+                            : arena_printf(run->arena, "--max-count=%d", COMMITS_SEARCHED);
     bool is_needed = since != INT64_MAX;
+    struct error obstacle = {0};
     int64_t cut_at = 0;
-    if (!is_needed && is_treeless(&planner->run->git)) {
-        error_set(planner->error, "this clone lacks the trees of earlier commits");
-    } else if (!history_trace(planner->before, traces, limit, &cut_at, planner->error)) {
-        if (is_needed || reach == REACH_ALL)
-            return false;
-    } else if (cut_at == 0 || (is_needed && cut_at < since)) {
-        return true;
-    } else if (is_needed) {
-        error_set(planner->error, "\"transitive\" needs %s history, and this clone is shallow",
-                  since > 0 ? "more" : "the whole");
-        return FAIL_HELP(planner->error, "run `git fetch --unshallow origin`");
+    if (!is_needed && is_treeless(&run->git)) {
+        error_set(&obstacle, "this clone lacks the trees of earlier commits");
+    } else if (is_needed || reach == REACH_ALL) {
+        cut_at = history_trace(planner->before, traces, limit);
     } else {
-        error_set(planner->error, "this clone is shallow");
+        struct error *own = run_divert(run, &obstacle);
+        cut_at = history_trace(planner->before, traces, limit);
+        run->error = own;
     }
-    if (seeks_field_names(traces))
-        tell_of_failed_search(planner,
-                              "earlier uses of the added fields' names may have been missed");
-    *planner->error = (struct error){0};
-    return true;
+    if (cut_at != 0 && !is_needed) {
+        error_set(&obstacle, "this clone is shallow");
+    } else if (cut_at != 0 && cut_at >= since) {
+        RUN_FAIL(run, "\"transitive\" needs %s history, and this clone is shallow",
+                 since > 0 ? "more" : "the whole");
+        RUN_HELP(run, "run `git fetch --unshallow origin`");
+    }
+    if (*obstacle.message && seeks_field_names(traces))
+        run_notice(run, "earlier uses of the added fields' names may have been missed: %s",
+                   obstacle.message);
 }
 
-static bool add_history(struct planner *planner, inquiry_list *inquiries, enum reach reach)
+static void add_history(struct planner *planner, inquiry_list *inquiries, enum reach reach)
 {
     trace_list traces = {0};
     int64_t since = INT64_MAX;
@@ -245,16 +249,15 @@ static bool add_history(struct planner *planner, inquiry_list *inquiries, enum r
             window_of(planner, inquiry->job) < since)
             since = window_of(planner, inquiry->job);
     }
-    if (traces.count == 0)
-        return true;
+    if (traces.count == 0 || has_failed(planner->run))
+        return;
     if (planner->before.commit)
-        return walk_history(planner, reach, &traces, since);
-    if (since != INT64_MAX && planner->before.origin->files.count > 0)
+        walk_history(planner, reach, &traces, since);
+    else if (since != INT64_MAX && planner->before.origin->files.count > 0)
         run_notice(
             planner->run,
             "%s has no history that can be followed, so \"transitive\" found no earlier versions",
             planner->before.origin->folder ? "a folder" : "a part of the project");
-    return true;
 }
 
 static void take_history(struct planner *planner, const struct inquiry *inquiry,
@@ -272,15 +275,13 @@ static void take_history(struct planner *planner, const struct inquiry *inquiry,
     }
 }
 
-bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
+void add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
 {
     for (enum reach reach = 0; reach < REACH_COUNT; reach++)
-        if (!add_history(planner, inquiries, reach))
-            return false;
+        add_history(planner, inquiries, reach);
     record_list records = recorded_deletions(planner);
     FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
         take_history(planner, inquiry, records);
-    return true;
 }
 
 /* ---- Released files that do not parse. */
@@ -293,7 +294,7 @@ static bool has_text(const document_list *documents, struct bytes text)
     return false;
 }
 
-bool replace_broken_olds(struct planner *planner)
+void replace_broken_olds(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
     const struct snapshot *released = planner->before.state.snapshot;
@@ -307,9 +308,8 @@ bool replace_broken_olds(struct planner *planner)
         *trace = (struct trace){.document = old, .start.schema.version = {released, old}};
         PUSH(arena, &traces, trace);
     }
-    int64_t cut_at;
-    if (traces.count > 0 && !history_trace(planner->before, &traces, "", &cut_at, planner->error))
-        return false;
+    if (traces.count > 0)
+        history_trace(planner->before, &traces, "");
     document_list replacements = {0};
     FOR_EACH (const struct trace *trace, traces) {
         const struct document *last =
@@ -319,5 +319,4 @@ bool replace_broken_olds(struct planner *planner)
     }
     if (replacements.count > 0)
         planner->before.state.snapshot = snapshot_replace(arena, released, replacements);
-    return true;
 }

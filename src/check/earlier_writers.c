@@ -14,7 +14,7 @@ static void add_earlier(struct arena *arena, struct subscription *subscription,
 }
 
 /* A subject's level is for its producers, and has no say in this. */
-bool add_earlier_registered_writers(struct run *run, struct plan *plan)
+void add_earlier_registered_writers(struct run *run, struct plan *plan)
 {
     FOR_EACH_AT (struct subscription *subscription, plan->subscriptions) {
         const struct policy *policy = subscription->reader.document->policy;
@@ -25,15 +25,12 @@ bool add_earlier_registered_writers(struct run *run, struct plan *plan)
             if (!latest || writer.is_earlier)
                 continue;
             registry_read_earlier(latest->registry, (registered_list){&latest, 1, 1});
-            if (has_failed(latest->registry))
-                return false;
             version_list olds = registered_earlier(run, latest, policy);
             FOR_EACH (struct version old, olds)
                 add_earlier(run->arena, subscription, &writer,
                             (struct predecessor){.version = old});
         }
     }
-    return true;
 }
 
 /* The way from one writer of a subscription into the past. */
@@ -95,28 +92,25 @@ static struct trace *trace_for(struct arena *arena, const struct request *reques
     return trace;
 }
 
-static bool walk_back(const struct side *past, const trace_list *traces, struct error *error)
+static void walk_back(const struct side *past, const trace_list *traces)
 {
     struct run *run = past->workspace->run;
     int64_t since = INT64_MAX;
-    int64_t cut_at = 0;
     FOR_EACH (const struct trace *trace, *traces)
         since = trace->since < since ? trace->since : since;
     if (!past->commit || traces->count == 0)
-        return true;
+        return;
     const char *limit =
         since > 0 ? arena_printf(run->arena, "--max-age=%lld", (long long)since) : "";
-    if (!history_trace(*past, traces, limit, &cut_at, error))
-        return false;
+    int64_t cut_at = history_trace(*past, traces, limit);
     if (cut_at == 0 || cut_at < since)
-        return true;
-    error_set(error, "\"transitive\" needs the writers' history, and the clone in %s is shallow",
-              run->git.root);
-    return FAIL_HELP(error, "run `git fetch --unshallow origin` there");
+        return;
+    RUN_FAIL(run, "\"transitive\" needs the writers' history, and the clone in %s is shallow",
+             run->git.root);
+    RUN_HELP(run, "run `git fetch --unshallow origin` there");
 }
 
-static bool follow_requests(request_list requests, const struct side *past, bool is_baseline,
-                            struct error *error)
+static void follow_requests(request_list requests, const struct side *past, bool is_baseline)
 {
     struct arena *arena = past->workspace->run->arena;
     struct table known = {0};
@@ -131,8 +125,7 @@ static bool follow_requests(request_list requests, const struct side *past, bool
             PUSH(arena, &started, request);
         }
     }
-    if (!walk_back(past, &traces, error))
-        return false;
+    walk_back(past, &traces);
     FOR_EACH (struct request request, started) {
         const struct writer *writer = &request.writer;
         if (writer->is_examined ||
@@ -142,21 +135,19 @@ static bool follow_requests(request_list requests, const struct side *past, bool
             if (earlier.replaced_at >= request.since)
                 add_earlier(arena, request.subscription, writer, earlier.schema);
     }
-    return true;
 }
 
-bool add_earlier_writers(struct plan *plan, const struct side *side, const struct side *baseline,
-                         struct error *error)
+void add_earlier_writers(struct plan *plan, const struct side *side, const struct side *baseline)
 {
     struct run *run = side->workspace->run;
     request_list requests = requests_of(run, plan, side->state.snapshot);
     struct side past = baseline ? *baseline : *side;
     if (requests.count == 0)
-        return true;
-    if (!baseline && !side->commit && !source_load_head(side, &past, error))
-        return false;
+        return;
+    if (!baseline && !side->commit)
+        past = head_side(side);
     if (!past.commit && (!baseline || (baseline->origin && baseline->origin->folder)))
         run_notice(run, "%s has no history, so \"transitive\" found no earlier writers there",
                    past.origin ? past.origin->label : side->state.top);
-    return follow_requests(requests, &past, baseline != NULL, error);
+    follow_requests(requests, &past, baseline != NULL);
 }

@@ -123,19 +123,18 @@ static bool is_in_scope(const string_list *scope, const struct pair *pair)
 }
 
 /* A deleted file is named by its path, like any other, and obeys the policy that is there now. */
-static bool as_deleted(const struct planner *planner, struct job *job)
+static void as_deleted(const struct planner *planner, struct job *job)
 {
     const struct origin *after = planner->after.origin;
     const struct file *remaining = after ? origin_find(after, job->document->path) : NULL;
     job->kind = JOB_DELETED;
     job->is_excluded = remaining && remaining->kind == FILE_REGULAR;
     if (job->document->file->registered)
-        return true;
+        return;
     struct document *renamed = document_copy(planner->run->arena, job->document);
     if (planner->request)
         renamed->name = run_name(planner->run, renamed->path);
-    job->document = workspace_govern(planner->after.workspace, renamed, planner->error);
-    return job->document != NULL;
+    job->document = workspace_govern(planner->after.workspace, renamed);
 }
 
 static struct job job_of(struct arena *arena, const struct pair *pair, enum job_kind kind)
@@ -196,7 +195,7 @@ static void find_former_texts(struct planner *planner)
 
 /* A schema gets a job unless it is out of scope, or nothing that it depends on has changed. The
  * users of a type in the scope are in it too, since one may be a key, or have a stricter policy. */
-static bool add_jobs(struct planner *planner)
+static void add_jobs(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
     const string_list *scope = &planner->plan->scope;
@@ -213,40 +212,31 @@ static bool add_jobs(struct planner *planner)
         if (is_bystander && !is_freed && !table_get(&planner->affected, pair->document->path))
             continue;
         struct job job = job_of(arena, pair, is_bystander ? JOB_BYSTANDER : JOB_TOUCHED);
-        if (pair->is_deleted && !as_deleted(planner, &job))
-            return false;
+        if (pair->is_deleted)
+            as_deleted(planner, &job);
         PUSH(arena, &planner->plan->jobs, job);
     }
     SORT(&planner->plan->jobs, compare_jobs);
     name_newcomer(planner->plan);
     find_former_texts(planner);
-    return true;
 }
 
 /* ---- `check`. */
 
-static bool has_file_under(const struct origin *origin, const char *path)
-{
-    FOR_EACH (const struct file *file, origin->files)
-        if (path_below(path, file->path))
-            return true;
-    return false;
-}
-
 /* Rejects a mistyped PATH: it would match nothing, and the check would pass. */
-static bool add_to_scope(struct planner *planner, const char *name)
+static void add_to_scope(struct planner *planner, const char *name)
 {
-    const char *path = run_path(planner->run, name);
+    struct run *run = planner->run;
+    const char *path = run_path(run, name);
     const char *top = planner->after.state.top;
     if (!disk_exists(name) && !has_file_under(planner->before.origin, path) &&
         !has_file_under(planner->after.origin, path)) {
-        error_set(planner->error, "there is no file or folder %s", name);
-        return FAIL_HELP(planner->error, "to name a revision, write `--against REV`");
+        RUN_FAIL(run, "there is no file or folder %s", name);
+        RUN_HELP(run, "to name a revision, write `--against REV`");
     }
     if (!path_below(top, path) && !path_below(path, top))
-        return FAIL(planner->error, "%s is outside %s, which is what is being checked", name, top);
-    PUSH(planner->run->arena, &planner->plan->scope, path);
-    return true;
+        RUN_FAIL(run, "%s is outside %s, which is what is being checked", name, top);
+    PUSH(run->arena, &planner->plan->scope, path);
 }
 
 /* A fix is written to the work tree. So where that has the text that git gave, its file takes the
@@ -262,9 +252,10 @@ static void prefer_work_tree(struct planner *planner)
             file_new(run->arena, job->document->path, job->document->name, job->document->name);
         file->git = &run->git;
         struct error unused;
+        struct error *own = run_divert(run, &unused);
         const struct document *on_disk =
-            disk_is_regular(file->location) ? document_load(planner->after.workspace, file, &unused)
-                                            : NULL;
+            disk_is_regular(file->location) ? document_load(planner->after.workspace, file) : NULL;
+        run->error = own;
         if (!on_disk || !is_same_text(encoding_decode(run->arena, on_disk->text).text,
                                       encoding_decode(run->arena, job->document->text).text))
             continue;
@@ -278,16 +269,19 @@ static void prefer_work_tree(struct planner *planner)
 static bool start_plan(struct planner *planner)
 {
     const struct check_request *request = planner->request;
-    if (!load_sides(planner) || !replace_broken_olds(planner))
+    load_sides(planner);
+    if (has_failed(planner->run))
         return false;
+    replace_broken_olds(planner);
     *planner->plan = (struct plan){.snapshot = planner->after.state.snapshot,
                                    .released = planner->before.state.snapshot,
                                    .baseline = planner->baseline.label,
                                    .baseline_reason = planner->baseline.reason};
     FOR_EACH (const char *path, request->paths)
-        if (!add_to_scope(planner, path))
-            return false;
-    return is_address(request->baseline.against) || add_jobs(planner);
+        add_to_scope(planner, path);
+    if (!is_address(request->baseline.against))
+        add_jobs(planner);
+    return !has_failed(planner->run);
 }
 
 /* The baseline is chosen before the configurations that are being checked can be read: the staged
@@ -299,12 +293,10 @@ static bool revise_branches(struct planner *planner)
     string_list used = planner->branches;
     string_list wanted = planner->after.workspace->policy->config->branches;
     size_t own = wanted.capacity = wanted.count;
-    FOR_EACH_AT (struct job *job, plan->jobs) {
-        const string_list *named = &job->document->policy->config->branches;
-        for (size_t j = 0; j < named->count; j++)
-            if (!string_list_has(&wanted, named->items[j]))
-                PUSH(arena, &wanted, named->items[j]);
-    }
+    FOR_EACH_AT (struct job *job, plan->jobs)
+        FOR_EACH (const char *named, job->document->policy->config->branches)
+            if (!string_list_has(&wanted, named))
+                PUSH(arena, &wanted, named);
     if (own == 0 && wanted.count > 0 && planner->baseline.branch)
         PUSH(arena, &wanted, planner->baseline.branch);
     planner->branches = wanted;
@@ -314,34 +306,33 @@ static bool revise_branches(struct planner *planner)
     return used.count != wanted.count;
 }
 
-bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan,
-                struct error *error)
+bool plan_check(struct workspace *workspace, const struct check_request *request, struct plan *plan)
 {
     struct planner planner = {.request = request,
                               .run = workspace->run,
                               .branches = workspace->policy->config->branches,
                               .after.workspace = workspace,
-                              .plan = plan,
-                              .error = error};
+                              .plan = plan};
     if (!start_plan(&planner) ||
         (planner.baseline.is_by_branches && revise_branches(&planner) && !start_plan(&planner)))
         return false;
-    bool is_complete = is_address(request->baseline.against) ? add_registry_jobs(&planner)
-                                                             : add_other_versions(&planner);
-    if (!is_complete || !add_changed_readers(&planner) ||
-        !plan_check_libraries(workspace, plan, error) || !add_notices(&planner))
-        return false;
+    if (is_address(request->baseline.against))
+        add_registry_jobs(&planner);
+    else
+        add_other_versions(&planner);
+    add_changed_readers(&planner);
+    plan_check_libraries(workspace, plan);
+    add_notices(&planner);
     if (request->is_for_fix)
         prefer_work_tree(&planner);
-    return true;
+    return !has_failed(planner.run);
 }
 
 bool plan_promotion(struct side before, struct side after, struct plan *plan, struct join *join,
-                    string_list *notices, struct error *error)
+                    string_list *notices)
 {
     struct run *run = after.workspace->run;
-    struct planner planner = {
-        .run = run, .before = before, .after = after, .plan = plan, .error = error};
+    struct planner planner = {.run = run, .before = before, .after = after, .plan = plan};
     /* The history is followed by path, which takes two sides whose paths start at one folder. */
     if (!text_equal(before.state.top, after.state.top))
         planner.before.commit = NULL;
@@ -350,10 +341,14 @@ bool plan_promotion(struct side before, struct side after, struct plan *plan, st
 
     string_list of_run = run->notices;
     run->notices = *notices;
-    bool done = add_jobs(&planner) && (!before.origin || add_other_versions(&planner)) &&
-                add_changed_readers(&planner) && (!before.origin || add_notices(&planner));
+    add_jobs(&planner);
+    if (before.origin)
+        add_other_versions(&planner);
+    add_changed_readers(&planner);
+    if (before.origin)
+        add_notices(&planner);
     *join = planner.join;
     *notices = run->notices;
     run->notices = of_run;
-    return done;
+    return !has_failed(run);
 }

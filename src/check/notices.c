@@ -136,10 +136,8 @@ static void notice_first_exclusions(struct planner *planner)
             !scope_holds(&planner->plan->scope, change.path) ||
             snapshot_find(planner->before.state.snapshot, change.path))
             continue;
-        struct error unused;
-        const struct policy *policy =
-            workspace_policy(planner->before.workspace, change.path, &unused);
-        if (policy && is_first_config(planner, policy->config) &&
+        const struct policy *policy = workspace_policy(planner->before.workspace, change.path);
+        if (is_first_config(planner, policy->config) &&
             globs_cover(&policy->config->exclude, change.path) &&
             !files_are_same(planner->run->arena, change.before, change.after))
             count(&excluded, change.after->name);
@@ -187,12 +185,12 @@ static void notice_unpacked_types(struct planner *planner)
 
 static bool has_schemas_on_disk(const struct planner *planner, const char *name)
 {
-    file_list schemas = {0};
     struct error unused;
-    folder_list(planner->run,
-                (struct folder_search){.name = name,
-                                       .exclusion = workspace_exclusion(planner->after.workspace)},
-                &schemas, &unused);
+    struct error *own = run_divert(planner->run, &unused);
+    file_list schemas =
+        folder_list(planner->run,
+                    (struct folder_search){name, .exclusion.workspace = planner->after.workspace});
+    planner->run->error = own;
     return schemas.count > 0;
 }
 
@@ -223,42 +221,38 @@ static void notice_submodules(struct planner *planner)
     }
 }
 
+/* A folder whose configuration is invalid has none. */
 static bool has_schema_under(struct planner *planner, const struct origin *origin, const char *path)
 {
-    for (size_t i = 0; i < origin->files.count; i++) {
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < origin->files.count; i++) {
         const char *file = origin->files.items[i]->path;
-        bool is_excluded = false;
-        struct error unused;
-        if (path_below(path, file) && is_schema_path(file) &&
-            exclusion_test(workspace_exclusion(planner->after.workspace), file, &is_excluded,
-                           &unused) &&
-            !is_excluded)
-            return true;
+        struct error flaw;
+        struct error *own = run_divert(planner->run, &flaw);
+        is_found = path_below(path, file) && is_schema_path(file) &&
+                   !excludes(workspace_exclusion(planner->after.workspace), file) && !*flaw.message;
+        planner->run->error = own;
     }
-    return false;
+    return is_found;
 }
 
 /* A path that holds nothing to check could never fail the check. That is a mistake if there are
  * schemas, which git does not show. If nothing has changed, the sides were not listed. */
-static bool check_paths(struct planner *planner)
+static void check_paths(struct planner *planner)
 {
     struct run *run = planner->run;
     const string_list *scope = &planner->plan->scope;
     const struct origin *before = planner->before.origin;
     if (scope->count > 0 && before->files.count == 0 && planner->before.commit)
-        before = revision_origin(run, &run->git, planner->before.commit, NULL, planner->error);
-    for (size_t i = 0; before && i < scope->count; i++) {
+        before = revision_origin(&run->git, planner->before.commit, NULL);
+    for (size_t i = 0; i < scope->count; i++) {
         const char *path = scope->items[i];
         const char *name = planner->request->paths.items[i];
-        bool is_excluded = false;
         if (has_schema_under(planner, planner->after.origin, path) ||
             has_schema_under(planner, before, path) ||
             has_document_under(planner->before.state.snapshot, path))
             continue;
-        if (!exclusion_test(workspace_exclusion(planner->after.workspace), path, &is_excluded,
-                            planner->error))
-            return false;
-        if (is_excluded ||
+        if (excludes(workspace_exclusion(planner->after.workspace), path) ||
             !(disk_is_folder(name) ? has_schemas_on_disk(planner, name) : is_schema_path(path))) {
             run_notice(run,
                        "%s was not checked: it holds no *.avsc, *.avdl or *.avpr file that is not "
@@ -266,13 +260,11 @@ static bool check_paths(struct planner *planner)
                        name);
             continue;
         }
-        error_set(planner->error,
-                  "%s cannot be checked: git ignores it, or has it in another repository%s", name,
-                  planner->request->is_staged ? ", or it is not staged" : "");
-        return FAIL_HELP(planner->error, "run check in that repository, or name both versions: "
-                                         "`avrolint diff OLD NEW`");
+        RUN_FAIL(run, "%s cannot be checked: git ignores it, or has it in another repository%s",
+                 name, planner->request->is_staged ? ", or it is not staged" : "");
+        RUN_HELP(run,
+                 "run check in that repository, or name both versions: `avrolint diff OLD NEW`");
     }
-    return before != NULL;
 }
 
 /* Whoever has just accepted a break, or run `init`, must learn why the commit does not show it. */
@@ -298,7 +290,7 @@ static void notice_unstaged_settings(struct planner *planner)
     }
 }
 
-bool add_notices(struct planner *planner)
+void add_notices(struct planner *planner)
 {
     notice_role_changes(planner);
     notice_relaxed_policies(planner);
@@ -306,5 +298,5 @@ bool add_notices(struct planner *planner)
     notice_unpacked_types(planner);
     notice_submodules(planner);
     notice_unstaged_settings(planner);
-    return check_paths(planner);
+    check_paths(planner);
 }

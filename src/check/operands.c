@@ -3,165 +3,135 @@
 #include "check/readers.h"
 #include "check/registry/registry.h"
 
-bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan,
-                          struct error *error)
+bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan)
 {
     struct table checked = {0};
-    for (size_t i = 0; i <= plan->jobs.count; i++) {
-        const struct policy *policy =
-            i < plan->jobs.count ? plan->jobs.items[i].document->policy : workspace->policy;
-        if (table_add_pair(workspace->run->arena, &checked, policy->config, NULL) &&
-            !libraries_check(workspace, policy, error))
-            return false;
-    }
-    return true;
+    FOR_EACH_AT (const struct job *job, plan->jobs)
+        if (table_add_pair(workspace->run->arena, &checked, job->document->policy->config, NULL))
+            libraries_check(workspace, job->document->policy);
+    libraries_check(workspace, workspace->policy);
+    return !has_failed(workspace->run);
 }
 
-static bool list_operand(struct workspace *workspace, const char *name, file_list *files,
-                         struct error *error)
+static void list_operand(struct workspace *workspace, const char *name, file_list *files)
 {
     struct run *run = workspace->run;
     struct exclusion exclusion = workspace_exclusion(workspace);
-    if (disk_is_folder(name)) {
-        size_t start = files->count;
-        bool done = folder_list(run, (struct folder_search){.name = name, .exclusion = exclusion},
-                                files, error);
-        drop_other_parties(workspace, run_path(run, name), files, start);
-        return done;
-    }
-    bool is_excluded;
     const char *path = run_path(run, name);
-    struct operand operand = {.file = table_get(&run->unsaved, path)};
-    if (!exclusion_test(exclusion, path, &is_excluded, error) ||
-        (!is_excluded && !operand.file && !operand_read(run, name, &operand, error)))
-        return false;
-    if (!is_excluded)
-        PUSH(run->arena, files, operand.file);
-    return true;
+    if (disk_is_folder(name)) {
+        file_list listed =
+            folder_list(run, (struct folder_search){name, path, .exclusion = exclusion});
+        drop_other_parties(workspace, path, &listed);
+        APPEND(run->arena, files, listed);
+    } else if (!excludes(exclusion, path)) {
+        const struct file *file = table_get(&run->unsaved, path);
+        file = file ? file : operand_read(run, name).file;
+        if (file)
+            PUSH(run->arena, files, file);
+    }
 }
 
-static bool reads_input_once(const string_list *operands, struct error *error)
+static void check_input_is_read_once(struct run *run, const string_list *operands)
 {
     size_t count = 0;
     FOR_EACH (const char *operand, *operands)
         count += text_equal(operand, "-");
-    return count < 2 || FAIL(error, "standard input (-) can be only one of the operands");
+    if (count > 1)
+        RUN_FAIL(run, "standard input (-) can be only one of the operands");
 }
 
-static bool fail_empty(const struct workspace *workspace, const string_list *operands,
-                       struct error *error)
+static void fail_empty(const struct workspace *workspace, const string_list *operands)
 {
     bool has_exclude = false;
     FOR_EACH (const struct config *config, workspace->configs)
         has_exclude |= config->exclude.count > 0;
-    error_set(error, "found no schema in %s", text_enumerate(workspace->run->arena, operands));
-    return FAIL_HELP(error,
-                     "avrolint looks for *.avsc, *.avdl and *.avpr, except what git ignores%s",
-                     has_exclude ? " and what \"exclude\" in " CONFIG_NAME " names" : "");
+    RUN_FAIL(workspace->run, "found no schema in %s",
+             text_enumerate(workspace->run->arena, operands));
+    RUN_HELP(workspace->run,
+             "avrolint looks for *.avsc, *.avdl and *.avpr, except what git ignores%s",
+             has_exclude ? " and what \"exclude\" in " CONFIG_NAME " names" : "");
 }
 
-bool plan_lint(struct workspace *workspace, const string_list *operands, struct plan *plan,
-               struct error *error)
+bool plan_lint(struct workspace *workspace, const string_list *operands, struct plan *plan)
 {
+    struct run *run = workspace->run;
     file_list files = {0};
     document_list documents = {0};
-    string_list remarks = {0};
-    if (!reads_input_once(operands, error))
-        return false;
+    *plan = (struct plan){0};
+    check_input_is_read_once(run, operands);
     FOR_EACH (const char *name, *operands)
-        if (is_address(name) ? !add_registry_documents(workspace, name, &documents, &remarks, error)
-                             : !list_operand(workspace, name, &files, error))
-            return false;
-    if (files.count + documents.count + remarks.count == 0)
-        return fail_empty(workspace, operands, error);
-    if (!documents_load(workspace, &files, &documents, error))
-        return false;
+        if (is_address(name))
+            add_registry_documents(workspace, name, &documents, &plan->remarks);
+        else
+            list_operand(workspace, name, &files);
+    if (files.count + documents.count + plan->remarks.count == 0)
+        fail_empty(workspace, operands);
+    documents_load(workspace, &files, &documents);
     struct library_search search = {.takes_shared = true, .takes_neighbours = true};
-    *plan = (struct plan){.remarks = remarks,
-                          .snapshot = snapshot_with_libraries(workspace, documents, search, error)};
-    for (size_t i = 0; plan->snapshot && i < plan->snapshot->documents.count; i++)
-        if (!plan->snapshot->documents.items[i]->is_library)
-            PUSH(workspace->run->arena, &plan->jobs,
-                 (struct job){.document = plan->snapshot->documents.items[i]});
-    return plan->snapshot && add_linted_readers(workspace, operands, plan, error) &&
-           plan_check_libraries(workspace, plan, error);
+    plan->snapshot = snapshot_with_libraries(workspace, documents, search);
+    FOR_EACH (const struct document *document, plan->snapshot->documents)
+        if (!document->is_library)
+            PUSH(run->arena, &plan->jobs, (struct job){.document = document});
+    return add_linted_readers(workspace, operands, plan) && plan_check_libraries(workspace, plan);
 }
 
 /* A schema from git takes the types that it lacks from its own revision. Another old one takes them
  * from the files that the `newer` one does: a search might find the new schema itself. */
-static bool make_version(struct workspace *workspace, const struct operand *operand,
-                         const struct document *document, const struct snapshot *newer,
-                         struct version *version, struct error *error)
+static struct version make_version(struct workspace *workspace, const struct operand *operand,
+                                   const struct document *document, const struct snapshot *newer)
 {
-    if (document->file->registered) {
-        *version = registered_version(document);
-        return true;
-    }
+    if (document->file->registered)
+        return registered_version(document);
     struct run *run = workspace->run;
     document_list documents = {0};
     struct library_search search = {.takes_shared = true, .takes_neighbours = !newer};
     PUSH(run->arena, &documents, document);
-    for (size_t i = 0; newer && !operand->commit && i < newer->documents.count; i++) {
-        const struct document *other = newer->documents.items[i];
-        if (other->is_library && !other->file->object && !other->file->registered)
-            PUSH(run->arena, &documents, other);
-    }
+    if (newer && !operand->commit)
+        FOR_EACH (const struct document *other, newer->documents)
+            if (other->is_library && !other->file->object && !other->file->registered)
+                PUSH(run->arena, &documents, other);
     if (operand->commit && document->outline.needs.count + document->outline.imports.count > 0) {
-        struct origin *revision =
-            revision_origin(run, &run->git, operand->commit, operand->revision, error);
-        if (!revision || !links_follow(revision, workspace_exclusion(workspace), error))
-            return false;
+        struct origin *revision = revision_origin(&run->git, operand->commit, operand->revision);
+        links_follow(revision, workspace_exclusion(workspace));
         search = (struct library_search){.folder = revision->top, .origin = revision};
     }
-    version->document = document;
-    version->snapshot = snapshot_with_libraries(workspace, documents, search, error);
-    return version->snapshot != NULL;
+    return (struct version){snapshot_with_libraries(workspace, documents, search), document};
 }
 
-/* An old version is read by the new one's policy, wherever it happens to be saved. */
-static bool add_old(struct workspace *workspace, const struct operand *operand,
-                    const struct snapshot *newer, struct job *job, struct error *error)
+bool plan_diff(struct workspace *workspace, const string_list *operands, struct plan *plan)
 {
-    const struct document *document =
-        document_under(workspace, operand->file, job->document->policy, error);
-    struct version version;
-    if (!document || !make_version(workspace, operand, document, newer, &version, error))
+    struct run *run = workspace->run;
+    VECTOR(struct operand) read = {0};
+    check_input_is_read_once(run, operands);
+    FOR_EACH (const char *name, *operands)
+        PUSH(run->arena, &read, operand_read(run, name));
+    if (has_failed(run))
         return false;
-    PUSH(workspace->run->arena, &job->olds, version);
-    return true;
-}
 
-bool plan_diff(struct workspace *workspace, const string_list *operands, struct plan *plan,
-               struct error *error)
-{
-    struct arena *arena = workspace->run->arena;
-    struct operand *read = NEW_ARRAY(arena, struct operand, operands->count);
-    if (!reads_input_once(operands, error))
-        return false;
-    for (size_t i = 0; i < operands->count; i++)
-        if (!operand_read(workspace->run, operands->items[i], &read[i], error))
-            return false;
-
-    size_t old_count = operands->count - 1;
-    struct operand *newest = &read[old_count];
+    size_t old_count = read.count - 1;
+    struct operand *newest = &read.items[old_count];
     for (size_t i = old_count; !newest->file->subject && i-- > 0;)
-        newest->file->subject = read[i].file->subject;
-    struct job job = {.document = document_load(workspace, newest->file, error)};
-    struct version version;
-    if (!job.document || !make_version(workspace, newest, job.document, NULL, &version, error))
+        newest->file->subject = read.items[i].file->subject;
+    struct job job = {.document = document_load(workspace, newest->file)};
+    if (!job.document)
         return false;
-    for (size_t i = old_count; i-- > 0;)
-        if (!add_old(workspace, &read[i], version.snapshot, &job, error))
+    *plan = (struct plan){.snapshot = make_version(workspace, newest, job.document, NULL).snapshot};
+    /* An old version is read by the new one's policy, wherever it happens to be saved. */
+    for (size_t i = old_count; i-- > 0;) {
+        const struct document *old =
+            document_under(workspace, read.items[i].file, job.document->policy);
+        if (!old)
             return false;
+        PUSH(run->arena, &job.olds, make_version(workspace, &read.items[i], old, plan->snapshot));
+    }
 
-    *plan = (struct plan){.snapshot = version.snapshot};
-    plan->baseline = old_count > 1 ? arena_printf(arena, "%zu old versions", old_count)
+    plan->baseline = old_count > 1 ? arena_printf(run->arena, "%zu old versions", old_count)
                      : text_equal(operands->items[0], "-") ? "standard input"
                                                            : operands->items[0];
-    PUSH(arena, &plan->jobs, job);
+    PUSH(run->arena, &plan->jobs, job);
     if (is_reader(job.document))
-        take_olds_as_writers(workspace->run, plan);
-    return plan_obey_levels(workspace, plan, false) && plan_check_libraries(workspace, plan, error);
+        take_olds_as_writers(run, plan);
+    return plan_obey_levels(workspace, plan, false) && plan_check_libraries(workspace, plan);
 }
 
 struct plan plan_replace(struct arena *arena, const struct plan *plan, document_list replacements)

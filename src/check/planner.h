@@ -15,12 +15,11 @@ struct planner {
     struct table affected; /* the paths of the documents whose types from other files changed */
     struct table drawn_in; /* those of them that the changes within the scope reach */
     struct plan *plan;
-    struct error *error;
 };
 
 /* Finds the baseline, and reads both sides into snapshots. They stay empty if nothing that bears on
  * a schema has changed. The new side has its workspace already. */
-bool load_sides(struct planner *planner);
+void load_sides(struct planner *planner);
 
 /* Whether a path is under one of the scope's. An empty scope holds every path. */
 bool scope_holds(const string_list *scope, const char *path);
@@ -36,16 +35,16 @@ bool has_new_config(const struct planner *planner, const struct document *docume
 int64_t window_start(const struct run *run, int32_t days);
 
 /* Comes last, when the jobs are known. */
-bool add_notices(struct planner *planner);
+void add_notices(struct planner *planner);
 
 /* ---- Versions beyond the baseline's. */
 
 /* Puts the last version that parses in the place of each released file that does not, unless the
  * change keeps its text. Only then can the join tell what subjects that file had. */
-bool replace_broken_olds(struct planner *planner);
+void replace_broken_olds(struct planner *planner);
 
 /* Gives each job those that its policy and its change call for. */
-bool add_other_versions(struct planner *planner);
+void add_other_versions(struct planner *planner);
 
 /* What one job needs. */
 struct inquiry {
@@ -60,12 +59,9 @@ struct inquiry {
 typedef VECTOR(struct inquiry) inquiry_list;
 
 void add_branches(struct planner *planner, const inquiry_list *inquiries);
-bool add_earlier_versions(struct planner *planner, inquiry_list *inquiries);
+void add_earlier_versions(struct planner *planner, inquiry_list *inquiries);
 
 void job_add_rival(struct planner *planner, struct job *job, struct rival rival);
 void job_add_old(struct planner *planner, struct job *job, struct predecessor old, size_t released);
-
-/* Turns the error of a search that could only have added warnings into a notice. */
-void tell_of_failed_search(struct planner *planner, const char *what);
 
 #endif

@@ -140,50 +140,46 @@ static void subscribe(struct matcher *matcher, struct member *reader)
 }
 
 /* If no subject goes by the names that were tried for a reader, all of them are searched. */
-static bool search_registry(struct matcher *matcher, const char *address, subscription_list asked)
+static void search_registry(struct matcher *matcher, const char *address, subscription_list asked)
 {
     struct arena *arena = matcher->arena;
-    struct side side = {.workspace = matcher->ours.workspace};
+    struct state state = {0};
     struct writers writers = {0};
     FOR_EACH (struct subscription *subscription, asked) {
         if (subscription->writers.count > 0)
             continue;
-        if (!side.state.snapshot) {
-            if (!source_load_registry(&side, address, matcher->sources.error))
-                return false;
-            member_list members = state_members(arena, side.state);
+        if (!state.snapshot) {
+            state = registry_state(matcher->ours.workspace, address);
+            member_list members = state_members(arena, state);
             FOR_EACH (struct member *member, members)
                 writers_add(arena, &writers, member, NULL);
         }
         add_writers(matcher, subscription, writers_of(arena, &writers, subscription->member));
     }
-    return true;
 }
 
 /* They are asked only about the readers that the run is about. An address of one version has no
  * subjects to ask for. */
-static bool ask_registries(struct matcher *matcher)
+static void ask_registries(struct matcher *matcher)
 {
     subscription_list asked = {0};
     FOR_EACH_AT (struct subscription *subscription, matcher->plan->subscriptions)
         if (subscription->is_examined || matcher->takes_all)
             PUSH(matcher->arena, &asked, subscription);
     if (asked.count == 0)
-        return true;
+        return;
     FOR_EACH (const char *text, matcher->sources.registries) {
         struct address address;
-        struct registry *registry = registries_open(matcher->ours.workspace->run->registries, text,
-                                                    &address, matcher->sources.error);
-        if (!registry || (!address.subject && !add_registered_writers(registry, asked)) ||
-            !search_registry(matcher, text, asked))
-            return false;
+        struct registry *registry = registries_open(matcher->ours.workspace->run, text, &address);
+        if (registry && !address.subject)
+            add_registered_writers(registry, asked);
+        search_registry(matcher, text, asked);
     }
-    return true;
 }
 
 /* ---- Plans. */
 
-static bool add_subscriptions(struct matcher *matcher)
+static void add_subscriptions(struct matcher *matcher)
 {
     struct plan *plan = matcher->plan;
     struct sources *sources = &matcher->sources;
@@ -195,14 +191,12 @@ static bool add_subscriptions(struct matcher *matcher)
         add_members(matcher, side);
     FOR_EACH (struct member *reader, matcher->readers)
         subscribe(matcher, reader);
-    if (!ask_registries(matcher))
-        return false;
+    ask_registries(matcher);
     FOR_EACH_AT (const struct side *side, sources->sides)
-        if (!add_earlier_writers(plan, side, NULL, sources->error))
-            return false;
-    return add_earlier_registered_writers(matcher->ours.workspace->run, plan) &&
-           add_earlier_writers(plan, &matcher->ours,
-                               matcher->planner ? &matcher->planner->before : NULL, sources->error);
+        add_earlier_writers(plan, side, NULL);
+    add_earlier_registered_writers(matcher->ours.workspace->run, plan);
+
+    add_earlier_writers(plan, &matcher->ours, matcher->planner ? &matcher->planner->before : NULL);
 }
 
 static void add_config(struct matcher *matcher, const struct policy *policy)
@@ -211,12 +205,11 @@ static void add_config(struct matcher *matcher, const struct policy *policy)
         PUSH(matcher->arena, &matcher->configs, policy->config);
 }
 
-static bool match_readers(struct matcher *matcher, struct error *error)
+static bool match_readers(struct matcher *matcher)
 {
     struct sources *sources = &matcher->sources;
     matcher->arena = matcher->ours.workspace->run->arena;
     sources->ours = matcher->ours.workspace;
-    sources->error = error;
     FOR_EACH_AT (const struct job *job, matcher->plan->jobs)
         add_config(matcher, job->document->policy);
     if (matcher->takes_all) {
@@ -224,37 +217,34 @@ static bool match_readers(struct matcher *matcher, struct error *error)
         FOR_EACH (const struct document *document, matcher->plan->snapshot->documents)
             add_config(matcher, document->policy);
     }
-    if (!sources_load(sources, matcher->configs) ||
-        (!matcher->ours.origin && !sources_load_rest(sources, matcher->configs, matcher->operands)))
-        return false;
+    sources_load(sources, matcher->configs);
+    if (!matcher->ours.origin)
+        sources_load_rest(sources, matcher->configs, matcher->operands);
     bool has_any = has_readers(matcher->plan->snapshot);
     FOR_EACH_AT (const struct side *side, sources->sides)
         has_any |= has_readers(side->state.snapshot);
-    bool is_needed = matcher->takes_all || (has_any && matcher->plan->jobs.count > 0);
-    return !is_needed || add_subscriptions(matcher);
+    if (matcher->takes_all || (has_any && matcher->plan->jobs.count > 0))
+        add_subscriptions(matcher);
+    return !has_failed(sources->ours->run);
 }
 
-bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan,
-                        struct error *error)
+bool add_linted_readers(struct workspace *workspace, const string_list *operands, struct plan *plan)
 {
     struct side ours = {.state.top = workspace->run->folder, .workspace = workspace};
-    return match_readers(&(struct matcher){.plan = plan, .ours = ours, .operands = *operands},
-                         error);
+    return match_readers(&(struct matcher){.plan = plan, .ours = ours, .operands = *operands});
 }
 
-bool plan_readers_in(struct side side, struct plan *plan, struct error *error)
+bool plan_readers_in(struct side side, struct plan *plan)
 {
     *plan = (struct plan){.snapshot = side.state.snapshot};
-    return match_readers(&(struct matcher){.plan = plan, .ours = side, .takes_all = true}, error);
+    return match_readers(&(struct matcher){.plan = plan, .ours = side, .takes_all = true});
 }
 
-bool plan_readers(struct workspace *workspace, struct plan *plan, struct error *error)
+bool plan_readers(struct workspace *workspace, struct plan *plan)
 {
     struct run *run = workspace->run;
-    struct side side = {.state.top = run->repository ? run->repository : workspace->policy->root,
-                        .workspace = workspace};
-    return source_load_folder(&side, run_name(run, side.state.top), error) &&
-           plan_readers_in(side, plan, error);
+    const char *top = run->repository ? run->repository : workspace->policy->root;
+    return plan_readers_in(folder_side(workspace, run_name(run, top), top), plan);
 }
 
 void take_olds_as_writers(struct run *run, struct plan *plan)
@@ -335,7 +325,7 @@ static void add_reader_jobs(struct planner *planner)
     }
 }
 
-bool add_changed_readers(struct planner *planner)
+void add_changed_readers(struct planner *planner)
 {
     struct matcher matcher = {.plan = planner->plan, .ours = planner->after, .planner = planner};
     const char *against = planner->request ? planner->request->baseline.against : NULL;
@@ -343,5 +333,5 @@ bool add_changed_readers(struct planner *planner)
         PUSH(planner->run->arena, &matcher.sources.registries, against);
     if (has_readers(planner->plan->snapshot))
         add_reader_jobs(planner);
-    return match_readers(&matcher, planner->error);
+    match_readers(&matcher);
 }

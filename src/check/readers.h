@@ -7,10 +7,9 @@
 
 /* ---- The other parties. */
 
-/* Start with our workspace and the error set. */
+/* Start with our workspace set. */
 struct sources {
     struct workspace *ours;
-    struct error *error;
     VECTOR(struct side) sides; /* folders and revisions */
     string_list registries;    /* addresses, which are asked only for what a reader needs */
     struct table folders;      /* the paths of those among the sides */
@@ -18,44 +17,42 @@ struct sources {
 
 /* Adds what --with names, and "with" in those configurations. If there are none, it only makes sure
  * that the options name something. */
-bool sources_load(struct sources *sources, config_list configs);
+void sources_load(struct sources *sources, config_list configs);
 
 /* Adds the folders that hold those configurations' other readers and writers, unless the operands
  * of `lint` cover them. */
-bool sources_load_rest(struct sources *sources, config_list configs, string_list operands);
+void sources_load_rest(struct sources *sources, config_list configs, string_list operands);
 
-/* Takes out of the files found in a folder, from `start` on, those of another party that is checked
+/* Takes out of the files found in a folder those of another party that is checked
  * out below it. */
-void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files,
-                        size_t start);
+void drop_other_parties(const struct workspace *workspace, const char *folder, file_list *files);
 
 /* The same for the new side of a check, but a folder stays ours if git or the baseline has any of
  * its files. */
-bool drop_untracked_parties(const struct planner *planner, file_list *files);
+void drop_untracked_parties(const struct planner *planner, file_list *files);
 
-/* These fill in a side that has its workspace, and for a folder its top. */
-bool source_load_folder(struct side *side, const char *name, struct error *error);
-bool source_load_registry(struct side *side, const char *address, struct error *error);
+/* The state of the folder at an absolute path, and that of a registry. */
+struct side folder_side(struct workspace *workspace, const char *name, const char *top);
+struct state registry_state(const struct workspace *ours, const char *address);
 
-/* The last commit of the repository that a folder's side lies in. If there is none, *head has no
- * commit and no schema. */
-bool source_load_head(const struct side *folder, struct side *head, struct error *error);
+/* The last commit of the repository that a folder's side lies in. If there is none, the result has
+ * no commit and no schema. */
+struct side head_side(const struct side *folder);
 
 /* ---- Subscriptions. */
 
 /* Comes after the writers' jobs. It gives the plan the jobs of the readers that the change touches,
  * and its subscriptions. */
-bool add_changed_readers(struct planner *planner);
+void add_changed_readers(struct planner *planner);
 
 /* For `diff`: the job's old versions become its writers, but for those that are readers too. */
 void take_olds_as_writers(struct run *run, struct plan *plan);
 
 /* Adds the past of one side's writers, where "transitive" asks for it. `baseline` is what that side
  * is being compared with, or NULL. */
-bool add_earlier_writers(struct plan *plan, const struct side *side, const struct side *baseline,
-                         struct error *error);
+void add_earlier_writers(struct plan *plan, const struct side *side, const struct side *baseline);
 
 /* The same for the writers in registries. */
-bool add_earlier_registered_writers(struct run *run, struct plan *plan);
+void add_earlier_registered_writers(struct run *run, struct plan *plan);
 
 #endif

@@ -21,7 +21,7 @@ static void take_sides(struct planner *planner, struct sides sides)
 }
 
 /* The new side is the current folder. Without `against`, the old one is empty. */
-static bool list_folders(struct planner *planner, const char *against)
+static void list_folders(struct planner *planner, const char *against)
 {
     struct run *run = planner->run;
     struct sides sides = {.before = folder_origin(run, against, run->folder),
@@ -32,72 +32,68 @@ static bool list_folders(struct planner *planner, const char *against)
         .skipped = ".", .takes_hidden = true, .exclusion = old_exclusion(planner)};
     struct folder_search new_search = {
         .skipped = against, .takes_hidden = true, .exclusion.workspace = planner->after.workspace};
-    if ((against && !folder_fill(sides.before, old_search, planner->error)) ||
-        !folder_fill(sides.after, new_search, planner->error))
-        return false;
+    if (against)
+        folder_fill(sides.before, old_search);
+    folder_fill(sides.after, new_search);
     if (against && sides.before->files.count == 0)
         run_notice(run, "%s holds no schema, so every schema counts as new", against);
-    return true;
 }
 
-static bool list_from_git(struct planner *planner)
+static void list_from_git(struct planner *planner)
 {
     struct workspace *workspace = planner->after.workspace;
     const struct baseline *baseline = &planner->baseline;
     bool is_staged = planner->request->is_staged;
-    struct sides sides;
-    if (!sides_from_git(planner->run, baseline, is_staged, workspace_exclusion(workspace), &sides,
-                        planner->error))
-        return false;
+    if (has_failed(planner->run))
+        return;
+    struct sides sides =
+        sides_from_git(planner->run, baseline, is_staged, workspace_exclusion(workspace));
     bool is_versioned = (is_staged || baseline->to || baseline->merged) && sides.changes.count > 0;
-    if (!workspace_set_origin(workspace, sides.after, is_versioned, planner->error))
-        return false;
+    workspace_set_origin(workspace, sides.after, is_versioned);
     take_sides(planner, sides);
-    return true;
 }
 
-static bool list_revisions(struct planner *planner)
+static void list_revisions(struct planner *planner)
 {
     struct baseline_request request = planner->request->baseline;
     request.branches = &planner->branches;
     request.is_staged = planner->request->is_staged;
-    if (!baseline_find(planner->run, request, &planner->baseline, planner->error) ||
-        !list_from_git(planner))
-        return false;
+    planner->baseline = baseline_find(planner->run, request);
+    list_from_git(planner);
     if (!planner->baseline.is_in_target || planner->changes.count > 0)
-        return true;
-    error_set(planner->error,
-              "what is checked out has no commit that %s lacks, so it is not the pull request",
-              planner->baseline.label);
-    return FAIL_HELP(planner->error, "check out the pull request, and fetch its real target");
+        return;
+    RUN_FAIL(planner->run,
+             "what is checked out has no commit that %s lacks, so it is not the pull request",
+             planner->baseline.label);
+    RUN_HELP(planner->run, "check out the pull request, and fetch its real target");
 }
 
-static bool list_sides(struct planner *planner)
+static void list_sides(struct planner *planner)
 {
     struct run *run = planner->run;
-    struct error *error = planner->error;
     const char *against = planner->request->baseline.against;
     const char *to = planner->request->baseline.to;
     bool needs_git = planner->request->is_staged || to;
-    if (!is_address(against) && !names_folder(run, against))
-        return list_revisions(planner);
-
     planner->baseline = (struct baseline){.label = against, .reason = "--against names it"};
     /* Against a registry the old side stays empty, so that the new side lists every schema. */
-    if (is_address(against) && !run->repository && !needs_git)
-        return list_folders(planner, NULL);
-    if (is_address(against))
-        return git_open(&run->git, error) &&
-               (!to || git_require_commit(&run->git, to, &planner->baseline.to, error)) &&
-               list_from_git(planner);
-    if (needs_git || planner->after.workspace->options->terms.transitive)
-        return FAIL(error,
-                    "--against %s names a folder, so --staged, --to and --transitive do not apply",
-                    against);
-    if (!text_equal(run_path(run, against), run->folder))
-        return list_folders(planner, against);
-    error_set(error, "--against %s would compare the current folder with itself", against);
-    return FAIL_HELP(error, "name the folder that holds the old schemas");
+    if (is_address(against) && !run->repository && !needs_git) {
+        list_folders(planner, NULL);
+    } else if (is_address(against)) {
+        git_open(&run->git);
+        planner->baseline.to = to ? git_require_commit(&run->git, to) : NULL;
+        list_from_git(planner);
+    } else if (!names_folder(run, against)) {
+        list_revisions(planner);
+    } else if (needs_git || planner->after.workspace->options->terms.transitive) {
+        RUN_FAIL(run,
+                 "--against %s names a folder, so --staged, --to and --transitive do not apply",
+                 against);
+    } else if (text_equal(run_path(run, against), run->folder)) {
+        RUN_FAIL(run, "--against %s would compare the current folder with itself", against);
+        RUN_HELP(run, "name the folder that holds the old schemas");
+    } else {
+        list_folders(planner, against);
+    }
 }
 
 /* A changed link or submodule may lead to schemas, whatever its own name. */
@@ -133,35 +129,34 @@ static bool may_differ(const struct planner *planner, const file_list *schemas)
     return planner->after.origin->folder != NULL;
 }
 
-static bool load_side(struct planner *planner, struct side *side, const file_list *files,
-                      const struct origin *other, bool has_history)
+static void load_side(struct side *side, file_list files, const struct origin *other,
+                      bool has_history)
 {
     /* Files under "shared" are among the documents already, unless a submodule has them. */
-    const char *modules = path_join(planner->run->arena, side->origin->top, ".gitmodules");
+    const char *modules = path_join(other->run->arena, side->origin->top, ".gitmodules");
     struct library_search search = {.takes_shared = origin_find(side->origin, modules) != NULL,
                                     .origin = side->origin,
                                     .other = other,
                                     .has_history = has_history};
-    side->state.top = side->origin->top;
-    side->state.snapshot = snapshot_load(side->workspace, files, search, planner->error);
-    return side->state.snapshot != NULL;
+    side->state =
+        (struct state){snapshot_load(side->workspace, files, search), .top = side->origin->top};
 }
 
-bool load_sides(struct planner *planner)
+void load_sides(struct planner *planner)
 {
+    list_sides(planner);
+    if (has_failed(planner->run))
+        return;
     file_list olds = {0};
-    file_list news = {0};
-    if (!list_sides(planner) ||
-        !schemas_list(planner->after.origin, workspace_exclusion(planner->after.workspace), &news,
-                      planner->error) ||
-        !drop_untracked_parties(planner, &news))
-        return false;
+    file_list news =
+        schemas_list(planner->after.origin, workspace_exclusion(planner->after.workspace));
+    drop_untracked_parties(planner, &news);
     bool differs = may_differ(planner, &news);
     bool has_history = differs && planner->baseline.commit;
-    if (!differs)
+    if (differs)
+        olds = schemas_list(planner->before.origin, old_exclusion(planner));
+    else
         news.count = 0;
-    else if (!schemas_list(planner->before.origin, old_exclusion(planner), &olds, planner->error))
-        return false;
-    return load_side(planner, &planner->after, &news, planner->before.origin, has_history) &&
-           load_side(planner, &planner->before, &olds, planner->after.origin, has_history);
+    load_side(&planner->after, news, planner->before.origin, has_history);
+    load_side(&planner->before, olds, planner->after.origin, has_history);
 }

@@ -61,12 +61,6 @@ void job_add_old(struct planner *planner, struct job *job, struct predecessor ol
     PUSH(planner->run->arena, &job->links, (struct link){old.roots, released});
 }
 
-void tell_of_failed_search(struct planner *planner, const char *what)
-{
-    run_notice(planner->run, "%s: %s", what, planner->error->message);
-    *planner->error = (struct error){0};
-}
-
 /* ---- Documents that belong together, by a key that is worked out for all of them on first use. */
 
 typedef const char *key_maker(struct arena *arena, struct state state,
@@ -217,7 +211,7 @@ static void drop_idle_jobs(struct planner *planner)
     plan->jobs.count = kept;
 }
 
-bool add_other_versions(struct planner *planner)
+void add_other_versions(struct planner *planner)
 {
     struct arena scratch = {0};
     struct table series[2] = {0};
@@ -238,7 +232,6 @@ bool add_other_versions(struct planner *planner)
     arena_free(&scratch);
     if (planner->before.commit)
         add_branches(planner, &inquiries);
-    bool done = add_earlier_versions(planner, &inquiries);
+    add_earlier_versions(planner, &inquiries);
     drop_idle_jobs(planner);
-    return done;
 }

@@ -11,7 +11,7 @@ bool run_bundle(const struct options *options, struct error *error)
     /* The operand is read as the NEW of a `diff` that has no OLD. */
     struct workspace *workspace = open_workspace(options, error);
     struct plan plan;
-    bool is_planned = workspace && plan_diff(workspace, &options->operands, &plan, error);
+    bool is_planned = workspace && plan_diff(workspace, &options->operands, &plan);
     if (workspace)
         tell_notices(workspace->run);
     /* A bundle is for a registry, so what Avro rejects must not become one. */

@@ -43,7 +43,7 @@ static void write_remaining(struct buffer *out, const struct options *options)
     struct workspace *workspace = open_workspace(options, &error);
     struct plan plan;
     struct analysis analysis;
-    if (!workspace || !plan_lint(workspace, &(string_list){&here, 1, 1}, &plan, &error) ||
+    if (!workspace || !plan_lint(workspace, &(string_list){&here, 1, 1}, &plan) ||
         !analyse(out->arena, &plan, (struct analysis_request){0}, &analysis, &error)) {
         buffer_printf(out, "\n`avrolint lint .` does not finish: %s\n", error.message);
         return;
@@ -73,7 +73,7 @@ bool run_init(const struct options *options, struct error *error)
     }
     struct workspace *workspace = open_workspace(options, error);
     struct proposal proposal;
-    if (!workspace || !proposal_make(workspace, &proposal, error))
+    if (!workspace || !proposal_make(workspace, &proposal))
         return false;
     tell_notices(workspace->run);
     if (!create_file(arena, CONFIG_NAME, proposal_text(arena, &proposal), error))

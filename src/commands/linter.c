@@ -29,7 +29,7 @@ struct workspace *open_workspace(const struct options *options, struct error *er
         run_notice(run, "--against was given more than once, and only the last, %s, was used",
                    options->check.baseline.against);
     const char *revision = options->check.is_staged ? ":0" : options->check.baseline.to;
-    return workspace_open(run, &options->policy, revision, rule_name_check, error);
+    return workspace_open(run, &options->policy, revision, rule_name_check);
 }
 
 const struct job *job_at(const struct plan *plan, const char *path)
@@ -46,18 +46,18 @@ static bool make_plan(const struct options *options, struct workspace *workspace
     switch (options->command->bit) {
     case IN_DIFF:
         if (options->operands.count >= 2)
-            return plan_diff(workspace, &options->operands, plan, error);
+            return plan_diff(workspace, &options->operands, plan);
         error_set(error, "diff needs an old and a new schema: avrolint diff OLD.avsc NEW.avsc");
         return FAIL_HELP(error,
                          "for one schema, run `avrolint lint FILE`; to find the old version in "
                          "git, `avrolint check`");
     case IN_LINT:
         if (options->operands.count > 0)
-            return plan_lint(workspace, &options->operands, plan, error);
+            return plan_lint(workspace, &options->operands, plan);
         error_set(error, "lint needs a file or a folder");
         return FAIL_HELP(error, "for every schema here, run `avrolint lint .`");
     default:
-        return plan_check(workspace, &options->check, plan, error);
+        return plan_check(workspace, &options->check, plan);
     }
 }
 

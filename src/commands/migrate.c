@@ -37,11 +37,11 @@ static bool make_plan(const struct options *options, struct workspace *workspace
 {
     /* A transitive subject holds each step to the versions before OLD as well. */
     if (options->operands.count == 2)
-        return plan_diff(workspace, &options->operands, plan, error) &&
+        return plan_diff(workspace, &options->operands, plan) &&
                check_is_writer(&plan->jobs.items[0], error) &&
                plan_obey_levels(workspace, plan, true) &&
-               add_linted_readers(workspace, &(string_list){0}, plan, error);
-    if (!plan_check(workspace, &options->check, plan, error))
+               add_linted_readers(workspace, &(string_list){0}, plan);
+    if (!plan_check(workspace, &options->check, plan))
         return false;
     const char *name = options->operands.items[0];
     const struct job *job = job_at(plan, run_path(workspace->run, name));

@@ -97,7 +97,7 @@ static bool choose_file(struct draft *draft)
         return FAIL(error, "%s already exists", file->name);
     file->content = bytes_of("\"null\"");
     file->subject = arena_printf(run->arena, "%s-value", draft->topic);
-    draft->document = document_load(draft->workspace, file, error);
+    draft->document = document_load(draft->workspace, file);
     if (!draft->document)
         return false;
 
@@ -120,15 +120,14 @@ static bool load_neighbours(struct draft *draft)
     const char *top = policy->config->source ? policy->config->folder : workspace->run->repository;
     struct folder_search search = {.name = top ? run_name(workspace->run, top) : ".",
                                    .exclusion = workspace_exclusion(workspace)};
-    file_list files = {0};
     document_list documents = {0};
     PUSH(draft->arena, &documents, draft->document);
-    if (libraries_check(workspace, policy, draft->error) &&
-        folder_list(workspace->run, search, &files, draft->error) &&
-        documents_load(workspace, &files, &documents, draft->error))
-        draft->snapshot = snapshot_with_libraries(
-            workspace, documents, (struct library_search){.takes_shared = true}, draft->error);
-    return draft->snapshot != NULL;
+    libraries_check(workspace, policy);
+    file_list files = folder_list(workspace->run, search);
+    documents_load(workspace, &files, &documents);
+    draft->snapshot = snapshot_with_libraries(workspace, documents,
+                                              (struct library_search){.takes_shared = true});
+    return !has_failed(workspace->run);
 }
 
 static bool check_topic_is_free(const struct draft *draft)

@@ -177,7 +177,7 @@ bool run_readers(const struct options *options, struct error *error)
                           .error = error,
                           .topic = operands->count > 0 ? operands->items[0] : NULL,
                           .field = operands->count > 1 ? operands->items[1] : NULL};
-    bool is_planned = plan_readers(workspace, &query.plan, error);
+    bool is_planned = plan_readers(workspace, &query.plan);
     tell_notices(workspace->run);
     if (!is_planned || !answer(&query))
         return false;

@@ -21,24 +21,27 @@ bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes
     *bytes = file->content;
     if (file->content.data)
         return true;
-    return file->object
-               ? git_read_file(file, bytes, error)
-               : disk_read(arena, file->location, file->name, MAX_SOURCE_SIZE, bytes, error);
+    if (!file->object)
+        return disk_read(arena, file->location, file->name, MAX_SOURCE_SIZE, bytes, error);
+    struct error *own = run_divert(file->git->run, error);
+    *bytes = git_read_file(file);
+    file->git->run->error = own;
+    return bytes->data != NULL;
 }
 
-bool files_read(struct arena *arena, const file_list *files, file_receiver *receive, void *context,
-                struct error *error)
+void files_read(struct run *run, const file_list *files, file_receiver *receive, void *context)
 {
     file_list batch = {0}; /* those that one repository is asked for at once */
     FOR_EACH (const struct file *file, *files) {
         struct bytes bytes;
         if (!file->content.data && file->object &&
             (batch.count == 0 || batch.items[0]->git == file->git))
-            PUSH(arena, &batch, file);
-        else if (!file_read(arena, file, &bytes, error) || !receive(context, file, bytes, error))
-            return false;
+            PUSH(run->arena, &batch, file);
+        else if (!has_failed(run) && file_read(run->arena, file, &bytes, run->error))
+            receive(context, file, bytes);
     }
-    return batch.count == 0 || git_read_files(&batch, receive, context, error);
+    if (batch.count > 0)
+        git_read_files(&batch, receive, context);
 }
 
 bool is_same_text(struct bytes one, struct bytes other)
@@ -104,6 +107,14 @@ void origin_add(struct origin *origin, const struct file *file)
         return;
     *slot = (void *)file;
     PUSH(origin->run->arena, &origin->files, file);
+}
+
+bool has_file_under(const struct origin *origin, const char *path)
+{
+    FOR_EACH (const struct file *file, origin->files)
+        if (path_below(path, file->path))
+            return true;
+    return false;
 }
 
 const struct file *origin_find(const struct origin *origin, const char *path)

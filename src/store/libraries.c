@@ -21,7 +21,6 @@ struct librarian {
     struct table borrowers;     /* by a library's path: the configurations that may use it */
     struct table path_counts;   /* by an imported file's real path */
     struct table checkouts;     /* by path: what is_submodule_in_git has found */
-    struct error *error;
 };
 
 static struct document *add_library(struct librarian *librarian, const struct file *file,
@@ -68,15 +67,15 @@ struct shelf {
     string_list excluded;     /* globs */
 };
 
-static bool list_on_disk(struct librarian *librarian, struct shelf shelf, file_list *files)
+static file_list list_on_disk(struct run *run, struct shelf shelf)
 {
-    struct arena *arena = librarian->run->arena;
+    file_list files = {0};
+    if (disk_is_folder(shelf.name))
+        return folder_list(run, (struct folder_search){shelf.name, shelf.path,
+                                                       .exclusion.globs = &shelf.excluded});
     if (disk_is_regular(shelf.name))
-        PUSH(arena, files, file_new(arena, shelf.path, shelf.name, shelf.name));
-    struct folder_search search = {
-        .name = shelf.name, .path = shelf.path, .exclusion.globs = &shelf.excluded};
-    return !disk_is_folder(shelf.name) ||
-           folder_list(librarian->run, search, files, librarian->error);
+        PUSH(run->arena, &files, file_new(run->arena, shelf.path, shelf.name, shelf.name));
+    return files;
 }
 
 static bool is_on(const struct shelf *shelf, const struct file *file)
@@ -86,7 +85,7 @@ static bool is_on(const struct shelf *shelf, const struct file *file)
            !globs_cover(&shelf->excluded, file->path);
 }
 
-static bool list_versioned(struct librarian *librarian, struct shelf shelf, file_list *files)
+static void list_versioned(struct librarian *librarian, struct shelf shelf, file_list *files)
 {
     struct arena *arena = librarian->run->arena;
     FOR_EACH (const struct file *file, librarian->search.origin->files) {
@@ -96,14 +95,11 @@ static bool list_versioned(struct librarian *librarian, struct shelf shelf, file
             (!path_below(file->path, shelf.path) && !path_below(shelf.path, file->path)) ||
             !is_submodule_in_git(librarian, file))
             continue;
-        const struct origin *submodule = submodule_origin(librarian->run, file, librarian->error);
-        if (!submodule)
-            return false;
+        const struct origin *submodule = submodule_origin(librarian->run, file);
         FOR_EACH (const struct file *inner, submodule->files)
             if (is_on(&shelf, inner))
                 PUSH(arena, files, inner);
     }
-    return true;
 }
 
 /* Whether either side has a say on the file, so that the disk has none. */
@@ -134,7 +130,7 @@ static const char *copy_in_folder(const struct origin *origin, struct shelf shel
     return disk_exists(name) ? name : NULL;
 }
 
-static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_list *files)
+static void list_shelf(struct librarian *librarian, struct shelf shelf, file_list *files)
 {
     struct arena *arena = librarian->run->arena;
     const struct origin *origin = librarian->search.origin;
@@ -150,15 +146,13 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
         !(globs_cover(exclude, real) || globs_cover(exclude, path_join(arena, real, "*.avsc"))))
         shelf.excluded = *exclude;
 
-    if (origin && !list_versioned(librarian, shelf, files))
-        return false;
+    if (origin)
+        list_versioned(librarian, shelf, files);
     const char *copy = copy_in_folder(origin, shelf);
-    file_list on_disk = {0};
     shelf.name = copy ? copy : shelf.name;
-    if (!list_on_disk(librarian, shelf, copy ? files : &on_disk))
-        return false;
+    file_list on_disk = list_on_disk(librarian->run, shelf);
     FOR_EACH (const struct file *file, on_disk) {
-        if (is_versioned(librarian, file->path))
+        if (!copy && is_versioned(librarian, file->path))
             continue;
         /* A link inside a shelf may lead to files that git has under their own paths. */
         const struct file *target = origin && !origin->folder
@@ -168,18 +162,16 @@ static bool list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
              target && target->kind == FILE_REGULAR ? file_through_link(arena, target, file->path)
                                                     : file);
     }
-    return true;
 }
 
 /* A file that already has a document is not added again. If it is a library, this configuration may
  * now use it too. */
-static bool add_shelf(struct librarian *librarian, struct shelf shelf)
+static void add_shelf(struct librarian *librarian, struct shelf shelf)
 {
     struct arena *arena = librarian->run->arena;
     file_list listed = {0};
     file_list files = {0};
-    if (!list_shelf(librarian, shelf, &listed))
-        return false;
+    list_shelf(librarian, shelf, &listed);
     FOR_EACH (const struct file *file, listed) {
         if (shelf.globs && !globs_cover(shelf.globs, file->path))
             continue;
@@ -189,14 +181,14 @@ static bool add_shelf(struct librarian *librarian, struct shelf shelf)
             PUSH(arena, &files, file);
         table_add_pair(arena, borrowers, shelf.policy->config, NULL);
     }
-    if (!documents_read(librarian->workspace, &files, librarian->error))
-        return false;
+    documents_read(librarian->workspace, &files);
+    if (has_failed(librarian->run))
+        return;
     FOR_EACH (const struct file *file, files) {
         struct document *library = add_library(librarian, file, shelf.policy);
         library->consumer = workspace_consumer(librarian->workspace, shelf.policy, file->path);
         library->borrowers = shelf.is_for_all ? NULL : table_get(&librarian->borrowers, file->path);
     }
-    return true;
 }
 
 /* The deepest folder, or the one file, that holds all that an absolute glob can match. */
@@ -209,41 +201,36 @@ static const char *glob_base(struct arena *arena, const char *glob, const char *
     return glob[plain] == '\\' && path_below(base, config_folder) ? config_folder : base;
 }
 
-static bool add_configured(struct librarian *librarian, const struct policy *policy)
+static void add_configured(struct librarian *librarian, const struct policy *policy)
 {
     const struct config *config = policy->config;
     FOR_EACH (const char *path, config->type_paths)
-        if (!add_shelf(librarian, (struct shelf){.path = path, .policy = policy}))
-            return false;
-    FOR_EACH (const char *glob, config->shared) {
-        struct shelf shelf = {.path = glob_base(librarian->run->arena, glob, config->folder),
-                              .policy = policy,
-                              .globs = &config->shared};
-        if (librarian->search.takes_shared && !add_shelf(librarian, shelf))
-            return false;
-    }
-    return true;
+        add_shelf(librarian, (struct shelf){.path = path, .policy = policy});
+    if (librarian->search.takes_shared)
+        FOR_EACH (const char *glob, config->shared)
+            add_shelf(librarian,
+                      (struct shelf){glob_base(librarian->run->arena, glob, config->folder),
+                                     .policy = policy, .globs = &config->shared});
 }
 
-static bool add_shelves(struct librarian *librarian)
+static void add_shelves(struct librarian *librarian)
 {
     struct run *run = librarian->run;
     const struct policy *first = librarian->documents.count > 0
                                      ? librarian->documents.items[0]->policy
                                      : librarian->workspace->policy;
     FOR_EACH (const char *name, librarian->workspace->options->includes)
-        if (!add_shelf(librarian,
-                       (struct shelf){run_path(run, name), name, first, .is_for_all = true}))
-            return false;
-    if (librarian->own->documents.count == 0)
-        return add_configured(librarian, first);
+        add_shelf(librarian, (struct shelf){run_path(run, name), name, first, .is_for_all = true});
+    if (librarian->own->documents.count == 0) {
+        add_configured(librarian, first);
+        return;
+    }
     struct table seen = {0};
     FOR_EACH (const struct document *document, librarian->own->documents)
-        if (table_add_pair(run->arena, &seen, document->policy->config, NULL) &&
-            !add_configured(librarian, document->policy))
-            return false;
-    return !librarian->search.folder ||
-           add_shelf(librarian, (struct shelf){.path = librarian->search.folder, .policy = first});
+        if (table_add_pair(run->arena, &seen, document->policy->config, NULL))
+            add_configured(librarian, document->policy);
+    if (librarian->search.folder)
+        add_shelf(librarian, (struct shelf){.path = librarian->search.folder, .policy = first});
 }
 
 static bool lacks_type(const struct snapshot *snapshot, const struct document *document)
@@ -257,7 +244,7 @@ static bool lacks_type(const struct snapshot *snapshot, const struct document *d
 
 /* `check` finds a type anywhere, so a run on a few files must too. That may mean reading thousands
  * of files, so it is the last resort. */
-static bool add_neighbours(struct librarian *librarian)
+static void add_neighbours(struct librarian *librarian)
 {
     const struct snapshot *snapshot = snapshot_so_far(librarian);
     struct table seen = {0};
@@ -268,11 +255,9 @@ static bool add_neighbours(struct librarian *librarian)
             !lacks_type(snapshot, document))
             continue;
         table_add_pair(librarian->run->arena, &seen, config, NULL);
-        if (!add_shelf(librarian, (struct shelf){config->folder, .policy = document->policy,
-                                                 .globs = &everything}))
-            return false;
+        add_shelf(librarian,
+                  (struct shelf){config->folder, .policy = document->policy, .globs = &everything});
     }
-    return true;
 }
 
 /* ---- The files that IDL imports. One that is not found is no failure here: it becomes a problem
@@ -313,9 +298,9 @@ static const struct file *as_imported(struct librarian *librarian, const struct 
 }
 
 /* A revision's file never comes from the disk. Only what no revision has may: a file that the
- * build generates or unpacks. *file stays NULL if there is none. */
-static bool find_import(struct librarian *librarian, const struct policy *policy, const char *path,
-                        const struct file **file)
+ * build generates or unpacks. NULL if there is none. */
+static const struct file *find_import(struct librarian *librarian, const struct policy *policy,
+                                      const char *path)
 {
     struct run *run = librarian->run;
     const struct origin *origin = librarian->search.origin;
@@ -326,117 +311,102 @@ static bool find_import(struct librarian *librarian, const struct policy *policy
                                    ? path_resolve(run->arena, run_path(run, origin->folder),
                                                   path_relative(run->arena, origin->top, path))
                                    : path;
-        *file = import_on_disk(librarian, path, location);
-        return true;
+        return import_on_disk(librarian, path, location);
     }
     const char *target = links_resolve(origin, path);
     const struct file *submodule = submodule_holding(origin, target);
-    bool is_in_submodule = is_submodule_in_git(librarian, submodule);
-    if (is_in_submodule && !(origin = submodule_origin(run, submodule, librarian->error)))
-        return false;
+    if (is_submodule_in_git(librarian, submodule))
+        return as_imported(librarian, origin_find(submodule_origin(run, submodule), target), path);
     const struct file *versioned = origin_find(origin, target);
-    if (versioned || is_in_submodule)
-        *file = as_imported(librarian, versioned, path);
-    else if (other ? !origin_find(other, target) : is_library_path(policy, path))
-        *file = import_on_disk(librarian, path, path);
-    return true;
+    if (versioned)
+        return as_imported(librarian, versioned, path);
+    bool is_unversioned = other ? !origin_find(other, target) : is_library_path(policy, path);
+    return is_unversioned ? import_on_disk(librarian, path, path) : NULL;
 }
 
-static bool has_document(const struct librarian *librarian, const char *path)
+/* NULL if the import is not found, or has a document already. */
+static const struct file *unread_import(struct librarian *librarian,
+                                        const struct document *importer, const char *written)
 {
-    return snapshot_find(librarian->own, path) || table_get(&librarian->borrowers, path);
+    string_list places = import_places(librarian->run->arena, importer, written);
+    FOR_EACH (const char *place, places) {
+        if (snapshot_find(librarian->own, place) || table_get(&librarian->borrowers, place))
+            break;
+        const struct file *file = find_import(librarian, importer->policy, place);
+        if (file)
+            return file;
+    }
+    return NULL;
 }
 
-/* What one round reads, all at once. */
-struct round {
-    file_list files;
-    document_list importers; /* one for each file */
-};
-
-static bool request_import(struct librarian *librarian, const struct document *importer,
-                           const char *written, struct round *round)
+/* Each round reads, all at once, what the documents of the round before import. */
+static void add_imports(struct librarian *librarian)
 {
     struct arena *arena = librarian->run->arena;
-    string_list places = import_places(arena, importer, written);
-    const struct file *file = NULL;
-    for (size_t i = 0; !file && i < places.count && !has_document(librarian, places.items[i]); i++)
-        if (!find_import(librarian, importer->policy, places.items[i], &file))
-            return false;
-    if (file) {
-        TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table);
-        PUSH(arena, &round->files, file);
-        PUSH(arena, &round->importers, importer);
-    }
-    return true;
-}
-
-/* Each round reads what the documents of the round before import. */
-static bool add_imports(struct librarian *librarian)
-{
     for (size_t next = 0; next < librarian->documents.count;) {
-        struct round round = {0};
+        file_list files = {0};
+        document_list importers = {0}; /* one for each file */
         for (; next < librarian->documents.count; next++) {
             const struct document *importer = librarian->documents.items[next];
-            FOR_EACH (const char *written, importer->outline.imports)
-                if (!request_import(librarian, importer, written, &round))
-                    return false;
+            FOR_EACH (const char *written, importer->outline.imports) {
+                const struct file *file = unread_import(librarian, importer, written);
+                if (!file)
+                    continue;
+                TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table);
+                PUSH(arena, &files, file);
+                PUSH(arena, &importers, importer);
+            }
         }
-        if (!documents_read(librarian->workspace, &round.files, librarian->error))
-            return false;
-        for (size_t i = 0; i < round.files.count; i++)
-            add_library(librarian, round.files.items[i], round.importers.items[i]->policy);
+        documents_read(librarian->workspace, &files);
+        for (size_t i = 0; i < files.count && !has_failed(librarian->run); i++)
+            add_library(librarian, files.items[i], importers.items[i]->policy);
     }
-    return true;
 }
 
 const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
-                                               struct library_search search, struct error *error)
+                                               struct library_search search)
 {
     const struct snapshot *own = snapshot_new(workspace->run->arena, documents);
-    struct librarian librarian = {workspace, workspace->run, search,
-                                  own,       own->documents, .error = error};
+    struct librarian librarian = {workspace, workspace->run, search, own,
+                                  .documents = own->documents};
     bool has_need = search.has_history || (workspace->options->reads_all_libraries &&
                                            documents.count > 0 && !search.folder);
     FOR_EACH (const struct document *document, documents)
         has_need |= document->outline.needs.count > 0;
-    bool done = (!has_need || add_shelves(&librarian)) &&
-                (!has_need || !search.takes_neighbours || add_neighbours(&librarian)) &&
-                add_imports(&librarian);
-    return done ? snapshot_so_far(&librarian) : NULL;
+    if (has_need)
+        add_shelves(&librarian);
+    if (has_need && search.takes_neighbours)
+        add_neighbours(&librarian);
+    add_imports(&librarian);
+    return snapshot_so_far(&librarian);
 }
 
-const struct snapshot *snapshot_load(struct workspace *workspace, const file_list *files,
-                                     struct library_search search, struct error *error)
+const struct snapshot *snapshot_load(struct workspace *workspace, file_list files,
+                                     struct library_search search)
 {
     document_list documents = {0};
-    return documents_load(workspace, files, &documents, error)
-               ? snapshot_with_libraries(workspace, documents, search, error)
-               : NULL;
+    documents_load(workspace, &files, &documents);
+    return snapshot_with_libraries(workspace, documents, search);
 }
 
 /* ---- Whether the named sources are there. */
 
-static bool check_exists(const struct workspace *workspace, const char *name, struct error *error)
+static bool check_exists(const struct workspace *workspace, const char *name)
 {
-    if (disk_is_regular(name) || disk_is_folder(name))
-        return true;
     /* A sparse checkout leaves out folders that git has. */
-    const char *path = run_path(workspace->run, name);
-    for (size_t i = 0; workspace->origin && i < workspace->origin->files.count; i++)
-        if (path_below(path, workspace->origin->files.items[i]->path))
-            return true;
-    return FAIL(error, "cannot read %s: %s", name, strerror(disk_exists(name) ? ENOTDIR : ENOENT));
+    if (disk_is_regular(name) || disk_is_folder(name) ||
+        (workspace->origin && has_file_under(workspace->origin, run_path(workspace->run, name))))
+        return true;
+    return FAIL(run_error(workspace->run), "cannot read %s: %s", name,
+                strerror(disk_exists(name) ? ENOTDIR : ENOENT));
 }
 
-bool libraries_check(const struct workspace *workspace, const struct policy *policy,
-                     struct error *error)
+void libraries_check(const struct workspace *workspace, const struct policy *policy)
 {
     const struct config *config = policy->config;
     FOR_EACH (const char *name, workspace->options->includes)
-        if (!check_exists(workspace, name, error))
-            return false;
+        check_exists(workspace, name);
     FOR_EACH (const char *path, config->type_paths)
-        if (!check_exists(workspace, run_name(workspace->run, path), error))
-            return FAIL_HELP(error, "it is named by \"typePaths\" in %s", config->source->name);
-    return true;
+        if (!check_exists(workspace, run_name(workspace->run, path)))
+            RUN_HELP(workspace->run, "it is named by \"typePaths\" in %s", config->source->name);
 }

@@ -2,19 +2,14 @@
 
 #include "os/path.h"
 
-bool schemas_list(const struct origin *origin, struct exclusion exclusion, file_list *files,
-                  struct error *error)
+file_list schemas_list(const struct origin *origin, struct exclusion exclusion)
 {
-    FOR_EACH (const struct file *file, origin->files) {
-        bool is_excluded;
-        if (file->kind != FILE_REGULAR || !is_schema_path(file->path))
-            continue;
-        if (!exclusion_test(exclusion, file->path, &is_excluded, error))
-            return false;
-        if (!is_excluded)
-            PUSH(origin->run->arena, files, file);
-    }
-    return true;
+    file_list files = {0};
+    FOR_EACH (const struct file *file, origin->files)
+        if (file->kind == FILE_REGULAR && is_schema_path(file->path) &&
+            !excludes(exclusion, file->path))
+            PUSH(origin->run->arena, &files, file);
+    return files;
 }
 
 const struct document *document_of(const struct workspace *workspace, const struct file *file)
@@ -34,8 +29,7 @@ static bool is_cacheable(const struct run *run, const struct file *file)
            (file->object || !table_get(&run->unsaved, file->path));
 }
 
-static bool keep_document(void *context, const struct file *file, struct bytes bytes,
-                          struct error *error)
+static void keep_document(void *context, const struct file *file, struct bytes bytes)
 {
     struct workspace *workspace = context;
     struct run *run = workspace->run;
@@ -43,11 +37,10 @@ static bool keep_document(void *context, const struct file *file, struct bytes b
     struct arena *arena = is_cached ? &run->cache->arena : run->arena;
     if (is_cached)
         bytes.data = arena_copy(arena, bytes.data, bytes.length);
-    struct document *document = document_new(arena, file, bytes, error);
+    struct document *document = document_new(arena, file, bytes, run_error(run));
     if (is_cached)
         *table_slot(arena, &run->cache->documents, cache_key(arena, file)) = document;
     *table_slot_pair(run->arena, workspace->documents, file, NULL) = document;
-    return document != NULL;
 }
 
 /* Takes an earlier run's document, of which only the text and the outline still hold. */
@@ -69,7 +62,7 @@ static bool recall_document(struct workspace *workspace, const struct file *file
     return true;
 }
 
-bool documents_read(struct workspace *workspace, const file_list *files, struct error *error)
+void documents_read(struct workspace *workspace, const file_list *files)
 {
     struct run *run = workspace->run;
     file_list unread = {0};
@@ -77,43 +70,37 @@ bool documents_read(struct workspace *workspace, const file_list *files, struct 
         const struct file *unsaved = file->object ? NULL : table_get(&run->unsaved, file->path);
         if (document_of(workspace, file) || recall_document(workspace, file))
             continue;
-        if (!unsaved)
+        if (unsaved)
+            keep_document(workspace, file, unsaved->content);
+        else
             PUSH(run->arena, &unread, file);
-        else if (!keep_document(workspace, file, unsaved->content, error))
-            return false;
     }
-    return files_read(run->arena, &unread, keep_document, workspace, error);
+    files_read(run, &unread, keep_document, workspace);
 }
 
 struct document *document_under(struct workspace *workspace, const struct file *file,
-                                const struct policy *policy, struct error *error)
+                                const struct policy *policy)
 {
-    if (!documents_read(workspace, &(file_list){&file, 1, 1}, error))
+    documents_read(workspace, &(file_list){&file, 1, 1});
+    if (has_failed(workspace->run))
         return NULL;
     struct document *document = document_copy(workspace->run->arena, document_of(workspace, file));
     document->policy = policy;
     return document;
 }
 
-bool documents_load(struct workspace *workspace, const file_list *files, document_list *documents,
-                    struct error *error)
+void documents_load(struct workspace *workspace, const file_list *files, document_list *documents)
 {
-    if (!documents_read(workspace, files, error))
-        return false;
-    FOR_EACH (const struct file *file, *files) {
-        const struct document *document =
-            workspace_govern(workspace, document_of(workspace, file), error);
-        if (!document)
-            return false;
-        PUSH(workspace->run->arena, documents, document);
-    }
-    return true;
+    documents_read(workspace, files);
+    FOR_EACH (const struct file *file, *files)
+        if (!has_failed(workspace->run))
+            PUSH(workspace->run->arena, documents,
+                 workspace_govern(workspace, document_of(workspace, file)));
 }
 
-const struct document *document_load(struct workspace *workspace, const struct file *file,
-                                     struct error *error)
+const struct document *document_load(struct workspace *workspace, const struct file *file)
 {
-    return documents_read(workspace, &(file_list){&file, 1, 1}, error)
-               ? workspace_govern(workspace, document_of(workspace, file), error)
-               : NULL;
+    document_list documents = {0};
+    documents_load(workspace, &(file_list){&file, 1, 1}, &documents);
+    return has_failed(workspace->run) ? NULL : documents.items[0];
 }

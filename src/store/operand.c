@@ -5,74 +5,64 @@
 
 #include <errno.h>
 
-static bool read_standard_input(struct run *run, struct operand *operand, struct error *error)
+static struct bytes read_standard_input(struct run *run)
 {
     struct buffer content = {.arena = run->arena};
     if (!stream_read_input(&content, MAX_SOURCE_SIZE))
-        return FAIL(error, "cannot read standard input: %s", strerror(errno));
-    operand->file = file_new(run->arena, "-", "-", NULL);
-    return file_unwrap_alone(run->arena, operand->file, buffer_bytes(&content), error);
+        RUN_FAIL(run, "cannot read standard input: %s", strerror(errno));
+    return buffer_bytes(&content);
 }
 
 /* As in git, a path is from the root unless it starts with a dot; failing that, it is from here. */
-static bool read_blob(struct run *run, struct operand *operand, const char *name,
-                      struct git_object *blob, struct error *error)
+static struct bytes read_from_git(struct run *run, const char *argument, struct operand *operand)
 {
     struct git *git = &run->git;
+    const char *name = strchr(argument, ':') + 1;
+    struct git_object blob = {0};
+    operand->revision = arena_copy(run->arena, argument, strcspn(argument, ":"));
+    git_open(git);
+    operand->commit = git_require_commit(git, operand->revision);
     bool is_from_here = text_starts_with(name, "./") || text_starts_with(name, "../");
     const char *folders[] = {is_from_here ? run->folder : git->root, run->folder};
-    for (size_t i = 0; i < COUNT_OF(folders) && !blob->is_blob; i++) {
+    for (size_t i = 0; i < COUNT_OF(folders) && operand->commit && !blob.is_blob; i++) {
         operand->file->path = path_resolve(run->arena, folders[i], name);
         const char *inside = path_below(git->root, operand->file->path);
-        if (inside &&
-            !git_read(git, arena_printf(run->arena, "%s:%s", operand->commit, inside), blob, error))
-            return false;
+        if (inside)
+            blob = git_read(git, arena_printf(run->arena, "%s:%s", operand->commit, inside));
     }
-    if (blob->is_blob)
-        return true;
-    error_set(error, "there is no file %s in %s", name, operand->revision);
-    return FAIL_HELP(error, "check the path; for a new schema, run `avrolint lint`");
+    if (!blob.is_blob) {
+        RUN_FAIL(run, "there is no file %s in %s", name, operand->revision);
+        RUN_HELP(run, "check the path; for a new schema, run `avrolint lint`");
+    }
+    return blob.content;
 }
 
-static bool read_from_git(struct run *run, const char *argument, struct operand *operand,
-                          struct error *error)
+struct operand operand_read(struct run *run, const char *argument)
 {
-    const char *colon = strchr(argument, ':');
-    struct git_object blob = {0};
-    operand->revision = arena_copy(run->arena, argument, (size_t)(colon - argument));
-    operand->file = file_new(run->arena, argument, argument, NULL);
-    return git_open(&run->git, error) &&
-           git_require_commit(&run->git, operand->revision, &operand->commit, error) &&
-           read_blob(run, operand, colon + 1, &blob, error) &&
-           file_unwrap_alone(run->arena, operand->file, blob.content, error);
-}
-
-bool operand_read(struct run *run, const char *argument, struct operand *operand,
-                  struct error *error)
-{
-    *operand = (struct operand){0};
-    if (text_equal(argument, "-"))
-        return read_standard_input(run, operand, error);
-    if (is_address(argument)) {
-        operand->file = registry_read_operand(run->registries, argument, error);
-        return operand->file != NULL;
+    if (has_failed(run))
+        return (struct operand){0};
+    if (is_address(argument))
+        return (struct operand){.file = registry_read_operand(run, argument)};
+    struct operand operand = {.file = file_new(run->arena, argument, argument, NULL)};
+    struct bytes bytes = {0};
+    if (text_equal(argument, "-")) {
+        bytes = read_standard_input(run);
+    } else if (strstr(argument, "://") && !disk_exists(argument)) {
+        RUN_FAIL(run, "cannot read %s: a registry's address starts with http:// or https://",
+                 argument);
+        RUN_HELP(run, "pipe it in: `curl -s URL | avrolint diff - NEW.avsc`");
+    } else if (*argument != ':' && strchr(argument, ':') && !disk_exists(argument) &&
+               path_from_system(run->arena, argument) == argument) {
+        bytes = read_from_git(run, argument, &operand);
+    } else if (!disk_read(run->arena, argument, argument, MAX_SOURCE_SIZE, &bytes,
+                          run_error(run))) {
+        if (disk_is_folder(argument))
+            RUN_HELP(run,
+                     "to compare two folders, run `avrolint check --against OLD` in the new one");
+    } else if (disk_is_plain_file(argument)) {
+        operand.file = file_new(run->arena, run_path(run, argument), argument, argument);
     }
-    if (strstr(argument, "://") && !disk_exists(argument)) {
-        error_set(error, "cannot read %s: a registry's address starts with http:// or https://",
-                  argument);
-        return FAIL_HELP(error, "pipe it in: `curl -s URL | avrolint diff - NEW.avsc`");
-    }
-    if (*argument != ':' && strchr(argument, ':') && !disk_exists(argument) &&
-        path_from_system(run->arena, argument) == argument)
-        return read_from_git(run, argument, operand, error);
-
-    struct bytes bytes;
-    if (!disk_read(run->arena, argument, argument, MAX_SOURCE_SIZE, &bytes, error))
-        return disk_is_folder(argument) &&
-               FAIL_HELP(error, "to compare two folders, run `avrolint check --against OLD` in the "
-                                "new one");
-    bool is_file = disk_is_plain_file(argument);
-    operand->file = is_file ? file_new(run->arena, run_path(run, argument), argument, argument)
-                            : file_new(run->arena, argument, argument, NULL);
-    return file_unwrap_alone(run->arena, operand->file, bytes, error);
+    if (has_failed(run) || !file_unwrap_alone(run->arena, operand.file, bytes, run->error))
+        operand.file = NULL;
+    return operand;
 }

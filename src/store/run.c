@@ -11,7 +11,8 @@ struct run *run_open(struct arena *arena, struct error *error)
     *run = (struct run){.arena = arena,
                         .folder = disk_real_path(arena, "."),
                         .now = time(NULL),
-                        .git = {.arena = arena}};
+                        .git = {.run = run}};
+    run_divert(run, error);
     if (!run->folder) {
         error_set(error, "cannot find the current folder: %s", strerror(errno));
         return NULL;
@@ -20,13 +21,26 @@ struct run *run_open(struct arena *arena, struct error *error)
     return run;
 }
 
+struct error *run_error(struct run *run)
+{
+    return run->latest = has_failed(run) ? &run->ignored : run->error;
+}
+
+struct error *run_divert(struct run *run, struct error *error)
+{
+    struct error *own = run->error;
+    *error->message = *error->help = '\0';
+    run->error = error;
+    return own;
+}
+
 void run_notice(struct run *run, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *notice = arena_vprintf(run->arena, format, arguments);
     va_end(arguments);
-    if (!string_list_has(&run->notices, notice))
+    if (!has_failed(run) && !string_list_has(&run->notices, notice))
         PUSH(run->arena, &run->notices, notice);
 }
 
@@ -99,15 +113,14 @@ void cache_clear(struct cache *cache)
 static void watch_git(struct run *run)
 {
     static const char *const places[] = {".", "refs/heads", "refs/remotes/origin", "reftable"};
-    struct error unused;
     cache_watch(run->cache, path_join(run->arena, run->folder, ".git"));
-    const struct git_output *folders =
-        run->repository ? git_run(&run->git, "rev-parse --git-dir --git-common-dir", &unused)
-                        : NULL;
-    for (size_t i = 0; folders && i < folders->records.count; i++) {
-        const char *folder = path_resolve(run->arena, run->folder, folders->records.items[i]);
-        for (size_t j = 0; j < COUNT_OF(places); j++)
-            cache_watch(run->cache, path_resolve(run->arena, folder, places[j]));
+    if (!run->repository)
+        return;
+    string_list folders = git_try(&run->git, "rev-parse --git-dir --git-common-dir");
+    FOR_EACH (const char *name, folders) {
+        const char *folder = path_resolve(run->arena, run->folder, name);
+        for (size_t i = 0; i < COUNT_OF(places); i++)
+            cache_watch(run->cache, path_resolve(run->arena, folder, places[i]));
     }
 }
 

@@ -13,9 +13,9 @@ struct object_stream {
     char *next, *end, *limit;
 };
 
-/* Start with {.arena = arena}. Results belong to that arena, and freeing it ends the reader. */
+/* Start with {.run = run}. Results belong to the run's arena, and freeing it ends the reader. */
 struct git {
-    struct arena *arena;
+    struct run *run;
     const char *folder; /* to run in; NULL for the current one */
     bool is_submodule;  /* `folder` has a repository of its own, whatever the environment says */
     const char *root;   /* of the work tree; NULL until git_open */
@@ -27,8 +27,14 @@ struct git {
 
 /* ---- Where a run takes place. All of it belongs to the run's arena. */
 
+/* Like a FILE, a run remembers its first failure. It then reads nothing more and gives no notice,
+ * and what is asked of it comes back empty or in part. So no step need check on the one before, but
+ * whoever acts on a result must first ask has_failed. */
 struct run {
     struct arena *arena;
+    struct error *error;  /* tells of the first failure; empty until then */
+    struct error *latest; /* what run_error last gave */
+    struct error ignored;
     const char *folder;     /* the current one */
     const char *repository; /* the work tree that it is in, or NULL */
     int64_t now;            /* in seconds since 1970 began */
@@ -39,11 +45,28 @@ struct run {
     struct table submodules;        /* a struct git for the path of each that has been read */
     struct table submodule_origins; /* by file */
     struct registries *registries;
-    string_list notices; /* what is no finding, such as what could not be checked */
+    struct table clients; /* a struct registry for the base of each that has been opened */
+    string_list notices;  /* what is no finding, such as what could not be checked */
 };
 
-/* The run is the arena's, like the git processes that it starts. */
+/* The run is the arena's, like the git processes that it starts. `error` becomes the run's. */
 struct run *run_open(struct arena *arena, struct error *error);
+
+static inline bool has_failed(const struct run *run)
+{
+    return *run->error->message != '\0';
+}
+
+/* Where a lower layer is to tell of a failure: the run's error, unless that holds one already. */
+struct error *run_error(struct run *run);
+
+/* Like error_set and error_set_help, but a later failure leaves the first one's words alone. */
+#define RUN_FAIL(run, ...) error_set(run_error(run), __VA_ARGS__)
+#define RUN_HELP(run, ...) error_set_help((run)->latest, __VA_ARGS__)
+
+/* For steps that the run can do without: their failure goes to `error`, which is emptied. Returns
+ * the run's own, which the caller must put back. */
+struct error *run_divert(struct run *run, struct error *error);
 
 /* A notice is kept once, however often it is given. */
 PRINTF_LIKE(2, 3) void run_notice(struct run *run, const char *format, ...);
@@ -133,12 +156,10 @@ struct file *file_through_link(struct arena *arena, const struct file *file, con
 bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
                struct error *error);
 
-typedef bool file_receiver(void *context, const struct file *file, struct bytes bytes,
-                           struct error *error);
+typedef void file_receiver(void *context, const struct file *file, struct bytes bytes);
 
 /* The same for many files, in any order, and much faster for those in git. */
-bool files_read(struct arena *arena, const file_list *files, file_receiver *receive, void *context,
-                struct error *error);
+void files_read(struct run *run, const file_list *files, file_receiver *receive, void *context);
 
 /* Whether two texts differ in no more than their line ends. */
 bool is_same_text(struct bytes one, struct bytes other);
@@ -169,13 +190,14 @@ struct exclusion {
     const struct origin *newer_files;
 };
 
-bool exclusion_test(struct exclusion exclusion, const char *path, bool *is_excluded,
-                    struct error *error);
+bool excludes(struct exclusion exclusion, const char *path);
 
 struct origin *origin_new(struct run *run, const char *label, const char *top);
 
 /* Does nothing for NULL, or if the origin has a file at that path. */
 void origin_add(struct origin *origin, const struct file *file);
+
+bool has_file_under(const struct origin *origin, const char *path);
 
 /* The file at an absolute path, or NULL. A folder's need not have been listed. */
 const struct file *origin_find(const struct origin *origin, const char *path);
@@ -205,14 +227,13 @@ struct folder_search {
     struct exclusion exclusion;
 };
 
-/* Appends the files in order of their names. It leaves out what git ignores, unless the folder
+/* The files, in order of their names. It leaves out what git ignores, unless the folder
  * itself is ignored. */
-bool folder_list(struct run *run, struct folder_search search, file_list *files,
-                 struct error *error);
+file_list folder_list(struct run *run, struct folder_search search);
 
 /* An origin that can find files at once, and lists them after folder_fill. */
 struct origin *folder_origin(struct run *run, const char *name, const char *top);
-bool folder_fill(struct origin *origin, struct folder_search search, struct error *error);
+void folder_fill(struct origin *origin, struct folder_search search);
 
 /* Whether the name means a folder and not a revision. */
 bool names_folder(struct run *run, const char *name);
@@ -220,13 +241,12 @@ bool names_folder(struct run *run, const char *name);
 /* ---- What a user can name on the command line: a file, a pipe, `-`, REV:path or an address. */
 
 struct operand {
-    struct file *file;    /* already read and unwrapped */
+    struct file *file;    /* already read and unwrapped; NULL on failure */
     const char *commit;   /* for REV:path */
     const char *revision; /* the REV */
 };
 
-bool operand_read(struct run *run, const char *argument, struct operand *operand,
-                  struct error *error);
+struct operand operand_read(struct run *run, const char *argument);
 
 /* ---- Schemas that arrive inside something else: a schema registry's reply, or an Avro data file.
  */

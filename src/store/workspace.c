@@ -7,11 +7,13 @@
 static const struct file *file_in_revision(const struct workspace *workspace, const char *path)
 {
     struct run *run = workspace->run;
-    struct git_object object;
     struct error unused; /* listing the origin will meet it again */
+    struct error *own = run_divert(run, &unused);
     const char *name =
         arena_printf(run->arena, "%s:%s", workspace->revision, path_below(run->repository, path));
-    if (!git_read(&run->git, name, &object, &unused) || !object.is_blob)
+    struct git_object object = git_read(&run->git, name);
+    run->error = own;
+    if (!object.is_blob)
         return NULL;
     struct file *file = file_new(run->arena, path, run_name(run, path), NULL);
     file->object = object.id;
@@ -36,28 +38,36 @@ static const struct file *workspace_file(const struct workspace *workspace, cons
     return origin ? origin_find(origin, path) : NULL;
 }
 
-bool envelope_load(struct workspace *workspace, struct policy *policy, struct error *error)
+void envelope_load(struct workspace *workspace, struct policy *policy)
 {
-    struct arena *arena = workspace->run->arena;
+    struct run *run = workspace->run;
     const struct config *config = policy->config;
+    if (has_failed(run))
+        return;
     const struct file builtin = {"", "the built-in envelope",
                                  .content = bytes_of(builtin_envelope)};
-    const struct file *file =
-        config->envelope ? workspace_file(workspace, config->envelope) : file_copy(arena, &builtin);
+    const struct file *file = config->envelope ? workspace_file(workspace, config->envelope)
+                                               : file_copy(run->arena, &builtin);
     if (!file)
-        file = run_file(workspace->run, config->envelope);
+        file = run_file(run, config->envelope);
     /* The envelope may use the types of any schema under its configuration's folder. */
     struct library_search search = {.folder = config->folder};
-    struct version version = {.document = document_under(workspace, file, policy, error)};
+    struct version version = {.document = document_under(workspace, file, policy)};
     if (version.document)
-        version.snapshot = snapshot_with_libraries(
-            workspace, (document_list){&version.document, 1, 1}, search, error);
-    if (!version.snapshot)
-        return config->envelope &&
-               FAIL_HELP(error, "it is named by \"envelope\" in %s", config->source->name);
-    struct envelope *envelope = NEW(arena, struct envelope);
+        version.snapshot =
+            snapshot_with_libraries(workspace, (document_list){&version.document, 1, 1}, search);
+    struct envelope *envelope = NEW(run->arena, struct envelope);
     policy->envelope = envelope;
-    return envelope_from_schema(version_load(arena, version), envelope, error);
+    if (!has_failed(run))
+        envelope_from_schema(version_load(run->arena, version), envelope, run->error);
+    else if (config->envelope)
+        error_set_help(run->error, "it is named by \"envelope\" in %s", config->source->name);
+}
+
+/* Old settings cannot be mended, so those that are invalid count as absent. */
+static struct error *settings_error(const struct workspace *workspace)
+{
+    return workspace->newer ? &workspace->run->ignored : run_error(workspace->run);
 }
 
 static const struct source *read_source(struct arena *arena, const struct file *file,
@@ -69,14 +79,14 @@ static const struct source *read_source(struct arena *arena, const struct file *
     return source_parse(arena, file->name, file->path, bytes, error);
 }
 
-/* Gives the policy that file's configuration and envelope. */
-static bool read_config(struct workspace *workspace, const struct file *file, struct policy *policy,
-                        struct error *error)
+/* Gives the policy that file's configuration and envelope, if they are valid. */
+static bool read_config(struct workspace *workspace, const struct file *file, struct policy *policy)
 {
     struct arena *arena = workspace->run->arena;
     struct policy *known = table_get(&workspace->by_path, file->path);
     if (!known) {
         struct config *config = NEW(arena, struct config);
+        struct error *error = settings_error(workspace);
         const struct source *source = read_source(arena, file, error);
         if (!source || !config_parse(config, source, workspace->check_rule_name, error))
             return false;
@@ -85,7 +95,9 @@ static bool read_config(struct workspace *workspace, const struct file *file, st
                                  .options = workspace->options,
                                  .envelope = workspace->policy->envelope};
         /* No event of the old side is held to its envelope. */
-        if (!workspace->newer && !envelope_load(workspace, known, error))
+        if (!workspace->newer)
+            envelope_load(workspace, known);
+        if (has_failed(workspace->run))
             return false;
         *table_slot(arena, &workspace->by_path, file->path) = known;
         PUSH(arena, &workspace->configs, config);
@@ -96,30 +108,27 @@ static bool read_config(struct workspace *workspace, const struct file *file, st
 }
 
 /* Adds the folder's accepted file to the list, if there is one. */
-static bool read_accepted(struct workspace *workspace, const char *folder, accepted_list *list,
-                          struct error *error)
+static void read_accepted(struct workspace *workspace, const char *folder, accepted_list *list)
 {
     struct arena *arena = workspace->run->arena;
     const char *path = path_join(arena, folder, ACCEPTED_NAME);
     struct accepted *accepted = table_get(&workspace->by_path, path);
     if (!accepted) {
         const struct file *file = workspace_file(workspace, path);
-        if (!file)
-            return true;
-        accepted = NEW(arena, struct accepted);
-        const struct source *source = read_source(arena, file, error);
-        if (!source || !accepted_parse(accepted, source, error))
-            return false;
+        struct error *error = settings_error(workspace);
+        const struct source *source = file ? read_source(arena, file, error) : NULL;
+        accepted = source ? NEW(arena, struct accepted) : NULL;
+        if (!accepted || !accepted_parse(accepted, source, error))
+            return;
         *table_slot(arena, &workspace->by_path, path) = accepted;
         PUSH(arena, &workspace->accepted, accepted);
     }
     FOR_EACH (const struct accepted *listed, *list)
         if (listed == accepted)
-            return true;
+            return;
     /* The list is shared with the parent folder's, so it must be copied to grow. */
     list->capacity = list->count;
     PUSH(arena, list, accepted);
-    return true;
 }
 
 /* An accepted file must be where it can be committed. */
@@ -162,43 +171,42 @@ static struct policy *start_policy(struct workspace *workspace, const char *root
     return policy;
 }
 
-static bool read_current_policy(struct workspace *workspace, struct error *error)
+static void read_current_policy(struct workspace *workspace)
 {
     struct run *run = workspace->run;
     const char *root =
         run->repository ? run->repository : disk_find_above(run->arena, run->folder, ACCEPTED_NAME);
     struct policy *policy = start_policy(workspace, root ? root : run->folder);
     const struct file *file = current_config(workspace);
-    if (file ? !read_config(workspace, file, policy, error)
-             : !envelope_load(workspace, policy, error))
-        return false;
-    if (file && (file->object || disk_is_plain_file(file->name))) {
+    if (!file) {
+        envelope_load(workspace, policy);
+    } else if (read_config(workspace, file, policy) &&
+               (file->object || disk_is_plain_file(file->name))) {
         policy->root = root_for(run, policy->config->folder);
-        if (!read_accepted(workspace, policy->config->folder, &policy->accepted, error))
-            return false;
+        read_accepted(workspace, policy->config->folder, &policy->accepted);
     }
     policy_resolve(run->arena, policy, (override_list){0});
-    return read_accepted(workspace, policy->root, &policy->accepted, error);
+    read_accepted(workspace, policy->root, &policy->accepted);
 }
 
 struct workspace *workspace_open(struct run *run, const struct policy_options *options,
-                                 const char *revision, name_check *check_rule_name,
-                                 struct error *error)
+                                 const char *revision, name_check *check_rule_name)
 {
     struct workspace *workspace = NEW(run->arena, struct workspace);
     *workspace = (struct workspace){run, options, check_rule_name, NEW(run->arena, struct table),
                                     .revision = revision};
-    return read_current_policy(workspace, error) ? workspace : NULL;
+    read_current_policy(workspace);
+    return has_failed(run) ? NULL : workspace;
 }
 
 struct workspace *workspace_apart(const struct workspace *ours,
-                                  const struct policy_options *options, struct error *error)
+                                  const struct policy_options *options)
 {
     struct workspace *workspace = NEW(ours->run->arena, struct workspace);
     *workspace =
         (struct workspace){ours->run, options, ours->check_rule_name, .documents = ours->documents};
-    struct policy *policy = start_policy(workspace, ours->policy->root);
-    return envelope_load(workspace, policy, error) ? workspace : NULL;
+    envelope_load(workspace, start_policy(workspace, ours->policy->root));
+    return workspace;
 }
 
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin)
@@ -215,16 +223,16 @@ struct workspace *workspace_before(struct workspace *newer, const struct origin 
     return workspace;
 }
 
-bool workspace_set_origin(struct workspace *workspace, const struct origin *origin,
-                          bool is_versioned, struct error *error)
+void workspace_set_origin(struct workspace *workspace, const struct origin *origin,
+                          bool is_versioned)
 {
     struct arena *arena = workspace->run->arena;
     const struct policy *on_disk = workspace->policy;
     workspace->origin = origin;
     workspace->by_folder = (struct table){0};
-    workspace->last_policy = NULL;
-    if (!is_versioned)
-        return true;
+    workspace->last_folder.length = 0;
+    if (!is_versioned || has_failed(workspace->run))
+        return;
     workspace->is_versioned = true;
     workspace->by_path = (struct table){0};
     workspace->configs.count = workspace->accepted.count = 0;
@@ -233,7 +241,7 @@ bool workspace_set_origin(struct workspace *workspace, const struct origin *orig
         *table_slot(arena, &workspace->by_path, on_disk->config->source->path) = (void *)on_disk;
         PUSH(arena, &workspace->configs, on_disk->config);
     }
-    return read_current_policy(workspace, error);
+    read_current_policy(workspace);
 }
 
 /* ---- Each file's policy. */
@@ -253,8 +261,7 @@ struct surroundings {
     bool is_in_repository;
 };
 
-static const struct surroundings *surroundings_of(struct workspace *workspace, const char *folder,
-                                                  struct error *error)
+static const struct surroundings *surroundings_of(struct workspace *workspace, const char *folder)
 {
     struct arena *arena = workspace->run->arena;
     const struct surroundings *parent = table_get(&workspace->by_folder, folder);
@@ -264,9 +271,7 @@ static const struct surroundings *surroundings_of(struct workspace *workspace, c
     struct surroundings here = {.accepted = workspace->newer ? (accepted_list){0}
                                                              : workspace->policy->accepted};
     if (!text_equal(folder, "/") && !text_equal(folder, workspace->ceiling)) {
-        parent = surroundings_of(workspace, path_folder(arena, folder), error);
-        if (!parent)
-            return NULL;
+        parent = surroundings_of(workspace, path_folder(arena, folder));
         here = *parent;
     }
     const struct file *config =
@@ -275,62 +280,52 @@ static const struct surroundings *surroundings_of(struct workspace *workspace, c
             : workspace_file(workspace, path_join(arena, folder, CONFIG_NAME));
     here.config = config ? config : here.config;
     here.is_in_repository |= text_equal(folder, workspace->run->repository);
-    if (!read_accepted(workspace, folder, &here.accepted, error) && !workspace->newer)
-        return NULL;
+    read_accepted(workspace, folder, &here.accepted);
     if (!parent || config || here.is_in_repository != parent->is_in_repository ||
         here.accepted.count != parent->accepted.count)
         parent = memcpy(NEW(arena, struct surroundings), &here, sizeof here);
-    *table_slot(arena, &workspace->by_folder, folder) = (void *)parent;
+    if (!has_failed(workspace->run))
+        *table_slot(arena, &workspace->by_folder, folder) = (void *)parent;
     return parent;
 }
 
-/* `policy` starts as the one that serves where there is no configuration. */
-static bool configure(struct workspace *workspace, const struct surroundings *surroundings,
-                      struct policy *policy, struct error *error)
+static const struct policy *find_policy(struct workspace *workspace, const char *path)
 {
-    policy->accepted = surroundings->accepted;
-    const struct file *file = surroundings->config;
-    if (workspace->newer && workspace->options->config)
-        file = workspace_file(workspace, policy->config->source->path);
-    if (!file)
-        return true;
-    /* An old configuration cannot be mended, so one that is invalid counts as absent. */
-    if (!read_config(workspace, file, policy, error))
-        return workspace->newer != NULL;
-    policy->root = surroundings->is_in_repository ? root_for(workspace->run, policy->config->folder)
-                                                  : policy->config->folder;
-    return true;
-}
-
-static const struct policy *find_policy(struct workspace *workspace, const char *path,
-                                        struct error *error)
-{
-    struct arena *arena = workspace->run->arena;
+    struct run *run = workspace->run;
     const struct policy *fallback =
-        workspace->newer ? workspace_policy(workspace->newer, path, error) : workspace->policy;
+        workspace->newer ? workspace_policy(workspace->newer, path) : workspace->policy;
     const struct surroundings *surroundings =
-        fallback ? surroundings_of(workspace, path_folder(arena, path), error) : NULL;
-    if (!surroundings)
-        return NULL;
+        surroundings_of(workspace, path_folder(run->arena, path));
     const struct policy *known = table_get_pair(&workspace->policies, surroundings, fallback);
+    if (known)
+        return known;
     struct policy policy = *fallback;
-    if (!known && configure(workspace, surroundings, &policy, error)) {
-        known = keep(arena, policy, (override_list){0});
-        *table_slot_pair(arena, &workspace->policies, surroundings, fallback) = (void *)known;
-    }
+    policy.accepted = surroundings->accepted;
+    const struct file *file = surroundings->config;
+    if (workspace->newer && workspace->options->config && !has_failed(run))
+        file = workspace_file(workspace, policy.config->source->path);
+    if (file && read_config(workspace, file, &policy))
+        policy.root = surroundings->is_in_repository ? root_for(run, policy.config->folder)
+                                                     : policy.config->folder;
+    known = keep(run->arena, policy, (override_list){0});
+    if (!has_failed(run))
+        *table_slot_pair(run->arena, &workspace->policies, surroundings, fallback) = (void *)known;
     return known;
 }
 
-const struct policy *workspace_policy(struct workspace *workspace, const char *path,
-                                      struct error *error)
+/* No answer is kept that a failure has cut short, since that failure may be one that is diverted.
+ */
+const struct policy *workspace_policy(struct workspace *workspace, const char *path)
 {
-    if (*path != '/' || text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/dev/std"))
+    struct run *run = workspace->run;
+    if (has_failed(run) || *path != '/' || text_starts_with(path, "/dev/fd/") ||
+        text_starts_with(path, "/dev/std"))
         return workspace->policy;
     struct bytes folder = {path, (size_t)(path_name(path) - path)};
-    if (!workspace->last_policy || !bytes_equal(folder, workspace->last_folder)) {
-        workspace->last_policy = find_policy(workspace, path, error);
-        workspace->last_folder = (struct bytes){
-            arena_copy(workspace->run->arena, folder.data, folder.length), folder.length};
+    if (!bytes_equal(folder, workspace->last_folder)) {
+        workspace->last_policy = find_policy(workspace, path);
+        workspace->last_folder = (struct bytes){arena_copy(run->arena, folder.data, folder.length),
+                                                has_failed(run) ? 0 : folder.length};
     }
     return workspace->last_policy;
 }
@@ -340,18 +335,14 @@ struct exclusion workspace_exclusion(struct workspace *workspace)
     return (struct exclusion){.workspace = workspace};
 }
 
-bool exclusion_test(struct exclusion exclusion, const char *path, bool *is_excluded,
-                    struct error *error)
+bool excludes(struct exclusion exclusion, const char *path)
 {
-    if (exclusion.workspace) {
-        const struct policy *policy = workspace_policy(exclusion.workspace, path, error);
-        if (!policy)
-            return false;
-        exclusion.globs = &policy->config->exclude;
-    }
-    *is_excluded = exclusion.globs && globs_cover(exclusion.globs, path);
-    return !*is_excluded || !exclusion.newer_files || !origin_find(exclusion.newer_files, path) ||
-           exclusion_test(workspace_exclusion(exclusion.newer), path, is_excluded, error);
+    if (exclusion.workspace)
+        exclusion.globs = &workspace_policy(exclusion.workspace, path)->config->exclude;
+    if (!exclusion.globs || !globs_cover(exclusion.globs, path))
+        return false;
+    return !exclusion.newer_files || !origin_find(exclusion.newer_files, path) ||
+           excludes(workspace_exclusion(exclusion.newer), path);
 }
 
 /* A tenant's topic also goes by its base name. */
@@ -411,12 +402,10 @@ const char *workspace_consumer(const struct workspace *workspace, const struct p
 }
 
 const struct document *workspace_govern(struct workspace *workspace,
-                                        const struct document *document, struct error *error)
+                                        const struct document *document)
 {
     struct document *governed = document_copy(workspace->run->arena, document);
-    governed->policy = workspace_policy(workspace, document->path, error);
-    if (!governed->policy)
-        return NULL;
+    governed->policy = workspace_policy(workspace, document->path);
     governed->consumer = workspace_consumer(workspace, governed->policy, document->path);
     governed->policy = overridden(workspace, governed);
     return governed;

@@ -36,26 +36,25 @@ struct workspace {
     struct table policies; /* by what each was derived from */
 };
 
-/* With a revision, or ":0" for the index, the current folder's settings are read from there. */
+/* With a revision, or ":0" for the index, the current folder's settings are read from there. NULL
+ * on failure. */
 struct workspace *workspace_open(struct run *run, const struct policy_options *options,
-                                 const char *revision, name_check *check_rule_name,
-                                 struct error *error);
+                                 const char *revision, name_check *check_rule_name);
 
 /* The workspace of another party, to which no configuration of ours applies. */
 struct workspace *workspace_apart(const struct workspace *ours,
-                                  const struct policy_options *options, struct error *error);
+                                  const struct policy_options *options);
 
 /* The workspace of the old side. */
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin);
 
 /* The origin may have configurations that the disk lacks, as a sparse checkout does. With
  * `is_versioned`, the repository's configurations and accepted files come from it alone. */
-bool workspace_set_origin(struct workspace *workspace, const struct origin *origin,
-                          bool is_versioned, struct error *error);
+void workspace_set_origin(struct workspace *workspace, const struct origin *origin,
+                          bool is_versioned);
 
 /* The policy of a file at this path, before any override. */
-const struct policy *workspace_policy(struct workspace *workspace, const char *path,
-                                      struct error *error);
+const struct policy *workspace_policy(struct workspace *workspace, const char *path);
 
 struct exclusion workspace_exclusion(struct workspace *workspace);
 
@@ -65,10 +64,10 @@ const char *workspace_consumer(const struct workspace *workspace, const struct p
 
 /* A copy of the document with its role and its policy, overrides included. */
 const struct document *workspace_govern(struct workspace *workspace,
-                                        const struct document *document, struct error *error);
+                                        const struct document *document);
 
 /* Gives a policy the envelope that its configuration names, or else the built-in one. */
-bool envelope_load(struct workspace *workspace, struct policy *policy, struct error *error);
+void envelope_load(struct workspace *workspace, struct policy *policy);
 
 /* ---- The files that only define types for others: those under -I, "typePaths" and "shared". */
 
@@ -86,36 +85,34 @@ struct library_search {
 
 /* The documents, all that they import, and the libraries too if any document needs a name. */
 const struct snapshot *snapshot_with_libraries(struct workspace *workspace, document_list documents,
-                                               struct library_search search, struct error *error);
+                                               struct library_search search);
 
 /* The same for the documents of these files. */
-const struct snapshot *snapshot_load(struct workspace *workspace, const file_list *files,
-                                     struct library_search search, struct error *error);
+const struct snapshot *snapshot_load(struct workspace *workspace, file_list files,
+                                     struct library_search search);
 
 /* Fails if -I, or the policy's "typePaths", names something that is not there. */
-bool libraries_check(const struct workspace *workspace, const struct policy *policy,
-                     struct error *error);
+void libraries_check(const struct workspace *workspace, const struct policy *policy);
 
 /* ---- From files to documents. Results belong to the run's arena. */
 
-/* Appends the origin's schemas, but for those that are excluded. */
-bool schemas_list(const struct origin *origin, struct exclusion exclusion, file_list *files,
-                  struct error *error);
+/* The origin's schemas, but for those that are excluded. */
+file_list schemas_list(const struct origin *origin, struct exclusion exclusion);
 
 /* Reads those of the files that have not been read, all at once. */
-bool documents_read(struct workspace *workspace, const file_list *files, struct error *error);
+void documents_read(struct workspace *workspace, const file_list *files);
 
 /* The document of a file that has been read. It has no policy. */
 const struct document *document_of(const struct workspace *workspace, const struct file *file);
 
-/* Reads one file, and gives its document a policy that need not be its own. */
+/* Reads one file, and gives its document a policy that need not be its own. NULL on failure. */
 struct document *document_under(struct workspace *workspace, const struct file *file,
-                                const struct policy *policy, struct error *error);
+                                const struct policy *policy);
 
 /* Appends the files' documents, each with its policy. */
-bool documents_load(struct workspace *workspace, const file_list *files, document_list *documents,
-                    struct error *error);
-const struct document *document_load(struct workspace *workspace, const struct file *file,
-                                     struct error *error);
+void documents_load(struct workspace *workspace, const file_list *files, document_list *documents);
+
+/* NULL on failure. */
+const struct document *document_load(struct workspace *workspace, const struct file *file);
 
 #endif

@@ -120,17 +120,16 @@ static void digest_root(struct walk *walk, struct lineage *lineage)
 }
 
 /* Gives the trace the lineage's version from before the commit at hand, if that is another one. */
-static bool take_version(struct walk *walk, struct lineage *lineage, bool is_last)
+static void take_version(struct walk *walk, struct lineage *lineage, bool is_last)
 {
     struct version later = lineage->version;
-    if (!timeline_version(&walk->timeline, lineage->path, &lineage->version))
-        return false;
+    lineage->version = timeline_version(&walk->timeline, lineage->path);
     const struct document *document = lineage->version.document;
     if (walk->timeline.lacks_type)
         watch(walk, lineage, ANY_SCHEMA);
     if (!document || (later.document && later.document->file == document->file &&
                       later.snapshot == lineage->version.snapshot))
-        return true;
+        return;
     const document_list *suppliers = &lineage->version.snapshot->documents;
     for (size_t i = 0; i <= suppliers->count; i++)
         watch_file(walk, lineage, (i < suppliers->count ? suppliers->items[i] : document)->file);
@@ -143,7 +142,6 @@ static bool take_version(struct walk *walk, struct lineage *lineage, bool is_las
             walk->arena, &lineage->trace->found,
             (struct earlier){
                 {lineage->version, lineage->roots}, walk->commit->date, is_last, lineage->is_host});
-    return true;
 }
 
 static bool is_followed(const struct walk *walk, const struct lineage *wanted)
@@ -159,19 +157,18 @@ static bool is_followed(const struct walk *walk, const struct lineage *wanted)
     return false;
 }
 
-static bool start_lineage(struct walk *walk, struct lineage wanted, bool is_last)
+static void start_lineage(struct walk *walk, struct lineage wanted, bool is_last)
 {
     if (is_followed(walk, &wanted))
-        return true;
+        return;
     struct lineage *lineage = NEW(walk->arena, struct lineage);
     *lineage = wanted;
     lineage->woken_by = walk->commit;
     PUSH(walk->arena, &walk->lineages, lineage);
     walk->seeks_endings |= lineage->beginning != NULL;
-    if (!lineage->beginning && !take_version(walk, lineage, is_last))
-        return false;
+    if (!lineage->beginning)
+        take_version(walk, lineage, is_last);
     watch_keys(walk, lineage);
-    return true;
 }
 
 /* ---- Which files can have a say. */
@@ -183,7 +180,7 @@ static bool may_end_subject(const struct file_change *change, bool takes_edits)
 }
 
 /* Reading them one by one would wait for git each time, and in a partial clone for the network. */
-static bool read_ahead(struct walk *walk, bool takes_edits, document_list *documents)
+static void read_ahead(struct walk *walk, bool takes_edits, document_list *documents)
 {
     file_list files = {0};
     FOR_EACH_AT (struct commit *commit, walk->commits) {
@@ -194,17 +191,18 @@ static bool read_ahead(struct walk *walk, bool takes_edits, document_list *docum
                 PUSH(walk->arena, &files, change->before);
     }
     struct workspace *workspace = walk->timeline.baseline.workspace;
-    return documents ? documents_load(workspace, &files, documents, walk->timeline.error)
-                     : documents_read(workspace, &files, walk->timeline.error);
+    if (documents)
+        documents_load(workspace, &files, documents);
+    else
+        documents_read(workspace, &files);
 }
 
-static bool index_paths(struct walk *walk)
+static void index_paths(struct walk *walk)
 {
     document_list documents = walk->timeline.baseline.state.snapshot->documents;
     documents.capacity = documents.count;
     walk->knows_paths = true;
-    if (!read_ahead(walk, true, &documents))
-        return false;
+    read_ahead(walk, true, &documents);
     struct table listed = {0};
     FOR_EACH (const struct document *document, documents) {
         string_list keys = keys_of(walk->arena, document);
@@ -216,7 +214,6 @@ static bool index_paths(struct walk *walk)
                 PUSH(walk->arena, paths, document->path);
         }
     }
-    return true;
 }
 
 static void add_relevant(struct walk *walk, const string_list *paths)
@@ -226,13 +223,12 @@ static void add_relevant(struct walk *walk, const string_list *paths)
 }
 
 /* A configuration of that time may have given a topic to a file that has none in the baseline. */
-static bool add_relatives(struct walk *walk, const char *path, string_list keys, struct table *seen)
+static void add_relatives(struct walk *walk, const char *path, string_list keys, struct table *seen)
 {
     struct workspace *workspace = walk->timeline.workspaces[0];
-    const struct policy *policy =
-        workspace ? workspace_policy(workspace, path, walk->timeline.error) : NULL;
-    if (!walk->knows_paths && !index_paths(walk))
-        return false;
+    const struct policy *policy = workspace ? workspace_policy(workspace, path) : NULL;
+    if (!walk->knows_paths)
+        index_paths(walk);
     PUSH(&walk->scratch, &walk->relevant, path);
     FOR_EACH (const char *key, keys) {
         if (!table_add(&walk->scratch, seen, key))
@@ -240,7 +236,6 @@ static bool add_relatives(struct walk *walk, const char *path, string_list keys,
         add_relevant(walk, table_get(&walk->paths, key));
         add_relevant(walk, policy ? table_get(&policy->config->files_by_topic, key) : NULL);
     }
-    return true;
 }
 
 /* Tells whether any of the lineages is still being followed. */
@@ -273,7 +268,7 @@ static bool wake_by_new_uses(struct walk *walk, const struct document *old,
     return is_watched;
 }
 
-static bool wake_by_change(struct walk *walk, const struct file_change *change, struct table *seen)
+static void wake_by_change(struct walk *walk, const struct file_change *change, struct table *seen)
 {
     bool is_watched = wake(walk, table_get(&walk->by_key, change->path));
     if (is_schema_file(change->before))
@@ -281,12 +276,10 @@ static bool wake_by_change(struct walk *walk, const struct file_change *change, 
     struct workspace *workspace = walk->timeline.baseline.workspace;
     const struct document *old = NULL;
     const struct document *later = NULL;
-    if (may_end_subject(change, walk->seeks_endings) &&
-        !(old = document_load(workspace, change->before, walk->timeline.error)))
-        return false;
-    if (walk->seeks_endings && is_schema_file(change->after) &&
-        !timeline_later(&walk->timeline, change->path, &later))
-        return false;
+    if (may_end_subject(change, walk->seeks_endings))
+        old = document_load(workspace, change->before);
+    if (walk->seeks_endings && is_schema_file(change->after))
+        later = timeline_later(&walk->timeline, change->path);
     is_watched &= old != NULL;
     is_watched |= wake_by_new_uses(walk, old, later);
     string_list keys = old ? keys_of(&walk->scratch, old) : (string_list){0};
@@ -296,55 +289,45 @@ static bool wake_by_change(struct walk *walk, const struct file_change *change, 
     bool matters = is_watched && !change->after;
     for (size_t i = 0; is_watched && !matters && i < walk->woken.count; i++)
         matters = walk->woken.items[i]->beginning != NULL;
-    return !matters || add_relatives(walk, change->path, keys, seen);
+    if (matters)
+        add_relatives(walk, change->path, keys, seen);
 }
 
-static bool is_only_edited(struct walk *walk, const struct lineage *lineage, bool *is_edited)
+static bool is_only_edited(struct walk *walk, const struct lineage *lineage)
 {
     const struct document *later = lineage->version.document;
-    struct version version = {0};
-    *is_edited = true;
     if (lineage->beginning || !later || !table_get(&walk->timeline.overlay, lineage->path))
         return true;
-    if (!timeline_version(&walk->timeline, lineage->path, &version))
-        return false;
-    const struct document *old = version.document;
+    const struct document *old = timeline_version(&walk->timeline, lineage->path).document;
     /* Each record of a large file may have a lineage, and they all ask the same. */
-    *is_edited = old && (old == later || table_get_pair(&walk->edits, old, later) ||
-                         (has_same_members(old, later) &&
-                          old->outline.defines.count >= later->outline.defines.count));
-    if (*is_edited)
+    bool is_edited = old && (old == later || table_get_pair(&walk->edits, old, later) ||
+                             (has_same_members(old, later) &&
+                              old->outline.defines.count >= later->outline.defines.count));
+    if (is_edited)
         table_add_pair(&walk->scratch, &walk->edits, old, later);
-    return true;
+    return is_edited;
 }
 
 /* Wakes the lineages that the commit concerns, and lists the paths that its join needs. */
-static bool survey(struct walk *walk)
+static void survey(struct walk *walk)
 {
     const file_change_list *changes = &walk->commit->changes;
     bool changes_config = walk->timeline.workspaces[0] != walk->timeline.workspaces[1];
     struct table seen = {0};
     FOR_EACH_AT (const struct file_change *change, *changes)
-        if (!wake_by_change(walk, change, &seen))
-            return false;
+        wake_by_change(walk, change, &seen);
     if (changes_config)
         wake(walk, &walk->lineages);
     bool needs_join = changes_config || walk->relevant.count > 0;
-    for (size_t i = 0; !needs_join && i < walk->woken.count; i++) {
-        bool is_edited;
-        if (!is_only_edited(walk, walk->woken.items[i], &is_edited))
-            return false;
-        needs_join = !is_edited;
-    }
+    for (size_t i = 0; !needs_join && i < walk->woken.count; i++)
+        needs_join = !is_only_edited(walk, walk->woken.items[i]);
     for (size_t i = 0; needs_join && i < walk->woken.count; i++) {
         const struct lineage *lineage = walk->woken.items[i];
-        if (!add_relatives(walk, lineage->path, keys_of_lineage(walk, lineage), &seen))
-            return false;
+        add_relatives(walk, lineage->path, keys_of_lineage(walk, lineage), &seen);
     }
     for (size_t i = 0; walk->relevant.count > 0 && i < changes->count; i++)
         if (is_schema_path(changes->items[i].path))
             PUSH(&walk->scratch, &walk->relevant, changes->items[i].path);
-    return true;
 }
 
 /* ---- Following the join of one commit. */
@@ -368,7 +351,7 @@ static struct member *unjoined(struct arena *arena, const struct member *member)
     return copy;
 }
 
-static bool follow_member(struct walk *walk, const struct lineage *lineage,
+static void follow_member(struct walk *walk, const struct lineage *lineage,
                           const struct member *member, const struct member *old, bool is_last)
 {
     const struct outline *traced = &lineage->trace->document->outline;
@@ -378,17 +361,17 @@ static bool follow_member(struct walk *walk, const struct lineage *lineage,
     } else if (roots.new_name && !string_list_has(&traced->defines, roots.new_name)) {
         /* It has been renamed since, or has left the traced file. */
         if (traced->is_type_set || traced->is_list || member->is_shared)
-            return true;
+            return;
         roots.new_name = traced->root_name;
     }
-    return start_lineage(walk,
-                         (struct lineage){lineage->trace, old->version.document->path, roots,
-                                          .is_host = lineage->is_host},
-                         is_last);
+    start_lineage(walk,
+                  (struct lineage){lineage->trace, old->version.document->path, roots,
+                                   .is_host = lineage->is_host},
+                  is_last);
 }
 
 /* The member is the commit's own, so the lineage gets one that lasts. */
-static bool seek_ending(struct walk *walk, const struct lineage *lineage,
+static void seek_ending(struct walk *walk, const struct lineage *lineage,
                         const struct member *member)
 {
     struct member *kept = unjoined(walk->arena, member);
@@ -400,42 +383,36 @@ static bool seek_ending(struct walk *walk, const struct lineage *lineage,
     struct lineage dormant = *lineage;
     dormant.beginning = kept;
     dormant.roots.old_name = NULL;
-    return start_lineage(walk, dormant, false);
+    start_lineage(walk, dormant, false);
 }
 
-static bool follow_hosts(struct walk *walk, const struct step *step, const struct lineage *lineage)
+static void follow_hosts(struct walk *walk, const struct step *step, const struct lineage *lineage)
 {
     const struct document *later = snapshot_find(step->after.snapshot, lineage->path);
     if (!later || !lineage->trace->wants_hosts)
-        return true;
+        return;
     document_list hosts = hosts_of(&walk->scratch, step->before, step->after, later,
                                    snapshot_find(step->before.snapshot, lineage->path));
     FOR_EACH (const struct document *host, hosts)
-        if (!start_lineage(walk, (struct lineage){lineage->trace, host->path, .is_host = true},
-                           false))
-            return false;
-    return true;
+        start_lineage(walk, (struct lineage){lineage->trace, host->path, .is_host = true}, false);
 }
 
 /* Starts a lineage for each of the old members that this one does not follow already. */
-static bool follow_olds(struct walk *walk, const struct step *step, const struct lineage *lineage,
+static void follow_olds(struct walk *walk, const struct step *step, const struct lineage *lineage,
                         const struct member *member, member_list olds)
 {
     const char *name = lineage->roots.old_name;
-    bool done = true;
-    for (size_t i = 0; done && i < olds.count; i++) {
-        const struct member *old = olds.items[i];
+    FOR_EACH (const struct member *old, olds) {
         if (text_equal(old->path, member->path) && (!name || text_equal(old->name, name)))
             continue;
         /* A version that was added together with the next one is of the later state. */
         walk->timeline.is_before_undo = old->version.snapshot == step->after.snapshot;
-        done = follow_member(walk, lineage, member, old, false);
+        follow_member(walk, lineage, member, old, false);
         walk->timeline.is_before_undo = false;
     }
-    return done;
 }
 
-static bool follow_lineage(struct walk *walk, const struct step *step, struct lineage *lineage)
+static void follow_lineage(struct walk *walk, const struct step *step, struct lineage *lineage)
 {
     const member_list *members = table_get(&step->at_path, lineage->path);
     const char *name = lineage->roots.old_name;
@@ -443,22 +420,19 @@ static bool follow_lineage(struct walk *walk, const struct step *step, struct li
         const struct member *member = members->items[i];
         if (name && !text_equal(member->name, name))
             continue;
+        follow_olds(walk, step, lineage, member, member->predecessors);
+        follow_olds(walk, step, lineage, member, member->copies);
         /* Nothing tells when a pruned version was replaced, so no window holds it. */
-        if (!follow_olds(walk, step, lineage, member, member->predecessors) ||
-            !follow_olds(walk, step, lineage, member, member->copies) ||
-            (lineage->trace->since == 0 &&
-             !follow_olds(walk, step, lineage, member, member->pruned)))
-            return false;
-        if (may_come_back(member) && !lineage->is_host && !seek_ending(walk, lineage, member))
-            return false;
+        if (lineage->trace->since == 0)
+            follow_olds(walk, step, lineage, member, member->pruned);
+        if (may_come_back(member) && !lineage->is_host)
+            seek_ending(walk, lineage, member);
     }
-    if (!follow_hosts(walk, step, lineage))
-        return false;
+    follow_hosts(walk, step, lineage);
     const struct document *old = snapshot_find(step->before.snapshot, lineage->path);
     if (!old || (members && old->is_library) ||
         (name && !old->outline.is_broken && !string_list_has(&old->outline.defines, name)))
         lineage->path = NULL;
-    return true;
 }
 
 static const char *topic_or_subject(const struct member *member)
@@ -497,7 +471,7 @@ static void unite_topics(struct arena *arena, member_list members)
 }
 
 /* A subject that comes back continues the one that ended, by the same rule as in one change. */
-static bool follow_endings(struct walk *walk, const struct step *step, const lineage_list *dormant)
+static void follow_endings(struct walk *walk, const struct step *step, const lineage_list *dormant)
 {
     struct arena *scratch = &walk->scratch;
     member_list gone = {0};
@@ -528,23 +502,22 @@ static bool follow_endings(struct walk *walk, const struct step *step, const lin
             if (!old || !comes_back_as(lineage->beginning, old))
                 continue;
             lineage->path = NULL;
-            if (!follow_member(walk, lineage, begun.items[i], old,
-                               lineage->beginning == lineage->trace->beginning))
-                return false;
+            follow_member(walk, lineage, begun.items[i], old,
+                          lineage->beginning == lineage->trace->beginning);
         }
     }
-    return true;
 }
 
-static bool follow_join(struct walk *walk)
+static void follow_join(struct walk *walk)
 {
     struct arena *scratch = &walk->scratch;
     struct step step = {0};
     walk->timeline.is_before_undo = true;
-    bool done = timeline_state(&walk->timeline, scratch, &walk->relevant, &step.after);
+    step.after = timeline_state(&walk->timeline, scratch, &walk->relevant);
     walk->timeline.is_before_undo = false;
-    if (!done || !timeline_state(&walk->timeline, scratch, &walk->relevant, &step.before))
-        return false;
+    step.before = timeline_state(&walk->timeline, scratch, &walk->relevant);
+    if (has_failed(walk->timeline.baseline.workspace->run))
+        return;
     member_list news = state_members(scratch, step.after);
     step.olds = old_members(scratch, step.before, step.after);
     members_join(scratch, step.olds, news);
@@ -554,13 +527,13 @@ static bool follow_join(struct walk *walk)
     FOR_EACH (struct lineage *lineage, walk->woken) {
         if (lineage->beginning)
             PUSH(scratch, &dormant, lineage);
-        else if (!follow_lineage(walk, &step, lineage))
-            return false;
+        else
+            follow_lineage(walk, &step, lineage);
     }
-    return follow_endings(walk, &step, &dormant);
+    follow_endings(walk, &step, &dormant);
 }
 
-static bool undo_commit(struct walk *walk, const struct commit *commit)
+static void undo_commit(struct walk *walk, const struct commit *commit)
 {
     arena_clear(&walk->scratch);
     walk->commit = commit;
@@ -568,52 +541,52 @@ static bool undo_commit(struct walk *walk, const struct commit *commit)
     walk->schemas = walk->edits = (struct table){0};
     walk->relevant = (string_list){0};
     timeline_undo(&walk->timeline, &commit->changes);
-    if (!survey(walk) || (walk->relevant.count > 0 && !follow_join(walk)))
-        return false;
+    survey(walk);
+    if (walk->relevant.count > 0)
+        follow_join(walk);
     FOR_EACH (struct lineage *lineage, walk->woken) {
-        if (lineage->path && !lineage->beginning && !take_version(walk, lineage, false))
-            return false;
+        if (lineage->path && !lineage->beginning)
+            take_version(walk, lineage, false);
         if (lineage->path && walk->relevant.count > 0)
             watch_keys(walk, lineage);
     }
-    return true;
 }
 
-static bool start_trace(struct walk *walk, struct trace *trace)
+static void start_trace(struct walk *walk, struct trace *trace)
 {
     struct version start =
         trace->beginning ? trace->beginning->version : trace->start.schema.version;
-    return start_lineage(walk,
-                         (struct lineage){.trace = trace,
-                                          .path = start.document->path,
-                                          .roots = trace->start.schema.roots,
-                                          .is_host = trace->start.is_host,
-                                          .version = trace->beginning ? start : (struct version){0},
-                                          .beginning = trace->beginning},
-                         false);
+    start_lineage(walk,
+                  (struct lineage){.trace = trace,
+                                   .path = start.document->path,
+                                   .roots = trace->start.schema.roots,
+                                   .is_host = trace->start.is_host,
+                                   .version = trace->beginning ? start : (struct version){0},
+                                   .beginning = trace->beginning},
+                  false);
 }
 
-bool history_trace(struct side baseline, const trace_list *traces, const char *limit,
-                   int64_t *cut_at, struct error *error)
+int64_t history_trace(struct side baseline, const trace_list *traces, const char *limit)
 {
     struct run *run = baseline.workspace->run;
-    struct walk walk = {.arena = run->arena, .timeline = {.baseline = baseline, .error = error}};
-    bool done = revision_history(run, baseline.commit, limit, &walk.commits, error);
-    *cut_at = 0;
-    for (size_t i = 0; done && i < traces->count; i++)
-        done = start_trace(&walk, traces->items[i]);
-    done = done && read_ahead(&walk, walk.seeks_endings, NULL);
-    for (size_t i = 0; done && i < walk.commits.count; i++) {
+    struct walk walk = {.arena = run->arena,
+                        .timeline.baseline = baseline,
+                        .commits = revision_history(run, baseline.commit, limit)};
+    int64_t cut_at = 0;
+    FOR_EACH (struct trace *trace, *traces)
+        start_trace(&walk, trace);
+    read_ahead(&walk, walk.seeks_endings, NULL);
+    for (size_t i = 0; i < walk.commits.count && !has_failed(run); i++) {
         const struct commit *commit = &walk.commits.items[i];
         if (*commit->parent)
-            done = undo_commit(&walk, commit);
+            undo_commit(&walk, commit);
         else if (run->git.is_shallow)
-            *cut_at = commit->date;
+            cut_at = commit->date;
     }
     FOR_EACH (struct trace *trace, *traces) {
-        trace->is_complete = done && *cut_at == 0;
+        trace->is_complete = !has_failed(run) && cut_at == 0;
         trace->changed_paths = walk.timeline.overlay;
     }
     arena_free(&walk.scratch);
-    return done;
+    return cut_at;
 }

@@ -193,10 +193,9 @@ struct side {
     const char *commit;          /* NULL unless it is one */
 };
 
-/* Start with the baseline and the error set. Results belong to the run's arena. */
+/* Start with the baseline set. Results belong to the run's arena. */
 struct timeline {
     struct side baseline;
-    struct error *error;
     const file_change_list *undone; /* last */
     bool is_before_undo;            /* answer as if those changes had not been undone */
     bool lacks_type;                /* the version last asked for uses one that no file had */
@@ -216,14 +215,14 @@ void timeline_undo(struct timeline *timeline, const file_change_list *changes);
 /* The schema at that path, in a snapshot of the documents that it takes types from. That need not
  * hold the document itself, so all the users of one version of a type share it. The document is
  * NULL if there is no such file. */
-bool timeline_version(struct timeline *timeline, const char *path, struct version *version);
+struct version timeline_version(struct timeline *timeline, const char *path);
 
 /* The document at that path as it was before the last undo, or NULL. */
-bool timeline_later(struct timeline *timeline, const char *path, const struct document **document);
+const struct document *timeline_later(struct timeline *timeline, const char *path);
 
 /* A state of just the schemas at those paths. It belongs to the arena. */
-bool timeline_state(struct timeline *timeline, struct arena *arena, const string_list *paths,
-                    struct state *state);
+struct state timeline_state(struct timeline *timeline, struct arena *arena,
+                            const string_list *paths);
 
 /* ---- History: the same join, at each earlier commit. */
 
@@ -255,8 +254,7 @@ struct trace {
 typedef VECTOR(struct trace *) trace_list;
 
 /* Walks back from the baseline along first parents. `limit` is an option of git log, or "". If a
- * shallow clone ends before that, *cut_at gets the date of its first commit, and else 0. */
-bool history_trace(struct side baseline, const trace_list *traces, const char *limit,
-                   int64_t *cut_at, struct error *error);
+ * shallow clone ends before that, returns the date of its first commit, and else 0. */
+int64_t history_trace(struct side baseline, const trace_list *traces, const char *limit);
 
 #endif

@@ -70,44 +70,42 @@ void timeline_undo(struct timeline *timeline, const file_change_list *changes)
         timeline->workspaces[0] = workspace_of_moment(timeline);
 }
 
-/* *file stays as it is unless the submodule was at another commit. */
-static bool find_in_submodule(struct timeline *timeline, const char *path, const struct file **file)
+/* `file` stays as it is unless the submodule was at another commit. */
+static const struct file *find_in_submodule(struct timeline *timeline, const char *path,
+                                            const struct file *file)
 {
-    struct run *run = run_of(timeline);
     const struct file *submodule = submodule_holding(timeline->baseline.origin, path);
     if (!submodule || !find_changed(timeline, submodule->path, &submodule) || !submodule ||
         submodule->kind != FILE_SUBMODULE)
-        return true;
-    const struct origin *inner = submodule_origin(run, submodule, timeline->error);
-    *file = inner ? origin_find(inner, path) : NULL;
-    return inner != NULL;
+        return file;
+    return origin_find(submodule_origin(run_of(timeline), submodule), path);
 }
 
-/* Replaces the baseline's file, which may be NULL, by the one of the moment. */
-static bool find_file(struct timeline *timeline, const char *path, const struct file **file)
+/* The file of the moment in place of the baseline's. Either may be NULL. */
+static const struct file *find_file(struct timeline *timeline, const char *path,
+                                    const struct file *released)
 {
     struct arena *arena = run_of(timeline)->arena;
-    const struct file *released = *file;
-    if (!find_changed(timeline, path, file) && !origin_find(timeline->baseline.origin, path))
+    const struct file *file = released;
+    if (!find_changed(timeline, path, &file) && !origin_find(timeline->baseline.origin, path))
         return find_in_submodule(timeline, path, file);
-    const char *target = !*file                       ? NULL
-                         : (*file)->kind == FILE_LINK ? link_target(arena, *file)
-                                                      : (*file)->target;
+    if (!file)
+        return NULL;
+    const char *target = file->kind == FILE_LINK ? link_target(arena, file) : file->target;
     const struct file *real = target ? origin_find(timeline->baseline.origin, target) : NULL;
-    if (!target || (!find_changed(timeline, target, &real) && *file == released))
-        return true;
-    void **linked = table_slot_pair(arena, &timeline->documents, real, *file);
+    if (!target || (!find_changed(timeline, target, &real) && file == released))
+        return file;
+    void **linked = table_slot_pair(arena, &timeline->documents, real, file);
     if (!*linked && is_regular(real))
         *linked = file_through_link(arena, real, path);
-    *file = *linked;
-    return true;
+    return *linked;
 }
 
 /* An excluded file was never released, and can only have supplied types. */
 static const struct document *load(struct timeline *timeline, struct workspace *workspace,
                                    const struct file *file, const struct document *released)
 {
-    const struct document *loaded = document_load(workspace, file, timeline->error);
+    const struct document *loaded = document_load(workspace, file);
     if (!loaded)
         return NULL;
     struct document *document = document_copy(run_of(timeline)->arena, loaded);
@@ -116,35 +114,29 @@ static const struct document *load(struct timeline *timeline, struct workspace *
     return document;
 }
 
-static bool find_document(struct timeline *timeline, const char *path,
-                          const struct document **document)
+static const struct document *find_document(struct timeline *timeline, const char *path)
 {
     const struct document *released = snapshot_find(timeline->baseline.state.snapshot, path);
-    const struct file *file = released ? released->file : NULL;
+    const struct file *file = find_file(timeline, path, released ? released->file : NULL);
     struct workspace *workspace = timeline->workspaces[timeline->is_before_undo];
-    *document = NULL;
-    if (!find_file(timeline, path, &file))
-        return false;
     if (!is_regular(file))
-        return true;
-    *document = released;
+        return NULL;
     if (released && file == released->file &&
         (released->is_library || (!workspace && !is_excluded(released))))
-        return true;
+        return released;
     void **slot = table_slot_pair(run_of(timeline)->arena, &timeline->documents, file, workspace);
     if (!*slot)
         *slot = (void *)load(timeline, workspace ? workspace : timeline->baseline.workspace, file,
                              released);
-    *document = *slot;
-    return *document != NULL;
+    return *slot;
 }
 
-bool timeline_later(struct timeline *timeline, const char *path, const struct document **document)
+const struct document *timeline_later(struct timeline *timeline, const char *path)
 {
     timeline->is_before_undo = true;
-    bool done = find_document(timeline, path, document);
+    const struct document *document = find_document(timeline, path);
     timeline->is_before_undo = false;
-    return done;
+    return document;
 }
 
 static void note_path(struct arena *arena, struct table *index, const char *name, const char *path)
@@ -154,13 +146,12 @@ static void note_path(struct arena *arena, struct table *index, const char *name
         PUSH(arena, paths, path);
 }
 
-static bool index_overlay(struct timeline *timeline)
+static void index_overlay(struct timeline *timeline)
 {
     struct workspace *workspace = timeline->baseline.workspace;
     struct arena *arena = workspace->run->arena;
-    if (!documents_read(workspace, &timeline->unindexed, timeline->error))
-        return false;
-    while (timeline->unindexed.count > 0) {
+    documents_read(workspace, &timeline->unindexed);
+    while (timeline->unindexed.count > 0 && !has_failed(workspace->run)) {
         const struct document *document =
             document_of(workspace, timeline->unindexed.items[--timeline->unindexed.count]);
         FOR_EACH (const char *name, document->outline.defines)
@@ -170,7 +161,6 @@ static bool index_overlay(struct timeline *timeline)
             note_path(arena, &timeline->users, need.fallback, document->path);
         }
     }
-    return true;
 }
 
 /* ---- The documents that some schemas take types from. */
@@ -188,21 +178,17 @@ static void add_supplier(struct suppliers *suppliers, const struct document *doc
         PUSH(suppliers->arena, &suppliers->documents, document);
 }
 
-static bool add_if_definer(struct suppliers *suppliers, const char *path, const char *name,
-                           bool *is_found)
+static bool add_if_definer(struct suppliers *suppliers, const char *path, const char *name)
 {
-    const struct document *document;
-    if (!find_document(suppliers->timeline, path, &document))
-        return false;
-    if (document && string_list_has(&document->outline.defines, name)) {
-        *is_found = true;
+    const struct document *document = find_document(suppliers->timeline, path);
+    bool defines = document && string_list_has(&document->outline.defines, name);
+    if (defines)
         add_supplier(suppliers, document);
-    }
-    return true;
+    return defines;
 }
 
 /* A type is mostly where the baseline has it. Only if it is not are the other files read. */
-static bool add_definers(struct suppliers *suppliers, const struct document *user, struct need need)
+static void add_definers(struct suppliers *suppliers, const struct document *user, struct need need)
 {
     struct timeline *timeline = suppliers->timeline;
     const struct snapshot *baseline = timeline->baseline.state.snapshot;
@@ -210,49 +196,39 @@ static bool add_definers(struct suppliers *suppliers, const struct document *use
     bool is_found = false;
     for (size_t i = 0; i < COUNT_OF(names) && names[i] && !is_found; i++) {
         const struct document *usual = nearest_definer(baseline, user, names[i]);
-        if (usual && !add_if_definer(suppliers, usual->path, names[i], &is_found))
-            return false;
+        is_found = usual && add_if_definer(suppliers, usual->path, names[i]);
     }
     for (size_t i = 0; i < COUNT_OF(names) && names[i] && !is_found; i++) {
-        if (!index_overlay(timeline))
-            return false;
+        index_overlay(timeline);
         const string_list *paths = table_get(&timeline->definers, names[i]);
         for (size_t j = 0; paths && j < paths->count; j++)
-            if (!add_if_definer(suppliers, paths->items[j], names[i], &is_found))
-                return false;
+            is_found |= add_if_definer(suppliers, paths->items[j], names[i]);
         /* A series has older numbers, which no commit since need have touched. */
         document_list others = snapshot_definers(baseline, names[i]);
         FOR_EACH (const struct document *other, others)
-            if (!add_if_definer(suppliers, other->path, names[i], &is_found))
-                return false;
+            is_found |= add_if_definer(suppliers, other->path, names[i]);
     }
     timeline->lacks_type |= !is_found;
-    return true;
 }
 
-static bool add_suppliers_of(struct suppliers *suppliers, const struct document *user)
+static void add_suppliers_of(struct suppliers *suppliers, const struct document *user)
 {
-    for (size_t i = 0; i < user->outline.imports.count; i++) {
-        string_list places = import_places(suppliers->arena, user, user->outline.imports.items[i]);
+    FOR_EACH (const char *written, user->outline.imports) {
+        string_list places = import_places(suppliers->arena, user, written);
         const struct document *document = NULL;
         for (size_t j = 0; !document && j < places.count; j++)
-            if (!find_document(suppliers->timeline, places.items[j], &document))
-                return false;
+            document = find_document(suppliers->timeline, places.items[j]);
         add_supplier(suppliers, document);
         suppliers->timeline->lacks_type |= !document;
     }
     FOR_EACH_AT (const struct need *need, user->outline.needs)
-        if (!add_definers(suppliers, user, *need))
-            return false;
-    return true;
+        add_definers(suppliers, user, *need);
 }
 
-static bool add_indirect_suppliers(struct suppliers *suppliers)
+static void add_indirect_suppliers(struct suppliers *suppliers)
 {
     FOR_EACH (const struct document *document, suppliers->documents)
-        if (!add_suppliers_of(suppliers, document))
-            return false;
-    return true;
+        add_suppliers_of(suppliers, document);
 }
 
 /* The same files give the same snapshot. Each list is known by its start and its last file. */
@@ -267,66 +243,56 @@ static const struct snapshot *snapshot_of(struct timeline *timeline, document_li
     return *known;
 }
 
-bool timeline_version(struct timeline *timeline, const char *path, struct version *version)
+struct version timeline_version(struct timeline *timeline, const char *path)
 {
     struct arena scratch = {0};
     struct suppliers suppliers = {.timeline = timeline, .arena = &scratch};
+    struct version version = {.document = find_document(timeline, path)};
     timeline->lacks_type = false;
-    bool done = find_document(timeline, path, &version->document) &&
-                (!version->document || add_suppliers_of(&suppliers, version->document)) &&
-                add_indirect_suppliers(&suppliers);
-    version->snapshot = snapshot_of(timeline, suppliers.documents);
+    if (version.document)
+        add_suppliers_of(&suppliers, version.document);
+    add_indirect_suppliers(&suppliers);
+    version.snapshot = snapshot_of(timeline, suppliers.documents);
     arena_free(&scratch);
-    return done;
+    return has_failed(run_of(timeline)) ? (struct version){version.snapshot, NULL} : version;
 }
 
 /* One user of each configuration is enough to tell whether a type is a shared one. */
-static bool add_some_users(struct suppliers *users, const char *name)
+static void add_some_users(struct suppliers *users, const char *name)
 {
     struct timeline *timeline = users->timeline;
     document_list released = snapshot_users(timeline->baseline.state.snapshot, name);
     const string_list *changed = table_get(&timeline->users, name);
     struct table roots = {0};
     for (size_t i = 0; i < released.count + (changed ? changed->count : 0); i++) {
-        const struct document *document;
         const char *path =
             i < released.count ? released.items[i]->path : changed->items[i - released.count];
-        if (!find_document(timeline, path, &document))
-            return false;
+        const struct document *document = find_document(timeline, path);
         if (document && !document->is_library && !is_reader(document) &&
             document_needs(document, name) &&
             table_add(users->arena, &roots, document->policy->root))
             add_supplier(users, document);
     }
-    return true;
 }
 
-bool timeline_state(struct timeline *timeline, struct arena *arena, const string_list *paths,
-                    struct state *state)
+struct state timeline_state(struct timeline *timeline, struct arena *arena,
+                            const string_list *paths)
 {
     struct suppliers all = {.timeline = timeline, .arena = arena};
-    FOR_EACH (const char *path, *paths) {
-        const struct document *document;
-        if (!find_document(timeline, path, &document))
-            return false;
-        add_supplier(&all, document);
-    }
+    FOR_EACH (const char *path, *paths)
+        add_supplier(&all, find_document(timeline, path));
     struct suppliers users = {.timeline = timeline, .arena = arena};
-    if (!index_overlay(timeline))
-        return false;
+    index_overlay(timeline);
     FOR_EACH (const struct document *document, all.documents)
         FOR_EACH (const char *root, document->outline.roots)
-            if (!add_some_users(&users, root))
-                return false;
+            add_some_users(&users, root);
     size_t count = all.documents.count;
-    if (!add_indirect_suppliers(&all))
-        return false;
+    add_indirect_suppliers(&all);
     for (size_t i = count; i < all.documents.count; i++) {
         struct document *library = document_copy(arena, all.documents.items[i]);
         library->is_library = true;
         all.documents.items[i] = library;
     }
-    *state = (struct state){snapshot_new(arena, all.documents), timeline->baseline.state.top,
-                            snapshot_new(arena, users.documents)};
-    return true;
+    return (struct state){snapshot_new(arena, all.documents), timeline->baseline.state.top,
+                          snapshot_new(arena, users.documents)};
 }

@@ -19,6 +19,7 @@
     X(idl_syntax)                                                                                  \
     X(idl_carry)                                                                                   \
     X(outline)                                                                                     \
+    X(run)                                                                                         \
     X(compat)                                                                                      \
     X(properties)                                                                                  \
     X(migrate)                                                                                     \

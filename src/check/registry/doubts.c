@@ -13,7 +13,7 @@ struct clues {
 
 static void advise(struct registry *registry, const char *remedy)
 {
-    registry_help(registry, "%s; for a first registration, give --allow-new-subjects", remedy);
+    RUN_HELP(registry->run, "%s; for a first registration, give --allow-new-subjects", remedy);
 }
 
 static const char *lower_case(struct arena *arena, const char *text)
@@ -36,19 +36,19 @@ static void check_answer(const struct clues *clues, const struct local *local,
     struct registry *registry = clues->registry;
     const struct lookup *lookup = candidate->lookup;
     if (candidate->basis == BASIS_OWN && lookup->found && lookup->found->format) {
-        registry_fail(registry, "the subject `%s` of %s has the schemaType %s, not AVRO",
-                      lookup->subject, file_of(local), lookup->found->format);
+        RUN_FAIL(registry->run, "the subject `%s` of %s has the schemaType %s, not AVRO",
+                 lookup->subject, file_of(local), lookup->found->format);
         advise(registry, "check the file's topic");
     } else if (candidate->basis != BASIS_POSSIBLE && lookup->is_withheld) {
-        registry_fail(registry,
-                      "the registry has the subject `%s`, but serves none of its versions",
-                      lookup->subject);
+        RUN_FAIL(registry->run,
+                 "the registry has the subject `%s`, but serves none of its versions",
+                 lookup->subject);
         advise(registry, "enable a version");
     } else if (candidate->basis == BASIS_LIKELY && lookup->found &&
                !table_get(&clues->claimed, lookup->subject)) {
-        registry_fail(registry,
-                      "%s seems to belong to the subject `%s`, whose type no file here has",
-                      file_of(local), lookup->subject);
+        RUN_FAIL(registry->run,
+                 "%s seems to belong to the subject `%s`, whose type no file here has",
+                 file_of(local), lookup->subject);
         advise(registry, "declare the topic of that subject's file, or this file's own, under "
                          "\"topics\" in " CONFIG_NAME);
     }
@@ -64,20 +64,19 @@ static void check_absence(const struct clues *clues, const struct local *local,
     if (candidate->basis == BASIS_POSSIBLE || candidate->lookup->found)
         return;
     if (candidate->lookup->is_denied)
-        registry_fail(clues->registry, "the account may not read `%s`, the likely subject of %s",
-                      subject, file_of(local));
+        RUN_FAIL(clues->registry->run, "the account may not read `%s`, the likely subject of %s",
+                 subject, file_of(local));
     else if (association->is_denied)
-        registry_fail(
-            clues->registry,
-            "the subject `%s` is not found, and the account may not ask whether another is "
-            "associated with its topic",
-            subject);
+        RUN_FAIL(clues->registry->run,
+                 "the subject `%s` is not found, and the account may not ask whether another is "
+                 "associated with its topic",
+                 subject);
     else if (association->subjects.count > 0)
-        registry_fail(clues->registry, "the subject `%s` is not found, but is associated with `%s`",
-                      subject, association->topic);
+        RUN_FAIL(clues->registry->run, "the subject `%s` is not found, but is associated with `%s`",
+                 subject, association->topic);
     else if (listed)
-        registry_fail(clues->registry, "the subject `%s` is not found, but the registry lists `%s`",
-                      subject, listed);
+        RUN_FAIL(clues->registry->run, "the subject `%s` is not found, but the registry lists `%s`",
+                 subject, listed);
     else
         return;
     advise(clues->registry, "check the topic's name and the account's permissions");
@@ -103,9 +102,9 @@ static void check_strategy(const struct clues *clues, const struct local *local)
         const char *listed = table_get(&clues->listed, lower_case(arena, others[i].subject));
         if (!listed)
             continue;
-        registry_fail(clues->registry,
-                      "the subject `%s` of %s is not found, but the registry has `%s`",
-                      missing_subject(local), file_of(local), listed);
+        RUN_FAIL(clues->registry->run,
+                 "the subject `%s` of %s is not found, but the registry has `%s`",
+                 missing_subject(local), file_of(local), listed);
         advise(clues->registry,
                arena_printf(arena,
                             "if that is its subject, set \"topics\": {\"subjects\": "
@@ -131,8 +130,8 @@ static void check_count(const struct clues *clues, local_list missing)
     }
     if (clues->has_found_any || (topics.count > 0 ? topics.count : namespaces.count) < 2)
         return;
-    registry_fail(clues->registry, "%s has none of these schemas' subjects: %s",
-                  clues->registry->base, text_enumerate(arena, &subjects));
+    RUN_FAIL(clues->registry->run, "%s has none of these schemas' subjects: %s",
+             clues->registry->base, text_enumerate(arena, &subjects));
     advise(clues->registry, "check the address, its context, the account's permissions, and "
                             "\"topics\" in " CONFIG_NAME);
 }

@@ -40,7 +40,7 @@ static bool read_references(struct registry *registry, local_list locals)
             if (local->is_wanted && candidate->holds)
                 PUSH(registry->arena, &versions, candidate->lookup->found);
     registry_read_references(registry, versions);
-    return !has_failed(registry);
+    return !has_failed(registry->run);
 }
 
 /* Appends the versions that hold the member, but for those that the list has been given already. */
@@ -53,7 +53,7 @@ static void add_versions(struct arena *arena, const struct local *local, version
             PUSH(arena, versions, registered_old(candidate->lookup->found, policy));
 }
 
-bool add_registered_writers(struct registry *registry, subscription_list subscriptions)
+void add_registered_writers(struct registry *registry, subscription_list subscriptions)
 {
     struct arena *arena = registry->arena;
     local_list locals = {0};
@@ -61,7 +61,7 @@ bool add_registered_writers(struct registry *registry, subscription_list subscri
         PUSH(arena, &locals, (struct local){.member = subscription->member, .is_wanted = true});
     find_subjects(registry, locals);
     if (!read_references(registry, locals))
-        return false;
+        return;
     for (size_t i = 0; i < locals.count; i++) {
         const struct member *reader = locals.items[i].member;
         const char *name = is_whole_topic(reader) ? NULL : reader->name;
@@ -73,7 +73,6 @@ bool add_registered_writers(struct registry *registry, subscription_list subscri
             PUSH(arena, &subscriptions.items[i]->writers, writer);
         }
     }
-    return true;
 }
 
 /* Gives each document in the scope, and each user of one, a job that is as yet unpaired. The table
@@ -126,14 +125,13 @@ static void remark_on_the_rest(struct run *run, local_list locals, struct plan *
         run_notice(run, "there is no schema here to compare with the registry");
 }
 
-bool add_registry_jobs(struct planner *planner)
+void add_registry_jobs(struct planner *planner)
 {
     struct run *run = planner->run;
     const struct check_request *request = planner->request;
-    struct registry *registry =
-        registry_open_whole(run->registries, request->baseline.against, planner->error);
+    struct registry *registry = registry_open_whole(run, request->baseline.against);
     if (!registry)
-        return false;
+        return;
     struct table jobs = add_unpaired_jobs(planner);
     member_list members = state_members(run->arena, planner->after.state);
     local_list locals = {0};
@@ -145,7 +143,7 @@ bool add_registry_jobs(struct planner *planner)
     if (!request->allows_new_subjects)
         check_doubts(registry, locals);
     if (!read_references(registry, locals))
-        return false;
+        return;
     struct table added = {0};
     FOR_EACH_AT (const struct local *local, locals) {
         struct job *job = table_get_pair(&jobs, local->member->version.document, NULL);
@@ -155,27 +153,23 @@ bool add_registry_jobs(struct planner *planner)
         job->is_unpaired &= job->olds.count == 0 && !missing_subject(local);
     }
     mark_covered(run->arena, planner->plan);
-    if (!plan_obey_levels(planner->after.workspace, planner->plan, true))
-        return false;
+    plan_obey_levels(planner->after.workspace, planner->plan, true);
     remark_on_the_rest(run, locals, planner->plan);
-    return true;
 }
 
-bool add_registry_documents(struct workspace *workspace, const char *address,
-                            document_list *documents, string_list *remarks, struct error *error)
+void add_registry_documents(struct workspace *workspace, const char *address,
+                            document_list *documents, string_list *remarks)
 {
     struct run *run = workspace->run;
-    struct reading reading;
-    if (!registry_read_address(run->registries, address, &reading, error))
-        return false;
+    struct reading reading = registry_read_address(run, address);
     if (reading.versions.count + reading.skipped.count == 0) {
-        error_set(error, "%s shows no subject", address);
-        return FAIL_HELP(error, "check the address, its context and the account's permissions");
+        RUN_FAIL(run, "%s shows no subject", address);
+        RUN_HELP(run, "check the address, its context and the account's permissions");
     }
     string_list not_avro = {0};
     FOR_EACH (const struct registered *skipped, reading.skipped)
         PUSH(run->arena, &not_avro, skipped->subject);
     remark(run, remarks, &not_avro, "in another format than Avro", "skipped");
     remark(run, remarks, &reading.hidden, "listed but not found", "skipped");
-    return registered_documents(workspace, &reading, false, documents, error);
+    registered_documents(workspace, &reading, false, documents);
 }

@@ -88,7 +88,7 @@ struct deployed {
     bool needs_history;
 };
 
-static bool obey_registry(struct run *run, struct plan *plan, struct registry *registry,
+static void obey_registry(struct run *run, struct plan *plan, struct registry *registry,
                           bool adds_history)
 {
     VECTOR(struct deployed) olds = {0};
@@ -112,14 +112,13 @@ static bool obey_registry(struct run *run, struct plan *plan, struct registry *r
             PUSH(run->arena, &transitive, old->version);
     }
     registry_read_earlier(registry, transitive);
-    if (has_failed(registry))
-        return false;
+    if (has_failed(run))
+        return;
     FOR_EACH (struct deployed old, olds) {
         old.job->document = under_level(run->arena, old.job->document, old.version->level);
         if (old.needs_history)
             add_earlier_olds(run, old.job, old.index);
     }
-    return true;
 }
 
 bool plan_obey_levels(struct workspace *workspace, struct plan *plan, bool adds_history)
@@ -130,13 +129,12 @@ bool plan_obey_levels(struct workspace *workspace, struct plan *plan, bool adds_
     FOR_EACH_AT (const struct job *job, plan->jobs) {
         FOR_EACH (struct version old, job->olds) {
             const struct registered *version = old.document->file->registered;
-            if (version && table_add(run->arena, &obeyed, version->registry->base) &&
-                !obey_registry(run, plan, version->registry, adds_history))
-                return false;
+            if (version && table_add(run->arena, &obeyed, version->registry->base))
+                obey_registry(run, plan, version->registry, adds_history);
         }
         PUSH(run->arena, &governed, job->document);
     }
     if (obeyed.count > 0)
         plan->snapshot = snapshot_replace(run->arena, plan->snapshot, governed);
-    return true;
+    return !has_failed(run);
 }

@@ -7,21 +7,21 @@
 
 /* For `check --against URL`. The plan has its snapshot and its scope. This gives it its jobs, and a
  * remark on the subjects that are new. */
-bool add_registry_jobs(struct planner *planner);
+void add_registry_jobs(struct planner *planner);
 
 /* Appends the documents that an address of `lint` stands for, and remarks on what was skipped. */
-bool add_registry_documents(struct workspace *workspace, const char *address,
-                            document_list *documents, string_list *remarks, struct error *error);
+void add_registry_documents(struct workspace *workspace, const char *address,
+                            document_list *documents, string_list *remarks);
 
 typedef VECTOR(struct subscription *) subscription_list;
 
 /* Gives each the latest versions of the subjects that its reader goes by. */
-bool add_registered_writers(struct registry *registry, subscription_list subscriptions);
+void add_registered_writers(struct registry *registry, subscription_list subscriptions);
 
 /* Each job that has a registry's version among its olds also protects the directions that the
  * version's subject does. With `adds_history`, it gets the subject's earlier versions too, if the
  * level or its own policy is transitive and its schema differs from that version. Other jobs stay
- * as they are, and cost no request. A failure is told in the registry's error. */
+ * as they are, and cost no request. Tells whether the run is still without a failure. */
 bool plan_obey_levels(struct workspace *workspace, struct plan *plan, bool adds_history);
 
 /* ---- For the files of this folder: what the registry calls each local schema. */

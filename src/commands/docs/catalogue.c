@@ -175,8 +175,8 @@ static void collect_unlisted(struct arena *arena, struct environment *environmen
 
 bool catalogue_build(struct catalogue *catalogue, struct error *error)
 {
-    if (!libraries_check(catalogue->workspace, catalogue->workspace->policy, error) ||
-        !read_environments(catalogue, error))
+    libraries_check(catalogue->workspace, catalogue->workspace->policy);
+    if (!read_environments(catalogue, error))
         return false;
     gather_topics(catalogue);
     FOR_EACH_AT (struct environment *environment, catalogue->environments) {

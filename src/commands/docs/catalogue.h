@@ -244,8 +244,7 @@ struct promotion {
     struct error flaw;
 };
 
-bool promotion_plan(struct environment *environment, struct promotion *promotion,
-                    struct error *error);
+bool promotion_plan(struct environment *environment, struct promotion *promotion);
 
 /* Fills in its updates and their effects. */
 bool promotion_judge(struct environment *environment, struct error *error);

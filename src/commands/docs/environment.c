@@ -27,55 +27,43 @@ static struct entry *add_entry(struct environment *environment, const struct fil
 /* ---- A folder or a revision. */
 
 /* A folder outside the project is taken for a copy of it, so that the configuration applies. */
-static bool list_folder(struct side *side, const char *folder, file_list *files,
-                        struct error *error)
+static file_list list_folder(struct side *side, const char *folder)
 {
     const struct policy *policy = side->workspace->policy;
     const char *top = run_path(side->workspace->run, folder);
     if (policy->config->source && !path_below(policy->root, top) && !path_below(top, policy->root))
         top = policy->root;
     struct origin *origin = folder_origin(side->workspace->run, folder, top);
-    struct folder_search search = {.takes_json = true,
-                                   .exclusion = workspace_exclusion(side->workspace)};
-    if (!folder_fill(origin, search, error))
-        return false;
-    *files = origin->files;
+    folder_fill(origin,
+                (struct folder_search){.takes_json = true, .exclusion.workspace = side->workspace});
     side->origin = origin;
-    return true;
+    return origin->files;
 }
 
-static bool list_revision(struct side *side, const char *revision, file_list *files,
-                          struct error *error)
+static file_list list_revision(struct side *side, const char *revision)
 {
     struct run *run = side->workspace->run;
-    if (run->repository &&
-        !(git_open(&run->git, error) && git_find_commit(&run->git, revision, &side->commit, error)))
-        return false;
+    side->commit = commit_named(run, revision);
     if (!side->commit) {
-        error_set(error, "`%s` is neither a folder nor a git revision", revision);
-        return run->repository &&
-               FAIL_HELP(error, "if it is a branch that this clone lacks, run `git fetch origin`");
+        RUN_FAIL(run, "`%s` is neither a folder nor a git revision", revision);
+        if (run->repository)
+            RUN_HELP(run, "if it is a branch that this clone lacks, run `git fetch origin`");
+        return (file_list){0};
     }
     struct exclusion exclusion = workspace_exclusion(side->workspace);
-    struct origin *origin = revision_origin(run, &run->git, side->commit, NULL, error);
-    if (!origin || !links_follow(origin, exclusion, error) ||
-        !schemas_list(origin, exclusion, files, error))
-        return false;
+    struct origin *origin = revision_origin(&run->git, side->commit, NULL);
+    links_follow(origin, exclusion);
     origin->label =
         arena_printf(run->arena, "%s (%s)", revision, git_abbreviate(run->arena, side->commit));
     side->origin = origin;
 
     /* Its *.json files are read only to report those that are schemas under the wrong name. */
-    FOR_EACH (const struct file *file, origin->files) {
-        bool is_excluded = false;
-        if (file->kind != FILE_REGULAR || !text_ends_with(file->path, ".json"))
-            continue;
-        if (!exclusion_test(exclusion, file->path, &is_excluded, error))
-            return false;
-        if (!is_excluded)
-            PUSH(run->arena, files, file);
-    }
-    return true;
+    file_list files = schemas_list(origin, exclusion);
+    FOR_EACH (const struct file *file, origin->files)
+        if (file->kind == FILE_REGULAR && text_ends_with(file->path, ".json") &&
+            !excludes(exclusion, file->path))
+            PUSH(run->arena, &files, file);
+    return files;
 }
 
 /* An error reply has no subject, and neither has the reply for a schema's id. */
@@ -112,8 +100,7 @@ static const char *namespace_in(struct arena *arena, struct bytes text)
 }
 
 /* A file that cannot be used costs only its own entry, so the flaw is no failure of the run. */
-static bool take_file(void *context, const struct file *listed, struct bytes bytes,
-                      struct error *error)
+static void take_file(void *context, const struct file *listed, struct bytes bytes)
 {
     struct environment *environment = context;
     struct workspace *workspace = environment->side.workspace;
@@ -123,10 +110,8 @@ static bool take_file(void *context, const struct file *listed, struct bytes byt
                    (environment->side.origin->folder && (subject || is_registry_reply(bytes)));
     if (site_has_signed(arena, path_name(listed->path), bytes) ||
         (!is_read && !looks_like_schema(bytes)))
-        return true;
-    const struct policy *policy = workspace_policy(workspace, listed->path, error);
-    if (!policy)
-        return false;
+        return;
+    const struct policy *policy = workspace_policy(workspace, listed->path);
 
     /* Pages name a file by its path within its source, which is the same in every environment. */
     struct file *file = file_copy(arena, listed);
@@ -140,7 +125,7 @@ static bool take_file(void *context, const struct file *listed, struct bytes byt
         add_reason(arena, &entry->reasons, SEVERITY_NOTE,
                    "this looks like an Avro schema, but `check` passes over `.json` files",
                    "rename it to end in `.avsc`, or add it to \"exclude\" in " CONFIG_NAME);
-        return true;
+        return;
     }
     struct error flaw = {0};
     const struct document *document = file_unwrap(arena, file, bytes, &flaw)
@@ -152,28 +137,25 @@ static bool take_file(void *context, const struct file *listed, struct bytes byt
         add_reason(
             arena, &entry->reasons, SEVERITY_ERROR, flaw.message,
             "replace the file with an Avro schema, or add it to \"exclude\" in " CONFIG_NAME);
-        return true;
+        return;
     }
-    entry->document = workspace_govern(workspace, document, error);
+    entry->document = workspace_govern(workspace, document);
     PUSH(arena, &environment->documents, entry->document);
-    return entry->document != NULL;
 }
 
-static bool read_files(struct environment *environment, struct error *error)
+static void read_files(struct environment *environment)
 {
     struct side *side = &environment->side;
     const char *source = environment->source;
-    file_list files = {0};
-    if (!(disk_is_folder(source) ? list_folder : list_revision)(side, source, &files, error))
-        return false;
+    file_list files =
+        disk_is_folder(source) ? list_folder(side, source) : list_revision(side, source);
+    if (!side->origin)
+        return;
     environment->label = side->origin->label;
     side->state.top = side->origin->top;
-    if (!files_read(environment->arena, &files, take_file, environment, error))
-        return false;
-    side->state.snapshot =
-        snapshot_with_libraries(side->workspace, environment->documents,
-                                (struct library_search){.origin = side->origin}, error);
-    return side->state.snapshot != NULL;
+    files_read(side->workspace->run, &files, take_file, environment);
+    side->state.snapshot = snapshot_with_libraries(side->workspace, environment->documents,
+                                                   (struct library_search){.origin = side->origin});
 }
 
 /* ---- A registry. */
@@ -187,17 +169,15 @@ static void add_skipped(struct environment *environment, const char *subject, co
     add_reason(arena, &entry->reasons, SEVERITY_NOTE, reason, help);
 }
 
-static bool read_registry(struct environment *environment, struct error *error)
+static void read_registry(struct environment *environment)
 {
     struct workspace *workspace = environment->side.workspace;
     struct run *run = workspace->run;
-    struct reading reading;
-    if (!registry_open_whole(run->registries, environment->source, error) ||
-        !registry_read_address(run->registries, environment->source, &reading, error) ||
-        !registered_documents(workspace, &reading, true, &environment->documents, error))
-        return false;
+    registry_open_whole(run, environment->source);
+    struct reading reading = registry_read_address(run, environment->source);
+    registered_documents(workspace, &reading, true, &environment->documents);
 
-    environment->label = reading.registry->base;
+    environment->label = reading.base;
     environment->side.state =
         (struct state){.snapshot = snapshot_new(run->arena, environment->documents), .top = "/"};
     FOR_EACH (const struct document *document, environment->documents)
@@ -211,14 +191,14 @@ static bool read_registry(struct environment *environment, struct error *error)
         add_skipped(environment, subject,
                     "the registry lists this subject, but shows no version of it",
                     "check that the account may read it");
-    return true;
 }
 
 bool environment_read(struct environment *environment, struct error *error)
 {
     struct plan plan;
     environment->side.workspace = environment->catalogue->workspace;
-    return (is_address(environment->source) ? read_registry : read_files)(environment, error) &&
-           plan_readers_in(environment->side, &plan, error) &&
+    (is_address(environment->source) ? read_registry : read_files)(environment);
+    return !has_failed(environment->side.workspace->run) &&
+           plan_readers_in(environment->side, &plan) &&
            audiences_find(environment->arena, &plan, NULL, &environment->audiences, error);
 }

@@ -309,7 +309,7 @@ bool promotion_judge(struct environment *environment, struct error *error)
     struct arena *arena = environment->arena;
     struct judge judge = {.arena = arena, .environment = environment, .changes.arena = arena};
     struct promotion *promotion = &judge.promotion;
-    if (!promotion_plan(environment, promotion, error) ||
+    if (!promotion_plan(environment, promotion) ||
         !verdicts_find(&judge.verdicts, arena, &promotion->plan,
                        (struct analysis_request){.changes = &judge.changes}, error))
         return false;

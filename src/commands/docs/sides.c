@@ -13,7 +13,6 @@ struct stages {
         *ruling; /* whose configuration the new side obeys: --config outranks its own */
     struct side before, after;
     struct table policies; /* of the new side, by its own policy and the work tree's */
-    struct error *error;
 };
 
 /* A folder inside the project already has its configuration on disk, and a registry has none. */
@@ -33,12 +32,11 @@ static const struct document *govern(struct stages *stages, const struct documen
     struct arena *arena = stages->arena;
     if (document->file->registered)
         return document;
-    const struct document *current = workspace_govern(stages->work_tree, document, stages->error);
-    if (!current || stages->after.workspace == stages->work_tree)
+    const struct document *current = workspace_govern(stages->work_tree, document);
+    if (stages->after.workspace == stages->work_tree)
         return current;
-    const struct document *own = workspace_govern(stages->after.workspace, document, stages->error);
-    if (!own)
-        return NULL;
+    const struct document *own = workspace_govern(stages->after.workspace, document);
+
     struct policy *policy =
         TABLE_ENSURE_PAIR(arena, &stages->policies, own->policy, current->policy, struct policy);
     if (!policy->config) {
@@ -55,25 +53,19 @@ static const struct document *govern(struct stages *stages, const struct documen
 }
 
 /* The environment's documents, and those that only the work tree's configuration excludes. */
-static bool list_documents(struct workspace *workspace, const struct environment *environment,
-                           struct exclusion exclusion, document_list *documents,
-                           struct error *error)
+static document_list list_documents(struct workspace *workspace,
+                                    const struct environment *environment,
+                                    struct exclusion exclusion)
 {
     struct arena *arena = workspace->run->arena;
+    document_list documents = {0};
     struct table known = {0};
-    FOR_EACH (const struct entry *entry, environment->entries) {
-        bool is_excluded = false;
-        if (!table_add(arena, &known, entry->file->path))
-            continue;
-        if (!exclusion_test(exclusion, entry->file->path, &is_excluded, error))
-            return false;
-        if (entry->document && !is_excluded)
-            PUSH(arena, documents, entry->document);
-    }
-    file_list all = {0};
+    FOR_EACH (const struct entry *entry, environment->entries)
+        if (table_add(arena, &known, entry->file->path) &&
+            !excludes(exclusion, entry->file->path) && entry->document)
+            PUSH(arena, &documents, entry->document);
+    file_list all = schemas_list(environment->side.origin, exclusion);
     file_list unread = {0};
-    if (!schemas_list(environment->side.origin, exclusion, &all, error))
-        return false;
     FOR_EACH (const struct file *listed, all) {
         if (table_get(&known, listed->path))
             continue;
@@ -81,31 +73,25 @@ static bool list_documents(struct workspace *workspace, const struct environment
         file->name = path_below(environment->side.state.top, file->path);
         PUSH(arena, &unread, file);
     }
-    return documents_load(workspace, &unread, documents, error);
+    documents_load(workspace, &unread, &documents);
+    return documents;
 }
 
-static bool reread(struct stages *stages, struct side *side, const struct environment *environment)
+static void reread(struct stages *stages, struct side *side, const struct environment *environment)
 {
     if (!side->origin || side->workspace->origin != side->origin)
-        return true;
+        return;
     bool is_new = side == &stages->after;
     struct exclusion exclusion = workspace_exclusion(stages->ruling);
     if (!is_new)
         exclusion = (struct exclusion){NULL, side->workspace, stages->ruling, stages->after.origin};
-    document_list documents = {0};
-    if (!list_documents(side->workspace, environment, exclusion, &documents, stages->error))
-        return false;
-    FOR_EACH_AT (const struct document **document, documents) {
-        *document = is_new ? govern(stages, *document)
-                           : workspace_govern(side->workspace, *document, stages->error);
-        if (!*document)
-            return false;
-    }
+    document_list documents = list_documents(side->workspace, environment, exclusion);
+    FOR_EACH_AT (const struct document **document, documents)
+        *document =
+            is_new ? govern(stages, *document) : workspace_govern(side->workspace, *document);
     struct library_search search = {.origin = side->origin,
                                     .other = is_new ? stages->before.origin : stages->after.origin};
-    side->state.snapshot =
-        snapshot_with_libraries(side->workspace, documents, search, stages->error);
-    return side->state.snapshot != NULL;
+    side->state.snapshot = snapshot_with_libraries(side->workspace, documents, search);
 }
 
 static bool have_same_config(const struct document *one, const struct document *other)
@@ -164,29 +150,24 @@ static const char *find_flawed(struct arena *arena, const struct side *side, str
     return NULL;
 }
 
-bool promotion_plan(struct environment *environment, struct promotion *promotion,
-                    struct error *error)
+bool promotion_plan(struct environment *environment, struct promotion *promotion)
 {
     struct workspace *work_tree = environment->catalogue->workspace;
     struct stages stages = {.arena = work_tree->run->arena,
                             .work_tree = work_tree,
-                            .after = side_under(work_tree, environment->side),
-                            .error = error};
+                            .after = side_under(work_tree, environment->side)};
     stages.ruling = work_tree->options->config ? work_tree : stages.after.workspace;
     stages.before = side_under(stages.ruling, environment->next->side);
     *promotion = (struct promotion){.plan.baseline = environment->next->name};
-    if (!reread(&stages, &stages.after, environment) ||
-        !reread(&stages, &stages.before, environment->next) ||
-        !plan_promotion(stages.before, stages.after, &promotion->plan, &promotion->join,
-                        &environment->notices, error))
+    reread(&stages, &stages.after, environment);
+    reread(&stages, &stages.before, environment->next);
+    if (!plan_promotion(stages.before, stages.after, &promotion->plan, &promotion->join,
+                        &environment->notices))
         return false;
     /* A deleted file obeys the work tree's acceptances too. */
-    FOR_EACH_AT (struct job *job, promotion->plan.jobs) {
+    FOR_EACH_AT (struct job *job, promotion->plan.jobs)
         if (job->kind == JOB_DELETED)
             job->document = govern(&stages, job->document);
-        if (!job->document)
-            return false;
-    }
     promotion->has_own_config =
         notice_own_config(&environment->notices, environment, &stages.after);
     notice_own_config(&environment->notices, environment->next, &stages.before);

@@ -103,14 +103,11 @@ static const char *content_key(struct arena *arena, const struct file *file)
 }
 
 /* Someone wrote each schema that git tracks, and that is no copy of one outside the output. */
-static bool spare_sources(struct exclusions *exclusions, const file_list *files,
-                          struct error *error)
+static void spare_sources(struct run *run, struct exclusions *exclusions, const file_list *files)
 {
     struct arena *arena = exclusions->arena;
-    const struct git_output *output = git_run(&(struct git){.arena = arena}, "ls-files -z", error);
-    if (!output)
-        return false;
-    struct table tracked = table_of(arena, &output->records);
+    struct git_output output = git_run(&run->git, "ls-files -z");
+    struct table tracked = table_of(arena, &output.records);
     struct table sources = {0};
     file_list doubtful = {0};
     FOR_EACH (const struct file *file, *files) {
@@ -122,26 +119,23 @@ static bool spare_sources(struct exclusions *exclusions, const file_list *files,
     FOR_EACH (const struct file *file, doubtful)
         if (!table_get(&sources, content_key(arena, file)))
             spare(exclusions, file->name);
-    return true;
 }
 
-bool build_output_remove(struct run *run, file_list *files, string_list *folders,
-                         struct error *error)
+void build_output_remove(struct run *run, file_list *files, string_list *folders)
 {
     struct exclusions exclusions = {.arena = run->arena};
     struct table visited = {0};
     exclude_outputs(&exclusions, &visited, ".");
     FOR_EACH (const struct file *file, *files)
         exclude_outputs(&exclusions, &visited, path_folder(run->arena, file->name));
-    if (run->repository && exclusions.found.count > 0 && !spare_sources(&exclusions, files, error))
-        return false;
+    if (run->repository && exclusions.found.count > 0)
+        spare_sources(run, &exclusions, files);
     *folders = list_outermost(&exclusions);
     size_t kept = 0;
     FOR_EACH (const struct file *file, *files)
         if (!outermost(&exclusions, file->name))
             files->items[kept++] = file;
     files->count = kept;
-    return true;
 }
 
 /* ---- Examples and test data, which are recognised by their folders' names. */

@@ -64,8 +64,7 @@ bool install_hooks(struct arena *arena, struct error *error)
         return FAIL_HELP(error, "run it in a clone, or make a repository with `git init`");
     }
     /* core.hooksPath or a linked work tree can move it. */
-    const char *folder =
-        run ? git_answer(git_run(&run->git, "rev-parse --git-path hooks", error)) : NULL;
+    const char *folder = run ? git_answer(git_run(&run->git, "rev-parse --git-path hooks")) : NULL;
     if (!folder)
         return false;
     struct buffer out = {.arena = arena};

@@ -37,7 +37,7 @@ struct proposal {
     bool needs_namespace_topics, needs_record_subjects, needs_underscores;
 };
 
-bool proposal_make(struct workspace *workspace, struct proposal *proposal, struct error *error);
+bool proposal_make(struct workspace *workspace, struct proposal *proposal);
 
 /* Whether to check a convention that so many events follow. A repository without events keeps the
  * defaults, for the topics that it is about to get. */
@@ -57,8 +57,7 @@ bool init_would_help(const struct plan *plan, const struct outcome *outcome);
 /* Finds the output folders, built or not, of the projects that hold these files, and takes their
  * files out of the list. One in which git tracks a schema that is no copy of a source is not taken
  * for output. */
-bool build_output_remove(struct run *run, file_list *files, string_list *folders,
-                         struct error *error);
+void build_output_remove(struct run *run, file_list *files, string_list *folders);
 
 /* Finds the folders of examples and test data, and returns the documents outside them. */
 document_list examples_remove(struct arena *arena, const struct snapshot *snapshot,

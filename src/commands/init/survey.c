@@ -10,24 +10,21 @@ enum {
 
 /* ---- Branches. */
 
-static bool find_branches(struct run *run, string_list *branches, struct error *error)
+static void find_branches(struct run *run, string_list *branches)
 {
     static const char *const globs[] = {"release/*", "hotfix/*"};
     struct arena *arena = run->arena;
-    branch_list all = {0};
-    if (!git_open(&run->git, error) || !branches_list(&run->git, NULL, &all, error))
-        return false;
+    git_open(&run->git);
+    branch_list all = branches_list(&run->git, NULL);
     /* Before the first commit, git knows only the name that the first branch will have. */
     if (all.count == 0) {
-        const struct git_output *output = git_run(&run->git, "branch --show-current", error);
-        if (git_answer(output))
-            PUSH(arena, branches, git_answer(output));
-        return output != NULL;
+        *branches = git_run(&run->git, "branch --show-current").records;
+        return;
     }
     /* The current branch is never a guess: a feature branch would become its own baseline. */
     branch_list usual = branches_released(arena, &all, &(string_list){0});
     if (usual.count == 0 && all.count > 1)
-        return true;
+        return;
     const char *name = (usual.count > 0 ? usual : all).items[0].name;
     PUSH(arena, branches, text_starts_with(name, "origin/") ? name + strlen("origin/") : name);
     for (size_t i = 0; i < COUNT_OF(globs); i++) {
@@ -35,26 +32,19 @@ static bool find_branches(struct run *run, string_list *branches, struct error *
         if (branches_released(arena, &all, &(string_list){&glob, 1, 1}).count > 0)
             PUSH(arena, branches, glob);
     }
-    return true;
 }
 
 /* ---- Reading the schemas. */
 
 /* The schemas below the current folder, but for those that have a configuration further down. */
-static bool list_ungoverned(struct workspace *workspace, file_list *files, struct error *error)
+static file_list list_ungoverned(struct workspace *workspace)
 {
-    struct run *run = workspace->run;
-    file_list all = {0};
-    if (!folder_list(run, (struct folder_search){.name = "."}, &all, error))
-        return false;
-    FOR_EACH (const struct file *file, all) {
-        const struct policy *policy = workspace_policy(workspace, file->path, error);
-        if (!policy)
-            return false;
-        if (policy->config == workspace->policy->config)
-            PUSH(run->arena, files, file);
-    }
-    return true;
+    file_list all = folder_list(workspace->run, (struct folder_search){.name = "."});
+    file_list files = {0};
+    FOR_EACH (const struct file *file, all)
+        if (workspace_policy(workspace, file->path)->config == workspace->policy->config)
+            PUSH(workspace->run->arena, &files, file);
+    return files;
 }
 
 /* The one folder from which an import's path leads to a document; NULL if there is none or more. */
@@ -97,8 +87,7 @@ static void find_import_folders(const struct run *run, document_list documents,
 /* The new configuration will replace any that is further up, so the files are read under one that
  * starts empty. The result has no examples. */
 static const struct snapshot *load_under(struct workspace *workspace, struct config *config,
-                                         const file_list *files, struct proposal *proposal,
-                                         struct error *error)
+                                         const file_list *files, struct proposal *proposal)
 {
     const struct run *run = workspace->run;
     struct arena *arena = run->arena;
@@ -106,11 +95,13 @@ static const struct snapshot *load_under(struct workspace *workspace, struct con
     config->folder = run->folder;
     *policy = (struct policy){.config = config, .options = workspace->options, .root = run->folder};
     policy_resolve(arena, policy, (override_list){0});
-    if (!envelope_load(workspace, policy, error) || !documents_read(workspace, files, error))
+    envelope_load(workspace, policy);
+    documents_read(workspace, files);
+    if (has_failed(run))
         return NULL;
     document_list documents = {0};
     FOR_EACH (const struct file *file, *files)
-        PUSH(arena, &documents, document_under(workspace, file, policy, error));
+        PUSH(arena, &documents, document_under(workspace, file, policy));
 
     /* Imports decide which examples must stay, and only those that stay need their folders. */
     find_import_folders(run, documents, config);
@@ -274,17 +265,16 @@ static void exempt_others(struct arena *arena, surveyed_list schemas, struct pro
         proposal->shared = paths_covering(arena, &schemas, ROLE_SHARED, unshared, false);
 }
 
-bool proposal_make(struct workspace *workspace, struct proposal *proposal, struct error *error)
+bool proposal_make(struct workspace *workspace, struct proposal *proposal)
 {
     struct run *run = workspace->run;
     struct config *config = NEW(run->arena, struct config);
-    file_list files = {0};
+    file_list files = list_ungoverned(workspace);
     *proposal = (struct proposal){.has_history = run->repository != NULL};
-    if (!list_ungoverned(workspace, &files, error) ||
-        !build_output_remove(run, &files, &proposal->build_output, error) ||
-        (run->repository && !find_branches(run, &proposal->branches, error)))
-        return false;
-    const struct snapshot *snapshot = load_under(workspace, config, &files, proposal, error);
+    build_output_remove(run, &files, &proposal->build_output);
+    if (run->repository)
+        find_branches(run, &proposal->branches);
+    const struct snapshot *snapshot = load_under(workspace, config, &files, proposal);
     if (!snapshot)
         return false;
     surveyed_list schemas = {0};

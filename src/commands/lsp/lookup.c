@@ -122,7 +122,7 @@ static void write_readers(struct buffer *out, const struct question *question,
     const char *path = question->file->path;
     struct workspace *workspace =
         project_open_run(arena, question->server, question->file->project, &error);
-    if (!workspace || !plan_readers(workspace, &plan, &error) ||
+    if (!workspace || !plan_readers(workspace, &plan) ||
         !audiences_find(arena, &plan, path, &audiences, &error)) {
         write_line(out, "Its readers are not known: %s", error.message);
         return;

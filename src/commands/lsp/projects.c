@@ -106,20 +106,18 @@ struct workspace *project_open_run(struct arena *arena, const struct server *ser
         struct bytes text = encoding_decode(arena, file_text(file)).text;
         run_add_unsaved(run, file->path, encoding_encode(arena, file->encoding, text));
     }
-    return workspace_open(run, &server->options->policy, NULL, rule_name_check, error);
+    return workspace_open(run, &server->options->policy, NULL, rule_name_check);
 }
 
-static bool plan_against_baseline(struct workspace *workspace, struct plan *plan,
-                                  struct error *error)
+static bool plan_against_baseline(struct workspace *workspace, struct plan *plan)
 {
     struct run *run = workspace->run;
-    const char *head;
     if (!run->repository)
-        return FAIL(error, "%s is in no git repository", path_to_system(run->arena, run->folder));
-    if (!git_find_commit(&run->git, "HEAD", &head, error))
-        return false;
-    return head ? plan_check(workspace, &(struct check_request){0}, plan, error)
-                : FAIL(error, "nothing is committed yet");
+        return FAIL(run->error, "%s is in no git repository",
+                    path_to_system(run->arena, run->folder));
+    if (!git_find_commit(&run->git, "HEAD"))
+        return FAIL(run_error(run), "nothing is committed yet");
+    return plan_check(workspace, &(struct check_request){0}, plan);
 }
 
 /* Nothing tells which schemas have changed, so the open ones are examined. The rest supply types.
@@ -129,22 +127,16 @@ static bool plan_alone(const struct server *server, struct project *project,
 {
     struct plan *plan = &project->plan;
     string_list operands = {0};
-    for (const struct open_file *file = server->files; file; file = file->next) {
-        bool is_excluded;
-        if (file->project != project || !is_schema_path(file->path))
-            continue;
-        if (!exclusion_test(workspace_exclusion(workspace), file->path, &is_excluded,
-                            &project->failure))
-            return false;
-        if (!is_excluded)
+    for (const struct open_file *file = server->files; file; file = file->next)
+        if (file->project == project && is_schema_path(file->path) &&
+            !excludes(workspace_exclusion(workspace), file->path))
             PUSH(&project->arena, &operands, file->path);
-    }
     *plan = (struct plan){0};
     if (operands.count == 0)
-        return true;
+        return !has_failed(workspace->run);
     if (project->is_searched)
         PUSH(&project->arena, &operands, ".");
-    if (!plan_lint(workspace, &operands, plan, &project->failure))
+    if (!plan_lint(workspace, &operands, plan))
         return false;
     size_t kept = 0;
     FOR_EACH_AT (const struct job *job, plan->jobs)
@@ -171,12 +163,13 @@ static bool examine(const struct server *server, struct project *project, struct
     struct workspace *workspace = project_open_run(arena, server, project, &project->failure);
     if (!workspace)
         return false;
-    bool is_compared = plan_against_baseline(workspace, &project->plan, why_alone);
+    struct error *own = run_divert(workspace->run, why_alone);
+    bool is_compared = plan_against_baseline(workspace, &project->plan);
+    workspace->run->error = own;
     git_stop_reading(&workspace->run->git);
-    if (is_compared)
-        *why_alone = (struct error){0};
-    else if (!(workspace = project_open_run(arena, server, project, &project->failure)) ||
-             !plan_alone(server, project, workspace))
+    if (!is_compared &&
+        (!(workspace = project_open_run(arena, server, project, &project->failure)) ||
+         !plan_alone(server, project, workspace)))
         return false;
     struct analysis analysis;
     if (!project->plan.snapshot)

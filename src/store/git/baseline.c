@@ -4,8 +4,6 @@
 #include "config/platform.h"
 #include "os/path.h"
 
-/* The first failure stands. After it git is asked nothing, every answer is empty, and nothing more
- * is said, so no step need check on the one before. */
 struct finder {
     struct run *run;
     struct arena *arena;
@@ -15,45 +13,18 @@ struct finder {
     branch_list branches; /* all of them */
     const char *head_name, *merge_head;
     struct baseline *baseline;
-    struct error *error;
-    bool has_failed;
 };
 
 /* ---- Asking git. */
 
-PRINTF_LIKE(2, 3)
-static const struct git_output *ask(struct finder *finder, const char *format, ...)
-{
-    if (finder->has_failed)
-        return NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    const struct git_output *output =
-        git_run(finder->git, arena_vprintf(finder->arena, format, arguments), finder->error);
-    va_end(arguments);
-    finder->has_failed = !output;
-    return output;
-}
-
 static const char *commit_of(struct finder *finder, const char *revision)
 {
-    const char *commit = NULL;
-    if (revision && !finder->has_failed)
-        finder->has_failed = !git_find_commit(finder->git, revision, &commit, finder->error);
-    return commit;
+    return revision ? git_find_commit(finder->git, revision) : NULL;
 }
 
 static const char *parent_of(struct finder *finder, const char *commit)
 {
     return commit ? commit_of(finder, arena_printf(finder->arena, "%s^", commit)) : NULL;
-}
-
-static branch_list branches_holding(struct finder *finder, const char *commit)
-{
-    branch_list branches = {0};
-    if (!finder->has_failed)
-        finder->has_failed = !branches_list(finder->git, commit, &branches, finder->error);
-    return branches;
 }
 
 static bool has_branch_at(const branch_list *branches, const char *commit)
@@ -65,25 +36,6 @@ static bool has_branch_at(const branch_list *branches, const char *commit)
 }
 
 /* ---- Telling the user. */
-
-static void tell(struct finder *finder, const char *notice)
-{
-    if (!finder->has_failed)
-        run_notice(finder->run, "%s", notice);
-}
-
-PRINTF_LIKE(3, 4)
-static void fail(struct finder *finder, const char *message, const char *help_format, ...)
-{
-    if (finder->has_failed)
-        return;
-    va_list arguments;
-    va_start(arguments, help_format);
-    error_set(finder->error, "%s", message);
-    error_set_help(finder->error, "%s", arena_vprintf(finder->arena, help_format, arguments));
-    va_end(arguments);
-    finder->has_failed = true;
-}
 
 /* Our Jenkins files already try this fetch, so there the likely cause is missing credentials. */
 static const char *why_fetch_fails(void)
@@ -97,31 +49,32 @@ static const char *why_fetch_fails(void)
 /* Does nothing in a clone with full history. */
 static void fail_if_shallow(struct finder *finder, const char *wanted)
 {
-    if (finder->git->is_shallow)
-        fail(finder, arena_printf(finder->arena, "this clone is too shallow to hold %s", wanted),
-             "run `git fetch --unshallow origin`, or clone with full history%s", why_fetch_fails());
+    if (!finder->git->is_shallow)
+        return;
+    RUN_FAIL(finder->run, "this clone is too shallow to hold %s", wanted);
+    RUN_HELP(finder->run, "run `git fetch --unshallow origin`, or clone with full history%s",
+             why_fetch_fails());
 }
 
 static void fail_missing(struct finder *finder, const char *branch)
 {
-    struct arena *arena = finder->arena;
-    fail(finder,
-         arena_printf(arena, "the branch `%s`, which holds the old schemas, is not in this clone",
-                      branch),
-         "run `git fetch %sorigin %s`, or name the released branches under \"branches\" in %s%s",
-         finder->git->is_shallow ? "--unshallow " : "",
-         shell_quote(arena,
-                     arena_printf(arena, "+refs/heads/%s:refs/remotes/origin/%s", branch, branch)),
-         CONFIG_NAME, why_fetch_fails());
+    const char *refspec =
+        arena_printf(finder->arena, "+refs/heads/%s:refs/remotes/origin/%s", branch, branch);
+    RUN_FAIL(finder->run, "the branch `%s`, which holds the old schemas, is not in this clone",
+             branch);
+    RUN_HELP(
+        finder->run,
+        "run `git fetch %sorigin %s`, or name the released branches under \"branches\" in %s%s",
+        finder->git->is_shallow ? "--unshallow " : "", shell_quote(finder->arena, refspec),
+        CONFIG_NAME, why_fetch_fails());
 }
 
 static void fail_unrelated(struct finder *finder, const char *branch)
 {
-    struct arena *arena = finder->arena;
-    fail_if_shallow(finder, arena_printf(arena, "the commit where this branch left %s", branch));
-    fail(finder,
-         arena_printf(arena, "%s and %s have no commit in common", finder->head_name, branch),
-         "name the baseline itself with --against");
+    fail_if_shallow(finder,
+                    arena_printf(finder->arena, "the commit where this branch left %s", branch));
+    RUN_FAIL(finder->run, "%s and %s have no commit in common", finder->head_name, branch);
+    RUN_HELP(finder->run, "name the baseline itself with --against");
 }
 
 static void settle(struct finder *finder, const char *name, const char *commit, const char *reason)
@@ -146,16 +99,17 @@ static const char *choose_base(struct finder *finder, const char *tip, const cha
                                string_list bases)
 {
     const char *start = parent_of(
-        finder,
-        git_answer(ask(finder, "rev-list --first-parent --reverse %s --not%s", tip, others)));
+        finder, git_answer(git_run(finder->git, "rev-list --first-parent --reverse %s --not%s", tip,
+                                   others)));
     const char *chosen = bases.items[0];
     for (size_t i = bases.count; start && i-- > 0;)
-        if (text_equal(git_answer(ask(finder, "merge-base %s %s", start, bases.items[i])), start))
+        if (text_equal(git_answer(git_run(finder->git, "merge-base %s %s", start, bases.items[i])),
+                       start))
             chosen = bases.items[i];
-    tell(finder, arena_printf(finder->arena,
-                              "this branch has merged more than one released state, and only %s is "
-                              "the baseline; to compare with another branch, add --merge-base",
-                              git_abbreviate(finder->arena, chosen)));
+    run_notice(finder->run,
+               "this branch has merged more than one released state, and only %s is "
+               "the baseline; to compare with another branch, add --merge-base",
+               git_abbreviate(finder->arena, chosen));
     return chosen;
 }
 
@@ -167,10 +121,10 @@ static const char *merge_base_of(struct finder *finder, const char *tip, branch_
     struct buffer others = {.arena = finder->arena};
     FOR_EACH (struct branch branch, branches)
         buffer_printf(&others, " %s", branch.commit);
-    const struct git_output *bases =
-        ask(finder, "merge-base --all %s%s", tip, buffer_text(&others));
-    return bases && bases->records.count > 1 && branches.count > 1
-               ? choose_base(finder, tip, buffer_text(&others), bases->records)
+    struct git_output bases =
+        git_run(finder->git, "merge-base --all %s%s", tip, buffer_text(&others));
+    return bases.records.count > 1 && branches.count > 1
+               ? choose_base(finder, tip, buffer_text(&others), bases.records)
                : git_answer(bases);
 }
 
@@ -182,7 +136,7 @@ static const char *find_merge_base(struct finder *finder, branch_list branches)
     if (!own || !incoming)
         return own ? own : incoming;
     /* The later of the two; if neither holds the other, this branch's own. */
-    return git_answer(ask(finder, "merge-base --independent %s %s", own, incoming));
+    return git_answer(git_run(finder->git, "merge-base --independent %s %s", own, incoming));
 }
 
 static void use_merge_base(struct finder *finder, struct branch branch, const char *reason)
@@ -197,20 +151,16 @@ static void use_merge_base(struct finder *finder, struct branch branch, const ch
     settle(finder, branch.name, base, reason);
 }
 
-bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
-                      const char **parting, struct error *error)
+const char *baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival)
 {
-    struct finder finder = {.arena = run->arena, .git = &run->git, .error = error};
-    *parting = NULL;
     if (!baseline->head || text_equal(rival.commit, baseline->commit) ||
         text_equal(rival.commit, baseline->head))
-        return true;
+        return NULL;
     const char *shared =
         text_equal(rival.commit, baseline->left_at)
             ? baseline->commit
-            : git_answer(ask(&finder, "merge-base %s %s", baseline->head, rival.commit));
-    *parting = text_equal(shared, rival.commit) ? NULL : shared;
-    return !finder.has_failed;
+            : git_answer(git_run(&run->git, "merge-base %s %s", baseline->head, rival.commit));
+    return text_equal(shared, rival.commit) ? NULL : shared;
 }
 
 /* ---- A pull request. */
@@ -218,10 +168,8 @@ bool baseline_parting(struct run *run, const struct baseline *baseline, struct b
 /* Whether the target has had a change that may matter since this branch left it. */
 static bool has_moved_on(struct finder *finder, struct branch target)
 {
-    file_change_list changes = {0};
     struct raw_diff diff = {.from = finder->baseline->commit, .to = target.commit};
-    if (!finder->has_failed)
-        finder->has_failed = !revision_diff(finder->run, diff, &changes, finder->error);
+    file_change_list changes = revision_diff(finder->run, diff);
     FOR_EACH (struct file_change change, changes)
         if (is_importable(change.path) || (change.after && change.after->kind != FILE_REGULAR))
             return true;
@@ -230,11 +178,10 @@ static bool has_moved_on(struct finder *finder, struct branch target)
 
 static void fail_merge(struct finder *finder, struct branch target, const char *cause)
 {
-    fail(finder,
-         arena_printf(finder->arena,
-                      "the pull request cannot be checked as it will be merged into %s: %s",
-                      target.name, cause),
-         "run `git merge %s` on its branch", shell_quote(finder->arena, target.name));
+    RUN_FAIL(finder->run, "the pull request cannot be checked as it will be merged into %s: %s",
+             target.name, cause);
+    RUN_HELP(finder->run, "run `git merge %s` on its branch",
+             shell_quote(finder->arena, target.name));
 }
 
 /* Makes the target's tip the baseline, and the result of the merge the new side. */
@@ -243,21 +190,22 @@ static void use_merge(struct finder *finder, struct branch target)
     struct arena *arena = finder->arena;
     /* A build may have edited files since it checked out the pull request. This makes a commit of
      * those edits, and one of the index, and touches nothing. */
-    const char *edits = finder->baseline->to ? NULL : git_answer(ask(finder, "stash create"));
-    const char *command = arena_printf(
-        arena, "merge-tree --write-tree --name-only --no-messages -z %s %s%s", target.commit,
-        edits ? edits : finder->baseline->head, edits && finder->request.is_staged ? "^2" : "");
-    struct git at_root = {.arena = arena, .folder = finder->git->root};
-    struct error refusal = {0};
+    const char *edits =
+        finder->baseline->to ? NULL : git_answer(git_run(finder->git, "stash create"));
+    struct git at_root = {finder->run, .folder = finder->git->root};
+    struct error refusal;
+    struct error *own = run_divert(finder->run, &refusal);
     /* git prints the tree, and then the paths that conflict. */
-    const struct git_output *merge =
-        finder->has_failed ? NULL : git_run(&at_root, command, &refusal);
+    struct git_output merge = git_run(
+        &at_root, "merge-tree --write-tree --name-only --no-messages -z %s %s%s", target.commit,
+        edits ? edits : finder->baseline->head, edits && finder->request.is_staged ? "^2" : "");
+    finder->run->error = own;
     const char *tree = finder->baseline->merged = git_answer(merge);
     if (!tree || strlen(tree) != strlen(target.commit))
         fail_merge(finder, target,
                    arena_printf(arena, "that takes git 2.38 or later (%s)", refusal.message));
-    for (size_t i = 1; merge && i < merge->records.count; i++) {
-        const char *path = merge->records.items[i];
+    for (size_t i = 1; i < merge.records.count; i++) {
+        const char *path = merge.records.items[i];
         if (is_schema_path(path) || text_starts_with(path_name(path), ".avrolint"))
             fail_merge(finder, target, arena_printf(arena, "they conflict in %s", path));
     }
@@ -272,11 +220,9 @@ static void use_target_commit(struct finder *finder, const char *revision)
     if (commit)
         return;
     fail_if_shallow(finder, "the commit that this change starts from");
-    fail(finder,
-         arena_printf(finder->arena,
-                      "the commit `%s`, which this change starts from, is not in this clone",
-                      revision),
-         "run `git fetch origin %s`", shell_quote(finder->arena, revision));
+    RUN_FAIL(finder->run, "the commit `%s`, which this change starts from, is not in this clone",
+             revision);
+    RUN_HELP(finder->run, "run `git fetch origin %s`", shell_quote(finder->arena, revision));
 }
 
 static void use_target(struct finder *finder, struct branch target)
@@ -285,7 +231,7 @@ static void use_target(struct finder *finder, struct branch target)
     const char *stated = finder->ci.merge_base;
     const char *base =
         stated && baseline->head
-            ? git_answer(ask(finder, "merge-base %s %s", baseline->head, target.commit))
+            ? git_answer(git_run(finder->git, "merge-base %s %s", baseline->head, target.commit))
             : NULL;
     /* In a fork, the branch of the target's name is the fork's own. It then does not agree with
      * what CI says of the merge base, and the real target is out of reach. */
@@ -315,7 +261,7 @@ static const struct branch *find_target(const struct finder *finder, const char 
 /* The name of the first of the branches whose history holds the commit. */
 static const char *name_of_holder(struct finder *finder, branch_list branches, const char *commit)
 {
-    branch_list holders = branches.count > 1 ? branches_holding(finder, commit) : branches;
+    branch_list holders = branches.count > 1 ? branches_list(finder->git, commit) : branches;
     FOR_EACH (struct branch branch, branches)
         FOR_EACH (struct branch holder, holders)
             if (text_equal(branch.reference, holder.reference))
@@ -335,8 +281,9 @@ static void use_previous_build(struct finder *finder)
         fail_if_shallow(finder, "the commit of the previous build");
     const char *parent = parent_of(finder, finder->baseline->head);
     if (parent)
-        tell(finder, "the last successful build is not known, so only the latest commit is "
-                     "checked; earlier commits went unchecked");
+        run_notice(finder->run,
+                   "the last successful build is not known, so only the latest commit is "
+                   "checked; earlier commits went unchecked");
     else
         fail_if_shallow(finder, "the previous commit");
     settle(finder, "the previous commit", parent,
@@ -364,10 +311,10 @@ static void use_released(struct finder *finder, branch_list released)
         fail_unrelated(finder, released.items[0].name);
     } else {
         /* Such as a branch of web pages, which will never be merged. */
-        tell(finder, arena_printf(finder->arena,
-                                  "no commit in common with %s was found, so committed changes "
-                                  "went unchecked",
-                                  released.items[0].name));
+        run_notice(finder->run,
+                   "no commit in common with %s was found, so committed changes "
+                   "went unchecked",
+                   released.items[0].name);
         settle(finder, finder->head_name, baseline->head,
                "no released branch has a commit in common with it");
     }
@@ -396,10 +343,10 @@ static void check_all_released(struct finder *finder)
             continue;
         if (finder->ci.is_running)
             fail_missing(finder, name);
-        tell(finder, arena_printf(finder->arena,
-                                  "the released branch `%s` is not in this clone, so nothing was "
-                                  "compared with it",
-                                  name));
+        run_notice(finder->run,
+                   "the released branch `%s` is not in this clone, so nothing was "
+                   "compared with it",
+                   name);
     }
 }
 
@@ -415,8 +362,8 @@ static void notice_nearer_branch(struct finder *finder, const branch_list *relea
             !(text_equal(name, "/main") || text_equal(name, "/master")) ||
             has_branch_at(released, other.commit))
             continue;
-        const char *shared = git_answer(
-            ask(finder, "merge-base %s %s %s", baseline->head, baseline->commit, other.commit));
+        const char *shared = git_answer(git_run(finder->git, "merge-base %s %s %s", baseline->head,
+                                                baseline->commit, other.commit));
         if (shared && !text_equal(shared, baseline->commit)) {
             run_notice(finder->run,
                        "this branch has commits of %s that the baseline lacks; if that branch is "
@@ -452,7 +399,7 @@ static void use_branches(struct finder *finder, branch_list released)
 static void choose_baseline(struct finder *finder)
 {
     const struct ci *ci = &finder->ci;
-    finder->branches = branches_holding(finder, NULL);
+    finder->branches = branches_list(finder->git, NULL);
     branch_list released =
         branches_released(finder->arena, &finder->branches, finder->request.branches);
     const struct branch *target = ci->target ? find_target(finder, ci->target) : NULL;
@@ -474,27 +421,25 @@ static void choose_baseline(struct finder *finder)
         use_branches(finder, released);
 }
 
-bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
-                   struct error *error)
+struct baseline baseline_find(struct run *run, struct baseline_request request)
 {
     const char *to = request.to ? request.to : environment_get("PRE_COMMIT_TO_REF");
     struct branch named = {.name = request.against ? request.against : request.merge_base,
                            .reference = ""};
-    *baseline = (struct baseline){0};
-    if (!git_open(&run->git, error) ||
-        (to && !git_require_commit(&run->git, to, &baseline->to, error)) ||
-        (named.name && !git_require_commit(&run->git, named.name, &named.commit, error)))
-        return false;
+    git_open(&run->git);
+    struct baseline baseline = {.to = to ? git_require_commit(&run->git, to) : NULL};
+    named.commit = named.name ? git_require_commit(&run->git, named.name) : NULL;
+    if (has_failed(run))
+        return baseline;
 
-    struct finder finder = {.run = run,
-                            .arena = run->arena,
-                            .git = &run->git,
-                            .request = request,
-                            .ci = ci_read(run->arena),
+    struct finder finder = {run,
+                            run->arena,
+                            &run->git,
+                            request,
+                            ci_read(run->arena),
                             .head_name = to ? to : "HEAD",
-                            .baseline = baseline,
-                            .error = error};
-    baseline->head = to ? baseline->to : commit_of(&finder, "HEAD");
+                            .baseline = &baseline};
+    baseline.head = to ? baseline.to : commit_of(&finder, "HEAD");
     if (!to)
         finder.merge_head =
             commit_of(&finder, finder.ci.incoming ? finder.ci.incoming : "MERGE_HEAD");
@@ -504,5 +449,5 @@ bool baseline_find(struct run *run, struct baseline_request request, struct base
         use_merge_base(&finder, named, "it is where this branch left what --merge-base names");
     else
         choose_baseline(&finder);
-    return !finder.has_failed;
+    return baseline;
 }

@@ -30,27 +30,26 @@ static void adopt_only_remote(struct arena *arena, branch_list *branches)
     }
 }
 
-bool branches_list(struct git *git, const char *commit, branch_list *branches, struct error *error)
+branch_list branches_list(struct git *git, const char *commit)
 {
-    const char *command =
-        arena_printf(git->arena,
-                     "for-each-ref --format=%%(objectname):%%(refname):%%(symref):%%(HEAD)%s%s "
-                     "refs/heads refs/remotes",
-                     commit ? " --contains " : "", commit ? commit : "");
-    const struct git_output *output = git_run(git, command, error);
-    if (!output)
-        return false;
-    FOR_EACH (const char *line, output->records) {
-        string_list words = text_split(git->arena, line, ':');
+    struct arena *arena = git->run->arena;
+    branch_list branches = {0};
+    struct git_output output =
+        git_run(git,
+                "for-each-ref --format=%%(objectname):%%(refname):%%(symref):%%(HEAD)%s%s "
+                "refs/heads refs/remotes",
+                commit ? " --contains " : "", commit ? commit : "");
+    FOR_EACH (const char *line, output.records) {
+        string_list words = text_split(arena, line, ':');
         if (words.count != 4)
             continue;
         const char *target = words.items[text_starts_with(words.items[2], REMOTES) ? 2 : 1];
         const char *name = strchr(target + strlen("refs/"), '/') + 1;
-        PUSH(git->arena, branches,
+        PUSH(arena, &branches,
              (struct branch){name, words.items[0], words.items[1], *words.items[3] == '*'});
     }
-    adopt_only_remote(git->arena, branches);
-    return true;
+    adopt_only_remote(arena, &branches);
+    return branches;
 }
 
 const struct branch *branch_named(struct arena *arena, const branch_list *all, const char *name)

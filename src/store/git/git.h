@@ -8,7 +8,7 @@
  * value of -C, so that none can be taken for an option. */
 
 /* Does nothing the second time. */
-bool git_open(struct git *git, struct error *error);
+bool git_open(struct git *git);
 
 struct git_output {
     string_list records; /* its lines; under -z, what ends with a NUL */
@@ -17,17 +17,20 @@ struct git_output {
 };
 
 /* The command is split at spaces, and holds only fixed words and objects' ids. It is no failure
- * that merge-base finds none, or that merge-tree finds conflicts. */
-const struct git_output *git_run(struct git *git, const char *command, struct error *error);
+ * that merge-base finds none, or that merge-tree finds conflicts. After one, there is no record. */
+PRINTF_LIKE(2, 3) struct git_output git_run(struct git *git, const char *format, ...);
 
-/* The first record; NULL if there is none, or no output. */
-const char *git_answer(const struct git_output *output);
+/* The first record, or NULL. */
+const char *git_answer(struct git_output output);
+
+/* The records of a command that the run can do without. */
+string_list git_try(struct git *git, const char *command);
 
 /* Starts git, for a caller that reads from it as it goes. */
-bool git_start(struct git *git, struct process *process, const char *command, struct error *error);
+bool git_start(struct git *git, struct process *process, const char *command);
 
-/* Makes an error of what a git that failed has said, and returns false. */
-bool git_fail(const char *command, int status, const char *complaints, struct error *error);
+/* Fails with what git has said. */
+void git_fail(struct run *run, const char *command, int status, const char *complaints);
 
 const char *git_abbreviate(struct arena *arena, const char *id);
 
@@ -42,31 +45,28 @@ struct git_object {
     struct bytes content; /* cut off one byte past the limit on a schema; a NUL follows it */
 };
 
-bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error);
-bool git_read_file(const struct file *file, struct bytes *bytes, struct error *error);
+struct git_object git_read(struct git *git, const char *name);
+struct bytes git_read_file(const struct file *file);
 
 /* The files are of one repository. git unpacks the next ones while the receiver works, so the
  * receiver must not read an object itself. */
-bool git_read_files(const file_list *files, file_receiver *receive, void *context,
-                    struct error *error);
+void git_read_files(const file_list *files, file_receiver *receive, void *context);
 
 /* Until the next read, no git holds the repository's files open. */
 void git_stop_reading(struct git *git);
 
-/* Sets *commit to NULL if the revision names none. */
-bool git_find_commit(struct git *git, const char *revision, const char **commit,
-                     struct error *error);
+/* NULL if the revision names none. The second then fails. */
+const char *git_find_commit(struct git *git, const char *revision);
+const char *git_require_commit(struct git *git, const char *revision);
 
-/* Fails if the revision names none. */
-bool git_require_commit(struct git *git, const char *revision, const char **commit,
-                        struct error *error);
+/* Like git_find_commit, for a run that may be outside any repository. */
+const char *commit_named(struct run *run, const char *revision);
 
 /* ---- The files of a commit, and how commits differ. */
 
 /* The files are named PREFIX:path, or by their path if `prefix` is NULL. A NULL commit has none.
  * `git` is the run's, or a submodule's. */
-struct origin *revision_origin(struct run *run, struct git *git, const char *commit,
-                               const char *prefix, struct error *error);
+struct origin *revision_origin(struct git *git, const char *commit, const char *prefix);
 
 /* Without `to`, the new side is the index if `is_staged`, and else the work tree's tracked files.
  */
@@ -76,8 +76,7 @@ struct raw_diff {
     const char *old_prefix;     /* names the old side's files, as above */
     struct exclusion exclusion; /* what may be unmerged */
 };
-bool revision_diff(struct run *run, struct raw_diff diff, file_change_list *changes,
-                   struct error *error);
+file_change_list revision_diff(struct run *run, struct raw_diff diff);
 
 /* What one commit did to the files that may bear on a schema. */
 struct commit {
@@ -90,17 +89,14 @@ typedef VECTOR(struct commit) commit_list;
 
 /* The first-parent history from `commit` back, the latest first. `limit` is an option of git log,
  * or "". */
-bool revision_history(struct run *run, const char *commit, const char *limit, commit_list *commits,
-                      struct error *error);
+commit_list revision_history(struct run *run, const char *commit, const char *limit);
 
 /* Fails if a file that matters to a check is the one that is unmerged. */
-bool check_merged(struct run *run, const char *path, struct exclusion exclusion,
-                  struct error *error);
+void check_merged(struct run *run, const char *path, struct exclusion exclusion);
 
 /* The files of a submodule and of those inside it, at the commit that one side records for it. If
  * the side is the work tree, they are those of its checkout. It is listed only once. */
-const struct origin *submodule_origin(struct run *run, const struct file *submodule,
-                                      struct error *error);
+const struct origin *submodule_origin(struct run *run, const struct file *submodule);
 
 /* Whether it is checked out at another commit than that one. */
 bool submodule_has_left(struct run *run, const struct file *submodule);
@@ -118,10 +114,10 @@ const char *links_resolve(const struct origin *origin, const char *path);
 
 /* Gives each schema or configuration that is a link the bytes of its target in the same origin. One
  * that leads to no file there stays a link, and gets a notice unless it is excluded. */
-bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error);
+void links_follow(struct origin *origin, struct exclusion exclusion);
 
 /* The same on both sides. A link whose target has changed is added to their changes. */
-bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct error *error);
+void links_follow_sides(struct sides *sides, struct exclusion exclusion);
 
 /* ---- The repository's branches, and which of them are released. */
 
@@ -136,7 +132,7 @@ typedef VECTOR(struct branch) branch_list;
 
 /* Those whose history holds the commit; all of them if it is NULL. A clone's only remote counts as
  * origin, whatever it is called. */
-bool branches_list(struct git *git, const char *commit, branch_list *branches, struct error *error);
+branch_list branches_list(struct git *git, const char *commit);
 
 /* origin's branch of that name, else the local one, else NULL. */
 const struct branch *branch_named(struct arena *arena, const branch_list *all, const char *name);
@@ -187,16 +183,14 @@ struct baseline {
     const char *left_at; /* the tip of the branch that `commit` is the merge base with, or NULL */
 };
 
-bool baseline_find(struct run *run, struct baseline_request request, struct baseline *baseline,
-                   struct error *error);
+struct baseline baseline_find(struct run *run, struct baseline_request request);
 
 /* The commit where this branch and a rival parted; NULL if the rival has nothing that it lacks. */
-bool baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival,
-                      const char **parting, struct error *error);
+const char *baseline_parting(struct run *run, const struct baseline *baseline, struct branch rival);
 
 /* The new side is the baseline's `to`, else the index if `is_staged`, else the work tree. If no
  * file differs, both sides are left empty. */
-bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
-                    struct exclusion exclusion, struct sides *sides, struct error *error);
+struct sides sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
+                            struct exclusion exclusion);
 
 #endif

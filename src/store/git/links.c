@@ -37,45 +37,41 @@ static bool is_followed(const char *path)
            text_equal(path_name(path), ACCEPTED_NAME);
 }
 
-/* `followed` gets the links' paths. Without `exclusion`, no notice is given. */
-static bool follow(struct origin *origin, const struct exclusion *exclusion, string_list *followed,
-                   struct error *error)
+/* Returns the links' paths. Without `exclusion`, no notice is given. */
+static string_list follow(struct origin *origin, const struct exclusion *exclusion)
 {
     struct arena *arena = origin->run->arena;
-    for (size_t i = 0; i < origin->files.count; i++) {
-        const struct file *link = origin->files.items[i];
+    string_list followed = {0};
+    FOR_EACH_AT (const struct file **listed, origin->files) {
+        const struct file *link = *listed;
         if (link->kind != FILE_LINK || !is_followed(link->path))
             continue;
         const struct file *target = origin_find(origin, links_resolve(origin, link->path));
-        bool is_excluded = true;
         if (target && target->kind == FILE_REGULAR) {
             struct file *file = file_through_link(arena, target, link->path);
             file->name = link->name;
-            origin->files.items[i] = *table_slot(arena, &origin->by_path, file->path) = file;
-        } else if (exclusion && !exclusion_test(*exclusion, link->path, &is_excluded, error)) {
-            return false;
-        }
-        if (!is_excluded && is_schema_path(link->path))
+            *listed = *table_slot(arena, &origin->by_path, file->path) = file;
+        } else if (exclusion && !excludes(*exclusion, link->path) && is_schema_path(link->path)) {
             run_notice(origin->run,
                        "%s was not checked: it is a symbolic link to no file of this repository",
                        link->name);
-        PUSH(arena, followed, link->path);
+        }
+        PUSH(arena, &followed, link->path);
     }
-    return true;
+    return followed;
 }
 
-bool links_follow(struct origin *origin, struct exclusion exclusion, struct error *error)
+void links_follow(struct origin *origin, struct exclusion exclusion)
 {
-    return follow(origin, &exclusion, &(string_list){0}, error);
+    follow(origin, &exclusion);
 }
 
-bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct error *error)
+void links_follow_sides(struct sides *sides, struct exclusion exclusion)
 {
     struct arena *arena = sides->after->run->arena;
-    string_list paths = {0};
-    if (!follow(sides->before, NULL, &paths, error) ||
-        !follow(sides->after, &exclusion, &paths, error))
-        return false;
+    string_list paths = follow(sides->before, NULL);
+    string_list others = follow(sides->after, &exclusion);
+    APPEND(arena, &paths, others);
     FOR_EACH (const char *path, paths) {
         struct file_change change = {path, origin_find(sides->before, path),
                                      origin_find(sides->after, path)};
@@ -83,5 +79,4 @@ bool links_follow_sides(struct sides *sides, struct exclusion exclusion, struct 
             !text_equal(change.before->object, change.after->object))
             PUSH(arena, &sides->changes, change);
     }
-    return true;
 }

@@ -19,26 +19,26 @@ static void stop(void *context)
 }
 
 /* Starts git if need be. The names are sent as it takes them. */
-static bool request(struct git *git, struct bytes names, struct error *error)
+static bool request(struct git *git, struct bytes names)
 {
     struct object_stream *stream = &git->reader;
     const char *command = stream->is_buffered ? "cat-file --batch --buffer" : "cat-file --batch";
     if (!stream->process.id) {
-        if (!git_start(git, &stream->process, command, error))
+        if (!git_start(git, &stream->process, command))
             return false;
-        arena_on_free(git->arena, stop, stream);
+        arena_on_free(git->run->arena, stop, stream);
     }
     process_send(&stream->process, names, stream->is_buffered);
     return true;
 }
 
-static bool fail_stream(struct git *git, struct error *error)
+static struct git_object fail_stream(struct git *git)
 {
-    struct object_stream *stream = &git->reader;
-    struct buffer complaints = {.arena = git->arena};
-    int status = process_finish(&stream->process, &complaints);
-    stop(stream);
-    return git_fail("cat-file", status, buffer_text(&complaints), error);
+    struct buffer complaints = {.arena = git->run->arena};
+    int status = process_finish(&git->reader.process, &complaints);
+    stop(&git->reader);
+    git_fail(git->run, "cat-file", status, buffer_text(&complaints));
+    return (struct git_object){0};
 }
 
 /* Reads until `size` bytes lie at `next`. Objects stay where they were read, and are not copied. */
@@ -48,7 +48,7 @@ static bool await(struct git *git, size_t size)
     size_t length = (size_t)(stream->end - stream->next);
     if ((size_t)(stream->limit - stream->next) < size) {
         size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-        char *chunk = arena_reserve(git->arena, room);
+        char *chunk = arena_reserve(git->run->arena, room);
         stream->next = length > 0 ? memcpy(chunk, stream->next, length) : chunk;
         stream->end = chunk + length;
         stream->limit = chunk + room;
@@ -88,46 +88,45 @@ static char *take_line(struct git *git)
 }
 
 /* A reply is "ID TYPE SIZE" and the content, or the name and a word such as "missing". */
-static bool receive_object(struct git *git, struct git_object *object, struct error *error)
+static struct git_object receive_object(struct git *git)
 {
-    *object = (struct git_object){0};
     char *header = take_line(git);
     if (!header)
-        return fail_stream(git, error);
+        return fail_stream(git);
     if (!is_digit(*text_after_last(header, ' ')))
-        return true;
+        return (struct git_object){0};
 
     size_t size = strtoul(text_after_last(header, ' '), NULL, 10);
     size_t length = size > MAX_SOURCE_SIZE ? MAX_SOURCE_SIZE + 1 : size;
-    *object =
-        (struct git_object){header, strstr(header, " blob ") != NULL, {take(git, length), length}};
+    struct git_object object = {
+        header, strstr(header, " blob ") != NULL, {take(git, length), length}};
     header[strcspn(header, " ")] = '\0';
-    if (!object->content.data)
-        return fail_stream(git, error);
+    if (!object.content.data)
+        return fail_stream(git);
     /* The start of a large object is enough, even of a data file. Ending git skips the rest. */
     if (length < size)
         stop(&git->reader);
-    return true;
+    return object;
 }
 
-bool git_read(struct git *git, const char *name, struct git_object *object, struct error *error)
+struct git_object git_read(struct git *git, const char *name)
 {
     struct cache *cache = git->cache;
     const struct git_object *known = cache ? table_get(&cache->objects, name) : NULL;
-    *object = known ? *known : (struct git_object){0};
-    if (known || strpbrk(name, "\r\n") || strlen(name) > LONGEST_NAME)
-        return true;
-    if (!request(git, bytes_of(arena_printf(git->arena, "%s\n", name)), error) ||
-        !receive_object(git, object, error))
-        return false;
-    if (cache) {
+    if (known)
+        return *known;
+    if (has_failed(git->run) || strpbrk(name, "\r\n") || strlen(name) > LONGEST_NAME ||
+        !request(git, bytes_of(arena_printf(git->run->arena, "%s\n", name))))
+        return (struct git_object){0};
+    struct git_object object = receive_object(git);
+    if (cache && !has_failed(git->run)) {
         struct arena *arena = &cache->arena;
-        object->id = arena_strdup(arena, object->id);
-        object->content.data = arena_copy(arena, object->content.data, object->content.length);
+        object.id = arena_strdup(arena, object.id);
+        object.content.data = arena_copy(arena, object.content.data, object.content.length);
         *TABLE_ENSURE(arena, &cache->objects, arena_strdup(arena, name), struct git_object) =
-            *object;
+            object;
     }
-    return true;
+    return object;
 }
 
 void git_stop_reading(struct git *git)
@@ -135,21 +134,19 @@ void git_stop_reading(struct git *git)
     stop(&git->reader);
 }
 
-static bool check_found(const struct file *file, const struct git_object *object,
-                        struct error *error)
+/* Fails, and has no data, if git lacks the file's object. */
+static struct bytes content_of(const struct file *file, struct git_object object)
 {
-    if (object->id)
-        return true;
-    error_set(error, "cannot read %s: git lacks the object %s", file->name, file->object);
-    return FAIL_HELP(error, "run `git fetch --refetch origin`, or clone again");
+    if (object.id)
+        return object.content;
+    RUN_FAIL(file->git->run, "cannot read %s: git lacks the object %s", file->name, file->object);
+    RUN_HELP(file->git->run, "run `git fetch --refetch origin`, or clone again");
+    return (struct bytes){0};
 }
 
-bool git_read_file(const struct file *file, struct bytes *bytes, struct error *error)
+struct bytes git_read_file(const struct file *file)
 {
-    struct git_object object;
-    bool done = git_read(file->git, file->object, &object, error);
-    *bytes = object.content;
-    return done && check_found(file, &object, error);
+    return content_of(file, git_read(file->git, file->object));
 }
 
 static struct bytes ids_from(struct arena *arena, const file_list *files, size_t first)
@@ -168,16 +165,14 @@ static struct bytes ids_from(struct arena *arena, const file_list *files, size_t
 static void fetch_missing(struct git *git, const file_list *files)
 {
     struct process process;
-    struct error unused;
-    if (!git_start(git, &process, "pack-objects -q --stdout --window=0 --compression=0", &unused))
+    if (!git_start(git, &process, "pack-objects -q --stdout --window=0 --compression=0"))
         return;
-    process_send(&process, ids_from(git->arena, files, 0), true);
-    process_read_all(&process, &(struct buffer){.arena = git->arena});
+    process_send(&process, ids_from(git->run->arena, files, 0), true);
+    process_read_all(&process, &(struct buffer){.arena = git->run->arena});
     process_finish(&process, NULL);
 }
 
-bool git_read_files(const file_list *files, file_receiver *receive, void *context,
-                    struct error *error)
+void git_read_files(const file_list *files, file_receiver *receive, void *context)
 {
     struct git *git = files->items[0]->git;
     if (git->is_partial && files->count > 1)
@@ -187,47 +182,46 @@ bool git_read_files(const file_list *files, file_receiver *receive, void *contex
         stop(&git->reader);
         git->reader.is_buffered = true;
     }
-    bool done = true;
-    for (size_t i = 0; done && i < files->count; i++) {
-        struct git_object object;
+    for (size_t i = 0; i < files->count && !has_failed(git->run); i++) {
         bool is_requested = i > 0 && git->reader.process.id;
-        done = (is_requested || request(git, ids_from(git->arena, files, i), error)) &&
-               receive_object(git, &object, error) &&
-               check_found(files->items[i], &object, error) &&
-               receive(context, files->items[i], object.content, error);
+        if (!is_requested && !request(git, ids_from(git->run->arena, files, i)))
+            break;
+        struct bytes content = content_of(files->items[i], receive_object(git));
+        if (content.data)
+            receive(context, files->items[i], content);
     }
     /* Replies that are still to come would be taken for the answers to later requests. */
-    if (!done || git->reader.is_buffered)
+    if (has_failed(git->run) || git->reader.is_buffered)
         stop(&git->reader);
-    return done;
 }
 
-bool git_find_commit(struct git *git, const char *revision, const char **commit,
-                     struct error *error)
+const char *git_find_commit(struct git *git, const char *revision)
 {
-    struct git_object object;
-    bool done = git_read(git, arena_printf(git->arena, "%s^{commit}", revision), &object, error);
-    *commit = object.id;
-    return done;
+    return git_read(git, arena_printf(git->run->arena, "%s^{commit}", revision)).id;
 }
 
-bool git_require_commit(struct git *git, const char *revision, const char **commit,
-                        struct error *error)
+const char *commit_named(struct run *run, const char *revision)
+{
+    return run->repository && git_open(&run->git) ? git_find_commit(&run->git, revision) : NULL;
+}
+
+const char *git_require_commit(struct git *git, const char *revision)
 {
     /* git would prefer a tag of the same name, which anyone can push. */
     static const char *const prefixes[] = {"refs/heads/", "refs/remotes/", ""};
     for (size_t i = *revision && !strchr(revision, ':') ? 0 : 2; i < COUNT_OF(prefixes); i++) {
-        if (!git_find_commit(git, arena_printf(git->arena, "%s%s", prefixes[i], revision), commit,
-                             error))
-            return false;
-        if (*commit)
-            return true;
+        const char *commit =
+            git_find_commit(git, arena_printf(git->run->arena, "%s%s", prefixes[i], revision));
+        if (commit)
+            return commit;
     }
-    error_set(error, "git knows no revision `%s`%s", revision,
-              git->is_shallow ? " in this shallow clone" : "");
+    RUN_FAIL(git->run, "git knows no revision `%s`%s", revision,
+             git->is_shallow ? " in this shallow clone" : "");
     if (strstr(revision, ".."))
-        return FAIL_HELP(error, "for a range, write `--against OLD --to NEW`");
-    return FAIL_HELP(error,
-                     "check the spelling (`git branch --all` lists the branches), or run `%s`",
-                     git->is_shallow ? "git fetch --unshallow origin" : "git fetch origin");
+        RUN_HELP(git->run, "for a range, write `--against OLD --to NEW`");
+    else
+        RUN_HELP(git->run,
+                 "check the spelling (`git branch --all` lists the branches), or run `%s`",
+                 git->is_shallow ? "git fetch --unshallow origin" : "git fetch origin");
+    return NULL;
 }

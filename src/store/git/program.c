@@ -22,51 +22,59 @@ static bool reads_objects_once(const char *command)
            text_equal(command, "cat-file --batch --buffer");
 }
 
-bool git_start(struct git *git, struct process *process, const char *command, struct error *error)
+bool git_start(struct git *git, struct process *process, const char *command)
 {
-    string_list words = text_split(git->arena, PROGRAM, ' ');
+    struct run *run = git->run;
+    if (has_failed(run))
+        return false;
+    string_list words = text_split(run->arena, PROGRAM, ' ');
     if (git->folder) {
-        PUSH(git->arena, &words, "-C");
-        PUSH(git->arena, &words, git->folder);
+        PUSH(run->arena, &words, "-C");
+        PUSH(run->arena, &words, git->folder);
     }
     if (git->is_submodule)
-        PUSH(git->arena, &words, "--git-dir=.git");
+        PUSH(run->arena, &words, "--git-dir=.git");
     if (reads_objects_once(command))
-        command = arena_printf(git->arena, "-c core.deltaBaseCacheLimit=4m %s", command);
-    string_list own = text_split(git->arena, command, ' ');
-    APPEND(git->arena, &words, own);
-    PUSH(git->arena, &words, NULL);
+        command = arena_printf(run->arena, "-c core.deltaBaseCacheLimit=4m %s", command);
+    string_list own = text_split(run->arena, command, ' ');
+    APPEND(run->arena, &words, own);
+    PUSH(run->arena, &words, NULL);
     if (process_start(process, words.items))
         return true;
 
-    error_set(error, "cannot run git: %s", strerror(errno));
-    return FAIL_HELP(error, "install it and put it on PATH, or compare with a folder: "
-                            "`avrolint check --against DIR`");
+    error_set(run->error, "cannot run git: %s", strerror(errno));
+    return FAIL_HELP(run->error, "install it and put it on PATH, or compare with a folder: "
+                                 "`avrolint check --against DIR`");
 }
 
-bool git_fail(const char *command, int status, const char *complaints, struct error *error)
+void git_fail(struct run *run, const char *command, int status, const char *complaints)
 {
     int verb = (int)strcspn(command, " ");
     const char *fatal = strstr(complaints, "fatal: ");
     const char *text = fatal ? fatal + strlen("fatal: ") : complaints;
-    if (!*text)
-        return FAIL(error, "git %.*s ended early, with status %d", verb, command, status);
-
-    error_set(error, "git %.*s failed: %.*s", verb, command, (int)strcspn(text, "\n"), text);
     const char *advice = strstr(text, "git config ");
-    return advice && FAIL_HELP(error, "run `%.*s`", (int)strcspn(advice, "\n"), advice);
+    if (*text)
+        RUN_FAIL(run, "git %.*s failed: %.*s", verb, command, (int)strcspn(text, "\n"), text);
+    else
+        RUN_FAIL(run, "git %.*s ended early, with status %d", verb, command, status);
+    if (advice)
+        RUN_HELP(run, "run `%.*s`", (int)strcspn(advice, "\n"), advice);
 }
 
 /* NULL if git cannot be started. */
-static struct git_output *ask(struct arena *arena, struct git *git, const char *command,
-                              struct error *error)
+static struct git_output *ask(struct git *git, const char *command)
 {
+    struct cache *cache = git->cache;
+    struct arena *arena = cache ? &cache->arena : git->run->arena;
+    const char *key =
+        arena_printf(git->run->arena, "%s\n%s", git->folder ? git->folder : "", command);
+    struct git_output *output = cache ? table_get(&cache->answers, key) : NULL;
     struct process process;
-    if (!git_start(git, &process, command, error))
-        return NULL;
+    if (output || !git_start(git, &process, command))
+        return output;
     struct buffer text = {.arena = arena};
     struct buffer complaints = {.arena = arena};
-    struct git_output *output = NEW(arena, struct git_output);
+    output = NEW(arena, struct git_output);
     process_send(&process, (struct bytes){0}, true);
     process_read_all(&process, &text);
     output->status = process_finish(&process, &complaints);
@@ -77,16 +85,8 @@ static struct git_output *ask(struct arena *arena, struct git *git, const char *
             at[strcspn(at, "\n")] = '\0';
         PUSH(arena, &output->records, at);
     }
-    return output;
-}
-
-static struct git_output *ask_once(struct git *git, const char *command, struct error *error)
-{
-    struct cache *cache = git->cache;
-    const char *key = arena_printf(git->arena, "%s\n%s", git->folder ? git->folder : "", command);
-    struct git_output *output = table_get(&cache->answers, key);
-    if (!output && (output = ask(&cache->arena, git, command, error)))
-        *table_slot(&cache->arena, &cache->answers, arena_strdup(&cache->arena, key)) = output;
+    if (cache)
+        *table_slot(arena, &cache->answers, arena_strdup(arena, key)) = output;
     return output;
 }
 
@@ -97,19 +97,30 @@ static bool says_no(const char *command, const struct git_output *output)
     return text_starts_with(command, "merge-base ") && !*output->complaints;
 }
 
-const struct git_output *git_run(struct git *git, const char *command, struct error *error)
+struct git_output git_run(struct git *git, const char *format, ...)
 {
-    const struct git_output *output =
-        git->cache ? ask_once(git, command, error) : ask(git->arena, git, command, error);
-    if (!output || output->status == 0 || (output->status == 1 && says_no(command, output)))
-        return output;
-    git_fail(command, output->status, output->complaints, error);
-    return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *command = arena_vprintf(git->run->arena, format, arguments);
+    va_end(arguments);
+    const struct git_output *output = ask(git, command);
+    if (output && output->status != 0 && !(output->status == 1 && says_no(command, output)))
+        git_fail(git->run, command, output->status, output->complaints);
+    return output && !has_failed(git->run) ? *output : (struct git_output){.complaints = ""};
 }
 
-const char *git_answer(const struct git_output *output)
+const char *git_answer(struct git_output output)
 {
-    return output && output->records.count > 0 ? output->records.items[0] : NULL;
+    return output.records.count > 0 ? output.records.items[0] : NULL;
+}
+
+string_list git_try(struct git *git, const char *command)
+{
+    struct error unused;
+    struct error *own = run_divert(git->run, &unused);
+    string_list records = git_run(git, "%s", command).records;
+    git->run->error = own;
+    return records;
 }
 
 /* A partial clone marks the packs that came from a remote that has the rest. */
@@ -123,22 +134,24 @@ static bool has_promisor_pack(struct arena *arena, const char *folder)
     return false;
 }
 
-bool git_open(struct git *git, struct error *error)
+bool git_open(struct git *git)
 {
-    if (git->root)
-        return true;
-    const struct git_output *output = git_run(
-        git, "rev-parse --is-shallow-repository --show-toplevel --git-path objects/pack", error);
-    if (!output)
-        return !*error->help &&
-               FAIL_HELP(error, "run it inside a git work tree (`git init` makes one), or compare "
-                                "with a folder: `avrolint check --against DIR`");
-    string_list lines = output->records;
-    git->root = lines.count < 3 ? NULL : disk_real_path(git->arena, lines.items[1]);
+    struct run *run = git->run;
+    if (git->root || has_failed(run))
+        return git->root != NULL;
+    string_list lines =
+        git_run(git, "rev-parse --is-shallow-repository --show-toplevel --git-path objects/pack")
+            .records;
+    if (has_failed(run))
+        return !*run->error->help &&
+               FAIL_HELP(run->error,
+                         "run it inside a git work tree (`git init` makes one), or compare "
+                         "with a folder: `avrolint check --against DIR`");
+    git->root = lines.count < 3 ? NULL : disk_real_path(run->arena, lines.items[1]);
     if (!git->root)
-        return FAIL(error, "git rev-parse did not name the work tree");
+        return FAIL(run->error, "git rev-parse did not name the work tree");
     git->is_shallow = text_equal(lines.items[0], "true");
-    git->is_partial = has_promisor_pack(git->arena, lines.items[2]);
+    git->is_partial = has_promisor_pack(run->arena, lines.items[2]);
     return true;
 }
 
@@ -149,5 +162,5 @@ const char *git_abbreviate(struct arena *arena, const char *id)
 
 const char *git_path(const struct git *git, const char *listed)
 {
-    return path_join(git->arena, git->root, listed);
+    return path_join(git->run->arena, git->root, listed);
 }

@@ -10,8 +10,7 @@
  * and those that it could not look at. */
 
 /* git only warns of a folder that it cannot open. It quotes the name in any language. */
-static bool check_folders(struct run *run, const char *complaints, struct exclusion exclusion,
-                          struct error *error)
+static void check_folders(struct run *run, const char *complaints, struct exclusion exclusion)
 {
     string_list lines = text_split(run->arena, complaints, '\n');
     FOR_EACH (const char *line, lines) {
@@ -21,46 +20,34 @@ static bool check_folders(struct run *run, const char *complaints, struct exclus
             continue;
         const char *path =
             git_path(&run->git, arena_copy(run->arena, start + 1, (size_t)(end - start) - 1));
-        bool is_excluded;
-        if (!exclusion_test(exclusion, path, &is_excluded, error))
-            return false;
-        if (is_excluded || !disk_exists(path))
+        if (excludes(exclusion, path) || !disk_exists(path))
             continue;
-        error_set(error, "cannot read %s: %s", run_name(run, path), strerror(EACCES));
-        return FAIL_HELP(
-            error, "if it holds no schema, add it to .gitignore or to \"exclude\" in " CONFIG_NAME);
+        RUN_FAIL(run, "cannot read %s: %s", run_name(run, path), strerror(EACCES));
+        RUN_HELP(run,
+                 "if it holds no schema, add it to .gitignore or to \"exclude\" in " CONFIG_NAME);
     }
-    return true;
 }
 
 /* git lists a file that it may not look at as deleted, and a named pipe as modified. */
-static bool check_change(struct run *run, struct file_change change, struct exclusion exclusion,
-                         struct error *error)
+static void check_change(struct run *run, struct file_change change, struct exclusion exclusion)
 {
     struct disk_status status;
-    bool is_excluded;
     if (!is_schema_path(change.path) ||
-        (change.after && (change.after->object || change.after->kind != FILE_REGULAR)))
-        return true;
-    if (!exclusion_test(exclusion, change.path, &is_excluded, error))
-        return false;
-    if (is_excluded)
-        return true;
-    if (!disk_status(change.path, &status))
-        return errno != EACCES ||
-               FAIL(error, "cannot read %s: %s", run_name(run, change.path), strerror(EACCES));
-    return !change.after || status.kind == DISK_REGULAR ||
-           FAIL(error, "cannot read %s: it is not a regular file", change.after->name);
+        (change.after && (change.after->object || change.after->kind != FILE_REGULAR)) ||
+        excludes(exclusion, change.path))
+        return;
+    bool exists = disk_status(change.path, &status);
+    if (!exists && errno == EACCES)
+        RUN_FAIL(run, "cannot read %s: %s", run_name(run, change.path), strerror(EACCES));
+    if (exists && change.after && status.kind != DISK_REGULAR)
+        RUN_FAIL(run, "cannot read %s: it is not a regular file", change.after->name);
 }
 
 /* Adds the untracked files to the tracked ones' changes. Fails if a schema may be out of sight. */
-static bool add_untracked(struct run *run, struct exclusion exclusion, file_change_list *changes,
-                          struct error *error)
+static void add_untracked(struct run *run, struct exclusion exclusion, file_change_list *changes)
 {
-    const struct git_output *output = git_run(
-        &run->git, "ls-files -z -t --full-name --unmerged --others --exclude-standard :/", error);
-    if (!output)
-        return false;
+    struct git_output output =
+        git_run(&run->git, "ls-files -z -t --full-name --unmerged --others --exclude-standard :/");
     /* A file that was taken out of the index and kept on disk is listed as deleted, too. */
     struct table deleted = {0};
     for (size_t i = 0; i < changes->count; i++)
@@ -68,12 +55,11 @@ static bool add_untracked(struct run *run, struct exclusion exclusion, file_chan
             *TABLE_ENSURE(run->arena, &deleted, changes->items[i].path, size_t) = i;
 
     /* A record is "? PATH", or for an unmerged path "M MODE ID STAGE\tPATH". */
-    FOR_EACH (const char *record, output->records) {
+    FOR_EACH (const char *record, output.records) {
         const char *separator = strchr(record, *record == '?' ? ' ' : '\t');
         const char *path = git_path(&run->git, separator ? separator + 1 : "");
         if (*record != '?') {
-            if (!check_merged(run, path, exclusion, error))
-                return false;
+            check_merged(run, path, exclusion);
             continue;
         }
         struct file *file = run_file(run, path);
@@ -85,19 +71,16 @@ static bool add_untracked(struct run *run, struct exclusion exclusion, file_chan
         else
             PUSH(run->arena, changes, (struct file_change){path, NULL, file});
     }
-    return check_folders(run, output->complaints, exclusion, error);
+    check_folders(run, output.complaints, exclusion);
 }
 
 /* git compares a submodule by its checkout, which may lag behind the commit that the index records
  * and that will be released. */
-static bool use_recorded_submodules(struct run *run, struct raw_diff diff,
-                                    file_change_list *changes, struct error *error)
+static void use_recorded_submodules(struct run *run, struct raw_diff diff,
+                                    file_change_list *changes)
 {
-    file_change_list recorded = {0};
     diff.is_staged = true;
-    if (disk_exists(git_path(&run->git, ".gitmodules")) &&
-        !revision_diff(run, diff, &recorded, error))
-        return false;
+    file_change_list recorded = revision_diff(run, diff);
     FOR_EACH (struct file_change change, recorded) {
         if (!change.before || !change.after || change.after->kind != FILE_SUBMODULE ||
             submodule_has_left(run, change.before))
@@ -109,33 +92,31 @@ static bool use_recorded_submodules(struct run *run, struct raw_diff diff,
             PUSH(run->arena, changes, change);
         changes->items[at] = change;
     }
-    return true;
 }
 
 /* ---- The sides. */
 
-static bool list_changes(struct run *run, const struct baseline *baseline, bool is_staged,
-                         struct exclusion exclusion, file_change_list *changes, struct error *error)
+static file_change_list list_changes(struct run *run, const struct baseline *baseline,
+                                     bool is_staged, struct exclusion exclusion)
 {
-    const char *base = baseline->commit;
+    const char *base = baseline->commit
+                           ? baseline->commit
+                           : git_answer(git_run(&run->git, "hash-object -t tree /dev/null"));
     if (!base) {
-        const struct git_output *empty = git_run(&run->git, "hash-object -t tree /dev/null", error);
-        base = git_answer(empty);
-        if (!base)
-            return empty && FAIL(error, "git hash-object did not name the empty tree");
+        RUN_FAIL(run, "git hash-object did not name the empty tree");
+        return (file_change_list){0};
     }
     struct raw_diff diff = {base, baseline->merged ? baseline->merged : baseline->to, is_staged,
                             git_abbreviate(run->arena, base), exclusion};
-    if (!revision_diff(run, diff, changes, error))
-        return false;
+    file_change_list changes = revision_diff(run, diff);
     if (baseline->to || is_staged)
-        return true;
-    if (!add_untracked(run, exclusion, changes, error))
-        return false;
-    FOR_EACH (struct file_change change, *changes)
-        if (!check_change(run, change, exclusion, error))
-            return false;
-    return diff.to || use_recorded_submodules(run, diff, changes, error);
+        return changes;
+    add_untracked(run, exclusion, &changes);
+    FOR_EACH (struct file_change change, changes)
+        check_change(run, change, exclusion);
+    if (!diff.to && disk_exists(git_path(&run->git, ".gitmodules")))
+        use_recorded_submodules(run, diff, &changes);
+    return changes;
 }
 
 /* git knows nothing of what an editor holds. A file that is on the disk and that git has not listed
@@ -162,35 +143,32 @@ static void add_unsaved(struct run *run, const struct origin *base, file_change_
     }
 }
 
-bool sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
-                    struct exclusion exclusion, struct sides *sides, struct error *error)
+struct sides sides_from_git(struct run *run, const struct baseline *baseline, bool is_staged,
+                            struct exclusion exclusion)
 {
-    *sides = (struct sides){0};
-    if (!list_changes(run, baseline, is_staged, exclusion, &sides->changes, error))
-        return false;
-    bool may_differ = sides->changes.count + run->unsaved.count > 0;
+    struct sides sides = {.changes = list_changes(run, baseline, is_staged, exclusion)};
+    bool may_differ = sides.changes.count + run->unsaved.count > 0;
     const struct origin *base =
-        revision_origin(run, &run->git, may_differ ? baseline->commit : NULL, NULL, error);
-    if (!base)
-        return false;
-    add_unsaved(run, base, &sides->changes);
+        revision_origin(&run->git, may_differ ? baseline->commit : NULL, NULL);
+    add_unsaved(run, base, &sides.changes);
 
     /* Both sides have the baseline's files, but for the changed ones. */
     struct table changed = {0};
-    sides->before = origin_new(run, base->label, base->top);
-    sides->after = origin_new(run, base->label, base->top);
-    sides->before->by_path = table_for(run->arena, base->files.count + sides->changes.count);
-    sides->after->by_path = table_for(run->arena, base->files.count + sides->changes.count);
-    FOR_EACH (struct file_change change, sides->changes) {
+    sides.before = origin_new(run, base->label, base->top);
+    sides.after = origin_new(run, base->label, base->top);
+    sides.before->by_path = table_for(run->arena, base->files.count + sides.changes.count);
+    sides.after->by_path = table_for(run->arena, base->files.count + sides.changes.count);
+    FOR_EACH (struct file_change change, sides.changes) {
         table_add(run->arena, &changed, change.path);
-        origin_add(sides->before, change.before);
-        origin_add(sides->after, change.after);
+        origin_add(sides.before, change.before);
+        origin_add(sides.after, change.after);
     }
     FOR_EACH (const struct file *file, base->files) {
         if (!table_get(&changed, file->path)) {
-            origin_add(sides->before, file);
-            origin_add(sides->after, file);
+            origin_add(sides.before, file);
+            origin_add(sides.after, file);
         }
     }
-    return links_follow_sides(sides, exclusion, error);
+    links_follow_sides(&sides, exclusion);
+    return sides;
 }

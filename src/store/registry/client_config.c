@@ -330,7 +330,7 @@ bool client_config_apply(struct registry *registry, string_list paths)
     struct client_config best = {0};
     size_t best_length = 0;
     FOR_EACH (const char *path, paths) {
-        struct client_config config = {registry->arena, registry->error, .name = path};
+        struct client_config config = {registry->arena, registry->run->error, .name = path};
         if (!read_config(&config))
             return false;
         FOR_EACH (struct address own, config.addresses) {

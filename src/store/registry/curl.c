@@ -150,8 +150,8 @@ void curl_start(struct curl *curl, struct registry *registry, const struct conne
     if (process_start(&curl->process, arguments)) {
         process_send(&curl->process, curl_config(&curl->arena, connection, urls), true);
     } else {
-        registry_fail(registry, "cannot run curl: %s", strerror(errno));
-        registry_help(registry, "%s", INSTALL_CURL);
+        RUN_FAIL(registry->run, "cannot run curl: %s", strerror(errno));
+        RUN_HELP(registry->run, "%s", INSTALL_CURL);
     }
 }
 
@@ -288,8 +288,8 @@ bool curl_take_reply(struct curl *curl, struct arena *arena, struct reply *reply
 void curl_check(const struct curl *curl, struct registry *registry, const char *url)
 {
     if (curl->output.length > MAX_SOURCE_SIZE) {
-        registry_fail(registry, "cannot read %s: the reply goes on past the limit of 16 MiB", url);
-        registry_help(registry, "check that the address is a schema registry's");
+        RUN_FAIL(registry->run, "cannot read %s: the reply goes on past the limit of 16 MiB", url);
+        RUN_HELP(registry->run, "check that the address is a schema registry's");
     }
     if (curl->process.id != 0)
         return;
@@ -298,12 +298,12 @@ void curl_check(const struct curl *curl, struct registry *registry, const char *
     const char *cause = line ? line + strcspn(line, ")\n") : "";
     cause += strspn(cause, ") ");
     if (line)
-        registry_fail(registry, "cannot read %s: %.*s", url, (int)strcspn(cause, "\n"), cause);
+        RUN_FAIL(registry->run, "cannot read %s: %.*s", url, (int)strcspn(cause, "\n"), cause);
     else
-        registry_fail(registry, "cannot read %s: curl ended early, with status %d", url,
-                      curl->status);
+        RUN_FAIL(registry->run, "cannot read %s: curl ended early, with status %d", url,
+                 curl->status);
     const char *remedy = (size_t)curl->status < COUNT_OF(remedies) ? remedies[curl->status] : NULL;
-    registry_help(registry, "%s", remedy ? remedy : "run `curl -v` on that address to see more");
+    RUN_HELP(registry->run, "%s", remedy ? remedy : "run `curl -v` on that address to see more");
 }
 
 void curl_stop(struct curl *curl)

@@ -52,6 +52,8 @@ version_list registered_earlier(struct run *run, const struct registered *latest
                                 const struct policy *policy)
 {
     version_list versions = {0};
+    if (has_failed(run))
+        return versions;
     FOR_EACH (const struct registered *earlier, latest->earlier) {
         if (earlier->format)
             run_notice(run, "%s is not Avro, so it was not compared", earlier->address);
@@ -100,8 +102,8 @@ static struct copy *collect(struct collector *collector, const struct registered
     return copy;
 }
 
-bool registered_documents(struct workspace *workspace, const struct reading *reading,
-                          bool is_named_by_subject, document_list *documents, struct error *error)
+void registered_documents(struct workspace *workspace, const struct reading *reading,
+                          bool is_named_by_subject, document_list *documents)
 {
     struct arena *arena = workspace->run->arena;
     struct collector collector = {.is_named_by_subject = is_named_by_subject};
@@ -119,10 +121,6 @@ bool registered_documents(struct workspace *workspace, const struct reading *rea
         /* The subject of a shared type may have any name, even one that reads like a topic's. */
         if (table_get(&pinned, copy->file.subject) && !strchr(copy->file.subject, '-'))
             copy->file.subject = NULL;
-        const struct document *document = workspace_govern(workspace, &copy->document, error);
-        if (!document)
-            return false;
-        PUSH(arena, documents, document);
+        PUSH(arena, documents, workspace_govern(workspace, &copy->document));
     }
-    return true;
 }

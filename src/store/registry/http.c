@@ -65,11 +65,11 @@ static void redirect(struct registry *registry, struct lane *lane, struct http_r
     const char *target = request->reply.redirect;
     bool was_secure = text_starts_caseless(request->location, "https:");
     if (!is_address(target) || (was_secure && !text_starts_caseless(target, "https:"))) {
-        registry_fail(registry, "cannot read %s: it redirects to an address that is not %s",
-                      request->url, was_secure ? "https://" : "http:// or https://");
+        RUN_FAIL(registry->run, "cannot read %s: it redirects to an address that is not %s",
+                 request->url, was_secure ? "https://" : "http:// or https://");
     } else if (++request->redirects > MOST_REDIRECTS) {
-        registry_fail(registry, "cannot read %s: it is redirected more than %d times", request->url,
-                      MOST_REDIRECTS);
+        RUN_FAIL(registry->run, "cannot read %s: it is redirected more than %d times", request->url,
+                 MOST_REDIRECTS);
     } else {
         request->location = address_without_user_info(arena, target);
         request->is_foreign |=
@@ -77,7 +77,7 @@ static void redirect(struct registry *registry, struct lane *lane, struct http_r
         PUSH(arena, &lane->requests, request);
         return;
     }
-    registry_help(registry, "give the registry's own address");
+    RUN_HELP(registry->run, "give the registry's own address");
 }
 
 /* A denial ends the batch at once: a thousand more tries of a wrong password could lock the
@@ -125,9 +125,9 @@ static void advance(struct batch *batch)
             timeout = (int)delay;
         curls[i] = &lane->curl.process;
     }
-    if (!has_failed(batch->registry) && !process_await(curls, LANE_COUNT, timeout, has_news))
-        registry_fail(batch->registry, "cannot wait for curl: %s", strerror(errno));
-    for (size_t i = 0; i < LANE_COUNT && !has_failed(batch->registry); i++)
+    if (!has_failed(batch->registry->run) && !process_await(curls, LANE_COUNT, timeout, has_news))
+        RUN_FAIL(batch->registry->run, "cannot wait for curl: %s", strerror(errno));
+    for (size_t i = 0; i < LANE_COUNT && !has_failed(batch->registry->run); i++)
         if (has_news[i])
             receive(batch, &batch->lanes[i]);
 }
@@ -142,7 +142,7 @@ void http_send(struct registry *registry, const struct connection *connection,
         struct lane *lane = &batch.lanes[i % (lanes < LANE_COUNT ? lanes : LANE_COUNT)];
         PUSH(registry->arena, &lane->requests, requests[i]);
     }
-    while (!has_failed(registry) && batch.finished < count) {
+    while (!has_failed(registry->run) && batch.finished < count) {
         if (progress.update)
             progress.update(progress.context, batch.finished, count);
         advance(&batch);
@@ -174,7 +174,7 @@ const struct http_request *registry_ask(struct registry *registry, bool may_be_d
 const struct reply *registry_await(struct registry *registry, const struct http_request *request)
 {
     const struct credentials *credentials = &registry->connection->credentials;
-    if (credentials->issuer.url && !credentials->token && !has_failed(registry))
+    if (credentials->issuer.url && !credentials->token && !has_failed(registry->run))
         oauth_sign_in(registry);
     if (registry->unsent.count > 0)
         http_send(registry, registry->connection, registry->unsent.items, registry->unsent.count);

@@ -29,13 +29,12 @@ void oauth_sign_in(struct registry *registry)
         return;
     }
     const char *code = node_get_string(reply->json, "error");
-    registry_fail(registry, "the issuer %s gives no token: the answer is HTTP %d%s", request->url,
-                  reply->status,
-                  code && text_is_among(code, ERROR_CODES) ? arena_printf(arena, " (%s)", code)
-                                                           : "");
-    registry_help(registry, "%s in %s",
-                  reply->redirect
-                      ? "the secret follows no redirect; name the issuer's own token endpoint"
-                      : "check the token endpoint, the client's id and secret, and the scope",
-                  credentials->source);
+    RUN_FAIL(registry->run, "the issuer %s gives no token: the answer is HTTP %d%s", request->url,
+             reply->status,
+             code && text_is_among(code, ERROR_CODES) ? arena_printf(arena, " (%s)", code) : "");
+    RUN_HELP(registry->run, "%s in %s",
+             reply->redirect
+                 ? "the secret follows no redirect; name the issuer's own token endpoint"
+                 : "check the token endpoint, the client's id and secret, and the scope",
+             credentials->source);
 }

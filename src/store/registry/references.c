@@ -21,20 +21,19 @@ static void check_reference(const struct chain *chain, const struct reference *r
     struct registry *registry = chain->version->registry;
     const struct lookup *target = &reference->target;
     if (!target->found || target->found->format) {
-        registry_fail(registry, "%s takes `%s` from version %d of the subject `%s`, which %s",
-                      chain->version->address, reference->name, target->version, target->subject,
-                      target->found ? "is not Avro" : "the registry does not show");
-        registry_help(registry, "%s%s",
-                      target->found ? "" : "check that the account may read that subject, or ",
-                      REMEDY);
+        RUN_FAIL(registry->run, "%s takes `%s` from version %d of the subject `%s`, which %s",
+                 chain->version->address, reference->name, target->version, target->subject,
+                 target->found ? "is not Avro" : "the registry does not show");
+        RUN_HELP(registry->run, "%s%s",
+                 target->found ? "" : "check that the account may read that subject, or ", REMEDY);
         return;
     }
     while (chain && chain->version != target->found)
         chain = chain->referrer;
     if (chain) {
-        registry_fail(registry, "the references of %s form a cycle: they lead back to that version",
-                      chain->version->address);
-        registry_help(registry, "%s", REMEDY);
+        RUN_FAIL(registry->run, "the references of %s form a cycle: they lead back to that version",
+                 chain->version->address);
+        RUN_HELP(registry->run, "%s", REMEDY);
     }
 }
 
@@ -63,7 +62,7 @@ void registry_read_references(struct registry *registry, registered_list version
         if (!version->format && table_add_pair(registry->arena, &seen, version, NULL))
             PUSH(registry->arena, &chains, (struct chain){.version = version});
     size_t known = registry->versions.count;
-    for (size_t depth = 0; chains.count > 0 && !has_failed(registry); depth++) {
+    for (size_t depth = 0; chains.count > 0 && !has_failed(registry->run); depth++) {
         lookup_list unread = {0};
         FOR_EACH (struct chain chain, chains)
             FOR_EACH_AT (struct reference *reference, chain.version->references)
@@ -71,10 +70,10 @@ void registry_read_references(struct registry *registry, registered_list version
                     PUSH(registry->arena, &unread, &reference->target);
         if (depth > LONGEST_CHAIN || unread.count > MOST_REFERENCES ||
             registry->versions.count - known > MOST_REFERENCES) {
-            registry_fail(registry,
-                          "the references around %s have no end, or are more than %d deep",
-                          chains.items[0].version->address, LONGEST_CHAIN);
-            registry_help(registry, "%s", REMEDY);
+            RUN_FAIL(registry->run,
+                     "the references around %s have no end, or are more than %d deep",
+                     chains.items[0].version->address, LONGEST_CHAIN);
+            RUN_HELP(registry->run, "%s", REMEDY);
         }
         registry_look_up(registry, unread);
         chains = extend(registry->arena, chains);

@@ -122,28 +122,23 @@ static bool configure(const struct registries *registries, struct registry *regi
             credentials->source = "the address";
         }
     }
-    return check_credentials(credentials, registry->error);
+    return check_credentials(credentials, registry->run->error);
 }
 
-struct registry *registries_open(struct registries *registries, const char *text,
-                                 struct address *address, struct error *error)
+struct registry *registries_open(struct run *run, const char *text, struct address *address)
 {
-    struct arena *arena = registries->arena;
-    if (!address_parse(arena, text, address, error))
+    struct arena *arena = run->arena;
+    if (has_failed(run) || !address_parse(arena, text, address, run->error))
         return NULL;
-    struct registry *registry =
-        TABLE_ENSURE(arena, &registries->opened, address->base, struct registry);
-    /* One that has failed starts afresh, so that this caller's error tells why. */
-    registry->error = error;
-    if (registry->connection && !has_failed(registry))
+    struct registry *registry = TABLE_ENSURE(arena, &run->clients, address->base, struct registry);
+    if (registry->run)
         return registry;
     *registry = (struct registry){.arena = arena,
-                                  .error = error,
+                                  .run = run,
                                   .base = address->base,
                                   .context = address_context(arena, address->base),
                                   .connection = NEW(arena, struct connection),
-                                  .progress = registries->progress};
+                                  .progress = run->registries->progress};
     *registry->connection = default_connection;
-    registry->failures = !configure(registries, registry);
-    return has_failed(registry) ? NULL : registry;
+    return configure(run->registries, registry) ? registry : NULL;
 }

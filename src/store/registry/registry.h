@@ -42,16 +42,13 @@ struct registries {
     string_list config_paths; /* of --registry-config */
     struct http_progress progress;
     VECTOR(struct address) addresses; /* on the command line */
-    struct table opened;              /* struct registry, by its base */
 };
 
-/* A client of one Confluent-compatible schema registry. It only reads. Like a FILE, it remembers a
- * failure: it then sends nothing more, and its answers may lack anything. So a job runs to its end,
- * and asks has_failed before it trusts them. */
+/* A client of one Confluent-compatible schema registry. It only reads. After its run has failed, it
+ * sends nothing more, and its answers may lack anything. */
 struct registry {
     struct arena *arena;
-    struct error *error; /* that it was last opened with, which tells of the first failure */
-    size_t failures;
+    struct run *run;
     const char *base;    /* its address, without credentials */
     const char *context; /* ":.pre:" for an address that has /contexts/.pre; else "" */
     struct connection *connection;
@@ -61,28 +58,17 @@ struct registry {
     struct table versions; /* struct registered */
 };
 
-static inline bool has_failed(const struct registry *registry)
-{
-    return registry->failures > 0;
-}
-
-/* Like error_set and error_set_help, but a later failure leaves the first one's words alone. */
-PRINTF_LIKE(2, 3) void registry_fail(struct registry *registry, const char *format, ...);
-PRINTF_LIKE(2, 3) void registry_help(struct registry *registry, const char *format, ...);
-
 /* If the argument is an address, or NAME=ADDRESS, notes the registry and moves the address's
  * credentials out of the argument. No later message or report can then show them. For the same
  * reason it fails on what has a password but no proper scheme. */
 bool registries_take_argument(struct registries *registries, const char **argument,
                               struct error *error);
 
-/* Makes no connection. Returns NULL if the address or the credentials cannot be used. */
-struct registry *registries_open(struct registries *registries, const char *text,
-                                 struct address *address, struct error *error);
+/* Makes no connection. NULL on failure, as when the address or the credentials cannot be used. */
+struct registry *registries_open(struct run *run, const char *text, struct address *address);
 
 /* The same for a command that compares with, or shows, all of a registry. */
-struct registry *registry_open_whole(struct registries *registries, const char *text,
-                                     struct error *error);
+struct registry *registry_open_whole(struct run *run, const char *text);
 
 /* ---- Subjects and their versions. Each function takes many, so that their requests overlap. */
 
@@ -169,18 +155,16 @@ void registry_read_earlier(struct registry *registry, registered_list versions);
  * References are read too. */
 
 struct reading {
-    struct registry *registry;
+    const char *base;         /* the registry's */
     registered_list versions; /* the Avro ones */
     registered_list skipped;  /* those in other formats */
     string_list hidden;       /* subjects that it lists, and then says that it does not have */
 };
 
-bool registry_read_address(struct registries *registries, const char *text, struct reading *reading,
-                           struct error *error);
+struct reading registry_read_address(struct run *run, const char *text);
 
 /* The file of an address that must name one version. NULL on failure. */
-struct file *registry_read_operand(struct registries *registries, const char *text,
-                                   struct error *error);
+struct file *registry_read_operand(struct run *run, const char *text);
 
 /* ---- Avro versions as documents, once their references have been read. */
 
@@ -198,7 +182,7 @@ version_list registered_earlier(struct run *run, const struct registered *latest
  * they pin. They can share a snapshot with any others, since each takes types only from its pins.
  * With `is_named_by_subject`, paths and names leave out the registry and the latest versions'
  * numbers, so that they are the same in every environment. */
-bool registered_documents(struct workspace *workspace, const struct reading *reading,
-                          bool is_named_by_subject, document_list *documents, struct error *error);
+void registered_documents(struct workspace *workspace, const struct reading *reading,
+                          bool is_named_by_subject, document_list *documents);
 
 #endif

@@ -6,24 +6,6 @@ static const char CHECK_BASE[] =
     "give the address that serializers have as schema.registry.url; Apicurio's ends with "
     "/apis/ccompat/v7, or /v6 before version 2.4";
 
-void registry_fail(struct registry *registry, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (++registry->failures == 1)
-        error_set(registry->error, "%s", arena_vprintf(registry->arena, format, arguments));
-    va_end(arguments);
-}
-
-void registry_help(struct registry *registry, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (registry->failures == 1)
-        error_set_help(registry->error, "%s", arena_vprintf(registry->arena, format, arguments));
-    va_end(arguments);
-}
-
 bool reply_is_temporary(const struct reply *reply)
 {
     return reply->status == HTTP_REQUEST_TIMEOUT || reply->status == HTTP_TOO_MANY_REQUESTS ||
@@ -46,7 +28,7 @@ const struct node *answer_json(struct registry *registry, const struct http_requ
         fail_refused(registry, request);
     else if (!node_is(reply->json, kind))
         fail_unexpected(registry, request, expected);
-    return has_failed(registry) ? &empty : reply->json;
+    return has_failed(registry->run) ? &empty : reply->json;
 }
 
 const char *answer_name(const struct node *node)
@@ -68,22 +50,22 @@ static void help_with_credentials(struct registry *registry, const struct http_r
 {
     const char *source = registry->connection->credentials.source;
     if (request->is_foreign)
-        registry_help(registry,
-                      "credentials do not follow a redirect to another server; if that is "
-                      "the registry, give its address instead");
+        RUN_HELP(registry->run,
+                 "credentials do not follow a redirect to another server; if that is "
+                 "the registry, give its address instead");
     else if (!source)
-        registry_help(registry,
-                      "give credentials: --registry-config FILE whose schema.registry.url is this "
-                      "address, an entry in .netrc, or SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO or "
-                      "SCHEMA_REGISTRY_BEARER_TOKEN. Those variables serve the registry in "
-                      "SCHEMA_REGISTRY_URL or, if that is not set, a run's only registry");
+        RUN_HELP(registry->run,
+                 "give credentials: --registry-config FILE whose schema.registry.url is this "
+                 "address, an entry in .netrc, or SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO or "
+                 "SCHEMA_REGISTRY_BEARER_TOKEN. Those variables serve the registry in "
+                 "SCHEMA_REGISTRY_URL or, if that is not set, a run's only registry");
     else if (request->reply.status == HTTP_UNAUTHORIZED)
-        registry_help(registry, "the registry rejects the credentials from %s; check them", source);
+        RUN_HELP(registry->run, "the registry rejects the credentials from %s; check them", source);
     else
-        registry_help(registry,
-                      "the account from %s needs permission to read subjects and their "
-                      "compatibility levels",
-                      source);
+        RUN_HELP(registry->run,
+                 "the account from %s needs permission to read subjects and their "
+                 "compatibility levels",
+                 source);
 }
 
 static const char *meaning_of(int status)
@@ -110,23 +92,23 @@ void fail_refused(struct registry *registry, const struct http_request *request)
         buffer_printf(&text, ", after %d tries", request->tries);
     if (reply->retry_after > 0)
         buffer_printf(&text, "; it asks for a wait of %d s", reply->retry_after);
-    registry_fail(registry, "%s", buffer_text(&text));
+    RUN_FAIL(registry->run, "%s", buffer_text(&text));
 
     if (reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN)
         help_with_credentials(registry, request);
     else if (reply_is_temporary(reply))
-        registry_help(registry, "try again later, or raise max.retries in the file of "
+        RUN_HELP(registry->run, "try again later, or raise max.retries in the file of "
                                 "--registry-config");
     else
-        registry_help(registry, "%s", CHECK_BASE);
+        RUN_HELP(registry->run, "%s", CHECK_BASE);
 }
 
 void fail_unexpected(struct registry *registry, const struct http_request *request,
                      const char *expected)
 {
     bool is_page = request->reply.first_byte == '<';
-    registry_fail(registry, "%s: the reply is %s %s", opening(registry->arena, request),
-                  is_page ? "an HTML page, not" : "cut short, or is not", expected);
-    registry_help(registry, "%s%s", is_page ? "a proxy or a login page may be in the way; " : "",
-                  CHECK_BASE);
+    RUN_FAIL(registry->run, "%s: the reply is %s %s", opening(registry->arena, request),
+             is_page ? "an HTML page, not" : "cut short, or is not", expected);
+    RUN_HELP(registry->run, "%s%s", is_page ? "a proxy or a login page may be in the way; " : "",
+             CHECK_BASE);
 }

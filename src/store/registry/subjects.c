@@ -75,9 +75,9 @@ static struct listing read_pages(struct registry *registry, bool may_be_denied)
     for (int page = 0; page < MOST_PAGES && listing.offset < MOST_SUBJECTS; page++)
         if (!read_page(registry, &listing))
             return listing;
-    registry_fail(registry, "cannot read %s/subjects: the list has no end after %zu subjects",
-                  registry->base, listing.names.count);
-    registry_help(registry, "check that the address is a schema registry's");
+    RUN_FAIL(registry->run, "cannot read %s/subjects: the list has no end after %zu subjects",
+             registry->base, listing.names.count);
+    RUN_HELP(registry->run, "check that the address is a schema registry's");
     return listing;
 }
 
@@ -121,9 +121,9 @@ static void complete_apicurio_list(struct registry *registry, struct listing *li
     if (registry_await(registry, request)->status == HTTP_OK) {
         add_artifacts(registry, request, listing);
     } else if (listing->is_unstable || !is_trusted) {
-        registry_fail(registry, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
-                      registry->base, request->url, request->reply.status);
-        registry_help(registry, "let the account read that address, which lists all the subjects");
+        RUN_FAIL(registry->run, "the list of %s/subjects may be cut short, and %s answers HTTP %d",
+                 registry->base, request->url, request->reply.status);
+        RUN_HELP(registry->run, "let the account read that address, which lists all the subjects");
     }
 }
 
@@ -133,18 +133,18 @@ string_list registry_list_subjects(struct registry *registry)
     if (apicurio_artifacts(registry)) {
         complete_apicurio_list(registry, &listing);
     } else if (listing.is_unstable) {
-        registry_fail(registry, "the pages of %s/subjects overlap, so subjects may be missing",
-                      registry->base);
-        registry_help(registry, "try again; if it persists, raise the server's limit for lists");
+        RUN_FAIL(registry->run, "the pages of %s/subjects overlap, so subjects may be missing",
+                 registry->base);
+        RUN_HELP(registry->run, "try again; if it persists, raise the server's limit for lists");
     } else if (listing.names.count == USUAL_LIMIT && listing.offset != USUAL_LIMIT) {
-        registry_fail(registry,
-                      "%s lists exactly %d subjects and ignores `offset`, so its list is probably "
-                      "cut short",
-                      registry->base, USUAL_LIMIT);
-        registry_help(registry, "raise the server's limit for lists, or upgrade it");
+        RUN_FAIL(registry->run,
+                 "%s lists exactly %d subjects and ignores `offset`, so its list is probably "
+                 "cut short",
+                 registry->base, USUAL_LIMIT);
+        RUN_HELP(registry->run, "raise the server's limit for lists, or upgrade it");
     }
     SORT(&listing.names, compare_strings);
-    return has_failed(registry) ? (string_list){0} : listing.names;
+    return has_failed(registry->run) ? (string_list){0} : listing.names;
 }
 
 string_list registry_list_shown(struct registry *registry)

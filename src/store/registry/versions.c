@@ -69,9 +69,7 @@ static struct registered *parse_version(struct registry *registry,
     file->subject = subject;
     file->registered = kept;
     kept->document =
-        kept->format ? NULL : document_new(arena, file, file->content, registry->error);
-    if (!kept->format && !kept->document)
-        registry->failures++;
+        kept->format ? NULL : document_new(arena, file, file->content, run_error(registry->run));
     return kept;
 }
 
@@ -169,7 +167,7 @@ static lookup_list list_versions(struct registry *registry, const struct lookup 
     int32_t last = latest->found ? latest->found->version : 0;
     if (last - highest > MOST_UNLISTED_VERSIONS)
         fail_unexpected(registry, ask_numbers(registry, latest), A_LIST);
-    while (highest < last - 1 && !has_failed(registry))
+    while (highest < last - 1 && !has_failed(registry->run))
         PUSH(arena, &lookups, lookup_new(arena, latest->subject, ++highest));
     return lookups;
 }
