@@ -302,6 +302,11 @@ const char *text_without_suffix(struct arena *arena, const char *text, const cha
 /* What follows the last separator, or all of the text. */
 const char *text_after_last(const char *text, char separator);
 
+/* What comes before it; NULL if there is none, or no text. */
+const char *text_before_last(struct arena *arena, const char *text, char separator);
+
+const char *text_in_lower_case(struct arena *arena, const char *text);
+
 string_list text_split(struct arena *arena, const char *text, char separator);
 const char *text_join(struct arena *arena, const string_list *parts, const char *separator);
 const char *text_replace(struct arena *arena, const char *text, const char *from, const char *to);

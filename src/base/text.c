@@ -159,6 +159,14 @@ static int folded(char byte)
     return is_letter(byte) ? byte | ('a' - 'A') : (unsigned char)byte;
 }
 
+const char *text_in_lower_case(struct arena *arena, const char *text)
+{
+    char *lower = arena_strdup(arena, text);
+    for (char *at = lower; *at; at++)
+        *at = (char)folded(*at);
+    return lower;
+}
+
 int compare_caseless(const char *left, const char *right, size_t most)
 {
     for (size_t i = 0; i < most; i++)
@@ -196,6 +204,12 @@ const char *text_after_last(const char *text, char separator)
 {
     const char *last = strrchr(text, separator);
     return last ? last + 1 : text;
+}
+
+const char *text_before_last(struct arena *arena, const char *text, char separator)
+{
+    const char *end = text ? strrchr(text, separator) : NULL;
+    return end ? arena_copy(arena, text, (size_t)(end - text)) : NULL;
 }
 
 string_list text_split(struct arena *arena, const char *text, char separator)

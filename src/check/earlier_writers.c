@@ -1,6 +1,6 @@
 /* Under "transitive", a reader must also read the earlier versions of its writers. Each state has
  * them in the history of its own repository, or in its registry. */
-#include "check/readers.h"
+#include "check/planner.h"
 
 #include "store/registry/registry.h"
 

@@ -1,6 +1,6 @@
 /* The plan of `check` and of a promotion: the schemas that a change touches, and those that use
  * their types. */
-#include "check/readers.h"
+#include "check/planner.h"
 
 #include "check/registry/registry.h"
 #include "os/path.h"
@@ -8,8 +8,8 @@
 
 bool scope_holds(const string_list *scope, const char *path)
 {
-    for (size_t i = 0; i < scope->count; i++)
-        if (path_below(scope->items[i], path))
+    FOR_EACH (const char *folder, *scope)
+        if (path_below(folder, path))
             return true;
     return scope->count == 0;
 }
@@ -92,9 +92,9 @@ static bool differs_at(const struct planner *planner, const char *path)
                            origin_find(after, path));
 }
 
-bool has_new_config(const struct planner *planner, const struct document *document,
-                    struct table *judged)
+bool has_new_config(struct planner *planner, const struct document *document)
 {
+    struct table *judged = &planner->judged;
     const struct config *config = document->policy->config;
     if (config->source && table_add_pair(planner->run->arena, judged, config, NULL) &&
         (differs_at(planner, config->source->path) || differs_at(planner, config->envelope)))
@@ -102,15 +102,15 @@ bool has_new_config(const struct planner *planner, const struct document *docume
     return table_get_pair(judged, config, config) != NULL;
 }
 
-static bool is_touched(const struct planner *planner, const struct pair *pair, struct table *judged)
+static bool is_touched(struct planner *planner, const struct pair *pair)
 {
     const struct document *old =
         pair->olds.count == 1 ? pair->olds.items[0].version.document : NULL;
     return !old || pair->endings.count > 0 ||
            old != state_counterpart(planner->run->arena, planner->after.state, pair->document,
                                     planner->before.state) ||
-           !is_same_text(old->text, pair->document->text) || has_new_config(planner, old, judged) ||
-           has_new_config(planner, pair->document, judged);
+           !is_same_text(old->text, pair->document->text) || has_new_config(planner, old) ||
+           has_new_config(planner, pair->document);
 }
 
 /* A schema that moved out of the scope is still compared, and so is one that moved into it. */
@@ -164,12 +164,10 @@ static void name_newcomer(struct plan *plan)
 {
     const char *newcomer = NULL;
     size_t count = 0;
-    FOR_EACH_AT (struct job *job, plan->jobs) {
-        const member_list *beginnings = &job->beginnings;
-        FOR_EACH (struct member *beginning, *beginnings)
+    FOR_EACH_AT (struct job *job, plan->jobs)
+        FOR_EACH (const struct member *beginning, job->beginnings)
             if (beginning->predecessors.count == 0 && count++ == 0)
                 newcomer = job->document->name;
-    }
     for (size_t i = 0; count == 1 && i < plan->jobs.count; i++)
         plan->jobs.items[i].newcomer = newcomer;
 }
@@ -179,11 +177,9 @@ static void find_former_texts(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
     struct table deleted = {0};
-    FOR_EACH_AT (const struct pair *pair, planner->join.pairs) {
-        const struct document *old = pair->document;
+    FOR_EACH_AT (const struct pair *pair, planner->join.pairs)
         if (pair->is_deleted)
-            *table_slot(arena, &deleted, old->text.data) = (void *)old;
-    }
+            *table_slot(arena, &deleted, pair->document->text.data) = (void *)pair->document;
     for (size_t i = 0; deleted.count > 0 && i < planner->plan->jobs.count; i++) {
         struct job *job = &planner->plan->jobs.items[i];
         const struct document *old = table_get(&deleted, job->document->text.data);
@@ -202,11 +198,11 @@ static void add_jobs(struct planner *planner)
     planner->join = states_join(arena, planner->before.state, planner->after.state);
     planner->affected = find_affected(planner, &(string_list){0});
     planner->drawn_in = scope->count > 0 ? find_affected(planner, scope) : planner->affected;
-    struct table judged = {0};
+    planner->judged = (struct table){0};
     FOR_EACH_AT (const struct pair *pair, planner->join.pairs) {
         if (!is_in_scope(scope, pair) && !table_get(&planner->drawn_in, pair->document->path))
             continue;
-        bool is_bystander = !is_touched(planner, pair, &judged);
+        bool is_bystander = !is_touched(planner, pair);
         /* A type that has lost its last user begins a subject, which may be coming back. */
         bool is_freed = pair->beginnings.count > 0 && planner->before.commit;
         if (is_bystander && !is_freed && !table_get(&planner->affected, pair->document->path))
@@ -300,8 +296,8 @@ static bool revise_branches(struct planner *planner)
     if (own == 0 && wanted.count > 0 && planner->baseline.branch)
         PUSH(arena, &wanted, planner->baseline.branch);
     planner->branches = wanted;
-    for (size_t i = 0; i < used.count; i++)
-        if (!string_list_has(&wanted, used.items[i]))
+    FOR_EACH (const char *branch, used)
+        if (!string_list_has(&wanted, branch))
             return true;
     return used.count != wanted.count;
 }

@@ -127,8 +127,7 @@ static bool was_undefined(const struct snapshot *released, const struct job *job
     if (users.count == 0 || (job->olds.count > 0 && need_of(job->olds.items[0].document, name)))
         return false;
     const struct need *need = need_of(users.items[0], name);
-    return need && !nearest_definer(released, users.items[0], name) &&
-           !(need->fallback && nearest_definer(released, users.items[0], need->fallback));
+    return need && !need_definer(released, users.items[0], *need);
 }
 
 /* A file that does not parse hides all else, so whoever edits it must mend it. */

@@ -6,23 +6,13 @@
 #include "store/git/git.h"
 
 /* One notice stands for all the schemas of its kind, since there may be thousands. */
-struct tally {
-    const char *first;
-    size_t count;
-};
-
-static void count(struct tally *tally, const char *name)
+static void tell(struct planner *planner, string_list names, const char *before, const char *after)
 {
-    tally->first = tally->count++ == 0 ? name : tally->first;
-}
-
-static void tell(struct planner *planner, struct tally tally, const char *before, const char *after)
-{
-    if (tally.count > 1)
-        run_notice(planner->run, "%s%s%s (the same holds for %zu more)", before, tally.first, after,
-                   tally.count - 1);
-    else if (tally.count > 0)
-        run_notice(planner->run, "%s%s%s", before, tally.first, after);
+    if (names.count > 1)
+        run_notice(planner->run, "%s%s%s (the same holds for %zu more)", before, names.items[0],
+                   after, names.count - 1);
+    else if (names.count > 0)
+        run_notice(planner->run, "%s%s%s", before, names.items[0], after);
 }
 
 /* Whether it lies in the checked tree, and the baseline has no such file. */
@@ -36,33 +26,35 @@ static bool is_first_config(const struct planner *planner, const struct config *
 static void notice_role_changes(struct planner *planner)
 {
     struct arena *arena = planner->run->arena;
-    struct tally shared = {0};
-    struct tally topicless = {0};
-    struct tally readers = {0};
+    string_list shared = {0};
+    string_list topicless = {0};
+    string_list readers = {0};
     FOR_EACH (struct role_change change, planner->join.role_changes) {
         const struct document *document = change.after->version.document;
         if (!scope_holds(&planner->plan->scope, document->path))
             continue;
         if (is_reader(document))
-            count(&readers, document->name);
+            PUSH(arena, &readers, document->name);
         else if (change.after->is_shared)
-            count(&shared, arena_printf(arena, "`%s` in %s",
-                                        text_clip(arena, change.after->name ? change.after->name
-                                                                            : "the schema"),
-                                        document->name));
+            PUSH(arena, &shared,
+                 arena_printf(
+                     arena, "`%s` in %s",
+                     text_clip(arena, change.after->name ? change.after->name : "the schema"),
+                     document->name));
         else
-            count(&topicless, arena_printf(arena, "%s is no longer the schema of the topic %s",
-                                           text_equal(change.before->path, change.after->path)
-                                               ? document->name
-                                               : arena_printf(arena, "%s (once %s)", document->name,
-                                                              change.before->path),
-                                           text_clip(arena, change.before->topic.name)));
+            PUSH(arena, &topicless,
+                 arena_printf(
+                     arena, "%s is no longer the schema of the topic %s",
+                     text_equal(change.before->path, change.after->path)
+                         ? document->name
+                         : arena_printf(arena, "%s (once %s)", document->name, change.before->path),
+                     text_clip(arena, change.before->topic.name)));
     }
     /* The old side obeys a first configuration too, so the join sees no change there. */
     FOR_EACH_AT (const struct job *job, planner->plan->jobs) {
         const struct document *former = job->former.document;
         if (former && is_reader(former) && is_first_config(planner, former->policy->config))
-            count(&readers, job->document->name);
+            PUSH(arena, &readers, job->document->name);
     }
     tell(planner, readers, "", " is now a reader, so it is no longer compared with its own past");
     tell(planner, shared, "", " is now a shared type, so it may be deleted without a reason");
@@ -118,10 +110,10 @@ static bool is_edited_and_relaxed(const struct planner *planner, const struct jo
 static void notice_relaxed_policies(struct planner *planner)
 {
     struct table judged = {0};
-    struct tally relaxed = {0};
+    string_list relaxed = {0};
     FOR_EACH_AT (const struct job *job, planner->plan->jobs)
         if (is_edited_and_relaxed(planner, job, &judged))
-            count(&relaxed, job->document->name);
+            PUSH(planner->run->arena, &relaxed, job->document->name);
     tell(planner, relaxed, "this change alters ",
          " and also relaxes its \"mode\", \"rules\", \"clients\" or \"transitive\", so a break may "
          "go unreported");
@@ -130,7 +122,7 @@ static void notice_relaxed_policies(struct planner *planner)
 /* The old side obeys a first configuration too, so such a schema is on neither side. */
 static void notice_first_exclusions(struct planner *planner)
 {
-    struct tally excluded = {0};
+    string_list excluded = {0};
     FOR_EACH (struct file_change change, planner->changes) {
         if (!change.before || !change.after || !is_schema_path(change.path) ||
             !scope_holds(&planner->plan->scope, change.path) ||
@@ -140,47 +132,34 @@ static void notice_first_exclusions(struct planner *planner)
         if (is_first_config(planner, policy->config) &&
             globs_cover(&policy->config->exclude, change.path) &&
             !files_are_same(planner->run->arena, change.before, change.after))
-            count(&excluded, change.after->name);
+            PUSH(planner->run->arena, &excluded, change.after->name);
     }
     tell(planner, excluded, "this change alters ", " and also excludes it, so it was not checked");
-}
-
-static bool is_build_file(const char *path)
-{
-    static const char *const names[] = {"pom.xml",
-                                        "build.gradle",
-                                        "build.gradle.kts",
-                                        "gradle.properties",
-                                        "build.sbt",
-                                        "libs.versions.toml",
-                                        NULL};
-    return text_is_among(path_name(path), names);
-}
-
-static bool is_in_git(const struct origin *origin, const char *path)
-{
-    FOR_EACH (const struct file *file, origin->files)
-        if (path_below(path, file->path) || path_below(file->path, path))
-            return true;
-    return false;
 }
 
 /* Types that a build unpacks from a jar are the same files on both sides. */
 static void notice_unpacked_types(struct planner *planner)
 {
+    static const char *const build_files[] = {"pom.xml",
+                                              "build.gradle",
+                                              "build.gradle.kts",
+                                              "gradle.properties",
+                                              "build.sbt",
+                                              "libs.versions.toml",
+                                              NULL};
     const char *build_file = NULL;
-    for (size_t i = 0; !build_file && i < planner->changes.count; i++)
-        if (is_build_file(planner->changes.items[i].path))
-            build_file = planner->changes.items[i].path;
-    for (size_t i = 0; build_file && i < planner->after.workspace->configs.count; i++) {
-        const string_list *paths = &planner->after.workspace->configs.items[i]->type_paths;
-        FOR_EACH (const char *path, *paths)
-            if (!is_in_git(planner->after.origin, path))
+    FOR_EACH (struct file_change change, planner->changes)
+        if (!build_file && text_is_among(path_name(change.path), build_files))
+            build_file = change.path;
+    if (!build_file)
+        return;
+    FOR_EACH (const struct config *config, planner->after.workspace->configs)
+        FOR_EACH (const char *path, config->type_paths)
+            if (!has_file_around(&planner->after.origin->files, path))
                 run_notice(planner->run,
                            "%s has changed, and the types under %s are not in git, so a new "
                            "version of them was not compared with the old one",
                            run_name(planner->run, build_file), run_name(planner->run, path));
-    }
 }
 
 static bool has_schemas_on_disk(const struct planner *planner, const char *name)
@@ -273,9 +252,8 @@ static void notice_unstaged_settings(struct planner *planner)
     static const char *const names[] = {CONFIG_NAME, ACCEPTED_NAME};
     struct run *run = planner->run;
     struct table seen = {0};
-    for (size_t i = 0;
-         planner->request && planner->request->is_staged && i < planner->plan->jobs.count; i++) {
-        const char *root = planner->plan->jobs.items[i].document->policy->root;
+    FOR_EACH_AT (const struct job *job, planner->plan->jobs) {
+        const char *root = job->document->policy->root;
         bool is_first = table_add(run->arena, &seen, root);
         for (size_t j = 0; is_first && j < COUNT_OF(names); j++) {
             const char *path = path_join(run->arena, root, names[j]);
@@ -297,6 +275,7 @@ void add_notices(struct planner *planner)
     notice_first_exclusions(planner);
     notice_unpacked_types(planner);
     notice_submodules(planner);
-    notice_unstaged_settings(planner);
+    if (planner->request && planner->request->is_staged)
+        notice_unstaged_settings(planner);
     check_paths(planner);
 }

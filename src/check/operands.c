@@ -1,6 +1,6 @@
 /* The plans of `lint` and `diff`, whose files the user names. */
 
-#include "check/readers.h"
+#include "check/planner.h"
 #include "check/registry/registry.h"
 
 bool plan_check_libraries(const struct workspace *workspace, const struct plan *plan)

@@ -1,5 +1,5 @@
 /* Finds the readers that a run concerns, and the writers that each is held to. */
-#include "check/readers.h"
+#include "check/planner.h"
 
 #include "check/examiner.h"
 #include "check/registry/registry.h"
@@ -306,15 +306,14 @@ static void add_reader_jobs(struct planner *planner)
     struct arena *arena = planner->run->arena;
     struct state before = planner->before.state;
     struct table vacated = vacated_files(arena, before, planner->after.state);
-    struct table judged = {0};
     FOR_EACH (const struct document *reader, planner->plan->snapshot->documents) {
         if (!is_reader(reader) || reader->is_library ||
             !(scope_holds(&planner->plan->scope, reader->path) ||
               table_get(&planner->drawn_in, reader->path)))
             continue;
         const struct document *old = state_counterpart(arena, planner->after.state, reader, before);
-        bool is_touched = !old || !is_same_text(old->text, reader->text) ||
-                          has_new_config(planner, reader, &judged);
+        bool is_touched =
+            !old || !is_same_text(old->text, reader->text) || has_new_config(planner, reader);
         old = old ? old : moved_from(arena, reader, &vacated);
         if (is_touched || table_get(&planner->affected, reader->path))
             PUSH(arena, &planner->plan->jobs,

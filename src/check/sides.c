@@ -1,5 +1,5 @@
 /* Reads the two sides of a check, each by its own configurations. */
-#include "check/readers.h"
+#include "check/planner.h"
 
 #include "os/path.h"
 #include "store/registry/registry.h"

@@ -1,19 +1,8 @@
 /* Reads the other parties that --with and "with" name, each by its own configurations. */
-#include "check/readers.h"
+#include "check/planner.h"
 
 #include "os/path.h"
 #include "store/registry/registry.h"
-
-/* The options that say how our schemas are read mean nothing to another team's. */
-static struct workspace *open_apart(const struct workspace *ours)
-{
-    struct policy_options *options = NEW(ours->run->arena, struct policy_options);
-    *options = (struct policy_options){.multitenant = ours->options->multitenant,
-                                       .terms.clients = ours->options->terms.clients,
-                                       .terms.transitive = ours->options->terms.transitive,
-                                       .includes = ours->options->includes};
-    return workspace_apart(ours, options);
-}
 
 struct named_source named_source_of(struct arena *arena, const char *argument)
 {
@@ -58,6 +47,14 @@ void drop_other_parties(const struct workspace *workspace, const char *folder, f
     drop_files_under(&parties, files);
 }
 
+bool has_file_around(const file_list *files, const char *folder)
+{
+    FOR_EACH (const struct file *file, *files)
+        if (path_below(folder, file->path) || path_below(file->path, folder))
+            return true;
+    return false;
+}
+
 /* Otherwise a pull request could name the team's own folder under "with", and break what is in it.
  * Against a registry and without git, nothing tells the two kinds apart, so all stay. */
 void drop_untracked_parties(const struct planner *planner, file_list *files)
@@ -67,26 +64,21 @@ void drop_untracked_parties(const struct planner *planner, file_list *files)
     string_list parties = parties_inside(planner->after.workspace, before->top);
     if (parties.count == 0 || !(run->repository || before->folder))
         return;
-    string_list ours = {0};
-    FOR_EACH (const struct file *file, before->files)
-        PUSH(run->arena, &ours, file->path);
+    file_list ours = {0};
+    APPEND(run->arena, &ours, before->files);
     FOR_EACH (const struct file *file, *files)
         if (file->object)
-            PUSH(run->arena, &ours, file->path);
+            PUSH(run->arena, &ours, file);
     if (run->repository && git_open(&run->git)) {
         struct git_output index = git_run(&run->git, "ls-files -z --full-name :/");
         FOR_EACH (const char *listed, index.records)
-            PUSH(run->arena, &ours, git_path(&run->git, listed));
+            PUSH(run->arena, &ours,
+                 file_new(run->arena, git_path(&run->git, listed), listed, NULL));
     }
     string_list untracked = {0};
-    FOR_EACH (const char *party, parties) {
-        bool is_ours = false;
-        /* git lists a link to a folder, and not what is in it. */
-        FOR_EACH (const char *path, ours)
-            is_ours |= path_below(party, path) || path_below(path, party);
-        if (!is_ours)
+    FOR_EACH (const char *party, parties)
+        if (!has_file_around(&ours, party))
             PUSH(run->arena, &untracked, party);
-    }
     drop_files_under(&untracked, files);
 }
 
@@ -137,7 +129,7 @@ struct state registry_state(const struct workspace *ours, const char *address)
 {
     struct reading reading = registry_read_address(ours->run, address);
     document_list documents = {0};
-    registered_documents(open_apart(ours), &reading, false, &documents);
+    registered_documents(workspace_apart(ours), &reading, false, &documents);
     return (struct state){snapshot_new(ours->run->arena, documents), .top = "/"};
 }
 
@@ -147,7 +139,7 @@ static void add_folder(struct sources *sources, const char *name, const char *fo
     const char *top = run_path(run, folder);
     if (!table_add(run->arena, &sources->folders, top))
         return;
-    struct workspace *workspace = open_apart(sources->ours);
+    struct workspace *workspace = workspace_apart(sources->ours);
     workspace->consumer = name ? name : path_name(top);
     /* A checkout inside ours has configurations above it, which are not its own. */
     if (path_below(run->repository ? run->repository : sources->ours->policy->root, top))
@@ -164,7 +156,7 @@ static void add_revision(struct sources *sources, struct named_source named, con
 {
     struct run *run = sources->ours->run;
     struct origin *origin = revision_origin(&run->git, commit, named.source);
-    struct workspace *workspace = open_apart(sources->ours);
+    struct workspace *workspace = workspace_apart(sources->ours);
     workspace_set_origin(workspace, origin, true);
     workspace->consumer = named.name ? named.name : named.source;
     PUSH(run->arena, &sources->sides, commit_side(workspace, origin, commit));

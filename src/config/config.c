@@ -212,8 +212,9 @@ static void read_topics(struct reader *reader, const struct node *topics)
     config->subject_naming = read_subject_naming(reader, node_get(topics, "subjects"));
     const struct node *pattern = node_get(topics, "pattern");
     const char *flaw;
-    if (read_string(reader, pattern) &&
-        !(config->topic_pattern = topic_pattern_compile(arena, pattern->text, &flaw)))
+    config->topic_pattern = read_string(reader, pattern);
+    if (config->topic_pattern &&
+        !(config->topic_regex = topic_pattern_compile(arena, pattern->text, &flaw)))
         reject(
             reader, pattern,
             arena_printf(arena, "\"pattern\" is not a POSIX extended regular expression: %s", flaw),

@@ -4,22 +4,14 @@
 
 #include "compare/clients/clients.h"
 
-#include <stdbool.h>
-
 /* ---- The patterns that a configuration gives for topics. */
 
 #define TOPIC_MARK "{topic}"
 #define CONSUMER_MARK "{consumer}"
 
-/* The naming convention: a POSIX extended regular expression. */
-struct topic_pattern {
-    const char *text;
-    const struct regex *regex;
-};
-
-/* The result is the arena's. It is NULL if the text is not valid, and *flaw then says why. */
-const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
-                                                  const char **flaw);
+/* The naming convention: a POSIX extended regular expression. The result is the arena's. It is NULL
+ * if the text is not valid, and *flaw then says why. */
+const struct regex *topic_pattern_compile(struct arena *arena, const char *text, const char **flaw);
 
 /* What is wrong with the other two kinds of pattern, or NULL. */
 const char *topic_template_flaw(const char *template);
@@ -77,7 +69,8 @@ struct config {
     string_list multitenant, tenants;
     bool hyphen_as_underscore;
     bool topic_from_namespace;
-    const struct topic_pattern *topic_pattern;
+    const char *topic_pattern;
+    const struct regex *topic_regex;
     enum subject_naming subject_naming;
 };
 

@@ -31,10 +31,9 @@ static bool parse_alternatives(const struct schema *schema, const struct field *
                        "\"alsoAccepts\" must be an array of types");
 
     struct arena *arena = schema->source->arena;
-    type_list *types = NEW(arena, type_list);
+    type_list *types = TABLE_ENSURE_PAIR(arena, &envelope->alternatives, field, NULL, type_list);
     FOR_EACH_CHILD (json, list)
         PUSH(arena, types, schema_parse_extra((struct schema *)schema, json));
-    *table_slot_pair(arena, &envelope->alternatives, field, NULL) = types;
     return true;
 }
 
@@ -109,8 +108,7 @@ bool envelope_takes_anything(const struct field *wanted)
 
 const struct field *envelope_payload(const struct envelope *envelope)
 {
-    const field_list *fields = &envelope->record->definition->fields;
-    FOR_EACH (const struct field *field, *fields)
+    FOR_EACH (const struct field *field, envelope->record->definition->fields)
         if (envelope_takes_anything(field))
             return field;
     return NULL;

@@ -5,8 +5,6 @@
 #include "config/config.h"
 #include "schema/describe.h"
 
-#include <stdbool.h>
-
 /* ---- The fields that every event must have, described by an Avro record. It belongs to the arena
  * of the schema that it was made from. */
 

@@ -84,21 +84,14 @@ static bool has_foreign_escape(const char *pattern)
     return false;
 }
 
-const struct topic_pattern *topic_pattern_compile(struct arena *arena, const char *text,
-                                                  const char **flaw)
+const struct regex *topic_pattern_compile(struct arena *arena, const char *text, const char **flaw)
 {
     *flaw = NULL;
     if (has_foreign_escape(text))
         *flaw = "it has no escapes like \\d or \\w; write [0-9] or [[:alnum:]_]";
     else if (strlen(text) > LONGEST_PATTERN || repeats_too_often(text))
         *flaw = "it is too long, or repeats a repetition";
-    if (*flaw)
-        return NULL;
-
-    struct topic_pattern *pattern = NEW(arena, struct topic_pattern);
-    pattern->text = text;
-    pattern->regex = regex_compile(arena, text, flaw);
-    return pattern->regex ? pattern : NULL;
+    return *flaw ? NULL : regex_compile(arena, text, flaw);
 }
 
 /* ---- Which topic a schema is published to. */
@@ -203,12 +196,6 @@ const char *config_consumer(struct arena *arena, const struct config *config, co
     return consumer;
 }
 
-static const char *space_of(struct arena *arena, const char *full_name)
-{
-    const char *dot = full_name ? strrchr(full_name, '.') : NULL;
-    return dot ? arena_copy(arena, full_name, (size_t)(dot - full_name)) : "";
-}
-
 static bool is_namespace_of(struct arena *arena, const char *space, const char *base)
 {
     return text_equal(space, text_replace(arena, base, "-", "_"));
@@ -241,10 +228,11 @@ struct path_names {
 
 static struct path_names names_in(struct arena *arena, struct topic_clues clues)
 {
+    const char *space = text_before_last(arena, clues.full_name, '.');
     struct path_names names = {.file = stem_of(arena, clues.path),
                                .above = path_folder(arena, clues.path),
                                .full_name = clues.full_name,
-                               .space = space_of(arena, clues.full_name)};
+                               .space = space ? space : ""};
     for (names.telling = names.file; is_anonymous(names.telling);
          names.above = path_folder(arena, names.above))
         names.telling = stem_of(arena, names.above);

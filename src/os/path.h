@@ -7,8 +7,6 @@
 
 #include "base/base.h"
 
-#include <stdbool.h>
-
 /* A name that was typed, with slashes in place of Windows' backslashes. */
 const char *path_from_user(struct arena *arena, const char *name);
 

@@ -25,9 +25,7 @@ static bool find_outline(struct arena *arena, struct document *document, struct 
 
 struct document *document_copy(struct arena *arena, const struct document *document)
 {
-    struct document *copy = arena_reserve(arena, sizeof *copy);
-    *copy = *document;
-    return copy;
+    return memcpy(arena_reserve(arena, sizeof *document), document, sizeof *document);
 }
 
 struct document *document_new(struct arena *arena, const struct file *file, struct bytes bytes,
@@ -126,9 +124,8 @@ struct outline outline_of_schema(struct arena *arena, const struct schema *schem
     type_list records = root_records(schema->source->arena, schema);
     FOR_EACH (const struct type *record, records)
         PUSH(arena, &outline.roots, arena_strdup(arena, record->name.full));
-    for (size_t i = 0; i < schema->imports.count; i++)
-        PUSH(arena, &outline.imports,
-             arena_strdup(arena, schema->imports.items[i].path_json->text));
+    FOR_EACH (struct import import, schema->imports)
+        PUSH(arena, &outline.imports, arena_strdup(arena, import.path_json->text));
 
     struct table seen = {0};
     FOR_EACH (const struct type *reference, schema->foreign)

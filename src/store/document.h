@@ -156,6 +156,10 @@ bool consumer_uses(const struct snapshot *snapshot, const char *consumer, const 
 const struct document *nearest_definer(const struct snapshot *snapshot, const struct document *from,
                                        const char *full_name);
 
+/* The same for a name that may have a fallback. */
+const struct document *need_definer(const struct snapshot *snapshot, const struct document *from,
+                                    struct need need);
+
 /* Whether a document other than a library or a reader uses this one's types. */
 bool snapshot_is_used(const struct snapshot *snapshot, const struct document *document);
 

@@ -29,6 +29,14 @@ bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes
     return bytes->data != NULL;
 }
 
+const struct source *file_parse(struct arena *arena, const struct file *file, struct error *error)
+{
+    struct bytes bytes;
+    return file_read(arena, file, &bytes, error)
+               ? source_parse(arena, file->name, file->path, bytes, error)
+               : NULL;
+}
+
 void files_read(struct run *run, const file_list *files, file_receiver *receive, void *context)
 {
     file_list batch = {0}; /* those that one repository is asked for at once */

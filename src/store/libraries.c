@@ -236,8 +236,7 @@ static void add_shelves(struct librarian *librarian)
 static bool lacks_type(const struct snapshot *snapshot, const struct document *document)
 {
     FOR_EACH (struct need need, document->outline.needs)
-        if (!nearest_definer(snapshot, document, need.name) &&
-            !(need.fallback && nearest_definer(snapshot, document, need.fallback)))
+        if (!need_definer(snapshot, document, need))
             return true;
     return false;
 }

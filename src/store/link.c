@@ -113,8 +113,8 @@ static struct table names_of_importers(struct arena *arena, const struct snapsho
     document_list family = {0};
     struct table seen = {0};
     add_once(arena, &family, &seen, document);
-    for (size_t i = 0; i < family.count; i++) {
-        document_list importers = snapshot_importers(snapshot, family.items[i]->path);
+    FOR_EACH (const struct document *member, family) {
+        document_list importers = snapshot_importers(snapshot, member->path);
         FOR_EACH (const struct document *importer, importers)
             add_once(arena, &family, &seen, importer);
     }
@@ -125,9 +125,8 @@ static struct table names_of_importers(struct arena *arena, const struct snapsho
             void **definer = table_slot(arena, &names, name);
             *definer = *definer ? *definer : (void *)member;
         }
-        for (size_t j = 0; j < member->outline.imports.count; j++)
-            add_once(arena, &family, &seen,
-                     imported_document(snapshot, member, member->outline.imports.items[j]));
+        FOR_EACH (const char *written, member->outline.imports)
+            add_once(arena, &family, &seen, imported_document(snapshot, member, written));
     }
     return names;
 }

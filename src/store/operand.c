@@ -37,6 +37,18 @@ static struct bytes read_from_git(struct run *run, const char *argument, struct 
     return blob.content;
 }
 
+/* Today's files cannot stand in for the versions that a reply pins. */
+static void check_complete(struct run *run, const struct file *file)
+{
+    const struct document *document = document_new(run->arena, file, file->content, run->error);
+    if (!document || document->outline.needs.count == 0)
+        return;
+    RUN_FAIL(run,
+             "%s is a registry's reply that takes `%s` from its references, which it does not hold",
+             file->name, document->outline.needs.items[0].name);
+    RUN_HELP(run, "give the registry's address in its place: %s", file->complete_at);
+}
+
 struct operand operand_read(struct run *run, const char *argument)
 {
     if (has_failed(run))
@@ -62,7 +74,8 @@ struct operand operand_read(struct run *run, const char *argument)
     } else if (disk_is_plain_file(argument)) {
         operand.file = file_new(run->arena, run_path(run, argument), argument, argument);
     }
-    if (has_failed(run) || !file_unwrap_alone(run->arena, operand.file, bytes, run->error))
-        operand.file = NULL;
-    return operand;
+    if (!has_failed(run) && file_unwrap(run->arena, operand.file, bytes, run->error) &&
+        operand.file->complete_at)
+        check_complete(run, operand.file);
+    return has_failed(run) ? (struct operand){0} : operand;
 }

@@ -110,27 +110,18 @@ void cache_clear(struct cache *cache)
 }
 
 /* git changes HEAD, the index or a branch by renaming a lock file, which changes the folder too. */
-static void watch_git(struct run *run)
+void run_use_cache(struct run *run, struct cache *cache)
 {
     static const char *const places[] = {".", "refs/heads", "refs/remotes/origin", "reftable"};
-    cache_watch(run->cache, path_join(run->arena, run->folder, ".git"));
+    run->cache = run->git.cache = cache;
+    run->now = cache->now = cache->now != 0 ? cache->now : run->now;
+    cache_watch(cache, path_join(run->arena, run->folder, ".git"));
     if (!run->repository)
         return;
     string_list folders = git_try(&run->git, "rev-parse --git-dir --git-common-dir");
     FOR_EACH (const char *name, folders) {
         const char *folder = path_resolve(run->arena, run->folder, name);
         for (size_t i = 0; i < COUNT_OF(places); i++)
-            cache_watch(run->cache, path_resolve(run->arena, folder, places[i]));
+            cache_watch(cache, path_resolve(run->arena, folder, places[i]));
     }
-}
-
-struct run *run_open_cached(struct arena *arena, struct cache *cache, struct error *error)
-{
-    struct run *run = run_open(arena, error);
-    if (!run)
-        return NULL;
-    run->cache = run->git.cache = cache;
-    run->now = cache->now = cache->now != 0 ? cache->now : run->now;
-    watch_git(run);
-    return run;
 }

@@ -38,7 +38,6 @@ const struct snapshot *snapshot_new(struct arena *arena, document_list documents
     *snapshot = (struct snapshot){.arena = arena,
                                   .by_path = table_for(arena, documents.count),
                                   .index = NEW(arena, struct snapshot_index),
-
                                   .linked = NEW(arena, struct table)};
     FOR_EACH (const struct document *document, documents) {
         void **slot = table_slot(arena, &snapshot->by_path, document->path);
@@ -103,9 +102,9 @@ static const struct snapshot_index *idl_index_of(const struct snapshot *snapshot
                 table_add(snapshot->arena, &index->idl_names, name);
         FOR_EACH (const char *written, document->outline.imports) {
             const struct document *imported = imported_document(snapshot, document, written);
-            if (!imported)
-                continue;
-            TABLE_PUSH(snapshot->arena, &index->importers, imported->path, document_list, document);
+            if (imported)
+                TABLE_PUSH(snapshot->arena, &index->importers, imported->path, document_list,
+                           document);
         }
     }
     return index;
@@ -352,6 +351,13 @@ const struct document *nearest_definer(const struct snapshot *snapshot, const st
             ? nearest_in(snapshot, table_get(&entry->by_consumer, from->consumer), from)
             : NULL;
     return own ? own : nearest_in(snapshot, entry, from);
+}
+
+const struct document *need_definer(const struct snapshot *snapshot, const struct document *from,
+                                    struct need need)
+{
+    const struct document *definer = nearest_definer(snapshot, from, need.name);
+    return definer || !need.fallback ? definer : nearest_definer(snapshot, from, need.fallback);
 }
 
 /* Marks the document that each writer which uses the name gets it from. */

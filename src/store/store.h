@@ -98,8 +98,9 @@ struct cache {
     VECTOR(struct stamp) stamps;
 };
 
-/* Like run_open. The cache must not be cleared before the run's arena is freed. */
-struct run *run_open_cached(struct arena *arena, struct cache *cache, struct error *error);
+/* Has a run that has just been opened use the cache, which must not be cleared before the run's
+ * arena is freed. */
+void run_use_cache(struct run *run, struct cache *cache);
 
 /* Notes the state of what is at that absolute path, or its absence, before a run relies on it. The
  * cache may be NULL. */
@@ -155,6 +156,9 @@ struct file *file_through_link(struct arena *arena, const struct file *file, con
 /* The bytes last as long as the arena does. A NUL follows them. */
 bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
                struct error *error);
+
+/* Reads a file of settings. NULL on failure. */
+const struct source *file_parse(struct arena *arena, const struct file *file, struct error *error);
 
 typedef void file_receiver(void *context, const struct file *file, struct bytes bytes);
 
@@ -255,10 +259,6 @@ struct operand operand_read(struct run *run, const char *argument);
  * loses its location, since a fix cannot be written back into the wrapper. Fails on a wrapper that
  * holds no Avro schema. */
 bool file_unwrap(struct arena *arena, struct file *file, struct bytes bytes, struct error *error);
-
-/* The same for a file on its own. It also fails on a reply that needs its references. */
-bool file_unwrap_alone(struct arena *arena, struct file *file, struct bytes bytes,
-                       struct error *error);
 
 /* Whether these bytes are a registry's reply, be it a schema or an error. */
 bool is_registry_reply(struct bytes bytes);

@@ -70,15 +70,6 @@ static struct error *settings_error(const struct workspace *workspace)
     return workspace->newer ? &workspace->run->ignored : run_error(workspace->run);
 }
 
-static const struct source *read_source(struct arena *arena, const struct file *file,
-                                        struct error *error)
-{
-    struct bytes bytes;
-    if (!file_read(arena, file, &bytes, error))
-        return NULL;
-    return source_parse(arena, file->name, file->path, bytes, error);
-}
-
 /* Gives the policy that file's configuration and envelope, if they are valid. */
 static bool read_config(struct workspace *workspace, const struct file *file, struct policy *policy)
 {
@@ -87,7 +78,7 @@ static bool read_config(struct workspace *workspace, const struct file *file, st
     if (!known) {
         struct config *config = NEW(arena, struct config);
         struct error *error = settings_error(workspace);
-        const struct source *source = read_source(arena, file, error);
+        const struct source *source = file_parse(arena, file, error);
         if (!source || !config_parse(config, source, workspace->check_rule_name, error))
             return false;
         known = NEW(arena, struct policy);
@@ -116,7 +107,7 @@ static void read_accepted(struct workspace *workspace, const char *folder, accep
     if (!accepted) {
         const struct file *file = workspace_file(workspace, path);
         struct error *error = settings_error(workspace);
-        const struct source *source = file ? read_source(arena, file, error) : NULL;
+        const struct source *source = file ? file_parse(arena, file, error) : NULL;
         accepted = source ? NEW(arena, struct accepted) : NULL;
         if (!accepted || !accepted_parse(accepted, source, error))
             return;
@@ -199,9 +190,14 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
     return has_failed(run) ? NULL : workspace;
 }
 
-struct workspace *workspace_apart(const struct workspace *ours,
-                                  const struct policy_options *options)
+/* The options that say how our schemas are read mean nothing to another team's. */
+struct workspace *workspace_apart(const struct workspace *ours)
 {
+    struct policy_options *options = NEW(ours->run->arena, struct policy_options);
+    *options = (struct policy_options){.multitenant = ours->options->multitenant,
+                                       .terms.clients = ours->options->terms.clients,
+                                       .terms.transitive = ours->options->terms.transitive,
+                                       .includes = ours->options->includes};
     struct workspace *workspace = NEW(ours->run->arena, struct workspace);
     *workspace =
         (struct workspace){ours->run, options, ours->check_rule_name, .documents = ours->documents};
@@ -373,8 +369,7 @@ static const struct policy *overridden(struct workspace *workspace, const struct
     struct arena scratch = {0};
     const struct policy *policy = document->policy;
     override_list matching = {0};
-    for (size_t i = 0; i < policy->config->overrides.count; i++) {
-        const struct override *override = &policy->config->overrides.items[i];
+    FOR_EACH_AT (const struct override *override, document->policy->config->overrides) {
         if (!globs_cover(&override->files, document->path) &&
             !matches_topic(&scratch, &override->topics, document))
             continue;

@@ -42,8 +42,7 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
                                  const char *revision, name_check *check_rule_name);
 
 /* The workspace of another party, to which no configuration of ours applies. */
-struct workspace *workspace_apart(const struct workspace *ours,
-                                  const struct policy_options *options);
+struct workspace *workspace_apart(const struct workspace *ours);
 
 /* The workspace of the old side. */
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin);

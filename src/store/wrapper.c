@@ -159,21 +159,3 @@ bool file_unwrap(struct arena *arena, struct file *file, struct bytes bytes, str
     const struct node *reply = parse_reply(arena, bytes);
     return !reply || unwrap_reply(arena, file, reply, error);
 }
-
-/* Today's files cannot stand in for the versions that a reply pins. */
-bool file_unwrap_alone(struct arena *arena, struct file *file, struct bytes bytes,
-                       struct error *error)
-{
-    if (!file_unwrap(arena, file, bytes, error))
-        return false;
-    if (!file->complete_at)
-        return true;
-    const struct document *document = document_new(arena, file, file->content, error);
-    if (!document || document->outline.needs.count == 0)
-        return document != NULL;
-    error_set(error,
-              "%s is a registry's reply that takes `%s` from its references, which it does "
-              "not hold",
-              file->name, document->outline.needs.items[0].name);
-    return FAIL_HELP(error, "give the registry's address in its place: %s", file->complete_at);
-}

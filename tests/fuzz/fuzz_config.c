@@ -10,7 +10,7 @@ static void use_config(struct arena *arena, const struct config *config)
     promise(topic.name != NULL, "the folder names the topic if nothing else does");
     topic_tenancies(arena, config, NULL, topic.name);
     if (config->topic_pattern)
-        regex_matches(config->topic_pattern->regex, topic.name);
+        regex_matches(config->topic_regex, topic.name);
 }
 
 static void rewrite_accepted(struct arena *arena, struct accepted *accepted)

@@ -16,14 +16,6 @@ static void advise(struct registry *registry, const char *remedy)
     RUN_HELP(registry->run, "%s; for a first registration, give --allow-new-subjects", remedy);
 }
 
-static const char *lower_case(struct arena *arena, const char *text)
-{
-    char *lower = arena_strdup(arena, text);
-    for (char *at = lower; *at; at++)
-        *at = (char)(is_letter(*at) ? *at | ('a' - 'A') : *at);
-    return lower;
-}
-
 static const char *file_of(const struct local *local)
 {
     return local->member->version.document->name;
@@ -60,7 +52,7 @@ static void check_absence(const struct clues *clues, const struct local *local,
 {
     const struct association *association = &candidate->association;
     const char *subject = candidate->subject;
-    const char *listed = table_get(&clues->listed, lower_case(clues->arena, subject));
+    const char *listed = table_get(&clues->listed, text_in_lower_case(clues->arena, subject));
     if (candidate->basis == BASIS_POSSIBLE || candidate->lookup->found)
         return;
     if (candidate->lookup->is_denied)
@@ -99,7 +91,8 @@ static void check_strategy(const struct clues *clues, const struct local *local)
         {"record", clues->has_found_any ? "" : member->name},
     };
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        const char *listed = table_get(&clues->listed, lower_case(arena, others[i].subject));
+        const char *listed =
+            table_get(&clues->listed, text_in_lower_case(arena, others[i].subject));
         if (!listed)
             continue;
         RUN_FAIL(clues->registry->run,
@@ -141,7 +134,8 @@ static void check_missing(struct clues *clues, local_list missing)
     string_list names = registry_list_shown(clues->registry);
     FOR_EACH (const char *listed, names) {
         const char *name = subject_as_asked(clues->registry, listed);
-        *table_slot(clues->arena, &clues->listed, lower_case(clues->arena, name)) = (void *)name;
+        *table_slot(clues->arena, &clues->listed, text_in_lower_case(clues->arena, name)) =
+            (void *)name;
     }
     FOR_EACH_AT (const struct local *local, missing) {
         FOR_EACH_AT (const struct candidate *candidate, local->candidates)

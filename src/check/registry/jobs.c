@@ -5,12 +5,8 @@
 static void add_suppliers(struct arena *arena, const struct snapshot *snapshot,
                           const struct document *user, document_list *suppliers)
 {
-    FOR_EACH (struct need need, user->outline.needs) {
-        const struct document *definer = nearest_definer(snapshot, user, need.name);
-        if (!definer && need.fallback)
-            definer = nearest_definer(snapshot, user, need.fallback);
-        PUSH(arena, suppliers, definer);
-    }
+    FOR_EACH (struct need need, user->outline.needs)
+        PUSH(arena, suppliers, need_definer(snapshot, user, need));
     /* A file that only gathers imports stands for all that they bring. */
     if (user->outline.defines.count == 0)
         FOR_EACH (const char *import, user->outline.imports)

@@ -16,8 +16,7 @@ const char *member_namespace(struct arena *arena, const struct member *member)
     const struct outline *outline = &member->version.document->outline;
     const char *name =
         member->name || outline->needs.count == 0 ? member->name : outline->needs.items[0].name;
-    const char *dot = name ? strrchr(name, '.') : NULL;
-    return dot ? arena_copy(arena, name, (size_t)(dot - name)) : NULL;
+    return text_before_last(arena, name, '.');
 }
 
 /* The topic as the path spells it, where the member's own leaves out version numbers. A shared type
@@ -82,16 +81,15 @@ static struct table *index_tenants(struct registry *registry, const struct polic
     string_list listed = registry_list_subjects(registry);
     FOR_EACH (const char *name, listed) {
         const char *subject = subject_as_asked(registry, name);
-        const char *ending = strrchr(subject, '-');
-        if (!ending || subject_has_context(subject))
+        const char *topic = text_before_last(arena, subject, '-');
+        if (!topic || subject_has_context(subject))
             continue;
-        const char *topic = arena_copy(arena, subject, (size_t)(ending - subject));
         tenancy_list readings =
             topic_tenancies(arena, policy->config, policy->options->multitenant, topic);
-        FOR_EACH (struct tenancy reading, readings) {
-            const char *base = arena_printf(arena, "%s%s", reading.base, ending);
-            TABLE_PUSH(arena, index, base, string_list, subject);
-        }
+        FOR_EACH (struct tenancy reading, readings)
+            TABLE_PUSH(arena, index,
+                       arena_printf(arena, "%s%s", reading.base, subject + strlen(topic)),
+                       string_list, subject);
     }
     return index;
 }

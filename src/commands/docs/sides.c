@@ -44,8 +44,7 @@ static const struct document *govern(struct stages *stages, const struct documen
         policy->envelope = current->policy->envelope;
         policy->accepted = own->policy->accepted;
         policy->accepted.capacity = policy->accepted.count;
-        FOR_EACH (const struct accepted *accepted, current->policy->accepted)
-            PUSH(arena, &policy->accepted, accepted);
+        APPEND(arena, &policy->accepted, current->policy->accepted);
     }
     struct document *governed = document_copy(arena, own);
     governed->policy = policy;
@@ -127,10 +126,7 @@ static bool is_valid(const struct workspace *workspace, const struct file *file,
                      struct error *flaw)
 {
     struct arena *arena = workspace->run->arena;
-    struct bytes bytes;
-    const struct source *source = file_read(arena, file, &bytes, flaw)
-                                      ? source_parse(arena, file->name, file->path, bytes, flaw)
-                                      : NULL;
+    const struct source *source = file_parse(arena, file, flaw);
     if (source && is_config)
         return config_parse(NEW(arena, struct config), source, workspace->check_rule_name, flaw);
     return source && accepted_parse(NEW(arena, struct accepted), source, flaw);

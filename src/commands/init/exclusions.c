@@ -191,12 +191,8 @@ static void spare_real(struct exclusions *exclusions, const struct snapshot *sna
         if (!document || !table_add(arena, &seen, document->path))
             continue;
         spare(exclusions, document->name);
-        FOR_EACH (struct need need, document->outline.needs) {
-            const struct document *definer = nearest_definer(snapshot, document, need.name);
-            if (!definer && need.fallback)
-                definer = nearest_definer(snapshot, document, need.fallback);
-            PUSH(arena, &real, definer);
-        }
+        FOR_EACH (struct need need, document->outline.needs)
+            PUSH(arena, &real, need_definer(snapshot, document, need));
         FOR_EACH (const char *written, document->outline.imports)
             PUSH(arena, &real, imported_document(snapshot, document, written));
     }

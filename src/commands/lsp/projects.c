@@ -98,9 +98,10 @@ struct workspace *project_open_run(struct arena *arena, const struct server *ser
                   strerror(errno));
         return NULL;
     }
-    struct run *run = run_open_cached(arena, &project->cache, error);
+    struct run *run = run_open(arena, error);
     if (!run)
         return NULL;
+    run_use_cache(run, &project->cache);
     run->registries = server->options->registries;
     for (const struct open_file *file = server->files; file; file = file->next) {
         struct bytes text = encoding_decode(arena, file_text(file)).text;

@@ -2,17 +2,17 @@
 
 static void check(struct reporter *reporter, const struct event *event)
 {
-    const struct topic_pattern *pattern = reporter->policy->config->topic_pattern;
-    if (!pattern || !event->topic || regex_matches(pattern->regex, event->topic))
+    const struct regex *regex = reporter->policy->config->topic_regex;
+    if (!regex || !event->topic || regex_matches(regex, event->topic))
         return;
     FOR_EACH (const char *base, event->bases)
-        if (regex_matches(pattern->regex, base))
+        if (regex_matches(regex, base))
             return;
     struct focus focus = about_namespace(reporter, event->type);
     focus.detail = event->topic;
     report(reporter, focus, "the topic `%s` does not follow the naming convention", event->topic);
     add_note(reporter, "the topic comes from %s", event->topic_named_by);
-    set_help(reporter, "choose a name that matches %s", pattern->text);
+    set_help(reporter, "choose a name that matches %s", reporter->policy->config->topic_pattern);
 }
 
 const struct rule rule_topic_name = {

@@ -1,6 +1,5 @@
 #include "store/registry/requests.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 static const char SUBJECTS[] = "/subjects/";
@@ -36,10 +35,9 @@ static const char *start_of_host(const char *text)
 const char *address_server(struct arena *arena, const char *text)
 {
     const char *host = start_of_host(text);
-    char *server = arena_printf(arena, "%.*s%.*s", (int)(after_scheme(text) - text), text,
-                                (int)(start_of_path(text) - host), host);
-    for (char *at = server; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *server = arena_printf(arena, "%.*s%.*s", (int)(after_scheme(text) - text), text,
+                                      (int)(start_of_path(text) - host), host);
+    server = text_in_lower_case(arena, server);
     const char *default_port = text_starts_with(server, "https:") ? ":443" : ":80";
     const char *without_port = text_without_suffix(arena, server, default_port);
     return without_port ? without_port : server;

@@ -98,7 +98,7 @@ static struct table parse_properties(struct arena *arena, const char *at)
 
 struct client_config {
     struct arena *arena;
-    struct error *error;
+    struct run *run;
     const char *name;
     struct table properties;
     VECTOR(struct address) addresses; /* the registry's, and those that it fails over to */
@@ -123,35 +123,36 @@ static const char *either(const struct client_config *config, const char *key, c
     return value ? value : property(config, other);
 }
 
-static bool read_config(struct client_config *config)
+static void read_config(struct client_config *config)
 {
-    struct arena *arena = config->arena;
-    struct error *error = config->error;
+    struct run *run = config->run;
     const char *path = config->name;
     struct bytes content;
-    if (!disk_read(arena, path, path, LARGEST_FILE, &content, error))
-        return false;
-    struct bytes text = decode(arena, content);
+    if (!disk_read(run->arena, path, path, LARGEST_FILE, &content, run_error(run)))
+        return;
+    struct bytes text = decode(run->arena, content);
     if (strlen(text.data) < text.length) {
-        error_set(error, "%s has zero bytes, like UTF-16 without a byte-order mark", path);
-        return FAIL_HELP(error, "save it as UTF-8");
+        RUN_FAIL(run, "%s has zero bytes, like UTF-16 without a byte-order mark", path);
+        RUN_HELP(run, "save it as UTF-8");
     }
-    config->properties = parse_properties(arena, text.data);
+    config->properties = parse_properties(run->arena, text.data);
     const char *list = property(config, "url");
     if (!list) {
-        error_set(error, "%s does not say which registry it is for", path);
-        return FAIL_HELP(error, "add the line `schema.registry.url=ADDRESS`");
+        RUN_FAIL(run, "%s does not say which registry it is for", path);
+        RUN_HELP(run, "add the line `schema.registry.url=ADDRESS`");
+        return;
     }
-    string_list urls = text_split(arena, text_replace(arena, list, " ", ""), ',');
+    string_list urls = text_split(run->arena, text_replace(run->arena, list, " ", ""), ',');
     FOR_EACH (const char *url, urls) {
         struct address address;
+        struct error flaw;
         if (!is_address(url))
-            return FAIL(error, "%s: schema.registry.url must start with http:// or https://", path);
-        if (!address_parse(arena, url, &address, error))
-            return FAIL(error, "%s: %s", path, arena_strdup(arena, error->message));
-        PUSH(arena, &config->addresses, address);
+            RUN_FAIL(run, "%s: schema.registry.url must start with http:// or https://", path);
+        else if (!address_parse(run->arena, url, &address, &flaw))
+            RUN_FAIL(run, "%s: %s", path, flaw.message);
+        else
+            PUSH(run->arena, &config->addresses, address);
     }
-    return true;
 }
 
 /* Finds `name="value"` or `name='value'` in a JAAS line. */
@@ -191,7 +192,7 @@ static const char *bearer_setting(const struct client_config *config, const char
     return value && jaas_name ? jaas_option(config->arena, value, jaas_name) : value;
 }
 
-static bool apply_issuer(const struct client_config *config, const char *url,
+static void apply_issuer(const struct client_config *config, const char *url,
                          struct credentials *credentials)
 {
     struct issuer issuer = {
@@ -206,17 +207,17 @@ static bool apply_issuer(const struct client_config *config, const char *url,
         credentials->source = config->name;
     }
     if (credentials->source)
-        return true;
-    error_set(config->error,
-              "%s: OAuth needs an http(s) address in bearer.auth.issuer.endpoint.url, "
-              "bearer.auth.client.id and bearer.auth.client.secret",
-              config->name);
-    return FAIL_HELP(config->error, "add them, or get a token yourself and put it in "
-                                    "SCHEMA_REGISTRY_BEARER_TOKEN");
+        return;
+    RUN_FAIL(config->run,
+             "%s: OAuth needs an http(s) address in bearer.auth.issuer.endpoint.url, "
+             "bearer.auth.client.id and bearer.auth.client.secret",
+             config->name);
+    RUN_HELP(config->run, "add them, or get a token yourself and put it in "
+                          "SCHEMA_REGISTRY_BEARER_TOKEN");
 }
 
 /* A token that is at hand spares the issuer's. */
-static bool apply_identity(const struct client_config *config, struct credentials *credentials)
+static void apply_identity(const struct client_config *config, struct credentials *credentials)
 {
     credentials->cluster =
         bearer_setting(config, "bearer.auth.logical.cluster", JAAS, "extension_logicalCluster");
@@ -233,11 +234,11 @@ static bool apply_identity(const struct client_config *config, struct credential
         credentials->token = token;
         credentials->source = config->name;
     }
-    return !issuer || user || credentials->token || apply_issuer(config, issuer, credentials);
+    if (issuer && !user && !credentials->token)
+        apply_issuer(config, issuer, credentials);
 }
 
 enum store_format {
-    STORE_UNREADABLE,
     STORE_PEM,
     STORE_JKS,
     STORE_PKCS12
@@ -246,32 +247,30 @@ enum store_format {
 /* The content decides, since ssl.*.type is often left at its default. The path may be NULL. */
 static enum store_format format_of(const struct client_config *config, const char *path)
 {
-    struct bytes content;
-    if (path && !disk_read(config->arena, path, path, LARGEST_FILE, &content, config->error)) {
-        error_set_help(config->error, "%s names it; a relative path starts at the current folder",
-                       config->name);
-        return STORE_UNREADABLE;
-    }
-    if (!path || strstr(content.data, "-----BEGIN "))
+    struct bytes content = {0};
+    if (path &&
+        !disk_read(config->arena, path, path, LARGEST_FILE, &content, run_error(config->run)))
+        RUN_HELP(config->run, "%s names it; a relative path starts at the current folder",
+                 config->name);
+    if (!content.data || strstr(content.data, "-----BEGIN "))
         return STORE_PEM;
     return text_starts_with(content.data, JKS_MAGIC) ? STORE_JKS : STORE_PKCS12;
 }
 
-static bool apply_trust_store(const struct client_config *config, struct connection *connection)
+static void apply_trust_store(const struct client_config *config, struct connection *connection)
 {
     const char *path = either(config, "ssl.ca.location", "ssl.truststore.location");
-    enum store_format format = format_of(config, path);
     connection->ca_file = path;
-    if (format == STORE_PEM || format == STORE_UNREADABLE)
-        return format == STORE_PEM;
-    error_set(config->error, "%s: the trust store %s is not in the PEM format", config->name, path);
-    return FAIL_HELP(config->error,
-                     "run `keytool -list -rfc -keystore %s > ca.pem`, and add the line "
-                     "`schema.registry.ssl.ca.location=ca.pem`",
-                     shell_quote(config->arena, path));
+    if (format_of(config, path) == STORE_PEM)
+        return;
+    RUN_FAIL(config->run, "%s: the trust store %s is not in the PEM format", config->name, path);
+    RUN_HELP(config->run,
+             "run `keytool -list -rfc -keystore %s > ca.pem`, and add the line "
+             "`schema.registry.ssl.ca.location=ca.pem`",
+             shell_quote(config->arena, path));
 }
 
-static bool apply_key_store(const struct client_config *config, struct credentials *credentials)
+static void apply_key_store(const struct client_config *config, struct credentials *credentials)
 {
     const char *path = either(config, "ssl.certificate.location", "ssl.keystore.location");
     enum store_format format = format_of(config, path);
@@ -282,57 +281,56 @@ static bool apply_key_store(const struct client_config *config, struct credentia
                                     ? either(config, "ssl.keystore.password", "ssl.key.password")
                                     : either(config, "ssl.key.password", "ssl.keystore.password");
     if (format != STORE_JKS)
-        return format != STORE_UNREADABLE;
-    error_set(config->error, "%s: the key store %s is in the JKS format, which only Java reads",
-              config->name, path);
-    return FAIL_HELP(config->error,
-                     "run `keytool -importkeystore -srckeystore %s -destkeystore client.p12 "
-                     "-deststoretype PKCS12`, and name client.p12 instead",
-                     shell_quote(config->arena, path));
+        return;
+    RUN_FAIL(config->run, "%s: the key store %s is in the JKS format, which only Java reads",
+             config->name, path);
+    RUN_HELP(config->run,
+             "run `keytool -importkeystore -srckeystore %s -destkeystore client.p12 "
+             "-deststoretype PKCS12`, and name client.p12 instead",
+             shell_quote(config->arena, path));
 }
 
 /* Leaves `value` alone if the file does not set it. */
-static bool apply_number(const struct client_config *config, const char *key, int least,
+static void apply_number(const struct client_config *config, const char *key, int least,
                          int32_t *value)
 {
     const char *text = property(config, key);
     if (!text)
-        return true;
+        return;
     char *end;
     long long number = strtoll(text, &end, 10);
     *value = (int32_t)number;
-    return (!*end && number >= least && number <= INT32_MAX) ||
-           FAIL(config->error, "%s: %s must be a whole number, %d or more", config->name, key,
-                least);
+    if (*end || number < least || number > INT32_MAX)
+        RUN_FAIL(config->run, "%s: %s must be a whole number, %d or more", config->name, key,
+                 least);
 }
 
-static bool apply_config(const struct client_config *config, struct connection *connection)
+static void apply_config(const struct client_config *config, struct connection *connection)
 {
     const char *proxy_host = property(config, "proxy.host");
     const char *proxy_port = property(config, "proxy.port");
     if (proxy_host && proxy_port)
         connection->proxy = arena_printf(config->arena, "%s:%s", proxy_host, proxy_port);
 
-    return apply_identity(config, &connection->credentials) &&
-           apply_trust_store(config, connection) &&
-           apply_key_store(config, &connection->credentials) &&
-           apply_number(config, "http.connect.timeout.ms", 1, &connection->connect_timeout_ms) &&
-           apply_number(config, "http.read.timeout.ms", 1, &connection->reply_timeout_ms) &&
-           apply_number(config, "max.retries", 0, &connection->retries) &&
-           apply_number(config, "retries.wait.ms", 1, &connection->first_wait_ms) &&
-           apply_number(config, "retries.max.wait.ms", 1, &connection->longest_wait_ms);
+    apply_identity(config, &connection->credentials);
+    apply_trust_store(config, connection);
+    apply_key_store(config, &connection->credentials);
+    apply_number(config, "http.connect.timeout.ms", 1, &connection->connect_timeout_ms);
+    apply_number(config, "http.read.timeout.ms", 1, &connection->reply_timeout_ms);
+    apply_number(config, "max.retries", 0, &connection->retries);
+    apply_number(config, "retries.wait.ms", 1, &connection->first_wait_ms);
+    apply_number(config, "retries.max.wait.ms", 1, &connection->longest_wait_ms);
 }
 
 /* A base may go on below a file's address, as with /contexts/.pre. Of the files that cover it, the
  * one with the longest address applies, and of equals the last. */
-bool client_config_apply(struct registry *registry, string_list paths)
+void client_config_apply(struct registry *registry)
 {
     struct client_config best = {0};
     size_t best_length = 0;
-    FOR_EACH (const char *path, paths) {
-        struct client_config config = {registry->arena, registry->run->error, .name = path};
-        if (!read_config(&config))
-            return false;
+    FOR_EACH (const char *path, registry->run->registries->config_paths) {
+        struct client_config config = {registry->arena, registry->run, .name = path};
+        read_config(&config);
         FOR_EACH (struct address own, config.addresses) {
             if (path_below(own.base, registry->base) && strlen(own.base) >= best_length) {
                 best = config;
@@ -340,5 +338,6 @@ bool client_config_apply(struct registry *registry, string_list paths)
             }
         }
     }
-    return !best.name || apply_config(&best, registry->connection);
+    if (best.name)
+        apply_config(&best, registry->connection);
 }

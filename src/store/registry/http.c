@@ -135,7 +135,7 @@ static void advance(struct batch *batch)
 void http_send(struct registry *registry, const struct connection *connection,
                struct http_request *const *requests, size_t count)
 {
-    struct http_progress progress = registry->progress;
+    struct http_progress progress = registry->run->registries->progress;
     struct batch batch = {.registry = registry, .connection = connection};
     size_t lanes = (count + REQUESTS_PER_LANE - 1) / REQUESTS_PER_LANE;
     for (size_t i = 0; i < count; i++) {

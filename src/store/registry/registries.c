@@ -29,22 +29,21 @@ static bool has_stray_password(const char *argument)
            !disk_exists(argument);
 }
 
-static bool fail_without_scheme(const char *argument, struct error *error)
-{
-    const char *host = text_after_last(argument, '@');
-    int length = (int)strcspn(host, "?#");
-    error_set(error, "the address of %.*s does not start with http:// or https://", length, host);
-    return FAIL_HELP(error, "write https://KEY:SECRET@%.*s", length, host);
-}
-
 bool registries_take_argument(struct registries *registries, const char **argument,
                               struct error *error)
 {
     const char *equals = strchr(*argument, '=');
     const char *text = is_address(*argument) || !equals ? *argument : equals + 1;
     struct address address;
-    if (!is_address(text))
-        return !has_stray_password(*argument) || fail_without_scheme(*argument, error);
+    if (!is_address(text) && !has_stray_password(*argument))
+        return true;
+    if (!is_address(text)) {
+        const char *host = text_after_last(*argument, '@');
+        int length = (int)strcspn(host, "?#");
+        error_set(error, "the address of %.*s does not start with http:// or https://", length,
+                  host);
+        return FAIL_HELP(error, "write https://KEY:SECRET@%.*s", length, host);
+    }
     if (!address_parse(registries->arena, text, &address, error))
         return false;
     PUSH(registries->arena, &registries->addresses, address);
@@ -86,25 +85,23 @@ static bool is_environment_for(const struct registries *registries, const char *
     return false;
 }
 
-static bool check_credentials(const struct credentials *credentials, struct error *error)
+static void check_credentials(struct run *run, const struct credentials *credentials)
 {
     const char *const in_headers[] = {credentials->token, credentials->cluster,
                                       credentials->identity_pool};
     for (size_t i = 0; i < COUNT_OF(in_headers); i++)
         if (in_headers[i] && strpbrk(in_headers[i], "\r\n"))
-            return FAIL(error,
-                        "the bearer token from %s, or a setting beside it, has several lines",
-                        credentials->source ? credentials->source : "--registry-config");
+            RUN_FAIL(run, "the bearer token from %s, or a setting beside it, has several lines",
+                     credentials->source ? credentials->source : "--registry-config");
     /* curl would ask for the missing password on the terminal. */
     if (!credentials->token && credentials->user_info && !strchr(credentials->user_info, ':')) {
-        error_set(error, "the credentials from %s lack a colon", credentials->source);
-        return FAIL_HELP(error, "write them as USER:PASSWORD, or KEY:SECRET");
+        RUN_FAIL(run, "the credentials from %s lack a colon", credentials->source);
+        RUN_HELP(run, "write them as USER:PASSWORD, or KEY:SECRET");
     }
-    return true;
 }
 
 /* Each source of credentials overrides those before it. */
-static bool configure(const struct registries *registries, struct registry *registry)
+static void configure(const struct registries *registries, struct registry *registry)
 {
     struct credentials *credentials = &registry->connection->credentials;
     if (is_environment_for(registries, registry->base)) {
@@ -113,8 +110,7 @@ static bool configure(const struct registries *registries, struct registry *regi
         if (credentials->user_info || credentials->token)
             credentials->source = credentials->token ? TOKEN_VARIABLE : USER_VARIABLE;
     }
-    if (!client_config_apply(registry, registries->config_paths))
-        return false;
+    client_config_apply(registry);
     FOR_EACH (struct address address, registries->addresses) {
         if (address.user_info && text_equal(address.base, registry->base)) {
             credentials->user_info = address.user_info;
@@ -122,7 +118,7 @@ static bool configure(const struct registries *registries, struct registry *regi
             credentials->source = "the address";
         }
     }
-    return check_credentials(credentials, registry->run->error);
+    check_credentials(registry->run, credentials);
 }
 
 struct registry *registries_open(struct run *run, const char *text, struct address *address)
@@ -137,8 +133,8 @@ struct registry *registries_open(struct run *run, const char *text, struct addre
                                   .run = run,
                                   .base = address->base,
                                   .context = address_context(arena, address->base),
-                                  .connection = NEW(arena, struct connection),
-                                  .progress = run->registries->progress};
+                                  .connection = NEW(arena, struct connection)};
     *registry->connection = default_connection;
-    return configure(run->registries, registry) ? registry : NULL;
+    configure(run->registries, registry);
+    return has_failed(run) ? NULL : registry;
 }

@@ -52,7 +52,6 @@ struct registry {
     const char *base;    /* its address, without credentials */
     const char *context; /* ":.pre:" for an address that has /contexts/.pre; else "" */
     struct connection *connection;
-    struct http_progress progress;
     struct table requests; /* by address */
     VECTOR(struct http_request *) unsent;
     struct table versions; /* struct registered */

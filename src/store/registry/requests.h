@@ -50,7 +50,7 @@ struct connection {
 
 /* Sets in the registry's connection what the file of --registry-config that is for it says. Fails
  * on a setting that cannot be honoured. */
-bool client_config_apply(struct registry *registry, string_list paths);
+void client_config_apply(struct registry *registry);
 
 /* Asks the connection's issuer for a token, and puts it in the connection. */
 void oauth_sign_in(struct registry *registry);

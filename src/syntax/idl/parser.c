@@ -4,8 +4,6 @@
 #include "syntax/idl/idl.h"
 #include "syntax/json/json.h"
 
-#include <ctype.h>
-
 /* ---- The parser. When it gives up at a mistake, it is stuck: it sees the end of the file, adds no
  * members and reports nothing. Each rule of the grammar thus runs to its end without checks, until
  * the loop over fields or declarations calls `recover`. */
@@ -621,14 +619,6 @@ static bool accepts(struct idl_parser *parser, const struct node *object, enum a
     return true;
 }
 
-static const char *in_lower_case(struct arena *arena, const struct node *string)
-{
-    char *text = arena_copy(arena, string->text, string->length);
-    for (char *at = text; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return text;
-}
-
 /* Java writes out a decimal's scale. A misspelled one is left for the rules to notice. */
 static bool lacks_scale(const struct node *object)
 {
@@ -649,7 +639,7 @@ static void annotate(struct idl_parser *parser, struct builder *object, enum ann
         next = annotation->next;
         annotation->next = NULL;
         if (owner == ON_FIELD && node_has_key(annotation, "order") && node_string(annotation))
-            annotation->text = in_lower_case(parser->arena, annotation);
+            annotation->text = text_in_lower_case(parser->arena, annotation->text);
         if (!annotation->is_shadowed && accepts(parser, object->node, owner, annotation))
             add_child(object, annotation);
     }
