@@ -138,13 +138,10 @@ struct plan plan_replace(struct arena *arena, const struct plan *plan, document_
 {
     struct plan result = *plan;
     result.snapshot = snapshot_replace(arena, plan->snapshot, replacements);
-    result.jobs.items = NEW_ARRAY(arena, struct job, plan->jobs.count);
-    result.jobs.capacity = plan->jobs.count;
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        struct job job = plan->jobs.items[i];
+    result.jobs.count = result.jobs.capacity = 0;
+    FOR_EACH (struct job job, plan->jobs) {
         version_list olds = {0};
-        /* A version that was added together with the next one is old to it, and yet on this side.
-         */
+        /* A version added together with the next one is old to it, and yet on this side. */
         FOR_EACH (struct version old, job.olds) {
             if (old.snapshot == plan->snapshot)
                 old = (struct version){result.snapshot,
@@ -154,7 +151,7 @@ struct plan plan_replace(struct arena *arena, const struct plan *plan, document_
         job.olds = olds;
         if (job.kind != JOB_DELETED)
             job.document = snapshot_find(result.snapshot, job.document->path);
-        result.jobs.items[i] = job;
+        PUSH(arena, &result.jobs, job);
     }
     return result;
 }

@@ -108,11 +108,9 @@ struct side head_side(const struct side *folder)
     struct run *run = folder->workspace->run;
     const char *root = disk_find_above(run->arena, folder->state.top, ".git");
     if (root && !text_equal(root, run->repository)) {
-        struct run *there = NEW(run->arena, struct run);
-        *there = (struct run){
-            run->arena,         run->error,      .folder = run->folder,
-            .repository = root, .now = run->now, .git = {there, root, .is_submodule = true}};
-        run = there;
+        run = NEW_WITH(run->arena, struct run, .arena = run->arena, .error = run->error,
+                       .folder = run->folder, .repository = root, .now = run->now);
+        run->git = (struct git){run, root, .is_submodule = true};
     }
     if (!root || !git_open(&run->git))
         return (struct side){.state.snapshot = snapshot_new(run->arena, (document_list){0}),

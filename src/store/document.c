@@ -25,16 +25,15 @@ static bool find_outline(struct arena *arena, struct document *document, struct 
 
 struct document *document_copy(struct arena *arena, const struct document *document)
 {
-    return memcpy(arena_reserve(arena, sizeof *document), document, sizeof *document);
+    return NEW_COPY(arena, struct document, document);
 }
 
 struct document *document_new(struct arena *arena, const struct file *file, struct bytes bytes,
                               struct error *error)
 {
-    struct document *document = document_copy(
-        arena,
-        &(struct document){
-            .path = file->path, .name = file->name, .file = file, .text = bytes, .saved = bytes});
+    struct document *document =
+        NEW_WITH(arena, struct document, .path = file->path, .name = file->name, .file = file,
+                 .text = bytes, .saved = bytes);
     return find_outline(arena, document, error) ? document : NULL;
 }
 

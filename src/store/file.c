@@ -7,12 +7,12 @@
 
 struct file *file_new(struct arena *arena, const char *path, const char *name, const char *location)
 {
-    return file_copy(arena, &(struct file){.path = path, .name = name, .location = location});
+    return NEW_WITH(arena, struct file, .path = path, .name = name, .location = location);
 }
 
 struct file *file_copy(struct arena *arena, const struct file *file)
 {
-    return memcpy(arena_reserve(arena, sizeof *file), file, sizeof *file);
+    return NEW_COPY(arena, struct file, file);
 }
 
 bool file_read(struct arena *arena, const struct file *file, struct bytes *bytes,
@@ -101,20 +101,13 @@ struct file *file_through_link(struct arena *arena, const struct file *file, con
 
 struct origin *origin_new(struct run *run, const char *label, const char *top)
 {
-    struct origin *origin = NEW(run->arena, struct origin);
-    *origin = (struct origin){.run = run, .label = label, .top = top};
-    return origin;
+    return NEW_WITH(run->arena, struct origin, .run = run, .label = label, .top = top);
 }
 
 void origin_add(struct origin *origin, const struct file *file)
 {
-    if (!file)
-        return;
-    void **slot = table_slot(origin->run->arena, &origin->by_path, file->path);
-    if (*slot)
-        return;
-    *slot = (void *)file;
-    PUSH(origin->run->arena, &origin->files, file);
+    if (file && !table_claim(origin->run->arena, &origin->by_path, file->path, file))
+        PUSH(origin->run->arena, &origin->files, file);
 }
 
 bool has_file_under(const struct origin *origin, const char *path)

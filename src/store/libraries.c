@@ -139,8 +139,7 @@ static void list_shelf(struct librarian *librarian, struct shelf shelf, file_lis
     if (!shelf.name || !text_equal(real, shelf.path))
         shelf.name = run_name(librarian->run, real);
     shelf.path = real;
-    /* "exclude" applies inside the shelf, unless it covers all of one that -I or "typePaths" names.
-     */
+    /* "exclude" applies inside the shelf, unless it covers all that -I or "typePaths" names. */
     const string_list *exclude = &shelf.policy->config->exclude;
     if (shelf.globs ||
         !(globs_cover(exclude, real) || globs_cover(exclude, path_join(arena, real, "*.avsc"))))

@@ -121,10 +121,8 @@ static struct table names_of_importers(struct arena *arena, const struct snapsho
     struct table names = {0};
     for (size_t i = 1; i < family.count; i++) {
         const struct document *member = family.items[i];
-        FOR_EACH (const char *name, member->outline.defines) {
-            void **definer = table_slot(arena, &names, name);
-            *definer = *definer ? *definer : (void *)member;
-        }
+        FOR_EACH (const char *name, member->outline.defines)
+            table_claim(arena, &names, name, member);
         FOR_EACH (const char *written, member->outline.imports)
             add_once(arena, &family, &seen, imported_document(snapshot, member, written));
     }

@@ -34,18 +34,12 @@ struct snapshot_index {
 
 const struct snapshot *snapshot_new(struct arena *arena, document_list documents)
 {
-    struct snapshot *snapshot = NEW(arena, struct snapshot);
-    *snapshot = (struct snapshot){.arena = arena,
-                                  .by_path = table_for(arena, documents.count),
-                                  .index = NEW(arena, struct snapshot_index),
-                                  .linked = NEW(arena, struct table)};
-    FOR_EACH (const struct document *document, documents) {
-        void **slot = table_slot(arena, &snapshot->by_path, document->path);
-        if (*slot)
-            continue;
-        *slot = (void *)document;
-        PUSH(arena, &snapshot->documents, document);
-    }
+    struct snapshot *snapshot = NEW_WITH(
+        arena, struct snapshot, .arena = arena, .by_path = table_for(arena, documents.count),
+        .index = NEW(arena, struct snapshot_index), .linked = NEW(arena, struct table));
+    FOR_EACH (const struct document *document, documents)
+        if (!table_claim(arena, &snapshot->by_path, document->path, document))
+            PUSH(arena, &snapshot->documents, document);
     return snapshot;
 }
 

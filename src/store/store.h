@@ -32,9 +32,9 @@ struct git {
  * whoever acts on a result must first ask has_failed. */
 struct run {
     struct arena *arena;
-    struct error *error;  /* tells of the first failure; empty until then */
-    struct error *latest; /* what run_error last gave */
-    struct error ignored;
+    struct error *error;    /* tells of the first failure; empty until then */
+    struct error *latest;   /* what run_error last gave */
+    struct error ignored;   /* takes the words of later failures */
     const char *folder;     /* the current one */
     const char *repository; /* the work tree that it is in, or NULL */
     int64_t now;            /* in seconds since 1970 began */
@@ -252,8 +252,7 @@ struct operand {
 
 struct operand operand_read(struct run *run, const char *argument);
 
-/* ---- Schemas that arrive inside something else: a schema registry's reply, or an Avro data file.
- */
+/* ---- Schemas that arrive inside something else: a registry's reply, or an Avro data file. */
 
 /* Sets the file's content to the schema in `bytes`, which are the arena's. A file that was wrapped
  * loses its location, since a fix cannot be written back into the wrapper. Fails on a wrapper that

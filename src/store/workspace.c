@@ -15,10 +15,8 @@ static const struct file *file_in_revision(const struct workspace *workspace, co
     run->error = own;
     if (!object.is_blob)
         return NULL;
-    struct file *file = file_new(run->arena, path, run_name(run, path), NULL);
-    file->object = object.id;
-    file->content = object.content;
-    return file;
+    return NEW_WITH(run->arena, struct file, path, run_name(run, path), .content = object.content,
+                    .object = object.id);
 }
 
 static const struct file *workspace_file(const struct workspace *workspace, const char *path)
@@ -44,10 +42,10 @@ void envelope_load(struct workspace *workspace, struct policy *policy)
     const struct config *config = policy->config;
     if (has_failed(run))
         return;
-    const struct file builtin = {"", "the built-in envelope",
-                                 .content = bytes_of(builtin_envelope)};
-    const struct file *file = config->envelope ? workspace_file(workspace, config->envelope)
-                                               : file_copy(run->arena, &builtin);
+    const struct file *file = config->envelope
+                                  ? workspace_file(workspace, config->envelope)
+                                  : NEW_WITH(run->arena, struct file, "", "the built-in envelope",
+                                             .content = bytes_of(builtin_envelope));
     if (!file)
         file = run_file(run, config->envelope);
     /* The envelope may use the types of any schema under its configuration's folder. */
@@ -81,10 +79,8 @@ static bool read_config(struct workspace *workspace, const struct file *file, st
         const struct source *source = file_parse(arena, file, error);
         if (!source || !config_parse(config, source, workspace->check_rule_name, error))
             return false;
-        known = NEW(arena, struct policy);
-        *known = (struct policy){.config = config,
-                                 .options = workspace->options,
-                                 .envelope = workspace->policy->envelope};
+        known = NEW_WITH(arena, struct policy, .config = config, .options = workspace->options,
+                         .envelope = workspace->policy->envelope);
         /* No event of the old side is held to its envelope. */
         if (!workspace->newer)
             envelope_load(workspace, known);
@@ -151,10 +147,9 @@ static const struct file *current_config(const struct workspace *workspace)
 static struct policy *start_policy(struct workspace *workspace, const char *root)
 {
     struct run *run = workspace->run;
-    struct config *none = NEW(run->arena, struct config);
-    struct policy *policy = NEW(run->arena, struct policy);
-    none->folder = root;
-    *policy = (struct policy){.config = none, .options = workspace->options, .root = root};
+    struct config *none = NEW_WITH(run->arena, struct config, .folder = root);
+    struct policy *policy =
+        NEW_WITH(run->arena, struct policy, none, workspace->options, .root = root);
     FOR_EACH (const char *name, workspace->options->includes)
         PUSH(run->arena, &policy->include_paths, run_path(run, name));
     policy_resolve(run->arena, policy, (override_list){0});
@@ -183,9 +178,9 @@ static void read_current_policy(struct workspace *workspace)
 struct workspace *workspace_open(struct run *run, const struct policy_options *options,
                                  const char *revision, name_check *check_rule_name)
 {
-    struct workspace *workspace = NEW(run->arena, struct workspace);
-    *workspace = (struct workspace){run, options, check_rule_name, NEW(run->arena, struct table),
-                                    .revision = revision};
+    struct workspace *workspace =
+        NEW_WITH(run->arena, struct workspace, run, options, check_rule_name,
+                 NEW(run->arena, struct table), .revision = revision);
     read_current_policy(workspace);
     return has_failed(run) ? NULL : workspace;
 }
@@ -193,30 +188,22 @@ struct workspace *workspace_open(struct run *run, const struct policy_options *o
 /* The options that say how our schemas are read mean nothing to another team's. */
 struct workspace *workspace_apart(const struct workspace *ours)
 {
-    struct policy_options *options = NEW(ours->run->arena, struct policy_options);
-    *options = (struct policy_options){.multitenant = ours->options->multitenant,
-                                       .terms.clients = ours->options->terms.clients,
-                                       .terms.transitive = ours->options->terms.transitive,
-                                       .includes = ours->options->includes};
-    struct workspace *workspace = NEW(ours->run->arena, struct workspace);
-    *workspace =
-        (struct workspace){ours->run, options, ours->check_rule_name, .documents = ours->documents};
+    struct policy_options *options = NEW_WITH(
+        ours->run->arena, struct policy_options, .multitenant = ours->options->multitenant,
+        .terms.clients = ours->options->terms.clients,
+        .terms.transitive = ours->options->terms.transitive, .includes = ours->options->includes);
+    struct workspace *workspace = NEW_WITH(ours->run->arena, struct workspace, ours->run, options,
+                                           ours->check_rule_name, .documents = ours->documents);
     envelope_load(workspace, start_policy(workspace, ours->policy->root));
     return workspace;
 }
 
 struct workspace *workspace_before(struct workspace *newer, const struct origin *origin)
 {
-    struct workspace *workspace = NEW(newer->run->arena, struct workspace);
-    *workspace = (struct workspace){.run = newer->run,
-                                    .options = newer->options,
-                                    .check_rule_name = newer->check_rule_name,
-                                    .policy = newer->policy,
-                                    .origin = origin,
-                                    .newer = newer,
-                                    .consumer = newer->consumer,
-                                    .documents = newer->documents};
-    return workspace;
+    return NEW_WITH(newer->run->arena, struct workspace, .run = newer->run,
+                    .options = newer->options, .check_rule_name = newer->check_rule_name,
+                    .policy = newer->policy, .origin = origin, .newer = newer,
+                    .consumer = newer->consumer, .documents = newer->documents);
 }
 
 void workspace_set_origin(struct workspace *workspace, const struct origin *origin,
@@ -244,8 +231,7 @@ void workspace_set_origin(struct workspace *workspace, const struct origin *orig
 
 static const struct policy *keep(struct arena *arena, struct policy policy, override_list overrides)
 {
-    struct policy *kept = NEW(arena, struct policy);
-    *kept = policy;
+    struct policy *kept = NEW_COPY(arena, struct policy, &policy);
     policy_resolve(arena, kept, overrides);
     return kept;
 }
@@ -279,7 +265,7 @@ static const struct surroundings *surroundings_of(struct workspace *workspace, c
     read_accepted(workspace, folder, &here.accepted);
     if (!parent || config || here.is_in_repository != parent->is_in_repository ||
         here.accepted.count != parent->accepted.count)
-        parent = memcpy(NEW(arena, struct surroundings), &here, sizeof here);
+        parent = NEW_COPY(arena, struct surroundings, &here);
     if (!has_failed(workspace->run))
         *table_slot(arena, &workspace->by_folder, folder) = (void *)parent;
     return parent;
@@ -309,8 +295,7 @@ static const struct policy *find_policy(struct workspace *workspace, const char 
     return known;
 }
 
-/* No answer is kept that a failure has cut short, since that failure may be one that is diverted.
- */
+/* No answer is kept that a failure has cut short, since the failure may be a diverted one. */
 const struct policy *workspace_policy(struct workspace *workspace, const char *path)
 {
     struct run *run = workspace->run;

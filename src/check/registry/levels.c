@@ -9,8 +9,7 @@ static const struct document *under_level(struct arena *arena, const struct docu
     int32_t days = level.is_transitive ? ALL_HISTORY : own->transitive_days;
     if (mode == own->mode && days == own->transitive_days)
         return document;
-    struct policy *policy = NEW(arena, struct policy);
-    *policy = *own;
+    struct policy *policy = NEW_COPY(arena, struct policy, own);
     policy->mode = mode;
     policy->transitive_days = days;
     struct document *governed = document_copy(arena, document);
@@ -64,7 +63,7 @@ static bool has_same_type(struct arena *arena, const struct schema *old,
 }
 
 /* If the job's schema is that version already, a registry answers with the id that it has, and
- * compares nothing. A schema that cannot be loaded is left for the analysis to report. */
+ * compares nothing.   */
 static bool needs_history(const struct plan *plan, const struct job *job, struct version old)
 {
     const struct registered *latest = old.document->file->registered;

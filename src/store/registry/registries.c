@@ -129,12 +129,12 @@ struct registry *registries_open(struct run *run, const char *text, struct addre
     struct registry *registry = TABLE_ENSURE(arena, &run->clients, address->base, struct registry);
     if (registry->run)
         return registry;
-    *registry = (struct registry){.arena = arena,
-                                  .run = run,
-                                  .base = address->base,
-                                  .context = address_context(arena, address->base),
-                                  .connection = NEW(arena, struct connection)};
-    *registry->connection = default_connection;
+    *registry =
+        (struct registry){.arena = arena,
+                          .run = run,
+                          .base = address->base,
+                          .context = address_context(arena, address->base),
+                          .connection = NEW_COPY(arena, struct connection, &default_connection)};
     configure(run->registries, registry);
     return has_failed(run) ? NULL : registry;
 }

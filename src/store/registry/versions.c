@@ -14,9 +14,7 @@ typedef VECTOR(int32_t) number_list;
 
 struct lookup *lookup_new(struct arena *arena, const char *subject, int32_t version)
 {
-    struct lookup *lookup = NEW(arena, struct lookup);
-    *lookup = (struct lookup){.subject = subject, .version = version};
-    return lookup;
+    return NEW_WITH(arena, struct lookup, .subject = subject, .version = version);
 }
 
 static bool parse_references(struct arena *arena, const struct node *list,
@@ -64,10 +62,9 @@ static struct registered *parse_version(struct registry *registry,
     if (kept->registry)
         return kept;
     *kept = version;
-    struct file *file = file_new(arena, version.address, version.address, NULL);
-    file->content = (struct bytes){schema->text, schema->length};
-    file->subject = subject;
-    file->registered = kept;
+    struct file *file =
+        NEW_WITH(arena, struct file, version.address, version.address,
+                 .content = {schema->text, schema->length}, .subject = subject, .registered = kept);
     kept->document =
         kept->format ? NULL : document_new(arena, file, file->content, run_error(registry->run));
     return kept;
