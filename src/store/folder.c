@@ -59,9 +59,10 @@ static void list_name(struct lister *lister, const struct visit *parent, const c
     bool is_hidden = *name == '.' && (!lister->search->takes_hidden || text_equal(name, ".git"));
     if (table_get(&lister->ignored, visit.path) || (is_hidden && !is_wanted))
         return;
+    bool is_excluded = excludes(lister->search->exclusion, visit.path);
     /* A folder with a configuration of its own obeys that, and not the one that excludes it. */
-    if (excludes(lister->search->exclusion, visit.path) &&
-        !disk_exists(path_join(arena, visit.name, CONFIG_NAME)))
+    if ((is_excluded && !disk_exists(path_join(arena, visit.name, CONFIG_NAME))) ||
+        has_failed(lister->run))
         return;
     if (!is_regular && !disk_status(visit.name, &visit.status)) {
         if (errno != ENOENT || (is_wanted && *name != '.'))

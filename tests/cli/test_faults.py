@@ -179,6 +179,13 @@ class TestGitDying:
         script = "echo 'fatal: index file corrupt' >&2; exit 128"
         assert "index file corrupt" in failure(self.sabotage(work, folder, "diff-index", script))
 
+    def test_the_first_failure_is_the_one_shown(self, work, folder):
+        script = "echo 'fatal: index file corrupt' >&2; exit 128"
+        result = self.sabotage(work, folder, "diff-index", script, "--with", "gone", "mistyped")
+        assert failure(result).splitlines() == [
+            "avrolint: git diff-index failed: index file corrupt"
+        ]
+
     def test_flood_of_complaints_cannot_block_it(self, work, folder):
         script = "yes warning | head -c 1000000 >&2"
         assert self.sabotage(work, folder, "cat-file", script).status == 0
