@@ -275,7 +275,9 @@ void add_notices(struct planner *planner)
     notice_first_exclusions(planner);
     notice_unpacked_types(planner);
     notice_submodules(planner);
-    if (planner->request && planner->request->is_staged)
+    if (!planner->request)
+        return;
+    if (planner->request->is_staged)
         notice_unstaged_settings(planner);
     check_paths(planner);
 }

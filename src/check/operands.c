@@ -101,28 +101,27 @@ static struct version make_version(struct workspace *workspace, const struct ope
 bool plan_diff(struct workspace *workspace, const string_list *operands, struct plan *plan)
 {
     struct run *run = workspace->run;
-    VECTOR(struct operand) read = {0};
+    struct operand *read = NEW_ARRAY(run->arena, struct operand, operands->count);
     check_input_is_read_once(run, operands);
-    FOR_EACH (const char *name, *operands)
-        PUSH(run->arena, &read, operand_read(run, name));
+    for (size_t i = 0; i < operands->count; i++)
+        read[i] = operand_read(run, operands->items[i]);
     if (has_failed(run))
         return false;
 
-    size_t old_count = read.count - 1;
-    struct operand *newest = &read.items[old_count];
+    size_t old_count = operands->count - 1;
+    struct operand *newest = &read[old_count];
     for (size_t i = old_count; !newest->file->subject && i-- > 0;)
-        newest->file->subject = read.items[i].file->subject;
+        newest->file->subject = read[i].file->subject;
     struct job job = {.document = document_load(workspace, newest->file)};
     if (!job.document)
         return false;
     *plan = (struct plan){.snapshot = make_version(workspace, newest, job.document, NULL).snapshot};
     /* An old version is read by the new one's policy, wherever it happens to be saved. */
     for (size_t i = old_count; i-- > 0;) {
-        const struct document *old =
-            document_under(workspace, read.items[i].file, job.document->policy);
+        const struct document *old = document_under(workspace, read[i].file, job.document->policy);
         if (!old)
             return false;
-        PUSH(run->arena, &job.olds, make_version(workspace, &read.items[i], old, plan->snapshot));
+        PUSH(run->arena, &job.olds, make_version(workspace, &read[i], old, plan->snapshot));
     }
 
     plan->baseline = old_count > 1 ? arena_printf(run->arena, "%zu old versions", old_count)
