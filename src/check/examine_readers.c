@@ -259,8 +259,8 @@ static const char *place_key(struct arena *arena, const struct finding *finding,
 
 static void add_names(struct arena *arena, string_list *list, const string_list *names)
 {
-    for (size_t i = 0; names && i < names->count; i++)
-        PUSH(arena, list, names->items[i]);
+    if (names)
+        APPEND(arena, list, *names);
 }
 
 /* One finding speaks for all the consumers that meet the same thing at the same place. */
@@ -286,7 +286,7 @@ static void merge_misreadings(struct examiner *examiner)
         if (first->related.count < MOST_PLACES &&
             !string_list_has(&first->consumers, finding->consumers.items[0]))
             PUSH(examiner->arena, &first->related, finding->related.items[0]);
-        add_names(examiner->arena, &first->consumers, &finding->consumers);
+        APPEND(examiner->arena, &first->consumers, finding->consumers);
     }
     list->count = kept;
 }

@@ -45,7 +45,7 @@ struct goal {
     size_t attempts;                    /* how many of its alternatives have failed */
     bool has_alternatives;
     bool has_failed;
-    VECTOR(struct goal *) dependents;
+    struct dependent *dependents;
 };
 
 struct solver;

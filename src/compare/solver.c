@@ -1,5 +1,11 @@
 #include "compare/compare.h"
 
+/* A list, since most goals have one and there may be millions of goals. */
+struct dependent {
+    struct goal *goal;
+    struct dependent *next;
+};
+
 static struct goal *goal_for(struct solver *solver, const struct type *reader,
                              const struct type *writer)
 {
@@ -23,7 +29,14 @@ void solver_require(struct solver *solver, struct goal *goal, const struct type 
     if (needed && needed->has_failed)
         PUSH(solver->arena, &solver->affected, goal);
     else if (needed)
-        PUSH(solver->arena, &needed->dependents, goal);
+        needed->dependents = NEW_WITH(solver->arena, struct dependent, goal, needed->dependents);
+}
+
+static void fail(struct solver *solver, struct goal *goal)
+{
+    goal->has_failed = true;
+    for (; goal->dependents; goal->dependents = goal->dependents->next)
+        PUSH(solver->arena, &solver->affected, goal->dependents->goal);
 }
 
 bool solver_holds(struct solver *solver, const struct type *reader, const struct type *writer)
@@ -34,11 +47,8 @@ bool solver_holds(struct solver *solver, const struct type *reader, const struct
         struct goal *goal = is_affected ? solver->affected.items[--solver->affected.count]
                                         : solver->unexpanded.items[--solver->unexpanded.count];
         goal->attempts += is_affected;
-        if ((!is_affected || goal->has_alternatives) && solver->expand(solver, goal))
-            continue;
-        goal->has_failed = true;
-        APPEND(solver->arena, &solver->affected, goal->dependents);
-        goal->dependents.count = 0;
+        if ((is_affected && !goal->has_alternatives) || !solver->expand(solver, goal))
+            fail(solver, goal);
     }
     return !asked || !asked->has_failed;
 }

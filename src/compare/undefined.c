@@ -4,12 +4,10 @@
 
 static bool has_undefined(const struct type *type, const struct table *names)
 {
-    for (size_t i = 0; i < branch_count(type); i++) {
-        const struct type *branch = type_resolve(branch_at(type, i));
+    FOR_EACH (const struct type *branch, BRANCHES_OF(type))
         if (branch->items ? has_undefined(branch->items, names)
-                          : branch->kind == TYPE_REFERENCE && table_get(names, branch->name.full))
+                          : type_is(branch, TYPE_REFERENCE) && table_get(names, branch->name.full))
             return true;
-    }
     return false;
 }
 

@@ -457,13 +457,10 @@ bool is_within_steps(size_t budget, const struct schema *one, const struct schem
 struct comparison *compare_schemas(struct arena *arena, const struct schema *old_schema,
                                    const struct schema *new_schema, struct error *error)
 {
-    struct comparison *comparison = NEW(arena, struct comparison);
-    *comparison = (struct comparison){.arena = arena,
-                                      .old_schema = old_schema,
-                                      .new_schema = new_schema,
-                                      .roots = pair_roots(arena, old_schema, new_schema),
-                                      .indexes = {.arena = arena},
-                                      .budget = COMPARISON_STEPS};
+    struct comparison *comparison =
+        NEW_WITH(arena, struct comparison, .arena = arena, .old_schema = old_schema,
+                 .new_schema = new_schema, .roots = pair_roots(arena, old_schema, new_schema),
+                 .indexes = {.arena = arena}, .budget = COMPARISON_STEPS);
     walk_direction(comparison, BACKWARD, &comparison->roots.news, &comparison->roots.olds);
     walk_direction(comparison, FORWARD, &comparison->roots.olds, &comparison->roots.news);
     return is_within_steps(comparison->budget, new_schema, old_schema, error) ? comparison : NULL;

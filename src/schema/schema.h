@@ -232,9 +232,6 @@ static inline const struct type *branch_at(const struct type *type, size_t index
 /* Adds the items and the branches of the list's types, and theirs in turn. */
 void add_parts(struct arena *arena, type_list *types);
 
-/* The type and all those parts of it. */
-type_list parts_of(struct arena *arena, const struct type *type);
-
 const struct type *null_branch(const struct type *type);
 const struct type *only_non_null_branch(const struct type *type);
 

@@ -203,8 +203,10 @@ enum {
 
 type_list held_records(struct arena *arena, const struct type *type)
 {
-    type_list parts = parts_of(arena, type);
+    type_list parts = {0};
     type_list records = {0};
+    PUSH(arena, &parts, type);
+    add_parts(arena, &parts);
     FOR_EACH (const struct type *part, parts)
         if (type_is(part, TYPE_RECORD))
             PUSH(arena, &records, type_resolve(part));

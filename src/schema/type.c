@@ -42,14 +42,6 @@ void add_parts(struct arena *arena, type_list *types)
     }
 }
 
-type_list parts_of(struct arena *arena, const struct type *type)
-{
-    type_list parts = {0};
-    PUSH(arena, &parts, type);
-    add_parts(arena, &parts);
-    return parts;
-}
-
 const struct type *null_branch(const struct type *type)
 {
     for (size_t i = 0; i < branch_count(type); i++)

@@ -198,9 +198,7 @@ static void search_record(struct search *search, const struct type *type)
 
 static bool is_repeat(const struct type *type)
 {
-    /* A type without a valid name is not in the table. */
-    const struct type *first = table_get(&type->schema->by_name, type->name.full);
-    return first && first != type;
+    return first_definition(type) != type;
 }
 
 static void search_definition(struct search *search, const struct type *type)

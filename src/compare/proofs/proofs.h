@@ -4,31 +4,9 @@
 
 #include "compare/decoding.h"
 
-/* ---- Making a value of a schema, in Avro's JSON and binary encodings at once. Results belong to
- * the arena. */
-
-/* A size counts values, and a fixed's bytes. No value is made that is larger or deeper. */
-enum {
-    LARGEST_VALUE = 250000,
-    DEEPEST_VALUE = 256
-};
-
-/* How small a value of each record can be. */
-struct table sizes_measure(struct arena *arena, const struct type *root);
-
-struct value {
-    const char *json; /* NULL if there is none within the limits */
-    struct bytes binary;
-};
-
-/* The smallest value that goes where the trail does. */
-struct value value_along(struct arena *arena, const struct table *sizes, const struct trail *trail);
-
-/* Indented JSON to show to people, or NULL: optional parts are filled in, as far as is sensible. */
+/* A value of the type as indented JSON in the arena, to show to people; or NULL. Optional parts are
+ * filled in, as far as is sensible. */
 const char *value_for_show(struct arena *arena, const struct type *root);
-
-/* A data file that holds one value. */
-struct bytes binary_container(struct arena *arena, struct bytes schema, struct bytes value);
 
 /* ---- Proves the breaks of one comparison with data files. */
 

@@ -185,9 +185,8 @@ static void fix_early_use(const struct editor *editor, const struct type *refere
 static void fix_redefinition(const struct editor *editor, const struct type *repeat)
 {
     /* A doc or a comment that only the second has is its author's to keep or drop. */
-    const struct type *first = table_get(&repeat->schema->by_name, repeat->name.full);
-    if (node_digest(first->json) == node_digest(repeat->json) && !has_comment(repeat) &&
-        can_be_named(repeat))
+    if (node_digest(first_definition(repeat)->json) == node_digest(repeat->json) &&
+        !has_comment(repeat) && can_be_named(repeat))
         replace_by_name(editor, repeat);
 }
 

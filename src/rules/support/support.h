@@ -12,7 +12,7 @@ enum {
 /* The value that the text spells, in the arena; NULL if the text is no valid JSON. */
 const struct node *json_value_of(struct arena *arena, const char *text);
 
-/* ---- How a finding names the clients that it concerns. */
+/* ---- How a finding words a hazard, and names the clients that it concerns. */
 
 /* A row of a rule's table of hazards. The code goes into fingerprints. */
 struct wording {

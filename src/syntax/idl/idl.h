@@ -20,13 +20,6 @@ bool parse_idl(struct source *source, struct error *error);
  * text, with a map back to what the author wrote. Rules therefore read and edit only JSON.
  * Positions are mapped back in source.c, and edits in carry.c. */
 
-/* How the author writes unions, so that new text can look the same. */
-struct idl_style {
-    bool has_question_mark;   /* somewhere there is a `T?` */
-    bool spells_out_optional; /* somewhere there is a `union { null, T }` */
-    struct span first_union;  /* empty if there is none */
-};
-
 struct landmark {
     uint32_t json, idl;
 };
@@ -34,7 +27,11 @@ struct landmark {
 struct json_form {
     struct source written;             /* with the IDL's own text, and no nodes */
     VECTOR(struct landmark) landmarks; /* where each node starts and ends, in the JSON's order */
-    struct idl_style style;
+
+    /* How the author writes unions, so that new text can look the same. */
+    bool has_question_mark;   /* somewhere there is a `T?` */
+    bool spells_out_optional; /* somewhere there is a `union { null, T }` */
+    struct span first_union;  /* empty if there is none */
 };
 
 /* Replaces the text and the nodes of a source that parse_idl has read without a guess. The

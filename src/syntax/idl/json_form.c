@@ -18,13 +18,13 @@ static void observe_style(struct json_form *form, const struct node *array)
     const char *text = form->written.text.data;
     if (!array->first || array->span.end == 0)
         return;
-    form->style.has_question_mark |= text[array->span.end - 1] == '?';
+    form->has_question_mark |= text[array->span.end - 1] == '?';
     if (!text_starts_with(text + array->span.start, "union") || text[array->span.end - 1] != '}')
         return;
-    if (form->style.first_union.end == 0)
-        form->style.first_union = array->span;
+    if (form->first_union.end == 0)
+        form->first_union = array->span;
     FOR_EACH_CHILD (branch, array)
-        form->style.spells_out_optional |= text_equal(branch->text, "null");
+        form->spells_out_optional |= text_equal(branch->text, "null");
 }
 
 /* Fields that are declared together share their type's nodes, so each node is copied. The blanks

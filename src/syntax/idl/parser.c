@@ -1,4 +1,4 @@
-/* The grammar of Avro IDL. */
+/* The grammar of Avro IDL, and how its parser gets past a mistake. */
 #include "syntax/idl/parse.h"
 
 #include "syntax/idl/idl.h"

@@ -117,8 +117,8 @@ static const char *hoist(struct idl_writer *writer, const struct node *definitio
 static const struct node *optional_branch(const struct idl_writer *writer, const struct node *type,
                                           const struct node *value)
 {
-    struct idl_style style = writer->source->form->style;
-    if (type->length != 2 || (style.spells_out_optional && !style.has_question_mark))
+    const struct json_form *form = writer->source->form;
+    if (type->length != 2 || (form->spells_out_optional && !form->has_question_mark))
         return NULL;
     const struct node *branch = flips_optional(value) ? type->first : type->first->next;
     const struct node *other = flips_optional(value) ? type->first->next : type->first;
@@ -134,7 +134,7 @@ static const char *write_union(struct idl_writer *writer, const struct node *typ
         return arena_printf(writer->arena, "%s?", idl_type(writer, optional, NULL));
 
     const struct json_form *form = writer->source->form;
-    struct span model = form->style.first_union;
+    struct span model = form->first_union;
     const char *example = model.end > 0 ? form->written.text.data + model.start : "union { a, b }";
     const char *comma = memchr(example, ',', model.end - model.start);
     const char *padding = (unsigned char)strchr(example, '{')[1] <= ' ' ? " " : "";
