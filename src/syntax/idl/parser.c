@@ -564,8 +564,9 @@ static struct node *parse_annotations(struct idl_parser *parser)
         struct node *name = expect_name(parser, "the annotation's name");
         name->span.start = at;
         if (take(parser, "(")) {
-            add_child(&annotations, parse_value(parser));
-            annotations.last->key = name;
+            struct node *value = parse_value(parser);
+            value->key = name;
+            add_child(&annotations, value);
             expect(parser, ")", "after the annotation's value");
         } else {
             note(parser, PROBLEM_JSON, name->span, "an annotation needs a value in parentheses",
