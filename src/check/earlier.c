@@ -270,7 +270,7 @@ static void take_history(struct planner *planner, const struct inquiry *inquiry,
                    i < inquiry->old_count ? job->links.items[i].released : SIZE_MAX);
         if (trace->beginning)
             job->lacks_past |= trace->found.count == 0 && has_unseen_deletion(records, trace);
-        else if (trace->start.schema.version.document && planner->before.commit)
+        if (job->lacks_past || (trace->start.schema.version.document && planner->before.commit))
             job->is_history_cut |= !trace->is_complete;
     }
 }

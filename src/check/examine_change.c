@@ -269,6 +269,7 @@ void note_baseline(struct examiner *examiner, size_t start, struct version basel
     FOR_EACH (struct finding *finding, found) {
         finding->baseline_policy = baseline.document->policy;
         finding->is_against_baseline = is_against_it;
+        finding->is_against_folder = !baseline.document->file->object;
     }
 }
 

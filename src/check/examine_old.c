@@ -75,7 +75,8 @@ struct unreadable find_flaw(struct arena *arena, const struct schema *old,
                             const struct schema *successor)
 {
     bool is_partly_read = old->source->root && !old->source->is_guessed && !is_no_schema(old->root);
-    struct unreadable found = {successor, old, own_flaw(arena, old, successor), is_partly_read};
+    struct unreadable found = {successor, old, own_flaw(arena, old, successor),
+                               .is_partly_read = is_partly_read};
     schema_list imports = found.flaw ? (schema_list){0} : schema_imports(arena, old);
     for (size_t i = 0; !found.flaw && i < imports.count; i++) {
         found.schema = imports.items[i];
@@ -111,7 +112,7 @@ const struct schema *examine_old(struct examiner *examiner, size_t index)
     bool is_told = examiner->is_usable ? find_flaw(scratch, schema, schema).flaw != NULL
                                        : found.is_partly_read;
     if (job->is_history_cut)
-        found = (struct unreadable){.successor = schema};
+        found = (struct unreadable){schema, .is_history_cut = true};
     if (!is_told && !job->has_stand_in && job_link(job, index).released == index)
         RUN_RULES(examiner, on_unreadable, &found);
     return old;
@@ -141,7 +142,8 @@ void examine_endings(struct examiner *examiner)
     struct arena *scratch = examiner->reporter.scratch;
     struct changelog *log = remainder ? NULL : examiner->request.changes;
     if (job->lacks_past)
-        RUN_RULES(examiner, on_unreadable, &(struct unreadable){.successor = remainder});
+        RUN_RULES(examiner, on_unreadable,
+                  &(struct unreadable){remainder, .is_history_cut = job->is_history_cut});
     if (remainder && job->endings.count == 0)
         return;
     const struct document *document =

@@ -50,18 +50,36 @@ static bool is_same_change(const struct acceptance *entry, const struct acceptan
            (entry->change && released && !acceptance_is_released(entry, released));
 }
 
+/* Two folders may share their accepted file, and then nothing tells which entries are new. */
+static bool is_spent(const struct acceptance *entry, const struct accepted *accepted,
+                     const struct finding *finding, const accepted_list *released)
+{
+    for (size_t i = 0; released && finding->is_against_folder && i < released->count; i++)
+        if (text_equal(released->items[i]->source->name, accepted->source->name))
+            return false;
+    return released && acceptance_is_released(entry, released);
+}
+
 /* An entry that names what ends holds wherever that subject was by then, and for one end only: once
- * it is released, it is spent. */
-static const struct acceptance *find_deletion(const struct accepted *accepted,
+ * it is released, it is spent. What ends at once here may have ended in several steps. */
+static const struct acceptance *find_deletion(struct arena *arena, const struct accepted *accepted,
                                               const struct finding *finding,
                                               const accepted_list *released)
 {
-    FOR_EACH_AT (const struct acceptance *entry, accepted->entries)
-        if (entry->change && text_equal(entry->path, finding->ended) &&
-            text_equal(entry->rule, finding->rule_id) &&
-            !(released && acceptance_is_released(entry, released)))
-            return entry;
-    return NULL;
+    string_list words = text_split(arena, finding->ended, ' ');
+    struct table entries = {0}; /* by each word that they have */
+    FOR_EACH_AT (const struct acceptance *entry, accepted->entries) {
+        if (!entry->change || !text_equal(entry->rule, finding->rule_id) ||
+            is_spent(entry, accepted, finding, released))
+            continue;
+        string_list ended = text_split(arena, entry->path, ' ');
+        FOR_EACH (const char *word, ended)
+            *table_slot(arena, &entries, word) = (void *)entry;
+    }
+    FOR_EACH (const char *word, words)
+        if (!table_get(&entries, word))
+            return NULL;
+    return table_get(&entries, words.items[0]);
 }
 
 static const struct acceptance *accepted_find(const struct accepted *accepted,
@@ -74,8 +92,7 @@ static const struct acceptance *accepted_find(const struct accepted *accepted,
     /* Files of 1.1 hold a change's digest with the field's default. */
     const char *other_change =
         finding->old_digest ? fingerprint_text(&scratch, finding->other_digest) : NULL;
-    const struct acceptance *found =
-        finding->ended ? find_deletion(accepted, finding, released) : NULL;
+    const struct acceptance *found = NULL;
     for (size_t i = 0; entries && !found && i < entries->count; i++) {
         const struct acceptance *entry = &entries->items[i];
         /* A shared type has no consumers of its own: each topic that uses it is judged apart. */
@@ -84,6 +101,8 @@ static const struct acceptance *accepted_find(const struct accepted *accepted,
              path_below(path_resolve(&scratch, accepted->folder, entry->users), finding->user)))
             found = entry;
     }
+    if (!found && finding->ended)
+        found = find_deletion(&scratch, accepted, finding, released);
     arena_free(&scratch);
     return found;
 }

@@ -52,6 +52,7 @@ struct finding {
 
     const struct policy *baseline_policy; /* for a change in git or a folder; else NULL */
     bool is_against_baseline;             /* and not against an earlier version */
+    bool is_against_folder;               /* and not against a commit */
 
     uint64_t identity;      /* the owning type, the member and what changed */
     uint64_t member;        /* the same without what changed */

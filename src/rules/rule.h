@@ -199,6 +199,7 @@ struct unreadable {
     const struct schema *schema; /* that has the flaw; NULL if the history does not reach it */
     const struct problem *flaw;
     bool is_partly_read;
+    bool is_history_cut; /* a fuller clone may have the schema */
 };
 
 /* An added or altered field, and a field of its name elsewhere whose type does not suit it. */

@@ -354,7 +354,8 @@ static void join_by_name(struct joiner *joiner, const member_list *orphans, cons
     for (size_t i = 0; names.groups.count > 0 && i < news->count; i++) {
         struct member *member = news->items[i];
         struct group *group = member->name ? table_get(&names.by_key, member->name) : NULL;
-        if (group)
+        /* A namesake that was a shared type all along has taken no subject's place. */
+        if (group && !(member->is_shared && member->released && member->released->is_shared))
             PUSH(&joiner->scratch, &group->news, member);
         add_by_aliases(joiner, &names, member);
     }
@@ -426,10 +427,12 @@ static void join_topic_namesakes(struct joiner *joiner, const member_list *olds,
             PUSH(scratch, &group->news, member);
         }
     FOR_EACH (struct member *old, *olds) {
-        struct group *group =
-            old->topic.name && old->name ? table_get(&names.by_key, old->name) : NULL;
-        if (group)
+        struct group *group = old->name ? table_get(&names.by_key, old->name) : NULL;
+        if (group && old->topic.name)
             PUSH(scratch, &group->olds, old);
+        if (group && old->is_shared)
+            FOR_EACH (struct member *added, group->news)
+                added->continues = true;
     }
     FOR_EACH (const struct group *group, names.groups)
         FOR_EACH (struct member *added, group->news) {
@@ -453,6 +456,11 @@ static void join_paths(struct joiner *joiner, const member_list *olds, const mem
     }
     FOR_EACH (struct member *old, *olds) {
         struct member *member = table_get(&by_subject, place_key(joiner, old, old->subject));
+        /* A type that has only lost its users is no further file of its name's subject. */
+        if (!member && old->is_shared) {
+            member = table_get(&joiner->by_place, place_key(joiner, old, old->name));
+            member = member && !member->topic.name ? member : NULL;
+        }
         if (member)
             identify(joiner, member, old);
     }

@@ -52,8 +52,8 @@ struct member {
     member_list copies;       /* of a new one: deleted ones that equal it, and share its past */
     member_list pruned;       /* of a new one: the deleted lower versions of its series */
     bool begins;              /* it is new, and the old state lacks its subject */
-    bool continues;           /* it is new, and has a predecessor */
-    bool keeps_name;          /* and one of those is a subject with the same full name */
+    bool continues;           /* it is new, and has a predecessor or a shared namesake */
+    bool keeps_name;          /* a predecessor is a subject with the same full name */
     bool keeps_subject;       /* which has its topic too, unless it has none itself */
     bool leaves;              /* it is old, and the new state lacks its subject */
     bool ends;                /* and nothing continues it */
@@ -204,7 +204,7 @@ struct timeline {
     struct workspace *workspaces[2]; /* with the configurations after and before the last undo */
     file_list configs;
     struct table documents;       /* by file and workspace */
-    file_list unindexed;          /* the overlay's files that the next two do not know yet */
+    file_list edited, deleted;    /* the overlay's files that the next two do not know yet */
     struct table definers, users; /* by full name: the paths where a file of the overlay was one */
     struct table snapshots;       /* by the files in them */
 };

@@ -53,8 +53,9 @@ void timeline_undo(struct timeline *timeline, const file_change_list *changes)
     bool changes_config = false;
     FOR_EACH_AT (const struct file_change *change, *changes) {
         *table_slot(arena, &timeline->overlay, change->path) = (void *)change;
+        file_list *unindexed = change->after ? &timeline->edited : &timeline->deleted;
         if (is_regular(change->before) && is_schema_path(change->path))
-            PUSH(arena, &timeline->unindexed, change->before);
+            PUSH(arena, unindexed, change->before);
         if (!is_config(change->path))
             continue;
         for (size_t j = 0; !timeline->workspaces[0] && !changes_config && j < released->count; j++)
@@ -146,14 +147,13 @@ static void note_path(struct arena *arena, struct table *index, const char *name
         PUSH(arena, paths, path);
 }
 
-static void index_overlay(struct timeline *timeline)
+static void index_files(struct timeline *timeline, file_list *files)
 {
     struct workspace *workspace = timeline->baseline.workspace;
     struct arena *arena = workspace->run->arena;
-    documents_read(workspace, &timeline->unindexed);
-    while (timeline->unindexed.count > 0 && !has_failed(workspace->run)) {
-        const struct document *document =
-            document_of(workspace, timeline->unindexed.items[--timeline->unindexed.count]);
+    documents_read(workspace, files);
+    while (files->count > 0 && !has_failed(workspace->run)) {
+        const struct document *document = document_of(workspace, files->items[--files->count]);
         FOR_EACH (const char *name, document->outline.defines)
             note_path(arena, &timeline->definers, name, document->path);
         FOR_EACH (struct need need, document->outline.needs) {
@@ -161,6 +161,12 @@ static void index_overlay(struct timeline *timeline)
             note_path(arena, &timeline->users, need.fallback, document->path);
         }
     }
+}
+
+static void index_overlay(struct timeline *timeline)
+{
+    index_files(timeline, &timeline->deleted);
+    index_files(timeline, &timeline->edited);
 }
 
 /* ---- The documents that some schemas take types from. */
@@ -187,6 +193,18 @@ static bool add_if_definer(struct suppliers *suppliers, const char *path, const 
     return defines;
 }
 
+/* A file that has been deleted since may have been nearer than the baseline's definer. */
+static void add_nearer_definers(struct suppliers *suppliers, const struct document *user,
+                                const struct document *usual, const char *name)
+{
+    index_files(suppliers->timeline, &suppliers->timeline->deleted);
+    const string_list *paths = table_get(&suppliers->timeline->definers, name);
+    for (size_t i = 0; paths && i < paths->count; i++)
+        if (path_distance(user->path, paths->items[i]).up <
+            path_distance(user->path, usual->path).up)
+            add_if_definer(suppliers, paths->items[i], name);
+}
+
 /* A type is mostly where the baseline has it. Only if it is not are the other files read. */
 static void add_definers(struct suppliers *suppliers, const struct document *user, struct need need)
 {
@@ -197,6 +215,8 @@ static void add_definers(struct suppliers *suppliers, const struct document *use
     for (size_t i = 0; i < COUNT_OF(names) && names[i] && !is_found; i++) {
         const struct document *usual = nearest_definer(baseline, user, names[i]);
         is_found = usual && add_if_definer(suppliers, usual->path, names[i]);
+        if (is_found)
+            add_nearer_definers(suppliers, user, usual, names[i]);
     }
     for (size_t i = 0; i < COUNT_OF(names) && names[i] && !is_found; i++) {
         index_overlay(timeline);

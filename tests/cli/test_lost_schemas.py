@@ -175,6 +175,32 @@ class TestASubjectThatComesBack:
         plain.commit()
         assert change(plain, {FILE: NEW}, {"copy/T.avsc": NEW}).rules == []
 
+    @pytest.mark.parametrize(("schema", "rules"), [(OLD, BREAK), (NEW, [])])
+    def test_with_the_types_of_its_own_folder(self, plain, schema, rules):
+        plain.commit({"a/T.avsc": OLD, "a/R.avsc": USER | {"name": "A"}})
+        plain.commit({"b/T.avsc": NEW, f"b/{FILE}": USER})
+        plain.git("rm", "-r", "b")
+        assert change(plain, {}, {"b/T.avsc": schema, f"b/{FILE}": USER}).rules == rules
+
+    def test_is_only_a_warning_if_this_branch_never_had_it(self, plain):
+        plain.git("checkout", "-b", "develop")
+        plain.commit({FILE: OLD})
+        plain.git("rm", FILE)
+        assert plain.run("check", "--against", "HEAD", "--accept", "retired").status == 0
+        plain.git("checkout", "main")
+        result = change(plain, {}, {FILE: OLD})
+        assert (result.status, result.rules) == (0, UNREADABLE)
+
+    def test_is_not_another_projects_copy_of_a_shared_type(self, plain):
+        plain.commit({"T.avsc": OLD})
+        plain.commit({"R.avsc": USER, f"b/{CONFIG}": PLAIN_RULES})
+        assert change(plain, {"T.avsc": NEW}, {"b/T.avsc": NEW}).rules == []
+
+    def test_is_not_compared_with_another_projects_type_for_being_freed(self, plain):
+        before = {"T.avsc": OLD, "R.avsc": record("R", optional("t", "T"))}
+        before |= {f"b/{CONFIG}": PLAIN_RULES, "b/T.avsc": NEW}
+        assert change(plain, before, {"R.avsc": record("R")}).rules == []
+
     @pytest.mark.parametrize("others", [OTHER, {}])
     def test_with_types_that_nothing_used_meanwhile(self, plain, others):
         types = Repository(plain.path / "types")
@@ -216,6 +242,26 @@ class TestASubjectThatEnds:
         retire(plain, {name: record("T", field("a"), optional("b"))}, name)
         assert plain.json("check", "--against", main).rules == []
 
+    def test_keeps_the_reasons_of_several_merges_when_they_are_promoted(self, plain):
+        main = plain.commit({"t.avdl": idl("record A {} record B {}")} | OTHER)
+        assert change(plain, {}, {"t.avdl": idl("record A {}")}, "--accept", "B").status == 0
+        plain.commit()
+        retire(plain, {}, "t.avdl")
+        assert plain.json("check", "--against", main).rules == []
+
+    def test_may_be_accepted_for_the_catalogue_of_two_folders(self, plain):
+        plain.commit({"pre/O.avsc": record("O"), "pro/O.avsc": record("O"), f"pro/{FILE}": OLD})
+        pre = Folder(plain.path / "pre")
+        for is_safe in False, True:
+            assert plain.run("docs", "-o", "site", "pre=pre", "pro=pro").status == 0
+            [page] = (plain.path / "site").glob("promotion*")
+            assert ("Not safe to promote" not in page.read_text()) == is_safe
+            assert pre.run("check", "--against", "../pro", "--accept", "retired").status == 0
+
+    def test_is_not_continued_by_a_copy_that_was_shared_all_along(self, plain):
+        before = {FILE: OLD, "b/T.avsc": OLD, "b/R.avsc": USER}
+        assert change(plain, before, {FILE: None}).rules == DELETED
+
     def test_may_be_accepted_in_a_file_that_two_folders_share(self, folder):
         for name, content in {
             CONFIG: PLAIN_RULES,
@@ -232,7 +278,7 @@ class TestASubjectThatEnds:
     def test_is_not_shared_for_having_a_namesake_that_is(self, plain, name):
         before = {f"a/{name}": OLD, "b/T.avsc": NEW, "b/R.avsc": USER}
         configs = {f"{folder}/{CONFIG}": PLAIN_RULES for folder in "ab" if name != INFERRED}
-        assert change(plain, before | configs, {f"a/{name}": None}).status == 1
+        assert change(plain, before | configs, {f"a/{name}": None}).rules == DELETED
 
     @pytest.mark.parametrize("first", ["", "record Leaf {}"])
     def test_may_be_records_that_use_each_other(self, plain, first):

@@ -5,6 +5,11 @@ static void check(struct reporter *reporter, const struct unreadable *old)
     if (!old->schema) {
         report(reporter, about_use(reporter, old->successor->root),
                "this subject's last schema is not in the history at hand");
+        if (!old->is_history_cut) {
+            add_note(reporter, "its deletion is on record, but this branch never released it");
+            set_help(reporter, "compare it with what is deployed: `avrolint diff DEPLOYED THIS`");
+            return;
+        }
         /* Events may have been written with that schema, so the rule's own severity is too low. */
         set_severity(reporter, SEVERITY_ERROR);
         add_note(reporter, "the subject was deleted once, or its released file cannot be read");
