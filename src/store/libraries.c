@@ -343,7 +343,7 @@ static void add_imports(struct librarian *librarian)
     struct arena *arena = librarian->run->arena;
     for (size_t next = 0; next < librarian->documents.count;) {
         file_list files = {0};
-        document_list importers = {0}; /* one for each file */
+        struct table policies = {0}; /* by each file's path: its importer's */
         for (; next < librarian->documents.count; next++) {
             const struct document *importer = librarian->documents.items[next];
             FOR_EACH (const char *written, importer->outline.imports) {
@@ -352,12 +352,13 @@ static void add_imports(struct librarian *librarian)
                     continue;
                 TABLE_ENSURE(arena, &librarian->borrowers, file->path, struct table);
                 PUSH(arena, &files, file);
-                PUSH(arena, &importers, importer);
+                table_claim(arena, &policies, file->path, importer->policy);
             }
         }
         documents_read(librarian->workspace, &files);
-        for (size_t i = 0; i < files.count && !has_failed(librarian->run); i++)
-            add_library(librarian, files.items[i], importers.items[i]->policy);
+        FOR_EACH (const struct file *file, files)
+            if (!has_failed(librarian->run))
+                add_library(librarian, file, table_get(&policies, file->path));
     }
 }
 
