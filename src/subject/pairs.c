@@ -77,17 +77,18 @@ static bool changes_role(const struct member *old, const struct member *heir)
     return !heir->part_of.name || !string_list_has(&document->outline.roots, heir->name);
 }
 
-/* The words by which an acceptance can tell that one of these comes back. */
-static const char *known_as(struct arena *arena, struct member *const *olds, size_t count)
+/* The words by which an acceptance can tell that one of these comes back. A schema without a topic
+ * or a name has only its file's. */
+static const char *known_as(struct arena *arena, member_list olds)
 {
-    struct buffer words = {.arena = arena};
-    for (size_t i = 0; i < count; i++) {
-        const char *const own[] = {member_topic(arena, olds[i]), olds[i]->name};
-        for (size_t j = 0; olds[i]->ends && j < COUNT_OF(own); j++)
-            if (own[j])
-                buffer_printf(&words, "%s%s", words.length > 0 ? " " : "", own[j]);
+    string_list words = {0};
+    FOR_EACH (const struct member *old, olds) {
+        if (old->ends && old->topic.name)
+            PUSH(arena, &words, member_topic(arena, old));
+        if (old->ends && (old->name || !old->topic.name))
+            PUSH(arena, &words, old->name ? old->name : old->subject);
     }
-    return buffer_text(&words);
+    return text_join(arena, &words, " ");
 }
 
 /* A file that does not parse has not lost its subjects: it is reported itself. */
@@ -106,8 +107,8 @@ static void add_endings(struct arena *arena, member_list olds, struct pair *pair
              (struct ending){.version = old->version,
                              .name = is_whole || is_topic ? NULL : old->name,
                              .topic = old->topic.name,
-                             .known_as = is_whole ? known_as(arena, olds.items, olds.count)
-                                                  : known_as(arena, &old, 1)});
+                             .known_as =
+                                 known_as(arena, is_whole ? olds : (member_list){&old, 1, 1})});
         if (is_whole)
             break;
     }

@@ -26,8 +26,7 @@ struct state {
     const struct snapshot *rest; /* if it is only a part of a state: one that has more users */
 };
 
-/* Its own configuration leaves it out. The old side of a check has those that the new one takes in.
- */
+/* Its own configuration leaves it out. A check's old side has those that the new one takes in. */
 bool is_excluded(const struct document *document);
 
 /* The document that another state has at the same path, or NULL. */

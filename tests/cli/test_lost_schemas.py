@@ -262,6 +262,14 @@ class TestASubjectThatEnds:
         before = {FILE: OLD, "b/T.avsc": OLD, "b/R.avsc": USER}
         assert change(plain, before, {FILE: None}).rules == DELETED
 
+    def test_is_not_excused_by_another_that_has_no_name_either(self, plain):
+        files = {"a.avsc": ["null", "int"], "b.avsc": ["null", "long"]}
+        assert (
+            change(plain, files | OTHER, dict.fromkeys(files), "a.avsc", "--accept", "x").status
+            == 0
+        )
+        assert plain.json("check").rules == DELETED
+
     def test_may_be_accepted_in_a_file_that_two_folders_share(self, folder):
         for name, content in {
             CONFIG: PLAIN_RULES,
