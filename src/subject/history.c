@@ -39,6 +39,7 @@ struct walk {
     /* Of the commit at hand. */
     lineage_list woken;
     struct table schemas; /* by document */
+    struct table laters;  /* by path: the documents that it brought, if endings are sought */
     struct table edits;   /* the pairs of documents that have the same members */
     string_list relevant; /* the paths that its join needs; none if it needs no join */
 };
@@ -275,13 +276,10 @@ static void wake_by_change(struct walk *walk, const struct file_change *change, 
         wake(walk, table_get(&walk->by_key, ANY_SCHEMA));
     struct workspace *workspace = walk->timeline.baseline.workspace;
     const struct document *old = NULL;
-    const struct document *later = NULL;
     if (may_end_subject(change, walk->seeks_endings))
         old = document_load(workspace, change->before);
-    if (walk->seeks_endings && is_schema_file(change->after))
-        later = timeline_later(&walk->timeline, change->path);
     is_watched &= old != NULL;
-    is_watched |= wake_by_new_uses(walk, old, later);
+    is_watched |= wake_by_new_uses(walk, old, table_get(&walk->laters, change->path));
     string_list keys = old ? keys_of(&walk->scratch, old) : (string_list){0};
     FOR_EACH (const char *key, keys)
         is_watched |= wake(walk, table_get(&walk->by_key, key));
@@ -538,8 +536,13 @@ static void undo_commit(struct walk *walk, const struct commit *commit)
     arena_clear(&walk->scratch);
     walk->commit = commit;
     walk->woken = (lineage_list){0};
-    walk->schemas = walk->edits = (struct table){0};
+    walk->schemas = walk->laters = walk->edits = (struct table){0};
     walk->relevant = (string_list){0};
+    /* Until the undo, these are the baseline's or a later commit's, and so have been read. */
+    FOR_EACH (struct file_change change, commit->changes)
+        if (walk->seeks_endings && is_schema_file(change.after))
+            *table_slot(&walk->scratch, &walk->laters, change.path) =
+                (void *)timeline_document(&walk->timeline, change.path);
     timeline_undo(&walk->timeline, &commit->changes);
     survey(walk);
     if (walk->relevant.count > 0)

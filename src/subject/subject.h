@@ -216,8 +216,8 @@ void timeline_undo(struct timeline *timeline, const file_change_list *changes);
  * NULL if there is no such file. */
 struct version timeline_version(struct timeline *timeline, const char *path);
 
-/* The document at that path as it was before the last undo, or NULL. */
-const struct document *timeline_later(struct timeline *timeline, const char *path);
+/* The document at that path, or NULL. */
+const struct document *timeline_document(struct timeline *timeline, const char *path);
 
 /* A state of just the schemas at those paths. It belongs to the arena. */
 struct state timeline_state(struct timeline *timeline, struct arena *arena,

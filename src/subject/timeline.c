@@ -115,7 +115,7 @@ static const struct document *load(struct timeline *timeline, struct workspace *
     return document;
 }
 
-static const struct document *find_document(struct timeline *timeline, const char *path)
+const struct document *timeline_document(struct timeline *timeline, const char *path)
 {
     const struct document *released = snapshot_find(timeline->baseline.state.snapshot, path);
     const struct file *file = find_file(timeline, path, released ? released->file : NULL);
@@ -130,14 +130,6 @@ static const struct document *find_document(struct timeline *timeline, const cha
         *slot = (void *)load(timeline, workspace ? workspace : timeline->baseline.workspace, file,
                              released);
     return *slot;
-}
-
-const struct document *timeline_later(struct timeline *timeline, const char *path)
-{
-    timeline->is_before_undo = true;
-    const struct document *document = find_document(timeline, path);
-    timeline->is_before_undo = false;
-    return document;
 }
 
 static void note_path(struct arena *arena, struct table *index, const char *name, const char *path)
@@ -186,7 +178,7 @@ static void add_supplier(struct suppliers *suppliers, const struct document *doc
 
 static bool add_if_definer(struct suppliers *suppliers, const char *path, const char *name)
 {
-    const struct document *document = find_document(suppliers->timeline, path);
+    const struct document *document = timeline_document(suppliers->timeline, path);
     bool defines = document && string_list_has(&document->outline.defines, name);
     if (defines)
         add_supplier(suppliers, document);
@@ -237,7 +229,7 @@ static void add_suppliers_of(struct suppliers *suppliers, const struct document 
         string_list places = import_places(suppliers->arena, user, written);
         const struct document *document = NULL;
         for (size_t j = 0; !document && j < places.count; j++)
-            document = find_document(suppliers->timeline, places.items[j]);
+            document = timeline_document(suppliers->timeline, places.items[j]);
         add_supplier(suppliers, document);
         suppliers->timeline->lacks_type |= !document;
     }
@@ -267,7 +259,7 @@ struct version timeline_version(struct timeline *timeline, const char *path)
 {
     struct arena scratch = {0};
     struct suppliers suppliers = {.timeline = timeline, .arena = &scratch};
-    struct version version = {.document = find_document(timeline, path)};
+    struct version version = {.document = timeline_document(timeline, path)};
     timeline->lacks_type = false;
     if (version.document)
         add_suppliers_of(&suppliers, version.document);
@@ -287,7 +279,7 @@ static void add_some_users(struct suppliers *users, const char *name)
     for (size_t i = 0; i < released.count + (changed ? changed->count : 0); i++) {
         const char *path =
             i < released.count ? released.items[i]->path : changed->items[i - released.count];
-        const struct document *document = find_document(timeline, path);
+        const struct document *document = timeline_document(timeline, path);
         if (document && !document->is_library && !is_reader(document) &&
             document_needs(document, name) &&
             table_add(users->arena, &roots, document->policy->root))
@@ -300,7 +292,7 @@ struct state timeline_state(struct timeline *timeline, struct arena *arena,
 {
     struct suppliers all = {.timeline = timeline, .arena = arena};
     FOR_EACH (const char *path, *paths)
-        add_supplier(&all, find_document(timeline, path));
+        add_supplier(&all, timeline_document(timeline, path));
     struct suppliers users = {.timeline = timeline, .arena = arena};
     index_overlay(timeline);
     FOR_EACH (const struct document *document, all.documents)
