@@ -9,7 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error = {0};
     struct file file = {.path = "/input", .name = "input"};
     if (file_unwrap(&arena, &file, copy_input(&arena, data, size), &error)) {
-        promise(file.content.length <= size * 2 && file.content.data[file.content.length] == '\0',
+        /* Each invalid byte becomes the three of U+FFFD. */
+        promise(file.content.length <= size * 3 && file.content.data[file.content.length] == '\0',
                 "the schema comes from the input, and a NUL follows it");
         document_new(&arena, &file, file.content, &error);
     } else {
