@@ -115,6 +115,15 @@ static void add_proofs(struct examiner *examiner, struct prover *prover,
                  prove(prover, examiner->arena, change, direction));
 }
 
+/* A union with null, a primitive or a collection is written with, and lists nothing for others. */
+static bool only_lists_types(const struct type *root)
+{
+    FOR_EACH (const struct type *branch, root->branches)
+        if (!type_is_named(branch) && !type_is_unknown(branch))
+            return false;
+    return true;
+}
+
 /* A list of types that is only there for others is never published as a union, so its types may
  * come and go. Any list without a topic may take a type from another file, or hand one over. */
 static bool rearranges_types(const struct examiner *examiner, const struct change *change)
@@ -131,7 +140,8 @@ static bool rearranges_types(const struct examiner *examiner, const struct chang
     const char *name = change->branch->name.full;
     bool is_defined_here = change->branch->definition &&
                            change->branch->schema == (is_added ? schema : change->old_type->schema);
-    return plan->released && document && is_defined_here &&
+    return plan->released && document && is_defined_here && only_lists_types(schema->root) &&
+           only_lists_types(change->old_type) &&
            snapshot_find(plan->released, change->old_type->schema->source->path) &&
            ((examiner->events.count == 0 && snapshot_is_used(plan->snapshot, document)) ||
             (!examiner->topic.name &&

@@ -170,3 +170,10 @@ def test_an_event_that_leaves_its_topics_set_is_deleted(plain, home):
     name, others = "a.b.c-value.avdl", "record A {} record B {}"
     result = change(plain, {name: others + "record T { string a; }"}, {name: others} | home)
     assert result.rules == ["schema-deleted"]
+
+
+@pytest.mark.parametrize("other", ["null", {"type": "array", "items": "int"}])
+def test_a_real_union_hands_no_branch_over_to_another_file(plain, other):
+    part = {"type": "fixed", "name": "A", "size": 1}
+    before = {"u.avsc": [other, "boolean", part], "A.avsc": part}
+    assert change(plain, before, {"u.avsc": [other, "boolean"]}).rules == ["union-branch-removed"]
