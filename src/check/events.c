@@ -81,7 +81,7 @@ static struct table *topic_families(struct arena *arena, const struct snapshot *
         struct arena scratch = {0};
         struct topic_source topic =
             document_topic(&scratch, document, document->policy->options->topic);
-        if (topic.name && !topic.is_key && !document->is_library && !is_reader(document)) {
+        if (topic.name && !topic.is_key && is_writer(document)) {
             const char *base = event_on_topic(&scratch, document->policy, topic).bases.items[0];
             string_list *family =
                 TABLE_ENSURE(arena, families, family_of(arena, base), string_list);

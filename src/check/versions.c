@@ -72,9 +72,8 @@ static document_list relatives_of(struct arena *arena, struct table *index, stru
     const document_list *documents = &state.snapshot->documents;
     bool is_first_use = key && table_add(arena, index, "");
     for (size_t i = 0; is_first_use && i < documents->count; i++) {
-        const char *own = documents->items[i]->is_library || is_reader(documents->items[i])
-                              ? NULL
-                              : key_of(arena, state, documents->items[i]);
+        const char *own =
+            !is_writer(documents->items[i]) ? NULL : key_of(arena, state, documents->items[i]);
         document_list *list = own ? TABLE_ENSURE(arena, index, own, document_list) : NULL;
         if (list)
             PUSH(arena, list, documents->items[i]);

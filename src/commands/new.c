@@ -134,7 +134,7 @@ static bool check_topic_is_free(const struct draft *draft)
 {
     FOR_EACH (const struct document *other, draft->snapshot->documents) {
         struct topic_source named = document_topic(draft->arena, other, NULL);
-        if (other == draft->document || other->is_library || is_reader(other) || named.is_key ||
+        if (other == draft->document || !is_writer(other) || named.is_key ||
             !text_equal(named.name, draft->topic))
             continue;
         error_set(draft->error, "the topic `%s` already has a schema: %s", draft->topic,

@@ -74,6 +74,12 @@ static inline bool is_reader(const struct document *document)
     return document->consumer != NULL;
 }
 
+/* Neither a reader nor a library, so its schemas are ones that producers write with. */
+static inline bool is_writer(const struct document *document)
+{
+    return !document->is_library && !is_reader(document);
+}
+
 /* The document of a file with these bytes, as yet without a policy. Fails only past a limit. */
 struct document *document_new(struct arena *arena, const struct file *file, struct bytes bytes,
                               struct error *error);

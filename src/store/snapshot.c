@@ -76,12 +76,6 @@ const struct document *snapshot_find(const struct snapshot *snapshot, const char
     return table_get(&snapshot->by_path, path);
 }
 
-/* Whether it is one of the run's own schemas, which someone may write with. */
-static bool is_writer(const struct document *document)
-{
-    return !document->is_library && !is_reader(document);
-}
-
 /* ---- IDL. */
 
 static const struct snapshot_index *idl_index_of(const struct snapshot *snapshot)

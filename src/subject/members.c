@@ -88,7 +88,7 @@ static bool counts_as_used_by(const struct lister *lister, const struct document
                               const char *name, bool is_named_after_topic)
 {
     const struct document *document = lister->document;
-    if (user->is_library || is_reader(user))
+    if (!is_writer(user))
         return false;
     if (!is_named_after_topic && text_equal(user->policy->root, document->policy->root))
         return true;

@@ -41,9 +41,9 @@ static bool pair_paths(struct arena *arena, struct state before, struct state af
             judged[1] = document->policy;
             is_all = are_alike(old->policy->config, document->policy->config);
         }
-        if (document->is_library || is_reader(document))
+        if (!is_writer(document))
             continue;
-        size_t count = old && !old->is_library && !is_reader(old);
+        size_t count = old && is_writer(old);
         olds[i].version = (struct version){before.snapshot, old};
         PUSH(arena, &join->pairs,
              (struct pair){.document = document, .olds = {&olds[i], count, count}});

@@ -280,8 +280,7 @@ static void add_some_users(struct suppliers *users, const char *name)
         const char *path =
             i < released.count ? released.items[i]->path : changed->items[i - released.count];
         const struct document *document = timeline_document(timeline, path);
-        if (document && !document->is_library && !is_reader(document) &&
-            document_needs(document, name) &&
+        if (document && is_writer(document) && document_needs(document, name) &&
             table_add(users->arena, &roots, document->policy->root))
             add_supplier(users, document);
     }

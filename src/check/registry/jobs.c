@@ -80,7 +80,7 @@ static struct table add_unpaired_jobs(struct planner *planner)
     struct table users =
         plan->scope.count > 0 ? find_affected(planner, &plan->scope) : (struct table){0};
     FOR_EACH (const struct document *document, plan->snapshot->documents)
-        if (!document->is_library && !is_reader(document) &&
+        if (is_writer(document) &&
             (scope_holds(&plan->scope, document->path) || table_get(&users, document->path)))
             PUSH(arena, &plan->jobs, (struct job){.document = document, .is_unpaired = true});
     struct table jobs = {0};
