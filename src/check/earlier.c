@@ -156,8 +156,10 @@ static record_list recorded_deletions(struct planner *planner)
     return records;
 }
 
-/* The entry's "path" has the topics and full names that ended, and only a topic's has a hyphen. */
-static bool is_deletion_of(struct arena *arena, struct record record, const struct member *member)
+/* The entry's "path" has the topics and full names that ended, and only a topic's has a hyphen.
+ * `names` are those that the member continues. */
+static bool is_deletion_of(struct arena *arena, struct record record, const struct member *member,
+                           string_list names)
 {
     string_list ended = text_split(arena, record.entry->path, ' ');
     if (member->topic.name && strchr(record.entry->path, '-')) {
@@ -166,7 +168,6 @@ static bool is_deletion_of(struct arena *arena, struct record record, const stru
             return is_own_topic;
     }
     const struct document *document = member->version.document;
-    string_list names = member_names(arena, member);
     FOR_EACH (const char *name, names)
         if (name && string_list_has(&ended, name))
             return true;
@@ -179,9 +180,14 @@ static bool has_unseen_deletion(record_list records, const struct trace *trace)
 {
     struct arena scratch = {0};
     bool is_recorded = false;
-    FOR_EACH (struct record record, records)
-        if (!trace->is_complete || !table_get(&trace->changed_paths, record.path))
-            is_recorded |= is_deletion_of(&scratch, record, trace->beginning);
+    string_list names = {0};
+    FOR_EACH (struct record record, records) {
+        if (trace->is_complete && table_get(&trace->changed_paths, record.path))
+            continue;
+        if (names.count == 0)
+            names = member_names(&scratch, trace->beginning);
+        is_recorded |= is_deletion_of(&scratch, record, trace->beginning, names);
+    }
     arena_free(&scratch);
     return is_recorded;
 }
@@ -279,7 +285,10 @@ void add_earlier_versions(struct planner *planner, inquiry_list *inquiries)
 {
     for (enum reach reach = 0; reach < REACH_COUNT; reach++)
         add_history(planner, inquiries, reach);
-    record_list records = recorded_deletions(planner);
+    bool begins_subject = false;
+    FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
+        begins_subject |= inquiry->job->beginnings.count > 0;
+    record_list records = begins_subject ? recorded_deletions(planner) : (record_list){0};
     FOR_EACH_AT (const struct inquiry *inquiry, *inquiries)
         take_history(planner, inquiry, records);
 }

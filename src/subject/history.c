@@ -296,7 +296,7 @@ static bool is_only_edited(struct walk *walk, const struct lineage *lineage)
     const struct document *later = lineage->version.document;
     if (lineage->beginning || !later || !table_get(&walk->timeline.overlay, lineage->path))
         return true;
-    const struct document *old = timeline_version(&walk->timeline, lineage->path).document;
+    const struct document *old = timeline_document(&walk->timeline, lineage->path);
     /* Each record of a large file may have a lineage, and they all ask the same. */
     bool is_edited = old && (old == later || table_get_pair(&walk->edits, old, later) ||
                              (has_same_members(old, later) &&
